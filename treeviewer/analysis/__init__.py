@@ -1,0 +1,1 @@
+"""Breakdowns, causes and suspects."""

@@ -1,0 +1,236 @@
+"""One named cause for each wrong gold word, and which errors only follow from another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, take
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.table import Comparison, Side
+from treeviewer.query.table import Field, flag
+from treeviewer.query.words import WordTable
+from treeviewer.treebank.shape import NO_HEAD, ROOT
+
+# Labels of UD 1 and 2, Stanford dependencies and ClearNLP. A whole label is looked up before its cut one.
+_CLASSES = {
+    "punctuation": "punct p",
+    "coordination": "conj cc preconj",
+    "pp": "nmod obl prep pobj pcomp agent",
+    "clause": "advcl acl ccomp csubj xcomp parataxis list relcl rcmod vmod partmod infmod purpcl csubjpass",
+    "argument": "nsubj obj iobj expl dobj nsubjpass attr dative acomp oprd",
+    "np": "det amod compound nummod appos clf nmod:poss nmod:desc nn num number poss predet quantmod",
+    "function": "case mark aux cop compound:prt auxpass prt possessive complm",
+    "adverbial": "advmod neg discourse vocative npadvmod tmod intj obl:tmod obl:npmod obl:unmarked",
+}
+_CLASS_OF = {label: name for name, labels in _CLASSES.items() for label in labels.split()}
+_OTHER_KNOWN = [
+    "root",
+    "flat",
+    "fixed",
+    "mwe",
+    "name",
+    "dep",
+    "goeswith",
+    "orphan",
+    "dislocated",
+    "reparandum",
+]
+_KNOWN_SHARE = 0.8
+
+
+class Evidence:
+    """What the rules look at, for the wrong gold words only."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.table = comparison
+        self.rows: Ints = np.flatnonzero(comparison.wrong)
+        self.gold_head: Ints = comparison.gold_head[self.rows]
+        self.system_head: Ints = comparison.system_head[self.rows]
+        self.wrong_head: Mask = ~comparison.right_head[self.rows]
+
+    @lazy
+    def _known_scheme(self) -> bool:
+        plain = VALUE.str.to_lowercase().str.replace("[:+].*", "")
+        labels = self.table.gold.annotated.words["deprel"]
+        return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
+
+    def labelled(self, side: Side, name: str) -> Mask:
+        whole = VALUE.str.to_lowercase()
+        kind = whole.replace_strict(
+            _CLASS_OF, default=whole.str.replace("[:+].*", "").replace_strict(_CLASS_OF, default="")
+        )
+        words = side.word[self.rows]
+        return (
+            holds(side.trees.words["deprel"].gather(np.maximum(words, 0)), kind == name) & self._known_scheme
+        )
+
+    def unparsed(self) -> Mask:
+        result: Mask = self.table.missing[self.rows] | (
+            self.table.aligned[self.rows] & (self.system_head == NO_HEAD)
+        )
+        return result | take(self.table.missing, self.gold_head, False)
+
+    def head_unaligned(self) -> Mask:
+        aligned = self.table.aligned
+        return self.wrong_head & ~(
+            take(aligned, self.gold_head, True) & take(aligned, self.system_head, True)
+        )
+
+    def split(self) -> Mask:
+        table = self.table
+        theirs = table.system.rows(table.system.trees.sentence, -1)
+        cut = (self.gold_head >= 0) & (take(theirs, self.gold_head, -1) != theirs[self.rows])
+        joined = (self.system_head >= 0) & (
+            take(table.sentence, self.system_head, -1) != table.sentence[self.rows]
+        )
+        result: Mask = self.wrong_head & (cut | joined)
+        return result
+
+    def punctuation(self) -> Mask:
+        tagged = holds(self.table.gold.trees.words["upos"].gather(self.rows), VALUE == "PUNCT")
+        return tagged | self.labelled(self.table.gold, "punctuation")
+
+    def in_mwe(self) -> Mask:
+        result = np.zeros(len(self.rows), bool)
+        for side in (self.table.gold, self.table.system):
+            unit = side.rows(side.mwes.unit, -1)
+            expected, found = take(unit, self.gold_head, -1), take(unit, self.system_head, -1)
+            result |= side.rows(side.mwes.inside, False)[self.rows]
+            result |= self.wrong_head & (found >= 0) & ((found == expected) | (found == unit[self.rows]))
+        return result
+
+    def reversed(self) -> Mask:
+        table = self.table
+        result: Mask = take(table.gold_head, self.system_head, NO_HEAD) == self.rows
+        return result | (take(table.system_head, self.gold_head, NO_HEAD) == self.rows)
+
+    def usurped(self, usurper: Ints, head: Ints) -> Mask:
+        """Whether the system put a word, wrongly attached itself, above the one that it belongs under."""
+        table = self.table
+        possible = (
+            take(table.aligned & table.wrong, usurper, False)
+            & take(table.aligned, head, False)
+            & (usurper != head)
+        )
+        usurper, head = usurper[possible], head[possible]
+        words = table.system.word
+        possible[possible] = table.gold.trees.forest.dominates(
+            head, usurper
+        ) & table.system.trees.forest.dominates(words[usurper], words[head])
+        return possible
+
+
+@dataclass(frozen=True)
+class Cause:
+    name: str
+    title: str
+    rule: str
+    applies: Callable[[Evidence], Mask]
+
+
+def _by_gold_label(name: str, title: str) -> Cause:
+    rule = "The gold label is " + ", ".join(_CLASSES[name].split())
+    return Cause(name, title, rule, lambda e: e.labelled(e.table.gold, name))
+
+
+# The first rule that applies names the cause.
+CAUSES = (
+    Cause(
+        "unparsed",
+        "No analysis",
+        "The system lacks the word or its gold head, or gave no usable head",
+        Evidence.unparsed,
+    ),
+    Cause(
+        "tokenisation",
+        "Tokenisation",
+        "The word is unaligned, or its head is wrong and one of the two heads is unaligned",
+        lambda e: ~e.table.aligned[e.rows] | e.head_unaligned(),
+    ),
+    Cause(
+        "split",
+        "Sentence split",
+        "One file has a sentence break between the word and the other's head",
+        Evidence.split,
+    ),
+    Cause(
+        "punctuation",
+        "Punctuation",
+        "The gold tag is PUNCT, or the gold label punct or p",
+        Evidence.punctuation,
+    ),
+    Cause(
+        "mwe",
+        "Multiword expression",
+        "The arc is inside an MWE in either tree, or goes to the wrong member",
+        Evidence.in_mwe,
+    ),
+    Cause("label", "Label only", "The head is right", lambda e: ~e.wrong_head),
+    Cause(
+        "root",
+        "Choice of root",
+        "The word is a root in one tree",
+        lambda e: (e.gold_head == ROOT) | (e.system_head == ROOT),
+    ),
+    Cause(
+        "reversed",
+        "Head and dependent reversed",
+        "Its head in one tree is its dependent in the other",
+        Evidence.reversed,
+    ),
+    Cause(
+        "coordination",
+        "Coordination",
+        "Either label is conj, cc or preconj",
+        lambda e: e.labelled(e.table.gold, "coordination") | e.labelled(e.table.system, "coordination"),
+    ),
+    _by_gold_label("pp", "Prepositional or nominal attachment"),
+    _by_gold_label("clause", "Clause attachment"),
+    _by_gold_label("argument", "Argument attachment"),
+    _by_gold_label("np", "Inside a noun phrase"),
+    _by_gold_label("function", "Function word"),
+    _by_gold_label("adverbial", "Adverbial"),
+    Cause("other", "Other", "None of the above", lambda e: np.ones(len(e.rows), bool)),
+)
+CAUSE_NAMES = tuple(cause.name for cause in CAUSES)
+CAUSE_TITLES = {cause.name: cause.title for cause in CAUSES}
+
+
+def causes(comparison: Comparison) -> Ints:
+    """Each row's place in CAUSES; -1 for all but the wrong gold words."""
+    evidence = Evidence(comparison)
+    result = np.full(len(comparison), -1, np.int8)
+    result[evidence.rows] = np.argmax([cause.applies(evidence) for cause in CAUSES], axis=0)
+    return result
+
+
+def knock_on(comparison: Comparison) -> Mask:
+    """Where the system made the wrong word the head of a phrase, only that word's error is its own.
+
+    The deposed head follows from it, and so do the dependents that went along under their right labels.
+    So does an error whose gold head was lost to tokenisation.
+    """
+    e = Evidence(comparison)
+    went_along = e.usurped(e.system_head, e.gold_head) & comparison.right_label[e.rows]
+    orphaned = comparison.aligned[e.rows] & ~take(comparison.aligned, e.gold_head, True)
+    result = np.zeros(len(comparison), bool)
+    result[e.rows] = e.wrong_head & (went_along | e.usurped(e.system_head, e.rows) | orphaned)
+    return result
+
+
+CAUSE_FIELDS: list[Field[WordTable]] = [
+    Field(
+        "cause",
+        "Why a gold word is wrong",
+        lambda table, _: named(causes(table.comparison), CAUSE_NAMES),
+        values=CAUSE_NAMES,
+        uses_system=True,
+    ),
+    flag(
+        "knockon",
+        "Whether an error only follows from another",
+        lambda t: knock_on(t.comparison),
+        uses_system=True,
+    ),
+]

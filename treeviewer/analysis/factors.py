@@ -1,0 +1,162 @@
+"""Breakdowns as sheets and charts, among them the error factors of McDonald and Nivre (2007)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from treeviewer.analysis.breakdown import (
+    SidedBreakdown,
+    Tallied,
+    in_order,
+    is_sideless,
+    percent,
+    sided_breakdown,
+    word_sides,
+)
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.query.grouping import KEY_JOINT, group_by
+from treeviewer.query.words import WordTable
+from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+
+FACTORS = {
+    "distance": "Arc length",
+    "sentence.length_bin": "Sentence length",
+    "depth_bin": "Depth",
+    "siblings_bin": "Siblings",
+    "degree_bin": "Non-projective degree",
+    "gold.upos": "Part of speech",
+    "rel": "Relation",
+    "direction": "Direction",
+    "frequency_bin": "Frequency in training",
+}
+Intervals = Sequence[tuple[float, float] | None]
+
+_CHARTED = 24
+_INTERVAL_HELP = "95% bootstrap interval over sentences; none where there are too few to tell"
+
+
+def factor_sheet(
+    table: WordTable, names: Sequence[str], rows: Mask | None = None, *, labelled: bool = True
+) -> Sheet:
+    comparison = table.comparison
+    title = KEY_JOINT.join(FACTORS.get(name, name) for name in names)
+    right = comparison.right if labelled else comparison.right_head
+    if any(is_sideless(table, name) for name in names):
+        breakdown = sided_breakdown(table, names, *word_sides(table, rows), right)
+        return sided_sheet(breakdown, title, comparison.sentence, "LAS" if labelled else "UAS")
+    return _plain_sheet(table, names, title, comparison.scored if rows is None else rows, labelled)
+
+
+def shown(intervals: Intervals) -> pl.Series:
+    return pl.Series(
+        [interval and f"{interval[0]:.1f} to {interval[1]:.1f}" for interval in intervals], dtype=pl.String
+    )
+
+
+def _series(frame: pl.DataFrame, name: str, key: str, query: str, intervals: Intervals) -> Series:
+    top = frame.head(_CHARTED)
+    return Series(
+        name, top[key].to_list(), [text and Link(text) for text in top[query]], intervals[:_CHARTED]
+    )
+
+
+def _chart(frame: pl.DataFrame, ordered: bool, series: list[Series], title: str, axis: str) -> Chart:
+    top = frame.head(_CHARTED)
+    return Chart(
+        "lines" if ordered else "bars", top["key"].to_list(), series, title, axis, top["gold"].to_list()
+    )
+
+
+def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: str) -> Sheet:
+    columns = [
+        Column("key", title),
+        Column("gold", "Gold", "count", "How many have this value in the gold"),
+        Column("recall", "Recall", "score", "The share of those that is right"),
+        Column("recall_interval", "Recall, 95%", help=_INTERVAL_HELP),
+        Column("system", "System", "count", "How many have this value in the system's output"),
+        Column("precision", "Precision", "score", "The share of those that is right"),
+        Column("precision_interval", "Precision, 95%", help=_INTERVAL_HELP),
+        Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
+    ]
+    frame = breakdown.frame
+
+    def build(recall: Intervals, precision: Intervals) -> Sheet:
+        # A value that one side never has still needs a query, which then finds nothing.
+        ours = pl.coalesce("query", pl.col("query_system").str.replace_all(r"(^| |\()system\.", "${1}gold."))
+        theirs = pl.coalesce(
+            "query_system", pl.col("query").str.replace_all(r"(^| |\()gold\.", "${1}system.")
+        )
+        links = {
+            "@": pl.coalesce("query", "query_system"),
+            "@gold": ours,
+            "@recall": ours,
+            "@system": theirs,
+            "@precision": theirs,
+        }
+        full = frame.with_columns(recall_interval=shown(recall), precision_interval=shown(precision), **links)
+        series = [
+            _series(full, "Recall", "recall", "@gold", recall),
+            _series(full, "Precision", "precision", "@system", precision),
+        ]
+        chart = _chart(full, breakdown.gold.grouping.ordered, series, title, f"{metric} (%)")
+        return Sheet(f"{metric} by {title}", columns, full, chart=chart)
+
+    def refine() -> Sheet:
+        sides = ((breakdown.gold, "gold"), (breakdown.system, "system"))
+        return build(*(side.intervals(sentence, frame[f"{name}_group"], frame[name]) for side, name in sides))
+
+    return replace(build([None] * frame.height, [None] * frame.height), refine=refine)
+
+
+def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask, labelled: bool) -> Sheet:
+    comparison = table.comparison
+    grouping = group_by(table, names, rows)
+    metric, right = ("LAS", comparison.right) if labelled else ("UAS", comparison.right_head)
+    masks = {
+        "words": rows,
+        "gold": comparison.in_gold,
+        "system": comparison.in_system,
+        "heads": comparison.right_head,
+        "hits": comparison.right,
+        "wrong": comparison.wrong,
+    }
+    frame = grouping.frame.with_row_index().with_columns(
+        **{name: grouping.count(mask) for name, mask in masks.items()}
+    )
+    frame = in_order(frame, grouping.ordered, pl.col("gold")).with_columns(
+        mean=(pl.col("gold") + pl.col("system")) / 2
+    )
+    frame = frame.with_columns(
+        UAS=percent("heads", "mean"),
+        LAS=percent("hits", "mean"),
+        lost=100 * pl.col("wrong") / max(int((comparison.scored & comparison.in_gold).sum()), 1),
+        **{
+            "@": pl.col("query"),
+            "@wrong": pl.col("query") + " has(cause)",
+            "@lost": pl.col("query") + " has(cause)",
+        },
+    )
+    columns = [
+        Column("key", title),
+        Column(
+            "words", "Words", "count", "Scored words with this value, unaligned ones of both files included"
+        ),
+        Column("UAS", "UAS", "score", "Right heads, as F1"),
+        Column("LAS", "LAS", "score", "Right heads and labels, as F1"),
+        Column("interval", f"{metric}, 95%", help=_INTERVAL_HELP),
+        Column("wrong", "Wrong", "count", "Gold words with a wrong head or label"),
+        Column("lost", "LAS points lost", "score", "Those, over all scored gold words"),
+    ]
+
+    def build(intervals: Intervals) -> Sheet:
+        full = frame.with_columns(interval=shown(intervals))
+        series = [_series(full, metric, metric, "query", intervals)]
+        chart = _chart(full.with_columns(gold="words"), grouping.ordered, series, title, f"{metric} (%)")
+        return Sheet(f"Scores by {title}", columns, full, chart=chart)
+
+    def refine() -> Sheet:
+        tallied = Tallied(grouping, comparison.in_gold, right, comparison.in_system)
+        return build(tallied.intervals(comparison.sentence, frame["index"], frame["words"]))
+
+    return replace(build([None] * frame.height), refine=refine)

@@ -1,0 +1,55 @@
+"""Writing files whole or not at all, and never over an input."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from treeviewer.base.errors import TreeviewerError
+
+
+class WriteError(TreeviewerError):
+    """A file that could not be written. What was there before is unchanged."""
+
+
+def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ()) -> None:
+    protect_inputs(path, inputs)
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A pipe or device must not be replaced by a file.
+        else:
+            _replace(path.resolve(), data)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WriteError(
+            f"{path}: cannot be written ({cause}). Choose a folder that exists, has room and may be changed."
+        ) from error
+
+
+def protect_inputs(path: Path, inputs: Iterable[Path]) -> None:
+    if any(same_file(path, source) for source in inputs):
+        raise WriteError(f"{path}: this is an input file, and inputs are never changed. Choose another name.")
+
+
+def same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except (OSError, ValueError):
+        return False
+
+
+def _replace(path: Path, data: bytes) -> None:
+    scratch = path.with_name(f".treeviewer-{os.urandom(6).hex()}.tmp")
+    try:
+        with scratch.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, scratch)
+        scratch.replace(path)
+    finally:
+        with suppress(OSError):
+            scratch.unlink(missing_ok=True)

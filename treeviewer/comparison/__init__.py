@@ -1,0 +1,1 @@
+"""Gold against one system: sentence matching, word alignment, scoring settings and the table."""

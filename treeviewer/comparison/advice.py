@@ -1,0 +1,77 @@
+"""Warnings about scores that are correct, yet probably not what the user is after."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from treeviewer.base.columns import VALUE, holds
+from treeviewer.base.errors import quoted
+from treeviewer.comparison.labels import UD_RELATIONS
+from treeviewer.comparison.table import Comparison
+from treeviewer.treebank.problems import Offer, ProblemGroup, ProblemLog
+from treeviewer.treebank.treebank import Treebank
+
+_FOREIGN_SHARE = 0.2
+_FOREIGN_WORDS = 5
+
+
+def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
+    gold, system = comparison.alignment.gold, comparison.alignment.system
+    log = ProblemLog(system.file)
+    if comparison.punct != "include" and not (comparison.punctuation & comparison.in_gold).any():
+        message = (
+            f"The rule --punct {comparison.punct} leaves out no word of this file. Is it the right rule?"
+        )
+        log.about(gold.file).advise("No punctuation found", None, message)
+    if not comparison.scoring.ignore_case:
+        _label_case(comparison, log)
+    _label_sets(gold, system, log)
+    return log.groups
+
+
+def _labels(treebank: Treebank) -> pl.Series:
+    return treebank.words["deprel"].unique().cast(pl.String)
+
+
+def _label_case(comparison: Comparison, log: ProblemLog) -> None:
+    gold, system = comparison.alignment.gold, comparison.alignment.system
+    labels = pl.concat([_labels(gold), _labels(system)])
+    spellings = pl.concat([labels, labels.str.replace(":.*", "")]).unique()
+    if spellings.str.to_lowercase().n_unique() == len(spellings):
+        return
+    lenient = replace(comparison, scoring=replace(comparison.scoring, ignore_case=True))
+    gained = lenient.right & ~comparison.right & comparison.scored
+    if gained.any():
+        row = int(gained.argmax())
+        word = int(comparison.system.word[row])
+        correct = int((lenient.right & lenient.scored).sum())
+        total = int((lenient.in_gold & lenient.scored).sum() + (lenient.in_system & lenient.scored).sum())
+        message = (
+            f"The label {quoted(system.words['deprel'][word])} is not the gold's "
+            f"{quoted(gold.words['deprel'][row])}, as in the official scorer. "
+            f"With --ignore-case, LAS is {200 * correct / max(total, 1):.2f} ({correct:,} right)."
+        )
+        log.advise(
+            "Labels differ in case",
+            system.words["line"][word],
+            message,
+            Offer("Ignore case", "ignore_case", True),
+        )
+
+
+def _label_sets(gold: Treebank, system: Treebank, log: ProblemLog) -> None:
+    plain = VALUE.str.to_lowercase().str.replace(":.*", "")
+    known = set(_labels(gold).to_frame("value").select(plain).to_series())
+    if known <= set(UD_RELATIONS):  # A small gold file need not use every relation of its scheme.
+        known = set(UD_RELATIONS)
+    foreign = holds(system.words["deprel"], ~plain.is_in([*known, "_"]))
+    if foreign.sum() >= max(_FOREIGN_WORDS, _FOREIGN_SHARE * len(system)):
+        commonest = (
+            system.relation.filter(foreign).cast(pl.String).value_counts().sort("count", descending=True)
+        )
+        message = (
+            f"{foreign.mean():.0%} of the labels do not occur in the gold "
+            f"({', '.join(map(quoted, commonest.to_series().head(3)))}). "
+            "The files seem to follow different schemes, so LAS means little here."
+        )
+        log.advise("Different label sets", None, message)

@@ -1,0 +1,281 @@
+"""Aligning two treebanks: as the official scorer does where their texts agree, and with repairs where not."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base import progress
+from treeviewer.base.columns import VALUE, Ints, Mask, codes, dictionary, holds, per_value, ranges
+from treeviewer.base.errors import counted, quoted
+from treeviewer.comparison.alignment import Alignment, shared_segments
+from treeviewer.comparison.placing import Placing
+from treeviewer.comparison.spans import RunningText, Spans, loosely, without_spaces
+from treeviewer.comparison.words import MAX_REGION, align_words
+from treeviewer.formats.reading import strict_refusal
+from treeviewer.treebank.problems import Offer, Problem, ProblemLog
+from treeviewer.treebank.treebank import Treebank
+
+_COMMON_ONLY = Offer("Score only the sentences in both files", "sentences", "common")
+
+
+def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignment:
+    progress.report("Aligning words")
+    log = ProblemLog(system.file)
+    # Where the official scorer takes both files, its reading of each cell decides.
+    official = gold.irregularity is None and system.irregularity is None
+    readings = [(gold.verbatim, system.verbatim)] * (official and bool(gold.as_written or system.as_written))
+    for ours, theirs in [*readings, (gold, system)]:
+        texts = RunningText.exact(ours), RunningText.exact(theirs)
+        if texts[0].same_as(texts[1]):
+            alignment = _align_equal_texts(*texts, log)
+            if ours is not gold and not _spelling_matters(alignment, gold, system, log):
+                alignment = replace(alignment, gold=gold, system=system)
+            return replace(alignment, problems=log.groups)
+        if strict:
+            raise strict_refusal(_first_difference(*texts))
+    return replace(_align_by_sentence(gold, system, log), problems=log.groups)
+
+
+def _align_equal_texts(gold: RunningText, system: RunningText, log: ProblemLog) -> Alignment:
+    partner = _align_spans(gold.spans, system.spans, log)
+    missing = np.zeros(len(partner), bool)
+    return _alignment(gold, system.treebank, partner, system.spans.start, system.spans.end, missing)
+
+
+def _align_spans(gold: Spans, system: Spans, log: ProblemLog) -> Ints:
+    partner, cuts = align_words(gold, system)
+    message = f"Multiword tokens overlap for more than {MAX_REGION:,} words, which were aligned in pieces."
+    log.repaired_all("Overlapping multiword tokens", len(cuts), ((None, message) for _ in cuts))
+    return partner
+
+
+def _alignment(
+    text: RunningText, system: Treebank, partner: Ints, start: Ints, end: Ints, missing: Mask
+) -> Alignment:
+    """`start` and `end` are the system words' places in the gold text, negative where they have none."""
+    gold = text.treebank
+    home = (np.searchsorted(text.bounds, start, "right") - 1).astype(np.int32)
+    aligned = partner >= 0
+    home[partner[aligned]] = gold.sentence[aligned]
+    spans = (text.spans.start, start), (text.spans.end, end)
+    tokens = shared_segments((np.flatnonzero(gold.opens_token), np.flatnonzero(system.opens_token)), *spans)
+    sentences = shared_segments((gold.starts[:-1], system.starts[:-1]), *spans)
+    return Alignment(gold, system, partner, home, missing, tokens, sentences)
+
+
+def _spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log: ProblemLog) -> bool:
+    """Warn where cells differ only by padding, normal form or being empty, and that costs points."""
+    ours = np.flatnonzero(alignment.partner >= 0)
+    theirs = alignment.partner[ours]
+    matters = False
+    for name in sorted({*gold.as_written, *system.as_written} - {"token", "form"}):
+        tidy = gold.words[name].gather(ours), system.words[name].gather(theirs)
+        written = alignment.gold.words[name].gather(ours), alignment.system.words[name].gather(theirs)
+        differ = (codes(tidy[0]) == codes(tidy[1])) & (codes(written[0]) != codes(written[1]))
+        if name in ("feats", "deps"):  # There, an empty cell is `_` to the official scorer too.
+            differ &= holds(written[0], VALUE != "") & holds(written[1], VALUE != "")
+        elif name == "lemma":
+            unset = holds(tidy[0], VALUE == "_") & (codes(written[0]) != codes(written[1]))
+            differ = (differ | unset) & holds(written[0], VALUE != "_")
+        if differ.any():
+            at = int(differ.argmax())
+            message = (
+                f"{name.upper()} is {quoted(written[1][at])} here and {quoted(written[0][at])} in the gold. "
+                f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, blanks, or Unicode "
+                "normal form), and count as wrong, as in the official scorer."
+            )
+            log.advise("Cells spelled differently", system.words["line"][int(theirs[at])], message)
+            matters = True
+    return matters
+
+
+def _first_difference(gold: RunningText, system: RunningText) -> Problem:
+    size = min(len(gold.text), len(system.text))
+    differ = np.frombuffer(gold.text, np.uint8, size) != np.frombuffer(system.text, np.uint8, size)
+    offset = int(differ.argmax()) if differ.any() else size
+    words = [
+        min(int(side.spans.end.searchsorted(offset, "right")), len(side.treebank) - 1)
+        for side in (gold, system)
+    ]
+    ours, theirs = (
+        side.treebank.words.row(word, named=True) for side, word in zip((gold, system), words, strict=True)
+    )
+    message = f"From {quoted(theirs['form'])} on, the text is not the gold's "
+    message += f"({quoted(ours['form'])}, line {ours['line']})."
+    return Problem(system.treebank.file, theirs["line"], message)
+
+
+def _loose_texts(gold: Treebank, system: Treebank) -> tuple[RunningText, RunningText]:
+    # `New_York` stands for `New York` where the gold has that.
+    known = gold.words["form"].unique().cast(pl.String)
+    spaced = known.filter(known.str.contains(r"\p{Zs}"))
+    joined = spaced.str.replace_all(r"\p{Zs}", "_").str.to_lowercase()
+    meant = dict(zip(joined.to_list(), spaced.to_list(), strict=True))
+    meant = {key: form for key, form in meant.items() if key not in known} if meant else meant
+    restore = VALUE.str.to_lowercase().replace_strict(meant, default=VALUE).cast(dictionary("form"))
+
+    def text(treebank: Treebank) -> RunningText:
+        columns = treebank.token_column("form"), treebank.words["form"]
+        return RunningText(treebank, *(loosely(per_value(c, restore) if meant else c) for c in columns))
+
+    return text(gold), text(system)
+
+
+def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Alignment:
+    from treeviewer.comparison.changed import CLOSE, HALF, ChangedSentences
+
+    ours, theirs = _loose_texts(gold, system)
+    placing = Placing(ours, theirs)
+    changed = ChangedSentences(placing)
+    placing.by_running_text()
+    if placing.ids_are_the_golds:
+        changed.by_id(same_length=True)
+    placing.by_sentence_text()
+    placing.by_neighbours()
+    changed.by_position(CLOSE)
+    if placing.ids_are_the_golds:
+        changed.by_id(same_length=False)
+    placing.in_gaps()
+    changed.by_position(HALF)
+    placing.by_neighbours()
+
+    places = np.array([place or (-1, -1) for place in placing.places], np.int32)
+    taken = np.frombuffer(placing.taken, bool)
+    missing = ~(taken[ours.spans.start] | taken[ours.spans.end - 1])
+    _refuse_other_text(gold, system, missing, places[:, 0] >= 0, log)
+    exact = places[:, 0] >= 0
+    exact[list(changed.windows)] = False
+    shift = (places[:, 0] - theirs.bounds[:-1]).astype(np.int32)[system.sentence]
+    start, end = (
+        np.where(exact[system.sentence], side + shift, -1) for side in (theirs.spans.start, theirs.spans.end)
+    )
+
+    in_order = np.argsort(places[:, 0], kind="stable")
+    order = ranges(system.starts[in_order], system.lengths[in_order]).astype(np.int32)
+    their_words = order[start[order] >= 0]
+    candidates = ~missing
+    for window in changed.windows.values():
+        candidates[window.start : window.stop] = False
+    our_words = np.flatnonzero(candidates)
+    found = _align_spans(ours.spans[our_words], replace(theirs.spans, start=start, end=end)[their_words], log)
+    partner = np.full(len(gold), -1, np.int32)
+    partner[our_words[found >= 0]] = their_words[found[found >= 0]]
+
+    pairs = [
+        pair
+        for sentence in progress.track(list(changed.windows), "Aligning words")
+        for pair in changed.pairs(sentence)
+    ]
+    paired, their_paired = np.array(pairs, np.int32).reshape(-1, 2).T
+    partner[paired] = their_paired
+    _place_changed_words(ours, system, places, ~exact, (paired, their_paired), start, end)
+    alignment = replace(_alignment(ours, system, partner, start, end, missing), order=order)
+    _report(alignment, places[:, 0], log)
+    return alignment
+
+
+def _place_changed_words(
+    text: RunningText,
+    system: Treebank,
+    places: Ints,
+    changed: Mask,
+    pairs: tuple[Ints, Ints],
+    start: Ints,
+    end: Ints,
+) -> None:
+    """Give the words of changed sentences their partners' spans, or else an empty one where they stand."""
+    gold, (ours, theirs) = text.treebank, pairs
+    start[theirs] = text.spans.start[ours]
+    # A word that is only a part of a gold token does not end it, and so is no hit for Tokens.
+    whole = gold.opens_token[ours] | ~system.opens_token[theirs]
+    closes = np.append(gold.opens_token[1:], True)[ours]
+    end[theirs] = np.where(closes, text.spans.end[ours], -1)
+    start[theirs[~whole]] = text.spans.end[ours[~whole]] - 1
+    matched = np.flatnonzero(changed & (places[:, 0] >= 0))
+    for edge, words, offsets in (
+        (start, system.starts[matched], 0),
+        (end, system.starts[matched + 1] - 1, 1),
+    ):
+        edge[words] = np.where(edge[words] < 0, places[matched, offsets], edge[words])
+    words = ranges(system.starts[matched], system.lengths[matched])
+    start[words] = start[np.maximum.accumulate(np.where(start[words] >= 0, words, 0))]
+
+
+def _refuse_other_text(
+    gold: Treebank, system: Treebank, missing: Mask, placed: Mask, log: ProblemLog
+) -> None:
+    shorter = gold.per_sentence(~missing) > 0 if gold.sentence_count < system.sentence_count else placed
+    if 2 * shorter.sum() < len(shorter):
+        raise log.refusal(
+            None,
+            f"This is not a parse of the text in {gold.file}: only {shorter.sum():,} of "
+            f"{counted(len(shorter), 'sentence')} match.",
+            "Check that both files are the same treebank and split.",
+        )
+
+
+def _report(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
+    gold, system = alignment.gold, alignment.system
+    lacking = gold.per_sentence(alignment.missing)
+    absent, partial = (
+        np.flatnonzero(lacking == gold.lengths),
+        np.flatnonzero((lacking > 0) & (lacking < gold.lengths)),
+    )
+    about_gold = log.about(gold.file)
+    advice = "Its words count as wrong; --sentences common leaves it out."
+    cases = (
+        (gold.line_of(s), f"Sentence {quoted(gold.name_of(s))} is missing from {system.file}. {advice}")
+        for s in absent.tolist()
+    )
+    about_gold.repaired_all("Missing sentence", len(absent), cases, _COMMON_ONLY)
+    cases = (
+        (
+            gold.line_of(s),
+            f"{system.file} lacks {counted(lacking[s], 'word')} of this sentence, which count as wrong.",
+        )
+        for s in partial.tolist()
+    )
+    about_gold.repaired_all("Sentence cut short", len(partial), cases)
+    extra = np.flatnonzero(places < 0)
+    message = "The gold lacks this sentence. Its words count as wrong; --sentences common leaves it out."
+    log.repaired_all(
+        "Extra sentence", len(extra), ((system.line_of(s), message) for s in extra.tolist()), _COMMON_ONLY
+    )
+    placed = np.flatnonzero(places >= 0)
+    moved = placed[1:][np.diff(places[placed]) < 0]
+    message = "The sentence comes earlier in the gold, and was matched there."
+    log.repaired_all(
+        "Sentences in another order", len(moved), ((system.line_of(s), message) for s in moved.tolist())
+    )
+    _report_forms(alignment, log)
+    if not log.groups:
+        log.repaired(
+            "Changed text", None, "The text is not quite the gold's; words were matched by their forms."
+        )
+
+
+def _report_forms(alignment: Alignment, log: ProblemLog) -> None:
+    gold, system = alignment.gold, alignment.system
+    ours = np.flatnonzero(alignment.partner >= 0)
+    theirs = alignment.partner[ours]
+    inside = gold.multiword_token[ours] >= 0, system.multiword_token[theirs] >= 0
+    forms = (
+        without_spaces(gold.words["form"].gather(ours)),
+        without_spaces(system.words["form"].gather(theirs)),
+    )
+    changed = np.flatnonzero((codes(forms[0]) != codes(forms[1])) & ~inside[0] & ~inside[1]).tolist()
+    lines = system.words["line"].gather(theirs)
+    cases = (
+        (lines[at], f"{quoted(forms[1][at])} was taken for the gold's {quoted(forms[0][at])}.")
+        for at in changed
+    )
+    log.repaired_all("Changed form", len(changed), cases)
+    if not system.multiword_tokens.height:
+        dropped = np.flatnonzero(inside[0] & gold.opens_token[ours]).tolist()
+        message = (
+            "The gold has a multiword token here. Its line is lacking, so words were matched by their forms."
+        )
+        log.repaired_all(
+            "Multiword-token line dropped", len(dropped), ((lines[at], message) for at in dropped)
+        )

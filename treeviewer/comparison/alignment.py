@@ -1,0 +1,70 @@
+"""Which system word stands for which gold word. Scoring settings play no part in this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.words import same_span
+from treeviewer.treebank.problems import ProblemGroup
+from treeviewer.treebank.treebank import Treebank
+
+
+@dataclass(frozen=True)
+class Segments:
+    """Tokens or sentences, each marked at its first word: those that the other side has too."""
+
+    gold: Mask
+    system: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    gold: Treebank
+    system: Treebank
+    partner: Ints
+    """Each gold word's system word, or -1."""
+    home: Ints
+    """The gold sentence of each system word; -1 in a sentence that the gold lacks."""
+    missing: Mask
+    """The gold words whose text the system file lacks."""
+    tokens: Segments
+    sentences: Segments
+    problems: tuple[ProblemGroup, ...] = ()
+    order: Ints | None = None
+    """The system words in the order of the gold text, where that is not their own."""
+
+    @lazy
+    def gold_partner(self) -> Ints:
+        """Each system word's gold word, or -1."""
+        result = np.full(len(self.system), -1, np.int32)
+        aligned = np.flatnonzero(self.partner >= 0)
+        result[self.partner[aligned]] = aligned
+        return result
+
+    @lazy
+    def _by_home(self) -> tuple[Ints, Ints]:
+        order = np.arange(len(self.system), dtype=np.int32) if self.order is None else self.order
+        order = order[np.argsort(self.home[order], kind="stable")]
+        return order, np.searchsorted(self.home[order], np.arange(self.gold.sentence_count + 1))
+
+    def system_words(self, sentence: int) -> Ints:
+        """The system words that belong to a gold sentence."""
+        order, bounds = self._by_home
+        return order[bounds[sentence] : bounds[sentence + 1]]
+
+
+def shared_segments(
+    firsts: tuple[Ints, Ints], starts: tuple[Ints, Ints], ends: tuple[Ints, Ints]
+) -> Segments:
+    """Each argument is for gold and system: the segments' first words, and all words' spans."""
+    (our_start, our_end), (their_start, their_end) = (
+        (start[first], end[np.append(first[1:], len(end)) - 1])
+        for first, start, end in zip(firsts, starts, ends, strict=True)
+    )
+    found = same_span(their_start, their_end, our_start, our_end)
+    gold, system = np.zeros(len(starts[0]), bool), np.zeros(len(starts[1]), bool)
+    gold[firsts[0][found[found >= 0]]] = True
+    system[firsts[1][found >= 0]] = True
+    return Segments(gold, system)

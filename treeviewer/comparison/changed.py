@@ -1,0 +1,161 @@
+"""Matching the sentences in which the system changed forms, by the forms that it kept."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from rapidfuzz.distance import Hamming, Indel, LCSseq
+
+from treeviewer.base import progress
+from treeviewer.base.columns import Ints, codes
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.placing import Placing
+
+HALF = 0.5
+CLOSE = 0.75
+_SENTENCES_AHEAD = 4
+_SLACK = 6
+_COMMON = 40  # A run of three words that occurs more often than this says nothing about the place.
+
+
+class ChangedSentences:
+    def __init__(self, placing: Placing) -> None:
+        self._placing = placing
+        self._gold, self._system = placing.gold, placing.system
+        self._ours, self._theirs = codes(self._gold.spans.form), codes(self._system.spans.form)
+        self.windows: dict[int, range] = {}
+        """For each sentence matched here, the gold words that it stands for."""
+
+    def by_id(self, *, same_length: bool) -> None:
+        for sentence in self._placing.unplaced():
+            if (namesake := self._placing.namesakes.get(sentence)) is not None:
+                window, forms = self._gold.treebank.span(namesake), self._forms(sentence)
+                if (len(window) == len(forms) or not same_length) and self._likeness(forms, window) >= HALF:
+                    self._claim(sentence, window)
+
+    def by_position(self, needed: float) -> None:
+        """Next to a matched neighbour, or else where some of its rarer word sequences occur."""
+        for backwards in (False, True):
+            waiting = self._placing.unplaced()
+            for sentence in progress.track(waiting[::-1] if backwards else waiting, "Matching changed forms"):
+                forms = self._forms(sentence)
+                adjoining = self._before(sentence, forms) if backwards else self._after(sentence, forms)
+                likeness, window = self._best(forms, adjoining)
+                if likeness < CLOSE and not backwards:
+                    far = self._best(forms, self._elsewhere(sentence, forms))
+                    likeness, window = far if far[0] > likeness else (likeness, window)
+                if likeness >= needed:
+                    self._claim(sentence, window)
+
+    def pairs(self, sentence: int) -> Iterator[tuple[int, int]]:
+        """Gold and system words: equal forms, and between those, as many on one side as on the other."""
+        window, span = self.windows[sentence], self._system.treebank.span(sentence)
+        ours, theirs = self._ours[window.start : window.stop].tolist(), self._forms(sentence)
+        if len(ours) == len(theirs) and Hamming.similarity(ours, theirs) >= LCSseq.similarity(ours, theirs):
+            blocks = [(len(ours), len(theirs), 0)]
+        else:
+            blocks = [
+                (block.a, block.b, block.size) for block in Indel.opcodes(ours, theirs).as_matching_blocks()
+            ]
+        g = s = 0
+        for gold_at, system_at, size in blocks:
+            gap, other = window[g:gold_at], span[s:system_at]
+            if len(gap) == len(other) and not self._only_cut_differently(gap, other):
+                yield from zip(gap, other, strict=True)
+            g, s = gold_at + size, system_at + size
+            yield from zip(window[gold_at:g], span[system_at:s], strict=True)
+
+    def _only_cut_differently(self, ours: range, theirs: range) -> bool:
+        if len(ours) < 2:
+            return False
+        gold, system = self._gold.spans, self._system.spans
+        text = self._gold.text[gold.start[ours[0]] : gold.end[ours[-1]]]
+        return text == self._system.text[system.start[theirs[0]] : system.end[theirs[-1]]]
+
+    def _forms(self, sentence: int) -> list[int]:
+        span = self._system.treebank.span(sentence)
+        forms: list[int] = self._theirs[span.start : span.stop].tolist()
+        return forms
+
+    def _text_span(self, window: range) -> tuple[int, int]:
+        return int(self._gold.spans.start[window.start]), int(self._gold.spans.end[window.stop - 1])
+
+    def _claim(self, sentence: int, window: range) -> None:
+        self.windows[sentence] = window
+        self._placing.claim(sentence, *self._text_span(window))
+
+    def _likeness(self, forms: list[int], window: range) -> float:
+        if not 0 <= window.start < window.stop <= len(self._ours):
+            return 0
+        if not self._placing.is_free(*self._text_span(window)):
+            return 0
+        return LCSseq.normalized_similarity(self._ours[window.start : window.stop].tolist(), forms)
+
+    def _best(self, forms: list[int], windows: Iterator[range]) -> tuple[float, range]:
+        """The earliest of the most alike. Whole sentences come first, and a close one ends the search."""
+        best = (0.0, range(0))
+        for window in windows:
+            likeness = self._likeness(forms, window)
+            if likeness > best[0]:
+                best = (likeness, window)
+                if likeness >= CLOSE and len(window) == len(forms) and self._agrees_in_place(forms, window):
+                    break
+        return best
+
+    def _agrees_in_place(self, forms: list[int], window: range) -> bool:
+        return Hamming.normalized_similarity(self._ours[window.start : window.stop].tolist(), forms) >= CLOSE
+
+    def _sentences(self, word: int, offsets: range) -> Iterator[range]:
+        gold = self._gold.treebank
+        if 0 <= word < len(gold):
+            numbers = (int(gold.sentence[word]) + offset for offset in offsets)
+            yield from (gold.span(number) for number in numbers if 0 <= number < gold.sentence_count)
+
+    @staticmethod
+    def _lengths(forms: list[int]) -> list[int]:
+        slack = min(_SLACK, 1 + len(forms) // 3)
+        return [len(forms) + step for step in sorted(range(-slack, slack + 1), key=abs)]
+
+    def _word_at(self, offset: int) -> int:
+        return int(self._gold.spans.start.searchsorted(np.int32(offset)))
+
+    def _after(self, sentence: int, forms: list[int]) -> Iterator[range]:
+        if (offset := self._placing.end_before(sentence)) is not None:
+            first = self._word_at(offset)
+            yield from self._sentences(first, range(1))
+            yield from (range(first, first + length) for length in self._lengths(forms))
+            yield from self._sentences(first, range(1, _SENTENCES_AHEAD))
+
+    def _before(self, sentence: int, forms: list[int]) -> Iterator[range]:
+        if (offset := self._placing.start_after(sentence)) is not None:
+            stop = self._word_at(offset)
+            yield from self._sentences(stop - 1, range(0, -_SENTENCES_AHEAD, -1))
+            yield from (range(stop - length, stop) for length in self._lengths(forms))
+
+    def _elsewhere(self, sentence: int, forms: list[int]) -> Iterator[range]:
+        keys, words = self._index
+        span = self._system.treebank.span(sentence)
+        wanted = _trigrams(self._theirs[span.start : span.stop])
+        low, high = keys.searchsorted(wanted).tolist(), keys.searchsorted(wanted, "right").tolist()
+        votes: Counter[int] = Counter()
+        for offset, (start, stop) in enumerate(zip(low, high, strict=True)):
+            if 0 < stop - start <= _COMMON:
+                votes.update((words[start:stop] - offset).tolist())
+        for first, _ in votes.most_common(3):
+            yield from self._sentences(first + len(forms) // 2, range(1))
+            yield from (range(first, first + length) for length in self._lengths(forms))
+
+    @lazy
+    def _index(self) -> tuple[Ints, Ints]:
+        """The trigrams that start at gold words still free, sorted, and those words."""
+        taken = np.frombuffer(self._placing.taken, np.uint8)
+        words = np.flatnonzero(taken[self._gold.spans.start[:-2]] == 0)
+        keys = _trigrams(self._ours)[words]
+        order = pl.Series(keys).arg_sort().to_numpy()
+        return keys[order], words[order]
+
+
+def _trigrams(forms: Ints) -> Ints:
+    wide = forms.astype(np.int64)
+    return (wide[:-2] << 42) ^ (wide[1:-1] << 21) ^ wide[2:]

@@ -1,0 +1,30 @@
+"""Relation labels: the official classes, and labels as the scoring compares them."""
+
+import polars as pl
+
+from treeviewer.base.columns import VALUE, dictionary, per_value
+from treeviewer.comparison.scoring import Scoring
+
+CONTENT_RELATIONS = (
+    "acl advcl advmod amod appos ccomp compound conj csubj dep discourse dislocated expl fixed flat goeswith "
+    "iobj list nmod nsubj nummod obj obl orphan parataxis reparandum root vocative xcomp"
+).split()
+FUNCTIONAL_RELATIONS = ["aux", "case", "cc", "clf", "cop", "det", "mark"]
+UD_RELATIONS = [*CONTENT_RELATIONS, *FUNCTIONAL_RELATIONS, "punct"]
+
+MWE_SUFFIX = "+mwe"
+
+
+def cased(scoring: Scoring) -> pl.Expr:
+    return VALUE.str.to_lowercase() if scoring.ignore_case else VALUE
+
+
+def universal(scoring: Scoring) -> pl.Expr:
+    """A label's plain relation, for looking it up in a list."""
+    cut = cased(scoring).str.replace(":.*", "")
+    return cut.str.strip_suffix(MWE_SUFFIX) if scoring.mwe == "labeled" else cut
+
+
+def compared_labels(deprel: pl.Series, scoring: Scoring) -> pl.Series:
+    label = cased(scoring) if scoring.labels == "full" else cased(scoring).str.replace(":.*", "")
+    return per_value(deprel, label.cast(dictionary("deprel")))

@@ -1,0 +1,58 @@
+"""The settings that decide what the scores mean."""
+
+from dataclasses import dataclass
+
+from treeviewer.base.errors import TreeviewerError, quoted
+
+DEFAULT_MWE_RELATIONS = ("fixed", "flat", "mwe", "name", "dep_cpd*")
+
+# The values of each option, the default first, with what the window calls them.
+CHOICES = {
+    "punct": {
+        "include": "Included",
+        "exclude": "Excluded",
+        "upos": "Excluded by UPOS",
+        "unicode": "Excluded by Unicode",
+        "ptb": "Excluded by Penn tags",
+        "relation": "Excluded by relation",
+    },
+    "mwe": {
+        "annotated": "As annotated",
+        "exclude": "Inner arcs excluded",
+        "only": "Inner arcs only",
+        "collapsed": "Collapsed",
+        "flattened": "Flattened",
+        "structured": "Structured",
+        "labeled": "Labeled",
+    },
+    "labels": {"universal": "Without subtypes", "full": "With subtypes"},
+    "sentences": {"all": "All", "common": "Only those in both files", "parsed": "Only those fully parsed"},
+}
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """With the defaults, every count is the official scorer's."""
+
+    punct: str = "include"
+    mwe: str = "annotated"
+    mwe_relations: tuple[str, ...] | None = None
+    labels: str = "universal"
+    ignore_case: bool = False
+    sentences: str = "all"
+    exclude: str | None = None
+    """A query for further words to leave out."""
+
+    def __post_init__(self) -> None:
+        for option, values in CHOICES.items():
+            value = getattr(self, option)
+            if not isinstance(value, str) or value not in values:
+                raise TreeviewerError(
+                    f"{quoted(str(value))} is no value of {option}. Use {', '.join(values)}."
+                )
+        names = self.mwe_relations
+        if names is not None:
+            parts = names.split(",") if isinstance(names, str) else names
+            object.__setattr__(self, "mwe_relations", tuple(part.strip() for part in parts if part.strip()))
+            if not self.mwe_relations:
+                raise TreeviewerError("The list of MWE relations is empty. Name some, as in fixed,flat.")

@@ -1,0 +1,1 @@
+"""Arc layout, the painter, exporters, charts and the report."""

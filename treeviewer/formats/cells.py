@@ -1,0 +1,49 @@
+"""Cutting one irregular line into cells, whatever stands between them."""
+
+import csv
+import re
+
+ROW_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d?", re.ASCII)
+NUMBER = re.compile(r"-?\d{1,9}", re.ASCII)
+BLANKS = " \t\f\v\x1a\xa0\u200b\u3000"
+
+_COMMA_ROW = re.compile(r'"?(?:[\d.-]+|(?i:id))"?([,;])')
+_SPACES = re.compile("[ \t]+")
+
+
+def readings(text: str) -> list[list[str]]:
+    """The ways to cut a line, the most literal first."""
+    body = text.lstrip(BLANKS)
+    if body.startswith("|"):
+        return _markdown(body.rstrip(BLANKS))
+    spaced = _SPACES.split(body.rstrip(BLANKS))
+    if "\t" in body.rstrip(BLANKS):
+        tabbed = body.split("\t")
+        return [tabbed, [cell for cell in tabbed if cell.strip()], spaced]
+    if (comma := _COMMA_ROW.match(body)) and body.count(comma[1]) >= 3:
+        try:
+            return [next(csv.reader([body], delimiter=comma[1])), spaced]
+        except csv.Error:
+            return [spaced]
+    return [spaced, re.split(" {2,}", body.rstrip(BLANKS))]
+
+
+def bare(cell: str) -> str:
+    """A number or a column's name, without the padding and quotes that a spreadsheet adds."""
+    return cell.strip(BLANKS + '"')
+
+
+def extent(cells: list[str]) -> int:
+    """The number of cells, less empty ones at the end."""
+    size = len(cells)
+    while size and not cells[size - 1].strip(BLANKS):
+        size -= 1
+    return size
+
+
+def _markdown(body: str) -> list[list[str]]:
+    inner = body[1:].removesuffix("|")
+    # FEATS holds bars of its own, which a language model may not have escaped.
+    cuts = (re.split(r"(?<=\s)\|(?=\s)", inner), re.split(r"(?<!\\)\|", inner))
+    ordered = cuts if len(cuts[0]) >= 4 else cuts[::-1]
+    return [[re.sub(r"\\([|_*])", r"\1", cell.strip()) for cell in cut] for cut in ordered]

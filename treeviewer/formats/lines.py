@@ -1,0 +1,120 @@
+"""Understanding a line that is not a plain row, comment or blank line."""
+
+import re
+from enum import IntEnum
+
+from treeviewer.base.errors import counted, quoted
+from treeviewer.formats.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readings
+from treeviewer.formats.layouts import Layout
+from treeviewer.treebank.problems import ProblemLog
+
+REST_SEPARATOR = "\x1f"
+"""Stands for the tabs inside the `rest` column."""
+
+_LEADING_ID = re.compile(r'[\s|"]*(\d{1,9})(?![\d.-])', re.ASCII)
+
+
+class Line(IntEnum):
+    BLANK = 0
+    ROW = 1
+    COMMENT = 2
+    STRAY = 3
+
+
+class LineRepairer:
+    def __init__(self, layout: Layout, is_gold: bool, log: ProblemLog) -> None:
+        self._layout = layout
+        self._width = len(layout.columns)
+        self._id = layout.columns.index("id") if "id" in layout.columns else None
+        self._head = layout.columns.index("head") if "head" in layout.columns else None
+        self._is_gold = is_gold
+        self._log = log
+
+    def repair(self, text: str, number: int, previous: str) -> tuple[Line, str]:
+        """What the line is, and how it reads in the layout. `previous` is the line above."""
+        body = text.strip(BLANKS)
+        if not body.strip(BLANKS + ',;"'):
+            self._log.irregular(number, "The line between sentences is not empty.")
+            return Line.BLANK, ""
+        if text == self._layout.header:
+            return self._stray(body, number)
+        is_comment = body.startswith(("#", '"#'))
+        if not is_comment or self._id != 0:
+            options = readings(text)
+            for cells in options:
+                if self._fits(cells):
+                    return Line.ROW, self._whole_row(cells, text, number)
+        if is_comment:
+            self._log.irregular(number, "The comment does not start with '#'.")
+            return Line.COMMENT, body[1:].removesuffix('"').replace('""', '"') if body[0] == '"' else body
+        if self._is_row(options[0], text, previous):
+            return Line.ROW, self._broken_row(options[0], text, number)
+        return self._stray(body, number)
+
+    def _stray(self, body: str, number: int) -> tuple[Line, str]:
+        message = f"Skipped a line that is not part of the treebank: {quoted(body)}."
+        self._log.repaired("Text around the trees", number, message)
+        return Line.STRAY, ""
+
+    def _fits(self, cells: list[str]) -> bool:
+        if len(cells) < self._width or (extent(cells) > self._width and not self._layout.open_ended):
+            return False
+        head = "_" if self._head is None else bare(cells[self._head])
+        return bool(NUMBER.fullmatch(head) or head in ("_", "")) and self._has_id(cells)
+
+    def _has_id(self, cells: list[str]) -> bool:
+        return self._id is None or (self._id < len(cells) and bool(ROW_ID.fullmatch(bare(cells[self._id]))))
+
+    def _is_row(self, cells: list[str], text: str, previous: str) -> bool:
+        """Whether a line that does not fit is a damaged row, as against text that starts with a number."""
+        if self._id is None:
+            return "\t" in text.strip()
+        if not self._has_id(cells):
+            # Skipping a row whose ID is damaged would lose a word.
+            head = self._head or 0
+            tabular = "\t" in text and extent(cells) >= self._width - 2 and head < len(cells)
+            return tabular and bool(NUMBER.fullmatch(bare(cells[head])))
+        if "\t" in text or text.lstrip().startswith("|") or (len(cells) >= self._width and "_" in cells):
+            return True
+        this, above = _LEADING_ID.match(text), _LEADING_ID.match(previous)
+        if this and above:
+            return int(this[1]) == int(above[1]) + 1
+        return bool(this and this[1] == "1" and previous.startswith("#") and len(cells) <= 2) or "_" in cells
+
+    def _whole_row(self, cells: list[str], text: str, number: int) -> str:
+        if text.lstrip().startswith("|"):
+            self._log.repaired("Markdown table", number, "Read a row of a Markdown table.")
+        elif "\t" not in text and cells[0] != text.split(maxsplit=1)[0]:
+            self._log.repaired("Saved by a spreadsheet", number, "Read a row with commas or semicolons.")
+        elif cells[0].startswith('"') and self._id == 0:
+            self._log.repaired("Saved by a spreadsheet", number, "Read a row whose cells are quoted.")
+        elif text.count("\t") != self._width - 1 or not text.lstrip(" ")[0].isdigit():
+            self._log.irregular(number, f"The row is not {self._width} fields with one tab between them.")
+        return self._joined(cells)
+
+    def _broken_row(self, cells: list[str], text: str, number: int) -> str:
+        size, title = extent(cells), self._layout.title
+        if not self._has_id(cells):
+            cause = f"The row's ID, {quoted(cells[self._id or 0])}, is not a word number."
+            raise self._log.refusal(number, cause, "Correct the row.")
+        if size >= self._width and (size == self._width or self._layout.open_ended) and "\t" in text:
+            return self._whole_row(cells, text, number)  # Only its HEAD is odd, which is judged later.
+        cause = f"The row has {counted(size, 'field')} where {title} has {self._width}."
+        if size >= self._width:
+            remedy = "Put one tab between fields, or name the format with --input-format."
+            raise self._log.refusal(number, cause, remedy)
+        if self._is_gold:
+            raise self._log.refusal(number, cause, "Restore the row; is the file cut short or half written?")
+        # The last field may be cut in the middle, or fields may have slipped: HEAD counts only with a label.
+        kept = cells[:size]
+        head = self._head
+        if head is not None and head < size and (head == size - 1 or NUMBER.fullmatch(kept[head + 1])):
+            kept[head] = "_"
+        self._log.repaired("Row cut short", number, f"{cause} What it lacks counts as wrong.")
+        return self._joined(kept + ["_"] * (self._width - size))
+
+    def _joined(self, cells: list[str]) -> str:
+        fixed = [cell.replace("\t", " ") for cell in cells[: self._width]]
+        if self._layout.open_ended:
+            fixed.append(REST_SEPARATOR.join(cells[self._width :]))
+        return "\t".join(fixed)

@@ -1,0 +1,1 @@
+"""The window: a thin Qt face on the workspace."""

@@ -1,0 +1,1 @@
+"""Official, MWE and tree scores, and significance tests."""

@@ -1,0 +1,245 @@
+"""The official CoNLL 2018 metrics, label accuracy and complete match.
+
+Each metric says what every row of the table adds to its counts, so that the corpus, a selection, a
+sentence and a group are all summed in the same way.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from treeviewer.base import progress
+from treeviewer.base.columns import VALUE, Ints, Mask, codes, dictionary, holds, per_value, take
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.alignment import Segments
+from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
+from treeviewer.comparison.table import Comparison, Side
+from treeviewer.measures.counts import Counts
+from treeviewer.treebank.enhanced import EnhancedItems
+from treeviewer.treebank.shape import ROOT
+
+UNIVERSAL_FEATURES = (
+    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person Polarity "
+    "Polite Poss PronType Reflex Tense VerbForm Voice"
+).split()
+
+Rows = Mask | Ints | slice
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What each row adds to the counts of one metric."""
+
+    correct: NDArray[Any]
+    gold: NDArray[Any]
+    system: NDArray[Any]
+    aligned: Mask | None = None
+
+    @property
+    def columns(self) -> list[NDArray[Any]]:
+        return [self.correct, self.gold, self.system] + ([] if self.aligned is None else [self.aligned])
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    help: str
+    tally: Callable[["Scores"], Tally]
+    attachment: bool = False
+    """Whether leaving out punctuation and MWEs acts on it."""
+    whole_sentences: bool = False
+
+
+class Scores:
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self._tallies: dict[str, Tally] = {}
+
+    def tally(self, name: str) -> Tally:
+        if name not in self._tallies:
+            progress.report("Scoring")
+            self._tallies[name] = METRICS[name].tally(self)
+        return self._tallies[name]
+
+    def counts(self, name: str, rows: Rows = slice(None)) -> Counts:
+        """A metric over some rows, given as a mask or by number."""
+        metric, tally = METRICS[name], self.tally(name)
+        counted = self._counted(metric)
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
+            counted, rows = np.logical_and(counted, rows), slice(None)
+        counted = counted[rows]
+        if metric.whole_sentences:
+            sentence, counted = self.comparison.sentence[rows], counted & tally.gold[rows]
+            total, spoiled = (_runs(sentence[mask]) for mask in (counted, counted & ~tally.correct[rows]))
+            return Counts(total - spoiled, total, total)
+        return Counts(*(_sum(column[rows], counted) for column in tally.columns))
+
+    def all(self, rows: Rows = slice(None), names: Iterable[str] | None = None) -> dict[str, Counts]:
+        return {name: self.counts(name, rows) for name in names or METRICS}
+
+    def grouped(self, name: str, group: Ints, groups: int) -> list[Counts]:
+        """A metric for each group of rows. A row in no group has -1."""
+        metric, tally = METRICS[name], self.tally(name)
+        counted = self._counted(metric) & (group >= 0)
+        if metric.whole_sentences:
+            pair = self.comparison.sentence.astype(np.int64) * groups + group
+            total, spoiled = (
+                np.bincount(pl.Series(pair[mask]).unique().to_numpy() % max(groups, 1), minlength=groups)
+                for mask in (counted & tally.gold, counted & tally.gold & ~tally.correct)
+            )
+            sums = [total - spoiled, total, total]
+        else:
+            member = group[counted]
+            sums = [np.bincount(member, column[counted], groups).astype(np.int64) for column in tally.columns]
+        return [Counts(*values) for values in zip(*(column.tolist() for column in sums), strict=True)]
+
+    def _counted(self, metric: Metric) -> Mask:
+        return self.comparison.scored if metric.attachment else self.comparison.kept
+
+    def words(self, correct: Mask) -> Tally:
+        table = self.comparison
+        return Tally(correct, table.in_gold, table.in_system, table.aligned)
+
+    def same(self, column: str) -> Mask:
+        table = self.comparison
+        return table.agree(table.gold.trees.words[column], table.system.trees.words[column])
+
+    @lazy
+    def same_features(self) -> Mask:
+        name = pl.element().str.replace("(?s)=.*", "")
+        kept = VALUE.str.split("|").list.filter(name.is_in(UNIVERSAL_FEATURES)).list.sort().list.join("|")
+        sides = self.comparison.gold, self.comparison.system
+        return self.comparison.agree(
+            *(per_value(s.trees.words["feats"], kept.cast(dictionary("feats"))) for s in sides)
+        )
+
+    @lazy
+    def same_lemma(self) -> Mask:
+        table = self.comparison
+        unspecified = table.gold.rows(holds(table.gold.trees.words["lemma"], VALUE == "_"), False)
+        return self.same("lemma") | (unspecified & table.aligned)
+
+    def _has_relation(self, side: Side, relations: list[str]) -> Mask:
+        return side.rows(holds(side.trees.words["deprel"], universal(side.scoring).is_in(relations)), False)
+
+    @lazy
+    def _content(self) -> tuple[Mask, Mask, Mask]:
+        table = self.comparison
+        gold, system = (self._has_relation(side, CONTENT_RELATIONS) for side in (table.gold, table.system))
+        if (
+            table.scoring.mwe == "collapsed"
+        ):  # A unit that is right has the gold's label, on whichever member.
+            system = np.where(table.right, gold, system)
+        return gold, system | (gold & table.missing), gold & table.aligned
+
+    def content_words(self, also: Mask | bool) -> Tally:
+        return Tally(self.comparison.right & self._content[0] & also, *self._content)
+
+    @lazy
+    def same_morphology(self) -> Mask:
+        """Tag, features and function words. Aligned words keep their order, so counts stand in for lists."""
+        table = self.comparison
+        own = self.same("upos") & self.same_features
+        gold, system = (self._has_relation(side, FUNCTIONAL_RELATIONS) for side in (table.gold, table.system))
+        agreeing = gold & system & own & table.right_label & (table.gold_head == table.system_head)
+        for heads, functional in ((table.gold_head, gold), (table.system_head, system)):
+            spoiled = heads[functional & ~agreeing]
+            own[spoiled[spoiled >= 0]] = False
+        return own
+
+    def segments(self, shared: Segments, gold_opens: Mask, system_opens: Mask) -> Tally:
+        """A segment that both sides have is counted on one row, so that no selection can part its counts."""
+        table = self.comparison
+        correct, gold = table.gold.rows(shared.gold, False), table.gold.rows(gold_opens, False)
+        own = table.system.rows(system_opens & ~shared.system, False)
+        return Tally(correct, gold, own.astype(np.int8) + (correct | (gold & table.missing)))
+
+    @lazy
+    def enhanced(self) -> dict[str, Tally]:
+        table = self.comparison
+        gold, system = table.gold.annotated, table.system.annotated
+        items = EnhancedItems(gold.words["deps"]), EnhancedItems(system.words["deps"])
+        ours, theirs = table.gold.rows(items[0].counts(), 0), table.system.rows(items[1].counts(), 0)
+        correct = {label: np.zeros(len(table), np.int32) for label in ("label", "universal")}
+        if len(rows := np.flatnonzero((ours > 0) & (theirs > 0))):
+            expected, found = items[0].arcs(gold, rows), items[1].arcs(system, table.system.word[rows])
+            parent = found["parent"].to_numpy()
+            found = found.with_columns(
+                word=table.system_row[found["word"].to_numpy()], parent=take(table.system_row, parent, ROOT)
+            )
+            pairs = expected.join(found, on=["word", "parent"])
+            spelling = cased(table.scoring).cast(dictionary("enhanced"))
+            for label, hits in correct.items():
+                left, right = (codes(per_value(pairs[name], spelling)) for name in (label, f"{label}_right"))
+                np.add.at(hits, pairs["word"].to_numpy()[left == right], 1)
+        theirs = np.where(table.missing, ours, theirs)
+        return {label: Tally(hits, ours, theirs) for label, hits in correct.items()}
+
+
+def _sum(column: NDArray[Any], counted: Mask) -> int:
+    return int(np.count_nonzero(column & counted) if column.dtype == bool else (column * counted).sum())
+
+
+def _runs(sorted_values: Ints) -> int:
+    return int(np.count_nonzero(np.diff(sorted_values))) + bool(len(sorted_values))
+
+
+def _tokens(scores: Scores) -> Tally:
+    alignment = scores.comparison.alignment
+    return scores.segments(alignment.tokens, alignment.gold.opens_token, alignment.system.opens_token)
+
+
+def _sentences(scores: Scores) -> Tally:
+    alignment = scores.comparison.alignment
+    return scores.segments(alignment.sentences, alignment.gold.position == 1, alignment.system.position == 1)
+
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric("Tokens", "Tokens with the gold's span", _tokens),
+        Metric("Sentences", "Sentences with the gold's span", _sentences),
+        Metric("Words", "Words aligned with a gold word", lambda s: s.words(s.comparison.aligned)),
+        Metric("UPOS", "Right universal tag", lambda s: s.words(s.same("upos"))),
+        Metric("XPOS", "Right treebank-specific tag", lambda s: s.words(s.same("xpos"))),
+        Metric("UFeats", "Right universal features", lambda s: s.words(s.same_features)),
+        Metric(
+            "AllTags",
+            "Right UPOS, XPOS and universal features",
+            lambda s: s.words(s.same("upos") & s.same("xpos") & s.same_features),
+        ),
+        Metric("Lemmas", "Right lemma, or none in the gold", lambda s: s.words(s.same_lemma)),
+        Metric("UAS", "Right head", lambda s: s.words(s.comparison.right_head), True),
+        Metric("LAS", "Right head and label", lambda s: s.words(s.comparison.right), True),
+        Metric("CLAS", "LAS of the content words", lambda s: s.content_words(True), True),
+        Metric(
+            "MLAS",
+            "CLAS with right tag, features and function words",
+            lambda s: s.content_words(s.same_morphology),
+            True,
+        ),
+        Metric("BLEX", "CLAS with the right lemma", lambda s: s.content_words(s.same_lemma), True),
+        Metric("ELAS", "Right enhanced dependencies", lambda s: s.enhanced["label"]),
+        Metric("EULAS", "Right enhanced dependencies, subtypes aside", lambda s: s.enhanced["universal"]),
+        Metric(
+            "LA",
+            "Label accuracy: right label, whatever the head",
+            lambda s: s.words(s.comparison.right_label),
+            True,
+        ),
+        Metric(
+            "UEM", "Sentences with every head right", lambda s: s.words(s.comparison.right_head), True, True
+        ),
+        Metric(
+            "LEM",
+            "Sentences with every head and label right",
+            lambda s: s.words(s.comparison.right),
+            True,
+            True,
+        ),
+    )
+}

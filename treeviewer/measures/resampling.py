@@ -1,0 +1,82 @@
+"""The bootstrap over gold sentences."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base import progress
+from treeviewer.base.columns import Floats, Ints
+
+ROUNDS = 10_000
+SEED = 1
+_CELLS_AT_ONCE = 5_000_000
+
+
+def kinds(counts: Ints) -> tuple[Ints, Ints]:
+    """The distinct rows of a matrix, and how often each occurs."""
+    frame = pl.DataFrame(counts, orient="row")
+    found = frame.group_by(frame.columns).len().sort(frame.columns)
+    return found.drop("len").to_numpy(), found["len"].to_numpy().astype(np.int64)
+
+
+def bootstrap_sums(counts: Ints, seed: int = SEED, *, empty: int = 0) -> Floats:
+    """The column sums of ROUNDS resamples of the rows, with `empty` further rows of zeros among them."""
+    size = len(counts) + empty
+    rows, times = kinds(counts)
+    if 8 * len(rows) < size:
+        # Equal rows are interchangeable, so it is enough to draw how often each kind comes up.
+        rng, shares = np.random.default_rng(seed), np.append(empty, times) / size
+        step = max(_CELLS_AT_ONCE // 10 // len(shares), 1)
+        draws = (rng.multinomial(size, shares, min(step, ROUNDS - done))[:, 1:] for done in _steps(step))
+        return np.concatenate([drawn @ rows.astype(float) for drawn in draws])
+    step = max(_CELLS_AT_ONCE // size, 1)
+    values = counts.astype(float)
+    return np.concatenate(
+        [
+            _weights(size, min(step, ROUNDS - done), seed, done)[:, : len(counts)] @ values
+            for done in _steps(step)
+        ]
+    )
+
+
+def _steps(step: int) -> Iterator[int]:
+    return progress.track(range(0, ROUNDS, step), "Resampling")
+
+
+@lru_cache(maxsize=1)  # All pairs of systems on a small treebank use the same draw.
+def _weights(size: int, rounds: int, seed: int, done: int) -> Floats:
+    drawn = np.random.default_rng([seed, done]).integers(size, size=(rounds, size), dtype=np.int32)
+    drawn += np.arange(rounds, dtype=np.int32)[:, None] * size
+    return np.bincount(drawn.ravel(), minlength=rounds * size).reshape(rounds, size).astype(float)
+
+
+def central(values: Floats) -> tuple[float, float] | None:
+    """The middle 95% of the values that are defined."""
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return None
+    low, high = np.percentile(values, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def ratio(part: Floats, whole: Floats) -> Floats:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return 100 * part / whole
+
+
+def share_interval(correct: Ints, total: Ints, seed: int = SEED) -> tuple[float, float] | None:
+    """The interval of a percentage from its counts in each sentence.
+
+    None where the bootstrap would claim a certainty that is not there: with under five sentences, or
+    where they all have the same share.
+    """
+    present = total > 0
+    if present.sum() < 5:
+        return None
+    sums = bootstrap_sums(
+        np.column_stack([correct[present], total[present]]), seed, empty=int((~present).sum())
+    )
+    interval = central(ratio(sums[:, 0], sums[:, 1]))
+    return interval if interval and interval[0] < interval[1] else None

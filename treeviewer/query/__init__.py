@@ -1,0 +1,1 @@
+"""Fields, and queries over any list of fields."""

@@ -1,0 +1,249 @@
+"""Queries as text and as trees. Nothing in a query is ever run as code."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.text import visible
+
+MAX_LENGTH = 4000
+MAX_DEPTH = 30
+MAX_TERMS = 200
+
+_NAME = re.compile(r"""[^\s()=!<>~,"']+""")
+_OPERATOR = re.compile(r"\s*(!=|<=|>=|==?|<|>|~)\s*")
+_KEYWORD = re.compile(r"(or|and|not)(?=[\s(]|$)", re.IGNORECASE)
+_HAS = re.compile(r"has\(\s*([^\s()]+)\s*\)")
+_QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'(?=[\s,)]|$)""", re.DOTALL)
+_BARE = re.compile(r"[^\s(),]+")
+PLAIN_VALUE = r"^[\w:+-]+$"
+
+
+class QueryError(TreeviewerError):
+    """A fault in a query, with the characters at fault."""
+
+    def __init__(self, message: str, start: int, end: int, text: str = "") -> None:
+        super().__init__(message, start, end, text)
+        self.message, self.start, self.end, self.text = message, start, end, text
+
+    def __str__(self) -> str:
+        first = max(self.start - 40, 0)
+        pointer = " " * (self.start - first) + "^" * min(max(self.end - self.start, 1), 60)
+        return f"In the query: {self.message}\n  {visible(self.text[first : first + 100])}\n  {pointer}"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A name or a value, and where it stands."""
+
+    text: str
+    start: int = field(default=0, compare=False)
+    end: int = field(default=0, compare=False)
+    quoted: bool = field(default=False, compare=False)
+
+    def fault(self, message: str) -> QueryError:
+        return QueryError(message, self.start, self.end)
+
+
+@dataclass(frozen=True)
+class Term:
+    name: Piece
+    operator: str
+    """One of the operators, or `has`."""
+    values: tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Search:
+    words: tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Group:
+    operator: str
+    """`and`, `or` or `not`"""
+    parts: "tuple[Node, ...]"
+
+
+Node = Term | Search | Group
+
+
+def parse(text: str) -> Node:
+    """An empty query is a conjunction of nothing, which every row meets."""
+    try:
+        return _Parser(text).query()
+    except QueryError as error:
+        error.text = text
+        raise
+
+
+def terms(node: Node) -> Iterator[Term | Search]:
+    if isinstance(node, Group):
+        for part in node.parts:
+            yield from terms(part)
+    else:
+        yield node
+
+
+def quote(value: str) -> str:
+    if re.fullmatch(PLAIN_VALUE, value) and not _KEYWORD.fullmatch(value):
+        return value
+    return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def equals(name: str, *values: str) -> str:
+    return f"{name}={','.join(map(quote, values))}"
+
+
+def all_of(*queries: str) -> str:
+    """The queries side by side, bracketed where an `or` would otherwise reach too far."""
+    given = [query.strip() for query in queries if query.strip()]
+    return " ".join(
+        f"({q})" if len(given) > 1 and re.search(r"(?i)[\s)]or[\s(]", q) and _is_or(q) else q for q in given
+    )
+
+
+def _is_or(query: str) -> bool:
+    node = parse(query)
+    return isinstance(node, Group) and node.operator == "or"
+
+
+def unparse(node: Node, *, nested: bool = False) -> str:
+    def listed(pieces: Iterable[Piece]) -> str:
+        return ",".join(quote(piece.text) if piece.quoted else piece.text for piece in pieces)
+
+    if isinstance(node, Search):
+        return listed(node.words)
+    if isinstance(node, Term):
+        return (
+            f"has({node.name.text})"
+            if node.operator == "has"
+            else node.name.text + node.operator + listed(node.values)
+        )
+    if node.operator == "not":
+        return "not " + unparse(node.parts[0], nested=True)
+    text = (" or " if node.operator == "or" else " ").join(unparse(part, nested=True) for part in node.parts)
+    return f"({text})" if nested else text
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text, self.at, self.terms = text, 0, 0
+
+    def query(self) -> Node:
+        if len(self.text) > MAX_LENGTH:
+            raise QueryError(f"It is longer than {MAX_LENGTH:,} characters.", MAX_LENGTH, len(self.text))
+        if not self.text.strip():
+            return Group("and", ())
+        if bad := re.search("[\ud800-\udfff]", self.text):
+            raise QueryError("This character is not valid text.", *bad.span())
+        node = self._alternatives(0)
+        if self._next():
+            raise self._fault("This bracket closes nothing.")
+        return node
+
+    def _fault(self, message: str) -> QueryError:
+        return QueryError(message, self.at, self.at + 1)
+
+    def _next(self) -> str:
+        while self.text[self.at : self.at + 1].isspace():
+            self.at += 1
+        return self.text[self.at : self.at + 1]
+
+    def _keyword(self, word: str, *, take: bool = True) -> bool:
+        self._next()
+        found = _KEYWORD.match(self.text, self.at)
+        if found is None or found[1].lower() != word:
+            return False
+        if take:
+            self.at = found.end()
+        return True
+
+    def _alternatives(self, depth: int) -> Node:
+        parts = [self._conjunction(depth)]
+        while self._keyword("or"):
+            parts.append(self._conjunction(depth))
+        return parts[0] if len(parts) == 1 else Group("or", tuple(parts))
+
+    def _conjunction(self, depth: int) -> Node:
+        parts = [self._operand(depth)]
+        while self._keyword("and") or (self._next() not in ("", ")") and not self._keyword("or", take=False)):
+            parts.append(self._operand(depth))
+        return parts[0] if len(parts) == 1 else Group("and", tuple(parts))
+
+    def _operand(self, depth: int) -> Node:
+        if depth > MAX_DEPTH:
+            raise self._fault(f"It is nested more than {MAX_DEPTH} deep.")
+        if self._keyword("not"):
+            return Group("not", (self._operand(depth + 1),))
+        if self._next() == "(":
+            opening = self._fault("This bracket is never closed.")
+            self.at += 1
+            node = self._alternatives(depth + 1)
+            if self._next() != ")":
+                raise opening
+            self.at += 1
+            return node
+        if self._next() in ("", ")") or _KEYWORD.match(self.text, self.at):
+            raise self._fault(
+                'A term is lacking here. To search for the word or, and or not, quote it: "or".'
+            )
+        self.terms += 1
+        if self.terms > MAX_TERMS:
+            raise self._fault(f"It has more than {MAX_TERMS} terms.")
+        return self._term()
+
+    def _term(self) -> Node:
+        if has := _HAS.match(self.text, self.at):
+            self.at = has.end()
+            return Term(Piece(has[1], *has.span(1)), "has", ())
+        name = _NAME.match(self.text, self.at)
+        operator = _OPERATOR.match(self.text, name.end() if name else self.at)
+        if operator is None:
+            return Search(self._values(regex=False))
+        if name is None:
+            raise self._fault(f"A field must stand before {operator[1]}, as in gold.rel=obl.")
+        self.at = operator.end()
+        spaced = operator[0][-1].isspace() and not operator[0][0].isspace()
+        following = _NAME.match(self.text, self.at)
+        if spaced and following and _OPERATOR.match(self.text, following.end()):
+            raise QueryError("A value is lacking here.", *operator.span(1))
+        return Term(
+            Piece(name[0], *name.span()),
+            operator[1].replace("==", "="),
+            self._values(regex=operator[1] == "~"),
+        )
+
+    def _values(self, *, regex: bool) -> tuple[Piece, ...]:
+        values = [self._value(regex)]
+        while self.text.startswith(",", self.at):
+            self.at += 1
+            values.append(self._value(regex))
+        return tuple(values)
+
+    def _value(self, regex: bool) -> Piece:
+        start = self.at
+        if found := _QUOTED.match(self.text, start):
+            self.at = found.end()
+            return Piece(re.sub(r"""\\([\\"'])""", r"\1", found[1] or found[2] or ""), start, self.at, True)
+        if self.text.startswith('"', start):
+            raise self._fault("This quote is never closed.")
+        bare = _BARE.match(self.text, start)
+        self.at = self._pattern_end() if regex else bare.end() if bare else start
+        if self.at == start:
+            raise self._fault('A value is lacking here. A comma or bracket needs quotes: ",".')
+        if self.text[start] in "=<>~" and not regex:
+            raise QueryError("This is no operator. A value that starts so needs quotes.", start, self.at)
+        return Piece(self.text[start : self.at], start, self.at)
+
+    def _pattern_end(self) -> int:
+        """Brackets and commas belong to an unquoted pattern as long as they are inside its own brackets."""
+        end, depth = self.at, 0
+        while end < len(self.text) and not self.text[end].isspace():
+            character = self.text[end]
+            if character in ",)" and depth == 0:
+                break
+            depth = max(depth + (character in "([{") - (character in ")]}"), 0)
+            end += 2 if character == "\\" else 1
+        return min(end, len(self.text))

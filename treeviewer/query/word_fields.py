@@ -1,0 +1,170 @@
+"""What can be said of a word in one tree. Each is offered on both sides, and for neighbours."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import VALUE, Ints, dictionary, gather, named, optional, per_value, take
+from treeviewer.comparison.labels import cased
+from treeviewer.comparison.table import Side
+from treeviewer.query.table import Field
+from treeviewer.treebank.shape import NO_HEAD, ROOT
+
+DIRECTIONS = ("left", "right", "root")
+MWE_ROLES = ("top", "inside", "none")
+
+
+def bins(*lowest: int) -> tuple[str, ...]:
+    """Names for the ranges that start at these numbers."""
+    closed = (str(low) if high == low + 1 else f"{low}-{high - 1}" for low, high in pairwise(lowest))
+    return (*closed, f"{lowest[-1]}+")
+
+
+def binned(values: Ints, lowest: tuple[int, ...], names: tuple[str, ...] | None = None) -> pl.Series:
+    """Each value's range; missing below the first."""
+    return named(np.searchsorted(lowest, values, "right") - 1, names or bins(*lowest))
+
+
+def _column(name: str, help: str) -> Field[Side]:
+    return Field(name, help, lambda side, _: side.trees.words[name])
+
+
+def _attribute(column: str, help: str) -> Field[Side]:
+    def compute(side: Side, name: str) -> pl.Series:
+        value = VALUE.str.extract(rf"(?:^|\|){pl.escape_regex(name)}=([^|]*)")
+        return per_value(side.trees.words[column], value.cast(dictionary("attribute")))
+
+    def names(side: Side) -> Iterable[str]:
+        cells = side.trees.words[column].unique().cast(pl.String).head(20_000)
+        return cells.str.split("|").explode().str.extract("^([^=]+)=").drop_nulls().unique().sort()
+
+    return Field(f"{column}.NAME", help, compute, arguments=names)
+
+
+def _number(name: str, help: str, compute: Callable[[Side], Ints]) -> Field[Side]:
+    """`compute` gives a negative number where there is none."""
+
+    def column(side: Side, _: str) -> pl.Series:
+        values = compute(side)
+        return optional(values, values >= 0)
+
+    return Field(name, help, column, numeric=True)
+
+
+def _ranges(
+    name: str, help: str, compute: Callable[[Side], Ints], lowest: tuple[int, ...], root: bool = False
+) -> Field[Side]:
+    names = ("root", *bins(*lowest)[1:]) if root else bins(*lowest)
+    return Field(name, help, lambda side, _: binned(compute(side), lowest, names), values=names)
+
+
+def _distance(side: Side) -> Ints:
+    """The arc's length, with 0 for a root."""
+    parent = side.trees.parent
+    distance = np.abs(parent - np.arange(len(parent), dtype=np.int32))
+    return np.where(parent == ROOT, 0, np.where((parent == NO_HEAD) | (distance == 0), -1, distance))
+
+
+def _length(side: Side) -> Ints:
+    return np.where(side.trees.parent == ROOT, -1, _distance(side))
+
+
+def _direction(side: Side, _: str) -> pl.Series:
+    parent = side.trees.parent
+    leftwards = np.where(parent < np.arange(len(parent)), 0, 1)
+    return named(np.where(parent == ROOT, 2, np.where(_distance(side) < 0, -1, leftwards)), DIRECTIONS)
+
+
+def _siblings(side: Side) -> Ints:
+    trees = side.trees
+    roots = trees.per_sentence(trees.parent == ROOT)[trees.sentence]
+    return np.where(trees.parent == ROOT, roots, take(trees.forest.children, trees.parent, 0)) - 1
+
+
+def _frame(side: Side, _: str) -> pl.Series:
+    words = pl.DataFrame({"head": side.trees.parent, "label": side.label.cast(pl.String)}).with_row_index(
+        "word"
+    )
+    own = words.select("word", head=pl.col("word").cast(pl.Int32), label=pl.format("*{}*", "label"))
+    members = pl.concat([words.filter(pl.col("head") >= 0), own]).sort("head", "word")
+    frames = members.group_by("head", maintain_order=True).agg(pl.col("label").str.join(" "))
+    return frames["label"].cast(dictionary("frame"))
+
+
+def _mwe(side: Side, _: str) -> pl.Series:
+    return named(np.where(side.mwes.inside, 1, np.where(side.mwes.top >= 0, 0, 2)), MWE_ROLES)
+
+
+def _deprel(side: Side, _: str) -> pl.Series:
+    return per_value(side.trees.words["deprel"], cased(side.scoring).cast(dictionary("deprel")))
+
+
+def _depth(side: Side) -> Ints:
+    return side.trees.forest.depth
+
+
+def _degree(side: Side) -> Ints:
+    return side.trees.forest.degree
+
+
+WORD_FIELDS: list[Field[Side]] = [
+    _column("form", "The word as written"),
+    _column("lemma", "Its lemma"),
+    _column("upos", "Its universal (coarse) tag"),
+    _column("xpos", "Its treebank-specific (fine) tag"),
+    _column("feats", "All its features, as written"),
+    _attribute("feats", "One feature, such as feats.Case"),
+    _attribute("misc", "One item of MISC, such as misc.SpaceAfter"),
+    Field(
+        "rel",
+        "Its relation as scored; a value with a colon compares the whole label",
+        lambda side, _: side.label,
+        instead=lambda value: "deprel" if ":" in value else None,
+    ),
+    Field("deprel", "Its whole label, subtype included", _deprel),
+    _number("head", "The ID of its head; 0 for a root", lambda side: side.trees.words["head"].to_numpy()),
+    replace(
+        _number(
+            "length", "Distance to its head in words; a root has none, and is found by length=root", _length
+        ),
+        instead=lambda value: "direction" if value == "root" else None,
+    ),
+    Field("direction", "Where its head is", _direction, values=DIRECTIONS),
+    _number("depth", "Arcs up to the top; the root word has 1", _depth),
+    _number("siblings", "Other dependents of its head", _siblings),
+    _number("children", "Its own dependents", lambda side: side.trees.forest.children),
+    _number("degree", "Its arc's degree of non-projectivity; 0 is projective", _degree),
+    _number("position", "Its ID, from 1", lambda side: side.trees.position),
+    _number(
+        "position_from_end",
+        "Its place from the end of the sentence, from 1",
+        lambda side: side.trees.lengths[side.trees.sentence] - side.trees.position + 1,
+    ),
+    Field("frame", "Its label among those of its dependents, in order: det *obj* nmod", _frame),
+    Field("mwe", "Its part in a multiword expression", _mwe, values=MWE_ROLES),
+    Field("mwe_category", "The category of its multiword expression", lambda side, _: side.mwes.category),
+    _ranges("length_bin", "Arc length as root, 1, 2, 3-6, 7+", _distance, (0, 1, 2, 3, 7), root=True),
+    _ranges("distance", "Arc length as root, 1, 2 and so on to 15+", _distance, tuple(range(16)), root=True),
+    _ranges("depth_bin", "Depth, with 10 and more pooled", _depth, tuple(range(1, 11))),
+    _ranges("siblings_bin", "Siblings, with 10 and more pooled", _siblings, tuple(range(11))),
+    _ranges("degree_bin", "Degree, with 3 and more pooled", _degree, tuple(range(4))),
+]
+
+
+def neighbours(side: Side, which: str) -> Ints:
+    """For each row, its own word on this side, or that word's head or neighbour; -1 where there is none."""
+    trees = side.trees
+    if which == "head.":
+        return side.rows(trees.parent, -1)
+    if which == "prev.":
+        return np.where(side.rows(trees.position > 1, False), side.word - 1, -1)
+    if which == "next.":
+        return np.where(side.rows(trees.position < trees.lengths[trees.sentence], False), side.word + 1, -1)
+    return side.word
+
+
+def by_row(entry: Field[Side], side: Side, which: str, argument: str) -> pl.Series:
+    return gather(entry.compute(side, argument), neighbours(side, which))

@@ -1,0 +1,149 @@
+"""The table of a comparison with its fields: words on both sides, the kind of error, and the sentence."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
+from treeviewer.comparison.table import Comparison, Side
+from treeviewer.query.table import Field, Table, flag
+from treeviewer.query.word_fields import WORD_FIELDS, binned, bins, by_row
+from treeviewer.treebank.treebank import Treebank
+
+SIDES = ("gold", "system")
+NEIGHBOURS = {
+    "": "",
+    "head.": "Of its head: ",
+    "prev.": "Of the word before: ",
+    "next.": "Of the word after: ",
+}
+ERRORS = ("none", "head", "label", "unaligned")
+_SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
+
+
+class WordTable(Table):
+    searched = ("gold.form", "system.form")
+
+    def __init__(self, comparison: Comparison, fields: Iterable[Field[Any]] | None = None) -> None:
+        super().__init__(fields or BASE_FIELDS)
+        self.comparison = comparison
+
+    @property
+    def visible(self) -> Mask:
+        return self.comparison.scored
+
+    @property
+    def gold(self) -> Treebank:
+        return self.comparison.alignment.gold
+
+    def side(self, name: str) -> Side:
+        return self.comparison.gold if name == "gold" else self.comparison.system
+
+    def fold(self, name: str, value: str) -> str:
+        return (
+            value.lower()
+            if self.comparison.scoring.ignore_case and name.endswith((".rel", ".deprel"))
+            else value
+        )
+
+
+def error_kinds(comparison: Comparison) -> Ints:
+    """Each row's place in ERRORS."""
+    kinds = np.zeros(len(comparison), np.int8)
+    kinds[~comparison.right_label] = ERRORS.index("label")
+    kinds[~comparison.right_head] = ERRORS.index("head")
+    kinds[~comparison.aligned] = ERRORS.index("unaligned")
+    return kinds
+
+
+def _sided(entry: Field[Side], side: str, which: str) -> Field[WordTable]:
+    def compute(table: WordTable, argument: str) -> pl.Series:
+        return by_row(entry, table.side(side), which, argument)
+
+    names = entry.arguments
+    general: Field[Any] = entry
+    return replace(
+        general,
+        name=f"{side}.{which}{entry.name}",
+        help=NEIGHBOURS[which] + entry.help,
+        compute=compute,
+        uses_system=side == "system",
+        arguments=names and (lambda table: names(table.side(side))),
+    )
+
+
+def _of_sentence(
+    name: str, help: str, compute: Callable[[WordTable, str], pl.Series | Ints], **more: Any
+) -> Field[WordTable]:
+    def column(table: WordTable, argument: str) -> pl.Series:
+        values = pl.Series(compute(table, argument))
+        coded = values.cast(dictionary("sentence")) if values.dtype == pl.String else values
+        return gather(coded, table.comparison.sentence)
+
+    return Field(f"sentence.{name}", help, column, **more)
+
+
+def sentence_names(gold: Treebank) -> pl.Series:
+    """Each sentence's id, or else its number."""
+    return gold.sent_ids.fill_null(pl.int_range(1, gold.sentence_count + 1, eager=True).cast(pl.String))
+
+
+def _comment_keys(table: WordTable) -> Iterable[str]:
+    return (
+        table.gold.comments["text"]
+        .head(20_000)
+        .str.extract(r"^#\s*([^=\s]+)\s*=")
+        .drop_nulls()
+        .unique()
+        .sort()
+    )
+
+
+BASE_FIELDS: list[Field[WordTable]] = [
+    *(_sided(entry, side, which) for which in NEIGHBOURS for side in SIDES for entry in WORD_FIELDS),
+    Field(
+        "error",
+        "head (whatever the label), label (with the right head), unaligned, any or none",
+        lambda table, _: named(error_kinds(table.comparison), ERRORS),
+        values=ERRORS,
+        aliases={"any": ERRORS[1:]},
+        uses_system=True,
+    ),
+    _of_sentence(
+        "id", "The gold sentence's sent_id, or else its number", lambda t, _: sentence_names(t.gold)
+    ),
+    _of_sentence(
+        "number", "Its number, from 1", lambda t, _: np.arange(1, t.gold.sentence_count + 1), numeric=True
+    ),
+    _of_sentence("text", "Its text", lambda t, _: t.gold.texts),
+    _of_sentence("length", "Its gold words", lambda t, _: t.gold.lengths, numeric=True),
+    _of_sentence(
+        "length_bin",
+        "Its length as 1-10, 11-20 and so on to 51+",
+        lambda t, _: binned(t.gold.lengths, _SENTENCE_LENGTHS),
+        values=bins(*_SENTENCE_LENGTHS),
+    ),
+    _of_sentence(
+        "errors",
+        "Its wrong, scored gold words",
+        lambda t, _: t.comparison.per_sentence(t.comparison.wrong),
+        numeric=True,
+        uses_system=True,
+    ),
+    flag(
+        "sentence.parsed",
+        "Whether the system made a full tree of it",
+        lambda t: take(t.comparison.parsed, t.comparison.sentence, False),
+        uses_system=True,
+    ),
+    _of_sentence("doc", "The id of its document", lambda t, _: t.gold.comment("newdoc id").forward_fill()),
+    _of_sentence(
+        "meta.KEY",
+        "The value of its comment # KEY =",
+        lambda t, key: t.gold.comment(key),
+        arguments=_comment_keys,
+    ),
+]

@@ -1,0 +1,1 @@
+"""Semantic roles: features, scores and the reference labeller."""

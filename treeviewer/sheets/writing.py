@@ -1,0 +1,99 @@
+"""A sheet as text, CSV, Markdown or LaTeX, always with its signature."""
+
+import csv
+import io
+from collections.abc import Callable
+
+from treeviewer.base.text import latex, markdown, spreadsheet, visible
+from treeviewer.sheets.sheet import Sheet
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(int(wcswidth(text)), 0)
+
+
+def as_text(sheet: Sheet) -> str:
+    rows = [[column.title for column in sheet.columns], *sheet.cells()]
+    rows = [[visible(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+
+    def line(row: list[str]) -> str:
+        padded = (
+            cell + " " * (width - _width(cell))
+            if column.kind == "text"
+            else " " * (width - _width(cell)) + cell
+            for cell, width, column in zip(row, widths, sheet.columns, strict=True)
+        )
+        return "  ".join(padded).rstrip()
+
+    footer = [visible(text) for text in (sheet.note, sheet.signature) if text]
+    return "\n".join([visible(sheet.title), "", *map(line, rows), *[""] * bool(footer), *footer]) + "\n"
+
+
+def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
+    """Numbers are not rounded, and the signature is a column so that the table stays rectangular."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+    signed = [spreadsheet(sheet.signature)] * bool(sheet.signature)
+    marked = [column for column in sheet.columns if f"+{column.key}" in sheet.frame.schema]
+    titles = [column.title for column in sheet.columns] + [f"{column.title} (mark)" for column in marked]
+    writer.writerow([*map(spreadsheet, titles), *["Signature"] * len(signed)])
+    for row in sheet.frame.select(
+        *(c.key for c in sheet.columns), *(f"+{c.key}" for c in marked)
+    ).iter_rows():
+        writer.writerow([*(spreadsheet(cell) if isinstance(cell, str) else cell for cell in row), *signed])
+    return stream.getvalue()
+
+
+def _styled(sheet: Sheet, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    rows = [[escape(cell) for cell in row] for row in sheet.cells()]
+    for index, column in enumerate(sheet.columns):
+        if f"!{column.key}" in sheet.frame.schema:
+            for row in sheet.frame[f"!{column.key}"].fill_null(False).arg_true():
+                rows[row][index] = bold % rows[row][index]
+    return rows
+
+
+def as_markdown(sheet: Sheet) -> str:
+    header = [markdown(column.title) for column in sheet.columns]
+    rule = [":---" if column.kind == "text" else "---:" for column in sheet.columns]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *_styled(sheet, markdown, "**%s**")])
+    signature = sheet.signature and f"`` {visible(sheet.signature).replace('``', '` `')} ``"
+    return (
+        "\n\n".join(filter(None, [f"**{markdown(sheet.title)}**", table, markdown(sheet.note), signature]))
+        + "\n"
+    )
+
+
+def as_latex(sheet: Sheet) -> str:
+    def row(cells: list[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    lines = [
+        f"% {visible(sheet.title)}. Needs the package booktabs.",
+        r"\begin{tabular}{"
+        + "".join("l" if column.kind == "text" else "r" for column in sheet.columns)
+        + "}",
+        r"\toprule",
+        row([latex(column.title) for column in sheet.columns]),
+        r"\midrule",
+        *map(row, _styled(sheet, latex, r"\textbf{%s}")),
+        r"\bottomrule",
+        r"\end{tabular}",
+        *(rf"\par{{\scriptsize {latex(text)}\par}}" for text in (sheet.note, sheet.signature) if text),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+WRITERS: dict[str, Callable[[Sheet], str]] = {
+    "text": as_text,
+    "csv": as_csv,
+    "markdown": as_markdown,
+    "latex": as_latex,
+}
+SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".txt": "text"}

@@ -1,0 +1,58 @@
+"""The enhanced graph in the DEPS column."""
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import VALUE, Ints, dictionary, distinct, ranges
+from treeviewer.treebank.shape import ROOT
+from treeviewer.treebank.treebank import Treebank
+
+
+class EnhancedItems:
+    """The items of each distinct DEPS value, less those that hang on an empty node."""
+
+    def __init__(self, deps: pl.Series) -> None:
+        values, self._slots = distinct(deps)
+        self._values = len(values)
+        head = pl.col("head").cast(pl.Int32, strict=False)
+        items = (
+            values.to_frame("value")
+            .with_row_index("slot")
+            .filter(~VALUE.is_in(["_", ""]))
+            .select("slot", VALUE.str.split("|"))
+            .explode("value")
+            .select("slot", VALUE.str.splitn(":", 2).struct.rename_fields(["head", "label"]))
+            .unnest("value")
+            .filter(~pl.col("head").str.contains(".", literal=True) | pl.col("label").is_null())
+            .with_columns(head=pl.when(pl.col("label").is_not_null() & (head >= 0)).then(head))
+        )
+        self._all = items
+        self._readable = items.drop_nulls()
+
+    def highest_head(self) -> Ints:
+        """For each word the highest head that it names; beyond any sentence where an item is unreadable."""
+        highest = np.zeros(self._values, np.int32)
+        heads = self._all["head"].fill_null(np.iinfo(np.int32).max).to_numpy()
+        np.maximum.at(highest, self._all["slot"].to_numpy(), heads)
+        return highest[self._slots]
+
+    def counts(self) -> Ints:
+        """How many items each word has."""
+        return self._per_value()[self._slots]
+
+    def _per_value(self) -> Ints:
+        return np.bincount(self._readable["slot"].to_numpy(), minlength=self._values).astype(np.int32)
+
+    def arcs(self, treebank: Treebank, words: Ints) -> pl.DataFrame:
+        """The items of these words: word, parent (a word or ROOT), label, and universal (no subtypes)."""
+        sizes = self._per_value()
+        slots = self._slots[words]
+        item = ranges((np.cumsum(sizes) - sizes)[slots], sizes[slots])
+        word = np.repeat(words, sizes[slots]).astype(np.int32)
+        head = self._readable["head"].to_numpy()[item]
+        parent = np.where(head == 0, ROOT, treebank.starts[treebank.sentence[word]] + head - 1)
+        labels = self._readable.select(
+            pl.col("label").cast(dictionary("enhanced")),
+            universal=pl.col("label").str.replace_all(":[^>]*", "").cast(dictionary("enhanced")),
+        )
+        return labels[item].with_columns(word=word, parent=parent.astype(np.int32))

@@ -1,0 +1,96 @@
+"""Warnings about a file, grouped by kind so that a million alike stay small."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from treeviewer.base.errors import InputError, place
+
+EXAMPLES = 200
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    line: int | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A scoring option that answers a problem, which the window sets in one click."""
+
+    label: str
+    option: str
+    value: str | bool
+
+
+@dataclass
+class ProblemGroup:
+    """Problems of one kind in one file: all are counted, the first are kept."""
+
+    file: str
+    kind: str
+    repair: bool
+    offer: Offer | None = None
+    count: int = 0
+    examples: list[Problem] = field(default_factory=list)
+
+    def summary(self) -> str:
+        first = self.examples[0]
+        more = f" ({self.count - 1:,} more like it)" if self.count > 1 else ""
+        return f"{place(first.file, first.line)}: {first.message}{more}"
+
+    def listed(self) -> list[Problem]:
+        rest = self.count - len(self.examples)
+        return self.examples + ([Problem(self.file, None, f"{self.kind}: {rest:,} more.")] if rest else [])
+
+
+class ProblemLog:
+    """Collects one file's warnings, and the first reason why the official scorer would refuse it."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.irregularity: Problem | None = None
+        self._groups: dict[tuple[str, str], ProblemGroup] = {}
+
+    @property
+    def groups(self) -> tuple[ProblemGroup, ...]:
+        return tuple(self._groups.values())
+
+    def about(self, file: str) -> "ProblemLog":
+        """The same log, for warnings that point into another file."""
+        other = ProblemLog(file)
+        other._groups = self._groups
+        return other
+
+    def irregular(self, line: int | None, cause: str) -> None:
+        """Note a harmless departure from CoNLL-U, which only --strict minds."""
+        if self.irregularity is None:
+            self.irregularity = Problem(self.file, line, cause)
+
+    def repaired(self, kind: str, line: int | None, message: str) -> None:
+        self.repaired_all(kind, 1, [(line, message)])
+
+    def repaired_all(
+        self, kind: str, count: int, cases: Iterable[tuple[int | None, str]], offer: Offer | None = None
+    ) -> None:
+        """Warn of `count` repairs. Only as many cases are drawn as are kept."""
+        if count:
+            group = self._groups.setdefault((self.file, kind), ProblemGroup(self.file, kind, True, offer))
+            group.count += count
+            kept = islice(cases, EXAMPLES - len(group.examples))
+            group.examples += [Problem(self.file, line, message) for line, message in kept]
+            self.irregular(group.examples[0].line, f"{kind}.")
+
+    def advise(
+        self, kind: str, line: int | None, message: str, offer: Offer | None = None, *, repair: bool = False
+    ) -> None:
+        """Warn of something that the official scorer accepts, but that may not be what the user meant."""
+        group = self._groups.setdefault((self.file, kind), ProblemGroup(self.file, kind, repair, offer))
+        group.count += 1
+        if len(group.examples) < EXAMPLES:
+            group.examples.append(Problem(self.file, line, message))
+
+    def refusal(self, line: int | None, cause: str, remedy: str) -> InputError:
+        return InputError(self.file, line, cause, remedy)

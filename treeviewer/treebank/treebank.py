@@ -1,0 +1,183 @@
+"""A treebank as columns: one row per word, and no Python object per word."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value, take
+from treeviewer.base.lazy import lazy
+from treeviewer.treebank.problems import Problem, ProblemGroup
+from treeviewer.treebank.shape import NO_HEAD, ROOT, Forest
+
+TEXT_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
+UNUSABLE = -1
+"""In the `head` column: HEAD was `_`, out of range or not a number."""
+
+
+@dataclass(frozen=True, eq=False)
+class Treebank:
+    """Words and sentences are counted from 0 through the whole file; `head` holds CoNLL-U's own numbers."""
+
+    file: str
+    format: str
+    words: pl.DataFrame
+    """TEXT_COLUMNS, head and line; with MWE marks also `mwe`; with roles `predicate` and `arguments`."""
+    starts: Ints
+    """The first word of each sentence, and at the end the number of words."""
+    multiword_tokens: pl.DataFrame
+    """first (word), size, form, misc"""
+    empty_nodes: pl.DataFrame
+    """sentence, id and TEXT_COLUMNS"""
+    comments: pl.DataFrame
+    """sentence and text, the line as written"""
+    problems: tuple[ProblemGroup, ...] = ()
+    irregularity: Problem | None = None
+    """Why the official scorer would refuse the file, if it would."""
+    as_written: Mapping[str, pl.Series] = field(default_factory=dict)
+    """The columns that tidying changed, as they were; `token` is the form of multiword tokens."""
+    has_prediction: bool = False
+    """Whether the file holds a predicted tree beside the gold one."""
+
+    def __len__(self) -> int:
+        return self.words.height
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.starts) - 1
+
+    @lazy
+    def lengths(self) -> Ints:
+        return np.diff(self.starts)
+
+    @lazy
+    def sentence(self) -> Ints:
+        """Each word's sentence."""
+        return np.repeat(np.arange(self.sentence_count, dtype=np.int32), self.lengths)
+
+    @lazy
+    def position(self) -> Ints:
+        """Each word's ID."""
+        return np.arange(1, len(self) + 1, dtype=np.int32) - self.starts[self.sentence]
+
+    @lazy
+    def parent(self) -> Ints:
+        """Each word's head as a word of the file, or ROOT, or NO_HEAD."""
+        head = self.words["head"].to_numpy()
+        parent: Ints = (self.starts[self.sentence] + head - 1).astype(np.int32)
+        parent[head == 0] = ROOT
+        parent[head == UNUSABLE] = NO_HEAD
+        return parent
+
+    @lazy
+    def forest(self) -> Forest:
+        return Forest(self.parent)
+
+    @lazy
+    def parsed(self) -> Mask:
+        """The sentences that are a full tree: one root, no cycle and no unusable head."""
+        result: Mask = (self.per_sentence(self.parent == ROOT) == 1) & self.sound
+        return result
+
+    @lazy
+    def sound(self) -> Mask:
+        """The sentences in which every word leads up to a root."""
+        result: Mask = self.per_sentence(self.forest.depth < 0) == 0
+        return result
+
+    @lazy
+    def relation(self) -> pl.Series:
+        """Each label cut at its colon."""
+        return per_value(self.words["deprel"], VALUE.str.replace(":.*", "").cast(dictionary("deprel")))
+
+    @lazy
+    def multiword_token(self) -> Ints:
+        """The row in `multiword_tokens` that each word belongs to, or -1."""
+        first, size = (self.multiword_tokens[name].to_numpy() for name in ("first", "size"))
+        steps = np.zeros(len(self) + 1, np.int32)
+        steps[first] += np.arange(1, len(first) + 1, dtype=np.int32)
+        steps[first + size] -= np.arange(1, len(first) + 1, dtype=np.int32)
+        return np.cumsum(steps[:-1], dtype=np.int32) - 1
+
+    @lazy
+    def opens_token(self) -> Mask:
+        opens: Mask = self.multiword_token < 0
+        opens[self.multiword_tokens["first"].to_numpy()] = True
+        return opens
+
+    def token_column(self, name: str) -> pl.Series:
+        """FORM or MISC of each surface token."""
+        inside = self.multiword_token
+        rows = np.where(inside < 0, np.arange(len(self), dtype=np.int32), inside + len(self))
+        both = pl.concat([self.words[name], self.multiword_tokens[name]], rechunk=True)
+        return both.gather(rows[self.opens_token])
+
+    @lazy
+    def sent_ids(self) -> pl.Series:
+        """Each sentence's `sent_id`, where it has one."""
+        return self.comment("sent_id")
+
+    @lazy
+    def texts(self) -> pl.Series:
+        """Each sentence's `# text`, or else its tokens joined."""
+        given = self.comment("text")
+        if not given.null_count():
+            return given
+        lacking = given.is_null().to_numpy()[self.sentence[self.opens_token]]
+        tokens = pl.DataFrame(
+            {
+                "sentence": self.sentence[self.opens_token],
+                "form": self.token_column("form"),
+                "joined": holds(self.token_column("misc"), VALUE.str.contains("SpaceAfter=No")),
+            }
+        ).filter(lacking)
+        piece = pl.col("form").cast(pl.String) + pl.when("joined").then(pl.lit("")).otherwise(pl.lit(" "))
+        joined = (
+            tokens.with_columns(text=piece)
+            .group_by("sentence", maintain_order=True)
+            .agg(pl.col("text").str.join("").str.strip_chars_end())
+        )
+        return given.clone().scatter(joined["sentence"], joined["text"])
+
+    def comment(self, key: str) -> pl.Series:
+        """Each sentence's value for a `# key = value` comment, where it has one."""
+        # UD 1 wrote `# sent_id 12`, without the sign.
+        sign = r"(?:\s*=\s*|\s+)" if key == "sent_id" else r"\s*=\s*"
+        prefix = rf"^#\s*{pl.escape_regex(key)}{sign}"
+        found = self.comments.filter(pl.col("text").str.contains(prefix))
+        values = found["text"].str.replace(prefix, "").str.strip_chars_end()
+        rows = np.full(self.sentence_count, len(values))
+        rows[found["sentence"].to_numpy()] = np.arange(len(values))
+        return values.extend_constant(None, 1).gather(rows).replace("", None)
+
+    def per_sentence(self, words: Mask) -> Ints:
+        """How many of the marked words each sentence has."""
+        return np.bincount(self.sentence[words], minlength=self.sentence_count)
+
+    def span(self, sentence: int) -> range:
+        return range(int(self.starts[sentence]), int(self.starts[sentence + 1]))
+
+    def line_of(self, sentence: int) -> int:
+        return int(self.words["line"][int(self.starts[sentence])])
+
+    def name_of(self, sentence: int) -> str:
+        """What to call a sentence: its id, or else its number."""
+        return str(self.sent_ids[int(sentence)] or sentence + 1)
+
+    def word_at(self, line: int) -> int:
+        """The word on a line of the file, or the first one after it."""
+        return min(int(np.searchsorted(self.words["line"].to_numpy(), line)), len(self) - 1)
+
+    def with_arcs(self, parent: Ints, deprel: pl.Series) -> "Treebank":
+        head = take(self.position, parent, 0).astype(np.int16)
+        head[parent == NO_HEAD] = UNUSABLE
+        return replace(self, words=self.words.with_columns(head=head, deprel=deprel))
+
+    @lazy
+    def verbatim(self) -> "Treebank":
+        """The treebank with its cells as written, which is how the official scorer compares them."""
+        cells = dict(self.as_written)
+        token = cells.pop("token", self.multiword_tokens["form"])
+        tokens = self.multiword_tokens.with_columns(form=token)
+        return replace(self, words=self.words.with_columns(**cells), multiword_tokens=tokens, as_written={})

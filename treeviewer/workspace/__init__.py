@@ -1,0 +1,1 @@
+"""Gold, systems, scoring, notes and fields together: what the window, commands and API call."""
