@@ -1,0 +1,235 @@
+"""The multiword expressions that a system found, missed or made up, as fields and sheets."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import dictionary, gather, optional, take
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.table import Comparison, Side
+from treeviewer.measures.counts import Counts
+from treeviewer.measures.mwe_recognition import expressions, mwe_category_scores, mwe_scores, overlaps
+from treeviewer.query.syntax import equals
+from treeviewer.query.table import Field
+from treeviewer.query.words import WordTable, sentence_names
+from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+
+FOUND = ("exact", "partial", "missed", "spurious")
+_CHARTED = 16
+_OPENS = "opens one scored word of each"
+
+
+class _Findings:
+    """Each side's expressions, with how they fared and the one row that stands for each."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        gold, system = expressions(comparison, "gold"), expressions(comparison, "system")
+        self.overlaps = overlaps(gold, system)
+        # A scored word, since queries see no other, and one that no other expression needs. The choice
+        # depends on the words alone, so that an exact match has the same row on both sides.
+        ours, theirs = (
+            np.bincount(frame["rows"].explode().drop_nulls().to_numpy(), minlength=len(comparison))
+            for frame in (gold, system)
+        )
+        self._cost = np.maximum(ours, theirs) + ~comparison.scored * (gold.height + system.height)
+        self.gold = self._judged(gold, system["key"], self.overlaps["key"], "missed")
+        self.system = self._judged(system, gold["key"], self.overlaps["key_system"], "spurious")
+
+    def _judged(self, frame: pl.DataFrame, others: pl.Series, touched: pl.Series, alone: str) -> pl.DataFrame:
+        members = frame.select("key", row="rows").explode("row").drop_nulls()
+        anchors = members.with_columns(cost=self._cost[members["row"].to_numpy()]).sort("cost", "row")
+        found = (
+            pl.when(pl.col("key").is_in(others.implode()))
+            .then(pl.lit("exact"))
+            .when(pl.col("key").is_in(touched.implode()))
+            .then(pl.lit("partial"))
+            .otherwise(pl.lit(alone))
+        )
+        return frame.join(anchors.unique("key", keep="first"), on="key", maintain_order="left").with_columns(
+            pl.col("category").cast(dictionary("mwe")),
+            found=found.cast(pl.Enum(FOUND)),
+            size=pl.col("rows").list.len(),
+        )
+
+    @lazy
+    def listed(self) -> pl.DataFrame:
+        """The gold expressions, and the system's that touch none of them."""
+        return pl.concat([self.gold, self.system.filter(pl.col("found") == "spurious")])
+
+
+def _field(
+    name: str, help: str, of: Callable[[_Findings], pl.DataFrame], column: str, **more: Any
+) -> Field[WordTable]:
+    def compute(table: WordTable, _: str) -> pl.Series:
+        frame = of(_Findings(table.comparison))
+        place = np.full(len(table.comparison), -1, np.int32)
+        place[frame["row"].to_numpy()[::-1]] = np.arange(frame.height)[::-1]
+        return gather(frame[column], place)
+
+    return Field(f"mwe.{name}", help, compute, uses_system=True, **more)
+
+
+MWE_FIELDS: list[Field[WordTable]] = [
+    _field(
+        "found",
+        "On one word of each multiword expression: exact, partial or missed for the gold's, else spurious",
+        lambda findings: findings.listed,
+        "found",
+        values=FOUND,
+    ),
+    _field(
+        "size",
+        "On the same word: how many words the expression has",
+        lambda f: f.listed,
+        "size",
+        numeric=True,
+    ),
+    _field("gold", "On one word of each gold expression: its category", lambda f: f.gold, "category"),
+    _field(
+        "system", "On one word of each predicted expression: its category", lambda f: f.system, "category"
+    ),
+]
+
+_RATES = [
+    Column("precision", "Precision", "score", "Hits over the system's total; opens its expressions"),
+    Column("recall", "Recall", "score", "Hits over the gold's total; opens its expressions"),
+    Column("f1", "F1", "score", "The harmonic mean of precision and recall; opens the expressions at fault"),
+]
+_SUMMARY = {
+    "Expressions": ("By expression", "mwe.found=exact"),
+    "Tagged": ("By expression and category", "mwe.found=exact mwe.gold=mwe.system"),
+    "Tokens": ("By token", "mwe.found=exact,partial"),
+    "Components": ("By component", "mwe.found=exact,partial"),
+}
+
+
+def _record(counts: Counts, correct: str, gold: str, system: str) -> dict[str, Any]:
+    names = ("gold", "system", "correct", "precision", "recall", "f1")
+    links = {"@correct": correct, "@gold": gold, "@recall": gold, "@system": system, "@precision": system}
+    return {name: getattr(counts, name) for name in names} | links
+
+
+def mwe_summary_sheet(table: WordTable) -> Sheet:
+    records: list[dict[str, Any]] = []
+    for name, counts in mwe_scores(table.comparison).items():
+        title, hits = _SUMMARY[name]
+        faults = "mwe.found=partial,missed,spurious" + " or mwe.gold!=mwe.system" * (name == "Tagged")
+        records.append(
+            _record(counts, hits, "has(mwe.gold)", "has(mwe.system)") | {"key": title, "@": faults}
+        )
+    columns = [
+        Column(
+            "key", "Measure", help="What is counted: whole expressions, their words, or their later words"
+        ),
+        Column("gold", "Gold", "count", f"The gold's total; {_OPENS} gold expression"),
+        Column("system", "System", "count", f"The system's total; {_OPENS} predicted expression"),
+        Column("correct", "Correct", "count", f"The hits; {_OPENS} gold expression that may have some"),
+        *_RATES,
+    ]
+    return Sheet.of("Multiword expressions", columns, records)
+
+
+def mwe_category_sheet(table: WordTable) -> Sheet:
+    listed = _Findings(table.comparison).listed
+    fared = {(category, found): n for category, found, n in listed.group_by("category", "found").len().rows()}
+    records: list[dict[str, Any]] = []
+    for category, scores in mwe_category_scores(table.comparison).items():
+        ours, theirs = equals("mwe.gold", category), equals("mwe.system", category)
+        hits = f"mwe.found=exact {ours} {theirs}"
+        records.append(
+            _record(scores["Expressions"], hits, ours, theirs)
+            | {"key": category, "token_f1": scores["Tokens"].f1, "@": f"({ours} or {theirs}) not ({hits})"}
+            | {found: fared.get((category, found), 0) for found in FOUND[1:]}
+            | {
+                f"@{found}": f"mwe.found={found} {theirs if found == 'spurious' else ours}"
+                for found in FOUND[1:]
+            }
+        )
+    records.sort(key=lambda record: (-record["gold"], -record["system"]))
+    columns = [
+        Column("key", "Category", help="As marked; else the part of speech of the whole, or its relation"),
+        Column("gold", "Gold", "count", f"Gold expressions of this category; {_OPENS}"),
+        Column("system", "System", "count", f"Predicted expressions of this category; {_OPENS}"),
+        Column("correct", "Correct", "count", f"Expressions with the right words and category; {_OPENS}"),
+        *_RATES,
+        Column("token_f1", "Token F1", "score", "F1 of the words shared within this category"),
+        Column("partial", "Partial", "count", f"Gold expressions found with other words; {_OPENS}"),
+        Column("missed", "Missed", "count", f"Gold expressions of which no word was found; {_OPENS}"),
+        Column("spurious", "Spurious", "count", f"Predicted expressions that touch no gold one; {_OPENS}"),
+    ]
+    top = records[:_CHARTED]
+    series = [
+        Series(rate.title, [record[rate.key] for record in top], [Link(r[f"@{rate.key}"]) for r in top])
+        for rate in _RATES[:2]
+    ]
+    chart = Chart("bars", [record["key"] for record in top], series, "Category", "Percent") if top else None
+    return Sheet.of("Multiword expressions by category", columns, records, chart=chart)
+
+
+def _texts(frame: pl.DataFrame, side: Side) -> pl.DataFrame:
+    """key and text, with an ellipsis for each gap."""
+    members = frame.unique("key", maintain_order=True).select("key", "rows").explode("rows").drop_nulls()
+    words = side.word[members["rows"].to_numpy()]
+    gap = pl.when(pl.col("word").diff().over("key") > 1).then(pl.lit("… ")).otherwise(pl.lit(""))
+    return (
+        members.with_columns(word=words, form=side.annotated.words["form"].gather(words).cast(pl.String))
+        .with_columns(text=gap + pl.col("form"))
+        .group_by("key", maintain_order=True)
+        .agg(pl.col("text").str.join(" "))
+    )
+
+
+def mwe_list_sheet(table: WordTable) -> Sheet:
+    """The missed, spurious and partly found expressions, in the order of the text."""
+    comparison = table.comparison
+    findings = _Findings(comparison)
+    predicted = _texts(findings.system, comparison.system)
+    instead = (
+        predicted.join(findings.overlaps, left_on="key", right_on="key_system", maintain_order="left")
+        .group_by(key="key_right")
+        .agg(pl.col("text").str.join("; "))
+    )
+    frame = (
+        findings.listed.filter(pl.col("found") != "exact")
+        .unique("key", keep="first", maintain_order=True)
+        .join(_texts(findings.gold, comparison.gold).rename({"text": "gold"}), on="key", how="left")
+        .join(pl.concat([instead, predicted]).unique("key").rename({"text": "system"}), on="key", how="left")
+    )
+    rows = frame["row"].to_numpy()
+    sentence = comparison.sentence[rows]
+    ours, theirs = (
+        pl.Series(take(side.annotated.position, side.word[rows], 0))
+        for side in (comparison.gold, comparison.system)
+    )
+    where = pl.format("sentence.number={}", "sentence").fill_null("not has(sentence.number)")
+    word = (
+        pl.when(pl.col("found") == "spurious")
+        .then(pl.format("system.position={} mwe.found=spurious", theirs))
+        .otherwise(pl.format("gold.position={}", ours))
+    )
+    frame = (
+        frame.with_columns(
+            pl.col("found", "category").cast(pl.String),
+            sentence=optional(sentence + 1, sentence >= 0),
+            sent_id=gather(sentence_names(table.gold), sentence),
+        )
+        .with_columns((where + " " + word).alias("@"))
+        .sort("sentence", "row", "key", nulls_last=True)
+    )
+    columns = [
+        Column("sentence", "Sentence", "count", "The number of the gold sentence; opens the expression"),
+        Column("sent_id", "Sentence id", help="Its sent_id, or else its number"),
+        Column("found", "Found", help="missed or partial for a gold expression; spurious if it touches none"),
+        Column("category", "Category", help="The gold's category, or the system's for a spurious expression"),
+        Column("gold", "Gold", help="The words of the gold expression; … is a gap"),
+        Column(
+            "system",
+            "System",
+            help="The predicted expressions that share a word with it, or the spurious one",
+        ),
+    ]
+    shown = frame.select(*(column.key for column in columns), "@")
+    return Sheet("Missed, partly found and spurious expressions", columns, shown)

@@ -1,0 +1,160 @@
+"""Accuracy for the part of speech and for each morphological feature."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from treeviewer.base import progress
+from treeviewer.base.columns import Mask, gather
+from treeviewer.comparison.table import Comparison
+from treeviewer.measures.counts import percent
+from treeviewer.query.words import SIDES, WordTable
+from treeviewer.sheets.sheet import Column, Sheet
+
+POS = "UPOS"
+_QUERYABLE = re.compile(r"""[^\s()=!<>~,"']+""")
+_COLUMNS = [
+    Column("key", "Attribute", help="The part of speech, or a feature that either file has"),
+    Column("all", "All", "score", "Matches over all gold words, null for null included; opens the others"),
+    Column("non_null", "Non-null", "score", "Matches over the words with a gold value; opens the others"),
+    Column("gold", "Gold", "count", "Scored words that have a value in the gold"),
+    Column("confused", "Wrong value", "count", "Scored words to which the system gives another value"),
+    Column("missed", "Missed", "count", "Scored words with a value in the gold only, unaligned ones too"),
+    Column("spurious", "Spurious", "count", "Scored, aligned words with a value in the system's output only"),
+]
+
+
+@dataclass(frozen=True)
+class FeatureScore:
+    """Of the gold words. One that has no partner matches nothing."""
+
+    words: int
+    gold: int
+    """The words with a value in the gold."""
+    correct: int
+    confused: int
+    spurious: int
+    null: int
+    """The aligned words without a value in the gold."""
+
+    @property
+    def matches(self) -> int:
+        return self.correct + self.null - self.spurious
+
+    @property
+    def all(self) -> float | None:
+        return percent(self.matches, self.words)
+
+    @property
+    def non_null(self) -> float | None:
+        return percent(self.correct, self.gold)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "all": {"correct": self.matches, "total": self.words, "accuracy": self.all},
+            "non_null": {"correct": self.correct, "total": self.gold, "accuracy": self.non_null},
+        }
+
+
+def feature_scores(table: WordTable, rows: Mask | None = None) -> dict[str, FeatureScore]:
+    """UPOS, then the features by name. As with the official tagging scores, punctuation always counts."""
+    kept = table.comparison.kept
+    return _scores(table.comparison, kept if rows is None else kept & rows)
+
+
+def _scores(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
+    progress.report("Scoring features")
+    rows = rows & comparison.in_gold
+    words, aligned = int(rows.sum()), int((rows & comparison.aligned).sum())
+    right = int((rows & comparison.agree(*_columns(comparison, "upos"))).sum())
+    scores = {POS: FeatureScore(words, words, right, aligned - right, 0, 0)}
+
+    # Words by the million share a few thousand pairs of cells, and only those are taken apart.
+    gold, system = _columns(comparison, "feats")
+    cells = pl.DataFrame(
+        {
+            "gold": gather(gold, comparison.gold.word[rows]),
+            "system": gather(system, comparison.system.word[rows]),
+        }
+    )
+    pairs = cells.group_by(SIDES).len().with_row_index("pair")
+    ours, theirs = pl.col("gold"), pl.col("system")
+    counts = (
+        _attributes(pairs, "gold")
+        .join(_attributes(pairs, "system"), on=["pair", "name"], how="full", coalesce=True)
+        .join(pairs.select("pair", "len", aligned=theirs.is_not_null()), on="pair")
+        .group_by("name")
+        .agg(
+            gold=pl.col("len").filter(ours.is_not_null()).sum(),
+            correct=pl.col("len").filter(ours == theirs).sum(),
+            confused=pl.col("len").filter(ours != theirs).sum(),
+            spurious=pl.col("len").filter(ours.is_null()).sum(),
+            null=aligned - pl.col("len").filter(ours.is_not_null(), "aligned").sum(),
+        )
+        .sort("name")
+    )
+    for name, *values in counts.iter_rows():
+        scores[f"feats.{name}" if name == POS else name] = FeatureScore(words, *values)
+    return scores
+
+
+def _columns(comparison: Comparison, name: str) -> tuple[pl.Series, pl.Series]:
+    return comparison.gold.annotated.words[name], comparison.system.annotated.words[name]
+
+
+def _attributes(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
+    """pair, name and this side's value. Of a repeated name the first counts, as in queries."""
+    return (
+        pairs.select("pair", item=pl.col(side).cast(pl.String).str.split("|"))
+        .explode("item")
+        .select("pair", pl.col("item").str.extract_groups(f"^(?<name>[^=]+)=(?<{side}>.*)"))
+        .unnest("item")
+        .drop_nulls()
+        .unique(["pair", "name"], keep="first")
+    )
+
+
+def _links(name: str) -> dict[str, str]:
+    if not _QUERYABLE.fullmatch(name):
+        return {}
+    field = "upos" if name == POS else "feats." + (POS if name == f"feats.{POS}" else name)
+    ours, theirs = f"gold.{field}", f"system.{field}"
+    spurious = f"has(gold.form) not has({ours}) has({theirs})"
+    wrong = f"has({ours}) not {ours}={theirs}"
+    return {
+        "@": wrong if name == POS else f"({wrong}) or ({spurious}) or (has(gold.form) error=unaligned)",
+        "@non_null": wrong,
+        "@gold": f"has({ours})",
+        "@confused": f"{ours}!={theirs}",
+        "@missed": f"has({ours}) not has({theirs})",
+        "@spurious": spurious,
+    }
+
+
+def feature_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
+    comparison = table.comparison
+    scores = feature_scores(table, rows)
+    # Queries see scored words only, and a count must be what its query finds.
+    hidden = comparison.kept & ~comparison.scored & (True if rows is None else rows)
+    seen = (
+        _scores(comparison, comparison.scored & (True if rows is None else rows)) if hidden.any() else scores
+    )
+    records = []
+    for name, score in scores.items():
+        counts = seen.get(name, FeatureScore(0, 0, 0, 0, 0, 0))
+        records.append(
+            {
+                "key": name,
+                "all": score.all,
+                "non_null": score.non_null,
+                "gold": counts.gold,
+                "confused": counts.confused,
+                "missed": counts.gold - counts.correct - counts.confused,
+                "spurious": counts.spurious,
+            }
+            | _links(name)
+        )
+    note = "The accuracies include the words that the attachment scores leave out; the counts do not."
+    return Sheet.of("Tags and features", _COLUMNS, records, note=note if hidden.any() else "")

@@ -1,0 +1,103 @@
+"""How well a system finds multiword expressions. Words are rows of the table, so tokenisation may differ."""
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base import progress
+from treeviewer.comparison.table import Comparison
+from treeviewer.measures.counts import Counts
+
+MWE_MEASURES = {
+    "Expressions": "A hit is an expression with exactly the gold's words",
+    "Tagged": "A hit has the gold's words and its category too",
+    "Tokens": "A hit is a shared word, with expressions paired one to one so as to share most",
+    "Components": "A hit is a later member of an expression with the right first member",
+}
+
+
+def expressions(comparison: Comparison, side: str) -> pl.DataFrame:
+    """One side's MWEs in the sentences that count: rows (in word order), category, and a key for the rows."""
+    members = (comparison.gold if side == "gold" else comparison.system).mwes.members
+    words = members["word"].to_numpy()
+    rows = words if side == "gold" else comparison.system_row[words]
+    return (
+        members.with_columns(rows=pl.Series(rows, dtype=pl.Int32), kept=comparison.kept[rows])
+        .group_by("mwe", maintain_order=True)
+        .agg("rows", pl.col("category", "kept").first())
+        .filter("kept")
+        .select("rows", "category", key=pl.col("rows").list.sort().cast(pl.List(pl.String)).list.join(" "))
+        .unique(["key", "category"], keep="first", maintain_order=True)
+    )
+
+
+def overlaps(gold: pl.DataFrame, system: pl.DataFrame) -> pl.DataFrame:
+    """key, key_system and shared, for each gold and system set of words that have some in common."""
+    ours, theirs = (_sets(frame).select("key", "rows").explode("rows") for frame in (gold, system))
+    return ours.join(theirs, on="rows", suffix="_system").group_by("key", "key_system").len("shared")
+
+
+def mwe_scores(comparison: Comparison) -> dict[str, Counts]:
+    progress.report("Matching multiword expressions")
+    return _scores(*_both_sides(comparison))
+
+
+def mwe_category_scores(comparison: Comparison) -> dict[str, dict[str, Counts]]:
+    """The same scores, with both sides cut down to the expressions of one category."""
+    sides = _both_sides(comparison)
+    categories = sorted({category for frame in sides for category in frame["category"].unique()})
+    return {
+        category: _scores(*(frame.filter(pl.col("category") == category) for frame in sides))
+        for category in progress.track(categories, "Matching multiword expressions")
+    }
+
+
+def _both_sides(comparison: Comparison) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """An expression in text that the system lacks is in its total too, so that leaving out cannot pay."""
+    gold, system = expressions(comparison, "gold"), expressions(comparison, "system")
+    lacking = gold.filter(comparison.missing[gold["rows"].list.first().to_numpy()]).with_columns(
+        rows=pl.col("rows").list.eval(-1 - pl.element()), key="-" + pl.col("key")
+    )
+    return gold, pl.concat([system, lacking])
+
+
+def _sets(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.unique("key", keep="first", maintain_order=True)
+
+
+def _scores(gold: pl.DataFrame, system: pl.DataFrame) -> dict[str, Counts]:
+    ours, theirs = _sets(gold), _sets(system)
+    sizes = (int(frame["rows"].list.len().sum()) for frame in (ours, theirs))
+    return {
+        "Expressions": _shared(ours, theirs, "key"),
+        "Tagged": _shared(gold, system, "key", "category"),
+        "Tokens": Counts(_best_pairing(overlaps(ours, theirs)), *sizes),
+        "Components": _shared(_components(ours), _components(theirs), "first", "rows"),
+    }
+
+
+def _shared(gold: pl.DataFrame, system: pl.DataFrame, *columns: str) -> Counts:
+    return Counts(gold.join(system, on=columns, how="semi").height, gold.height, system.height)
+
+
+def _components(frame: pl.DataFrame) -> pl.DataFrame:
+    members = frame.select("rows", first=pl.col("rows").list.first()).explode("rows")
+    return members.filter(pl.col("rows") != pl.col("first")).unique()
+
+
+def _best_pairing(pairs: pl.DataFrame) -> int:
+    """The most words that can be shared when each expression has at most one partner."""
+    disputed = pl.col("key").is_duplicated() | pl.col("key_system").is_duplicated()
+    settled = int(pairs.filter(~disputed)["shared"].sum())
+    pairs = pairs.filter(disputed)
+    if pairs.is_empty():
+        return settled
+    from scipy.sparse import csr_array, eye_array, hstack
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    ours, theirs = (pairs[key].rank("dense").to_numpy().astype(np.int32) - 1 for key in ("key", "key_system"))
+    # The solver must place every gold expression and takes no weight of 0. So each has a spare partner
+    # of weight 1, and the real ones weigh 1 more than they share.
+    real = csr_array((pairs["shared"].to_numpy() + 1.0, (ours, theirs)))
+    weights = hstack([real, eye_array(real.shape[0])], format="csr")
+    chosen = min_weight_full_bipartite_matching(weights, maximize=True)
+    return settled + round(float((weights[chosen] - 1).sum()))
