@@ -1,0 +1,93 @@
+"""How well the parts of the reference labeller do on a file with gold roles."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from treeviewer.measures.counts import Counts, percent
+from treeviewer.roles.annotation import read_arguments
+from treeviewer.roles.distributions import combined, likeliest
+from treeviewer.roles.features import Syntax
+from treeviewer.roles.identification import judged_candidates
+from treeviewer.roles.labeller import Labeller
+from treeviewer.roles.options import METHODS
+from treeviewer.sheets.sheet import Chart, Column, Series, Sheet
+from treeviewer.treebank.treebank import Treebank
+
+THRESHOLDS = tuple(step / 20 for step in range(1, 21))
+_REMEDY = "This table needs gold roles to compare with; give a file that has them."
+
+
+def distribution_sheet(labeller: Labeller, test: Treebank) -> Sheet:
+    """Each distribution alone and each way to combine them, on the gold arguments."""
+    arguments = read_arguments(test, _REMEDY).arguments
+    covered: Counter[str] = Counter()
+    correct: Counter[str] = Counter()
+    for batch, estimates in labeller.estimates(Syntax(test), arguments):
+        gold = labeller.numbers(batch["role"])
+        for estimate in estimates:
+            covered[estimate.name] += int(estimate.seen.sum())
+            correct[estimate.name] += int((estimate.seen & (likeliest(estimate.probabilities) == gold)).sum())
+        for method, name in METHODS.items():
+            chosen = likeliest(combined(estimates, method, (batch.height, len(labeller.roles))))
+            covered[name] += batch.height
+            correct[name] += int((chosen == gold).sum())
+    records = [
+        {
+            "key": name,
+            "coverage": percent(covered[name], arguments.height),
+            "accuracy": percent(correct[name], covered[name]),
+            "performance": percent(correct[name], arguments.height),
+            "!performance": name == METHODS[labeller.options.method],
+        }
+        for name in covered
+    ]
+    columns = [
+        Column("key", "Distribution", help="What the role is conditioned on, or how all are combined"),
+        Column("coverage", "Coverage", "score", "Arguments whose values were seen in training"),
+        Column("accuracy", "Accuracy", "score", "The share of those whose likeliest role is right"),
+        Column("performance", "Performance", "score", "Coverage times accuracy"),
+    ]
+    note = (
+        f"On {arguments.height:,} gold arguments. "
+        "Where nothing was seen, a combination takes the commonest role."
+    )
+    return Sheet.of("Role distributions", columns, records, note=note)
+
+
+def identification_sheet(labeller: Labeller, test: Treebank) -> Sheet:
+    """Precision and recall of finding the arguments, over the threshold."""
+    roles, syntax, identifier = read_arguments(test, _REMEDY), Syntax(test), labeller.identifier
+    thresholds = sorted({*THRESHOLDS, labeller.options.threshold})
+    found, correct = np.zeros((2, len(thresholds)), np.int64)
+    gold = 0
+    for predicates, words, hits in judged_candidates(test, roles, "Finding arguments"):
+        taken = identifier.probabilities(syntax, predicates, words)[:, None] >= np.array(thresholds)
+        found += taken.sum(axis=0)
+        correct += taken[hits].sum(axis=0)
+        gold += int(hits.sum())
+    records: list[dict[str, Any]] = [
+        {
+            "threshold": threshold,
+            "!threshold": threshold == labeller.options.threshold,
+            **Counts(int(correct[at]), gold, int(found[at])).to_json(),
+        }
+        for at, threshold in enumerate(thresholds)
+    ]
+    scores = [
+        Column("precision", "Precision", "score", "Gold arguments, of the words taken"),
+        Column("recall", "Recall", "score", "Words taken, of the gold arguments"),
+        Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
+    ]
+    columns = [
+        Column("threshold", "Threshold", "number", "The probability from which a word is taken"),
+        Column("system", "Found", "count", "Words taken as arguments"),
+        Column("correct", "Correct", "count", "Those that are arguments in the gold"),
+        *scores,
+    ]
+    series = [Series(column.title, [record[column.key] for record in records]) for column in scores]
+    chart = Chart("lines", [f"{value:g}" for value in thresholds], series, "Threshold", "Arguments (%)")
+    return Sheet.of(
+        "Finding the arguments", columns, records, note=f"Of {gold:,} gold arguments.", chart=chart
+    )

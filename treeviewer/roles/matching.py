@@ -1,0 +1,130 @@
+"""Pairing the predicates and arguments of gold and system through the word alignment."""
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import VALUE, Ints, Mask, codes, per_value, take
+from treeviewer.base.errors import InputError, counted, quoted
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.table import Comparison
+from treeviewer.roles.annotation import Roles, read_roles
+from treeviewer.treebank.problems import ProblemGroup, ProblemLog
+
+ROLE_ERRORS = ("none", "missed", "spurious", "label")
+_PLACE = ["predicate", "word"]
+
+
+class Matching:
+    """Predicates and items, both in the order of the gold sentences. Words are rows of the comparison."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        alignment = comparison.alignment
+        gold = read_roles(alignment.gold)
+        system = gold if alignment.system is alignment.gold else read_roles(alignment.system)
+        # Where the gold's arguments are unknown, the system's cannot be judged.
+        judged = take(gold.annotated, comparison.sentence, True)
+        ours = _by_row(gold, np.arange(len(alignment.gold), dtype=np.int32), judged, "gold")
+        theirs = _by_row(system, comparison.system_row, judged, "system")
+        predicates = ours[0].join(theirs[0], on="predicate", how="full", coalesce=True)
+        self.predicates = self._sorted(predicates, "predicate")
+        """sentence, predicate, and the rolesets gold and system"""
+        self.items = self._sorted(_paired(ours[1], theirs[1]), *_PLACE, "gold", "system")
+        """sentence, predicate, word, and the roles gold and system"""
+        own = gold.problems if system is gold else gold.problems + system.problems
+        self.problems = own + self._unmatched()
+
+    def _sorted(self, frame: pl.DataFrame, *keys: str) -> pl.DataFrame:
+        sentence = self.comparison.sentence[frame["predicate"].to_numpy()]
+        return frame.with_columns(sentence=sentence).sort("sentence", *keys).rechunk()
+
+    @lazy
+    def proposition(self) -> Ints:
+        """Each item's place among the predicates."""
+        place = np.zeros(len(self.comparison), np.int32)
+        place[self.predicates["predicate"].to_numpy()] = np.arange(self.predicates.height)
+        return take(place, self.items["predicate"].to_numpy(), -1)
+
+    @lazy
+    def error(self) -> Ints:
+        """Each item's place in ROLE_ERRORS."""
+        gold, system = self.items["gold"], self.items["system"]
+        differ = codes(gold.fill_null("_")) != codes(system.fill_null("_"))
+        return np.select([system.is_null().to_numpy(), gold.is_null().to_numpy(), differ], [1, 2, 3], 0)
+
+    @lazy
+    def sides(self) -> tuple[Mask, Mask]:
+        """The predicates that the gold has, and those that the system has."""
+        gold, system = (self.predicates[side].is_not_null().to_numpy() for side in ("gold", "system"))
+        return gold, system
+
+    @lazy
+    def matched(self) -> Mask:
+        return self.sides[0] & self.sides[1]
+
+    @lazy
+    def right_sense(self) -> Mask:
+        """As in CoNLL-2009, only the part after the dot counts, and `1` is `01`."""
+        sense = VALUE.str.replace(r"^.*\.", "").str.replace(r"^0+(\d+)$", "${1}")
+        gold, system = (per_value(self.predicates[side], sense) for side in ("gold", "system"))
+        return (gold == system).fill_null(False).to_numpy()
+
+    @lazy
+    def perfect(self) -> Mask:
+        """The predicates of both files whose arguments are all right, whatever the sense."""
+        perfect = self.matched.copy()
+        perfect[self.proposition[self.error > 0]] = False
+        return perfect
+
+    def _unmatched(self) -> tuple[ProblemGroup, ...]:
+        comparison, rows = self.comparison, self.predicates["predicate"].to_numpy()
+        gold, system = comparison.alignment.gold, comparison.alignment.system
+        # The alignment has already warned of sentences that only one file has.
+        shared = ~comparison.missing[rows] & (comparison.sentence[rows] >= 0)
+        ours, theirs = (side & shared for side in self.sides)
+        log = ProblemLog(system.file)
+        for treebank, side, only, other, verdict in (
+            (gold, comparison.gold, ours & ~theirs, system, "missed"),
+            (system, comparison.system, theirs & ~ours, gold, "spurious"),
+        ):
+            cases = (
+                (
+                    int(treebank.words["line"][word]),
+                    f"{quoted(treebank.words['form'][word])} is a predicate here, but not in {other.file}. "
+                    f"Its arguments count as {verdict}.",
+                )
+                for word in side.word[rows[only]].tolist()
+            )
+            log.about(treebank.file).repaired_all(f"Predicate {verdict}", int(only.sum()), cases)
+        both, totals = int((ours & theirs).sum()), (int(ours.sum()), int(theirs.sum()))
+        if 2 * both < max(totals):
+            first = log.groups[-1].examples[0]
+            raise InputError(
+                first.file,
+                first.line,
+                f"The predicates do not match: {gold.file} has {counted(totals[0], 'predicate')} and "
+                f"{system.file} has {totals[1]:,}, with {both:,} on the same words.",
+                "Label the gold file's predicates, or check that the two files belong together.",
+            )
+        return log.groups
+
+
+def _by_row(roles: Roles, row: Ints, judged: Mask, side: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """One file's predicates and arguments, with rows for words."""
+    predicates = pl.DataFrame({"predicate": row[roles.predicates], side: roles.rolesets})
+    places = {name: row[roles.arguments[name].to_numpy()] for name in _PLACE}
+    arguments = pl.DataFrame({**places, side: roles.arguments["role"]})
+    return predicates.filter(judged[row[roles.predicates]]), arguments.filter(judged[places["predicate"]])
+
+
+def _paired(gold: pl.DataFrame, system: pl.DataFrame) -> pl.DataFrame:
+    """Equal roles pair first. What is left on the same word pairs in order, as wrong labels."""
+    ours, theirs = [*_PLACE, "gold"], [*_PLACE, "system"]
+    right = gold.join(system, left_on=ours, right_on=theirs, how="semi").with_columns(system="gold")
+    turn = pl.int_range(pl.len()).over(_PLACE)
+    gold, system = (
+        frame.join(right, on=keys, how="anti", maintain_order="left").with_columns(turn=turn)
+        for frame, keys in ((gold, ours), (system, theirs))
+    )
+    wrong = gold.join(system, on=[*_PLACE, "turn"], how="full", coalesce=True)
+    return pl.concat([right, wrong.select(right.columns)])

@@ -1,0 +1,62 @@
+"""The scores of semantic roles."""
+
+import numpy as np
+
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.measures.counts import Counts
+from treeviewer.roles.table import RoleTable
+
+ROLE_METRICS = {
+    "Roles": "Labelled: the right predicate, argument and role",
+    "Arguments": "Unlabelled: the right predicate and argument",
+    "Roles with senses": "Labelled, with one more item for each predicate's sense, as in CoNLL-2009",
+    "Arguments with senses": "Unlabelled, with one more item for each predicate, as in CoNLL-2009",
+    "Senses": "Predicates with the right sense",
+    "Role accuracy": "The right role, of the arguments that were rightly found",
+    "Perfect propositions": "Predicates whose arguments are all right, whatever the sense",
+}
+
+
+def chosen_rows(table: RoleTable, rows: Mask | None) -> Mask:
+    return table.visible if rows is None else table.visible & rows
+
+
+def _counts(among: Mask, correct: Mask, gold: Mask, system: Mask) -> Counts:
+    return Counts(int((among & correct).sum()), int((among & gold).sum()), int((among & system).sum()))
+
+
+def _sum(first: Counts, second: Counts) -> Counts:
+    return Counts(first.correct + second.correct, first.gold + second.gold, first.system + second.system)
+
+
+def role_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Counts]:
+    """By the names of ROLE_METRICS. Under a selection, a predicate counts if one of its rows is selected."""
+    matching, comparison = table.matching, table.words.comparison
+    items, found = chosen_rows(table, rows), table.in_gold & table.predicted
+    predicate_row = matching.predicates["predicate"].to_numpy()
+    predicates = comparison.kept[predicate_row]
+    if rows is not None:
+        predicates &= np.bincount(matching.proposition[items], minlength=len(predicates)) > 0
+    totals = matching.sides[0], matching.sides[1] | comparison.missing[predicate_row]
+    roles = _counts(items, table.right, table.in_gold, table.in_system)
+    arguments = _counts(items, found, table.in_gold, table.in_system)
+    senses = _counts(predicates, matching.right_sense, *totals)
+    return {
+        "Roles": roles,
+        "Arguments": arguments,
+        "Roles with senses": _sum(roles, senses),
+        "Arguments with senses": _sum(arguments, _counts(predicates, matching.matched, *totals)),
+        "Senses": senses,
+        "Role accuracy": _counts(items, table.right, found, found),
+        "Perfect propositions": _counts(predicates, matching.perfect, *totals),
+    }
+
+
+def per_sentence(table: RoleTable, rows: Mask | None = None) -> tuple[Ints, Ints]:
+    """For each gold sentence, the right roles and gold plus system. F1 is twice the first over the second."""
+    items, size = chosen_rows(table, rows), table.words.gold.sentence_count
+    correct, gold, system = (
+        np.bincount(table.sentence[items & mask] + 1, minlength=size + 1)[1:]
+        for mask in (table.right, table.in_gold, table.in_system)
+    )
+    return correct, gold + system
