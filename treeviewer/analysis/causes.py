@@ -103,12 +103,13 @@ class Evidence:
     def reversed(self) -> Mask:
         table = self.table
         result: Mask = take(table.gold_head, self.system_head, NO_HEAD) == self.rows
-        return result | (take(table.system_head, self.gold_head, NO_HEAD) == self.rows)
+        result |= take(table.system_head, self.gold_head, NO_HEAD) == self.rows
+        return result
 
     def usurped(self, usurper: Ints, head: Ints) -> Mask:
         """Whether the system put a word, wrongly attached itself, above the one that it belongs under."""
         table = self.table
-        possible = (
+        possible: Mask = (
             take(table.aligned & table.wrong, usurper, False)
             & take(table.aligned, head, False)
             & (usurper != head)

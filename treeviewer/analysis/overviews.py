@@ -16,7 +16,9 @@ from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 
 CONFUSABLE = {"rel": "relation", "upos": "UPOS", "xpos": "XPOS"}
 _HEAT_MAP_SIZE = 14
-_LOST = Column("lost", "LAS points lost", "score", "Wrong gold words, over all scored gold words")
+_LOST = Column(
+    "lost", "LAS lost", "score", "The LAS points that it costs: wrong gold words, over all scored gold words"
+)
 
 
 def _scored_gold(table: WordTable) -> int:
@@ -50,6 +52,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
     )
     columns = [
         Column("key", "Relation"),
+        _LOST,
         Column("gold", "Gold", "count", "Scored words with this relation in the gold"),
         Column("system", "System", "count", "Scored words with this relation in the system's output"),
         Column("precision", "Precision", "score", "Right head and label, of the system's words"),
@@ -57,7 +60,6 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
         Column("uas", "UAS", "score", "Right head, of the gold's words"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label"),
-        _LOST,
     ]
     stricter = subtypes and comparison.scoring.labels != "full"
     note = "Precision and recall need the right subtype here; the points lost do not." * stricter

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,6 +26,13 @@ def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ())
         raise WriteError(
             f"{path}: cannot be written ({cause}). Choose a folder that exists, has room and may be changed."
         ) from error
+
+
+def format_of(path: Path, formats: Collection[str]) -> str:
+    suffix = path.suffix.lower().lstrip(".")
+    if suffix not in formats:
+        raise WriteError(f"{path}: the name does not tell the format. End it in .{', .'.join(formats)}.")
+    return suffix
 
 
 def protect_inputs(path: Path, inputs: Iterable[Path]) -> None:

@@ -11,10 +11,10 @@ CHOICES = {
     "punct": {
         "include": "Included",
         "exclude": "Excluded",
-        "upos": "Excluded by UPOS",
-        "unicode": "Excluded by Unicode",
-        "ptb": "Excluded by Penn tags",
-        "relation": "Excluded by relation",
+        "upos": "Excluded (UPOS)",
+        "unicode": "Excluded (Unicode)",
+        "ptb": "Excluded (Penn tags)",
+        "relation": "Excluded (relation)",
     },
     "mwe": {
         "annotated": "As annotated",

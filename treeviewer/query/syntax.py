@@ -86,6 +86,10 @@ def terms(node: Node) -> Iterator[Term | Search]:
         yield node
 
 
+def field_names(query: str) -> list[str]:
+    return [term.name.text for term in terms(parse(query)) if isinstance(term, Term)]
+
+
 def quote(value: str) -> str:
     if re.fullmatch(PLAIN_VALUE, value) and not _KEYWORD.fullmatch(value):
         return value

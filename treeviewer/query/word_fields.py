@@ -116,6 +116,7 @@ WORD_FIELDS: list[Field[Side]] = [
     _column("upos", "Its universal (coarse) tag"),
     _column("xpos", "Its treebank-specific (fine) tag"),
     _column("feats", "All its features, as written"),
+    _column("deps", "Its enhanced dependencies, as written"),
     _attribute("feats", "One feature, such as feats.Case"),
     _attribute("misc", "One item of MISC, such as misc.SpaceAfter"),
     Field(

@@ -1,10 +1,12 @@
 """How well the parts of the reference labeller do on a file with gold roles."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from treeviewer.base.version import __version__
 from treeviewer.measures.counts import Counts, percent
 from treeviewer.roles.annotation import read_arguments
 from treeviewer.roles.distributions import combined, likeliest
@@ -91,3 +93,12 @@ def identification_sheet(labeller: Labeller, test: Treebank) -> Sheet:
     return Sheet.of(
         "Finding the arguments", columns, records, note=f"Of {gold:,} gold arguments.", chart=chart
     )
+
+
+def signed_by(labeller: Labeller, sheet: Sheet) -> Sheet:
+    """The sheet with the labeller's settings as its signature."""
+    settings = {
+        name: ",".join(v) if isinstance(v, tuple) else v for name, v in vars(labeller.options).items() if v
+    }
+    parts = [f"{name}:{value}" for name, value in settings.items()]
+    return replace(sheet, signature="|".join([*parts, f"version:{__version__}"]))

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 import polars as pl
 
-Kind = Literal["text", "count", "score", "difference", "p", "number"]
-_TYPES: dict[Kind, type[pl.DataType]] = {"text": pl.String, "count": pl.Int64}
+Kind = Literal["text", "count", "score", "difference", "p", "number", "figure"]
+"""A figure is a number that is already written out, for a column that mixes counts and scores."""
+_TYPES: dict[Kind, type[pl.DataType]] = {"text": pl.String, "figure": pl.String, "count": pl.Int64}
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,11 @@ class Sheet:
         )
         link = Link(self._hidden("@", row) if own is None else own, *parts)
         return None if link == Link() else link
+
+    def extra(self, row: int, name: str) -> str | None:
+        """What a row carries beside its cells, such as a `note` of its own."""
+        value: str | None = self._hidden(f"@@{name}", row)
+        return value
 
     def records(self) -> list[dict[str, Any]]:
         return self.frame.select(column.key for column in self.columns).to_dicts()

@@ -1,6 +1,7 @@
 """A sheet as text, CSV, Markdown or LaTeX, always with its signature."""
 
 import csv
+import html
 import io
 from collections.abc import Callable
 
@@ -90,10 +91,25 @@ def as_latex(sheet: Sheet) -> str:
     return "\n".join(lines) + "\n"
 
 
+def as_html(sheet: Sheet) -> str:
+    def row(tag: str, cells: list[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    head, body = (
+        row("th", [column.title for column in sheet.columns]),
+        "".join(row("td", cells) for cells in sheet.cells()),
+    )
+    footer = html.escape(f"{sheet.note} {sheet.signature}".strip())
+    table = (
+        f"<table><caption>{html.escape(sheet.title)}</caption><thead>{head}</thead><tbody>"
+        f"{body}</tbody></table>"
+    )
+    return f"{table}<small>{footer}</small>"
+
+
 WRITERS: dict[str, Callable[[Sheet], str]] = {
     "text": as_text,
     "csv": as_csv,
     "markdown": as_markdown,
     "latex": as_latex,
 }
-SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".txt": "text"}

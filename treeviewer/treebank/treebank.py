@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value, take
+from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value, ranges, take
 from treeviewer.base.lazy import lazy
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.treebank.shape import NO_HEAD, ROOT, Forest
@@ -173,6 +173,23 @@ class Treebank:
         head = take(self.position, parent, 0).astype(np.int16)
         head[parent == NO_HEAD] = UNUSABLE
         return replace(self, words=self.words.with_columns(head=head, deprel=deprel))
+
+    def select(self, sentences: Ints) -> "Treebank":
+        """Only these sentences, given in ascending order."""
+        words = ranges(self.starts[sentences], self.lengths[sentences])
+        renumbered = pl.lit(pl.Series(sentences)).search_sorted(pl.col("sentence")).cast(pl.Int32)
+        chosen = pl.col("sentence").is_in(sentences.tolist())
+        tokens = np.flatnonzero(np.isin(self.multiword_tokens["first"].to_numpy(), words))
+        first = np.searchsorted(words, self.multiword_tokens["first"].to_numpy()[tokens])
+        return replace(
+            self,
+            words=self.words[words],
+            starts=np.append(0, np.cumsum(self.lengths[sentences])).astype(np.int32),
+            multiword_tokens=self.multiword_tokens[tokens].with_columns(first=first),
+            empty_nodes=self.empty_nodes.filter(chosen).with_columns(sentence=renumbered),
+            comments=self.comments.filter(chosen).with_columns(sentence=renumbered),
+            as_written={},
+        )
 
     @lazy
     def verbatim(self) -> "Treebank":

@@ -1,0 +1,3 @@
+from treeviewer.cli.main import run
+
+run()

@@ -1,0 +1,267 @@
+"""The Python API. Qt is imported only when something is drawn."""
+
+import html
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import format_of, write_file
+from treeviewer.figures.display import require_display, require_qt
+from treeviewer.formats.objects import as_source
+from treeviewer.formats.reading import ReadOptions
+from treeviewer.formats.writing import token_list
+from treeviewer.measures.counts import Counts
+from treeviewer.project.file import is_project
+from treeviewer.query.syntax import all_of
+from treeviewer.sheets.writing import as_html, as_text
+from treeviewer.treebank.problems import Problem
+from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.analyses import BY_NAME, Request, signed
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.inspection import tree_graph
+from treeviewer.workspace.listings import in_text_order, metric_sheet, word_frame
+from treeviewer.workspace.opening import Opening, load_workspace
+from treeviewer.workspace.viewing import sentence_view
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from conllu import TokenList
+
+__all__ = ["Counts", "Problem", "Result", "Scores", "Sentence", "compare"]
+
+
+def compare(
+    gold: object,
+    *systems: object,
+    names: Sequence[str] = (),
+    punct: str | None = None,
+    mwe: str | None = None,
+    mwe_relations: Sequence[str] | None = None,
+    labels: str | None = None,
+    ignore_case: bool | None = None,
+    sentences: str | None = None,
+    exclude: str | None = None,
+    strict: bool = False,
+    input_format: str | None = None,
+    encoding: str | None = None,
+    train: object = None,
+    k_best: bool = False,
+) -> "Result":
+    """Compare systems with gold. The options are the command line's, and default to the official scorer's.
+
+    Each of `gold`, `systems` and `train` is a path, a string of several lines, a `conllu` token list,
+    a spaCy or Stanza document, or a list of those. `gold` may also be the path of a project.
+    """
+    if names and (len(names) != len(systems) or len(set(names)) != len(names)):
+        raise TreeviewerError("Give as many names as there are systems, all different.")
+    given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels}
+    scoring = {**given, "ignore_case": ignore_case, "sentences": sentences, "exclude": exclude}
+    opening = Opening(
+        os.fspath(gold) if isinstance(gold, str | Path) and is_project(gold) else as_source(gold, "gold"),
+        [as_source(system, "system") for system in systems],
+        None if train is None else as_source(train, "train"),
+        ReadOptions(input_format, encoding, strict),
+        k_best,
+        {name: value for name, value in scoring.items() if value is not None},
+    )
+    inputs, settings, store = opening.resolve()
+    return Result(
+        load_workspace(replace(inputs, names=tuple(names) or inputs.names), settings, store).evaluation()
+    )
+
+
+class Scores(Mapping[str, Counts]):
+    """Each metric by its name, with the signature of the settings."""
+
+    def __init__(self, name: str, metrics: Mapping[str, Counts], signature: str, query: str) -> None:
+        self.signature = signature
+        self._metrics = metrics
+        self._sheet = signed(metric_sheet({name: metrics}), signature, query)
+
+    def __getitem__(self, name: str) -> Counts:
+        return self._metrics[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._metrics)
+
+    def __len__(self) -> int:
+        return len(self._metrics)
+
+    def __repr__(self) -> str:
+        return as_text(self._sheet)
+
+    def _repr_html_(self) -> str:
+        return as_html(self._sheet)
+
+
+class Result:
+    """One system against the gold, perhaps narrowed by a query. Made by `compare`."""
+
+    def __init__(self, evaluation: Evaluation, query: str = "") -> None:
+        self._evaluation, self._workspace = evaluation, evaluation.workspace
+        self._selection = evaluation.select(query)
+
+    @property
+    def name(self) -> str:
+        return self._evaluation.name
+
+    @property
+    def systems(self) -> list[str]:
+        return self._workspace.names
+
+    @property
+    def signature(self) -> str:
+        return self._workspace.signature()
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What was repaired, or is doubtful. The API prints nothing, so look here."""
+        return [problem for group in self._workspace.problems for problem in group.listed()]
+
+    @property
+    def scores(self) -> Scores:
+        self._workspace.require_systems()
+        rows = self._selection.filter
+        metrics = self._evaluation.scores.all(slice(None) if rows is None else rows)
+        return Scores(self.name, metrics, self.signature, self._selection.query)
+
+    def system(self, name: str) -> "Result":
+        """The same for another of the systems."""
+        return Result(self._workspace.evaluation(name), self._selection.query)
+
+    def where(self, query: str) -> "Result":
+        """Only the words that match."""
+        return Result(self._evaluation, all_of(self._selection.query, query))
+
+    def table(self, *fields: str) -> pl.DataFrame:
+        """A row for each selected word, with the main fields or with those named."""
+        rows = in_text_order(self._evaluation, self._selection.rows)
+        if not fields:
+            return word_frame(self._evaluation, rows)
+        frame = pl.DataFrame(self._evaluation.column(name).gather(rows) for name in dict.fromkeys(fields))
+        return frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+
+    def analysis(self, name: str, **options: str) -> pl.DataFrame:
+        """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
+        if name not in BY_NAME:
+            raise TreeviewerError(f"There is no analysis {name!r}. There are: {', '.join(BY_NAME)}.")
+        sheet = BY_NAME[name].sheet(Request(self._evaluation, self._selection.query, options)).complete()
+        return sheet.frame.select(column.key for column in sheet.columns)
+
+    def sentence(self, name: str | int) -> "Sentence":
+        """A sentence by its `sent_id`, or by its number from 1."""
+        by_number = isinstance(name, int) and 1 <= name <= self._workspace.gold.sentence_count
+        return Sentence(self, int(name) - 1 if by_number else self._workspace.find_sentence(str(name)))
+
+    def sentences(self) -> "Iterator[Sentence]":
+        """Those with a selected word."""
+        return (Sentence(self, index) for index in np.flatnonzero(self._selection.per_sentence).tolist())
+
+    def show(self) -> None:
+        """Open the window, and wait until it is closed, unless a Qt event loop is already running."""
+        require_display()
+        from treeviewer.gui.application import show_workspace
+
+        show_workspace(self._workspace, self.name if self.systems else None, self._selection.query)
+
+    def __repr__(self) -> str:
+        return (
+            repr(self.scores) if self.systems else f"<{self._workspace.gold.sentence_count:,} gold sentences>"
+        )
+
+    def _repr_html_(self) -> str:
+        warnings = "".join(
+            f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._workspace.problems
+        )
+        return (self.scores._repr_html_() if self.systems else html.escape(repr(self))) + warnings
+
+
+class Sentence:
+    """A gold sentence with the system's analysis of it. Made by `Result.sentence`."""
+
+    def __init__(self, result: Result, index: int) -> None:
+        self._result, self._index = result, index
+        gold = result._workspace.gold
+        self.number: int = index + 1
+        self.sent_id: str | None = gold.sent_ids[index]
+        self.text: str = gold.texts[index]
+
+    def _side(self, side: str) -> tuple[Treebank, int]:
+        alignment = self._result._evaluation.run.alignment
+        if side == "gold":
+            return alignment.gold, self._index
+        if side != "system":
+            raise TreeviewerError(f"The side is 'gold' or 'system', not {side!r}.")
+        theirs = np.unique(alignment.system.sentence[alignment.system_words(self._index)])
+        if len(theirs) != 1 or alignment.system.lengths[theirs[0]] != len(
+            alignment.system_words(self._index)
+        ):
+            raise TreeviewerError(
+                f"The system has no one sentence for sentence {self.number}: it lacks it, or split the text "
+                f"differently. Use where('sentence.number={self.number}').table() for its words."
+            )
+        return alignment.system, int(theirs[0])
+
+    def to_networkx(self, side: str = "gold") -> "nx.DiGraph":
+        """Nodes are word IDs, with 0 for the root; edges run from head to dependent and have `deprel`."""
+        return tree_graph(*self._side(side))
+
+    def to_conllu(self, side: str = "gold") -> "TokenList":
+        return token_list(*self._side(side))
+
+    def _render(
+        self, kind: str, notes: Mapping[int, str], layout: str, rows: Iterable[str], **options: Any
+    ) -> bytes:
+        require_qt()
+        from treeviewer.figures.exporting import render
+        from treeviewer.figures.figure import FigureOptions
+        from treeviewer.figures.layout import Style
+
+        result = self._result
+        extra = [result._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
+        view = sentence_view(
+            result._evaluation, self._index, matches=result._selection.filter, extra_notes=extra
+        )
+        return render(view, FigureOptions(Style(layout, tuple(rows)), **options), kind)
+
+    def draw(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        layout: str = "stacked",
+        rows: Iterable[str] = ("upos",),
+        notes: Mapping[int, str] | None = None,
+        caption: str | None = None,
+        crop: str | tuple[int, int] | None = None,
+        width: str | None = None,
+        legend: bool = True,
+        scores: bool = True,
+        greyscale: bool = False,
+        transparent: bool = False,
+        dpi: int = 192,
+    ) -> None:
+        """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs."""
+        kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
+        looks = {
+            "legend": legend,
+            "scores": scores,
+            "greyscale": greyscale,
+            "transparent": transparent,
+            "dpi": dpi,
+        }
+        content = self._render(
+            kind, notes or {}, layout, rows, caption=caption, crop=crop, width=width, **looks
+        )
+        write_file(Path(path), content, inputs=self._result._workspace.protected)
+
+    def __repr__(self) -> str:
+        return f"<Sentence {self.sent_id or self.number}: {self.text}>"
+
+    def _repr_svg_(self) -> str:
+        return self._render("svg", {}, "stacked", ("upos",)).decode()

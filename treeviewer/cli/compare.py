@@ -1,0 +1,58 @@
+"""treeviewer compare"""
+
+import argparse
+
+from treeviewer.cli import options as shared
+from treeviewer.cli import tables
+from treeviewer.cli.output import print_json
+from treeviewer.measures.resampling import SEED
+from treeviewer.measures.significance import TESTS
+from treeviewer.workspace.systems import Contest, all_pairs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    parser.add_argument("--metric", choices=shared.METRICS, default="LAS", help="default: LAS")
+    parser.add_argument(
+        "--test", choices=list(TESTS), default="permutation", help="the test that is put in words"
+    )
+    parser.add_argument(
+        "--seed", type=shared.natural, default=SEED, help=f"of the resampling (default: {SEED})"
+    )
+    parser.add_argument(
+        "--upper", metavar="SCORE", type=shared.number, help="an upper bound, for the gap closed"
+    )
+    tables.add_table(parser, "Systems")
+    shared.add_format(parser)
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    if tables.print_collection(options) is not None:
+        return 0
+    current = shared.current_system(options)
+    workspace = current.workspace
+    table = options.table or ("oracle" if len(workspace.runs) == 1 and workspace.inputs.k_best else None)
+    if table or options.format != "json":
+        # CSV is for programs, which expect one table.
+        names = [table] if table else ["pairs"] if options.format == "csv" else ["ranking", "pairs"]
+        tables.print_tables([tables.sheet_for(name, current, options) for name in names], current, options)
+        return 0
+    contest = Contest(current, options.where, options.metric, options.seed)
+    pairs = [pair.to_json() for pair in all_pairs(contest)]
+    samples = {system: contest.sample(system) for system in contest.systems}
+    systems = [
+        {"name": system.name, "file": system.run.source.name, "metric": options.metric, "score": sample.score}
+        | {"interval": None if contest.is_biased else sample.interval(options.seed)}
+        for system, sample in samples.items()
+    ]
+    if options.chart:
+        tables.save_chart(tables.sheet_for("ranking", current, options), options, workspace.inputs)
+    oracle = tables.sheet_for("oracle", current, options).records()
+    print_json(
+        {"signature": contest.signature, "systems": systems, "pairs": pairs, "oracle": oracle},
+        workspace.problems,
+        options.where,
+    )
+    return 0

@@ -1,0 +1,159 @@
+"""treeviewer draw"""
+
+import argparse
+import re
+from pathlib import Path
+
+import numpy as np
+
+from treeviewer.base.errors import TreeviewerError, counted, quoted
+from treeviewer.base.files import format_of, write_file
+from treeviewer.cli import options as shared
+from treeviewer.cli.output import say
+from treeviewer.figures.display import require_qt
+from treeviewer.figures.figure import WIDTHS, FigureOptions
+from treeviewer.figures.layout import LAYOUTS, Style
+from treeviewer.formats.writing import as_conllu
+from treeviewer.project.notes import Note
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.role_view import sentence_propositions, with_roles
+from treeviewer.workspace.view import CELLS, SentenceView
+from treeviewer.workspace.viewing import sentence_view
+
+
+def crop(text: str) -> str | tuple[int, int]:
+    if span := re.fullmatch(r"(\d+)-(\d+)", text):
+        return int(span[1]), int(span[2])
+    if text not in ("errors", "focus"):
+        raise ValueError(text)
+    return text
+
+
+def rows(text: str) -> tuple[str, ...]:
+    names = tuple(name for name in text.split(",") if name not in ("", "none"))
+    if not set(names) <= set(CELLS):
+        raise ValueError(text)
+    return names
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help=".png, .svg, .pdf, .tex or .conllu"
+    )
+    parser.add_argument(
+        "--sentence", metavar="S", help="a sent_id or number (default: the first, or all that --where finds)"
+    )
+    parser.add_argument(
+        "--note",
+        metavar="ID=TEXT",
+        action="append",
+        default=[],
+        help="a callout on the gold word with this ID",
+    )
+    group = parser.add_argument_group("the figure")
+    group.add_argument("--layout", choices=list(LAYOUTS), default="stacked", help="default: stacked")
+    group.add_argument(
+        "--crop", type=crop, metavar="PART", help="errors, focus (fold what is right), or gold IDs as in 3-9"
+    )
+    group.add_argument(
+        "--rows", type=rows, default=("upos",), metavar="LIST", help=f"of {','.join(CELLS)}, or none"
+    )
+    group.add_argument("--caption", metavar="TEXT")
+    for name in ("notes", "legend", "scores"):
+        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"leave out the {name}")
+    group.add_argument("--enhanced", action="store_true", help="the enhanced graphs, not the basic trees")
+    group.add_argument(
+        "--predicate", type=int, metavar="ID", help="show the semantic roles of this gold word"
+    )
+    group.add_argument("--greyscale", action="store_true")
+    group.add_argument("--transparent", action="store_true", help="no background")
+    group.add_argument("--dpi", type=shared.natural, default=192, help="of a PNG (default: 192)")
+    group.add_argument("--width", choices=list(WIDTHS), help="fit an ACL column, a page or a slide")
+    group.add_argument(
+        "--editable-text", action="store_true", help="SVG names its fonts instead of drawing the letters"
+    )
+    group.add_argument("--standalone", action="store_true", help="TikZ as a whole document, not a snippet")
+    group.add_argument("--separate", action="store_true", help="a PDF for each match, not one with pages")
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def _note(current: Evaluation, sentence: int, argument: str) -> Note:
+    number, sign, text = argument.partition("=")
+    if not (sign and number.strip().isdecimal() and len(number) < 9):
+        raise TreeviewerError(f"--note {quoted(argument)}: write ID=TEXT, with the ID of a gold word.")
+    return current.workspace.anchors.on_word(sentence, int(number), text)
+
+
+def run(options: argparse.Namespace) -> int:
+    current = shared.current_system(options, least=0)
+    workspace, path = current.workspace, options.output
+    selection = current.select(options.where)
+    inputs = workspace.protected
+    many = options.sentence is None and bool(selection.query)
+    if many and options.note:
+        raise TreeviewerError("--note is for one sentence. Name it with --sentence.")
+    sentences = (
+        np.flatnonzero(selection.per_sentence).tolist()
+        if many
+        else [0 if options.sentence is None else workspace.find_sentence(options.sentence)]
+    )
+    if path.suffix == ".conllu":
+        write_file(path, as_conllu(workspace.gold, sentences), inputs=inputs)
+        return 0
+    require_qt()
+    from treeviewer.figures.exporting import FORMATS, export_many, figure_of, render
+
+    kind = format_of(path, FORMATS)
+    figure = FigureOptions(
+        Style(options.layout, options.rows, options.notes),
+        options.crop,
+        options.legend,
+        options.scores,
+        options.caption,
+        options.greyscale,
+        options.transparent,
+        options.dpi,
+        options.width,
+        not options.editable_text,
+    )
+    notes = [_note(current, sentences[0], argument) for argument in options.note]
+    others = [system for system in workspace.evaluations if system is not current]
+    warnings: list[str] = []
+
+    def view_of(sentence: int) -> SentenceView:
+        view = sentence_view(
+            current,
+            sentence,
+            others=others,
+            matches=selection.filter,
+            enhanced=options.enhanced,
+            extra_notes=notes,
+        )
+        if options.predicate is not None:
+            row = int(workspace.gold.starts[sentence]) + options.predicate - 1
+            found = [one for one in sentence_propositions(current, sentence) if one.predicate_row == row]
+            if not found:
+                raise TreeviewerError(
+                    f"Word {options.predicate} of sentence {quoted(view.name)} is no predicate."
+                )
+            view = with_roles(view, found[0])
+        if figure.width and not warnings and (warning := figure_of(view, figure).warning(figure)):
+            warnings.append(warning)
+            say(f"warning: sentence {view.name}: {warning}")
+        return view
+
+    if many and (len(sentences) != 1 or options.separate):
+        written = export_many(
+            sentences, view_of, figure, path, inputs, document=options.standalone, separate=options.separate
+        )
+        say(
+            f"drew {counted(len(sentences), 'sentence')}: "
+            f"{written[0]}{f' to {written[-1]}' * (len(written) > 1)}"
+        )
+    else:
+        write_file(
+            path, render(view_of(sentences[0]), figure, kind, document=options.standalone), inputs=inputs
+        )
+    return 0

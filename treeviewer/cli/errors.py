@@ -1,0 +1,35 @@
+"""treeviewer errors"""
+
+import argparse
+
+from treeviewer.base.errors import counted
+from treeviewer.cli import options as shared
+from treeviewer.cli.output import print_json, print_sheets
+from treeviewer.workspace.analyses import signed
+from treeviewer.workspace.listings import error_rows, errors_json, note_sheet, word_sheet
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    parser.add_argument("--notes", action="store_true", help="list a project's notes and verdicts instead")
+    shared.add_format(parser)
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    system = shared.current_system(options)
+    workspace = system.workspace
+    rows = error_rows(system, options.where)
+    sentences = len(set(system.comparison.sentence[rows].tolist()))
+    if options.notes:
+        print_sheets([note_sheet(system)], options.format, workspace.problems)
+    elif options.format == "json":
+        document = {"signature": workspace.signature(), "system": system.name, "sentences": sentences}
+        print_json({**document, "words": errors_json(system, rows)}, workspace.problems, options.where)
+    else:
+        title = f"Errors of {system.name}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
+        print_sheets(
+            [signed(word_sheet(system, rows, title), workspace.signature(), options.where)], options.format
+        )
+    return 0

@@ -1,0 +1,91 @@
+"""The entry point. Only here are errors printed and the exit status chosen."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.version import __version__
+
+COMMANDS = {
+    "score": "print the scores",
+    "errors": "list the wrong words",
+    "compare": "rank systems and test their differences",
+    "draw": "draw sentences as PNG, SVG, PDF or TikZ",
+    "report": "write an HTML report",
+    "suspects": "rank the arcs of an unchecked parse by how unusual they are",
+    "roles": "score or label semantic roles",
+    "setup": "print shell completion, or add a desktop entry",
+}
+BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+def parser_for(command: str) -> argparse.ArgumentParser:
+    """The parser of one command, or of the window."""
+    if command == "window":
+        listing = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+        parser = argparse.ArgumentParser(
+            "treeviewer",
+            description="Open the window on a gold file and any number of parser outputs.",
+            epilog=f"commands, each with its own --help:\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        parser.add_argument("--version", action="version", version=f"treeviewer {__version__}")
+    else:
+        parser = argparse.ArgumentParser(
+            f"treeviewer {command}", description=COMMANDS[command].capitalize() + ".", allow_abbrev=False
+        )
+    importlib.import_module(f"treeviewer.cli.{command}").add_arguments(parser)
+    return parser
+
+
+def main(arguments: Sequence[str]) -> int:
+    command = arguments[0] if arguments and arguments[0] in COMMANDS else "window"
+    rest = arguments if command == "window" else arguments[1:]
+    try:
+        parser = parser_for(command)
+        # Files may follow options, except where the command has commands of its own.
+        options = (
+            parser.parse_args(rest) if command in ("roles", "setup") else parser.parse_intermixed_args(rest)
+        )
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except TreeviewerError as error:
+        print(f"treeviewer: error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print("treeviewer: error: Out of memory. Split the files, or close other programs.", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # The reader of a pipe, such as `head`, has had enough.
+        return 0
+
+
+def run() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # As under the launcher with no console on Windows.
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+    status = main(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except BrokenPipeError:
+            pass
+        except OSError:
+            status = status or BAD_INPUT
+    # All is written by now. Freeing a million-word table, or waiting for a cancelled worker, serves nobody.
+    os._exit(status)

@@ -1,0 +1,130 @@
+"""The arguments that several commands share. Nothing heavy is imported until they are used."""
+
+import argparse
+import math
+from dataclasses import fields
+from typing import TYPE_CHECKING
+
+from treeviewer.comparison.scoring import CHOICES, Scoring
+
+if TYPE_CHECKING:
+    from treeviewer.formats.reading import ReadOptions
+    from treeviewer.workspace.evaluation import Evaluation
+    from treeviewer.workspace.opening import Opening
+
+FORMATS = ("text", "json", "csv", "markdown", "latex")
+METRICS = ("LAS", "UAS", "LA", "CLAS", "MLAS", "BLEX")
+
+
+def number(text: str) -> float:
+    value = float(text)
+    if not math.isfinite(value):
+        raise ValueError(text)
+    return value
+
+
+def natural(text: str) -> int:
+    if not 0 <= (value := int(text)) < 1 << 63:
+        raise ValueError(text)
+    return value
+
+
+def add_files(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    gold = "the gold file, a project, or a folder of gold files; - is standard input"
+    parser.add_argument("gold", metavar="GOLD", nargs="?" if optional else None, help=gold)
+    parser.add_argument(
+        "systems", metavar="SYSTEM", nargs="*", help="a parser's output, or a folder of outputs"
+    )
+
+
+def add_reading(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    group = parser.add_argument_group("reading")
+    formats = "conllu, conllu-plus, cupt, conllulex, conllx, conll09, malt-tab, corenlp, up or up-other"
+    group.add_argument(
+        "--input-format", metavar="FORMAT", help=f"{formats}; GOLD,SYSTEM for two (default: by content)"
+    )
+    group.add_argument("--encoding", help="of the files that are not UTF-8 (default: guessed)")
+    group.add_argument(
+        "--strict", action="store_true", help="no repairs: refuse what the official scorer refuses"
+    )
+    return group
+
+
+def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> None:
+    reading = add_reading(parser)
+    reading.add_argument(
+        "--k-best", action="store_true", help="consecutive sentences with the same words are candidates"
+    )
+    if train:
+        reading.add_argument(
+            "--train", metavar="FILE", help="a training treebank, for the fields frequency and suspect"
+        )
+    group = parser.add_argument_group("scoring (the defaults are the official scorer's)")
+    helps = {
+        "punct": "score punctuation, or leave it out by a rule",
+        "mwe": "how multiword expressions are scored",
+        "labels": "compare labels cut at the colon, or whole",
+        "sentences": "which sentences are scored",
+    }
+    for name, values in CHOICES.items():
+        group.add_argument(
+            f"--{name}", choices=list(values), help=f"{helps[name]} (default: {next(iter(values))})"
+        )
+    group.add_argument(
+        "--mwe-relations", metavar="LIST", help="the relations that make an MWE, as in fixed,flat"
+    )
+    group.add_argument("--ignore-case", action="store_true", default=None, help="ROOT equals root")
+    group.add_argument("--exclude", metavar="QUERY", help="leave out the words that match")
+    group = parser.add_argument_group("selection")
+    group.add_argument(
+        "--where", metavar="QUERY", default="", help="only the words that match, as in gold.rel=obl"
+    )
+    group.add_argument("--system", metavar="NAME", help="the system that queries mean (default: the first)")
+    group.add_argument(
+        "--versus", metavar="NAME", help="the system that `change` starts from (default: the first)"
+    )
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+
+
+def read_options(options: argparse.Namespace) -> "ReadOptions":
+    from treeviewer.formats.reading import ReadOptions
+
+    return ReadOptions(options.input_format, options.encoding, options.strict)
+
+
+def scoring_overrides(options: argparse.Namespace) -> dict[str, object]:
+    given = {entry.name: getattr(options, entry.name) for entry in fields(Scoring)}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def opening(options: argparse.Namespace) -> "Opening":
+    from treeviewer.workspace.opening import Opening
+
+    return Opening(
+        options.gold,
+        options.systems,
+        options.train,
+        read_options(options),
+        options.k_best,
+        scoring_overrides(options),
+    )
+
+
+def current_system(options: argparse.Namespace, *, least: int = 1) -> "Evaluation":
+    """Load the files and warn of their problems."""
+    from dataclasses import replace
+
+    from treeviewer.cli.output import warn
+    from treeviewer.query.syntax import parse
+
+    parse(options.where)  # A slip in the query should not wait for large files.
+    workspace = opening(options).load()
+    workspace.require_systems(least)
+    workspace = replace(
+        workspace, versus=options.versus, suspect_method=getattr(options, "method", workspace.suspect_method)
+    )
+    warn(workspace.problems)
+    return workspace.evaluation(options.system)

@@ -1,0 +1,52 @@
+"""Results go to standard output, and warnings to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.text import visible
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.sheets.writing import WRITERS
+from treeviewer.treebank.problems import ProblemGroup
+
+
+def warn(groups: Iterable[ProblemGroup]) -> None:
+    for group in groups:
+        say(f"warning: {group.summary()}")
+
+
+def say(message: str) -> None:
+    print(f"treeviewer: {visible(message)}", file=sys.stderr)
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        pass  # The reader has had enough, and the exit status still tells of --fail-under.
+    except OSError as error:
+        raise TreeviewerError(f"The output cannot be written ({error.strerror}).") from error
+
+
+def print_json(document: Mapping[str, Any], problems: Iterable[ProblemGroup], where: str = "") -> None:
+    listed = [asdict(problem) for group in problems for problem in group.listed()]
+    write(
+        json.dumps(
+            {**document, **({"where": where} if where else {}), "problems": listed},
+            indent=1,
+            ensure_ascii=False,
+        )
+        + "\n"
+    )
+
+
+def print_sheets(sheets: Sequence[Sheet], kind: str, problems: Iterable[ProblemGroup] = ()) -> None:
+    if kind == "json":
+        tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in sheets]
+        print_json({"signature": sheets[0].signature, "tables": tables}, problems)
+    else:
+        write("\n".join(WRITERS[kind](sheet) for sheet in sheets))

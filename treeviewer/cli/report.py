@@ -1,0 +1,26 @@
+"""treeviewer report"""
+
+import argparse
+from pathlib import Path
+
+from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.cli import options as shared
+from treeviewer.figures.display import require_qt
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    current = shared.current_system(options)
+    workspace = current.workspace
+    protect_inputs(options.output, workspace.protected)
+    require_qt()
+    from treeviewer.figures.report import report_html
+
+    write_file(options.output, report_html(current, options.where))
+    return 0

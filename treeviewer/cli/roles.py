@@ -1,0 +1,138 @@
+"""treeviewer roles score, and treeviewer roles label"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.cli import options as shared
+from treeviewer.cli import tables
+from treeviewer.cli.output import print_json, print_sheets, warn
+from treeviewer.formats.reading import read_treebank
+from treeviewer.formats.source import Source
+from treeviewer.roles.features import FEATURES
+from treeviewer.roles.labeller import Labeller
+from treeviewer.roles.labeller_sheets import distribution_sheet, identification_sheet, signed_by
+from treeviewer.roles.options import ARGUMENTS, DISTRIBUTION_COUNTS, METHODS, LabellerOptions
+from treeviewer.roles.scores import role_metrics
+from treeviewer.roles.writing import write_roles
+from treeviewer.workspace.analyses import Request, role_pairs
+from treeviewer.workspace.inputs import Inputs
+
+_TABLES = {"distributions": distribution_sheet, "threshold": identification_sheet}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(required=True, metavar="{score,label}")
+    scorer = commands.add_parser("score", help="score semantic roles", allow_abbrev=False)
+    shared.add_files(scorer)
+    scorer.add_argument(
+        "--by", metavar="FIELD", action="append", default=[], help="break down by a field, such as role.path"
+    )
+    tables.add_table(scorer, "Roles")
+    shared.add_format(scorer)
+    shared.add_comparing(scorer)
+    scorer.set_defaults(run=score)
+
+    labeller = commands.add_parser(
+        "label", help="train the reference labeller and label a file", allow_abbrev=False
+    )
+    labeller.add_argument("train", metavar="TRAIN", help="a treebank with roles")
+    labeller.add_argument("input", metavar="INPUT", help="trees with their predicates marked")
+    labeller.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    labeller.add_argument(
+        "--arguments", choices=list(ARGUMENTS), default="gold", help="take the input's, or find them"
+    )
+    labeller.add_argument("--method", choices=list(METHODS), default="backoff", help="default: backoff")
+    labeller.add_argument(
+        "--distributions", type=int, choices=DISTRIBUTION_COUNTS, default=10, help="default: 10"
+    )
+    labeller.add_argument(
+        "--without", metavar="FEATURE", action="append", default=[], help=f"one of {', '.join(FEATURES)}"
+    )
+    labeller.add_argument(
+        "--clusters", type=int, default=0, metavar="N", help="learn N classes of nouns by EM"
+    )
+    labeller.add_argument(
+        "--text", metavar="FILE", action="append", default=[], help="more parsed text for the clusters"
+    )
+    labeller.add_argument(
+        "--threshold", type=shared.number, default=0.5, help="for finding arguments (default: 0.5)"
+    )
+    labeller.add_argument(
+        "--table", choices=list(_TABLES), help="also print this table, on the input's own roles"
+    )
+    labeller.add_argument("--chart", type=Path, metavar="FILE", help="save the chart of --table threshold")
+    shared.add_format(labeller)
+    shared.add_reading(labeller)
+    labeller.set_defaults(run=label)
+
+
+def score(options: argparse.Namespace) -> int:
+    current = shared.current_system(options)
+    workspace = current.workspace
+    systems, several = workspace.evaluations, len(workspace.runs) > 1
+    if options.table or options.format != "json":
+        name = options.table or ("role-factors" if options.by else "roles")
+        sheets = []
+        for system in [current] if options.system or name == "role-pairs" else systems:
+            workspace.require_systems(2 if name == "role-pairs" else 1)
+            sheet = tables.sheet_for(name, system, options)
+            sheets.append(
+                replace(sheet, title=f"{sheet.title}, {system.name}")
+                if several and name != "role-pairs"
+                else sheet
+            )
+        pairs = [tables.sheet_for("role-pairs", current, options)] if several and name == "roles" else []
+        tables.print_tables(sheets + pairs, current, options)
+        return 0
+    entries: dict[str, dict[str, Any]] = {}
+    for system in systems:
+        metrics = role_metrics(system.roles, Request(system, options.where).role_rows)
+        entries[system.name] = {"name": system.name, "file": system.run.source.name}
+        entries[system.name]["metrics"] = {name: counts.to_json() for name, counts in metrics.items()}
+        entries[system.name]["boundaries"] = tables.sheet_for("role-boundaries", system, options).records()
+        if options.by:
+            entries[system.name]["groups"] = tables.sheet_for("role-factors", system, options).records()
+    document = {
+        "signature": workspace.signature(),
+        "metrics": entries[current.name]["metrics"],
+        "systems": list(entries.values()),
+    }
+    if several:
+        request = Request(current, options.where)
+        document |= {
+            "signature": request.contest.signature,
+            "pairs": [pair.to_json() for pair in role_pairs(request)],
+        }
+    print_json(document, workspace.problems, options.where)
+    return 0
+
+
+def label(options: argparse.Namespace) -> int:
+    settings = LabellerOptions(
+        options.method,
+        options.arguments,
+        options.distributions,
+        tuple(options.without),
+        options.clusters,
+        options.threshold,
+    )
+    sources = [Source.of(name) for name in (options.train, options.input, *options.text)]
+    inputs = Inputs(sources[0], tuple(sources[1:]))
+    protect_inputs(options.output, inputs.protected)
+    # The input is read as a system file, so that CoNLL-2009 is labelled on the tree that it is scored with.
+    reading = shared.read_options(options)
+    train, given, *text = (read_treebank(s, is_gold=s is not sources[1], options=reading) for s in sources)
+    labeller = Labeller(train, settings, text)
+    labelling = labeller.label(given)
+    problems = [*train.problems, *labeller.problems, *given.problems, *labelling.problems]
+    warn(problems)
+    sheet = _TABLES[options.table](labeller, given) if options.table else None
+    write_file(options.output, write_roles(sources[1], given, labelling, options.encoding))
+    if sheet:
+        sheet = signed_by(labeller, sheet)
+        tables.save_chart(sheet, options, inputs)
+        print_sheets([sheet], options.format, problems)
+    return 0

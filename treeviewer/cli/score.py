@@ -1,0 +1,133 @@
+"""treeviewer score"""
+
+import argparse
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from treeviewer.analysis.breakdown import groups_json
+from treeviewer.analysis.factors import factor_sheet
+from treeviewer.base.columns import Mask
+from treeviewer.cli import options as shared
+from treeviewer.cli import tables
+from treeviewer.cli.output import print_json, say
+from treeviewer.measures.counts import Counts
+from treeviewer.measures.features import feature_scores
+from treeviewer.measures.mwe_recognition import mwe_scores
+from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.workspace.analyses import signed
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.listings import metric_sheet
+
+BELOW_THRESHOLD = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    parser.add_argument(
+        "--by", metavar="FIELD", action="append", default=[], help="break down by a field; twice for pairs"
+    )
+    parser.add_argument(
+        "--all", action="store_true", help="add the slower measures: features, MWEs and whole trees"
+    )
+    parser.add_argument(
+        "--fail-under", metavar="LAS", type=shared.number, help="exit with 1 if a system's LAS is lower"
+    )
+    parser.add_argument(
+        "--metric", choices=shared.METRICS, default="LAS", help="the score in a table of treebanks"
+    )
+    tables.add_table(parser, "Relations", "Causes", "Confusions", "MWEs", "Measures")
+    shared.add_format(parser)
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    scores = tables.print_collection(options)
+    if scores is None:
+        scores = print_scores(shared.current_system(options), options)
+    if options.fail_under is not None and any(
+        score is None or score < options.fail_under for score in scores
+    ):
+        lowest = "undefined" if None in scores else f"{min(score or 0 for score in scores):.4f}"
+        say(f"LAS is {lowest}, under {options.fail_under:g}.")
+        return BELOW_THRESHOLD
+    return 0
+
+
+def print_scores(current: Evaluation, options: argparse.Namespace) -> list[float | None]:
+    workspace = current.workspace
+    rows = {system: system.rows_as_in(current, options.where) for system in workspace.evaluations}
+    results = {
+        system.name: system.scores.all(slice(None) if mask is None else mask) for system, mask in rows.items()
+    }
+    if options.format == "json" and not options.table:
+        if options.chart:
+            tables.save_chart(_sheets(current, rows, results, options)[0], options, workspace.inputs)
+        entries = [_entry(system, results[system.name], mask, options) for system, mask in rows.items()]
+        print_json(
+            {"signature": workspace.signature(), "systems": entries}, workspace.problems, options.where
+        )
+    else:
+        tables.print_tables(_sheets(current, rows, results, options), current, options)
+    return [metrics["LAS"].f1 for metrics in results.values()]
+
+
+def _entry(
+    system: Evaluation, metrics: dict[str, Counts], rows: Mask | None, options: argparse.Namespace
+) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": system.name, "file": system.run.source.name}
+    entry["metrics"] = {name: counts.to_json() for name, counts in metrics.items()}
+    if options.all:
+        from treeviewer.measures.trees import tree_scores
+
+        entry["metrics"] |= {
+            name: score.to_json() for name, score in tree_scores(system.comparison, rows).items()
+        }
+        entry["features"] = {name: score.to_json() for name, score in feature_scores(system, rows).items()}
+        if rows is None:
+            entry["mwes"] = {name: counts.to_json() for name, counts in mwe_scores(system.comparison).items()}
+    if options.by:
+        entry["groups"] = groups_json(system, system.scores, options.by, rows)
+    return entry
+
+
+def _joined(sheets: dict[str, Sheet]) -> Sheet:
+    """One table for several systems, with their names in a first column."""
+    first = next(iter(sheets.values()))
+    if len(sheets) == 1:
+        return first
+    keys = [column.key for column in first.columns]
+    frames = (sheet.frame.select(*keys, pl.lit(name).alias("of system")) for name, sheet in sheets.items())
+    title = first.title.removesuffix(f", {next(iter(sheets))}")
+    return replace(
+        first, title=title, columns=[Column("of system", "Name"), *first.columns], frame=pl.concat(frames)
+    )
+
+
+def _sheets(
+    current: Evaluation,
+    rows: dict[Evaluation, Mask | None],
+    results: dict[str, dict[str, Counts]],
+    options: argparse.Namespace,
+) -> list[Sheet]:
+    def of_all(name: str) -> Sheet:
+        return _joined({system.name: tables.sheet_for(name, system, options) for system in rows})
+
+    if options.table:
+        return [
+            tables.sheet_for(options.table, current, options) if options.system else of_all(options.table)
+        ]
+    if options.by:
+        labelled = options.metric != "UAS"
+        main = _joined(
+            {
+                one.name: factor_sheet(one, options.by, mask, labelled=labelled).complete()
+                for one, mask in rows.items()
+            }
+        )
+    else:
+        main = metric_sheet(results)
+    slower = ["trees", "features", *["mwes"] * (not options.where)] * options.all
+    return [signed(main, current.workspace.signature(), options.where), *map(of_all, slower)]

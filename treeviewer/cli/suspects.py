@@ -1,0 +1,59 @@
+"""treeviewer suspects"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from treeviewer.analysis.suspects import METHODS
+from treeviewer.cli import options as shared
+from treeviewer.cli import tables
+from treeviewer.cli.output import print_json
+
+_SHOWN = 50
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("train", metavar="TRAIN", help="a treebank that shows what is usual")
+    parser.add_argument("parsed", metavar="PARSED", help="the parse to check")
+    parser.add_argument("--gold", metavar="GOLD", help="also show how well each threshold finds the errors")
+    parser.add_argument("--method", choices=list(METHODS), default="whole-rule", help="default: whole-rule")
+    parser.add_argument(
+        "--top", type=shared.natural, metavar="N", help=f"list N arcs (default: {_SHOWN} as text, else all)"
+    )
+    parser.add_argument(
+        "--chart", type=Path, metavar="FILE", help="with --gold, save the chart of the thresholds"
+    )
+    shared.add_format(parser)
+    shared.add_comparing(parser, train=False)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    with_gold = options.gold is not None
+    options.gold, options.systems = (options.gold, [options.parsed]) if with_gold else (options.parsed, [])
+    current = shared.current_system(options, least=0)
+    ranked = tables.sheet_for("suspects", current, options)
+    top = _SHOWN if options.top is None and options.format == "text" else options.top
+    if top is not None and top < ranked.frame.height:
+        ranked = replace(
+            ranked,
+            frame=ranked.frame.head(top),
+            note=f"The first {top:,} of {ranked.frame.height:,}. {ranked.note}",
+        )
+    whole = argparse.Namespace(**{**vars(options), "where": ""})
+    thresholds = [tables.sheet_for("thresholds", current, whole)] if with_gold else []
+    sheets = [
+        replace(sheet, signature=current.workspace.signature(f"method:{options.method}"))
+        for sheet in (*thresholds, ranked)
+    ]
+    if options.format != "json":
+        tables.print_tables(sheets[:1] if options.format == "csv" else sheets, current, options)
+        return 0
+    tables.save_chart(sheets[0], options, current.workspace.inputs)
+    document = {"signature": sheets[0].signature, "method": options.method, "words": ranked.records()}
+    print_json(
+        document | ({"thresholds": thresholds[0].records()} if thresholds else {}),
+        current.workspace.problems,
+        options.where,
+    )
+    return 0

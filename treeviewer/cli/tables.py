@@ -1,0 +1,77 @@
+"""The option --table, by which a command prints any table that the window has."""
+
+import argparse
+from pathlib import Path
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import format_of, write_file
+from treeviewer.cli import options as shared
+from treeviewer.cli.output import print_json, print_sheets, warn
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.workspace.analyses import ANALYSES, BY_NAME, Request, signed
+from treeviewer.workspace.collection import collection_sheet, score_collection
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.inputs import Inputs
+
+
+def add_table(parser: argparse.ArgumentParser, *tabs: str) -> None:
+    names = [analysis.name for analysis in ANALYSES if analysis.tab in tabs]
+    parser.add_argument(
+        "--table", choices=names, metavar="NAME", help=f"print this table instead: {', '.join(names)}"
+    )
+    parser.add_argument(
+        "--chart", type=Path, metavar="FILE", help="also save the table's chart as PNG, SVG or PDF"
+    )
+
+
+def sheet_for(name: str, evaluation: Evaluation, options: argparse.Namespace) -> Sheet:
+    analysis = BY_NAME[name]
+    if analysis.tab == "Systems" and not analysis.applies(evaluation.workspace):
+        evaluation.workspace.require_systems(2)
+    settings = dict(zip(("by", "and"), getattr(options, "by", ()), strict=False))
+    settings |= {
+        key: str(value)
+        for key in ("metric", "test", "upper", "seed")
+        if (value := getattr(options, key, None)) is not None
+    }
+    return analysis.sheet(Request(evaluation, options.where, settings)).complete()
+
+
+def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> None:
+    if options.chart:
+        from treeviewer.figures.charts import CHART_FORMATS, sheet_chart
+
+        write_file(
+            options.chart,
+            sheet_chart(sheet, format_of(options.chart, CHART_FORMATS)),
+            inputs=inputs.protected,
+        )
+
+
+def print_tables(sheets: list[Sheet], evaluation: Evaluation, options: argparse.Namespace) -> None:
+    save_chart(sheets[0], options, evaluation.workspace.inputs)
+    print_sheets(sheets, options.format, evaluation.workspace.problems)
+
+
+def print_collection(options: argparse.Namespace) -> list[float | None] | None:
+    """Where the files are a table of treebanks by systems, print that, and give each system's lowest LAS."""
+    inputs, scoring, _ = shared.opening(options).resolve()
+    if not inputs.treebanks:
+        return None
+    if options.table or getattr(options, "by", None) or getattr(options, "all", False):
+        raise TreeviewerError("--table, --by and --all are for one treebank. Name its files, not folders.")
+    collection = score_collection(inputs, scoring, options.metric, options.where)
+    warn(collection.problems)
+    if not any(row.metrics for row in collection.rows):
+        raise TreeviewerError("No pair of files could be scored; the warnings say why.")
+    sheet = signed(collection_sheet(collection), "", options.where)
+    save_chart(sheet, options, inputs)
+    if options.format == "json":
+        print_json(collection.to_json(), collection.problems, options.where)
+    else:
+        print_sheets([sheet], options.format)
+    return [
+        row.metrics[name]["LAS"].f1 if name in row.metrics else None
+        for row in collection.rows
+        for name in collection.systems
+    ]

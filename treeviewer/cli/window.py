@@ -1,0 +1,85 @@
+"""treeviewer, with no command: the window."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from treeviewer.base.errors import TreeviewerError, suggestion
+from treeviewer.base.packaged import SAMPLES
+from treeviewer.cli import options as shared
+from treeviewer.figures.display import display_problem, require_qt
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sample", action="store_true", help="open the English sample, where no file is given"
+    )
+    parser.add_argument("--sentence", metavar="S", help="start at this sent_id, or else this sentence number")
+    parser.add_argument(
+        "--screenshot", type=Path, metavar="FILE.png", help="save the window and exit; needs no display"
+    )
+    shared.add_comparing(parser)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser, optional=True)
+    add_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    from treeviewer.cli.main import COMMANDS
+
+    if options.gold is None and options.sample:
+        options.gold, options.systems = (
+            str(SAMPLES / "english.gold.conllu"),
+            [str(SAMPLES / "english.udpipe.conllu")],
+        )
+    if options.gold and options.gold.isalpha() and not os.path.exists(options.gold):
+        raise TreeviewerError(
+            f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
+        )
+    if options.screenshot:
+        require_qt()
+    elif problem := display_problem():
+        return without_window(options, problem)
+    from treeviewer.gui.application import Start, run_window, save_screenshot
+
+    start = Start(
+        shared.opening(options) if options.gold else None,
+        options.sentence,
+        options.where,
+        options.system,
+        options.versus,
+    )
+    if options.screenshot:
+        from treeviewer.cli.output import warn
+
+        warn(save_screenshot(start, options.screenshot))
+        return 0
+    return run_window(start, lambda problem: without_window(options, problem))
+
+
+def without_window(options: argparse.Namespace, problem: str) -> int:
+    print(f"treeviewer: cannot open the window. {problem}", file=sys.stderr)
+    print(
+        "treeviewer: for pictures without a display, use --screenshot FILE.png or `treeviewer draw`.",
+        file=sys.stderr,
+    )
+    if options.gold is None:
+        print(
+            "treeviewer: `treeviewer score GOLD SYSTEM` prints the scores; --help lists the commands.",
+            file=sys.stderr,
+        )
+        return 0
+    from treeviewer.cli.output import say
+    from treeviewer.cli.score import print_scores
+
+    current = shared.current_system(options, least=0)
+    if current.is_alone:
+        say(f"{options.gold} has {current.gold.sentence_count:,} sentences. Give a system file to score it.")
+    else:
+        defaults: dict[str, object] = {"format": "text", "table": None, "chart": None, "by": [], "all": False}
+        print_scores(current, argparse.Namespace(**vars(options), **defaults))
+    return 0

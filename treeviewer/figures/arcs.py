@@ -1,0 +1,146 @@
+"""Where each arc of a tree leaves, runs and carries its label, so that no two labels overlap."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviewer.base.text import visible
+from treeviewer.figures.shapes import LABEL, STRONG_LABEL, Box, Font, Measure, Rect, Shape, text_at
+from treeviewer.figures.theme import LOOKS
+from treeviewer.workspace.view import Arc, Status, Tree
+
+LEVEL = 21
+LABEL_HEIGHT = 17
+_PORT = 7
+_FAN = 56  # The most room that a word's arcs take on one side of it.
+_CORNER = 7
+_LONG_ARC = 360
+_MAX_TEXT = 48
+
+
+def shown(text: str) -> str:
+    return visible(text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…")
+
+
+def label_font(status: Status) -> Font:
+    return STRONG_LABEL if status.is_error else LABEL
+
+
+def label_width(text: str, status: Status, measure: Measure) -> float:
+    return measure(shown(text), label_font(status)) + (12 if status.is_error else 6)
+
+
+def label_shapes(x: float, y: float, text: str, status: Status, measure: Measure) -> tuple[Rect, list[Shape]]:
+    look = LOOKS[status]
+    bounds = Rect.around(x, y, label_width(text, status, measure), LABEL_HEIGHT)
+    box = {
+        "none": Box(bounds.grown(0, -2), "paper"),
+        "pill": Box(bounds, "paper", look.colour, LABEL_HEIGHT / 2),
+        "square": Box(bounds, "paper", look.colour, 0),
+        "filled": Box(bounds, look.colour, look.colour),
+        "dotted": Box(bounds, "paper", look.colour, dash=(2, 2)),
+    }[look.box]
+    return bounds, [box, text_at(x, y, shown(text), label_font(status), look.text, measure)]
+
+
+@dataclass(frozen=True)
+class PlacedArc:
+    arc: Arc
+    head_x: float
+    dependent_x: float
+    level: int
+    label_x: float
+
+
+class ArcPlan:
+    """The part of a tree's arcs that is known before the words have their places."""
+
+    def __init__(self, tree: Tree, measure: Measure) -> None:
+        self.tree = tree
+        self.widths = [label_width(arc.text, arc.status, measure) for arc in tree.arcs]
+        self.ports = [[0.0, 0.0] for _ in tree.arcs]
+        """For each arc, how far from their words' centres its head and dependent ends are."""
+        self.reach = [0.0] * len(tree.words)
+        middle = [word.start + word.end for word in tree.words]
+        ends: dict[int, list[tuple[float, int, int]]] = defaultdict(list)
+        for index, arc in enumerate(tree.arcs):
+            if arc.head is None:
+                ends[arc.dependent].append((0, index, 1))
+                continue
+            # Short arcs leave on the outside and long ones in the middle, so nested arcs never cross.
+            pull = 1 / (middle[arc.head] - middle[arc.dependent] or 1e-9)
+            ends[arc.dependent].append((pull, index, 1))
+            ends[arc.head].append((-pull, index, 0))
+        for word, found in ends.items():
+            found.sort(key=lambda end: (end[0], end[1] if end[0] > 0 else -end[1]))
+            centre = next((at for at, end in enumerate(found) if end[2]), (len(found) - 1) / 2)
+            widest = max(centre, len(found) - 1 - centre, 1)
+            step = min(_PORT, _FAN / widest)
+            for at, (_, index, which) in enumerate(found):
+                self.ports[index][which] = (at - centre) * step
+            self.reach[word] = widest * step
+
+    def distances(self) -> list[tuple[int, int, float]]:
+        """Pairs of words, the earlier first, with the distance that the label between them needs."""
+        result = []
+        for arc, width, (head, dependent) in zip(self.tree.arcs, self.widths, self.ports, strict=True):
+            if arc.head is not None:
+                forward = self.tree.words[arc.head].start < self.tree.words[arc.dependent].start
+                room = width + 2 * _CORNER + (head - dependent if forward else dependent - head)
+                result.append((arc.head, arc.dependent, room) if forward else (arc.dependent, arc.head, room))
+        return result
+
+    def overhang(self) -> list[float]:
+        """For each word, how far its root or stub label reaches to either side."""
+        result = [0.0] * len(self.tree.words)
+        for arc, width, ports in zip(self.tree.arcs, self.widths, self.ports, strict=True):
+            if arc.head is None:
+                result[arc.dependent] = max(result[arc.dependent], width / 2 + abs(ports[1]))
+        return result
+
+    def place(self, centres: Sequence[float], direction: int) -> list[PlacedArc]:
+        """Shortest first, each arc goes one level above all that it overlaps."""
+        arcs, ends, extents = self.tree.arcs, [], []
+        for arc, width, (head, dependent) in zip(arcs, self.widths, self.ports, strict=True):
+            x = centres[arc.dependent] + direction * dependent
+            start = x if arc.head is None else centres[arc.head] + direction * head
+            ends.append((start, x))
+            extents.append(
+                (x - width / 2 - 1, x + width / 2 + 1) if arc.head is None else (min(start, x), max(start, x))
+            )
+        edges = sorted({x for extent in extents for x in extent})
+        heights = np.zeros(len(edges), np.int32)
+        levels = [0] * len(arcs)
+        for index in sorted(
+            range(len(arcs)), key=lambda i: (arcs[i].head is None, extents[i][1] - extents[i][0])
+        ):
+            under = slice(bisect_left(edges, extents[index][0]), bisect_right(edges, extents[index][1]))
+            heights[under] = levels[index] = int(heights[under].max()) + 1
+        uprights = sorted((x, level) for pair, level in zip(ends, levels, strict=True) for x in pair)
+        return [
+            PlacedArc(arc, *pair, level, _label_place(pair, level, width, uprights))
+            for arc, pair, level, width in zip(arcs, ends, levels, self.widths, strict=True)
+        ]
+
+
+def _label_place(
+    ends: tuple[float, float], level: int, width: float, uprights: list[tuple[float, int]]
+) -> float:
+    """The middle of the arc, or near the dependent of a long one; aside where another arc would cut it."""
+    head, dependent = ends
+    if head == dependent:
+        return head
+    step = min(abs(head - dependent), max(_LONG_ARC, width + 2 * _CORNER)) / 2
+    wanted = dependent + (step if head > dependent else -step)
+    half = width / 2 + 2
+    low, high = min(ends) + half, max(ends) - half
+    near = uprights[
+        bisect_left(uprights, (wanted - 3 * width, 0)) : bisect_right(uprights, (wanted + 3 * width, 0))
+    ]
+    crossing = [x for x, height in near if height > level]
+    places = [wanted, *(x + side * (half + 1) for x in crossing for side in (-1, 1))]
+    clear = (x for x in places if low <= x <= high and all(abs(x - other) > half for other in crossing))
+    return min(clear, key=lambda x: abs(x - wanted), default=wanted)

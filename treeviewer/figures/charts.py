@@ -1,0 +1,284 @@
+"""Charts with matplotlib, for the screen, files and the report. Only its object interface is used."""
+
+import io
+import logging
+import textwrap
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib import font_manager, rc_context
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.figure import Figure
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.text import visible
+from treeviewer.figures.shapes import Rect
+from treeviewer.figures.theme import LIGHT, SERIES, Theme
+from treeviewer.sheets.sheet import Chart, Link, Series, Sheet
+
+CHART_FORMATS = ("png", "svg", "pdf")
+_FAMILIES = ["Noto Sans", "DejaVu Sans", "Noto Sans Hebrew", "Noto Sans Arabic", "Noto Sans Thai"]
+_FAMILIES += [
+    "Noto Sans Devanagari",
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "Microsoft YaHei",
+    "PingFang SC",
+]
+_MARKERS = "osD^vP"
+_lock = threading.Lock()  # Matplotlib's settings are global.
+
+
+@dataclass(frozen=True)
+class Target:
+    """A bar, point or cell that can be clicked."""
+
+    bounds: Rect
+    link: Link
+    text: str
+
+
+@dataclass(frozen=True)
+class ChartImage:
+    pixels: bytes
+    """RGBA"""
+    width: int
+    height: int
+    targets: list[Target]
+
+
+@cache
+def _installed_families() -> list[str]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return [family for family in _FAMILIES if family in installed]
+
+
+@contextmanager
+def _styled(theme: Theme) -> Iterator[None]:
+    settings: Any = {
+        "font.family": _installed_families(),
+        "font.size": 8.5,
+        "text.parse_math": False,
+        "pdf.fonttype": 42,
+    }
+    settings |= dict.fromkeys(
+        ["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], theme["ink"]
+    )
+    settings |= dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], theme["arc"])
+    settings |= dict.fromkeys(["figure.facecolor", "axes.facecolor", "savefig.facecolor"], theme["paper"])
+    settings |= {
+        "grid.color": theme["rule"],
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "svg.hashsalt": "treeviewer",
+    }
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    with _lock, rc_context(settings), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # Lacking glyphs, or too little room for the layout.
+        yield
+
+
+def _short(label: str) -> str:
+    return visible(label if len(label) <= 36 else label[:35] + "…")
+
+
+class _Drawing:
+    def __init__(self, chart: Chart, theme: Theme, size: tuple[float, float], dpi: float) -> None:
+        self.chart, self.theme = chart, theme
+        self.figure = Figure(size, dpi, layout="constrained")
+        self.canvas = FigureCanvasAgg(self.figure)
+        self.axes: Axes = self.figure.add_subplot()
+        self.cells: list[tuple[Rect, Series, int]] = []
+        """In data coordinates."""
+        if chart.labels:
+            {"bars": self._bars, "lines": self._lines, "heatmap": self._heat_map}[chart.kind]()
+        if chart.kind != "heatmap" and len(chart.series) > 1:
+            self.figure.legend(loc="outside upper right", ncols=min(len(chart.series), 4), frameon=False)
+
+    def _colour(self, index: int) -> str:
+        return self.theme[SERIES[index % len(SERIES)]]
+
+    @staticmethod
+    def _values(series: Series) -> Any:
+        return np.array([np.nan if value is None else value for value in series.values], float)
+
+    def _errors(self, series: Series) -> Any:
+        if not any(series.intervals):
+            return None
+        bounds = np.array([interval or (np.nan, np.nan) for interval in series.intervals], float).T
+        return np.abs(bounds - self._values(series))
+
+    def _bars(self) -> None:
+        chart, axes = self.chart, self.axes
+        # As many bars as there is room to name.
+        count = min(len(chart.labels), max(int((self.figure.get_figheight() - 0.55) / 0.145), 3))
+        height = 0.8 / len(chart.series)
+        for index, series in enumerate(chart.series):
+            ys, errors = np.arange(count) - 0.4 + height * (index + 0.5), self._errors(series)
+            axes.barh(
+                ys,
+                self._values(series)[:count],
+                height,
+                xerr=None if errors is None else errors[:, :count],
+                color=self._colour(index),
+                hatch="////" * (index % 2),
+                edgecolor=self.theme["paper"],
+                linewidth=0,
+                error_kw={"ecolor": self.theme["ink"], "linewidth": 0.8},
+                label=_short(series.name),
+            )
+            self.cells += [
+                (Rect(0, y - height / 2, np.inf, y + height / 2), series, at) for at, y in enumerate(ys)
+            ]
+        sizes = [f" ({size:,})" for size in chart.sizes] or [""] * count
+        axes.set_yticks(
+            range(count),
+            [_short(label) + size for label, size in zip(chart.labels[:count], sizes, strict=False)],
+        )
+        axes.set_ylim(count - 0.4, -0.6)
+        more = f"   (the first {count} of {len(chart.labels)})" * (count < len(chart.labels))
+        axes.set_xlabel(visible(chart.value_axis) + more)
+        axes.grid(axis="x")
+        axes.set_axisbelow(True)
+
+    def _lines(self) -> None:
+        chart, axes = self.chart, self.axes
+        for index, series in enumerate(chart.series):
+            xs = np.arange(len(chart.labels)) + (index - (len(chart.series) - 1) / 2) * 0.12 * any(
+                series.intervals
+            )
+            values = self._values(series)
+            style: dict[str, Any] = {
+                "marker": _MARKERS[index % len(_MARKERS)],
+                "linestyle": "--" if index % 2 else "-",
+                "markersize": 4,
+            }
+            axes.errorbar(
+                xs,
+                values,
+                self._errors(series),
+                color=self._colour(index),
+                elinewidth=0.8,
+                label=_short(series.name),
+                **style,
+            )
+            self.cells += [
+                (Rect(x, y, x, y), series, at) for at, (x, y) in enumerate(zip(xs, values, strict=True))
+            ]
+        sizes = [f"\n{_compact(size)}" for size in chart.sizes] or [""] * len(chart.labels)
+        labels = [_short(label) + size for label, size in zip(chart.labels, sizes, strict=True)]
+        room = (self.figure.get_figwidth() - 0.6) / len(labels) / 0.075
+        crowded = max(len(line) for label in labels for line in label.split("\n")) > room
+        slanted = crowded and not chart.sizes
+        step = max(int(np.ceil((2.5 if slanted else 4.5) / room)), 1) if crowded else 1
+        axes.set_xticks(
+            range(0, len(labels), step),
+            labels[::step],
+            rotation=30 * slanted,
+            ha="right" if slanted else "center",
+        )
+        axes.set_xlabel(visible(chart.label_axis) + ", with the number of words" * bool(chart.sizes))
+        axes.set_ylabel(visible(chart.value_axis))
+        axes.grid(axis="y")
+
+    def _heat_map(self) -> None:
+        chart, axes, theme = self.chart, self.axes, self.theme
+        count = min(len(chart.labels), max(int((self.figure.get_figheight() - 0.85) / 0.15), 3))
+        values = np.array([self._values(series)[:count] for series in chart.series[:count]])
+        highest = float(np.nan_to_num(values).max()) or 1
+        colours = LinearSegmentedColormap.from_list("heat", [theme["paper"], theme["label"]])
+        axes.pcolormesh(
+            np.nan_to_num(values),
+            cmap=colours,
+            norm=PowerNorm(0.5, 0, highest),
+            edgecolors=theme["rule"],
+            linewidth=0.3,
+        )
+        for row, column in np.argwhere(values > 0).tolist():
+            colour = theme["paper" if values[row, column] > 0.4 * highest else "ink"]
+            axes.text(
+                column + 0.5,
+                row + 0.55,
+                _compact(int(values[row, column])),
+                ha="center",
+                va="center",
+                color=colour,
+                size=7.5,
+            )
+            self.cells.append((Rect(column, row, column + 1, row + 1), chart.series[row], column))
+        places, labels = np.arange(count) + 0.5, [_short(label) for label in chart.labels[:count]]
+        axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
+        axes.set_yticks(places, labels)
+        axes.invert_yaxis()
+        axes.set_xlabel(visible(chart.label_axis))
+        axes.set_ylabel(visible(chart.value_axis))
+
+    def targets(self) -> Iterator[Target]:
+        height, reach = self.figure.bbox.height, self.figure.dpi / 12 * (self.chart.kind == "lines")
+        for cell, series, at in self.cells:
+            link, value = series.links[at] if series.links else None, series.values[at]
+            if link and value is not None:
+                corners = [(cell.left, cell.top), (min(cell.right, self.axes.get_xlim()[1]), cell.bottom)]
+                (left, top), (right, bottom) = self.axes.transData.transform(corners).tolist()
+                bounds = Rect(left, height - max(top, bottom), right, height - min(top, bottom)).grown(
+                    reach, reach
+                )
+                joint = " → " if self.chart.kind == "heatmap" else ", "
+                yield Target(
+                    bounds,
+                    link,
+                    f"{series.name}{joint}{self.chart.labels[at]}: {value:,.2f}".removesuffix(".00"),
+                )
+
+
+def _compact(number: int) -> str:
+    return (
+        str(number)
+        if number < 1000
+        else f"{number / 1000:.1f}k"
+        if number < 10_000
+        else f"{number / 1000:.0f}k"
+    )
+
+
+def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: float = 1) -> ChartImage:
+    """For the screen. The size and the targets are in device pixels."""
+    with _styled(theme):
+        drawing = _Drawing(chart, theme, (width / 96 / ratio, height / 96 / ratio), 96 * ratio)
+        canvas: Any = drawing.canvas
+        canvas.draw()
+        pixels = np.asarray(canvas.buffer_rgba())
+        return ChartImage(pixels.tobytes(), pixels.shape[1], pixels.shape[0], list(drawing.targets()))
+
+
+def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
+    height = {"lines": 3.2, "heatmap": 4.6, "bars": 1.1 + 0.2 * len(chart.labels)}[chart.kind]
+    stream = io.BytesIO()
+    with _styled(LIGHT):
+        figure = _Drawing(chart, LIGHT, (6.3, height), 200).figure
+        if signature:
+            figure.supxlabel(
+                textwrap.fill(visible(signature).replace("|", " | "), 130), size=6, color=LIGHT["soft"]
+            )
+        undated = {
+            "svg": {"Date": None, "Creator": None, "Type": None, "Format": None},
+            "pdf": {"CreationDate": None},
+        }
+        figure.savefig(stream, format=kind, metadata=undated.get(kind))
+    return stream.getvalue()
+
+
+def sheet_chart(sheet: Sheet, kind: str) -> bytes:
+    """A sheet's chart, with its note and signature under it."""
+    if sheet.chart is None:
+        raise TreeviewerError(f"The table “{sheet.title}” has no chart. Choose another.")
+    return chart_file(sheet.chart, kind, f"{sheet.note}   {sheet.signature}".strip())

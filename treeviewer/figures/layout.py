@@ -1,0 +1,285 @@
+"""The arc diagram: a pure function from a sentence and text widths to shapes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.figures.arcs import LABEL_HEIGHT, LEVEL, ArcPlan, PlacedArc, label_shapes, shown
+from treeviewer.figures.callouts import Band
+from treeviewer.figures.columns import Columns, cell_lines, word_font
+from treeviewer.figures.shapes import (
+    CELL,
+    STRONG_CELL,
+    Box,
+    Heading,
+    Line,
+    Measure,
+    Panel,
+    Point,
+    Rect,
+    Spot,
+    text_at,
+)
+from treeviewer.figures.theme import LOOKS
+from treeviewer.workspace.view import CELLS, NO_ROW, Bracket, Mark, SentenceView, Status, Tree, Word
+
+LAYOUTS = {"side-by-side": "Side by side", "stacked": "Stacked", "mirrored": "Mirrored"}
+HEADING = 24
+_WORD = 26
+_CELL = 14
+_BRACKET = 21
+_LEAST_WIDTH = 200
+
+
+@dataclass(frozen=True)
+class Style:
+    layout: str = "side-by-side"
+    rows: tuple[str, ...] = ("upos",)
+    notes: bool = True
+
+    def __post_init__(self) -> None:
+        if self.layout not in LAYOUTS:
+            raise TreeviewerError(f"{quoted(self.layout)} is no layout. Use {', '.join(LAYOUTS)}.")
+
+
+def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
+    """One panel, or one for each tree where they are side by side. All have the same size."""
+    layout = _Layout(view, style, measure)
+    trees = range(len(view.trees))
+    if style.layout == "side-by-side":
+        tallest = max(layout.arcs_height(tree) + layout.above(tree).height for tree in trees)
+        panels = [Panel(layout.columns.width) for _ in trees]
+        for tree, panel in enumerate(panels):
+            layout.upright(panel, tree, tallest)
+    else:
+        panels = [Panel(layout.columns.width)]
+        mirrored = style.layout == "mirrored" and len(trees) > 1
+        if mirrored:
+            layout.mirrored(panels[0])
+        for tree in trees[2 if mirrored else 0 :]:
+            layout.upright(panels[0], tree, layout.arcs_height(tree) + layout.above(tree).height)
+    width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
+    for panel in panels:
+        panel.width, panel.height = max(width, _LEAST_WIDTH * bool(view.marks)), height
+    return panels
+
+
+class _Layout:
+    def __init__(self, view: SentenceView, style: Style, measure: Measure) -> None:
+        self.view, self.measure = view, measure
+        self.rows = [name for name in CELLS if name in style.rows]
+        self.marks = view.marks if style.notes else ()
+        plans = [ArcPlan(tree, measure) for tree in view.trees]
+        self.columns = Columns(view, plans, self.rows, measure)
+        self.centres = [[self.columns.centre(word) for word in tree.words] for tree in view.trees]
+        self.arcs = [
+            plan.place(xs, self.columns.direction) for plan, xs in zip(plans, self.centres, strict=True)
+        ]
+        self.noted = min(1, len(view.trees) - 1)
+        """The tree that carries the notes on words."""
+
+    def arcs_height(self, tree: int) -> float:
+        return max((placed.level for placed in self.arcs[tree]), default=0) * LEVEL + LABEL_HEIGHT / 2 + 4
+
+    def _arc_marks(self, tree: int) -> list[tuple[Mark, PlacedArc]]:
+        words = self.view.trees[tree].words
+        marks = [
+            m
+            for m in self.marks
+            if m.note.kind == "arc" and tree == (0 if m.note.side == "gold" else self.noted)
+        ]
+        by_row = {words[placed.arc.dependent].row: placed for placed in self.arcs[tree]} if marks else {}
+        return [(mark, by_row[mark.row]) for mark in marks if mark.row in by_row]
+
+    def above(self, tree: int) -> Band:
+        return Band(
+            [(mark, placed.label_x) for mark, placed in self._arc_marks(tree)],
+            self.columns.width,
+            self.measure,
+        )
+
+    def _word_marks(self) -> list[tuple[Mark, float | None]]:
+        """All but the notes on arcs that are drawn."""
+        on_arcs = {mark.note.uid for tree in {0, self.noted} for mark, _ in self._arc_marks(tree)}
+        marks = (mark for mark in self.marks if mark.text and mark.note.uid not in on_arcs)
+        return [(m, None if m.row is None else sum(self.columns.extent(m.start, m.end)) / 2) for m in marks]
+
+    def upright(self, panel: Panel, tree: int, headroom: float) -> None:
+        top = panel.height
+        base = top + HEADING + headroom
+        self._arcs(panel, tree, base, -1)
+        self._notes_above(panel, tree, base)
+        shown_tree = self.view.trees[tree]
+        self._highlights(panel, base)
+        y = self._brackets(
+            panel, tree, self._words(panel, tree, base, range(len(shown_tree.words))), shown_tree.brackets
+        )
+        if tree == self.noted:
+            marks = self._word_marks()
+            y = self._band(panel, marks, y, [x and (x, y) for _, x in marks])
+        panel.height = y + 8
+        panel.headings.append(Heading(shown_tree.name, self._subtitle(shown_tree), top, panel.height))
+
+    def _notes_above(self, panel: Panel, tree: int, base: float) -> None:
+        targets = [(placed.label_x, base - placed.level * LEVEL) for _, placed in self._arc_marks(tree)]
+        band = self.above(tree)
+        band.draw(panel, base - self.arcs_height(tree), -1, targets)
+        panel.width = max(panel.width, band.width)
+
+    def _band(
+        self,
+        panel: Panel,
+        marks: Sequence[tuple[Mark, float | None]],
+        y: float,
+        targets: Sequence[Point | float | None],
+    ) -> float:
+        band = Band(marks, self.columns.width, self.measure)
+        band.draw(panel, y, 1, [target if isinstance(target, tuple) else None for target in targets])
+        panel.width = max(panel.width, band.width)
+        return y + band.height
+
+    @staticmethod
+    def _subtitle(tree: Tree) -> str:
+        return tree.scores if tree.words else "This sentence is missing from the file"
+
+    def mirrored(self, panel: Panel) -> None:
+        """One row of words, with the system's own tokens and cells under it where they differ."""
+        gold, system = self.view.trees[:2]
+        base = HEADING + self.arcs_height(0) + self.above(0).height
+        self._arcs(panel, 0, base, -1)
+        self._notes_above(panel, 0, base)
+        self._highlights(panel, base)
+        y = self._brackets(panel, 0, self._words(panel, 0, base, range(len(gold.words))), gold.brackets)
+        stretches = {(word.start, word.end) for word in gold.words}
+        own = [index for index, word in enumerate(system.words) if (word.start, word.end) not in stretches]
+        y = self._words(panel, 1, y, own, only_differences=True)
+        known = {self._identity(gold, bracket) for bracket in gold.brackets}
+        y = (
+            self._brackets(
+                panel, 1, y, [b for b in system.brackets if self._identity(system, b) not in known]
+            )
+            + 3
+        )
+        self._breaks(panel, 1, y, y + self.arcs_height(1))
+        self._arcs(panel, 1, y, 1)
+        marks = self._word_marks()
+        targets: list[Point | float | None] = [x and (x + 4, y) for _, x in marks]
+        for mark, placed in self._arc_marks(1):
+            marks.append((mark, placed.label_x))
+            targets.append((placed.label_x, y + placed.level * LEVEL))
+        bottom = self._band(panel, marks, y + self.arcs_height(1), targets)
+        panel.height = bottom + HEADING + 4
+        panel.headings += [
+            Heading(gold.name, "", 0, base),
+            Heading(system.name, self._subtitle(system), bottom, y),
+        ]
+
+    @staticmethod
+    def _identity(tree: Tree, bracket: Bracket) -> Bracket:
+        return replace(bracket, members=tuple(tree.words[member].row for member in bracket.members))
+
+    def _arcs(self, panel: Panel, tree: int, base: float, direction: int) -> None:
+        words = self.view.trees[tree].words
+        # Errors come last, so that they lie on top where arcs cross.
+        for placed in sorted(self.arcs[tree], key=lambda placed: placed.arc.status.is_error):
+            arc, look = placed.arc, LOOKS[placed.arc.status]
+            y = base + direction * placed.level * LEVEL
+            ends = ((placed.dependent_x, y), (placed.dependent_x, base))
+            points = ends if arc.head is None else ((placed.head_x, base), (placed.head_x, y), *ends)
+            line = Line(points, look.colour, look.width, look.dash, arrow=True)
+            if arc.on_path:
+                panel.back.append(Line(points, "path", 9))
+            panel.lines.append(line)
+            bounds, shapes = label_shapes(placed.label_x, y, arc.text, arc.status, self.measure)
+            panel.front += shapes
+            head_row = None if arc.head is None else words[arc.head].row
+            panel.spots.append(Spot("label", bounds, words[arc.dependent].row, tree, head_row, line))
+
+    def _highlights(self, panel: Panel, base: float) -> None:
+        for mark in self.marks:
+            if mark.note.kind == "span":
+                left, right = self.columns.extent(mark.start, mark.end)
+                panel.back.insert(
+                    0, Box(Rect(left, base, right, base + _WORD + 1), "highlight", "note edge", 6)
+                )
+
+    def _words(
+        self, panel: Panel, tree: int, top: float, forms: Sequence[int], *, only_differences: bool = False
+    ) -> float:
+        """Draw these words and the rows of cells; return where they end."""
+        words, centres = self.view.trees[tree].words, self.centres[tree]
+        for index in forms:
+            self._word(panel, tree, words[index], centres[index], top + _WORD / 2 + 1)
+        y, with_form = top + (_WORD + 1) * bool(forms), set(forms)
+        for name in (*self.rows, "note"):
+            lines = 0
+            for index, (word, x) in enumerate(zip(words, centres, strict=True)):
+                differs = name in word.differs
+                cells = cell_lines(word, name) if differs or index in with_form else []
+                lines = max(lines, len(cells))
+                for number, cell in enumerate(cells):
+                    font, colour = (
+                        (STRONG_CELL, "label") if differs else (CELL, "head" if name == "note" else "soft")
+                    )
+                    text = text_at(x, y + _CELL * (number + 0.5), cell, font, colour, self.measure)
+                    panel.front.append(text)
+                    if differs:
+                        box = text.bounds
+                        panel.lines.append(Line(((box.left, box.bottom), (box.right, box.bottom)), "label"))
+            y += _CELL * lines
+        if not only_differences:
+            self._breaks(panel, tree, top - LEVEL, y)
+        return y
+
+    def _word(self, panel: Panel, tree: int, word: Word, x: float, y: float) -> None:
+        colour = {Status.UNSCORED: "faint", Status.UNALIGNED: "unaligned"}.get(word.status, "ink")
+        text = text_at(x, y, shown(word.form), word_font(word), colour, self.measure)
+        bounds = text.bounds.grown(5, 3)
+        if word.matched:
+            panel.back.append(Box(bounds, "match", "label", 5))
+        if word.status == Status.UNALIGNED:
+            left, right = self.columns.extent(word.start, word.end)
+            panel.lines.append(
+                Line(
+                    ((left + 3, bounds.bottom - 1), (right - 3, bounds.bottom - 1)), "unaligned", 1.2, (2, 2)
+                )
+            )
+        panel.front.append(text)
+        if word.row != NO_ROW:
+            panel.spots.append(Spot("word", bounds, word.row, tree))
+
+    def _breaks(self, panel: Panel, tree: int, top: float, bottom: float) -> None:
+        shown_tree = self.view.trees[tree]
+        for index in shown_tree.breaks:
+            x = self.columns.at(shown_tree.words[index].start)
+            panel.lines += [
+                Line(((x + side, top), (x + side, bottom)), "unaligned", 1.2) for side in (-1.5, 1.5)
+            ]
+
+    def _brackets(self, panel: Panel, tree: int, top: float, brackets: Sequence[Bracket]) -> float:
+        words = self.view.trees[tree].words
+        placed: list[tuple[float, float, int]] = []
+        for bracket in sorted(brackets, key=lambda b: (b.kind == "role", max(b.members) - min(b.members))):
+            members = [words[member] for member in bracket.members]
+            left, right = self.columns.extent(
+                min(word.start for word in members), max(word.end for word in members)
+            )
+            left, right = left + 5, right - 5
+            level = 1 + max(
+                (lower for start, end, lower in placed if start < right and left < end), default=0
+            )
+            placed.append((left, right, level))
+            y = top + _BRACKET * level - 10
+            colour = LOOKS[bracket.status].colour if bracket.status.is_error else "soft"
+            dash = (3, 2) if bracket.kind == "mwe" else ()
+            panel.lines.append(Line(((left, y - 7), (left, y), (right, y), (right, y - 7)), colour, 1, dash))
+            if max(bracket.members) - min(bracket.members) >= len(
+                members
+            ):  # With gaps, ticks show who belongs.
+                panel.lines += [
+                    Line(((x, y - 9), (x, y)), colour, 1.5) for x in map(self.columns.centre, members)
+                ]
+            bounds, shapes = label_shapes((left + right) / 2, y, bracket.label, bracket.status, self.measure)
+            panel.front += shapes
+            panel.spots.append(Spot("bracket", bounds, NO_ROW, tree))
+        return top + _BRACKET * max((level for _, _, level in placed), default=0)

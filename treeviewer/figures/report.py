@@ -1,0 +1,129 @@
+"""One HTML page that stands alone: scores, analyses, examples and the user's notes."""
+
+import base64
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from treeviewer.base import progress
+from treeviewer.base.packaged import RESOURCES
+from treeviewer.base.text import visible
+from treeviewer.figures.charts import chart_file
+from treeviewer.figures.exporting import as_svg, figure_of
+from treeviewer.figures.figure import FigureOptions
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.workspace.analyses import BY_NAME, Request
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.inspection import explain
+from treeviewer.workspace.listings import note_sheet
+from treeviewer.workspace.viewing import sentence_view
+
+_CAUSES = 8
+_EXAMPLES = 2
+_ROWS = 40
+_NOTED_SENTENCES = 30
+_IDEAL_LENGTH = 9
+_LONGEST_WHOLE = 20
+_SECTIONS: dict[str, list[dict[str, str]]] = {
+    "ranking": [{}],
+    "pairs": [{}],
+    "treebanks": [{}],
+    "metrics": [{}],
+    "causes": [{}],
+    "relations": [{}],
+    "confusions": [{}],
+    "upos-confusions": [{}],
+    "factors": [{"by": "distance"}, {"by": "sentence.length_bin"}, {"by": "depth_bin"}],
+    "roles": [{}],
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    sheet: Sheet
+    hidden_rows: int
+    chart: str | None
+
+
+@dataclass(frozen=True)
+class Example:
+    picture: str
+    description: str
+
+
+def _embedded(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+
+def _section(sheet: Sheet, rows: int = _ROWS) -> Section:
+    chart = _embedded(chart_file(sheet.chart, "svg", "")) if sheet.chart and sheet.chart.labels else None
+    return Section(replace(sheet, frame=sheet.frame.head(rows)), max(sheet.frame.height - rows, 0), chart)
+
+
+def _example(evaluation: Evaluation, sentence: int, row: int | None = None) -> Example:
+    matches = None if row is None else np.arange(len(evaluation.comparison)) == row
+    view = sentence_view(evaluation, sentence, matches=matches)
+    long = evaluation.gold.lengths[sentence] > _LONGEST_WHOLE
+    options = FigureOptions(crop="focus" if long and row is not None else None, outlines=False)
+    form = "" if row is None else f"“{evaluation.gold.words['form'][row]}”: {explain(evaluation, row)}"
+    return Example(
+        _embedded(as_svg(figure_of(view, options), options)), form or evaluation.gold.texts[sentence]
+    )
+
+
+def _examples(evaluation: Evaluation, query: str, within: str) -> list[Example]:
+    """From short sentences with little else wrong, and of errors that do not follow from another."""
+    comparison = evaluation.comparison
+    rows = np.flatnonzero(evaluation.select(query).rows & evaluation.select(within).rows)
+    sentences = comparison.sentence[rows]
+    cost = np.abs(evaluation.gold.lengths - _IDEAL_LENGTH) + 3 * comparison.per_sentence(comparison.wrong)
+    follows = evaluation.select("knockon=true").rows[rows]
+    best: dict[int, int] = {}
+    for at in np.argsort(cost[sentences] + 50 * follows, kind="stable")[:50]:
+        best.setdefault(int(sentences[at]), int(rows[at]))
+    return [_example(evaluation, sentence, row) for sentence, row in list(best.items())[:_EXAMPLES]]
+
+
+def report_html(evaluation: Evaluation, where: str = "") -> str:
+    workspace = evaluation.workspace
+    workspace.require_systems()
+    wanted = [
+        (name, options)
+        for name, variants in _SECTIONS.items()
+        for options in variants
+        if BY_NAME[name].applies(workspace)
+    ]
+    sections, examples = [], {}
+    for name, options in progress.track(wanted, "Writing the report"):
+        if name == "roles" and not evaluation.has_roles:
+            continue
+        sheet = BY_NAME[name].sheet(Request(evaluation, where, options)).complete()
+        sections.append(_section(sheet))
+        if name == "causes" and sheet.frame.height:
+            examples = {
+                title: _examples(evaluation, query, where)
+                for title, query in sheet.frame["key", "@"].head(_CAUSES).rows()
+            }
+    places = (
+        workspace.anchors.place(note) for note in workspace.store.project.notes if note.kind != "verdict"
+    )
+    noted = sorted({place.sentence for place in places if place})[:_NOTED_SENTENCES]
+    notes = note_sheet(evaluation)
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v
+    )
+    rows = evaluation.select(where).rows if where else slice(None)
+    return environment.from_string((RESOURCES / "report.html").read_text("utf-8")).render(
+        system=evaluation.name,
+        gold=PurePath(workspace.gold.file).name,
+        where=where,
+        signature=workspace.signature(),
+        headline=evaluation.scores.all(rows, ["UAS", "LAS"]),
+        problems=[group.summary() for group in workspace.problems],
+        sections=sections,
+        examples=examples,
+        notes=_section(notes, notes.frame.height) if notes.frame.height else None,
+        noted=[_example(evaluation, sentence) for sentence in noted],
+    )

@@ -1,0 +1,156 @@
+"""What a layout is made of: plain shapes in pixels, with colours and fonts by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Font(NamedTuple):
+    size: int
+    bold: bool = False
+
+
+Measure = Callable[[str, Font], float]
+Point = tuple[float, float]
+
+WORD = Font(16)
+STRONG_WORD = Font(16, True)
+LABEL = Font(12)
+STRONG_LABEL = Font(12, True)
+CELL = Font(11)
+STRONG_CELL = Font(11, True)
+TITLE = Font(13, True)
+NOTE = Font(13)
+SMALLEST = CELL.size
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, x: float, y: float, width: float, height: float) -> "Rect":
+        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def grown(self, x: float, y: float) -> "Rect":
+        return Rect(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
+    def overlaps(self, other: "Rect") -> bool:
+        return (
+            self.left < other.right
+            and other.left < self.right
+            and self.top < other.bottom
+            and other.top < self.bottom
+        )
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One line, filling its bounds."""
+
+    bounds: Rect
+    text: str
+    font: Font
+    colour: str
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    bounds: Rect
+    fill: str | None
+    stroke: str | None = None
+    radius: float = 4
+    dash: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Through the points with rounded corners; an arrow's tip is the last point."""
+
+    points: tuple[Point, ...]
+    colour: str
+    width: float = 1
+    dash: tuple[float, ...] = ()
+    arrow: bool = False
+
+    @property
+    def bounds(self) -> Rect:
+        xs, ys = zip(*self.points, strict=True)
+        return Rect(min(xs) - 5, min(ys) - 5, max(xs) + 5, max(ys) + 5)
+
+
+Shape = Text | Box | Line
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """Something that can be pointed at: a word, an arc's label or a callout."""
+
+    kind: str
+    bounds: Rect
+    row: int
+    tree: int = 0
+    head_row: int | None = None
+    line: Line | None = None
+    uid: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A tree's name. On screen it stays in view while the tree scrolls."""
+
+    name: str
+    scores: str
+    top: float
+    bottom: float
+
+
+@dataclass
+class Panel:
+    width: float = 0
+    height: float = 0
+    back: list[Shape] = field(default_factory=list)
+    lines: list[Shape] = field(default_factory=list)
+    front: list[Shape] = field(default_factory=list)
+    spots: list[Spot] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return self.back + self.lines + self.front
+
+
+def text_at(x: float, y: float, text: str, font: Font, colour: str, measure: Measure) -> Text:
+    """A text centred on a point."""
+    return Text(Rect.around(x, y, measure(text, font), font.size + 2), text, font, colour)
+
+
+def text_from(x: float, y: float, text: str, font: Font, colour: str, measure: Measure) -> Text:
+    return text_at(x + measure(text, font) / 2, y, text, font, colour, measure)
+
+
+def wrap(text: str, width: float, font: Font, measure: Measure) -> list[str]:
+    """Break at spaces, and inside a word only where it is too long, as in Chinese or Thai."""
+    lines: list[str] = []
+    for paragraph in text.splitlines() or [""]:
+        line = ""
+        for word in paragraph.split(" "):
+            if line and measure(f"{line} {word}", font) > width:
+                lines.append(line)
+                line = ""
+            line = f"{line} {word}" if line else word
+            while len(line) > 1 and measure(line[:400], font) > width:
+                cut = next(n for n in range(2, len(line) + 1) if measure(line[:n], font) > width) - 1
+                lines.append(line[:cut])
+                line = line[cut:]
+        lines.append(line)
+    return lines

@@ -1,0 +1,77 @@
+"""Colours and the look of each kind of arc. Every kind differs in shape too, so greyscale loses nothing.
+
+The hues follow Okabe and Ito's palette for colour-blind readers.
+"""
+
+from dataclasses import dataclass
+
+from treeviewer.workspace.view import Status
+
+Theme = dict[str, str]
+
+LIGHT: Theme = {
+    "paper": "#ffffff",
+    "ink": "#1c2230",
+    "soft": "#5c6575",
+    "arc": "#98a0ad",
+    "faint": "#8b93a1",
+    "rule": "#e2e5ea",
+    "missed": "#00795a",
+    "head": "#c8410b",
+    "label": "#0a67b2",
+    "unaligned": "#a23c8c",
+    "match": "#e3edfb",
+    "selected": "#ffeeb2",
+    "hover": "#eceef2",
+    "highlight": "#fff4c9",
+    "note": "#fff9e0",
+    "note edge": "#c9a227",
+    "path": "#e6dcfa",
+}
+DARK: Theme = {
+    "paper": "#1b1e24",
+    "ink": "#e9ecf1",
+    "soft": "#aab2c0",
+    "arc": "#7a8494",
+    "faint": "#7d8696",
+    "rule": "#343a45",
+    "missed": "#3ccfa1",
+    "head": "#ff8f5a",
+    "label": "#62b5f5",
+    "unaligned": "#e591d3",
+    "match": "#253a57",
+    "selected": "#594a14",
+    "hover": "#30353f",
+    "highlight": "#453c1a",
+    "note": "#35301c",
+    "note edge": "#c9a227",
+    "path": "#41355f",
+}
+GREY: Theme = (
+    dict.fromkeys(["ink", "missed", "head", "label", "unaligned"], "#000000")
+    | dict.fromkeys(["match", "selected", "hover", "highlight", "path", "rule"], "#e4e4e4")
+    | {"paper": "#ffffff", "note": "#f6f6f6", "soft": "#555555", "note edge": "#555555"}
+    | {"arc": "#909090", "faint": "#8a8a8a"}
+)
+SERIES = ("label", "head", "missed", "unaligned", "note edge", "soft")
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    width: float
+    dash: tuple[float, ...] = ()
+    """In pixels."""
+    box: str = "none"
+    """Around the label: none, pill, square, filled or dotted."""
+    text: str = "soft"
+
+
+LOOKS = {
+    Status.CORRECT: Look("arc", 1.2),
+    Status.UNSCORED: Look("faint", 0.8, (2, 3), text="faint"),
+    Status.MISSED: Look("missed", 2.2, box="pill", text="missed"),
+    Status.HEAD: Look("head", 2.4, (7, 3), "square", "head"),
+    Status.LABEL: Look("label", 1.8, box="filled", text="paper"),
+    Status.UNALIGNED: Look("unaligned", 2.0, (2, 3), "dotted", "unaligned"),
+}

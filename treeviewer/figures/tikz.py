@@ -1,0 +1,296 @@
+"""A sentence as source for the LaTeX package tikz-dependency, with its error marks and notes."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+from treeviewer.base.text import latex
+from treeviewer.figures.arcs import ArcPlan, PlacedArc, shown
+from treeviewer.figures.columns import Columns, cell_lines
+from treeviewer.figures.figure import WIDTHS, FigureOptions, statuses_in
+from treeviewer.figures.shapes import Font
+from treeviewer.figures.theme import GREY, LIGHT, LOOKS
+from treeviewer.workspace.view import CELLS, Mark, SentenceView, Status, Tree, Word
+
+_POINTS = 0.66  # Of a pixel of the layout, with words in 10 pt type.
+_LEVEL = 13
+_BOXES = {
+    "none": "draw=none",
+    "pill": "draw=tv{0}, rounded corners=4pt",
+    "square": "draw=tv{0}, sharp corners",
+    "filled": "draw=tv{0}, fill=tv{0}, rounded corners=2pt",
+    "dotted": "draw=tv{0}, densely dotted, rounded corners=2pt",
+}
+# Scripts that pdfLaTeX lacks: their letters, and the font and fontspec options for XeLaTeX.
+_SCRIPTS = {
+    "hebrew": ("\u0590-\u05ff\ufb1d-\ufb4f", "Noto Sans Hebrew", "Script=Hebrew"),
+    "arabic": (
+        "\u0600-\u06ff\u0750-\u077f\ufb50-\ufdff\ufe70-\ufefc\u200c\u200d",
+        "Noto Sans Arabic",
+        "Script=Arabic",
+    ),
+    "devanagari": ("\u0900-\u097f", "Noto Sans Devanagari", "Script=Devanagari"),
+    "thai": ("\u0e00-\u0e7f", "Noto Sans Thai", "Script=Thai"),
+    "cjk": ("\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef", "Noto Sans CJK SC", ""),
+}
+_BEYOND_PDFLATEX = re.compile("[^\x00-\u017f–—‘’“”„•€]")
+
+
+def _text(text: str) -> str:
+    # Inside deptext, `\&` separates columns.
+    result = (
+        latex(text.replace("←", "\ue000")).replace(r"\&", r"\symbol{38}").replace("\ue000", r"$\leftarrow$")
+    )
+    for script, (letters, _, _) in _SCRIPTS.items():
+        result = re.sub(f"[{letters}]+(?: +[{letters}]+)*", rf"\\tv{script}{{\g<0>}}", result)
+    return result
+
+
+def _estimate(text: str, font: Font) -> float:
+    """LaTeX's fonts cannot be measured from here, so widths are on the generous side."""
+    ems = (
+        1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or c in "mw" else 0.52
+        for c in text
+    )
+    return sum(ems) * font.size * (1.1 if font.bold else 1)
+
+
+def _style_name(status: Status) -> str:
+    return f"tv {status.name.lower()}"
+
+
+def _definitions(options: FigureOptions, scripts: list[str]) -> Iterator[str]:
+    theme = GREY if options.greyscale else LIGHT
+    for name in (
+        "soft",
+        "arc",
+        "faint",
+        "missed",
+        "head",
+        "label",
+        "unaligned",
+        "paper",
+        "note",
+        "highlight",
+        "path",
+    ):
+        yield rf"\definecolor{{tv{name}}}{{HTML}}{{{theme[name][1:].upper()}}}%"
+    yield from (rf"\providecommand{{\tv{script}}}[1]{{#1}}%" for script in scripts)
+    for status, look in LOOKS.items():
+        dash = (
+            f", dash pattern=on {look.dash[0] * 0.6:.1f}pt off {look.dash[1] * 0.6:.1f}pt"
+            if look.dash
+            else ""
+        )
+        font = r"\scriptsize" + r"\bfseries" * status.is_error
+        label = (
+            f"solid, thin, fill=white, {_BOXES[look.box].format(look.colour)}, text=tv{look.text}, "
+            f"font={font}, inner sep=1.5pt"
+        )
+        name = _style_name(status)
+        yield (
+            rf"\tikzset{{{name} line/.style={{draw=tv{look.colour}, line "
+            rf"width={look.width / 2:.1f}pt{dash}}},"
+        )
+        yield rf"  {name} box/.style={{{label}}}}}%"
+        yield rf"\depstyle{{{name}}}{{edge style={{{name} line}}, label style={{{name} box, scale=1.43}}}}%"
+
+
+class _Writer:
+    def __init__(self, view: SentenceView, options: FigureOptions) -> None:
+        self.view, self.options = view, options
+        self.rows = [name for name in CELLS if name in options.style.rows]
+        plans = [ArcPlan(tree, _estimate) for tree in view.trees]
+        self.columns = Columns(view, plans, self.rows, _estimate)
+        self.arcs = [
+            plan.place([self.columns.centre(word) for word in plan.tree.words], self.columns.direction)
+            for plan in plans
+        ]
+
+    def pictures(self) -> Iterator[str]:
+        trees = self.view.trees
+        stretches = [[(word.start, word.end) for word in tree.words] for tree in trees[:2]]
+        mirrored = self.options.style.layout == "mirrored" and len(trees) > 1 and stretches[0] == stretches[1]
+        for index in range(len(trees)):
+            if not (mirrored and index == 1):
+                yield "\n".join(self._picture(index, 1 if mirrored and index == 0 else None))
+
+    def _heading(self, tree: Tree) -> str:
+        scores = tree.scores * self.options.scores if tree.words else "This sentence is missing from the file"
+        return rf"{{\small\bfseries {_text(shown(tree.name))}}}\quad{{\scriptsize {_text(scores)}}}"
+
+    def _picture(self, index: int, below: int | None) -> Iterator[str]:
+        tree = self.view.trees[index]
+        if not tree.words:
+            yield self._heading(tree)
+            return
+        order = sorted(range(len(tree.words)), key=lambda at: self.columns.centre(tree.words[at]))
+        column = {word: number for number, word in enumerate(order, 1)}
+        words = [tree.words[at] for at in order]
+        lines = [[self._form(word) for word in words]]
+        lines += [[self._cell(word, name) for word in words] for name in self.rows]
+        if below is not None:
+            theirs = [self.view.trees[below].words[at] for at in order]
+            differing = (name for name in self.rows if any(name in word.differs for word in theirs))
+            lines += [
+                [self._cell(word, name) * (name in word.differs) for word in theirs] for name in differing
+            ]
+        yield r"\begin{dependency}[edge slant=0pt, edge horizontal padding=3pt]"
+        yield r"\begin{deptext}[column sep=0pt, row sep=0pt, nodes={inner xsep=0pt}]"
+        extents = [self.columns.extent(word.start, word.end) for word in words]
+        gaps = [rf" \&[{max(b[0] - a[1], 0) * _POINTS:.0f}pt] " for a, b in pairwise(extents)]
+        yield "".join(cell + gap for cell, gap in zip(lines[0], [*gaps, r" \\"], strict=True))
+        yield from (r" \& ".join(cell or "{}" for cell in line) + r" \\" for line in lines[1:])
+        yield r"\end{deptext}"
+        yield from self._edges(self.arcs[index], column, "")
+        yield from self._under_words(tree, column, len(lines), below is None)
+        if below is not None:
+            yield from self._edges(self.arcs[below], column, ", edge below")
+        if self.options.style.notes:
+            yield from self._notes(words, index, below, len(lines))
+        yield rf"\node[anchor=south west] at (current bounding box.north west) {{{self._heading(tree)}}};"
+        if below is not None:
+            yield (
+                r"\node[anchor=north west] at (current bounding box.south west) "
+                rf"{{{self._heading(self.view.trees[below])}}};"
+            )
+        yield r"\end{dependency}"
+
+    def _form(self, word: Word) -> str:
+        left, right = self.columns.extent(word.start, word.end)
+        text = _text(shown(word.form))
+        text = rf"\textbf{{{text}}}" if word.status.is_error else text
+        colour = {Status.UNSCORED: "tvfaint", Status.UNALIGNED: "tvunaligned"}.get(word.status)
+        text = rf"\textcolor{{{colour}}}{{{text}}}" if colour else text
+        return rf"\makebox[{(right - left) * _POINTS:.0f}pt]{{\strut {text}}}"
+
+    @staticmethod
+    def _cell(word: Word, name: str) -> str:
+        lines = [_text(line) for line in cell_lines(word, name)]
+        text = r"\shortstack{" + r"\\".join(lines) + "}" if len(lines) > 1 else "".join(lines)
+        if name in word.differs:
+            return rf"{{\scriptsize\color{{tvlabel}}\bfseries\underline{{{text}}}}}"
+        return rf"{{\scriptsize\color{{tvsoft}}{text}}}"
+
+    @staticmethod
+    def _edges(arcs: list[PlacedArc], column: dict[int, int], below: str) -> Iterator[str]:
+        for placed in arcs:
+            arc = placed.arc
+            style = f"{_style_name(arc.status)}, edge height={placed.level * _LEVEL}pt{below}"
+            ends = f"{{{column[arc.dependent]}}}{{{_text(shown(arc.text))}}}"
+            yield (
+                rf"\deproot[{style}]{ends}"
+                if arc.head is None
+                else rf"\depedge[{style}]{{{column[arc.head]}}}{ends}"
+            )
+
+    def _under_words(
+        self, tree: Tree, column: dict[int, int], rows: int, with_brackets: bool
+    ) -> Iterator[str]:
+        edge = "west" if self.columns.direction > 0 else "east"
+        for word in tree.breaks:
+            cell = rf"\wordref{{1}}{{{column[word]}}}"
+            yield rf"\draw[tvunaligned, double] ({cell}.south {edge}) -- ({cell}.north {edge});"
+        placed: list[tuple[int, int, int]] = []
+        for bracket in tree.brackets if with_brackets else ():
+            first, last = min(column[m] for m in bracket.members), max(column[m] for m in bracket.members)
+            level = 1 + max(
+                (lower for start, end, lower in placed if start <= last and first <= end), default=0
+            )
+            placed.append((first, last, level))
+            left, right = (
+                (
+                    rf"([xshift={shift}pt, yshift=-{level * 11 - 6}pt]\wordref{{1}}{{{at}}}.{side} |- "
+                    r"\matrixref.south)"
+                )
+                for at, side, shift in ((first, "west", 3), (last, "east", -3))
+            )
+            label = f"node[{_style_name(bracket.status)} box] {{{_text(shown(bracket.label))}}}"
+            yield rf"\draw[tvsoft] {left} ++(0,3pt) -- {left} -- {label} {right} -- ++(0,3pt);"
+
+    def _notes(self, words: list[Word], index: int, below: int | None, rows: int) -> Iterator[str]:
+        noted = min(1, len(self.view.trees) - 1)
+        for number, mark in enumerate(self.view.marks):
+            under = [
+                at for at, word in enumerate(words, 1) if word.start < mark.end and mark.start < word.end
+            ]
+            if mark.note.kind == "span" and under:
+                ends = (
+                    rf"(\wordref{{1}}{{{under[0]}}}.south west) rectangle "
+                    rf"(\wordref{{1}}{{{under[-1]}}}.north east)"
+                )
+                yield rf"\draw[tvsoft, fill=tvhighlight, fill opacity=0.4, rounded corners=2pt] {ends};"
+            if mark.text and self._tree_of(mark, noted) in (index, below):
+                at = rf"\wordref{{1}}{{{under[len(under) // 2]}}}.center" if under else r"\matrixref.center"
+                width = ", text width=5cm" * (_estimate(mark.text, Font(7)) > 140)
+                yield (
+                    r"\node[anchor=north, draw=tvsoft, fill=tvnote, rounded corners=2pt, "
+                    rf"font=\scriptsize{width}] "
+                    rf"(note{number}) at ([yshift=-5pt]{at} |- current bounding box.south) "
+                    rf"{{{_text(mark.text)}}};"
+                )
+                if under:
+                    yield (
+                        rf"\begin{{pgfonlayer}}{{depgroups}}\draw[tvsoft, thin] (note{number}.north) -- "
+                        rf"({at} |- \matrixref.south);\end{{pgfonlayer}}"
+                    )
+
+    def _tree_of(self, mark: Mark, noted: int) -> int:
+        on_gold = mark.note.kind == "arc" and mark.note.side == "gold"
+        return 0 if on_gold or not self.view.trees[noted].words else noted
+
+
+def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = False) -> str:
+    view = options.cropped(view)
+    writer = _Writer(view, options)
+    pictures = list(writer.pictures())
+    rows = ["\n\\qquad\n".join(pictures)] if options.style.layout == "side-by-side" else pictures
+    width = max(writer.columns.width * _POINTS, 200)
+    if options.legend and (statuses := statuses_in(view)):
+        entries = (
+            (
+                rf"\tikz[baseline=-2pt]{{\draw[{_style_name(s)} line] (0,0) -- node[{_style_name(s)} "
+                rf"box] {{{s.value}}} ({len(s.value) * 4 + 28}pt,0);}}"
+            )
+            for s in statuses
+        )
+        rows.append(rf"\parbox{{{width:.0f}pt}}{{\raggedright " + "\n\\hskip 4pt\n".join(entries) + "}")
+    caption = view.caption if options.caption is None else options.caption
+    details = f"Sentence {view.name}   {view.signature.replace('|', ' | ')}" * options.scores
+    for text, size in ((caption, r"\small"), (details, r"\tiny")):
+        rows += [rf"\parbox{{{width:.0f}pt}}{{\raggedright{size} {_text(text)}}}"] * bool(text)
+    body = (
+        "\\begin{tabular}{@{}l@{}}\n" + " \\\\[2pt]\n".join(f"{{{row}}}" for row in rows) + "\n\\end{tabular}"
+    )
+    if options.width:
+        room = f"{WIDTHS[options.width][0]}cm"
+        body = f"\\resizebox{{\\ifdim\\width>{room} {room}\\else\\width\\fi}}{{!}}{{%\n{body}}}"
+    scripts = [script for script in _SCRIPTS if f"\\tv{script}{{" in body]
+    unicode = bool(_BEYOND_PDFLATEX.search(body))
+    snippet = "\n".join([*_definitions(options, scripts), body]) + "\n"
+    engine = "XeLaTeX" if unicode else "pdfLaTeX"
+    if not document:
+        fonts = "".join(f" Define \\tv{script}{{TEXT}} to choose a font." for script in scripts)
+        return f"% Needs \\usepackage{{tikz-dependency}}, and {engine}.{fonts}\n{snippet}"
+    return "\n".join(
+        [f"% !TEX program = {engine.lower()}", *_preamble(unicode, scripts), snippet + r"\end{document}", ""]
+    )
+
+
+def _preamble(unicode: bool, scripts: list[str]) -> Iterator[str]:
+    yield r"\documentclass[border=4pt]{standalone}"
+    yield (
+        r"\usepackage{fontspec}\setmainfont{Noto Sans}\TeXXeTstate=1"
+        if unicode
+        else r"\usepackage[T1]{fontenc}\usepackage{lmodern}"
+    )
+    yield r"\usepackage{tikz-dependency}"
+    for script in scripts:
+        _, font, features = _SCRIPTS[script]
+        text = r"\beginR #1\endR" if script in ("hebrew", "arabic") else "#1"
+        yield (
+            rf"\newfontfamily\tv{script}font[{features}]{{{font}}}\newcommand{{\tv{script}}}[1]{{{{\tv{script}font "
+            rf"{text}}}}}"
+        )
+    yield r"\begin{document}%"

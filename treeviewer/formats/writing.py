@@ -1,0 +1,54 @@
+"""Sentences as `conllu` token lists, and so as CoNLL-U text."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from treeviewer.base import progress
+from treeviewer.treebank.treebank import UNUSABLE, Treebank
+
+if TYPE_CHECKING:
+    from conllu import TokenList
+
+_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+
+
+def rows_between(frame: pl.DataFrame, column: str, first: int, stop: int) -> list[dict[str, Any]]:
+    """The rows of a frame, sorted by this column, whose value is in a range."""
+    start, end = frame[column].to_numpy().searchsorted([first, stop])
+    return frame.slice(int(start), int(end - start)).to_dicts()
+
+
+def sentence_text(treebank: Treebank, sentence: int) -> str:
+    """One sentence as CoNLL-U, with its comments as written."""
+    span = treebank.span(sentence)
+    rows: list[tuple[tuple[int, int], dict[str, Any]]] = []
+    for number, word in enumerate(treebank.words.slice(span.start, len(span)).to_dicts(), 1):
+        rows.append(
+            ((number, 0), word | {"id": number, "head": "_" if word["head"] == UNUSABLE else word["head"]})
+        )
+    for token in rows_between(treebank.multiword_tokens, "first", span.start, span.stop):
+        first = token["first"] - span.start + 1
+        rows.append(((first, -1), token | {"id": f"{first}-{first + token['size'] - 1}"}))
+    for node in rows_between(treebank.empty_nodes, "sentence", sentence, sentence + 1):
+        after, number = map(int, node["id"].split("."))
+        rows.append(((after, number), node))
+    comments = (row["text"] for row in rows_between(treebank.comments, "sentence", sentence, sentence + 1))
+    lines = [text for text in comments if "global.columns" not in text]
+    lines += [
+        "\t".join(str(row.get(name, "_")) for name in _FIELDS) for _, row in sorted(rows, key=lambda r: r[0])
+    ]
+    return "\n".join(lines) + "\n\n"
+
+
+def as_conllu(treebank: Treebank, sentences: Iterable[int]) -> str:
+    return "".join(
+        sentence_text(treebank, sentence) for sentence in progress.track(list(sentences), "Writing")
+    )
+
+
+def token_list(treebank: Treebank, sentence: int) -> "TokenList":
+    import conllu
+
+    return conllu.parse(sentence_text(treebank, sentence))[0]

@@ -1,0 +1,360 @@
+"""Every action, declared once. The menus, the keys and the help's list of keys all come from here."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from treeviewer.comparison.scoring import CHOICES
+from treeviewer.figures.layout import LAYOUTS
+from treeviewer.gui import commands
+from treeviewer.gui.files import SAMPLE_FILES
+from treeviewer.gui.opening_dialogs import ask_to_open
+from treeviewer.gui.palette import THEMES
+from treeviewer.gui.welcome import recent_title
+from treeviewer.gui.widgets import menu_text
+from treeviewer.project.notes import VERDICTS
+from treeviewer.roles.annotation import has_roles
+from treeviewer.workspace.view import CELLS
+
+if TYPE_CHECKING:
+    from treeviewer.gui.window import Window
+
+Run = Callable[["Window"], object]
+Test = Callable[["Window"], bool]
+
+
+def always(_: "Window") -> bool:
+    return True
+
+
+def is_open(w: "Window") -> bool:
+    return w.session.state is not None
+
+
+def has_system(w: "Window") -> bool:
+    return is_open(w) and bool(w.session.current.workspace.runs)
+
+
+def has_systems(w: "Window") -> bool:
+    return is_open(w) and len(w.session.current.workspace.runs) > 1
+
+
+def has_role_file(w: "Window") -> bool:
+    return is_open(w) and has_roles(w.session.current.workspace.gold)
+
+
+def has_enhanced(w: "Window") -> bool:
+    return is_open(w) and w.session.current.corpus.metrics["ELAS"].gold > 0
+
+
+@dataclass(frozen=True)
+class Action:
+    title: str
+    run: Run
+    keys: str = ""
+    """With spaces between them."""
+    enabled: Test = is_open
+    checked: Test | None = None
+    name: str = ""
+    """For those that a button or a context menu has too."""
+    optional: bool = False
+    """Whether it is hidden, not greyed, where the files do not call for it."""
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: str
+    entries: "list[Action | Menu | None] | Callable[[Window], Iterator[Action | None]]"
+    """None is a separator. A function fills the menu each time it opens."""
+    enabled: Test = always
+    optional: bool = False
+
+
+def _look(title: str, name: str, value: object, keys: str = "") -> Action:
+    def choose(w: "Window") -> None:
+        w.session.change_looks(**{name: value})
+
+    return Action(title, choose, keys, always, lambda w: getattr(w.session.preferences, name) == value)
+
+
+def _switch(title: str, name: str, keys: str = "", enabled: Test = is_open) -> Action:
+    def state(w: "Window") -> bool:
+        return bool(getattr(w.session.preferences, name))
+
+    return Action(title, lambda w: w.session.change_looks(**{name: not state(w)}), keys, enabled, state)
+
+
+def _row(name: str, title: str, keys: str) -> Action:
+    def toggle(w: "Window") -> None:
+        w.session.change_looks(rows=commands.toggled(w.session.preferences.rows, name))
+
+    return Action(title, toggle, keys, checked=lambda w: name in w.session.preferences.rows)
+
+
+def _scoring(title: str, option: str) -> Menu:
+    def choice(value: str, text: str) -> Action:
+        def chosen(w: "Window") -> bool:
+            return bool(getattr(w.session.current.workspace.scoring, option) == value)
+
+        return Action(text, lambda w: w.session.change_scoring(**{option: value}), "", has_system, chosen)
+
+    return Menu(title, [choice(value, text) for value, text in CHOICES[option].items()], has_system)
+
+
+def _with(function: Callable[["Window", str], object], value: str) -> Run:
+    return lambda w: function(w, value)
+
+
+def _recent(window: "Window") -> Iterator[Action]:
+    def entry(files: list[str]) -> Action:
+        return Action(menu_text(recent_title(files)), lambda w: w.files.open_paths(files), enabled=always)
+
+    return map(entry, window.session.preferences.recent)
+
+
+def _also_shown(window: "Window") -> Iterator[Action]:
+    def entry(name: str) -> Action:
+        def toggle(w: "Window") -> None:
+            w.session.change_looks(also_shown=commands.toggled(w.session.also_shown, name))
+
+        return Action(menu_text(name), toggle, checked=lambda w: name in w.session.also_shown)
+
+    state = window.session.current
+    return (entry(name) for name in state.workspace.names if name != state.evaluation.name)
+
+
+def _saved_queries(window: "Window") -> Iterator[Action | None]:
+    queries, now = window.annotator.store.project.queries, window.session.current.selection.query
+    yield Action("Save This Query…", lambda w: w.annotator.save_query(), enabled=lambda _: bool(now))
+    for name in (name for name, query in queries.items() if query == now):
+        yield Action(
+            f"Forget “{menu_text(name)}”", _with(lambda w, name: w.annotator.forget_query(name), name)
+        )
+    yield None
+    for name, query in queries.items():
+        yield Action(menu_text(name), _with(lambda w, query: w.session.change(query=query), query))
+
+
+def _own_verdict(number: int) -> Action:
+    return Action(
+        f"Own Tag {number + 1}", lambda w: w.annotator.give_own_verdict(number), str(number + 4), has_system
+    )
+
+
+def _toggle_punctuation(w: "Window") -> None:
+    w.session.change_scoring(
+        punct="exclude" if w.session.latest_workspace().scoring.punct == "include" else "include"
+    )
+
+
+def _ignores_case(w: "Window") -> bool:
+    return w.session.current.workspace.scoring.ignore_case
+
+
+def _errors_only(w: "Window") -> bool:
+    return w.session.current.wish.errors_only
+
+
+def _can_swap(w: "Window") -> bool:
+    return (
+        has_system(w)
+        and w.session.current.evaluation.run.source is not w.session.current.workspace.inputs.gold
+    )
+
+
+_FILE: list[Action | Menu | None] = [
+    Action("&Open…", lambda w: ask_to_open(w, w.session, w.files), "Ctrl+O", always, name="open"),
+    Action("Open &Folders…", lambda w: ask_to_open(w, w.session, w.files, folders=True), "", always),
+    Menu("Open &Recent", _recent, lambda w: bool(w.session.preferences.recent)),
+    Menu(
+        "Open Sa&mple",
+        [Action(name, _with(lambda w, n: w.files.open_sample(n), name), "", always) for name in SAMPLE_FILES],
+    ),
+    None,
+    Action(
+        "&Add Systems…",
+        lambda w: commands.ask_files(w, "Add Systems", w.files.add_systems, several=True),
+        "Ctrl+Shift+O",
+    ),
+    Action("Remove This S&ystem", lambda w: w.files.remove_system(), "", has_systems, optional=True),
+    Action(
+        "Add &Training File…",
+        lambda w: commands.ask_files(w, "Training File", lambda f: w.files.set_training(f[0])),
+    ),
+    Action("S&wap Gold and Predicted", lambda w: w.files.swap(), "Ctrl+Shift+W", _can_swap),
+    Action("Re&load", lambda w: w.files.reload(), "F5"),
+    None,
+    Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S"),
+    None,
+    Action("&Quit", lambda w: w.close(), "Ctrl+Q", always),
+]
+_EDIT: list[Action | Menu | None] = [
+    Action(
+        "&Undo", lambda w: w.annotator.undo_stack.undo(), "Ctrl+Z", lambda w: w.annotator.undo_stack.canUndo()
+    ),
+    Action(
+        "&Redo",
+        lambda w: w.annotator.undo_stack.redo(),
+        "Ctrl+Shift+Z Ctrl+Y",
+        lambda w: w.annotator.undo_stack.canRedo(),
+    ),
+    None,
+    Action("&Paste Trees", commands.paste, "Ctrl+V", always),
+    None,
+    Action("Add &Note…", lambda w: w.annotator.add_note(), "A"),
+    Action("&Highlight Words", lambda w: w.annotator.toggle_highlight(), "H", name="highlight"),
+    Action("&Caption…", lambda w: w.annotator.set_caption(), "C", name="caption"),
+    Menu(
+        "&Verdict",
+        [
+            *(
+                Action(
+                    title,
+                    _with(lambda w, tag: w.annotator.give_verdict(tag), tag),
+                    str(key),
+                    has_system,
+                    name=tag,
+                )
+                for key, (tag, title) in enumerate(VERDICTS.items(), 1)
+            ),
+            Action(
+                "A Tag of Your Own…", lambda w: w.annotator.give_own_verdict(), "T", has_system, name="tag"
+            ),
+            Menu("Your Tags", [_own_verdict(number) for number in range(6)]),
+            Action("Remove Verdict", lambda w: w.annotator.give_verdict(None), "0", has_system),
+        ],
+        has_system,
+    ),
+]
+_VIEW: list[Action | Menu | None] = [
+    Action("Next &Layout", commands.next_layout, "L", has_system),
+    Menu("La&yout", [_look(title, "layout", name) for name, title in LAYOUTS.items()], has_system),
+    Menu(
+        "&Rows",
+        [_row(name, title, f"Ctrl+{key}") for key, (name, title) in enumerate(CELLS.items(), 1)],
+        is_open,
+    ),
+    _switch("&Focus on the Errors", "focus", "F", has_system),
+    Action(
+        "E&nhanced Dependencies",
+        lambda w: w.session.change_looks(enhanced=not w.session.enhanced),
+        "D",
+        has_enhanced,
+        lambda w: w.session.enhanced,
+        optional=True,
+    ),
+    Menu("&Also Show", _also_shown, has_systems, optional=True),
+    None,
+    Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +"),
+    Action("Zoom &Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -"),
+    Action("Fi&t", lambda w: w.diagram.fit(), "Ctrl+0 Z"),
+    Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W"),
+    None,
+    _switch("Ins&pector", "inspector", "I"),
+    Action("Enlarge the &Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
+    Action(
+        "Enlarge the Analy&sis",
+        lambda w: w.analysis.enlarge.toggle(),
+        "F4",
+        lambda w: is_open(w) and bool(w.analysis.analysis),
+    ),
+    Menu("T&heme", [_look(title, "theme", name) for name, title in THEMES.items()]),
+]
+_GO: list[Action | Menu | None] = [
+    Action("&Next Match or Error", lambda w: w.session.step(1), "N", name="next"),
+    Action("&Previous Match or Error", lambda w: w.session.step(-1), "P Shift+N", name="previous"),
+    Action("Next &Error", lambda w: w.session.step(1, errors=True), "E", has_system),
+    Action("Previous Err&or", lambda w: w.session.step(-1, errors=True), "Shift+E", has_system),
+    Action("Next &Sentence", lambda w: w.session.step_sentence(1), "J"),
+    Action("Previous Sen&tence", lambda w: w.session.step_sentence(-1), "K"),
+    Action("&Go to Sentence…", commands.go_to_sentence, "G Ctrl+G"),
+    Action("Next S&ystem", commands.next_system, "S", has_systems, optional=True),
+    Action("Next Predi&cate", lambda w: w.diagram.next_predicate(), "V", has_role_file, optional=True),
+    None,
+    Action("&Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L"),
+    Action("Filter by &Relation…", lambda w: w.toolbar.relation.open(), "R"),
+    Action("Search the L&ist", lambda w: w.search_list(), "Ctrl+F"),
+    Action(
+        "Errors On&ly",
+        lambda w: w.session.change(errors_only=not _errors_only(w)),
+        "O",
+        has_system,
+        _errors_only,
+    ),
+    Action("Cancel, or Clear the Q&uery", commands.escape, "Esc", always),
+    Action(
+        "&Back", lambda w: w.session.travel(-1), "Alt+Left", lambda w: w.session.can_travel(-1), name="back"
+    ),
+    Action(
+        "&Forward",
+        lambda w: w.session.travel(1),
+        "Alt+Right",
+        lambda w: w.session.can_travel(1),
+        name="forward",
+    ),
+    Menu("Sa&ved Queries", _saved_queries, is_open),
+    None,
+    Action("Next Analysis", lambda w: w.step_analysis(1), "] Ctrl+PgDown"),
+    Action("Previous Analysis", lambda w: w.step_analysis(-1), "[ Ctrl+PgUp"),
+    Action("Next List", lambda w: w.step_list(), "M"),
+    Action("Next Pane", lambda w: w.step_focus(), "F6"),
+]
+_SCORING: list[Action | Menu | None] = [
+    Action("With or &Without Punctuation", _toggle_punctuation, ".", has_system),
+    _scoring("&Punctuation", "punct"),
+    _scoring("&Multiword Expressions", "mwe"),
+    Action("MWE &Relations…", commands.ask_mwe_relations),
+    _scoring("&Labels", "labels"),
+    Action(
+        "&Ignore Case",
+        lambda w: w.session.change_scoring(ignore_case=not _ignores_case(w)),
+        "",
+        has_system,
+        _ignores_case,
+    ),
+    _scoring("&Sentences", "sentences"),
+    Action("Leave &Out Words…", commands.ask_exclusion, "", has_system),
+    None,
+    _switch("Show the &Unofficial Score Without Gold Errors", "unofficial", "", has_system),
+]
+_EXPORT: list[Action | Menu | None] = [
+    Action("&Figure…", commands.export_figure, "Ctrl+E", name="export"),
+    Action("&Copy Figure", commands.copy_figure, "Ctrl+Shift+C", name="copy"),
+    Action("&Screenshot of the Window…", commands.save_screenshot, "Ctrl+Shift+S"),
+    None,
+    Action("&Report…", commands.save_report, "", has_system),
+    Action("Analysis &Table…", lambda w: w.analysis.table.save(), "Ctrl+T", has_system),
+    Action("Analysis C&hart…", lambda w: w.analysis.save_chart(), "", has_system),
+    Action("Listed &Words…", commands.save_words),
+    Action("&Notes…", commands.save_notes),
+    Action("Listed &Gold Sentences as CoNLL-U…", lambda w: commands.save_sentences(w, predicted=False)),
+    Action(
+        "Listed &Predicted Sentences as CoNLL-U…",
+        lambda w: commands.save_sentences(w, predicted=True),
+        "",
+        has_system,
+    ),
+]
+MENUS = [
+    Menu("&File", _FILE),
+    Menu("&Edit", _EDIT),
+    Menu("&View", _VIEW),
+    Menu("&Go", _GO),
+    Menu("&Scoring", _SCORING),
+    Menu("E&xport", _EXPORT),
+    Menu(
+        "&Tools",
+        [Action("&Label Roles…", commands.label_roles, "", has_role_file)],
+        has_role_file,
+        optional=True,
+    ),
+    Menu(
+        "&Help",
+        [
+            Action("&Keys", lambda w: w.show_help("keys"), "F1 ?", always),
+            Action("&Tutorial", lambda w: w.show_help("tutorial"), "", always),
+            Action("&Queries, with Examples", lambda w: w.show_help("queries"), "", always),
+            Action("&About", commands.about, "", always),
+        ],
+    ),
+]

@@ -1,0 +1,178 @@
+"""Starting the window, and keeping it standing when something unforeseen goes wrong."""
+
+import gc
+import os
+import platform
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import TracebackType
+
+from PySide6 import __version__ as qt_version
+from PySide6.QtCore import (
+    QEventLoop,
+    QLocale,
+    QMessageLogContext,
+    QThread,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import format_of, write_file
+from treeviewer.base.version import __version__
+from treeviewer.figures.painter import ensure_application, restart_application
+from treeviewer.gui import dialogs
+from treeviewer.gui.window import Window
+from treeviewer.treebank.problems import ProblemGroup
+from treeviewer.workspace.opening import Opening
+from treeviewer.workspace.workspace import Workspace
+
+_COLLECT_MS = 1500
+_open_windows: list[Window] = []
+
+
+@dataclass(frozen=True)
+class Start:
+    opening: Opening | None = None
+    sentence: str | None = None
+    query: str = ""
+    system: str | None = None
+    versus: str | None = None
+
+    def open_in(self, window: Window) -> None:
+        if self.opening:
+            window.files.open(self.opening, self.sentence, self.versus, query=self.query, system=self.system)
+
+
+def tune_for_workers(window: Window) -> None:
+    """Keep the window's thread responsive beside workers, and keep them from freeing its objects."""
+    # Each call from Qt into Python waits this long for a busy worker, and one paint makes hundreds.
+    sys.setswitchinterval(0.0002)
+    gc.collect()
+    gc.freeze()
+    gc.disable()
+    timer = QTimer(window, interval=_COLLECT_MS)
+    timer.timeout.connect(
+        lambda: gc.get_count()[0] > 500 and gc.collect(2 if window.session.tasks.is_idle else 0)
+    )
+    timer.start()
+
+
+def report_unexpected(
+    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    versions = (
+        f"treeviewer {__version__}, Python {platform.python_version()}, PySide6 {qt_version}, "
+        f"{platform.platform()}"
+    )
+    report = f"{versions}\n\n{''.join(traceback.format_exception(kind, error, trace))}"
+    print(report, file=sys.stderr)
+    if window.findChild(QMessageBox, "unexpected"):  # A fault in painting would otherwise never stop asking.
+        return
+    text = "Something went wrong inside treeviewer. Your files are unchanged, and your notes are kept."
+    box = dialogs.message_box(
+        window, QMessageBox.Icon.Critical, f"{text}\n\nPlease send the report with a bug report."
+    )
+    box.setObjectName("unexpected")
+    box.setDetailedText(report)
+    box.addButton("Copy Report", QMessageBox.ButtonRole.ActionRole).clicked.connect(
+        lambda: QGuiApplication.clipboard().setText(report)
+    )
+    box.addButton(QMessageBox.StandardButton.Close)
+    dialogs.present(box)
+
+
+def _application(without_window: Callable[[str], int] | None) -> None:
+    """Qt aborts where it cannot reach the display, but tells the message handler first."""
+
+    def handle(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg and without_window:
+            display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+            try:
+                status = without_window(f"Qt cannot use the display {display or ''}: is its server running?")
+            except TreeviewerError as error:
+                print(f"treeviewer: error: {error}", file=sys.stderr)
+                status = 2
+            sys.stdout.flush()
+            os._exit(status)
+
+    if QApplication.instance() is None:
+        qInstallMessageHandler(handle)
+        ensure_application(display=True)
+        qInstallMessageHandler(None)
+    QApplication.setApplicationName("treeviewer")
+    QApplication.setDesktopFileName("treeviewer")
+    QLocale.setDefault(QLocale(QLocale.Language.English))
+
+
+def open_window(start: Start, without_window: Callable[[str], int] | None = None) -> Window:
+    _application(without_window)
+    window = Window()
+    start.open_in(window)
+    QGuiApplication.styleHints().colorSchemeChanged.connect(window.session.looks_changed)
+    window.show()
+    return window
+
+
+def run_window(start: Start, without_window: Callable[[str], int] | None = None) -> int:
+    window = open_window(start, without_window)
+    sys.excepthook = lambda *fault: report_unexpected(window, *fault)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every note is saved already.
+    tune_for_workers(window)
+    return QApplication.exec()
+
+
+def show_workspace(workspace: Workspace, system: str | None, query: str) -> None:
+    """For the API. Under a running event loop, such as a notebook's `%gui qt`, it returns at once."""
+    if (
+        QApplication.instance()
+        and QApplication.platformName() == "offscreen"
+        and "QT_QPA_PLATFORM" not in os.environ
+    ):
+        restart_application()  # Something was drawn before, for which Qt started without the display.
+    window = open_window(Start())
+    window.files.adopt(workspace, system, query)
+    _open_windows[:] = [*(other for other in _open_windows if other.isVisible()), window]
+    shell = sys.modules.get("IPython") and sys.modules["IPython"].get_ipython()
+    if not QThread.currentThread().loopLevel() and not str(getattr(shell, "active_eventloop", "")).startswith(
+        "qt"
+    ):
+        QApplication.exec()
+
+
+def settle(window: Window) -> None:
+    """Run the event loop until no work is left."""
+    QApplication.processEvents()
+    while not window.session.tasks.is_idle:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+
+
+def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
+    from treeviewer.figures.exporting import png_bytes
+
+    format_of(path, ["png"])
+    ensure_application()
+    qInstallMessageHandler(lambda *_: None)  # The offscreen platform complains of size hints.
+    window, errors = Window(remember=False), list[TreeviewerError]()
+    window.session.tasks.failed.connect(errors.append)
+    window.session.query_failed.connect(errors.append)
+    window.show()
+    start.open_in(window)
+    settle(window)
+    try:
+        if errors:
+            raise errors[0]
+        workspace = window.session.state and window.session.state.workspace
+        write_file(path, png_bytes(window.grab().toImage()), inputs=workspace.protected if workspace else ())
+        return workspace.problems if workspace else []
+    finally:
+        window.close()
+        qInstallMessageHandler(None)

@@ -1,0 +1,209 @@
+"""What the menu items do, where that takes more than one call."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import format_of
+from treeviewer.base.version import __version__
+from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
+from treeviewer.figures.layout import LAYOUTS
+from treeviewer.formats.source import Source
+from treeviewer.formats.writing import as_conllu
+from treeviewer.gui import dialogs
+from treeviewer.gui.opening_dialogs import receive
+from treeviewer.gui.saving import save_in_background, save_sheet, suggested_path
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.workspace.analyses import signed
+from treeviewer.workspace.listings import note_sheet, word_sheet
+
+if TYPE_CHECKING:
+    from treeviewer.gui.window import Window
+
+
+def export_figure(window: "Window") -> None:
+    from treeviewer.gui.export_dialog import ExportDialog
+
+    dialogs.present(ExportDialog(window, window.session))
+
+
+def copy_figure(window: "Window") -> None:
+    from treeviewer.gui import export_dialog
+
+    export_dialog.copy_figure(window.session)
+
+
+def label_roles(window: "Window") -> None:
+    from treeviewer.gui.labelling_dialog import ask_to_label
+
+    ask_to_label(window, window.session, window.files)
+
+
+def _save(
+    window: "Window", title: str, formats: dict[str, str], content: Callable[[Path], bytes | str]
+) -> None:
+    def save(path: Path) -> None:
+        save_in_background(window.session, path, lambda: content(path))
+
+    dialogs.ask_save(
+        window, f"Save {title}", suggested_path(window.session, title, next(iter(formats))), formats, save
+    )
+
+
+def save_screenshot(window: "Window") -> None:
+    from treeviewer.figures.exporting import png_bytes
+
+    image = window.grab().toImage()
+    _save(window, "Screenshot", {"png": "PNG"}, lambda path: format_of(path, ["png"]) and png_bytes(image))
+
+
+def save_report(window: "Window") -> None:
+    evaluation = window.session.current.evaluation
+
+    def content(_: Path) -> str:
+        from treeviewer.figures.report import report_html
+
+        return report_html(evaluation)
+
+    _save(window, "Report", {"html": "HTML"}, content)
+
+
+def save_sentences(window: "Window", *, predicted: bool) -> None:
+    state = window.session.current
+
+    def content(_: Path) -> str:
+        if not predicted:
+            return as_conllu(state.workspace.gold, state.order.tolist())
+        alignment = state.evaluation.comparison.alignment
+        theirs = (
+            alignment.system.sentence[alignment.system_words(sentence)].tolist()
+            for sentence in state.order.tolist()
+        )
+        return as_conllu(alignment.system, dict.fromkeys(sentence for found in theirs for sentence in found))
+
+    _save(window, "Sentences", {"conllu": "CoNLL-U"}, content)
+
+
+def save_words(window: "Window") -> None:
+    state = window.session.current
+
+    def make() -> Sheet:
+        return signed(
+            word_sheet(state.evaluation, state.words, "Words"),
+            state.workspace.signature(),
+            state.selection.query,
+        )
+
+    window.session.tasks.submit(
+        "words", make, lambda sheet: save_sheet(window, window.session, sheet), step="Listing words"
+    )
+
+
+def save_notes(window: "Window") -> None:
+    save_sheet(window, window.session, note_sheet(window.session.current.evaluation))
+
+
+def ask_files(
+    window: "Window", title: str, then: Callable[[list[str]], object], *, several: bool = False
+) -> None:
+    dialogs.ask_files(window, title, window.session.preferences.folder, then, several=several)
+
+
+def paste(window: "Window") -> None:
+    data = QGuiApplication.clipboard().mimeData()
+    if data is None or not receive_data(window, data):
+        window.session.told.emit("The clipboard holds no text and no files.")
+
+
+def receive_data(window: "Window", data: QMimeData) -> bool:
+    paths = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
+    if not paths and not data.text().strip():
+        return False
+    window.pastes += not paths
+    name = "pasted text" + f" {window.pastes}" * (window.pastes > 1)
+    receive(window, window.session, window.files, paths or Source.from_text(data.text(), name))
+    return True
+
+
+def go_to_sentence(window: "Window") -> None:
+    def go(name: str) -> None:
+        try:
+            window.session.go_to(window.session.current.workspace.find_sentence(name))
+        except TreeviewerError as error:
+            dialogs.show_error(window, error)
+
+    dialogs.ask_text(
+        window, "Go to Sentence", "Its id, or its number:", "", lambda name: go(name) if name else None
+    )
+
+
+def ask_mwe_relations(window: "Window") -> None:
+    now = ",".join(window.session.current.workspace.scoring.mwe_relations or ())
+    question = (
+        "The relations that make an MWE. Leave it empty for the gold's own marks,\nor else "
+        f"{','.join(DEFAULT_MWE_RELATIONS)}:"
+    )
+    dialogs.ask_text(
+        window,
+        "MWE Relations",
+        question,
+        now,
+        lambda text: window.session.change_scoring(mwe_relations=text or None),
+    )
+
+
+def ask_exclusion(window: "Window") -> None:
+    def exclude(query: str) -> None:
+        try:
+            window.session.current.evaluation.select(query)
+        except TreeviewerError as error:
+            dialogs.show_error(window, error)
+        else:
+            window.session.change_scoring(exclude=query or None)
+
+    now = window.session.current.workspace.scoring.exclude or ""
+    dialogs.ask_text(window, "Leave Out Words", "Do not score the words that match this query:", now, exclude)
+
+
+def next_layout(window: "Window") -> None:
+    names = list(LAYOUTS)
+    window.session.change_looks(
+        layout=names[(names.index(window.session.preferences.layout) + 1) % len(names)]
+    )
+
+
+def next_system(window: "Window") -> None:
+    state = window.session.current
+    names = state.workspace.names
+    window.session.change(system=names[(names.index(state.evaluation.name) + 1) % len(names)])
+
+
+def toggled(values: list[str], value: str) -> list[str]:
+    return [other for other in values if other != value] if value in values else [*values, value]
+
+
+def escape(window: "Window") -> None:
+    """Back out of one thing: work under way, the enlarged analysis, the selected span, or the filters."""
+    session = window.session
+    if session.tasks.announced:
+        session.tasks.cancel()
+    elif window.analysis.enlarge.isChecked():
+        window.analysis.enlarge.setChecked(False)
+    elif session.span_start is not None:
+        session.select(session.word)
+    elif session.state:
+        window.diagram.setFocus()
+        session.change(query="", search="")
+
+
+def about(window: "Window") -> None:
+    text = (
+        f"treeviewer {__version__}\nError analysis of dependency parses.\nMIT licence; uses Qt "
+        "under the LGPL."
+    )
+    dialogs.present(dialogs.message_box(window, QMessageBox.Icon.Information, text))

@@ -1,0 +1,108 @@
+"""Messages and questions. None blocks: each calls back, so no event loop runs inside another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QInputDialog,
+    QMessageBox,
+    QWidget,
+)
+
+from treeviewer.base.errors import TreeviewerError
+
+TREEBANKS = ["Treebanks and projects (*.conll* *.cupt *.tab *.gz *.bz2 *.xz *.treeviewer)", "All files (*)"]
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("treeviewer")
+    box.setIcon(icon)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    return box
+
+
+def show_error(parent: QWidget, error: TreeviewerError) -> None:
+    present(message_box(parent, QMessageBox.Icon.Warning, str(error)))
+
+
+def ask_choice(parent: QWidget, question: str, choices: Mapping[str, Callable[[], object]]) -> None:
+    box = message_box(parent, QMessageBox.Icon.Question, question)
+    buttons = {box.addButton(title, QMessageBox.ButtonRole.AcceptRole): act for title, act in choices.items()}
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(next(iter(buttons)))
+    box.finished.connect(lambda _: buttons.get(box.clickedButton(), lambda: None)())  # type: ignore[call-overload]
+    present(box)
+
+
+def ask_text(parent: QWidget, title: str, question: str, text: str, then: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.resize(460, dialog.sizeHint().height())
+    dialog.accepted.connect(lambda: then(dialog.textValue().strip()))
+    present(dialog)
+
+
+def ask_files(
+    parent: QWidget,
+    title: str,
+    folder: str,
+    then: Callable[[list[str]], object],
+    *,
+    several: bool = False,
+    folders: bool = False,
+) -> None:
+    dialog = QFileDialog(parent, title, folder)
+    mode = QFileDialog.FileMode
+    dialog.setFileMode(mode.Directory if folders else mode.ExistingFiles if several else mode.ExistingFile)
+    if not folders:
+        dialog.setNameFilters(TREEBANKS[::-1])
+    dialog.accepted.connect(lambda: then(dialog.selectedFiles()))
+    present(dialog)
+
+
+def ask_save(
+    parent: QWidget, title: str, suggested: Path, formats: Mapping[str, str], then: Callable[[Path], object]
+) -> None:
+    """`formats` has each suffix with its title. A name without a suffix gets the chosen format's."""
+    dialog = QFileDialog(parent, title, str(suggested.parent))
+    filters = {f"{name} (*.{suffix})": suffix for suffix, name in formats.items()}
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    dialog.setDefaultSuffix(next(iter(formats)))
+    dialog.selectFile(suggested.name)
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(filters[name]))
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    present(dialog)
+
+
+def form_dialog(
+    parent: QWidget, title: str, fields: Sequence[tuple[str, QWidget]], accept: str = "OK"
+) -> tuple[QDialog, QDialogButtonBox]:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    form = QFormLayout(dialog)
+    for name, widget in fields:
+        form.addRow(name, widget)
+        widget.setAccessibleName(widget.accessibleName() or name.replace("&", ""))
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    form.addRow(buttons)
+    dialog.setMinimumWidth(520)
+    return dialog, buttons

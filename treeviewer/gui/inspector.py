@@ -1,0 +1,126 @@
+"""The strip under the diagram that explains the hovered or selected word."""
+
+import html
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from treeviewer.base.text import visible
+from treeviewer.gui.palette import theme_of
+from treeviewer.gui.session import Session
+from treeviewer.gui.widgets import row
+from treeviewer.workspace.inspection import Inspection, inspect
+from treeviewer.workspace.role_view import role_remarks, sentence_propositions
+
+_HINT = "Point at a word to see its fields. N goes to the next error, J and K through the sentences."
+
+
+def _text(value: str) -> str:
+    # The mark keeps a right-to-left word from taking its neighbours along.
+    return (
+        html.escape(visible(value[:300]))
+        .replace("”", "\u200e”")
+        .replace("↑", "\u200e↑")
+        .replace("↓", "\u200e↓")
+    )
+
+
+class Inspector(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: Inspection | None = None
+        self.explanation, self.fields = QTextBrowser(), QTextBrowser()
+        for browser, name in ((self.explanation, "What went wrong"), (self.fields, "The word's fields")):
+            browser.setAccessibleName(name)
+            browser.setFrameShape(QTextBrowser.Shape.NoFrame)
+            browser.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+            browser.document().setDocumentMargin(3)
+            browser.viewport().setAutoFillBackground(False)
+        self.fields.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
+        self.fields.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.fields.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        layout = row(self.explanation, self.fields, spacing=14)
+        layout.setContentsMargins(7, 1, 4, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
+        for signal in (session.moved, session.pointed, session.notes_changed, session.looks_changed):
+            signal.connect(self._request)
+
+    def _request(self) -> None:
+        session = self._session
+        self.setVisible(session.preferences.inspector)
+        word = session.word if session.hovered is None else session.hovered
+        if session.state is None or word is None or not session.preferences.inspector:
+            session.tasks.drop("inspect")
+            self._show(None)
+            return
+        evaluation, sentence, predicate = session.current.evaluation, session.sentence, session.predicate
+
+        def work() -> Inspection:
+            found = inspect(evaluation, word)
+            chosen = [
+                one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate
+            ]
+            return replace(
+                found,
+                remarks=[*(r for one in chosen for r in role_remarks(evaluation, one, word)), *found.remarks],
+            )
+
+        session.tasks.submit("inspect", work, self._show)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self._session.state:
+            self._show(self._shown)
+
+    def resizeEvent(self, event: object) -> None:
+        self._show(self._shown)
+
+    def _show(self, found: Inspection | None) -> None:
+        self._shown, theme = found, theme_of(self)
+        soft = f'style="color: {theme["soft"]}"'
+        if found is None:
+            self.explanation.setHtml(f"<span {soft}>{_HINT}</span>")
+            self.fields.clear()
+            return
+        remarks = " &nbsp; ".join(
+            f"<span {soft}>{title}:</span> {'; '.join(map(_text, text.splitlines()))}"
+            for title, text in found.remarks
+        )
+        self.explanation.setHtml(
+            f"\u200e<b>{_text(found.form)}</b>\u200e &nbsp;{_text(found.explanation)}<br>{remarks}"
+        )
+        alone = self._session.current.evaluation.is_alone
+        lines = [
+            ["", *(title for title, *_ in found.fields)],
+            ["Gold", *(gold for _, gold, _, _ in found.fields)],
+        ]
+        lines += [["Predicted", *(system for _, _, system, _ in found.fields)]] * (not alone)
+        differs = [False, *(entry[3] for entry in found.fields)]
+
+        def table(longest: int) -> str:
+            def cell(line: int, at: int, value: str) -> str:
+                style = (
+                    f"color: {theme['soft']}"
+                    if not line or not at
+                    else f"color: {theme['head']}; font-weight: bold" * (differs[at] and line == 2)
+                )
+                shortened = value if len(value) <= longest else value[: longest - 1] + "…"
+                return (
+                    f'<td style="padding-right: 9px; white-space: pre; {style}">'
+                    f"\u200e{_text(shortened)}\u200e</td>"
+                )
+
+            cells = (
+                "".join(cell(line, at, value) for at, value in enumerate(values))
+                for line, values in enumerate(lines)
+            )
+            return '<table cellspacing="0">' + "".join(f"<tr>{line}</tr>" for line in cells) + "</table>"
+
+        # Long features are shortened until the table fits; the tooltip has them whole.
+        for longest in (70, 40, 24, 14, 9):
+            self.fields.setHtml(table(longest))
+            if self.fields.document().idealWidth() <= self.fields.viewport().width():
+                break
+        self.fields.setToolTip(table(300))

@@ -1,0 +1,101 @@
+"""Qt menus and the help's list of keys, from the table of actions."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from treeviewer.base.text import markdown
+from treeviewer.gui.actions import MENUS, Action, Menu
+
+if TYPE_CHECKING:
+    from treeviewer.gui.window import Window
+
+_IN_THE_DIAGRAM = {
+    "Select the next word": "Left, Right",
+    "Extend the selection": "Shift+Left, Shift+Right, Shift+click",
+    "Next or previous sentence": "Down, Up",
+    "Zoom": "Ctrl+wheel",
+    "Pan, or move a note": "drag",
+    "Edit a note, or add one to a word": "double click",
+}
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._made: list[tuple[Action | Menu, QAction]] = []
+        self.named: dict[str, QAction] = {}
+        for menu in MENUS:
+            self._fill(window.menuBar().addMenu(menu.title), menu)
+
+    def _fill(self, widget: QMenu, menu: Menu) -> None:
+        self._made.append((menu, widget.menuAction()))
+        if callable(entries := menu.entries):
+            widget.aboutToShow.connect(lambda: self._refill(widget, entries(self._window)))
+            return
+        for entry in entries:
+            if isinstance(entry, Menu):
+                self._fill(widget.addMenu(entry.title), entry)
+            elif entry:
+                self._made.append((entry, self._add(widget, entry)))
+            else:
+                widget.addSeparator()
+
+    def _refill(self, widget: QMenu, entries: Iterable[Action | None]) -> None:
+        widget.clear()
+        for entry in entries:
+            self._update(entry, self._add(widget, entry)) if entry else widget.addSeparator()
+
+    def _add(self, widget: QMenu, entry: Action) -> QAction:
+        action = widget.addAction(entry.title)
+        action.setShortcuts([QKeySequence(key) for key in entry.keys.split()])
+        action.setCheckable(entry.checked is not None)
+        action.setToolTip(f"{action.iconText()} ({action.shortcut().toString()})" if entry.keys else "")
+        action.triggered.connect(lambda: entry.run(self._window))
+        action.triggered.connect(lambda: self.update())
+        if entry.name:
+            self.named[entry.name] = action
+        return action
+
+    def _update(self, entry: Action | Menu, action: QAction) -> None:
+        enabled = entry.enabled(self._window)
+        action.setEnabled(enabled)
+        action.setVisible(enabled or not entry.optional)
+        if isinstance(entry, Action) and entry.checked:
+            action.setChecked(enabled and entry.checked(self._window))
+
+    def update(self) -> None:
+        for entry, action in self._made:
+            self._update(entry, action)
+
+
+def actions_of(menu: Menu) -> Iterator[Action]:
+    for entry in () if callable(menu.entries) else menu.entries:
+        if isinstance(entry, Menu):
+            yield from actions_of(entry)
+        elif entry:
+            yield entry
+
+
+def keys_page() -> str:
+    sections = {
+        menu.title: {
+            action.title: ", ".join(action.keys.split()) for action in actions_of(menu) if action.keys
+        }
+        for menu in MENUS
+    }
+    lines = [
+        "# Keys",
+        "",
+        "Single letters work wherever no text is being typed. In a table, Enter opens the cell.",
+    ]
+    for title, keys in ({"In the diagram": _IN_THE_DIAGRAM} | sections).items():
+        if keys:
+            lines += ["", f"## {title.replace('&', '')}", "", "| Action | Keys |", "|:--|:--|"]
+            lines += [
+                f"| {name.replace('&', '').removesuffix('…')} | {markdown(key)} |"
+                for name, key in keys.items()
+            ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,67 @@
+"""What the window remembers from one run to the next."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import write_file
+from treeviewer.base.folders import data_folder
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.figures.layout import LAYOUTS
+
+_RECENT = 8
+
+
+@dataclass
+class Preferences:
+    layout: str = "side-by-side"
+    rows: list[str] = field(default_factory=lambda: ["upos"])
+    theme: str = "system"
+    focus: bool = False
+    inspector: bool = True
+    unofficial: bool = False
+    scoring: dict[str, str | bool] = field(default_factory=dict)
+    recent: list[list[str]] = field(default_factory=list)
+    """Each is a project, or a gold file and its systems."""
+    figure: dict[str, str | bool | int] = field(default_factory=dict)
+    geometry: str = ""
+    splitters: list[str] = field(default_factory=list)
+    folder: str = ""
+
+    @staticmethod
+    def _path() -> Path:
+        return data_folder() / "settings.json"
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        """A setting that cannot be read takes its default."""
+        preferences = cls()
+        with suppress(OSError, ValueError, AttributeError, RecursionError):
+            for name, value in json.loads(cls._path().read_bytes()).items():
+                if name in vars(preferences) and type(value) is type(getattr(preferences, name)):
+                    setattr(preferences, name, value)
+        preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls.layout
+        recent = (files for files in preferences.recent if isinstance(files, list) and files)
+        preferences.recent = [[str(file) for file in files] for files in recent]
+        return preferences
+
+    def save(self) -> None:
+        with suppress(OSError, TreeviewerError):  # Losing a setting is not worth a dialog.
+            self._path().parent.mkdir(parents=True, exist_ok=True)
+            write_file(self._path(), json.dumps(asdict(self), indent=1))
+
+    def default_scoring(self) -> Scoring:
+        try:
+            return Scoring(**self.scoring)  # type: ignore[arg-type]
+        except (TypeError, TreeviewerError):
+            return Scoring()
+
+    def keep_scoring(self, scoring: Scoring) -> None:
+        """Only the conventions that suit any treebank."""
+        self.scoring = {name: getattr(scoring, name) for name in ("punct", "mwe", "labels", "ignore_case")}
+
+    def opened(self, files: list[str]) -> None:
+        self.recent = [files, *(other for other in self.recent if other != files)][:_RECENT]
+        self.folder = str(Path(files[0]).parent)

@@ -1,0 +1,274 @@
+"""The main window, which only puts the parts together."""
+
+from pathlib import PurePath
+
+from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
+
+from treeviewer.base.packaged import RESOURCES
+from treeviewer.base.text import visible
+from treeviewer.figures.shapes import Spot
+from treeviewer.gui import commands, dialogs
+from treeviewer.gui.analysis_panel import AnalysisPanel
+from treeviewer.gui.annotating import Annotator
+from treeviewer.gui.browser import Browser
+from treeviewer.gui.diagram import Diagram
+from treeviewer.gui.files import Files
+from treeviewer.gui.help import HelpWindow
+from treeviewer.gui.inspector import Inspector
+from treeviewer.gui.menus import Menus, keys_page
+from treeviewer.gui.metrics_panel import MetricsPanel
+from treeviewer.gui.notices import Banner, StatusBar
+from treeviewer.gui.palette import apply_theme
+from treeviewer.gui.preferences import Preferences
+from treeviewer.gui.session import Session
+from treeviewer.gui.toolbar import Toolbar
+from treeviewer.gui.welcome import Welcome
+from treeviewer.gui.widgets import column
+from treeviewer.query.syntax import QueryError
+
+SIZE = (1440, 900)
+
+
+class Window(QMainWindow):
+    session: Session
+    files: Files
+    annotator: Annotator
+    toolbar: Toolbar
+    diagram: Diagram
+    analysis: AnalysisPanel
+    panels: QSplitter
+
+    def __init__(self, *, remember: bool = True) -> None:
+        """Without `remember`, it neither reads nor writes the user's settings and unnamed notes."""
+        super().__init__()
+        self._remember = remember
+        self._help: HelpWindow | None = None
+        self.pastes = 0
+        self.session = session = Session(self, Preferences.load() if remember else Preferences())
+        apply_theme(session.preferences.theme)
+        self.files, self.annotator = Files(session, remember=remember), Annotator(session, self)
+        self.toolbar, self.banner, self.status = Toolbar(session), Banner(), StatusBar(session)
+        self.diagram, self.inspector = Diagram(session), Inspector(session)
+        self.browser, self.analysis, self.metrics = (
+            Browser(session, self.annotator),
+            AnalysisPanel(session),
+            MetricsPanel(session),
+        )
+        self.menus = Menus(self)
+        self.toolbar.take_actions(self.menus.named)
+        self.welcome = Welcome(self.files, session.preferences.recent, self.menus.named["open"].trigger)
+        self._arrange()
+        self._connect()
+        self._restore()
+        self.menus.update()
+
+    def _arrange(self) -> None:
+        self.upper, self.panels, self.split = QWidget(), QSplitter(), QSplitter(Qt.Orientation.Vertical)
+        self.upper.setLayout(column(self.diagram, self.inspector, grow=self.diagram))
+        parts = {
+            self.panels: {self.browser: 430, self.analysis: 540, self.metrics: 310},
+            self.split: {self.upper: 620, self.panels: 380},
+        }
+        for splitter, shares in parts.items():
+            splitter.setChildrenCollapsible(False)
+            for index, widget in enumerate(shares):
+                splitter.addWidget(widget)
+                splitter.setStretchFactor(index, int(widget is not self.metrics))
+            splitter.setSizes(list(shares.values()))
+        self.pages, centre = QStackedWidget(), QWidget()
+        self.pages.addWidget(self.welcome)
+        self.pages.addWidget(self.split)
+        centre.setLayout(column(self.banner, self.pages, grow=self.pages))
+        self.setCentralWidget(centre)
+        self.addToolBar(self.toolbar)
+        self.toolbar.hide()
+        self.setStatusBar(self.status)
+        self.setWindowTitle("treeviewer")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.setAcceptDrops(True)
+
+    def _connect(self) -> None:
+        session, files, annotator, banner = self.session, self.files, self.annotator, self.banner
+        files.may_leave = annotator.may_leave
+        session.tasks.failed.connect(lambda error: dialogs.show_error(self, error))
+        session.changed.connect(self._enter)
+        session.query_failed.connect(self._explain_query)
+        session.notes_changed.connect(self._show_title)
+        session.looks_changed.connect(self._looks_changed)
+        for signal in (
+            session.changed,
+            session.refused,
+            session.looks_changed,
+            annotator.undo_stack.indexChanged,
+        ):
+            signal.connect(self._update_menus)
+        files.opened.connect(self._opened)
+        files.held_back.connect(lambda text: banner.tell("files", text, {"Load It Anyway": files.reload}))
+        annotator.save_failed.connect(
+            lambda text: banner.tell("saving", text, {"Save Project As…": annotator.save_as})
+        )
+        annotator.saved.connect(lambda: banner.end("saving"))
+        for panel in (self.analysis, self.metrics, self.browser.notes):
+            panel.followed.connect(files.follow)
+        self.analysis.enlarged.connect(self._enlarge_analysis)
+        self.toolbar.query.entered.connect(self.diagram.setFocus)
+        self.diagram.note_moved.connect(annotator.move)
+        self.diagram.note_opened.connect(lambda uid: annotator.edit(uid) if uid else annotator.add_note())
+        self.diagram.menu_wanted.connect(self._show_context_menu)
+
+    def _restore(self) -> None:
+        preferences, room = self.session.preferences, self.screen().availableSize()
+        if not self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode())):
+            self.resize(*(map(min, SIZE, (room.width(), room.height())) if self._remember else SIZE))
+        for splitter, state in zip((self.split, self.panels), preferences.splitters, strict=False):
+            splitter.restoreState(QByteArray.fromBase64(str(state).encode()))
+
+    def _update_menus(self) -> None:
+        self.menus.update()
+
+    def _looks_changed(self) -> None:
+        apply_theme(self.session.preferences.theme)
+        self._save_preferences()
+
+    def _save_preferences(self) -> None:
+        if self._remember:
+            self.session.preferences.save()
+
+    def _enter(self) -> None:
+        workspace = self.session.current.workspace
+        if self.pages.currentWidget() is self.welcome:
+            self.pages.setCurrentWidget(self.split)
+            self.toolbar.show()
+            self.diagram.setFocus()
+        if not workspace.store.is_named and not workspace.table_scoring:
+            self.session.preferences.keep_scoring(workspace.scoring)
+        self.banner.end("query")
+        self._show_title()
+
+    def _show_title(self) -> None:
+        state = self.session.current
+        workspace, store = state.workspace, state.workspace.store
+        names = [PurePath(workspace.gold.file).name, *[state.evaluation.name] * bool(workspace.runs)]
+        project = f" ({store.path.name})" if store.path and store.is_named else ""
+        self.setWindowTitle(visible(f"{' · '.join(names)}{project} — treeviewer"))
+
+    def _opened(self) -> None:
+        self._save_preferences()
+        self.banner.end("files")
+        if groups := self.session.current.workspace.problems:
+            group = min(groups, key=lambda group: group.offer is None)
+            answers = {"Show Problems": self.browser.show_problems}
+            if offer := group.offer:
+                answers = {
+                    offer.label: lambda: self.session.change_scoring(**{offer.option: offer.value})
+                } | answers
+            first = group.examples[0].message.replace(
+                str(PurePath(self.session.current.evaluation.run.source.name).parent) + "/", ""
+            )
+            self.banner.tell(
+                "files", f"{group.kind}{f' ({group.count:,})' * (group.count > 1)}: {first}", answers
+            )
+
+    def _explain_query(self, error: QueryError) -> None:
+        text = f"{error.message} The selection is unchanged."
+        self.banner.tell("query", text, {"Examples": lambda: self.show_help("queries")})
+
+    def _show_context_menu(self, spot: Spot | None, position: QPoint) -> None:
+        menu, annotator = QMenu(self), self.annotator
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if spot and spot.uid:
+            menu.addAction("Edit Note…", lambda: annotator.edit(spot.uid))
+            menu.addAction("Delete Note", lambda: annotator.delete(spot.uid))
+        else:
+            target = (
+                "sentence"
+                if spot is None
+                else "word"
+                if spot.kind == "word"
+                else "system"
+                if spot.tree
+                else "gold"
+            )
+            noun = {"sentence": "Sentence", "word": "Word"}.get(target, "Arc")
+            menu.addAction(f"Note on This {noun}…", lambda: annotator.add_note(target))
+        for names in (
+            ["highlight", "caption"],
+            ["parser", "gold", "ambiguous", "tag"] * bool(spot),
+            ["copy", "export"],
+        ):
+            menu.addSeparator()
+            menu.addActions([self.menus.named[name] for name in names])
+        menu.popup(position)
+
+    def _enlarge_analysis(self, large: bool) -> None:
+        self.panels.show()
+        self.upper.setVisible(not large)
+        self.browser.setVisible(not large)
+        self.metrics.setVisible(not large and not self.session.current.evaluation.is_alone)
+
+    def toggle_panels(self) -> None:
+        self.analysis.enlarge.setChecked(False)
+        self.panels.setVisible(self.panels.isHidden())
+
+    @staticmethod
+    def focus_on(field: QLineEdit) -> None:
+        field.setFocus()
+        field.selectAll()
+
+    def search_list(self) -> None:
+        self.panels.show()
+        self.focus_on(self.browser.search_field())
+
+    def step_analysis(self, direction: int) -> None:
+        self.panels.show()
+        self.analysis.step_tab(direction)
+
+    def step_list(self) -> None:
+        self.panels.show()
+        self.browser.step()
+
+    def step_focus(self) -> None:
+        panes = {
+            self.upper: self.diagram,
+            self.browser: self.browser.current_view(),
+            self.analysis: self.analysis.table,
+            self.metrics: self.metrics.table,
+        }
+        shown = [pane for pane in panes if pane.isVisible()]
+        focus = QApplication.focusWidget()
+        here = next((at for at, pane in enumerate(shown) if focus and pane.isAncestorOf(focus)), -1)
+        target = panes[shown[(here + 1) % len(shown)]]
+        (target if target.isVisible() else self.analysis.chart_button).setFocus()
+
+    def show_help(self, page: str) -> None:
+        self._help = self._help or HelpWindow(self, keys_page())
+        self._help.show_page(page)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if commands.receive_data(self, event.mimeData()):
+            event.acceptProposedAction()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.annotator.take_in_other_windows()
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.annotator.may_leave():
+            event.ignore()
+            return
+        preferences = self.session.preferences
+        preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        if all(widget.isVisible() for widget in (self.upper, self.analysis, self.metrics)):
+            preferences.splitters = [
+                bytes(one.saveState().toBase64().data()).decode() for one in (self.split, self.panels)
+            ]
+        self._save_preferences()
+        self.files.stop()
+        self.session.tasks.shut_down()

@@ -1,0 +1,134 @@
+"""Whether one system is better than another on the same gold sentences."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.measures.counts import percent
+from treeviewer.measures.resampling import ROUNDS, SEED, bootstrap_sums, central, kinds, ratio
+
+TESTS = {"permutation": "Permutation", "bootstrap": "Bootstrap", "mcnemar": "McNemar", "t": "t-test"}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A system's counts in each gold sentence. Its score is F1: twice `correct` over `total`."""
+
+    correct: Ints
+    total: Ints
+    """Gold words and system words together."""
+    beyond: int = 0
+    """System words in sentences that the gold lacks, which are the same in every resample."""
+    right: Mask | None = None
+    """For each gold word, whether it is counted and right."""
+
+    @property
+    def score(self) -> float | None:
+        return percent(2 * int(self.correct.sum()), int(self.total.sum()) + self.beyond)
+
+    def interval(self, seed: int = SEED) -> tuple[float, float] | None:
+        present = self.total > 0
+        if not present.any():
+            return None
+        sums = bootstrap_sums(np.column_stack([self.correct, self.total])[present], seed)
+        return central(ratio(2 * sums[:, 0], sums[:, 1] + self.beyond))
+
+
+@dataclass(frozen=True)
+class Difference:
+    """b minus a, in points."""
+
+    difference: float | None
+    error_reduction: float | None
+    fixed: int | None
+    broken: int | None
+    interval: tuple[float, float] | None = None
+    detectable: float | None = None
+    p: dict[str, float | None] | None = None
+
+
+def error_reduction(old: float, new: float) -> float | None:
+    return gap_closed(old, new, 100)
+
+
+def gap_closed(old: float, new: float, upper: float) -> float | None:
+    return percent(new - old, upper - old)
+
+
+def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> Difference:
+    fixed = broken = None
+    if a.right is not None and b.right is not None:
+        fixed, broken = int((b.right & ~a.right).sum()), int((a.right & ~b.right).sum())
+    old, new = a.score, b.score
+    if old is None or new is None:
+        return Difference(None, None, fixed, broken)
+    if not test:
+        return Difference(new - old, error_reduction(old, new), fixed, broken)
+    counts = np.column_stack([a.correct, a.total, b.correct, b.total])[(a.total > 0) | (b.total > 0)].astype(
+        np.int64
+    )
+    sums = bootstrap_sums(counts, seed) + np.array([0, a.beyond, 0, b.beyond])
+    resampled = ratio(2 * sums[:, 2], sums[:, 3]) - ratio(2 * sums[:, 0], sums[:, 1])
+    totals = (counts.sum(axis=0) + np.array([0, a.beyond, 0, b.beyond])).tolist()
+    lead = totals[2] * totals[1] - totals[0] * totals[3]
+    p: dict[str, float | None] = dict.fromkeys(TESTS, 1.0)
+    if lead:
+        # Ties count against the better system.
+        upsets = np.count_nonzero((sums[:, 2] * sums[:, 1] - sums[:, 0] * sums[:, 3]) * np.sign(lead) <= 0)
+        p["bootstrap"] = (int(upsets) + 1) / (ROUNDS + 1)
+        p["permutation"] = _permutation(counts, totals, seed)
+        p["t"] = _t_test(counts, lead > 0)
+    p["mcnemar"] = None if fixed is None or broken is None else mcnemar(fixed, broken)
+    detectable = 1.96 * float(np.std(resampled[np.isfinite(resampled)], ddof=1))
+    return Difference(new - old, error_reduction(old, new), fixed, broken, central(resampled), detectable, p)
+
+
+def _permutation(counts: Ints, totals: list[int], seed: int) -> float:
+    """Swap the systems' counts in each sentence at random. All comparisons are of integers."""
+    steps, times = kinds(counts[:, 2:] - counts[:, :2])
+    rng = np.random.default_rng(seed)
+    moved = np.zeros((ROUNDS, 2), np.int64)
+    for step, size in zip(steps, times.tolist(), strict=True):
+        if step.any():
+            moved += rng.binomial(size, 0.5, ROUNDS)[:, None] * step
+    a_right, a_total, b_right, b_total = totals
+    observed, scale = abs(b_right * a_total - a_right * b_total), a_total * b_total
+    as_large = sum(
+        abs((b_right - right) * (a_total + total) - (a_right + right) * (b_total - total)) * scale
+        >= observed * (a_total + total) * (b_total - total)
+        for right, total in moved.tolist()
+    )
+    return (int(as_large) + 1) / (ROUNDS + 1)
+
+
+def mcnemar(fixed: int, broken: int) -> float:
+    """Exact and two-sided."""
+    from scipy.special import bdtr
+
+    return 1.0 if fixed == broken else min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5)))
+
+
+def _t_test(counts: Ints, b_is_better: bool) -> float | None:
+    """One-sided, on the sentences' scores as two independent samples with pooled variance."""
+    from scipy.special import stdtr
+
+    counts = counts[(counts[:, 1] > 0) & (counts[:, 3] > 0)]
+    if len(counts) < 2:
+        return None
+    a, b = 2 * counts[:, 0] / counts[:, 1], 2 * counts[:, 2] / counts[:, 3]
+    lead = float(b.mean() - a.mean()) * (1 if b_is_better else -1)
+    spread = math.sqrt((a.var(ddof=1) + b.var(ddof=1)) / len(counts))
+    return float(stdtr(2 * len(counts) - 2, -lead / spread)) if spread else float(lead <= 0)
+
+
+def holm(values: Sequence[float | None]) -> list[float | None]:
+    """Holm's step-down correction for testing many pairs."""
+    known = sorted((value, index) for index, value in enumerate(values) if value is not None)
+    corrected: list[float | None] = [None] * len(values)
+    highest = 0.0
+    for rank, (value, index) in enumerate(known):
+        corrected[index] = highest = max(highest, min(1.0, (len(known) - rank) * value))
+    return corrected

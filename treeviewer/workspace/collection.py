@@ -1,0 +1,195 @@
+"""Several treebanks or folds by several systems. One bad file spoils only its own cell."""
+
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+from typing import Any
+
+from treeviewer.base import progress
+from treeviewer.base.errors import InputError
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.formats.reading import read_treebank
+from treeviewer.measures.counts import Counts
+from treeviewer.measures.resampling import ROUNDS, SEED
+from treeviewer.project.file import TreebankEntry
+from treeviewer.project.notes import Anchors
+from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.treebank.problems import ProblemGroup, ProblemLog
+from treeviewer.workspace.inputs import Inputs, read_run, read_training
+from treeviewer.workspace.systems import Contest, all_pairs
+from treeviewer.workspace.workspace import Workspace
+
+
+@dataclass
+class Row:
+    entry: TreebankEntry
+    signature: str = ""
+    metrics: dict[str, dict[str, Counts]] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+    beaten: set[str] = field(default_factory=set)
+    """The systems that are significantly below the best."""
+    problems: list[ProblemGroup] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Collection:
+    rows: list[Row]
+    metric: str
+    signature: str
+
+    @property
+    def systems(self) -> list[str]:
+        return list(dict.fromkeys(name for row in self.rows for name in row.entry.systems))
+
+    @property
+    def problems(self) -> list[ProblemGroup]:
+        return [group for row in self.rows for group in row.problems]
+
+    def scores(self, system: str) -> list[float]:
+        found = (row.metrics[system][self.metric].f1 for row in self.rows if system in row.metrics)
+        return [score for score in found if score is not None]
+
+    def average(self, system: str) -> float | None:
+        """Unweighted, over the treebanks that the system has a score for."""
+        return fmean(scores) if (scores := self.scores(system)) else None
+
+    def to_json(self) -> dict[str, Any]:
+        def cell(row: Row, name: str) -> dict[str, Any]:
+            metrics = {metric: counts.to_json() for metric, counts in row.metrics.get(name, {}).items()}
+            return {
+                "name": name,
+                "metrics": metrics or None,
+                "error": row.failures.get(name),
+                "below_best": name in row.beaten,
+            }
+
+        return {
+            "signature": self.signature,
+            "treebanks": [
+                {
+                    "name": row.entry.name,
+                    "signature": row.signature,
+                    "systems": [cell(row, name) for name in self.systems],
+                }
+                for row in self.rows
+            ],
+            "averages": [
+                {
+                    "name": name,
+                    "metric": self.metric,
+                    "score": self.average(name),
+                    "treebanks": len(self.scores(name)),
+                }
+                for name in self.systems
+            ],
+        }
+
+
+def score_collection(inputs: Inputs, scoring: Scoring, metric: str = "LAS", where: str = "") -> Collection:
+    names = list(dict.fromkeys(name for entry in inputs.treebanks for name in entry.systems))
+    rows = [
+        _row(entry, names, inputs, scoring, metric, where)
+        for entry in progress.track(inputs.treebanks, "Scoring treebanks")
+    ]
+    # The rule that `exclude` picks, and repairs, can differ from one treebank to the next.
+    usual = [row.signature for row in rows if row.signature and not row.entry.scoring] or [
+        row.signature for row in rows
+    ]
+    return Collection(rows, metric, max(usual, key=usual.count))
+
+
+def _row(
+    entry: TreebankEntry, names: list[str], inputs: Inputs, scoring: Scoring, metric: str, where: str
+) -> Row:
+    row, inputs = Row(entry), inputs.at(entry)
+
+    def fail(systems: list[str], error: InputError) -> None:
+        row.failures |= dict.fromkeys(systems, str(error))
+        log = ProblemLog(error.file)
+        log.advise("Not scored", error.line, f"{error.cause} {error.remedy}")
+        row.problems += log.groups
+
+    for name in names:
+        if name not in entry.systems:
+            fail(
+                [name],
+                InputError(
+                    str(entry.gold), None, f"{name} has no file for this treebank.", "It is left out."
+                ),
+            )
+    try:
+        gold = read_treebank(inputs.gold, is_gold=True, options=inputs.options)
+    except InputError as error:
+        fail(list(entry.systems), error)
+        return row
+    runs = []
+    for name, source in zip(inputs.names, inputs.systems, strict=True):
+        try:
+            runs.append(read_run(name, source, gold, inputs))
+        except InputError as error:
+            fail([name], error)
+    if not runs:
+        return row
+    train = read_training(inputs)
+    workspace = Workspace(inputs, gold, tuple(runs), Anchors(gold), entry.scoring or scoring, train)
+    contest = Contest(workspace.evaluation(), where, metric)
+    row.signature = workspace.signature(*[f"rounds:{ROUNDS}", f"seed:{SEED}"] * (len(names) > 1))
+    row.problems += workspace.problems
+    for system in contest.systems:
+        chosen = contest.rows(system)
+        row.metrics[system.name] = system.scores.all(slice(None) if chosen is None else chosen)
+    best = max(row.metrics, key=lambda name: row.metrics[name][metric].f1 or 0)
+    for pair in all_pairs(contest) if len(runs) > 1 else ():
+        p = pair.corrected["permutation"]
+        if best in (pair.a, pair.b) and p is not None and p < 0.05:
+            row.beaten |= {pair.a, pair.b} - {best}
+    return row
+
+
+def collection_sheet(collection: Collection) -> Sheet:
+    systems, metric = collection.systems, collection.metric
+    keys = {name: f"system{index}" for index, name in enumerate(systems)}
+    notes: list[str] = []
+
+    def record(title: str, scores: dict[str, float | None]) -> dict[str, Any]:
+        best = max((score for score in scores.values() if score is not None), default=None)
+        cells = {keys[name]: score for name, score in scores.items()}
+        return (
+            {"name": title}
+            | cells
+            | {
+                f"!{key}": len(systems) > 1 and best is not None and score == best
+                for key, score in cells.items()
+            }
+        )
+
+    records = []
+    for row in collection.rows:
+        own = bool(row.signature) and row.signature != collection.signature
+        notes += [f"‡ {row.entry.name}: {row.signature}."] * own
+        scores = {name: metrics[metric].f1 for name, metrics in row.metrics.items()}
+        records.append(
+            record(row.entry.name + " ‡" * own, scores)
+            | {"@@treebank": row.entry.name}
+            | {f"@@system:{keys[name]}": name for name in scores}
+            | {f"+{keys[name]}": "†" for name in row.beaten}
+        )
+    averages = {name: collection.average(name) for name in systems}
+    partial = [name for name in systems if len(collection.scores(name)) < len(collection.rows)]
+    records.append(record("Average", averages) | {f"+{keys[name]}": "*" for name in partial})
+    notes += [
+        f"* {name}: the average is over {len(collection.scores(name))} of {len(collection.rows)} treebanks."
+        for name in partial
+    ]
+    if any(row.beaten for row in collection.rows):
+        notes.insert(0, "† Below the best at p < 0.05 (permutation test, Holm's correction in each row).")
+    columns = [
+        Column("name", "Treebank"),
+        *(Column(key, name, "score", f"{metric} F1") for name, key in keys.items()),
+    ]
+    series = Series(f"Average {metric}", list(averages.values()), [Link(system=name) for name in systems])
+    chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
+    return replace(
+        Sheet.of(f"{metric} by treebank", columns, records, chart=chart),
+        note=" ".join(notes),
+        signature=collection.signature,
+    )

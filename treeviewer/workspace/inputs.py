@@ -1,0 +1,152 @@
+"""The files of one piece of work, and reading them."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+
+from treeviewer.base.errors import InputError
+from treeviewer.base.files import same_file
+from treeviewer.comparison.aligning import align
+from treeviewer.comparison.alignment import Alignment
+from treeviewer.comparison.candidates import split_candidates
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.formats.reading import ReadOptions, read_treebank
+from treeviewer.formats.source import Source
+from treeviewer.project.file import Setup, TreebankEntry
+from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.treebank import Treebank
+
+_PACKED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
+_EXTENSION = re.compile(r"\.(conll\w*|cupt|tab|tsv|csv|txt|md|malt|dep|out|pred|parsed)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    gold: Source
+    systems: tuple[Source, ...] = ()
+    train: Source | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    k_best: bool = False
+    treebanks: tuple[TreebankEntry, ...] = ()
+    """Where this pair is one of a table of treebanks by systems, that table."""
+    names: tuple[str, ...] = ()
+    """What to call the systems, where not after their files."""
+
+    @classmethod
+    def of_setup(cls, setup: Setup, project: str) -> "Inputs":
+        options = ReadOptions(setup.input_format, setup.encoding)
+        train = Source.of(setup.train) if setup.train else None
+        if setup.gold is not None:
+            systems = tuple(map(Source.of, setup.systems))
+            inputs = cls(Source.of(setup.gold), systems, train, options, setup.k_best, setup.treebanks)
+            entry = next((entry for entry in setup.treebanks if entry.gold == setup.gold), None)
+            return inputs.at(entry) if entry else inputs
+        if not setup.treebanks:
+            raise InputError(project, None, "The project names no gold file.", 'Add one under "gold".')
+        first = setup.treebanks[0]
+        return cls(Source.of(first.gold), (), train, options, setup.k_best, setup.treebanks).at(first)
+
+    def at(self, entry: TreebankEntry) -> "Inputs":
+        """The files of one treebank in the table."""
+        systems = tuple(map(Source.of, entry.systems.values()))
+        return replace(self, gold=Source.of(entry.gold), systems=systems, names=tuple(entry.systems))
+
+    def setup(self, scoring: Scoring) -> Setup:
+        return Setup(
+            self.gold.path,
+            tuple(source.path for source in self.systems if source.path),
+            self.train.path if self.train else None,
+            self.options.input_format,
+            self.options.encoding,
+            self.k_best,
+            scoring,
+            self.treebanks,
+        )
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that are open."""
+        return [source.path for source in (self.gold, *self.systems, self.train) if source and source.path]
+
+    @property
+    def protected(self) -> list[Path]:
+        """The files that no export may replace."""
+        return self.paths + [
+            path for entry in self.treebanks for path in (entry.gold, *entry.systems.values())
+        ]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One system's output, aligned with the gold."""
+
+    name: str
+    source: Source
+    alignment: Alignment
+    candidates: tuple[Alignment, ...] = ()
+    """Every rank of a k-best list; `alignment` is the first."""
+
+
+def stem(file: str) -> str:
+    """A file's name without its extensions. Other dots belong to the name, as in `udpipe.raw`."""
+    name = _PACKED.sub("", PurePath(file).name)
+    name = (
+        name
+        if _EXTENSION.search(name) or not re.search(r"\.[A-Za-z]\w*$", name)
+        else name.rpartition(".")[0] + ".txt"
+    )
+    return _EXTENSION.sub("", name) or PurePath(file).name
+
+
+def unique_names(files: Sequence[str]) -> list[str]:
+    """Names that are alike get their folder, and if that does not tell them apart, a number."""
+    names = [stem(file) for file in files]
+    placed = [
+        f"{Path(os.path.abspath(file)).parent.name}/{name}" for file, name in zip(files, names, strict=True)
+    ]
+    counts, placed_counts = Counter(names), Counter(placed)
+    result: list[str] = []
+    for name, with_folder in zip(names, placed, strict=True):
+        unique = with_folder if counts[name] > 1 and placed_counts[with_folder] == 1 else name
+        number = 1
+        while unique in result:
+            number += 1
+            unique = f"{name} ({number})"
+        result.append(unique)
+    return result
+
+
+def read_run(name: str, source: Source, gold: Treebank, inputs: Inputs) -> Run:
+    system = read_treebank(source, is_gold=False, options=inputs.options)
+    ranks = split_candidates(gold, system) if inputs.k_best else [system]
+    alignments = [align(gold, rank, strict=inputs.options.strict) for rank in ranks]
+    first = alignments[0]
+    twice = source is inputs.gold or (
+        source.path and inputs.gold.path and same_file(source.path, inputs.gold.path)
+    )
+    if twice and not gold.has_prediction:
+        log = ProblemLog(source.name)
+        log.advise("Same file", None, "Gold and system are the same file, so every score is perfect.")
+        first = replace(first, problems=first.problems + log.groups)
+    return Run(name, source, first, tuple(alignments) if inputs.k_best else ())
+
+
+def read_training(inputs: Inputs) -> Treebank | None:
+    options = replace(inputs.options, strict=False)
+    return read_treebank(inputs.train, is_gold=True, options=options) if inputs.train else None
+
+
+def read_runs(gold: Treebank, inputs: Inputs) -> tuple[Run, ...]:
+    sources = inputs.systems or (inputs.gold,) * gold.has_prediction
+    names = inputs.names or unique_names([source.name for source in sources])
+    runs = []
+    for name, source in zip(names, sources, strict=True):
+        try:
+            runs.append(read_run(name, source, gold, inputs))
+        except InputError:
+            if not inputs.treebanks:  # In a table of treebanks, the file's own cell reports it.
+                raise
+    return tuple(runs)

@@ -1,0 +1,150 @@
+"""One word, explained: its fields on both sides, and in plain words what went wrong."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from treeviewer.analysis.causes import CAUSE_TITLES
+from treeviewer.comparison.table import Side
+from treeviewer.project.notes import VERDICTS
+from treeviewer.treebank.shape import NO_HEAD, ROOT
+from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.verdicts import current_verdicts
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_FIELDS = {"form": "Form", "head": "Head", "deprel": "Relation", "lemma": "Lemma", "upos": "UPOS"}
+_FIELDS |= {"xpos": "XPOS", "feats": "Features", "deps": "Enhanced", "misc": "MISC"}
+_PATH_WORDS = 9
+
+
+@dataclass(frozen=True)
+class Inspection:
+    form: str
+    explanation: str
+    remarks: list[tuple[str, str]]
+    """Cause, path and verdict, where they apply."""
+    fields: list[tuple[str, str, str, bool]]
+    """Title, gold value, predicted value, and whether they differ."""
+
+
+def tree_graph(treebank: Treebank, sentence: int) -> "nx.DiGraph":
+    """A sentence as a graph from heads to dependents. Nodes are IDs, with 0 for the root."""
+    import networkx as nx
+
+    span = treebank.span(sentence)
+    graph = nx.DiGraph(sent_id=treebank.name_of(sentence), text=treebank.texts[sentence])
+    graph.add_node(0, form="ROOT")
+    words = treebank.words.slice(span.start, len(span)).to_dicts()
+    graph.add_nodes_from(
+        (n, {name: word[name] for name in _FIELDS if name != "head"}) for n, word in enumerate(words, 1)
+    )
+    graph.add_edges_from(
+        (word["head"], n, {"deprel": word["deprel"]}) for n, word in enumerate(words, 1) if word["head"] >= 0
+    )
+    return graph
+
+
+def _head(side: Side, row: int) -> str:
+    parent = int(side.trees.parent[side.word[row]])
+    return {ROOT: "the root", NO_HEAD: "no usable head"}.get(
+        parent
+    ) or f"“{side.trees.words['form'][parent]}”"
+
+
+def _label(side: Side, row: int) -> str:
+    return str(side.trees.words["deprel"][int(side.word[row])])
+
+
+def explain(evaluation: Evaluation, row: int) -> str:
+    table = evaluation.comparison
+    gold, system = table.gold, table.system
+    if not table.in_gold[row]:
+        text = (
+            f"The gold has no such word. The system attached it to {_head(system, row)} as "
+            f"{_label(system, row)}."
+        )
+    elif evaluation.is_alone:
+        return f"Attached to {_head(gold, row)} as {_label(gold, row)}."
+    elif not table.aligned[row]:
+        reason = (
+            "The system file lacks this word"
+            if table.missing[row]
+            else "The system cut the text differently here"
+        )
+        text = f"{reason}. It should be attached to {_head(gold, row)} as {_label(gold, row)}."
+    elif table.right[row]:
+        text = f"Rightly attached to {_head(gold, row)} as {_label(gold, row)}."
+    elif table.right_head[row]:
+        text = (
+            f"Attached to {_head(gold, row)} as {_label(system, row)}; the head is right, but it "
+            f"should be {_label(gold, row)}."
+        )
+    else:
+        expected = _head(gold, row)
+        expected = (
+            f"another {expected}" if expected == _head(system, row) and expected[0] == "“" else expected
+        )
+        text = (
+            f"Attached to {_head(system, row)} as {_label(system, row)}; should be {expected} as "
+            f"{_label(gold, row)}."
+        )
+    return text if table.scored[row] else f"{text} Not scored."
+
+
+def head_path(evaluation: Evaluation, row: int) -> str:
+    """The way through the gold tree from the predicted head to the right one."""
+    import networkx as nx
+
+    table = evaluation.comparison
+    gold, sentence = table.gold.trees, int(table.sentence[row])
+    span = gold.span(sentence)
+    heads = int(table.system_head[row]), int(table.gold_head[row])
+    if not all(head == ROOT or head in span for head in heads):
+        return ""
+    graph = tree_graph(gold, sentence)
+    try:
+        nodes = nx.shortest_path(
+            graph.to_undirected(as_view=True), *(head - span.start + 1 if head >= 0 else 0 for head in heads)
+        )
+    except nx.NetworkXNoPath:
+        return ""
+    steps = [f"{'↓' if graph.has_edge(a, b) else '↑'} {graph.nodes[b]['form']}" for a, b in pairwise(nodes)]
+    steps = steps if len(steps) < _PATH_WORDS else [*steps[:4], "…", *steps[-4:]]
+    return " ".join([graph.nodes[nodes[0]]["form"], *steps])
+
+
+def inspect(evaluation: Evaluation, row: int) -> Inspection:
+    table = evaluation.comparison
+    sides = []
+    for side in (table.gold, table.system):
+        word = int(side.word[row])
+        cells = side.trees.words.row(word, named=True) if word >= 0 else {}
+        if cells and cells["head"] > 0:
+            cells["head"] = f"{side.trees.words['form'][int(side.trees.parent[word])]} ({cells['head']})"
+        elif cells:
+            cells["head"] = "root (0)" if cells["head"] == 0 else "none"
+        sides.append(cells)
+    ours, theirs = sides
+    fields = []
+    for name, title in _FIELDS.items():
+        values = ours.get(name, ""), theirs.get(name, "")
+        wrong = {"head": not table.right_head[row], "deprel": not table.right_label[row]}.get(
+            name, values[0] != values[1]
+        )
+        if set(values) - {"_", ""} or name == "form":
+            fields.append(
+                (title, *values, bool(wrong and table.aligned[row]) and name not in ("deps", "misc"))
+            )
+    remarks = []
+    if table.wrong[row] and not evaluation.is_alone:
+        follows = ", following from another error" * (evaluation.column("knockon")[row] == "true")
+        remarks.append(("Cause", CAUSE_TITLES[evaluation.column("cause")[row]] + follows))
+        if table.aligned[row] and not table.right_head[row] and (path := head_path(evaluation, row)):
+            remarks.append(("From its head to the right one", path))
+    remarks += [
+        ("Verdict", VERDICTS.get(n.text, n.text)) for word, n in current_verdicts(evaluation) if word == row
+    ]
+    return Inspection((ours or theirs)["form"], explain(evaluation, row), remarks, fields)

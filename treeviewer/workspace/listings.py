@@ -1,0 +1,197 @@
+"""Scores, words and notes as sheets."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import Ints, Mask, gather
+from treeviewer.measures.counts import Counts
+from treeviewer.measures.official import METRICS
+from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS
+from treeviewer.query.syntax import equals
+from treeviewer.query.words import sentence_names
+from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.verdicts import current_verdicts, is_current
+
+_EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
+
+
+def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scores") -> Sheet:
+    """For each system by its name, its metrics."""
+    columns = [
+        Column("metric", "Metric"),
+        Column("precision", "Precision", "score", "Correct, of the system's total"),
+        Column("recall", "Recall", "score", "Correct, of the gold's total"),
+        Column("f1", "F1", "score", "Twice the correct, of both totals"),
+        Column("aligned_accuracy", "Aligned accuracy", "score", "Correct, of the aligned words"),
+        Column("correct", "Correct", "count"),
+        Column("gold", "Gold", "count"),
+        Column("system", "System", "count"),
+    ]
+    records = [
+        {"name": name, "metric": metric, **counts.to_json()}
+        for name, metrics in results.items()
+        for metric, counts in metrics.items()
+    ]
+    several = len(results) > 1
+    return Sheet.of(
+        title if several else f"{title} of {next(iter(results))}",
+        [Column("name", "Name")] * several + columns,
+        records,
+    )
+
+
+def in_text_order(evaluation: Evaluation, rows: Mask) -> Ints:
+    """The numbers of some rows, by sentence; those of sentences that the gold lacks come last."""
+    chosen = np.flatnonzero(rows)
+    sentence = evaluation.comparison.sentence[chosen].astype(np.uint32)
+    return (
+        chosen[np.argsort(sentence, kind="stable")]
+        if len(chosen) and chosen[-1] >= len(evaluation.gold)
+        else chosen
+    )
+
+
+def word_frame(evaluation: Evaluation, rows: Ints) -> pl.DataFrame:
+    """The main fields of some rows, under the names that queries know them by."""
+    names = [f"{side}.{name}" for side in ("gold", "system") for name in _EXPORTED] + [
+        "error",
+        "cause",
+        "knockon",
+    ]
+    sentence = evaluation.comparison.sentence[rows]
+    return pl.DataFrame(
+        evaluation.column(name).gather(rows) for name in ["sentence.number", *names]
+    ).with_columns(
+        pl.col(pl.Categorical, pl.Enum).cast(pl.String),
+        gather(evaluation.gold.sent_ids, sentence).alias("sentence.id"),
+    )
+
+
+def error_rows(evaluation: Evaluation, where: str) -> Ints:
+    return np.flatnonzero(evaluation.select(where).rows & evaluation.comparison.wrong)
+
+
+def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
+    def side(name: str) -> pl.Expr:
+        keys = {key: {"position": "id"}.get(key, key.replace(".", "_")) for key in _EXPORTED}
+        cells = pl.struct(pl.col(f"{name}.{key}").alias(title) for key, title in keys.items())
+        return pl.when(pl.col(f"{name}.form").is_not_null()).then(cells)
+
+    return (
+        word_frame(evaluation, rows)
+        .select(
+            sentence="sentence.number",
+            sent_id="sentence.id",
+            id="gold.position",
+            form="gold.form",
+            error="error",
+            cause="cause",
+            knockon=pl.col("knockon") == "true",
+            gold=side("gold"),
+            system=side("system"),
+        )
+        .to_dicts()
+    )
+
+
+def word_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
+    def head(side: str) -> pl.Expr:
+        return (
+            pl.when(pl.col(f"{side}.head") == 0)
+            .then(pl.lit("(root)"))
+            .otherwise(f"{side}.head.form")
+            .alias(f"{side}.head.form")
+        )
+
+    frame = word_frame(evaluation, rows).with_columns(
+        head("gold"),
+        head("system"),
+        pl.coalesce("gold.form", "system.form").alias("form"),
+        gather(sentence_names(evaluation.gold), evaluation.comparison.sentence[rows]).alias("sentence.id"),
+    )
+    columns = [
+        Column("sentence.id", "Sentence"),
+        Column("gold.position", "ID", "count"),
+        Column("form", "Word"),
+        Column("gold.head.form", "Gold head"),
+        Column("gold.deprel", "Gold relation"),
+        Column("system.head.form", "Predicted head"),
+        Column("system.deprel", "Predicted relation"),
+        Column("error", "Error"),
+        Column("cause", "Cause"),
+    ]
+    return Sheet(title, columns, frame)
+
+
+def context_of(evaluation: Evaluation, row: int, width: int = 6) -> tuple[str, str, str]:
+    """A word between its neighbours in the sentence."""
+    table = evaluation.comparison
+    side = table.gold if table.in_gold[row] else table.system
+    treebank, word = side.annotated, int(side.word[row])
+    span = treebank.span(int(treebank.sentence[word]))
+    first = max(span.start, word - width)
+    forms = treebank.words["form"].slice(first, min(span.stop, word + width + 1) - first).to_list()
+    return " ".join(forms[: word - first]), forms[word - first], " ".join(forms[word - first + 1 :])
+
+
+def note_sheet(evaluation: Evaluation) -> Sheet:
+    """Every note, in the order of the gold file, with what a treebank's maintainers need to find it."""
+    workspace, gold = evaluation.workspace, evaluation.gold
+    records: list[dict[str, Any]] = []
+    for note in workspace.store.project.notes:
+        place = workspace.anchors.place(note)
+        word = place.word if place else None
+        outdated = note.kind == "verdict" and word is not None and not is_current(evaluation, note, word)
+        arc = None if word is None else f"{gold.words['head'][word]}:{gold.words['deprel'][word]}"
+        records.append(
+            {
+                "kind": KINDS[note.kind],
+                "note": VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text,
+                "form": note.form,
+                "state": "unplaced" if place is None else "outdated" if outdated else "",
+                "sent_id": gold.name_of(place.sentence) if place else note.sent_id,
+                "id": note.word or None if word is None else int(gold.position[word]),
+                "gold_arc": note.gold_arc or arc,
+                "system_arc": note.system_arc,
+                "line": place
+                and (gold.line_of(place.sentence) if word is None else gold.words["line"][word]),
+                "text": note.sentence,
+                "@@uid": note.uid,
+            }
+        )
+    columns = [
+        Column("kind", "Kind"),
+        Column("note", "Note"),
+        Column("form", "Word"),
+        Column(
+            "state",
+            "State",
+            help="Unplaced: its sentence is gone. Outdated: an arc that it judged has changed",
+        ),
+        Column("sent_id", "Sentence"),
+        Column("id", "ID", "count"),
+        Column("gold_arc", "Gold arc", help="Head and label"),
+        Column("system_arc", "Predicted arc", help="Head and label, when the verdict was given"),
+        Column("line", "Line", "count", "In the gold file"),
+        Column("text", "Text"),
+    ]
+    records.sort(key=lambda record: record["line"] or float("inf"))
+    return Sheet.of("Notes", columns, records, signature=workspace.signature())
+
+
+def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:
+    """Each verdict's title, how many scored words have it, and the query that finds them."""
+    tags = dict(current_verdicts(evaluation))
+    counts = Counter(note.text for row, note in tags.items() if evaluation.visible[row])
+    return [(VERDICTS.get(tag, tag), count, equals("verdict", tag)) for tag, count in counts.most_common()]
+
+
+def without_gold_errors(evaluation: Evaluation) -> dict[str, Counts]:
+    """UAS and LAS without the words where the user found the gold wrong. These are not official."""
+    rows = evaluation.select(f"not verdict={GOLD_IS_WRONG}").rows
+    return evaluation.scores.all(rows, [name for name in METRICS if name in ("UAS", "LAS")])

@@ -1,0 +1,29 @@
+"""From a problem's file and line to its sentence and its source text."""
+
+from treeviewer.formats.decoding import source_lines
+from treeviewer.treebank.problems import Problem
+from treeviewer.workspace.workspace import Workspace
+
+
+def place_of(workspace: Workspace, problem: Problem) -> tuple[str | None, int, int | None] | None:
+    """The system that it is about, if any; the gold sentence; and the gold word, if it has one."""
+    if problem.line is None:
+        return None
+    if problem.file == workspace.gold.file:
+        word = workspace.gold.word_at(problem.line)
+        return None, int(workspace.gold.sentence[word]), word
+    for run in workspace.runs:
+        alignment = run.alignment
+        if problem.file == alignment.system.file:
+            word = alignment.system.word_at(problem.line)
+            sentence, partner = int(alignment.home[word]), int(alignment.gold_partner[word])
+            return (run.name, sentence, partner if partner >= 0 else None) if sentence >= 0 else None
+    return None
+
+
+def source_line(workspace: Workspace, problem: Problem) -> str:
+    inputs, line = workspace.inputs, problem.line or 1
+    source = next(
+        one for one in (inputs.gold, *inputs.systems, inputs.train) if one and one.name == problem.file
+    )
+    return source_lines(source, inputs.options.encoding, line, line).get(line, "")[:2000]

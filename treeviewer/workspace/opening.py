@@ -1,0 +1,119 @@
+"""From what a user names (files, folders or a project) to a workspace."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from treeviewer.base.errors import InputError, TreeviewerError
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.formats.reading import ReadOptions
+from treeviewer.formats.source import Source
+from treeviewer.project.file import Setup, TreebankEntry, is_project
+from treeviewer.project.store import Store
+from treeviewer.workspace.inputs import Inputs, stem, unique_names
+from treeviewer.workspace.workspace import Workspace
+
+_NOT_TREEBANKS = re.compile(r"(?i)^(\.|readme|licen[sc]e)|\.(md|json|log|xml|py|sh|treeviewer|pdf|png)$")
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What was asked for. Whatever is given here overrides a project's own settings."""
+
+    gold: str | Source
+    systems: Sequence[str | Source] = ()
+    train: str | Source | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+    k_best: bool = False
+    scoring: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_project(self) -> bool:
+        return isinstance(self.gold, str) and is_project(self.gold)
+
+    def resolve(self, defaults: Scoring | None = None) -> tuple[Inputs, Scoring, Store]:
+        """The files and settings, with nothing read yet but a project."""
+        store, scoring = Store(), defaults or Scoring()
+        named = [name for name in (self.gold, *self.systems, self.train) if name == "-"]
+        if len(named) > 1:
+            raise TreeviewerError("Standard input (-) can stand for only one file. Name the other.")
+        if isinstance(self.gold, str) and self.is_project:
+            store = Store.open(Path(self.gold))
+            inputs, scoring = Inputs.of_setup(store.project.setup, self.gold), store.project.setup.scoring
+            if self.systems:
+                inputs = replace(inputs, systems=tuple(map(Source.of, self.systems)), names=(), treebanks=())
+        elif isinstance(self.gold, str) and os.path.isdir(self.gold) and self.systems:
+            entries = pair_folders(self.gold, [str(system) for system in self.systems])
+            inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
+        else:
+            inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.systems)))
+        given = self.options
+        options = ReadOptions(
+            given.input_format or inputs.options.input_format,
+            given.encoding or inputs.options.encoding,
+            given.strict,
+        )
+        train = Source.of(self.train) if self.train else inputs.train
+        inputs = replace(inputs, options=options, train=train, k_best=self.k_best or inputs.k_best)
+        return inputs, replace(scoring, **self.scoring), store
+
+    def load(self, defaults: Scoring | None = None) -> Workspace:
+        return load_workspace(*self.resolve(defaults))
+
+
+def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another: bool = True) -> Workspace:
+    """A treebank in a table may have a scoring of its own. If it cannot be read, the next is opened."""
+    entries = sorted(inputs.treebanks, key=lambda entry: entry.gold != inputs.gold.path)
+    if not entries or entries[0].gold != inputs.gold.path:
+        return Workspace.load(inputs, scoring, store)
+    failures = []
+    for entry in entries if or_another else entries[:1]:
+        try:
+            workspace = Workspace.load(inputs.at(entry), entry.scoring or scoring, store)
+            return replace(workspace, table_scoring=entry.scoring and scoring)
+        except InputError as error:
+            failures.append(error)
+    raise failures[0]
+
+
+def _files(folder: str) -> dict[str, Path]:
+    try:
+        paths = sorted(Path(os.path.abspath(folder)).iterdir())
+    except OSError as error:
+        cause = f"This is no folder that can be read ({error.strerror})."
+        raise InputError(folder, None, cause, "With a gold folder, give a folder for each system.") from error
+    # Where raw text lies beside a treebank of the same name, the treebank is meant.
+    paths.sort(key=lambda path: path.suffix != ".txt")
+    return {
+        stem(path.name): path for path in paths if path.is_file() and not _NOT_TREEBANKS.search(path.name)
+    }
+
+
+def _code(name: str) -> str:
+    """A treebank's code, as in en_ewt-ud-test."""
+    return re.split(r"[-.]", name)[0]
+
+
+def pair_folders(gold: str, systems: Sequence[str]) -> tuple[TreebankEntry, ...]:
+    """Files pair up by their names without extensions, or else by the start of those, if that is unique."""
+    golds = _files(gold)
+    names = unique_names([os.path.abspath(folder) + ".txt" for folder in systems])
+    outputs = {name: _files(folder) for name, folder in zip(names, systems, strict=True)}
+
+    def partner(name: str, files: dict[str, Path]) -> Path | None:
+        alike = [[other for other in side if _code(other) == _code(name)] for side in (golds, files)]
+        return files.get(name) or (files[alike[1][0]] if len(alike[0]) == len(alike[1]) == 1 else None)
+
+    entries = tuple(
+        TreebankEntry(
+            name, path, {system: file for system, files in outputs.items() if (file := partner(name, files))}
+        )
+        for name, path in sorted(golds.items())
+    )
+    if not any(entry.systems for entry in entries):
+        cause = "No file here has a namesake in a system's folder."
+        raise InputError(gold, None, cause, "Name each system's files as the gold files are named.")
+    return entries

@@ -1,0 +1,390 @@
+"""Several systems on one gold: their ranking, differences, oracle and curve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from treeviewer.analysis.causes import CAUSE_TITLES
+from treeviewer.base import progress
+from treeviewer.base.columns import Mask
+from treeviewer.measures.counts import percent
+from treeviewer.measures.resampling import ROUNDS, SEED
+from treeviewer.measures.significance import TESTS, Difference, Sample, difference, gap_closed, holm
+from treeviewer.query.grouping import group_by
+from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.fields import pair_of
+
+PAIR_METRICS = ("LAS", "UAS", "LA", "CLAS", "MLAS", "BLEX")
+BIASED = "The selection depends on a system's output, which would bias a test. Select by gold fields only."
+_LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The systems under one scoring and selection, on the same sentences."""
+
+    current: Evaluation
+    where: str = ""
+    metric: str = "LAS"
+    seed: int = SEED
+
+    @property
+    def systems(self) -> list[Evaluation]:
+        return self.current.workspace.on_shared_sentences.evaluations
+
+    @property
+    def is_biased(self) -> bool:
+        queries = (self.where, self.current.workspace.scoring.exclude or "")
+        return any(map(self.current.depends_on_system, queries))
+
+    @property
+    def signature(self) -> str:
+        return self.current.workspace.signature(f"rounds:{ROUNDS}", f"seed:{self.seed}")
+
+    def rows(self, system: Evaluation) -> Mask | None:
+        return system.rows_as_in(
+            self.current.workspace.on_shared_sentences.evaluation(self.current.name), self.where
+        )
+
+    def sample(self, system: Evaluation) -> Sample:
+        return system.sample(self.metric, self.rows(system))
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    metric: str
+    result: Difference
+    corrected: dict[str, float | None]
+    reason: str | None
+
+    @property
+    def p(self) -> dict[str, float | None]:
+        return self.result.p or dict.fromkeys(TESTS)
+
+    def to_json(self) -> dict[str, Any]:
+        result = self.result
+        return {
+            "a": self.a,
+            "b": self.b,
+            "metric": self.metric,
+            "difference": result.difference,
+            "interval": result.interval and list(result.interval),
+            "fixed": result.fixed,
+            "broken": result.broken,
+            "error_reduction": result.error_reduction,
+            "smallest_detectable": result.detectable,
+            "p": result.p,
+            "p_holm": result.p and self.corrected,
+            "reason": self.reason,
+        }
+
+    def in_words(self, test: str, pairs: int) -> str:
+        lead, p = self.result.difference, self.corrected[test]
+        if lead is None or p is None:
+            return self.reason or "There are too few words for this test."
+        if not lead:
+            return f"{self.a} and {self.b} have the same {self.metric}."
+        better, worse = (self.b, self.a) if lead > 0 else (self.a, self.b)
+        corrected = f", with Holm's correction for {pairs:,} pairs" * (pairs > 1)
+        chance = "under 0.1%" if p < 0.001 else f"about {p:.1%}"
+        verdict = "so the difference is significant" if p < _LEVEL else "so it may well be chance"
+        return (
+            f"{better} leads {worse} by {abs(lead):.2f} points of {self.metric}. Were they equally "
+            "good, a gap this "
+            f"large would turn up in {chance} of such test sets ({TESTS[test].lower()} "
+            f"test{corrected}), {verdict}."
+        ).replace("t-test test", "t-test")
+
+
+def pairs_of(
+    samples: dict[str, Sample], metric: str, *, seed: int = SEED, reason: str | None = None
+) -> list[Pair]:
+    """Every pair, the later system as b. With a reason against testing, there is no p and no interval."""
+    names = list(combinations(samples, 2))
+    results = [
+        difference(samples[a], samples[b], test=reason is None, seed=seed)
+        for a, b in progress.track(names, "Testing pairs")
+    ]
+    corrected = {test: holm([result.p[test] if result.p else None for result in results]) for test in TESTS}
+    return [
+        Pair(a, b, metric, result, {test: values[at] for test, values in corrected.items()}, reason)
+        for at, ((a, b), result) in enumerate(zip(names, results, strict=True))
+    ]
+
+
+def all_pairs(contest: Contest) -> list[Pair]:
+    contest.current.workspace.require_systems(2)
+    samples = {system.name: contest.sample(system) for system in contest.systems}
+    return pairs_of(samples, contest.metric, seed=contest.seed, reason=BIASED if contest.is_biased else None)
+
+
+def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
+    return interval and f"{interval[0]:{sign}.2f} to {interval[1]:{sign}.2f}"
+
+
+def pair_sheet(
+    pairs: Sequence[Pair], signature: str, test: str = "permutation", about: Pair | None = None
+) -> Sheet:
+    metric = pairs[0].metric
+    columns = [
+        Column("a", "A"),
+        Column("b", "B"),
+        Column("difference", f"{metric}, B − A", "difference", "The difference in points"),
+        Column("interval", "95% interval", help="Of the difference, by the paired bootstrap over sentences"),
+        Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
+        Column("broken", "Broken", "count", "Gold words that only A gets right"),
+        Column("p_holm", "p, Holm", "p", f"The {TESTS[test]} p, corrected for the number of pairs"),
+        Column("permutation", "Permutation", "p", "Two-sided: the systems' sentences are swapped at random"),
+        Column(
+            "bootstrap", "Bootstrap", "p", "One-sided: how often the worse system wins or ties a resample"
+        ),
+        Column(
+            "mcnemar", "McNemar", "p", "Two-sided and exact; takes the words of a sentence as independent"
+        ),
+        Column("t", "t-test", "p", "One-sided, on the sentences' scores as two independent samples"),
+        Column(
+            "error_reduction",
+            "Error reduction",
+            "difference",
+            "The percentage of A's errors that B does without",
+        ),
+        Column(
+            "smallest_detectable",
+            "Detectable",
+            "score",
+            "The smallest difference that this test set can show",
+        ),
+    ]
+    # `change` is by LAS, so only there do these counts lead to their words.
+    changes = {"@": "change=fixed,broken", "@fixed": "change=fixed", "@broken": "change=broken"}
+    changes = changes if metric == "LAS" else {}
+    records = [
+        pair.to_json()
+        | pair.p
+        | changes
+        | {
+            "interval": span(pair.result.interval, "+"),
+            "p_holm": pair.corrected[test],
+            "@@system": pair.b,
+            "@@versus": pair.a,
+        }
+        | {"@@note": pair.in_words(test, len(pairs))}
+        | {"!difference": pair.corrected[test] is not None and (pair.corrected[test] or 0) < _LEVEL}
+        for pair in pairs
+    ]
+    note = (about or pairs[0]).in_words(test, len(pairs))
+    return Sheet.of("Differences between systems", columns, records, note=note, signature=signature)
+
+
+def ranking_sheet(contest: Contest, upper: float | None = None) -> Sheet:
+    metrics = list(dict.fromkeys([contest.metric, "UAS", "LAS", "CLAS", "MLAS", "BLEX"]))
+    records: list[dict[str, Any]] = []
+    for system in progress.track(contest.systems, "Ranking systems"):
+        rows, comparison = contest.rows(system), system.comparison
+        counts = system.scores.all(slice(None) if rows is None else rows, metrics)
+        parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
+        records.append(
+            {name: found.f1 for name, found in counts.items()}
+            | {
+                "name": system.name,
+                "@@system": system.name,
+                "@parsed": "sentence.parsed=true",
+                "@on_parsed": "sentence.parsed=true",
+            }
+            | {"bounds": None if contest.is_biased else contest.sample(system).interval(contest.seed)}
+            | {"parsed": percent(int(comparison.parsed.sum()), len(comparison.parsed))}
+            | {
+                "on_parsed": system.scores.counts(
+                    contest.metric, parsed if rows is None else parsed & rows
+                ).f1
+            }
+        )
+    first = records[0][contest.metric]
+    for record in records:
+        score = record[contest.metric]
+        record["interval"] = span(record["bounds"])
+        record["gap"] = (
+            None if upper is None or first is None or score is None else gap_closed(first, score, upper)
+        )
+        record |= {f"!{name}": record[name] == max(other[name] or 0 for other in records) for name in metrics}
+    records.sort(key=lambda record: -(record[contest.metric] or 0))
+    columns = [
+        Column("name", "System"),
+        Column(contest.metric, contest.metric, "score", "F1"),
+        Column("interval", "95% interval", help="By the bootstrap over sentences"),
+        *(Column(name, name, "score", "F1") for name in metrics[1:]),
+        Column(
+            "parsed", "Fully parsed", "score", "The percentage of gold sentences that it made a full tree of"
+        ),
+        Column("on_parsed", f"{contest.metric} on those", "score", "Its score on those sentences alone"),
+    ]
+    if upper is not None:
+        columns.append(
+            Column("gap", "Gap closed", "difference", f"Percent of the way from the first system to {upper}")
+        )
+    names = [record["name"] for record in records]
+    series = Series(
+        contest.metric,
+        [r[contest.metric] for r in records],
+        [Link(system=n) for n in names],
+        [r["bounds"] for r in records],
+    )
+    chart = Chart("bars", names, [series], "System", f"{contest.metric} (%)")
+    return Sheet.of(
+        "Systems", columns, records, note=BIASED * contest.is_biased, signature=contest.signature, chart=chart
+    )
+
+
+def curve_sheet(contest: Contest) -> Sheet:
+    """The systems in the order in which they were given, such as epochs or training sizes."""
+    metrics = list(dict.fromkeys([contest.metric, "UAS", "LAS"]))
+    records = [
+        {"name": system.name, "@@system": system.name}
+        | {name: replace(contest, metric=name).sample(system).score for name in metrics}
+        for system in progress.track(contest.systems, "Scoring")
+    ]
+    names = [system.name for system in contest.systems]
+    sheet = Sheet.of(
+        "Curve", [Column("name", "System"), *(Column(name, name, "score", "F1") for name in metrics)], records
+    )
+    series = [Series(name, sheet.frame[name].to_list(), [Link(system=n) for n in names]) for name in metrics]
+    return replace(sheet, chart=Chart("lines", names, series, "System", "Score (%)"))
+
+
+def change_sheet(contest: Contest, name: str) -> Sheet:
+    """Fixed and broken words by `gold.rel`, or by the cause of the error that was fixed or made."""
+    before, after = pair_of(contest.current)
+    records: dict[str, dict[str, Any]] = {}
+    for change, table in (("fixed", before), ("broken", after)):
+        rows = np.zeros(len(table.comparison), bool)
+        rows[: len(table.gold)] = contest.current.select(f"change={change}").rows[: len(table.gold)]
+        if (chosen := table.rows_as_in(contest.current, contest.where)) is not None:
+            rows &= chosen
+        grouping = group_by(table, [name], rows)
+        for (key, query), count in zip(
+            grouping.frame["key", "query"].rows(), grouping.count(rows).tolist(), strict=True
+        ):
+            record = records.setdefault(
+                key, {"key": CAUSE_TITLES[key] if name == "cause" else key, "fixed": 0, "broken": 0}
+            )
+            record[change] = count
+            for other, system in (("fixed", before), ("broken", after)):
+                # Seen from the system that has the error, the other one is where `change` starts.
+                swapped = name == "cause" and system is before
+                record[f"@{other}"] = f"{query} change={'broken' if swapped else other}"
+                record[f"@@system:{other}"] = before.name if swapped else after.name
+                record[f"@@versus:{other}"] = after.name if swapped else before.name
+            record |= {"@": f"{query} change=fixed,broken", "@@system": after.name, "@@versus": before.name}
+    ordered = sorted(records.values(), key=lambda record: -record["fixed"] - record["broken"])
+    columns = [
+        Column("key", "Cause" if name == "cause" else "Gold relation"),
+        Column("fixed", "Fixed", "count", f"Gold words that only {after.name} gets right"),
+        Column("broken", "Broken", "count", f"Gold words that only {before.name} gets right"),
+        Column("net", "Net", "count", "Fixed minus broken"),
+    ]
+    title = f"From {before.name} to {after.name}"
+    sheet = Sheet.of(
+        title,
+        columns,
+        (record | {"net": record["fixed"] - record["broken"]} for record in ordered),
+        note=f"{title}.",
+    )
+    top = range(min(len(ordered), 14))
+    series = [
+        Series(key.title(), [ordered[at][key] for at in top], [sheet.link(at, key) for at in top])
+        for key in ("fixed", "broken")
+    ]
+    return replace(
+        sheet, chart=Chart("bars", [ordered[at]["key"] for at in top], series, columns[0].title, "Words")
+    )
+
+
+def agreement_sheet(contest: Contest) -> Sheet:
+    count = len(contest.systems)
+    entries = {
+        "All agree, against the gold (likely faults in the gold)": f"systems.agree=true systems.wrong={count}"
+    }
+    entries |= {
+        f"Wrong in {wrong} of {count} systems": f"systems.wrong={wrong}" for wrong in range(count, -1, -1)
+    }
+    scope = contest.current.select(contest.where).rows
+    records = [
+        {"key": key, "words": int((contest.current.select(query).rows & scope).sum()), "@": query}
+        for key, query in entries.items()
+    ]
+    columns = [
+        Column("key", "Gold words"),
+        Column("words", "Count", "count", "Scored gold words, by head and label"),
+    ]
+    return Sheet.of("Agreement between systems", columns, records)
+
+
+def oracle_sheet(contest: Contest) -> Sheet:
+    """The best that could be chosen among the first k candidates, or else among the first k systems."""
+    current = contest.current
+    workspace, ranks = current.workspace, current.run.candidates
+    runs = [replace(current.run, alignment=alignment) for alignment in ranks]
+    records: list[dict[str, Any]] = []
+    best: Sample | None = None
+    for k in progress.track(range(len(ranks) or len(contest.systems)), "Finding the oracle"):
+        system = (
+            Evaluation(workspace, runs[k], workspace.comparison(runs[k])) if ranks else contest.systems[k]
+        )
+        rows = system.rows_as_in(current, contest.where) if ranks else contest.rows(system)
+        sample = system.sample(contest.metric, rows)
+        if best is None:
+            best, gold = (
+                sample,
+                system.scores.counts(contest.metric, slice(None) if rows is None else rows).gold,
+            )
+        wins = sample.correct > best.correct
+        found = np.logical_or(np.asarray(best.right), np.asarray(sample.right))
+        best = Sample(
+            np.where(wins, sample.correct, best.correct),
+            np.where(wins, sample.total, best.total),
+            best.beyond,
+            found,
+        )
+        name = f"{current.name}, rank {k + 1}" if ranks else system.name
+        records.append(
+            {
+                "k": k + 1,
+                "name": name,
+                "own": sample.score,
+                "oracle": best.score,
+                "found": percent(int(found.sum()), gold),
+            }
+            | {"@@system": current.name if ranks else system.name}
+        )
+    first, upper = records[0]["own"], records[-1]["oracle"]
+    for record in records:
+        record["gap"] = (
+            None if None in (first, upper, record["own"]) else gap_closed(first, record["own"], upper)
+        )
+    columns = [
+        Column("k", "k", "count", "How many candidates are chosen from"),
+        Column("name", "Candidate"),
+        Column("own", contest.metric, "score", "The score of the k-th candidate alone"),
+        Column("oracle", "Oracle", "score", "With the best of the first k trees for each sentence"),
+        Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
+        Column(
+            "gap",
+            "Gap closed",
+            "difference",
+            "Percent of the way from the first candidate to the oracle of all",
+        ),
+    ]
+    links = [Link(system=record["@@system"]) for record in records]
+    series = [
+        Series(column.title, [record[column.key] for record in records], links) for column in columns[3:5]
+    ]
+    chart = Chart(
+        "lines", [str(record["k"]) for record in records], series, "Candidates", f"{contest.metric} (%)"
+    )
+    return Sheet.of("Oracle", columns, records, chart=chart)

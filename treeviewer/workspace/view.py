@@ -1,0 +1,99 @@
+"""One gold sentence with the systems' trees, as plain data for drawing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from treeviewer.project.notes import Note
+
+NO_ROW = -1
+CELLS = {"lemma": "Lemma", "upos": "UPOS", "xpos": "XPOS", "feats": "Features"}
+
+
+class Status(Enum):
+    """In the order of the legend, by what it calls them."""
+
+    MISSED = "gold arc missed"
+    HEAD = "wrong head"
+    LABEL = "wrong label"
+    UNALIGNED = "unaligned"
+    CORRECT = "correct"
+    UNSCORED = "not scored"
+
+    @property
+    def is_error(self) -> bool:
+        return self not in (Status.CORRECT, Status.UNSCORED)
+
+
+@dataclass(frozen=True)
+class Word:
+    row: int
+    """Its row in the current system's table, which is the same in every tree for one gold word."""
+    form: str
+    start: float
+    end: float
+    """Its stretch on an axis that all trees share. Gold word n stands on n-1 to n."""
+    status: Status = Status.CORRECT
+    cells: Mapping[str, str] = field(default_factory=dict)
+    differs: frozenset[str] = frozenset()
+    matched: bool = False
+
+
+@dataclass(frozen=True)
+class Arc:
+    dependent: int
+    head: int | None
+    """Both are places among the tree's words. No head is drawn for a root or a stub."""
+    label: str
+    status: Status
+    stub: str = ""
+    """What stands in for a head that is not in the picture."""
+    on_path: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"{self.label} ← {self.stub}" if self.stub else self.label
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """A multiword token, an MWE or a semantic role, under its words."""
+
+    members: tuple[int, ...]
+    label: str
+    kind: str
+    status: Status = Status.CORRECT
+
+
+@dataclass(frozen=True)
+class Tree:
+    name: str
+    words: tuple[Word, ...]
+    arcs: tuple[Arc, ...]
+    brackets: tuple[Bracket, ...] = ()
+    breaks: tuple[int, ...] = ()
+    """The words before which the system starts a new sentence."""
+    scores: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A note in its sentence, at a stretch of the shared axis unless it is on the whole."""
+
+    note: Note
+    text: str
+    row: int | None = None
+    start: float = 0
+    end: float = 0
+
+
+@dataclass(frozen=True)
+class SentenceView:
+    sentence: int
+    name: str
+    trees: tuple[Tree, ...]
+    """The gold first."""
+    right_to_left: bool = False
+    marks: tuple[Mark, ...] = ()
+    caption: str = ""
+    signature: str = ""

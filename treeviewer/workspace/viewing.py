@@ -1,0 +1,177 @@
+"""Building the view of one sentence from the tables."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby
+from typing import Any
+
+import numpy as np
+
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.comparison.table import Side
+from treeviewer.project.notes import VERDICTS, Note
+from treeviewer.treebank.shape import NO_HEAD, ROOT
+from treeviewer.workspace.enhanced_view import with_enhanced_graphs
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.verdicts import is_current
+from treeviewer.workspace.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
+
+# Gold words stop short of their neighbours, which leaves room for a word that only the system has.
+_INSET = 0.01
+
+
+def sentence_view(
+    current: Evaluation,
+    sentence: int,
+    *,
+    others: Sequence[Evaluation] = (),
+    matches: Mask | None = None,
+    enhanced: bool = False,
+    extra_notes: Sequence[Note] = (),
+) -> SentenceView:
+    gold = current.gold
+    shown = [] if current.is_alone else [current, *others]
+    builders = [_TreeBuilder(current, current.comparison.gold, sentence, matches, True)]
+    builders += [_TreeBuilder(one, one.comparison.system, sentence, matches, one is current) for one in shown]
+    trees = [builder.tree() for builder in builders]
+    if enhanced:
+        trees = with_enhanced_graphs(trees, [(one.evaluation, one.side, one.words) for one in builders])
+    directions = Counter(unicodedata.bidirectional(c) for word in trees[0].words for c in word.form)
+    marks = list(_marks(current, sentence, extra_notes))
+    return SentenceView(
+        sentence,
+        gold.name_of(sentence),
+        tuple(trees),
+        right_to_left=2 * (directions["R"] + directions["AL"]) > directions["L"],
+        marks=tuple(mark for mark in marks if mark.note.kind != "caption"),
+        caption=next((mark.text for mark in reversed(marks) if mark.note.kind == "caption"), ""),
+        signature="" if current.is_alone else current.workspace.signature(),
+    )
+
+
+def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> Iterator[Mark]:
+    workspace, span = current.workspace, current.gold.span(sentence)
+    for note in (*workspace.store.project.notes, *extra_notes):
+        place = workspace.anchors.place(note)
+        if place is None or place.sentence != sentence:
+            continue
+        if place.word is None:
+            yield Mark(note, note.text)
+        elif note.kind != "verdict" or is_current(current, note, place.word):
+            text = VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text
+            start = place.word - span.start
+            yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
+
+
+def status_of(evaluation: Evaluation, row: int, *, in_gold: bool) -> Status:
+    table = evaluation.comparison
+    if not table.scored[row]:
+        return Status.UNSCORED
+    if table.right[row] or evaluation.is_alone:
+        return Status.CORRECT
+    if not table.aligned[row]:
+        return Status.UNALIGNED
+    return Status.MISSED if in_gold else Status.LABEL if table.right_head[row] else Status.HEAD
+
+
+class _TreeBuilder:
+    def __init__(
+        self, evaluation: Evaluation, side: Side, sentence: int, matches: Mask | None, current: bool
+    ) -> None:
+        self.evaluation, self.side, self.sentence, self.matches = evaluation, side, sentence, matches
+        self.current = current
+        table = evaluation.comparison
+        self.is_gold = side is table.gold
+        self.span = evaluation.gold.span(sentence)
+        self.words: Ints = np.array(self.span) if self.is_gold else table.alignment.system_words(sentence)
+        self.rows: list[int] = (self.words if self.is_gold else table.system_row[self.words]).tolist()
+        self.cells: list[dict[str, Any]] = side.trees.words[self.words].to_dicts()
+        self.index = {word: index for index, word in enumerate(self.words.tolist())}
+
+    def tree(self) -> Tree:
+        statuses = [status_of(self.evaluation, row, in_gold=self.is_gold) for row in self.rows]
+        gold_cells = self.evaluation.gold.words.slice(self.span.start, len(self.span)).to_dicts()
+        stretches = self._stretches([len(cells["form"]) for cells in gold_cells])
+        words = []
+        for row, cells, status, stretch in zip(self.rows, self.cells, statuses, stretches, strict=True):
+            expected = gold_cells[row - self.span.start] if row in self.span else cells
+            differs = frozenset(
+                name for name in CELLS if expected[name] not in (cells[name], "_" * (name == "lemma"))
+            )
+            key = row if self.current or row in self.span else NO_ROW
+            matched = self.matches is not None and key != NO_ROW and bool(self.matches[key])
+            words.append(
+                Word(
+                    key,
+                    cells["form"],
+                    *stretch,
+                    status,
+                    {name: cells[name] for name in CELLS},
+                    differs,
+                    matched,
+                )
+            )
+        arcs = tuple(self._arc(index, status) for index, status in enumerate(statuses))
+        name = "Gold" if self.is_gold else self.evaluation.name
+        return Tree(name, tuple(words), arcs, tuple(self._brackets()), self._breaks(), self._scores())
+
+    def _stretches(self, gold_sizes: list[int]) -> list[tuple[float, float]]:
+        """An aligned word stands on its gold word. The others share out the gold text between those."""
+        first, size = self.span.start, len(self.span)
+        result: list[tuple[float, float]] = []
+        for aligned, group in groupby(range(len(self.rows)), lambda index: self.rows[index] in self.span):
+            run = list(group)
+            if aligned:
+                result += [(self.rows[i] - first + _INSET, self.rows[i] - first + 1 - _INSET) for i in run]
+                continue
+            low = self.rows[run[0] - 1] - first + 1 if run[0] else 0
+            high = max(self.rows[run[-1] + 1] - first if run[-1] + 1 < len(self.rows) else size, low)
+            covered = [0, *accumulate(gold_sizes[low:high])]
+            cuts = np.array([0, *accumulate(len(self.cells[i]["form"]) for i in run)], float)
+            if low == high:
+                edges, inset = low - _INSET / 2 + _INSET * cuts / cuts[-1], 0.0
+            else:
+                edges = np.interp(cuts * covered[-1] / cuts[-1], covered, range(low, high + 1))
+                inset = min(_INSET, float(np.diff(edges).min()) / 4)
+            result += [
+                (start + inset, end - inset)
+                for start, end in zip(edges[:-1].tolist(), edges[1:].tolist(), strict=True)
+            ]
+        return result
+
+    def _arc(self, index: int, status: Status) -> Arc:
+        trees, word = self.side.trees, int(self.words[index])
+        parent, arc = int(trees.parent[word]), Arc(index, None, self.cells[index]["deprel"], status)
+        if parent == ROOT:
+            return arc
+        if parent in (NO_HEAD, word):
+            return replace(arc, stub="no head" if parent == NO_HEAD else "itself")
+        if parent in self.index:
+            return replace(arc, head=self.index[parent])
+        form = trees.words["form"][parent]
+        return replace(arc, stub=f"{form} (earlier)" if parent < word else f"{form} (later)")
+
+    def _brackets(self) -> Iterator[Bracket]:
+        annotated = self.side.annotated
+        tokens = annotated.multiword_token[self.words].tolist()
+        for token, members in groupby(range(len(tokens)), tokens.__getitem__):
+            if token >= 0:
+                yield Bracket(tuple(members), annotated.multiword_tokens["form"][token], "token")
+        units = self.side.mwes.unit[self.words].tolist()
+        inside = sorted((index for index, unit in enumerate(units) if unit >= 0), key=units.__getitem__)
+        for _, group in groupby(inside, units.__getitem__):
+            words = tuple(group)
+            yield Bracket(words, self.side.mwes.category[int(self.words[words[0]])] or "MWE", "mwe")
+
+    def _breaks(self) -> tuple[int, ...]:
+        opens = self.side.trees.position[self.words] == 1
+        return tuple(index for index in np.flatnonzero(opens).tolist() if index)
+
+    def _scores(self) -> str:
+        if self.is_gold:
+            return ""
+        rows = self.evaluation.sentence_rows(self.sentence)
+        scores = {name: self.evaluation.scores.counts(name, rows).f1 for name in ("UAS", "LAS")}
+        return "  ".join(f"{name} {score:.1f}" for name, score in scores.items() if score is not None)
