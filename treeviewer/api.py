@@ -117,7 +117,7 @@ class Result:
 
     @property
     def signature(self) -> str:
-        return self._workspace.signature()
+        return self._evaluation.signature
 
     @property
     def problems(self) -> list[Problem]:

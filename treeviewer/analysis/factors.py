@@ -73,10 +73,10 @@ def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: s
         Column("key", title),
         Column("gold", "Gold", "count", "How many have this value in the gold"),
         Column("recall", "Recall", "score", "The share of those that is right"),
-        Column("recall_interval", "Recall, 95%", help=_INTERVAL_HELP),
+        Column("recall_interval", "Recall, 95%", "figure", _INTERVAL_HELP),
         Column("system", "System", "count", "How many have this value in the system's output"),
         Column("precision", "Precision", "score", "The share of those that is right"),
-        Column("precision_interval", "Precision, 95%", help=_INTERVAL_HELP),
+        Column("precision_interval", "Precision, 95%", "figure", _INTERVAL_HELP),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
     ]
     frame = breakdown.frame
@@ -144,7 +144,7 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
         ),
         Column("UAS", "UAS", "score", "Right heads, as F1"),
         Column("LAS", "LAS", "score", "Right heads and labels, as F1"),
-        Column("interval", f"{metric}, 95%", help=_INTERVAL_HELP),
+        Column("interval", f"{metric}, 95%", "figure", _INTERVAL_HELP),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label"),
         Column("lost", "LAS points lost", "score", "Those, over all scored gold words"),
     ]

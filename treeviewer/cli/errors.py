@@ -25,11 +25,11 @@ def run(options: argparse.Namespace) -> int:
     if options.notes:
         print_sheets([note_sheet(system)], options.format, workspace.problems)
     elif options.format == "json":
-        document = {"signature": workspace.signature(), "system": system.name, "sentences": sentences}
+        document = {"signature": system.signature, "system": system.name, "sentences": sentences}
         print_json({**document, "words": errors_json(system, rows)}, workspace.problems, options.where)
     else:
         title = f"Errors of {system.name}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
         print_sheets(
-            [signed(word_sheet(system, rows, title), workspace.signature(), options.where)], options.format
+            [signed(word_sheet(system, rows, title), system.signature, options.where)], options.format
         )
     return 0

@@ -93,7 +93,7 @@ def _entry(
     return entry
 
 
-def _joined(sheets: dict[str, Sheet]) -> Sheet:
+def _joined(sheets: dict[str, Sheet], signature: str) -> Sheet:
     """One table for several systems, with their names in a first column."""
     first = next(iter(sheets.values()))
     if len(sheets) == 1:
@@ -102,7 +102,11 @@ def _joined(sheets: dict[str, Sheet]) -> Sheet:
     frames = (sheet.frame.select(*keys, pl.lit(name).alias("of system")) for name, sheet in sheets.items())
     title = first.title.removesuffix(f", {next(iter(sheets))}")
     return replace(
-        first, title=title, columns=[Column("of system", "Name"), *first.columns], frame=pl.concat(frames)
+        first,
+        title=title,
+        columns=[Column("of system", "Name"), *first.columns],
+        frame=pl.concat(frames),
+        signature=signature,
     )
 
 
@@ -112,8 +116,10 @@ def _sheets(
     results: dict[str, dict[str, Counts]],
     options: argparse.Namespace,
 ) -> list[Sheet]:
+    signature = current.workspace.signature()
+
     def of_all(name: str) -> Sheet:
-        return _joined({system.name: tables.sheet_for(name, system, options) for system in rows})
+        return _joined({system.name: tables.sheet_for(name, system, options) for system in rows}, signature)
 
     if options.table:
         return [
@@ -125,9 +131,10 @@ def _sheets(
             {
                 one.name: factor_sheet(one, options.by, mask, labelled=labelled).complete()
                 for one, mask in rows.items()
-            }
+            },
+            signature,
         )
     else:
         main = metric_sheet(results)
     slower = ["trees", "features", *["mwes"] * (not options.where)] * options.all
-    return [signed(main, current.workspace.signature(), options.where), *map(of_all, slower)]
+    return [signed(main, signature, options.where), *map(of_all, slower)]

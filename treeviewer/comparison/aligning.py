@@ -1,6 +1,7 @@
 """Aligning two treebanks: as the official scorer does where their texts agree, and with repairs where not."""
 
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 import polars as pl
@@ -222,17 +223,17 @@ def _report(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         np.flatnonzero(lacking == gold.lengths),
         np.flatnonzero((lacking > 0) & (lacking < gold.lengths)),
     )
-    about_gold = log.about(gold.file)
+    about_gold, name = log.about(gold.file), PurePath(system.file).name
     advice = "Its words count as wrong; --sentences common leaves it out."
     cases = (
-        (gold.line_of(s), f"Sentence {quoted(gold.name_of(s))} is missing from {system.file}. {advice}")
+        (gold.line_of(s), f"Sentence {quoted(gold.name_of(s))} is missing from {name}. {advice}")
         for s in absent.tolist()
     )
     about_gold.repaired_all("Missing sentence", len(absent), cases, _COMMON_ONLY)
     cases = (
         (
             gold.line_of(s),
-            f"{system.file} lacks {counted(lacking[s], 'word')} of this sentence, which count as wrong.",
+            f"{name} lacks {counted(lacking[s], 'word')} of this sentence, which count as wrong.",
         )
         for s in partial.tolist()
     )

@@ -289,8 +289,6 @@ def _preamble(unicode: bool, scripts: list[str]) -> Iterator[str]:
     for script in scripts:
         _, font, features = _SCRIPTS[script]
         text = r"\beginR #1\endR" if script in ("hebrew", "arabic") else "#1"
-        yield (
-            rf"\newfontfamily\tv{script}font[{features}]{{{font}}}\newcommand{{\tv{script}}}[1]{{{{\tv{script}font "
-            rf"{text}}}}}"
-        )
+        yield rf"\newfontfamily\tv{script}font[{features}]{{{font}}}"
+        yield rf"\newcommand{{\tv{script}}}[1]{{{{\tv{script}font {text}}}}}"
     yield r"\begin{document}%"

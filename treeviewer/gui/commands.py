@@ -95,7 +95,7 @@ def save_words(window: "Window") -> None:
     def make() -> Sheet:
         return signed(
             word_sheet(state.evaluation, state.words, "Words"),
-            state.workspace.signature(),
+            state.evaluation.signature,
             state.selection.query,
         )
 

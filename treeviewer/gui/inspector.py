@@ -43,6 +43,8 @@ class Inspector(QWidget):
         self.fields.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = row(self.explanation, self.fields, spacing=14)
         layout.setContentsMargins(7, 1, 4, 0)
+        layout.setStretch(0, 4)
+        layout.setStretch(1, 5)
         self.setLayout(layout)
         self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
         for signal in (session.moved, session.pointed, session.notes_changed, session.looks_changed):
@@ -106,7 +108,8 @@ class Inspector(QWidget):
                     if not line or not at
                     else f"color: {theme['head']}; font-weight: bold" * (differs[at] and line == 2)
                 )
-                shortened = value if len(value) <= longest else value[: longest - 1] + "…"
+                room = max(longest, 18) if at < 4 else longest
+                shortened = value if len(value) <= room else value[: room - 1] + "…"
                 return (
                     f'<td style="padding-right: 9px; white-space: pre; {style}">'
                     f"\u200e{_text(shortened)}\u200e</td>"
@@ -119,7 +122,7 @@ class Inspector(QWidget):
             return '<table cellspacing="0">' + "".join(f"<tr>{line}</tr>" for line in cells) + "</table>"
 
         # Long features are shortened until the table fits; the tooltip has them whole.
-        for longest in (70, 40, 24, 14, 9):
+        for longest in (70, 48, 32, 22, 14, 9):
             self.fields.setHtml(table(longest))
             if self.fields.document().idealWidth() <= self.fields.viewport().width():
                 break

@@ -29,6 +29,7 @@ from treeviewer.gui.widgets import column
 from treeviewer.query.syntax import QueryError
 
 SIZE = (1440, 900)
+_TITLE_BAR = 40
 
 
 class Window(QMainWindow):
@@ -121,7 +122,10 @@ class Window(QMainWindow):
     def _restore(self) -> None:
         preferences, room = self.session.preferences, self.screen().availableSize()
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode())):
-            self.resize(*(map(min, SIZE, (room.width(), room.height())) if self._remember else SIZE))
+            self.resize(*SIZE)
+            if self._remember and (room.width() < SIZE[0] or room.height() < SIZE[1] + _TITLE_BAR):
+                self.resize(room * 0.9)
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         for splitter, state in zip((self.split, self.panels), preferences.splitters, strict=False):
             splitter.restoreState(QByteArray.fromBase64(str(state).encode()))
 
@@ -164,11 +168,9 @@ class Window(QMainWindow):
                 answers = {
                     offer.label: lambda: self.session.change_scoring(**{offer.option: offer.value})
                 } | answers
-            first = group.examples[0].message.replace(
-                str(PurePath(self.session.current.evaluation.run.source.name).parent) + "/", ""
-            )
+            more = f" ({group.count - 1:,} more like it)" * (group.count > 1)
             self.banner.tell(
-                "files", f"{group.kind}{f' ({group.count:,})' * (group.count > 1)}: {first}", answers
+                "files", f"{PurePath(group.file).name}: {group.examples[0].message}{more}", answers
             )
 
     def _explain_query(self, error: QueryError) -> None:

@@ -31,7 +31,7 @@ class Column:
 
     def show(self, value: Any) -> str:
         if value is None:
-            return "" if self.kind == "text" else "n/a"
+            return "" if self.kind in ("text", "figure") else "n/a"
         if self.kind == "p":
             return f"{value:.4f}" if value >= 0.0001 else "<0.0001"
         return format(

@@ -96,7 +96,8 @@ class Analysis:
             raise TreeviewerError(f"The table {self.name} is of the whole corpus. Leave out --where.")
         defaults = {option.key: next(iter(option.choices(workspace)), "") for option in self.options}
         sheet = self.compute(replace(request, options=defaults | dict(request.options)))
-        return signed(sheet, workspace.signature(), request.where)
+        signature = workspace.signature() if self.tab == "Systems" else request.evaluation.signature
+        return signed(sheet, signature, request.where)
 
 
 def signed(sheet: Sheet, signature: str, where: str = "") -> Sheet:

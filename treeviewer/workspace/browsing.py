@@ -234,5 +234,5 @@ class State:
             columns,
             records,
             note=note,
-            signature=self.workspace.signature(),
+            signature=self.evaluation.signature,
         )

@@ -76,6 +76,10 @@ class Evaluation(WordTable):
         return all(map(WordTable(comparison).find, field_names(query)))
 
     @property
+    def signature(self) -> str:
+        return self.workspace.signature(of=self.run)
+
+    @property
     def is_alone(self) -> bool:
         """Whether this is the gold compared with itself."""
         return not self.workspace.runs

@@ -134,7 +134,7 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
         wrong = {"head": not table.right_head[row], "deprel": not table.right_label[row]}.get(
             name, values[0] != values[1]
         )
-        if set(values) - {"_", ""} or name == "form":
+        if set(values) - {"_", "", "SpaceAfter=No"} or name == "form":
             fields.append(
                 (title, *values, bool(wrong and table.aligned[row]) and name not in ("deps", "misc"))
             )

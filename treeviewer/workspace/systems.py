@@ -136,7 +136,9 @@ def pair_sheet(
         Column("a", "A"),
         Column("b", "B"),
         Column("difference", f"{metric}, B − A", "difference", "The difference in points"),
-        Column("interval", "95% interval", help="Of the difference, by the paired bootstrap over sentences"),
+        Column(
+            "interval", "95% interval", "figure", "Of the difference, by the paired bootstrap over sentences"
+        ),
         Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
         Column("broken", "Broken", "count", "Gold words that only A gets right"),
         Column("p_holm", "p, Holm", "p", f"The {TESTS[test]} p, corrected for the number of pairs"),
@@ -217,7 +219,7 @@ def ranking_sheet(contest: Contest, upper: float | None = None) -> Sheet:
     columns = [
         Column("name", "System"),
         Column(contest.metric, contest.metric, "score", "F1"),
-        Column("interval", "95% interval", help="By the bootstrap over sentences"),
+        Column("interval", "95% interval", "figure", "By the bootstrap over sentences"),
         *(Column(name, name, "score", "F1") for name in metrics[1:]),
         Column(
             "parsed", "Fully parsed", "score", "The percentage of gold sentences that it made a full tree of"

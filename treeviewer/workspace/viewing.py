@@ -47,7 +47,7 @@ def sentence_view(
         right_to_left=2 * (directions["R"] + directions["AL"]) > directions["L"],
         marks=tuple(mark for mark in marks if mark.note.kind != "caption"),
         caption=next((mark.text for mark in reversed(marks) if mark.note.kind == "caption"), ""),
-        signature="" if current.is_alone else current.workspace.signature(),
+        signature="" if current.is_alone else current.signature,
     )
 
 

@@ -129,8 +129,11 @@ class Workspace:
         """Tells a gold file by its words, wherever it has been moved."""
         return digest("\t".join(self.gold.words["form"].head(2000).to_list()) + str(len(self.gold)))
 
-    def signature(self, *more: str) -> str:
-        """The settings behind the scores. Beyond the first three, only those that are not the default."""
+    def signature(self, *more: str, of: Run | None = None) -> str:
+        """The settings behind the scores. Beyond three, only those that are not the default.
+
+        It is for all systems, unless it is `of` one.
+        """
         scoring = self.scoring
         source = mwe_source(self.gold, scoring)
         parts = [
@@ -142,15 +145,13 @@ class Workspace:
             scoring.sentences != "all" and f"sentences:{scoring.sentences}",
             scoring.exclude and f"exclude:{scoring.exclude}",
             self.inputs.k_best and "k-best:yes",
-            self.is_repaired and "repaired:yes",
+            self.is_repaired(of) and "repaired:yes",
             *more,
             f"version:{__version__}",
         ]
         return "|".join(part for part in parts if isinstance(part, str) and part)
 
-    @property
-    def is_repaired(self) -> bool:
-        read = (
-            group for run in self.runs for group in run.alignment.system.problems + run.alignment.problems
-        )
+    def is_repaired(self, of: Run | None = None) -> bool:
+        alignments = (run.alignment for run in ([of] if of else self.runs))
+        read = (group for one in alignments for group in one.system.problems + one.problems)
         return any(group.repair for group in (*self.gold.problems, *read))
