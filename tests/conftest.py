@@ -1,4 +1,6 @@
+import json
 import os
+from dataclasses import dataclass
 
 # Without a display, Qt would abort the whole run.
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("TREEVIEWER_TEST_PLATFORM", "offscreen")
@@ -16,3 +18,27 @@ settings.load_profile("seeded")
 def own_folders(tmp_path, monkeypatch):
     """No test sees or changes the settings and notes of whoever runs it."""
     monkeypatch.setenv("TREEVIEWER_HOME", str(tmp_path / "home"))
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs the command line in this process."""
+    from treeviewer.cli.main import main
+
+    def command(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return command

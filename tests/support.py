@@ -1,5 +1,6 @@
 """What many tests need: the corpus, and small treebanks written in a line."""
 
+import io
 import os
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,8 @@ from treeviewer.comparison.scoring import Scoring
 from treeviewer.comparison.table import Comparison
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
+from treeviewer.measures.official import Scores
+from treeviewer.workspace.opening import Opening
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"
@@ -51,3 +54,45 @@ def read(content, is_gold=True):
 
 def compare(gold, system, **scoring):
     return Comparison(align(read(gold), read(system, is_gold=False)), Scoring(**scoring))
+
+
+def workspace(gold, *systems, train=None, **scoring):
+    """From paths or from text."""
+
+    def source(content, name):
+        return Source.of(content) if isinstance(content, Path) else Source.from_text(content, name)
+
+    sources = [source(system, f"system{number}") for number, system in enumerate(systems, 1)]
+    return Opening(source(gold, "gold"), sources, train and source(train, "train"), scoring=scoring).load()
+
+
+def sample(name):
+    return SAMPLES / f"{name}.conllu"
+
+
+def blocks(path):
+    """A file's sentences as texts, each with its blank line."""
+    return [block + "\n\n" for block in path.read_text("utf-8").strip("\n").split("\n\n")]
+
+
+def with_cells(text, change):
+    """The text with every row's list of cells passed through a function."""
+    lines = ("\t".join(change(line.split("\t"))) if line[:1].isdigit() else line for line in text.split("\n"))
+    return "\n".join(lines)
+
+
+def official(gold, system):
+    """The official scorer's correct, gold and system counts for two texts."""
+    from udtools import udeval
+
+    options = dict.fromkeys(
+        "no_gapping no_shared_parents_in_coordination no_shared_dependents_in_coordination no_control "
+        "no_external_arguments_of_relative_clauses no_case_info no_empty_nodes multiple_roots_okay".split(),
+        False,
+    )
+    files = (udeval.load_conllu(io.StringIO(text), "text", options) for text in (gold, system))
+    return {name: (s.correct, s.gold_total, s.system_total) for name, s in udeval.evaluate(*files).items()}
+
+
+def counts(comparison, names=None):
+    return {name: (c.correct, c.gold, c.system) for name, c in Scores(comparison).all(names=names).items()}

@@ -1,0 +1,26 @@
+import csv
+import io
+
+from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.sheets.writing import as_csv, as_html, as_markdown, as_text
+
+COLUMNS = [Column("form", "Form"), Column("change", "Change", "difference")]
+
+
+def sheet(*forms):
+    return Sheet.of("Words", COLUMNS, [{"form": form, "change": -1.5} for form in forms], signature="a|b")
+
+
+def test_cells_never_become_formulas_and_numbers_stay_numbers():
+    rows = list(csv.reader(io.StringIO(as_csv(sheet("=1+1", "+x", "-", "@a", "\t=b", 'say "a,b"')))))
+    assert [row[0] for row in rows[1:]] == ["'=1+1", "'+x", "'-", "'@a", "' =b", 'say "a,b"']
+    assert rows[1][1:] == ["-1.5", "a|b"]
+
+
+def test_markup_stays_text():
+    assert r"| a\|b \*\<s\> | -1.50 |" in as_markdown(sheet("a|b *<s>"))
+    assert "<td>&lt;s&gt;</td>" in as_html(sheet("<s>"))
+
+
+def test_text_lines_up_wide_characters_and_defuses_escapes():
+    assert as_text(sheet("中文字", "\x1b[2J")).splitlines()[4:6] == ["中文字   -1.50", "�[2J     -1.50"]

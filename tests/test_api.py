@@ -1,0 +1,87 @@
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import conllu
+import pytest
+
+import treeviewer
+from tests import support
+
+GOLD, SYSTEM = treeviewer.sample("english.gold"), treeviewer.sample("english.udpipe")
+
+
+@pytest.mark.parametrize(
+    "convert", [str, lambda path: path.read_text("utf-8"), lambda path: conllu.parse(path.read_text("utf-8"))]
+)
+def test_paths_strings_and_token_lists(convert):
+    expected = support.official(GOLD.read_text("utf-8"), SYSTEM.read_text("utf-8"))
+    scores = treeviewer.compare(convert(GOLD), convert(SYSTEM)).scores
+    assert {
+        name: (scores[name].correct, scores[name].gold, scores[name].system) for name in expected
+    } == expected
+
+
+def test_a_spacy_document():
+    spacy = pytest.importorskip("spacy", reason="spaCy is not a dependency")
+    parts = {
+        "words": ["Dogs", "\n", "bark", "Go"],
+        "heads": [2, 0, 2, 3],
+        "deps": ["nsubj", "dep", "ROOT", "ROOT"],
+    }
+    result = treeviewer.compare(
+        support.conllu("Dogs/2/nsubj bark/0/root", "Go/0/root"),
+        spacy.tokens.Doc(spacy.blank("en").vocab, **parts),
+    )
+    assert (result.scores["LAS"].f1, result.problems) == (100, [])
+
+
+def test_a_document_shaped_as_stanzas():
+    def word(number, text, head, deprel):
+        return SimpleNamespace(
+            id=number,
+            text=text,
+            lemma=None,
+            upos="X",
+            xpos=None,
+            feats=None,
+            head=head,
+            deprel=deprel,
+            deps=None,
+        )
+
+    words = [word(1, "de", 2, "case"), word(2, "le", 0, "root")]
+    document = SimpleNamespace(
+        sentences=[SimpleNamespace(tokens=[SimpleNamespace(text="du", words=words)], words=words)]
+    )
+    gold = "1-2\tdu" + "\t_" * 8 + "\n" + support.conllu("de/2/det le/0/root")
+    scores = treeviewer.compare(gold, document).scores
+    assert (scores["Tokens"].f1, scores["UAS"].f1, scores["LAS"].f1) == (100, 100, 50)
+
+
+def test_errors_carry_their_place():
+    with pytest.raises(treeviewer.InputError) as raised:
+        treeviewer.compare(GOLD, "no\ntrees")
+    assert (raised.value.file, raised.value.line) == ("system", 1)
+    with pytest.raises(treeviewer.TreeviewerError, match="holds no trees"):
+        treeviewer.compare(GOLD, 3)
+
+
+def test_notebook_views(qapp):
+    result = treeviewer.compare(GOLD, SYSTEM, names=["<b>"])
+    assert "<td>76.87</td>" in result._repr_html_()
+    assert "&lt;b&gt;" in result._repr_html_()
+    assert ">owls</text>" in result.sentence(1)._repr_svg_()
+    assert result.sentence(1).to_conllu("system")[5]["head"] == 4
+
+
+def test_scoring_imports_neither_qt_nor_matplotlib():
+    code = (
+        "import sys, treeviewer as t; t.compare(t.sample('english.gold'), "
+        "t.sample('english.udpipe')).table(); print(*sys.modules)"
+    )
+    modules = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "polars" in modules
+    assert not {"PySide6", "matplotlib", "networkx", "scipy"} & set(modules)
