@@ -238,7 +238,7 @@ class Sentence:
         rows: Iterable[str] = ("upos",),
         notes: Mapping[int, str] | None = None,
         caption: str | None = None,
-        crop: str | tuple[int, int] | None = None,
+        crop: str | int | tuple[int, int] | None = None,
         width: str | None = None,
         legend: bool = True,
         scores: bool = True,

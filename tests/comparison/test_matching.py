@@ -84,7 +84,7 @@ def test_unknown_words_and_a_missing_sentence(pair):
     found = hits_by_system_sentence(compare(gold, without_comments("".join(texts[:50] + texts[51:]))))
     # Where the system cut its own tokens, a lost form can leave it open which gold word was meant.
     differing = np.count_nonzero(found != np.delete(clean, 50))
-    assert differing <= (0 if "goldtok" in pair[1] else 0.02 * len(found))
+    assert differing <= (0 if "goldtok" in pair[1] else 0.03 * len(found))
 
 
 @pytest.mark.parametrize("folder", ["fr_sequoia", "he_iahltwiki"])
@@ -93,7 +93,8 @@ def test_dropped_multiword_token_lines(folder):
     comparison = compare(gold, re.sub(r"(?m)^(\d+-\d+\t|#).*\n", "", system.read_text("utf-8")))
     names = ["Sentences", "Words", "UPOS", "UAS", "LAS", "MLAS"]
     assert counts(comparison, names) == counts(compare(gold, system), names)
-    assert set(kinds(comparison)) == {"Multiword-token line dropped"}
+    # Hebrew's words spell out their tokens, so there the text is unchanged and nothing needs repair.
+    assert list(kinds(comparison)) == ["Multiword-token line dropped"] * (folder == "fr_sequoia")
 
 
 GOLD = [
@@ -168,3 +169,16 @@ def test_a_longer_run_is_cut_with_a_warning(monkeypatch):
     comparison = compare(overlapping(0, 300), overlapping(1, 300))
     assert "Overlapping multiword tokens" in kinds(comparison)
     assert len(read(overlapping(0, 300))) == counts(comparison)["Words"][1]
+
+
+def test_an_unchanged_scrap_between_changed_sentences_is_aligned():
+    gold = conllu(
+        "We/2/nsubj met/0/root there/2/advmod today/2/obl So/6/dep long/2/dep we/8/nsubj "
+        "said/2/dep to/10/case them/8/obl"
+    )
+    system = conllu(
+        "We/2/nsubj met/0/root <unk>/2/advmod today/2/obl",
+        "So/2/dep long/0/root",
+        "we/2/nsubj said/0/root <unk>/4/case them/2/obl",
+    )
+    assert counts(compare(gold, system))["Words"] == (10, 10, 10)

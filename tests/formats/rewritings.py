@@ -14,7 +14,7 @@ from tests.support import with_cells
 def spreadsheet(delimiter="\t", quoting=csv.QUOTE_MINIMAL, width=10):
     def save(text):
         stream = io.StringIO()
-        rows = [line.split("\t") for line in text.splitlines()]
+        rows = [line.split("\t") for line in text.split("\n")[:-1]]
         csv.writer(stream, delimiter=delimiter, quoting=quoting).writerows(
             r + [""] * (width - len(r)) for r in rows
         )
@@ -55,7 +55,7 @@ SILENT = {
     "extra blank lines": lambda t: "\n\n" + t.replace("\n\n", "\n\n\n\n"),
     "trailing blanks": lambda t: t.replace("\n", "  \n"),
     "trailing tabs": lambda t: t.replace("\n", "\t\t\n"),
-    "indented": lambda t: "".join("    " + line + "\n" for line in t.splitlines()),
+    "indented": lambda t: "".join("    " + line + "\n" for line in t.split("\n")[:-1]),
     "spaces for tabs": lambda t: t.replace("\t", " "),
     "tab stops": lambda t: t.expandtabs(),
     "empty cells": lambda t: with_cells(

@@ -7,6 +7,7 @@ import pytest
 from tests.support import CORPUS, compare, conllu, corpus, counts, official, sample, with_cells
 from treeviewer.measures.official import Scores
 
+ENHANCED = ["obl:in", "obl:on", "a:b>c:d", "a>c"]
 RECORDED = sorted(path.relative_to(CORPUS) for path in CORPUS.glob("**/*.counts.txt")) or ["absent"]
 
 
@@ -89,7 +90,7 @@ def random_file(rng, text):
                 number += 1
                 label = rng.choice(["obj", "obj", "obl:in", "obl", "det", "case", "punct", "OBJ"])
                 deps = [
-                    f"{rng.choice([heads[number], heads[number], 0, '1.1'])}:{rng.choice(['obl:in', 'obl:on', 'a:b>c:d', 'a>c'])}"
+                    f"{rng.choice([heads[number], heads[number], 0, '1.1'])}:{rng.choice(ENHANCED)}"
                     for _ in range(rng.randint(0, 2))
                 ]
                 feats = rng.choice(["_", "_", "", "Case=Nom", "Typo=Yes|Case=Nom", "Number=Sing|Case=Nom"])

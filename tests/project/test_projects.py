@@ -117,7 +117,8 @@ store, name = Store.open(Path(sys.argv[1])), sys.argv[2]
 if name == "dies":
     os.fsync = lambda descriptor: (os.ftruncate(descriptor, 40), os._exit(9))
 for number in range(int(sys.argv[3])):
-    store.apply(Change({f"{name}{number}": Note("sentence", f"{name}{number}", "Hello", uid=f"{name}{number}")}))
+    text = f"{name}{number}"
+    store.apply(Change({text: Note("sentence", text, "Hello", uid=text)}))
     print(number, flush=True)
 """
 

@@ -94,9 +94,8 @@ def confusion_sheet(table: Table, name: str, noun: str, rows: Mask, right_head: 
 
 
 def _heat_map(frame: pl.DataFrame, noun: str) -> Chart:
-    both = pl.concat(frame.select("count", label=side) for side in ("gold", "system"))
-    totals = both.group_by("label").agg(pl.sum("count")).sort("count", "label", descending=[True, False])
-    labels = totals["label"].head(_HEAT_MAP_SIZE).to_list()
+    largest = frame["gold", "system"].head(_HEAT_MAP_SIZE**2).rows()
+    labels = list(dict.fromkeys(label for pair in largest for label in pair))[:_HEAT_MAP_SIZE]
     shown = frame.filter(pl.col("gold").is_in(labels), pl.col("system").is_in(labels))
     cells = {
         (gold, system): (count, Link(query))

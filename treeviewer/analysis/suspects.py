@@ -94,7 +94,6 @@ def suspect_sheet(table: WordTable, scores: Floats, *, with_gold: bool, rows: Ma
         query += pl.when(pl.Series(repeated)).then(more).otherwise(pl.lit(""))
     columns = [
         Column("sentence", "Sentence", "count", "The number of the sentence; opens the word"),
-        Column("sent_id", "Sentence id", help="Its sent_id, or else its number"),
         Column("id", "ID", "count", "The word's ID in the parse"),
         Column("form", "Word", help="The dependent of the arc"),
         Column("relation", "Relation", help="Its relation in the parse"),
@@ -107,6 +106,7 @@ def suspect_sheet(table: WordTable, scores: Floats, *, with_gold: bool, rows: Ma
         columns.append(
             Column("error", "Error", help="What the gold says is wrong: head, label, unaligned or none")
         )
+    columns.append(Column("sent_id", "Sentence id", help="Its sent_id, or else its number"))
     return Sheet("Suspect arcs", columns, frame.with_columns(query.alias("@")))
 
 

@@ -21,7 +21,9 @@ from treeviewer.workspace.view import CELLS, SentenceView
 from treeviewer.workspace.viewing import sentence_view
 
 
-def crop(text: str) -> str | tuple[int, int]:
+def crop(text: str) -> str | int | tuple[int, int]:
+    if text.isdecimal():
+        return int(text)
     if span := re.fullmatch(r"(\d+)-(\d+)", text):
         return int(span[1]), int(span[2])
     if text not in ("errors", "focus"):
@@ -54,14 +56,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the figure")
     group.add_argument("--layout", choices=list(LAYOUTS), default="stacked", help="default: stacked")
     group.add_argument(
-        "--crop", type=crop, metavar="PART", help="errors, focus (fold what is right), or gold IDs as in 3-9"
+        "--crop",
+        type=crop,
+        metavar="PART",
+        help="errors; focus (fold what is right); a gold ID, for that word and its heads; or IDs as in 3-9",
     )
     group.add_argument(
         "--rows", type=rows, default=("upos",), metavar="LIST", help=f"of {','.join(CELLS)}, or none"
     )
     group.add_argument("--caption", metavar="TEXT")
-    for name in ("notes", "legend", "scores"):
-        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"leave out the {name}")
+    for name in ("notes", "legend", "scores", "matches"):
+        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show the {name}")
     group.add_argument("--enhanced", action="store_true", help="the enhanced graphs, not the basic trees")
     group.add_argument(
         "--predicate", type=int, metavar="ID", help="show the semantic roles of this gold word"
@@ -117,6 +122,7 @@ def run(options: argparse.Namespace) -> int:
         options.dpi,
         options.width,
         not options.editable_text,
+        options.matches,
     )
     notes = [_note(current, sentences[0], argument) for argument in options.note]
     others = [system for system in workspace.evaluations if system is not current]

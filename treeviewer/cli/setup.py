@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -35,11 +36,7 @@ def completion(options: argparse.Namespace) -> int:
         )
     script: str = shtab.complete(parser, options.shell)
     # Wherever no option or choice fits, a file name is wanted.
-    write(
-        script.replace("complete -o filenames", "complete -o default -o filenames").replace(
-            "complete -F", "complete -o default -F"
-        )
-    )
+    write(re.sub(r"(?m)^complete (?=-[oF])", "complete -o default ", script))
     return 0
 
 

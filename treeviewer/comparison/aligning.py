@@ -134,6 +134,7 @@ def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Ali
         changed.by_id(same_length=True)
     placing.by_sentence_text()
     placing.by_neighbours()
+    placing.in_gaps()
     changed.by_position(CLOSE)
     if placing.ids_are_the_golds:
         changed.by_id(same_length=False)

@@ -16,6 +16,7 @@ HALF = 0.5
 CLOSE = 0.75
 _SENTENCES_AHEAD = 4
 _SLACK = 6
+_EDGE = 0.02
 _COMMON = 40  # A run of three words that occurs more often than this says nothing about the place.
 
 
@@ -41,10 +42,12 @@ class ChangedSentences:
             for sentence in progress.track(waiting[::-1] if backwards else waiting, "Matching changed forms"):
                 forms = self._forms(sentence)
                 adjoining = self._before(sentence, forms) if backwards else self._after(sentence, forms)
-                likeness, window = self._best(forms, adjoining)
-                if likeness < CLOSE and not backwards:
-                    far = self._best(forms, self._elsewhere(sentence, forms))
-                    likeness, window = far if far[0] > likeness else (likeness, window)
+                best = self._best(forms, adjoining)
+                if best[1] < CLOSE and not backwards:
+                    best = max(
+                        best, self._best(forms, self._elsewhere(sentence, forms)), key=lambda found: found[0]
+                    )
+                _, likeness, window = best
                 if likeness >= needed:
                     self._claim(sentence, window)
 
@@ -53,7 +56,9 @@ class ChangedSentences:
         window, span = self.windows[sentence], self._system.treebank.span(sentence)
         ours, theirs = self._ours[window.start : window.stop].tolist(), self._forms(sentence)
         if len(ours) == len(theirs) and Hamming.similarity(ours, theirs) >= LCSseq.similarity(ours, theirs):
-            blocks = [(len(ours), len(theirs), 0)]
+            blocks = [(at, at, 1) for at, form in enumerate(ours) if form == theirs[at]] + [
+                (len(ours), len(ours), 0)
+            ]
         else:
             blocks = [
                 (block.a, block.b, block.size) for block in Indel.opcodes(ours, theirs).as_matching_blocks()
@@ -92,19 +97,34 @@ class ChangedSentences:
             return 0
         return LCSseq.normalized_similarity(self._ours[window.start : window.stop].tolist(), forms)
 
-    def _best(self, forms: list[int], windows: Iterator[range]) -> tuple[float, range]:
-        """The earliest of the most alike. Whole sentences come first, and a close one ends the search."""
-        best = (0.0, range(0))
+    def _best(self, forms: list[int], windows: Iterator[range]) -> tuple[float, float, range]:
+        """The rank, likeness and place of the best. A close one with fitting edges ends the search."""
+        best = (0.0, 0.0, range(0))
         for window in windows:
             likeness = self._likeness(forms, window)
-            if likeness > best[0]:
-                best = (likeness, window)
-                if likeness >= CLOSE and len(window) == len(forms) and self._agrees_in_place(forms, window):
+            if likeness >= HALF:
+                edges = self._edges(forms, window)
+                if (rank := likeness + _EDGE * edges) > best[0]:
+                    best = (rank, likeness, window)
+                if likeness >= CLOSE and edges >= 3 and len(window) == len(forms):
                     break
         return best
 
-    def _agrees_in_place(self, forms: list[int], window: range) -> bool:
-        return Hamming.normalized_similarity(self._ours[window.start : window.stop].tolist(), forms) >= CLOSE
+    def _edges(self, forms: list[int], window: range) -> int:
+        """Signs that a window neither takes a neighbour's word nor leaves one of its own."""
+        position, ours = self._gold.treebank.position, self._ours
+        closes = window.stop == len(ours) or position[window.stop] == 1
+        return sum(
+            map(
+                bool,
+                (
+                    position[window.start] == 1,
+                    closes,
+                    ours[window[0]] == forms[0],
+                    ours[window[-1]] == forms[-1],
+                ),
+            )
+        )
 
     def _sentences(self, word: int, offsets: range) -> Iterator[range]:
         gold = self._gold.treebank

@@ -100,7 +100,7 @@ class _Drawing:
         self.cells: list[tuple[Rect, Series, int]] = []
         """In data coordinates."""
         if chart.labels:
-            {"bars": self._bars, "lines": self._lines, "heatmap": self._heat_map}[chart.kind]()
+            {"lines": self._lines, "heatmap": self._heat_map}.get(chart.kind, self._bars)()
         if chart.kind != "heatmap" and len(chart.series) > 1:
             self.figure.legend(loc="outside upper right", ncols=min(len(chart.series), 4), frameon=False)
 
@@ -124,18 +124,19 @@ class _Drawing:
         height = 0.8 / len(chart.series)
         for index, series in enumerate(chart.series):
             ys, errors = np.arange(count) - 0.4 + height * (index + 0.5), self._errors(series)
-            axes.barh(
-                ys,
-                self._values(series)[:count],
-                height,
-                xerr=None if errors is None else errors[:, :count],
-                color=self._colour(index),
-                hatch="////" * (index % 2),
-                edgecolor=self.theme["paper"],
-                linewidth=0,
-                error_kw={"ecolor": self.theme["ink"], "linewidth": 0.8},
-                label=_short(series.name),
-            )
+            values, errors = self._values(series)[:count], None if errors is None else errors[:, :count]
+            style: dict[str, Any] = {
+                "xerr": errors,
+                "color": self._colour(index),
+                "label": _short(series.name),
+            }
+            if chart.kind == "dots":  # Close scores, which bars from zero would make look alike.
+                axes.errorbar(values, ys, fmt="o", markersize=5, capsize=3, **style)
+            else:
+                style |= {"hatch": "////" * (index % 2), "edgecolor": self.theme["paper"], "linewidth": 0}
+                axes.barh(
+                    ys, values, height, error_kw={"ecolor": self.theme["ink"], "linewidth": 0.8}, **style
+                )
             self.cells += [
                 (Rect(0, y - height / 2, np.inf, y + height / 2), series, at) for at, y in enumerate(ys)
             ]
@@ -219,7 +220,7 @@ class _Drawing:
         axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
         axes.set_yticks(places, labels)
         axes.invert_yaxis()
-        axes.set_xlabel(visible(chart.label_axis))
+        axes.set_xlabel(f"{visible(chart.label_axis)}   (the {count} in the largest confusions)")
         axes.set_ylabel(visible(chart.value_axis))
 
     def targets(self) -> Iterator[Target]:
@@ -261,7 +262,7 @@ def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: floa
 
 
 def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
-    height = {"lines": 3.2, "heatmap": 4.6, "bars": 1.1 + 0.2 * len(chart.labels)}[chart.kind]
+    height = {"lines": 3.2, "heatmap": 4.6}.get(chart.kind, 1.1 + 0.2 * len(chart.labels))
     stream = io.BytesIO()
     with _styled(LIGHT):
         figure = _Drawing(chart, LIGHT, (6.3, height), 200).figure

@@ -1,11 +1,10 @@
 """A whole figure for export: the panels with their headings, the legend and the caption."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
-from treeviewer.figures.arcs import label_shapes, label_width, shown
+from treeviewer.figures.arcs import label_shapes, label_width
 from treeviewer.figures.columns import MARGIN
 from treeviewer.figures.layout import HEADING, Style, lay_out
 from treeviewer.figures.shapes import (
@@ -14,6 +13,7 @@ from treeviewer.figures.shapes import (
     NOTE,
     SMALLEST,
     TITLE,
+    Box,
     Font,
     Heading,
     Line,
@@ -37,8 +37,8 @@ _ROW = 24
 @dataclass(frozen=True)
 class FigureOptions:
     style: Style = field(default_factory=lambda: Style("stacked"))
-    crop: str | tuple[int, int] | None = None
-    """`errors`, `focus`, or the IDs of the first and last gold word."""
+    crop: str | int | tuple[int, int] | None = None
+    """`errors`; `focus`; a gold word's ID, for it and its heads; or the IDs of the first and last word."""
     legend: bool = True
     scores: bool = True
     """With them come the sentence's id and the signature."""
@@ -50,24 +50,32 @@ class FigureOptions:
     width: str | None = None
     outlines: bool = True
     """Whether SVG draws the letters itself, and so needs no fonts."""
+    matches: bool = True
+    """Whether the words that a query matches are marked."""
 
     def __post_init__(self) -> None:
         if self.width not in (None, *WIDTHS):
             raise TreeviewerError(f"{self.width!r} is no width. Use {', '.join(WIDTHS)}.")
-        if not isinstance(self.crop, tuple) and self.crop not in (None, "errors", "focus"):
+        if not isinstance(self.crop, tuple | int) and self.crop not in (None, "errors", "focus"):
             raise TreeviewerError(f"{self.crop!r} is no crop. Use errors, focus, or the first and last ID.")
         if not 10 <= self.dpi <= 100_000:
             raise TreeviewerError("The resolution must be between 10 and 100,000 dpi.")
 
     def cropped(self, view: SentenceView) -> SentenceView:
-        if not isinstance(self.crop, tuple):
+        if not self.matches:
+            trees = (
+                replace(tree, words=tuple(replace(w, matched=False) for w in tree.words))
+                for tree in view.trees
+            )
+            view = replace(view, trees=tuple(trees))
+        if not isinstance(self.crop, tuple | int):
             return view if self.crop is None else fold(view) if self.crop == "focus" else crop_to_errors(view)
-        first, last = self.crop
+        first, last = (self.crop, self.crop) if isinstance(self.crop, int) else self.crop
         if not 1 <= first <= last or first > gold_length(view):
             raise TreeviewerError(
                 f"Cannot crop to words {first} to {last}: the sentence has {gold_length(view)}."
             )
-        return crop(view, first, last)
+        return fold(view, [first - 1]) if isinstance(self.crop, int) else crop(view, first, last)
 
 
 @dataclass(frozen=True)
@@ -103,7 +111,7 @@ def statuses_in(view: SentenceView) -> list[Status]:
     return [status for status in Status if status in found] if len(view.trees) > 1 else []
 
 
-def legend(statuses: Iterable[Status], width: float, measure: Measure, *, breaks: bool = False) -> Panel:
+def legend(view: SentenceView, width: float, measure: Measure) -> Panel:
     """Each entry is a piece of its arc, with its name in its label's box."""
     panel = Panel(height=_ROW)
     x = float(MARGIN)
@@ -115,13 +123,18 @@ def legend(statuses: Iterable[Status], width: float, measure: Measure, *, breaks
         panel.width = max(panel.width, x + size + MARGIN)
         return panel.height - _ROW / 2
 
-    for status in statuses:
+    for status in statuses_in(view):
         look, size = LOOKS[status], label_width(status.value, status, measure) + 34
         y = make_room(size)
         panel.lines.append(Line(((x, y), (x + size, y)), look.colour, look.width, look.dash))
         panel.front += label_shapes(x + size / 2, y, status.value, status, measure)[1]
         x += size + 14
-    if breaks:
+    if any(word.matched for tree in view.trees for word in tree.words):
+        y = make_room(size := measure("matches the query", LABEL) + 10)
+        text = text_from(x + 5, y, "matches the query", LABEL, "ink", measure)
+        panel.front += [Box(text.bounds.grown(5, 2), "match", "label", 5), text]
+        x += size + 14
+    if any(tree.breaks for tree in view.trees):
         y = make_room(measure("system's sentence break", LABEL) + 10)
         panel.lines += [Line(((x + side, y - 8), (x + side, y + 8)), "unaligned", 1.2) for side in (0, 3)]
         panel.front.append(text_from(x + 10, y, "system's sentence break", LABEL, "soft", measure))
@@ -131,7 +144,7 @@ def legend(statuses: Iterable[Status], width: float, measure: Measure, *, breaks
 def heading_shapes(
     heading: Heading, x: float, y: float, measure: Measure, *, scores: bool = True
 ) -> list[Shape]:
-    name = text_from(x, y + HEADING / 2, shown(heading.name), TITLE, "ink", measure)
+    name = text_from(x, y + HEADING / 2, heading.name, TITLE, "ink", measure)
     detail = text_from(name.bounds.right + 12, y + HEADING / 2, heading.scores, LABEL, "soft", measure)
     return [name, detail] if scores and heading.scores else [name]
 
@@ -150,8 +163,7 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         rule: list[Shape] = [Line(((0, 6), (0, y - 6)), "rule")] if width else []
         parts.append((width, 0, [*rule, *panel.shapes, *headings]))
         width += max(panel.width, *(shape.bounds.right + MARGIN for shape in headings))
-    if options.legend and (statuses := statuses_in(view)):
-        key = legend(statuses, width, measure, breaks=any(tree.breaks for tree in view.trees))
+    if options.legend and (key := legend(view, width, measure)).shapes:
         parts.append((0, y, key.shapes))
         width, y = max(width, key.width), y + key.height
     texts: list[tuple[str, Font, str]] = [

@@ -118,7 +118,7 @@ class _Layout:
             marks = self._word_marks()
             y = self._band(panel, marks, y, [x and (x, y) for _, x in marks])
         panel.height = y + 8
-        panel.headings.append(Heading(shown_tree.name, self._subtitle(shown_tree), top, panel.height))
+        panel.headings.append(Heading(shown(shown_tree.name), self._subtitle(shown_tree), top, panel.height))
 
     def _notes_above(self, panel: Panel, tree: int, base: float) -> None:
         targets = [(placed.label_x, base - placed.level * LEVEL) for _, placed in self._arc_marks(tree)]
@@ -167,12 +167,9 @@ class _Layout:
         for mark, placed in self._arc_marks(1):
             marks.append((mark, placed.label_x))
             targets.append((placed.label_x, y + placed.level * LEVEL))
-        bottom = self._band(panel, marks, y + self.arcs_height(1), targets)
-        panel.height = bottom + HEADING + 4
-        panel.headings += [
-            Heading(gold.name, "", 0, base),
-            Heading(system.name, self._subtitle(system), bottom, y),
-        ]
+        panel.height = self._band(panel, marks, y + self.arcs_height(1), targets) + 6
+        name = f"{gold.name} above, {shown(system.name)} below"
+        panel.headings.append(Heading(name, self._subtitle(system), 0, panel.height))
 
     @staticmethod
     def _identity(tree: Tree, bracket: Bracket) -> Bracket:

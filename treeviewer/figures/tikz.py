@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from treeviewer.base.text import latex
-from treeviewer.figures.arcs import ArcPlan, PlacedArc, shown
+from treeviewer.figures.arcs import ArcPlan, shown
 from treeviewer.figures.columns import Columns, cell_lines
 from treeviewer.figures.figure import WIDTHS, FigureOptions, statuses_in
 from treeviewer.figures.shapes import Font
@@ -100,6 +100,8 @@ def _definitions(options: FigureOptions, scripts: list[str]) -> Iterator[str]:
 class _Writer:
     def __init__(self, view: SentenceView, options: FigureOptions) -> None:
         self.view, self.options = view, options
+        self._labels: dict[str, str] = {}
+        """For each note on an arc that is drawn, the place of the arc's label."""
         self.rows = [name for name in CELLS if name in options.style.rows]
         plans = [ArcPlan(tree, _estimate) for tree in view.trees]
         self.columns = Columns(view, plans, self.rows, _estimate)
@@ -143,10 +145,10 @@ class _Writer:
         yield "".join(cell + gap for cell, gap in zip(lines[0], [*gaps, r" \\"], strict=True))
         yield from (r" \& ".join(cell or "{}" for cell in line) + r" \\" for line in lines[1:])
         yield r"\end{deptext}"
-        yield from self._edges(self.arcs[index], column, "")
+        yield from self._edges(index, column, "")
         yield from self._under_words(tree, column, len(lines), below is None)
         if below is not None:
-            yield from self._edges(self.arcs[below], column, ", edge below")
+            yield from self._edges(below, column, ", edge below")
         if self.options.style.notes:
             yield from self._notes(words, index, below, len(lines))
         yield rf"\node[anchor=south west] at (current bounding box.north west) {{{self._heading(tree)}}};"
@@ -163,6 +165,7 @@ class _Writer:
         text = rf"\textbf{{{text}}}" if word.status.is_error else text
         colour = {Status.UNSCORED: "tvfaint", Status.UNALIGNED: "tvunaligned"}.get(word.status)
         text = rf"\textcolor{{{colour}}}{{{text}}}" if colour else text
+        text = rf"{{\fboxsep=1.5pt\fbox{{{text}}}}}" if word.matched else text
         return rf"\makebox[{(right - left) * _POINTS:.0f}pt]{{\strut {text}}}"
 
     @staticmethod
@@ -173,9 +176,8 @@ class _Writer:
             return rf"{{\scriptsize\color{{tvlabel}}\bfseries\underline{{{text}}}}}"
         return rf"{{\scriptsize\color{{tvsoft}}{text}}}"
 
-    @staticmethod
-    def _edges(arcs: list[PlacedArc], column: dict[int, int], below: str) -> Iterator[str]:
-        for placed in arcs:
+    def _edges(self, tree: int, column: dict[int, int], below: str) -> Iterator[str]:
+        for placed in self.arcs[tree]:
             arc = placed.arc
             style = f"{_style_name(arc.status)}, edge height={placed.level * _LEVEL}pt{below}"
             ends = f"{{{column[arc.dependent]}}}{{{_text(shown(arc.text))}}}"
@@ -184,6 +186,11 @@ class _Writer:
                 if arc.head is None
                 else rf"\depedge[{style}]{{{column[arc.head]}}}{ends}"
             )
+            row = self.view.trees[tree].words[arc.dependent].row
+            for mark in self.view.marks:
+                if mark.note.kind == "arc" and mark.row == row and self._tree_of(mark) == tree:
+                    self._labels[mark.note.uid] = name = f"label{len(self._labels)}"
+                    yield rf"\storelabelnode\tvlabelnode\coordinate ({name}) at (\tvlabelnode);"
 
     def _under_words(
         self, tree: Tree, column: dict[int, int], rows: int, with_brackets: bool
@@ -210,7 +217,6 @@ class _Writer:
             yield rf"\draw[tvsoft] {left} ++(0,3pt) -- {left} -- {label} {right} -- ++(0,3pt);"
 
     def _notes(self, words: list[Word], index: int, below: int | None, rows: int) -> Iterator[str]:
-        noted = min(1, len(self.view.trees) - 1)
         for number, mark in enumerate(self.view.marks):
             under = [
                 at for at, word in enumerate(words, 1) if word.start < mark.end and mark.start < word.end
@@ -221,7 +227,7 @@ class _Writer:
                     rf"(\wordref{{1}}{{{under[-1]}}}.north east)"
                 )
                 yield rf"\draw[tvsoft, fill=tvhighlight, fill opacity=0.4, rounded corners=2pt] {ends};"
-            if mark.text and self._tree_of(mark, noted) in (index, below):
+            if mark.text and self._tree_of(mark) in (index, below):
                 at = rf"\wordref{{1}}{{{under[len(under) // 2]}}}.center" if under else r"\matrixref.center"
                 width = ", text width=5cm" * (_estimate(mark.text, Font(7)) > 140)
                 yield (
@@ -231,12 +237,12 @@ class _Writer:
                     rf"{{{_text(mark.text)}}};"
                 )
                 if under:
-                    yield (
-                        rf"\begin{{pgfonlayer}}{{depgroups}}\draw[tvsoft, thin] (note{number}.north) -- "
-                        rf"({at} |- \matrixref.south);\end{{pgfonlayer}}"
-                    )
+                    target = self._labels.get(mark.note.uid, rf"{at} |- \matrixref.south")
+                    line = rf"\draw[tvsoft, thin] (note{number}.north) -- ({target});"
+                    yield rf"\begin{{pgfonlayer}}{{depgroups}}{line}\end{{pgfonlayer}}"
 
-    def _tree_of(self, mark: Mark, noted: int) -> int:
+    def _tree_of(self, mark: Mark) -> int:
+        noted = min(1, len(self.view.trees) - 1)
         on_gold = mark.note.kind == "arc" and mark.note.side == "gold"
         return 0 if on_gold or not self.view.trees[noted].words else noted
 

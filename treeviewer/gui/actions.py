@@ -247,7 +247,7 @@ _VIEW: list[Action | Menu | None] = [
     None,
     Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +"),
     Action("Zoom &Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -"),
-    Action("Fi&t", lambda w: w.diagram.fit(), "Ctrl+0 Z"),
+    Action("Fi&t", lambda w: w.diagram.fit(), "Z Ctrl+0"),
     Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W"),
     None,
     _switch("Ins&pector", "inspector", "I"),
@@ -296,6 +296,7 @@ _GO: list[Action | Menu | None] = [
     None,
     Action("Next Analysis", lambda w: w.step_analysis(1), "] Ctrl+PgDown"),
     Action("Previous Analysis", lambda w: w.step_analysis(-1), "[ Ctrl+PgUp"),
+    Action("Next Table of This Analysis", lambda w: w.analysis.step_view(), ";"),
     Action("Next List", lambda w: w.step_list(), "M"),
     Action("Next Pane", lambda w: w.step_focus(), "F6"),
 ]

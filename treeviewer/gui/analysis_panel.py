@@ -47,7 +47,7 @@ class AnalysisPanel(QWidget):
         self.chart_button = button("Chart", "Show the chart or the table", self._toggle_chart, checkable=True)
         self.enlarge = button("Enlarge", "Give the analysis the whole window (F4)", checkable=True)
         self.enlarge.toggled.connect(self._enlarge)
-        self.more = button("More", "Copy, save, or analyse only the selection")
+        self.more = button("More  ", "Copy, save, or analyse only the selection")
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setMenu(menu := QMenu(self.more))
         menu.aboutToShow.connect(lambda: self._fill_menu(menu))
@@ -98,6 +98,10 @@ class AnalysisPanel(QWidget):
     def step_tab(self, direction: int) -> None:
         if self.tabs.count():
             self.tabs.setCurrentIndex((self.tabs.currentIndex() + direction) % self.tabs.count())
+
+    def step_view(self) -> None:
+        if self.views.count():
+            self._choose(self.views.itemData((self.views.currentIndex() + 1) % self.views.count()))
 
     def _enter(self) -> None:
         workspace = self._session.current.workspace

@@ -186,7 +186,9 @@ class Annotator(QObject):
     def give_verdict(self, tag: str | None) -> None:
         """And move on to the next error."""
         session, word = self._session, self.gold_word()
-        if word is None or session.current.evaluation.comparison.right[word]:
+        if word is None or (
+            session.current.evaluation.comparison.right[word] and not session.current.errors[word]
+        ):
             session.told.emit("A verdict is for a wrong gold word. Press E to go to the next one.")
         elif (change := judge(session.current.evaluation, word, tag)).notes:
             self._do("Verdict", change)

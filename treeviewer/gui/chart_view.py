@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.palette import theme_of
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import tooltip
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from treeviewer.figures.charts import ChartImage, Target
 
 
-class ChartView(QWidget):
+class ChartView(Guarded, QWidget):
     followed = Signal(object)
 
     def __init__(self, session: Session) -> None:

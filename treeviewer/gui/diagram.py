@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 
 from treeviewer.base.text import visible
-from treeviewer.figures.figure import legend, statuses_in
+from treeviewer.figures.figure import legend
 from treeviewer.figures.layout import Style, lay_out
 from treeviewer.figures.painter import measure
 from treeviewer.figures.shapes import NOTE, Box, Line, Panel, Rect, Shape, Spot, text_from
@@ -22,6 +22,12 @@ from treeviewer.workspace.viewing import sentence_view
 
 _AT_ONCE = 150  # Words. A longer sentence is laid out off the window's thread.
 _DRAG = 4
+_NUDGES = {
+    Qt.Key.Key_Left: (-20, 0),
+    Qt.Key.Key_Right: (20, 0),
+    Qt.Key.Key_Up: (0, -12),
+    Qt.Key.Key_Down: (0, 12),
+}
 
 
 @dataclass(frozen=True)
@@ -110,17 +116,23 @@ class Diagram(Viewport):
         def build() -> tuple[SentenceView, Scene]:
             view = subject.view(sentence)
             view = _focused(view, subject.word, fits) if focus else view
-            key = legend(statuses_in(view), room, measure, breaks=any(tree.breaks for tree in view.trees))
+            key = legend(view, room, measure)
             if view.caption:
                 key.front.append(text_from(14, key.height + 8, visible(view.caption), NOTE, "ink", measure))
                 key.height += 22
             return view, Scene(lay_out(view, style, measure), key, view.right_to_left)
 
         def show(built: tuple[SentenceView, Scene]) -> None:
+            known = {spot.uid for panel in self.scene.panels for spot in panel.spots}
             self.view = built[0]
             self.show_scene(built[1])
             if recentre:
                 self.recentre()
+            else:
+                for spot in (
+                    spot for panel in self.scene.panels for spot in panel.spots if spot.uid not in known
+                ):
+                    self.reveal(spot.bounds)
 
         self._offer_predicates()
         if len(subject.state.evaluation.sentence_rows(sentence)) * (1 + len(subject.also_shown)) <= _AT_ONCE:
@@ -195,7 +207,10 @@ class Diagram(Viewport):
 
     def recentre(self) -> None:
         """On the selected word, with as much of its arcs as there is room for."""
-        spots, (width, height) = self.spots(self._session.word), self.pane_size()
+        spots, (width, height) = (
+            [spot for spot in self.spots(self._session.word) if spot.tree < 2],
+            self.pane_size(),
+        )
         width, height = width / self.zoom, height / self.zoom
         words = [spot.bounds for spot in spots if spot.kind == "word"]
         if not words:
@@ -209,11 +224,12 @@ class Diagram(Viewport):
         middle = (min(box.left for box in parts) + max(box.right for box in parts)) / 2
         reach = max(width / 2 - 110, 0)
         lowest = max(box.bottom for box in words) + 24
-        y = (
-            (top + max(bottom, lowest)) / 2
-            if bottom - top + 24 < height
-            else lowest - height / 2 + (bottom > lowest) * height / 2
-        )
+        if max(bottom, lowest) - top < height:
+            y = (top + max(bottom, lowest)) / 2
+        elif bottom > lowest:  # Mirrored: the words, with as much of both trees as fits.
+            y = (words[0].top + min(spot.line.points[-1][1] for spot in spots if spot.line and spot.tree)) / 2
+        else:
+            y = lowest - height / 2
         self.centre_on(min(max(middle, x - reach), x + reach), y)
 
     def underlay(self, panel: int) -> list[Shape]:
@@ -289,9 +305,7 @@ class Diagram(Viewport):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, dragged, self._pressed, self._dragged = self._pressed, self._dragged, None, None
         if pressed and (spot := pressed[1]) and dragged and dragged.manhattanLength() > _DRAG:
-            self.note_moved.emit(
-                spot.uid, dragged.x(), dragged.y() * (-1 if spot.kind == "callout above" else 1)
-            )
+            self._move_note(spot, dragged.x(), dragged.y())
         self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -306,7 +320,9 @@ class Diagram(Viewport):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier and key in _NUDGES:
+            self._nudge_note(*_NUDGES[key])
+        elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             self._session.step_sentence(1 if key == Qt.Key.Key_Down else -1)
         elif key in (Qt.Key.Key_Right, Qt.Key.Key_Left):
             self._step_word(
@@ -315,6 +331,15 @@ class Diagram(Viewport):
             )
         else:
             super().keyPressEvent(event)
+
+    def _nudge_note(self, dx: float, dy: float) -> None:
+        """Move the selected word's latest note, or else the sentence's."""
+        callouts = [spot for panel in self.scene.panels for spot in panel.spots if spot.uid]
+        if found := [spot for spot in callouts if spot.row == self._session.word] or callouts:
+            self._move_note(found[-1], dx, dy)
+
+    def _move_note(self, spot: Spot, dx: float, dy: float) -> None:
+        self.note_moved.emit(spot.uid, dx, -dy if spot.kind == "callout above" else dy)
 
     def _step_word(self, direction: int, extend: bool) -> None:
         """As the words stand on the screen."""

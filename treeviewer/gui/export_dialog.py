@@ -14,6 +14,7 @@ from treeviewer.figures.figure import PIXELS_PER_CM, WIDTH_TITLES, Figure, Figur
 from treeviewer.figures.layout import LAYOUTS, Style
 from treeviewer.gui import dialogs
 from treeviewer.gui.diagram import Subject
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.saving import save_in_background, suggested_path
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import Chooser, column, label, row
@@ -23,12 +24,14 @@ _CROPS = {
     "": "Whole sentence",
     "errors": "From first to last error",
     "focus": "Only the errors",
-    "span": "These words",
+    "word": "One word and its heads",
+    "span": "A span of words",
 }
 _SWITCHES = {
     "notes": ("&Notes", True),
     "legend": ("Le&gend", True),
     "scores": ("Scores and &id", True),
+    "matches": ("&Mark the matches", False),
     "greyscale": ("Gre&yscale", False),
     "transparent": ("&Transparent", False),
     "editable": ("Editable te&xt", False),
@@ -60,7 +63,7 @@ def _switch(title: str, on: bool) -> QCheckBox:
     return box
 
 
-class _Preview(QWidget):
+class _Preview(Guarded, QWidget):
     image = QImage()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -78,7 +81,7 @@ class _Preview(QWidget):
             painter.drawImage(area.topLeft(), self.image)
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Guarded, QDialog):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self.setWindowTitle("Export Figure")
@@ -90,9 +93,13 @@ class ExportDialog(QDialog):
         self.preview.setAccessibleName("Preview")
         self.preview.setMinimumSize(420, 260)
         form = self._controls()
+        form.setHorizontalSpacing(10)
+        self.shrink = QPushButton("Keep Only the Selected Word's &Arcs", autoDefault=False)
+        self.shrink.clicked.connect(self._shrink)
+        self.shrink.hide()
         matches = len(self._subject.state.order)
         self.save, self.copy = QPushButton("&Save…", default=True), QPushButton("&Copy", autoDefault=False)
-        self.save_all = QPushButton(f"Save &All {matches:,} Listed…", autoDefault=False)
+        self.save_all = QPushButton(f"Save All {matches:,} List&ed…", autoDefault=False)
         close = QPushButton("Close", autoDefault=False)
         self.save_all.setEnabled(matches > 1)
         self.save.clicked.connect(lambda: self._ask_path(many=False))
@@ -101,7 +108,7 @@ class ExportDialog(QDialog):
         close.clicked.connect(self.reject)
         right = column(
             self.preview,
-            self.warning,
+            row(self.warning, self.shrink, grow=self.warning),
             row(self.size_note, None, self.save_all, self.copy, self.save, close),
             spacing=6,
             grow=self.preview,
@@ -134,6 +141,8 @@ class ExportDialog(QDialog):
             QSpinBox(minimum=1, maximum=len(span), value=v)
             for v in (sorted(ends) if len(ends) == 2 else (1, len(span)))
         )
+        self.word = QSpinBox(minimum=1, maximum=len(span), value=ends[-1] if ends else 1, prefix="word ")
+        self.to = label("to")
         self.dpi = QSpinBox(minimum=48, maximum=1200, singleStep=48, suffix=" dpi", value=192)
         if isinstance(dpi := remembered.get("dpi"), int):
             self.dpi.setValue(min(max(dpi, 48), 1200))
@@ -142,7 +151,12 @@ class ExportDialog(QDialog):
         self.switches = {
             name: _switch(title, bool(remembered.get(name, on))) for name, (title, on) in _SWITCHES.items()
         }
-        for spin, name in ((self.first, "First word"), (self.last, "Last word"), (self.dpi, "Resolution")):
+        for spin, name in (
+            (self.word, "Word"),
+            (self.first, "First word"),
+            (self.last, "Last word"),
+            (self.dpi, "Resolution"),
+        ):
             spin.setAccessibleName(name)
             spin.valueChanged.connect(lambda _: self._timer.start())
         for box in (*self.rows.values(), *self.switches.values()):
@@ -152,7 +166,7 @@ class ExportDialog(QDialog):
         form.addRow("&Format", self.format)
         form.addRow("&Layout", self.layouts)
         form.addRow("C&rop", self.crop)
-        form.addRow("", row(self.first, label("to"), self.last, None))
+        form.addRow("", row(self.word, self.first, self.to, self.last, None))
         form.addRow("&Width", self.width_preset)
         form.addRow("Res&olution", self.dpi)
         form.addRow("Ca&ption", self.caption)
@@ -163,13 +177,14 @@ class ExportDialog(QDialog):
     def options(self) -> FigureOptions:
         on = {name: box.isChecked() for name, box in self.switches.items()}
         first, last = sorted((self.first.value(), self.last.value()))
+        crops: dict[str, int | tuple[int, int]] = {"span": (first, last), "word": self.word.value()}
         return FigureOptions(
             Style(
                 self.layouts.value(),
                 tuple(name for name, box in self.rows.items() if box.isChecked()),
                 on["notes"],
             ),
-            (first, last) if self.crop.value() == "span" else self.crop.value() or None,
+            crops.get(self.crop.value(), self.crop.value() or None),
             on["legend"],
             on["scores"],
             self.caption.text() or None,
@@ -178,6 +193,7 @@ class ExportDialog(QDialog):
             self.dpi.value(),
             self.width_preset.value() or None,
             not on["editable"],
+            on["matches"],
         )
 
     def resizeEvent(self, event: object) -> None:
@@ -186,8 +202,8 @@ class ExportDialog(QDialog):
     def _refresh(self) -> None:
         options, kind, subject, sentence = self.options(), self.format.value(), self._subject, self._sentence
         self.dpi.setEnabled(kind == "png")
-        for spin in (self.first, self.last):
-            spin.setEnabled(self.crop.value() == "span")
+        for widget in (self.word, self.first, self.to, self.last):
+            widget.setVisible(self.crop.value() == ("word" if widget is self.word else "span"))
         for name, only in _ONLY_FOR.items():
             self.switches[name].setVisible(kind == only)
         room, ratio = self.preview.size(), self.devicePixelRatioF()
@@ -214,9 +230,16 @@ class ExportDialog(QDialog):
             )
             self.size_note.setText(f"{width / PIXELS_PER_CM:.1f} × {height / PIXELS_PER_CM:.1f} cm{pixels}")
             self.warning.setText(f"⚠ {warning}" if (warning := figure.warning(options)) else "")
+            self.shrink.setVisible(bool(warning) and self.crop.value() != "word")
             self.preview.update()
 
         self._session.tasks.submit("preview", draw, show)
+
+    def _shrink(self) -> None:
+        self.crop.select("word")
+        if self.layouts.value() == "side-by-side":
+            self.layouts.select("mirrored")
+        self._timer.start()
 
     def _leave(self) -> None:
         self._timer.stop()
@@ -268,7 +291,7 @@ class ExportDialog(QDialog):
         def save_all(path: Path) -> None:
             # A span of IDs and a caption belong to one sentence.
             general = replace(
-                options, crop=None if isinstance(options.crop, tuple) else options.crop, caption=None
+                options, crop=None if isinstance(options.crop, tuple | int) else options.crop, caption=None
             )
             sentences = subject.state.order.tolist()
             session.tasks.submit(

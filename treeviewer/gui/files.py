@@ -242,6 +242,8 @@ class Files(QObject):
             return
         if link.versus and link.versus != (workspace.versus or workspace.names[0]):
             workspace = replace(workspace, versus=link.versus)
+        if link.versus:  # What changed can only be seen with both systems in view.
+            session.also_shown = [link.versus]
         system = link.system if link.system in workspace.names else wish.system
         # A count that was clicked must be the count that is listed, so the list's own filters go.
         unfiltered: dict[str, Any] = {} if link.query is None else {"search": "", "errors_only": False}

@@ -1,7 +1,7 @@
 """The manual, read from the package and so offline, with the keys listed from the table of actions."""
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from treeviewer.base.packaged import DOCS
@@ -54,6 +54,7 @@ class HelpWindow(QDialog):
         self.text.document().setMarkdown(
             "\n".join(lines), QTextDocument.MarkdownFeature.MarkdownDialectGitHub
         )
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _follow(self, url: QUrl) -> None:
         if (name := url.path().removesuffix(".md")) in PAGES:

@@ -7,13 +7,17 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from treeviewer.base.text import visible
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.palette import theme_of
 from treeviewer.gui.session import Session
-from treeviewer.gui.widgets import row
+from treeviewer.gui.widgets import row, tooltip
 from treeviewer.workspace.inspection import Inspection, inspect
 from treeviewer.workspace.role_view import role_remarks, sentence_propositions
 
-_HINT = "Point at a word to see its fields. N goes to the next error, J and K through the sentences."
+_HINTS = (
+    "Point at a word to see its fields. N goes to the next error, J and K through the sentences.",
+    "Point at a word to see its fields. To score a parse against these trees, use File > Add Systems.",
+)
 
 
 def _text(value: str) -> str:
@@ -26,7 +30,7 @@ def _text(value: str) -> str:
     )
 
 
-class Inspector(QWidget):
+class Inspector(Guarded, QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -81,9 +85,13 @@ class Inspector(QWidget):
 
     def _show(self, found: Inspection | None) -> None:
         self._shown, theme = found, theme_of(self)
+        alone = self._session.state is not None and self._session.state.evaluation.is_alone
+        self.explanation.setToolTip(
+            tooltip("\n".join(": ".join(remark) for remark in found.remarks) if found else "")
+        )
         soft = f'style="color: {theme["soft"]}"'
         if found is None:
-            self.explanation.setHtml(f"<span {soft}>{_HINT}</span>")
+            self.explanation.setHtml(f"<span {soft}>{_HINTS[alone]}</span>")
             self.fields.clear()
             return
         remarks = " &nbsp; ".join(
@@ -93,7 +101,6 @@ class Inspector(QWidget):
         self.explanation.setHtml(
             f"\u200e<b>{_text(found.form)}</b>\u200e &nbsp;{_text(found.explanation)}<br>{remarks}"
         )
-        alone = self._session.current.evaluation.is_alone
         lines = [
             ["", *(title for title, *_ in found.fields)],
             ["Gold", *(gold for _, gold, _, _ in found.fields)],

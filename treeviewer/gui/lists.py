@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QStackedWidget, QWidget
 
+from treeviewer.base.text import is_right_to_left, isolated
 from treeviewer.gui.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import Table, column, label, row
@@ -15,8 +16,9 @@ from treeviewer.workspace.listings import context_of
 _SENTENCE_COLUMNS = {
     "id": ("Id", "The sent_id, or else the number; sorts in file order"),
     "words": ("Words", "Gold words"),
-    "head": ("Head", "Wrong heads, unaligned gold words included"),
+    "head": ("Head", "Wrong heads"),
     "label": ("Label", "Right heads with a wrong label"),
+    "unaligned": ("Cut", "Gold words that the system lacks or cut differently"),
     "las": ("LAS", "Of this sentence"),
     "text": ("Sentence", ""),
 }
@@ -26,12 +28,10 @@ class _Sentences(RowModel):
     state: State
 
     def cells(self, row: int) -> list[str]:
-        _, name, words, head, label, las, text = self.state.evaluation.sentences.row(
-            int(self.state.order[row])
-        )
+        _, name, *counts, las, text = self.state.evaluation.sentences.row(int(self.state.order[row]))
         # Long ids share their start, so it is their end that tells them apart.
         short = name if len(name) <= 8 else "…" + name[-7:]
-        return [short, str(words), str(head), str(label), "" if las is None else f"{las:.0f}", text]
+        return [short, *map(str, counts), "" if las is None else f"{las:.0f}", isolated(text[:300])]
 
     def help(self, row: int, column: int) -> str:
         found = self.state.evaluation.sentences.row(int(self.state.order[row]), named=True)
@@ -48,6 +48,14 @@ class _Words(RowModel):
             side.trees.words["deprel"][int(side.word[word])] if side.word[word] >= 0 else "" for side in sides
         ]
         before, form, after = context_of(evaluation, word)
+        if is_right_to_left([before, form, after]):
+            # The first column is narrow, and must keep the end that touches the word.
+            return [
+                isolated(after if len(after) <= 16 else after[:15] + "…"),
+                form,
+                isolated(before if len(before) <= 16 else "…" + before[-15:]),
+                *labels,
+            ]
         return [before if len(before) <= 16 else "…" + before[-15:], form, after, *labels]
 
     def is_bold(self, row: int, column: int) -> bool:
@@ -69,18 +77,18 @@ class Lists(QWidget):
         self.sentences, self._sentences = Table("Sentences"), _Sentences(self)
         self._sentences.headers, self._sentences.alignments = (
             list(_SENTENCE_COLUMNS.values()),
-            [LEFT, *[RIGHT] * 4, LEFT],
+            [LEFT, *[RIGHT] * 5, LEFT],
         )
         self.words, self._words = Table("Words in context"), _Words(self)
         self._words.headers = [
-            ("Before", ""),
+            ("Left", "The words to its left"),
             ("Word", ""),
-            ("After", ""),
+            ("Right", "The words to its right"),
             ("Gold", "Its relation"),
             ("Predicted", "Its relation"),
         ]
         self._words.alignments = [RIGHT, *[LEFT] * 4]
-        self._set_up(self.sentences, self._sentences, ["…00-0000", "Words", "Head", "Label", "100"], 5)
+        self._set_up(self.sentences, self._sentences, ["…00-0000", "Words", "Head", "Label", "Cut", "100"], 6)
         self._set_up(self.words, self._words, ["n" * 14, "n" * 9, "", "compound", "compound"], 2)
         header = self.sentences.horizontalHeader()
         header.setSectionsClickable(True)
@@ -111,8 +119,9 @@ class Lists(QWidget):
         self._sentences.restart(len(state.order))
         self._words.restart(len(state.words))
         alone = state.evaluation.is_alone
-        for at in (2, 3, 4):
+        for at in (2, 3, 5):
             self.sentences.setColumnHidden(at, alone)
+        self.sentences.setColumnHidden(4, not state.corpus.counts["Unaligned"])
         self.words.setColumnHidden(4, alone)
         self.errors_only.setVisible(not alone)
         narrowed = state.wish.query or state.wish.search or state.wish.errors_only
@@ -142,7 +151,9 @@ class Lists(QWidget):
     def _sort(self, section: int) -> None:
         wish, key = self._session.current.wish, list(_SENTENCE_COLUMNS)[section]
         key = "number" if key == "id" else key
-        descending = not wish.descending if key == wish.sort else key in ("words", "head", "label")
+        descending = (
+            not wish.descending if key == wish.sort else key in ("words", "head", "label", "unaligned")
+        )
         arrow = " ▾" if descending else " ▴"
         self._sentences.headers = [
             (title + arrow * (at == section), help)

@@ -16,6 +16,7 @@ _IN_THE_DIAGRAM = {
     "Select the next word": "Left, Right",
     "Extend the selection": "Shift+Left, Shift+Right, Shift+click",
     "Next or previous sentence": "Down, Up",
+    "Move the word's note": "Ctrl+arrows",
     "Zoom": "Ctrl+wheel",
     "Pan, or move a note": "drag",
     "Edit a note, or add one to a word": "double click",

@@ -1,9 +1,10 @@
 """UAS and LAS large, and under them every metric of the corpus, the selection and the sentence."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPalette
 from PySide6.QtWidgets import QWidget
 
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.session import Session
 from treeviewer.gui.sheet_view import SheetView
 from treeviewer.gui.widgets import column, label, resized, row, tooltip
@@ -15,7 +16,7 @@ from treeviewer.workspace.listings import without_gold_errors
 _SCORE = Column("", "", "score")
 
 
-class Headline(QWidget):
+class Headline(Guarded, QWidget):
     clicked = Signal()
 
     def __init__(self, name: str) -> None:
@@ -66,6 +67,7 @@ class MetricsPanel(QWidget):
         self.las.clicked.connect(lambda: self.followed.emit(Link("error=any")))
         self.table = SheetView("Metrics", session, sortable=False)
         self.table.followed.connect(self.followed)
+        self.table.clicked.connect(lambda _: self.table.setCurrentIndex(QModelIndex()))
         self.repaired, self.unofficial = (
             label("Scored after repairs; see Problems.", wrap=True),
             label(wrap=True),

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.text import visible
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -18,7 +19,7 @@ RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.Al
 NO_INDEX = QModelIndex()
 
 
-class RowModel(QAbstractTableModel):
+class RowModel(Guarded, QAbstractTableModel):
     """Makes the cells of a row when it is first painted."""
 
     def __init__(self, parent: QWidget) -> None:
@@ -40,6 +41,10 @@ class RowModel(QAbstractTableModel):
         text = self.cells(row)[column]
         return text if len(text) > 12 else ""
 
+    def _inset(self, column: int) -> str:
+        """Keeps a text from running into the number before it."""
+        return "  " if column and self.alignments[column - 1 : column + 1] == [RIGHT, LEFT] else ""
+
     def restart(self, size: int) -> None:
         self.beginResetModel()
         self._size, self._rows = size, {}
@@ -56,7 +61,7 @@ class RowModel(QAbstractTableModel):
             return None
         title, help = self.headers[section]
         return (
-            visible(title)
+            self._inset(section) + visible(title)
             if role == DISPLAY
             else tooltip(help)
             if role == TOOLTIP
@@ -70,7 +75,9 @@ class RowModel(QAbstractTableModel):
             row = index.row()
             if row not in self._rows:
                 self._rows = {} if len(self._rows) > 2000 else self._rows
-                self._rows[row] = [visible(cell[:400]) for cell in self.cells(row)]
+                self._rows[row] = [
+                    self._inset(at) + visible(cell[:400]) for at, cell in enumerate(self.cells(row))
+                ]
             return self._rows[row][index.column()]
         if role == ALIGNMENT:
             return self.alignments[index.column()]

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from treeviewer.base.text import visible
 from treeviewer.gui.annotating import Annotator
+from treeviewer.gui.guard import Guarded
+from treeviewer.gui.palette import theme_of
 from treeviewer.gui.session import Session
 from treeviewer.gui.sheet_view import SheetView
 from treeviewer.gui.widgets import button, column, row
@@ -17,7 +19,7 @@ from treeviewer.sheets.sheet import Link, Sheet
 from treeviewer.workspace.listings import note_sheet, verdict_counts
 
 
-class NotesPanel(QWidget):
+class NotesPanel(Guarded, QWidget):
     followed = Signal(object)
 
     def __init__(self, session: Session, annotator: Annotator) -> None:
@@ -46,6 +48,7 @@ class NotesPanel(QWidget):
         self.setLayout(column(controls, self.verdicts, self.table, grow=self.table))
         session.changed.connect(self._request)
         session.notes_changed.connect(self._request)
+        session.looks_changed.connect(self._request)
 
     def showEvent(self, event: object) -> None:
         self._request()
@@ -62,8 +65,9 @@ class NotesPanel(QWidget):
     def _show(self, found: tuple[Sheet | None, list[tuple[str, int, str]]]) -> None:
         self._sheet, counts = found
         self._queries = [query for _, _, query in counts]
+        colour = theme_of(self)["label"]
         links = (
-            f'<a href="{at}">{html.escape(visible(title))}: {count:,}</a>'
+            f'<a href="{at}" style="color: {colour}">{html.escape(visible(title))}: {count:,}</a>'
             for at, (title, count, _) in enumerate(counts)
         )
         self.verdicts.setText(" &nbsp; ".join(links))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar, QWidget
 
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.palette import theme_of
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import ElidedLabel, button, label, menu_text, row
@@ -14,7 +15,7 @@ _QUIET_MS = 250  # Work that is over sooner than this is not announced.
 _MESSAGE_MS = 6000
 
 
-class Banner(QWidget):
+class Banner(Guarded, QWidget):
     """One message at a time. Each has a topic, so that only its own end takes it away."""
 
     def __init__(self) -> None:
@@ -57,6 +58,7 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session = session
+        self._sentence = 0
         self.place, self.found, self.step = ElidedLabel(), label(), label()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setMaximumSize(140, 12)
@@ -93,6 +95,9 @@ class StatusBar(QStatusBar):
 
     def _show_place(self) -> None:
         state, sentence = self._session.current, self._session.sentence
+        if sentence != self._sentence:
+            self._sentence = sentence
+            self.clearMessage()
         gold, place = state.workspace.gold, int(state.rank[sentence])
         parts = [f"Sentence {sentence + 1:,} of {gold.sentence_count:,}", gold.sent_ids[sentence]]
         if len(state.order) != gold.sentence_count:
@@ -101,7 +106,7 @@ class StatusBar(QStatusBar):
         hints = (
             "J next sentence   ·   F1 help"
             if state.evaluation.is_alone
-            else "N next error   ·   L layout   ·   F1 help"
+            else "N next error   ·   F focus   ·   L layout   ·   F1 help"
         )
         self.found.setText(
             f"{state.selection.summary()}   ·   N next match" if state.selection.query else hints

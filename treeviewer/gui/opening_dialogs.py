@@ -48,7 +48,9 @@ def with_browser(
 def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: bool = False) -> None:
     noun = "folder" if folders else "file"
     gold = QLineEdit(
-        placeholderText="A file for each treebank or fold" if folders else "The gold file, or a project"
+        placeholderText="A folder with a file for each treebank or fold"
+        if folders
+        else "The gold file, or a project"
     )
     systems = QPlainTextEdit(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
     systems.setMaximumHeight(84)
@@ -71,9 +73,10 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         ("", k_best),
         ("", strict),
     ]
-    dialog, buttons = dialogs.form_dialog(window, "Open Folders" if folders else "Open", fields, "Open")
+    dialog, buttons = dialogs.form_dialog(window, "Open Folders" if folders else "Open", fields, "&Open")
     accept = buttons.button(QDialogButtonBox.StandardButton.Ok)
     accept.setEnabled(False)
+    accept.setShortcut("Ctrl+Return")
     gold.textChanged.connect(lambda text: accept.setEnabled(bool(text.strip())))
 
     def open_them() -> None:

@@ -39,3 +39,7 @@ def apply_theme(name: str) -> None:
         QApplication.setStyle("Fusion")
     if palette != QApplication.palette():
         QApplication.setPalette(palette)
+        # Fusion outlines tick boxes and menus in a darker shade of the window, which vanishes in the dark.
+        palette.setColor(_Role.Window, QColor("#aab2c0" if dark else window))
+        for outlined in ("QCheckBox", "QListWidget", "QMenu"):
+            QApplication.setPalette(palette, outlined)  # type: ignore[arg-type]

@@ -29,6 +29,7 @@ class Preferences:
     geometry: str = ""
     splitters: list[str] = field(default_factory=list)
     folder: str = ""
+    export_folder: str = ""
 
     @staticmethod
     def _path() -> Path:

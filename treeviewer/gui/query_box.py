@@ -4,16 +4,15 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.session import Session
 from treeviewer.query.completion import Completions, complete
 from treeviewer.query.syntax import QueryError
-from treeviewer.query.table import Table
 
 _INSERTED = Qt.ItemDataRole.UserRole
 
 
-class QueryBox(QLineEdit):
+class QueryBox(Guarded, QLineEdit):
     entered = Signal()
     """The user is done with the box."""
 
@@ -64,12 +63,8 @@ class QueryBox(QLineEdit):
         offset = self.cursorPosition() - len(before)
 
         def work() -> Completions:
-            table: Table = evaluation
-            try:
-                table = evaluation.roles if evaluation.has_roles else evaluation
-            except TreeviewerError:
-                table = evaluation
-            return complete(table, before)
+            roles = evaluation.compared_roles
+            return complete(evaluation if roles is None else roles, before)
 
         self._session.tasks.submit("completion", work, lambda found: self._offer(found, before, offset))
 

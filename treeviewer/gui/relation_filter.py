@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, Q
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import Chooser, button, column, menu_text, row, tooltip
 from treeviewer.query.relation_filter import RelationFilter, split_query, with_filter
@@ -15,7 +16,7 @@ _NAME = Qt.ItemDataRole.UserRole
 _LISTED = 400
 
 
-class RelationButton(QPushButton):
+class RelationButton(Guarded, QPushButton):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

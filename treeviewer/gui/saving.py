@@ -18,12 +18,15 @@ _WRITER_OF = {"csv": "csv", "md": "markdown", "tex": "latex"}
 
 def suggested_path(session: Session, title: str, suffix: str) -> Path:
     name = re.sub(r"[^\w.]+", "-", title.lower()).strip("-.")[-60:] or "treeviewer"
-    return Path(session.preferences.folder or Path.cwd()) / f"{name}.{suffix}"
+    return (
+        Path(session.preferences.export_folder or session.preferences.folder or Path.cwd())
+        / f"{name}.{suffix}"
+    )
 
 
 def save_in_background(session: Session, path: Path, content: Callable[[], bytes | str]) -> None:
     workspace = session.current.workspace
-    session.preferences.folder = str(path.parent)
+    session.preferences.export_folder = str(path.parent)
     session.tasks.submit(
         f"export {path}",
         lambda: write_file(path, content(), inputs=workspace.protected),

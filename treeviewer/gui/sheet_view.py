@@ -16,6 +16,7 @@ from treeviewer.sheets.writing import WRITERS, as_csv
 
 _MEASURED_ROWS = 40
 _WIDEST = 330
+_NARROWEST = 125
 
 
 class _SheetModel(RowModel):
@@ -49,6 +50,7 @@ class SheetView(Table):
         self._sorted: tuple[str, bool] | None = None
         self._widths: list[int] = []
         self.setModel(self._model)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(self._open)
         if sortable:
@@ -71,7 +73,7 @@ class SheetView(Table):
                 frame=sheet.frame.sort(key, descending=descending, nulls_last=True, maintain_order=True),
             )
         model = self._model
-        model.sheet = sheet
+        model.sheet, self._widths = sheet, []
         model.headers = [(c.title + (" ▾" if descending else " ▴") * (c.key == key), c.help) for c in columns]
         model.alignments = [LEFT if column.kind == "text" else RIGHT for column in columns]
         model.restart(sheet.frame.height if sheet else 0)
@@ -82,6 +84,9 @@ class SheetView(Table):
         advance = self.fontMetrics().horizontalAdvance
         longest = (sorted(cells, key=len)[-4:] for cells in zip(*rows, strict=True))
         self._widths = [min(max(advance(cell[:80]) for cell in cells) + 12, _WIDEST) for cells in longest]
+        self._widths = [
+            width + 8 * (side == LEFT) for width, side in zip(self._widths, model.alignments, strict=True)
+        ]
         self._spread()
         if keep_place:
             if place >= 0:
@@ -90,9 +95,12 @@ class SheetView(Table):
             self.verticalScrollBar().setValue(scrolled)
 
     def _spread(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
+        """Share out spare room. Where room is short, long texts give way to the numbers."""
+        spare = self.viewport().width() - sum(self._widths)
         for at, width in enumerate(self._widths):
-            self.setColumnWidth(at, width + min(spare, 60))
+            given = max(min(spare, 0), min(_NARROWEST - width, 0)) * (self._model.alignments[at] == LEFT)
+            self.setColumnWidth(at, width + given + min(max(spare, 0) // len(self._widths), 60))
+            spare -= given
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -10,12 +10,14 @@ from treeviewer.figures.figure import heading_shapes
 from treeviewer.figures.layout import HEADING
 from treeviewer.figures.painter import ShapePainter, measure
 from treeviewer.figures.shapes import Box, Line, Panel, Rect, Shape, Spot
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.palette import theme_of
 
 LEGIBLE = 0.75
 _LARGEST_FIT = 1.25
 _ZOOM_RANGE = (0.05, 4.0)
 _ZOOM_STEP = 1.2
+_GUTTER = 7  # Without it, arcs seem to run on into the next tree.
 
 
 class Scene:
@@ -40,7 +42,7 @@ class Scene:
         return [self._layers[panel][layer][index] for index in np.flatnonzero(seen).tolist()]
 
 
-class Viewport(QAbstractScrollArea):
+class Viewport(Guarded, QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.scene = Scene([Panel(1, 1)])
@@ -110,6 +112,13 @@ class Viewport(QAbstractScrollArea):
         self.horizontalScrollBar().setValue(round(x * self.zoom - width / 2))
         self.verticalScrollBar().setValue(round(y * self.zoom - height / 2))
 
+    def reveal(self, box: Rect) -> None:
+        """Scroll no further than it takes to show this."""
+        seen = self.in_view()
+        x, y = seen.centre
+        x += max(box.right + 8 - seen.right, 0) + min(box.left - 8 - seen.left, 0)
+        self.centre_on(x, y + max(box.bottom + 8 - seen.bottom, 0) + min(box.top - 8 - seen.top, 0))
+
     def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
         """The point under the anchor, or else the middle, stays where it is."""
         width, height = self.pane_size()
@@ -154,7 +163,8 @@ class Viewport(QAbstractScrollArea):
             shapes = ShapePainter(painter, theme)
             for index in range(len(self.scene.panels)):
                 painter.save()
-                painter.setClipRect(QRectF(index * width, 0, width, height))
+                gutter = _GUTTER * (len(self.scene.panels) > 1)
+                painter.setClipRect(QRectF(index * width + gutter, 0, width - 2 * gutter, height))
                 painter.save()
                 painter.translate(self.origin(index))
                 painter.scale(self.zoom, self.zoom)
@@ -175,14 +185,11 @@ class Viewport(QAbstractScrollArea):
 
     def _headings(self, index: int) -> list[Shape]:
         """Each tree's name keeps to the edge of the pane for as long as its tree is in view."""
-        (width, height), top = self.pane_size(), self.origin(index).y()
+        width, top = self.pane_size()[0], self.origin(index).y()
         headings, shapes = self.scene.panels[index].headings, []
         for number, heading in enumerate(headings):
             start, other = top + heading.top * self.zoom, top + heading.bottom * self.zoom
-            if heading.top > heading.bottom:  # It stands under a mirrored tree.
-                y = max(min(start, height - HEADING), other)
-            else:
-                y = min(max(start if number else 0, 0), other - HEADING)
+            y = min(max(start if number else 0, 0), other - HEADING)
             texts = heading_shapes(heading, index * width + MARGIN - 4, y, measure)
             box = Rect(
                 texts[0].bounds.left, texts[0].bounds.top, texts[-1].bounds.right, texts[0].bounds.bottom

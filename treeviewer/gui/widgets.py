@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from treeviewer.base.text import visible
+from treeviewer.gui.guard import Guarded
 
 
 def tooltip(text: str) -> str:
@@ -48,7 +49,7 @@ def label(text: str = "", *, wrap: bool = False, soft: bool = False) -> QLabel:
     return result
 
 
-class ElidedLabel(QLabel):
+class ElidedLabel(Guarded, QLabel):
     """One line that never widens its window. Its tooltip has the whole text."""
 
     def __init__(self) -> None:
@@ -160,7 +161,7 @@ def column(
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing, grow)
 
 
-class Table(QTableView):
+class Table(Guarded, QTableView):
     """Set up to stay quick with a million rows, and to say what to do when it is empty."""
 
     def __init__(self, name: str) -> None:

@@ -15,6 +15,7 @@ from treeviewer.gui.annotating import Annotator
 from treeviewer.gui.browser import Browser
 from treeviewer.gui.diagram import Diagram
 from treeviewer.gui.files import Files
+from treeviewer.gui.guard import Guarded
 from treeviewer.gui.help import HelpWindow
 from treeviewer.gui.inspector import Inspector
 from treeviewer.gui.menus import Menus, keys_page
@@ -32,7 +33,7 @@ SIZE = (1440, 900)
 _TITLE_BAR = 40
 
 
-class Window(QMainWindow):
+class Window(Guarded, QMainWindow):
     session: Session
     files: Files
     annotator: Annotator
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         super().__init__()
         self._remember = remember
         self._help: HelpWindow | None = None
+        self._told: list[str] = []
         self.pastes = 0
         self.session = session = Session(self, Preferences.load() if remember else Preferences())
         apply_theme(session.preferences.theme)
@@ -161,7 +163,9 @@ class Window(QMainWindow):
     def _opened(self) -> None:
         self._save_preferences()
         self.banner.end("files")
-        if groups := self.session.current.workspace.problems:
+        groups, told = self.session.current.workspace.problems, self._told
+        self._told = [group.summary() for group in groups]
+        if groups and self._told != told:
             group = min(groups, key=lambda group: group.offer is None)
             answers = {"Show Problems": self.browser.show_problems}
             if offer := group.offer:
@@ -169,6 +173,11 @@ class Window(QMainWindow):
                     offer.label: lambda: self.session.change_scoring(**{offer.option: offer.value})
                 } | answers
             more = f" ({group.count - 1:,} more like it)" * (group.count > 1)
+            more += "".join(
+                f" Also: {other.kind.lower()} ({other.count:,})."
+                for other in groups[:3]
+                if other is not group
+            )
             self.banner.tell(
                 "files", f"{PurePath(group.file).name}: {group.examples[0].message}{more}", answers
             )

@@ -51,7 +51,7 @@ class Series:
 class Chart:
     """In a heat map, each series is a row."""
 
-    kind: Literal["bars", "lines", "heatmap"]
+    kind: Literal["bars", "dots", "lines", "heatmap"]
     labels: Sequence[str]
     series: Sequence[Series]
     label_axis: str

@@ -86,7 +86,11 @@ def as_latex(sheet: Sheet) -> str:
         *map(row, _styled(sheet, latex, r"\textbf{%s}")),
         r"\bottomrule",
         r"\end{tabular}",
-        *(rf"\par{{\scriptsize {latex(text)}\par}}" for text in (sheet.note, sheet.signature) if text),
+        *(
+            rf"\par{{\scriptsize {latex(text)}\par}}"
+            for text in (sheet.note, sheet.signature.replace("|", " | "))
+            if text
+        ),
     ]
     return "\n".join(lines) + "\n"
 

@@ -11,13 +11,20 @@ from treeviewer.base.lazy import lazy
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS, Rows
 from treeviewer.query.syntax import all_of
-from treeviewer.query.words import ERRORS, error_kinds
+from treeviewer.query.words import error_kinds
+from treeviewer.roles.scores import role_metrics
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.workspace.evaluation import Evaluation, Selection
 from treeviewer.workspace.listings import in_text_order
 from treeviewer.workspace.workspace import Workspace
 
-_ERROR_TITLES = {"head": "Wrong heads", "label": "Labels only", "unaligned": "Unaligned"}
+# The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.
+_COUNTS = {
+    "Wrong heads": ("error=head", "Aligned words with a wrong head, whatever their label"),
+    "Labels only": ("error=label", "Words with the right head and a wrong label"),
+    "Unaligned": ("error=unaligned has(gold.form)", "Gold words that the system lacks or cut differently"),
+    "Own words": ("not has(gold.form)", "The system's words that have no gold partner"),
+}
 _METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
 # For each metric, the words that cost it points.
 _LOSSES = {
@@ -56,7 +63,8 @@ class Wish:
 @dataclass(frozen=True)
 class Totals:
     metrics: dict[str, Counts]
-    errors: dict[str, int]
+    counts: dict[str, int]
+    roles: Counts | None
 
 
 class State:
@@ -77,11 +85,18 @@ class State:
 
     @lazy
     def _kinds(self) -> Ints:
-        return np.where(self.evaluation.visible, error_kinds(self.evaluation.comparison), 0)
+        """Each row's place in _COUNTS, from 1; 0 where it is right or not scored."""
+        table = self.evaluation.comparison
+        return (error_kinds(table) + ~table.in_gold) * table.scored
 
-    def totals(self, rows: Rows) -> Totals:
-        kinds = np.bincount(self._kinds[rows], minlength=len(ERRORS)).tolist()
-        return Totals(self.evaluation.scores.all(rows), dict(zip(ERRORS, kinds, strict=True)))
+    def totals(self, rows: Rows, arguments: Mask | None = None) -> Totals:
+        kinds = np.bincount(self._kinds[rows], minlength=len(_COUNTS) + 1).tolist()[1:]
+        table, roles = self.evaluation.compared_roles, None
+        if table is not None:
+            words = np.zeros(len(self._kinds), bool)
+            words[rows] = True
+            roles = role_metrics(table, words[table.word_row] if arguments is None else arguments)["Roles"]
+        return Totals(self.evaluation.scores.all(rows), dict(zip(_COUNTS, kinds, strict=True)), roles)
 
     @lazy
     def corpus(self) -> Totals:
@@ -91,7 +106,11 @@ class State:
     def selected(self) -> Totals | None:
         rows = self.selection.rows
         sparse = 8 * self.selection.count < len(rows)
-        return self.totals(np.flatnonzero(rows) if sparse else rows) if self.selection.query else None
+        return (
+            self.totals(np.flatnonzero(rows) if sparse else rows, self.selection.role_rows)
+            if self.selection.query
+            else None
+        )
 
     @lazy
     def other_punctuation(self) -> dict[str, Counts]:
@@ -122,7 +141,10 @@ class State:
     def errors(self) -> Mask:
         """The errors within the selection. Unaligned system words are among them only where asked for."""
         table = self.evaluation.comparison
-        return self.selection.rows & (~table.right if self.selection.query else table.wrong)
+        wrong = ~table.right if self.selection.query else table.wrong.copy()
+        if (roles := self.evaluation.compared_roles) is not None:
+            wrong[roles.word_row[~roles.right]] = True
+        return self.selection.rows & wrong
 
     @lazy
     def marked(self) -> Mask:
@@ -207,23 +229,9 @@ class State:
             self.totals(self.evaluation.sentence_rows(sentence)),
             f"sentence.number={sentence + 1}",
         )
-        score, count = Column("", "", "score"), Column("", "", "count")
-        records: list[dict[str, Any]] = []
-        for name in ["UAS", "LAS", *_ERROR_TITLES, *list(_LOSSES)[2:]]:
-            is_metric = name in METRICS
-            if name == "unaligned" and not self.corpus.errors[name]:
-                continue
-            record = {"name": _ERROR_TITLES.get(name) or _METRIC_TITLES.get(name, name)}
-            record |= {
-                "@": _LOSSES.get(name, f"error={name}"),
-                "@@note": METRICS[name].help if is_metric else "",
-            }
-            for title, (totals, query) in scopes.items():
-                record[title] = (
-                    score.show(totals.metrics[name].f1) if is_metric else count.show(totals.errors[name])
-                )
-                record[f"@{title}"] = all_of(query, record["@"])
-            records.append(record)
+        shown = [name for at, name in enumerate(_COUNTS) if at < 2 or self.corpus.counts[name]]
+        names = [*["Roles"] * (self.corpus.roles is not None), "UAS", "LAS", *shown, *list(_LOSSES)[2:]]
+        records = [_record(name, scopes) for name in names]
         columns = [Column("name", ""), *(Column(title, title, "figure") for title in scopes)]
         note = (
             self.selection.query
@@ -236,3 +244,24 @@ class State:
             note=note,
             signature=self.evaluation.signature,
         )
+
+
+def _record(name: str, scopes: dict[str, tuple[Totals, str]]) -> dict[str, Any]:
+    score = Column("", "", "score").show
+    if name in METRICS:
+        query, meaning = _LOSSES[name], METRICS[name].help
+    else:
+        query, meaning = _COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
+    record, notes = {"name": _METRIC_TITLES.get(name, name), "@": query}, [meaning]
+    for title, (totals, scope) in scopes.items():
+        counts = totals.metrics.get(name, totals.roles)
+        record[f"@{title}"] = all_of(scope, query)
+        if name in _COUNTS:
+            record[title] = f"{totals.counts[name]:,}"
+        # Whole sentences say nothing of a selection of words.
+        elif counts and not (title == "Selection" and name in METRICS and METRICS[name].whole_sentences):
+            record[title] = score(counts.f1)
+            notes.append(
+                f"{title}: precision {score(counts.precision)}, recall {score(counts.recall)}, F1 shown"
+            )
+    return record | {"@@note": "\n".join(notes)}

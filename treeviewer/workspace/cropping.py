@@ -19,13 +19,13 @@ def gold_length(view: SentenceView) -> int:
     return sum(word.row != NO_ROW for word in view.trees[0].words)
 
 
-def error_columns(view: SentenceView) -> dict[int, set[int]]:
+def error_columns(view: SentenceView, also: Collection[int] = ()) -> dict[int, set[int]]:
     """For each column with an error, the columns that it takes to see it: the word and its heads."""
     needed: dict[int, set[int]] = {}
     for tree in view.trees:
         for arc in tree.arcs:
-            if arc.status.is_error:
-                own = _columns(tree.words[arc.dependent])
+            own = _columns(tree.words[arc.dependent])
+            if arc.status.is_error or own.start in also:
                 heads = () if arc.head is None else _columns(tree.words[arc.head])
                 needed.setdefault(own.start, set()).update(own, heads)
     return needed
@@ -42,12 +42,12 @@ def crop_to_errors(view: SentenceView) -> SentenceView:
 
 
 def fold(view: SentenceView, errors: Collection[int] | None = None) -> SentenceView:
-    """Only the errors in these columns, or all, with their heads. What is right folds away."""
-    needed = error_columns(view)
+    """Only the words in these columns, or else all errors, with their heads. The rest folds away."""
+    needed = error_columns(view, errors or ())
     shown = set(needed if errors is None else errors)
     if not shown:
         return view
-    return _keep(view, {column for error in shown for column in needed[error]}, shown)
+    return _keep(view, {column for error in shown for column in needed.get(error, [error])}, shown)
 
 
 def _keep(view: SentenceView, columns: Collection[int], errors: Collection[int] | None) -> SentenceView:
@@ -76,9 +76,7 @@ def _part(tree: Tree, columns: Collection[int], errors: Collection[int] | None, 
     place = {old: new for new, old in enumerate(kept)}
     arcs: list[Arc] = []
     for arc in tree.arcs:
-        in_focus = errors is None or (
-            arc.status.is_error and _columns(tree.words[arc.dependent]).start in errors
-        )
+        in_focus = errors is None or _columns(tree.words[arc.dependent]).start in errors
         if arc.dependent in place and in_focus:
             outside = arc.head is not None and arc.head not in place
             stub = tree.words[arc.head].form if outside and arc.head is not None else arc.stub

@@ -85,15 +85,20 @@ class Evaluation(WordTable):
         return not self.workspace.runs
 
     @lazy
+    def compared_roles(self) -> "RoleTable | None":
+        """None where there are none to compare. Whatever asks for `roles` itself is told why."""
+        try:
+            return self.roles if self.has_roles else None
+        except TreeviewerError:
+            return None
+
+    @lazy
     def problems(self) -> tuple[ProblemGroup, ...]:
         alignment = self.run.alignment
         found = (
             () if self.is_alone else alignment.system.problems + alignment.problems + advise(self.comparison)
         )
-        try:
-            return found + (tuple(self.roles.problems) if self.has_roles else ())
-        except TreeviewerError:  # The trees can still be scored; whatever asks for the roles says why not.
-            return found
+        return found + tuple(self.compared_roles.problems if self.compared_roles is not None else ())
 
     def select(self, query: str = "") -> Selection:
         if self.is_about_roles(query):
@@ -160,16 +165,17 @@ class Evaluation(WordTable):
 
     @lazy
     def sentences(self) -> pl.DataFrame:
-        """For each gold sentence: number, id, words, head and label errors, LAS and text."""
+        """For each gold sentence: number, id, words, the three kinds of errors, LAS and text."""
         comparison, sample = self.comparison, self.sample()
-        heads = comparison.per_sentence(comparison.wrong & ~comparison.right_head)
+        aligned = comparison.wrong & comparison.aligned
         return pl.DataFrame(
             {
                 "number": np.arange(1, self.gold.sentence_count + 1),
                 "id": sentence_names(self.gold),
                 "words": self.gold.lengths,
-                "head": heads,
-                "label": comparison.per_sentence(comparison.wrong) - heads,
+                "head": comparison.per_sentence(aligned & ~comparison.right_head),
+                "label": comparison.per_sentence(aligned & comparison.right_head),
+                "unaligned": comparison.per_sentence(comparison.wrong & ~comparison.aligned),
                 "las": (200 * pl.Series(sample.correct) / pl.Series(sample.total)).fill_nan(None),
                 "text": self.gold.texts,
             }

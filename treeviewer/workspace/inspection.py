@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.comparison.table import Side
 from treeviewer.project.notes import VERDICTS
@@ -58,6 +60,17 @@ def _label(side: Side, row: int) -> str:
     return str(side.trees.words["deprel"][int(side.word[row])])
 
 
+def _own_words(evaluation: Evaluation, row: int) -> str:
+    """The system's words between the nearest aligned ones around a gold word."""
+    alignment = evaluation.comparison.alignment
+    theirs = alignment.system_words(int(alignment.gold.sentence[row]))
+    partners = alignment.gold_partner[theirs]
+    before, after = np.flatnonzero((partners >= 0) & (partners < row)), np.flatnonzero(partners > row)
+    between = theirs[before[-1] + 1 if len(before) else 0 : after[0] if len(after) else len(theirs)]
+    forms = alignment.system.words["form"].gather(between[:8]).to_list()
+    return " | ".join(forms + ["…"] * (len(between) > 8)) or "part of a word before it"
+
+
 def explain(evaluation: Evaluation, row: int) -> str:
     table = evaluation.comparison
     gold, system = table.gold, table.system
@@ -72,7 +85,7 @@ def explain(evaluation: Evaluation, row: int) -> str:
         reason = (
             "The system file lacks this word"
             if table.missing[row]
-            else "The system cut the text differently here"
+            else f"The system cut this text as “{_own_words(evaluation, row)}”"
         )
         text = f"{reason}. It should be attached to {_head(gold, row)} as {_label(gold, row)}."
     elif table.right[row]:
@@ -131,6 +144,10 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
     fields = []
     for name, title in _FIELDS.items():
         values = ours.get(name, ""), theirs.get(name, "")
+        if name == "feats":  # What differs comes first, where it is seen even if the rest is cut off.
+            shared = set(values[0].split("|")) & set(values[1].split("|"))
+            gold, system = ("|".join(sorted(value.split("|"), key=shared.__contains__)) for value in values)
+            values = gold, system
         wrong = {"head": not table.right_head[row], "deprel": not table.right_label[row]}.get(
             name, values[0] != values[1]
         )

@@ -15,7 +15,7 @@ from treeviewer.query.syntax import equals
 from treeviewer.query.words import sentence_names
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.verdicts import current_verdicts, is_current
+from treeviewer.workspace.verdicts import arcs_of, current_verdicts, is_current
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
 
@@ -147,17 +147,18 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         place = workspace.anchors.place(note)
         word = place.word if place else None
         outdated = note.kind == "verdict" and word is not None and not is_current(evaluation, note, word)
-        arc = None if word is None else f"{gold.words['head'][word]}:{gold.words['deprel'][word]}"
+        arcs = (None, None) if word is None else arcs_of(evaluation, word)
+        form = note.form if word is None else " ".join(gold.words["form"].slice(word, note.length).to_list())
         records.append(
             {
                 "kind": KINDS[note.kind],
                 "note": VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text,
-                "form": note.form,
+                "form": form,
                 "state": "unplaced" if place is None else "outdated" if outdated else "",
                 "sent_id": gold.name_of(place.sentence) if place else note.sent_id,
                 "id": note.word or None if word is None else int(gold.position[word]),
-                "gold_arc": note.gold_arc or arc,
-                "system_arc": note.system_arc,
+                "gold_arc": note.gold_arc or arcs[0],
+                "system_arc": note.system_arc or (None if evaluation.is_alone else arcs[1]),
                 "line": place
                 and (gold.line_of(place.sentence) if word is None else gold.words["line"][word]),
                 "text": note.sentence,
@@ -176,7 +177,11 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         Column("sent_id", "Sentence"),
         Column("id", "ID", "count"),
         Column("gold_arc", "Gold arc", help="Head and label"),
-        Column("system_arc", "Predicted arc", help="Head and label, when the verdict was given"),
+        Column(
+            "system_arc",
+            "Predicted arc",
+            help="Head and label; for a verdict, as they were when it was given",
+        ),
         Column("line", "Line", "count", "In the gold file"),
         Column("text", "Text"),
     ]

@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from treeviewer.base.columns import Mask
-from treeviewer.base.errors import TreeviewerError
 from treeviewer.roles.annotation import has_roles
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.view import Bracket, SentenceView, Status, Tree
@@ -30,14 +29,8 @@ def sentence_propositions(evaluation: Evaluation, sentence: int) -> "list[Propos
         return []
     from treeviewer.roles.propositions import propositions
 
-    try:
-        return (
-            propositions(evaluation.roles, sentence)
-            if evaluation.has_roles
-            else _gold_only(evaluation, sentence)
-        )
-    except TreeviewerError:
-        return _gold_only(evaluation, sentence)
+    roles = evaluation.compared_roles
+    return _gold_only(evaluation, sentence) if roles is None else propositions(roles, sentence)
 
 
 def _gold_only(evaluation: Evaluation, sentence: int) -> "list[Proposition]":

@@ -135,13 +135,15 @@ def pair_sheet(
     columns = [
         Column("a", "A"),
         Column("b", "B"),
-        Column("difference", f"{metric}, B − A", "difference", "The difference in points"),
+        Column(
+            "difference", f"{metric}, B − A", "difference", "The difference in points, from unrounded scores"
+        ),
+        Column("p_holm", "p, Holm", "p", f"The {TESTS[test]} p, corrected for the number of pairs"),
         Column(
             "interval", "95% interval", "figure", "Of the difference, by the paired bootstrap over sentences"
         ),
         Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
         Column("broken", "Broken", "count", "Gold words that only A gets right"),
-        Column("p_holm", "p, Holm", "p", f"The {TESTS[test]} p, corrected for the number of pairs"),
         Column("permutation", "Permutation", "p", "Two-sided: the systems' sentences are swapped at random"),
         Column(
             "bootstrap", "Bootstrap", "p", "One-sided: how often the worse system wins or ties a resample"
@@ -221,11 +223,17 @@ def ranking_sheet(contest: Contest, upper: float | None = None) -> Sheet:
         Column(contest.metric, contest.metric, "score", "F1"),
         Column("interval", "95% interval", "figure", "By the bootstrap over sentences"),
         *(Column(name, name, "score", "F1") for name in metrics[1:]),
-        Column(
-            "parsed", "Fully parsed", "score", "The percentage of gold sentences that it made a full tree of"
-        ),
-        Column("on_parsed", f"{contest.metric} on those", "score", "Its score on those sentences alone"),
     ]
+    if any(record["parsed"] < 100 for record in records):
+        columns += [
+            Column(
+                "parsed",
+                "Fully parsed",
+                "score",
+                "The percentage of gold sentences that it made a full tree of",
+            ),
+            Column("on_parsed", f"{contest.metric} on those", "score", "Its score on those sentences alone"),
+        ]
     if upper is not None:
         columns.append(
             Column("gap", "Gap closed", "difference", f"Percent of the way from the first system to {upper}")
@@ -237,7 +245,7 @@ def ranking_sheet(contest: Contest, upper: float | None = None) -> Sheet:
         [Link(system=n) for n in names],
         [r["bounds"] for r in records],
     )
-    chart = Chart("bars", names, [series], "System", f"{contest.metric} (%)")
+    chart = Chart("dots", names, [series], "System", f"{contest.metric} (%)")
     return Sheet.of(
         "Systems", columns, records, note=BIASED * contest.is_biased, signature=contest.signature, chart=chart
     )
@@ -377,9 +385,9 @@ def oracle_sheet(contest: Contest) -> Sheet:
         Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
         Column(
             "gap",
-            "Gap closed",
+            "Its gap closed",
             "difference",
-            "Percent of the way from the first candidate to the oracle of all",
+            "How far this one alone goes from the first to the oracle, in percent",
         ),
     ]
     links = [Link(system=record["@@system"]) for record in records]

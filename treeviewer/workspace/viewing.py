@@ -1,7 +1,5 @@
 """Building the view of one sentence from the tables."""
 
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
@@ -10,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.text import is_right_to_left
 from treeviewer.comparison.table import Side
 from treeviewer.project.notes import VERDICTS, Note
 from treeviewer.treebank.shape import NO_HEAD, ROOT
@@ -38,13 +37,12 @@ def sentence_view(
     trees = [builder.tree() for builder in builders]
     if enhanced:
         trees = with_enhanced_graphs(trees, [(one.evaluation, one.side, one.words) for one in builders])
-    directions = Counter(unicodedata.bidirectional(c) for word in trees[0].words for c in word.form)
     marks = list(_marks(current, sentence, extra_notes))
     return SentenceView(
         sentence,
         gold.name_of(sentence),
         tuple(trees),
-        right_to_left=2 * (directions["R"] + directions["AL"]) > directions["L"],
+        right_to_left=is_right_to_left(word.form for word in trees[0].words),
         marks=tuple(mark for mark in marks if mark.note.kind != "caption"),
         caption=next((mark.text for mark in reversed(marks) if mark.note.kind == "caption"), ""),
         signature="" if current.is_alone else current.signature,

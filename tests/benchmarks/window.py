@@ -1,0 +1,76 @@
+"""Times the real program from inside. It runs on the display if there is one, and else offscreen."""
+
+import os
+import statistics
+import sys
+import time
+
+if not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from treeviewer.cli.main import main
+from treeviewer.gui import application
+
+MODE, STARTED, *FILES = sys.argv[1:]
+QUERIES = ["gold.rel=obl", "gold.rel=obl system.rel=nmod error=head", "error=any", "gold.upos!=system.upos sentence.length<20"]
+QUERIES += ["gold.head.upos=VERB gold.length>3", "gold.form~^[A-Z]", "cause=pp", ""]
+
+
+def drive(window):
+    from PySide6.QtCore import QEventLoop, Qt, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    session, ticks = window.session, [time.perf_counter()]
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+
+    def until(condition):
+        while not condition():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
+
+    def timed(act, done=lambda: not session.tasks.is_busy("state")):
+        """Milliseconds until the result is painted."""
+        start = time.perf_counter()
+        act()
+        until(done)
+        elapsed = 1000 * (time.perf_counter() - start)
+        until(lambda: session.tasks.is_idle)
+        return elapsed
+
+    def report(title, times):
+        print(f"    {title}: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms", *[[round(t) for t in times]] * bool(os.environ.get("EACH")))
+
+    def stall(title):
+        gaps = [1000 * (later - earlier) for earlier, later in zip(ticks, ticks[1:], strict=False)]
+        print(f"    longest stall {title}: {max(gaps):.0f} ms")
+        ticks[:] = [time.perf_counter()]
+
+    until(lambda: window.diagram.view is not None)
+    if MODE == "first":
+        print(time.time() - float(STARTED), flush=True)
+        os._exit(0)
+    until(lambda: session.tasks.is_idle)
+    stall("while loading")
+    longest = int(session.current.workspace.gold.lengths.argmax())
+    report("next sentence", [timed(lambda: session.step_sentence(1)) for _ in range(200)] + [timed(lambda: session.go_to(longest))])
+    report("query", [timed(lambda query=query: session.change(query=query)) for query in QUERIES])
+    report("sort", [timed(lambda key=key: session.change(sort=key)) for key in ("las", "words", "head", "text", "number")])
+    changes = [{"punct": "upos"}, {"mwe": "exclude"}, {"labels": "full"}, {"punct": "include", "mwe": "annotated", "labels": "universal"}]
+    report("scoring filter", [timed(lambda change=change: session.change_scoring(**change)) for change in changes])
+    panel = window.analysis
+    tabs = ["causes", "confusions", "mwes", "metrics", "features", "subtypes", "factors"]
+    report("tab", [timed(lambda name=name: panel.show_analysis(name), lambda: panel.table.sheet is not None) for name in tabs])
+    stall("during analysis")
+    sys.stdout.flush()
+    os._exit(0)
+
+
+def tune_and_drive(window, tune=application.tune_for_workers):
+    tune(window)
+    drive(window)
+
+
+application.tune_for_workers = tune_and_drive
+main(FILES)

@@ -1,0 +1,141 @@
+import errno
+import os
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtTest import QTest
+
+from tests.gui.driver import LEFT, PLAIN
+from tests.support import read, sample
+from treeviewer.project.file import load
+
+
+def test_notes_highlights_and_captions_with_undo(user):
+    user.press("A").type("<b>An object").press("Return")
+    user.click_word(2).click_word(3, Qt.KeyboardModifier.ShiftModifier).press("H", "C").type(
+        "Two objects"
+    ).press("Return")
+    assert user.notes == [
+        ("word", "book", "<b>An object"),
+        ("span", "the", ""),
+        ("caption", "", "Two objects"),
+    ]
+    assert user.window.diagram.view.caption == "Two objects"
+    assert len(user.press("Ctrl+Z", "Ctrl+Z").notes) == 1
+    assert user.press("Ctrl+Shift+Z").window.diagram.view.marks[1].note.length == 2
+
+
+def test_a_callout_is_dragged_or_nudged(user):
+    def callout():
+        return user.point_of(lambda spot: spot.uid)
+
+    user.press("A").type("Here").press("Return")
+    before, viewport = callout(), user.window.diagram.viewport()
+    QTest.mousePress(viewport, LEFT, PLAIN, before)
+    QTest.mouseMove(viewport, before + QPoint(-60, 0))
+    QTest.mouseRelease(viewport, LEFT, PLAIN, before + QPoint(-60, 0))
+    assert user.wait() and (callout() - before).x() == pytest.approx(-60, abs=3)
+    assert user.press("Ctrl+Left") and (callout() - before).x() < -70
+
+
+def test_a_verdict_moves_on_and_can_be_queried(user):
+    assert user.press("2").place == ("en-02", "telescope")
+    user.press("T").type("pp").press("Return", "4")
+    assert [text for _, _, text in user.notes] == ["gold", "pp", "pp"]
+    assert user.query("verdict=pp").session.current.selection.count == 2
+    user.menu("Scoring", "Show the Unofficial")
+    assert user.window.metrics.unofficial.text().endswith(f"LAS {100 * 535 / 695:.2f}")
+    notes = user.click_tab(user.window.browser.tabs, "Notes (3)").window.browser.notes
+    assert "pp: 2" in notes.verdicts.text()
+    assert user.press("Ctrl+F").type("wrong").click_cell(notes.table, 0, 0).place == ("en-01", "book")
+
+
+def test_notes_return_with_another_system_and_in_a_named_project(user, start, tmp_path):
+    user.press("A").type("Kept").press("Return").window.close()
+    later = start(sample("english.gold"), sample("english.udpipe-swap"))
+    assert later.notes == [("word", "book", "Kept")]
+    later.query("gold.rel=obl").menu("Go", "Saved Queries", "Save This").type("obliques").press("Return")
+    later.press("Ctrl+S").name_file(tmp_path / "work").press(".")
+    project = load(tmp_path / "work.treeviewer")
+    assert (project.queries, project.setup.scoring.punct, len(project.notes)) == (
+        {"obliques": "gold.rel=obl"},
+        "exclude",
+        1,
+    )
+    second = start(tmp_path / "work.treeviewer").press("C").type("Second").press("Return")
+    later.window.annotator.add_note()
+    later.wait().type("First").press("Return")
+    second.window.annotator.take_in_other_windows()
+    assert {text for _, _, text in second.notes} == {"Kept", "Second", "First"}
+
+
+def test_a_failed_save_is_reported_and_blocks_closing(user, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        user.press("1")
+        assert "No space left" in user.window.banner.message.text()
+        assert not user.window.close()
+        user.wait().press("Esc")
+    assert user.window.close()
+    assert len(load(user.window.annotator.store.path).notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "start_of_file"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF"), ("tex", b"% Needs")]
+)
+def test_export_by_keys(user, tmp_path, kind, start_of_file):
+    user.press("A").type("Remark").press("Return", "Ctrl+E")
+    user.choose(user.dialog.format, kind).press("Return").name_file(tmp_path / "figure")
+    content = (tmp_path / f"figure.{kind}").read_bytes()
+    assert content.startswith(start_of_file)
+    assert kind in ("png", "pdf") or all(
+        part in content for part in (b"Remark", b"en-01", b"wrong head", b"LAS 77.8")
+    )
+
+
+def test_the_preview_warns_of_small_text_and_offers_a_crop_that_fits(user, qtbot):
+    dialog = user.press("Ctrl+E").dialog
+    user.choose(dialog.width_preset, "column")
+    qtbot.waitUntil(dialog.shrink.isVisible)
+    assert "readable" in dialog.warning.text()
+    user.click(dialog.shrink)
+    qtbot.waitUntil(lambda: not dialog.warning.text())
+    assert dialog.options().crop == 6
+
+
+def test_export_all_matches(user, tmp_path):
+    user.query("sentence.number<4").press("Ctrl+E")
+    user.click(user.dialog.save_all).name_file(tmp_path / "all.png")
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == ["all-1.png", "all-2.png", "all-3.png"]
+
+
+def test_copying_the_figure_and_a_table(user):
+    assert user.press("Ctrl+Shift+C") and QGuiApplication.clipboard().image().width() > 1000
+    user.click_cell(user.window.analysis.table, 0, 0).press("Ctrl+C")
+    assert QGuiApplication.clipboard().text().splitlines()[1].startswith("obl\t")
+
+
+def test_the_other_exports(user, tmp_path):
+    user.press("1").query("gold.rel=iobj")
+    names = {"Screenshot": "w.png", "Report": "r.html", "Analysis Table": "t.md", "Analysis Chart": "c.svg"}
+    names |= {
+        "Listed Words": "w.csv",
+        "Notes": "n.csv",
+        "Listed Gold": "g.conllu",
+        "Listed Predicted": "p.conllu",
+    }
+    for title, name in names.items():
+        user.menu("Export", title).name_file(tmp_path / name)
+    assert QImage(str(tmp_path / "w.png")).size() == user.window.size()
+    assert "Parser error" in (tmp_path / "r.html").read_text("utf-8")
+    assert "Parser error,book,,en-01,6,2:obj,4:nmod" in (tmp_path / "n.csv").read_text()
+    assert all("punct:include" in (tmp_path / name).read_text("utf-8") for name in ("t.md", "c.svg", "w.csv"))
+    assert (
+        read(tmp_path / "g.conllu").sentence_count
+        == read(tmp_path / "p.conllu").sentence_count
+        == len(user.session.current.order)
+    )

@@ -1,0 +1,55 @@
+import random
+
+import pytest
+from shiboken6 import isValid
+
+from tests.gui.monkey import Monkey
+from tests.support import conllu, sample
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_actions_leave_nothing_stale(start, tmp_path, seed):
+    monkey = Monkey(start, tmp_path, seed)
+    for _ in range(300):
+        monkey.step()
+    monkey.check()
+    assert isValid(monkey.user.window)
+
+
+def worst_shapes():
+    rng = random.Random(0)
+    chain = " ".join(f"w{n}/{n}/dep" for n in range(10_000))
+    tangle = " ".join(f"w{n}/{rng.randrange(n + 1)}/dep" for n in range(10_000))
+    labels = [f"a/0/root b/1/r{n}" for n in range(5000)]
+    return {
+        "a chain and a tangle of 10,000 words": ([chain], [tangle]),
+        "no token boundary in common": (
+            ["ab/0/root ab/1/dep"] * 500,
+            ["a/0/root", *["ba/0/root ba/1/dep"] * 499, "ba/0/root b/1/dep"],
+        ),
+        "5,000 labels": (labels, labels[1:] + labels[:1]),
+    }
+
+
+@pytest.mark.parametrize("shape", worst_shapes())
+def test_worst_shapes(start, tmp_path, shape):
+    for name, sentences in zip(("gold", "system"), worst_shapes()[shape], strict=True):
+        (tmp_path / name).write_text(conllu(*sentences))
+    user = start(tmp_path / "gold", tmp_path / "system").press("N", "]", "]", "R", "Esc")
+    assert user.window.diagram.spots(user.session.word)
+    assert user.window.analysis.table.sheet is not None
+
+
+def test_fifty_systems(start):
+    user = start(sample("french.gold"), *[sample("french.udpipe")] * 50)
+    user.window.analysis.show_analysis("ranking")
+    assert user.wait().window.analysis.table.sheet.frame.height == 50
+    assert user.press("S").session.current.evaluation.name == "french.udpipe (2)"
+
+
+def test_an_exception_in_an_event_handler_is_reported_and_no_crash(user, qtbot):
+    user.window.analysis.table.model().alignments = []
+    with qtbot.capture_exceptions() as raised:
+        user.window.analysis.table.resize(300, 200)
+    user.window.analysis.table.show_sheet(None)
+    assert raised[0][0] is IndexError
