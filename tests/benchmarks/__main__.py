@@ -1,4 +1,4 @@
-"""treeviewer beside the official scorer and Udapi, as whole processes in one run: python -m tests.benchmarks"""
+"""treeviewer beside the official scorer and Udapi, as whole processes in one run."""
 
 import argparse
 import compileall
@@ -34,13 +34,17 @@ def measure(command, repeats=1):
     for _ in range(repeats):
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
-            process = subprocess.Popen([*map(str, command)], stdout=output, stderr=subprocess.DEVNULL, cwd=ROOT)
+            process = subprocess.Popen(
+                [*map(str, command)], stdout=output, stderr=subprocess.DEVNULL, cwd=ROOT
+            )
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
             assert status == 0, command
             output.seek(0)
             runs.append(Run(seconds, usage.ru_maxrss / 1024, output.read().decode()))
-    return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output)
+    return Run(
+        statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output
+    )
 
 
 def score(gold, system, repeats):
@@ -56,7 +60,15 @@ def peers(gold, system, metrics, repeats):
     assert len(rows) == 15
     for name, *found, _ in rows:
         assert found == [str(metrics[name][key]) for key in ("correct", "gold", "system")], name
-    blocks = ["read.Conllu", "zone=gold", f"files={gold}", "read.Conllu", "zone=pred", f"files={system}", "ignore_sent_id=1"]
+    blocks = [
+        "read.Conllu",
+        "zone=gold",
+        f"files={gold}",
+        "read.Conllu",
+        "zone=pred",
+        f"files={system}",
+        "ignore_sent_id=1",
+    ]
     udapi = measure([tools / "udapy", "-q", *blocks, "util.ResegmentGold", "eval.Conll18"], repeats)
     las = float(re.search(r"(?m)^LAS.*?\|.*?\|.*?\|\s*([\d.]+)", udapi.output)[1])
     assert abs(las - metrics["LAS"]["f1"]) < 0.1, "Udapi aligns in its own way, but not this differently"
@@ -67,15 +79,25 @@ def scoring(folder, sizes, with_peers):
     for title, name in SYSTEMS.items():
         ours = {}
         for size in sizes:
-            gold, system = (enlarged(CORPUS / "en_ewt" / f"{file}.conllu", size, folder) for file in ("gold", name))
+            gold, system = (
+                enlarged(CORPUS / "en_ewt" / f"{file}.conllu", size, folder) for file in ("gold", name)
+            )
             ours[size], metrics = score(gold, system, {1: 5, 40: 3}.get(size, 1))
             run, words = ours[size], metrics["Words"]["gold"]
             print(f"{title}, {words:,} words: {run.seconds:.2f} s, {run.megabytes:.0f} MB", flush=True)
-            for peer, theirs in (peers(gold, system, metrics, 3 if size == 1 else 1) if with_peers and size <= 40 else {}).items():
-                ratios = f"{theirs.seconds / run.seconds:.1f} times our time, {theirs.megabytes / run.megabytes:.1f} times our memory"
+            for peer, theirs in (
+                peers(gold, system, metrics, 3 if size == 1 else 1) if with_peers and size <= 40 else {}
+            ).items():
+                ratios = (
+                    f"{theirs.seconds / run.seconds:.1f} times our time, "
+                    f"{theirs.megabytes / run.megabytes:.1f} times our memory"
+                )
                 print(f"    {peer}: {theirs.seconds:.2f} s, {theirs.megabytes:.0f} MB; {ratios}", flush=True)
             if size == 400 and 40 in ours:
-                print(f"    {run.seconds / ours[40].seconds:.1f} times the time and {run.megabytes / ours[40].megabytes:.1f} times the memory of a million")
+                print(
+                    f"    {run.seconds / ours[40].seconds:.1f} times the time and "
+                    f"{run.megabytes / ours[40].megabytes:.1f} times the memory of a million"
+                )
             if size == 40:
                 odd_files(gold, system, run, folder)
 
@@ -87,14 +109,23 @@ def odd_files(gold, system, clean, folder):
     faults["one missing sentence"] = data[:middle] + data[data.index(b"\n\n", middle) + 2 :]
     for title, content in faults.items():
         (folder / "odd.conllu").write_bytes(content)
-        print(f"    with {title}: {score(gold, folder / 'odd.conllu', 3)[0].seconds / clean.seconds:.2f} times the clean file's time")
+        print(
+            f"    with {title}: {score(gold, folder / 'odd.conllu', 3)[0].seconds / clean.seconds:.2f} "
+            "times the clean file's time"
+        )
 
 
 def window(folder, sizes):
     for size in (size for size in sizes if size <= 40):
-        files = [enlarged(CORPUS / "en_ewt" / f"{name}.conllu", size, folder) for name in ("gold", SYSTEMS["gold tokens"])]
+        files = [
+            enlarged(CORPUS / "en_ewt" / f"{name}.conllu", size, folder)
+            for name in ("gold", SYSTEMS["gold tokens"])
+        ]
         driver = [sys.executable, "-m", "tests.benchmarks.window"]
-        firsts = [float(measure([*driver, "first", time.time(), *files]).output) for _ in range(5 if size == 1 else 1)]
+        firsts = [
+            float(measure([*driver, "first", time.time(), *files]).output)
+            for _ in range(5 if size == 1 else 1)
+        ]
         print(f"window, EWT x {size}: first diagram after {statistics.median(firsts):.2f} s")
         print(measure([*driver, "use", 0, *files]).output, end="", flush=True)
 
@@ -102,9 +133,27 @@ def window(folder, sizes):
 def other(folder):
     french, english, roles = CORPUS / "conll2018" / "fr_sequoia", CORPUS / "en_ewt", CORPUS / "up_en_ewt"
     commands = {
-        "eight French systems, all pairs tested": ["compare", french / "gold.conllu", *sorted(set(french.glob("*.conllu")) - {french / "gold.conllu"})],
-        "tree distances on the EWT pair": ["score", english / "gold.conllu", english / f"{SYSTEMS['gold tokens']}.conllu", "--table", "trees"],
-        "training and labelling roles": ["roles", "label", *sorted(roles.glob("*.conllu")), "--arguments", "find", "-o", folder / "roles"],
+        "eight French systems, all pairs tested": [
+            "compare",
+            french / "gold.conllu",
+            *sorted(set(french.glob("*.conllu")) - {french / "gold.conllu"}),
+        ],
+        "tree distances on the EWT pair": [
+            "score",
+            english / "gold.conllu",
+            english / f"{SYSTEMS['gold tokens']}.conllu",
+            "--table",
+            "trees",
+        ],
+        "training and labelling roles": [
+            "roles",
+            "label",
+            *sorted(roles.glob("*.conllu")),
+            "--arguments",
+            "find",
+            "-o",
+            folder / "roles",
+        ],
     }
     for title, command in commands.items():
         print(f"{title}: {measure([*TREEVIEWER, *command]).seconds:.2f} s", flush=True)
@@ -113,7 +162,9 @@ def other(folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1, 40, 400], help="copies of the EWT test set")
+    parser.add_argument(
+        "--sizes", type=int, nargs="+", default=[1, 40, 400], help="copies of the EWT test set"
+    )
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--folder", type=Path, help="keep the enlarged files here")
     options = parser.parse_args()

@@ -21,7 +21,9 @@ def enlarged(path, copies, folder):
             table = str.maketrans(string.ascii_letters, letters + letters.upper())
             for cells in lines:
                 if len(cells) > 1:
-                    line = "\t".join([cells[0], cells[1].translate(table), cells[2].translate(table), *cells[3:]])
+                    line = "\t".join(
+                        [cells[0], cells[1].translate(table), cells[2].translate(table), *cells[3:]]
+                    )
                 elif cells[0].startswith("# text = "):
                     line = "# text = " + cells[0][9:].translate(table)
                 else:

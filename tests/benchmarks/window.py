@@ -1,18 +1,27 @@
 """Times the real program from inside. It runs on the display if there is one, and else offscreen."""
 
+import gc
 import os
 import statistics
 import sys
 import time
+from itertools import pairwise
 
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from treeviewer.cli.main import main
-from treeviewer.gui import application
+gc.set_threshold(100_000)  # As `run` does, which comes too late for the import below.
+
+from treeviewer.cli.main import main  # noqa: E402
+from treeviewer.gui import application  # noqa: E402
 
 MODE, STARTED, *FILES = sys.argv[1:]
-QUERIES = ["gold.rel=obl", "gold.rel=obl system.rel=nmod error=head", "error=any", "gold.upos!=system.upos sentence.length<20"]
+QUERIES = [
+    "gold.rel=obl",
+    "gold.rel=obl system.rel=nmod error=head",
+    "error=any",
+    "gold.upos!=system.upos sentence.length<20",
+]
 QUERIES += ["gold.head.upos=VERB gold.length>3", "gold.form~^[A-Z]", "cause=pp", ""]
 
 
@@ -36,14 +45,18 @@ def drive(window):
         act()
         until(done)
         elapsed = 1000 * (time.perf_counter() - start)
-        until(lambda: session.tasks.is_idle)
+        # The pause of a quick reader, who takes ten steps in a second.
+        until(lambda: session.tasks.is_idle and time.perf_counter() > start + (elapsed + 100) / 1000)
         return elapsed
 
     def report(title, times):
-        print(f"    {title}: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms", *[[round(t) for t in times]] * bool(os.environ.get("EACH")))
+        print(
+            (f"    {title}: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms"),
+            *[[round(t) for t in times]] * bool(os.environ.get("EACH")),
+        )
 
     def stall(title):
-        gaps = [1000 * (later - earlier) for earlier, later in zip(ticks, ticks[1:], strict=False)]
+        gaps = [1000 * (later - earlier) for earlier, later in pairwise(ticks)]
         print(f"    longest stall {title}: {max(gaps):.0f} ms")
         ticks[:] = [time.perf_counter()]
 
@@ -54,14 +67,38 @@ def drive(window):
     until(lambda: session.tasks.is_idle)
     stall("while loading")
     longest = int(session.current.workspace.gold.lengths.argmax())
-    report("next sentence", [timed(lambda: session.step_sentence(1)) for _ in range(200)] + [timed(lambda: session.go_to(longest))])
+    report(
+        "next sentence",
+        [timed(lambda: session.step_sentence(1)) for _ in range(200)]
+        + [timed(lambda: session.go_to(longest))],
+    )
     report("query", [timed(lambda query=query: session.change(query=query)) for query in QUERIES])
-    report("sort", [timed(lambda key=key: session.change(sort=key)) for key in ("las", "words", "head", "text", "number")])
-    changes = [{"punct": "upos"}, {"mwe": "exclude"}, {"labels": "full"}, {"punct": "include", "mwe": "annotated", "labels": "universal"}]
-    report("scoring filter", [timed(lambda change=change: session.change_scoring(**change)) for change in changes])
+    report(
+        "sort",
+        [
+            timed(lambda key=key: session.change(sort=key))
+            for key in ("las", "words", "head", "text", "number")
+        ],
+    )
+    changes = [
+        {"punct": "upos"},
+        {"mwe": "exclude"},
+        {"labels": "full"},
+        {"punct": "include", "mwe": "annotated", "labels": "universal"},
+    ]
+    report(
+        "scoring filter",
+        [timed(lambda change=change: session.change_scoring(**change)) for change in changes],
+    )
     panel = window.analysis
     tabs = ["causes", "confusions", "mwes", "metrics", "features", "subtypes", "factors"]
-    report("tab", [timed(lambda name=name: panel.show_analysis(name), lambda: panel.table.sheet is not None) for name in tabs])
+    report(
+        "tab",
+        [
+            timed(lambda name=name: panel.show_analysis(name), lambda: panel.table.sheet is not None)
+            for name in tabs
+        ],
+    )
     stall("during analysis")
     sys.stdout.flush()
     os._exit(0)

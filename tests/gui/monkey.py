@@ -140,11 +140,10 @@ class Monkey:
         point = QPoint(
             self.rng.randrange(window.width()), self.rng.randrange(window.menuBar().height(), window.height())
         )
-        if widget := window.childAt(point):
-            if (
-                getattr(widget, "menu", lambda: None)() is None
-            ):  # A button's menu runs an event loop of its own.
-                QTest.mouseClick(widget, LEFT, PLAIN, widget.mapFrom(window, point))
+        widget = window.childAt(point)
+        # A button's menu runs an event loop of its own.
+        if widget and getattr(widget, "menu", lambda: None)() is None:
+            QTest.mouseClick(widget, LEFT, PLAIN, widget.mapFrom(window, point))
 
     def _query(self):
         self.user.session.change(query=self.rng.choice(QUERIES))

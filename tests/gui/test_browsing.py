@@ -176,8 +176,6 @@ def test_a_clicked_count_is_the_count_found(start, system, name):
                 and column.key not in ("net", "threshold")
                 and sheet.link(row, column.key)
             ):
-                if name == "mwes" and not sheet.frame[f"@{column.key}"][row]:
-                    continue
                 user.click_cell(panel.table, row, at)
                 assert user.session.current.selection.count == sheet.frame[column.key][row], (row, column.key)
                 assert user.window.toolbar.query.text() == sheet.link(row, column.key).query

@@ -101,9 +101,12 @@ _RATES = [
 _SUMMARY = {
     "Expressions": ("By expression", "mwe.found=exact"),
     "Tagged": ("By expression and category", "mwe.found=exact mwe.gold=mwe.system"),
-    "Tokens": ("By token", "mwe.found=exact,partial"),
-    "Components": ("By component", "mwe.found=exact,partial"),
+    "Tokens": ("By token", ""),
+    "Components": ("By component", ""),
 }
+# These two count words. Where expressions overlap or have one word, the words found can be fewer.
+# Their hits open nothing, since no field says which words the pairing of expressions counted.
+_TOTALS = {"Tokens": "{}.mwe!=none", "Components": "{}.mwe=inside"}
 
 
 def _record(counts: Counts, correct: str, gold: str, system: str) -> dict[str, Any]:
@@ -117,16 +120,15 @@ def mwe_summary_sheet(table: WordTable) -> Sheet:
     for name, counts in mwe_scores(table.comparison).items():
         title, hits = _SUMMARY[name]
         faults = "mwe.found=partial,missed,spurious" + " or mwe.gold!=mwe.system" * (name == "Tagged")
-        records.append(
-            _record(counts, hits, "has(mwe.gold)", "has(mwe.system)") | {"key": title, "@": faults}
-        )
+        totals = (_TOTALS.get(name, "has(mwe.{})").format(side) for side in ("gold", "system"))
+        records.append(_record(counts, hits, *totals) | {"key": title, "@": faults})
     columns = [
         Column(
             "key", "Measure", help="What is counted: whole expressions, their words, or their later words"
         ),
-        Column("gold", "Gold", "count", f"The gold's total; {_OPENS} gold expression"),
-        Column("system", "System", "count", f"The system's total; {_OPENS} predicted expression"),
-        Column("correct", "Correct", "count", f"The hits; {_OPENS} gold expression that may have some"),
+        Column("gold", "Gold", "count", "The gold's total"),
+        Column("system", "System", "count", "The system's total"),
+        Column("correct", "Correct", "count", "The hits"),
         *_RATES,
     ]
     return Sheet.of("Multiword expressions", columns, records)

@@ -1,7 +1,7 @@
 """Helpers for text columns, which are stored as codes into shared dictionaries."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import polars as pl
@@ -24,17 +24,46 @@ def codes(column: pl.Series) -> Ints:
     return column.to_physical().to_numpy()
 
 
-def distinct(column: pl.Series) -> tuple[pl.Series, Ints]:
-    """The distinct values as strings, and for each row the position of its value among them."""
+def _distinct(column: pl.Series) -> tuple[pl.Series, Ints, Ints]:
+    """The distinct values, each row's code, and each code's place among the values.
+
+    Codes are small numbers, so marking them in an array is several times faster than hashing.
+    """
     if column.dtype == pl.String:
         column = column.cast(pl.Categorical(pl.Categories.random()))
-    numbers = column.to_physical().cast(pl.UInt32)
-    values = column.unique()
-    used = values.to_physical().cast(pl.UInt32)
-    absent = int(used.fill_null(0).to_numpy().max(initial=0)) + 1
+    physical = column.to_physical().cast(pl.UInt32)
+    absent = cast(int, physical.max() or 0) + 1
+    numbers = (physical.fill_null(absent) if column.null_count() else physical).to_numpy()
+    seen = np.zeros(absent + 1, bool)
+    seen[numbers] = True
+    used = np.flatnonzero(seen)
     slots = np.zeros(absent + 1, np.uint32)
-    slots[used.fill_null(absent).to_numpy()] = np.arange(len(used))
-    return values.cast(pl.String), slots[numbers.fill_null(absent).to_numpy()]
+    slots[used] = np.arange(len(used))
+    values = optional(used, used != absent).cast(column.to_physical().dtype).cat.to(column.dtype)
+    return values, numbers, slots
+
+
+def distinct_values(column: pl.Series) -> pl.Series:
+    return _distinct(column)[0].cast(pl.String)
+
+
+def distinct(column: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct values as strings, and for each row the position of its value among them."""
+    values, numbers, slots = _distinct(column)
+    return values.cast(pl.String), slots.take(numbers)
+
+
+def respelled(column: pl.Series, spelling: pl.Expr, where: str) -> pl.Series:
+    """The column with a new spelling for those values that match a pattern."""
+    values, numbers, slots = _distinct(column)
+    texts = values.cast(pl.String).to_frame("value").with_row_index().filter(VALUE.str.contains(where))
+    changed = texts.with_columns(new=spelling).filter(pl.col("new") != VALUE)
+    if changed.is_empty():
+        return column
+    order = np.arange(len(values), dtype=np.uint32)
+    order[changed["index"].to_numpy()] = len(values) + np.arange(changed.height)
+    both = pl.concat([values, changed["new"].cast(column.dtype)], rechunk=True)
+    return both.gather(order[slots].take(numbers)).alias(column.name)
 
 
 def per_value(column: pl.Series, expression: pl.Expr) -> pl.Series:
@@ -52,21 +81,23 @@ def per_text(column: pl.Series, convert: Callable[[str], Any], dtype: pl.DataTyp
 
 def holds(column: pl.Series, condition: pl.Expr) -> Mask:
     """The rows whose value meets a condition on VALUE. A missing value never does."""
-    values, slots = distinct(column)
-    met = values.to_frame("value").select(condition & VALUE.is_not_null()).to_series()
-    result: Mask = met.fill_null(False).to_numpy()[slots]
+    values, numbers, slots = _distinct(column)
+    met = values.cast(pl.String).to_frame("value").select(condition & VALUE.is_not_null()).to_series()
+    if not met.any():
+        return np.zeros(len(column), bool)
+    result: Mask = met.fill_null(False).to_numpy()[slots].take(numbers)
     return result
 
 
 def optional(values: NDArray[Any], present: Mask) -> pl.Series:
     """The values as a column, missing where they are not present."""
     column = pl.Series(values)
-    return column if present.all() else column.set(pl.Series(~present), None)
+    return column if present.all() else pl.select(pl.when(pl.Series(present)).then(column)).to_series()
 
 
 def gather(column: pl.Series, rows: Ints) -> pl.Series:
     """The column at these rows, missing where the row is negative."""
-    return column.gather(optional(np.maximum(rows, 0).astype(np.uint32), rows >= 0))
+    return column.gather(pl.Series(rows).cast(pl.UInt32, strict=False))
 
 
 def take(values: NDArray[Scalar], rows: Ints, fill: Any) -> NDArray[Scalar]:

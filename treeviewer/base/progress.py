@@ -1,8 +1,10 @@
 """Progress and cancellation for slow work, whoever started it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Event
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -29,6 +31,30 @@ def report(step: str, done: float | None = None) -> None:
     listener = _listener.get()
     if listener is not None:
         listener(step, done)
+
+
+@contextmanager
+def in_background(jobs: Sequence[Callable[[], T]]) -> Iterator[list[Future[T]]]:
+    """Run jobs two at a time. They report as the caller does, and stop when it leaves."""
+    left = Event()
+    outer = _listener.get()
+
+    def hear(step: str, done: float | None) -> None:
+        if left.is_set():
+            raise Cancelled
+        if outer:
+            outer(step, done)
+
+    def run(job: Callable[[], T]) -> T:
+        with listening(hear):
+            return job()
+
+    pool = ThreadPoolExecutor(2)
+    try:
+        yield [pool.submit(run, job) for job in jobs]
+    finally:
+        left.set()
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def track(items: Sequence[T], step: str) -> Iterator[T]:

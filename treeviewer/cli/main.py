@@ -1,6 +1,7 @@
 """The entry point. Only here are errors printed and the exit status chosen."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -71,6 +72,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> None:
+    gc.set_threshold(100_000)  # Importing makes no garbage, and looking for it takes a tenth of the start.
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # As under the launcher with no console on Windows.

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from treeviewer.base.columns import VALUE, holds
+from treeviewer.base.columns import VALUE, distinct_values, holds
 from treeviewer.base.errors import quoted
+from treeviewer.comparison import sharing
 from treeviewer.comparison.labels import UD_RELATIONS
 from treeviewer.comparison.table import Comparison
 from treeviewer.treebank.problems import Offer, ProblemGroup, ProblemLog
@@ -25,12 +26,13 @@ def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
         log.about(gold.file).advise("No punctuation found", None, message)
     if not comparison.scoring.ignore_case:
         _label_case(comparison, log)
-    _label_sets(gold, system, log)
-    return log.groups
+    return log.groups + sharing.recall(
+        comparison.alignment, _label_sets, None, lambda: _label_sets(gold, system)
+    )
 
 
 def _labels(treebank: Treebank) -> pl.Series:
-    return treebank.words["deprel"].unique().cast(pl.String)
+    return distinct_values(treebank.words["deprel"])
 
 
 def _label_case(comparison: Comparison, log: ProblemLog) -> None:
@@ -59,7 +61,8 @@ def _label_case(comparison: Comparison, log: ProblemLog) -> None:
         )
 
 
-def _label_sets(gold: Treebank, system: Treebank, log: ProblemLog) -> None:
+def _label_sets(gold: Treebank, system: Treebank) -> tuple[ProblemGroup, ...]:
+    log = ProblemLog(system.file)
     plain = VALUE.str.to_lowercase().str.replace(":.*", "")
     known = set(_labels(gold).to_frame("value").select(plain).to_series())
     if known <= set(UD_RELATIONS):  # A small gold file need not use every relation of its scheme.
@@ -75,3 +78,4 @@ def _label_sets(gold: Treebank, system: Treebank, log: ProblemLog) -> None:
             "The files seem to follow different schemes, so LAS means little here."
         )
         log.advise("Different label sets", None, message)
+    return log.groups

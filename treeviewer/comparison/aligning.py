@@ -4,10 +4,19 @@ from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
-import polars as pl
 
 from treeviewer.base import progress
-from treeviewer.base.columns import VALUE, Ints, Mask, codes, dictionary, holds, per_value, ranges
+from treeviewer.base.columns import (
+    VALUE,
+    Ints,
+    Mask,
+    codes,
+    dictionary,
+    distinct_values,
+    holds,
+    per_value,
+    ranges,
+)
 from treeviewer.base.errors import counted, quoted
 from treeviewer.comparison.alignment import Alignment, shared_segments
 from treeviewer.comparison.placing import Placing
@@ -109,7 +118,7 @@ def _first_difference(gold: RunningText, system: RunningText) -> Problem:
 
 def _loose_texts(gold: Treebank, system: Treebank) -> tuple[RunningText, RunningText]:
     # `New_York` stands for `New York` where the gold has that.
-    known = gold.words["form"].unique().cast(pl.String)
+    known = distinct_values(gold.words["form"])
     spaced = known.filter(known.str.contains(r"\p{Zs}"))
     joined = spaced.str.replace_all(r"\p{Zs}", "_").str.to_lowercase()
     meant = dict(zip(joined.to_list(), spaced.to_list(), strict=True))

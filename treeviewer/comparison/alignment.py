@@ -1,6 +1,7 @@
 """Which system word stands for which gold word. Scoring settings play no part in this."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,6 +35,11 @@ class Alignment:
     problems: tuple[ProblemGroup, ...] = ()
     order: Ints | None = None
     """The system words in the order of the gold text, where that is not their own."""
+
+    @lazy
+    def results(self) -> dict[object, dict[object, Any]]:
+        """What has been computed from it; see `sharing`."""
+        return {}
 
     @lazy
     def gold_partner(self) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, per_text, per_value
+from treeviewer.base.columns import VALUE, Ints, Mask, per_value, respelled
 from treeviewer.base.lazy import lazy
 from treeviewer.treebank.treebank import Treebank
 
@@ -19,7 +19,7 @@ _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 
 def without_spaces(forms: pl.Series) -> pl.Series:
     """Forms as the official scorer compares them."""
-    return per_value(forms, VALUE.str.replace_all(r"\p{Zs}", "").cast(dictionary("form")))
+    return respelled(forms, VALUE.str.replace_all(r"\p{Zs}", ""), r"\p{Zs}")
 
 
 def loosely(forms: pl.Series) -> pl.Series:
@@ -28,7 +28,7 @@ def loosely(forms: pl.Series) -> pl.Series:
     def loose(form: str) -> str:
         return _ESCAPE.sub(lambda found: _ESCAPES[found[0]], "".join(form.casefold().split())) or form
 
-    return per_text(forms, loose, dictionary("form"))
+    return respelled(forms, VALUE.map_elements(loose, pl.String), r"[^a-z0-9.,]")
 
 
 @dataclass(frozen=True)

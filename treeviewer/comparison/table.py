@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 
 from treeviewer.base.columns import Ints, Mask, Scalar, codes, take
 from treeviewer.base.lazy import lazy
+from treeviewer.comparison import sharing
 from treeviewer.comparison.alignment import Alignment
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.comparison.mwes import Mwes, find_mwes, rewrite
 from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule
 from treeviewer.comparison.scoring import Scoring
+from treeviewer.comparison.sharing import shared
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 
@@ -24,28 +26,29 @@ from treeviewer.treebank.treebank import Treebank
 class Side:
     """Gold or system, with its trees as they are scored."""
 
-    def __init__(self, annotated: Treebank, gold: Treebank, scoring: Scoring, word: Ints) -> None:
-        self.annotated = annotated
-        self.scoring = scoring
+    def __init__(self, name: str, alignment: Alignment, scoring: Scoring, word: Ints) -> None:
+        self.name, self.alignment, self.scoring = name, alignment, scoring
+        self.annotated = alignment.gold if name == "gold" else alignment.system
         self.word = word
         """Each row's word on this side, or -1."""
-        self._gold = gold
 
-    @lazy
+    @shared(sharing.mwe_names)
     def mwes(self) -> Mwes:
-        return find_mwes(self.annotated, self._gold, self.scoring)
+        return find_mwes(self.annotated, self.alignment.gold, self.scoring)
 
-    @lazy
+    @shared(sharing.trees)
     def trees(self) -> Treebank:
         rewritten = self.scoring.mwe in ("flattened", "structured", "labeled")
         return rewrite(self.mwes, self.scoring) if rewritten else self.annotated
 
-    @lazy
+    @shared(sharing.arcs)
     def label(self) -> pl.Series:
         return compared_labels(self.trees.words["deprel"], self.scoring)
 
     def rows(self, values: NDArray[Scalar], fill: Any) -> NDArray[Scalar]:
         """Values by word as values by row."""
+        if self.name == "gold":
+            return np.concatenate([values, np.full(len(self.word) - len(values), fill, values.dtype)])
         return take(values, self.word, fill)
 
 
@@ -58,62 +61,63 @@ class Comparison:
     only_sentences: Mask | None = None
     """The gold sentences that all systems of a set share, where they are scored on the same ones."""
 
-    @lazy
+    @shared(sharing.nothing)
     def _unpaired(self) -> Ints:
         return np.flatnonzero(self.alignment.gold_partner < 0).astype(np.int32)
 
+    @shared(sharing.nothing)
+    def _words(self) -> tuple[Ints, Ints]:
+        own = np.arange(len(self.alignment.gold), dtype=np.int32)
+        lacking = np.full(len(self._unpaired), -1, np.int32)
+        return np.concatenate([own, lacking]), np.concatenate([self.alignment.partner, self._unpaired])
+
     @lazy
     def gold(self) -> Side:
-        gold = self.alignment.gold
-        word = np.concatenate(
-            [np.arange(len(gold), dtype=np.int32), np.full(len(self._unpaired), -1, np.int32)]
-        )
-        return Side(gold, gold, self.scoring, word)
+        return Side("gold", self.alignment, self.scoring, self._words[0])
 
     @lazy
     def system(self) -> Side:
-        word = np.concatenate([self.alignment.partner, self._unpaired])
-        return Side(self.alignment.system, self.alignment.gold, self.scoring, word)
+        return Side("system", self.alignment, self.scoring, self._words[1])
 
     def __len__(self) -> int:
         return len(self.system.word)
 
-    @lazy
+    @shared(sharing.nothing)
     def system_row(self) -> Ints:
         """Each system word's row."""
         rows = self.alignment.gold_partner.copy()
         rows[self._unpaired] = len(self.alignment.gold) + np.arange(len(self._unpaired))
         return rows
 
-    @lazy
+    @shared(sharing.nothing)
     def sentence(self) -> Ints:
         """Each row's gold sentence; -1 in a sentence that only the system has."""
         return np.concatenate([self.alignment.gold.sentence, self.alignment.home[self._unpaired]])
 
-    @lazy
+    @shared(sharing.nothing)
     def in_gold(self) -> Mask:
         return self.gold.word >= 0
 
-    @lazy
+    @shared(sharing.nothing)
     def aligned(self) -> Mask:
         return self.in_gold & (self.system.word >= 0)
 
-    @lazy
+    @shared(sharing.nothing)
     def missing(self) -> Mask:
         return self.gold.rows(self.alignment.missing, False)
 
-    @lazy
+    @shared(sharing.nothing)
     def in_system(self) -> Mask:
         """The rows in the system's total. Missing words are, so that leaving them out cannot pay."""
         return (self.system.word >= 0) | self.missing
 
-    @lazy
+    @shared(sharing.trees)
     def system_head(self) -> Ints:
         """Each row's predicted head as a row, or ROOT, or NO_HEAD."""
         parent = self.system.rows(self.system.trees.parent, NO_HEAD)
         return np.where(parent >= 0, take(self.system_row, parent, NO_HEAD), parent)
 
-    @lazy
+    @shared(sharing.trees)
     def gold_head(self) -> Ints:
         return self.gold.rows(self.gold.trees.parent, NO_HEAD)
 
@@ -122,7 +126,7 @@ class Comparison:
         same: Mask = self.gold.rows(codes(gold), 0) == self.system.rows(codes(system), 0)
         return same & self.aligned
 
-    @lazy
+    @shared(sharing.arcs)
     def _arcs(self) -> tuple[Mask, Mask]:
         head: Mask = self.aligned & (self.gold_head == self.system_head) & (self.gold_head != NO_HEAD)
         label = self.agree(self.gold.label, self.system.label)
@@ -136,7 +140,7 @@ class Comparison:
     def right_label(self) -> Mask:
         return self._arcs[1]
 
-    @lazy
+    @shared(sharing.arcs)
     def right(self) -> Mask:
         """Right head and label."""
         return self.right_head & self.right_label
@@ -175,7 +179,7 @@ class Comparison:
         """Gold decides for a row; only a system word with no partner is judged by its own values."""
         return np.concatenate([gold, system[self._unpaired]])
 
-    @lazy
+    @shared(sharing.nothing)
     def parsed(self) -> Mask:
         """The gold sentences of which the system made a full tree."""
         alignment = self.alignment
@@ -199,7 +203,9 @@ class Comparison:
     @lazy
     def kept(self) -> Mask:
         """The rows that count at all."""
-        return take(self.kept_sentences, self.sentence, self.scoring.sentences == "all")
+        if self.scoring.sentences == "all":
+            return np.ones(len(self), bool)
+        return take(self.kept_sentences, self.sentence, False)
 
     @lazy
     def punctuation(self) -> Mask:
@@ -232,4 +238,8 @@ class Comparison:
 
     def per_sentence(self, rows: Mask) -> Ints:
         """How many of the marked rows each gold sentence has."""
-        return np.bincount(self.sentence[rows] + 1, minlength=self.alignment.gold.sentence_count + 1)[1:]
+        gold = self.alignment.gold
+        own = self.sentence[len(gold) :][rows[len(gold) :]]
+        return (
+            gold.per_sentence(rows[: len(gold)]) + np.bincount(own + 1, minlength=gold.sentence_count + 1)[1:]
+        )

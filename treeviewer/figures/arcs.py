@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _LONG_ARC = 360
 _MAX_TEXT = 48
 
 
+@lru_cache(maxsize=20_000)
 def shown(text: str) -> str:
     return visible(text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…")
 
@@ -36,13 +38,11 @@ def label_width(text: str, status: Status, measure: Measure) -> float:
 def label_shapes(x: float, y: float, text: str, status: Status, measure: Measure) -> tuple[Rect, list[Shape]]:
     look = LOOKS[status]
     bounds = Rect.around(x, y, label_width(text, status, measure), LABEL_HEIGHT)
-    box = {
-        "none": Box(bounds.grown(0, -2), "paper"),
-        "pill": Box(bounds, "paper", look.colour, LABEL_HEIGHT / 2),
-        "square": Box(bounds, "paper", look.colour, 0),
-        "filled": Box(bounds, look.colour, look.colour),
-        "dotted": Box(bounds, "paper", look.colour, dash=(2, 2)),
-    }[look.box]
+    if look.box == "none":
+        box = Box(bounds.grown(0, -2), "paper")
+    else:
+        fill, dash = look.colour if look.box == "filled" else "paper", (2, 2) * (look.box == "dotted")
+        box = Box(bounds, fill, look.colour, {"pill": LABEL_HEIGHT / 2, "square": 0}.get(look.box, 4), dash)
     return bounds, [box, text_at(x, y, shown(text), label_font(status), look.text, measure)]
 
 
@@ -141,6 +141,8 @@ def _label_place(
         bisect_left(uprights, (wanted - 3 * width, 0)) : bisect_right(uprights, (wanted + 3 * width, 0))
     ]
     crossing = [x for x, height in near if height > level]
+    if not crossing:
+        return wanted
     places = [wanted, *(x + side * (half + 1) for x in crossing for side in (-1, 1))]
     clear = (x for x in places if low <= x <= high and all(abs(x - other) > half for other in crossing))
     return min(clear, key=lambda x: abs(x - wanted), default=wanted)

@@ -6,7 +6,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QLoggingCategory, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -17,10 +17,9 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPen,
-    QPolygonF,
 )
 
-from treeviewer.figures.shapes import Box, Font, Line, Rect, Shape, Text
+from treeviewer.figures.shapes import Box, Font, Line, Point, Rect, Shape, Text
 from treeviewer.figures.theme import Theme
 
 _CORNER = 7.0
@@ -94,51 +93,68 @@ class ShapePainter:
             else:
                 self._line(shape)
 
-    def _pen(self, colour: str, width: float, dash: tuple[float, ...]) -> QPen:
-        pen = QPen(QColor(self.theme[colour]), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
-        if dash:
-            pen.setDashPattern([length / width for length in dash])
-        return pen
-
     def _text(self, text: Text) -> None:
-        painter, font, colour = self.painter, qt_font(text.font), QColor(self.theme[text.colour])
+        painter, font, colour = self.painter, qt_font(text.font), _colour(self.theme[text.colour])
         origin = QPointF(text.bounds.left, text.bounds.centre[1] + 0.35 * text.font.size)
         if self.outlines == "all" or (self.outlines == "right-to-left" and _is_right_to_left(text.text)):
             path = QPainterPath()
             path.setFillRule(Qt.FillRule.WindingFill)
             path.addText(origin, font, text.text)
             painter.fillPath(path, colour)
-            colour.setAlpha(0)  # The text itself stays, unseen, for searching and copying.
+            colour = _colour(
+                self.theme[text.colour], 0
+            )  # The text itself stays, unseen, for searching and copying.
         painter.setFont(font)
         painter.setPen(colour)
         painter.drawText(origin, text.text)
 
     def _box(self, box: Box) -> None:
         painter = self.painter
-        painter.setPen(self._pen(box.stroke, 1.1, box.dash) if box.stroke else QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(QColor(self.theme[box.fill]) if box.fill else Qt.BrushStyle.NoBrush)
+        if box.fill == "paper" and not box.stroke:  # Behind most labels, where round corners would not show.
+            painter.fillRect(qt_rect(box.bounds), _colour(self.theme["paper"]))
+            return
+        painter.setPen(_pen(self.theme[box.stroke] if box.stroke else None, 1.1, box.dash))
+        painter.setBrush(_colour(self.theme[box.fill]) if box.fill else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(qt_rect(box.bounds), box.radius, box.radius)
 
     def _line(self, line: Line) -> None:
-        points = [QPointF(*point) for point in line.points]
-        tip, size = points[-1], 5 + line.width
+        points, tip, size = list(line.points), line.points[-1], 5 + line.width
         if line.arrow:
             points[-1] = _towards(tip, points[-2], size - 1, 1)
-        path = QPainterPath(points[0])
+        path = QPainterPath()
+        path.moveTo(*points[0])
         for before, corner, after in zip(points, points[1:], points[2:], strict=False):
-            path.lineTo(_towards(corner, before, _CORNER))
-            path.quadTo(corner, _towards(corner, after, _CORNER))
-        path.lineTo(points[-1])
-        self.painter.strokePath(path, self._pen(line.colour, line.width, line.dash))
+            path.lineTo(*_towards(corner, before, _CORNER))
+            path.quadTo(*corner, *_towards(corner, after, _CORNER))
+        path.lineTo(*points[-1])
+        self.painter.strokePath(path, _pen(self.theme[line.colour], line.width, line.dash))
         if line.arrow:
-            back = tip.y() + math.copysign(size, points[-2].y() - tip.y())
+            back = tip[1] + math.copysign(size, points[-2][1] - tip[1])
             head = QPainterPath()
-            head.addPolygon(
-                QPolygonF([tip, QPointF(tip.x() - size / 2, back), QPointF(tip.x() + size / 2, back), tip])
-            )
-            self.painter.fillPath(head, QColor(self.theme[line.colour]))
+            head.moveTo(*tip)
+            head.lineTo(tip[0] - size / 2, back)
+            head.lineTo(tip[0] + size / 2, back)
+            self.painter.fillPath(head, _colour(self.theme[line.colour]))
 
 
-def _towards(start: QPointF, end: QPointF, distance: float, most: float = 0.5) -> QPointF:
-    length = math.hypot(end.x() - start.x(), end.y() - start.y())
-    return start + (end - start) * min(distance / length, most) if length else start
+@cache
+def _colour(code: str, alpha: int = 255) -> QColor:
+    colour = QColor(code)
+    colour.setAlpha(alpha)
+    return colour
+
+
+@cache
+def _pen(code: str | None, width: float = 1, dash: tuple[float, ...] = ()) -> QPen:
+    if code is None:
+        return QPen(Qt.PenStyle.NoPen)
+    pen = QPen(_colour(code), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dash:
+        pen.setDashPattern([length / width for length in dash])
+    return pen
+
+
+def _towards(start: Point, end: Point, distance: float, most: float = 0.5) -> Point:
+    length = math.dist(start, end)
+    share = min(distance / length, most) if length else 0
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -53,8 +53,7 @@ class Rect(NamedTuple):
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(NamedTuple):
     """One line, filling its bounds."""
 
     bounds: Rect
@@ -63,8 +62,7 @@ class Text:
     colour: str
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(NamedTuple):
     bounds: Rect
     fill: str | None
     stroke: str | None = None
@@ -72,8 +70,7 @@ class Box:
     dash: tuple[float, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """Through the points with rounded corners; an arrow's tip is the last point."""
 
     points: tuple[Point, ...]
@@ -84,15 +81,14 @@ class Line:
 
     @property
     def bounds(self) -> Rect:
-        xs, ys = zip(*self.points, strict=True)
+        xs, ys = zip(*self.points, strict=False)
         return Rect(min(xs) - 5, min(ys) - 5, max(xs) + 5, max(ys) + 5)
 
 
 Shape = Text | Box | Line
 
 
-@dataclass(frozen=True, slots=True)
-class Spot:
+class Spot(NamedTuple):
     """Something that can be pointed at: a word, an arc's label or a callout."""
 
     kind: str

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+import numpy as np
+import polars as pl
+
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.formats.source import Source
 from treeviewer.treebank.problems import ProblemLog
@@ -56,7 +59,7 @@ def decode(source: Source, encoding: str | None, log: ProblemLog) -> Iterator[tu
         if block:
             block = legacy.to_utf8(_without_marks(block, line, log), line)
             yield line, block
-            line += block.count(b"\n")
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         if len(rest) > MAX_LINE:
             raise line_too_long(log, line)
 
@@ -125,6 +128,15 @@ def _is_utf8(data: bytes) -> bool:
     return True
 
 
+def _is_utf8_block(block: bytes) -> bool:
+    """Polars checks megabytes without building a string of them."""
+    try:
+        pl.Series([block], dtype=pl.Binary).cast(pl.String)
+    except pl.exceptions.PolarsError:
+        return False
+    return True
+
+
 class _Legacy:
     """Reads what is not UTF-8 in a code page: all the text, or only stray lines in a UTF-8 file."""
 
@@ -135,7 +147,7 @@ class _Legacy:
         self._log = log
 
     def to_utf8(self, block: bytes, first_line: int) -> bytes:
-        if block.isascii() or (not self._throughout and _is_utf8(block)):
+        if block.isascii() or (not self._throughout and _is_utf8_block(block)):
             return block
         lines = block.split(b"\n")
         foreign = [index for index, line in enumerate(lines) if not line.isascii()]

@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import VALUE, dictionary, holds, per_value
+from treeviewer.base.columns import VALUE, dictionary, distinct_values, holds, per_value
 from treeviewer.formats.lines import REST_SEPARATOR
 from treeviewer.treebank.treebank import Treebank
 
@@ -54,7 +54,7 @@ def _with_roles(words: pl.DataFrame, at: int) -> pl.DataFrame:
 
 def _marked(column: pl.Series, key: str) -> list[tuple[int, str]]:
     """The words that have a key in FEATS or MISC, with its value."""
-    if not column.unique().cast(pl.String).str.contains(f"{key}=", literal=True).any():
+    if not distinct_values(column).str.contains(f"{key}=", literal=True).any():
         return []
     values = per_value(column, VALUE.str.extract(rf"(?:^|\|){key}=([^|]*)"))
     return [(word, values[word]) for word in values.is_not_null().arg_true()]

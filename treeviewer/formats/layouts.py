@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from treeviewer.formats.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readings
 from treeviewer.treebank.problems import ProblemLog
@@ -59,22 +60,22 @@ _COLUMN_NAMES = {name: name for name in f"{_TEN} {_CONLL09}".split()} | {
 }
 _GLOBAL_COLUMNS = re.compile(r'"?#\s*global\.columns\s*=(.*)')
 _CUPT_MARK = re.compile(r"\*|\d+(?::[^;]+)?(?:;\d+(?::[^;]+)?)*")
-_SAMPLE_LINES = 3000
+_SAMPLE_LINES = 500
 
 
 def detect_layout(block: bytes, first_line: int, wanted: str | None, log: ProblemLog) -> Layout | None:
     """The layout of a file from its start. None where that holds only blank lines and comments."""
     start = re.search(rb"(?m)^[^#\n]", block)
-    end = len(block) if start is None else start.start() + (1 << 20)
+    end = len(block) if start is None else start.start() + (1 << 18)
     lines = block[:end].decode(errors="ignore").split("\n")
-    numbered = [(n, text) for n, text in enumerate(lines, first_line) if text.strip(BLANKS)]
-    content = [(n, text) for n, text in numbered if not text.lstrip(BLANKS + '"').startswith("#")]
+    numbered = ((n, text) for n, text in enumerate(lines, first_line) if text.strip(BLANKS))
+    plain = ((n, text) for n, text in numbered if not text.lstrip(BLANKS + '"').startswith("#"))
+    content = list(islice(plain, _SAMPLE_LINES))
     if not content:
         return None
-    content = content[:_SAMPLE_LINES]
     if wanted in (None, "conllu-plus", "cupt"):
-        for number, text in numbered[:100]:
-            if declared := _GLOBAL_COLUMNS.match(text):
+        for number, text in enumerate(lines[:100], first_line):
+            if declared := _GLOBAL_COLUMNS.match(text.lstrip(BLANKS)):
                 return _declared(bare(declared[1]).split(), number, log)
     rows = [readings(text)[0] for _, text in content]
     guess = _guess([[bare(cell) for cell in row] for row in rows])

@@ -8,8 +8,8 @@ from treeviewer.formats.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readi
 from treeviewer.formats.layouts import Layout
 from treeviewer.treebank.problems import ProblemLog
 
-REST_SEPARATOR = "\x1f"
-"""Stands for the tabs inside the `rest` column."""
+REST_SEPARATOR = "\t"
+"""Between the cells of the `rest` column."""
 
 _LEADING_ID = re.compile(r'[\s|"]*(\d{1,9})(?![\d.-])', re.ASCII)
 

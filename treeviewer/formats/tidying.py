@@ -2,35 +2,34 @@
 
 import polars as pl
 
-from treeviewer.base.columns import VALUE, holds, per_value
+from treeviewer.base.columns import VALUE, distinct_values, holds, respelled
 from treeviewer.treebank.problems import ProblemLog
 
 _QUOTED = r'^"(?:[^"]|"")*"$'
+_UNTIDY = r'^ | $|^$|"|[^\x00-\x{2ff}]'
 _CELL = VALUE.str.strip_chars(" ")
 
 
 def tidy_cells(rows: pl.DataFrame, names: list[str], log: ProblemLog) -> dict[str, pl.Series]:
     """Those of the named columns that tidying changes, tidied."""
-    values = {name: rows[name].unique().cast(pl.String).to_frame("value") for name in names}
+    values = ((name, distinct_values(rows[name])) for name in names)
+    odd = {name: found.filter(found.str.contains(_UNTIDY)).to_frame("value") for name, found in values}
     cell = _CELL
-    if _was_quoted(pl.concat(frame.filter(VALUE.str.contains('"')) for frame in values.values()), log):
+    if _was_quoted(pl.concat(odd.values()).filter(VALUE.str.contains('"')), log):
         unquoted = _CELL.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"')
         cell = pl.when(_CELL.str.contains(_QUOTED)).then(unquoted).otherwise(_CELL)
-        line = min(
-            int(rows["line"][int(marked.argmax())])
-            for name in names
-            if (marked := holds(rows[name], _CELL.str.contains(_QUOTED))).any()
+        marked = (holds(rows[name], _CELL.str.contains(_QUOTED)) for name in names)
+        line = min(rows["line"][int(mask.argmax())] for mask in marked if mask.any())
+        log.advise(
+            "Quoted cells", line, "Removed the quotes that a spreadsheet put around cells.", repair=True
         )
-        message = "Removed the quotes that a spreadsheet put around cells."
-        log.advise("Quoted cells", line, message, repair=True)
     changed = {}
-    for name, frame in values.items():
+    for name in (name for name in names if odd[name].height):
         # A form of only blanks is a whitespace token, which is dealt with as such.
-        blank = VALUE if name == "form" else pl.lit("_")
         known = pl.when(cell != "").then(cell.str.normalize("NFC")).when(_CELL == VALUE).then(pl.lit("_"))
-        tidy = known.otherwise(blank)
-        if frame.select((tidy != VALUE).any()).item():
-            changed[name] = per_value(rows[name], tidy.cast(rows[name].dtype)).alias(name)
+        tidy = known.otherwise(VALUE if name == "form" else pl.lit("_"))
+        if odd[name].select((tidy != VALUE).any()).item():
+            changed[name] = respelled(rows[name], tidy, _UNTIDY)
     return changed
 
 

@@ -27,7 +27,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
 from treeviewer.base.version import __version__
-from treeviewer.figures.painter import ensure_application, restart_application
+from treeviewer.figures.painter import ensure_application, measure, restart_application
+from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui import dialogs
 from treeviewer.gui.window import Window
 from treeviewer.treebank.problems import ProblemGroup
@@ -55,7 +56,6 @@ def tune_for_workers(window: Window) -> None:
     """Keep the window's thread responsive beside workers, and keep them from freeing its objects."""
     # Each call from Qt into Python waits this long for a busy worker, and one paint makes hundreds.
     sys.setswitchinterval(0.0002)
-    gc.collect()
     gc.freeze()
     gc.disable()
     timer = QTimer(window, interval=_COLLECT_MS)
@@ -118,6 +118,8 @@ def open_window(start: Start, without_window: Callable[[str], int] | None = None
     start.open_in(window)
     QGuiApplication.styleHints().colorSchemeChanged.connect(window.session.looks_changed)
     window.show()
+    for font in (WORD, STRONG_WORD, LABEL, STRONG_LABEL, CELL, STRONG_CELL):
+        measure("Ag", font)  # Load the fonts while the files are being read.
     return window
 
 

@@ -1,26 +1,17 @@
 """The diagram of the current sentence: what it shows, and pointing at its words and notes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 
-from treeviewer.base.text import visible
-from treeviewer.figures.figure import legend
-from treeviewer.figures.layout import Style, lay_out
-from treeviewer.figures.painter import measure
-from treeviewer.figures.shapes import NOTE, Box, Line, Panel, Rect, Shape, Spot, text_from
+from treeviewer.figures.shapes import Box, Line, Panel, Rect, Shape, Spot
+from treeviewer.gui.scenes import Recipe
 from treeviewer.gui.session import Session
-from treeviewer.gui.viewport import LEGIBLE, Scene, Viewport
+from treeviewer.gui.viewport import Scene, Viewport
 from treeviewer.gui.widgets import Chooser
-from treeviewer.workspace.browsing import State
-from treeviewer.workspace.cropping import error_columns, fold
-from treeviewer.workspace.role_view import choose_proposition, sentence_propositions, with_roles
+from treeviewer.workspace.role_view import choose_proposition, sentence_propositions
 from treeviewer.workspace.view import NO_ROW, SentenceView
-from treeviewer.workspace.viewing import sentence_view
 
-_AT_ONCE = 150  # Words. A longer sentence is laid out off the window's thread.
+_IDLE_MS = 60
 _DRAG = 4
 _NUDGES = {
     Qt.Key.Key_Left: (-20, 0),
@@ -28,45 +19,6 @@ _NUDGES = {
     Qt.Key.Key_Up: (0, -12),
     Qt.Key.Key_Down: (0, 12),
 }
-
-
-@dataclass(frozen=True)
-class Subject:
-    """What the window shows of its sentences, as a value that a worker or an export can take along."""
-
-    state: State
-    also_shown: tuple[str, ...]
-    enhanced: bool
-    predicate: int | None
-    word: int | None
-
-    @classmethod
-    def of(cls, session: Session) -> "Subject":
-        return cls(
-            session.current, tuple(session.also_shown), session.enhanced, session.predicate, session.word
-        )
-
-    def view(self, sentence: int) -> SentenceView:
-        state, current = self.state, self.state.evaluation
-        others = [state.workspace.evaluation(name) for name in self.also_shown if name != current.name]
-        view = sentence_view(
-            current, sentence, others=others, matches=state.selection.filter, enhanced=self.enhanced
-        )
-        found = choose_proposition(
-            sentence_propositions(current, sentence), self.predicate, self.word, state.selection.role_rows
-        )
-        return with_roles(view, found, self.word) if found else view
-
-
-def _focused(view: SentenceView, word: int | None, fits: Callable[[SentenceView], bool]) -> SentenceView:
-    """All errors if they fit legibly, and else as many as do, from the selected word outwards."""
-    here = next((w.start for tree in view.trees for w in tree.words if w.row == word), 0)
-    errors = sorted(error_columns(view), key=lambda column: abs(column + 0.01 - here))
-    low, high = 1, min(len(errors), 60)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if fits(fold(view, errors[:middle])) else (low, middle - 1)
-    return fold(view, errors[:low])
 
 
 class Diagram(Viewport):
@@ -83,6 +35,9 @@ class Diagram(Viewport):
         self._last = QPointF()
         self._dragged: QPointF | None = None
         self._shown_word: int | None = None
+        self._prepared: tuple[Recipe, tuple[SentenceView, Scene]] | None = None
+        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._idle.timeout.connect(self._prepare_next)
         self.setAccessibleName("Dependency trees")
         self.viewport().setMouseTracking(True)
         self.predicates = Chooser("Predicate", self._choose_predicate, widest=320)
@@ -93,34 +48,25 @@ class Diagram(Viewport):
         session.notes_changed.connect(lambda: self.rebuild(recentre=False))
         session.pointed.connect(self._point)
 
-    def style_now(self) -> Style:
-        return Style(self._session.preferences.layout, tuple(self._session.preferences.rows))
+    def _recipe(self, sentence: int) -> Recipe:
+        return Recipe.of(self._session, sentence, self.maximumViewportSize().width())
+
+    def _prepare_next(self) -> None:
+        """Lay out the next sentence while the user looks at this one."""
+        state = self._session.current
+        place = state.place_from(self._session.sentence, 1)
+        if (
+            place < len(state.order)
+            and (recipe := self._recipe(int(state.order[place]))).is_quick
+            and not recipe.focus
+        ):
+            self._prepared = recipe, recipe.build()
 
     def rebuild(self, *, recentre: bool = True) -> None:
         session = self._session
         if session.state is None:
             return
-        subject, sentence, style, focus = (
-            Subject.of(session),
-            session.sentence,
-            self.style_now(),
-            session.preferences.focus,
-        )
-        room = self.maximumViewportSize().width()
         self._shown_word = session.word
-
-        def fits(view: SentenceView) -> bool:
-            panels = lay_out(view, style, measure)
-            return panels[0].width * LEGIBLE < room / len(panels) - 1
-
-        def build() -> tuple[SentenceView, Scene]:
-            view = subject.view(sentence)
-            view = _focused(view, subject.word, fits) if focus else view
-            key = legend(view, room, measure)
-            if view.caption:
-                key.front.append(text_from(14, key.height + 8, visible(view.caption), NOTE, "ink", measure))
-                key.height += 22
-            return view, Scene(lay_out(view, style, measure), key, view.right_to_left)
 
         def show(built: tuple[SentenceView, Scene]) -> None:
             known = {spot.uid for panel in self.scene.panels for spot in panel.spots}
@@ -135,14 +81,16 @@ class Diagram(Viewport):
                     self.reveal(spot.bounds)
 
         self._offer_predicates()
-        if len(subject.state.evaluation.sentence_rows(sentence)) * (1 + len(subject.also_shown)) <= _AT_ONCE:
+        recipe, prepared, self._prepared = self._recipe(session.sentence), self._prepared, None
+        self._idle.start()
+        if recipe.is_quick:
             session.tasks.drop("diagram")
-            show(build())
+            show(prepared[1] if prepared and prepared[0] == recipe else recipe.build())
         else:
             if recentre:
                 self.view = None
                 self.show_scene(Scene([Panel(1, 1)]))
-            session.tasks.submit("diagram", build, show)
+            session.tasks.submit("diagram", recipe.build, show)
 
     def _offer_predicates(self) -> None:
         session, evaluation = self._session, self._session.current.evaluation

@@ -13,9 +13,9 @@ from treeviewer.figures.exporting import FORMATS, as_image, export_many, figure_
 from treeviewer.figures.figure import PIXELS_PER_CM, WIDTH_TITLES, Figure, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
 from treeviewer.gui import dialogs
-from treeviewer.gui.diagram import Subject
 from treeviewer.gui.guard import Guarded
 from treeviewer.gui.saving import save_in_background, suggested_path
+from treeviewer.gui.scenes import Subject
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import Chooser, column, label, row
 from treeviewer.workspace.view import CELLS

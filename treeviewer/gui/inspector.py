@@ -1,6 +1,7 @@
 """The strip under the diagram that explains the hovered or selected word."""
 
 import html
+import time
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt
@@ -14,6 +15,7 @@ from treeviewer.gui.widgets import row, tooltip
 from treeviewer.workspace.inspection import Inspection, inspect
 from treeviewer.workspace.role_view import role_remarks, sentence_propositions
 
+_AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
 _HINTS = (
     "Point at a word to see its fields. N goes to the next error, J and K through the sentences.",
     "Point at a word to see its fields. To score a parse against these trees, use File > Add Systems.",
@@ -65,6 +67,7 @@ class Inspector(Guarded, QWidget):
         evaluation, sentence, predicate = session.current.evaluation, session.sentence, session.predicate
 
         def work() -> Inspection:
+            time.sleep(_AFTER_PAINT)
             found = inspect(evaluation, word)
             chosen = [
                 one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate
@@ -129,8 +132,13 @@ class Inspector(Guarded, QWidget):
             return '<table cellspacing="0">' + "".join(f"<tr>{line}</tr>" for line in cells) + "</table>"
 
         # Long features are shortened until the table fits; the tooltip has them whole.
-        for longest in (70, 48, 32, 22, 14, 9):
-            self.fields.setHtml(table(longest))
-            if self.fields.document().idealWidth() <= self.fields.viewport().width():
-                break
+        advance, room = self.fontMetrics().horizontalAdvance, self.fields.viewport().width() - 12
+        columns = [max(values, key=len) for values in zip(*lines, strict=True)]
+
+        def width(longest: int) -> float:
+            return sum(
+                1.06 * advance(text[: max(longest, 18 * (at < 4))]) + 12 for at, text in enumerate(columns)
+            )
+
+        self.fields.setHtml(table(next((n for n in (70, 48, 32, 22, 14, 10) if width(n) <= room), 8)))
         self.fields.setToolTip(table(300))

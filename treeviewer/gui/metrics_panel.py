@@ -93,11 +93,12 @@ class MetricsPanel(QWidget):
         for headline in (self.uas, self.las):
             counts = state.corpus.metrics[headline.name], state.other_punctuation[headline.name]
             headline.show_counts(*counts, state.workspace.scoring.punct == "include")
+        self.table.show_sheet(state.summary(self._session.sentence), keep_place=True)
         self.repaired.setVisible(state.workspace.is_repaired(state.evaluation.run))
         self.signature.setText(state.evaluation.signature[:300].replace("|", " | "))
 
     def _show_table(self) -> None:
-        self.table.show_sheet(self._session.current.summary(self._session.sentence), keep_place=True)
+        self.table.change_last_column(self._session.current.summary(self._session.sentence))
 
     def _show_unofficial(self) -> None:
         def show(scores: dict[str, Counts]) -> None:

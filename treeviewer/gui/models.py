@@ -50,6 +50,10 @@ class RowModel(Guarded, QAbstractTableModel):
         self._size, self._rows = size, {}
         self.endResetModel()
 
+    def refresh_column(self, column: int) -> None:
+        self._rows = {}
+        self.dataChanged.emit(self.index(0, column), self.index(self._size - 1, column))
+
     def rowCount(self, parent: Index = NO_INDEX) -> int:
         return 0 if parent.isValid() else self._size
 

@@ -94,6 +94,11 @@ class SheetView(Table):
             self.updateGeometries()
             self.verticalScrollBar().setValue(scrolled)
 
+    def change_last_column(self, sheet: Sheet) -> None:
+        """Show a sheet that differs only there, without painting the rest again."""
+        self._model.sheet = sheet
+        self._model.refresh_column(len(sheet.columns) - 1)
+
     def _spread(self) -> None:
         """Share out spare room. Where room is short, long texts give way to the numbers."""
         spare = self.viewport().width() - sum(self._widths)

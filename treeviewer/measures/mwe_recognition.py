@@ -86,9 +86,14 @@ def _components(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _best_pairing(pairs: pl.DataFrame) -> int:
     """The most words that can be shared when each expression has at most one partner."""
-    disputed = pl.col("key").is_duplicated() | pl.col("key_system").is_duplicated()
-    settled = int(pairs.filter(~disputed)["shared"].sum())
-    pairs = pairs.filter(disputed)
+    # An expression whose partners overlap nothing else simply takes the best of them. That is nearly all.
+    settled = 0
+    for own, other in (("key", "key_system"), ("key_system", "key")):
+        pairs = pairs.with_columns(free=pl.col(other).is_unique()).with_columns(
+            pl.col("free").all().over(own)
+        )
+        settled += int(pairs.filter("free").group_by(own).agg(pl.max("shared"))["shared"].sum())
+        pairs = pairs.filter(~pl.col("free"))
     if pairs.is_empty():
         return settled
     from scipy.sparse import csr_array, eye_array, hstack

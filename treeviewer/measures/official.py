@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, dictionary, holds, per_value, take
-from treeviewer.base.lazy import lazy
+from treeviewer.comparison import sharing
 from treeviewer.comparison.alignment import Segments
 from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
+from treeviewer.comparison.sharing import shared
 from treeviewer.comparison.table import Comparison, Side
 from treeviewer.measures.counts import Counts
 from treeviewer.treebank.enhanced import EnhancedItems
@@ -57,13 +58,13 @@ class Metric:
 class Scores:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
-        self._tallies: dict[str, Tally] = {}
+        self.alignment, self.scoring = comparison.alignment, comparison.scoring
 
     def tally(self, name: str) -> Tally:
-        if name not in self._tallies:
-            progress.report("Scoring")
-            self._tallies[name] = METRICS[name].tally(self)
-        return self._tallies[name]
+        progress.report("Scoring")
+        metric = METRICS[name]
+        basis = (sharing.arcs if metric.attachment else sharing.case)(self.scoring)
+        return sharing.recall(self.alignment, metric.tally, basis, lambda: metric.tally(self))
 
     def counts(self, name: str, rows: Rows = slice(None)) -> Counts:
         """A metric over some rows, given as a mask or by number."""
@@ -106,9 +107,10 @@ class Scores:
 
     def same(self, column: str) -> Mask:
         table = self.comparison
-        return table.agree(table.gold.trees.words[column], table.system.trees.words[column])
+        columns = table.gold.annotated.words[column], table.system.annotated.words[column]
+        return sharing.recall(self.alignment, column, None, lambda: table.agree(*columns))
 
-    @lazy
+    @shared(sharing.nothing)
     def same_features(self) -> Mask:
         name = pl.element().str.replace("(?s)=.*", "")
         kept = VALUE.str.split("|").list.filter(name.is_in(UNIVERSAL_FEATURES)).list.sort().list.join("|")
@@ -117,7 +119,7 @@ class Scores:
             *(per_value(s.trees.words["feats"], kept.cast(dictionary("feats"))) for s in sides)
         )
 
-    @lazy
+    @shared(sharing.nothing)
     def same_lemma(self) -> Mask:
         table = self.comparison
         unspecified = table.gold.rows(holds(table.gold.trees.words["lemma"], VALUE == "_"), False)
@@ -126,7 +128,7 @@ class Scores:
     def _has_relation(self, side: Side, relations: list[str]) -> Mask:
         return side.rows(holds(side.trees.words["deprel"], universal(side.scoring).is_in(relations)), False)
 
-    @lazy
+    @shared(sharing.arcs)
     def _content(self) -> tuple[Mask, Mask, Mask]:
         table = self.comparison
         gold, system = (self._has_relation(side, CONTENT_RELATIONS) for side in (table.gold, table.system))
@@ -139,7 +141,7 @@ class Scores:
     def content_words(self, also: Mask | bool) -> Tally:
         return Tally(self.comparison.right & self._content[0] & also, *self._content)
 
-    @lazy
+    @shared(sharing.arcs)
     def same_morphology(self) -> Mask:
         """Tag, features and function words. Aligned words keep their order, so counts stand in for lists."""
         table = self.comparison
@@ -151,14 +153,14 @@ class Scores:
             own[spoiled[spoiled >= 0]] = False
         return own
 
-    def segments(self, shared: Segments, gold_opens: Mask, system_opens: Mask) -> Tally:
+    def segments(self, both: Segments, gold_opens: Mask, system_opens: Mask) -> Tally:
         """A segment that both sides have is counted on one row, so that no selection can part its counts."""
         table = self.comparison
-        correct, gold = table.gold.rows(shared.gold, False), table.gold.rows(gold_opens, False)
-        own = table.system.rows(system_opens & ~shared.system, False)
+        correct, gold = table.gold.rows(both.gold, False), table.gold.rows(gold_opens, False)
+        own = table.system.rows(system_opens & ~both.system, False)
         return Tally(correct, gold, own.astype(np.int8) + (correct | (gold & table.missing)))
 
-    @lazy
+    @shared(sharing.case)
     def enhanced(self) -> dict[str, Tally]:
         table = self.comparison
         gold, system = table.gold.annotated, table.system.annotated
@@ -181,7 +183,7 @@ class Scores:
 
 
 def _sum(column: NDArray[Any], counted: Mask) -> int:
-    return int(np.count_nonzero(column & counted) if column.dtype == bool else (column * counted).sum())
+    return int(np.count_nonzero(column & counted) if column.dtype == bool else column.sum(where=counted))
 
 
 def _runs(sorted_values: Ints) -> int:

@@ -27,7 +27,7 @@ class Grouping:
         return self.frame.height
 
     def count(self, rows: Mask) -> Ints:
-        return np.bincount(self.group[rows] + 1, minlength=len(self) + 1)[1:]
+        return np.bincount((self.group + 1) * rows, minlength=len(self) + 1)[1:]
 
 
 def term(name: str, value: pl.Expr) -> pl.Expr:
@@ -44,9 +44,8 @@ def group_by(table: Table, names: Sequence[str], rows: Mask) -> Grouping:
     parts = []
     for name in names:
         values, slots, rank = _values(table, name)
-        slots = slots[chosen]
-        combined = combined * len(values) + slots
-        size, combined = _compact(combined, size * len(values))
+        slots = slots.take(chosen)
+        size, combined = _compact(combined * len(values) + slots if size > 1 else slots, size * len(values))
         parts.append((values, slots, rank))
     example = np.zeros(size, np.int64)
     example[combined] = np.arange(len(chosen))
@@ -74,8 +73,9 @@ def _compact(numbers: Ints, bound: int) -> tuple[int, Ints]:
     if bound > 4 * len(numbers) + 1000:
         used, inverse = np.unique(numbers, return_inverse=True)
         return len(used), inverse
-    occurs = np.bincount(numbers, minlength=bound) > 0
-    return int(occurs.sum()), (np.cumsum(occurs) - 1)[numbers]
+    occurs = np.zeros(bound, bool)
+    occurs[numbers] = True
+    return int(occurs.sum()), (np.cumsum(occurs) - 1).take(numbers)
 
 
 def _root_field(table: Table, name: str) -> str | None:
@@ -97,18 +97,16 @@ def _values(table: Table, name: str) -> tuple[pl.Series, Ints, pl.Series]:
     """A field's distinct values, each row's place among them, and a number by which they sort."""
     column, entry = table.column(name), table.field(name)
     if entry.numeric:
-        column = column.cast(pl.String)
         if sibling := _root_field(table, name):
-            column = column.set(pl.Series(holds(table.column(sibling), VALUE == "root")), "root")
+            column = column.cast(pl.Int32).set(pl.Series(holds(table.column(sibling), VALUE == "root")), -1)
+        numbers = column.unique().sort()
+        texts = numbers.cast(pl.String).replace("-1", "root") if sibling else numbers.cast(pl.String)
+        return texts, numbers.search_sorted(column).to_numpy(), numbers.cast(pl.Float64).fill_null(np.inf)
     values, slots = distinct(column)
     if entry.values:
         rank = values.replace_strict(
             entry.values, range(len(entry.values)), default=None, return_dtype=pl.Float64
         )
     else:
-        rank = (
-            values.replace("root", "-1").cast(pl.Float64, strict=False)
-            if entry.numeric
-            else pl.zeros(len(values), eager=True)
-        )
+        rank = pl.zeros(len(values), eager=True)
     return values, slots, rank.fill_null(np.inf)

@@ -25,7 +25,8 @@ def bins(*lowest: int) -> tuple[str, ...]:
 
 def binned(values: Ints, lowest: tuple[int, ...], names: tuple[str, ...] | None = None) -> pl.Series:
     """Each value's range; missing below the first."""
-    return named(np.searchsorted(lowest, values, "right") - 1, names or bins(*lowest))
+    ranges = (np.searchsorted(lowest, np.arange(-1, lowest[-1] + 1), "right") - 1).astype(np.int8)
+    return named(ranges.take(values + 1, mode="clip"), names or bins(*lowest))
 
 
 def _column(name: str, help: str) -> Field[Side]:
@@ -64,8 +65,10 @@ def _ranges(
 def _distance(side: Side) -> Ints:
     """The arc's length, with 0 for a root."""
     parent = side.trees.parent
-    distance = np.abs(parent - np.arange(len(parent), dtype=np.int32))
-    return np.where(parent == ROOT, 0, np.where((parent == NO_HEAD) | (distance == 0), -1, distance))
+    distance: Ints = np.abs(parent - np.arange(len(parent), dtype=np.int32))
+    distance[(parent == NO_HEAD) | (distance == 0)] = -1
+    distance[parent == ROOT] = 0
+    return distance
 
 
 def _length(side: Side) -> Ints:

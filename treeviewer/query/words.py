@@ -52,10 +52,8 @@ class WordTable(Table):
 
 def error_kinds(comparison: Comparison) -> Ints:
     """Each row's place in ERRORS."""
-    kinds = np.zeros(len(comparison), np.int8)
-    kinds[~comparison.right_label] = ERRORS.index("label")
-    kinds[~comparison.right_head] = ERRORS.index("head")
-    kinds[~comparison.aligned] = ERRORS.index("unaligned")
+    head, label = ~comparison.right_head, comparison.right_head & ~comparison.right_label
+    kinds: Ints = head + np.int8(2) * (label | ~comparison.aligned)  # An unaligned word has no right head.
     return kinds
 
 

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import polars as pl
 
+from treeviewer.base.lazy import lazy
+
 Kind = Literal["text", "count", "score", "difference", "p", "number", "figure"]
 """A figure is a number that is already written out, for a column that mixes counts and scores."""
 _TYPES: dict[Kind, type[pl.DataType]] = {"text": pl.String, "figure": pl.String, "count": pl.Int64}
@@ -65,7 +67,8 @@ class Sheet:
     title: str
     columns: Sequence[Column]
     frame: pl.DataFrame
-    """The columns by their keys. Beside them, `@` is a row's query and `@KEY` a cell's own; `@@system`,
+    """The columns by their keys. Beside them, `@` is a row's query and `@KEY` a cell's own
+    (empty for none); `@@system`,
     `@@treebank` and `@@versus` complete the link; `!KEY` makes a cell bold and `+KEY` follows its number."""
     note: str = ""
     signature: str = ""
@@ -89,11 +92,15 @@ class Sheet:
     def complete(self) -> "Sheet":
         return self.refine() if self.refine else self
 
+    @lazy
+    def _series(self) -> dict[str, pl.Series]:
+        return self.frame.to_dict()
+
     def _hidden(self, key: str, row: int) -> Any:
-        return self.frame[key][row] if key in self.frame.schema else None
+        return self._series[key][row] if key in self._series else None
 
     def text(self, row: int, column: Column) -> str:
-        return column.show(self.frame[column.key][row]) + (self._hidden(f"+{column.key}", row) or "")
+        return column.show(self._series[column.key][row]) + (self._hidden(f"+{column.key}", row) or "")
 
     def is_bold(self, row: int, column: Column) -> bool:
         return bool(self._hidden(f"!{column.key}", row))
@@ -105,7 +112,7 @@ class Sheet:
             for name in ("system", "treebank", "versus")
         )
         link = Link(self._hidden("@", row) if own is None else own, *parts)
-        return None if link == Link() else link
+        return None if link == Link() or own == "" else link
 
     def extra(self, row: int, name: str) -> str | None:
         """What a row carries beside its cells, such as a `note` of its own."""

@@ -153,7 +153,8 @@ class Treebank:
 
     def per_sentence(self, words: Mask) -> Ints:
         """How many of the marked words each sentence has."""
-        return np.bincount(self.sentence[words], minlength=self.sentence_count)
+        counts: Ints = np.add.reduceat(words, self.starts[:-1], dtype=np.int32)
+        return counts
 
     def span(self, sentence: int) -> range:
         return range(int(self.starts[sentence]), int(self.starts[sentence + 1]))

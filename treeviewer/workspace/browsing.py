@@ -1,52 +1,21 @@
 """All that the window shows for one workspace, query and order of sentences, computed in one go."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import Ints, Mask, codes
+from treeviewer.base.columns import Ints, Mask, distinct
 from treeviewer.base.lazy import lazy
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.official import METRICS, Rows
-from treeviewer.query.syntax import all_of
+from treeviewer.measures.official import Rows
 from treeviewer.query.words import error_kinds
 from treeviewer.roles.scores import role_metrics
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation, Selection
 from treeviewer.workspace.listings import in_text_order
+from treeviewer.workspace.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
 from treeviewer.workspace.workspace import Workspace
-
-# The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.
-_COUNTS = {
-    "Wrong heads": ("error=head", "Aligned words with a wrong head, whatever their label"),
-    "Labels only": ("error=label", "Words with the right head and a wrong label"),
-    "Unaligned": ("error=unaligned has(gold.form)", "Gold words that the system lacks or cut differently"),
-    "Own words": ("not has(gold.form)", "The system's words that have no gold partner"),
-}
-_METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
-# For each metric, the words that cost it points.
-_LOSSES = {
-    "UAS": "error=head,unaligned",
-    "LAS": "error=any",
-    "UEM": "error=head,unaligned",
-    "LEM": "sentence.errors>0",
-    "LA": "gold.rel!=system.rel",
-    "CLAS": "error=any not gold.rel=aux,case,cc,clf,cop,det,mark,punct",
-    "MLAS": "error=any or gold.upos!=system.upos or gold.feats!=system.feats",
-    "BLEX": "error=any or gold.lemma!=system.lemma",
-    "UPOS": "gold.upos!=system.upos",
-    "XPOS": "gold.xpos!=system.xpos",
-    "UFeats": "gold.feats!=system.feats",
-    "AllTags": "gold.upos!=system.upos or gold.xpos!=system.xpos or gold.feats!=system.feats",
-    "Lemmas": "gold.lemma!=system.lemma",
-    "Words": "error=unaligned",
-    "Tokens": "error=unaligned",
-    "Sentences": "cause=split",
-    "ELAS": "gold.deps!=system.deps",
-    "EULAS": "gold.deps!=system.deps",
-}
 
 
 @dataclass(frozen=True)
@@ -60,13 +29,6 @@ class Wish:
     descending: bool = False
 
 
-@dataclass(frozen=True)
-class Totals:
-    metrics: dict[str, Counts]
-    counts: dict[str, int]
-    roles: Counts | None
-
-
 class State:
     def __init__(self, wish: Wish, earlier: "State | None" = None) -> None:
         """What does not depend on the query is taken over from an earlier state of the same system."""
@@ -74,29 +36,31 @@ class State:
         self.evaluation: Evaluation = wish.workspace.evaluation(wish.system)
         self.selection: Selection = self.evaluation.select(wish.query)
         if earlier and earlier.evaluation is self.evaluation:
-            vars(self).update({name: getattr(earlier, name) for name in ("_kinds", "corpus", "relations")})
+            vars(self).update(
+                {name: getattr(earlier, name) for name in ("_kinds", "corpus", "other_punctuation")}
+            )
 
     def warm(self) -> "State":
         """Compute now, off the window's thread, what it will ask for."""
-        for name in ("corpus", "selected", "other_punctuation", "relations", "rank", "words", "_stops"):
+        for name in ("corpus", "selected", "other_punctuation", "_summary", "rank", "words", "_stops"):
             getattr(self, name)
         _ = self.workspace.problems
         return self
 
     @lazy
     def _kinds(self) -> Ints:
-        """Each row's place in _COUNTS, from 1; 0 where it is right or not scored."""
+        """Each row's place in WORD_COUNTS, from 1; 0 where it is right or not scored."""
         table = self.evaluation.comparison
         return (error_kinds(table) + ~table.in_gold) * table.scored
 
     def totals(self, rows: Rows, arguments: Mask | None = None) -> Totals:
-        kinds = np.bincount(self._kinds[rows], minlength=len(_COUNTS) + 1).tolist()[1:]
+        kinds = np.bincount(self._kinds[rows], minlength=len(WORD_COUNTS) + 1).tolist()[1:]
         table, roles = self.evaluation.compared_roles, None
         if table is not None:
             words = np.zeros(len(self._kinds), bool)
             words[rows] = True
             roles = role_metrics(table, words[table.word_row] if arguments is None else arguments)["Roles"]
-        return Totals(self.evaluation.scores.all(rows), dict(zip(_COUNTS, kinds, strict=True)), roles)
+        return Totals(self.evaluation.scores.all(rows), dict(zip(WORD_COUNTS, kinds, strict=True)), roles)
 
     @lazy
     def corpus(self) -> Totals:
@@ -120,15 +84,15 @@ class State:
     def relations(self) -> list[tuple[str, dict[str, int]]]:
         """Each relation with its scored words in the gold, in the system's output, and in either."""
         table = self.evaluation.comparison
-        labels = pl.concat([table.gold.label.unique(), table.system.label.unique()]).unique()
-        used = codes(labels).astype(np.int64)
+        labels, slots = distinct(pl.concat([table.gold.label, table.system.label]))
+        places = np.split(slots + 1, [len(table.gold.label)])
         gold, system = (
-            side.rows(codes(side.label).astype(np.int64) + 1, 0)[table.scored]
-            for side in (table.gold, table.system)
+            side.rows(at, 0) * table.scored
+            for side, at in zip((table.gold, table.system), places, strict=True)
         )
         counts = [
-            np.bincount(side, minlength=used.max() + 2)[used + 1].tolist()
-            for side in (gold, system, gold[gold == system])
+            np.bincount(side, minlength=len(labels) + 1)[1:].tolist()
+            for side in (gold, system, gold * (gold == system))
         ]
         found = [
             (label, {"gold": ours, "system": theirs, "either": ours + theirs - both})
@@ -220,48 +184,13 @@ class State:
         found = int(self.order[places[index % len(places)]])
         return found, self.stops_in(found, errors=errors)[::direction][0]
 
-    def summary(self, sentence: int) -> Sheet:
-        """The metrics of the corpus, the selection and one sentence, side by side."""
+    @lazy
+    def _summary(self) -> Sheet:
         scopes = {"Corpus": (self.corpus, "")}
         if self.selected:
             scopes["Selection"] = (self.selected, self.selection.query)
-        scopes["Sentence"] = (
-            self.totals(self.evaluation.sentence_rows(sentence)),
-            f"sentence.number={sentence + 1}",
-        )
-        shown = [name for at, name in enumerate(_COUNTS) if at < 2 or self.corpus.counts[name]]
-        names = [*["Roles"] * (self.corpus.roles is not None), "UAS", "LAS", *shown, *list(_LOSSES)[2:]]
-        records = [_record(name, scopes) for name in names]
-        columns = [Column("name", ""), *(Column(title, title, "figure") for title in scopes)]
-        note = (
-            self.selection.query
-            and f"The selection is {self.selection.query}; the sentence is number {sentence + 1}."
-        )
-        return Sheet.of(
-            f"Scores of {self.evaluation.name}",
-            columns,
-            records,
-            note=note,
-            signature=self.evaluation.signature,
-        )
+        return summary_sheet(f"Scores of {self.evaluation.name}", scopes, self.evaluation.signature)
 
-
-def _record(name: str, scopes: dict[str, tuple[Totals, str]]) -> dict[str, Any]:
-    score = Column("", "", "score").show
-    if name in METRICS:
-        query, meaning = _LOSSES[name], METRICS[name].help
-    else:
-        query, meaning = _COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
-    record, notes = {"name": _METRIC_TITLES.get(name, name), "@": query}, [meaning]
-    for title, (totals, scope) in scopes.items():
-        counts = totals.metrics.get(name, totals.roles)
-        record[f"@{title}"] = all_of(scope, query)
-        if name in _COUNTS:
-            record[title] = f"{totals.counts[name]:,}"
-        # Whole sentences say nothing of a selection of words.
-        elif counts and not (title == "Selection" and name in METRICS and METRICS[name].whole_sentences):
-            record[title] = score(counts.f1)
-            notes.append(
-                f"{title}: precision {score(counts.precision)}, recall {score(counts.recall)}, F1 shown"
-            )
-    return record | {"@@note": "\n".join(notes)}
+    def summary(self, sentence: int) -> Sheet:
+        """The metrics of the corpus, the selection and one sentence, side by side."""
+        return with_sentence(self._summary, self.totals(self.evaluation.sentence_rows(sentence)), sentence)

@@ -7,14 +7,13 @@ from typing import Any
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.formats.reading import read_treebank
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.resampling import ROUNDS, SEED
 from treeviewer.project.file import TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 from treeviewer.treebank.problems import ProblemGroup, ProblemLog
-from treeviewer.workspace.inputs import Inputs, read_run, read_training
+from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.systems import Contest, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
@@ -117,20 +116,16 @@ def _row(
                 ),
             )
     try:
-        gold = read_treebank(inputs.gold, is_gold=True, options=inputs.options)
+        gold, runs, failures = read_files(inputs)
     except InputError as error:
         fail(list(entry.systems), error)
         return row
-    runs = []
-    for name, source in zip(inputs.names, inputs.systems, strict=True):
-        try:
-            runs.append(read_run(name, source, gold, inputs))
-        except InputError as error:
-            fail([name], error)
+    for name, failure in failures.items():
+        fail([name], failure)
     if not runs:
         return row
     train = read_training(inputs)
-    workspace = Workspace(inputs, gold, tuple(runs), Anchors(gold), entry.scoring or scoring, train)
+    workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train)
     contest = Contest(workspace.evaluation(), where, metric)
     row.signature = workspace.signature(*[f"rounds:{ROUNDS}", f"seed:{SEED}"] * (len(names) > 1))
     row.problems += workspace.problems
@@ -142,6 +137,7 @@ def _row(
         p = pair.corrected["permutation"]
         if best in (pair.a, pair.b) and p is not None and p < 0.05:
             row.beaten |= {pair.a, pair.b} - {best}
+    workspace.release()
     return row
 
 

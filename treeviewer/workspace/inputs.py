@@ -3,10 +3,11 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
+from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.base.files import same_file
 from treeviewer.comparison.aligning import align
@@ -119,8 +120,7 @@ def unique_names(files: Sequence[str]) -> list[str]:
     return result
 
 
-def read_run(name: str, source: Source, gold: Treebank, inputs: Inputs) -> Run:
-    system = read_treebank(source, is_gold=False, options=inputs.options)
+def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs: Inputs) -> Run:
     ranks = split_candidates(gold, system) if inputs.k_best else [system]
     alignments = [align(gold, rank, strict=inputs.options.strict) for rank in ranks]
     first = alignments[0]
@@ -139,14 +139,27 @@ def read_training(inputs: Inputs) -> Treebank | None:
     return read_treebank(inputs.train, is_gold=True, options=options) if inputs.train else None
 
 
-def read_runs(gold: Treebank, inputs: Inputs) -> tuple[Run, ...]:
-    sources = inputs.systems or (inputs.gold,) * gold.has_prediction
-    names = inputs.names or unique_names([source.name for source in sources])
-    runs = []
-    for name, source in zip(names, sources, strict=True):
-        try:
-            runs.append(read_run(name, source, gold, inputs))
-        except InputError:
-            if not inputs.treebanks:  # In a table of treebanks, the file's own cell reports it.
-                raise
-    return tuple(runs)
+def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, InputError]]:
+    """The gold, the systems, and by their names those that cannot be used."""
+
+    def reader(source: Source, is_gold: bool) -> Callable[[], Treebank]:
+        return lambda: read_treebank(source, is_gold=is_gold, options=inputs.options)
+
+    runs, failures = [], {}
+    with progress.in_background(
+        [reader(inputs.gold, True), *(reader(one, False) for one in inputs.systems)]
+    ) as read:
+        gold = read[0].result()
+        sources = inputs.systems or (inputs.gold,) * gold.has_prediction
+        readers: list[Callable[[], Treebank]] = [future.result for future in read[1:]]
+        readers = readers or [reader(inputs.gold, False)]
+        for name, source, system in zip(
+            inputs.names or unique_names([one.name for one in sources]), sources, readers, strict=False
+        ):
+            try:
+                runs.append(_aligned(name, source, gold, system(), inputs))
+            except InputError as error:
+                if not inputs.treebanks:  # In a table of treebanks, a bad file spoils only its own cell.
+                    raise
+                failures[name] = error
+    return gold, tuple(runs), failures

@@ -16,13 +16,12 @@ from treeviewer.comparison.mwes import mwe_source
 from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.comparison.table import Comparison
-from treeviewer.formats.reading import read_treebank
 from treeviewer.project.notes import Anchors
 from treeviewer.project.store import Store, digest
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.inputs import Inputs, Run, read_runs, read_training
+from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
 
 if TYPE_CHECKING:
     from treeviewer.roles.labeller import Labeller
@@ -50,8 +49,7 @@ class Workspace:
 
     @classmethod
     def load(cls, inputs: Inputs, scoring: Scoring | None = None, store: Store | None = None) -> "Workspace":
-        gold = read_treebank(inputs.gold, is_gold=True, options=inputs.options)
-        runs = read_runs(gold, inputs)
+        gold, runs, _ = read_files(inputs)
         train = read_training(inputs)
         return cls(inputs, gold, runs, Anchors(gold), scoring or Scoring(), train, store or Store())
 
@@ -100,6 +98,12 @@ class Workspace:
                 return evaluation
         hint = suggestion(name, self.names) or f" There are: {', '.join(self.names)}."
         raise TreeviewerError(f"No system is called {quoted(name)}.{hint}")
+
+    def release(self) -> None:
+        """Let go of the evaluations, which refer back here and would wait for the garbage collector."""
+        for name in ("evaluations", "gold_alone", "on_shared_sentences"):
+            if isinstance(held := vars(self).pop(name, None), Workspace) and held is not self:
+                held.release()
 
     def require_systems(self, least: int = 1) -> None:
         if len(self.runs) < least:

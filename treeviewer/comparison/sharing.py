@@ -1,0 +1,58 @@
+"""Results that stay valid when the scoring changes in ways that they do not depend on.
+
+They are kept with the alignment, so that leaving out punctuation, say, does not judge every arc again.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.alignment import Alignment
+from treeviewer.comparison.scoring import Scoring
+
+T = TypeVar("T")
+Basis = Callable[[Scoring], object]
+
+_KEPT = 2  # Enough for switching an option back and forth.
+
+
+def nothing(scoring: Scoring) -> object:
+    return None
+
+
+def case(scoring: Scoring) -> object:
+    return scoring.ignore_case
+
+
+def mwe_names(scoring: Scoring) -> object:
+    return scoring.mwe_relations, scoring.ignore_case
+
+
+def trees(scoring: Scoring) -> object:
+    """`exclude` and `only` choose among the arcs, and leave them as they are."""
+    return None if scoring.mwe in ("annotated", "exclude", "only") else (scoring.mwe, mwe_names(scoring))
+
+
+def arcs(scoring: Scoring) -> object:
+    return trees(scoring), scoring.labels, scoring.ignore_case
+
+
+def recall(alignment: Alignment, name: object, basis: object, compute: Callable[[], T]) -> T:
+    known: dict[object, T] = alignment.results.get(name, {})
+    if basis not in known:
+        known = alignment.results[name] = dict([*known.items(), (basis, compute())][-_KEPT:])
+    return known[basis]
+
+
+def shared(basis: Basis) -> Callable[[Callable[[Any], T]], lazy[T]]:
+    """A lazy property of an object that has an `alignment` and a `scoring`, and perhaps a `name`."""
+
+    def decorate(compute: Callable[[Any], T]) -> lazy[T]:
+        def get(owner: Any) -> T:
+            name = compute, getattr(owner, "name", None)
+            return recall(owner.alignment, name, basis(owner.scoring), lambda: compute(owner))
+
+        get.__name__, get.__doc__ = compute.__name__, compute.__doc__
+        return lazy(get)
+
+    return decorate

@@ -1,0 +1,97 @@
+"""The table in the metrics panel: each figure for the corpus, the selection and the sentence."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import polars as pl
+
+from treeviewer.measures.counts import Counts
+from treeviewer.measures.official import METRICS
+from treeviewer.query.syntax import all_of
+from treeviewer.sheets.sheet import Column, Sheet
+
+# The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.
+WORD_COUNTS = {
+    "Wrong heads": ("error=head", "Aligned words with a wrong head, whatever their label"),
+    "Labels only": ("error=label", "Words with the right head and a wrong label"),
+    "Unaligned": ("error=unaligned has(gold.form)", "Gold words that the system lacks or cut differently"),
+    "Own words": ("not has(gold.form)", "The system's words that have no gold partner"),
+}
+_METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
+# For each metric, the words that cost it points.
+_LOSSES = {
+    "UAS": "error=head,unaligned",
+    "LAS": "error=any",
+    "UEM": "error=head,unaligned",
+    "LEM": "sentence.errors>0",
+    "LA": "gold.rel!=system.rel",
+    "CLAS": "error=any not gold.rel=aux,case,cc,clf,cop,det,mark,punct",
+    "MLAS": "error=any or gold.upos!=system.upos or gold.feats!=system.feats",
+    "BLEX": "error=any or gold.lemma!=system.lemma",
+    "UPOS": "gold.upos!=system.upos",
+    "XPOS": "gold.xpos!=system.xpos",
+    "UFeats": "gold.feats!=system.feats",
+    "AllTags": "gold.upos!=system.upos or gold.xpos!=system.xpos or gold.feats!=system.feats",
+    "Lemmas": "gold.lemma!=system.lemma",
+    "Words": "error=unaligned",
+    "Tokens": "error=unaligned",
+    "Sentences": "cause=split",
+    "ELAS": "gold.deps!=system.deps",
+    "EULAS": "gold.deps!=system.deps",
+}
+_score = Column("", "", "score").show
+
+
+@dataclass(frozen=True)
+class Totals:
+    metrics: dict[str, Counts]
+    counts: dict[str, int]
+    roles: Counts | None
+
+    def figure(self, name: str) -> str | None:
+        if name in WORD_COUNTS:
+            return f"{self.counts[name]:,}"
+        counts = self.metrics.get(name, self.roles)
+        return _score(counts.f1) if counts else None
+
+
+def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: str) -> Sheet:
+    """Each scope has its totals and its query."""
+    corpus = scopes["Corpus"][0]
+    shown = [name for at, name in enumerate(WORD_COUNTS) if at < 2 or corpus.counts[name]]
+    names = [*["Roles"] * (corpus.roles is not None), "UAS", "LAS", *shown, *list(_LOSSES)[2:]]
+    columns = [Column("name", ""), *(Column(scope, scope, "figure") for scope in scopes)]
+    note = "".join(f"The selection is {query}." for _, query in scopes.values() if query)
+    return Sheet.of(title, columns, (_record(name, scopes) for name in names), note=note, signature=signature)
+
+
+def _record(name: str, scopes: dict[str, tuple[Totals, str]]) -> dict[str, Any]:
+    if name in METRICS:
+        query, meaning = _LOSSES[name], METRICS[name].help
+    else:
+        query, meaning = WORD_COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
+    record: dict[str, Any] = {"name": _METRIC_TITLES.get(name, name), "@": query, "@@key": name}
+    notes = [meaning]
+    for title, (totals, scope) in scopes.items():
+        record[f"@{title}"] = all_of(scope, query)
+        # Whole sentences say nothing of a selection of words.
+        if not (scope and name in METRICS and METRICS[name].whole_sentences):
+            record[title] = totals.figure(name)
+            if counts := totals.metrics.get(name):
+                notes.append(f"{title}: precision {_score(counts.precision)}, recall {_score(counts.recall)}")
+    return record | {"@@note": "\n".join(notes)}
+
+
+def with_sentence(sheet: Sheet, totals: Totals, sentence: int) -> Sheet:
+    scope = f"sentence.number={sentence + 1}"
+    figures = pl.Series("Sentence", [totals.figure(name) for name in sheet.frame["@@key"]], pl.String)
+    links = pl.Series(
+        "@Sentence",
+        [f"{scope} ({query})" if " or " in query else f"{scope} {query}" for query in sheet.frame["@"]],
+    )
+    return replace(
+        sheet,
+        columns=[*sheet.columns, Column("Sentence", "Sentence", "figure")],
+        frame=sheet.frame.hstack([figures, links]),
+        note=f"{sheet.note} The sentence is number {sentence + 1}.".strip(),
+    )
