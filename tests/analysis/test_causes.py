@@ -46,6 +46,11 @@ def explained(gold, system):
             "the/3/det e-/3/compound mail/0/root",
             {"the": "tokenisation*", "e-mail": "tokenisation"},
         ),
+        (
+            "need/0/root opt/1/xcomp out/2/compound:prt",
+            "need/0/root opt/1/xcomp out/1/cc",
+            {"out": "function"},
+        ),
         ("go/0/root now/1/advmod", "go/0/root | now/0/root", {"now": "split"}),
         ("go/0/root | now/0/root", "go/0/root now/1/advmod", {"now": "split"}),
         (

@@ -142,7 +142,7 @@ def test_an_unknown_method_is_refused():
 def test_arcs_are_ranked_lowest_first():
     table = table_of(compare(GOLD, SYSTEM, punct="upos"), SCORES)
     sheet = suspect_sheet(table, SCORES, with_gold=True)
-    assert [row[2:] for row in sheet.cells()] == [
+    assert [row[1:-1] for row in sheet.cells()] == [
         ["3", "c", "iobj", "2", "b", "0", "label"],
         ["4", "d", "obl", "3", "c", "3", "head"],
         ["1", "a", "det", "2", "b", "7", "none"],

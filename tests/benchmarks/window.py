@@ -104,10 +104,10 @@ def drive(window):
     os._exit(0)
 
 
-def tune_and_drive(window, tune=application.tune_for_workers):
-    tune(window)
-    drive(window)
+def keep_house_and_drive(session, keep_house=application.Housekeeper):
+    keep_house(session)
+    drive(session.parent())
 
 
-application.tune_for_workers = tune_and_drive
+application.Housekeeper = keep_house_and_drive
 main(FILES)

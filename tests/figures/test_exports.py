@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from tests.support import CASES, conllu, corpus, sample
+from tests.support import CASES, ROOT, conllu, corpus, sample
 
 pytestmark = pytest.mark.usefixtures("qapp")
 ENGLISH = sample("english.gold"), sample("english.udpipe")
@@ -249,3 +249,17 @@ def test_report_opens_in_a_browser_with_text_as_text(run, hostile, tmp_path):
     assert "<h1>sys_&lt;i&gt;&amp; against gold</h1>" in page
     assert "<script" not in page
     assert "<s>" not in page
+
+
+@needs("pdftotext")
+def test_tikz_keeps_notes_on_arcs_and_labels_no_larger_than_words(run, tmp_path):
+    project = (ROOT / "tests" / "project" / "format-1.treeviewer").read_text().replace('"word",', '"arc",', 1)
+    (tmp_path / "p.treeviewer").write_text(project.replace("../..", ROOT.as_posix()))
+    run("draw", tmp_path / "p.treeviewer", "--standalone", "-o", tmp_path / "f.tex")
+    assert "An object" in compile_latex(tmp_path / "f.tex")
+    boxes = subprocess.run(
+        ["pdftotext", "-bbox", tmp_path / "f.pdf", "-"], capture_output=True, text=True
+    ).stdout
+    found = re.findall(r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">(\w+)<', boxes)
+    heights = {text: float(bottom) - float(top) for top, bottom, text in found}
+    assert heights["nsubj"] < heights["owls"]

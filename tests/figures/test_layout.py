@@ -1,8 +1,9 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
-from tests.support import CASES, conllu, corpus, sample, workspace
+from tests.support import CASES, conllu, corpus, sample, with_cells, workspace
 from treeviewer.figures.layout import LAYOUTS, Style, lay_out
 from treeviewer.figures.painter import measure
 from treeviewer.figures.shapes import Text
@@ -66,8 +67,6 @@ def test_no_labels_overlap_in_odd_trees(case, layout):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_callouts_cover_nothing_wherever_they_are_moved(layout):
-    from dataclasses import replace
-
     loaded = workspace(sample("english.gold"), sample("english.udpipe"))
     notes = [
         replace(
@@ -147,3 +146,19 @@ def test_folding_keeps_the_errors_and_their_heads():
         "book",
         "…",
     ]
+
+
+def test_enhanced_graphs_are_compared_item_by_item():
+    def text(*deps):
+        cells = iter(deps)
+        return with_cells(
+            conllu("we/2/nsubj sang/0/root and/4/cc left/2/conj"), lambda c: [*c[:8], next(cells), "_"]
+        )
+
+    table = workspace(
+        text("2:nsubj|4:nsubj", "0:root", "4:cc", "2:conj:and"), text("2:nsubj", "0:root", "2:cc", "2:conj")
+    ).evaluation()
+    gold, system = sentence_view(table, 0, enhanced=True).trees
+    assert [arc.status.name for arc in gold.arcs] == ["CORRECT", "MISSED", "CORRECT", "MISSED", "MISSED"]
+    assert [arc.status.name for arc in system.arcs] == ["CORRECT", "CORRECT", "HEAD", "LABEL"]
+    assert system.scores == "ELAS 44.4"

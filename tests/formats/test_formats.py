@@ -202,3 +202,7 @@ def test_a_pipe_can_be_read_twice(tmp_path):
     threading.Thread(target=pipe.write_text, args=[TREES], daemon=True).start()
     piped = Source.of(pipe)
     assert [len(read_treebank(piped, is_gold=gold)) for gold in (True, False)] == [4, 4]
+
+
+def test_labels_may_be_numbers():
+    assert read(conllu("a/2/17 b/0/3")).words["deprel"].to_list() == ["17", "3"]

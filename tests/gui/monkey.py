@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
@@ -21,8 +21,10 @@ from tests.gui.driver import LEFT, PLAIN, Driver
 from tests.support import CASES, sample
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.gui.actions import MENUS
+from treeviewer.gui.housekeeping import release_memory
 from treeviewer.gui.menus import actions_of
 from treeviewer.gui.window import Window
+from treeviewer.treebank.treebank import Treebank
 
 KEYS = [
     key
@@ -200,6 +202,7 @@ def main(steps, seed):
     application, faults = QApplication([treeviewer.__name__]), []
     sys.excepthook = lambda *fault: (faults.append(fault[0]), sys.__excepthook__(*fault))
     gc.disable()
+    qInstallMessageHandler(lambda *_: None)  # The offscreen platform complains of all that it cannot do.
 
     def make():
         window = Window()
@@ -212,12 +215,14 @@ def main(steps, seed):
         for step in range(1, steps + 1):
             monkey.step()
             if step % 100 == 0:
-                gc.collect()
+                release_memory()
             if step % 1000 == 0:
                 monkey.check()
+                held = sum(isinstance(one, Treebank) for one in gc.get_objects())
                 print(
                     (
-                        f"{step} steps: {resident_megabytes()} MB, {len(application.allWidgets())} "
+                        f"{step} steps: {resident_megabytes()} MB, {held} treebanks, "
+                        f"{len(application.allWidgets())} "
                         f"widgets, {len(faults)} faults"
                     ),
                     flush=True,

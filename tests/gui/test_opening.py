@@ -87,7 +87,7 @@ def test_a_load_that_hangs_can_be_cancelled(user, tmp_path, qtbot):
 def test_problems_lead_to_their_line_and_offer_the_remedy(start):
     folder = CASES / "missing-sentence"
     user = start(folder / "gold.conllu", folder / "system.conllu")
-    assert user.window.metrics.repaired.isVisible()
+    assert "after repairs" in user.window.metrics.caveat.text()
     assert "repaired:yes" in user.window.metrics.signature.text()
     user.click(user.window.banner.buttons[1])
     problems = user.window.browser.problems
@@ -95,6 +95,7 @@ def test_problems_lead_to_their_line_and_offer_the_remedy(start):
     assert problems.source.toPlainText() == (folder / "gold.conllu").read_text().split("\n")[13]
     assert (user.place[0], user.las) == ("2", "44.44")
     assert user.click(problems.offer).las == "70.59"
+    assert "2 of 3 sentences" in user.window.metrics.caveat.text()
 
 
 def test_a_changed_file_is_reloaded_but_a_half_written_one_is_not(start, tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from tests.support import corpus
+from treeviewer.measures.counts import Counts
 from treeviewer.measures.resampling import share_interval
 from treeviewer.measures.significance import Sample, difference, error_reduction, gap_closed, holm, mcnemar
 
@@ -33,6 +34,8 @@ def test_every_p_is_one_at_no_difference():
 
 
 def test_published_figures():
+    found = Counts(443, 1257, 1490)
+    assert (round(found.precision, 2), round(found.recall, 2)) == (29.73, 35.24)
     assert [round(error_reduction(old, 91.33), 2) for old in (90.18, 90.02)] == [11.71, 13.13]
     assert round(gap_closed(86.2, 88.5, 91.4), 1) == 44.2
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, take
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.table import Comparison, Side
+from treeviewer.comparison.table import Comparison
 from treeviewer.query.table import Field, flag
 from treeviewer.query.words import WordTable
 from treeviewer.treebank.shape import NO_HEAD, ROOT
@@ -55,15 +55,20 @@ class Evidence:
         labels = self.table.gold.annotated.words["deprel"]
         return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
 
-    def labelled(self, side: Side, name: str) -> Mask:
+    def labelled(self, name: str) -> Mask:
         whole = VALUE.str.to_lowercase()
         kind = whole.replace_strict(
             _CLASS_OF, default=whole.str.replace("[:+].*", "").replace_strict(_CLASS_OF, default="")
         )
-        words = side.word[self.rows]
         return (
-            holds(side.trees.words["deprel"].gather(np.maximum(words, 0)), kind == name) & self._known_scheme
+            holds(self.table.gold.trees.words["deprel"].gather(self.rows), kind == name) & self._known_scheme
         )
+
+    def made_conjunct(self) -> Mask:
+        """A false `cc` is no such sign: it is mostly a function word with a wrong tag."""
+        system = self.table.system
+        labels = system.trees.relation.gather(np.maximum(system.word[self.rows], 0))
+        return holds(labels, VALUE.str.to_lowercase() == "conj") & self._known_scheme
 
     def unparsed(self) -> Mask:
         result: Mask = self.table.missing[self.rows] | (
@@ -89,7 +94,7 @@ class Evidence:
 
     def punctuation(self) -> Mask:
         tagged = holds(self.table.gold.trees.words["upos"].gather(self.rows), VALUE == "PUNCT")
-        return tagged | self.labelled(self.table.gold, "punctuation")
+        return tagged | self.labelled("punctuation")
 
     def in_mwe(self) -> Mask:
         result = np.zeros(len(self.rows), bool)
@@ -132,7 +137,7 @@ class Cause:
 
 def _by_gold_label(name: str, title: str) -> Cause:
     rule = "The gold label is " + ", ".join(_CLASSES[name].split())
-    return Cause(name, title, rule, lambda e: e.labelled(e.table.gold, name))
+    return Cause(name, title, rule, lambda e: e.labelled(name))
 
 
 # The first rule that applies names the cause.
@@ -183,8 +188,8 @@ CAUSES = (
     Cause(
         "coordination",
         "Coordination",
-        "Either label is conj, cc or preconj",
-        lambda e: e.labelled(e.table.gold, "coordination") | e.labelled(e.table.system, "coordination"),
+        "The gold label is conj, cc or preconj, or the system made the word a conjunct",
+        lambda e: e.labelled("coordination") | e.made_conjunct(),
     ),
     _by_gold_label("pp", "Prepositional or nominal attachment"),
     _by_gold_label("clause", "Clause attachment"),

@@ -10,7 +10,13 @@ from treeviewer.base.columns import dictionary, gather, optional, take
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.table import Comparison, Side
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.mwe_recognition import expressions, mwe_category_scores, mwe_scores, overlaps
+from treeviewer.measures.mwe_recognition import (
+    MWE_MEASURES,
+    expressions,
+    mwe_category_scores,
+    mwe_scores,
+    overlaps,
+)
 from treeviewer.query.syntax import equals
 from treeviewer.query.table import Field
 from treeviewer.query.words import WordTable, sentence_names
@@ -121,7 +127,9 @@ def mwe_summary_sheet(table: WordTable) -> Sheet:
         title, hits = _SUMMARY[name]
         faults = "mwe.found=partial,missed,spurious" + " or mwe.gold!=mwe.system" * (name == "Tagged")
         totals = (_TOTALS.get(name, "has(mwe.{})").format(side) for side in ("gold", "system"))
-        records.append(_record(counts, hits, *totals) | {"key": title, "@": faults})
+        records.append(
+            _record(counts, hits, *totals) | {"key": title, "@": faults, "@@note": MWE_MEASURES[name]}
+        )
     columns = [
         Column(
             "key", "Measure", help="What is counted: whole expressions, their words, or their later words"

@@ -1,6 +1,5 @@
 """Helpers for text columns, which are stored as codes into shared dictionaries."""
 
-from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -70,13 +69,6 @@ def per_value(column: pl.Series, expression: pl.Expr) -> pl.Series:
     """Evaluate an expression of VALUE once for each distinct value, and give the result for every row."""
     values, slots = distinct(column)
     return values.to_frame("value").select(expression).to_series().gather(slots)
-
-
-def per_text(column: pl.Series, convert: Callable[[str], Any], dtype: pl.DataType) -> pl.Series:
-    """As `per_value`, for rules that need Python."""
-    values, slots = distinct(column)
-    results = [None if value is None else convert(value) for value in values.to_list()]
-    return pl.Series(results, dtype=dtype).gather(slots)
 
 
 def holds(column: pl.Series, condition: pl.Expr) -> Mask:

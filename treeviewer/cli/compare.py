@@ -5,14 +5,15 @@ import argparse
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json
+from treeviewer.comparison.scoring import COMPARED_METRICS
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS
-from treeviewer.workspace.systems import Contest, all_pairs
+from treeviewer.workspace.contest import Contest, all_pairs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument("--metric", choices=shared.METRICS, default="LAS", help="default: LAS")
+    parser.add_argument("--metric", choices=COMPARED_METRICS, default="LAS", help="default: LAS")
     parser.add_argument(
         "--test", choices=list(TESTS), default="permutation", help="the test that is put in words"
     )

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from treeviewer.workspace.opening import Opening
 
 FORMATS = ("text", "json", "csv", "markdown", "latex")
-METRICS = ("LAS", "UAS", "LA", "CLAS", "MLAS", "BLEX")
 
 
 def number(text: str) -> float:

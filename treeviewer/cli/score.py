@@ -12,6 +12,7 @@ from treeviewer.base.columns import Mask
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
+from treeviewer.comparison.scoring import COMPARED_METRICS
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.features import feature_scores
 from treeviewer.measures.mwe_recognition import mwe_scores
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fail-under", metavar="LAS", type=shared.number, help="exit with 1 if a system's LAS is lower"
     )
     parser.add_argument(
-        "--metric", choices=shared.METRICS, default="LAS", help="the score in a table of treebanks"
+        "--metric", choices=COMPARED_METRICS, default="LAS", help="the score in a table of treebanks"
     )
     tables.add_table(parser, "Relations", "Causes", "Confusions", "MWEs", "Measures")
     shared.add_format(parser)
@@ -79,6 +80,8 @@ def _entry(
 ) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": system.name, "file": system.run.source.name}
     entry["metrics"] = {name: counts.to_json() for name, counts in metrics.items()}
+    kept = system.comparison.kept_sentences
+    entry["sentences"] = {"scored": int(kept.sum()), "gold": len(kept)}
     if options.all:
         from treeviewer.measures.trees import tree_scores
 
@@ -135,6 +138,6 @@ def _sheets(
             signature,
         )
     else:
-        main = metric_sheet(results)
+        main = replace(metric_sheet(results), note=" ".join(filter(None, (one.coverage for one in rows))))
     slower = ["trees", "features", *["mwes"] * (not options.where)] * options.all
     return [signed(main, signature, options.where), *map(of_all, slower)]

@@ -107,7 +107,6 @@ class Figure:
 
 def statuses_in(view: SentenceView) -> list[Status]:
     found = {arc.status for tree in view.trees for arc in tree.arcs}
-    found |= {bracket.status for tree in view.trees for bracket in tree.brackets}
     return [status for status in Status if status in found] if len(view.trees) > 1 else []
 
 

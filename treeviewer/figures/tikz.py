@@ -89,12 +89,14 @@ def _definitions(options: FigureOptions, scripts: list[str]) -> Iterator[str]:
             f"font={font}, inner sep=1.5pt"
         )
         name = _style_name(status)
+        # The package shrinks its labels to seven tenths.
+        larger = r"inner sep=2pt, font=\normalsize" + r"\bfseries" * status.is_error
         yield (
             rf"\tikzset{{{name} line/.style={{draw=tv{look.colour}, line "
             rf"width={look.width / 2:.1f}pt{dash}}},"
         )
         yield rf"  {name} box/.style={{{label}}}}}%"
-        yield rf"\depstyle{{{name}}}{{edge style={{{name} line}}, label style={{{name} box, scale=1.43}}}}%"
+        yield rf"\depstyle{{{name}}}{{edge style={{{name} line}}, label style={{{name} box, {larger}}}}}%"
 
 
 class _Writer:
@@ -228,18 +230,22 @@ class _Writer:
                 )
                 yield rf"\draw[tvsoft, fill=tvhighlight, fill opacity=0.4, rounded corners=2pt] {ends};"
             if mark.text and self._tree_of(mark) in (index, below):
-                at = rf"\wordref{{1}}{{{under[len(under) // 2]}}}.center" if under else r"\matrixref.center"
-                width = ", text width=5cm" * (_estimate(mark.text, Font(7)) > 140)
-                yield (
-                    r"\node[anchor=north, draw=tvsoft, fill=tvnote, rounded corners=2pt, "
-                    rf"font=\scriptsize{width}] "
-                    rf"(note{number}) at ([yshift=-5pt]{at} |- current bounding box.south) "
-                    rf"{{{_text(mark.text)}}};"
-                )
-                if under:
-                    target = self._labels.get(mark.note.uid, rf"{at} |- \matrixref.south")
-                    line = rf"\draw[tvsoft, thin] (note{number}.north) -- ({target});"
-                    yield rf"\begin{{pgfonlayer}}{{depgroups}}{line}\end{{pgfonlayer}}"
+                at = rf"\wordref{{1}}{{{under[len(under) // 2]}}}.center" if under else None
+                yield from self._callout(f"note{number}", mark, at, self._tree_of(mark) == below)
+
+    def _callout(self, name: str, mark: Mark, word: str | None, lower_tree: bool) -> Iterator[str]:
+        """On the outer side of its arc's tree, or else under everything."""
+        label = self._labels.get(mark.note.uid)
+        side, facing, shift = ("north", "south", 5) if label and not lower_tree else ("south", "north", -5)
+        width = ", text width=5cm" * (_estimate(mark.text, Font(7)) > 140)
+        style = rf"anchor={facing}, draw=tvsoft, fill=tvnote, rounded corners=2pt, font=\scriptsize{width}"
+        x = label or word or r"\matrixref.center"
+        place = f"[yshift={shift}pt]{x} |- current bounding box.{side}"
+        yield rf"\node[{style}] ({name}) at ({place}) {{{_text(mark.text)}}};"
+        if word:
+            target = label or rf"{word} |- \matrixref.south"
+            line = rf"\draw[tvsoft, thin] ({name}.{facing}) -- ({target});"
+            yield rf"\begin{{pgfonlayer}}{{depgroups}}{line}\end{{pgfonlayer}}"
 
     def _tree_of(self, mark: Mark) -> int:
         noted = min(1, len(self.view.trees) - 1)

@@ -134,7 +134,7 @@ def _guess(lines: list[list[str]]) -> Layout | None:
     if width >= 12 and not numeric(6) and (numeric(8) or numeric(9)):
         return LAYOUTS["conll09"]
     like_heads = sum(cell in ("_", "") or bool(NUMBER.fullmatch(cell)) for cell in cells(6))
-    if width < 8 or 2 * like_heads <= len(words) or numeric(7):
+    if width < 8 or 2 * like_heads <= len(words) or (numeric(7) and numeric(1)):
         return None
     if "Y" in cells(8) and set(cells(8)) <= {"Y", "_", ""}:
         return LAYOUTS["up-other"]

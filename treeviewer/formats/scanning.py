@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.formats.decoding import MAX_LINE, line_too_long
 from treeviewer.formats.ids import IdReader
@@ -97,6 +98,8 @@ class Scanner:
         repaired: dict[int, bytes] = {}
         cuts = (bounds[np.maximum(odd - 1, 0)].tolist(), bounds[odd].tolist(), bounds[odd + 1].tolist())
         for index, above, start, end in zip(odd.tolist(), *cuts, strict=True):
+            if len(repaired) % 20_000 == 19_999:
+                progress.report("Repairing lines")
             previous = data[above : start - 1].decode() if index else self._last_text
             text = data[start : end - 1].decode()
             kinds[index], text = self._repairer.repair(text, first_line + index, previous)

@@ -8,6 +8,7 @@ import os
 import sys
 import tempfile
 import threading
+import time
 import weakref
 import zlib
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from treeviewer.base.errors import InputError
 MAX_BYTES = 2 << 30
 CHUNK = 4 << 20
 _MEASURE_AFTER = 128 << 20
+_MEASURE_AFTER_SECONDS = 4
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -55,11 +57,11 @@ class Source:
         return cls(name, None, lambda: io.BytesIO(data))
 
     def chunks(self) -> Iterator[bytes]:
-        """The unpacked bytes. A large input is measured first, so one past the limit fills no memory."""
-        seen, measured = 0, False
+        """The unpacked bytes. A large or slow input is measured first, to refuse it soon if need be."""
+        seen, measured, deadline = 0, False, time.monotonic() + _MEASURE_AFTER_SECONDS
         for chunk in self._unpacked("Reading"):
             seen += len(chunk)
-            if seen > _MEASURE_AFTER and not measured:
+            if not measured and (seen > _MEASURE_AFTER or (seen > CHUNK and time.monotonic() > deadline)):
                 measured = True
                 if self.compressed or self.path is None:
                     for _ in self._unpacked("Measuring"):

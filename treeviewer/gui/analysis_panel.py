@@ -39,7 +39,7 @@ class AnalysisPanel(QWidget):
         self.tabs = QTabBar(expanding=False, documentMode=True, usesScrollButtons=True)
         self.tabs.setAccessibleName("Analyses")
         self.tabs.currentChanged.connect(lambda _: self._arrange())
-        self.views = Chooser("Table", self._choose)
+        self.views = Chooser("Table", self.show_analysis)
         self.option_choosers: dict[str, Chooser] = {}
         self._option_row = row(spacing=4)
         self.compute = QPushButton("Compute")
@@ -101,7 +101,7 @@ class AnalysisPanel(QWidget):
 
     def step_view(self) -> None:
         if self.views.count():
-            self._choose(self.views.itemData((self.views.currentIndex() + 1) % self.views.count()))
+            self.show_analysis(self.views.itemData((self.views.currentIndex() + 1) % self.views.count()))
 
     def _enter(self) -> None:
         workspace = self._session.current.workspace
@@ -131,10 +131,6 @@ class AnalysisPanel(QWidget):
             self._arrange()
         else:
             self._refresh()
-
-    def _choose(self, name: str) -> None:
-        self._chosen[BY_NAME[name].tab] = name
-        self._arrange()
 
     def _arrange(self) -> None:
         tab = self.tabs.tabText(self.tabs.currentIndex())

@@ -1,6 +1,5 @@
 """Starting the window, and keeping it standing when something unforeseen goes wrong."""
 
-import gc
 import os
 import platform
 import signal
@@ -17,7 +16,6 @@ from PySide6.QtCore import (
     QLocale,
     QMessageLogContext,
     QThread,
-    QTimer,
     QtMsgType,
     qInstallMessageHandler,
 )
@@ -30,12 +28,12 @@ from treeviewer.base.version import __version__
 from treeviewer.figures.painter import ensure_application, measure, restart_application
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui import dialogs
+from treeviewer.gui.housekeeping import Housekeeper
 from treeviewer.gui.window import Window
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.workspace import Workspace
 
-_COLLECT_MS = 1500
 _open_windows: list[Window] = []
 
 
@@ -50,19 +48,6 @@ class Start:
     def open_in(self, window: Window) -> None:
         if self.opening:
             window.files.open(self.opening, self.sentence, self.versus, query=self.query, system=self.system)
-
-
-def tune_for_workers(window: Window) -> None:
-    """Keep the window's thread responsive beside workers, and keep them from freeing its objects."""
-    # Each call from Qt into Python waits this long for a busy worker, and one paint makes hundreds.
-    sys.setswitchinterval(0.0002)
-    gc.freeze()
-    gc.disable()
-    timer = QTimer(window, interval=_COLLECT_MS)
-    timer.timeout.connect(
-        lambda: gc.get_count()[0] > 500 and gc.collect(2 if window.session.tasks.is_idle else 0)
-    )
-    timer.start()
 
 
 def report_unexpected(
@@ -127,7 +112,7 @@ def run_window(start: Start, without_window: Callable[[str], int] | None = None)
     window = open_window(start, without_window)
     sys.excepthook = lambda *fault: report_unexpected(window, *fault)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every note is saved already.
-    tune_for_workers(window)
+    Housekeeper(window.session)
     return QApplication.exec()
 
 

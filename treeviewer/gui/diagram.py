@@ -168,6 +168,15 @@ class Diagram(Viewport):
             self.centre_on(self.scene.width * self.scene.right_to_left, first.bottom + 40 - height / 2)
             return
         parts = words + [spot.line.bounds for spot in spots if spot.line]
+        if (
+            self._session.preferences.layout == "stacked"
+        ):  # The other tree's words, also where this one has no partner.
+            rows = {
+                spot.tree: spot.bounds
+                for spot in self.scene.panels[0].spots
+                if spot.kind == "word" and spot.tree < 2
+            }
+            words += [Rect(words[0].left, box.top, words[0].right, box.bottom) for box in rows.values()]
         (x, _), top, bottom = words[0].centre, min(box.top for box in parts), max(box.bottom for box in parts)
         middle = (min(box.left for box in parts) + max(box.right for box in parts)) / 2
         reach = max(width / 2 - 110, 0)

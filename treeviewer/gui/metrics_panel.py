@@ -68,15 +68,15 @@ class MetricsPanel(QWidget):
         self.table = SheetView("Metrics", session, sortable=False)
         self.table.followed.connect(self.followed)
         self.table.clicked.connect(lambda _: self.table.setCurrentIndex(QModelIndex()))
-        self.repaired, self.unofficial = (
-            label("Scored after repairs; see Problems.", wrap=True),
+        self.caveat, self.unofficial = (
+            label(wrap=True),
             label(wrap=True),
         )
-        self.repaired.setFont(resized(self.font(), 0.9, bold=True))
+        self.caveat.setFont(resized(self.font(), 0.9, bold=True))
         self.signature = label(wrap=True, soft=True)
         self.signature.setFont(resized(self.font(), 0.85))
         self.signature.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        top = column(row(self.uas, self.las), self.repaired, self.unofficial, spacing=2)
+        top = column(row(self.uas, self.las), self.caveat, self.unofficial, spacing=2)
         top.setContentsMargins(8, 2, 4, 4)
         self.signature.setContentsMargins(6, 2, 2, 2)
         self.setLayout(column(top, self.table, self.signature, grow=self.table))
@@ -94,7 +94,9 @@ class MetricsPanel(QWidget):
             counts = state.corpus.metrics[headline.name], state.other_punctuation[headline.name]
             headline.show_counts(*counts, state.workspace.scoring.punct == "include")
         self.table.show_sheet(state.summary(self._session.sentence), keep_place=True)
-        self.repaired.setVisible(state.workspace.is_repaired(state.evaluation.run))
+        repaired = "Scored after repairs; see Problems. " * state.workspace.is_repaired(state.evaluation.run)
+        self.caveat.setText((repaired + state.evaluation.coverage).strip())
+        self.caveat.setVisible(bool(self.caveat.text()))
         self.signature.setText(state.evaluation.signature[:300].replace("|", " | "))
 
     def _show_table(self) -> None:

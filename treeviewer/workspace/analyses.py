@@ -8,6 +8,7 @@ from treeviewer.analysis.factors import FACTORS, factor_sheet
 from treeviewer.analysis.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.comparison.scoring import COMPARED_METRICS
 from treeviewer.measures.features import feature_sheet
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS, Sample
@@ -19,6 +20,7 @@ from treeviewer.roles.scores import per_sentence
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.workspace import systems
 from treeviewer.workspace.collection import collection_sheet, score_collection
+from treeviewer.workspace.contest import BIASED, Contest, Pair, all_pairs, pairs_of
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS, pair_of
 from treeviewer.workspace.listings import metric_sheet
@@ -40,8 +42,8 @@ class Request:
         return select(self.evaluation.roles, self.where) if self.where else None
 
     @property
-    def contest(self) -> systems.Contest:
-        return systems.Contest(
+    def contest(self) -> Contest:
+        return Contest(
             self.evaluation,
             self.where,
             self.options.get("metric", "LAS"),
@@ -165,7 +167,7 @@ def _trees(request: Request) -> Sheet:
 
 
 def _pairs(request: Request) -> Sheet:
-    pairs = systems.all_pairs(request.contest)
+    pairs = all_pairs(request.contest)
     names = {one.name for one in pair_of(request.evaluation)}
     about = next(pair for pair in pairs if {pair.a, pair.b} == names)
     return systems.pair_sheet(pairs, request.contest.signature, request.options["test"], about)
@@ -187,15 +189,13 @@ def _treebanks(request: Request) -> Sheet:
     )
 
 
-def role_pairs(request: Request) -> list[systems.Pair]:
+def role_pairs(request: Request) -> list[Pair]:
     contest = request.contest
     samples = {
         one.name: Sample(*per_sentence(one.roles, replace(request, evaluation=one).role_rows))
         for one in contest.systems
     }
-    return systems.pairs_of(
-        samples, "Roles", seed=contest.seed, reason=systems.BIASED if contest.is_biased else None
-    )
+    return pairs_of(samples, "Roles", seed=contest.seed, reason=BIASED if contest.is_biased else None)
 
 
 def _several(workspace: Workspace) -> bool:
@@ -214,7 +214,7 @@ def _of_roles(name: str, title: str, sheet: Callable[..., Sheet]) -> Analysis:
     return Analysis(name, "Roles", title, lambda r: sheet(r.evaluation.roles, r.role_rows), _with_roles)
 
 
-_METRIC = Option("metric", "Score", lambda _: {name: name for name in systems.PAIR_METRICS})
+_METRIC = Option("metric", "Score", lambda _: {name: name for name in COMPARED_METRICS})
 _TEST = Option("test", "Test", lambda _: TESTS)
 _METHOD = Option("suspect_method", "Method", lambda _: suspects.METHODS)
 """A setting of the workspace, since the field `suspect` follows it too."""

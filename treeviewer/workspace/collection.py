@@ -13,8 +13,8 @@ from treeviewer.project.file import TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 from treeviewer.treebank.problems import ProblemGroup, ProblemLog
+from treeviewer.workspace.contest import LEVEL, Contest, all_pairs
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
-from treeviewer.workspace.systems import Contest, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -135,7 +135,7 @@ def _row(
     best = max(row.metrics, key=lambda name: row.metrics[name][metric].f1 or 0)
     for pair in all_pairs(contest) if len(runs) > 1 else ():
         p = pair.corrected["permutation"]
-        if best in (pair.a, pair.b) and p is not None and p < 0.05:
+        if best in (pair.a, pair.b) and p is not None and p < LEVEL:
             row.beaten |= {pair.a, pair.b} - {best}
     workspace.release()
     return row

@@ -80,6 +80,13 @@ class Evaluation(WordTable):
         return self.workspace.signature(of=self.run)
 
     @property
+    def coverage(self) -> str:
+        """A sentence on the share that is scored, where that is not all."""
+        kept = self.comparison.kept_sentences
+        share = f"{kept.sum():,} of {len(kept):,} sentences ({kept.mean():.1%})"
+        return "" if kept.all() else f"{self.name} is scored on {share}."
+
+    @property
     def is_alone(self) -> bool:
         """Whether this is the gold compared with itself."""
         return not self.workspace.runs

@@ -15,6 +15,7 @@ from treeviewer.query.syntax import equals
 from treeviewer.query.words import sentence_names
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.summary import LOSSES
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, is_current
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
@@ -28,12 +29,19 @@ def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scor
         Column("recall", "Recall", "score", "Correct, of the gold's total"),
         Column("f1", "F1", "score", "Twice the correct, of both totals"),
         Column("aligned_accuracy", "Aligned accuracy", "score", "Correct, of the aligned words"),
-        Column("correct", "Correct", "count"),
-        Column("gold", "Gold", "count"),
-        Column("system", "System", "count"),
+        Column("correct", "Correct", "count", "The hits"),
+        Column("gold", "Gold", "count", "The gold's total"),
+        Column("system", "System", "count", "The system's total"),
     ]
     records = [
-        {"name": name, "metric": metric, **counts.to_json()}
+        {
+            "name": name,
+            "metric": metric,
+            "@": LOSSES[metric],
+            "@@note": METRICS[metric].help,
+            **counts.to_json(),
+        }
+        | dict.fromkeys(["@correct", "@gold", "@system"], "")
         for name, metrics in results.items()
         for metric, counts in metrics.items()
     ]
@@ -199,4 +207,4 @@ def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:
 def without_gold_errors(evaluation: Evaluation) -> dict[str, Counts]:
     """UAS and LAS without the words where the user found the gold wrong. These are not official."""
     rows = evaluation.select(f"not verdict={GOLD_IS_WRONG}").rows
-    return evaluation.scores.all(rows, [name for name in METRICS if name in ("UAS", "LAS")])
+    return evaluation.scores.all(rows, ["UAS", "LAS"])

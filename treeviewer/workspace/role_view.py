@@ -92,7 +92,9 @@ def _brackets(tree: Tree, proposition: "Proposition", side: int) -> Iterator[Bra
     for argument in proposition.arguments:
         role = argument.system_role if side else argument.gold_role
         if role and argument.word_row in place:
-            label = role + _SUFFIX.get(argument.error, "")
+            label = role + _SUFFIX.get(
+                argument.error, " mislabelled" * (argument.error == "label" and side == 1)
+            )
             yield Bracket((place[argument.word_row],), label, "role", _STATUS[argument.error][side])
 
 

@@ -19,7 +19,7 @@ WORD_COUNTS = {
 }
 _METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
 # For each metric, the words that cost it points.
-_LOSSES = {
+LOSSES = {
     "UAS": "error=head,unaligned",
     "LAS": "error=any",
     "UEM": "error=head,unaligned",
@@ -59,7 +59,7 @@ def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: 
     """Each scope has its totals and its query."""
     corpus = scopes["Corpus"][0]
     shown = [name for at, name in enumerate(WORD_COUNTS) if at < 2 or corpus.counts[name]]
-    names = [*["Roles"] * (corpus.roles is not None), "UAS", "LAS", *shown, *list(_LOSSES)[2:]]
+    names = [*["Roles"] * (corpus.roles is not None), "UAS", "LAS", *shown, *list(LOSSES)[2:]]
     columns = [Column("name", ""), *(Column(scope, scope, "figure") for scope in scopes)]
     note = "".join(f"The selection is {query}." for _, query in scopes.values() if query)
     return Sheet.of(title, columns, (_record(name, scopes) for name in names), note=note, signature=signature)
@@ -67,7 +67,7 @@ def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: 
 
 def _record(name: str, scopes: dict[str, tuple[Totals, str]]) -> dict[str, Any]:
     if name in METRICS:
-        query, meaning = _LOSSES[name], METRICS[name].help
+        query, meaning = LOSSES[name], METRICS[name].help
     else:
         query, meaning = WORD_COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
     record: dict[str, Any] = {"name": _METRIC_TITLES.get(name, name), "@": query, "@@key": name}

@@ -1,127 +1,20 @@
-"""Several systems on one gold: their ranking, differences, oracle and curve."""
+"""The tables of several systems: ranking, differences, changes, oracle and curve."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
-from treeviewer.base.columns import Mask
 from treeviewer.measures.counts import percent
-from treeviewer.measures.resampling import ROUNDS, SEED
-from treeviewer.measures.significance import TESTS, Difference, Sample, difference, gap_closed, holm
+from treeviewer.measures.significance import TESTS, Sample, gap_closed
 from treeviewer.query.grouping import group_by
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.workspace.contest import BIASED, LEVEL, Contest, Pair
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import pair_of
-
-PAIR_METRICS = ("LAS", "UAS", "LA", "CLAS", "MLAS", "BLEX")
-BIASED = "The selection depends on a system's output, which would bias a test. Select by gold fields only."
-_LEVEL = 0.05
-
-
-@dataclass(frozen=True)
-class Contest:
-    """The systems under one scoring and selection, on the same sentences."""
-
-    current: Evaluation
-    where: str = ""
-    metric: str = "LAS"
-    seed: int = SEED
-
-    @property
-    def systems(self) -> list[Evaluation]:
-        return self.current.workspace.on_shared_sentences.evaluations
-
-    @property
-    def is_biased(self) -> bool:
-        queries = (self.where, self.current.workspace.scoring.exclude or "")
-        return any(map(self.current.depends_on_system, queries))
-
-    @property
-    def signature(self) -> str:
-        return self.current.workspace.signature(f"rounds:{ROUNDS}", f"seed:{self.seed}")
-
-    def rows(self, system: Evaluation) -> Mask | None:
-        return system.rows_as_in(
-            self.current.workspace.on_shared_sentences.evaluation(self.current.name), self.where
-        )
-
-    def sample(self, system: Evaluation) -> Sample:
-        return system.sample(self.metric, self.rows(system))
-
-
-@dataclass(frozen=True)
-class Pair:
-    a: str
-    b: str
-    metric: str
-    result: Difference
-    corrected: dict[str, float | None]
-    reason: str | None
-
-    @property
-    def p(self) -> dict[str, float | None]:
-        return self.result.p or dict.fromkeys(TESTS)
-
-    def to_json(self) -> dict[str, Any]:
-        result = self.result
-        return {
-            "a": self.a,
-            "b": self.b,
-            "metric": self.metric,
-            "difference": result.difference,
-            "interval": result.interval and list(result.interval),
-            "fixed": result.fixed,
-            "broken": result.broken,
-            "error_reduction": result.error_reduction,
-            "smallest_detectable": result.detectable,
-            "p": result.p,
-            "p_holm": result.p and self.corrected,
-            "reason": self.reason,
-        }
-
-    def in_words(self, test: str, pairs: int) -> str:
-        lead, p = self.result.difference, self.corrected[test]
-        if lead is None or p is None:
-            return self.reason or "There are too few words for this test."
-        if not lead:
-            return f"{self.a} and {self.b} have the same {self.metric}."
-        better, worse = (self.b, self.a) if lead > 0 else (self.a, self.b)
-        corrected = f", with Holm's correction for {pairs:,} pairs" * (pairs > 1)
-        chance = "under 0.1%" if p < 0.001 else f"about {p:.1%}"
-        verdict = "so the difference is significant" if p < _LEVEL else "so it may well be chance"
-        return (
-            f"{better} leads {worse} by {abs(lead):.2f} points of {self.metric}. Were they equally "
-            "good, a gap this "
-            f"large would turn up in {chance} of such test sets ({TESTS[test].lower()} "
-            f"test{corrected}), {verdict}."
-        ).replace("t-test test", "t-test")
-
-
-def pairs_of(
-    samples: dict[str, Sample], metric: str, *, seed: int = SEED, reason: str | None = None
-) -> list[Pair]:
-    """Every pair, the later system as b. With a reason against testing, there is no p and no interval."""
-    names = list(combinations(samples, 2))
-    results = [
-        difference(samples[a], samples[b], test=reason is None, seed=seed)
-        for a, b in progress.track(names, "Testing pairs")
-    ]
-    corrected = {test: holm([result.p[test] if result.p else None for result in results]) for test in TESTS}
-    return [
-        Pair(a, b, metric, result, {test: values[at] for test, values in corrected.items()}, reason)
-        for at, ((a, b), result) in enumerate(zip(names, results, strict=True))
-    ]
-
-
-def all_pairs(contest: Contest) -> list[Pair]:
-    contest.current.workspace.require_systems(2)
-    samples = {system.name: contest.sample(system) for system in contest.systems}
-    return pairs_of(samples, contest.metric, seed=contest.seed, reason=BIASED if contest.is_biased else None)
 
 
 def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
@@ -179,7 +72,7 @@ def pair_sheet(
             "@@versus": pair.a,
         }
         | {"@@note": pair.in_words(test, len(pairs))}
-        | {"!difference": pair.corrected[test] is not None and (pair.corrected[test] or 0) < _LEVEL}
+        | {"!difference": pair.corrected[test] is not None and (pair.corrected[test] or 0) < LEVEL}
         for pair in pairs
     ]
     note = (about or pairs[0]).in_words(test, len(pairs))

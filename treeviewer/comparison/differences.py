@@ -1,0 +1,139 @@
+"""Telling the user how the system file's text and cells differ from the gold's."""
+
+from pathlib import PurePath
+
+import numpy as np
+
+from treeviewer.base.columns import (
+    VALUE,
+    Ints,
+    Mask,
+    codes,
+    holds,
+)
+from treeviewer.base.errors import counted, quoted
+from treeviewer.comparison.alignment import Alignment
+from treeviewer.comparison.spans import RunningText, without_spaces
+from treeviewer.treebank.problems import Offer, Problem, ProblemLog
+from treeviewer.treebank.treebank import Treebank
+
+_COMMON_ONLY = Offer("Score only the sentences in both files", "sentences", "common")
+
+
+def spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log: ProblemLog) -> bool:
+    """Warn where cells differ only by padding, normal form or being empty, and that costs points."""
+    ours = np.flatnonzero(alignment.partner >= 0)
+    theirs = alignment.partner[ours]
+    matters = False
+    for name in sorted({*gold.as_written, *system.as_written} - {"token", "form"}):
+        tidy = gold.words[name].gather(ours), system.words[name].gather(theirs)
+        written = alignment.gold.words[name].gather(ours), alignment.system.words[name].gather(theirs)
+        differ = (codes(tidy[0]) == codes(tidy[1])) & (codes(written[0]) != codes(written[1]))
+        if name in ("feats", "deps"):  # There, an empty cell is `_` to the official scorer too.
+            differ &= holds(written[0], VALUE != "") & holds(written[1], VALUE != "")
+        elif name == "lemma":
+            unset = holds(tidy[0], VALUE == "_") & (codes(written[0]) != codes(written[1]))
+            differ = (differ | unset) & holds(written[0], VALUE != "_")
+        if differ.any():
+            at = int(differ.argmax())
+            message = (
+                f"{name.upper()} is {quoted(written[1][at])} here and {quoted(written[0][at])} in the gold. "
+                f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, blanks, or Unicode "
+                "normal form), and count as wrong, as in the official scorer."
+            )
+            log.advise("Cells spelled differently", system.words["line"][int(theirs[at])], message)
+            matters = True
+    return matters
+
+
+def first_difference(gold: RunningText, system: RunningText) -> Problem:
+    size = min(len(gold.text), len(system.text))
+    differ = np.frombuffer(gold.text, np.uint8, size) != np.frombuffer(system.text, np.uint8, size)
+    offset = int(differ.argmax()) if differ.any() else size
+    words = [
+        min(int(side.spans.end.searchsorted(offset, "right")), len(side.treebank) - 1)
+        for side in (gold, system)
+    ]
+    ours, theirs = (
+        side.treebank.words.row(word, named=True) for side, word in zip((gold, system), words, strict=True)
+    )
+    message = f"From {quoted(theirs['form'])} on, the text is not the gold's "
+    message += f"({quoted(ours['form'])}, line {ours['line']})."
+    return Problem(system.treebank.file, theirs["line"], message)
+
+
+def refuse_other_text(gold: Treebank, system: Treebank, missing: Mask, placed: Mask, log: ProblemLog) -> None:
+    shorter = gold.per_sentence(~missing) > 0 if gold.sentence_count < system.sentence_count else placed
+    if 2 * shorter.sum() < len(shorter):
+        raise log.refusal(
+            None,
+            f"This is not a parse of the text in {gold.file}: only {shorter.sum():,} of "
+            f"{counted(len(shorter), 'sentence')} match.",
+            "Check that both files are the same treebank and split.",
+        )
+
+
+def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
+    gold, system = alignment.gold, alignment.system
+    lacking = gold.per_sentence(alignment.missing)
+    absent, partial = (
+        np.flatnonzero(lacking == gold.lengths),
+        np.flatnonzero((lacking > 0) & (lacking < gold.lengths)),
+    )
+    about_gold, name = log.about(gold.file), PurePath(system.file).name
+    advice = "Its words count as wrong; --sentences common leaves it out."
+    cases = (
+        (gold.line_of(s), f"Sentence {quoted(gold.name_of(s))} is missing from {name}. {advice}")
+        for s in absent.tolist()
+    )
+    about_gold.repaired_all("Missing sentence", len(absent), cases, _COMMON_ONLY)
+    cases = (
+        (
+            gold.line_of(s),
+            f"{name} lacks {counted(lacking[s], 'word')} of this sentence, which count as wrong.",
+        )
+        for s in partial.tolist()
+    )
+    about_gold.repaired_all("Sentence cut short", len(partial), cases)
+    extra = np.flatnonzero(places < 0)
+    message = "The gold lacks this sentence. Its words count as wrong; --sentences common leaves it out."
+    log.repaired_all(
+        "Extra sentence", len(extra), ((system.line_of(s), message) for s in extra.tolist()), _COMMON_ONLY
+    )
+    placed = np.flatnonzero(places >= 0)
+    moved = placed[1:][np.diff(places[placed]) < 0]
+    message = "The sentence comes earlier in the gold, and was matched there."
+    log.repaired_all(
+        "Sentences in another order", len(moved), ((system.line_of(s), message) for s in moved.tolist())
+    )
+    _report_forms(alignment, log)
+    if not log.groups:
+        log.repaired(
+            "Changed text", None, "The text is not quite the gold's; words were matched by their forms."
+        )
+
+
+def _report_forms(alignment: Alignment, log: ProblemLog) -> None:
+    gold, system = alignment.gold, alignment.system
+    ours = np.flatnonzero(alignment.partner >= 0)
+    theirs = alignment.partner[ours]
+    inside = gold.multiword_token[ours] >= 0, system.multiword_token[theirs] >= 0
+    forms = (
+        without_spaces(gold.words["form"].gather(ours)),
+        without_spaces(system.words["form"].gather(theirs)),
+    )
+    changed = np.flatnonzero((codes(forms[0]) != codes(forms[1])) & ~inside[0] & ~inside[1]).tolist()
+    lines = system.words["line"].gather(theirs)
+    cases = (
+        (lines[at], f"{quoted(forms[1][at])} was taken for the gold's {quoted(forms[0][at])}.")
+        for at in changed
+    )
+    log.repaired_all("Changed form", len(changed), cases)
+    if not system.multiword_tokens.height:
+        dropped = np.flatnonzero(inside[0] & gold.opens_token[ours]).tolist()
+        message = (
+            "The gold has a multiword token here. Its line is lacking, so words were matched by their forms."
+        )
+        log.repaired_all(
+            "Multiword-token line dropped", len(dropped), ((lines[at], message) for at in dropped)
+        )
