@@ -85,3 +85,43 @@ def test_scoring_imports_neither_qt_nor_matplotlib():
     ).stdout.split()
     assert "polars" in modules
     assert not {"PySide6", "matplotlib", "networkx", "scipy"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: treeviewer.compare(GOLD, [SYSTEM, SYSTEM]),
+        lambda: treeviewer.compare(GOLD, SYSTEM, SYSTEM, names="ab"),
+        lambda: treeviewer.compare(GOLD, SYSTEM, ignore_case="false"),
+        lambda: treeviewer.compare(GOLD, SYSTEM).analysis("relations", by="upos"),
+        lambda: treeviewer.compare(GOLD, SYSTEM).sentence(1).draw("never.png", rows=["pos"]),
+    ],
+)
+def test_an_argument_that_would_be_ignored_is_refused(call, qapp):
+    with pytest.raises(treeviewer.TreeviewerError):
+        call()
+
+
+SHOWING = """
+import treeviewer
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+def look():
+    (window,) = (one for one in QApplication.topLevelWidgets() if one.isVisible())
+    if window.session.tasks.is_idle:
+        print(window.metrics.las.score.text(), window.toolbar.query.text(), QApplication.instance() is first)
+        timer.stop()
+        window.close()
+
+result = treeviewer.compare(treeviewer.sample("english.gold"), treeviewer.sample("english.udpipe"))
+result.sentence(1)._repr_svg_()
+first, timer = QApplication.instance(), QTimer(interval=20, timeout=look)
+timer.start()
+result.where("gold.rel=obl").show()
+"""
+
+
+def test_show_opens_the_window_on_a_result_after_drawing():
+    done = subprocess.run([sys.executable, "-c", SHOWING], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout) == (0, "76.87 gold.rel=obl True\n"), done.stderr

@@ -12,7 +12,7 @@ import polars as pl
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
-from treeviewer.figures.display import require_display, require_qt
+from treeviewer.figures.display import display_problem, require_display, require_qt
 from treeviewer.formats.objects import as_source
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.writing import token_list
@@ -56,10 +56,10 @@ def compare(
     """Compare systems with gold. The options are the command line's, and default to the official scorer's.
 
     Each of `gold`, `systems` and `train` is a path, a string of several lines, a `conllu` token list,
-    a spaCy or Stanza document, or a list of those. `gold` may also be the path of a project.
+    a spaCy or Stanza document, or a list of such trees. `gold` may also be the path of a project.
     """
-    if names and (len(names) != len(systems) or len(set(names)) != len(names)):
-        raise TreeviewerError("Give as many names as there are systems, all different.")
+    if isinstance(names, str) or (names and not len(set(names)) == len(names) == len(systems)):
+        raise TreeviewerError("Give `names` as a list with a different name for each system.")
     given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels}
     scoring = {**given, "ignore_case": ignore_case, "sentences": sentences, "exclude": exclude}
     opening = Opening(
@@ -151,7 +151,13 @@ class Result:
         """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
         if name not in BY_NAME:
             raise TreeviewerError(f"There is no analysis {name!r}. There are: {', '.join(BY_NAME)}.")
-        sheet = BY_NAME[name].sheet(Request(self._evaluation, self._selection.query, options)).complete()
+        workspace = self._workspace
+        if unknown := set(options) - {"seed", *(option.key for option in BY_NAME[name].options)}:
+            raise TreeviewerError(f"The analysis {name} has no option {min(unknown)}.")
+        if "suspect_method" in options:
+            workspace = replace(workspace, suspect_method=options["suspect_method"])
+        request = Request(workspace.evaluation(self.name), self._selection.query, options)
+        sheet = BY_NAME[name].sheet(request).complete()
         return sheet.frame.select(column.key for column in sheet.columns)
 
     def sentence(self, name: str | int) -> "Sentence":
@@ -222,7 +228,10 @@ class Sentence:
         from treeviewer.figures.exporting import render
         from treeviewer.figures.figure import FigureOptions
         from treeviewer.figures.layout import Style
+        from treeviewer.figures.painter import ensure_application
 
+        # Qt starts only once in a process, so it gets the display now if `show` may want it later.
+        ensure_application(display=display_problem() is None)
         result = self._result
         extra = [result._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
         view = sentence_view(

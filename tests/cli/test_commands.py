@@ -119,6 +119,10 @@ def test_every_format_carries_the_signature(run, command, kind):
         (["score", *ENGLISH, "--system", "other"], "No system"),
         (["score", *ENGLISH, "--fail-under", "nan"], "invalid"),
         (["score", *ENGLISH, "--exclude", "gold.x=1"], "no field"),
+        (["score", *ENGLISH, "--table", "causes", "--by", "rel"], "one table"),
+        (["score", ENGLISH[0], ""], "name is empty"),
+        (["report", *ENGLISH, "-o", "x.pdf"], "End it in .html"),
+        (["score", *ENGLISH, ENGLISH[1], "--exclude", "change=fixed"], "cannot be left out"),
         (["compare", *ENGLISH], "at least 2"),
         (["draw", *ENGLISH, "--sentence", "0", "-o", "x.png"], "no sentence"),
         (["draw", *ENGLISH, "--note", "99=x", "-o", "x.png"], "no word 99"),
@@ -130,6 +134,13 @@ def test_bad_usage_is_a_message_and_status_2(run, qapp, arguments, message):
     outcome = run(*arguments)
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_two_queries_must_both_hold(run):
+    words = run(
+        "errors", *ENGLISH, "--where", "error=head", "--where", "sentence.number=1", "--format", "json"
+    ).json["words"]
+    assert [word["form"] for word in words] == ["book"]
 
 
 def test_fail_under(run):
@@ -171,7 +182,12 @@ def test_roles_from_labelling_to_score(run, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
 @pytest.mark.parametrize(
-    ("environment", "cause"), [({}, "no display"), ({"QT_QPA_PLATFORM": "lacking"}, "cannot use the display")]
+    ("environment", "cause"),
+    [
+        ({}, "no display"),
+        ({"QT_QPA_PLATFORM": "lacking"}, "cannot use the display"),
+        ({"DISPLAY": ":none"}, "does not answer"),
+    ],
 )
 def test_without_a_window_the_scores_are_printed(environment, cause):
     done = spawn(*ENGLISH, **environment)

@@ -14,6 +14,7 @@ from tests.support import CASES, ROOT, conllu, corpus, sample
 
 pytestmark = pytest.mark.usefixtures("qapp")
 ENGLISH = sample("english.gold"), sample("english.udpipe")
+PACKAGES = ["tikz-dependency.sty", "standalone.cls", "lmodern.sty", "booktabs.sty", "fontspec.sty"]
 HOSTILE = ["<s>", "&", "$_$", "%", r"\input{x}", "a\x01b", "#", "~^", "=1+1", "]]>", "</title><script>"]
 
 
@@ -66,10 +67,7 @@ def test_pdf_keeps_text_as_text_and_has_a_page_for_each_match(run, hostile, tmp_
 
 def compile_latex(path):
     engine = re.search(r"program = (\w+)", path.read_text("utf-8"))[1]
-    if (
-        not shutil.which(engine)
-        or not subprocess.run(["kpsewhich", "tikz-dependency.sty"], capture_output=True).stdout
-    ):
+    if not shutil.which(engine) or subprocess.run(["kpsewhich", *PACKAGES], capture_output=True).returncode:
         pytest.skip(f"{engine} with tikz-dependency is not installed")
     done = subprocess.run(
         [engine, "-halt-on-error", "-no-shell-escape", path.name],

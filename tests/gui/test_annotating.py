@@ -139,3 +139,9 @@ def test_the_other_exports(user, tmp_path):
         == read(tmp_path / "p.conllu").sentence_count
         == len(user.session.current.order)
     )
+
+
+def test_scores_that_leave_out_verdicts_follow_each_new_one(user):
+    user.menu("Scoring", "Leave Out").type("verdict=gold").press("Return", "2")
+    assert user.las == f"{100 * 535 / 695:.2f}"
+    assert user.window.analysis.table.sheet.frame["gold"].sum() == 695

@@ -4,7 +4,7 @@ import argparse
 
 from treeviewer.base.errors import counted
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets
+from treeviewer.cli.output import print_json, print_sheets, say
 from treeviewer.workspace.analyses import signed
 from treeviewer.workspace.listings import error_rows, errors_json, note_sheet, word_sheet
 
@@ -20,6 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     system = shared.current_system(options)
     workspace = system.workspace
+    if len(workspace.runs) > 1 and not options.system:
+        say(f"these are the errors of {system.name}; --system names another.")
     rows = error_rows(system, options.where)
     sentences = len(set(system.comparison.sentence[rows].tolist()))
     if options.notes:

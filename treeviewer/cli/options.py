@@ -28,6 +28,13 @@ def natural(text: str) -> int:
     return value
 
 
+class _Narrowing(argparse.Action):
+    """A query given twice must hold both times."""
+
+    def __call__(self, _: object, options: argparse.Namespace, query: object, __: object = None) -> None:
+        options.where = f"({options.where}) ({query})" if options.where and query else options.where or query
+
+
 def add_files(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     gold = "the gold file, a project, or a folder of gold files; - is standard input"
     parser.add_argument("gold", metavar="GOLD", nargs="?" if optional else None, help=gold)
@@ -76,7 +83,11 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
     group.add_argument("--exclude", metavar="QUERY", help="leave out the words that match")
     group = parser.add_argument_group("selection")
     group.add_argument(
-        "--where", metavar="QUERY", default="", help="only the words that match, as in gold.rel=obl"
+        "--where",
+        metavar="QUERY",
+        default="",
+        action=_Narrowing,
+        help="only the words that match, as in gold.rel=obl",
     )
     group.add_argument("--system", metavar="NAME", help="the system that queries mean (default: the first)")
     group.add_argument(

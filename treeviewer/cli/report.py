@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.cli import options as shared
 from treeviewer.figures.display import require_qt
 
@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    format_of(options.output, ["html", "htm"])
     current = shared.current_system(options)
     workspace = current.workspace
     protect_inputs(options.output, workspace.protected)

@@ -9,6 +9,7 @@ import polars as pl
 from treeviewer.analysis.breakdown import groups_json
 from treeviewer.analysis.factors import factor_sheet
 from treeviewer.base.columns import Mask
+from treeviewer.base.errors import TreeviewerError
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
@@ -45,6 +46,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.table and (options.by or options.all):
+        raise TreeviewerError("--table prints one table. Leave out --by and --all, or --table.")
     scores = tables.print_collection(options)
     if scores is None:
         scores = print_scores(shared.current_system(options), options)

@@ -53,6 +53,8 @@ class Scoring:
                 raise TreeviewerError(
                     f"{quoted(str(value))} is no value of {option}. Use {', '.join(values)}."
                 )
+        if not isinstance(self.ignore_case, bool):
+            raise TreeviewerError("ignore_case is True or False.")
         names = self.mwe_relations
         if names is not None:
             parts = names.split(",") if isinstance(names, str) else names

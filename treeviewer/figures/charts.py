@@ -281,5 +281,5 @@ def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
 def sheet_chart(sheet: Sheet, kind: str) -> bytes:
     """A sheet's chart, with its note and signature under it."""
     if sheet.chart is None:
-        raise TreeviewerError(f"The table “{sheet.title}” has no chart. Choose another.")
+        raise TreeviewerError(f"The table “{sheet.title}” has no chart. Choose one with --table or --by.")
     return chart_file(sheet.chart, kind, f"{sheet.note}   {sheet.signature}".strip())

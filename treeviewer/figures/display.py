@@ -47,7 +47,16 @@ def display_problem() -> str | None:
         )
     except OSError as error:
         return f"A library that Qt needs is missing: {error}. {_install_hint()}"
-    return None
+    return None if _x_server_answers() else f"The display {os.environ['DISPLAY']} does not answer."
+
+
+def _x_server_answers() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    failed = xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return not failed
 
 
 def require_display() -> None:

@@ -40,6 +40,8 @@ class Style:
     def __post_init__(self) -> None:
         if self.layout not in LAYOUTS:
             raise TreeviewerError(f"{quoted(self.layout)} is no layout. Use {', '.join(LAYOUTS)}.")
+        if unknown := set(self.rows) - set(CELLS):
+            raise TreeviewerError(f"{quoted(min(unknown))} is no row. Use {', '.join(CELLS)}.")
 
 
 def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:

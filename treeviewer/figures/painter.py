@@ -41,12 +41,6 @@ def ensure_application(*, display: bool = False) -> None:
         )
 
 
-def restart_application() -> None:
-    vars(_local).clear()
-    while _applications:
-        _applications.pop().shutdown()
-
-
 def qt_font(font: Font) -> QFont:
     """A thread's own copy, since Qt ties a font to the thread that last used it."""
     fonts: dict[Font, QFont] = vars(_local).setdefault("fonts", {})

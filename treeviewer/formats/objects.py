@@ -19,6 +19,10 @@ def as_source(trees: object, name: str) -> Source:
 
 
 def _texts(trees: Any) -> Iterator[str]:
+    if isinstance(trees, os.PathLike) or (
+        isinstance(trees, str) and "\t" not in trees and os.path.exists(trees)
+    ):
+        raise TreeviewerError("A list holds trees, not paths. Give each system as an argument of its own.")
     if isinstance(trees, str):
         yield trees.rstrip("\n") + "\n\n"
     elif hasattr(trees, "serialize") and hasattr(trees, "to_tree"):
@@ -34,7 +38,8 @@ def _texts(trees: Any) -> Iterator[str]:
             yield from _texts(part)
     else:
         raise TreeviewerError(
-            f"A {type(trees).__name__} holds no trees. Give a path, CoNLL-U text, conllu token lists, "
+            f"An object of the type {type(trees).__name__} holds no trees. Give a path, CoNLL-U "
+            "text, conllu token lists, "
             "or spaCy or Stanza documents."
         )
 
@@ -49,11 +54,13 @@ def _row(*cells: object) -> str:
 def _spacy(document: Any) -> Iterator[str]:
     if len(document) and not any(token.dep_ for token in document):
         raise TreeviewerError("The spaCy document is not parsed. Use a pipeline that has a parser.")
+    wanted = {token.i for token in document}  # A span's sentences may reach beyond it.
     for sentence in document.sents:
-        words = [token for token in sentence if not token.is_space]
+        words = [token for token in sentence if token.i in wanted and not token.is_space]
         number = {token.i: at for at, token in enumerate(words, 1)}
         for token in words:
-            head = 0 if token.head.i == token.i else number.get(token.head.i)
+            above = next((word for word in token.ancestors if not word.is_space), None)
+            head = 0 if above is None else number.get(above.i)
             # ROOT is spaCy's own name for the root in every model, also in those trained on UD.
             label = "root" if token.dep_ == "ROOT" else token.dep_
             misc = None if token.whitespace_ else "SpaceAfter=No"
@@ -73,7 +80,9 @@ def _spacy(document: Any) -> Iterator[str]:
 
 
 def _stanza(sentence: Any) -> str:
-    rows = []
+    if all(word.head is None for word in sentence.words):
+        raise TreeviewerError("The Stanza document is not parsed. Use a pipeline that has depparse.")
+    rows = [f"{line}\n" for line in getattr(sentence, "comments", None) or ()]
     for token in sentence.tokens:
         if len(token.words) > 1:
             rows.append(_row(f"{token.words[0].id}-{token.words[-1].id}", token.text, *[None] * 8))

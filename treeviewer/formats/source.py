@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from treeviewer.base import progress
-from treeviewer.base.errors import InputError
+from treeviewer.base.errors import InputError, TreeviewerError
 
 MAX_BYTES = 2 << 30
 CHUNK = 4 << 20
@@ -44,6 +44,8 @@ class Source:
             return file
         given = os.fspath(file)
         name = given.encode("utf-8", "replace").decode()
+        if not given:
+            raise TreeviewerError("A file's name is empty. Name the file.")
         if given == "-":
             return cls("standard input", None, _Recording(_standard_input).replay)
         path = Path(os.path.abspath(given))

@@ -76,7 +76,9 @@ class Annotator(QObject):
         except TreeviewerError as error:
             self.save_failed.emit(f"Your notes are not saved yet. {error}")
         self._announce()
-        if change.notes and session.wish and "verdict" in field_names(session.current.wish.query):
+        if change.notes and "verdict" in field_names(workspace.scoring.exclude or ""):
+            session.change(workspace=replace(session.latest_workspace()))  # A copy is scored anew.
+        elif change.notes and "verdict" in field_names(session.current.wish.query):
             session.change()
 
     def _announce(self) -> None:

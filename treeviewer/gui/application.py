@@ -25,7 +25,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
 from treeviewer.base.version import __version__
-from treeviewer.figures.painter import ensure_application, measure, restart_application
+from treeviewer.figures.painter import ensure_application, measure
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui import dialogs
 from treeviewer.gui.housekeeping import Housekeeper
@@ -118,12 +118,6 @@ def run_window(start: Start, without_window: Callable[[str], int] | None = None)
 
 def show_workspace(workspace: Workspace, system: str | None, query: str) -> None:
     """For the API. Under a running event loop, such as a notebook's `%gui qt`, it returns at once."""
-    if (
-        QApplication.instance()
-        and QApplication.platformName() == "offscreen"
-        and "QT_QPA_PLATFORM" not in os.environ
-    ):
-        restart_application()  # Something was drawn before, for which Qt started without the display.
     window = open_window(Start())
     window.files.adopt(workspace, system, query)
     _open_windows[:] = [*(other for other in _open_windows if other.isVisible()), window]

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
+    QDialogButtonBox,
     QDoubleSpinBox,
     QLineEdit,
     QPlainTextEdit,
@@ -66,7 +67,7 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
         ("&Clusters", clusters),
         ("More te&xt", with_browser(window, session, text, "Parsed text")),
     ]
-    dialog, _ = dialogs.form_dialog(
+    dialog, buttons = dialogs.form_dialog(
         window, "Label Roles", [*fields, ("&Save as", output), ("", tables)], "Label"
     )
 
@@ -82,7 +83,7 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
             Source.of(name.strip())
             for name in (train.text(), *text.toPlainText().splitlines())
             if name.strip()
-        ] or [Source.of("")]
+        ]
         run = workspace.evaluation(on.value()).run if on.value() else None
         source, given = (run.source, run.alignment.system) if run else (workspace.inputs.gold, workspace.gold)
         path = Path(output.text().strip()).absolute()
@@ -120,6 +121,9 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
         else:
             session.tasks.submit("label", work, done, step="Labelling")
 
+    accept = buttons.button(QDialogButtonBox.StandardButton.Ok)
+    accept.setEnabled(bool(train.text()))
+    train.textChanged.connect(lambda name: accept.setEnabled(bool(name.strip())))
     dialog.accepted.connect(start)
     dialogs.present(dialog)
 

@@ -10,6 +10,7 @@ from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.figures.layout import LAYOUTS
+from treeviewer.workspace.view import CELLS
 
 _RECENT = 8
 
@@ -44,6 +45,7 @@ class Preferences:
                 if name in vars(preferences) and type(value) is type(getattr(preferences, name)):
                     setattr(preferences, name, value)
         preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls.layout
+        preferences.rows = [name for name in CELLS if name in preferences.rows]
         recent = (files for files in preferences.recent if isinstance(files, list) and files)
         preferences.recent = [[str(file) for file in files] for files in recent]
         return preferences

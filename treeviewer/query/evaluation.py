@@ -13,7 +13,7 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Mask, holds
 from treeviewer.base.errors import TreeviewerError, quoted, suggestion
-from treeviewer.query.syntax import Group, Node, Piece, QueryError, Search, Term, parse, terms
+from treeviewer.query.syntax import Group, Node, Piece, QueryError, Search, Term, named_in, parse
 from treeviewer.query.table import Field, Table
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -37,10 +37,7 @@ def select(table: Table, query: str) -> Mask:
 
 def uses_system(table: Table, query: str) -> bool:
     """Whether the rows that a query matches depend on what a system predicted."""
-    pieces = (
-        piece for term in terms(parse(query)) if isinstance(term, Term) for piece in (term.name, *term.values)
-    )
-    found = (table.find(piece.text) for piece in pieces if not piece.quoted)
+    found = map(table.find, named_in(query))
     return any(entry[0].uses_system for entry in found if entry)
 
 

@@ -90,6 +90,17 @@ def field_names(query: str) -> list[str]:
     return [term.name.text for term in terms(parse(query)) if isinstance(term, Term)]
 
 
+def named_in(query: str) -> list[str]:
+    """Whatever may be a field's name, on either side of an operator."""
+    found = (term for term in terms(parse(query)) if isinstance(term, Term))
+    return [
+        piece.text
+        for term in found
+        for piece in (term.name, *term.values)
+        if piece is term.name or ("." in piece.text and not piece.quoted)
+    ]
+
+
 def quote(value: str) -> str:
     if re.fullmatch(PLAIN_VALUE, value) and not _KEYWORD.fullmatch(value):
         return value

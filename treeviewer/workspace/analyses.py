@@ -62,7 +62,8 @@ class Option:
 
 def _all_systems(evaluation: Evaluation) -> object:
     workspace = evaluation.workspace
-    return workspace.anchors, workspace.scoring
+    verdicts_count = "verdict" in (workspace.scoring.exclude or "")
+    return workspace.anchors, workspace.scoring, verdicts_count and evaluation.workspace
 
 
 def _this_system(evaluation: Evaluation) -> object:

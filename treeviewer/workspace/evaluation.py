@@ -15,7 +15,7 @@ from treeviewer.comparison.table import Comparison
 from treeviewer.measures.official import Scores
 from treeviewer.measures.significance import Sample
 from treeviewer.query.evaluation import select, uses_system
-from treeviewer.query.syntax import field_names
+from treeviewer.query.syntax import field_names, named_in
 from treeviewer.query.words import WordTable, sentence_names
 from treeviewer.roles.annotation import has_roles
 from treeviewer.treebank.problems import ProblemGroup
@@ -64,6 +64,10 @@ class Evaluation(WordTable):
     ) -> None:
         self.workspace, self.run, self.name = workspace, run, run.name
         if exclude and (query := comparison.scoring.exclude):
+            if any(name == "change" or name.startswith("systems.") for name in named_in(query)):
+                raise TreeviewerError(
+                    "Words cannot be left out by `change` or `systems.`, which rest on the scoring."
+                )
             whole = Evaluation(workspace, run, comparison, exclude=False)
             own = select(_OwnValues(comparison), query) if self._on_words_only(comparison, query) else False
             rows = select(whole, query)
