@@ -71,39 +71,30 @@ def _own_words(evaluation: Evaluation, row: int) -> str:
     return " | ".join(forms + ["…"] * (len(between) > 8)) or "part of a word before it"
 
 
+def _arc(side: Side, row: int) -> str:
+    head, label = _head(side, row), _label(side, row)
+    return head if head == "the root" and label == "root" else f"{head} as {label}"
+
+
 def explain(evaluation: Evaluation, row: int) -> str:
     table = evaluation.comparison
     gold, system = table.gold, table.system
     if not table.in_gold[row]:
-        text = (
-            f"The gold has no such word. The system attached it to {_head(system, row)} as "
-            f"{_label(system, row)}."
-        )
+        text = f"The gold has no such word. The system attached it to {_arc(system, row)}."
     elif evaluation.is_alone:
-        return f"Attached to {_head(gold, row)} as {_label(gold, row)}."
+        return f"Attached to {_arc(gold, row)}."
+    elif table.missing[row]:
+        text = f"The system file lacks this word. It should be attached to {_arc(gold, row)}."
     elif not table.aligned[row]:
-        reason = (
-            "The system file lacks this word"
-            if table.missing[row]
-            else f"The system cut this text as “{_own_words(evaluation, row)}”"
-        )
-        text = f"{reason}. It should be attached to {_head(gold, row)} as {_label(gold, row)}."
+        text = f"The system cut this text as “{_own_words(evaluation, row)}”. "
+        text += f"It should be attached to {_arc(gold, row)}."
     elif table.right[row]:
-        text = f"Rightly attached to {_head(gold, row)} as {_label(gold, row)}."
+        text = f"Rightly attached to {_arc(gold, row)}."
     elif table.right_head[row]:
-        text = (
-            f"Attached to {_head(gold, row)} as {_label(system, row)}; the head is right, but it "
-            f"should be {_label(gold, row)}."
-        )
+        text = f"Attached to {_arc(system, row)}; the head is right, but it should be {_label(gold, row)}."
     else:
-        expected = _head(gold, row)
-        expected = (
-            f"another {expected}" if expected == _head(system, row) and expected[0] == "“" else expected
-        )
-        text = (
-            f"Attached to {_head(system, row)} as {_label(system, row)}; should be {expected} as "
-            f"{_label(gold, row)}."
-        )
+        twin = _head(gold, row) == _head(system, row) and table.gold_head[row] >= 0
+        text = f"Attached to {_arc(system, row)}; should be {'another ' * bool(twin)}{_arc(gold, row)}."
     return text if table.scored[row] else f"{text} Not scored."
 
 
