@@ -18,6 +18,7 @@ from tests.support import CORPUS, ROOT
 
 TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 SYSTEMS = {"gold tokens": "udpipe-projective.goldtok", "raw text": "udpipe-projective.raw"}
+ODD_SENTENCE = 40_000
 PARTS = ("score", "window", "other")
 
 
@@ -103,12 +104,16 @@ def scoring(folder, sizes, with_peers):
 
 
 def odd_files(gold, system, clean, folder):
-    data = system.read_bytes()
-    middle = data.index(b"\n\n", len(data) // 2) + 2
-    faults = {"one stray line": data[:middle] + b"Here is the rest:\n" + data[middle:]}
-    faults["one missing sentence"] = data[:middle] + data[data.index(b"\n\n", middle) + 2 :]
-    for title, content in faults.items():
-        (folder / "odd.conllu").write_bytes(content)
+    """Written line by line, since a child's peak memory is at least that of this process."""
+    for title, lost in (("one stray line", False), ("one missing sentence", True)):
+        with system.open("rb") as source, (folder / "odd.conllu").open("wb") as target:
+            sentence = 0
+            for line in source:
+                if sentence == ODD_SENTENCE and not lost and line.startswith(b"# sent_id"):
+                    target.write(b"Here is the rest:\n")
+                if not (sentence == ODD_SENTENCE and lost):
+                    target.write(line)
+                sentence += line == b"\n"
         print(
             f"    with {title}: {score(gold, folder / 'odd.conllu', 3)[0].seconds / clean.seconds:.2f} "
             "times the clean file's time"
