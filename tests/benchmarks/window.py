@@ -1,19 +1,16 @@
 """Times the real program from inside. It runs on the display if there is one, and else offscreen."""
 
-import gc
 import os
 import statistics
 import sys
 import time
 from itertools import pairwise
 
+from treeviewer.cli import main
+from treeviewer.cli import window as command
+
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
-gc.set_threshold(100_000)  # As `run` does, which comes too late for the import below.
-
-from treeviewer.cli.main import main  # noqa: E402
-from treeviewer.gui import application  # noqa: E402
 
 MODE, STARTED, *FILES = sys.argv[1:]
 QUERIES = [
@@ -104,10 +101,16 @@ def drive(window):
     os._exit(0)
 
 
-def keep_house_and_drive(session, keep_house=application.Housekeeper):
-    keep_house(session)
-    drive(session.parent())
+def check_display_and_hook_in(display_problem=command.display_problem):
+    """No earlier, so that the program imports its modules in its own order."""
+    problem = display_problem()
+    from treeviewer.gui import application
+
+    keep_house = application.Housekeeper
+    application.Housekeeper = lambda session: (keep_house(session), drive(session.parent()))
+    return problem
 
 
-application.Housekeeper = keep_house_and_drive
-main(FILES)
+command.display_problem = check_display_and_hook_in
+sys.argv[1:] = FILES
+main.run()

@@ -1,6 +1,7 @@
 """treeviewer, with no command: the window."""
 
 import argparse
+import importlib
 import os
 import sys
 from pathlib import Path
@@ -40,6 +41,9 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
+    # Before Qt: PySide reads the source of each module imported after it, which is a tenth of the start.
+    for module in ("analyses", "browsing", "opening", "viewing"):
+        importlib.import_module(f"treeviewer.workspace.{module}")
     if options.screenshot:
         require_qt()
     elif problem := display_problem():
