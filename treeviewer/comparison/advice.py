@@ -35,11 +35,15 @@ def _labels(treebank: Treebank) -> pl.Series:
     return distinct_values(treebank.words["deprel"])
 
 
-def _label_case(comparison: Comparison, log: ProblemLog) -> None:
-    gold, system = comparison.alignment.gold, comparison.alignment.system
+def _mixes_case(gold: Treebank, system: Treebank) -> bool:
     labels = pl.concat([_labels(gold), _labels(system)])
     spellings = pl.concat([labels, labels.str.replace(":.*", "")]).unique()
-    if spellings.str.to_lowercase().n_unique() == len(spellings):
+    return spellings.str.to_lowercase().n_unique() < len(spellings)
+
+
+def _label_case(comparison: Comparison, log: ProblemLog) -> None:
+    gold, system = comparison.alignment.gold, comparison.alignment.system
+    if not sharing.recall(comparison.alignment, _mixes_case, None, lambda: _mixes_case(gold, system)):
         return
     lenient = replace(comparison, scoring=replace(comparison.scoring, ignore_case=True))
     gained = lenient.right & ~comparison.right & comparison.scored

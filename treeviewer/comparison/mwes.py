@@ -42,10 +42,13 @@ class Mwes:
     def top(self) -> Ints:
         """For each word of an MWE its shallowest member, the leftmost on a tie; -1 for other words."""
         words = np.flatnonzero(self.unit >= 0)
-        parent, depth = self.treebank.parent[words], self.treebank.forest.depth[words]
+        hangs_inside = take(self.unit, self.treebank.parent[words], -1) == self.unit[words]
         # Where a cycle or an unusable head leaves no depth, a member that hangs outside is on top.
-        hangs_inside = take(self.unit, parent, -1) == self.unit[words]
-        rank = np.where(depth > 0, depth, 20_000 + hangs_inside)
+        rank = 20_000 + hangs_inside
+        # Depths are slow to find, and matter only where two members of an MWE hang outside it.
+        if np.bincount(self.unit[words[~hangs_inside]]).max(initial=0) > 1:
+            depth = self.treebank.forest.depth[words]
+            rank = np.where(depth > 0, depth, rank)
         ranked = words[np.lexsort((words, rank))[::-1]]
         top = np.full(len(self.unit), -1, np.int32)
         top[self.unit[ranked]] = ranked

@@ -33,8 +33,17 @@ def trees(scoring: Scoring) -> object:
     return None if scoring.mwe in ("annotated", "exclude", "only") else (scoring.mwe, mwe_names(scoring))
 
 
+def relations(scoring: Scoring) -> object:
+    """Which class a label is in does not depend on its subtype."""
+    return trees(scoring), scoring.ignore_case
+
+
 def arcs(scoring: Scoring) -> object:
-    return trees(scoring), scoring.labels, scoring.ignore_case
+    return relations(scoring), scoring.labels
+
+
+def punctuation(scoring: Scoring) -> object:
+    return relations(scoring), scoring.punct
 
 
 def recall(alignment: Alignment, name: object, basis: object, compute: Callable[[], T]) -> T:

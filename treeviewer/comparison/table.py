@@ -171,7 +171,7 @@ class Comparison:
         head = np.where(top >= 0, same("target") & leaves, single)
         return head, np.where(top >= 0, np.where(head, same("target", "label"), same("label")), label)
 
-    @lazy
+    @shared(sharing.punctuation)
     def punct(self) -> str:
         return punctuation_rule(self.alignment.gold, self.scoring.punct)
 
@@ -207,7 +207,7 @@ class Comparison:
             return np.ones(len(self), bool)
         return take(self.kept_sentences, self.sentence, False)
 
-    @lazy
+    @shared(sharing.punctuation)
     def punctuation(self) -> Mask:
         """The rows that the punctuation rule leaves out."""
         if self.punct == "include":

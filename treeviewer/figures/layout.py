@@ -272,9 +272,8 @@ class _Layout:
             colour = LOOKS[bracket.status].colour if bracket.status.is_error else "soft"
             dash = (3, 2) if bracket.kind == "mwe" else ()
             panel.lines.append(Line(((left, y - 7), (left, y), (right, y), (right, y - 7)), colour, 1, dash))
-            if max(bracket.members) - min(bracket.members) >= len(
-                members
-            ):  # With gaps, ticks show who belongs.
+            if max(bracket.members) - min(bracket.members) >= len(members):
+                # With gaps, ticks show who belongs.
                 panel.lines += [
                     Line(((x, y - 9), (x, y)), colour, 1.5) for x in map(self.columns.centre, members)
                 ]

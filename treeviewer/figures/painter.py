@@ -95,9 +95,8 @@ class ShapePainter:
             path.setFillRule(Qt.FillRule.WindingFill)
             path.addText(origin, font, text.text)
             painter.fillPath(path, colour)
-            colour = _colour(
-                self.theme[text.colour], 0
-            )  # The text itself stays, unseen, for searching and copying.
+            # The text itself stays, unseen, for searching and copying.
+            colour = _colour(self.theme[text.colour], 0)
         painter.setFont(font)
         painter.setPen(colour)
         painter.drawText(origin, text.text)

@@ -168,9 +168,8 @@ class Diagram(Viewport):
             self.centre_on(self.scene.width * self.scene.right_to_left, first.bottom + 40 - height / 2)
             return
         parts = words + [spot.line.bounds for spot in spots if spot.line]
-        if (
-            self._session.preferences.layout == "stacked"
-        ):  # The other tree's words, also where this one has no partner.
+        if self._session.preferences.layout == "stacked":
+            # The other tree's words, also where this one has no partner.
             rows = {
                 spot.tree: spot.bounds
                 for spot in self.scene.panels[0].spots

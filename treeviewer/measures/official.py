@@ -18,7 +18,7 @@ from treeviewer.comparison import sharing
 from treeviewer.comparison.alignment import Segments
 from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
 from treeviewer.comparison.sharing import shared
-from treeviewer.comparison.table import Comparison, Side
+from treeviewer.comparison.table import Comparison
 from treeviewer.measures.counts import Counts
 from treeviewer.treebank.enhanced import EnhancedItems
 from treeviewer.treebank.shape import ROOT
@@ -125,16 +125,25 @@ class Scores:
         unspecified = table.gold.rows(holds(table.gold.trees.words["lemma"], VALUE == "_"), False)
         return self.same("lemma") | (unspecified & table.aligned)
 
-    def _has_relation(self, side: Side, relations: list[str]) -> Mask:
-        return side.rows(holds(side.trees.words["deprel"], universal(side.scoring).is_in(relations)), False)
+    def _has_relation(self, relations: list[str]) -> list[Mask]:
+        """In the gold, and in the system's output."""
+        sides, listed = (
+            (self.comparison.gold, self.comparison.system),
+            universal(self.scoring).is_in(relations),
+        )
+        return sharing.recall(
+            self.alignment,
+            tuple(relations),
+            sharing.relations(self.scoring),
+            lambda: [side.rows(holds(side.trees.words["deprel"], listed), False) for side in sides],
+        )
 
     @shared(sharing.arcs)
     def _content(self) -> tuple[Mask, Mask, Mask]:
         table = self.comparison
-        gold, system = (self._has_relation(side, CONTENT_RELATIONS) for side in (table.gold, table.system))
-        if (
-            table.scoring.mwe == "collapsed"
-        ):  # A unit that is right has the gold's label, on whichever member.
+        gold, system = self._has_relation(CONTENT_RELATIONS)
+        if table.scoring.mwe == "collapsed":
+            # A unit that is right has the gold's label, on whichever member.
             system = np.where(table.right, gold, system)
         return gold, system | (gold & table.missing), gold & table.aligned
 
@@ -146,7 +155,7 @@ class Scores:
         """Tag, features and function words. Aligned words keep their order, so counts stand in for lists."""
         table = self.comparison
         own = self.same("upos") & self.same_features
-        gold, system = (self._has_relation(side, FUNCTIONAL_RELATIONS) for side in (table.gold, table.system))
+        gold, system = self._has_relation(FUNCTIONAL_RELATIONS)
         agreeing = gold & system & own & table.right_label & (table.gold_head == table.system_head)
         for heads, functional in ((table.gold_head, gold), (table.system_head, system)):
             spoiled = heads[functional & ~agreeing]

@@ -1,0 +1,32 @@
+"""What is kept from one scoring for the next must never change a count."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from tests.support import compare, sample, with_cells
+from treeviewer.comparison.advice import advise
+from treeviewer.comparison.scoring import CHOICES, Scoring
+from treeviewer.comparison.table import Comparison
+from treeviewer.measures.official import Scores
+
+OPTIONS = {**CHOICES, "ignore_case": [False, True], "mwe_relations": [None, "compound,punct", "case"]}
+
+
+@pytest.mark.parametrize("name", ["english.udpipe", "english.udpipe-raw"])
+def test_a_scoring_counts_the_same_whatever_came_before(name):
+    chance = random.Random(name)
+
+    def shout(cells):
+        return [*cells[:7], cells[7].upper(), *cells[8:]] if chance.random() < 0.1 else cells
+
+    gold, system = sample("english.gold"), with_cells(sample(name).read_text("utf-8"), shout)
+    used, scoring = compare(gold, system).alignment, Scoring()
+    for _ in range(100):
+        option = chance.choice(list(OPTIONS))
+        scoring = replace(scoring, **{option: chance.choice(list(OPTIONS[option]))})
+        later, first = Comparison(used, scoring), Comparison(replace(used), scoring)
+        assert not first.alignment.results
+        assert Scores(later).all() == Scores(first).all(), scoring
+        assert advise(later) == advise(first), scoring
