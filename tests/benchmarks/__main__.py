@@ -31,6 +31,7 @@ class Run:
 
 def measure(command, repeats=1):
     """The median of some runs, each a new process."""
+    os.environ.pop("_RJEM_MALLOC_CONF", None)  # Set here by importing polars; a user's shell has none.
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile() as output:
