@@ -11,6 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from treeviewer.base.memory import release_memory, set_up_allocators
+
+if __name__ == "__main__":
+    set_up_allocators()  # As the program does, before the imports below.
+
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -21,7 +26,6 @@ from tests.gui.driver import LEFT, PLAIN, Driver
 from tests.support import CASES, sample
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.gui.actions import MENUS
-from treeviewer.gui.housekeeping import release_memory
 from treeviewer.gui.menus import actions_of
 from treeviewer.gui.window import Window
 from treeviewer.treebank.treebank import Treebank

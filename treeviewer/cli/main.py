@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.memory import set_up_allocators
 from treeviewer.base.version import __version__
 
 COMMANDS = {
@@ -73,8 +74,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def run() -> None:
     gc.set_threshold(100_000)  # Importing makes no garbage, and looking for it takes a tenth of the start.
-    # The allocator in polars then hands back what was freed, which lowers the peak by a sixth at no cost.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")
+    set_up_allocators()
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # As under the launcher with no console on Windows.

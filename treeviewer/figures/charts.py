@@ -3,9 +3,9 @@
 import io
 import logging
 import textwrap
-import threading
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -34,7 +34,8 @@ _FAMILIES += [
     "PingFang SC",
 ]
 _MARKERS = "osD^vP"
-_lock = threading.Lock()  # Matplotlib's settings are global.
+# One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.
+_studio = ThreadPoolExecutor(1, "charts")
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def _styled(theme: Theme) -> Iterator[None]:
     }
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     logging.getLogger("fontTools").setLevel(logging.ERROR)
-    with _lock, rc_context(settings), warnings.catch_warnings():
+    with rc_context(settings), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # Lacking glyphs, or too little room for the layout.
         yield
 
@@ -253,6 +254,10 @@ def _compact(number: int) -> str:
 
 def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: float = 1) -> ChartImage:
     """For the screen. The size and the targets are in device pixels."""
+    return _studio.submit(_image, chart, theme, width, height, ratio).result()
+
+
+def _image(chart: Chart, theme: Theme, width: int, height: int, ratio: float) -> ChartImage:
     with _styled(theme):
         drawing = _Drawing(chart, theme, (width / 96 / ratio, height / 96 / ratio), 96 * ratio)
         canvas: Any = drawing.canvas
@@ -262,6 +267,10 @@ def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: floa
 
 
 def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
+    return _studio.submit(_file, chart, kind, signature).result()
+
+
+def _file(chart: Chart, kind: str, signature: str) -> bytes:
     height = {"lines": 3.2, "heatmap": 4.6}.get(chart.kind, 1.1 + 0.2 * len(chart.labels))
     stream = io.BytesIO()
     with _styled(LIGHT):

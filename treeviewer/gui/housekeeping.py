@@ -1,24 +1,15 @@
 """Keeping the window's thread responsive beside workers, and memory steady over a long day."""
 
-import ctypes
 import gc
 import sys
-from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer
 
+from treeviewer.base.memory import release_memory
 from treeviewer.gui.session import Session
 
 _TICK_MS = 1500
 _TICKS_BETWEEN_FULL = 80
-
-
-def release_memory() -> None:
-    gc.collect()
-    # glibc keeps what each worker freed, in a heap of that worker's own.
-    if sys.platform == "linux":
-        with suppress(OSError, AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
 
 
 class Housekeeper(QObject):
