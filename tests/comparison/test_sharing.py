@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support import compare, sample, with_cells
+from tests.support import compare, sample, with_cells, workspace
+from treeviewer.comparison import punctuation
 from treeviewer.comparison.advice import advise
 from treeviewer.comparison.scoring import CHOICES, Scoring
 from treeviewer.comparison.table import Comparison
 from treeviewer.measures.official import Scores
+from treeviewer.workspace.viewing import sentence_view
 
 OPTIONS = {**CHOICES, "ignore_case": [False, True], "mwe_relations": [None, "compound,punct", "case"]}
 
@@ -30,3 +32,10 @@ def test_a_scoring_counts_the_same_whatever_came_before(name):
         assert not first.alignment.results
         assert Scores(later).all() == Scores(first).all(), scoring
         assert advise(later) == advise(first), scoring
+
+
+def test_the_next_sentence_scans_no_tags_for_its_signature(monkeypatch):
+    current = workspace(sample("english.gold"), sample("english.udpipe"), punct="exclude").evaluation()
+    sentence_view(current, 0)
+    monkeypatch.setattr(punctuation, "holds", lambda *_: pytest.fail("The tags were scanned again."))
+    assert sentence_view(current, 1).signature.startswith("punct:upos|")

@@ -133,6 +133,11 @@ class Workspace:
         """Tells a gold file by its words, wherever it has been moved."""
         return digest("\t".join(self.gold.words["form"].head(2000).to_list()) + str(len(self.gold)))
 
+    @lazy
+    def _punct(self) -> str:
+        """Kept, since it may scan the gold's tags and every sentence shown carries the signature."""
+        return punctuation_rule(self.gold, self.scoring.punct)
+
     def signature(self, *more: str, of: Run | None = None) -> str:
         """The settings behind the scores. Beyond three, only those that are not the default.
 
@@ -141,7 +146,7 @@ class Workspace:
         scoring = self.scoring
         source = mwe_source(self.gold, scoring)
         parts = [
-            f"punct:{punctuation_rule(self.gold, scoring.punct)}",
+            f"punct:{self._punct}",
             f"mwe:{scoring.mwe}",
             source and ("mwe-source:column" if not scoring.mwe_relations else f"mwe-relations:{source}"),
             f"labels:{scoring.labels}",
