@@ -35,7 +35,7 @@ _FAMILIES += [
 ]
 _MARKERS = "osD^vP"
 # One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.
-_studio = ThreadPoolExecutor(1, "charts")
+_chart_thread = ThreadPoolExecutor(1, "charts")
 
 
 @dataclass(frozen=True)
@@ -254,7 +254,7 @@ def _compact(number: int) -> str:
 
 def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: float = 1) -> ChartImage:
     """For the screen. The size and the targets are in device pixels."""
-    return _studio.submit(_image, chart, theme, width, height, ratio).result()
+    return _chart_thread.submit(_image, chart, theme, width, height, ratio).result()
 
 
 def _image(chart: Chart, theme: Theme, width: int, height: int, ratio: float) -> ChartImage:
@@ -267,7 +267,7 @@ def _image(chart: Chart, theme: Theme, width: int, height: int, ratio: float) ->
 
 
 def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
-    return _studio.submit(_file, chart, kind, signature).result()
+    return _chart_thread.submit(_file, chart, kind, signature).result()
 
 
 def _file(chart: Chart, kind: str, signature: str) -> bytes:

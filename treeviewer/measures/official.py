@@ -127,10 +127,8 @@ class Scores:
 
     def _has_relation(self, relations: list[str]) -> list[Mask]:
         """In the gold, and in the system's output."""
-        sides, listed = (
-            (self.comparison.gold, self.comparison.system),
-            universal(self.scoring).is_in(relations),
-        )
+        sides = self.comparison.gold, self.comparison.system
+        listed = universal(self.scoring).is_in(relations)
         return sharing.recall(
             self.alignment,
             tuple(relations),
