@@ -25,7 +25,7 @@ def hits_by_system_sentence(comparison):
 
 
 def kinds(comparison):
-    return {group.kind: group.count for group in comparison.alignment.problems}
+    return {group.title: group.count for group in comparison.alignment.problems}
 
 
 def without_comments(text):

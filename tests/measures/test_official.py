@@ -141,7 +141,7 @@ def test_an_empty_cell_costs_what_the_official_scorer_says_and_warns():
     system = with_cells(gold, lambda cells: [*cells[:4], "", *cells[5:]])
     comparison = compare(gold, system)
     assert counts(comparison)["XPOS"] == official(gold, system)["XPOS"] == (0, 2, 2)
-    assert [group.kind for group in comparison.alignment.problems] == ["Cells spelled differently"]
+    assert [group.title for group in comparison.alignment.problems] == ["Cells spelled differently"]
 
 
 def test_label_accuracy_and_complete_match():

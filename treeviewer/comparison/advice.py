@@ -9,7 +9,7 @@ from treeviewer.base.errors import quoted
 from treeviewer.comparison import sharing
 from treeviewer.comparison.labels import UD_RELATIONS
 from treeviewer.comparison.table import Comparison
-from treeviewer.treebank.problems import Offer, ProblemGroup, ProblemLog
+from treeviewer.treebank.problems import Offer, ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
 _FOREIGN_SHARE = 0.2
@@ -23,7 +23,7 @@ def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
         message = (
             f"The rule --punct {comparison.punct} leaves out no word of this file. Is it the right rule?"
         )
-        log.about(gold.file).advise("No punctuation found", None, message)
+        log.about(gold.file).advise(ProblemKind.NO_PUNCTUATION, None, message)
     if not comparison.scoring.ignore_case:
         _label_case(comparison, log)
     return log.groups + sharing.recall(
@@ -58,7 +58,7 @@ def _label_case(comparison: Comparison, log: ProblemLog) -> None:
             f"With --ignore-case, LAS is {200 * correct / max(total, 1):.2f} ({correct:,} right)."
         )
         log.advise(
-            "Labels differ in case",
+            ProblemKind.LABEL_CASE,
             system.words["line"][word],
             message,
             Offer("Ignore case", "ignore_case", True),
@@ -81,5 +81,5 @@ def _label_sets(gold: Treebank, system: Treebank) -> tuple[ProblemGroup, ...]:
             f"({', '.join(map(quoted, commonest.to_series().head(3)))}). "
             "The files seem to follow different schemes, so LAS means little here."
         )
-        log.advise("Different label sets", None, message)
+        log.advise(ProblemKind.DIFFERENT_LABEL_SETS, None, message)
     return log.groups

@@ -20,7 +20,7 @@ from treeviewer.comparison.placing import Placing
 from treeviewer.comparison.spans import RunningText, Spans, loosely
 from treeviewer.comparison.words import MAX_REGION, align_words
 from treeviewer.formats.reading import strict_refusal
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
 
@@ -51,7 +51,7 @@ def _align_equal_texts(gold: RunningText, system: RunningText, log: ProblemLog) 
 def _align_spans(gold: Spans, system: Spans, log: ProblemLog) -> Ints:
     partner, cuts = align_words(gold, system)
     message = f"Multiword tokens overlap for more than {MAX_REGION:,} words, which were aligned in pieces."
-    log.repaired_all("Overlapping multiword tokens", len(cuts), ((None, message) for _ in cuts))
+    log.repaired_all(ProblemKind.OVERLAPPING_TOKENS, len(cuts), ((None, message) for _ in cuts))
     return partner
 
 

@@ -14,7 +14,7 @@ from treeviewer.base.columns import (
 from treeviewer.base.errors import counted, quoted
 from treeviewer.comparison.alignment import Alignment
 from treeviewer.comparison.spans import RunningText, without_spaces
-from treeviewer.treebank.problems import Offer, Problem, ProblemLog
+from treeviewer.treebank.problems import Offer, Problem, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
 _COMMON_ONLY = Offer("Score only the sentences in both files", "sentences", "common")
@@ -41,7 +41,7 @@ def spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log
                 f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, blanks, or Unicode "
                 "normal form), and count as wrong, as in the official scorer."
             )
-            log.advise("Cells spelled differently", system.words["line"][int(theirs[at])], message)
+            log.advise(ProblemKind.CELLS_SPELLED_DIFFERENTLY, system.words["line"][int(theirs[at])], message)
             matters = True
     return matters
 
@@ -86,7 +86,7 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         (gold.line_of(s), f"Sentence {quoted(gold.name_of(s))} is missing from {name}. {advice}")
         for s in absent.tolist()
     )
-    about_gold.repaired_all("Missing sentence", len(absent), cases, _COMMON_ONLY)
+    about_gold.repaired_all(ProblemKind.MISSING_SENTENCE, len(absent), cases, _COMMON_ONLY)
     cases = (
         (
             gold.line_of(s),
@@ -94,22 +94,27 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         )
         for s in partial.tolist()
     )
-    about_gold.repaired_all("Sentence cut short", len(partial), cases)
+    about_gold.repaired_all(ProblemKind.SENTENCE_CUT_SHORT, len(partial), cases)
     extra = np.flatnonzero(places < 0)
     message = "The gold lacks this sentence. Its words count as wrong; --sentences common leaves it out."
     log.repaired_all(
-        "Extra sentence", len(extra), ((system.line_of(s), message) for s in extra.tolist()), _COMMON_ONLY
+        ProblemKind.EXTRA_SENTENCE,
+        len(extra),
+        ((system.line_of(s), message) for s in extra.tolist()),
+        _COMMON_ONLY,
     )
     placed = np.flatnonzero(places >= 0)
     moved = placed[1:][np.diff(places[placed]) < 0]
     message = "The sentence comes earlier in the gold, and was matched there."
     log.repaired_all(
-        "Sentences in another order", len(moved), ((system.line_of(s), message) for s in moved.tolist())
+        ProblemKind.SENTENCES_REORDERED, len(moved), ((system.line_of(s), message) for s in moved.tolist())
     )
     _report_forms(alignment, log)
     if not log.groups:
         log.repaired(
-            "Changed text", None, "The text is not quite the gold's; words were matched by their forms."
+            ProblemKind.CHANGED_TEXT,
+            None,
+            "The text is not quite the gold's; words were matched by their forms.",
         )
 
 
@@ -128,12 +133,12 @@ def _report_forms(alignment: Alignment, log: ProblemLog) -> None:
         (lines[at], f"{quoted(forms[1][at])} was taken for the gold's {quoted(forms[0][at])}.")
         for at in changed
     )
-    log.repaired_all("Changed form", len(changed), cases)
+    log.repaired_all(ProblemKind.CHANGED_FORM, len(changed), cases)
     if not system.multiword_tokens.height:
         dropped = np.flatnonzero(inside[0] & gold.opens_token[ours]).tolist()
         message = (
             "The gold has a multiword token here. Its line is lacking, so words were matched by their forms."
         )
         log.repaired_all(
-            "Multiword-token line dropped", len(dropped), ((lines[at], message) for at in dropped)
+            ProblemKind.TOKEN_LINE_DROPPED, len(dropped), ((lines[at], message) for at in dropped)
         )

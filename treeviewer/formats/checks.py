@@ -8,7 +8,7 @@ import polars as pl
 from treeviewer.base.columns import dictionary
 from treeviewer.base.errors import quoted
 from treeviewer.treebank.enhanced import EnhancedItems
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.shape import ROOT
 from treeviewer.treebank.treebank import Treebank
 
@@ -17,10 +17,10 @@ _NAMED_WORDS = 8
 
 def check_trees(treebank: Treebank, log: ProblemLog) -> None:
     cyclic = np.unique(treebank.sentence[treebank.forest.on_cycle])
-    log.repaired_all("Cycle", len(cyclic), (_cycle(treebank, sentence) for sentence in cyclic))
+    log.repaired_all(ProblemKind.CYCLE, len(cyclic), (_cycle(treebank, sentence) for sentence in cyclic))
     rooted = np.flatnonzero(treebank.per_sentence(treebank.parent == ROOT) > 1)
     log.repaired_all(
-        "Several roots", len(rooted), (_roots(treebank, sentence) for sentence in rooted.tolist())
+        ProblemKind.SEVERAL_ROOTS, len(rooted), (_roots(treebank, sentence) for sentence in rooted.tolist())
     )
 
 
@@ -38,7 +38,7 @@ def drop_unusable_deps(treebank: Treebank, log: ProblemLog) -> Treebank:
         )
         for word in faulty
     )
-    log.repaired_all("Unusable enhanced dependency", len(faulty), cases)
+    log.repaired_all(ProblemKind.UNUSABLE_DEPS, len(faulty), cases)
     cells = deps.to_list()
     for word in faulty:
         items = (item.partition(":") for item in cells[word].split("|"))

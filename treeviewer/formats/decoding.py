@@ -10,7 +10,7 @@ import polars as pl
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.formats.source import Source
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 MAX_LINE = 1 << 20
 _MARKS = {
@@ -165,7 +165,7 @@ class _Legacy:
         self._log.irregular(line, "The text is not UTF-8.")
         if not self._given:
             message = f"The text is not UTF-8; it was read as {self._encoding}. --encoding names another."
-            self._log.repaired("Not UTF-8", line, message)
+            self._log.repaired(ProblemKind.NOT_UTF8, line, message)
 
     def _line(self, data: bytes, line: int) -> bytes:
         try:

@@ -6,7 +6,7 @@ import polars as pl
 from treeviewer.base.columns import VALUE, Ints, Mask
 from treeviewer.base.errors import quoted
 from treeviewer.formats.cells import BLANKS
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 MAX_WORDS = 10_000
 WORD, RANGE, EMPTY_NODE = 0, 1, 2
@@ -60,7 +60,7 @@ class IdReader:
             raise self._log.refusal(int(lines[bad[0]]), cause, "Correct the row.")
         dates = parts["is_date"].arg_true()
         cases = ((int(lines[row]), f"Read the date {quoted(ids[row])} as a range of words.") for row in dates)
-        self._log.repaired_all("Saved by a spreadsheet", len(dates), cases)
+        self._log.repaired_all(ProblemKind.SPREADSHEET, len(dates), cases)
         return parts.select(
             kind=pl.when(sign == "-").then(RANGE).when(sign == ".").then(EMPTY_NODE).otherwise(WORD),
             number=pl.when("is_date").then(pl.min_horizontal(first, second)).otherwise(first),

@@ -6,7 +6,7 @@ from enum import IntEnum
 from treeviewer.base.errors import counted, quoted
 from treeviewer.formats.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readings
 from treeviewer.formats.layouts import Layout
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 REST_SEPARATOR = "\t"
 """Between the cells of the `rest` column."""
@@ -53,7 +53,7 @@ class LineRepairer:
 
     def _stray(self, body: str, number: int) -> tuple[Line, str]:
         message = f"Skipped a line that is not part of the treebank: {quoted(body)}."
-        self._log.repaired("Text around the trees", number, message)
+        self._log.repaired(ProblemKind.STRAY_TEXT, number, message)
         return Line.STRAY, ""
 
     def _fits(self, cells: list[str]) -> bool:
@@ -83,11 +83,11 @@ class LineRepairer:
 
     def _whole_row(self, cells: list[str], text: str, number: int) -> str:
         if text.lstrip().startswith("|"):
-            self._log.repaired("Markdown table", number, "Read a row of a Markdown table.")
+            self._log.repaired(ProblemKind.MARKDOWN_TABLE, number, "Read a row of a Markdown table.")
         elif "\t" not in text and cells[0] != text.split(maxsplit=1)[0]:
-            self._log.repaired("Saved by a spreadsheet", number, "Read a row with commas or semicolons.")
+            self._log.repaired(ProblemKind.SPREADSHEET, number, "Read a row with commas or semicolons.")
         elif cells[0].startswith('"') and self._id == 0:
-            self._log.repaired("Saved by a spreadsheet", number, "Read a row whose cells are quoted.")
+            self._log.repaired(ProblemKind.SPREADSHEET, number, "Read a row whose cells are quoted.")
         elif text.count("\t") != self._width - 1 or not text.lstrip(" ")[0].isdigit():
             self._log.irregular(number, f"The row is not {self._width} fields with one tab between them.")
         return self._joined(cells)
@@ -110,7 +110,7 @@ class LineRepairer:
         head = self._head
         if head is not None and head < size and (head == size - 1 or NUMBER.fullmatch(kept[head + 1])):
             kept[head] = "_"
-        self._log.repaired("Row cut short", number, f"{cause} What it lacks counts as wrong.")
+        self._log.repaired(ProblemKind.ROW_CUT_SHORT, number, f"{cause} What it lacks counts as wrong.")
         return self._joined(kept + ["_"] * (self._width - size))
 
     def _joined(self, cells: list[str]) -> str:

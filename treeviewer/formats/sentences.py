@@ -10,7 +10,7 @@ from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_va
 from treeviewer.base.errors import quoted
 from treeviewer.formats.cells import BLANKS
 from treeviewer.formats.ids import EMPTY_NODE, RANGE, WORD
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import UNUSABLE
 
 _ID_SPAN = 1 << 15
@@ -73,7 +73,7 @@ class _Assembly:
             if follows and not self.parted[start + 1 : stop].any():
                 self.number[self.words[start:stop]] = base + np.arange(1, size[index] + 1)
                 message = "The range does not agree with the IDs of its words; it took the rows that follow."
-                self.log.advise("Odd range", int(self.line[self.ranges[index]]), message)
+                self.log.advise(ProblemKind.ODD_RANGE, int(self.line[self.ranges[index]]), message)
 
     def _boundaries(self) -> Mask:
         """A sentence starts at word 1, so stray and lacking blank lines change nothing."""
@@ -92,12 +92,12 @@ class _Assembly:
                 )
         gaps = np.flatnonzero(ids > expected)
         cases = ((int(line[at]), f"Word {expected[at]} is missing before word {ids[at]}.") for at in gaps)
-        self.log.repaired_all("Gap in the word numbers", len(gaps), cases)
+        self.log.repaired_all(ProblemKind.GAP_IN_IDS, len(gaps), cases)
         joined = np.flatnonzero(opens[1:] & ~self.parted[1:]) + 1
         cases = (
             (int(line[at]), "No blank line precedes this sentence; it starts at word 1.") for at in joined
         )
-        self.log.repaired_all("No blank line between sentences", len(joined), cases)
+        self.log.repaired_all(ProblemKind.NO_BLANK_LINE, len(joined), cases)
         torn = np.flatnonzero(~opens & self.parted)
         if len(torn) and len(torn) == np.count_nonzero(~opens) > 1:
             self.log.irregular(int(line[torn[0]]), "A blank line follows every row.")
@@ -105,7 +105,7 @@ class _Assembly:
             cases = (
                 (int(line[at]), "The sentence goes on after a break, by its word numbers.") for at in torn
             )
-            self.log.repaired_all("Break inside a sentence", len(torn), cases)
+            self.log.repaired_all(ProblemKind.BREAK_IN_SENTENCE, len(torn), cases)
         return opens
 
     def _valid_ranges(self) -> tuple[Ints, Ints, Ints]:
@@ -119,7 +119,7 @@ class _Assembly:
         if lines and self.is_gold:
             raise self.log.refusal(lines[0], cause, "Correct the range, or restore the rows under it.")
         self.log.repaired_all(
-            "Incomplete multiword token", len(lines), ((n, f"{cause} It was dropped.") for n in lines)
+            ProblemKind.INCOMPLETE_TOKEN, len(lines), ((n, f"{cause} It was dropped.") for n in lines)
         )
         return self.ranges[valid], first[valid], size[valid]
 
@@ -140,7 +140,7 @@ class _Assembly:
             blank[spaces[(token >= 0) & (spaces < first[token] + size[token])]] = False
         lines = self.line[self.words[blank]]
         cases = ((int(line), "Left out a token that is only whitespace.") for line in lines)
-        self.log.repaired_all("Whitespace token", len(lines), cases)
+        self.log.repaired_all(ProblemKind.WHITESPACE_TOKEN, len(lines), cases)
         if blank.all():
             raise self.log.refusal(int(lines[0]), "The file has no words.", "Check the FORM column.")
         return ~blank
@@ -165,7 +165,7 @@ class _Assembly:
             deps = self._renumber_deps(words, starts, position)
         head = np.where((head < 0) | (head > np.repeat(lengths, lengths)), UNUSABLE, head).astype(np.int16)
         unusable = words[head == UNUSABLE]
-        self.log.repaired_all("Unusable head", len(unusable), map(self._unusable_head, unusable))
+        self.log.repaired_all(ProblemKind.UNUSABLE_HEAD, len(unusable), map(self._unusable_head, unusable))
         nodes = np.flatnonzero(self.kind == EMPTY_NODE)
         beside = np.clip(np.searchsorted(words, nodes) - (self.number[nodes] > 0), 0, len(words) - 1)
         node_sentence = np.searchsorted(starts, beside, "right") - 1

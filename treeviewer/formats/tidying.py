@@ -3,7 +3,7 @@
 import polars as pl
 
 from treeviewer.base.columns import VALUE, distinct_values, holds, respelled
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 _QUOTED = r'^"(?:[^"]|"")*"$'
 _UNTIDY = r'^ | $|^$|"|[^\x00-\x{2ff}]'
@@ -21,7 +21,10 @@ def tidy_cells(rows: pl.DataFrame, names: list[str], log: ProblemLog) -> dict[st
         marked = (holds(rows[name], _CELL.str.contains(_QUOTED)) for name in names)
         line = min(rows["line"][int(mask.argmax())] for mask in marked if mask.any())
         log.advise(
-            "Quoted cells", line, "Removed the quotes that a spreadsheet put around cells.", repair=True
+            ProblemKind.QUOTED_CELLS,
+            line,
+            "Removed the quotes that a spreadsheet put around cells.",
+            repair=True,
         )
     changed = {}
     for name in (name for name in names if odd[name].height):
@@ -38,4 +41,4 @@ def _was_quoted(with_quotes: pl.DataFrame, log: ProblemLog) -> bool:
     if with_quotes.is_empty() or not with_quotes.select(_CELL.str.contains(_QUOTED).all()).item():
         return False
     has_reason = with_quotes.select(_CELL.str.contains(r'^".*(?:""|[,;]).*"$|^"_"$').any()).item()
-    return bool(has_reason) or any(group.kind == "Saved by a spreadsheet" for group in log.groups)
+    return bool(has_reason) or any(group.kind == ProblemKind.SPREADSHEET for group in log.groups)

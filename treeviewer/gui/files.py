@@ -17,6 +17,7 @@ from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
 from treeviewer.query.syntax import all_of
 from treeviewer.sheets.sheet import Link
+from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.browsing import Wish
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.opening import Opening, load_workspace
@@ -31,7 +32,12 @@ SAMPLE_FILES = {
     "Semantic Roles": ("roles.gold", "roles.labelled"),
 }
 _POLL_MS = 600
-_SIGNS_OF_A_CUT = ("Missing sentence", "Extra sentence", "Sentence cut short", "Row cut short")
+_SIGNS_OF_A_CUT = (
+    ProblemKind.MISSING_SENTENCE,
+    ProblemKind.EXTRA_SENTENCE,
+    ProblemKind.SENTENCE_CUT_SHORT,
+    ProblemKind.ROW_CUT_SHORT,
+)
 
 Stamps = dict[Path, tuple[int, int] | None]
 

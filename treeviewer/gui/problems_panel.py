@@ -50,7 +50,7 @@ class ProblemsPanel(QWidget):
         self.tree.clear()
         for group in groups:
             item = QTreeWidgetItem(
-                self.tree, [visible(f"{group.kind} ({group.count:,})  in {PurePath(group.file).name}")]
+                self.tree, [visible(f"{group.title} ({group.count:,})  in {PurePath(group.file).name}")]
             )
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
         self._choose(None)

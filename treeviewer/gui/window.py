@@ -174,7 +174,7 @@ class Window(Guarded, QMainWindow):
                 } | answers
             more = f" ({group.count - 1:,} more like it)" * (group.count > 1)
             more += "".join(
-                f" Also: {other.kind.lower()} ({other.count:,})."
+                f" Also: {other.title.lower()} ({other.count:,})."
                 for other in groups[:3]
                 if other is not group
             )

@@ -8,7 +8,7 @@ import polars as pl
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, distinct, holds
 from treeviewer.base.errors import InputError, counted
 from treeviewer.formats.lines import REST_SEPARATOR
-from treeviewer.treebank.problems import ProblemGroup, ProblemLog
+from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
 ROLE = dictionary("role")
@@ -103,7 +103,7 @@ def _mismatches(treebank: Treebank, odd: Mask, widths: Ints, wanted: Ints) -> tu
         for word in words.tolist()
     )
     log = ProblemLog(treebank.file)
-    log.repaired_all("Argument columns do not match the predicates", len(words), cases)
+    log.repaired_all(ProblemKind.ARGUMENT_COLUMNS, len(words), cases)
     return log.groups
 
 

@@ -8,7 +8,7 @@ from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.table import Comparison
 from treeviewer.roles.annotation import Roles, read_roles
-from treeviewer.treebank.problems import ProblemGroup, ProblemLog
+from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 
 ROLE_ERRORS = ("none", "missed", "spurious", "label")
 _PLACE = ["predicate", "word"]
@@ -95,7 +95,8 @@ class Matching:
                 )
                 for word in side.word[rows[only]].tolist()
             )
-            log.about(treebank.file).repaired_all(f"Predicate {verdict}", int(only.sum()), cases)
+            kind = ProblemKind.PREDICATE_SPURIOUS if verdict == "spurious" else ProblemKind.PREDICATE_MISSED
+            log.about(treebank.file).repaired_all(kind, int(only.sum()), cases)
         both, totals = int((ours & theirs).sum()), (int(ours.sum()), int(theirs.sum()))
         if 2 * both < max(totals):
             first = log.groups[-1].examples[0]

@@ -2,11 +2,58 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, unique
 from itertools import islice
 
 from treeviewer.base.errors import InputError, place
 
 EXAMPLES = 200
+
+
+@unique
+class ProblemKind(Enum):
+    """Code tests the member. The value is the title that users see, and may be reworded."""
+
+    # Reading a file
+    NOT_UTF8 = "Not UTF-8"
+    STRAY_TEXT = "Text around the trees"
+    MARKDOWN_TABLE = "Markdown table"
+    SPREADSHEET = "Saved by a spreadsheet"
+    QUOTED_CELLS = "Quoted cells"
+    ROW_CUT_SHORT = "Row cut short"
+    ODD_RANGE = "Odd range"
+    GAP_IN_IDS = "Gap in the word numbers"
+    NO_BLANK_LINE = "No blank line between sentences"
+    BREAK_IN_SENTENCE = "Break inside a sentence"
+    INCOMPLETE_TOKEN = "Incomplete multiword token"
+    WHITESPACE_TOKEN = "Whitespace token"
+    UNUSABLE_HEAD = "Unusable head"
+    UNUSABLE_DEPS = "Unusable enhanced dependency"
+    CYCLE = "Cycle"
+    SEVERAL_ROOTS = "Several roots"
+
+    # Aligning a system with the gold
+    MISSING_SENTENCE = "Missing sentence"
+    EXTRA_SENTENCE = "Extra sentence"
+    SENTENCE_CUT_SHORT = "Sentence cut short"
+    SENTENCES_REORDERED = "Sentences in another order"
+    CHANGED_TEXT = "Changed text"
+    CHANGED_FORM = "Changed form"
+    TOKEN_LINE_DROPPED = "Multiword-token line dropped"
+    OVERLAPPING_TOKENS = "Overlapping multiword tokens"
+    CELLS_SPELLED_DIFFERENTLY = "Cells spelled differently"
+
+    # Scoring
+    SAME_FILE = "Same file"
+    NOT_SCORED = "Not scored"
+    NO_PUNCTUATION = "No punctuation found"
+    LABEL_CASE = "Labels differ in case"
+    DIFFERENT_LABEL_SETS = "Different label sets"
+
+    # Semantic roles
+    PREDICATE_MISSED = "Predicate missed"
+    PREDICATE_SPURIOUS = "Predicate spurious"
+    ARGUMENT_COLUMNS = "Argument columns do not match the predicates"
 
 
 @dataclass(frozen=True)
@@ -30,11 +77,15 @@ class ProblemGroup:
     """Problems of one kind in one file: all are counted, the first are kept."""
 
     file: str
-    kind: str
+    kind: ProblemKind
     repair: bool
     offer: Offer | None = None
     count: int = 0
     examples: list[Problem] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return self.kind.value
 
     def summary(self) -> str:
         first = self.examples[0]
@@ -43,7 +94,7 @@ class ProblemGroup:
 
     def listed(self) -> list[Problem]:
         rest = self.count - len(self.examples)
-        return self.examples + ([Problem(self.file, None, f"{self.kind}: {rest:,} more.")] if rest else [])
+        return self.examples + ([Problem(self.file, None, f"{self.title}: {rest:,} more.")] if rest else [])
 
 
 class ProblemLog:
@@ -52,7 +103,7 @@ class ProblemLog:
     def __init__(self, file: str) -> None:
         self.file = file
         self.irregularity: Problem | None = None
-        self._groups: dict[tuple[str, str], ProblemGroup] = {}
+        self._groups: dict[tuple[str, ProblemKind], ProblemGroup] = {}
 
     @property
     def groups(self) -> tuple[ProblemGroup, ...]:
@@ -69,11 +120,15 @@ class ProblemLog:
         if self.irregularity is None:
             self.irregularity = Problem(self.file, line, cause)
 
-    def repaired(self, kind: str, line: int | None, message: str) -> None:
+    def repaired(self, kind: ProblemKind, line: int | None, message: str) -> None:
         self.repaired_all(kind, 1, [(line, message)])
 
     def repaired_all(
-        self, kind: str, count: int, cases: Iterable[tuple[int | None, str]], offer: Offer | None = None
+        self,
+        kind: ProblemKind,
+        count: int,
+        cases: Iterable[tuple[int | None, str]],
+        offer: Offer | None = None,
     ) -> None:
         """Warn of `count` repairs. Only as many cases are drawn as are kept."""
         if count:
@@ -81,10 +136,16 @@ class ProblemLog:
             group.count += count
             kept = islice(cases, EXAMPLES - len(group.examples))
             group.examples += [Problem(self.file, line, message) for line, message in kept]
-            self.irregular(group.examples[0].line, f"{kind}.")
+            self.irregular(group.examples[0].line, f"{group.title}.")
 
     def advise(
-        self, kind: str, line: int | None, message: str, offer: Offer | None = None, *, repair: bool = False
+        self,
+        kind: ProblemKind,
+        line: int | None,
+        message: str,
+        offer: Offer | None = None,
+        *,
+        repair: bool = False,
     ) -> None:
         """Warn of something that the official scorer accepts, but that may not be what the user meant."""
         group = self._groups.setdefault((self.file, kind), ProblemGroup(self.file, kind, repair, offer))

@@ -12,7 +12,7 @@ from treeviewer.measures.resampling import ROUNDS, SEED
 from treeviewer.project.file import TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
-from treeviewer.treebank.problems import ProblemGroup, ProblemLog
+from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.contest import LEVEL, Contest, all_pairs
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.workspace import Workspace
@@ -104,7 +104,7 @@ def _row(
     def fail(systems: list[str], error: InputError) -> None:
         row.failures |= dict.fromkeys(systems, str(error))
         log = ProblemLog(error.file)
-        log.advise("Not scored", error.line, f"{error.cause} {error.remedy}")
+        log.advise(ProblemKind.NOT_SCORED, error.line, f"{error.cause} {error.remedy}")
         row.problems += log.groups
 
     for name in names:

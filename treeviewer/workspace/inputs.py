@@ -17,7 +17,7 @@ from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.project.file import Setup, TreebankEntry
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
 _PACKED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
@@ -129,7 +129,9 @@ def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs
     )
     if twice and not gold.has_prediction:
         log = ProblemLog(source.name)
-        log.advise("Same file", None, "Gold and system are the same file, so every score is perfect.")
+        log.advise(
+            ProblemKind.SAME_FILE, None, "Gold and system are the same file, so every score is perfect."
+        )
         first = replace(first, problems=first.problems + log.groups)
     return Run(name, source, first, tuple(alignments) if inputs.k_best else ())
 
