@@ -1,5 +1,6 @@
 """Helpers for text columns, which are stored as codes into shared dictionaries."""
 
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,7 +17,16 @@ VALUE = pl.col("value")
 
 def dictionary(name: str) -> pl.Categorical:
     """The type of a text column. All files share it, so equal codes mean equal text."""
-    return pl.Categorical(pl.Categories(name, "treeviewer"))
+    return cast(pl.Categorical, _holder(name).dtype)
+
+
+@cache
+def _holder(name: str) -> pl.Series:
+    """Polars empties a dictionary when its last column goes, which gives its codes to other texts.
+
+    This empty column stays for the life of the process.
+    """
+    return pl.Series(dtype=pl.Categorical(pl.Categories(name, "treeviewer")))
 
 
 def codes(column: pl.Series) -> Ints:
