@@ -148,6 +148,8 @@ def browse(tmp_path, *arguments):
         "chromium",
         "--headless",
         *quiet.split(),
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
         *as_root,
         f"--user-data-dir={tmp_path / 'profile'}",
         *arguments,
