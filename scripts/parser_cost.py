@@ -11,9 +11,9 @@ from pathlib import Path
 
 from ufal.udpipe import Model, Pipeline, ProcessingError
 
+from treeviewer.alignment.build import align
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.comparison.aligning import align
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.comparison.table import Comparison
 from treeviewer.formats.decoding import source_lines

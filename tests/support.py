@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from treeviewer.comparison.aligning import align
+from treeviewer.alignment.build import align
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.comparison.table import Comparison
 from treeviewer.formats.reading import read_treebank

@@ -2,8 +2,8 @@ import pytest
 
 from tests.roles.role_support import SLEEPS, WANTS, corpus_table, role_file, role_table
 from tests.support import conllu, read
+from treeviewer.alignment.build import align
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.comparison.aligning import align
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.comparison.table import Comparison
 from treeviewer.measures.counts import Counts

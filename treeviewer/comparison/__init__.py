@@ -1,1 +1,1 @@
-"""Gold against one system: sentence matching, word alignment, scoring settings and the table."""
+"""The table of gold and system words, and what is scored in it: punctuation, labels and MWEs."""

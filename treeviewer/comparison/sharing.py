@@ -6,8 +6,8 @@ They are kept with the alignment, so that leaving out punctuation, say, does not
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.alignment import Alignment
 from treeviewer.comparison.scoring import Scoring
 
 T = TypeVar("T")

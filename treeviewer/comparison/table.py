@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.columns import Ints, Mask, Scalar, codes, take
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison import sharing
-from treeviewer.comparison.alignment import Alignment
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.comparison.mwes import Mwes, find_mwes, rewrite
 from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule

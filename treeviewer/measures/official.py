@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from treeviewer.alignment.alignment import Segments
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, dictionary, holds, per_value, take
 from treeviewer.comparison import sharing
-from treeviewer.comparison.alignment import Segments
 from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
 from treeviewer.comparison.sharing import shared
 from treeviewer.comparison.table import Comparison

@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
+from treeviewer.alignment.alignment import Alignment
+from treeviewer.alignment.build import align
+from treeviewer.alignment.k_best import split_candidates
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.base.files import same_file
-from treeviewer.comparison.aligning import align
-from treeviewer.comparison.alignment import Alignment
-from treeviewer.comparison.candidates import split_candidates
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source

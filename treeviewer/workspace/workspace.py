@@ -7,11 +7,11 @@ from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from treeviewer.alignment.build import align
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
 from treeviewer.base.lazy import lazy
 from treeviewer.base.version import __version__
-from treeviewer.comparison.aligning import align
 from treeviewer.comparison.mwes import mwe_source
 from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.comparison.scoring import Scoring

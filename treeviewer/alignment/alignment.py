@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from treeviewer.alignment.word_matching import same_span
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.words import same_span
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.treebank.treebank import Treebank
 

@@ -4,6 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from treeviewer.alignment import differences
+from treeviewer.alignment.alignment import Alignment, shared_segments
+from treeviewer.alignment.sentence_matching import Placing
+from treeviewer.alignment.spans import RunningText, Spans, loosely
+from treeviewer.alignment.word_matching import MAX_REGION, align_words
 from treeviewer.base import progress
 from treeviewer.base.columns import (
     VALUE,
@@ -14,11 +19,6 @@ from treeviewer.base.columns import (
     per_value,
     ranges,
 )
-from treeviewer.comparison import differences
-from treeviewer.comparison.alignment import Alignment, shared_segments
-from treeviewer.comparison.placing import Placing
-from treeviewer.comparison.spans import RunningText, Spans, loosely
-from treeviewer.comparison.words import MAX_REGION, align_words
 from treeviewer.formats.reading import strict_refusal
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
@@ -86,7 +86,7 @@ def _loose_texts(gold: Treebank, system: Treebank) -> tuple[RunningText, Running
 
 
 def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Alignment:
-    from treeviewer.comparison.changed import CLOSE, HALF, ChangedSentences
+    from treeviewer.alignment.changed_sentences import CLOSE, HALF, ChangedSentences
 
     ours, theirs = _loose_texts(gold, system)
     placing = Placing(ours, theirs)

@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from treeviewer.alignment.spans import RunningText
 from treeviewer.base import progress
 from treeviewer.base.columns import runs
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.spans import RunningText
 
 _CONVINCING = 32  # Bytes of equal text that are no accident.
 _OPENING = 12

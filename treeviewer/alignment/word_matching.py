@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from treeviewer.alignment.spans import Spans
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, codes, ranges
-from treeviewer.comparison.spans import Spans
 
 MAX_REGION = 20_000
 """Words on either side of one run of overlapping multiword tokens. A longer run is aligned in pieces."""

@@ -4,6 +4,8 @@ from pathlib import PurePath
 
 import numpy as np
 
+from treeviewer.alignment.alignment import Alignment
+from treeviewer.alignment.spans import RunningText, without_spaces
 from treeviewer.base.columns import (
     VALUE,
     Ints,
@@ -12,8 +14,6 @@ from treeviewer.base.columns import (
     holds,
 )
 from treeviewer.base.errors import counted, quoted
-from treeviewer.comparison.alignment import Alignment
-from treeviewer.comparison.spans import RunningText, without_spaces
 from treeviewer.treebank.problems import Offer, Problem, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from tests.support import blocks, compare, conllu, corpus, counts, official, read, with_cells
+from treeviewer.alignment import word_matching
 from treeviewer.base.errors import InputError
-from treeviewer.comparison import words
 
 PAIRS = [
     ("en_ewt/gold.conllu", "en_ewt/udpipe-projective.goldtok.conllu"),
@@ -165,7 +165,7 @@ def test_a_long_run_of_overlapping_tokens_is_aligned_as_officially():
 
 
 def test_a_longer_run_is_cut_with_a_warning(monkeypatch):
-    monkeypatch.setattr(words, "MAX_REGION", 100)
+    monkeypatch.setattr(word_matching, "MAX_REGION", 100)
     comparison = compare(overlapping(0, 300), overlapping(1, 300))
     assert "Overlapping multiword tokens" in kinds(comparison)
     assert len(read(overlapping(0, 300))) == counts(comparison)["Words"][1]

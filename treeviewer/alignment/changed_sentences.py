@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import Hamming, Indel, LCSseq
 
+from treeviewer.alignment.sentence_matching import Placing
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, codes
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.placing import Placing
 
 HALF = 0.5
 CLOSE = 0.75

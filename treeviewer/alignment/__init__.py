@@ -1,0 +1,1 @@
+"""Matching the sentences and words of two treebanks. It knows nothing of scoring."""
