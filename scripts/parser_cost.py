@@ -14,17 +14,17 @@ from ufal.udpipe import Model, Pipeline, ProcessingError
 from treeviewer.alignment.build import align
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.comparison.table import Comparison
 from treeviewer.formats.decoding import source_lines
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
-from treeviewer.query.evaluation import select
-from treeviewer.query.words import WordTable
+from treeviewer.query.selection import select
+from treeviewer.query.word_table import WordTable
 from treeviewer.roles.labeller import Labeller
 from treeviewer.roles.options import ARGUMENTS, LabellerOptions
+from treeviewer.roles.role_table import RoleTable
 from treeviewer.roles.scores import role_metrics
-from treeviewer.roles.table import RoleTable
 from treeviewer.roles.writing import write_roles
 from treeviewer.treebank.treebank import Treebank
 

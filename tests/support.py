@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from treeviewer.alignment.build import align
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.comparison.table import Comparison
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
-from treeviewer.measures.official import Scores
+from treeviewer.measures.official import Scorer
 from treeviewer.workspace.opening import Opening
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -95,4 +95,4 @@ def official(gold, system):
 
 
 def counts(comparison, names=None):
-    return {name: (c.correct, c.gold, c.system) for name, c in Scores(comparison).all(names=names).items()}
+    return {name: (c.correct, c.gold, c.system) for name, c in Scorer(comparison).all(names=names).items()}

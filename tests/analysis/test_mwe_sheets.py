@@ -3,8 +3,8 @@ import pytest
 from tests.comparison.test_mwes import cupt
 from tests.support import compare, conllu, corpus
 from treeviewer.analysis.mwes import MWE_FIELDS, mwe_category_sheet, mwe_list_sheet, mwe_summary_sheet
-from treeviewer.query.evaluation import select
-from treeviewer.query.words import BASE_FIELDS, WordTable
+from treeviewer.query.selection import select
+from treeviewer.query.word_table import BASE_FIELDS, WordTable
 
 SHEETS = (mwe_summary_sheet, mwe_category_sheet, mwe_list_sheet)
 WORDS = " ".join(f"{form}/{min(at, 1)}/dep" for at, form in enumerate("abcdefghijk"))

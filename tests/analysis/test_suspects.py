@@ -16,9 +16,9 @@ from treeviewer.analysis.suspects import (
 )
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.query.evaluation import select
-from treeviewer.query.table import Field
-from treeviewer.query.words import BASE_FIELDS, WordTable
+from treeviewer.query.fields import Field
+from treeviewer.query.selection import select
+from treeviewer.query.word_table import BASE_FIELDS, WordTable
 
 TRAIN = conllu(
     *["a/2/det/DET b/0/obj/NOUN"] * 3,

@@ -5,7 +5,7 @@ import pytest
 from tests.support import compare, conllu, corpus, read
 from treeviewer.comparison.mwes import find_mwes, rewrite
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.measures.official import Scores
+from treeviewer.measures.official import Scorer
 
 REST = "got/0/root a/5/det letter/3/obj of/8/case good/8/amod standing/5/nmod"
 
@@ -50,7 +50,7 @@ SYSTEM = cupt(f"Ann/2/flat Lee/3/nsubj {REST}", "1:N 1 * * * * * *")
 )
 @pytest.mark.parametrize("system", [SYSTEM, conllu(f"Ann/2/flat Lee/3/nsubj {REST}")], ids=["marks", "arcs"])
 def test_the_worked_example(system, mode, uas, las, total):
-    counts = Scores(compare(GOLD, system, mwe=mode)).all(names=["UAS", "LAS"]).values()
+    counts = Scorer(compare(GOLD, system, mwe=mode)).all(names=["UAS", "LAS"]).values()
     assert [(c.correct, c.gold, c.system) for c in counts] == [(uas, total, total), (las, total, total)]
 
 
@@ -78,7 +78,7 @@ def test_the_rewritten_trees(mode, expected):
 )
 def test_a_collapsed_unit_is_judged_by_its_exits(system, uas, las):
     gold = conllu("Ann/3/nsubj Lee/1/flat left/0/root ,/1/punct")
-    scores = Scores(compare(gold, conllu(system), mwe="collapsed"))
+    scores = Scorer(compare(gold, conllu(system), mwe="collapsed"))
     assert [scores.counts(name).correct for name in ("UAS", "LAS")] == [uas, las]
 
 

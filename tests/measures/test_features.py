@@ -3,8 +3,8 @@ import pytest
 
 from tests.support import compare, conllu, corpus
 from treeviewer.measures.features import feature_scores, feature_sheet
-from treeviewer.query.evaluation import select
-from treeviewer.query.words import WordTable
+from treeviewer.query.selection import select
+from treeviewer.query.word_table import WordTable
 
 GOLD = conllu("a/0/root/NOUN/Case=Nom b/1/dep/VERB c/1/dep/ADV d/1/punct/PUNCT/Case=Acc")
 SYSTEM = conllu("a/0/root/NOUN/Case=Nom b/1/dep/VERB c/1/dep/NOUN/Case=Dat d/1/punct/PUNCT")

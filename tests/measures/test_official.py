@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support import CORPUS, compare, conllu, corpus, counts, official, sample, with_cells
-from treeviewer.measures.official import Scores
+from treeviewer.measures.official import Scorer
 
 ENHANCED = ["obl:in", "obl:on", "a:b>c:d", "a>c"]
 RECORDED = sorted(path.relative_to(CORPUS) for path in CORPUS.glob("**/*.counts.txt")) or ["absent"]
@@ -162,5 +162,5 @@ def test_an_unusable_head_is_wrong_even_where_both_files_have_it():
 
 def test_a_ratio_over_nothing_is_none():
     text = conllu("a/0/root")
-    scores = Scores(compare(text, text, mwe="only")).counts("LAS")
+    scores = Scorer(compare(text, text, mwe="only")).counts("LAS")
     assert (scores.precision, scores.recall, scores.f1) == (None, None, None)

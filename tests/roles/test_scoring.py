@@ -4,13 +4,14 @@ from tests.roles.role_support import SLEEPS, WANTS, corpus_table, role_file, rol
 from tests.support import conllu, read
 from treeviewer.alignment.build import align
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.comparison.table import Comparison
 from treeviewer.measures.counts import Counts
 from treeviewer.query.completion import complete
-from treeviewer.query.evaluation import select
-from treeviewer.query.words import WordTable
+from treeviewer.query.selection import select
+from treeviewer.query.word_table import WordTable
 from treeviewer.roles.propositions import Path, propositions
+from treeviewer.roles.role_table import ROLE_FIELDS, RoleTable
 from treeviewer.roles.scores import ROLE_METRICS, per_sentence, role_metrics
 from treeviewer.roles.sheets import (
     BREAKDOWNS,
@@ -20,7 +21,6 @@ from treeviewer.roles.sheets import (
     role_error_sheet,
     summary_sheet,
 )
-from treeviewer.roles.table import ROLE_FIELDS, RoleTable
 
 GOLD = role_file(WANTS, SLEEPS)
 # Kim has the wrong role for eat, to is spurious, and home hangs on fish and is missed.

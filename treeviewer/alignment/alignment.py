@@ -38,7 +38,7 @@ class Alignment:
 
     @lazy
     def results(self) -> dict[object, dict[object, Any]]:
-        """What has been computed from it; see `sharing`."""
+        """What has been computed from it; see `comparison.cache`."""
         return {}
 
     @lazy

@@ -10,21 +10,21 @@ import polars as pl
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.measures.counts import SidedCounts
-from treeviewer.measures.official import METRICS, Scores
+from treeviewer.measures.official import METRICS, Scorer
 from treeviewer.measures.resampling import share_interval
+from treeviewer.query.fields import FieldTable
 from treeviewer.query.grouping import Grouping, group_by
-from treeviewer.query.table import Table
-from treeviewer.query.words import WordTable
+from treeviewer.query.word_table import WordTable
 
 INTERVALS = 60
 """Only the largest groups get an interval, since each takes a bootstrap of its own."""
 
 
-def is_sideless(table: Table, name: str) -> bool:
+def is_sideless(table: FieldTable, name: str) -> bool:
     return table.find(name) is None and table.find(f"gold.{name}") is not None
 
 
-def on_side(table: Table, names: Sequence[str], side: str) -> list[str]:
+def on_side(table: FieldTable, names: Sequence[str], side: str) -> list[str]:
     return [f"{side}.{name}" if is_sideless(table, name) else name for name in names]
 
 
@@ -90,7 +90,7 @@ def in_order(frame: pl.DataFrame, ordered: bool, size: pl.Expr) -> pl.DataFrame:
 
 
 def sided_breakdown(
-    table: Table, names: Sequence[str], gold: Mask, system: Mask, right: Mask
+    table: FieldTable, names: Sequence[str], gold: Mask, system: Mask, right: Mask
 ) -> SidedBreakdown:
     ours = Tallied(group_by(table, on_side(table, names, "gold"), gold), gold, right)
     theirs = Tallied(group_by(table, on_side(table, names, "system"), system), system, right)
@@ -118,7 +118,7 @@ def word_sides(table: WordTable, rows: Mask | None) -> tuple[Mask, Mask]:
 
 
 def groups_json(
-    table: WordTable, scores: Scores, names: Sequence[str], rows: Mask | None
+    table: WordTable, scores: Scorer, names: Sequence[str], rows: Mask | None
 ) -> list[dict[str, Any]]:
     """The `groups` of `score --by`."""
     if any(is_sideless(table, name) for name in names):

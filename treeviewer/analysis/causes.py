@@ -7,9 +7,9 @@ import numpy as np
 
 from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, take
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.table import Comparison
-from treeviewer.query.table import Field, flag
-from treeviewer.query.words import WordTable
+from treeviewer.comparison.comparison import Comparison
+from treeviewer.query.fields import Field, flag
+from treeviewer.query.word_table import WordTable
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 
 # Labels of UD 1 and 2, Stanford dependencies and ClearNLP. A whole label is looked up before its cut one.

@@ -16,7 +16,7 @@ from treeviewer.analysis.breakdown import (
 )
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.query.grouping import KEY_JOINT, group_by
-from treeviewer.query.words import WordTable
+from treeviewer.query.word_table import WordTable
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 
 FACTORS = {

@@ -8,7 +8,7 @@ import polars as pl
 
 from treeviewer.base.columns import dictionary, gather, optional, take
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.table import Comparison, Side
+from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.mwe_recognition import (
     MWE_MEASURES,
@@ -17,9 +17,9 @@ from treeviewer.measures.mwe_recognition import (
     mwe_scores,
     overlaps,
 )
+from treeviewer.query.fields import Field
 from treeviewer.query.syntax import equals
-from treeviewer.query.table import Field
-from treeviewer.query.words import WordTable, sentence_names
+from treeviewer.query.word_table import WordTable, sentence_names
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 
 FOUND = ("exact", "partial", "missed", "spurious")

@@ -8,10 +8,10 @@ import polars as pl
 from treeviewer.analysis.breakdown import percent, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.base.columns import Mask
-from treeviewer.query.evaluation import select
+from treeviewer.query.fields import FieldTable
 from treeviewer.query.grouping import group_by, term
-from treeviewer.query.table import Table
-from treeviewer.query.words import WordTable
+from treeviewer.query.selection import select
+from treeviewer.query.word_table import WordTable
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 
 CONFUSABLE = {"rel": "relation", "upos": "UPOS", "xpos": "XPOS"}
@@ -66,7 +66,9 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
     return Sheet("Relations", columns, frame, note, chart=_ranked_bars(frame, "@wrong", "Gold relation"))
 
 
-def confusion_sheet(table: Table, name: str, noun: str, rows: Mask, right_head: Mask | None = None) -> Sheet:
+def confusion_sheet(
+    table: FieldTable, name: str, noun: str, rows: Mask, right_head: Mask | None = None
+) -> Sheet:
     """The pairs of different values that a field has in the gold and in the system's output."""
     ours, theirs = f"gold.{name}", f"system.{name}"
     confused = rows & select(table, f"{ours}!={theirs}")

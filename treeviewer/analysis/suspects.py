@@ -13,7 +13,7 @@ from treeviewer.comparison.labels import compared_labels
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.counts import percent
 from treeviewer.query.grouping import term
-from treeviewer.query.words import ERRORS, WordTable, error_kinds, sentence_names
+from treeviewer.query.word_table import ERRORS, WordTable, error_kinds, sentence_names
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 from treeviewer.treebank.treebank import Treebank
 

@@ -6,9 +6,9 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, distinct_values, holds
 from treeviewer.base.errors import quoted
-from treeviewer.comparison import sharing
+from treeviewer.comparison import cache
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import UD_RELATIONS
-from treeviewer.comparison.table import Comparison
 from treeviewer.treebank.problems import Offer, ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
@@ -26,7 +26,7 @@ def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
         log.about(gold.file).advise(ProblemKind.NO_PUNCTUATION, None, message)
     if not comparison.scoring.ignore_case:
         _label_case(comparison, log)
-    return log.groups + sharing.recall(
+    return log.groups + cache.memoized(
         comparison.alignment, _label_sets, None, lambda: _label_sets(gold, system)
     )
 
@@ -43,7 +43,7 @@ def _mixes_case(gold: Treebank, system: Treebank) -> bool:
 
 def _label_case(comparison: Comparison, log: ProblemLog) -> None:
     gold, system = comparison.alignment.gold, comparison.alignment.system
-    if not sharing.recall(comparison.alignment, _mixes_case, None, lambda: _mixes_case(gold, system)):
+    if not cache.memoized(comparison.alignment, _mixes_case, None, lambda: _mixes_case(gold, system)):
         return
     lenient = replace(comparison, scoring=replace(comparison.scoring, ignore_case=True))
     gained = lenient.right & ~comparison.right & comparison.scored

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QStackedWidget,
 from treeviewer.base.text import is_right_to_left, isolated
 from treeviewer.gui.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.session import Session
-from treeviewer.gui.widgets import Table, column, label, row
+from treeviewer.gui.widgets import TableView, column, label, row
 from treeviewer.workspace.browsing import State
 from treeviewer.workspace.listings import context_of
 
@@ -74,12 +74,12 @@ class Lists(QWidget):
         self.errors_only = QCheckBox("Errors only")
         self.errors_only.clicked.connect(lambda on: session.change(errors_only=on))
         self.count = label(soft=True)
-        self.sentences, self._sentences = Table("Sentences"), _Sentences(self)
+        self.sentences, self._sentences = TableView("Sentences"), _Sentences(self)
         self._sentences.headers, self._sentences.alignments = (
             list(_SENTENCE_COLUMNS.values()),
             [LEFT, *[RIGHT] * 5, LEFT],
         )
-        self.words, self._words = Table("Words in context"), _Words(self)
+        self.words, self._words = TableView("Words in context"), _Words(self)
         self._words.headers = [
             ("Left", "The words to its left"),
             ("Word", ""),
@@ -108,7 +108,7 @@ class Lists(QWidget):
         session.moved.connect(self._follow)
         session.pointed.connect(self._follow_word)
 
-    def _set_up(self, table: Table, model: RowModel, samples: list[str], stretching: int) -> None:
+    def _set_up(self, table: TableView, model: RowModel, samples: list[str], stretching: int) -> None:
         table.setModel(model)
         for at, sample in enumerate(samples):
             table.setColumnWidth(at, self.fontMetrics().horizontalAdvance(sample) + 11)
@@ -182,14 +182,14 @@ class Lists(QWidget):
                     "The gold lacks this word's sentence, so there is nothing to draw it against."
                 )
 
-    def _mark(self, table: Table, place: int) -> None:
+    def _mark(self, table: TableView, place: int) -> None:
         self._following = True
         if place < 0:
             table.clearSelection()
         elif table.currentIndex().row() != place or not table.selectionModel().hasSelection():
             index = table.model().index(place, 0)
             if not table.viewport().rect().intersects(table.visualRect(index)):
-                table.scrollTo(index, Table.ScrollHint.PositionAtCenter)
+                table.scrollTo(index, TableView.ScrollHint.PositionAtCenter)
             table.setCurrentIndex(index)
         self._following = False
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from treeviewer.gui.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.saving import save_sheet
 from treeviewer.gui.session import Session
-from treeviewer.gui.widgets import Table
+from treeviewer.gui.widgets import TableView
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.writing import WRITERS, as_csv
 
@@ -38,7 +38,7 @@ class _SheetModel(RowModel):
         return "\n".join(line for line in lines if isinstance(line, str) and line)
 
 
-class SheetView(Table):
+class SheetView(TableView):
     followed = Signal(object)
     """The link of a cell that was clicked."""
     row_chosen = Signal(int)

@@ -161,7 +161,7 @@ def column(
     return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing, grow)
 
 
-class Table(Guarded, QTableView):
+class TableView(Guarded, QTableView):
     """Set up to stay quick with a million rows, and to say what to do when it is empty."""
 
     def __init__(self, name: str) -> None:

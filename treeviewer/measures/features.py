@@ -8,9 +8,9 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Mask, gather
-from treeviewer.comparison.table import Comparison
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.counts import percent
-from treeviewer.query.words import SIDES, WordTable
+from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.sheets.sheet import Column, Sheet
 
 POS = "UPOS"

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base import progress
-from treeviewer.comparison.table import Comparison
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.counts import Counts
 
 MWE_MEASURES = {

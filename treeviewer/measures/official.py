@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from treeviewer.alignment.alignment import Segments
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, dictionary, holds, per_value, take
-from treeviewer.comparison import sharing
+from treeviewer.comparison import cache
+from treeviewer.comparison.cache import cached
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
-from treeviewer.comparison.sharing import shared
-from treeviewer.comparison.table import Comparison
 from treeviewer.measures.counts import Counts
 from treeviewer.treebank.enhanced import EnhancedItems
 from treeviewer.treebank.shape import ROOT
@@ -49,13 +49,13 @@ class Tally:
 class Metric:
     name: str
     help: str
-    tally: Callable[["Scores"], Tally]
+    tally: Callable[["Scorer"], Tally]
     attachment: bool = False
     """Whether leaving out punctuation and MWEs acts on it."""
     whole_sentences: bool = False
 
 
-class Scores:
+class Scorer:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
         self.alignment, self.scoring = comparison.alignment, comparison.scoring
@@ -63,8 +63,8 @@ class Scores:
     def tally(self, name: str) -> Tally:
         progress.report("Scoring")
         metric = METRICS[name]
-        basis = (sharing.arcs if metric.attachment else sharing.case)(self.scoring)
-        return sharing.recall(self.alignment, metric.tally, basis, lambda: metric.tally(self))
+        basis = (cache.arcs if metric.attachment else cache.case)(self.scoring)
+        return cache.memoized(self.alignment, metric.tally, basis, lambda: metric.tally(self))
 
     def counts(self, name: str, rows: Rows = slice(None)) -> Counts:
         """A metric over some rows, given as a mask or by number."""
@@ -108,9 +108,9 @@ class Scores:
     def same(self, column: str) -> Mask:
         table = self.comparison
         columns = table.gold.annotated.words[column], table.system.annotated.words[column]
-        return sharing.recall(self.alignment, column, None, lambda: table.agree(*columns))
+        return cache.memoized(self.alignment, column, None, lambda: table.agree(*columns))
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def same_features(self) -> Mask:
         name = pl.element().str.replace("(?s)=.*", "")
         kept = VALUE.str.split("|").list.filter(name.is_in(UNIVERSAL_FEATURES)).list.sort().list.join("|")
@@ -119,7 +119,7 @@ class Scores:
             *(per_value(s.trees.words["feats"], kept.cast(dictionary("feats"))) for s in sides)
         )
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def same_lemma(self) -> Mask:
         table = self.comparison
         unspecified = table.gold.rows(holds(table.gold.trees.words["lemma"], VALUE == "_"), False)
@@ -129,14 +129,14 @@ class Scores:
         """In the gold, and in the system's output."""
         sides = self.comparison.gold, self.comparison.system
         listed = universal(self.scoring).is_in(relations)
-        return sharing.recall(
+        return cache.memoized(
             self.alignment,
             tuple(relations),
-            sharing.relations(self.scoring),
+            cache.relations(self.scoring),
             lambda: [side.rows(holds(side.trees.words["deprel"], listed), False) for side in sides],
         )
 
-    @shared(sharing.arcs)
+    @cached(cache.arcs)
     def _content(self) -> tuple[Mask, Mask, Mask]:
         table = self.comparison
         gold, system = self._has_relation(CONTENT_RELATIONS)
@@ -148,7 +148,7 @@ class Scores:
     def content_words(self, also: Mask | bool) -> Tally:
         return Tally(self.comparison.right & self._content[0] & also, *self._content)
 
-    @shared(sharing.arcs)
+    @cached(cache.arcs)
     def same_morphology(self) -> Mask:
         """Tag, features and function words. Aligned words keep their order, so counts stand in for lists."""
         table = self.comparison
@@ -167,7 +167,7 @@ class Scores:
         own = table.system.rows(system_opens & ~both.system, False)
         return Tally(correct, gold, own.astype(np.int8) + (correct | (gold & table.missing)))
 
-    @shared(sharing.case)
+    @cached(cache.case)
     def enhanced(self) -> dict[str, Tally]:
         table = self.comparison
         gold, system = table.gold.annotated, table.system.annotated
@@ -197,12 +197,12 @@ def _runs(sorted_values: Ints) -> int:
     return int(np.count_nonzero(np.diff(sorted_values))) + bool(len(sorted_values))
 
 
-def _tokens(scores: Scores) -> Tally:
+def _tokens(scores: Scorer) -> Tally:
     alignment = scores.comparison.alignment
     return scores.segments(alignment.tokens, alignment.gold.opens_token, alignment.system.opens_token)
 
 
-def _sentences(scores: Scores) -> Tally:
+def _sentences(scores: Scorer) -> Tally:
     alignment = scores.comparison.alignment
     return scores.segments(alignment.sentences, alignment.gold.position == 1, alignment.system.position == 1)
 

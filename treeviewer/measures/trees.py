@@ -7,8 +7,8 @@ from rapidfuzz.distance import Levenshtein
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, codes, ranges, take
+from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.comparison.labels import compared_labels
-from treeviewer.comparison.table import Comparison, Side
 from treeviewer.measures.counts import percent
 from treeviewer.measures.edit_distance import build_tree, tree_distance
 from treeviewer.treebank.shape import ROOT, Forest

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.query.fields import FieldTable
 from treeviewer.query.syntax import quote
-from treeviewer.query.table import Table
 
 _MOST = 40
 _VALUE = re.compile(r"""([^\s()=!<>~,"']+)\s*!?=\s*(?:[^\s()]*,)?([^\s(),"]*)$""")
@@ -22,7 +22,7 @@ class Completions:
     """Each text to insert, with a word of help."""
 
 
-def complete(table: Table, before_cursor: str) -> Completions:
+def complete(table: FieldTable, before_cursor: str) -> Completions:
     if found := _VALUE.search(before_cursor):
         choices = _values(table, found[1], found[2])
         if "." in found[2]:
@@ -33,7 +33,7 @@ def complete(table: Table, before_cursor: str) -> Completions:
     return Completions(len(before_cursor), [])
 
 
-def _names(table: Table, typed: str) -> list[tuple[str, str]]:
+def _names(table: FieldTable, typed: str) -> list[tuple[str, str]]:
     choices = []
     for name, entry in table.fields.items():
         stem = re.sub("[A-Z]+$", "", name)
@@ -46,7 +46,7 @@ def _names(table: Table, typed: str) -> list[tuple[str, str]]:
     return choices[:_MOST]
 
 
-def _values(table: Table, name: str, typed: str) -> list[tuple[str, str]]:
+def _values(table: FieldTable, name: str, typed: str) -> list[tuple[str, str]]:
     try:
         entry = table.field(name)
         if entry.numeric:

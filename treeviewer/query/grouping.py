@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, distinct, holds
+from treeviewer.query.fields import FieldTable
 from treeviewer.query.syntax import PLAIN_VALUE
-from treeviewer.query.table import Table
 
 NONE = "(none)"
 KEY_JOINT = " / "
@@ -37,7 +37,7 @@ def term(name: str, value: pl.Expr) -> pl.Expr:
     return (f"{name}=" + quoted).fill_null(f"not has({name})")
 
 
-def group_by(table: Table, names: Sequence[str], rows: Mask) -> Grouping:
+def group_by(table: FieldTable, names: Sequence[str], rows: Mask) -> Grouping:
     chosen = np.flatnonzero(rows)
     combined: Ints = np.zeros(len(chosen), np.int64)
     size = 1
@@ -78,14 +78,14 @@ def _compact(numbers: Ints, bound: int) -> tuple[int, Ints]:
     return int(occurs.sum()), (np.cumsum(occurs) - 1).take(numbers)
 
 
-def _root_field(table: Table, name: str) -> str | None:
+def _root_field(table: FieldTable, name: str) -> str | None:
     """The field that finds `name=root`, where a number has that bucket beside its values."""
     entry = table.field(name)
     sibling = entry.numeric and entry.instead and entry.instead("root")
     return f"{name.rpartition('.')[0]}.{sibling}" if sibling else None
 
 
-def _term(table: Table, name: str, value: pl.Expr) -> pl.Expr:
+def _term(table: FieldTable, name: str, value: pl.Expr) -> pl.Expr:
     if _root_field(table, name) is None:
         return term(name, value)
     return (
@@ -93,7 +93,7 @@ def _term(table: Table, name: str, value: pl.Expr) -> pl.Expr:
     )
 
 
-def _values(table: Table, name: str) -> tuple[pl.Series, Ints, pl.Series]:
+def _values(table: FieldTable, name: str) -> tuple[pl.Series, Ints, pl.Series]:
     """A field's distinct values, each row's place among them, and a number by which they sort."""
     column, entry = table.column(name), table.field(name)
     if entry.numeric:

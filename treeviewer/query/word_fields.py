@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, dictionary, gather, named, optional, per_value, take
+from treeviewer.comparison.comparison import Side
 from treeviewer.comparison.labels import cased
-from treeviewer.comparison.table import Side
-from treeviewer.query.table import Field
+from treeviewer.query.fields import Field
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 
 DIRECTIONS = ("left", "right", "root")

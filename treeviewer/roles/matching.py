@@ -6,7 +6,7 @@ import polars as pl
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, per_value, take
 from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.table import Comparison
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.roles.annotation import Roles, read_roles
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 

@@ -8,7 +8,7 @@ import numpy as np
 from treeviewer.base.columns import Ints
 from treeviewer.roles.annotation import NO_SENSE
 from treeviewer.roles.matching import ROLE_ERRORS
-from treeviewer.roles.table import RoleTable
+from treeviewer.roles.role_table import RoleTable
 
 
 @dataclass(frozen=True)

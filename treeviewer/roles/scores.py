@@ -4,7 +4,7 @@ import numpy as np
 
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.measures.counts import Counts
-from treeviewer.roles.table import RoleTable
+from treeviewer.roles.role_table import RoleTable
 
 ROLE_METRICS = {
     "Roles": "Labelled: the right predicate, argument and role",

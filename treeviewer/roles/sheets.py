@@ -10,10 +10,10 @@ from treeviewer.analysis.factors import sided_sheet
 from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.measures.counts import percent
-from treeviewer.query.evaluation import select
+from treeviewer.query.selection import select
 from treeviewer.roles.boundaries import BOUNDARIES
+from treeviewer.roles.role_table import RoleTable
 from treeviewer.roles.scores import ROLE_METRICS, chosen_rows, role_metrics
-from treeviewer.roles.table import RoleTable
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 
 BREAKDOWNS = {

@@ -12,7 +12,7 @@ from treeviewer.comparison.scoring import COMPARED_METRICS
 from treeviewer.measures.features import feature_sheet
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS, Sample
-from treeviewer.query.evaluation import select
+from treeviewer.query.selection import select
 from treeviewer.query.word_fields import WORD_FIELDS
 from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles

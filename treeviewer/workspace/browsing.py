@@ -9,7 +9,7 @@ from treeviewer.base.columns import Ints, Mask, distinct
 from treeviewer.base.lazy import lazy
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import Rows
-from treeviewer.query.words import error_kinds
+from treeviewer.query.word_table import error_kinds
 from treeviewer.roles.scores import role_metrics
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation, Selection

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from treeviewer.base.columns import Ints
-from treeviewer.comparison.table import Side
+from treeviewer.comparison.comparison import Side
 from treeviewer.formats.writing import rows_between
 from treeviewer.treebank.shape import ROOT
 from treeviewer.workspace.evaluation import Evaluation

@@ -11,19 +11,19 @@ from treeviewer.base.columns import Floats, Ints, Mask
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.advice import advise
-from treeviewer.comparison.table import Comparison
-from treeviewer.measures.official import Scores
+from treeviewer.comparison.comparison import Comparison
+from treeviewer.measures.official import Scorer
 from treeviewer.measures.significance import Sample
-from treeviewer.query.evaluation import select, uses_system
+from treeviewer.query.selection import select, uses_system
 from treeviewer.query.syntax import field_names, named_in
-from treeviewer.query.words import WordTable, sentence_names
+from treeviewer.query.word_table import WordTable, sentence_names
 from treeviewer.roles.annotation import has_roles
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.fields import FIELDS, training_data
 from treeviewer.workspace.inputs import Run
 
 if TYPE_CHECKING:
-    from treeviewer.roles.table import RoleTable
+    from treeviewer.roles.role_table import RoleTable
     from treeviewer.workspace.workspace import Workspace
 
 
@@ -73,7 +73,7 @@ class Evaluation(WordTable):
             rows = select(whole, query)
             comparison = replace(comparison, left_out=rows | (own & ~comparison.in_gold))
         super().__init__(comparison, FIELDS)
-        self.scores = Scores(comparison)
+        self.scores = Scorer(comparison)
 
     @staticmethod
     def _on_words_only(comparison: Comparison, query: str) -> bool:
@@ -133,7 +133,7 @@ class Evaluation(WordTable):
 
     @lazy
     def roles(self) -> "RoleTable":
-        from treeviewer.roles.table import RoleTable
+        from treeviewer.roles.role_table import RoleTable
 
         return RoleTable(self)
 

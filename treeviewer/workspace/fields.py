@@ -10,9 +10,9 @@ from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.analysis.suspects import suspect_column
 from treeviewer.base.columns import Ints, Mask, codes, dictionary, gather, named, optional, take
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.query.table import Field, flag
+from treeviewer.query.fields import Field, flag
 from treeviewer.query.word_fields import binned, bins
-from treeviewer.query.words import BASE_FIELDS
+from treeviewer.query.word_table import BASE_FIELDS
 from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.verdicts import current_verdicts

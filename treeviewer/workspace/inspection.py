@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from treeviewer.analysis.causes import CAUSE_TITLES
-from treeviewer.comparison.table import Side
+from treeviewer.comparison.comparison import Side
 from treeviewer.project.notes import VERDICTS
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank

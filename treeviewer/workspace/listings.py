@@ -12,7 +12,7 @@ from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS
 from treeviewer.query.syntax import equals
-from treeviewer.query.words import sentence_names
+from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.summary import LOSSES

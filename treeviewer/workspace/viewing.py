@@ -9,7 +9,7 @@ import numpy as np
 
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.text import is_right_to_left
-from treeviewer.comparison.table import Side
+from treeviewer.comparison.comparison import Side
 from treeviewer.project.notes import VERDICTS, Note
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.enhanced_view import with_enhanced_graphs

@@ -12,10 +12,10 @@ from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
 from treeviewer.base.lazy import lazy
 from treeviewer.base.version import __version__
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.mwes import mwe_source
 from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.comparison.table import Comparison
 from treeviewer.project.notes import Anchors
 from treeviewer.project.store import Store, digest
 from treeviewer.treebank.problems import ProblemGroup

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
-from treeviewer.comparison.table import Comparison, Side
-from treeviewer.query.table import Field, Table, flag
+from treeviewer.comparison.comparison import Comparison, Side
+from treeviewer.query.fields import Field, FieldTable, flag
 from treeviewer.query.word_fields import WORD_FIELDS, binned, bins, by_row
 from treeviewer.treebank.treebank import Treebank
 
@@ -24,7 +24,7 @@ ERRORS = ("none", "head", "label", "unaligned")
 _SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
 
 
-class WordTable(Table):
+class WordTable(FieldTable):
     searched = ("gold.form", "system.form")
 
     def __init__(self, comparison: Comparison, fields: Iterable[Field[Any]] | None = None) -> None:

@@ -50,7 +50,7 @@ class UnknownField(TreeviewerError):
     pass
 
 
-class Table:
+class FieldTable:
     """Rows described by fields."""
 
     searched: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Results that stay valid when the scoring changes in ways that they do not depend on.
+"""A cache, keyed by the scoring options that each result reads.
 
 They are kept with the alignment, so that leaving out punctuation, say, does not judge every arc again.
 """
@@ -46,20 +46,20 @@ def punctuation(scoring: Scoring) -> object:
     return relations(scoring), scoring.punct
 
 
-def recall(alignment: Alignment, name: object, basis: object, compute: Callable[[], T]) -> T:
+def memoized(alignment: Alignment, name: object, basis: object, compute: Callable[[], T]) -> T:
     known: dict[object, T] = alignment.results.get(name, {})
     if basis not in known:
         known = alignment.results[name] = dict([*known.items(), (basis, compute())][-_KEPT:])
     return known[basis]
 
 
-def shared(basis: Basis) -> Callable[[Callable[[Any], T]], lazy[T]]:
+def cached(basis: Basis) -> Callable[[Callable[[Any], T]], lazy[T]]:
     """A lazy property of an object that has an `alignment` and a `scoring`, and perhaps a `name`."""
 
     def decorate(compute: Callable[[Any], T]) -> lazy[T]:
         def get(owner: Any) -> T:
             name = compute, getattr(owner, "name", None)
-            return recall(owner.alignment, name, basis(owner.scoring), lambda: compute(owner))
+            return memoized(owner.alignment, name, basis(owner.scoring), lambda: compute(owner))
 
         get.__name__, get.__doc__ = compute.__name__, compute.__doc__
         return lazy(get)

@@ -10,14 +10,14 @@ import polars as pl
 from treeviewer.base.columns import Ints, Mask, gather, named, take
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.labels import compared_labels
-from treeviewer.query.table import Field, Table, flag
-from treeviewer.query.words import SIDES, WordTable
+from treeviewer.query.fields import Field, FieldTable, flag
+from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.roles.boundaries import BOUNDARIES, boundary_classes, spans
 from treeviewer.roles.features import FEATURES, POSITIONS, VOICES, Syntax
 from treeviewer.roles.matching import ROLE_ERRORS, Matching
 
 
-class RoleTable(Table):
+class RoleTable(FieldTable):
     """Trees are taken as annotated: the punctuation and MWE settings do not act on roles."""
 
     def __init__(self, words: WordTable) -> None:

@@ -8,9 +8,9 @@ import pytest
 from tests.support import compare, sample, with_cells, workspace
 from treeviewer.comparison import punctuation
 from treeviewer.comparison.advice import advise
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.scoring import CHOICES, Scoring
-from treeviewer.comparison.table import Comparison
-from treeviewer.measures.official import Scores
+from treeviewer.measures.official import Scorer
 from treeviewer.workspace.viewing import sentence_view
 
 OPTIONS = {**CHOICES, "ignore_case": [False, True], "mwe_relations": [None, "compound,punct", "case"]}
@@ -30,7 +30,7 @@ def test_a_scoring_counts_the_same_whatever_came_before(name):
         scoring = replace(scoring, **{option: chance.choice(list(OPTIONS[option]))})
         later, first = Comparison(used, scoring), Comparison(replace(used), scoring)
         assert not first.alignment.results
-        assert Scores(later).all() == Scores(first).all(), scoring
+        assert Scorer(later).all() == Scorer(first).all(), scoring
         assert advise(later) == advise(first), scoring
 
 

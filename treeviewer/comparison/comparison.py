@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.columns import Ints, Mask, Scalar, codes, take
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison import sharing
+from treeviewer.comparison import cache
+from treeviewer.comparison.cache import cached
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.comparison.mwes import Mwes, find_mwes, rewrite
 from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.comparison.sharing import shared
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 
@@ -32,16 +32,16 @@ class Side:
         self.word = word
         """Each row's word on this side, or -1."""
 
-    @shared(sharing.mwe_names)
+    @cached(cache.mwe_names)
     def mwes(self) -> Mwes:
         return find_mwes(self.annotated, self.alignment.gold, self.scoring)
 
-    @shared(sharing.trees)
+    @cached(cache.trees)
     def trees(self) -> Treebank:
         rewritten = self.scoring.mwe in ("flattened", "structured", "labeled")
         return rewrite(self.mwes, self.scoring) if rewritten else self.annotated
 
-    @shared(sharing.arcs)
+    @cached(cache.arcs)
     def label(self) -> pl.Series:
         return compared_labels(self.trees.words["deprel"], self.scoring)
 
@@ -61,11 +61,11 @@ class Comparison:
     only_sentences: Mask | None = None
     """The gold sentences that all systems of a set share, where they are scored on the same ones."""
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def _unpaired(self) -> Ints:
         return np.flatnonzero(self.alignment.gold_partner < 0).astype(np.int32)
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def _words(self) -> tuple[Ints, Ints]:
         own = np.arange(len(self.alignment.gold), dtype=np.int32)
         lacking = np.full(len(self._unpaired), -1, np.int32)
@@ -82,42 +82,42 @@ class Comparison:
     def __len__(self) -> int:
         return len(self.system.word)
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def system_row(self) -> Ints:
         """Each system word's row."""
         rows = self.alignment.gold_partner.copy()
         rows[self._unpaired] = len(self.alignment.gold) + np.arange(len(self._unpaired))
         return rows
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def sentence(self) -> Ints:
         """Each row's gold sentence; -1 in a sentence that only the system has."""
         return np.concatenate([self.alignment.gold.sentence, self.alignment.home[self._unpaired]])
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def in_gold(self) -> Mask:
         return self.gold.word >= 0
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def aligned(self) -> Mask:
         return self.in_gold & (self.system.word >= 0)
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def missing(self) -> Mask:
         return self.gold.rows(self.alignment.missing, False)
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def in_system(self) -> Mask:
         """The rows in the system's total. Missing words are, so that leaving them out cannot pay."""
         return (self.system.word >= 0) | self.missing
 
-    @shared(sharing.trees)
+    @cached(cache.trees)
     def system_head(self) -> Ints:
         """Each row's predicted head as a row, or ROOT, or NO_HEAD."""
         parent = self.system.rows(self.system.trees.parent, NO_HEAD)
         return np.where(parent >= 0, take(self.system_row, parent, NO_HEAD), parent)
 
-    @shared(sharing.trees)
+    @cached(cache.trees)
     def gold_head(self) -> Ints:
         return self.gold.rows(self.gold.trees.parent, NO_HEAD)
 
@@ -126,7 +126,7 @@ class Comparison:
         same: Mask = self.gold.rows(codes(gold), 0) == self.system.rows(codes(system), 0)
         return same & self.aligned
 
-    @shared(sharing.arcs)
+    @cached(cache.arcs)
     def _arcs(self) -> tuple[Mask, Mask]:
         head: Mask = self.aligned & (self.gold_head == self.system_head) & (self.gold_head != NO_HEAD)
         label = self.agree(self.gold.label, self.system.label)
@@ -140,7 +140,7 @@ class Comparison:
     def right_label(self) -> Mask:
         return self._arcs[1]
 
-    @shared(sharing.arcs)
+    @cached(cache.arcs)
     def right(self) -> Mask:
         """Right head and label."""
         return self.right_head & self.right_label
@@ -171,7 +171,7 @@ class Comparison:
         head = np.where(top >= 0, same("target") & leaves, single)
         return head, np.where(top >= 0, np.where(head, same("target", "label"), same("label")), label)
 
-    @shared(sharing.punctuation)
+    @cached(cache.punctuation)
     def punct(self) -> str:
         return punctuation_rule(self.alignment.gold, self.scoring.punct)
 
@@ -179,7 +179,7 @@ class Comparison:
         """Gold decides for a row; only a system word with no partner is judged by its own values."""
         return np.concatenate([gold, system[self._unpaired]])
 
-    @shared(sharing.nothing)
+    @cached(cache.nothing)
     def parsed(self) -> Mask:
         """The gold sentences of which the system made a full tree."""
         alignment = self.alignment
@@ -207,7 +207,7 @@ class Comparison:
             return np.ones(len(self), bool)
         return take(self.kept_sentences, self.sentence, False)
 
-    @shared(sharing.punctuation)
+    @cached(cache.punctuation)
     def punctuation(self) -> Mask:
         """The rows that the punctuation rule leaves out."""
         if self.punct == "include":

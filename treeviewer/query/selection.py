@@ -13,8 +13,8 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Mask, holds
 from treeviewer.base.errors import TreeviewerError, quoted, suggestion
+from treeviewer.query.fields import Field, FieldTable
 from treeviewer.query.syntax import Group, Node, Piece, QueryError, Search, Term, named_in, parse
-from treeviewer.query.table import Field, Table
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -27,15 +27,15 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 _FIELD_PREFIXES = ("gold.", "system.", "sentence.")
 
 
-def select(table: Table, query: str) -> Mask:
+def select(table: FieldTable, query: str) -> Mask:
     try:
-        return _Evaluation(table).rows(parse(query)) & table.visible
+        return _Selector(table).rows(parse(query)) & table.visible
     except QueryError as error:
         error.text = query
         raise
 
 
-def uses_system(table: Table, query: str) -> bool:
+def uses_system(table: FieldTable, query: str) -> bool:
     """Whether the rows that a query matches depend on what a system predicted."""
     found = map(table.find, named_in(query))
     return any(entry[0].uses_system for entry in found if entry)
@@ -45,8 +45,8 @@ def _known(result: pl.Series) -> Mask:
     return result.fill_null(False).to_numpy()
 
 
-class _Evaluation:
-    def __init__(self, table: Table) -> None:
+class _Selector:
+    def __init__(self, table: FieldTable) -> None:
         self.table = table
 
     def rows(self, node: Node) -> Mask:
