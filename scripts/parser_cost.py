@@ -21,11 +21,11 @@ from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.query.selection import select
 from treeviewer.query.word_table import WordTable
-from treeviewer.roles.labeller import Labeller
-from treeviewer.roles.options import ARGUMENTS, LabellerOptions
+from treeviewer.roles.labeller.model import Labeller
+from treeviewer.roles.labeller.options import ARGUMENTS, LabellerOptions
+from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.roles.role_table import RoleTable
 from treeviewer.roles.scores import role_metrics
-from treeviewer.roles.writing import write_roles
 from treeviewer.treebank.treebank import Treebank
 
 

@@ -5,10 +5,10 @@ from functools import cache
 from tests.support import compare, corpus, read
 from treeviewer.formats.source import Source
 from treeviewer.query.word_table import WordTable
-from treeviewer.roles.labeller import Labeller
-from treeviewer.roles.options import LabellerOptions
+from treeviewer.roles.labeller.model import Labeller
+from treeviewer.roles.labeller.options import LabellerOptions
+from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.roles.role_table import RoleTable
-from treeviewer.roles.writing import write_roles
 
 TRAIN, TEST = "up_en_ewt/en_ewt-up-dev.conllu", "up_en_ewt/en_ewt-up-test.conllu"
 WANTS = (

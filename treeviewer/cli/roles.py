@@ -12,11 +12,11 @@ from treeviewer.cli.output import print_json, print_sheets, warn
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.roles.features import FEATURES
-from treeviewer.roles.labeller import Labeller
-from treeviewer.roles.labeller_sheets import distribution_sheet, identification_sheet, signed_by
-from treeviewer.roles.options import ARGUMENTS, DISTRIBUTION_COUNTS, METHODS, LabellerOptions
+from treeviewer.roles.labeller.model import Labeller
+from treeviewer.roles.labeller.options import ARGUMENTS, DISTRIBUTION_COUNTS, METHODS, LabellerOptions
+from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
+from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.roles.scores import role_metrics
-from treeviewer.roles.writing import write_roles
 from treeviewer.workspace.analyses import Request, role_pairs
 from treeviewer.workspace.inputs import Inputs
 

@@ -26,10 +26,16 @@ from treeviewer.gui.session import Session
 from treeviewer.gui.sheet_view import SheetView
 from treeviewer.gui.widgets import Chooser, column, row
 from treeviewer.roles.features import FEATURES
-from treeviewer.roles.labeller import Labeller
-from treeviewer.roles.labeller_sheets import distribution_sheet, identification_sheet, signed_by
-from treeviewer.roles.options import ARGUMENTS, DISTRIBUTION_COUNTS, MAX_CLUSTERS, METHODS, LabellerOptions
-from treeviewer.roles.writing import write_roles
+from treeviewer.roles.labeller.model import Labeller
+from treeviewer.roles.labeller.options import (
+    ARGUMENTS,
+    DISTRIBUTION_COUNTS,
+    MAX_CLUSTERS,
+    METHODS,
+    LabellerOptions,
+)
+from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
+from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.sheets.sheet import Sheet
 
 

@@ -24,7 +24,7 @@ from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
 
 if TYPE_CHECKING:
-    from treeviewer.roles.labeller import Labeller
+    from treeviewer.roles.labeller.model import Labeller
 
 
 @dataclass(frozen=True, eq=False)

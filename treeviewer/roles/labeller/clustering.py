@@ -8,8 +8,8 @@ import polars as pl
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Floats, Ints, holds, take
 from treeviewer.base.errors import InputError
-from treeviewer.roles.distributions import Contexts, Estimate, Variables, normalised
 from treeviewer.roles.features import NOMINAL_TAGS, NOUN_PHRASE, Syntax
+from treeviewer.roles.labeller.distributions import Contexts, Estimate, Variables, normalised
 
 ROUNDS = 50
 

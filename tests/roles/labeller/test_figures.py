@@ -7,12 +7,12 @@ from tests.roles.role_support import TEST, TRAIN, corpus_labeller, corpus_table
 from tests.support import corpus, read
 from treeviewer.base.columns import VALUE, holds
 from treeviewer.measures.counts import Counts
-from treeviewer.roles import identification, labeller
 from treeviewer.roles.annotation import read_roles
-from treeviewer.roles.clustering import verb_object_pairs
 from treeviewer.roles.features import Syntax
-from treeviewer.roles.labeller_sheets import distribution_sheet, identification_sheet
-from treeviewer.roles.options import METHODS, LabellerOptions
+from treeviewer.roles.labeller import identification, model
+from treeviewer.roles.labeller.clustering import verb_object_pairs
+from treeviewer.roles.labeller.options import METHODS, LabellerOptions
+from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet
 from treeviewer.roles.scores import role_metrics
 from treeviewer.roles.sheets import boundary_sheet
 
@@ -94,6 +94,6 @@ def test_batches_change_nothing(monkeypatch):
     test = read(corpus(TEST))
     whole = corpus_labeller(arguments="find").label(test).arguments
     monkeypatch.setattr(identification, "_PAIRS_AT_ONCE", 30_000)
-    monkeypatch.setattr(labeller, "_ARGUMENTS_AT_ONCE", 4_000)
-    batched = labeller.Labeller(read(corpus(TRAIN)), LabellerOptions(arguments="find"))
+    monkeypatch.setattr(model, "_ARGUMENTS_AT_ONCE", 4_000)
+    batched = model.Labeller(read(corpus(TRAIN)), LabellerOptions(arguments="find"))
     assert batched.label(test).arguments.equals(whole)

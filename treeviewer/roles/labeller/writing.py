@@ -9,7 +9,7 @@ from treeviewer.formats.decoding import decode
 from treeviewer.formats.layouts import LAYOUTS
 from treeviewer.formats.lines import REST_SEPARATOR, Line, LineRepairer
 from treeviewer.formats.source import Source
-from treeviewer.roles.labeller import Labelling
+from treeviewer.roles.labeller.model import Labelling
 from treeviewer.treebank.problems import ProblemLog
 from treeviewer.treebank.treebank import Treebank
 

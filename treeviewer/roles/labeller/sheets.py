@@ -9,11 +9,11 @@ import numpy as np
 from treeviewer.base.version import __version__
 from treeviewer.measures.counts import Counts, percent
 from treeviewer.roles.annotation import read_arguments
-from treeviewer.roles.distributions import combined, likeliest
 from treeviewer.roles.features import Syntax
-from treeviewer.roles.identification import judged_candidates
-from treeviewer.roles.labeller import Labeller
-from treeviewer.roles.options import METHODS
+from treeviewer.roles.labeller.distributions import combined, likeliest
+from treeviewer.roles.labeller.identification import judged_candidates
+from treeviewer.roles.labeller.model import Labeller
+from treeviewer.roles.labeller.options import METHODS
 from treeviewer.sheets.sheet import Chart, Column, Series, Sheet
 from treeviewer.treebank.treebank import Treebank
 

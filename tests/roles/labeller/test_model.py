@@ -8,11 +8,11 @@ from tests.support import SAMPLES, conllu, read
 from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.formats.source import Source
-from treeviewer.roles.distributions import lattice
-from treeviewer.roles.labeller import Labeller
-from treeviewer.roles.options import METHODS, LabellerOptions
+from treeviewer.roles.labeller.distributions import lattice
+from treeviewer.roles.labeller.model import Labeller
+from treeviewer.roles.labeller.options import METHODS, LabellerOptions
+from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.roles.scores import role_metrics
-from treeviewer.roles.writing import write_roles
 
 
 def trained(train, extra=(), **options):

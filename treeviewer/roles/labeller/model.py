@@ -11,8 +11,9 @@ from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
 from treeviewer.roles.annotation import ROLE, read_arguments, read_roles
-from treeviewer.roles.clustering import ClusteredDistribution, NounClasses
-from treeviewer.roles.distributions import (
+from treeviewer.roles.features import Syntax
+from treeviewer.roles.labeller.clustering import ClusteredDistribution, NounClasses
+from treeviewer.roles.labeller.distributions import (
     LEXICAL,
     Distribution,
     Estimate,
@@ -21,9 +22,8 @@ from treeviewer.roles.distributions import (
     lattice,
     likeliest,
 )
-from treeviewer.roles.features import Syntax
-from treeviewer.roles.identification import Identifier, candidates
-from treeviewer.roles.options import METHODS, LabellerOptions
+from treeviewer.roles.labeller.identification import Identifier, candidates
+from treeviewer.roles.labeller.options import METHODS, LabellerOptions
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.treebank.treebank import Treebank
 

@@ -8,8 +8,8 @@ import polars as pl
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints, Mask, ranges
 from treeviewer.roles.annotation import Roles
-from treeviewer.roles.distributions import Variables
 from treeviewer.roles.features import Syntax
+from treeviewer.roles.labeller.distributions import Variables
 from treeviewer.treebank.treebank import Treebank
 
 WEIGHTS: dict[Variables, float] = {("path",): 0.5, ("path", "predicate"): 0.25, ("head", "predicate"): 0.25}

@@ -1,0 +1,1 @@
+"""The reference labeller of semantic roles."""
