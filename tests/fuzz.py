@@ -16,8 +16,8 @@ from treeviewer.comparison.scoring import CHOICES
 from treeviewer.figures.layout import LAYOUTS, Style, lay_out
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
+from treeviewer.sentence.building import sentence_view
 from treeviewer.workspace.opening import Opening
-from treeviewer.workspace.viewing import sentence_view
 
 PIECES = [
     b"\t",

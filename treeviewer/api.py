@@ -19,15 +19,15 @@ from treeviewer.formats.writing import token_list
 from treeviewer.measures.counts import Counts
 from treeviewer.project.file import is_project
 from treeviewer.query.syntax import all_of
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.explanation import tree_graph
 from treeviewer.sheets.writing import as_html, as_text
+from treeviewer.tables.catalogue import BY_NAME, Request, signed
+from treeviewer.tables.listings import in_text_order, metric_sheet, word_frame
 from treeviewer.treebank.problems import Problem
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.analyses import BY_NAME, Request, signed
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.inspection import tree_graph
-from treeviewer.workspace.listings import in_text_order, metric_sheet, word_frame
 from treeviewer.workspace.opening import Opening, load_workspace
-from treeviewer.workspace.viewing import sentence_view
 
 if TYPE_CHECKING:
     import networkx as nx

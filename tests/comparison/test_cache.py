@@ -11,7 +11,7 @@ from treeviewer.comparison.advice import advise
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.scoring import CHOICES, Scoring
 from treeviewer.measures.official import Scorer
-from treeviewer.workspace.viewing import sentence_view
+from treeviewer.sentence.building import sentence_view
 
 OPTIONS = {**CHOICES, "ignore_case": [False, True], "mwe_relations": [None, "compound,punct", "case"]}
 

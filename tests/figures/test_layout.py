@@ -9,9 +9,9 @@ from treeviewer.figures.painter import measure
 from treeviewer.figures.shapes import Text
 from treeviewer.figures.theme import LOOKS
 from treeviewer.project.notes import Place
-from treeviewer.workspace.cropping import crop, fold
-from treeviewer.workspace.view import Status
-from treeviewer.workspace.viewing import sentence_view
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.folding import crop, fold
+from treeviewer.sentence.view import Status
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

@@ -8,7 +8,7 @@ from treeviewer.figures.shapes import Box
 from treeviewer.gui.actions import MENUS
 from treeviewer.gui.menus import actions_of
 from treeviewer.gui.viewport import LEGIBLE
-from treeviewer.workspace.analyses import ANALYSES
+from treeviewer.tables.catalogue import ANALYSES
 
 
 def selected_word_is_in_view(user):

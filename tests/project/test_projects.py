@@ -16,7 +16,7 @@ from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.project.file import Setup, dumps, load
 from treeviewer.project.notes import Anchors, Note, Place
 from treeviewer.project.store import Change, Store
-from treeviewer.workspace.listings import note_sheet, without_gold_errors
+from treeviewer.tables.listings import note_sheet, without_gold_errors
 from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.verdicts import judge
 

@@ -8,7 +8,7 @@ from treeviewer.cli.output import print_json
 from treeviewer.comparison.scoring import COMPARED_METRICS
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS
-from treeviewer.workspace.contest import Contest, all_pairs
+from treeviewer.workspace.system_comparison import Contest, all_pairs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -15,10 +15,10 @@ from treeviewer.figures.figure import WIDTHS, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.notes import Note
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.roles import sentence_propositions, with_roles
+from treeviewer.sentence.view import CELLS, SentenceView
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.role_view import sentence_propositions, with_roles
-from treeviewer.workspace.view import CELLS, SentenceView
-from treeviewer.workspace.viewing import sentence_view
 
 
 def crop(text: str) -> str | int | tuple[int, int]:

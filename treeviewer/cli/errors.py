@@ -5,8 +5,8 @@ import argparse
 from treeviewer.base.errors import counted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
-from treeviewer.workspace.analyses import signed
-from treeviewer.workspace.listings import error_rows, errors_json, note_sheet, word_sheet
+from treeviewer.tables.catalogue import signed
+from treeviewer.tables.listings import error_rows, errors_json, note_sheet, word_sheet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -17,7 +17,7 @@ from treeviewer.roles.labeller.options import ARGUMENTS, DISTRIBUTION_COUNTS, ME
 from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
 from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.roles.scores import role_metrics
-from treeviewer.workspace.analyses import Request, role_pairs
+from treeviewer.tables.catalogue import Request, role_pairs
 from treeviewer.workspace.inputs import Inputs
 
 _TABLES = {"distributions": distribution_sheet, "threshold": identification_sheet}

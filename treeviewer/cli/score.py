@@ -18,9 +18,9 @@ from treeviewer.measures.counts import Counts
 from treeviewer.measures.features import feature_scores
 from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.sheets.sheet import Column, Sheet
-from treeviewer.workspace.analyses import signed
+from treeviewer.tables.catalogue import signed
+from treeviewer.tables.listings import metric_sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.listings import metric_sheet
 
 BELOW_THRESHOLD = 1
 

@@ -8,8 +8,8 @@ from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, warn
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.workspace.analyses import ANALYSES, BY_NAME, Request, signed
-from treeviewer.workspace.collection import collection_sheet, score_collection
+from treeviewer.tables.catalogue import ANALYSES, BY_NAME, Request, signed
+from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Inputs
 

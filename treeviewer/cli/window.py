@@ -42,8 +42,8 @@ def run(options: argparse.Namespace) -> int:
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
     # Before Qt: PySide reads the source of each module imported after it, which is a tenth of the start.
-    for module in ("analyses", "browsing", "opening", "viewing"):
-        importlib.import_module(f"treeviewer.workspace.{module}")
+    for module in ("tables.catalogue", "gui.state.view_state", "workspace.opening", "sentence.building"):
+        importlib.import_module(f"treeviewer.{module}")
     if options.screenshot:
         require_qt()
     elif problem := display_problem():

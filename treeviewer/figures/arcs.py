@@ -11,7 +11,7 @@ import numpy as np
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import LABEL, STRONG_LABEL, Box, Font, Measure, Rect, Shape, text_at
 from treeviewer.figures.theme import LOOKS
-from treeviewer.workspace.view import Arc, Status, Tree
+from treeviewer.sentence.view import Arc, Status, Tree
 
 LEVEL = 21
 LABEL_HEIGHT = 17

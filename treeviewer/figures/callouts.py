@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import NOTE, Box, Line, Measure, Panel, Point, Rect, Spot, text_from, wrap
-from treeviewer.workspace.view import NO_ROW, Mark
+from treeviewer.sentence.view import NO_ROW, Mark
 
 _WIDTH = 240
 _LINE = 17

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from treeviewer.base.text import visible
 from treeviewer.figures.arcs import ArcPlan, label_width, shown
 from treeviewer.figures.shapes import CELL, STRONG_CELL, STRONG_WORD, WORD, Font, Measure
-from treeviewer.workspace.view import SentenceView, Word
+from treeviewer.sentence.view import SentenceView, Word
 
 MARGIN = 14
 _GAP = 14

@@ -16,7 +16,7 @@ from treeviewer.figures.figure import Figure, FigureOptions, compose
 from treeviewer.figures.painter import ShapePainter, ensure_application, measure
 from treeviewer.figures.theme import GREY, LIGHT
 from treeviewer.figures.tikz import as_tikz
-from treeviewer.workspace.view import SentenceView
+from treeviewer.sentence.view import SentenceView
 
 FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (tikz-dependency)"}
 _MAX_SIDE = 32_000

@@ -24,8 +24,8 @@ from treeviewer.figures.shapes import (
     wrap,
 )
 from treeviewer.figures.theme import LOOKS
-from treeviewer.workspace.cropping import crop, crop_to_errors, fold, gold_length
-from treeviewer.workspace.view import SentenceView, Status
+from treeviewer.sentence.folding import crop, crop_to_errors, fold, gold_length
+from treeviewer.sentence.view import SentenceView, Status
 
 # Each width in centimetres, with the smallest type in points that is readable there.
 WIDTHS = {"column": (7.7, 6.0), "page": (16.0, 6.0), "slide": (30.0, 12.0)}

@@ -21,7 +21,7 @@ from treeviewer.figures.shapes import (
     text_at,
 )
 from treeviewer.figures.theme import LOOKS
-from treeviewer.workspace.view import CELLS, NO_ROW, Bracket, Mark, SentenceView, Status, Tree, Word
+from treeviewer.sentence.view import CELLS, NO_ROW, Bracket, Mark, SentenceView, Status, Tree, Word
 
 LAYOUTS = {"side-by-side": "Side by side", "stacked": "Stacked", "mirrored": "Mirrored"}
 HEADING = 24

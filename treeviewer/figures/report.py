@@ -13,12 +13,12 @@ from treeviewer.base.text import visible
 from treeviewer.figures.charts import chart_file
 from treeviewer.figures.exporting import as_svg, figure_of
 from treeviewer.figures.figure import FigureOptions
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.explanation import explain
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.workspace.analyses import BY_NAME, Request
+from treeviewer.tables.catalogue import BY_NAME, Request
+from treeviewer.tables.listings import note_sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.inspection import explain
-from treeviewer.workspace.listings import note_sheet
-from treeviewer.workspace.viewing import sentence_view
 
 _CAUSES = 8
 _EXAMPLES = 2

@@ -5,7 +5,7 @@ The hues follow Okabe and Ito's palette for colour-blind readers.
 
 from dataclasses import dataclass
 
-from treeviewer.workspace.view import Status
+from treeviewer.sentence.view import Status
 
 Theme = dict[str, str]
 

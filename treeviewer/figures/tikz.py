@@ -11,7 +11,7 @@ from treeviewer.figures.columns import Columns, cell_lines
 from treeviewer.figures.figure import WIDTHS, FigureOptions, statuses_in
 from treeviewer.figures.shapes import Font
 from treeviewer.figures.theme import GREY, LIGHT, LOOKS
-from treeviewer.workspace.view import CELLS, Mark, SentenceView, Status, Tree, Word
+from treeviewer.sentence.view import CELLS, Mark, SentenceView, Status, Tree, Word
 
 _POINTS = 0.66  # Of a pixel of the layout, with words in 10 pt type.
 _LEVEL = 13

@@ -14,7 +14,7 @@ from treeviewer.gui.welcome import recent_title
 from treeviewer.gui.widgets import menu_text
 from treeviewer.project.notes import VERDICTS
 from treeviewer.roles.annotation import has_roles
-from treeviewer.workspace.view import CELLS
+from treeviewer.sentence.view import CELLS
 
 if TYPE_CHECKING:
     from treeviewer.gui.window import Window

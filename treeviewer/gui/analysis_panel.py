@@ -14,7 +14,7 @@ from treeviewer.gui.session import Session
 from treeviewer.gui.sheet_view import SheetView
 from treeviewer.gui.widgets import Chooser, button, column, label, resized, row
 from treeviewer.sheets.sheet import Link, Sheet
-from treeviewer.workspace.analyses import ANALYSES, BY_NAME, Analysis, Option, Request
+from treeviewer.tables.catalogue import ANALYSES, BY_NAME, Analysis, Option, Request
 
 _CHART_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
 _CHART_FIRST = {"factors", "curve"}

@@ -19,8 +19,8 @@ from treeviewer.gui import dialogs
 from treeviewer.gui.opening_dialogs import receive
 from treeviewer.gui.saving import save_in_background, save_sheet, suggested_path
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.workspace.analyses import signed
-from treeviewer.workspace.listings import note_sheet, word_sheet
+from treeviewer.tables.catalogue import signed
+from treeviewer.tables.listings import note_sheet, word_sheet
 
 if TYPE_CHECKING:
     from treeviewer.gui.window import Window

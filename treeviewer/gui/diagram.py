@@ -8,8 +8,8 @@ from treeviewer.gui.scenes import Recipe
 from treeviewer.gui.session import Session
 from treeviewer.gui.viewport import Scene, Viewport
 from treeviewer.gui.widgets import Chooser
-from treeviewer.workspace.role_view import choose_proposition, sentence_propositions
-from treeviewer.workspace.view import NO_ROW, SentenceView
+from treeviewer.sentence.roles import choose_proposition, sentence_propositions
+from treeviewer.sentence.view import NO_ROW, SentenceView
 
 _IDLE_MS = 60
 _DRAG = 4

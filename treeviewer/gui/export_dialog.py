@@ -18,7 +18,7 @@ from treeviewer.gui.saving import save_in_background, suggested_path
 from treeviewer.gui.scenes import Subject
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import Chooser, column, label, row
-from treeviewer.workspace.view import CELLS
+from treeviewer.sentence.view import CELLS
 
 _CROPS = {
     "": "Whole sentence",

@@ -13,12 +13,12 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.formats.source import Source
 from treeviewer.gui.session import Session
+from treeviewer.gui.state.view_state import Wish
 from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
 from treeviewer.query.syntax import all_of
 from treeviewer.sheets.sheet import Link
 from treeviewer.treebank.problems import ProblemKind
-from treeviewer.workspace.browsing import Wish
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.opening import Opening, load_workspace
 from treeviewer.workspace.workspace import Workspace

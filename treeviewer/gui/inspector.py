@@ -12,8 +12,8 @@ from treeviewer.gui.guard import Guarded
 from treeviewer.gui.palette import theme_of
 from treeviewer.gui.session import Session
 from treeviewer.gui.widgets import row, tooltip
-from treeviewer.workspace.inspection import Inspection, inspect
-from treeviewer.workspace.role_view import role_remarks, sentence_propositions
+from treeviewer.sentence.explanation import Inspection, inspect
+from treeviewer.sentence.roles import role_remarks, sentence_propositions
 
 _AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
 _HINTS = (

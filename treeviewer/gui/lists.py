@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QStackedWidget,
 from treeviewer.base.text import is_right_to_left, isolated
 from treeviewer.gui.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.session import Session
+from treeviewer.gui.state.view_state import State
 from treeviewer.gui.widgets import TableView, column, label, row
-from treeviewer.workspace.browsing import State
-from treeviewer.workspace.listings import context_of
+from treeviewer.tables.listings import context_of
 
 _SENTENCE_COLUMNS = {
     "id": ("Id", "The sent_id, or else the number; sorts in file order"),

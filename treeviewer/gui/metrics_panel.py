@@ -11,7 +11,7 @@ from treeviewer.gui.widgets import column, label, resized, row, tooltip
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.sheets.sheet import Column, Link
-from treeviewer.workspace.listings import without_gold_errors
+from treeviewer.tables.listings import without_gold_errors
 
 _SCORE = Column("", "", "score")
 

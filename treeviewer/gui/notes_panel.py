@@ -16,7 +16,7 @@ from treeviewer.gui.session import Session
 from treeviewer.gui.sheet_view import SheetView
 from treeviewer.gui.widgets import button, column, row
 from treeviewer.sheets.sheet import Link, Sheet
-from treeviewer.workspace.listings import note_sheet, verdict_counts
+from treeviewer.tables.listings import note_sheet, verdict_counts
 
 
 class NotesPanel(Guarded, QWidget):

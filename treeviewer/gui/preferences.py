@@ -10,7 +10,7 @@ from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.figures.layout import LAYOUTS
-from treeviewer.workspace.view import CELLS
+from treeviewer.sentence.view import CELLS
 
 _RECENT = 8
 

@@ -9,13 +9,13 @@ from treeviewer.figures.layout import Style, lay_out
 from treeviewer.figures.painter import measure
 from treeviewer.figures.shapes import NOTE, text_from
 from treeviewer.gui.session import Session
+from treeviewer.gui.state.view_state import State
 from treeviewer.gui.viewport import LEGIBLE, Scene
 from treeviewer.project.file import Project
-from treeviewer.workspace.browsing import State
-from treeviewer.workspace.cropping import error_columns, fold
-from treeviewer.workspace.role_view import choose_proposition, sentence_propositions, with_roles
-from treeviewer.workspace.view import SentenceView
-from treeviewer.workspace.viewing import sentence_view
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.folding import error_columns, fold
+from treeviewer.sentence.roles import choose_proposition, sentence_propositions, with_roles
+from treeviewer.sentence.view import SentenceView
 
 _AT_ONCE = 150
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.gui.preferences import Preferences
+from treeviewer.gui.state.view_state import State, Wish
 from treeviewer.gui.tasks import Tasks
 from treeviewer.query.syntax import QueryError
-from treeviewer.workspace.browsing import State, Wish
-from treeviewer.workspace.viewing import sentence_view
+from treeviewer.sentence.building import sentence_view
 from treeviewer.workspace.workspace import Workspace
 
 _HISTORY = 200

@@ -1,1 +1,1 @@
-"""Gold, systems, scoring, notes and fields together: what the window, commands and API call."""
+"""Opening files, and gold, systems, scoring and notes together."""

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.support import conllu, corpus, sample, workspace
-from treeviewer.workspace.analyses import BY_NAME, Request
+from treeviewer.tables.catalogue import BY_NAME, Request
 from treeviewer.workspace.inputs import unique_names
 
 GOLD = conllu("a/0/root b/1/obj c/1/obl", "d/0/root e/1/obj")

@@ -13,8 +13,8 @@ from treeviewer.project.file import TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
-from treeviewer.workspace.contest import LEVEL, Contest, all_pairs
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
+from treeviewer.workspace.system_comparison import LEVEL, Contest, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
 

@@ -12,9 +12,9 @@ from treeviewer.measures.counts import percent
 from treeviewer.measures.significance import TESTS, Sample, gap_closed
 from treeviewer.query.grouping import group_by
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
-from treeviewer.workspace.contest import BIASED, LEVEL, Contest, Pair
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import pair_of
+from treeviewer.workspace.system_comparison import BIASED, LEVEL, Contest, Pair
 
 
 def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:

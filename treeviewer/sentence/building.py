@@ -11,11 +11,11 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.text import is_right_to_left
 from treeviewer.comparison.comparison import Side
 from treeviewer.project.notes import VERDICTS, Note
+from treeviewer.sentence.enhanced import with_enhanced_graphs
+from treeviewer.sentence.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 from treeviewer.treebank.shape import NO_HEAD, ROOT
-from treeviewer.workspace.enhanced_view import with_enhanced_graphs
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import is_current
-from treeviewer.workspace.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 
 # Gold words stop short of their neighbours, which leaves room for a word that only the system has.
 _INSET = 0.01

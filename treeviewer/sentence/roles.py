@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from treeviewer.base.columns import Mask
 from treeviewer.roles.annotation import has_roles
+from treeviewer.sentence.view import Bracket, SentenceView, Status, Tree
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.view import Bracket, SentenceView, Status, Tree
 
 if TYPE_CHECKING:
     from treeviewer.roles.propositions import Argument, Proposition

@@ -18,12 +18,12 @@ from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import per_sentence
 from treeviewer.sheets.sheet import Column, Sheet
-from treeviewer.workspace import systems
-from treeviewer.workspace.collection import collection_sheet, score_collection
-from treeviewer.workspace.contest import BIASED, Contest, Pair, all_pairs, pairs_of
+from treeviewer.tables import systems
+from treeviewer.tables.listings import metric_sheet
+from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS, pair_of
-from treeviewer.workspace.listings import metric_sheet
+from treeviewer.workspace.system_comparison import BIASED, Contest, Pair, all_pairs, pairs_of
 from treeviewer.workspace.workspace import Workspace
 
 

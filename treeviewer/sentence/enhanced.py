@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from treeviewer.base.columns import Ints
 from treeviewer.comparison.comparison import Side
 from treeviewer.formats.writing import rows_between
+from treeviewer.sentence.view import NO_ROW, Arc, Status, Tree, Word
 from treeviewer.treebank.shape import ROOT
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.view import NO_ROW, Arc, Status, Tree, Word
 
 
 @dataclass(frozen=True)

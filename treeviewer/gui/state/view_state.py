@@ -12,9 +12,9 @@ from treeviewer.measures.official import Rows
 from treeviewer.query.word_table import error_kinds
 from treeviewer.roles.scores import role_metrics
 from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.listings import in_text_order
+from treeviewer.tables.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
 from treeviewer.workspace.evaluation import Evaluation, Selection
-from treeviewer.workspace.listings import in_text_order
-from treeviewer.workspace.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
 from treeviewer.workspace.workspace import Workspace
 
 

@@ -14,8 +14,8 @@ from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS
 from treeviewer.query.syntax import equals
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.tables.summary import LOSSES
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.summary import LOSSES
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, is_current
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")

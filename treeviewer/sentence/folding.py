@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from treeviewer.base.errors import counted
-from treeviewer.workspace.view import NO_ROW, Arc, SentenceView, Status, Tree, Word
+from treeviewer.sentence.view import NO_ROW, Arc, SentenceView, Status, Tree, Word
 
 
 def _columns(word: Word) -> range:

@@ -1,0 +1,1 @@
+"""What one window is looking at, and the work that changes it."""

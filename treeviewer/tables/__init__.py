@@ -1,0 +1,1 @@
+"""The catalogue of analyses, and the builders of their sheets."""
