@@ -185,12 +185,12 @@ class Monkey:
             return
         scores = state.evaluation.scores
         las = scores.counts("LAS").f1
-        assert session.wish is state.wish
+        assert session.request is state.request
         assert self.user.las == ("n/a" if las is None else f"{las:.2f}")
         assert window.diagram.view.sentence == session.sentence
         assert window.diagram.view.signature in ("", state.evaluation.signature)
         assert window.browser.lists.sentences.model().rowCount() == len(state.order)
-        assert state.selection.count == state.evaluation.select(state.wish.query).count
+        assert state.selection.count == state.evaluation.select(state.request.query).count
         assert window.toolbar.punct.value() == state.workspace.scoring.punct
         sheet = window.analysis.table.sheet
         if sheet and sheet.title == "Relations" and "Within" not in sheet.note:

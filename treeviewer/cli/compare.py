@@ -8,7 +8,7 @@ from treeviewer.cli.output import print_json
 from treeviewer.comparison.scoring import COMPARED_METRICS
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS
-from treeviewer.workspace.system_comparison import Contest, all_pairs
+from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         names = [table] if table else ["pairs"] if options.format == "csv" else ["ranking", "pairs"]
         tables.print_tables([tables.sheet_for(name, current, options) for name in names], current, options)
         return 0
-    contest = Contest(current, options.where, options.metric, options.seed)
+    contest = SystemComparison(current, options.where, options.metric, options.seed)
     pairs = [pair.to_json() for pair in all_pairs(contest)]
     samples = {system: contest.sample(system) for system in contest.systems}
     systems = [

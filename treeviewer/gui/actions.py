@@ -152,7 +152,7 @@ def _ignores_case(w: "Window") -> bool:
 
 
 def _errors_only(w: "Window") -> bool:
-    return w.session.current.wish.errors_only
+    return w.session.current.request.errors_only
 
 
 def _can_swap(w: "Window") -> bool:

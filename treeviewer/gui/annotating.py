@@ -78,7 +78,7 @@ class Annotator(QObject):
         self._announce()
         if change.notes and "verdict" in field_names(workspace.scoring.exclude or ""):
             session.change(workspace=replace(session.latest_workspace()))  # A copy is scored anew.
-        elif change.notes and "verdict" in field_names(session.current.wish.query):
+        elif change.notes and "verdict" in field_names(session.current.request.query):
             session.change()
 
     def _announce(self) -> None:

@@ -13,7 +13,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.formats.source import Source
 from treeviewer.gui.session import Session
-from treeviewer.gui.state.view_state import Wish
+from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
 from treeviewer.query.syntax import all_of
@@ -82,7 +82,7 @@ class Files(QObject):
         self._timer.stop()
 
     def open(
-        self, opening: Opening, sentence: str | None = None, versus: str | None = None, **wish: Any
+        self, opening: Opening, sentence: str | None = None, versus: str | None = None, **request: Any
     ) -> None:
         if not self.may_leave():
             return
@@ -108,7 +108,7 @@ class Files(QObject):
                 if start is not None:
                     session.go_to(start)
 
-            self._show(Wish(workspace, **wish), stamps, arrive)
+            self._show(ViewRequest(workspace, **request), stamps, arrive)
             if trouble:
                 session.tasks.failed.emit(trouble)
 
@@ -117,15 +117,17 @@ class Files(QObject):
 
     def adopt(self, workspace: Workspace, system: str | None, query: str) -> None:
         """Show files that are loaded already."""
-        self._show(Wish(self._with_notes(workspace)[0], system, query), _stamps(workspace.inputs.paths))
+        self._show(
+            ViewRequest(self._with_notes(workspace)[0], system, query), _stamps(workspace.inputs.paths)
+        )
 
-    def _show(self, wish: Wish, stamps: Stamps, then: Callable[[], object] = lambda: None) -> None:
+    def _show(self, request: ViewRequest, stamps: Stamps, then: Callable[[], object] = lambda: None) -> None:
         def arrive() -> None:
             self._loaded = stamps
             then()
             self.opened.emit()
 
-        self._session.show(wish, arrive)
+        self._session.show(request, arrive)
 
     def _with_notes(self, workspace: Workspace) -> tuple[Workspace, TreeviewerError | None]:
         if workspace.store.path or not self._remember:
@@ -194,12 +196,14 @@ class Files(QObject):
             return workspace
 
         def done(loaded: Workspace) -> None:
-            wish, shown = session.wish or session.current.wish, session.current.workspace
-            if wish.workspace.store is not old.store:  # Other files were opened meanwhile.
+            request, shown = session.request or session.current.request, session.current.workspace
+            if request.workspace.store is not old.store:  # Other files were opened meanwhile.
                 return
             files = {name: getattr(loaded, name) for name in ("inputs", "gold", "runs", "anchors", "train")}
-            versus = wish.workspace.versus if wish.workspace.versus in loaded.names else None
-            system = choose(loaded.names) if choose else wish.system if wish.system in loaded.names else None
+            versus = request.workspace.versus if request.workspace.versus in loaded.names else None
+            system = (
+                choose(loaded.names) if choose else request.system if request.system in loaded.names else None
+            )
             word = session.word if session.word is not None and session.word < len(shown.gold) else None
             sentence, bookmark = (
                 session.sentence,
@@ -212,8 +216,8 @@ class Files(QObject):
                 )
                 session.go_to(place.sentence, place.word)
 
-            workspace = replace(wish.workspace, versus=versus, **files, **changes)
-            self._show(replace(wish, workspace=workspace, system=system), stamps, arrive)
+            workspace = replace(request.workspace, versus=versus, **files, **changes)
+            self._show(replace(request, workspace=workspace, system=system), stamps, arrive)
             if by_itself:
                 session.told.emit("A file changed on disk and was reloaded.")
 
@@ -239,9 +243,9 @@ class Files(QObject):
     def follow(self, link: Link, scope: str = "") -> None:
         """Open what a number stands for."""
         session = self._session
-        wish = session.wish or session.current.wish
-        workspace = wish.workspace
-        query = wish.query if link.query is None else all_of(scope, link.query)
+        request = session.request or session.current.request
+        workspace = request.workspace
+        query = request.query if link.query is None else all_of(scope, link.query)
         entry = next((entry for entry in workspace.inputs.treebanks if entry.name == link.treebank), None)
         if entry and entry.gold != workspace.inputs.gold.path:
             self._open_treebank(workspace, workspace.inputs.at(entry), link.system, query)
@@ -250,7 +254,7 @@ class Files(QObject):
             workspace = replace(workspace, versus=link.versus)
         if link.versus:  # What changed can only be seen with both systems in view.
             session.also_shown = [link.versus]
-        system = link.system if link.system in workspace.names else wish.system
+        system = link.system if link.system in workspace.names else request.system
         # A count that was clicked must be the count that is listed, so the list's own filters go.
         unfiltered: dict[str, Any] = {} if link.query is None else {"search": "", "errors_only": False}
         session.change(workspace=workspace, system=system, query=query, **unfiltered)
@@ -266,6 +270,6 @@ class Files(QObject):
             return self._with_notes(workspace)[0]
 
         def done(workspace: Workspace) -> None:
-            self._show(Wish(workspace, system if system in workspace.names else None, query), stamps)
+            self._show(ViewRequest(workspace, system if system in workspace.names else None, query), stamps)
 
         session.tasks.submit("load", load, done, step="Opening")

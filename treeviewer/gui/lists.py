@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QStackedWidget,
 from treeviewer.base.text import is_right_to_left, isolated
 from treeviewer.gui.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.session import Session
-from treeviewer.gui.state.view_state import State
+from treeviewer.gui.state.view_state import ViewState
 from treeviewer.gui.widgets import TableView, column, label, row
 from treeviewer.tables.listings import context_of
 
@@ -25,7 +25,7 @@ _SENTENCE_COLUMNS = {
 
 
 class _Sentences(RowModel):
-    state: State
+    state: ViewState
 
     def cells(self, row: int) -> list[str]:
         _, name, *counts, las, text = self.state.evaluation.sentences.row(int(self.state.order[row]))
@@ -39,7 +39,7 @@ class _Sentences(RowModel):
 
 
 class _Words(RowModel):
-    state: State
+    state: ViewState
 
     def cells(self, row: int) -> list[str]:
         evaluation, word = self.state.evaluation, int(self.state.words[row])
@@ -124,7 +124,7 @@ class Lists(QWidget):
         self.sentences.setColumnHidden(4, not state.corpus.counts["Unaligned"])
         self.words.setColumnHidden(4, alone)
         self.errors_only.setVisible(not alone)
-        narrowed = state.wish.query or state.wish.search or state.wish.errors_only
+        narrowed = state.request.query or state.request.search or state.request.errors_only
         self.sentences.set_empty_text(
             "No sentence matches. Esc clears the query and the search."
             if narrowed
@@ -138,10 +138,10 @@ class Lists(QWidget):
 
     def _show_controls(self) -> None:
         if state := self._session.state:
-            self.errors_only.setChecked(state.wish.errors_only)
-            if self.search.text() != state.wish.search:
+            self.errors_only.setChecked(state.request.errors_only)
+            if self.search.text() != state.request.search:
                 with QSignalBlocker(self.search):
-                    self.search.setText(state.wish.search)
+                    self.search.setText(state.request.search)
 
     def _show_count(self) -> None:
         state = self._session.current
@@ -149,10 +149,10 @@ class Lists(QWidget):
         self.count.setText(f"{len(state.words):,} words " if self.stack.currentIndex() else sentences)
 
     def _sort(self, section: int) -> None:
-        wish, key = self._session.current.wish, list(_SENTENCE_COLUMNS)[section]
+        request, key = self._session.current.request, list(_SENTENCE_COLUMNS)[section]
         key = "number" if key == "id" else key
         descending = (
-            not wish.descending if key == wish.sort else key in ("words", "head", "label", "unaligned")
+            not request.descending if key == request.sort else key in ("words", "head", "label", "unaligned")
         )
         arrow = " ▾" if descending else " ▴"
         self._sentences.headers = [
@@ -163,7 +163,7 @@ class Lists(QWidget):
         self.sentences.setColumnWidth(section, max(wide, self.sentences.columnWidth(section)))
         session = self._session
         session.show(
-            replace(session.wish or wish, sort=key, descending=descending),
+            replace(session.request or request, sort=key, descending=descending),
             lambda: session.go_to(int(session.current.order[0])) if len(session.current.order) else None,
         )
 

@@ -90,7 +90,7 @@ class ProblemsPanel(QWidget):
                 session.go_to(sentence, word)
             else:
                 session.show(
-                    replace(session.current.wish, system=system), lambda: session.go_to(sentence, word)
+                    replace(session.current.request, system=system), lambda: session.go_to(sentence, word)
                 )
         self.source.setPlainText("")
         self.source.show()

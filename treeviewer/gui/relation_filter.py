@@ -43,7 +43,7 @@ class RelationButton(Guarded, QPushButton):
     def _query(self) -> str:
         session = self._session
         try:
-            split_query(query := (session.wish or session.current.wish).query)
+            split_query(query := (session.request or session.current.request).query)
         except TreeviewerError:
             return session.current.selection.query
         return query

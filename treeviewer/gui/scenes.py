@@ -9,7 +9,7 @@ from treeviewer.figures.layout import Style, lay_out
 from treeviewer.figures.painter import measure
 from treeviewer.figures.shapes import NOTE, text_from
 from treeviewer.gui.session import Session
-from treeviewer.gui.state.view_state import State
+from treeviewer.gui.state.view_state import ViewState
 from treeviewer.gui.viewport import LEGIBLE, Scene
 from treeviewer.project.file import Project
 from treeviewer.sentence.building import sentence_view
@@ -24,7 +24,7 @@ _AT_ONCE = 150
 class Subject:
     """What the window shows of its sentences, as a value that a worker or an export can take along."""
 
-    state: State
+    state: ViewState
     also_shown: tuple[str, ...]
     enhanced: bool
     predicate: int | None

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.gui.preferences import Preferences
-from treeviewer.gui.state.view_state import State, Wish
+from treeviewer.gui.state.view_state import ViewRequest, ViewState
 from treeviewer.gui.tasks import Tasks
 from treeviewer.query.syntax import QueryError
 from treeviewer.sentence.building import sentence_view
@@ -35,8 +35,8 @@ class Session(QObject):
         super().__init__(parent)
         self.tasks = Tasks(self)
         self.preferences = preferences
-        self.state: State | None = None
-        self.wish: Wish | None = None
+        self.state: ViewState | None = None
+        self.request: ViewRequest | None = None
         """What was last asked for, which may still be being computed."""
         self.sentence = 0
         self.word: int | None = None
@@ -50,25 +50,27 @@ class Session(QObject):
         self._arrive: Callable[[], None] | None = None
 
     @property
-    def current(self) -> State:
+    def current(self) -> ViewState:
         assert self.state is not None, "Only the welcome view is usable before files are open."
         return self.state
 
-    def show(self, wish: Wish, arrive: Callable[[], None] | None = None) -> None:
+    def show(self, request: ViewRequest, arrive: Callable[[], None] | None = None) -> None:
         """Move to a new state once it is computed. `arrive` may then choose the sentence and word."""
         earlier = self.state
-        self.wish, self._arrive = wish, arrive or self._arrive
+        self.request, self._arrive = request, arrive or self._arrive
 
-        def compute() -> tuple[State, QueryError | None]:
+        def compute() -> tuple[ViewState, QueryError | None]:
             try:
-                state, fault = State(wish, earlier), None
+                state, fault = ViewState(request, earlier), None
             except QueryError as error:
                 # A faulty query leaves the selection as it was, if that still has a meaning.
-                same_files = earlier and earlier.workspace.anchors is wish.workspace.anchors
+                same_files = earlier and earlier.workspace.anchors is request.workspace.anchors
                 kept = (
-                    earlier.wish.query if earlier and same_files and earlier.wish.query != wish.query else ""
+                    earlier.request.query
+                    if earlier and same_files and earlier.request.query != request.query
+                    else ""
                 )
-                state, fault = State(replace(wish, query=kept), earlier), error
+                state, fault = ViewState(replace(request, query=kept), earlier), error
             if earlier is None or state.evaluation is not earlier.evaluation:
                 sentence_view(
                     state.evaluation, 0, others=state.workspace.evaluations[1:] * bool(self.also_shown)
@@ -80,33 +82,35 @@ class Session(QObject):
         )
 
     def change(self, **changes: Any) -> None:
-        if self.wish:
-            self.show(replace(self.wish, **changes))
+        if self.request:
+            self.show(replace(self.request, **changes))
 
     def change_workspace(self, **changes: Any) -> None:
-        if self.wish and any(getattr(self.wish.workspace, name) != value for name, value in changes.items()):
-            self.change(workspace=replace(self.wish.workspace, **changes))
+        if self.request and any(
+            getattr(self.request.workspace, name) != value for name, value in changes.items()
+        ):
+            self.change(workspace=replace(self.request.workspace, **changes))
 
     def change_scoring(self, **changes: Any) -> None:
-        if self.wish:
+        if self.request:
             try:
-                self.change_workspace(scoring=replace(self.wish.workspace.scoring, **changes))
+                self.change_workspace(scoring=replace(self.request.workspace.scoring, **changes))
             except TreeviewerError as error:
                 self.tasks.failed.emit(error)
 
     def _give_up(self) -> None:
-        self.wish, self._arrive = self.state.wish if self.state else None, None
+        self.request, self._arrive = self.state.request if self.state else None, None
         self.refused.emit()
 
     def _fail(self, error: TreeviewerError) -> None:
         self._give_up()
         self.tasks.failed.emit(error)
 
-    def _enter(self, outcome: tuple[State, QueryError | None]) -> None:
+    def _enter(self, outcome: tuple[ViewState, QueryError | None]) -> None:
         (state, fault), earlier, arrive = outcome, self.state, self._arrive
-        self.state, self.wish, self._arrive = state, state.wish, None
-        if state.wish.query != self._history[self._now]:
-            self._history = [*self._history[: self._now + 1][-_HISTORY:], state.wish.query]
+        self.state, self.request, self._arrive = state, state.request, None
+        if state.request.query != self._history[self._now]:
+            self._history = [*self._history[: self._now + 1][-_HISTORY:], state.request.query]
             self._now = len(self._history) - 1
         self.also_shown = [name for name in self.also_shown if name in state.workspace.names]
         self._settle(earlier)
@@ -118,7 +122,7 @@ class Session(QObject):
         if fault:
             self.query_failed.emit(fault)
 
-    def _settle(self, earlier: State | None) -> None:
+    def _settle(self, earlier: ViewState | None) -> None:
         """Stay on the sentence and word where they are still among those listed."""
         state = self.current
         same_gold = earlier is not None and earlier.workspace.gold is state.workspace.gold
@@ -128,7 +132,7 @@ class Session(QObject):
         elif earlier and (
             self.word is None
             or self.word >= len(state.workspace.gold)
-            or earlier.wish.query != state.wish.query
+            or earlier.request.query != state.request.query
         ):
             self._place(self.sentence, None)
 
@@ -190,4 +194,4 @@ class Session(QObject):
         self.looks_changed.emit()
 
     def latest_workspace(self) -> Workspace:
-        return (self.wish or self.current.wish).workspace
+        return (self.request or self.current.request).workspace

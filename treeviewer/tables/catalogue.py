@@ -23,7 +23,7 @@ from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS, pair_of
-from treeviewer.workspace.system_comparison import BIASED, Contest, Pair, all_pairs, pairs_of
+from treeviewer.workspace.system_comparison import BIASED, Pair, SystemComparison, all_pairs, pairs_of
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -42,8 +42,8 @@ class Request:
         return select(self.evaluation.roles, self.where) if self.where else None
 
     @property
-    def contest(self) -> Contest:
-        return Contest(
+    def contest(self) -> SystemComparison:
+        return SystemComparison(
             self.evaluation,
             self.where,
             self.options.get("metric", "LAS"),

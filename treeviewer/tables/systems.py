@@ -14,7 +14,7 @@ from treeviewer.query.grouping import group_by
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import pair_of
-from treeviewer.workspace.system_comparison import BIASED, LEVEL, Contest, Pair
+from treeviewer.workspace.system_comparison import BIASED, LEVEL, Pair, SystemComparison
 
 
 def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
@@ -79,7 +79,7 @@ def pair_sheet(
     return Sheet.of("Differences between systems", columns, records, note=note, signature=signature)
 
 
-def ranking_sheet(contest: Contest, upper: float | None = None) -> Sheet:
+def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Sheet:
     metrics = list(dict.fromkeys([contest.metric, "UAS", "LAS", "CLAS", "MLAS", "BLEX"]))
     records: list[dict[str, Any]] = []
     for system in progress.track(contest.systems, "Ranking systems"):
@@ -144,7 +144,7 @@ def ranking_sheet(contest: Contest, upper: float | None = None) -> Sheet:
     )
 
 
-def curve_sheet(contest: Contest) -> Sheet:
+def curve_sheet(contest: SystemComparison) -> Sheet:
     """The systems in the order in which they were given, such as epochs or training sizes."""
     metrics = list(dict.fromkeys([contest.metric, "UAS", "LAS"]))
     records = [
@@ -160,7 +160,7 @@ def curve_sheet(contest: Contest) -> Sheet:
     return replace(sheet, chart=Chart("lines", names, series, "System", "Score (%)"))
 
 
-def change_sheet(contest: Contest, name: str) -> Sheet:
+def change_sheet(contest: SystemComparison, name: str) -> Sheet:
     """Fixed and broken words by `gold.rel`, or by the cause of the error that was fixed or made."""
     before, after = pair_of(contest.current)
     records: dict[str, dict[str, Any]] = {}
@@ -208,7 +208,7 @@ def change_sheet(contest: Contest, name: str) -> Sheet:
     )
 
 
-def agreement_sheet(contest: Contest) -> Sheet:
+def agreement_sheet(contest: SystemComparison) -> Sheet:
     count = len(contest.systems)
     entries = {
         "All agree, against the gold (likely faults in the gold)": f"systems.agree=true systems.wrong={count}"
@@ -228,7 +228,7 @@ def agreement_sheet(contest: Contest) -> Sheet:
     return Sheet.of("Agreement between systems", columns, records)
 
 
-def oracle_sheet(contest: Contest) -> Sheet:
+def oracle_sheet(contest: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
     current = contest.current
     workspace, ranks = current.workspace, current.run.candidates

@@ -14,7 +14,7 @@ from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
-from treeviewer.workspace.system_comparison import LEVEL, Contest, all_pairs
+from treeviewer.workspace.system_comparison import LEVEL, SystemComparison, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -126,7 +126,7 @@ def _row(
         return row
     train = read_training(inputs)
     workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train)
-    contest = Contest(workspace.evaluation(), where, metric)
+    contest = SystemComparison(workspace.evaluation(), where, metric)
     row.signature = workspace.signature(*[f"rounds:{ROUNDS}", f"seed:{SEED}"] * (len(names) > 1))
     row.problems += workspace.problems
     for system in contest.systems:

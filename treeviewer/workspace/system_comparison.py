@@ -15,7 +15,7 @@ LEVEL = 0.05
 
 
 @dataclass(frozen=True)
-class Contest:
+class SystemComparison:
     """The systems under one scoring and selection, on the same sentences."""
 
     current: Evaluation
@@ -109,7 +109,7 @@ def pairs_of(
     ]
 
 
-def all_pairs(contest: Contest) -> list[Pair]:
+def all_pairs(contest: SystemComparison) -> list[Pair]:
     contest.current.workspace.require_systems(2)
     samples = {system.name: contest.sample(system) for system in contest.systems}
     return pairs_of(samples, contest.metric, seed=contest.seed, reason=BIASED if contest.is_biased else None)

@@ -19,7 +19,7 @@ from treeviewer.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Wish:
+class ViewRequest:
     workspace: Workspace
     system: str | None = None
     query: str = ""
@@ -29,18 +29,18 @@ class Wish:
     descending: bool = False
 
 
-class State:
-    def __init__(self, wish: Wish, earlier: "State | None" = None) -> None:
+class ViewState:
+    def __init__(self, request: ViewRequest, earlier: "ViewState | None" = None) -> None:
         """What does not depend on the query is taken over from an earlier state of the same system."""
-        self.wish, self.workspace = wish, wish.workspace
-        self.evaluation: Evaluation = wish.workspace.evaluation(wish.system)
-        self.selection: Selection = self.evaluation.select(wish.query)
+        self.request, self.workspace = request, request.workspace
+        self.evaluation: Evaluation = request.workspace.evaluation(request.system)
+        self.selection: Selection = self.evaluation.select(request.query)
         if earlier and earlier.evaluation is self.evaluation:
             vars(self).update(
                 {name: getattr(earlier, name) for name in ("_kinds", "corpus", "other_punctuation")}
             )
 
-    def warm(self) -> "State":
+    def warm(self) -> "ViewState":
         """Compute now, off the window's thread, what it will ask for."""
         for name in ("corpus", "selected", "other_punctuation", "_summary", "rank", "words", "_stops"):
             getattr(self, name)
@@ -113,7 +113,7 @@ class State:
     @lazy
     def marked(self) -> Mask:
         """What Next walks through: the matches of a query, or else the errors."""
-        return self.selection.rows if self.selection.query and not self.wish.errors_only else self.errors
+        return self.selection.rows if self.selection.query and not self.request.errors_only else self.errors
 
     @lazy
     def _stops(self) -> dict[bool, Ints]:
@@ -127,15 +127,15 @@ class State:
     @lazy
     def order(self) -> Ints:
         """The sentences that are listed, in their order."""
-        wish, frame, table = self.wish, self.evaluation.sentences, self.evaluation.comparison
+        request, frame, table = self.request, self.evaluation.sentences, self.evaluation.comparison
         listed = self.selection.per_sentence > 0 if self.selection.query else table.kept_sentences
-        if wish.errors_only:
+        if request.errors_only:
             listed = listed & (table.per_sentence(self.errors) > 0)
-        if text := wish.search.strip():
+        if text := request.search.strip():
             found = pl.col("text", "id").str.contains(f"(?i){pl.escape_regex(text[:500])}")
             listed = listed & frame.select(pl.any_horizontal(found)).to_series().to_numpy()
-        ordered = frame.select("number", key=wish.sort).filter(listed)
-        ordered = ordered.sort("key", descending=wish.descending, nulls_last=True, maintain_order=True)
+        ordered = frame.select("number", key=request.sort).filter(listed)
+        ordered = ordered.sort("key", descending=request.descending, nulls_last=True, maintain_order=True)
         return (ordered["number"] - 1).to_numpy()
 
     @lazy
@@ -151,7 +151,7 @@ class State:
         rows = (
             self.evaluation.visible if self.evaluation.is_alone and not self.selection.query else self.marked
         )
-        if self.wish.search.strip():
+        if self.request.search.strip():
             rows = rows & (np.append(self.rank, -1)[self.evaluation.comparison.sentence] >= 0)
         return in_text_order(self.evaluation, rows)
 
@@ -164,7 +164,7 @@ class State:
         """The place in the list after or before a sentence, which itself need not be listed."""
         if self.rank[sentence] >= 0:
             return int(self.rank[sentence]) + direction
-        in_file_order = self.wish.sort == "number" and not self.wish.descending
+        in_file_order = self.request.sort == "number" and not self.request.descending
         return int(np.searchsorted(self.order, sentence)) - (direction < 0) if in_file_order else 0
 
     def step(
