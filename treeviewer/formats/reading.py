@@ -8,13 +8,13 @@ import polars as pl
 from treeviewer.base.columns import VALUE, dictionary, holds, per_value
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.formats.checks import check_trees, drop_unusable_deps
+from treeviewer.formats.conll.column_formats import LAYOUTS, Layout, detect_layout
+from treeviewer.formats.conll.extras import extra_columns
+from treeviewer.formats.conll.scanning import Scan, Scanner
+from treeviewer.formats.conll.sentences import find_sentences
+from treeviewer.formats.conll.tidying import tidy_cells
 from treeviewer.formats.decoding import decode
-from treeviewer.formats.extras import extra_columns
-from treeviewer.formats.layouts import LAYOUTS, Layout, detect_layout
-from treeviewer.formats.scanning import Scan, Scanner
-from treeviewer.formats.sentences import find_sentences
 from treeviewer.formats.source import Source
-from treeviewer.formats.tidying import tidy_cells
 from treeviewer.treebank.problems import Problem, ProblemLog
 from treeviewer.treebank.treebank import TEXT_COLUMNS, Treebank
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
 
-from treeviewer.formats.layouts import LAYOUTS
+from treeviewer.formats.conll.column_formats import LAYOUTS
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.gui import dialogs

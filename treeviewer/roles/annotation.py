@@ -7,7 +7,7 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, distinct, holds
 from treeviewer.base.errors import InputError, counted
-from treeviewer.formats.lines import REST_SEPARATOR
+from treeviewer.formats.conll.lines import REST_SEPARATOR
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 

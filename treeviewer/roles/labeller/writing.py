@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from treeviewer.base.errors import InputError
+from treeviewer.formats.conll.column_formats import LAYOUTS
+from treeviewer.formats.conll.lines import REST_SEPARATOR, Line, LineRepairer
 from treeviewer.formats.decoding import decode
-from treeviewer.formats.layouts import LAYOUTS
-from treeviewer.formats.lines import REST_SEPARATOR, Line, LineRepairer
 from treeviewer.formats.source import Source
 from treeviewer.roles.labeller.model import Labelling
 from treeviewer.treebank.problems import ProblemLog

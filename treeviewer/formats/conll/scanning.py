@@ -10,11 +10,11 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.formats.conll.column_formats import Layout
+from treeviewer.formats.conll.ids import IdReader
+from treeviewer.formats.conll.lines import Line, LineRepairer
+from treeviewer.formats.conll.splitting import Block, Splitter
 from treeviewer.formats.decoding import MAX_LINE, line_too_long
-from treeviewer.formats.ids import IdReader
-from treeviewer.formats.layouts import Layout
-from treeviewer.formats.lines import Line, LineRepairer
-from treeviewer.formats.splitting import Block, Splitter
 from treeviewer.treebank.problems import ProblemLog
 
 

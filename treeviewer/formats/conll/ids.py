@@ -5,7 +5,7 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask
 from treeviewer.base.errors import quoted
-from treeviewer.formats.cells import BLANKS
+from treeviewer.formats.conll.cells import BLANKS
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 MAX_WORDS = 10_000

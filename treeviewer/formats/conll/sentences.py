@@ -8,8 +8,8 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value
 from treeviewer.base.errors import quoted
-from treeviewer.formats.cells import BLANKS
-from treeviewer.formats.ids import EMPTY_NODE, RANGE, WORD
+from treeviewer.formats.conll.cells import BLANKS
+from treeviewer.formats.conll.ids import EMPTY_NODE, RANGE, WORD
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import UNUSABLE
 

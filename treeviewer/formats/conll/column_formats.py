@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from treeviewer.formats.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readings
+from treeviewer.formats.conll.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readings
 from treeviewer.treebank.problems import ProblemLog
 
 

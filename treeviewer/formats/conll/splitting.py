@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, dictionary, distinct
-from treeviewer.formats.layouts import Layout
+from treeviewer.formats.conll.column_formats import Layout
 
 _TAB, _NEWLINE = 9, 10
 _CUT = "\r"  # Decoding leaves none in the text.

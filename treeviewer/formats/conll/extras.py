@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, dictionary, distinct_values, holds, per_value
-from treeviewer.formats.lines import REST_SEPARATOR
+from treeviewer.formats.conll.lines import REST_SEPARATOR
 from treeviewer.treebank.treebank import Treebank
 
 _REST = VALUE.str.strip_chars_end(REST_SEPARATOR + " ").str.split(REST_SEPARATOR)
