@@ -59,7 +59,7 @@ def _names(treebank: Treebank, words: list[int], joint: str) -> str:
     names = [
         f"{quoted(treebank.words['form'][w], 20)} ({treebank.position[w]})" for w in words[:_NAMED_WORDS]
     ]
-    return joint.join(names + ["…"] * (len(words) > _NAMED_WORDS))
+    return joint.join([*names, "…"] if len(words) > _NAMED_WORDS else names)
 
 
 def _cycle(treebank: Treebank, sentence: int) -> tuple[int, str]:

@@ -76,7 +76,8 @@ def _spacy(document: Any) -> Iterator[str]:
                 None,
                 misc,
             )
-        yield "\n" * bool(words)
+        if words:
+            yield "\n"
 
 
 def _stanza(sentence: Any) -> str:

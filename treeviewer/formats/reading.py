@@ -8,7 +8,7 @@ import polars as pl
 from treeviewer.base.columns import VALUE, dictionary, holds, per_value
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.formats.checks import check_trees, drop_unusable_deps
-from treeviewer.formats.conll.column_formats import LAYOUTS, Layout, detect_layout
+from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat, detect_format
 from treeviewer.formats.conll.extras import extra_columns
 from treeviewer.formats.conll.scanning import Scan, Scanner
 from treeviewer.formats.conll.sentences import find_sentences
@@ -30,8 +30,8 @@ class ReadOptions:
 
     def format_of(self, is_gold: bool) -> str | None:
         names = (self.input_format or "auto").split(",")
-        if len(names) > 2 or not set(names) <= {"auto", *LAYOUTS}:
-            known = ", ".join(LAYOUTS)
+        if len(names) > 2 or not set(names) <= {"auto", *COLUMN_FORMATS}:
+            known = ", ".join(COLUMN_FORMATS)
             raise TreeviewerError(f"Unknown format {quoted(self.input_format or '')}. Use one of {known}.")
         name = names[0 if is_gold else -1]
         return None if name == "auto" else name
@@ -41,8 +41,8 @@ def read_treebank(source: Source, *, is_gold: bool, options: ReadOptions | None 
     """Gold must be whole, since every score rests on it. In a system file, what is lacking is wrong."""
     options = options or ReadOptions()
     log = ProblemLog(source.name)
-    layout, scan = _scan(source, is_gold, options, log)
-    treebank = drop_unusable_deps(_assemble(scan, layout, is_gold, log), log)
+    column_format, scan = _scan(source, is_gold, options, log)
+    treebank = drop_unusable_deps(_assemble(scan, column_format, is_gold, log), log)
     check_trees(treebank, log)
     if options.strict and log.irregularity:
         raise strict_refusal(log.irregularity)
@@ -55,29 +55,33 @@ def strict_refusal(problem: Problem) -> InputError:
     return InputError(problem.file, problem.line, problem.message, remedy)
 
 
-def _scan(source: Source, is_gold: bool, options: ReadOptions, log: ProblemLog) -> tuple[Layout, Scan]:
+def _scan(source: Source, is_gold: bool, options: ReadOptions, log: ProblemLog) -> tuple[ColumnFormat, Scan]:
     wanted = options.format_of(is_gold)
-    layout, scanner = None, None
+    column_format, scanner = None, None
     for first_line, block in decode(source, options.encoding, log):
-        layout = layout or (detect_layout(block, first_line, wanted, log) if block.strip() else None)
-        if layout:
-            scanner = scanner or Scanner(layout, is_gold, log)
+        column_format = column_format or (
+            detect_format(block, first_line, wanted, log) if block.strip() else None
+        )
+        if column_format:
+            scanner = scanner or Scanner(column_format, is_gold, log)
             scanner.feed(first_line, block)
-    if layout is None or scanner is None:
+    if column_format is None or scanner is None:
         raise log.refusal(
             None, "The file is empty: it has no sentences.", "Check that it was written in full."
         )
     scan = scanner.finish()
     if scan is None:
-        raise log.refusal(1, f"No line is a row of {layout.title}.", "Check the file and --input-format.")
-    if layout.name != "conllu":
-        log.irregularity = log.irregularity or Problem(
-            source.name, None, f"The file is {layout.title}, not CoNLL-U."
+        raise log.refusal(
+            1, f"No line is a row of {column_format.title}.", "Check the file and --input-format."
         )
-    return layout, scan
+    if column_format.name != "conllu":
+        log.irregularity = log.irregularity or Problem(
+            source.name, None, f"The file is {column_format.title}, not CoNLL-U."
+        )
+    return column_format, scan
 
 
-def _assemble(scan: Scan, layout: Layout, is_gold: bool, log: ProblemLog) -> Treebank:
+def _assemble(scan: Scan, column_format: ColumnFormat, is_gold: bool, log: ProblemLog) -> Treebank:
     rows, has_prediction = _standard_columns(scan.rows, is_gold)
     extras = [name for name in ("mwe", "rest") if name in rows.columns]
     tidied = tidy_cells(rows, [*TEXT_COLUMNS, *(name for name in extras if name == "mwe")], log)
@@ -99,7 +103,7 @@ def _assemble(scan: Scan, layout: Layout, is_gold: bool, log: ProblemLog) -> Tre
     comments = scan.comments.select("text", sentence=pl.Series(owner))
     return Treebank(
         file=log.file,
-        format=layout.name,
+        format=column_format.name,
         words=words.rechunk(),
         starts=found.starts,
         multiword_tokens=tokens.with_columns(first=found.token_first, size=found.token_size),

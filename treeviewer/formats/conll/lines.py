@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from treeviewer.base.errors import counted, quoted
 from treeviewer.formats.conll.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readings
-from treeviewer.formats.conll.column_formats import Layout
+from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 REST_SEPARATOR = "\t"
@@ -14,7 +14,7 @@ REST_SEPARATOR = "\t"
 _LEADING_ID = re.compile(r'[\s|"]*(\d{1,9})(?![\d.-])', re.ASCII)
 
 
-class Line(IntEnum):
+class LineKind(IntEnum):
     BLANK = 0
     ROW = 1
     COMMENT = 2
@@ -22,42 +22,42 @@ class Line(IntEnum):
 
 
 class LineRepairer:
-    def __init__(self, layout: Layout, is_gold: bool, log: ProblemLog) -> None:
-        self._layout = layout
-        self._width = len(layout.columns)
-        self._id = layout.columns.index("id") if "id" in layout.columns else None
-        self._head = layout.columns.index("head") if "head" in layout.columns else None
+    def __init__(self, column_format: ColumnFormat, is_gold: bool, log: ProblemLog) -> None:
+        self._format = column_format
+        self._width = len(column_format.columns)
+        self._id = column_format.columns.index("id") if "id" in column_format.columns else None
+        self._head = column_format.columns.index("head") if "head" in column_format.columns else None
         self._is_gold = is_gold
         self._log = log
 
-    def repair(self, text: str, number: int, previous: str) -> tuple[Line, str]:
-        """What the line is, and how it reads in the layout. `previous` is the line above."""
+    def repair(self, text: str, number: int, previous: str) -> tuple[LineKind, str]:
+        """What the line is, and how it reads in the format. `previous` is the line above."""
         body = text.strip(BLANKS)
         if not body.strip(BLANKS + ',;"'):
             self._log.irregular(number, "The line between sentences is not empty.")
-            return Line.BLANK, ""
-        if text == self._layout.header:
+            return LineKind.BLANK, ""
+        if text == self._format.header:
             return self._stray(body, number)
         is_comment = body.startswith(("#", '"#'))
         if not is_comment or self._id != 0:
             options = readings(text)
             for cells in options:
                 if self._fits(cells):
-                    return Line.ROW, self._whole_row(cells, text, number)
+                    return LineKind.ROW, self._whole_row(cells, text, number)
         if is_comment:
             self._log.irregular(number, "The comment does not start with '#'.")
-            return Line.COMMENT, body[1:].removesuffix('"').replace('""', '"') if body[0] == '"' else body
+            return LineKind.COMMENT, body[1:].removesuffix('"').replace('""', '"') if body[0] == '"' else body
         if self._is_row(options[0], text, previous):
-            return Line.ROW, self._broken_row(options[0], text, number)
+            return LineKind.ROW, self._broken_row(options[0], text, number)
         return self._stray(body, number)
 
-    def _stray(self, body: str, number: int) -> tuple[Line, str]:
+    def _stray(self, body: str, number: int) -> tuple[LineKind, str]:
         message = f"Skipped a line that is not part of the treebank: {quoted(body)}."
         self._log.repaired(ProblemKind.STRAY_TEXT, number, message)
-        return Line.STRAY, ""
+        return LineKind.STRAY, ""
 
     def _fits(self, cells: list[str]) -> bool:
-        if len(cells) < self._width or (extent(cells) > self._width and not self._layout.open_ended):
+        if len(cells) < self._width or (extent(cells) > self._width and not self._format.open_ended):
             return False
         head = "_" if self._head is None else bare(cells[self._head])
         return bool(NUMBER.fullmatch(head) or head in ("_", "")) and self._has_id(cells)
@@ -93,11 +93,11 @@ class LineRepairer:
         return self._joined(cells)
 
     def _broken_row(self, cells: list[str], text: str, number: int) -> str:
-        size, title = extent(cells), self._layout.title
+        size, title = extent(cells), self._format.title
         if not self._has_id(cells):
             cause = f"The row's ID, {quoted(cells[self._id or 0])}, is not a word number."
             raise self._log.refusal(number, cause, "Correct the row.")
-        if size >= self._width and (size == self._width or self._layout.open_ended) and "\t" in text:
+        if size >= self._width and (size == self._width or self._format.open_ended) and "\t" in text:
             return self._whole_row(cells, text, number)  # Only its HEAD is odd, which is judged later.
         cause = f"The row has {counted(size, 'field')} where {title} has {self._width}."
         if size >= self._width:
@@ -115,6 +115,6 @@ class LineRepairer:
 
     def _joined(self, cells: list[str]) -> str:
         fixed = [cell.replace("\t", " ") for cell in cells[: self._width]]
-        if self._layout.open_ended:
+        if self._format.open_ended:
             fixed.append(REST_SEPARATOR.join(cells[self._width :]))
         return "\t".join(fixed)

@@ -10,9 +10,9 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
-from treeviewer.formats.conll.column_formats import Layout
+from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.ids import IdReader
-from treeviewer.formats.conll.lines import Line, LineRepairer
+from treeviewer.formats.conll.lines import LineKind, LineRepairer
 from treeviewer.formats.conll.splitting import Block, Splitter
 from treeviewer.formats.decoding import MAX_LINE, line_too_long
 from treeviewer.treebank.problems import ProblemLog
@@ -21,24 +21,24 @@ from treeviewer.treebank.problems import ProblemLog
 @dataclass(frozen=True)
 class Scan:
     rows: pl.DataFrame
-    """The layout's columns, with line, kind (WORD, RANGE or EMPTY_NODE), number and last (of the ID),
+    """The format's columns, with line, kind (WORD, RANGE or EMPTY_NODE), number and last (of the ID),
     and parted and commented: whether a blank or stray line, or a comment, stands since the row above."""
     comments: pl.DataFrame
     """line and text"""
 
 
 class Scanner:
-    def __init__(self, layout: Layout, is_gold: bool, log: ProblemLog) -> None:
-        self._layout = layout
+    def __init__(self, column_format: ColumnFormat, is_gold: bool, log: ProblemLog) -> None:
+        self._format = column_format
         self._log = log
         self._repairer, self._splitter, self._ids = (
-            LineRepairer(layout, is_gold, log),
-            Splitter(layout),
+            LineRepairer(column_format, is_gold, log),
+            Splitter(column_format),
             IdReader(log),
         )
         self._rows: list[pl.DataFrame] = []
         self._comments: list[pl.DataFrame] = []
-        self._last_kind = Line.BLANK
+        self._last_kind = LineKind.BLANK
         self._last_text = ""
         self._last_line = 0
         self._since_row = {"parted": True, "commented": False}
@@ -52,7 +52,7 @@ class Scanner:
         self._check_order(kinds, first_line)
         lines = np.arange(first_line, first_line + len(kinds), dtype=np.int32)
         self._last_text, self._last_line = data[block.bounds[-2] : -1].decode(), int(lines[-1])
-        is_row, is_comment = kinds == Line.ROW, kinds == Line.COMMENT
+        is_row, is_comment = kinds == LineKind.ROW, kinds == LineKind.COMMENT
         parted = self._since_last_row("parted", ~is_row & ~is_comment, is_row)
         commented = self._since_last_row("commented", is_comment, is_row)
         if not (is_row | is_comment).any():
@@ -68,33 +68,37 @@ class Scanner:
     def finish(self) -> Scan | None:
         if not self._rows:
             return None
-        if self._last_kind == Line.ROW:
+        if self._last_kind == LineKind.ROW:
             self._log.irregular(self._last_line, "No blank line follows the last sentence.")
         rows, self._rows = pl.concat(self._rows, rechunk=True), []
         return Scan(self._splitter.unpack(rows), pl.concat(self._comments))
 
     def _plain_kinds(self, block: Block) -> Ints:
         """What each line is where that is plain; STRAY stands for the others until they are repaired."""
-        layout, initial, tabs, bounds = self._layout, block.initials, block.tabs, block.bounds
-        kinds = np.full(len(initial), Line.STRAY, np.int8)
-        kinds[initial == ord("\n")] = Line.BLANK
-        kinds[initial == ord("#")] = Line.COMMENT
-        full = tabs >= len(layout.columns) if layout.open_ended else tabs == len(layout.columns) - 1
-        if layout.columns[0] == "id":
-            kinds[full & (initial >= ord("0")) & (initial <= ord("9"))] = Line.ROW
+        column_format, initial, tabs, bounds = self._format, block.initials, block.tabs, block.bounds
+        kinds = np.full(len(initial), LineKind.STRAY, np.int8)
+        kinds[initial == ord("\n")] = LineKind.BLANK
+        kinds[initial == ord("#")] = LineKind.COMMENT
+        full = (
+            tabs >= len(column_format.columns)
+            if column_format.open_ended
+            else tabs == len(column_format.columns) - 1
+        )
+        if column_format.columns[0] == "id":
+            kinds[full & (initial >= ord("0")) & (initial <= ord("9"))] = LineKind.ROW
             return kinds
-        kinds[(initial == ord("#")) & (tabs > 0)] = Line.STRAY
-        kinds[full & (initial > ord(" ")) & (initial != ord("#"))] = Line.ROW
-        if layout.header:
-            header = layout.header.encode()
+        kinds[(initial == ord("#")) & (tabs > 0)] = LineKind.STRAY
+        kinds[full & (initial > ord(" ")) & (initial != ord("#"))] = LineKind.ROW
+        if column_format.header:
+            header = column_format.header.encode()
             for index in np.flatnonzero(np.diff(bounds) == len(header) + 1):
                 if block.data.startswith(header, bounds[index]):
-                    kinds[index] = Line.STRAY
+                    kinds[index] = LineKind.STRAY
         return kinds
 
     def _repair(self, block: Block, kinds: Ints, first_line: int) -> dict[int, bytes]:
         data, bounds = block.data, block.bounds
-        odd = np.flatnonzero(kinds == Line.STRAY)
+        odd = np.flatnonzero(kinds == LineKind.STRAY)
         repaired: dict[int, bytes] = {}
         cuts = (bounds[np.maximum(odd - 1, 0)].tolist(), bounds[odd].tolist(), bounds[odd + 1].tolist())
         for index, above, start, end in zip(odd.tolist(), *cuts, strict=True):
@@ -109,13 +113,14 @@ class Scanner:
     def _check_order(self, kinds: Ints, first_line: int) -> None:
         above = np.concatenate([[self._last_kind], kinds[:-1]])
         faults = {
-            "A blank line stands where a sentence should start.": (kinds == Line.BLANK) & (above != Line.ROW),
-            "A comment stands inside a sentence.": (kinds == Line.COMMENT) & (above == Line.ROW),
+            "A blank line stands where a sentence should start.": (kinds == LineKind.BLANK)
+            & (above != LineKind.ROW),
+            "A comment stands inside a sentence.": (kinds == LineKind.COMMENT) & (above == LineKind.ROW),
         }
         for cause, mask in faults.items():
             if mask.any():
                 self._log.irregular(first_line + int(mask.argmax()), cause)
-        self._last_kind = Line(kinds[-1])
+        self._last_kind = LineKind(kinds[-1])
 
     def _since_last_row(self, name: str, marked: Mask, is_row: Mask) -> Mask:
         """For each row, whether a marked line stands between it and the row above, even in the last block."""

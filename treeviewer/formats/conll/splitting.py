@@ -11,12 +11,12 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, dictionary, distinct
-from treeviewer.formats.conll.column_formats import Layout
+from treeviewer.formats.conll.column_formats import ColumnFormat
 
 _TAB, _NEWLINE = 9, 10
 _CUT = "\r"  # Decoding leaves none in the text.
 # CoNLL-2009 has a predicted twin of these columns, which can take their place.
-_TWINS = {f"p{name}": name for name in ("lemma", "upos", "feats", "head", "deprel")}
+_PREDICTED_COLUMNS = {f"p{name}": name for name in ("lemma", "upos", "feats", "head", "deprel")}
 
 
 class Block:
@@ -53,8 +53,8 @@ class Block:
 
 
 class Splitter:
-    def __init__(self, layout: Layout) -> None:
-        names = [*layout.columns, *["rest"] * layout.open_ended]
+    def __init__(self, column_format: ColumnFormat) -> None:
+        names = [*column_format.columns, "rest"] if column_format.open_ended else list(column_format.columns)
         alone = [names.index(name) for name in ("id", "misc") if name in names]
         starts = {*alone, *(at + 1 for at in alone), *(at for at, name in enumerate(names) if name == "head")}
         self._cuts = sorted(starts - {0, len(names)})
@@ -89,7 +89,10 @@ class Splitter:
                 values, slots = distinct(rows[bundle])
                 cells = values.str.splitn("\t", len(names)).struct.unnest()
                 columns = (
-                    cell.fill_null("").cast(dictionary(_TWINS.get(name, name))).gather(slots).alias(name)
+                    cell.fill_null("")
+                    .cast(dictionary(_PREDICTED_COLUMNS.get(name, name)))
+                    .gather(slots)
+                    .alias(name)
                     for cell, name in zip(cells, names, strict=True)
                     if name
                 )

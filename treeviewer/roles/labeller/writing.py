@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from treeviewer.base.errors import InputError
-from treeviewer.formats.conll.column_formats import LAYOUTS
-from treeviewer.formats.conll.lines import REST_SEPARATOR, Line, LineRepairer
+from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
+from treeviewer.formats.conll.lines import REST_SEPARATOR, LineKind, LineRepairer
 from treeviewer.formats.decoding import decode
 from treeviewer.formats.source import Source
 from treeviewer.roles.labeller.model import Labelling
@@ -19,7 +19,7 @@ _COLUMNS_BEFORE_ARGUMENTS = {"up": 11, "up-other": 10, "conll09": 14}
 def write_roles(source: Source, treebank: Treebank, labelling: Labelling, encoding: str | None = None) -> str:
     """`treebank` was read from `source`, with this encoding. Only the lines of its words change."""
     log = ProblemLog(source.name)
-    repairer = LineRepairer(LAYOUTS[treebank.format], False, log)
+    repairer = LineRepairer(COLUMN_FORMATS[treebank.format], False, log)
     kept = _COLUMNS_BEFORE_ARGUMENTS[treebank.format]
     counts = np.bincount(treebank.sentence[labelling.predicates], minlength=treebank.sentence_count)
     labels = _labels(treebank, labelling)
@@ -34,7 +34,7 @@ def write_roles(source: Source, treebank: Treebank, labelling: Labelling, encodi
             cells = text.split("\t")
             if len(cells) < kept or not text[0].isdigit():
                 kind, text = repairer.repair(text, first + index, lines[index - 1])
-                if kind != Line.ROW:
+                if kind != LineKind.ROW:
                     continue
                 cells = text.replace(REST_SEPARATOR, "\t").split("\t")
             word, count = waiting.pop(first + index)
