@@ -2,8 +2,10 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+
+import msgspec
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
@@ -40,14 +42,16 @@ class Preferences:
     def load(cls) -> "Preferences":
         """A setting that cannot be read takes its default."""
         preferences = cls()
-        with suppress(OSError, ValueError, AttributeError, RecursionError):
-            for name, value in json.loads(cls._path().read_bytes()).items():
-                if name in vars(preferences) and type(value) is type(getattr(preferences, name)):
-                    setattr(preferences, name, value)
+        try:
+            stored = msgspec.convert(json.loads(cls._path().read_bytes()), dict[str, object])
+        except (OSError, ValueError, msgspec.ValidationError, RecursionError):
+            return preferences
+        for setting in fields(cls):
+            with suppress(KeyError, ValueError, msgspec.ValidationError):
+                setattr(preferences, setting.name, msgspec.convert(stored[setting.name], setting.type))
         preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls.layout
         preferences.rows = [name for name in CELLS if name in preferences.rows]
-        recent = (files for files in preferences.recent if isinstance(files, list) and files)
-        preferences.recent = [[str(file) for file in files] for files in recent]
+        preferences.recent = [files for files in preferences.recent if files]
         return preferences
 
     def save(self) -> None:
@@ -57,8 +61,8 @@ class Preferences:
 
     def default_scoring(self) -> Scoring:
         try:
-            return Scoring(**self.scoring)  # type: ignore[arg-type]
-        except (TypeError, TreeviewerError):
+            return msgspec.convert(self.scoring, Scoring)
+        except (msgspec.ValidationError, TreeviewerError):
             return Scoring()
 
     def keep_scoring(self, scoring: Scoring) -> None:

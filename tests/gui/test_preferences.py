@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+from treeviewer.base.folders import data_folder
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.gui.preferences import Preferences
+
+
+def loaded(text):
+    data_folder().mkdir()
+    (data_folder() / "settings.json").write_text(text)
+    return Preferences.load()
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"theme": "da', "[" * 100_000], ids=len)
+def test_an_unreadable_file_gives_the_defaults(text):
+    assert loaded(text) == Preferences()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"focus": "yes"},
+        {"layout": "spiral"},
+        {"splitters": [1]},
+        {"recent": [[]]},
+        {"figure": []},
+        {"new": 1},
+    ],
+    ids=str,
+)
+def test_a_bad_setting_costs_no_other(damage):
+    assert loaded(json.dumps({**damage, "theme": "dark"})) == Preferences(theme="dark")
+
+
+@pytest.mark.parametrize("scoring", [{"punct": "some"}, {"ignore_case": "yes"}], ids=str)
+def test_a_bad_scoring_gives_the_official_one(scoring):
+    assert loaded(json.dumps({"scoring": scoring})).default_scoring() == Scoring()
+
+
+def test_scoring_and_file_names_that_are_not_utf8_come_back():
+    preferences = Preferences()
+    preferences.opened(["/data/caf\udce9/gold.conllu"])
+    preferences.keep_scoring(Scoring(punct="upos", ignore_case=True))
+    preferences.save()
+    assert Preferences.load() == preferences
+    assert Preferences.load().default_scoring() == Scoring(punct="upos", ignore_case=True)
