@@ -13,7 +13,7 @@ import pytest
 import treeviewer
 from scripts.update_docs import with_tables
 from tests.support import ROOT, SAMPLES, sample, workspace
-from treeviewer.gui.help import PAGES
+from treeviewer.gui.dialogs.help import PAGES
 
 PAGE_FILES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = [

@@ -12,7 +12,7 @@ import polars as pl
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
-from treeviewer.figures.display import display_problem, require_display, require_qt
+from treeviewer.figures.qt.display import display_problem, require_display, require_qt
 from treeviewer.formats.objects import as_source
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.writing import token_list
@@ -225,10 +225,10 @@ class Sentence:
         self, kind: str, notes: Mapping[int, str], layout: str, rows: Iterable[str], **options: Any
     ) -> bytes:
         require_qt()
-        from treeviewer.figures.exporting import render
         from treeviewer.figures.figure import FigureOptions
         from treeviewer.figures.layout import Style
-        from treeviewer.figures.painter import ensure_application
+        from treeviewer.figures.qt.exporting import render
+        from treeviewer.figures.qt.painter import ensure_application
 
         # Qt starts only once in a process, so it gets the display now if `show` may want it later.
         ensure_application(display=display_problem() is None)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import CASES, conllu, corpus, sample, with_cells, workspace
 from treeviewer.figures.layout import LAYOUTS, Style, lay_out
-from treeviewer.figures.painter import measure
+from treeviewer.figures.qt.painter import measure
 from treeviewer.figures.shapes import Text
 from treeviewer.figures.theme import LOOKS
 from treeviewer.project.notes import Place

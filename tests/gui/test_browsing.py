@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLi
 from tests.support import CASES, corpus, sample
 from treeviewer.figures.shapes import Box
 from treeviewer.gui.actions import MENUS
+from treeviewer.gui.diagram.viewport import LEGIBLE
 from treeviewer.gui.menus import actions_of
-from treeviewer.gui.viewport import LEGIBLE
 from treeviewer.tables.catalogue import ANALYSES
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from tests.support import CASES, blocks, sample
 from treeviewer.gui.application import report_unexpected
-from treeviewer.gui.files import SAMPLE_FILES
+from treeviewer.gui.state.files import SAMPLE_FILES
 
 GOLD, SYSTEM = sample("english.gold"), sample("english.udpipe")
 

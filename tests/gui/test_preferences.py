@@ -4,7 +4,7 @@ import pytest
 
 from treeviewer.base.folders import data_folder
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.gui.preferences import Preferences
+from treeviewer.gui.state.preferences import Preferences
 
 
 def loaded(text):

@@ -1,7 +1,7 @@
 """The few internals that these tests cannot do without. This file follows them when they move."""
 
 from tests.gui.conftest import start
-from treeviewer.gui.preferences import Preferences
+from treeviewer.gui.state.preferences import Preferences
 from treeviewer.project.file import dumps, load
 
 # A fixture: start(*paths).notes has the kind, word and text of each note that the window finds.

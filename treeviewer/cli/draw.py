@@ -10,9 +10,9 @@ from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import say
-from treeviewer.figures.display import require_qt
 from treeviewer.figures.figure import WIDTHS, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
+from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.notes import Note
 from treeviewer.sentence.building import sentence_view
@@ -108,7 +108,7 @@ def run(options: argparse.Namespace) -> int:
         write_file(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0
     require_qt()
-    from treeviewer.figures.exporting import FORMATS, export_many, figure_of, render
+    from treeviewer.figures.qt.exporting import FORMATS, export_many, figure_of, render
 
     kind = format_of(path, FORMATS)
     figure = FigureOptions(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.cli import options as shared
-from treeviewer.figures.display import require_qt
+from treeviewer.figures.qt.display import require_qt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

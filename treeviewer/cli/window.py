@@ -9,7 +9,7 @@ from pathlib import Path
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
-from treeviewer.figures.display import display_problem, require_qt
+from treeviewer.figures.qt.display import display_problem, require_qt
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -1,1 +1,1 @@
-"""Arc layout, the painter, exporters, charts and the report."""
+"""Arc layout, TikZ, charts and the report. Only `qt` imports Qt."""

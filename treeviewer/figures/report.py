@@ -11,8 +11,8 @@ from treeviewer.base import progress
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.figures.charts import chart_file
-from treeviewer.figures.exporting import as_svg, figure_of
 from treeviewer.figures.figure import FigureOptions
+from treeviewer.figures.qt.exporting import as_svg, figure_of
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import explain
 from treeviewer.sheets.sheet import Sheet

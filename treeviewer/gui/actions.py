@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.figures.layout import LAYOUTS
 from treeviewer.gui import commands
-from treeviewer.gui.files import SAMPLE_FILES
-from treeviewer.gui.opening_dialogs import ask_to_open
-from treeviewer.gui.palette import THEMES
-from treeviewer.gui.welcome import recent_title
-from treeviewer.gui.widgets import menu_text
+from treeviewer.gui.dialogs.opening import ask_to_open
+from treeviewer.gui.panels.welcome import recent_title
+from treeviewer.gui.state.files import SAMPLE_FILES
+from treeviewer.gui.widgets.common import menu_text
+from treeviewer.gui.widgets.palette import THEMES
 from treeviewer.project.notes import VERDICTS
 from treeviewer.roles.annotation import has_roles
 from treeviewer.sentence.view import CELLS

@@ -25,10 +25,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
 from treeviewer.base.version import __version__
-from treeviewer.figures.painter import ensure_application, measure
+from treeviewer.figures.qt.painter import ensure_application, measure
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
-from treeviewer.gui import dialogs
 from treeviewer.gui.housekeeping import Housekeeper
+from treeviewer.gui.widgets import prompts
 from treeviewer.gui.window import Window
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.opening import Opening
@@ -62,7 +62,7 @@ def report_unexpected(
     if window.findChild(QMessageBox, "unexpected"):  # A fault in painting would otherwise never stop asking.
         return
     text = "Something went wrong inside treeviewer. Your files are unchanged, and your notes are kept."
-    box = dialogs.message_box(
+    box = prompts.message_box(
         window, QMessageBox.Icon.Critical, f"{text}\n\nPlease send the report with a bug report."
     )
     box.setObjectName("unexpected")
@@ -71,7 +71,7 @@ def report_unexpected(
         lambda: QGuiApplication.clipboard().setText(report)
     )
     box.addButton(QMessageBox.StandardButton.Close)
-    dialogs.present(box)
+    prompts.present(box)
 
 
 def _application(without_window: Callable[[str], int] | None) -> None:
@@ -137,7 +137,7 @@ def settle(window: Window) -> None:
 
 
 def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
-    from treeviewer.figures.exporting import png_bytes
+    from treeviewer.figures.qt.exporting import png_bytes
 
     format_of(path, ["png"])
     ensure_application()

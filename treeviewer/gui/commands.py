@@ -15,9 +15,9 @@ from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
 from treeviewer.figures.layout import LAYOUTS
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
-from treeviewer.gui import dialogs
-from treeviewer.gui.opening_dialogs import receive
-from treeviewer.gui.saving import save_in_background, save_sheet, suggested_path
+from treeviewer.gui.dialogs.opening import receive
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.saving import save_in_background, save_sheet, suggested_path
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.catalogue import signed
 from treeviewer.tables.listings import note_sheet, word_sheet
@@ -27,19 +27,19 @@ if TYPE_CHECKING:
 
 
 def export_figure(window: "Window") -> None:
-    from treeviewer.gui.export_dialog import ExportDialog
+    from treeviewer.gui.dialogs.export import ExportDialog
 
-    dialogs.present(ExportDialog(window, window.session))
+    prompts.present(ExportDialog(window, window.session))
 
 
 def copy_figure(window: "Window") -> None:
-    from treeviewer.gui import export_dialog
+    from treeviewer.gui.dialogs import export
 
-    export_dialog.copy_figure(window.session)
+    export.copy_figure(window.session)
 
 
 def label_roles(window: "Window") -> None:
-    from treeviewer.gui.labelling_dialog import ask_to_label
+    from treeviewer.gui.dialogs.labelling import ask_to_label
 
     ask_to_label(window, window.session, window.files)
 
@@ -50,13 +50,13 @@ def _save(
     def save(path: Path) -> None:
         save_in_background(window.session, path, lambda: content(path))
 
-    dialogs.ask_save(
+    prompts.ask_save(
         window, f"Save {title}", suggested_path(window.session, title, next(iter(formats))), formats, save
     )
 
 
 def save_screenshot(window: "Window") -> None:
-    from treeviewer.figures.exporting import png_bytes
+    from treeviewer.figures.qt.exporting import png_bytes
 
     image = window.grab().toImage()
     _save(window, "Screenshot", {"png": "PNG"}, lambda path: format_of(path, ["png"]) and png_bytes(image))
@@ -111,7 +111,7 @@ def save_notes(window: "Window") -> None:
 def ask_files(
     window: "Window", title: str, then: Callable[[list[str]], object], *, several: bool = False
 ) -> None:
-    dialogs.ask_files(window, title, window.session.preferences.folder, then, several=several)
+    prompts.ask_files(window, title, window.session.preferences.folder, then, several=several)
 
 
 def paste(window: "Window") -> None:
@@ -135,9 +135,9 @@ def go_to_sentence(window: "Window") -> None:
         try:
             window.session.go_to(window.session.current.workspace.find_sentence(name))
         except TreeviewerError as error:
-            dialogs.show_error(window, error)
+            prompts.show_error(window, error)
 
-    dialogs.ask_text(
+    prompts.ask_text(
         window, "Go to Sentence", "Its id, or its number:", "", lambda name: go(name) if name else None
     )
 
@@ -148,7 +148,7 @@ def ask_mwe_relations(window: "Window") -> None:
         "The relations that make an MWE. Leave it empty for the gold's own marks,\nor else "
         f"{','.join(DEFAULT_MWE_RELATIONS)}:"
     )
-    dialogs.ask_text(
+    prompts.ask_text(
         window,
         "MWE Relations",
         question,
@@ -162,12 +162,12 @@ def ask_exclusion(window: "Window") -> None:
         try:
             window.session.current.evaluation.select(query)
         except TreeviewerError as error:
-            dialogs.show_error(window, error)
+            prompts.show_error(window, error)
         else:
             window.session.change_scoring(exclude=query or None)
 
     now = window.session.current.workspace.scoring.exclude or ""
-    dialogs.ask_text(window, "Leave Out Words", "Do not score the words that match this query:", now, exclude)
+    prompts.ask_text(window, "Leave Out Words", "Do not score the words that match this query:", now, exclude)
 
 
 def next_layout(window: "Window") -> None:
@@ -206,4 +206,4 @@ def about(window: "Window") -> None:
         f"treeviewer {__version__}\nError analysis of dependency parses.\nMIT licence; uses Qt "
         "under the LGPL."
     )
-    dialogs.present(dialogs.message_box(window, QMessageBox.Icon.Information, text))
+    prompts.present(prompts.message_box(window, QMessageBox.Icon.Information, text))

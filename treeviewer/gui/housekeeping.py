@@ -6,7 +6,7 @@ import sys
 from PySide6.QtCore import QObject, QTimer
 
 from treeviewer.base.memory import release_memory
-from treeviewer.gui.session import Session
+from treeviewer.gui.state.session import Session
 
 _TICK_MS = 1500
 _TICKS_BETWEEN_FULL = 80

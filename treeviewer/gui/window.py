@@ -9,24 +9,25 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QSpli
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import Spot
-from treeviewer.gui import commands, dialogs
-from treeviewer.gui.analysis_panel import AnalysisPanel
-from treeviewer.gui.annotating import Annotator
-from treeviewer.gui.browser import Browser
-from treeviewer.gui.diagram import Diagram
-from treeviewer.gui.files import Files
-from treeviewer.gui.guard import Guarded
-from treeviewer.gui.help import HelpWindow
-from treeviewer.gui.inspector import Inspector
+from treeviewer.gui import commands
+from treeviewer.gui.diagram.view import Diagram
+from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.menus import Menus, keys_page
-from treeviewer.gui.metrics_panel import MetricsPanel
-from treeviewer.gui.notices import Banner, StatusBar
-from treeviewer.gui.palette import apply_theme
-from treeviewer.gui.preferences import Preferences
-from treeviewer.gui.session import Session
-from treeviewer.gui.toolbar import Toolbar
-from treeviewer.gui.welcome import Welcome
-from treeviewer.gui.widgets import column
+from treeviewer.gui.panels.analysis import AnalysisPanel
+from treeviewer.gui.panels.browser import Browser
+from treeviewer.gui.panels.inspector import Inspector
+from treeviewer.gui.panels.metrics import MetricsPanel
+from treeviewer.gui.panels.notices import Banner, StatusBar
+from treeviewer.gui.panels.toolbar import Toolbar
+from treeviewer.gui.panels.welcome import Welcome
+from treeviewer.gui.state.files import Files
+from treeviewer.gui.state.preferences import Preferences
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import column
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import apply_theme
 from treeviewer.query.syntax import QueryError
 
 SIZE = (1440, 900)
@@ -95,7 +96,7 @@ class Window(Guarded, QMainWindow):
     def _connect(self) -> None:
         session, files, annotator, banner = self.session, self.files, self.annotator, self.banner
         files.may_leave = annotator.may_leave
-        session.tasks.failed.connect(lambda error: dialogs.show_error(self, error))
+        session.tasks.failed.connect(lambda error: prompts.show_error(self, error))
         session.changed.connect(self._enter)
         session.query_failed.connect(self._explain_query)
         session.notes_changed.connect(self._show_title)

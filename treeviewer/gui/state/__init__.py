@@ -1,1 +1,1 @@
-"""What one window is looking at, and the work that changes it."""
+"""What a window shows, and the work that changes it. Nothing here is a widget or opens a dialog."""

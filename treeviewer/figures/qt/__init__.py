@@ -1,0 +1,1 @@
+"""The painter and the exporters, which need Qt."""

@@ -1,0 +1,155 @@
+"""Figures as PNG, SVG, PDF and TikZ. Each is made in memory, so that no half file is ever left."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from treeviewer.base import progress
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import format_of, protect_inputs, write_file
+from treeviewer.figures.figure import Figure, FigureOptions, compose
+from treeviewer.figures.qt.painter import ShapePainter, ensure_application, measure
+from treeviewer.figures.theme import GREY, LIGHT
+from treeviewer.figures.tikz import as_tikz
+from treeviewer.sentence.view import SentenceView
+
+FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (tikz-dependency)"}
+_MAX_SIDE = 32_000
+_MAX_PIXELS = 200_000_000
+_MAX_PDF_SIDE = 19_000  # Readers show pages of up to 200 inches.
+
+
+def figure_of(view: SentenceView, options: FigureOptions) -> Figure:
+    ensure_application()
+    return compose(view, options, measure)
+
+
+def paint(
+    painter: QPainter, figure: Figure, options: FigureOptions, scale: float, outlines: str = "none"
+) -> None:
+    theme = GREY if options.greyscale else LIGHT
+    painter.save()
+    painter.scale(scale, scale)
+    if not options.transparent:
+        painter.fillRect(QRectF(0, 0, figure.width + 2, figure.height + 2), QColor(theme["paper"]))
+    shapes = ShapePainter(painter, theme, outlines=outlines)
+    for x, y, part in figure.parts:
+        painter.translate(x, y)
+        shapes.draw(part)
+        painter.translate(-x, -y)
+    painter.restore()
+
+
+def as_image(figure: Figure, options: FigureOptions) -> QImage:
+    scale = figure.scale(options) * options.dpi / 96
+    width, height = math.ceil(figure.width * scale), math.ceil(figure.height * scale)
+    fits = max(width, height) <= _MAX_SIDE and width * height <= _MAX_PIXELS
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied) if fits else QImage()
+    if image.isNull():
+        raise TreeviewerError(
+            f"The picture would be {width:,} by {height:,} pixels, too large for a bitmap. "
+            "Crop it, lower the resolution, or save it as SVG or PDF."
+        )
+    image.fill(Qt.GlobalColor.transparent if options.transparent else Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        paint(painter, figure, options, scale)
+    image.setDotsPerMeterX(round(options.dpi / 0.0254))
+    image.setDotsPerMeterY(round(options.dpi / 0.0254))
+    return image
+
+
+def _written(write: Callable[[QBuffer], object]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    write(buffer)
+    return bytes(buffer.data().data())
+
+
+def png_bytes(image: QImage) -> bytes:
+    return _written(lambda buffer: QImageWriter(buffer, b"png").write(image))
+
+
+def as_svg(figure: Figure, options: FigureOptions) -> bytes:
+    def write(buffer: QBuffer) -> None:
+        scale = figure.scale(options)
+        generator = QSvgGenerator()
+        generator.setOutputDevice(buffer)
+        generator.setResolution(96)
+        generator.setSize(QSize(math.ceil(figure.width * scale), math.ceil(figure.height * scale)))
+        generator.setViewBox(QRectF(0, 0, figure.width, figure.height))
+        generator.setTitle(figure.title)
+        generator.setDescription("Dependency trees drawn by treeviewer")
+        with QPainter(generator) as painter:
+            paint(painter, figure, options, 1, "all" if options.outlines else "right-to-left")
+
+    # Qt opens a group for every change of pen, and leaves most of them empty.
+    return re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", _written(write))
+
+
+def as_pdf(figures: Iterable[Figure], options: FigureOptions) -> bytes:
+    """A page for each figure, cut to its size."""
+
+    def write(buffer: QBuffer) -> None:
+        writer, painter = QPdfWriter(buffer), QPainter()
+        writer.setResolution(96)
+        writer.setCreator("treeviewer")
+        try:
+            for figure in figures:
+                scale = min(figure.scale(options), _MAX_PDF_SIDE / max(figure.width, figure.height))
+                size = QSizeF(math.ceil(figure.width * scale * 0.75), math.ceil(figure.height * scale * 0.75))
+                writer.setPageSize(
+                    QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+                )
+                writer.setPageMargins(QMarginsF())
+                writer.newPage() if painter.isActive() else painter.begin(writer)
+                paint(painter, figure, options, scale)
+        finally:
+            if painter.isActive():
+                painter.end()
+
+    return _written(write)
+
+
+def render(view: SentenceView, options: FigureOptions, kind: str, *, document: bool = False) -> bytes:
+    if kind == "tex":
+        return as_tikz(view, options, document=document).encode()
+    figure = figure_of(view, options)
+    if kind == "png":
+        return png_bytes(as_image(figure, options))
+    return as_svg(figure, options) if kind == "svg" else as_pdf([figure], options)
+
+
+def export_many(
+    sentences: Sequence[int],
+    view_of: Callable[[int], SentenceView],
+    options: FigureOptions,
+    path: Path,
+    inputs: Sequence[Path],
+    *,
+    document: bool = False,
+    separate: bool = False,
+) -> list[Path]:
+    """One PDF with a page for each sentence, or else a file for each, with its number in the name."""
+    kind = format_of(path, FORMATS)
+    if not sentences:
+        raise TreeviewerError("No sentence matches, so there is nothing to draw. Widen the query.")
+    steps = progress.track(sentences, "Drawing")
+    if kind == "pdf" and not separate:
+        protect_inputs(path, inputs)
+        write_file(path, as_pdf((figure_of(view_of(sentence), options) for sentence in steps), options))
+        return [path]
+    digits = len(str(max(sentences) + 1))
+    paths = {
+        sentence: path.with_name(f"{path.stem}-{sentence + 1:0{digits}}{path.suffix}")
+        for sentence in sentences
+    }
+    for sentence in steps:
+        write_file(
+            paths[sentence], render(view_of(sentence), options, kind, document=document), inputs=inputs
+        )
+    return list(paths.values())

@@ -1,0 +1,198 @@
+"""Panels on screen: fitted, zoomed and scrolled together."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from treeviewer.figures.columns import MARGIN
+from treeviewer.figures.figure import heading_shapes
+from treeviewer.figures.layout import HEADING
+from treeviewer.figures.qt.painter import ShapePainter, measure
+from treeviewer.figures.shapes import Box, Line, Panel, Rect, Shape, Spot
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import theme_of
+
+LEGIBLE = 0.75
+_LARGEST_FIT = 1.25
+_ZOOM_RANGE = (0.05, 4.0)
+_ZOOM_STEP = 1.2
+_GUTTER = 7  # Without it, arcs seem to run on into the next tree.
+
+
+class Scene:
+    """Panels with their shapes' bounds as arrays, so that only what is in view gets painted."""
+
+    def __init__(self, panels: list[Panel], legend: Panel | None = None, right_to_left: bool = False) -> None:
+        self.panels, self.legend, self.right_to_left = panels, legend or Panel(), right_to_left
+        self.width, self.height = panels[0].width, panels[0].height
+        self._layers = [[panel.back, panel.lines + panel.front] for panel in panels]
+        self._bounds = [
+            [np.array([shape.bounds for shape in layer]).reshape(-1, 4) for layer in layers]
+            for layers in self._layers
+        ]
+        self.spots: list[dict[int, list[Spot]]] = [{} for _ in panels]
+        for panel, by_row in zip(panels, self.spots, strict=True):
+            for spot in panel.spots:
+                by_row.setdefault(spot.row, []).append(spot)
+
+    def visible(self, panel: int, layer: int, area: Rect) -> list[Shape]:
+        left, top, right, bottom = self._bounds[panel][layer].T
+        seen = (left < area.right) & (right > area.left) & (top < area.bottom) & (bottom > area.top)
+        return [self._layers[panel][layer][index] for index in np.flatnonzero(seen).tolist()]
+
+
+class Viewport(Guarded, QAbstractScrollArea):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene = Scene([Panel(1, 1)])
+        self.zoom = 1.0
+        self.fitting = True
+        self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
+        self.setMinimumHeight(120)
+        for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
+            bar.setSingleStep(30)
+
+    def underlay(self, panel: int) -> list[Shape]:
+        """Shapes to paint under the arcs and words."""
+        return []
+
+    def recentre(self) -> None:
+        """Called when the fit has changed."""
+
+    def pane_size(self, panes: int | None = None) -> tuple[float, float]:
+        size = self.viewport().size()
+        return size.width() / (panes or len(self.scene.panels)), max(
+            size.height() - self.scene.legend.height, 1
+        )
+
+    def show_scene(self, scene: Scene) -> None:
+        self.scene = scene
+        self._arrange()
+
+    def _arrange(self) -> None:
+        scene = self.scene
+        if self.fitting:
+            # Measured without scroll bars, so that their coming and going cannot change the fit.
+            room = self.maximumViewportSize()
+            width, height = room.width() / len(scene.panels) - 1, room.height() - scene.legend.height - 1
+            if scene.width * LEGIBLE > width:
+                height -= self.horizontalScrollBar().sizeHint().height()
+                width = scene.width * 0.9
+            self.zoom = min(max(min(width / scene.width, height / scene.height), LEGIBLE), _LARGEST_FIT)
+        bars = self.horizontalScrollBar(), self.verticalScrollBar()
+        for bar, room_there, size in zip(bars, self.pane_size(), (scene.width, scene.height), strict=True):
+            bar.setRange(0, max(int(size * self.zoom - room_there), 0))
+            bar.setPageStep(int(room_there))
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+        if self.fitting:
+            self.recentre()
+
+    def origin(self, panel: int) -> QPointF:
+        """Where a panel's corner is in the viewport. One that is smaller than its pane is centred."""
+        width, height = self.pane_size()
+        x = max((width - self.scene.width * self.zoom) / 2, 0) - self.horizontalScrollBar().value()
+        y = max((height - self.scene.height * self.zoom) / 2, 0) - self.verticalScrollBar().value()
+        return QPointF(panel * width + x, y)
+
+    def locate(self, position: QPointF) -> tuple[int, QPointF]:
+        """The panel under a point of the viewport, and the point in that panel."""
+        panel = min(max(int(position.x() // self.pane_size()[0]), 0), len(self.scene.panels) - 1)
+        return panel, (position - self.origin(panel)) / self.zoom
+
+    def in_view(self) -> Rect:
+        corner, (width, height) = -self.origin(0) / self.zoom, self.pane_size()
+        return Rect(corner.x(), corner.y(), corner.x() + width / self.zoom, corner.y() + height / self.zoom)
+
+    def centre_on(self, x: float, y: float) -> None:
+        width, height = self.pane_size()
+        self.horizontalScrollBar().setValue(round(x * self.zoom - width / 2))
+        self.verticalScrollBar().setValue(round(y * self.zoom - height / 2))
+
+    def reveal(self, box: Rect) -> None:
+        """Scroll no further than it takes to show this."""
+        seen = self.in_view()
+        x, y = seen.centre
+        x += max(box.right + 8 - seen.right, 0) + min(box.left - 8 - seen.left, 0)
+        self.centre_on(x, y + max(box.bottom + 8 - seen.bottom, 0) + min(box.top - 8 - seen.top, 0))
+
+    def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
+        """The point under the anchor, or else the middle, stays where it is."""
+        width, height = self.pane_size()
+        anchor = anchor or QPointF(width / 2, height / 2)
+        panel, point = self.locate(anchor)
+        self.fitting, self.zoom = False, min(max(zoom, _ZOOM_RANGE[0]), _ZOOM_RANGE[1])
+        self._arrange()
+        self.horizontalScrollBar().setValue(round(point.x() * self.zoom - anchor.x() + panel * width))
+        self.verticalScrollBar().setValue(round(point.y() * self.zoom - anchor.y()))
+
+    def zoom_by(self, steps: float) -> None:
+        self.zoom_to(self.zoom * _ZOOM_STEP**steps)
+
+    def fit(self) -> None:
+        self.fitting = True
+        self._arrange()
+        self.recentre()
+
+    def show_whole(self) -> None:
+        room = self.maximumViewportSize()
+        width, height = (
+            room.width() / len(self.scene.panels) - 2,
+            room.height() - self.scene.legend.height - 2,
+        )
+        self.zoom_to(min(width / self.scene.width, height / self.scene.height, _LARGEST_FIT))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        delta = event.angleDelta()
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_to(self.zoom * _ZOOM_STEP ** (delta.y() / 120), event.position())
+        elif not delta.x() and (
+            event.modifiers() & Qt.KeyboardModifier.ShiftModifier or not self.verticalScrollBar().maximum()
+        ):
+            self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - delta.y())
+        else:
+            super().wheelEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, (width, height), area = theme_of(self), self.pane_size(), self.in_view().grown(8, 8)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.viewport().rect(), QColor(theme["paper"]))
+            shapes = ShapePainter(painter, theme)
+            for index in range(len(self.scene.panels)):
+                painter.save()
+                gutter = _GUTTER * (len(self.scene.panels) > 1)
+                painter.setClipRect(QRectF(index * width + gutter, 0, width - 2 * gutter, height))
+                painter.save()
+                painter.translate(self.origin(index))
+                painter.scale(self.zoom, self.zoom)
+                shapes.draw(
+                    [
+                        *self.scene.visible(index, 0, area),
+                        *self.underlay(index),
+                        *self.scene.visible(index, 1, area),
+                    ]
+                )
+                painter.restore()
+                shapes.draw(self._headings(index))
+                painter.restore()
+                if index:
+                    shapes.draw([Line(((index * width, 6), (index * width, height - 4)), "rule", 1.5)])
+            painter.translate(0, height)
+            shapes.draw(self.scene.legend.shapes)
+
+    def _headings(self, index: int) -> list[Shape]:
+        """Each tree's name keeps to the edge of the pane for as long as its tree is in view."""
+        width, top = self.pane_size()[0], self.origin(index).y()
+        headings, shapes = self.scene.panels[index].headings, []
+        for number, heading in enumerate(headings):
+            start, other = top + heading.top * self.zoom, top + heading.bottom * self.zoom
+            y = min(max(start if number else 0, 0), other - HEADING)
+            texts = heading_shapes(heading, index * width + MARGIN - 4, y, measure)
+            box = Rect(
+                texts[0].bounds.left, texts[0].bounds.top, texts[-1].bounds.right, texts[0].bounds.bottom
+            )
+            shapes += [Box(box.grown(4, 1), "paper"), *texts]
+        return shapes

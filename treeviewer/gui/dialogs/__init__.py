@@ -1,0 +1,1 @@
+"""The dialogs: opening, annotating, exporting, labelling and help."""

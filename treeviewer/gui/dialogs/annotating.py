@@ -1,0 +1,267 @@
+"""Making and changing notes, with undo. Every change is saved at once."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts as dialogs
+from treeviewer.gui.widgets.common import Chooser
+from treeviewer.project.file import SUFFIX
+from treeviewer.project.notes import KINDS, VERDICTS, Note, Place
+from treeviewer.project.store import Change, Store
+from treeviewer.query.syntax import field_names
+from treeviewer.workspace.inputs import stem
+from treeviewer.workspace.verdicts import judge
+
+_TARGETS = {
+    "word": "The word",
+    "system": "Its predicted arc",
+    "gold": "Its gold arc",
+    "sentence": "The sentence",
+}
+
+
+class _Step(QUndoCommand):
+    def __init__(self, title: str, annotator: "Annotator", change: Change, undoing: Change) -> None:
+        super().__init__(title)
+        self._annotator, self._change, self._undoing = annotator, change, undoing
+
+    def redo(self) -> None:
+        self._annotator.apply(self._change)
+
+    def undo(self) -> None:
+        self._annotator.apply(self._undoing)
+
+
+class Annotator(QObject):
+    save_failed = Signal(str)
+    saved = Signal()
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(session)
+        self._session, self._window = session, window
+        self._last_store: Store | None = None
+        self._setup_seen: object = None
+        self.undo_stack = QUndoStack(self)
+        session.changed.connect(self._follow)
+
+    @property
+    def store(self) -> Store:
+        return self._session.current.workspace.store
+
+    def _follow(self) -> None:
+        """A project that was opened as such keeps the files and scoring that the window has."""
+        workspace = self._session.current.workspace
+        setup = workspace.inputs.setup(workspace.table_scoring or workspace.scoring)
+        seen, self._setup_seen = self._setup_seen, setup
+        if self.store is not self._last_store:
+            self._last_store = self.store
+            self.undo_stack.clear()
+        elif setup != seen and self.store.is_named and self.store.project.setup == seen:
+            self.apply(Change(setup=setup))
+
+    def apply(self, change: Change) -> None:
+        session, workspace = self._session, self._session.current.workspace
+        if not self.store.is_named:
+            change = replace(change, setup=workspace.inputs.setup(workspace.scoring))
+        try:
+            self.store.apply(change)
+            self.saved.emit()
+        except TreeviewerError as error:
+            self.save_failed.emit(f"Your notes are not saved yet. {error}")
+        self._announce()
+        if change.notes and "verdict" in field_names(workspace.scoring.exclude or ""):
+            session.change(workspace=replace(session.latest_workspace()))  # A copy is scored anew.
+        elif change.notes and "verdict" in field_names(session.current.request.query):
+            session.change()
+
+    def _announce(self) -> None:
+        self._session.notes_changed.emit()
+
+    def take_in_other_windows(self) -> None:
+        if self._session.state:
+            before = self.store.project
+            with suppress(TreeviewerError):  # The next save reports it.
+                self.store.refresh()
+            if self.store.project != before:
+                self._announce()
+
+    def _do(self, title: str, change: Change) -> None:
+        self.undo_stack.push(_Step(title, self, change, change.undoing(self.store.project)))
+
+    def _put(self, title: str, note: Note) -> None:
+        self._do(title, Change({note.uid: note}))
+
+    def find(self, uid: str) -> Note | None:
+        return next((note for note in self.store.project.notes if note.uid == uid), None)
+
+    def gold_word(self) -> int | None:
+        """The selected word, if the gold has it. Notes hang on gold words so that they outlast a system."""
+        word = self._session.word
+        return word if word is not None and word < len(self._session.current.workspace.gold) else None
+
+    def _new(self, kind: str, word: int | None) -> Note:
+        return self._session.current.workspace.anchors.note(kind, "", Place(self._session.sentence, word))
+
+    def add_note(self, target: str = "word") -> None:
+        word, store = self.gold_word(), self.store
+        blank = self._new("word", word)
+        text = QLineEdit()
+        targets = {key: title for key, title in _TARGETS.items() if word is not None or key == "sentence"}
+        on = Chooser("What the note is on", lambda _: text.setFocus(), targets)
+        on.select(target if target in targets else "sentence")
+
+        def add() -> None:
+            if text.text().strip() and store is self.store:
+                chosen, note = on.value(), replace(blank, text=text.text().strip())
+                kind = "arc" if chosen in ("gold", "system") else chosen
+                note = replace(note, word=0, form="") if kind == "sentence" else note
+                self._put("Add Note", replace(note, kind=kind, side="gold" if chosen == "gold" else "system"))
+
+        title = f"Note on “{blank.form}”" if blank.form else "Note on the Sentence"
+        dialog, _ = dialogs.form_dialog(self._window, title, [("&Note", text), ("&On", on)], "Add")
+        dialog.accepted.connect(add)
+        dialogs.present(dialog)
+
+    def edit(self, uid: str) -> None:
+        if note := self.find(uid):
+            self._ask_text(note, "Edit Note")
+
+    def _ask_text(self, note: Note, title: str) -> None:
+        store = self.store
+
+        def then(text: str) -> None:
+            if store is self.store and text != note.text:
+                self._do(
+                    title,
+                    Change({note.uid: replace(note, text=text) if text or note.kind == "span" else None}),
+                )
+
+        dialogs.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
+
+    def delete(self, uid: str) -> None:
+        self._do("Delete Note", Change({uid: None}))
+
+    def move(self, uid: str, dx: float, dy: float) -> None:
+        if note := self.find(uid):
+            self._put("Move Note", replace(note, dx=round(note.dx + dx), dy=round(max(note.dy + dy, 0))))
+
+    def _here(self, kind: str) -> list[tuple[Note, Place]]:
+        anchors = self._session.current.workspace.anchors
+        placed = ((note, anchors.place(note)) for note in self.store.project.notes if note.kind == kind)
+        return [(note, place) for note, place in placed if place and place.sentence == self._session.sentence]
+
+    def set_caption(self) -> None:
+        existing = self._here("caption")
+        self._ask_text(existing[-1][0] if existing else self._new("caption", None), "Caption")
+
+    def toggle_highlight(self) -> None:
+        """Over the selected words; where the word is highlighted already, that is taken away."""
+        word, other = self.gold_word(), self._session.span_start
+        if word is None:
+            self._session.told.emit("Select a gold word first; Shift extends the selection.")
+            return
+        covering = [
+            note
+            for note, place in self._here("span")
+            if place.word is not None and 0 <= word - place.word < note.length
+        ]
+        if covering and other is None:
+            self._do("Remove Highlight", Change({note.uid: None for note in covering}))
+            return
+        first, last = sorted(
+            (word, word if other is None or other >= len(self._session.current.workspace.gold) else other)
+        )
+        self._put("Highlight", replace(self._new("span", first), length=last - first + 1))
+        self._session.select(word)
+
+    def own_tags(self) -> list[str]:
+        tags = (note.text for note in self.store.project.notes if note.kind == "verdict")
+        return [tag for tag in dict.fromkeys(tags) if tag not in VERDICTS]
+
+    def give_verdict(self, tag: str | None) -> None:
+        """And move on to the next error."""
+        session, word = self._session, self.gold_word()
+        if word is None or (
+            session.current.evaluation.comparison.right[word] and not session.current.errors[word]
+        ):
+            session.told.emit("A verdict is for a wrong gold word. Press E to go to the next one.")
+        elif (change := judge(session.current.evaluation, word, tag)).notes:
+            self._do("Verdict", change)
+            if tag:
+                session.step(1, errors=True)
+
+    def give_own_verdict(self, number: int | None = None) -> None:
+        tags = self.own_tags()
+        if number is not None and number < len(tags):
+            self.give_verdict(tags[number])
+        else:
+            question = "A tag of your own; the keys 4 to 9 then give your first six:"
+            dialogs.ask_text(
+                self._window, "Verdict", question, "", lambda tag: self.give_verdict(tag) if tag else None
+            )
+
+    def save_query(self) -> None:
+        query = self._session.current.selection.query
+        dialogs.ask_text(
+            self._window,
+            "Save Query",
+            "Name:",
+            query,
+            lambda name: self._do("Save Query", Change(queries={name or query: query})),
+        )
+
+    def forget_query(self, name: str) -> None:
+        self._do("Forget Query", Change(queries={name: None}))
+
+    def save_as(self) -> None:
+        workspace = self._session.current.workspace
+        gold, store = workspace.inputs.gold, self.store
+
+        def save(path: Path) -> None:
+            path = path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX)
+            try:
+                unnamed = Store.unnamed_path(gold.path, workspace.fingerprint)
+                store.save_as(
+                    path, workspace.inputs.setup(workspace.table_scoring or workspace.scoring), unnamed
+                )
+            except TreeviewerError as error:
+                dialogs.show_error(self._window, error)
+                return
+            unsaved = not all(source.path for source in (gold, *workspace.inputs.systems))
+            self._session.preferences.opened([str(path)])
+            self._session.told.emit(f"Saved {path}." + " Pasted or piped trees are not part of it." * unsaved)
+            self.saved.emit()
+            self._announce()
+
+        folder = Path(self._session.preferences.folder or Path.cwd())
+        dialogs.ask_save(
+            self._window,
+            "Save Project As",
+            folder / (stem(gold.name) + SUFFIX),
+            {SUFFIX[1:]: "Project"},
+            save,
+        )
+
+    def may_leave(self) -> bool:
+        """False, with a question to the user, while there are notes that are on no disk."""
+        if self._session.state is None:
+            return True
+        store = self.store
+        with suppress(TreeviewerError):
+            store.save()
+        if not store.is_at_risk:
+            return True
+        question = (
+            "Your latest notes could not be saved. Save them somewhere else, or give them up, and try again."
+        )
+        dialogs.ask_choice(
+            self._window, question, {"Save Project As…": self.save_as, "Give Them Up": store.give_up}
+        )
+        return False

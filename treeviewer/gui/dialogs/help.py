@@ -1,0 +1,61 @@
+"""The manual, read from the package and so offline, with the keys listed from the table of actions."""
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from treeviewer.base.packaged import DOCS
+from treeviewer.gui.widgets.common import row
+
+PAGES = {
+    "keys": "Keys",
+    "tutorial": "Tutorial",
+    "queries": "Queries",
+    "scoring": "Scoring",
+    "measures": "More measures",
+    "systems": "Comparing systems",
+    "roles": "Semantic roles",
+    "formats": "Formats and repairs",
+    "figures": "Figures and notes",
+    "command-line": "Command line",
+    "api": "Python API",
+    "performance": "Performance",
+    "architecture": "Architecture",
+}
+
+
+class HelpWindow(QDialog):
+    def __init__(self, window: QWidget, keys: str) -> None:
+        super().__init__(window)
+        self._keys = keys
+        self.setWindowTitle("treeviewer Help")
+        self.pages, self.text = QListWidget(), QTextBrowser(openLinks=False)
+        self.pages.setMaximumWidth(170)
+        self.pages.setAccessibleName("Pages")
+        self.text.setAccessibleName("Manual")
+        self.text.setSearchPaths([str(DOCS)])
+        self.text.document().setDocumentMargin(14)
+        self.pages.addItems(list(PAGES.values()))
+        self.pages.currentRowChanged.connect(self._load)
+        self.text.anchorClicked.connect(self._follow)
+        self.setLayout(row(self.pages, self.text, spacing=1))
+        self.resize(min(980, window.width() - 60), min(700, window.height() - 60))
+
+    def show_page(self, name: str) -> None:
+        self.pages.setCurrentRow(list(PAGES).index(name))
+        self.show()
+        self.raise_()
+
+    def _load(self, index: int) -> None:
+        name = list(PAGES)[index]
+        source = self._keys if name == "keys" else (DOCS / f"{name}.md").read_text("utf-8")
+        # Pictures of the window would not fit here, and the reader has the real one at hand.
+        lines = (line for line in source.splitlines() if not line.startswith(("![", "<!--")))
+        self.text.document().setMarkdown(
+            "\n".join(lines), QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+        )
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _follow(self, url: QUrl) -> None:
+        if (name := url.path().removesuffix(".md")) in PAGES:
+            self.show_page(name)

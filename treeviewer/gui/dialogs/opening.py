@@ -1,0 +1,126 @@
+"""Asking which files to open, and what dropped or pasted ones are meant as."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
+
+from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
+from treeviewer.formats.reading import ReadOptions
+from treeviewer.formats.source import Source
+from treeviewer.gui.state.files import Files
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import Chooser, column, row
+from treeviewer.project.file import is_project
+from treeviewer.workspace.opening import Opening
+
+_GOLD_NAMES = (r"gold|(?<![a-z])ref(erence)?(?![a-z])|truth", r"-ud-(test|dev|train)\.conllu$")
+_SYSTEM_NAME = r"goldtok|goldsent|pred|pars|system|output"
+
+
+def with_browser(
+    parent: QWidget, session: Session, field: QLineEdit | QPlainTextEdit, title: str, *, folders: bool = False
+) -> QWidget:
+    """A field for paths with a button that fills it. A field of several lines takes one path on each."""
+
+    def chosen(paths: list[str]) -> None:
+        session.preferences.folder = str(Path(paths[0]).parent)
+        field.setText(paths[0]) if isinstance(field, QLineEdit) else field.appendPlainText("\n".join(paths))
+
+    def browse() -> None:
+        several = isinstance(field, QPlainTextEdit)
+        prompts.ask_files(
+            field.window(), title, session.preferences.folder, chosen, several=several, folders=folders
+        )
+
+    both, choose = QWidget(parent), QPushButton("Choose…", autoDefault=False)
+    choose.setAccessibleName(f"Choose: {title}")
+    choose.clicked.connect(browse)
+    field.setAccessibleName(title)
+    both.setLayout(row(field, column(choose, None), grow=field))
+    both.setFocusProxy(field)
+    return both
+
+
+def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: bool = False) -> None:
+    noun = "folder" if folders else "file"
+    gold = QLineEdit(
+        placeholderText="A folder with a file for each treebank or fold"
+        if folders
+        else "The gold file, or a project"
+    )
+    systems = QPlainTextEdit(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+    systems.setMaximumHeight(84)
+    systems.setPlaceholderText(
+        f"One {noun} on each line" + ", or none to view the gold alone" * (not folders)
+    )
+    choices = {"auto": "Told by content"} | {name: layout.title for name, layout in COLUMN_FORMATS.items()}
+    formats = [
+        Chooser(f"Format of the {side} files", lambda _: None, choices, 260) for side in ("gold", "predicted")
+    ]
+    both_formats = QWidget()
+    both_formats.setLayout(row(*formats, None))
+    encoding = QLineEdit(placeholderText="Guessed, where a file is not UTF-8")
+    k_best, strict = QCheckBox("Predicted files are &k-best lists"), QCheckBox("&Strict: make no repairs")
+    fields = [
+        ("&Gold", with_browser(window, session, gold, f"Gold {noun}", folders=folders)),
+        ("&Predicted", with_browser(window, session, systems, f"Predicted {noun}s", folders=folders)),
+        ("Formats", both_formats),
+        ("&Encoding", encoding),
+        ("", k_best),
+        ("", strict),
+    ]
+    dialog, buttons = prompts.form_dialog(window, "Open Folders" if folders else "Open", fields, "&Open")
+    accept = buttons.button(QDialogButtonBox.StandardButton.Ok)
+    accept.setEnabled(False)
+    accept.setShortcut("Ctrl+Return")
+    gold.textChanged.connect(lambda text: accept.setEnabled(bool(text.strip())))
+
+    def open_them() -> None:
+        lines = [gold.text(), *systems.toPlainText().splitlines()]
+        paths = [os.path.expanduser(line.strip()) for line in lines if line.strip()]
+        given = ",".join(chooser.value() for chooser in formats)
+        options = ReadOptions(
+            None if given == "auto,auto" else given, encoding.text().strip() or None, strict.isChecked()
+        )
+        files.open(Opening(paths[0], paths[1:], options=options, k_best=k_best.isChecked()))
+
+    dialog.accepted.connect(open_them)
+    dialog.resize(640, dialog.sizeHint().height())
+    prompts.present(dialog)
+
+
+def gold_first(paths: Sequence[str]) -> list[str]:
+    """Dropped files come in no order, so their names decide. File > Swap mends a wrong guess."""
+
+    def likeness(path: str) -> tuple[bool, ...]:
+        name = PurePath(path).name.lower()
+        return (
+            is_project(path),
+            not re.search(_SYSTEM_NAME, name),
+            *(bool(re.search(p, name)) for p in _GOLD_NAMES),
+        )
+
+    gold = max(paths, key=likeness)
+    return [gold, *(path for path in paths if path != gold)]
+
+
+def receive(window: QWidget, session: Session, files: Files, given: Sequence[str] | Source) -> None:
+    """Dropped files, or pasted text."""
+    sources: list[str | Source] = [given] if isinstance(given, Source) else list(gold_first(given))
+    first = sources[0]
+
+    def as_gold() -> None:
+        files.open(Opening(first, sources[1:]))
+
+    if session.state is None or len(sources) > 1 or (isinstance(first, str) and is_project(first)):
+        as_gold()
+        return
+    choices = {"As the Prediction": lambda: files.set_systems([Source.of(first)])}
+    if session.current.workspace.runs:
+        choices["As Another System"] = lambda: files.add_systems([first])
+    name = "the pasted trees" if isinstance(first, Source) else PurePath(first).name
+    prompts.ask_choice(window, f"How should {name} be opened?", choices | {"As the Gold": as_gold})

@@ -1,0 +1,296 @@
+"""The analysis tabs, made from the workspace's list of analyses."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QTabBar, QToolButton, QWidget
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import format_of
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts as dialogs
+from treeviewer.gui.widgets.chart_view import ChartView
+from treeviewer.gui.widgets.common import Chooser, button, column, label, resized, row
+from treeviewer.gui.widgets.saving import save_in_background, suggested_path
+from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.sheets.sheet import Link, Sheet
+from treeviewer.tables.catalogue import ANALYSES, BY_NAME, Analysis, Option, Request
+
+_CHART_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
+_CHART_FIRST = {"factors", "curve"}
+_KEPT = 6
+
+
+class AnalysisPanel(QWidget):
+    followed = Signal(object, str)
+    """A link, and the selection within which it was counted."""
+    enlarged = Signal(bool)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._chosen: dict[str, str] = {}
+        self._options: dict[tuple[str, str], str] = {}
+        self._charted = set(_CHART_FIRST)
+        self._scope = ""
+        self._key: object = None
+        self._results: list[tuple[object, Sheet]] = []
+        self._files: object = None
+        self.tabs = QTabBar(expanding=False, documentMode=True, usesScrollButtons=True)
+        self.tabs.setAccessibleName("Analyses")
+        self.tabs.currentChanged.connect(lambda _: self._arrange())
+        self.views = Chooser("Table", self.show_analysis)
+        self.option_choosers: dict[str, Chooser] = {}
+        self._option_row = row(spacing=4)
+        self.compute = QPushButton("Compute")
+        self.compute.clicked.connect(lambda: self._refresh(asked=True))
+        self.chart_button = button("Chart", "Show the chart or the table", self._toggle_chart, checkable=True)
+        self.enlarge = button("Enlarge", "Give the analysis the whole window (F4)", checkable=True)
+        self.enlarge.toggled.connect(self._enlarge)
+        self.more = button("More  ", "Copy, save, or analyse only the selection")
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more.setMenu(menu := QMenu(self.more))
+        menu.aboutToShow.connect(lambda: self._fill_menu(menu))
+        self.table, self.chart = SheetView("Analysis", session), ChartView(session)
+        self.note = label(wrap=True)
+        self.note.setFont(resized(self.font(), 0.92))
+        self.note.setContentsMargins(5, 1, 5, 2)
+        self.note.setMaximumHeight(4 * self.fontMetrics().lineSpacing())
+        for view in (self.table, self.chart):
+            view.followed.connect(self._follow)
+        self.table.row_chosen.connect(self._show_row_note)
+        controls = row(
+            self.views,
+            self._option_row,
+            self.compute,
+            None,
+            self.chart_button,
+            self.enlarge,
+            self.more,
+            margin=3,
+            spacing=4,
+        )
+        body = QWidget()
+        body.setLayout(both := row(self.table, self.chart, spacing=1))
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        self.setLayout(column(self.tabs, controls, body, self.note, grow=body))
+        self.setMinimumWidth(300)
+        session.changed.connect(self._enter)
+        session.notes_changed.connect(self._notes_changed)
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return BY_NAME.get(self.views.value()) if self.tabs.count() else None
+
+    def _available(self) -> list[Analysis]:
+        return [analysis for analysis in ANALYSES if analysis.applies(self._session.current.workspace)]
+
+    def show_analysis(self, name: str) -> None:
+        analysis = BY_NAME[name]
+        self._chosen[analysis.tab] = name
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(
+                [self.tabs.tabText(at) for at in range(self.tabs.count())].index(analysis.tab)
+            )
+        self._arrange()
+
+    def step_tab(self, direction: int) -> None:
+        if self.tabs.count():
+            self.tabs.setCurrentIndex((self.tabs.currentIndex() + direction) % self.tabs.count())
+
+    def step_view(self) -> None:
+        if self.views.count():
+            self.show_analysis(self.views.itemData((self.views.currentIndex() + 1) % self.views.count()))
+
+    def _enter(self) -> None:
+        workspace = self._session.current.workspace
+        if workspace.anchors is not self._files:
+            # Results hold on to their files, so only the table of all treebanks outlasts them.
+            self._results = [
+                (key, sheet)
+                for key, sheet in self._results
+                if key == self._key and self.views.value() == "treebanks"
+            ]
+            self._files, self._scope = workspace.anchors, ""
+            names = list(dict.fromkeys(analysis.tab for analysis in self._available()))
+            shown = [self.tabs.tabText(at) for at in range(self.tabs.count())]
+            news = [
+                name for name in ("Treebanks", "Roles", "Suspects") if name in names and name not in shown
+            ]
+            wanted = next(iter(news), self.tabs.tabText(self.tabs.currentIndex()))
+            with QSignalBlocker(self.tabs):
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for name in names:
+                    self.tabs.addTab(name)
+                self.tabs.setCurrentIndex(names.index(wanted) if wanted in names else 0)
+            if not names:
+                self.enlarge.setChecked(False)
+            self.setVisible(bool(names))
+            self._arrange()
+        else:
+            self._refresh()
+
+    def _arrange(self) -> None:
+        tab = self.tabs.tabText(self.tabs.currentIndex())
+        choices = {analysis.name: analysis.title for analysis in self._available() if analysis.tab == tab}
+        self.views.offer(choices)
+        self.views.select(self._chosen[tab] if self._chosen.get(tab) in choices else next(iter(choices), ""))
+        self.views.setVisible(len(choices) > 1)
+        while item := self._option_row.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
+        self.option_choosers = {}
+        previous: QWidget = self.views
+        for option in self.analysis.options if self.analysis else ():
+            chooser = self.option_choosers[option.key] = self._chooser(tab, option)
+            if option.editable:
+                self._option_row.addWidget(label(option.label))
+            self._option_row.addWidget(chooser)
+            self.setTabOrder(previous, previous := chooser)
+        self._refresh()
+
+    def _chooser(self, tab: str, option: Option) -> Chooser:
+        workspace = self._session.current.workspace
+
+        def chosen(value: str) -> None:
+            self._options[tab, option.key] = value
+            if hasattr(workspace, option.key):
+                self._session.change_workspace(**{option.key: value})
+            else:
+                self._refresh()
+
+        choices = option.choices(workspace)
+        chooser = Chooser(option.label, chosen, choices, widest=165)
+        chooser.setEditable(option.editable)
+        chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if editor := chooser.lineEdit():
+            editor.returnPressed.connect(lambda: chosen(chooser.value()))
+        chooser.select(
+            getattr(workspace, option.key, self._options.get((tab, option.key), next(iter(choices))))
+        )
+        return chooser
+
+    def _notes_changed(self) -> None:
+        if "verdict" in f"{self._scope} {self._options}":
+            self._key, self._results = None, []
+            self._refresh()
+
+    def _refresh(self, *, asked: bool = False) -> None:
+        analysis, tasks = self.analysis, self._session.tasks
+        if analysis is None:
+            tasks.drop("analysis")
+            self._key = None
+            self._show(None)
+            return
+        evaluation = self._session.current.evaluation
+        options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
+        request = Request(evaluation, self._scope * analysis.selective, options)
+        key = (
+            analysis.name,
+            analysis.basis(evaluation),
+            options,
+            request.where,
+            request.where and evaluation.name,
+        )
+        if key == self._key and not asked:
+            return
+        self._key = key
+        tasks.drop("analysis")
+        known = next((sheet for other, sheet in self._results if other == key), None)
+        waits = known is None and analysis.slow and not asked
+        self._show(known, "These measures take a while. Press Compute." if waits else "Computing…")
+        self.compute.setVisible(waits)
+
+        def done(sheet: Sheet, refined: bool = False) -> None:
+            self._show(sheet, "There is nothing of this kind.", refined=refined)
+            if refine := sheet.refine:
+                tasks.submit("analysis", refine, lambda better: done(better, True), step="Finding intervals")
+            else:
+                self._results = [*self._results[-_KEPT:], (key, sheet)]
+
+        def failed(error: TreeviewerError | None = None) -> None:
+            self._show(None, str(error or "Cancelled."))
+            self.compute.show()
+
+        if known is None and not waits:
+            tasks.submit(
+                "analysis",
+                lambda: analysis.sheet(request),
+                done,
+                step="Analysing",
+                failed=failed,
+                stopped=failed,
+            )
+
+    def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:
+        self.table.set_empty_text(otherwise if sheet is None else "There is nothing of this kind.")
+        self.table.show_sheet(sheet, keep_place=refined)
+        self._share_room()
+        self.chart.show_chart(sheet.chart if sheet else None, refined=refined)
+        self._show_note(sheet.note if sheet else "")
+
+    def _show_note(self, text: str) -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+
+    def _show_row_note(self, row: int) -> None:
+        if self.table.sheet and (text := self.table.sheet.extra(row, "note")):
+            self._show_note(text)
+
+    def _share_room(self) -> None:
+        sheet, large = self.table.sheet, self.enlarge.isChecked()
+        has_chart = bool(sheet and sheet.chart and sheet.chart.labels)
+        charted = has_chart and self.views.value() in self._charted
+        self.chart_button.setVisible(has_chart and not large)
+        self.chart_button.setChecked(charted)
+        self.table.setVisible(large or not charted)
+        self.chart.setVisible(has_chart and (large or charted))
+
+    def _toggle_chart(self) -> None:
+        self._charted ^= {self.views.value()}
+        self._share_room()
+
+    def _enlarge(self, large: bool) -> None:
+        self._share_room()
+        self.enlarged.emit(large)
+
+    def _follow(self, link: Link) -> None:
+        self.enlarge.setChecked(False)
+        self.followed.emit(link, self._scope if self.analysis and self.analysis.selective else "")
+
+    def set_scope(self, query: str) -> None:
+        """Analyse only these words, however the selection then changes."""
+        self._scope = query
+        self._refresh()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        menu.clear()
+        query, sheet = self._session.current.selection.query, self.table.sheet
+        menu.addAction("Analyse Only the Selection", lambda: self.set_scope(query)).setEnabled(
+            query not in ("", self._scope)
+        )
+        menu.addAction("Analyse the Whole Corpus", lambda: self.set_scope("")).setEnabled(bool(self._scope))
+        menu.addSeparator()
+        self.table.fill_menu(menu)
+        menu.addAction("Save Chart…", self.save_chart).setEnabled(bool(sheet and sheet.chart))
+
+    def save_chart(self) -> None:
+        sheet = self.table.sheet
+        if sheet is None or sheet.chart is None:
+            self._session.told.emit("This table has no chart.")
+            return
+
+        def content(path: Path) -> bytes:
+            from treeviewer.figures.charts import sheet_chart
+
+            return sheet_chart(sheet.complete(), format_of(path, _CHART_FORMATS))
+
+        def save(path: Path) -> None:
+            save_in_background(self._session, path, lambda: content(path))
+
+        dialogs.ask_save(
+            self, "Save Chart", suggested_path(self._session, sheet.title, "pdf"), _CHART_FORMATS, save
+        )

@@ -1,0 +1,144 @@
+"""The strip under the diagram that explains the hovered or selected word."""
+
+import html
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from treeviewer.base.text import visible
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets.common import row, tooltip
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.sentence.explanation import Inspection, inspect
+from treeviewer.sentence.roles import role_remarks, sentence_propositions
+
+_AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
+_HINTS = (
+    "Point at a word to see its fields. N goes to the next error, J and K through the sentences.",
+    "Point at a word to see its fields. To score a parse against these trees, use File > Add Systems.",
+)
+
+
+def _text(value: str) -> str:
+    # The mark keeps a right-to-left word from taking its neighbours along.
+    return (
+        html.escape(visible(value[:300]))
+        .replace("”", "\u200e”")
+        .replace("↑", "\u200e↑")
+        .replace("↓", "\u200e↓")
+    )
+
+
+class Inspector(Guarded, QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: Inspection | None = None
+        self.explanation, self.fields = QTextBrowser(), QTextBrowser()
+        for browser, name in ((self.explanation, "What went wrong"), (self.fields, "The word's fields")):
+            browser.setAccessibleName(name)
+            browser.setFrameShape(QTextBrowser.Shape.NoFrame)
+            browser.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+            browser.document().setDocumentMargin(3)
+            browser.viewport().setAutoFillBackground(False)
+        self.fields.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
+        self.fields.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.fields.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        layout = row(self.explanation, self.fields, spacing=14)
+        layout.setContentsMargins(7, 1, 4, 0)
+        layout.setStretch(0, 4)
+        layout.setStretch(1, 5)
+        self.setLayout(layout)
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
+        for signal in (session.moved, session.pointed, session.notes_changed, session.looks_changed):
+            signal.connect(self._request)
+
+    def _request(self) -> None:
+        session = self._session
+        self.setVisible(session.preferences.inspector)
+        word = session.word if session.hovered is None else session.hovered
+        if session.state is None or word is None or not session.preferences.inspector:
+            session.tasks.drop("inspect")
+            self._show(None)
+            return
+        evaluation, sentence, predicate = session.current.evaluation, session.sentence, session.predicate
+
+        def work() -> Inspection:
+            time.sleep(_AFTER_PAINT)
+            found = inspect(evaluation, word)
+            chosen = [
+                one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate
+            ]
+            return replace(
+                found,
+                remarks=[*(r for one in chosen for r in role_remarks(evaluation, one, word)), *found.remarks],
+            )
+
+        session.tasks.submit("inspect", work, self._show)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self._session.state:
+            self._show(self._shown)
+
+    def resizeEvent(self, event: object) -> None:
+        self._show(self._shown)
+
+    def _show(self, found: Inspection | None) -> None:
+        self._shown, theme = found, theme_of(self)
+        alone = self._session.state is not None and self._session.state.evaluation.is_alone
+        self.explanation.setToolTip(
+            tooltip("\n".join(": ".join(remark) for remark in found.remarks) if found else "")
+        )
+        soft = f'style="color: {theme["soft"]}"'
+        if found is None:
+            self.explanation.setHtml(f"<span {soft}>{_HINTS[alone]}</span>")
+            self.fields.clear()
+            return
+        remarks = " &nbsp; ".join(
+            f"<span {soft}>{title}:</span> {'; '.join(map(_text, text.splitlines()))}"
+            for title, text in found.remarks
+        )
+        self.explanation.setHtml(
+            f"\u200e<b>{_text(found.form)}</b>\u200e &nbsp;{_text(found.explanation)}<br>{remarks}"
+        )
+        lines = [
+            ["", *(title for title, *_ in found.fields)],
+            ["Gold", *(gold for _, gold, _, _ in found.fields)],
+        ]
+        lines += [["Predicted", *(system for _, _, system, _ in found.fields)]] * (not alone)
+        differs = [False, *(entry[3] for entry in found.fields)]
+
+        def table(longest: int) -> str:
+            def cell(line: int, at: int, value: str) -> str:
+                style = (
+                    f"color: {theme['soft']}"
+                    if not line or not at
+                    else f"color: {theme['head']}; font-weight: bold" * (differs[at] and line == 2)
+                )
+                room = max(longest, 18) if at < 4 else longest
+                shortened = value if len(value) <= room else value[: room - 1] + "…"
+                return (
+                    f'<td style="padding-right: 9px; white-space: pre; {style}">'
+                    f"\u200e{_text(shortened)}\u200e</td>"
+                )
+
+            cells = (
+                "".join(cell(line, at, value) for at, value in enumerate(values))
+                for line, values in enumerate(lines)
+            )
+            return '<table cellspacing="0">' + "".join(f"<tr>{line}</tr>" for line in cells) + "</table>"
+
+        # Long features are shortened until the table fits; the tooltip has them whole.
+        advance, room = self.fontMetrics().horizontalAdvance, self.fields.viewport().width() - 12
+        columns = [max(values, key=len) for values in zip(*lines, strict=True)]
+
+        def width(longest: int) -> float:
+            return sum(
+                1.06 * advance(text[: max(longest, 18 * (at < 4))]) + 12 for at, text in enumerate(columns)
+            )
+
+        self.fields.setHtml(table(next((n for n in (70, 48, 32, 22, 14, 10) if width(n) <= room), 8)))
+        self.fields.setToolTip(table(300))

@@ -1,0 +1,102 @@
+"""All notes, with the verdicts counted."""
+
+import html
+from dataclasses import replace
+
+import polars as pl
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+
+from treeviewer.base.text import visible
+from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets.common import button, column, row
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.sheets.sheet import Link, Sheet
+from treeviewer.tables.listings import note_sheet, verdict_counts
+
+
+class NotesPanel(Guarded, QWidget):
+    followed = Signal(object)
+
+    def __init__(self, session: Session, annotator: Annotator) -> None:
+        super().__init__()
+        self._session, self._annotator = session, annotator
+        self._sheet: Sheet | None = None
+        self._queries: list[str] = []
+        self.search = QLineEdit(placeholderText="Search notes", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the notes")
+        self.search.textChanged.connect(lambda _: self._filter())
+        self.table = SheetView("Notes", session)
+        self.table.row_chosen.connect(self._go)
+        self.verdicts = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, margin=3)
+        self.verdicts.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.verdicts.linkActivated.connect(lambda at: self.followed.emit(Link(self._queries[int(at)])))
+        self.edit = button("Edit", "Edit the selected note", lambda: annotator.edit(self._uid()))
+        self.delete = button("Delete", "Delete the selected note", self._delete)
+        self.save = button("Save…", "Save the notes as a table", self.table.save)
+        QShortcut(
+            QKeySequence.StandardKey.Delete,
+            self.table,
+            self._delete,
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
+        controls = row(self.search, self.edit, self.delete, self.save, margin=3, spacing=4, grow=self.search)
+        self.setLayout(column(controls, self.verdicts, self.table, grow=self.table))
+        session.changed.connect(self._request)
+        session.notes_changed.connect(self._request)
+        session.looks_changed.connect(self._request)
+
+    def showEvent(self, event: object) -> None:
+        self._request()
+
+    def _request(self) -> None:
+        if self.isVisible():
+            evaluation = self._session.current.evaluation
+            self._session.tasks.submit(
+                "notes", lambda: (note_sheet(evaluation), verdict_counts(evaluation)), self._show
+            )
+        else:
+            self._show((None, []))
+
+    def _show(self, found: tuple[Sheet | None, list[tuple[str, int, str]]]) -> None:
+        self._sheet, counts = found
+        self._queries = [query for _, _, query in counts]
+        colour = theme_of(self)["label"]
+        links = (
+            f'<a href="{at}" style="color: {colour}">{html.escape(visible(title))}: {count:,}</a>'
+            for at, (title, count, _) in enumerate(counts)
+        )
+        self.verdicts.setText(" &nbsp; ".join(links))
+        self.verdicts.setVisible(bool(counts))
+        self._filter()
+
+    def _filter(self) -> None:
+        sheet, text = self._sheet, self.search.text().strip().lower()
+        if sheet and text:
+            keys = [entry.key for entry in sheet.columns if entry.kind == "text"]
+            found = pl.any_horizontal(pl.col(keys).str.to_lowercase().str.contains(text, literal=True))
+            sheet = replace(sheet, frame=sheet.frame.filter(found))
+        hint = "No notes yet. Select a word and press A for a note, or 1, 2 or 3 for a verdict."
+        self.table.set_empty_text("No note has this text." if text else hint)
+        self.table.show_sheet(sheet, keep_place=True)
+        for control in (self.edit, self.delete, self.save):
+            control.setEnabled(bool(sheet and sheet.frame.height))
+
+    def _uid(self) -> str:
+        row = self.table.currentIndex().row()
+        return (self.table.sheet.extra(row, "uid") if self.table.sheet and row >= 0 else None) or ""
+
+    def _delete(self) -> None:
+        if uid := self._uid():
+            self._annotator.delete(uid)
+
+    def _go(self) -> None:
+        note = self._annotator.find(self._uid())
+        if place := note and self._session.current.workspace.anchors.place(note):
+            self._session.go_to(place.sentence, place.word)
+        else:
+            self._session.told.emit("This note's sentence is not in the gold file. The note is kept.")

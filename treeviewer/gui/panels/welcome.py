@@ -1,0 +1,59 @@
+"""What the window shows before any file is open."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPalette
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from treeviewer.base.packaged import RESOURCES
+from treeviewer.gui.state.files import Files
+from treeviewer.gui.widgets.common import column, label, menu_text, resized, row, tooltip
+
+
+def recent_title(files: list[str]) -> str:
+    first = PurePath(files[0])
+    more = f" and {len(files) - 2} more" * (len(files) > 2)
+    return f"{first.parent.name}/{first.name}" + (
+        f"  ·  {PurePath(files[1]).name}{more}" if len(files) > 1 else ""
+    )
+
+
+class Welcome(QWidget):
+    def __init__(self, files: Files, recent: list[list[str]], open_files: Callable[[], None]) -> None:
+        super().__init__()
+        icon, title = QLabel(), label("treeviewer")
+        icon.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(72, 72))
+        title.setFont(resized(self.font(), 2.4, bold=True))
+        self.open, self.sample = QPushButton("Open Gold and Predicted…"), QPushButton("Open Sample")
+        self.open.clicked.connect(lambda: open_files())
+        self.sample.clicked.connect(lambda: files.open_sample())
+        for big in (self.open, self.sample):
+            big.setMinimumSize(200, 38)
+            big.setAutoDefault(True)
+        hint = label(
+            (
+                "Or drop files here, or paste trees with Ctrl+V.\nCoNLL-U, CoNLL-X, CoNLL-2009 and "
+                "more; packed files too."
+            ),
+            soft=True,
+        )
+        parts: list[QLabel | QPushButton] = [icon, title, label("See where a dependency parser goes wrong.")]
+        self.recent = []
+        for paths in recent[:5]:
+            entry = QPushButton(menu_text(recent_title(paths)), flat=True)
+            entry.setToolTip(tooltip("\n".join(paths)))
+            entry.setCursor(Qt.CursorShape.PointingHandCursor)
+            entry.clicked.connect(lambda _=False, paths=paths: files.open_paths(paths))
+            self.recent.append(entry)
+        heading = label("Recent" if recent else "")
+        heading.setFont(resized(self.font(), 1, bold=True))
+        for text in (*parts, hint, heading):
+            if isinstance(text, QLabel):
+                text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        buttons = row(None, self.open, self.sample, None, margin=12, spacing=10)
+        below = column(*(row(None, entry, None) for entry in self.recent))
+        self.setLayout(column(None, *parts, buttons, hint, label(), heading, below, None, spacing=6))
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)

@@ -1,0 +1,275 @@
+"""Opening files in a window, and reloading them when they change on disk."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.packaged import SAMPLES
+from treeviewer.formats.source import Source
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.state.view_state import ViewRequest
+from treeviewer.project.notes import Place
+from treeviewer.project.store import Store
+from treeviewer.query.syntax import all_of
+from treeviewer.sheets.sheet import Link
+from treeviewer.treebank.problems import ProblemKind
+from treeviewer.workspace.inputs import Inputs
+from treeviewer.workspace.opening import Opening, load_workspace
+from treeviewer.workspace.workspace import Workspace
+
+SAMPLE_FILES = {
+    "English": ("english.gold", "english.udpipe"),
+    "English, Three Systems": ("english.gold", "english.udpipe", "english.udpipe-swap", "english.udpipe-raw"),
+    "French": ("french.gold", "french.udpipe"),
+    "Hebrew, from Raw Text": ("hebrew.gold", "hebrew.udpipe-raw"),
+    "Chinese, from Raw Text": ("chinese.gold", "chinese.udpipe-raw"),
+    "Semantic Roles": ("roles.gold", "roles.labelled"),
+}
+_POLL_MS = 600
+_SIGNS_OF_A_CUT = (
+    ProblemKind.MISSING_SENTENCE,
+    ProblemKind.EXTRA_SENTENCE,
+    ProblemKind.SENTENCE_CUT_SHORT,
+    ProblemKind.ROW_CUT_SHORT,
+)
+
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+def _stamps(paths: Sequence[Path]) -> Stamps:
+    stamps: Stamps = dict.fromkeys(paths)
+    for path in paths:
+        with suppress(OSError, ValueError):
+            status = path.stat()
+            stamps[path] = (status.st_mtime_ns, status.st_size)
+    return stamps
+
+
+def _looks_half_written(new: Workspace, old: Workspace) -> bool:
+    before, after = (
+        Counter({(g.file, g.kind): g.count for g in w.problems if g.kind in _SIGNS_OF_A_CUT})
+        for w in (old, new)
+    )
+    ends_early = (
+        len(new.gold) < len(old.gold) and new.gold.irregularity is not None and old.gold.irregularity is None
+    )
+    return bool(after - before) or ends_early
+
+
+class Files(QObject):
+    opened = Signal()
+    held_back = Signal(str)
+    """A file changed on disk, and the last good state stays in view for this reason."""
+
+    def __init__(self, session: Session, *, remember: bool) -> None:
+        super().__init__(session)
+        self._session, self._remember = session, remember
+        self._loaded: Stamps = {}
+        self._seen: Stamps = {}
+        self.may_leave: Callable[[], bool] = lambda: True
+        """Asked before other notes replace those in the window."""
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self.check_disk)
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def open(
+        self, opening: Opening, sentence: str | None = None, versus: str | None = None, **request: Any
+    ) -> None:
+        if not self.may_leave():
+            return
+        session = self._session
+        defaults = session.preferences.default_scoring()
+
+        def load() -> tuple[Workspace, Stamps, int | None, TreeviewerError | None]:
+            inputs, scoring, store = opening.resolve(defaults)
+            stamps = _stamps(inputs.paths)
+            workspace, trouble = self._with_notes(
+                replace(load_workspace(inputs, scoring, store), versus=versus)
+            )
+            return workspace, stamps, None if sentence is None else workspace.find_sentence(sentence), trouble
+
+        def done(outcome: tuple[Workspace, Stamps, int | None, TreeviewerError | None]) -> None:
+            workspace, stamps, start, trouble = outcome
+
+            def arrive() -> None:
+                session.enhanced = False
+                names = [Source.of(name).path for name in (opening.gold, *opening.systems)]
+                if all(names) and SAMPLES not in Path(str(names[0])).parents:
+                    session.preferences.opened([str(name) for name in names])
+                if start is not None:
+                    session.go_to(start)
+
+            self._show(ViewRequest(workspace, **request), stamps, arrive)
+            if trouble:
+                session.tasks.failed.emit(trouble)
+
+        session.tasks.drop("reload")
+        session.tasks.submit("load", load, done, step="Opening")
+
+    def adopt(self, workspace: Workspace, system: str | None, query: str) -> None:
+        """Show files that are loaded already."""
+        self._show(
+            ViewRequest(self._with_notes(workspace)[0], system, query), _stamps(workspace.inputs.paths)
+        )
+
+    def _show(self, request: ViewRequest, stamps: Stamps, then: Callable[[], object] = lambda: None) -> None:
+        def arrive() -> None:
+            self._loaded = stamps
+            then()
+            self.opened.emit()
+
+        self._session.show(request, arrive)
+
+    def _with_notes(self, workspace: Workspace) -> tuple[Workspace, TreeviewerError | None]:
+        if workspace.store.path or not self._remember:
+            return workspace, None
+        try:
+            return replace(
+                workspace, store=Store.for_gold(workspace.inputs.gold.path, workspace.fingerprint)
+            ), None
+        except TreeviewerError as error:
+            return workspace, TreeviewerError(
+                f"{error}\n\nNew notes are not saved until you choose File > Save Project As."
+            )
+
+    def open_paths(self, paths: Sequence[str]) -> None:
+        self.open(Opening(paths[0], paths[1:]))
+
+    def open_sample(self, name: str = "English") -> None:
+        self.open_paths([str(SAMPLES / f"{file}.conllu") for file in SAMPLE_FILES[name]])
+
+    def swap(self) -> None:
+        state = self._session.current
+        inputs, system = state.workspace.inputs, state.evaluation.run.source
+        systems = [inputs.gold if source is system else source for source in inputs.systems]
+        formats = inputs.options.input_format and ",".join(inputs.options.input_format.split(",")[::-1])
+        self.open(Opening(system, systems, inputs.train, replace(inputs.options, input_format=formats)))
+
+    def set_systems(self, sources: Sequence[Source], **changes: Any) -> None:
+        """The last of them becomes the current one."""
+        inputs = replace(
+            self._session.latest_workspace().inputs, systems=tuple(sources), names=(), treebanks=()
+        )
+        self.reopen(inputs, choose=lambda names: names[-1] if names else None, **changes)
+
+    def add_systems(self, files: Sequence[str | Source], **changes: Any) -> None:
+        added = [Source.of(file) for file in files]
+        paths = {source.path for source in added if source.path}
+        kept = [run.source for run in self._session.latest_workspace().runs if run.source.path not in paths]
+        self.set_systems(kept + added, **changes)
+
+    def remove_system(self) -> None:
+        state = self._session.current
+        self.set_systems([run.source for run in state.workspace.runs if run is not state.evaluation.run])
+
+    def set_training(self, file: str) -> None:
+        self.reopen(replace(self._session.latest_workspace().inputs, train=Source.of(file)))
+
+    def reload(self) -> None:
+        self.reopen(self._session.latest_workspace().inputs)
+
+    def reopen(
+        self,
+        inputs: Inputs,
+        *,
+        choose: Callable[[list[str]], str | None] | None = None,
+        by_itself: bool = False,
+        **changes: Any,
+    ) -> None:
+        """The same gold file, read anew with these other files. The user's place and notes are kept."""
+        session, old = self._session, self._session.latest_workspace()
+        stamps = _stamps(inputs.paths)
+
+        def load() -> Workspace:
+            workspace = Workspace.load(inputs, old.scoring)
+            if by_itself and _looks_half_written(workspace, old):
+                raise TreeviewerError("It lacks sentences, as if it were still being written.")
+            return workspace
+
+        def done(loaded: Workspace) -> None:
+            request, shown = session.request or session.current.request, session.current.workspace
+            if request.workspace.store is not old.store:  # Other files were opened meanwhile.
+                return
+            files = {name: getattr(loaded, name) for name in ("inputs", "gold", "runs", "anchors", "train")}
+            versus = request.workspace.versus if request.workspace.versus in loaded.names else None
+            system = (
+                choose(loaded.names) if choose else request.system if request.system in loaded.names else None
+            )
+            word = session.word if session.word is not None and session.word < len(shown.gold) else None
+            sentence, bookmark = (
+                session.sentence,
+                shown.anchors.note("word", "", Place(session.sentence, word)),
+            )
+
+            def arrive() -> None:
+                place = loaded.anchors.place(bookmark) or Place(
+                    min(sentence, loaded.gold.sentence_count - 1), None
+                )
+                session.go_to(place.sentence, place.word)
+
+            workspace = replace(request.workspace, versus=versus, **files, **changes)
+            self._show(replace(request, workspace=workspace, system=system), stamps, arrive)
+            if by_itself:
+                session.told.emit("A file changed on disk and was reloaded.")
+
+        def hold_back(error: TreeviewerError) -> None:
+            self.held_back.emit(f"A file changed on disk; its last good state is shown. {error}")
+
+        if by_itself:
+            self._loaded = stamps
+        channel = "reload" if by_itself else "load"
+        session.tasks.drop("reload")
+        session.tasks.submit(channel, load, done, step="Reloading", failed=hold_back if by_itself else None)
+
+    def check_disk(self) -> None:
+        """Polling also sees files that are replaced, or on a network drive. It waits until they rest."""
+        session = self._session
+        if session.state is None or session.tasks.is_busy("load") or session.tasks.is_busy("state"):
+            return
+        inputs = session.current.workspace.inputs
+        seen, self._seen = self._seen, _stamps(inputs.paths)
+        if self._seen == seen != self._loaded:
+            self.reopen(inputs, by_itself=True)
+
+    def follow(self, link: Link, scope: str = "") -> None:
+        """Open what a number stands for."""
+        session = self._session
+        request = session.request or session.current.request
+        workspace = request.workspace
+        query = request.query if link.query is None else all_of(scope, link.query)
+        entry = next((entry for entry in workspace.inputs.treebanks if entry.name == link.treebank), None)
+        if entry and entry.gold != workspace.inputs.gold.path:
+            self._open_treebank(workspace, workspace.inputs.at(entry), link.system, query)
+            return
+        if link.versus and link.versus != (workspace.versus or workspace.names[0]):
+            workspace = replace(workspace, versus=link.versus)
+        if link.versus:  # What changed can only be seen with both systems in view.
+            session.also_shown = [link.versus]
+        system = link.system if link.system in workspace.names else request.system
+        # A count that was clicked must be the count that is listed, so the list's own filters go.
+        unfiltered: dict[str, Any] = {} if link.query is None else {"search": "", "errors_only": False}
+        session.change(workspace=workspace, system=system, query=query, **unfiltered)
+
+    def _open_treebank(self, shown: Workspace, inputs: Inputs, system: str | None, query: str) -> None:
+        if not self.may_leave():
+            return
+        session, stamps = self._session, _stamps(inputs.paths)
+
+        def load() -> Workspace:
+            store = shown.store if shown.store.is_named else Store()
+            workspace = load_workspace(inputs, shown.table_scoring or shown.scoring, store, or_another=False)
+            return self._with_notes(workspace)[0]
+
+        def done(workspace: Workspace) -> None:
+            self._show(ViewRequest(workspace, system if system in workspace.names else None, query), stamps)
+
+        session.tasks.submit("load", load, done, step="Opening")

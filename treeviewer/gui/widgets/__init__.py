@@ -1,0 +1,1 @@
+"""Widgets and prompts that several panels and dialogs share."""

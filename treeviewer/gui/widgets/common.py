@@ -1,0 +1,195 @@
+"""Small widgets that several panels use. None of them reads a user's text as markup."""
+
+import html
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QSizePolicy,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
+
+from treeviewer.base.text import visible
+from treeviewer.gui.widgets.guard import Guarded
+
+
+def tooltip(text: str) -> str:
+    """Tooltips are always read as rich text."""
+    return (
+        text
+        and "<qt>" + "<br>".join(html.escape(visible(line)) for line in text[:2000].split("\n")) + "</qt>"
+    )
+
+
+def menu_text(text: str) -> str:
+    return visible(text).replace("&", "&&")
+
+
+def resized(font: QFont, factor: float, *, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPointSizeF(font.pointSizeF() * factor)
+    result.setBold(bold)
+    return result
+
+
+def label(text: str = "", *, wrap: bool = False, soft: bool = False) -> QLabel:
+    result = QLabel()
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setText(text)
+    result.setWordWrap(wrap)
+    if soft:
+        result.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return result
+
+
+class ElidedLabel(Guarded, QLabel):
+    """One line that never widens its window. Its tooltip has the whole text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_text(self, text: str) -> None:
+        self.setText(visible(text))
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Chooser(QComboBox):
+    """Values by their titles. It is as wide as what it shows, so that a toolbar has room for several."""
+
+    def __init__(
+        self,
+        name: str,
+        chosen: Callable[[str], None],
+        choices: Mapping[str, str] | None = None,
+        widest: int = 220,
+    ) -> None:
+        super().__init__()
+        self._widest = widest
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setMaxVisibleItems(20)
+        self.offer(choices or {})
+        self.activated.connect(lambda _: chosen(self.value()))
+        self.currentIndexChanged.connect(lambda _: self.updateGeometry())
+
+    def offer(self, choices: Mapping[str, str]) -> None:
+        if list(choices.items()) == [(self.itemData(at), self.itemText(at)) for at in range(self.count())]:
+            return
+        self.clear()
+        for value, title in choices.items():
+            self.addItem(visible(title), value)
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 700))
+
+    def value(self) -> str:
+        if self.isEditable() and self.currentText() != self.itemText(self.currentIndex()):
+            return self.currentText()
+        return str(self.currentData() or "")
+
+    def select(self, value: str) -> None:
+        self.setCurrentIndex(self.findData(value))
+        if self.isEditable() and self.currentIndex() < 0:
+            self.setEditText(value)
+
+    def sizeHint(self) -> QSize:
+        width = max(self.fontMetrics().horizontalAdvance(self.currentText()) + 36, 96 * self.isEditable())
+        return QSize(min(width, self._widest), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+def button(
+    text: str, help: str, clicked: Callable[[], object] | None = None, *, checkable: bool = False
+) -> QToolButton:
+    result = QToolButton()
+    result.setText(text)
+    result.setAccessibleName(help)
+    result.setToolTip(help)
+    result.setCheckable(checkable)
+    if clicked:
+        result.clicked.connect(lambda: clicked())
+    return result
+
+
+def _box(
+    direction: QBoxLayout.Direction,
+    parts: tuple[QWidget | QLayout | None, ...],
+    margin: int,
+    spacing: int,
+    grow: QWidget | None,
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, int(part is grow))
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+def row(
+    *parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6, grow: QWidget | None = None
+) -> QBoxLayout:
+    """None is free space."""
+    return _box(QBoxLayout.Direction.LeftToRight, parts, margin, spacing, grow)
+
+
+def column(
+    *parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 0, grow: QWidget | None = None
+) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, margin, spacing, grow)
+
+
+class TableView(Guarded, QTableView):
+    """Set up to stay quick with a million rows, and to say what to do when it is empty."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._empty_text = ""
+        self.setAccessibleName(name)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(24)
+
+    def set_empty_text(self, text: str) -> None:
+        self._empty_text = text
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.model().rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(16, 4, -16, -4), flags, self._empty_text)

@@ -1,0 +1,44 @@
+"""Saving what the window shows to a file, off its thread and never over an input."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from treeviewer.base.files import format_of, write_file
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.sheets.writing import WRITERS
+
+_FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
+_WRITER_OF = {"csv": "csv", "md": "markdown", "tex": "latex"}
+
+
+def suggested_path(session: Session, title: str, suffix: str) -> Path:
+    name = re.sub(r"[^\w.]+", "-", title.lower()).strip("-.")[-60:] or "treeviewer"
+    return (
+        Path(session.preferences.export_folder or session.preferences.folder or Path.cwd())
+        / f"{name}.{suffix}"
+    )
+
+
+def save_in_background(session: Session, path: Path, content: Callable[[], bytes | str]) -> None:
+    workspace = session.current.workspace
+    session.preferences.export_folder = str(path.parent)
+    session.tasks.submit(
+        f"export {path}",
+        lambda: write_file(path, content(), inputs=workspace.protected),
+        lambda _: session.told.emit(f"Saved {path}."),
+        step=f"Saving {path.name}",
+    )
+
+
+def save_sheet(parent: QWidget, session: Session, sheet: Sheet) -> None:
+    def save(path: Path) -> None:
+        save_in_background(
+            session, path, lambda: WRITERS[_WRITER_OF[format_of(path, _FORMATS)]](sheet.complete())
+        )
+
+    prompts.ask_save(parent, "Save Table", suggested_path(session, sheet.title, "csv"), _FORMATS, save)
