@@ -206,3 +206,26 @@ def test_a_pipe_can_be_read_twice(tmp_path):
 
 def test_labels_may_be_numbers():
     assert read(conllu("a/2/17 b/0/3")).words["deprel"].to_list() == ["17", "3"]
+
+
+def test_a_cancelled_pipe_loses_nothing(monkeypatch):
+    monkeypatch.setattr(source, "CHUNK", 16)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(TREES.encode()))))
+    piped, steps = Source.of("-"), iter(range(3))
+
+    def cancel_soon(step, share):
+        if next(steps) == 2:
+            raise progress.Cancelled
+
+    with progress.listening(cancel_soon), pytest.raises(progress.Cancelled):
+        list(piped.chunks())
+    assert b"".join(piped.chunks()) == b"".join(piped.chunks()) == TREES.encode()
+
+
+def test_a_pipe_stops_at_the_limit(monkeypatch):
+    monkeypatch.setattr(source, "MAX_BYTES", 40)
+    monkeypatch.setattr(source, "CHUNK", 16)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream := io.BytesIO(TREES.encode())))
+    with pytest.raises(InputError, match="2 GB"):
+        list(Source.of("-").chunks())
+    assert stream.tell() == 48

@@ -6,13 +6,13 @@ import io
 import lzma
 import os
 import sys
-import tempfile
 import threading
-import time
 import weakref
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from treeviewer.base import progress
@@ -20,22 +20,24 @@ from treeviewer.base.errors import InputError, TreeviewerError
 
 MAX_BYTES = 2 << 30
 CHUNK = 4 << 20
-_MEASURE_AFTER = 128 << 20
-_MEASURE_AFTER_SECONDS = 4
+_SPOOL_IN_MEMORY = 16 << 20
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ\x00": lzma.open,
 }
 
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
 
 class Source:
-    def __init__(self, name: str, path: Path | None, opener: Callable[[], IO[bytes]]) -> None:
+    def __init__(self, name: str, path: Path | None, opener: Opener) -> None:
         self.name = name
         self.path = path
         """Set for a regular file only."""
         self.compressed = False
         self._open = opener
+        self._lock = threading.Lock()  # All who read a pipe share its one spooled file.
 
     @classmethod
     def of(cls, file: "str | os.PathLike[str] | Source") -> "Source":
@@ -47,10 +49,10 @@ class Source:
         if not given:
             raise TreeviewerError("A file's name is empty. Name the file.")
         if given == "-":
-            return cls("standard input", None, _Recording(_standard_input).replay)
+            return cls("standard input", None, _Pipe("standard input", _standard_input).open)
         path = Path(os.path.abspath(given))
         if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-            return cls(name, None, _Recording(lambda: path.open("rb")).replay)
+            return cls(name, None, _Pipe(name, lambda: path.open("rb")).open)
         return cls(name, path, lambda: path.open("rb"))
 
     @classmethod
@@ -59,39 +61,36 @@ class Source:
         return cls(name, None, lambda: io.BytesIO(data))
 
     def chunks(self) -> Iterator[bytes]:
-        """The unpacked bytes. A large or slow input is measured first, to refuse it soon if need be."""
-        seen, measured, deadline = 0, False, time.monotonic() + _MEASURE_AFTER_SECONDS
-        for chunk in self._unpacked("Reading"):
-            seen += len(chunk)
-            if not measured and (seen > _MEASURE_AFTER or (seen > CHUNK and time.monotonic() > deadline)):
-                measured = True
-                if self.compressed or self.path is None:
-                    for _ in self._unpacked("Measuring"):
-                        pass
-            yield chunk
-
-    def _unpacked(self, step: str) -> Iterator[bytes]:
+        """The unpacked bytes. Their size is known first, so that too many are refused before any is parsed."""
         try:
-            with self._open() as raw:
-                size = os.fstat(raw.fileno()).st_size if self.path else 0
-                start = raw.read(6)
-                raw.seek(0)
-                unpack = next((f for magic, f in _UNPACKERS.items() if start.startswith(magic)), None)
-                self.compressed = unpack is not None
-                stream = unpack(raw) if unpack else raw
-                seen = 0
-                while chunk := stream.read(CHUNK):
-                    seen += len(chunk)
-                    if max(seen, size) > MAX_BYTES:
-                        raise InputError(
-                            self.name, None, "The file is over the limit of 2 GB, unpacked.", "Split it."
-                        )
-                    progress.report(f"{step} {Path(self.name).name}", raw.tell() / size if size else None)
+            with ExitStack() as files:
+                with self._lock:
+                    data = self._unpacked(files)
+                    size = data.seek(0, os.SEEK_END)
+                _check_size(self.name, size)
+                for offset in range(0, size, CHUNK):
+                    with self._lock:
+                        data.seek(offset)
+                        chunk = data.read(CHUNK)
+                    progress.report(f"Reading {Path(self.name).name}", min((offset + CHUNK) / size, 1))
                     yield chunk
         except FileNotFoundError:
             raise InputError(self.name, None, "There is no such file.", "Check the path.") from None
         except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
             raise self._unreadable(error) from error
+
+    def _unpacked(self, files: ExitStack) -> IO[bytes]:
+        raw = files.enter_context(self._open())
+        raw.seek(0)
+        start = raw.read(6)
+        raw.seek(0)
+        unpack = next((f for magic, f in _UNPACKERS.items() if start.startswith(magic)), None)
+        self.compressed = unpack is not None
+        if unpack is None:
+            return raw
+        spool = files.enter_context(SpooledTemporaryFile(_SPOOL_IN_MEMORY))  # noqa: SIM115
+        _spool(unpack(raw), spool, self.name)
+        return spool
 
     def _unreadable(self, error: Exception) -> InputError:
         if self.path and os.path.isdir(self.path):
@@ -103,54 +102,44 @@ class Source:
         return InputError(self.name, None, cause, "Check the path and your right to read it.")
 
 
-def _standard_input() -> IO[bytes]:
-    return sys.stdin.buffer if sys.stdin else io.BytesIO()
+class _Pipe:
+    """A stream that can be read only once, and so is kept in a spooled temporary file."""
 
-
-class _Recording:
-    """Keeps what a pipe has given so far, and asks it for more only when a reader gets that far."""
-
-    def __init__(self, connect: Callable[[], IO[bytes]]) -> None:
+    def __init__(self, name: str, connect: Opener) -> None:
+        self._name = name
         self._connect = connect
-        self._pipe: IO[bytes] | None = None
-        self._kept = tempfile.SpooledTemporaryFile(16 << 20)  # noqa: SIM115 - lives as long as the source
-        self._size = 0
+        self._stream: IO[bytes] | None = None
         self._ended = False
-        self._lock = threading.Lock()
-        weakref.finalize(self, self._kept.close)
+        self._files = ExitStack()
+        self._kept = self._files.enter_context(SpooledTemporaryFile(_SPOOL_IN_MEMORY))  # noqa: SIM115
+        weakref.finalize(self, self._files.close)
 
-    def replay(self) -> IO[bytes]:
-        return io.BufferedReader(_Replay(self))
-
-    def read(self, offset: int, size: int) -> bytes:
-        with self._lock:
-            if offset >= self._size and not self._ended:
-                self._pipe = self._pipe or self._connect()
-                more = self._pipe.read(CHUNK)
-                self._ended = len(more) < CHUNK
-                self._kept.seek(self._size)
-                self._size += self._kept.write(more)
-            self._kept.seek(offset)
-            return self._kept.read(size)
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        if not self._ended:  # After a cancel, copying goes on where it stopped.
+            self._stream = self._stream or self._files.enter_context(self._connect())
+            _spool(self._stream, self._kept, self._name)
+            self._ended = True
+        return nullcontext(self._kept)
 
 
-class _Replay(io.RawIOBase):
-    def __init__(self, recording: _Recording) -> None:
-        self._recording = recording
-        self._offset = 0
+def _standard_input() -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer if sys.stdin else io.BytesIO())
 
-    def readable(self) -> bool:
-        return True
 
-    def seekable(self) -> bool:
-        return True
+def _spool(stream: IO[bytes], spool: IO[bytes], name: str) -> None:
+    """Append the rest of a stream."""
+    while True:
+        _check_size(name, spool.seek(0, os.SEEK_END))
+        progress.report(f"Reading {Path(name).name}")
+        if not (chunk := stream.read(CHUNK)):
+            return
+        try:
+            spool.write(chunk)
+        except OSError as error:
+            cause = f"A temporary copy cannot be written ({error.strerror})."
+            raise InputError(name, None, cause, "Set TMPDIR to a folder with room for it.") from error
 
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._offset = offset + (self._offset if whence == os.SEEK_CUR else 0)
-        return self._offset
 
-    def readinto(self, buffer: Any) -> int:
-        data = self._recording.read(self._offset, len(buffer))
-        buffer[: len(data)] = data
-        self._offset += len(data)
-        return len(data)
+def _check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(name, None, "The file is over the limit of 2 GB, unpacked.", "Split it.")
