@@ -229,3 +229,10 @@ def test_a_pipe_stops_at_the_limit(monkeypatch):
     with pytest.raises(InputError, match="2 GB"):
         list(Source.of("-").chunks())
     assert stream.tell() == 48
+
+
+def test_writing_keeps_comments_ranges_empty_nodes_and_lacking_heads():
+    rows = ["1-2 du _ _ _ _ _ _ _ _", "1 de _ _ _ _ _ dep _ _", "2 le _ _ _ _ 0 root _ _"]
+    rows += ["2.1 x _ _ _ _ _ _ 2:dep _"]
+    text = "#tight\n# note\n# note\n# a=b\n" + "".join(row.replace(" ", "\t") + "\n" for row in rows) + "\n"
+    assert as_conllu(read(text, is_gold=False), [0]) == text

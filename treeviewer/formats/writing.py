@@ -22,11 +22,13 @@ def rows_between(frame: pl.DataFrame, column: str, first: int, stop: int) -> lis
 
 def sentence_text(treebank: Treebank, sentence: int) -> str:
     """One sentence as CoNLL-U, with its comments as written."""
+    import conllu
+
     span = treebank.span(sentence)
     rows: list[tuple[tuple[int, int], dict[str, Any]]] = []
     for number, word in enumerate(treebank.words.slice(span.start, len(span)).to_dicts(), 1):
         rows.append(
-            ((number, 0), word | {"id": number, "head": "_" if word["head"] == UNUSABLE else word["head"]})
+            ((number, 0), word | {"id": number, "head": None if word["head"] == UNUSABLE else word["head"]})
         )
     for token in rows_between(treebank.multiword_tokens, "first", span.start, span.stop):
         first = token["first"] - span.start + 1
@@ -35,11 +37,11 @@ def sentence_text(treebank: Treebank, sentence: int) -> str:
         after, number = map(int, node["id"].split("."))
         rows.append(((after, number), node))
     comments = (row["text"] for row in rows_between(treebank.comments, "sentence", sentence, sentence + 1))
-    lines = [text for text in comments if "global.columns" not in text]
-    lines += [
-        "\t".join(str(row.get(name, "_")) for name in _FIELDS) for _, row in sorted(rows, key=lambda r: r[0])
-    ]
-    return "\n".join(lines) + "\n\n"
+    # As metadata, comments would be respaced, and repeated ones lost.
+    header = "".join(f"{text}\n" for text in comments if "global.columns" not in text)
+    rows.sort(key=lambda entry: entry[0])
+    tokens = [conllu.Token({name: row.get(name) for name in _FIELDS}) for _, row in rows]
+    return header + conllu.TokenList(tokens).serialize()
 
 
 def as_conllu(treebank: Treebank, sentences: Iterable[int]) -> str:
