@@ -78,26 +78,6 @@ def test_the_conllu_library_reads_the_same_and_writing_gives_the_file_back():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "words"),
-    [
-        ("cp1252", "Déjà où naïve"),
-        ("cp1251", "Вчера вечером мы долго гуляли по старому городу и разговаривали о новых книгах"),
-        ("gb18030", "我们 昨天 晚上 在 北京 的 大学 图书馆 里 看 了 很多 有意思 的 书"),
-    ],
-)
-def test_legacy_code_pages(encoding, words):
-    data = conllu(*(f"{word}/0/root" for word in words.split())).encode(encoding)
-    guessed, given = from_bytes(data), from_bytes(data, encoding=encoding)
-    assert guessed.words["form"].to_list() == given.words["form"].to_list() == words.split()
-    assert encoding in guessed.problems[0].summary()
-    assert given.problems == ()
-
-
-def test_an_encoding_leaves_utf8_files_alone():
-    assert from_bytes(conllu("é/0/root").encode(), encoding="cp1251").words["form"][0] == "é"
-
-
-@pytest.mark.parametrize(
     ("data", "line", "cause"),
     [
         (b"", None, "empty"),

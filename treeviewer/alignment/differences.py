@@ -65,11 +65,14 @@ def first_difference(gold: RunningText, system: RunningText) -> Problem:
 def refuse_other_text(gold: Treebank, system: Treebank, missing: Mask, placed: Mask, log: ProblemLog) -> None:
     shorter = gold.per_sentence(~missing) > 0 if gold.sentence_count < system.sentence_count else placed
     if 2 * shorter.sum() < len(shorter):
+        guessed = (g for g in (*gold.problems, *system.problems) if g.kind is ProblemKind.NOT_UTF8)
         raise log.refusal(
             None,
             f"This is not a parse of the text in {gold.file}: only {shorter.sum():,} of "
             f"{counted(len(shorter), 'sentence')} match.",
-            "Check that both files are the same treebank and split.",
+            " ".join(
+                ["Check that both files are the same treebank and split.", *(g.summary() for g in guessed)]
+            ),
         )
 
 

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.memory import set_up_allocators
 from treeviewer.base.version import __version__
+from treeviewer.formats.encoding import preload_detector
 
 COMMANDS = {
     "score": "print the scores",
@@ -75,6 +76,7 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> None:
     gc.set_threshold(100_000)  # Importing makes no garbage, and looking for it takes a tenth of the start.
     set_up_allocators()
+    preload_detector()
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # As under the launcher with no console on Windows.

@@ -61,7 +61,7 @@ class Source:
         return cls(name, None, lambda: io.BytesIO(data))
 
     def chunks(self) -> Iterator[bytes]:
-        """The unpacked bytes. Their size is known first, so that too many are refused before any is parsed."""
+        """The unpacked bytes. Too many are refused before any is parsed."""
         try:
             with ExitStack() as files:
                 with self._lock:

@@ -16,6 +16,7 @@ class ProblemKind(Enum):
 
     # Reading a file
     NOT_UTF8 = "Not UTF-8"
+    INVALID_BYTES = "Bytes that do not decode"
     STRAY_TEXT = "Text around the trees"
     MARKDOWN_TABLE = "Markdown table"
     SPREADSHEET = "Saved by a spreadsheet"
