@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.figures.layout import LAYOUTS
 from treeviewer.gui import commands
 from treeviewer.gui.dialogs.opening import ask_to_open
+from treeviewer.gui.frame import Frame
 from treeviewer.gui.panels.welcome import recent_title
 from treeviewer.gui.state.files import SAMPLE_FILES
 from treeviewer.gui.widgets.common import menu_text
@@ -16,34 +16,31 @@ from treeviewer.project.notes import VERDICTS
 from treeviewer.roles.annotation import has_roles
 from treeviewer.sentence.view import CELLS
 
-if TYPE_CHECKING:
-    from treeviewer.gui.window import Window
-
-Run = Callable[["Window"], object]
-Test = Callable[["Window"], bool]
+Run = Callable[[Frame], object]
+Test = Callable[[Frame], bool]
 
 
-def always(_: "Window") -> bool:
+def always(_: Frame) -> bool:
     return True
 
 
-def is_open(w: "Window") -> bool:
+def is_open(w: Frame) -> bool:
     return w.session.state is not None
 
 
-def has_system(w: "Window") -> bool:
+def has_system(w: Frame) -> bool:
     return is_open(w) and bool(w.session.current.workspace.runs)
 
 
-def has_systems(w: "Window") -> bool:
+def has_systems(w: Frame) -> bool:
     return is_open(w) and len(w.session.current.workspace.runs) > 1
 
 
-def has_role_file(w: "Window") -> bool:
+def has_role_file(w: Frame) -> bool:
     return is_open(w) and has_roles(w.session.current.workspace.gold)
 
 
-def has_enhanced(w: "Window") -> bool:
+def has_enhanced(w: Frame) -> bool:
     return is_open(w) and w.session.current.corpus.metrics["ELAS"].gold > 0
 
 
@@ -64,28 +61,28 @@ class Action:
 @dataclass(frozen=True)
 class Menu:
     title: str
-    entries: "list[Action | Menu | None] | Callable[[Window], Iterator[Action | None]]"
+    entries: "list[Action | Menu | None] | Callable[[Frame], Iterator[Action | None]]"
     """None is a separator. A function fills the menu each time it opens."""
     enabled: Test = always
     optional: bool = False
 
 
 def _look(title: str, name: str, value: object, keys: str = "") -> Action:
-    def choose(w: "Window") -> None:
+    def choose(w: Frame) -> None:
         w.session.change_looks(**{name: value})
 
     return Action(title, choose, keys, always, lambda w: getattr(w.session.preferences, name) == value)
 
 
 def _switch(title: str, name: str, keys: str = "", enabled: Test = is_open) -> Action:
-    def state(w: "Window") -> bool:
+    def state(w: Frame) -> bool:
         return bool(getattr(w.session.preferences, name))
 
     return Action(title, lambda w: w.session.change_looks(**{name: not state(w)}), keys, enabled, state)
 
 
 def _row(name: str, title: str, keys: str) -> Action:
-    def toggle(w: "Window") -> None:
+    def toggle(w: Frame) -> None:
         w.session.change_looks(rows=commands.toggled(w.session.preferences.rows, name))
 
     return Action(title, toggle, keys, checked=lambda w: name in w.session.preferences.rows)
@@ -93,7 +90,7 @@ def _row(name: str, title: str, keys: str) -> Action:
 
 def _scoring(title: str, option: str) -> Menu:
     def choice(value: str, text: str) -> Action:
-        def chosen(w: "Window") -> bool:
+        def chosen(w: Frame) -> bool:
             return bool(getattr(w.session.current.workspace.scoring, option) == value)
 
         return Action(text, lambda w: w.session.change_scoring(**{option: value}), "", has_system, chosen)
@@ -101,20 +98,20 @@ def _scoring(title: str, option: str) -> Menu:
     return Menu(title, [choice(value, text) for value, text in CHOICES[option].items()], has_system)
 
 
-def _with(function: Callable[["Window", str], object], value: str) -> Run:
+def _with(function: Callable[[Frame, str], object], value: str) -> Run:
     return lambda w: function(w, value)
 
 
-def _recent(window: "Window") -> Iterator[Action]:
+def _recent(window: Frame) -> Iterator[Action]:
     def entry(files: list[str]) -> Action:
         return Action(menu_text(recent_title(files)), lambda w: w.files.open_paths(files), enabled=always)
 
     return map(entry, window.session.preferences.recent)
 
 
-def _also_shown(window: "Window") -> Iterator[Action]:
+def _also_shown(window: Frame) -> Iterator[Action]:
     def entry(name: str) -> Action:
-        def toggle(w: "Window") -> None:
+        def toggle(w: Frame) -> None:
             w.session.change_looks(also_shown=commands.toggled(w.session.also_shown, name))
 
         return Action(menu_text(name), toggle, checked=lambda w: name in w.session.also_shown)
@@ -123,7 +120,7 @@ def _also_shown(window: "Window") -> Iterator[Action]:
     return (entry(name) for name in state.workspace.names if name != state.evaluation.name)
 
 
-def _saved_queries(window: "Window") -> Iterator[Action | None]:
+def _saved_queries(window: Frame) -> Iterator[Action | None]:
     queries, now = window.annotator.store.project.queries, window.session.current.selection.query
     yield Action("Save This Query…", lambda w: w.annotator.save_query(), enabled=lambda _: bool(now))
     for name in (name for name, query in queries.items() if query == now):
@@ -141,21 +138,21 @@ def _own_verdict(number: int) -> Action:
     )
 
 
-def _toggle_punctuation(w: "Window") -> None:
+def _toggle_punctuation(w: Frame) -> None:
     w.session.change_scoring(
         punct="exclude" if w.session.latest_workspace().scoring.punct == "include" else "include"
     )
 
 
-def _ignores_case(w: "Window") -> bool:
+def _ignores_case(w: Frame) -> bool:
     return w.session.current.workspace.scoring.ignore_case
 
 
-def _errors_only(w: "Window") -> bool:
+def _errors_only(w: Frame) -> bool:
     return w.session.current.request.errors_only
 
 
-def _can_swap(w: "Window") -> bool:
+def _can_swap(w: Frame) -> bool:
     return (
         has_system(w)
         and w.session.current.evaluation.run.source is not w.session.current.workspace.inputs.gold

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
@@ -16,37 +15,33 @@ from treeviewer.figures.layout import LAYOUTS
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
 from treeviewer.gui.dialogs.opening import receive
+from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_in_background, save_sheet, suggested_path
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.catalogue import signed
 from treeviewer.tables.listings import note_sheet, word_sheet
 
-if TYPE_CHECKING:
-    from treeviewer.gui.window import Window
 
-
-def export_figure(window: "Window") -> None:
+def export_figure(window: Frame) -> None:
     from treeviewer.gui.dialogs.export import ExportDialog
 
     prompts.present(ExportDialog(window, window.session))
 
 
-def copy_figure(window: "Window") -> None:
+def copy_figure(window: Frame) -> None:
     from treeviewer.gui.dialogs import export
 
     export.copy_figure(window.session)
 
 
-def label_roles(window: "Window") -> None:
+def label_roles(window: Frame) -> None:
     from treeviewer.gui.dialogs.labelling import ask_to_label
 
     ask_to_label(window, window.session, window.files)
 
 
-def _save(
-    window: "Window", title: str, formats: dict[str, str], content: Callable[[Path], bytes | str]
-) -> None:
+def _save(window: Frame, title: str, formats: dict[str, str], content: Callable[[Path], bytes | str]) -> None:
     def save(path: Path) -> None:
         save_in_background(window.session, path, lambda: content(path))
 
@@ -55,14 +50,14 @@ def _save(
     )
 
 
-def save_screenshot(window: "Window") -> None:
+def save_screenshot(window: Frame) -> None:
     from treeviewer.figures.qt.exporting import png_bytes
 
     image = window.grab().toImage()
     _save(window, "Screenshot", {"png": "PNG"}, lambda path: format_of(path, ["png"]) and png_bytes(image))
 
 
-def save_report(window: "Window") -> None:
+def save_report(window: Frame) -> None:
     evaluation = window.session.current.evaluation
 
     def content(_: Path) -> str:
@@ -73,7 +68,7 @@ def save_report(window: "Window") -> None:
     _save(window, "Report", {"html": "HTML"}, content)
 
 
-def save_sentences(window: "Window", *, predicted: bool) -> None:
+def save_sentences(window: Frame, *, predicted: bool) -> None:
     state = window.session.current
 
     def content(_: Path) -> str:
@@ -89,7 +84,7 @@ def save_sentences(window: "Window", *, predicted: bool) -> None:
     _save(window, "Sentences", {"conllu": "CoNLL-U"}, content)
 
 
-def save_words(window: "Window") -> None:
+def save_words(window: Frame) -> None:
     state = window.session.current
 
     def make() -> Sheet:
@@ -104,23 +99,23 @@ def save_words(window: "Window") -> None:
     )
 
 
-def save_notes(window: "Window") -> None:
+def save_notes(window: Frame) -> None:
     save_sheet(window, window.session, note_sheet(window.session.current.evaluation))
 
 
 def ask_files(
-    window: "Window", title: str, then: Callable[[list[str]], object], *, several: bool = False
+    window: Frame, title: str, then: Callable[[list[str]], object], *, several: bool = False
 ) -> None:
     prompts.ask_files(window, title, window.session.preferences.folder, then, several=several)
 
 
-def paste(window: "Window") -> None:
+def paste(window: Frame) -> None:
     data = QGuiApplication.clipboard().mimeData()
     if data is None or not receive_data(window, data):
         window.session.told.emit("The clipboard holds no text and no files.")
 
 
-def receive_data(window: "Window", data: QMimeData) -> bool:
+def receive_data(window: Frame, data: QMimeData) -> bool:
     paths = [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
     if not paths and not data.text().strip():
         return False
@@ -130,7 +125,7 @@ def receive_data(window: "Window", data: QMimeData) -> bool:
     return True
 
 
-def go_to_sentence(window: "Window") -> None:
+def go_to_sentence(window: Frame) -> None:
     def go(name: str) -> None:
         try:
             window.session.go_to(window.session.current.workspace.find_sentence(name))
@@ -142,7 +137,7 @@ def go_to_sentence(window: "Window") -> None:
     )
 
 
-def ask_mwe_relations(window: "Window") -> None:
+def ask_mwe_relations(window: Frame) -> None:
     now = ",".join(window.session.current.workspace.scoring.mwe_relations or ())
     question = (
         "The relations that make an MWE. Leave it empty for the gold's own marks,\nor else "
@@ -157,7 +152,7 @@ def ask_mwe_relations(window: "Window") -> None:
     )
 
 
-def ask_exclusion(window: "Window") -> None:
+def ask_exclusion(window: Frame) -> None:
     def exclude(query: str) -> None:
         try:
             window.session.current.evaluation.select(query)
@@ -170,14 +165,14 @@ def ask_exclusion(window: "Window") -> None:
     prompts.ask_text(window, "Leave Out Words", "Do not score the words that match this query:", now, exclude)
 
 
-def next_layout(window: "Window") -> None:
+def next_layout(window: Frame) -> None:
     names = list(LAYOUTS)
     window.session.change_looks(
         layout=names[(names.index(window.session.preferences.layout) + 1) % len(names)]
     )
 
 
-def next_system(window: "Window") -> None:
+def next_system(window: Frame) -> None:
     state = window.session.current
     names = state.workspace.names
     window.session.change(system=names[(names.index(state.evaluation.name) + 1) % len(names)])
@@ -187,7 +182,7 @@ def toggled(values: list[str], value: str) -> list[str]:
     return [other for other in values if other != value] if value in values else [*values, value]
 
 
-def escape(window: "Window") -> None:
+def escape(window: Frame) -> None:
     """Back out of one thing: work under way, the enlarged analysis, the selected span, or the filters."""
     session = window.session
     if session.tasks.announced:
@@ -201,7 +196,7 @@ def escape(window: "Window") -> None:
         session.change(query="", search="")
 
 
-def about(window: "Window") -> None:
+def about(window: Frame) -> None:
     text = (
         f"treeviewer {__version__}\nError analysis of dependency parses.\nMIT licence; uses Qt "
         "under the LGPL."

@@ -1,16 +1,13 @@
 """Qt menus and the help's list of keys, from the table of actions."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from treeviewer.base.text import markdown
 from treeviewer.gui.actions import MENUS, Action, Menu
-
-if TYPE_CHECKING:
-    from treeviewer.gui.window import Window
+from treeviewer.gui.frame import Frame
 
 _IN_THE_DIAGRAM = {
     "Select the next word": "Left, Right",
@@ -24,7 +21,7 @@ _IN_THE_DIAGRAM = {
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Frame) -> None:
         self._window = window
         self._made: list[tuple[Action | Menu, QAction]] = []
         self.named: dict[str, QAction] = {}

@@ -1,32 +1,17 @@
-"""The main window, which only puts the parts together."""
+"""The main window: the frame with its menus, the signals between its parts, and its saved geometry."""
 
 from pathlib import PurePath
 
 from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMenu
 
-from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import Spot
 from treeviewer.gui import commands
-from treeviewer.gui.diagram.view import Diagram
-from treeviewer.gui.dialogs.annotating import Annotator
-from treeviewer.gui.dialogs.help import HelpWindow
+from treeviewer.gui.frame import Frame
 from treeviewer.gui.menus import Menus, keys_page
-from treeviewer.gui.panels.analysis import AnalysisPanel
-from treeviewer.gui.panels.browser import Browser
-from treeviewer.gui.panels.inspector import Inspector
-from treeviewer.gui.panels.metrics import MetricsPanel
-from treeviewer.gui.panels.notices import Banner, StatusBar
-from treeviewer.gui.panels.toolbar import Toolbar
-from treeviewer.gui.panels.welcome import Welcome
-from treeviewer.gui.state.files import Files
-from treeviewer.gui.state.preferences import Preferences
-from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import column
-from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import apply_theme
 from treeviewer.query.syntax import QueryError
 
@@ -34,64 +19,18 @@ SIZE = (1440, 900)
 _TITLE_BAR = 40
 
 
-class Window(Guarded, QMainWindow):
-    session: Session
-    files: Files
-    annotator: Annotator
-    toolbar: Toolbar
-    diagram: Diagram
-    analysis: AnalysisPanel
-    panels: QSplitter
-
+class Window(Frame):
     def __init__(self, *, remember: bool = True) -> None:
         """Without `remember`, it neither reads nor writes the user's settings and unnamed notes."""
-        super().__init__()
+        super().__init__(keys_page, remember=remember)
         self._remember = remember
-        self._help: HelpWindow | None = None
-        self._told: list[str] = []
-        self.pastes = 0
-        self.session = session = Session(self, Preferences.load() if remember else Preferences())
-        apply_theme(session.preferences.theme)
-        self.files, self.annotator = Files(session, remember=remember), Annotator(session, self)
-        self.toolbar, self.banner, self.status = Toolbar(session), Banner(), StatusBar(session)
-        self.diagram, self.inspector = Diagram(session), Inspector(session)
-        self.browser, self.analysis, self.metrics = (
-            Browser(session, self.annotator),
-            AnalysisPanel(session),
-            MetricsPanel(session),
-        )
+        self._shown_problems: list[str] = []
         self.menus = Menus(self)
         self.toolbar.take_actions(self.menus.named)
-        self.welcome = Welcome(self.files, session.preferences.recent, self.menus.named["open"].trigger)
-        self._arrange()
+        self.setAcceptDrops(True)
         self._connect()
         self._restore()
         self.menus.update()
-
-    def _arrange(self) -> None:
-        self.upper, self.panels, self.split = QWidget(), QSplitter(), QSplitter(Qt.Orientation.Vertical)
-        self.upper.setLayout(column(self.diagram, self.inspector, grow=self.diagram))
-        parts = {
-            self.panels: {self.browser: 430, self.analysis: 540, self.metrics: 310},
-            self.split: {self.upper: 620, self.panels: 380},
-        }
-        for splitter, shares in parts.items():
-            splitter.setChildrenCollapsible(False)
-            for index, widget in enumerate(shares):
-                splitter.addWidget(widget)
-                splitter.setStretchFactor(index, int(widget is not self.metrics))
-            splitter.setSizes(list(shares.values()))
-        self.pages, centre = QStackedWidget(), QWidget()
-        self.pages.addWidget(self.welcome)
-        self.pages.addWidget(self.split)
-        centre.setLayout(column(self.banner, self.pages, grow=self.pages))
-        self.setCentralWidget(centre)
-        self.addToolBar(self.toolbar)
-        self.toolbar.hide()
-        self.setStatusBar(self.status)
-        self.setWindowTitle("treeviewer")
-        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-        self.setAcceptDrops(True)
 
     def _connect(self) -> None:
         session, files, annotator, banner = self.session, self.files, self.annotator, self.banner
@@ -116,7 +55,6 @@ class Window(Guarded, QMainWindow):
         annotator.saved.connect(lambda: banner.end("saving"))
         for panel in (self.analysis, self.metrics, self.browser.notes):
             panel.followed.connect(files.follow)
-        self.analysis.enlarged.connect(self._enlarge_analysis)
         self.toolbar.query.entered.connect(self.diagram.setFocus)
         self.diagram.note_moved.connect(annotator.move)
         self.diagram.note_opened.connect(lambda uid: annotator.edit(uid) if uid else annotator.add_note())
@@ -164,9 +102,9 @@ class Window(Guarded, QMainWindow):
     def _opened(self) -> None:
         self._save_preferences()
         self.banner.end("files")
-        groups, told = self.session.current.workspace.problems, self._told
-        self._told = [group.summary() for group in groups]
-        if groups and self._told != told:
+        groups, shown = self.session.current.workspace.problems, self._shown_problems
+        self._shown_problems = [group.summary() for group in groups]
+        if groups and self._shown_problems != shown:
             group = min(groups, key=lambda group: group.offer is None)
             answers = {"Show Problems": self.browser.show_problems}
             if offer := group.offer:
@@ -213,50 +151,6 @@ class Window(Guarded, QMainWindow):
             menu.addSeparator()
             menu.addActions([self.menus.named[name] for name in names])
         menu.popup(position)
-
-    def _enlarge_analysis(self, large: bool) -> None:
-        self.panels.show()
-        self.upper.setVisible(not large)
-        self.browser.setVisible(not large)
-        self.metrics.setVisible(not large and not self.session.current.evaluation.is_alone)
-
-    def toggle_panels(self) -> None:
-        self.analysis.enlarge.setChecked(False)
-        self.panels.setVisible(self.panels.isHidden())
-
-    @staticmethod
-    def focus_on(field: QLineEdit) -> None:
-        field.setFocus()
-        field.selectAll()
-
-    def search_list(self) -> None:
-        self.panels.show()
-        self.focus_on(self.browser.search_field())
-
-    def step_analysis(self, direction: int) -> None:
-        self.panels.show()
-        self.analysis.step_tab(direction)
-
-    def step_list(self) -> None:
-        self.panels.show()
-        self.browser.step()
-
-    def step_focus(self) -> None:
-        panes = {
-            self.upper: self.diagram,
-            self.browser: self.browser.current_view(),
-            self.analysis: self.analysis.table,
-            self.metrics: self.metrics.table,
-        }
-        shown = [pane for pane in panes if pane.isVisible()]
-        focus = QApplication.focusWidget()
-        here = next((at for at, pane in enumerate(shown) if focus and pane.isAncestorOf(focus)), -1)
-        target = panes[shown[(here + 1) % len(shown)]]
-        (target if target.isVisible() else self.analysis.chart_button).setFocus()
-
-    def show_help(self, page: str) -> None:
-        self._help = self._help or HelpWindow(self, keys_page())
-        self._help.show_page(page)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
