@@ -21,7 +21,8 @@ def run(options: argparse.Namespace) -> int:
     workspace = current.workspace
     protect_inputs(options.output, workspace.protected)
     require_qt()
+    from treeviewer.figures.qt.exporting import draw_svg
     from treeviewer.figures.report import report_html
 
-    write_file(options.output, report_html(current, options.where))
+    write_file(options.output, report_html(current, draw_svg, options.where))
     return 0

@@ -1,6 +1,7 @@
 """One HTML page that stands alone: scores, analyses, examples and the user's notes."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
@@ -12,13 +13,15 @@ from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.figures.charts import chart_file
 from treeviewer.figures.figure import FigureOptions
-from treeviewer.figures.qt.exporting import as_svg, figure_of
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import explain
+from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.catalogue import BY_NAME, Request
 from treeviewer.tables.listings import note_sheet
 from treeviewer.workspace.evaluation import Evaluation
+
+DrawSvg = Callable[[SentenceView, FigureOptions], bytes]
 
 _CAUSES = 8
 _EXAMPLES = 2
@@ -62,18 +65,16 @@ def _section(sheet: Sheet, rows: int = _ROWS) -> Section:
     return Section(replace(sheet, frame=sheet.frame.head(rows)), max(sheet.frame.height - rows, 0), chart)
 
 
-def _example(evaluation: Evaluation, sentence: int, row: int | None = None) -> Example:
+def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | None = None) -> Example:
     matches = None if row is None else np.arange(len(evaluation.comparison)) == row
     view = sentence_view(evaluation, sentence, matches=matches)
     long = evaluation.gold.lengths[sentence] > _LONGEST_WHOLE
     options = FigureOptions(crop="focus" if long and row is not None else None, outlines=False)
     form = "" if row is None else f"“{evaluation.gold.words['form'][row]}”: {explain(evaluation, row)}"
-    return Example(
-        _embedded(as_svg(figure_of(view, options), options)), form or evaluation.gold.texts[sentence]
-    )
+    return Example(_embedded(draw(view, options)), form or evaluation.gold.texts[sentence])
 
 
-def _examples(evaluation: Evaluation, query: str, within: str) -> list[Example]:
+def _examples(evaluation: Evaluation, draw: DrawSvg, query: str, within: str) -> list[Example]:
     """From short sentences with little else wrong, and of errors that do not follow from another."""
     comparison = evaluation.comparison
     rows = np.flatnonzero(evaluation.select(query).rows & evaluation.select(within).rows)
@@ -83,10 +84,10 @@ def _examples(evaluation: Evaluation, query: str, within: str) -> list[Example]:
     best: dict[int, int] = {}
     for at in np.argsort(cost[sentences] + 50 * follows, kind="stable")[:50]:
         best.setdefault(int(sentences[at]), int(rows[at]))
-    return [_example(evaluation, sentence, row) for sentence, row in list(best.items())[:_EXAMPLES]]
+    return [_example(evaluation, draw, sentence, row) for sentence, row in list(best.items())[:_EXAMPLES]]
 
 
-def report_html(evaluation: Evaluation, where: str = "") -> str:
+def report_html(evaluation: Evaluation, draw: DrawSvg, where: str = "") -> str:
     workspace = evaluation.workspace
     workspace.require_systems()
     wanted = [
@@ -103,7 +104,7 @@ def report_html(evaluation: Evaluation, where: str = "") -> str:
         sections.append(_section(sheet))
         if name == "causes" and sheet.frame.height:
             examples = {
-                title: _examples(evaluation, query, where)
+                title: _examples(evaluation, draw, query, where)
                 for title, query in sheet.frame["key", "@"].head(_CAUSES).rows()
             }
     places = (
@@ -125,5 +126,5 @@ def report_html(evaluation: Evaluation, where: str = "") -> str:
         sections=sections,
         examples=examples,
         notes=_section(notes, notes.frame.height) if notes.frame.height else None,
-        noted=[_example(evaluation, sentence) for sentence in noted],
+        noted=[_example(evaluation, draw, sentence) for sentence in noted],
     )

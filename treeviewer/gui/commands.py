@@ -61,9 +61,10 @@ def save_report(window: Frame) -> None:
     evaluation = window.session.current.evaluation
 
     def content(_: Path) -> str:
+        from treeviewer.figures.qt.exporting import draw_svg
         from treeviewer.figures.report import report_html
 
-        return report_html(evaluation)
+        return report_html(evaluation, draw_svg)
 
     _save(window, "Report", {"html": "HTML"}, content)
 

@@ -124,6 +124,10 @@ def render(view: SentenceView, options: FigureOptions, kind: str, *, document: b
     return as_svg(figure, options) if kind == "svg" else as_pdf([figure], options)
 
 
+def draw_svg(view: SentenceView, options: FigureOptions) -> bytes:
+    return render(view, options, "svg")
+
+
 def export_many(
     sentences: Sequence[int],
     view_of: Callable[[int], SentenceView],
