@@ -228,10 +228,11 @@ class Sentence:
         from treeviewer.figures.figure import FigureOptions
         from treeviewer.figures.layout import Style
         from treeviewer.figures.qt.exporting import render
-        from treeviewer.figures.qt.painter import ensure_application
+        from treeviewer.figures.qt.painter import ensure_application, has_application
 
         # Qt starts only once in a process, so it gets the display now if `show` may want it later.
-        ensure_application(display=display_problem() is None)
+        if not has_application():
+            ensure_application(display=display_problem() is None)
         result = self._result
         extra = [result._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
         view = sentence_view(

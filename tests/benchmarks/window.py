@@ -101,9 +101,9 @@ def drive(window):
     os._exit(0)
 
 
-def check_display_and_hook_in(display_problem=command.display_problem):
+def check_display_and_hook_in(meanwhile, display_problem=command.display_problem):
     """No earlier, so that the program imports its modules in its own order."""
-    problem = display_problem()
+    problem = display_problem(meanwhile)
     from treeviewer.gui import application
 
     keep_house = application.Housekeeper

@@ -29,6 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
 
 
+def _import_model() -> None:
+    """Before Qt: PySide reads the source of each module imported after it, which is a tenth of the start."""
+    for module in ("tables.catalogue", "gui.state.view_state", "workspace.opening", "sentence.building"):
+        importlib.import_module(f"treeviewer.{module}")
+
+
 def run(options: argparse.Namespace) -> int:
     from treeviewer.cli.main import COMMANDS
 
@@ -41,12 +47,10 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
-    # Before Qt: PySide reads the source of each module imported after it, which is a tenth of the start.
-    for module in ("tables.catalogue", "gui.state.view_state", "workspace.opening", "sentence.building"):
-        importlib.import_module(f"treeviewer.{module}")
     if options.screenshot:
+        _import_model()
         require_qt()
-    elif problem := display_problem():
+    elif problem := display_problem(meanwhile=_import_model):
         return without_window(options, problem)
     from treeviewer.gui.application import Start, run_window, save_screenshot
 
@@ -62,7 +66,7 @@ def run(options: argparse.Namespace) -> int:
 
         warn(save_screenshot(start, options.screenshot))
         return 0
-    return run_window(start, lambda problem: without_window(options, problem))
+    return run_window(start)
 
 
 def without_window(options: argparse.Namespace, problem: str) -> int:

@@ -1,11 +1,9 @@
 """Starting the window, and keeping it standing when something unforeseen goes wrong."""
 
-import os
 import platform
 import signal
 import sys
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from types import TracebackType
@@ -14,9 +12,7 @@ from PySide6 import __version__ as qt_version
 from PySide6.QtCore import (
     QEventLoop,
     QLocale,
-    QMessageLogContext,
     QThread,
-    QtMsgType,
     qInstallMessageHandler,
 )
 from PySide6.QtGui import QGuiApplication
@@ -74,31 +70,15 @@ def report_unexpected(
     prompts.present(box)
 
 
-def _application(without_window: Callable[[str], int] | None) -> None:
-    """Qt aborts where it cannot reach the display, but tells the message handler first."""
-
-    def handle(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
-        if kind == QtMsgType.QtFatalMsg and without_window:
-            display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-            try:
-                status = without_window(f"Qt cannot use the display {display or ''}: is its server running?")
-            except TreeviewerError as error:
-                print(f"treeviewer: error: {error}", file=sys.stderr)
-                status = 2
-            sys.stdout.flush()
-            os._exit(status)
-
-    if QApplication.instance() is None:
-        qInstallMessageHandler(handle)
-        ensure_application(display=True)
-        qInstallMessageHandler(None)
+def _application() -> None:
+    ensure_application(display=True)
     QApplication.setApplicationName("treeviewer")
     QApplication.setDesktopFileName("treeviewer")
     QLocale.setDefault(QLocale(QLocale.Language.English))
 
 
-def open_window(start: Start, without_window: Callable[[str], int] | None = None) -> Window:
-    _application(without_window)
+def open_window(start: Start) -> Window:
+    _application()
     window = Window()
     start.open_in(window)
     QGuiApplication.styleHints().colorSchemeChanged.connect(window.session.looks_changed)
@@ -108,8 +88,8 @@ def open_window(start: Start, without_window: Callable[[str], int] | None = None
     return window
 
 
-def run_window(start: Start, without_window: Callable[[str], int] | None = None) -> int:
-    window = open_window(start, without_window)
+def run_window(start: Start) -> int:
+    window = open_window(start)
     sys.excepthook = lambda *fault: report_unexpected(window, *fault)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every note is saved already.
     Housekeeper(window.session)

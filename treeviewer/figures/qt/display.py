@@ -1,12 +1,29 @@
 """Finding out whether Qt can start, since it aborts the process where it cannot."""
 
-import ctypes
 import os
+import re
+import subprocess
 import sys
-from pathlib import Path
+from collections.abc import Callable
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import RESOURCES
+
+# Starts Qt and prints its messages. It leaves before an abort, which would dump core.
+_TRIAL = """
+import os
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QGuiApplication
+
+def log(kind, context, message):
+    os.write(1, message.encode() + b"\\n")
+    if kind == QtMsgType.QtFatalMsg:
+        os._exit(1)
+
+qInstallMessageHandler(log)
+application = QGuiApplication([])
+os._exit(0)
+"""
 
 
 def _install_hint() -> str:
@@ -28,35 +45,35 @@ def require_qt() -> None:
         raise TreeviewerError(problem)
 
 
-def display_problem() -> str | None:
-    """Why no window can be opened, where that can be told beforehand."""
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if sys.platform in ("win32", "darwin") or platform not in ("", "xcb"):
+def display_problem(meanwhile: Callable[[], object] = lambda: None) -> str | None:
+    """Why no window can be opened, found by starting Qt in another process. `meanwhile` fills the wait."""
+    if sys.platform in ("win32", "darwin"):
+        meanwhile()
         return qt_problem()
-    if os.environ.get("WAYLAND_DISPLAY") and not platform:
-        return qt_problem()
-    if not os.environ.get("DISPLAY"):
+    display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY") or ""
+    if not display and os.environ.get("QT_QPA_PLATFORM", "") in ("", "xcb"):
         return "There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set."
-    if problem := qt_problem():
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+        "QT_LOGGING_RULES": "qt.core.library.debug=true",
+    }
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", _TRIAL],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+    ) as trial:
+        meanwhile()
+        problem = qt_problem()
+        log = trial.communicate()[0].decode(errors="replace")
+    if problem or trial.returncode == 0:
         return problem
-    from PySide6.QtCore import QLibraryInfo
-
-    try:
-        ctypes.CDLL(
-            str(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so"))
-        )
-    except OSError as error:
-        return f"A library that Qt needs is missing: {error}. {_install_hint()}"
-    return None if _x_server_answers() else f"The display {os.environ['DISPLAY']} does not answer."
-
-
-def _x_server_answers() -> bool:
-    xcb = ctypes.CDLL("libxcb.so.1")
-    xcb.xcb_connect.restype = ctypes.c_void_p
-    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
-    failed = xcb.xcb_connection_has_error(connection)
-    xcb.xcb_disconnect(connection)
-    return not failed
+    if "could not connect to display" in log:
+        return f"The display {display} does not answer."
+    if missing := re.search(r"Cannot load library .*?: (.*)", log):
+        return f"A library that Qt needs is missing: {missing[1]}. {_install_hint()}"
+    return f"Qt cannot use the display {display}: is its server running?"
 
 
 def require_display() -> None:

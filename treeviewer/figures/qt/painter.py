@@ -29,16 +29,19 @@ _local = threading.local()
 _applications: list[QGuiApplication] = []
 
 
+def has_application() -> bool:
+    return QGuiApplication.instance() is not None
+
+
 def ensure_application(*, display: bool = False) -> None:
     """Fonts need an application object, but no display."""
     QLoggingCategory.setFilterRules("qt.text.font.db=false\nqt.qpa.fonts=false")
-    if QGuiApplication.instance() is None:
+    if not has_application():
         from PySide6.QtWidgets import QApplication
 
         # The offscreen platform finds no fonts on Windows, where a display is always there.
-        _applications.append(
-            QApplication(["treeviewer", *(["-platform", "offscreen"] * (os.name != "nt" and not display))])
-        )
+        platform = [] if display or os.name == "nt" else ["-platform", "offscreen"]
+        _applications.append(QApplication(["treeviewer", *platform]))
 
 
 def qt_font(font: Font) -> QFont:
