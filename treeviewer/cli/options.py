@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from treeviewer.comparison.scoring import CHOICES, Scoring
+from treeviewer.formats.registry import input_formats
 
 if TYPE_CHECKING:
     from treeviewer.formats.reading import ReadOptions
@@ -45,7 +46,7 @@ def add_files(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
 
 def add_reading(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("reading")
-    formats = "conllu, conllu-plus, cupt, conllulex, conllx, conll09, malt-tab, corenlp, up or up-other"
+    formats = ", ".join(input_formats())
     group.add_argument(
         "--input-format", metavar="FORMAT", help=f"{formats}; GOLD,SYSTEM for two (default: by content)"
     )

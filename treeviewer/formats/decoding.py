@@ -21,7 +21,7 @@ _MARK_AT_FILE_START = re.compile(rb"(?<![\t\n])\xef\xbb\xbf(?=# |1(?:-\d+)?\t[^\
 
 # What does not decode becomes the byte FF, which is no UTF-8 either. A U+FFFD might be the file's own.
 _KEEP_INVALID = "treeviewer.keep-invalid"
-codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))
 
 
 class Content:

@@ -156,3 +156,8 @@ class ProblemLog:
 
     def refusal(self, line: int | None, cause: str, remedy: str) -> InputError:
         return InputError(self.file, line, cause, remedy)
+
+    def empty_file(self) -> InputError:
+        return self.refusal(
+            None, "The file is empty: it has no sentences.", "Check that it was written in full."
+        )

@@ -10,13 +10,15 @@ from typing import Any
 from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions
+from treeviewer.formats.registry import has_reader_suffix
 from treeviewer.formats.source import Source
 from treeviewer.project.file import Setup, TreebankEntry, is_project
 from treeviewer.project.store import Store
 from treeviewer.workspace.inputs import Inputs, stem, unique_names
 from treeviewer.workspace.workspace import Workspace
 
-_NOT_TREEBANKS = re.compile(r"(?i)^(\.|readme|licen[sc]e)|\.(md|json|log|xml|py|sh|treeviewer|pdf|png)$")
+_HOUSEKEEPING = re.compile(r"(?i)\.|readme|licen[sc]e")
+_OTHER_SUFFIX = re.compile(r"(?i)\.(md|json|log|xml|py|sh|treeviewer|pdf|png)$")
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another
     raise failures[0]
 
 
+def _may_be_treebank(name: str) -> bool:
+    return not _HOUSEKEEPING.match(name) and (has_reader_suffix(name) or not _OTHER_SUFFIX.search(name))
+
+
 def _files(folder: str) -> dict[str, Path]:
     try:
         paths = sorted(Path(os.path.abspath(folder)).iterdir())
@@ -87,9 +93,7 @@ def _files(folder: str) -> dict[str, Path]:
         raise InputError(folder, None, cause, "With a gold folder, give a folder for each system.") from error
     # Where raw text lies beside a treebank of the same name, the treebank is meant.
     paths.sort(key=lambda path: path.suffix != ".txt")
-    return {
-        stem(path.name): path for path in paths if path.is_file() and not _NOT_TREEBANKS.search(path.name)
-    }
+    return {stem(path.name): path for path in paths if path.is_file() and _may_be_treebank(path.name)}
 
 
 def _code(name: str) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
 
-from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
 from treeviewer.formats.reading import ReadOptions
+from treeviewer.formats.registry import input_formats
 from treeviewer.formats.source import Source
 from treeviewer.gui.state.files import Files
 from treeviewer.gui.state.session import Session
@@ -57,7 +57,7 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
     systems.setPlaceholderText(
         f"One {noun} on each line" + ", or none to view the gold alone" * (not folders)
     )
-    choices = {"auto": "Told by content"} | {name: layout.title for name, layout in COLUMN_FORMATS.items()}
+    choices = {"auto": "Told by content"} | input_formats()
     formats = [
         Chooser(f"Format of the {side} files", lambda _: None, choices, 260) for side in ("gold", "predicted")
     ]

@@ -15,8 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from treeviewer.base.errors import TreeviewerError
-
-TREEBANKS = ["Treebanks and projects (*.conll* *.cupt *.tab *.gz *.bz2 *.xz *.treeviewer)", "All files (*)"]
+from treeviewer.formats.registry import suffixes
 
 
 def present(dialog: QDialog) -> None:
@@ -70,7 +69,8 @@ def ask_files(
     mode = QFileDialog.FileMode
     dialog.setFileMode(mode.Directory if folders else mode.ExistingFiles if several else mode.ExistingFile)
     if not folders:
-        dialog.setNameFilters(TREEBANKS[::-1])
+        patterns = " ".join(f"*{suffix}" for suffix in (*suffixes(), ".gz", ".bz2", ".xz", ".treeviewer"))
+        dialog.setNameFilters(["All files (*)", f"Treebanks and projects ({patterns})"])
     dialog.accepted.connect(lambda: then(dialog.selectedFiles()))
     present(dialog)
 

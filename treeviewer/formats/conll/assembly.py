@@ -1,0 +1,73 @@
+"""From scanned rows to a treebank."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import VALUE, dictionary, holds, per_value
+from treeviewer.formats.conll.extras import extra_columns
+from treeviewer.formats.conll.scanning import Scan
+from treeviewer.formats.conll.sentences import find_sentences
+from treeviewer.formats.conll.tidying import tidy_cells
+from treeviewer.treebank.problems import ProblemLog
+from treeviewer.treebank.treebank import TEXT_COLUMNS, Treebank
+
+
+def assemble(scan: Scan, format_name: str, is_gold: bool, log: ProblemLog) -> Treebank:
+    rows, has_prediction = _standard_columns(scan.rows, is_gold)
+    extras = [name for name in ("mwe", "rest") if name in rows.columns]
+    tidied = tidy_cells(rows, [*TEXT_COLUMNS, *(name for name in extras if name == "mwe")], log)
+    if "form" in tidied and (empty := holds(rows["form"], VALUE == "")).any():
+        log.irregular(rows["line"][int(empty.argmax())], "The form is empty.")
+    written = rows.select(name for name in tidied if name not in ("misc", "mwe"))
+    rows = rows.with_columns(**tidied)
+    found = find_sentences(rows, is_gold, log)
+    words = rows.select(*TEXT_COLUMNS, *extras, "line")[found.word_rows].with_columns(head=found.head)
+    if found.renumbered_deps is not None:
+        words = words.with_columns(deps=found.renumbered_deps)
+    as_written = {column.name: column.gather(found.word_rows) for column in written}
+    if "form" in as_written:
+        as_written["token"] = written["form"].gather(found.token_rows)
+    tokens = rows.select("form", "misc")[found.token_rows]
+    nodes = rows[found.node_rows].select(*TEXT_COLUMNS, id=pl.format("{}.{}", "number", "last"))
+    last_lines = words["line"].to_numpy()[found.starts[1:] - 1]
+    owner = np.searchsorted(last_lines, scan.comments["line"].to_numpy()).astype(np.int32)
+    comments = scan.comments.select("text", sentence=pl.Series(owner))
+    treebank = Treebank(
+        file=log.file,
+        format=format_name,
+        words=words.rechunk(),
+        starts=found.starts,
+        multiword_tokens=tokens.with_columns(first=found.token_first, size=found.token_size),
+        empty_nodes=nodes.with_columns(sentence=found.node_sentence),
+        comments=comments.head(int(np.searchsorted(owner, len(last_lines)))),
+        as_written=as_written,
+        has_prediction=has_prediction,
+    )
+    return replace(treebank, words=extra_columns(treebank))
+
+
+def _standard_columns(rows: pl.DataFrame, is_gold: bool) -> tuple[pl.DataFrame, bool]:
+    """The rows with every CoNLL-U column, and whether they also hold a predicted tree."""
+
+    def filled(name: str) -> bool:
+        return name in rows.columns and bool(
+            holds(rows[name], ~VALUE.str.strip_chars().is_in(["_", ""])).any()
+        )
+
+    predicted = "plemma" in rows.columns and filled("phead")
+    has_prediction = predicted and filled("head")
+    if "plemma" in rows.columns:
+        prefer = predicted and not is_gold
+        twins = [
+            name for name in ("lemma", "upos", "feats") if filled(f"p{name}") and (prefer or not filled(name))
+        ]
+        twins += [name for name in ("head", "deprel") if prefer and f"p{name}" in rows.columns]
+        rows = rows.with_columns(rows[f"p{name}"].alias(name) for name in twins)
+    # A format with one tag gives it as both the coarse and the fine one.
+    for name, other in (("upos", "xpos"), ("xpos", "upos")):
+        if name not in rows.columns and other in rows.columns:
+            rows = rows.with_columns(per_value(rows[other], VALUE.cast(dictionary(name))).alias(name))
+    lacking = [name for name in (*TEXT_COLUMNS, "head") if name not in rows.columns]
+    return rows.with_columns(pl.lit("_", dictionary(name)).alias(name) for name in lacking), has_prediction

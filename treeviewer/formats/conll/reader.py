@@ -1,0 +1,40 @@
+"""The column formats as one reader."""
+
+from typing import TYPE_CHECKING
+
+from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, detect_format
+from treeviewer.formats.reader import Reader, ReadRequest
+
+if TYPE_CHECKING:
+    from treeviewer.treebank.treebank import Treebank
+
+
+def _read(request: ReadRequest) -> "Treebank":
+    from treeviewer.formats.conll.assembly import assemble
+    from treeviewer.formats.conll.scanning import Scanner
+
+    log, column_format, scanner = request.log, None, None
+    for first_line, block in request.content.blocks():
+        if column_format is None and block.strip():
+            column_format = detect_format(block, first_line, request.format, log)
+        if column_format:
+            scanner = scanner or Scanner(column_format, request.is_gold, log)
+            scanner.feed(first_line, block)
+    if column_format is None or scanner is None:
+        raise log.empty_file()
+    scan = scanner.finish()
+    if scan is None:
+        raise log.refusal(
+            1, f"No line is a row of {column_format.title}.", "Check the file and --input-format."
+        )
+    return assemble(scan, column_format.name, request.is_gold, log)
+
+
+COLUMN_READER = Reader(
+    name="columns",
+    title="One word on each line",
+    suffixes=(".conll*", ".cupt", ".tab"),
+    sniff=lambda content: True,
+    read=_read,
+    variants={name: column_format.title for name, column_format in COLUMN_FORMATS.items()},
+)

@@ -1,0 +1,38 @@
+"""What a reader of a file format is, and what it is handed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from treeviewer.treebank.problems import ProblemLog
+
+if TYPE_CHECKING:  # Listing the formats in --help should not wait for polars.
+    from treeviewer.formats.decoding import Content
+    from treeviewer.treebank.treebank import Treebank
+
+
+@dataclass(frozen=True)
+class ReadRequest:
+    content: "Content"
+    format: str | None
+    """The format that the user named, if any."""
+    is_gold: bool
+    log: ProblemLog
+
+
+@dataclass(frozen=True)
+class Reader:
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+    """As in `.cupt` or `.conll*`. They serve file dialogs and folders; the content alone picks the reader."""
+    sniff: Callable[["Content"], bool]
+    """Whether the file is this reader's, by `first_text` or `first_bytes`."""
+    read: Callable[[ReadRequest], "Treebank"]
+    """Trees are checked, and the log's warnings attached, afterwards."""
+    variants: Mapping[str, str] = field(default_factory=dict)
+    """Names and titles, where the reader knows several formats."""
+
+    @property
+    def formats(self) -> Mapping[str, str]:
+        return self.variants or {self.name: self.title}
