@@ -96,9 +96,9 @@ def joins(treebank: Treebank, names: Sequence[str], scoring: Scoring) -> Mask:
 def _from_relations(treebank: Treebank, scoring: Scoring) -> pl.DataFrame:
     joined = joins(treebank, scoring.mwe_relations or DEFAULT_MWE_RELATIONS, scoring)
     inner = np.flatnonzero(joined)
-    summit = Forest(np.where(joined, treebank.parent, -1)).summit[inner]
+    topmost = Forest(np.where(joined, treebank.parent, -1)).topmost[inner]
     pairs = pl.DataFrame(
-        {"mwe": summit, "word": inner, "relation": treebank.relation.gather(inner).cast(pl.String)}
+        {"mwe": topmost, "word": inner, "relation": treebank.relation.gather(inner).cast(pl.String)}
     )
     pairs = pairs.cast({"mwe": pl.Int32, "word": pl.Int32})
     tops = pairs.unique("mwe", keep="first").with_columns(word="mwe")

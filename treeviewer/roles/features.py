@@ -42,7 +42,7 @@ class Syntax:
         if not broken.any():
             return forest
         parent = forest.parent.copy()
-        parent[forest.summit[broken]] = ROOT
+        parent[forest.topmost[broken]] = ROOT
         return Forest(parent)
 
     @lazy

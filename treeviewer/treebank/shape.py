@@ -45,7 +45,7 @@ class Forest:
         return result
 
     @lazy
-    def summit(self) -> Ints:
+    def topmost(self) -> Ints:
         """The highest word above each word, or the word itself; for a cycle, its first word."""
         words = np.arange(len(self.parent), dtype=np.int32)
         above = np.where(self.parent >= 0, self.parent, words)
