@@ -1,4 +1,4 @@
-"""Each rule of import-linter is broken once in a copy, since a rule that names the wrong package never fails."""
+"""Each of import-linter's rules is broken once in a copy, since a misaimed rule never fails."""
 
 import shutil
 import subprocess

@@ -39,14 +39,14 @@ def in_background(jobs: Sequence[Callable[[], T]]) -> Iterator[list[Future[T]]]:
     left = Event()
     outer = _listener.get()
 
-    def hear(step: str, done: float | None) -> None:
+    def forward(step: str, done: float | None) -> None:
         if left.is_set():
             raise Cancelled
         if outer:
             outer(step, done)
 
     def run(job: Callable[[], T]) -> T:
-        with listening(hear):
+        with listening(forward):
             return job()
 
     pool = ThreadPoolExecutor(2)

@@ -41,7 +41,7 @@ def label_shapes(x: float, y: float, text: str, status: Status, measure: Measure
     if look.box == "none":
         box = Box(bounds.grown(0, -2), "paper")
     else:
-        fill, dash = look.colour if look.box == "filled" else "paper", (2, 2) * (look.box == "dotted")
+        fill, dash = look.colour if look.box == "filled" else "paper", (2, 2) if look.box == "dotted" else ()
         box = Box(bounds, fill, look.colour, {"pill": LABEL_HEIGHT / 2, "square": 0}.get(look.box, 4), dash)
     return bounds, [box, text_at(x, y, shown(text), label_font(status), look.text, measure)]
 
@@ -102,7 +102,7 @@ class ArcPlan:
         return result
 
     def place(self, centres: Sequence[float], direction: int) -> list[PlacedArc]:
-        """Shortest first, each arc goes one level above all that it overlaps."""
+        """Place the arcs, shortest first, each one level above all that it overlaps."""
         arcs, ends, extents = self.tree.arcs, [], []
         for arc, width, (head, dependent) in zip(arcs, self.widths, self.ports, strict=True):
             x = centres[arc.dependent] + direction * dependent

@@ -35,7 +35,7 @@ class Band:
         self.width = max((box.right + 4 for _, box, _ in self._placed), default=0)
 
     def draw(self, panel: Panel, edge: float, direction: int, targets: Sequence[Point | None]) -> None:
-        """From the tree's edge downwards (1) or upwards (-1)."""
+        """Draw the callouts from the tree's edge downwards (1) or upwards (-1)."""
         for (mark, box, lines), target in zip(self._placed, targets, strict=True):
             top, bottom = sorted((edge + direction * box.top, edge + direction * box.bottom))
             bounds = Rect(box.left, top, box.right, bottom)

@@ -134,7 +134,11 @@ class _Drawing:
             if chart.kind == "dots":  # Close scores, which bars from zero would make look alike.
                 axes.errorbar(values, ys, fmt="o", markersize=5, capsize=3, **style)
             else:
-                style |= {"hatch": "////" * (index % 2), "edgecolor": self.theme["paper"], "linewidth": 0}
+                style |= {
+                    "hatch": "////" if index % 2 else "",
+                    "edgecolor": self.theme["paper"],
+                    "linewidth": 0,
+                }
                 axes.barh(
                     ys, values, height, error_kw={"ecolor": self.theme["ink"], "linewidth": 0.8}, **style
                 )
@@ -147,7 +151,7 @@ class _Drawing:
             [_short(label) + size for label, size in zip(chart.labels[:count], sizes, strict=False)],
         )
         axes.set_ylim(count - 0.4, -0.6)
-        more = f"   (the first {count} of {len(chart.labels)})" * (count < len(chart.labels))
+        more = f"   (the first {count} of {len(chart.labels)})" if count < len(chart.labels) else ""
         axes.set_xlabel(visible(chart.value_axis) + more)
         axes.grid(axis="x")
         axes.set_axisbelow(True)
@@ -155,9 +159,8 @@ class _Drawing:
     def _lines(self) -> None:
         chart, axes = self.chart, self.axes
         for index, series in enumerate(chart.series):
-            xs = np.arange(len(chart.labels)) + (index - (len(chart.series) - 1) / 2) * 0.12 * any(
-                series.intervals
-            )
+            shift = (index - (len(chart.series) - 1) / 2) * 0.12 if any(series.intervals) else 0
+            xs = np.arange(len(chart.labels)) + shift
             values = self._values(series)
             style: dict[str, Any] = {
                 "marker": _MARKERS[index % len(_MARKERS)],
@@ -188,7 +191,7 @@ class _Drawing:
             rotation=30 * slanted,
             ha="right" if slanted else "center",
         )
-        axes.set_xlabel(visible(chart.label_axis) + ", with the number of words" * bool(chart.sizes))
+        axes.set_xlabel(visible(chart.label_axis) + (", with the number of words" if chart.sizes else ""))
         axes.set_ylabel(visible(chart.value_axis))
         axes.grid(axis="y")
 
@@ -225,7 +228,7 @@ class _Drawing:
         axes.set_ylabel(visible(chart.value_axis))
 
     def targets(self) -> Iterator[Target]:
-        height, reach = self.figure.bbox.height, self.figure.dpi / 12 * (self.chart.kind == "lines")
+        height, reach = self.figure.bbox.height, self.figure.dpi / 12 if self.chart.kind == "lines" else 0
         for cell, series, at in self.cells:
             link, value = series.links[at] if series.links else None, series.values[at]
             if link and value is not None:
@@ -253,7 +256,7 @@ def _compact(number: int) -> str:
 
 
 def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: float = 1) -> ChartImage:
-    """For the screen. The size and the targets are in device pixels."""
+    """A chart as pixels for the screen. The size and the targets are in device pixels."""
     return _chart_thread.submit(_image, chart, theme, width, height, ratio).result()
 
 

@@ -21,7 +21,9 @@ def word_font(word: Word) -> Font:
 def cell_lines(word: Word, name: str) -> list[str]:
     value = word.cells.get(name, "_")
     lines = [] if value == "_" else value.split("|")[:_MAX_FEATURES] if name == "feats" else [value]
-    return [shown(line) for line in lines or ["_"] * (name in word.differs)]
+    if not lines and name in word.differs:
+        lines = ["_"]
+    return [shown(line) for line in lines]
 
 
 class Columns:

@@ -87,7 +87,7 @@ class Figure:
     title: str
 
     def scale(self, options: FigureOptions) -> float:
-        """A preset is the most room there is. Only on a slide is a small figure enlarged, up to twice."""
+        """The factor that fits the preset width. Only on a slide is a figure enlarged, up to twice."""
         if options.width is None:
             return 1
         return min(
@@ -111,7 +111,7 @@ def statuses_in(view: SentenceView) -> list[Status]:
 
 
 def legend(view: SentenceView, width: float, measure: Measure) -> Panel:
-    """Each entry is a piece of its arc, with its name in its label's box."""
+    """The legend. Each entry is a piece of its arc, with its name in its label's box."""
     panel = Panel(height=_ROW)
     x = float(MARGIN)
 

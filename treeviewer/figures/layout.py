@@ -62,7 +62,7 @@ def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
             layout.upright(panels[0], tree, layout.arcs_height(tree) + layout.above(tree).height)
     width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
     for panel in panels:
-        panel.width, panel.height = max(width, _LEAST_WIDTH * bool(view.marks)), height
+        panel.width, panel.height = max(width, _LEAST_WIDTH) if view.marks else width, height
     return panels
 
 
@@ -101,7 +101,7 @@ class _Layout:
         )
 
     def _word_marks(self) -> list[tuple[Mark, float | None]]:
-        """All but the notes on arcs that are drawn."""
+        """The marks that point at words: all but the notes on arcs that are drawn."""
         on_arcs = {mark.note.uid for tree in {0, self.noted} for mark, _ in self._arc_marks(tree)}
         marks = (mark for mark in self.marks if mark.text and mark.note.uid not in on_arcs)
         return [(m, None if m.row is None else sum(self.columns.extent(m.start, m.end)) / 2) for m in marks]
@@ -209,7 +209,7 @@ class _Layout:
         words, centres = self.view.trees[tree].words, self.centres[tree]
         for index in forms:
             self._word(panel, tree, words[index], centres[index], top + _WORD / 2 + 1)
-        y, with_form = top + (_WORD + 1) * bool(forms), set(forms)
+        y, with_form = top + _WORD + 1 if forms else top, set(forms)
         for name in (*self.rows, "note"):
             lines = 0
             for index, (word, x) in enumerate(zip(words, centres, strict=True)):

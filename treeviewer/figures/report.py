@@ -75,7 +75,7 @@ def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | No
 
 
 def _examples(evaluation: Evaluation, draw: DrawSvg, query: str, within: str) -> list[Example]:
-    """From short sentences with little else wrong, and of errors that do not follow from another."""
+    """Examples from short sentences with little else wrong, of errors that follow from no other."""
     comparison = evaluation.comparison
     rows = np.flatnonzero(evaluation.select(query).rows & evaluation.select(within).rows)
     sentences = comparison.sentence[rows]

@@ -54,7 +54,7 @@ class Rect(NamedTuple):
 
 
 class Text(NamedTuple):
-    """One line, filling its bounds."""
+    """One line of text, filling its bounds."""
 
     bounds: Rect
     text: str
@@ -71,7 +71,7 @@ class Box(NamedTuple):
 
 
 class Line(NamedTuple):
-    """Through the points with rounded corners; an arrow's tip is the last point."""
+    """A line through the points, with rounded corners; an arrow's tip is the last point."""
 
     points: tuple[Point, ...]
     colour: str

@@ -48,7 +48,7 @@ def _text(text: str) -> str:
 
 
 def _estimate(text: str, font: Font) -> float:
-    """LaTeX's fonts cannot be measured from here, so widths are on the generous side."""
+    """A generous estimate of a text's width, since LaTeX's fonts cannot be measured from here."""
     ems = (
         1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or c in "mw" else 0.52
         for c in text
@@ -83,14 +83,15 @@ def _definitions(options: FigureOptions, scripts: list[str]) -> Iterator[str]:
             if look.dash
             else ""
         )
-        font = r"\scriptsize" + r"\bfseries" * status.is_error
+        weight = r"\bfseries" if status.is_error else ""
+        font = r"\scriptsize" + weight
         label = (
             f"solid, thin, fill=white, {_BOXES[look.box].format(look.colour)}, text=tv{look.text}, "
             f"font={font}, inner sep=1.5pt"
         )
         name = _style_name(status)
         # The package shrinks its labels to seven tenths.
-        larger = r"inner sep=2pt, font=\normalsize" + r"\bfseries" * status.is_error
+        larger = r"inner sep=2pt, font=\normalsize" + weight
         yield (
             rf"\tikzset{{{name} line/.style={{draw=tv{look.colour}, line "
             rf"width={look.width / 2:.1f}pt{dash}}},"
@@ -135,10 +136,11 @@ class _Writer:
         lines = [[self._form(word) for word in words]]
         lines += [[self._cell(word, name) for word in words] for name in self.rows]
         if below is not None:
-            theirs = [self.view.trees[below].words[at] for at in order]
-            differing = (name for name in self.rows if any(name in word.differs for word in theirs))
+            system_words = [self.view.trees[below].words[at] for at in order]
+            differing = (name for name in self.rows if any(name in word.differs for word in system_words))
             lines += [
-                [self._cell(word, name) * (name in word.differs) for word in theirs] for name in differing
+                [self._cell(word, name) if name in word.differs else "" for word in system_words]
+                for name in differing
             ]
         yield r"\begin{dependency}[edge slant=0pt, edge horizontal padding=3pt]"
         yield r"\begin{deptext}[column sep=0pt, row sep=0pt, nodes={inner xsep=0pt}]"
@@ -234,10 +236,10 @@ class _Writer:
                 yield from self._callout(f"note{number}", mark, at, self._tree_of(mark) == below)
 
     def _callout(self, name: str, mark: Mark, word: str | None, lower_tree: bool) -> Iterator[str]:
-        """On the outer side of its arc's tree, or else under everything."""
+        """A note's node, on the outer side of its arc's tree, or else under everything."""
         label = self._labels.get(mark.note.uid)
         side, facing, shift = ("north", "south", 5) if label and not lower_tree else ("south", "north", -5)
-        width = ", text width=5cm" * (_estimate(mark.text, Font(7)) > 140)
+        width = ", text width=5cm" if _estimate(mark.text, Font(7)) > 140 else ""
         style = rf"anchor={facing}, draw=tvsoft, fill=tvnote, rounded corners=2pt, font=\scriptsize{width}"
         x = label or word or r"\matrixref.center"
         place = f"[yshift={shift}pt]{x} |- current bounding box.{side}"
@@ -269,9 +271,10 @@ def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = Fals
         )
         rows.append(rf"\parbox{{{width:.0f}pt}}{{\raggedright " + "\n\\hskip 4pt\n".join(entries) + "}")
     caption = view.caption if options.caption is None else options.caption
-    details = f"Sentence {view.name}   {view.signature.replace('|', ' | ')}" * options.scores
+    details = f"Sentence {view.name}   {view.signature.replace('|', ' | ')}" if options.scores else ""
     for text, size in ((caption, r"\small"), (details, r"\tiny")):
-        rows += [rf"\parbox{{{width:.0f}pt}}{{\raggedright{size} {_text(text)}}}"] * bool(text)
+        if text:
+            rows.append(rf"\parbox{{{width:.0f}pt}}{{\raggedright{size} {_text(text)}}}")
     body = (
         "\\begin{tabular}{@{}l@{}}\n" + " \\\\[2pt]\n".join(f"{{{row}}}" for row in rows) + "\n\\end{tabular}"
     )

@@ -76,11 +76,13 @@ def save_sentences(window: Frame, *, predicted: bool) -> None:
         if not predicted:
             return as_conllu(state.workspace.gold, state.order.tolist())
         alignment = state.evaluation.comparison.alignment
-        theirs = (
+        system_sentences = (
             alignment.system.sentence[alignment.system_words(sentence)].tolist()
             for sentence in state.order.tolist()
         )
-        return as_conllu(alignment.system, dict.fromkeys(sentence for found in theirs for sentence in found))
+        return as_conllu(
+            alignment.system, dict.fromkeys(sentence for found in system_sentences for sentence in found)
+        )
 
     _save(window, "Sentences", {"conllu": "CoNLL-U"}, content)
 
@@ -121,7 +123,7 @@ def receive_data(window: Frame, data: QMimeData) -> bool:
     if not paths and not data.text().strip():
         return False
     window.pastes += not paths
-    name = "pasted text" + f" {window.pastes}" * (window.pastes > 1)
+    name = f"pasted text {window.pastes}" if window.pastes > 1 else "pasted text"
     receive(window, window.session, window.files, paths or Source.from_text(data.text(), name))
     return True
 

@@ -48,11 +48,13 @@ class Window(Frame):
         ):
             signal.connect(self._update_menus)
         files.opened.connect(self._opened)
-        files.held_back.connect(lambda text: banner.tell("files", text, {"Load It Anyway": files.reload}))
-        annotator.save_failed.connect(
-            lambda text: banner.tell("saving", text, {"Save Project As…": annotator.save_as})
+        files.held_back.connect(
+            lambda text: banner.show_message("files", text, {"Load It Anyway": files.reload})
         )
-        annotator.saved.connect(lambda: banner.end("saving"))
+        annotator.save_failed.connect(
+            lambda text: banner.show_message("saving", text, {"Save Project As…": annotator.save_as})
+        )
+        annotator.saved.connect(lambda: banner.dismiss("saving"))
         for panel in (self.analysis, self.metrics, self.browser.notes):
             panel.followed.connect(files.follow)
         self.toolbar.query.entered.connect(self.diagram.setFocus)
@@ -89,19 +91,21 @@ class Window(Frame):
             self.diagram.setFocus()
         if not workspace.store.is_named and not workspace.table_scoring:
             self.session.preferences.keep_scoring(workspace.scoring)
-        self.banner.end("query")
+        self.banner.dismiss("query")
         self._show_title()
 
     def _show_title(self) -> None:
         state = self.session.current
         workspace, store = state.workspace, state.workspace.store
-        names = [PurePath(workspace.gold.file).name, *[state.evaluation.name] * bool(workspace.runs)]
+        names = [PurePath(workspace.gold.file).name]
+        if workspace.runs:
+            names.append(state.evaluation.name)
         project = f" ({store.path.name})" if store.path and store.is_named else ""
         self.setWindowTitle(visible(f"{' · '.join(names)}{project} — treeviewer"))
 
     def _opened(self) -> None:
         self._save_preferences()
-        self.banner.end("files")
+        self.banner.dismiss("files")
         groups, shown = self.session.current.workspace.problems, self._shown_problems
         self._shown_problems = [group.summary() for group in groups]
         if groups and self._shown_problems != shown:
@@ -111,19 +115,19 @@ class Window(Frame):
                 answers = {
                     offer.label: lambda: self.session.change_scoring(**{offer.option: offer.value})
                 } | answers
-            more = f" ({group.count - 1:,} more like it)" * (group.count > 1)
+            more = f" ({group.count - 1:,} more like it)" if group.count > 1 else ""
             more += "".join(
                 f" Also: {other.title.lower()} ({other.count:,})."
                 for other in groups[:3]
                 if other is not group
             )
-            self.banner.tell(
+            self.banner.show_message(
                 "files", f"{PurePath(group.file).name}: {group.examples[0].message}{more}", answers
             )
 
     def _explain_query(self, error: QueryError) -> None:
         text = f"{error.message} The selection is unchanged."
-        self.banner.tell("query", text, {"Examples": lambda: self.show_help("queries")})
+        self.banner.show_message("query", text, {"Examples": lambda: self.show_help("queries")})
 
     def _show_context_menu(self, spot: Spot | None, position: QPoint) -> None:
         menu, annotator = QMenu(self), self.annotator
@@ -145,7 +149,7 @@ class Window(Frame):
             menu.addAction(f"Note on This {noun}…", lambda: annotator.add_note(target))
         for names in (
             ["highlight", "caption"],
-            ["parser", "gold", "ambiguous", "tag"] * bool(spot),
+            ["parser", "gold", "ambiguous", "tag"] if spot else [],
             ["copy", "export"],
         ):
             menu.addSeparator()

@@ -34,7 +34,7 @@ def has_application() -> bool:
 
 
 def ensure_application(*, display: bool = False) -> None:
-    """Fonts need an application object, but no display."""
+    """Start Qt, if it has not started. Fonts need that, but no display."""
     QLoggingCategory.setFilterRules("qt.text.font.db=false\nqt.qpa.fonts=false")
     if not has_application():
         from PySide6.QtWidgets import QApplication
@@ -53,7 +53,7 @@ def qt_font(font: Font) -> QFont:
 
 
 def _make_font(font: Font) -> QFont:
-    """Sized in pixels and unhinted, so that text is equally wide on every device and at every zoom."""
+    """An unhinted font sized in pixels, so that text is equally wide on every device and at every zoom."""
     result = QFont(_FAMILIES)
     result.setStyleHint(QFont.StyleHint.SansSerif)
     result.setPixelSize(font.size)

@@ -49,7 +49,7 @@ class Subject:
 
 
 def _focused(view: SentenceView, word: int | None, fits: Callable[[SentenceView], bool]) -> SentenceView:
-    """All errors if they fit legibly, and else as many as do, from the selected word outwards."""
+    """The view folded to as many errors as fit legibly, from the selected word outwards."""
     here = next((w.start for tree in view.trees for w in tree.words if w.row == word), 0)
     errors = sorted(error_columns(view), key=lambda column: abs(column + 0.01 - here))
     low, high = 1, min(len(errors), 60)
@@ -61,7 +61,7 @@ def _focused(view: SentenceView, word: int | None, fits: Callable[[SentenceView]
 
 @dataclass(frozen=True)
 class Recipe:
-    """Everything that a scene depends on, so that equal recipes give equal scenes."""
+    """The inputs of a scene. Equal recipes give equal scenes."""
 
     subject: Subject
     sentence: int

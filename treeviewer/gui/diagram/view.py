@@ -154,7 +154,7 @@ class Diagram(Viewport):
         )
 
     def recentre(self) -> None:
-        """On the selected word, with as much of its arcs as there is room for."""
+        """Centre on the selected word, with as much of its arcs as there is room for."""
         spots, (width, height) = (
             [spot for spot in self.spots(self._session.word) if spot.tree < 2],
             self.pane_size(),
@@ -298,7 +298,7 @@ class Diagram(Viewport):
         self.note_moved.emit(spot.uid, dx, -dy if spot.kind == "callout above" else dy)
 
     def _step_word(self, direction: int, extend: bool) -> None:
-        """As the words stand on the screen."""
+        """Select the next word to the left or right, as the words stand on the screen."""
         words = (spot for panel in self.scene.panels for spot in panel.spots if spot.kind == "word")
         rows = list(
             dict.fromkeys(

@@ -120,7 +120,7 @@ class Viewport(Guarded, QAbstractScrollArea):
         self.centre_on(x, y + max(box.bottom + 8 - seen.bottom, 0) + min(box.top - 8 - seen.top, 0))
 
     def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
-        """The point under the anchor, or else the middle, stays where it is."""
+        """Zoom around the anchor, or else around the middle."""
         width, height = self.pane_size()
         anchor = anchor or QPointF(width / 2, height / 2)
         panel, point = self.locate(anchor)
@@ -163,7 +163,7 @@ class Viewport(Guarded, QAbstractScrollArea):
             shapes = ShapePainter(painter, theme)
             for index in range(len(self.scene.panels)):
                 painter.save()
-                gutter = _GUTTER * (len(self.scene.panels) > 1)
+                gutter = _GUTTER if len(self.scene.panels) > 1 else 0
                 painter.setClipRect(QRectF(index * width + gutter, 0, width - 2 * gutter, height))
                 painter.save()
                 painter.translate(self.origin(index))

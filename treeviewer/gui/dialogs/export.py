@@ -42,7 +42,7 @@ _ONLY_FOR = {"editable": "svg", "document": "tex", "separate": "pdf"}
 
 
 def copy_figure(session: Session, options: FigureOptions | None = None) -> None:
-    """As the window shows it, unless other options are given."""
+    """Copy the figure as the window shows it, unless other options are given."""
     preferences, subject, sentence = session.preferences, Subject.of(session), session.sentence
     chosen = options or FigureOptions(
         Style(preferences.layout, tuple(preferences.rows)), "focus" if preferences.focus else None
@@ -135,7 +135,9 @@ class ExportDialog(Guarded, QDialog):
         ]
         self.format = chooser("Format", FORMATS, remembered.get("format"))
         self.layouts = chooser("Layout", LAYOUTS, preferences.layout)
-        self.crop = chooser("Crop", _CROPS, "span" if len(ends) == 2 else "focus" * preferences.focus)
+        self.crop = chooser(
+            "Crop", _CROPS, "span" if len(ends) == 2 else "focus" if preferences.focus else ""
+        )
         self.width_preset = chooser("Width", {"": "Natural"} | WIDTH_TITLES, remembered.get("width"))
         self.first, self.last = (
             QSpinBox(minimum=1, maximum=len(span), value=v)
@@ -225,8 +227,10 @@ class ExportDialog(Guarded, QDialog):
         def show(drawn: tuple[Figure, QImage]) -> None:
             figure, self.preview.image = drawn
             width, height = (side * figure.scale(options) for side in (figure.width, figure.height))
-            pixels = f", {width * options.dpi / 96:,.0f} × {height * options.dpi / 96:,.0f} pixels" * (
-                kind == "png"
+            pixels = (
+                f", {width * options.dpi / 96:,.0f} × {height * options.dpi / 96:,.0f} pixels"
+                if kind == "png"
+                else ""
             )
             self.size_note.setText(f"{width / PIXELS_PER_CM:.1f} × {height / PIXELS_PER_CM:.1f} cm{pixels}")
             self.warning.setText(f"⚠ {warning}" if (warning := figure.warning(options)) else "")
@@ -307,7 +311,7 @@ class ExportDialog(Guarded, QDialog):
                 ),
                 lambda written: session.told.emit(
                     f"Saved {counted(len(sentences), 'figure')}: {written[0]}"
-                    + " and on" * (len(written) > 1)
+                    + (" and on" if len(written) > 1 else "")
                 ),
                 step="Drawing",
             )

@@ -55,7 +55,7 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
     systems = QPlainTextEdit(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
     systems.setMaximumHeight(84)
     systems.setPlaceholderText(
-        f"One {noun} on each line" + ", or none to view the gold alone" * (not folders)
+        f"One {noun} on each line" + ("" if folders else ", or none to view the gold alone")
     )
     choices = {"auto": "Told by content"} | input_formats()
     formats = [
@@ -94,7 +94,7 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
 
 
 def gold_first(paths: Sequence[str]) -> list[str]:
-    """Dropped files come in no order, so their names decide. File > Swap mends a wrong guess."""
+    """Dropped files, with the one whose name looks most like a gold first. File > Swap mends a bad guess."""
 
     def likeness(path: str) -> tuple[bool, ...]:
         name = PurePath(path).name.lower()
@@ -109,7 +109,7 @@ def gold_first(paths: Sequence[str]) -> list[str]:
 
 
 def receive(window: QWidget, session: Session, files: Files, given: Sequence[str] | Source) -> None:
-    """Dropped files, or pasted text."""
+    """Open dropped files or pasted text, asking in which role where that is unclear."""
     sources: list[str | Source] = [given] if isinstance(given, Source) else list(gold_first(given))
     first = sources[0]
 

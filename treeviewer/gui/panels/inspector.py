@@ -108,16 +108,17 @@ class Inspector(Guarded, QWidget):
             ["", *(title for title, *_ in found.fields)],
             ["Gold", *(gold for _, gold, _, _ in found.fields)],
         ]
-        lines += [["Predicted", *(system for _, _, system, _ in found.fields)]] * (not alone)
+        if not alone:
+            lines.append(["Predicted", *(system for _, _, system, _ in found.fields)])
         differs = [False, *(entry[3] for entry in found.fields)]
 
         def table(longest: int) -> str:
             def cell(line: int, at: int, value: str) -> str:
-                style = (
-                    f"color: {theme['soft']}"
-                    if not line or not at
-                    else f"color: {theme['head']}; font-weight: bold" * (differs[at] and line == 2)
-                )
+                style = ""
+                if not line or not at:
+                    style = f"color: {theme['soft']}"
+                elif differs[at] and line == 2:
+                    style = f"color: {theme['head']}; font-weight: bold"
                 room = max(longest, 18) if at < 4 else longest
                 shortened = value if len(value) <= room else value[: room - 1] + "…"
                 return (
@@ -137,7 +138,8 @@ class Inspector(Guarded, QWidget):
 
         def width(longest: int) -> float:
             return sum(
-                1.06 * advance(text[: max(longest, 18 * (at < 4))]) + 12 for at, text in enumerate(columns)
+                1.06 * advance(text[: max(longest, 18) if at < 4 else longest]) + 12
+                for at, text in enumerate(columns)
             )
 
         self.fields.setHtml(table(next((n for n in (70, 48, 32, 22, 14, 10) if width(n) <= room), 8)))

@@ -63,7 +63,7 @@ class _Words(RowModel):
 
 
 class Lists(QWidget):
-    """Both lists share the search and the switch for errors."""
+    """The sentence list and the word list, with their shared search field and switch for errors."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -156,7 +156,7 @@ class Lists(QWidget):
         )
         arrow = " ▾" if descending else " ▴"
         self._sentences.headers = [
-            (title + arrow * (at == section), help)
+            (title + arrow if at == section else title, help)
             for at, (title, help) in enumerate(_SENTENCE_COLUMNS.values())
         ]
         wide = self.fontMetrics().horizontalAdvance(self._sentences.headers[section][0]) + 11

@@ -94,7 +94,11 @@ class MetricsPanel(QWidget):
             counts = state.corpus.metrics[headline.name], state.other_punctuation[headline.name]
             headline.show_counts(*counts, state.workspace.scoring.punct == "include")
         self.table.show_sheet(state.summary(self._session.sentence), keep_place=True)
-        repaired = "Scored after repairs; see Problems. " * state.workspace.is_repaired(state.evaluation.run)
+        repaired = (
+            "Scored after repairs; see Problems. "
+            if state.workspace.is_repaired(state.evaluation.run)
+            else ""
+        )
         self.caveat.setText((repaired + state.evaluation.coverage).strip())
         self.caveat.setVisible(bool(self.caveat.text()))
         self.signature.setText(state.evaluation.signature[:300].replace("|", " | "))

@@ -16,7 +16,7 @@ _MESSAGE_MS = 6000
 
 
 class Banner(Guarded, QWidget):
-    """One message at a time. Each has a topic, so that only its own end takes it away."""
+    """A bar with one message and its buttons. A message is dismissed by its topic."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -31,7 +31,9 @@ class Banner(Guarded, QWidget):
         self.setLayout(layout)
         self.hide()
 
-    def tell(self, topic: str, text: str, answers: Mapping[str, Callable[[], object]] | None = None) -> None:
+    def show_message(
+        self, topic: str, text: str, answers: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
         self.topic = topic
         self.message.setText(text[:600])
         for old in self.buttons:
@@ -44,7 +46,7 @@ class Banner(Guarded, QWidget):
             self._answers.addWidget(answer)
         self.show()
 
-    def end(self, topic: str) -> None:
+    def dismiss(self, topic: str) -> None:
         if topic == self.topic:
             self.hide()
 

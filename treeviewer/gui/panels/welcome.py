@@ -14,7 +14,7 @@ from treeviewer.gui.widgets.common import column, label, menu_text, resized, row
 
 def recent_title(files: list[str]) -> str:
     first = PurePath(files[0])
-    more = f" and {len(files) - 2} more" * (len(files) > 2)
+    more = f" and {len(files) - 2} more" if len(files) > 2 else ""
     return f"{first.parent.name}/{first.name}" + (
         f"  ·  {PurePath(files[1]).name}{more}" if len(files) > 1 else ""
     )

@@ -26,7 +26,7 @@ class Task:
     share: float | None = None
     cancelled: bool = False
 
-    def hear(self, step: str, share: float | None) -> None:
+    def on_progress(self, step: str, share: float | None) -> None:
         if self.cancelled:
             raise progress.Cancelled
         if self.step:
@@ -101,7 +101,7 @@ class Tasks(QObject):
     def _run(self, task: Task) -> None:
         result, error = None, None
         try:
-            with progress.listening(task.hear):
+            with progress.listening(task.on_progress):
                 result = task.work()
         except BaseException as raised:  # A panic in polars is no Exception.
             error = raised

@@ -21,7 +21,7 @@ from treeviewer.gui.widgets.guard import Guarded
 
 
 def tooltip(text: str) -> str:
-    """Tooltips are always read as rich text."""
+    """Text escaped for a tooltip, which Qt always reads as rich text."""
     return (
         text
         and "<qt>" + "<br>".join(html.escape(visible(line)) for line in text[:2000].split("\n")) + "</qt>"
@@ -50,7 +50,7 @@ def label(text: str = "", *, wrap: bool = False, soft: bool = False) -> QLabel:
 
 
 class ElidedLabel(Guarded, QLabel):
-    """One line that never widens its window. Its tooltip has the whole text."""
+    """A one-line label that never widens its window. Its tooltip has the whole text."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,7 +71,7 @@ class ElidedLabel(Guarded, QLabel):
 
 
 class Chooser(QComboBox):
-    """Values by their titles. It is as wide as what it shows, so that a toolbar has room for several."""
+    """A combo box of titled values, only as wide as the title that it shows."""
 
     def __init__(
         self,
@@ -151,7 +151,7 @@ def _box(
 def row(
     *parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6, grow: QWidget | None = None
 ) -> QBoxLayout:
-    """None is free space."""
+    """A horizontal layout. None is free space."""
     return _box(QBoxLayout.Direction.LeftToRight, parts, margin, spacing, grow)
 
 
@@ -162,7 +162,7 @@ def column(
 
 
 class TableView(Guarded, QTableView):
-    """Set up to stay quick with a million rows, and to say what to do when it is empty."""
+    """A table that stays quick with a million rows, and shows a hint when it is empty."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

@@ -1,6 +1,6 @@
-"""PySide 6.12 crashes the process on some exceptions that leave a method which Qt called.
+"""A base class whose event handlers pass exceptions to `sys.excepthook`, as slots do.
 
-So the event handlers of our classes pass theirs to `sys.excepthook`, as slots do.
+PySide 6.12 crashes the process on some exceptions that leave a method which Qt called.
 """
 
 import re

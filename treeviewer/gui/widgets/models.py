@@ -20,7 +20,7 @@ NO_INDEX = QModelIndex()
 
 
 class RowModel(Guarded, QAbstractTableModel):
-    """Makes the cells of a row when it is first painted."""
+    """A table model that makes the cells of a row when it is first painted."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
