@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from treeviewer.base.memory import release_memory, set_up_allocators
+from treeviewer.base.tuning import release_memory, set_up_allocators
 
 if __name__ == "__main__":
     set_up_allocators()  # As the program does, before the imports below.

@@ -62,7 +62,7 @@ def test_an_exception_in_an_event_handler_is_reported_and_no_crash(user, qtbot):
 def test_workers_share_one_heap():
     script = """
 import ctypes, threading
-from treeviewer.base.memory import set_up_allocators
+from treeviewer.base.tuning import set_up_allocators
 set_up_allocators()
 import polars
 together = threading.Barrier(9)

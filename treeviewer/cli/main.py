@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.memory import set_up_allocators
+from treeviewer.base.tuning import set_up_allocators
 from treeviewer.base.version import __version__
 from treeviewer.formats.encoding import preload_detector
 

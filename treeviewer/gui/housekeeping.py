@@ -5,7 +5,7 @@ import sys
 
 from PySide6.QtCore import QObject, QTimer
 
-from treeviewer.base.memory import release_memory
+from treeviewer.base.tuning import release_memory
 from treeviewer.gui.state.session import Session
 
 _TICK_MS = 1500
