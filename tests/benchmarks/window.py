@@ -106,8 +106,8 @@ def check_display_and_hook_in(meanwhile, display_problem=command.display_problem
     problem = display_problem(meanwhile)
     from treeviewer.gui import application
 
-    keep_house = application.Housekeeper
-    application.Housekeeper = lambda session: (keep_house(session), drive(session.parent()))
+    show = application._show
+    application._show = lambda window, open_in: (show(window, open_in), drive(window))
     return problem
 
 

@@ -11,10 +11,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from treeviewer.base.tuning import release_memory, set_up_allocators
+from treeviewer.base.tuning import release_memory, tune_process
 
 if __name__ == "__main__":
-    set_up_allocators()  # As the program does, before the imports below.
+    tune_process()  # As the program does, before the imports below.
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence

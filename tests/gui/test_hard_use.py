@@ -62,8 +62,8 @@ def test_an_exception_in_an_event_handler_is_reported_and_no_crash(user, qtbot):
 def test_workers_share_one_heap():
     script = """
 import ctypes, threading
-from treeviewer.base.tuning import set_up_allocators
-set_up_allocators()
+from treeviewer.base.tuning import tune_process
+tune_process()
 import polars
 together = threading.Barrier(9)
 for _ in range(8):

@@ -1,4 +1,7 @@
-"""Making the allocators hand back what was freed. Only the program does so; the API leaves its host alone."""
+"""All tuning of the allocators, the garbage collector and the GIL. docs/performance.md has what each gains.
+
+Only the program calls `tune_process`. In another's process, the rest changes nothing for good.
+"""
 
 import ctypes
 import gc
@@ -7,20 +10,57 @@ import sys
 from contextlib import suppress
 
 _M_ARENA_MAX = -8
+_SWITCH_INTERVAL = 0.0002
+
+_own_process = False
+_windows: set[int] = set()
+_before = (True, 0.0)
 
 
-def _tell_glibc(function: str, *arguments: int) -> None:
+def _call_glibc(function: str, *arguments: int) -> None:
     if sys.platform == "linux":
         with suppress(OSError, AttributeError):
             getattr(ctypes.CDLL(None), function)(*arguments)
 
 
-def set_up_allocators() -> None:
-    """Call it before polars is imported, which reads its setting and starts threads."""
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")  # A sixth off the peak.
-    _tell_glibc("mallopt", _M_ARENA_MAX, 1)  # A heap for each worker would fragment, and keep growing.
+def tune_process() -> None:
+    """Set up the program's own process. Call it before polars reads its setting and starts threads."""
+    global _own_process
+    _own_process = True
+    gc.set_threshold(100_000)  # Importing makes no garbage.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")  # Hand freed pages back at once.
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)  # A heap for each worker would fragment, and keep growing.
+
+
+def tune_for_workers(window: object, on: bool) -> None:
+    """Make workers safe beside a window, until it is turned off again for every window.
+
+    The collector is paused, since a worker must never free a Qt object. The GIL changes hands sooner,
+    since each call from Qt into Python waits for it, and one paint makes hundreds.
+    """
+    global _before
+    if on:
+        if not _windows:
+            _before = gc.isenabled(), sys.getswitchinterval()
+            gc.disable()
+            sys.setswitchinterval(_SWITCH_INTERVAL)
+            if _own_process:
+                gc.freeze()  # Full collections then skip the imported modules.
+        _windows.add(id(window))
+    elif id(window) in _windows:
+        _windows.remove(id(window))
+        if not _windows:
+            collecting, interval = _before
+            sys.setswitchinterval(interval)
+            if collecting:
+                gc.enable()
+
+
+def collect_young() -> None:
+    gc.collect(0)
 
 
 def release_memory() -> None:
     gc.collect()
-    _tell_glibc("malloc_trim", 0)
+    if _own_process:
+        _call_glibc("malloc_trim", 0)

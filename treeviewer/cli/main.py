@@ -1,7 +1,6 @@
 """The entry point. Only here are errors printed and the exit status chosen."""
 
 import argparse
-import gc
 import importlib
 import io
 import os
@@ -9,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.tuning import set_up_allocators
+from treeviewer.base.tuning import tune_process
 from treeviewer.base.version import __version__
 from treeviewer.formats.encoding import preload_detector
 
@@ -74,8 +73,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> None:
-    gc.set_threshold(100_000)  # Importing makes no garbage, and looking for it takes a tenth of the start.
-    set_up_allocators()
+    tune_process()
     preload_detector()
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -66,7 +67,8 @@ def run(options: argparse.Namespace) -> int:
 
         warn(save_screenshot(start, options.screenshot))
         return 0
-    return run_window(start)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every note is saved already.
+    return run_window(start.open_in)
 
 
 def without_window(options: argparse.Namespace, problem: str) -> int:

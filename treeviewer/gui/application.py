@@ -3,7 +3,10 @@
 import platform
 import signal
 import sys
+import threading
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import TracebackType
@@ -13,6 +16,7 @@ from PySide6.QtCore import (
     QEventLoop,
     QLocale,
     QThread,
+    QTimer,
     qInstallMessageHandler,
 )
 from PySide6.QtGui import QGuiApplication
@@ -20,6 +24,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
+from treeviewer.base.tuning import tune_for_workers
 from treeviewer.base.version import __version__
 from treeviewer.figures.qt.painter import ensure_application, measure
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
@@ -70,42 +75,78 @@ def report_unexpected(
     prompts.present(box)
 
 
-def _application() -> None:
-    ensure_application(display=True)
-    QApplication.setApplicationName("treeviewer")
-    QApplication.setDesktopFileName("treeviewer")
-    QLocale.setDefault(QLocale(QLocale.Language.English))
+def _event_loop_runs() -> bool:
+    """Whether the host runs Qt's event loop, as a notebook does after `%gui qt`."""
+    shell = sys.modules.get("IPython") and sys.modules["IPython"].get_ipython()
+    in_shell = str(getattr(shell, "active_eventloop", "")).startswith("qt")
+    return in_shell or QThread.currentThread().loopLevel() > 0
 
 
-def open_window(start: Start) -> Window:
-    _application()
-    window = Window()
-    start.open_in(window)
+@contextmanager
+def _closing_on_interrupt(window: Window) -> Iterator[None]:
+    """Keep Ctrl+C out of Qt's calls into Python: it closes the window, and is raised afterwards."""
+    handler, interrupted = signal.getsignal(signal.SIGINT), False
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def close() -> None:
+        nonlocal interrupted
+        interrupted = window.close()
+
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, close))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if interrupted:
+        signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _safeguards(window: Window) -> Iterator[None]:
+    """Report unexpected errors in the window, and collect garbage on its thread only."""
+    hook, housekeeper = sys.excepthook, Housekeeper(window.session)
+    sys.excepthook = lambda *fault: report_unexpected(window, *fault)
+    tune_for_workers(window, True)
+    try:
+        with _closing_on_interrupt(window):
+            yield
+    finally:
+        housekeeper.timer.stop()
+        tune_for_workers(window, False)
+        sys.excepthook = hook
+
+
+def _show(window: Window, open_in: Callable[[Window], None]) -> None:
+    open_in(window)
     QGuiApplication.styleHints().colorSchemeChanged.connect(window.session.looks_changed)
     window.show()
     for font in (WORD, STRONG_WORD, LABEL, STRONG_LABEL, CELL, STRONG_CELL):
         measure("Ag", font)  # Load the fonts while the files are being read.
-    return window
 
 
-def run_window(start: Start) -> int:
-    window = open_window(start)
-    sys.excepthook = lambda *fault: report_unexpected(window, *fault)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every note is saved already.
-    Housekeeper(window.session)
-    return QApplication.exec()
+def run_window(open_in: Callable[[Window], None]) -> int:
+    """Open a window and wait until it is closed. Under the host's event loop, return at once."""
+    ensure_application(display=True)
+    QApplication.setApplicationName("treeviewer")
+    QApplication.setDesktopFileName("treeviewer")
+    QLocale.setDefault(QLocale(QLocale.Language.English))
+    window = Window()
+    _open_windows[:] = [*(other for other in _open_windows if other.isVisible()), window]
+    if _event_loop_runs():
+        # The host's code runs between events, so it keeps its hooks, and its collector while no task runs.
+        tasks = window.session.tasks
+        tasks.changed.connect(lambda: tune_for_workers(window, not tasks.is_idle))
+        _show(window, open_in)
+        return 0
+    with _safeguards(window):
+        _show(window, open_in)
+        return QApplication.exec()
 
 
 def show_workspace(workspace: Workspace, system: str | None, query: str) -> None:
-    """For the API. Under a running event loop, such as a notebook's `%gui qt`, it returns at once."""
-    window = open_window(Start())
-    window.files.adopt(workspace, system, query)
-    _open_windows[:] = [*(other for other in _open_windows if other.isVisible()), window]
-    shell = sys.modules.get("IPython") and sys.modules["IPython"].get_ipython()
-    if not QThread.currentThread().loopLevel() and not str(getattr(shell, "active_eventloop", "")).startswith(
-        "qt"
-    ):
-        QApplication.exec()
+    run_window(lambda window: window.files.adopt(workspace, system, query))
 
 
 def settle(window: Window) -> None:

@@ -1,11 +1,8 @@
-"""Keeping the window's thread responsive beside workers, and memory steady over a long day."""
-
-import gc
-import sys
+"""Collecting garbage while the collector is paused for the workers."""
 
 from PySide6.QtCore import QObject, QTimer
 
-from treeviewer.base.tuning import release_memory
+from treeviewer.base.tuning import collect_young, release_memory
 from treeviewer.gui.state.session import Session
 
 _TICK_MS = 1500
@@ -13,20 +10,16 @@ _TICKS_BETWEEN_FULL = 80
 
 
 class Housekeeper(QObject):
-    """Collects garbage on the window's thread only, since a worker must never free a Qt object."""
+    """A timer that collects on the window's thread, and in full only while no task runs."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
         self._ticks = 0
         self._workspace = 0
-        # Each call from Qt into Python waits this long for a busy worker, and one paint makes hundreds.
-        sys.setswitchinterval(0.0002)
-        gc.freeze()
-        gc.disable()
-        timer = QTimer(self, interval=_TICK_MS)
-        timer.timeout.connect(self._tick)
-        timer.start()
+        self.timer = QTimer(self, interval=_TICK_MS)
+        self.timer.timeout.connect(self._tick)
+        self.timer.start()
         session.changed.connect(self._notice)
 
     def _notice(self) -> None:
@@ -41,4 +34,4 @@ class Housekeeper(QObject):
             self._ticks = 0
             release_memory()
         else:
-            gc.collect(0)
+            collect_young()
