@@ -158,7 +158,7 @@ class Result:
             workspace = replace(workspace, suspect_method=options["suspect_method"])
         request = Request(workspace.evaluation(self.name), self._selection.query, options)
         sheet = BY_NAME[name].sheet(request).complete()
-        return sheet.frame.select(column.key for column in sheet.columns)
+        return sheet.values()
 
     def sentence(self, name: str | int) -> "Sentence":
         """A sentence by its `sent_id`, or by its number from 1."""

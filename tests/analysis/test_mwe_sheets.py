@@ -85,7 +85,7 @@ def test_counts_of_expressions_are_what_their_queries_find(gold, system, punct):
             assert opened == counts
             assert select(table, sheet.link(row).query).any() == (record["f1"] < 100)
     assert listed.frame.height == categories.frame["partial", "missed", "spurious"].sum_horizontal().sum()
-    assert all(select(table, query).sum() == 1 for query in listed.frame["@"])
+    assert all(select(table, listed.link(row).query).sum() == 1 for row in range(listed.height))
 
 
 @pytest.mark.parametrize(("mode", "form"), [("collapsed", "Lee"), ("exclude", "Lee"), ("only", "Ann")])

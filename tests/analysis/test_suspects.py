@@ -164,7 +164,8 @@ def test_a_row_opens_one_word_where_the_system_splits_or_adds_a_sentence():
     comparison = compare(GOLD, conllu("a/2/det b/0/root", "c/0/root d/1/obl e/1/punct", "Extra/0/root"))
     scores = np.arange(6.0)
     table = table_of(comparison, scores)
-    queries = suspect_sheet(table, scores, with_gold=True).frame["@"]
+    sheet = suspect_sheet(table, scores, with_gold=True)
+    queries = [sheet.link(row).query for row in range(sheet.height)]
     assert [np.flatnonzero(select(table, query)).tolist() for query in queries] == [[n] for n in range(6)]
 
 

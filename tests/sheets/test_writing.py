@@ -1,14 +1,16 @@
 import csv
 import io
 
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.sheets.writing import as_csv, as_html, as_markdown, as_text
 
 COLUMNS = [Column("form", "Form"), Column("change", "Change", "difference")]
 
 
 def sheet(*forms):
-    return Sheet.of("Words", COLUMNS, [{"form": form, "change": -1.5} for form in forms], signature="a|b")
+    return Sheet.of(
+        "Words", COLUMNS, [Row({"form": form, "change": -1.5}) for form in forms], signature="a|b"
+    )
 
 
 def test_cells_never_become_formulas_and_numbers_stay_numbers():
@@ -24,3 +26,10 @@ def test_markup_stays_text():
 
 def test_text_lines_up_wide_characters_and_defuses_escapes():
     assert as_text(sheet("中文字", "\x1b[2J")).splitlines()[4:6] == ["中文字   -1.50", "�[2J     -1.50"]
+
+
+def test_bold_and_marks_are_written():
+    rows = [Row({"form": "a", "change": Cell(1, bold=True)}), Row({"form": "b", "change": Cell(2, mark="†")})]
+    styled = Sheet.of("Words", COLUMNS, rows)
+    assert as_markdown(styled).splitlines()[-2:] == ["| a | **+1.00** |", "| b | +2.00† |"]
+    assert as_csv(styled) == "Form,Change,Change (mark)\na,1.0,\nb,2.0,†\n"

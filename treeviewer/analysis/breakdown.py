@@ -15,6 +15,7 @@ from treeviewer.measures.resampling import share_interval
 from treeviewer.query.fields import FieldTable
 from treeviewer.query.grouping import Grouping, group_by
 from treeviewer.query.word_table import WordTable
+from treeviewer.sheets.sheet import Link, PerRow
 
 INTERVALS = 60
 """Only the largest groups get an interval, since each takes a bootstrap of its own."""
@@ -75,7 +76,13 @@ class SidedBreakdown:
     gold: Tallied
     system: Tallied
     frame: pl.DataFrame
-    """key, keys, query and query_system; for each side its total, hits and group; precision, recall, f1."""
+    """key and keys; for each side its total, hits and group; precision, recall and f1."""
+
+    def row_links(self) -> PerRow[Link]:
+        """Each row opens the gold's words with its value, or else the system's."""
+        gold, system = (side.grouping.query.links(self.frame["keys"]) for side in (self.gold, self.system))
+        in_gold = self.frame["gold_group"].is_not_null()
+        return lambda row: gold(row) if in_gold[row] else system(row)
 
     def to_json(self) -> list[dict[str, Any]]:
         rows = self.frame.select(

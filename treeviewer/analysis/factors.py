@@ -1,6 +1,6 @@
 """Breakdowns as sheets and charts, among them the error factors of McDonald and Nivre (2007)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -15,9 +15,13 @@ from treeviewer.analysis.breakdown import (
     word_sides,
 )
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.query.building import (
+    has,
+)
 from treeviewer.query.grouping import KEY_JOINT, group_by
+from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.sheets.sheet import Chart, Column, Sheet
 
 FACTORS = {
     "distance": "Arc length",
@@ -54,53 +58,52 @@ def shown(intervals: Intervals) -> pl.Series:
     )
 
 
-def _series(frame: pl.DataFrame, name: str, key: str, query: str, intervals: Intervals) -> Series:
-    top = frame.head(_CHARTED)
-    return Series(
-        name, top[key].to_list(), [text and Link(text) for text in top[query]], intervals[:_CHARTED]
+def _with_chart(
+    sheet: Sheet, scores: Mapping[str, Intervals], sizes: str, *, ordered: bool, metric: str
+) -> Sheet:
+    """Charts these columns, each with its intervals."""
+    top = sheet.head(_CHARTED)
+    titles = {column.key: column.title for column in sheet.columns}
+    chart = Chart(
+        "lines" if ordered else "bars",
+        top.frame["key"].to_list(),
+        [top.series(key, titles[key], intervals) for key, intervals in scores.items()],
+        titles["key"],
+        f"{metric} (%)",
+        top.frame[sizes].to_list(),
     )
+    return replace(sheet, chart=chart)
 
 
-def _chart(frame: pl.DataFrame, ordered: bool, series: list[Series], title: str, axis: str) -> Chart:
-    top = frame.head(_CHARTED)
-    return Chart(
-        "lines" if ordered else "bars", top["key"].to_list(), series, title, axis, top["gold"].to_list()
-    )
-
-
-def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: str) -> Sheet:
+def sided_sheet(
+    breakdown: SidedBreakdown,
+    title: str,
+    sentence: Ints,
+    metric: str,
+    *,
+    gold_only: Sequence[Node] = (),
+    system_only: Sequence[Node] = (),
+) -> Sheet:
+    """`gold_only` and `system_only` narrow the links of each side to the rows that it counts."""
+    frame = breakdown.frame
+    gold = breakdown.gold.grouping.query.links(frame["keys"], *gold_only)
+    system = breakdown.system.grouping.query.links(frame["keys"], *system_only)
     columns = [
         Column("key", title),
-        Column("gold", "Gold", "count", "How many have this value in the gold"),
-        Column("recall", "Recall", "score", "The share of those that is right"),
+        Column("gold", "Gold", "count", "How many have this value in the gold", links=gold),
+        Column("recall", "Recall", "score", "The share of those that is right", links=gold),
         Column("recall_interval", "Recall, 95%", "figure", _INTERVAL_HELP),
-        Column("system", "System", "count", "How many have this value in the system's output"),
-        Column("precision", "Precision", "score", "The share of those that is right"),
+        Column("system", "System", "count", "How many have this value in the system's output", links=system),
+        Column("precision", "Precision", "score", "The share of those that is right", links=system),
         Column("precision_interval", "Precision, 95%", "figure", _INTERVAL_HELP),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
     ]
-    frame = breakdown.frame
 
     def build(recall: Intervals, precision: Intervals) -> Sheet:
-        # A value that one side never has still needs a query, which then finds nothing.
-        ours = pl.coalesce("query", pl.col("query_system").str.replace_all(r"(^| |\()system\.", "${1}gold."))
-        theirs = pl.coalesce(
-            "query_system", pl.col("query").str.replace_all(r"(^| |\()gold\.", "${1}system.")
-        )
-        links = {
-            "@": pl.coalesce("query", "query_system"),
-            "@gold": ours,
-            "@recall": ours,
-            "@system": theirs,
-            "@precision": theirs,
-        }
-        full = frame.with_columns(recall_interval=shown(recall), precision_interval=shown(precision), **links)
-        series = [
-            _series(full, "Recall", "recall", "@gold", recall),
-            _series(full, "Precision", "precision", "@system", precision),
-        ]
-        chart = _chart(full, breakdown.gold.grouping.ordered, series, title, f"{metric} (%)")
-        return Sheet(f"{metric} by {title}", columns, full, chart=chart)
+        full = frame.with_columns(recall_interval=shown(recall), precision_interval=shown(precision))
+        sheet = Sheet(f"{metric} by {title}", columns, full, row_links=breakdown.row_links())
+        scores = {"recall": recall, "precision": precision}
+        return _with_chart(sheet, scores, "gold", ordered=breakdown.gold.grouping.ordered, metric=metric)
 
     def refine() -> Sheet:
         sides = ((breakdown.gold, "gold"), (breakdown.system, "system"))
@@ -131,12 +134,8 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
         UAS=percent("heads", "mean"),
         LAS=percent("hits", "mean"),
         lost=100 * pl.col("wrong") / max(int((comparison.scored & comparison.in_gold).sum()), 1),
-        **{
-            "@": pl.col("query"),
-            "@wrong": pl.col("query") + " has(cause)",
-            "@lost": pl.col("query") + " has(cause)",
-        },
     )
+    errors = grouping.query.links(frame["keys"], has("cause"))
     columns = [
         Column("key", title),
         Column(
@@ -145,15 +144,16 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
         Column("UAS", "UAS", "score", "Right heads, as F1"),
         Column("LAS", "LAS", "score", "Right heads and labels, as F1"),
         Column("interval", f"{metric}, 95%", "figure", _INTERVAL_HELP),
-        Column("wrong", "Wrong", "count", "Gold words with a wrong head or label"),
-        Column("lost", "LAS points lost", "score", "Those, over all scored gold words"),
+        Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
+        Column(
+            "lost", "LAS points lost", "score", "Those, over all scored gold words", bar=True, links=errors
+        ),
     ]
 
     def build(intervals: Intervals) -> Sheet:
         full = frame.with_columns(interval=shown(intervals))
-        series = [_series(full, metric, metric, "query", intervals)]
-        chart = _chart(full.with_columns(gold="words"), grouping.ordered, series, title, f"{metric} (%)")
-        return Sheet(f"Scores by {title}", columns, full, chart=chart)
+        sheet = Sheet(f"Scores by {title}", columns, full, row_links=grouping.query.links(frame["keys"]))
+        return _with_chart(sheet, {metric: intervals}, "words", ordered=grouping.ordered, metric=metric)
 
     def refine() -> Sheet:
         tallied = Tallied(grouping, comparison.in_gold, right, comparison.in_system)

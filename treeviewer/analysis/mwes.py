@@ -1,6 +1,7 @@
 """The multiword expressions that a system found, missed or made up, as fields and sheets."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,19 @@ from treeviewer.measures.mwe_recognition import (
     mwe_scores,
     overlaps,
 )
+from treeviewer.query.building import (
+    all_of,
+    any_of,
+    differ,
+    equals,
+    equals_or_missing,
+    link_to,
+    negate,
+    same,
+)
 from treeviewer.query.fields import Field
-from treeviewer.query.syntax import equals
 from treeviewer.query.word_table import WordTable, sentence_names
-from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.sheets.sheet import NO_LINK, Cell, Chart, Column, Link, Row, Sheet
 
 FOUND = ("exact", "partial", "missed", "spurious")
 _CHARTED = 16
@@ -104,32 +114,36 @@ _RATES = [
     Column("recall", "Recall", "score", "Hits over the gold's total; opens its expressions"),
     Column("f1", "F1", "score", "The harmonic mean of precision and recall; opens the expressions at fault"),
 ]
+_EXACT, _INEXACT = equals("mwe.found", "exact"), equals("mwe.found", *FOUND[1:])
+_EXPRESSIONS = Link("has(mwe.gold)"), Link("has(mwe.system)")
+# For each measure its title, and what its hits, the gold's total and the system's total open.
 _SUMMARY = {
-    "Expressions": ("By expression", "mwe.found=exact"),
-    "Tagged": ("By expression and category", "mwe.found=exact mwe.gold=mwe.system"),
-    "Tokens": ("By token", ""),
-    "Components": ("By component", ""),
+    "Expressions": ("By expression", link_to(_EXACT), *_EXPRESSIONS),
+    "Tagged": ("By expression and category", link_to(_EXACT, same("mwe.gold", "mwe.system")), *_EXPRESSIONS),
+    # These two count words. Where expressions overlap or have one word, the words found can be fewer.
+    # Their hits open nothing, since no field says which words the pairing of expressions counted.
+    "Tokens": ("By token", NO_LINK, Link("gold.mwe!=none"), Link("system.mwe!=none")),
+    "Components": ("By component", NO_LINK, Link("gold.mwe=inside"), Link("system.mwe=inside")),
 }
-# These two count words. Where expressions overlap or have one word, the words found can be fewer.
-# Their hits open nothing, since no field says which words the pairing of expressions counted.
-_TOTALS = {"Tokens": "{}.mwe!=none", "Components": "{}.mwe=inside"}
 
 
-def _record(counts: Counts, correct: str, gold: str, system: str) -> dict[str, Any]:
-    names = ("gold", "system", "correct", "precision", "recall", "f1")
-    links = {"@correct": correct, "@gold": gold, "@recall": gold, "@system": system, "@precision": system}
-    return {name: getattr(counts, name) for name in names} | links
+def _cells(counts: Counts, correct: Link, gold: Link, system: Link) -> dict[str, Cell]:
+    return {
+        "gold": Cell(counts.gold, gold),
+        "system": Cell(counts.system, system),
+        "correct": Cell(counts.correct, correct),
+        "precision": Cell(counts.precision, system),
+        "recall": Cell(counts.recall, gold),
+        "f1": Cell(counts.f1),
+    }
 
 
 def mwe_summary_sheet(table: WordTable) -> Sheet:
-    records: list[dict[str, Any]] = []
+    rows = []
     for name, counts in mwe_scores(table.comparison).items():
-        title, hits = _SUMMARY[name]
-        faults = "mwe.found=partial,missed,spurious" + " or mwe.gold!=mwe.system" * (name == "Tagged")
-        totals = (_TOTALS.get(name, "has(mwe.{})").format(side) for side in ("gold", "system"))
-        records.append(
-            _record(counts, hits, *totals) | {"key": title, "@": faults, "@@note": MWE_MEASURES[name]}
-        )
+        title, *links = _SUMMARY[name]
+        faults = any_of(_INEXACT, differ("mwe.gold", "mwe.system")) if name == "Tagged" else _INEXACT
+        rows.append(Row({"key": title, **_cells(counts, *links)}, link_to(faults), MWE_MEASURES[name]))
     columns = [
         Column(
             "key", "Measure", help="What is counted: whole expressions, their words, or their later words"
@@ -139,26 +153,22 @@ def mwe_summary_sheet(table: WordTable) -> Sheet:
         Column("correct", "Correct", "count", "The hits"),
         *_RATES,
     ]
-    return Sheet.of("Multiword expressions", columns, records)
+    return Sheet.of("Multiword expressions", columns, rows)
 
 
 def mwe_category_sheet(table: WordTable) -> Sheet:
     listed = _Findings(table.comparison).listed
     fared = {(category, found): n for category, found, n in listed.group_by("category", "found").len().rows()}
-    records: list[dict[str, Any]] = []
+    rows = []
     for category, scores in mwe_category_scores(table.comparison).items():
-        ours, theirs = equals("mwe.gold", category), equals("mwe.system", category)
-        hits = f"mwe.found=exact {ours} {theirs}"
-        records.append(
-            _record(scores["Expressions"], hits, ours, theirs)
-            | {"key": category, "token_f1": scores["Tokens"].f1, "@": f"({ours} or {theirs}) not ({hits})"}
-            | {found: fared.get((category, found), 0) for found in FOUND[1:]}
-            | {
-                f"@{found}": f"mwe.found={found} {theirs if found == 'spurious' else ours}"
-                for found in FOUND[1:]
-            }
-        )
-    records.sort(key=lambda record: (-record["gold"], -record["system"]))
+        gold, system = equals("mwe.gold", category), equals("mwe.system", category)
+        hits = all_of(_EXACT, gold, system)
+        cells = _cells(scores["Expressions"], link_to(hits), link_to(gold), link_to(system))
+        for found in FOUND[1:]:
+            link = link_to(equals("mwe.found", found), system if found == "spurious" else gold)
+            cells[found] = Cell(fared.get((category, found), 0), link)
+        faults = link_to(any_of(gold, system), negate(hits))
+        rows.append(Row({"key": category, "token_f1": scores["Tokens"].f1, **cells}, faults))
     columns = [
         Column("key", "Category", help="As marked; else the part of speech of the whole, or its relation"),
         Column("gold", "Gold", "count", f"Gold expressions of this category; {_OPENS}"),
@@ -170,13 +180,12 @@ def mwe_category_sheet(table: WordTable) -> Sheet:
         Column("missed", "Missed", "count", f"Gold expressions of which no word was found; {_OPENS}"),
         Column("spurious", "Spurious", "count", f"Predicted expressions that touch no gold one; {_OPENS}"),
     ]
-    top = records[:_CHARTED]
-    series = [
-        Series(rate.title, [record[rate.key] for record in top], [Link(r[f"@{rate.key}"]) for r in top])
-        for rate in _RATES[:2]
-    ]
-    chart = Chart("bars", [record["key"] for record in top], series, "Category", "Percent") if top else None
-    return Sheet.of("Multiword expressions by category", columns, records, chart=chart)
+    sheet = Sheet.of("Multiword expressions by category", columns, rows)
+    sheet = sheet.sorted("system", descending=True).sorted("gold", descending=True)
+    top = sheet.head(_CHARTED)
+    series = [top.series(rate.key, rate.title) for rate in _RATES[:2]]
+    chart = Chart("bars", top.frame["key"].to_list(), series, "Category", "Percent")
+    return replace(sheet, chart=chart) if rows else sheet
 
 
 def _texts(frame: pl.DataFrame, side: Side) -> pl.DataFrame:
@@ -210,25 +219,24 @@ def mwe_list_sheet(table: WordTable) -> Sheet:
     )
     rows = frame["row"].to_numpy()
     sentence = comparison.sentence[rows]
-    ours, theirs = (
-        pl.Series(take(side.annotated.position, side.word[rows], 0))
-        for side in (comparison.gold, comparison.system)
+    gold_position, system_position = (
+        take(side.annotated.position, side.word[rows], 0) for side in (comparison.gold, comparison.system)
     )
-    where = pl.format("sentence.number={}", "sentence").fill_null("not has(sentence.number)")
-    word = (
-        pl.when(pl.col("found") == "spurious")
-        .then(pl.format("system.position={} mwe.found=spurious", theirs))
-        .otherwise(pl.format("gold.position={}", ours))
-    )
-    frame = (
-        frame.with_columns(
-            pl.col("found", "category").cast(pl.String),
-            sentence=optional(sentence + 1, sentence >= 0),
-            sent_id=gather(sentence_names(table.gold), sentence),
-        )
-        .with_columns((where + " " + word).alias("@"))
-        .sort("sentence", "row", "key", nulls_last=True)
-    )
+    frame = frame.with_columns(
+        pl.col("found", "category").cast(pl.String),
+        sentence=optional(sentence + 1, sentence >= 0),
+        sent_id=gather(sentence_names(table.gold), sentence),
+        gold_position=gold_position,
+        system_position=system_position,
+    ).sort("sentence", "row", "key", nulls_last=True)
+
+    def link(row: int) -> Link:
+        place = equals_or_missing("sentence.number", frame["sentence"][row])
+        if frame["found"][row] == "spurious":
+            word = equals("system.position", frame["system_position"][row])
+            return link_to(place, word, equals("mwe.found", "spurious"))
+        return link_to(place, equals("gold.position", frame["gold_position"][row]))
+
     columns = [
         Column("sentence", "Sentence", "count", "The number of the gold sentence; opens the expression"),
         Column("sent_id", "Sentence id", help="Its sent_id, or else its number"),
@@ -241,5 +249,4 @@ def mwe_list_sheet(table: WordTable) -> Sheet:
             help="The predicted expressions that share a word with it, or the spurious one",
         ),
     ]
-    shown = frame.select(*(column.key for column in columns), "@")
-    return Sheet("Missed, partly found and spurious expressions", columns, shown)
+    return Sheet("Missed, partly found and spurious expressions", columns, frame, row_links=link)

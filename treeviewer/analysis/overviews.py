@@ -1,6 +1,6 @@
 """Where the points go: by relation, by confusion and by cause."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -8,16 +8,28 @@ import polars as pl
 from treeviewer.analysis.breakdown import percent, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.base.columns import Mask
+from treeviewer.query.building import (
+    all_of,
+    differ,
+    equals,
+    link_to,
+)
 from treeviewer.query.fields import FieldTable
-from treeviewer.query.grouping import group_by, term
+from treeviewer.query.grouping import group_by
 from treeviewer.query.selection import select
+from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Series, Sheet
 
 CONFUSABLE = {"rel": "relation", "upos": "UPOS", "xpos": "XPOS"}
+_BARS = 16
 _HEAT_MAP_SIZE = 14
 _LOST = Column(
-    "lost", "LAS lost", "score", "The LAS points that it costs: wrong gold words, over all scored gold words"
+    "lost",
+    "LAS lost",
+    "score",
+    "The LAS points that it costs: wrong gold words, over all scored gold words",
+    bar=True,
 )
 
 
@@ -25,10 +37,10 @@ def _scored_gold(table: WordTable) -> int:
     return max(int((table.comparison.scored & table.comparison.in_gold).sum()), 1)
 
 
-def _ranked_bars(frame: pl.DataFrame, query: str, label_axis: str) -> Chart:
-    top = frame.head(16)
-    series = Series("LAS points lost", top["lost"].to_list(), [Link(text) for text in top[query]])
-    return Chart("bars", top["key"].to_list(), [series], label_axis, "LAS points lost")
+def _with_ranked_bars(sheet: Sheet, label_axis: str) -> Sheet:
+    top = sheet.head(_BARS)
+    series = top.series("lost", "LAS points lost")
+    return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), [series], label_axis, series.name))
 
 
 def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool = False) -> Sheet:
@@ -41,67 +53,75 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
         pl.lit(pl.Series(grouping.count(mask))).gather(group).fill_null(0)
         for mask in (comparison.right_head, comparison.wrong)
     )
-    ours, theirs = term(f"gold.{name}", pl.col("key")), term(f"system.{name}", pl.col("key"))
-    links = {"@": ours, "@system": theirs, "@precision": theirs} | dict.fromkeys(
-        ["@wrong", "@lost"], ours + " error=any"
-    )
     frame = (
-        breakdown.frame.with_columns(heads=heads, wrong=wrong, **links)
+        breakdown.frame.with_columns(heads=heads, wrong=wrong)
         .with_columns(uas=percent("heads", "gold"), lost=100 * pl.col("wrong") / _scored_gold(table))
         .sort("wrong", "gold", "key", descending=[True, True, False])
     )
+    errors = grouping.query.links(frame["keys"], equals("error", "any"))
+    system = breakdown.system.grouping.query.links(frame["keys"])
     columns = [
         Column("key", "Relation"),
-        _LOST,
+        replace(_LOST, links=errors),
         Column("gold", "Gold", "count", "Scored words with this relation in the gold"),
-        Column("system", "System", "count", "Scored words with this relation in the system's output"),
-        Column("precision", "Precision", "score", "Right head and label, of the system's words"),
+        Column(
+            "system",
+            "System",
+            "count",
+            "Scored words with this relation in the system's output",
+            links=system,
+        ),
+        Column(
+            "precision", "Precision", "score", "Right head and label, of the system's words", links=system
+        ),
         Column("recall", "Recall", "score", "Right head and label, of the gold's words"),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
         Column("uas", "UAS", "score", "Right head, of the gold's words"),
-        Column("wrong", "Wrong", "count", "Gold words with a wrong head or label"),
+        Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
     ]
     stricter = subtypes and comparison.scoring.labels != "full"
-    note = "Precision and recall need the right subtype here; the points lost do not." * stricter
-    return Sheet("Relations", columns, frame, note, chart=_ranked_bars(frame, "@wrong", "Gold relation"))
+    note = "Precision and recall need the right subtype here; the points lost do not." if stricter else ""
+    sheet = Sheet("Relations", columns, frame, note, row_links=grouping.query.links(frame["keys"]))
+    return _with_ranked_bars(sheet, "Gold relation")
 
 
 def confusion_sheet(
     table: FieldTable, name: str, noun: str, rows: Mask, right_head: Mask | None = None
 ) -> Sheet:
     """The pairs of different values that a field has in the gold and in the system's output."""
-    ours, theirs = f"gold.{name}", f"system.{name}"
-    confused = rows & select(table, f"{ours}!={theirs}")
-    grouping = group_by(table, [ours, theirs], confused)
+    names = f"gold.{name}", f"system.{name}"
+    confused = rows & select(table, unparse(differ(*names)))
+    grouping = group_by(table, names, confused)
     frame = grouping.frame.with_columns(
-        gold=pl.col("keys").list.get(0),
-        system=pl.col("keys").list.get(1),
-        count=grouping.count(confused),
-        **{"@": pl.col("query")},
+        gold=pl.col("keys").list.get(0), system=pl.col("keys").list.get(1), count=grouping.count(confused)
     )
+    if right_head is not None:
+        frame = frame.with_columns(head=grouping.count(~right_head))
+    frame = frame.sort("count", "gold", "system", descending=[True, False, False])
     columns = [
         Column("gold", f"Gold {noun}"),
         Column("system", f"Predicted {noun}"),
         Column("count", "Count", "count", "How often the gold has the first and the system the second"),
     ]
     if right_head is not None:
-        frame = frame.with_columns(
-            head=grouping.count(~right_head), **{"@head": pl.col("query") + " error=head"}
-        )
+        heads = grouping.query.links(frame["keys"], equals("error", "head"))
         columns.append(
-            Column("head", "With a wrong head", "count", "How many of those have a wrong head too")
+            Column(
+                "head", "With a wrong head", "count", "How many of those have a wrong head too", links=heads
+            )
         )
-    frame = frame.sort("count", "gold", "system", descending=[True, False, False])
-    return Sheet(f"Confusions of {noun}, gold to predicted", columns, frame, chart=_heat_map(frame, noun))
+    title = f"Confusions of {noun}, gold to predicted"
+    sheet = Sheet(title, columns, frame, row_links=grouping.query.links(frame["keys"]))
+    return replace(sheet, chart=_heat_map(sheet, noun))
 
 
-def _heat_map(frame: pl.DataFrame, noun: str) -> Chart:
-    largest = frame["gold", "system"].head(_HEAT_MAP_SIZE**2).rows()
+def _heat_map(sheet: Sheet, noun: str) -> Chart:
+    largest = sheet.frame["gold", "system"].head(_HEAT_MAP_SIZE**2).rows()
     labels = list(dict.fromkeys(label for pair in largest for label in pair))[:_HEAT_MAP_SIZE]
-    shown = frame.filter(pl.col("gold").is_in(labels), pl.col("system").is_in(labels))
+    shown = sheet.filtered(pl.col("gold").is_in(labels) & pl.col("system").is_in(labels))
     cells = {
-        (gold, system): (count, Link(query))
-        for gold, system, count, query in shown["gold", "system", "count", "query"].rows()
+        (gold, system): (count, shown.link(at))
+        for at, (gold, system, count) in enumerate(shown.frame["gold", "system", "count"].rows())
     }
     series = []
     for gold in labels:
@@ -113,28 +133,23 @@ def _heat_map(frame: pl.DataFrame, noun: str) -> Chart:
 def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     cause = table.column("cause").to_physical().cast(pl.Int8).fill_null(-1).to_numpy()
     parts = {
-        "wrong": "",
-        "own": " knockon=false",
-        "knockon": " knockon=true",
-        "tag": " gold.upos!=system.upos",
+        "wrong": all_of(),
+        "own": equals("knockon", "false"),
+        "knockon": equals("knockon", "true"),
+        "tag": differ("gold.upos", "system.upos"),
     }
     wrong = table.comparison.wrong if rows is None else table.comparison.wrong & rows
     counts = {
-        key: np.bincount(cause[wrong & select(table, query)], minlength=len(CAUSES))
+        key: np.bincount(cause[wrong & select(table, unparse(query))], minlength=len(CAUSES))
         for key, query in parts.items()
     }
-    records: list[dict[str, Any]] = [
-        {
-            "key": entry.title,
-            "name": entry.name,
-            "lost": 100 * counts["wrong"][at] / _scored_gold(table),
-            "@": f"cause={entry.name}",
-        }
-        | {key: int(counts[key][at]) for key in parts}
-        | {f"@{key}": f"cause={entry.name}{query}" for key, query in parts.items()}
-        for at, entry in enumerate(CAUSES)
-        if counts["wrong"][at]
-    ]
+
+    def row(at: int) -> Row:
+        query = equals("cause", CAUSES[at].name)
+        cells = {key: Cell(int(counts[key][at]), link_to(query, part)) for key, part in parts.items()}
+        lost = 100 * counts["wrong"][at] / _scored_gold(table)
+        return Row({"key": CAUSES[at].title, "lost": lost, **cells}, link_to(query))
+
     columns = [
         Column("key", "Cause"),
         _LOST,
@@ -143,6 +158,5 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
         Column("knockon", "Knock-on", "count", "Errors that only follow from another"),
         Column("tag", "Wrong tag", "count", "Errors on a word whose UPOS is wrong too"),
     ]
-    sheet = Sheet.of("Causes of errors", columns, sorted(records, key=lambda record: -record["wrong"]))
-    chart = _ranked_bars(sheet.frame, "@", "Cause") if records else None
-    return Sheet(sheet.title, columns, sheet.frame, chart=chart)
+    sheet = Sheet.of("Causes of errors", columns, map(row, np.flatnonzero(counts["wrong"]).tolist()))
+    return _with_ranked_bars(sheet.sorted("wrong", descending=True), "Cause") if sheet.height else sheet

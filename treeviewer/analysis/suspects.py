@@ -1,6 +1,6 @@
 """Finding likely errors without a gold file: arcs ranked by their support in a training treebank."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -12,9 +12,14 @@ from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.counts import percent
-from treeviewer.query.grouping import term
+from treeviewer.query.building import (
+    compares,
+    equals,
+    equals_or_missing,
+    link_to,
+)
 from treeviewer.query.word_table import ERRORS, WordTable, error_kinds, sentence_names
-from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.treebank.treebank import Treebank
 
 METHODS = {
@@ -86,12 +91,20 @@ def suspect_sheet(table: WordTable, scores: Floats, *, with_gold: bool, rows: Ma
             "score": pl.Series(scores[words]).cast(pl.Int64 if score.kind == "count" else pl.Float64),
         }
     )
-    query = pl.format("sentence.number={}", "sentence").fill_null("not has(sentence.number)")
-    query += pl.format(" system.position={}", "id")
-    if repeated.any():
-        from_end = pl.Series(system.starts[system.sentence[words] + 1] - words)
-        more = pl.format(" system.position_from_end={} {}", from_end, term("system.form", pl.col("form")))
-        query += pl.when(pl.Series(repeated)).then(more).otherwise(pl.lit(""))
+    from_end = system.starts[system.sentence[words] + 1] - words
+
+    def link(at: int) -> Link:
+        terms = [
+            equals_or_missing("sentence.number", frame["sentence"][at]),
+            equals("system.position", frame["id"][at]),
+        ]
+        if repeated[at]:
+            terms += [
+                equals("system.position_from_end", from_end[at]),
+                equals("system.form", frame["form"][at]),
+            ]
+        return link_to(*terms)
+
     columns = [
         Column("sentence", "Sentence", "count", "The number of the sentence; opens the word"),
         Column("id", "ID", "count", "The word's ID in the parse"),
@@ -107,7 +120,7 @@ def suspect_sheet(table: WordTable, scores: Floats, *, with_gold: bool, rows: Ma
             Column("error", "Error", help="What the gold says is wrong: head, label, unaligned or none")
         )
     columns.append(Column("sent_id", "Sentence id", help="Its sent_id, or else its number"))
-    return Sheet("Suspect arcs", columns, frame.with_columns(query.alias("@")))
+    return Sheet("Suspect arcs", columns, frame, row_links=link)
 
 
 def _thresholds(scores: Floats) -> list[float]:
@@ -122,19 +135,23 @@ def _thresholds(scores: Floats) -> list[float]:
     return sorted(rounded | {float(np.ceil(highest * 1000) / 1000)})
 
 
-def _detection(flagged: Mask, right_head: Mask, right: Mask) -> dict[str, Any]:
-    record: dict[str, Any] = {}
-    for name, part in (("below", flagged), ("above", ~flagged)):
-        size = record[name] = int(part.sum())
-        record[f"uas_{name}"] = percent(int((part & right_head).sum()), size)
-        record[f"las_{name}"] = percent(int((part & right).sum()), size)
-    caught, errors = int((flagged & ~right).sum()), int((~right).sum())
-    return record | {
-        "precision": percent(caught, record["below"]),
-        "recall": percent(caught, errors),
-        "f1": percent(2 * caught, record["below"] + errors),
-        "f05": percent(1.25 * caught, record["below"] + 0.25 * errors),
+def _threshold_row(threshold: float, flagged: Mask, right_head: Mask, right: Mask) -> Row:
+    below, above = compares("suspect", "<=", threshold), compares("suspect", ">", threshold)
+    cells = {"threshold": Cell(threshold)}
+    for name, part, link in (("below", flagged, link_to(below)), ("above", ~flagged, link_to(above))):
+        size = int(part.sum())
+        cells[name] = Cell(size, link)
+        cells[f"uas_{name}"] = Cell(percent(int((part & right_head).sum()), size), link)
+        cells[f"las_{name}"] = Cell(percent(int((part & right).sum()), size), link)
+    taken, caught, errors = int(flagged.sum()), int((flagged & ~right).sum()), int((~right).sum())
+    caught_link = link_to(below, equals("error", "any"))
+    cells |= {
+        "precision": Cell(percent(caught, taken), caught_link),
+        "recall": Cell(percent(caught, errors), caught_link),
+        "f1": Cell(percent(2 * caught, taken + errors)),
+        "f05": Cell(percent(1.25 * caught, taken + 0.25 * errors)),
     }
+    return Row(cells, link_to(below))
 
 
 def threshold_sheet(table: WordTable, scores: Floats) -> Sheet:
@@ -144,16 +161,11 @@ def threshold_sheet(table: WordTable, scores: Floats) -> Sheet:
     values = scores[comparison.system.word[rows]]
     right_head, right = comparison.right_head[rows], comparison.right[rows]
     first = _score_column("threshold", "Threshold", "Arcs with this score or a lower one are flagged", scores)
-    records: list[dict[str, Any]] = []
-    for value in progress.track(_thresholds(values), "Trying thresholds"):
-        threshold = int(value) if value.is_integer() else value
-        below, above = f"suspect<={threshold}", f"suspect>{threshold}"
-        records.append(
-            _detection(values <= threshold, right_head, right)
-            | {"threshold": threshold, "@": below}
-            | dict.fromkeys(["@above", "@uas_above", "@las_above"], above)
-            | dict.fromkeys(["@precision", "@recall"], f"{below} error=any")
-        )
+    thresholds = [int(value) if value.is_integer() else value for value in _thresholds(values)]
+    tried = [
+        _threshold_row(threshold, values <= threshold, right_head, right)
+        for threshold in progress.track(thresholds, "Trying thresholds")
+    ]
     rates = [
         Column("precision", "Precision", "score", "The share of flagged words with a wrong head or label"),
         Column("recall", "Recall", "score", "The share of the system's wrong words that are flagged"),
@@ -170,13 +182,14 @@ def threshold_sheet(table: WordTable, scores: Floats) -> Sheet:
         Column("las_above", "LAS above", "score", "Right head and label, of the other words"),
         *rates,
     ]
-    links = [Link(record["@"]) for record in records]
+    sheet = Sheet.of("Errors found at each threshold", columns, tried)
+    links = [row.link for row in tried]
     chart = Chart(
         "lines",
-        [first.show(record["threshold"]) for record in records],
-        [Series(rate.title, [record[rate.key] for record in records], links) for rate in rates],
+        [first.show(threshold) for threshold in thresholds],
+        [Series(rate.title, sheet.frame[rate.key].to_list(), links) for rate in rates],
         "Threshold",
         "Error detection (%)",
-        [record["below"] for record in records],
+        sheet.frame["below"].to_list(),
     )
-    return Sheet.of("Errors found at each threshold", columns, records, chart=chart if records else None)
+    return replace(sheet, chart=chart) if tried else sheet

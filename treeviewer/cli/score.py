@@ -4,8 +4,6 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
-import polars as pl
-
 from treeviewer.analysis.breakdown import groups_json
 from treeviewer.analysis.factors import factor_sheet
 from treeviewer.base.columns import Mask
@@ -104,16 +102,8 @@ def _joined(sheets: dict[str, Sheet], signature: str) -> Sheet:
     first = next(iter(sheets.values()))
     if len(sheets) == 1:
         return first
-    keys = [column.key for column in first.columns]
-    frames = (sheet.frame.select(*keys, pl.lit(name).alias("of system")) for name, sheet in sheets.items())
     title = first.title.removesuffix(f", {next(iter(sheets))}")
-    return replace(
-        first,
-        title=title,
-        columns=[Column("of system", "Name"), *first.columns],
-        frame=pl.concat(frames),
-        signature=signature,
-    )
+    return replace(Sheet.stack(sheets, Column("of system", "Name")), title=title, signature=signature)
 
 
 def _sheets(

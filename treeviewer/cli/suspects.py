@@ -34,12 +34,8 @@ def run(options: argparse.Namespace) -> int:
     current = shared.current_system(options, least=0)
     ranked = tables.sheet_for("suspects", current, options)
     top = _SHOWN if options.top is None and options.format == "text" else options.top
-    if top is not None and top < ranked.frame.height:
-        ranked = replace(
-            ranked,
-            frame=ranked.frame.head(top),
-            note=f"The first {top:,} of {ranked.frame.height:,}. {ranked.note}",
-        )
+    if top is not None and top < ranked.height:
+        ranked = replace(ranked.head(top), note=f"The first {top:,} of {ranked.height:,}. {ranked.note}")
     whole = argparse.Namespace(**{**vars(options), "where": ""})
     thresholds = [tables.sheet_for("thresholds", current, whole)] if with_gold else []
     sheets = [

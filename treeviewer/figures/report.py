@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
@@ -62,7 +62,7 @@ def _embedded(svg: bytes) -> str:
 
 def _section(sheet: Sheet, rows: int = _ROWS) -> Section:
     chart = _embedded(chart_file(sheet.chart, "svg", "")) if sheet.chart and sheet.chart.labels else None
-    return Section(replace(sheet, frame=sheet.frame.head(rows)), max(sheet.frame.height - rows, 0), chart)
+    return Section(sheet.head(rows), max(sheet.height - rows, 0), chart)
 
 
 def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | None = None) -> Example:
@@ -102,10 +102,11 @@ def report_html(evaluation: Evaluation, draw: DrawSvg, where: str = "") -> str:
             continue
         sheet = BY_NAME[name].sheet(Request(evaluation, where, options)).complete()
         sections.append(_section(sheet))
-        if name == "causes" and sheet.frame.height:
+        if name == "causes" and sheet.height:
             examples = {
-                title: _examples(evaluation, draw, query, where)
-                for title, query in sheet.frame["key", "@"].head(_CAUSES).rows()
+                title: _examples(evaluation, draw, link.query, where)
+                for row, title in enumerate(sheet.frame["key"].head(_CAUSES))
+                if (link := sheet.link(row)) and link.query
             }
     places = (
         workspace.anchors.place(note) for note in workspace.store.project.notes if note.kind != "verdict"
@@ -125,6 +126,6 @@ def report_html(evaluation: Evaluation, draw: DrawSvg, where: str = "") -> str:
         problems=[group.summary() for group in workspace.problems],
         sections=sections,
         examples=examples,
-        notes=_section(notes, notes.frame.height) if notes.frame.height else None,
+        notes=_section(notes, notes.height) if notes.height else None,
         noted=[_example(evaluation, draw, sentence) for sentence in noted],
     )

@@ -10,8 +10,19 @@ from treeviewer.base import progress
 from treeviewer.base.columns import Mask, gather
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.counts import percent
+from treeviewer.query.building import (
+    all_of,
+    any_of,
+    differ,
+    equals,
+    has,
+    link_to,
+    negate,
+    same,
+)
+from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import SIDES, WordTable
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.sheets.sheet import Cell, Column, Link, Row, Sheet
 
 POS = "UPOS"
 _QUERYABLE = re.compile(r"""[^\s()=!<>~,"']+""")
@@ -116,21 +127,26 @@ def _attributes(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
     )
 
 
-def _links(name: str) -> dict[str, str]:
-    if not _QUERYABLE.fullmatch(name):
-        return {}
+def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
     field = "upos" if name == POS else "feats." + (POS if name == f"feats.{POS}" else name)
-    ours, theirs = f"gold.{field}", f"system.{field}"
-    spurious = f"has(gold.form) not has({ours}) has({theirs})"
-    wrong = f"has({ours}) not {ours}={theirs}"
-    return {
-        "@": wrong if name == POS else f"({wrong}) or ({spurious}) or (has(gold.form) error=unaligned)",
-        "@non_null": wrong,
-        "@gold": f"has({ours})",
-        "@confused": f"{ours}!={theirs}",
-        "@missed": f"has({ours}) not has({theirs})",
-        "@spurious": spurious,
+    gold, system = f"gold.{field}", f"system.{field}"
+    wrong = all_of(has(gold), negate(same(gold, system)))
+    spurious = all_of(has("gold.form"), negate(has(gold)), has(system))
+    unaligned = all_of(has("gold.form"), equals("error", "unaligned"))
+
+    def link(*queries: Node) -> Link | None:
+        return link_to(*queries) if _QUERYABLE.fullmatch(name) else None
+
+    cells = {
+        "key": Cell(name),
+        "all": Cell(score.all),
+        "non_null": Cell(score.non_null, link(wrong)),
+        "gold": Cell(counts.gold, link(has(gold))),
+        "confused": Cell(counts.confused, link(differ(gold, system))),
+        "missed": Cell(counts.gold - counts.correct - counts.confused, link(has(gold), negate(has(system)))),
+        "spurious": Cell(counts.spurious, link(spurious)),
     }
+    return Row(cells, link(wrong if name == POS else any_of(wrong, spurious, unaligned)))
 
 
 def feature_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
@@ -141,20 +157,7 @@ def feature_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     seen = (
         _scores(comparison, comparison.scored & (True if rows is None else rows)) if hidden.any() else scores
     )
-    records = []
-    for name, score in scores.items():
-        counts = seen.get(name, FeatureScore(0, 0, 0, 0, 0, 0))
-        records.append(
-            {
-                "key": name,
-                "all": score.all,
-                "non_null": score.non_null,
-                "gold": counts.gold,
-                "confused": counts.confused,
-                "missed": counts.gold - counts.correct - counts.confused,
-                "spurious": counts.spurious,
-            }
-            | _links(name)
-        )
+    unseen = FeatureScore(0, 0, 0, 0, 0, 0)
+    attributes = (_row(name, score, seen.get(name, unseen)) for name, score in scores.items())
     note = "The accuracies include the words that the attachment scores leave out; the counts do not."
-    return Sheet.of("Tags and features", _COLUMNS, records, note=note if hidden.any() else "")
+    return Sheet.of("Tags and features", _COLUMNS, attributes, note=note if hidden.any() else "")

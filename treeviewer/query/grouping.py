@@ -1,17 +1,46 @@
 """Sorting a table's rows into groups by their fields, each with the query that finds it again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, distinct, holds
+from treeviewer.query.building import (
+    all_of,
+    equals,
+    equals_or_missing,
+    link_to,
+    negate,
+)
 from treeviewer.query.fields import FieldTable
-from treeviewer.query.syntax import PLAIN_VALUE
+from treeviewer.query.syntax import Node
+from treeviewer.sheets.sheet import Link, PerRow
 
 NONE = "(none)"
 KEY_JOINT = " / "
+
+
+@dataclass(frozen=True)
+class GroupQuery:
+    """Makes the query that finds a group from the group's keys."""
+
+    names: tuple[str, ...]
+    with_root: frozenset[str]
+    """The numeric fields that have the bucket `root` beside their values."""
+
+    def __call__(self, keys: Iterable[str | None]) -> Node:
+        terms = []
+        for name, key in zip(self.names, keys, strict=True):
+            terms.append(equals_or_missing(name, key))
+            if key is None and name in self.with_root:
+                terms.append(negate(equals(name, "root")))
+        return all_of(*terms)
+
+    def links(self, keys: pl.Series, *narrowing: Node) -> PerRow[Link]:
+        """The links for a column of groups' keys."""
+        return lambda row: link_to(self(keys[row]), *narrowing)
 
 
 @dataclass(frozen=True)
@@ -19,22 +48,16 @@ class Grouping:
     group: Ints
     """Each row's group, or -1."""
     frame: pl.DataFrame
-    """For each group: key (as shown), keys (one for each field, missing where the value is), query, rank."""
+    """For each group: key (as shown), keys (one for each field, missing where the value is) and rank."""
     ordered: bool
     """Whether the values have an order of their own, which `rank` gives."""
+    query: GroupQuery
 
     def __len__(self) -> int:
         return self.frame.height
 
     def count(self, rows: Mask) -> Ints:
         return np.bincount((self.group + 1) * rows, minlength=len(self) + 1)[1:]
-
-
-def term(name: str, value: pl.Expr) -> pl.Expr:
-    """The query term that finds a value, for a whole column of values."""
-    escaped = value.str.replace_all("\\", "\\\\", literal=True).str.replace_all('"', '\\"', literal=True)
-    quoted = pl.when(value.str.contains(PLAIN_VALUE)).then(value).otherwise('"' + escaped + '"')
-    return (f"{name}=" + quoted).fill_null(f"not has({name})")
 
 
 def group_by(table: FieldTable, names: Sequence[str], rows: Mask) -> Grouping:
@@ -56,16 +79,13 @@ def group_by(table: FieldTable, names: Sequence[str], rows: Mask) -> Grouping:
     frame = keys.select(
         key=pl.concat_str(pl.all().fill_null(NONE), separator=KEY_JOINT),
         keys=pl.concat_list(pl.all()),
-        query=pl.concat_str(
-            (_term(table, name, pl.col(str(at))) for at, name in enumerate(names)), separator=" "
-        ),
         rank=pl.DataFrame(ranks).to_struct(),
     )
     group = np.full(len(rows), -1, np.int32)
     group[chosen] = combined
-    return Grouping(
-        group, frame, all(table.field(name).numeric or table.field(name).values for name in names)
-    )
+    ordered = all(table.field(name).numeric or table.field(name).values for name in names)
+    with_root = frozenset(name for name in names if _root_field(table, name))
+    return Grouping(group, frame, ordered, GroupQuery(tuple(names), with_root))
 
 
 def _compact(numbers: Ints, bound: int) -> tuple[int, Ints]:
@@ -83,14 +103,6 @@ def _root_field(table: FieldTable, name: str) -> str | None:
     entry = table.field(name)
     sibling = entry.numeric and entry.instead and entry.instead("root")
     return f"{name.rpartition('.')[0]}.{sibling}" if sibling else None
-
-
-def _term(table: FieldTable, name: str, value: pl.Expr) -> pl.Expr:
-    if _root_field(table, name) is None:
-        return term(name, value)
-    return (
-        pl.when(value.is_null()).then(pl.lit(f"not has({name}) not {name}=root")).otherwise(term(name, value))
-    )
 
 
 def _values(table: FieldTable, name: str) -> tuple[pl.Series, Ints, pl.Series]:

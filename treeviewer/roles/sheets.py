@@ -3,18 +3,23 @@
 from dataclasses import replace
 from typing import Any
 
-import polars as pl
-
 from treeviewer.analysis.breakdown import is_sideless, sided_breakdown
 from treeviewer.analysis.factors import sided_sheet
 from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
-from treeviewer.measures.counts import percent
+from treeviewer.measures.counts import Counts, percent
+from treeviewer.query.building import (
+    any_of,
+    equals,
+    has,
+    link_to,
+)
 from treeviewer.query.selection import select
+from treeviewer.query.syntax import unparse
 from treeviewer.roles.boundaries import BOUNDARIES
 from treeviewer.roles.role_table import RoleTable
-from treeviewer.roles.scores import ROLE_METRICS, chosen_rows, role_metrics
-from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.roles.scores import chosen_rows, role_metrics
+from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Sheet
 
 BREAKDOWNS = {
     "role": "Role",
@@ -25,8 +30,8 @@ BREAKDOWNS = {
     "role.voice": "Voice",
     "role.path_right": "Path parsed right",
 }
-_GOLD, _SYSTEM = "has(gold.role)", "has(system.role)"
-_RIGHT, _FOUND = "role.error=none", "role.error=none,label"
+_GOLD, _SYSTEM = has("gold.role"), has("system.role")
+_RIGHT, _FOUND = equals("role.error", "none"), equals("role.error", "none", "label")
 _ERRORS = {
     "missed": "A gold argument that the system lacks",
     "spurious": "A predicted argument that the gold lacks",
@@ -35,18 +40,24 @@ _ERRORS = {
 
 
 def summary_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
-    system = f"({_SYSTEM} or role.text_missing=true)" if table.missing.any() else _SYSTEM
+    system = any_of(_SYSTEM, equals("role.text_missing", "true")) if table.missing.any() else _SYSTEM
+    # What the correct, gold and system counts open, and the row.
     # The other metrics count predicates, which are no rows of the table.
     queries = {
-        "Roles": (_RIGHT, _GOLD, system, "role.error=any"),
-        "Arguments": (_FOUND, _GOLD, system, "role.error=missed,spurious"),
-        "Role accuracy": (_RIGHT, _FOUND, _FOUND, "role.error=label"),
+        "Roles": (_RIGHT, _GOLD, system, equals("role.error", "any")),
+        "Arguments": (_FOUND, _GOLD, system, equals("role.error", "missed", "spurious")),
+        "Role accuracy": (_RIGHT, _FOUND, _FOUND, equals("role.error", "label")),
     }
-    records: list[dict[str, Any]] = [
-        {"key": name, "meaning": ROLE_METRICS[name], **counts.to_json()}
-        | dict(zip(("@correct", "@gold", "@system", "@"), queries.get(name, ()), strict=False))
-        for name, counts in role_metrics(table, rows).items()
-    ]
+
+    def row(name: str, counts: Counts) -> Row:
+        cells: dict[str, Any] = {"key": name, **counts.to_json()}
+        if name not in queries:
+            return Row(cells)
+        *totals, errors = map(link_to, queries[name])
+        for key, link in zip(("correct", "gold", "system"), totals, strict=True):
+            cells[key] = Cell(cells[key], link)
+        return Row(cells, errors)
+
     columns = [
         Column("key", "Metric", help="What is counted"),
         Column("precision", "Precision", "score", "Correct items, of the system's"),
@@ -57,7 +68,8 @@ def summary_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
         Column("system", "System", "count", "Items in the system's output, and in sentences that it lacks"),
     ]
     note = "V, C-V and labels on the predicate's own word are not scored."
-    return Sheet.of("Semantic roles", columns, records, note=note)
+    metrics = (row(name, counts) for name, counts in role_metrics(table, rows).items())
+    return Sheet.of("Semantic roles", columns, metrics, note=note)
 
 
 def _class_sheet(
@@ -65,25 +77,25 @@ def _class_sheet(
 ) -> Sheet:
     """How the rows divide among some values of a field."""
     chosen = chosen_rows(table, rows)
-    counts = {value: int((select(table, f"{name}={value}") & chosen).sum()) for value in classes}
-    records = [
-        {
-            "key": value,
-            "count": count,
-            "share": percent(count, sum(counts.values())),
-            "meaning": classes[value],
-            "@": f"{name}={value}",
-        }
+    queries = {value: unparse(equals(name, value)) for value in classes}
+    counts = {value: int((select(table, query) & chosen).sum()) for value, query in queries.items()}
+    total = sum(counts.values())
+    listed = (
+        Row(
+            {"key": value, "count": count, "share": percent(count, total), "meaning": classes[value]},
+            Link(queries[value]),
+        )
         for value, count in counts.items()
-    ]
+    )
     columns = [
         Column("key", axis, help=table.field(name).help),
         Column("count", "Arguments", "count", "How many arguments are in this class"),
         Column("share", "Share", "score", "Those, of all in this table"),
         Column("meaning", "Meaning", help="What the class stands for"),
     ]
-    series = Series("Arguments", list(counts.values()), [Link(f"{name}={value}") for value in classes])
-    return Sheet.of(title, columns, records, chart=Chart("bars", list(classes), [series], axis, "Arguments"))
+    sheet = Sheet.of(title, columns, listed)
+    series = sheet.series("count", "Arguments")
+    return replace(sheet, chart=Chart("bars", list(classes), [series], axis, "Arguments"))
 
 
 def role_error_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
@@ -113,11 +125,8 @@ def role_breakdown_sheet(table: RoleTable, field_name: str, rows: Mask | None = 
     breakdown = sided_breakdown(
         table, [field_name], chosen & table.in_gold, chosen & table.predicted, table.right
     )
-    either = pl.coalesce("query", "query_system")
-    ours, theirs = (pl.col("query"), pl.col("query_system")) if sideless else (either, either)
-    if field_name != "role":  # Other fields have values on rows that a side does not count.
-        ours, theirs = ours + f" {_GOLD}", theirs + f" {_SYSTEM}"
-    frame = breakdown.frame.with_columns(query=ours, query_system=theirs, whole_row=either)
+    # Other fields have values on rows that a side does not count.
+    gold_only, system_only = ([], []) if field_name == "role" else ([_GOLD], [_SYSTEM])
 
     def finished(sheet: Sheet) -> Sheet:
         slow = sheet.refine
@@ -125,9 +134,10 @@ def role_breakdown_sheet(table: RoleTable, field_name: str, rows: Mask | None = 
             sheet,
             title=f"Roles by {title.lower() if field_name in BREAKDOWNS else title}",
             columns=[replace(column, help=column.help or entry.help) for column in sheet.columns],
-            frame=sheet.frame.with_columns(pl.col("whole_row").alias("@")),
             chart=sheet.chart and replace(sheet.chart, kind="lines" if entry.numeric else "bars"),
             refine=slow and (lambda: finished(slow())),
         )
 
-    return finished(sided_sheet(replace(breakdown, frame=frame), title, table.sentence, "Roles"))
+    return finished(
+        sided_sheet(breakdown, title, table.sentence, "Roles", gold_only=gold_only, system_only=system_only)
+    )

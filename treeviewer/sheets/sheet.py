@@ -1,12 +1,19 @@
 """A table for people. The window, the commands and the report all show the same sheets."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
+import numpy as np
 import polars as pl
 
+from treeviewer.base.columns import Ints
 from treeviewer.base.lazy import lazy
+
+T = TypeVar("T")
+PerRow: TypeAlias = Callable[[int], T]
+"""Something for each row, by its number. Made on demand, so a long table pays only for what is seen."""
 
 Kind = Literal["text", "count", "score", "difference", "p", "number", "figure"]
 """A figure is a number that is already written out, for a column that mixes counts and scores."""
@@ -24,12 +31,23 @@ class Link:
     """The system that `change` is measured from."""
 
 
+NO_LINK = Link()
+"""For a cell that opens nothing, though its row does."""
+
+
 @dataclass(frozen=True)
 class Column:
     key: str
     title: str
     kind: Kind = "text"
     help: str = ""
+    bar: bool = False
+    """Whether the values are amounts that a bar in each cell can show."""
+    links: PerRow[Link | None] | None = field(default=None, compare=False)
+    """A cell without a link of its own has its row's."""
+    bold: PerRow[bool] | None = field(default=None, compare=False)
+    marks: PerRow[str | None] | None = field(default=None, compare=False)
+    """What follows the number, such as a dagger."""
 
     def show(self, value: Any) -> str:
         if value is None:
@@ -63,74 +81,230 @@ class Chart:
 
 
 @dataclass(frozen=True)
+class Cell:
+    value: str | float | None
+    link: Link | None = None
+    bold: bool = False
+    mark: str | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row of a small table, for `Sheet.of`."""
+
+    cells: Mapping[str, Cell | str | float | None]
+    """By the columns' keys. A key that no column has is ignored, and a cell that is lacking is empty."""
+    link: Link | None = None
+    note: str | None = None
+    id: str | None = None
+
+    def cell(self, key: str) -> Cell:
+        found = self.cells.get(key)
+        return found if isinstance(found, Cell) else Cell(found)
+
+
+@dataclass(frozen=True)
 class Sheet:
+    """Links and styles follow their rows through `take`, `head`, `sorted`, `filtered` and `stack`."""
+
     title: str
     columns: Sequence[Column]
     frame: pl.DataFrame
-    """The columns by their keys. Beside them, `@` is a row's query and `@KEY` a cell's own
-    (empty for none); `@@system`,
-    `@@treebank` and `@@versus` complete the link; `!KEY` makes a cell bold and `+KEY` follows its number."""
+    """The values, by the columns' keys. Further columns in it are not shown."""
     note: str = ""
     signature: str = ""
     chart: Chart | None = None
     refine: "Callable[[], Sheet] | None" = None
-    """The same sheet with what is slow to compute, such as intervals, filled in."""
+    """The same rows with what is slow to compute, such as intervals, filled in."""
+    row_links: PerRow[Link | None] | None = None
+    row_notes: PerRow[str | None] | None = None
+    row_ids: PerRow[str | None] | None = None
+    """What each row stands for, such as a note or a metric."""
 
     @classmethod
     def of(
-        cls, title: str, columns: Sequence[Column], rows: Iterable[Mapping[str, Any]], **more: Any
+        cls,
+        title: str,
+        columns: Sequence[Column],
+        rows: Iterable[Row],
+        *,
+        note: str = "",
+        signature: str = "",
+        chart: Chart | None = None,
     ) -> "Sheet":
-        records = list(rows)
-        types: dict[str, Any] = {column.key: _TYPES.get(column.kind, pl.Float64) for column in columns}
-        extras = {key for record in records for key in record if key[0] in "@!+"}
-        types |= {key: pl.Boolean if key[0] == "!" else pl.String for key in sorted(extras)}
-        frame = pl.DataFrame(
-            {key: pl.Series([r.get(key) for r in records], dtype=kind) for key, kind in types.items()}
+        listed = list(rows)
+        filled = [_filled(column, [row.cell(column.key) for row in listed]) for column in columns]
+        return cls(
+            title,
+            [column for column, _ in filled],
+            pl.DataFrame([values for _, values in filled]),
+            note,
+            signature,
+            chart,
+            row_links=_listed([row.link for row in listed]),
+            row_notes=_listed([row.note for row in listed]),
+            row_ids=_listed([row.id for row in listed]),
         )
-        return cls(title, columns, frame, **more)
+
+    @classmethod
+    def stack(cls, sheets: "Mapping[str, Sheet]", names: Column) -> "Sheet":
+        """Complete sheets of several systems, one under the other, with a first column of names.
+
+        Each link opens its own system. The title, note and chart are those of the first sheet.
+        """
+        systems, parts = list(sheets), list(sheets.values())
+        starts = np.cumsum([0, *(part.height for part in parts)]).tolist()
+
+        def joined(functions: Sequence[PerRow[T] | None], default: T) -> PerRow[T] | None:
+            def value(row: int) -> T:
+                at = bisect_right(starts, row) - 1
+                function = functions[at]
+                return function(row - starts[at]) if function else default
+
+            return value if any(functions) else None
+
+        def links(key: str) -> PerRow[Link | None]:
+            def link(row: int) -> Link:
+                at = bisect_right(starts, row) - 1
+                found = parts[at].link(row - starts[at], key)
+                return replace(found, system=found.system or systems[at]) if found else NO_LINK
+
+            return link
+
+        columns = [
+            replace(
+                alike[0],
+                links=links(alike[0].key),
+                bold=joined([column.bold for column in alike], False),
+                marks=joined([column.marks for column in alike], None),
+            )
+            for alike in zip(*(part.columns for part in parts), strict=True)
+        ]
+        frames = (part.values().with_columns(pl.lit(name).alias(names.key)) for name, part in sheets.items())
+        return replace(
+            parts[0],
+            columns=[names, *columns],
+            frame=pl.concat(frames),
+            refine=None,
+            row_links=links(""),
+            row_notes=joined([part.row_notes for part in parts], None),
+            row_ids=joined([part.row_ids for part in parts], None),
+        )
+
+    def with_column(self, column: Column, cells: Iterable[Cell]) -> "Sheet":
+        filled, values = _filled(column, list(cells))
+        return replace(self, columns=[*self.columns, filled], frame=self.frame.with_columns(values))
+
+    def take(self, rows: Ints) -> "Sheet":
+        """These rows, in this order. The chart stays as it is."""
+        refine = self.refine
+        return replace(
+            self,
+            columns=[
+                replace(
+                    column,
+                    links=_taken(column.links, rows),
+                    bold=_taken(column.bold, rows),
+                    marks=_taken(column.marks, rows),
+                )
+                for column in self.columns
+            ],
+            frame=self.frame.select(pl.all().gather(rows)),
+            refine=refine and (lambda: refine().take(rows)),
+            row_links=_taken(self.row_links, rows),
+            row_notes=_taken(self.row_notes, rows),
+            row_ids=_taken(self.row_ids, rows),
+        )
+
+    def head(self, count: int) -> "Sheet":
+        return self.take(np.arange(min(count, self.height)))
+
+    def sorted(self, key: str, *, descending: bool = False) -> "Sheet":
+        """Empty cells come last, and equal ones keep their order."""
+        order = pl.arg_sort_by(key, descending=descending, nulls_last=True, maintain_order=True)
+        return self.take(self.frame.select(order).to_series().to_numpy())
+
+    def filtered(self, condition: pl.Expr) -> "Sheet":
+        return self.take(self.frame.select(condition.arg_true()).to_series().to_numpy())
 
     def complete(self) -> "Sheet":
         return self.refine() if self.refine else self
+
+    @property
+    def height(self) -> int:
+        return self.frame.height
 
     @lazy
     def _series(self) -> dict[str, pl.Series]:
         return self.frame.to_dict()
 
-    def _hidden(self, key: str, row: int) -> Any:
-        return self._series[key][row] if key in self._series else None
-
     def text(self, row: int, column: Column) -> str:
-        return column.show(self._series[column.key][row]) + (self._hidden(f"+{column.key}", row) or "")
+        mark = column.marks(row) if column.marks else None
+        return column.show(self._series[column.key][row]) + (mark or "")
 
     def is_bold(self, row: int, column: Column) -> bool:
-        return bool(self._hidden(f"!{column.key}", row))
+        return column.bold is not None and column.bold(row)
 
     def link(self, row: int, key: str = "") -> Link | None:
-        own = self._hidden(f"@{key}", row)
-        parts = (
-            self._hidden(f"@@{name}:{key}", row) or self._hidden(f"@@{name}", row)
-            for name in ("system", "treebank", "versus")
-        )
-        link = Link(self._hidden("@", row) if own is None else own, *parts)
-        return None if link == Link() or own == "" else link
+        """What a cell opens or, without a key, its row."""
+        own = next((column.links for column in self.columns if column.key == key), None)
+        link = (own(row) if own else None) or (self.row_links(row) if self.row_links else None)
+        return None if link == NO_LINK else link
 
-    def extra(self, row: int, name: str) -> str | None:
-        """What a row carries beside its cells, such as a `note` of its own."""
-        value: str | None = self._hidden(f"@@{name}", row)
-        return value
+    def row_note(self, row: int) -> str | None:
+        return self.row_notes(row) if self.row_notes else None
+
+    def row_id(self, row: int) -> str | None:
+        return self.row_ids(row) if self.row_ids else None
+
+    def series(self, key: str, name: str, intervals: Sequence[tuple[float, float] | None] = ()) -> Series:
+        """A column as a chart's series, whose points open what its cells do."""
+        links = [self.link(row, key) for row in range(self.height)]
+        return Series(name, self.frame[key].to_list(), links, intervals[: self.height])
+
+    def values(self) -> pl.DataFrame:
+        """The columns that are shown."""
+        return self.frame.select(column.key for column in self.columns)
 
     def records(self) -> list[dict[str, Any]]:
-        return self.frame.select(column.key for column in self.columns).to_dicts()
+        return self.values().to_dicts()
 
     def cells(self) -> list[list[str]]:
         """Every cell as it is shown, row by row."""
         shown = []
         for column in self.columns:
             texts = [column.show(value) for value in self.frame[column.key].to_list()]
-            if f"+{column.key}" in self.frame.schema:
-                texts = [
-                    text + (mark or "")
-                    for text, mark in zip(texts, self.frame[f"+{column.key}"], strict=True)
-                ]
+            if column.marks:
+                texts = [text + (column.marks(row) or "") for row, text in enumerate(texts)]
             shown.append(texts)
         return [list(row) for row in zip(*shown, strict=True)]
+
+
+def _filled(column: Column, cells: Sequence[Cell]) -> tuple[Column, pl.Series]:
+    """The column with these cells' links and styles, and their values."""
+    styled = replace(
+        column,
+        links=_listed([cell.link for cell in cells]) or column.links,
+        bold=_listed([cell.bold for cell in cells]) or column.bold,
+        marks=_listed([cell.mark for cell in cells]) or column.marks,
+    )
+    return styled, pl.Series(column.key, [cell.value for cell in cells], _TYPES.get(column.kind, pl.Float64))
+
+
+def _listed(values: list[T]) -> PerRow[T] | None:
+    return values.__getitem__ if any(values) else None
+
+
+@dataclass(frozen=True, eq=False)
+class _Taken(Generic[T]):
+    source: PerRow[T]
+    rows: Ints
+
+    def __call__(self, row: int) -> T:
+        return self.source(int(self.rows[row]))
+
+
+def _taken(values: PerRow[T] | None, rows: Ints) -> PerRow[T] | None:
+    if isinstance(values, _Taken):  # A table that is sorted again and again builds up no chain.
+        return _Taken(values.source, values.rows[rows])
+    return values and _Taken(values, rows)

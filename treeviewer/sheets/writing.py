@@ -40,13 +40,12 @@ def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
     """Numbers are not rounded, and the signature is a column so that the table stays rectangular."""
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-    signed = [spreadsheet(sheet.signature)] * bool(sheet.signature)
-    marked = [column for column in sheet.columns if f"+{column.key}" in sheet.frame.schema]
-    titles = [column.title for column in sheet.columns] + [f"{column.title} (mark)" for column in marked]
-    writer.writerow([*map(spreadsheet, titles), *["Signature"] * len(signed)])
-    for row in sheet.frame.select(
-        *(c.key for c in sheet.columns), *(f"+{c.key}" for c in marked)
-    ).iter_rows():
+    signed = [spreadsheet(sheet.signature)] if sheet.signature else []
+    marks = [(column.title, column.marks) for column in sheet.columns if column.marks]
+    titles = [column.title for column in sheet.columns] + [f"{title} (mark)" for title, _ in marks]
+    writer.writerow([*map(spreadsheet, titles), *(["Signature"] if signed else [])])
+    for at, values in enumerate(sheet.values().iter_rows()):
+        row = [*values, *(mark(at) for _, mark in marks)]
         writer.writerow([*(spreadsheet(cell) if isinstance(cell, str) else cell for cell in row), *signed])
     return stream.getvalue()
 
@@ -54,8 +53,8 @@ def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
 def _styled(sheet: Sheet, escape: Callable[[str], str], bold: str) -> list[list[str]]:
     rows = [[escape(cell) for cell in row] for row in sheet.cells()]
     for index, column in enumerate(sheet.columns):
-        if f"!{column.key}" in sheet.frame.schema:
-            for row in sheet.frame[f"!{column.key}"].fill_null(False).arg_true():
+        if column.bold:
+            for row in filter(column.bold, range(sheet.height)):
                 rows[row][index] = bold % rows[row][index]
     return rows
 

@@ -17,7 +17,7 @@ from treeviewer.query.word_fields import WORD_FIELDS
 from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import per_sentence
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.sheets.sheet import Column, Link, Row, Sheet
 from treeviewer.tables import systems
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.treebanks import collection_sheet, score_collection
@@ -161,7 +161,7 @@ def _trees(request: Request) -> Sheet:
     ]
     scores = tree_scores(request.evaluation.comparison, request.rows)
     records = (
-        {"name": name, "help": TREE_MEASURES[name], "@": "sentence.errors>0", **score.to_json()}
+        Row({"name": name, "help": TREE_MEASURES[name], **score.to_json()}, Link("sentence.errors>0"))
         for name, score in scores.items()
     )
     return Sheet.of(f"Measures on whole trees, {request.evaluation.name}", columns, records)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from treeviewer.measures.official import METRICS
 from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS
 from treeviewer.query.syntax import equals
 from treeviewer.query.word_table import sentence_names
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.tables.summary import LOSSES
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, is_current
@@ -33,23 +34,18 @@ def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scor
         Column("gold", "Gold", "count", "The gold's total"),
         Column("system", "System", "count", "The system's total"),
     ]
-    records = [
-        {
-            "name": name,
-            "metric": metric,
-            "@": LOSSES[metric],
-            "@@note": METRICS[metric].help,
-            **counts.to_json(),
-        }
-        | dict.fromkeys(["@correct", "@gold", "@system"], "")
+    # No query finds just the words that these count.
+    columns = [replace(c, links=lambda _: NO_LINK) if c.kind == "count" else c for c in columns]
+    rows = [
+        Row({"name": name, "metric": metric, **counts.to_json()}, Link(LOSSES[metric]), METRICS[metric].help)
         for name, metrics in results.items()
         for metric, counts in metrics.items()
     ]
     several = len(results) > 1
     return Sheet.of(
         title if several else f"{title} of {next(iter(results))}",
-        [Column("name", "Name")] * several + columns,
-        records,
+        [Column("name", "Name"), *columns] if several else columns,
+        rows,
     )
 
 
@@ -170,7 +166,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
                 "line": place
                 and (gold.line_of(place.sentence) if word is None else gold.words["line"][word]),
                 "text": note.sentence,
-                "@@uid": note.uid,
+                "uid": note.uid,
             }
         )
     columns = [
@@ -194,7 +190,8 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         Column("text", "Text"),
     ]
     records.sort(key=lambda record: record["line"] or float("inf"))
-    return Sheet.of("Notes", columns, records, signature=workspace.signature())
+    rows = (Row(record, id=record["uid"]) for record in records)
+    return Sheet.of("Notes", columns, rows, signature=workspace.signature())
 
 
 def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:

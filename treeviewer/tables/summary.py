@@ -1,14 +1,12 @@
 """The table in the metrics panel: each figure for the corpus, the selection and the sentence."""
 
 from dataclasses import dataclass, replace
-from typing import Any
-
-import polars as pl
 
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
-from treeviewer.query.syntax import all_of
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.query.building import conjoin, equals, link_to
+from treeviewer.query.syntax import parse
+from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
 
 # The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.
 WORD_COUNTS = {
@@ -62,36 +60,32 @@ def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: 
     names = [*["Roles"] * (corpus.roles is not None), "UAS", "LAS", *shown, *list(LOSSES)[2:]]
     columns = [Column("name", ""), *(Column(scope, scope, "figure") for scope in scopes)]
     note = "".join(f"The selection is {query}." for _, query in scopes.values() if query)
-    return Sheet.of(title, columns, (_record(name, scopes) for name in names), note=note, signature=signature)
+    return Sheet.of(title, columns, (_row(name, scopes) for name in names), note=note, signature=signature)
 
 
-def _record(name: str, scopes: dict[str, tuple[Totals, str]]) -> dict[str, Any]:
+def _row(name: str, scopes: dict[str, tuple[Totals, str]]) -> Row:
     if name in METRICS:
         query, meaning = LOSSES[name], METRICS[name].help
     else:
         query, meaning = WORD_COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
-    record: dict[str, Any] = {"name": _METRIC_TITLES.get(name, name), "@": query, "@@key": name}
+    cells = {"name": Cell(_METRIC_TITLES.get(name, name))}
     notes = [meaning]
     for title, (totals, scope) in scopes.items():
-        record[f"@{title}"] = all_of(scope, query)
+        figure = None
         # Whole sentences say nothing of a selection of words.
         if not (scope and name in METRICS and METRICS[name].whole_sentences):
-            record[title] = totals.figure(name)
+            figure = totals.figure(name)
             if counts := totals.metrics.get(name):
                 notes.append(f"{title}: precision {_score(counts.precision)}, recall {_score(counts.recall)}")
-    return record | {"@@note": "\n".join(notes)}
+        cells[title] = Cell(figure, Link(conjoin(scope, query)))
+    return Row(cells, Link(query), "\n".join(notes), id=name)
 
 
 def with_sentence(sheet: Sheet, totals: Totals, sentence: int) -> Sheet:
-    scope = f"sentence.number={sentence + 1}"
-    figures = pl.Series("Sentence", [totals.figure(name) for name in sheet.frame["@@key"]], pl.String)
-    links = pl.Series(
-        "@Sentence",
-        [f"{scope} ({query})" if " or " in query else f"{scope} {query}" for query in sheet.frame["@"]],
-    )
-    return replace(
-        sheet,
-        columns=[*sheet.columns, Column("Sentence", "Sentence", "figure")],
-        frame=sheet.frame.hstack([figures, links]),
-        note=f"{sheet.note} The sentence is number {sentence + 1}.".strip(),
-    )
+    def link(row: int) -> Link:
+        query = (sheet.link(row) or NO_LINK).query or ""
+        return link_to(equals("sentence.number", sentence + 1), parse(query))
+
+    cells = (Cell(totals.figure(sheet.row_id(row) or "")) for row in range(sheet.height))
+    wider = sheet.with_column(Column("Sentence", "Sentence", "figure", links=link), cells)
+    return replace(wider, note=f"{sheet.note} The sentence is number {sentence + 1}.".strip())

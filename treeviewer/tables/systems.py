@@ -1,5 +1,6 @@
 """The tables of several systems: ranking, differences, changes, oracle and curve."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,11 +11,19 @@ from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
 from treeviewer.measures.counts import percent
 from treeviewer.measures.significance import TESTS, Sample, gap_closed
+from treeviewer.query.building import (
+    all_of,
+    equals,
+    link_to,
+)
 from treeviewer.query.grouping import group_by
-from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.query.syntax import Node, unparse
+from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import pair_of
 from treeviewer.workspace.system_comparison import BIASED, LEVEL, Pair, SystemComparison
+
+_CHARTED_CHANGES = 14
 
 
 def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
@@ -58,25 +67,25 @@ def pair_sheet(
             "The smallest difference that this test set can show",
         ),
     ]
-    # `change` is by LAS, so only there do these counts lead to their words.
-    changes = {"@": "change=fixed,broken", "@fixed": "change=fixed", "@broken": "change=broken"}
-    changes = changes if metric == "LAS" else {}
-    records = [
-        pair.to_json()
-        | pair.p
-        | changes
-        | {
+
+    def row(pair: Pair) -> Row:
+        def link(*changes: str) -> Link:
+            # `change` is by LAS, so only there do these counts lead to their words.
+            query = unparse(equals("change", *changes)) if metric == "LAS" else None
+            return Link(query, system=pair.b, versus=pair.a)
+
+        cells, p = pair.to_json() | pair.p, pair.corrected[test]
+        cells |= {
+            "difference": Cell(cells["difference"], bold=p is not None and p < LEVEL),
+            "p_holm": p,
             "interval": span(pair.result.interval, "+"),
-            "p_holm": pair.corrected[test],
-            "@@system": pair.b,
-            "@@versus": pair.a,
+            "fixed": Cell(cells["fixed"], link("fixed")),
+            "broken": Cell(cells["broken"], link("broken")),
         }
-        | {"@@note": pair.in_words(test, len(pairs))}
-        | {"!difference": pair.corrected[test] is not None and (pair.corrected[test] or 0) < LEVEL}
-        for pair in pairs
-    ]
+        return Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
+
     note = (about or pairs[0]).in_words(test, len(pairs))
-    return Sheet.of("Differences between systems", columns, records, note=note, signature=signature)
+    return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
 
 
 def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Sheet:
@@ -88,12 +97,7 @@ def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Shee
         parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
         records.append(
             {name: found.f1 for name, found in counts.items()}
-            | {
-                "name": system.name,
-                "@@system": system.name,
-                "@parsed": "sentence.parsed=true",
-                "@on_parsed": "sentence.parsed=true",
-            }
+            | {"name": system.name}
             | {"bounds": None if contest.is_biased else contest.sample(system).interval(contest.seed)}
             | {"parsed": percent(int(comparison.parsed.sum()), len(comparison.parsed))}
             | {
@@ -109,7 +113,6 @@ def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Shee
         record["gap"] = (
             None if upper is None or first is None or score is None else gap_closed(first, score, upper)
         )
-        record |= {f"!{name}": record[name] == max(other[name] or 0 for other in records) for name in metrics}
     records.sort(key=lambda record: -(record[contest.metric] or 0))
     columns = [
         Column("name", "System"),
@@ -131,6 +134,14 @@ def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Shee
         columns.append(
             Column("gap", "Gap closed", "difference", f"Percent of the way from the first system to {upper}")
         )
+    best = {name: max(record[name] or 0 for record in records) for name in metrics}
+
+    def row(record: dict[str, Any]) -> Row:
+        parsed = link_to(equals("sentence.parsed", "true"), system=record["name"])
+        cells = {name: Cell(record[name], bold=record[name] == best[name]) for name in metrics}
+        cells |= {key: Cell(record[key], parsed) for key in ("parsed", "on_parsed")}
+        return Row(record | cells, Link(system=record["name"]))
+
     names = [record["name"] for record in records]
     series = Series(
         contest.metric,
@@ -140,51 +151,67 @@ def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Shee
     )
     chart = Chart("dots", names, [series], "System", f"{contest.metric} (%)")
     return Sheet.of(
-        "Systems", columns, records, note=BIASED * contest.is_biased, signature=contest.signature, chart=chart
+        "Systems",
+        columns,
+        map(row, records),
+        note=BIASED if contest.is_biased else "",
+        signature=contest.signature,
+        chart=chart,
     )
 
 
 def curve_sheet(contest: SystemComparison) -> Sheet:
     """The systems in the order in which they were given, such as epochs or training sizes."""
     metrics = list(dict.fromkeys([contest.metric, "UAS", "LAS"]))
-    records = [
-        {"name": system.name, "@@system": system.name}
-        | {name: replace(contest, metric=name).sample(system).score for name in metrics}
+    rows = [
+        Row(
+            {
+                "name": system.name,
+                **{name: replace(contest, metric=name).sample(system).score for name in metrics},
+            },
+            Link(system=system.name),
+        )
         for system in progress.track(contest.systems, "Scoring")
     ]
     names = [system.name for system in contest.systems]
     sheet = Sheet.of(
-        "Curve", [Column("name", "System"), *(Column(name, name, "score", "F1") for name in metrics)], records
+        "Curve", [Column("name", "System"), *(Column(name, name, "score", "F1") for name in metrics)], rows
     )
-    series = [Series(name, sheet.frame[name].to_list(), [Link(system=n) for n in names]) for name in metrics]
+    series = [sheet.series(name, name) for name in metrics]
     return replace(sheet, chart=Chart("lines", names, series, "System", "Score (%)"))
 
 
 def change_sheet(contest: SystemComparison, name: str) -> Sheet:
     """Fixed and broken words by `gold.rel`, or by the cause of the error that was fixed or made."""
     before, after = pair_of(contest.current)
-    records: dict[str, dict[str, Any]] = {}
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    queries: dict[str, Node] = {}
     for change, table in (("fixed", before), ("broken", after)):
         rows = np.zeros(len(table.comparison), bool)
         rows[: len(table.gold)] = contest.current.select(f"change={change}").rows[: len(table.gold)]
         if (chosen := table.rows_as_in(contest.current, contest.where)) is not None:
             rows &= chosen
         grouping = group_by(table, [name], rows)
-        for (key, query), count in zip(
-            grouping.frame["key", "query"].rows(), grouping.count(rows).tolist(), strict=True
+        for (key, keys), count in zip(
+            grouping.frame["key", "keys"].rows(), grouping.count(rows).tolist(), strict=True
         ):
-            record = records.setdefault(
-                key, {"key": CAUSE_TITLES[key] if name == "cause" else key, "fixed": 0, "broken": 0}
-            )
-            record[change] = count
-            for other, system in (("fixed", before), ("broken", after)):
-                # Seen from the system that has the error, the other one is where `change` starts.
-                swapped = name == "cause" and system is before
-                record[f"@{other}"] = f"{query} change={'broken' if swapped else other}"
-                record[f"@@system:{other}"] = before.name if swapped else after.name
-                record[f"@@versus:{other}"] = after.name if swapped else before.name
-            record |= {"@": f"{query} change=fixed,broken", "@@system": after.name, "@@versus": before.name}
-    ordered = sorted(records.values(), key=lambda record: -record["fixed"] - record["broken"])
+            counts[key][change], queries[key] = count, grouping.query(keys)
+
+    def row(key: str) -> Row:
+        def link(*changes: str) -> Link:
+            return link_to(queries[key], equals("change", *changes), system=after.name, versus=before.name)
+
+        fixed, broken = counts[key]["fixed"], counts[key]["broken"]
+        # Only the system that has an error knows its cause, and seen from there a fixed word is broken.
+        backwards = link_to(queries[key], equals("change", "broken"), system=before.name, versus=after.name)
+        cells = {
+            "key": Cell(CAUSE_TITLES[key] if name == "cause" else key),
+            "fixed": Cell(fixed, backwards if name == "cause" else link("fixed")),
+            "broken": Cell(broken, link("broken")),
+            "net": Cell(fixed - broken),
+        }
+        return Row(cells, link("fixed", "broken"))
+
     columns = [
         Column("key", "Cause" if name == "cause" else "Gold relation"),
         Column("fixed", "Fixed", "count", f"Gold words that only {after.name} gets right"),
@@ -192,40 +219,29 @@ def change_sheet(contest: SystemComparison, name: str) -> Sheet:
         Column("net", "Net", "count", "Fixed minus broken"),
     ]
     title = f"From {before.name} to {after.name}"
-    sheet = Sheet.of(
-        title,
-        columns,
-        (record | {"net": record["fixed"] - record["broken"]} for record in ordered),
-        note=f"{title}.",
-    )
-    top = range(min(len(ordered), 14))
-    series = [
-        Series(key.title(), [ordered[at][key] for at in top], [sheet.link(at, key) for at in top])
-        for key in ("fixed", "broken")
-    ]
-    return replace(
-        sheet, chart=Chart("bars", [ordered[at]["key"] for at in top], series, columns[0].title, "Words")
-    )
+    ordered = sorted(counts, key=lambda key: -counts[key].total())
+    sheet = Sheet.of(title, columns, map(row, ordered), note=f"{title}.")
+    top = sheet.head(_CHARTED_CHANGES)
+    series = [top.series(key, key.title()) for key in ("fixed", "broken")]
+    return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), series, columns[0].title, "Words"))
 
 
 def agreement_sheet(contest: SystemComparison) -> Sheet:
     count = len(contest.systems)
-    entries = {
-        "All agree, against the gold (likely faults in the gold)": f"systems.agree=true systems.wrong={count}"
-    }
-    entries |= {
-        f"Wrong in {wrong} of {count} systems": f"systems.wrong={wrong}" for wrong in range(count, -1, -1)
-    }
+    unanimous = all_of(equals("systems.agree", "true"), equals("systems.wrong", count))
+    entries = {"All agree, against the gold (likely faults in the gold)": unparse(unanimous)}
+    for wrong in range(count, -1, -1):
+        entries[f"Wrong in {wrong} of {count} systems"] = unparse(equals("systems.wrong", wrong))
     scope = contest.current.select(contest.where).rows
-    records = [
-        {"key": key, "words": int((contest.current.select(query).rows & scope).sum()), "@": query}
+    rows = [
+        Row({"key": key, "words": int((contest.current.select(query).rows & scope).sum())}, Link(query))
         for key, query in entries.items()
     ]
     columns = [
         Column("key", "Gold words"),
         Column("words", "Count", "count", "Scored gold words, by head and label"),
     ]
-    return Sheet.of("Agreement between systems", columns, records)
+    return Sheet.of("Agreement between systems", columns, rows)
 
 
 def oracle_sheet(contest: SystemComparison) -> Sheet:
@@ -234,6 +250,7 @@ def oracle_sheet(contest: SystemComparison) -> Sheet:
     workspace, ranks = current.workspace, current.run.candidates
     runs = [replace(current.run, alignment=alignment) for alignment in ranks]
     records: list[dict[str, Any]] = []
+    links: list[Link] = []
     best: Sample | None = None
     for k in progress.track(range(len(ranks) or len(contest.systems)), "Finding the oracle"):
         system = (
@@ -263,8 +280,8 @@ def oracle_sheet(contest: SystemComparison) -> Sheet:
                 "oracle": best.score,
                 "found": percent(int(found.sum()), gold),
             }
-            | {"@@system": current.name if ranks else system.name}
         )
+        links.append(Link(system=current.name if ranks else system.name))
     first, upper = records[0]["own"], records[-1]["oracle"]
     for record in records:
         record["gap"] = (
@@ -283,11 +300,10 @@ def oracle_sheet(contest: SystemComparison) -> Sheet:
             "How far this one alone goes from the first to the oracle, in percent",
         ),
     ]
-    links = [Link(system=record["@@system"]) for record in records]
     series = [
         Series(column.title, [record[column.key] for record in records], links) for column in columns[3:5]
     ]
     chart = Chart(
         "lines", [str(record["k"]) for record in records], series, "Candidates", f"{contest.metric} (%)"
     )
-    return Sheet.of("Oracle", columns, records, chart=chart)
+    return Sheet.of("Oracle", columns, map(Row, records, links), chart=chart)

@@ -1,6 +1,7 @@
 """Several treebanks or folds by several systems. One bad file spoils only its own cell."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
@@ -11,7 +12,7 @@ from treeviewer.measures.counts import Counts
 from treeviewer.measures.resampling import ROUNDS, SEED
 from treeviewer.project.file import TreebankEntry
 from treeviewer.project.notes import Anchors
-from treeviewer.sheets.sheet import Chart, Column, Link, Series, Sheet
+from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.system_comparison import LEVEL, SystemComparison, all_pairs
@@ -19,7 +20,7 @@ from treeviewer.workspace.workspace import Workspace
 
 
 @dataclass
-class Row:
+class TreebankScores:
     entry: TreebankEntry
     signature: str = ""
     metrics: dict[str, dict[str, Counts]] = field(default_factory=dict)
@@ -31,7 +32,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Collection:
-    rows: list[Row]
+    rows: list[TreebankScores]
     metric: str
     signature: str
 
@@ -52,7 +53,7 @@ class Collection:
         return fmean(scores) if (scores := self.scores(system)) else None
 
     def to_json(self) -> dict[str, Any]:
-        def cell(row: Row, name: str) -> dict[str, Any]:
+        def cell(row: TreebankScores, name: str) -> dict[str, Any]:
             metrics = {metric: counts.to_json() for metric, counts in row.metrics.get(name, {}).items()}
             return {
                 "name": name,
@@ -98,8 +99,8 @@ def score_collection(inputs: Inputs, scoring: Scoring, metric: str = "LAS", wher
 
 def _row(
     entry: TreebankEntry, names: list[str], inputs: Inputs, scoring: Scoring, metric: str, where: str
-) -> Row:
-    row, inputs = Row(entry), inputs.at(entry)
+) -> TreebankScores:
+    row, inputs = TreebankScores(entry), inputs.at(entry)
 
     def fail(systems: list[str], error: InputError) -> None:
         row.failures |= dict.fromkeys(systems, str(error))
@@ -146,32 +147,32 @@ def collection_sheet(collection: Collection) -> Sheet:
     keys = {name: f"system{index}" for index, name in enumerate(systems)}
     notes: list[str] = []
 
-    def record(title: str, scores: dict[str, float | None]) -> dict[str, Any]:
+    def sheet_row(
+        title: str, scores: Mapping[str, float | None], marks: Mapping[str, str], treebank: str | None = None
+    ) -> Row:
         best = max((score for score in scores.values() if score is not None), default=None)
-        cells = {keys[name]: score for name, score in scores.items()}
-        return (
-            {"name": title}
-            | cells
-            | {
-                f"!{key}": len(systems) > 1 and best is not None and score == best
-                for key, score in cells.items()
-            }
-        )
+        cells = {
+            keys[name]: Cell(
+                score,
+                None if treebank is None else Link(system=name, treebank=treebank),
+                bold=len(systems) > 1 and best is not None and score == best,
+                mark=marks.get(name),
+            )
+            for name, score in scores.items()
+        }
+        return Row({"name": title, **cells}, Link(treebank=treebank))
 
-    records = []
+    rows = []
     for row in collection.rows:
-        own = bool(row.signature) and row.signature != collection.signature
-        notes += [f"‡ {row.entry.name}: {row.signature}."] * own
+        title = row.entry.name
+        if row.signature and row.signature != collection.signature:
+            notes.append(f"‡ {title}: {row.signature}.")
+            title += " ‡"
         scores = {name: metrics[metric].f1 for name, metrics in row.metrics.items()}
-        records.append(
-            record(row.entry.name + " ‡" * own, scores)
-            | {"@@treebank": row.entry.name}
-            | {f"@@system:{keys[name]}": name for name in scores}
-            | {f"+{keys[name]}": "†" for name in row.beaten}
-        )
+        rows.append(sheet_row(title, scores, dict.fromkeys(row.beaten, "†"), row.entry.name))
     averages = {name: collection.average(name) for name in systems}
     partial = [name for name in systems if len(collection.scores(name)) < len(collection.rows)]
-    records.append(record("Average", averages) | {f"+{keys[name]}": "*" for name in partial})
+    rows.append(sheet_row("Average", averages, dict.fromkeys(partial, "*")))
     notes += [
         f"* {name}: the average is over {len(collection.scores(name))} of {len(collection.rows)} treebanks."
         for name in partial
@@ -184,8 +185,11 @@ def collection_sheet(collection: Collection) -> Sheet:
     ]
     series = Series(f"Average {metric}", list(averages.values()), [Link(system=name) for name in systems])
     chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
-    return replace(
-        Sheet.of(f"{metric} by treebank", columns, records, chart=chart),
+    return Sheet.of(
+        f"{metric} by treebank",
+        columns,
+        rows,
         note=" ".join(notes),
         signature=collection.signature,
+        chart=chart,
     )

@@ -237,7 +237,7 @@ class AnalysisPanel(QWidget):
         self.note.setVisible(bool(text))
 
     def _show_row_note(self, row: int) -> None:
-        if self.table.sheet and (text := self.table.sheet.extra(row, "note")):
+        if self.table.sheet and (text := self.table.sheet.row_note(row)):
             self._show_note(text)
 
     def _share_room(self) -> None:

@@ -1,7 +1,6 @@
 """All notes, with the verdicts counted."""
 
 import html
-from dataclasses import replace
 
 import polars as pl
 from PySide6.QtCore import Qt, Signal
@@ -79,16 +78,16 @@ class NotesPanel(Guarded, QWidget):
         if sheet and text:
             keys = [entry.key for entry in sheet.columns if entry.kind == "text"]
             found = pl.any_horizontal(pl.col(keys).str.to_lowercase().str.contains(text, literal=True))
-            sheet = replace(sheet, frame=sheet.frame.filter(found))
+            sheet = sheet.filtered(found)
         hint = "No notes yet. Select a word and press A for a note, or 1, 2 or 3 for a verdict."
         self.table.set_empty_text("No note has this text." if text else hint)
         self.table.show_sheet(sheet, keep_place=True)
         for control in (self.edit, self.delete, self.save):
-            control.setEnabled(bool(sheet and sheet.frame.height))
+            control.setEnabled(bool(sheet and sheet.height))
 
     def _uid(self) -> str:
         row = self.table.currentIndex().row()
-        return (self.table.sheet.extra(row, "uid") if self.table.sheet and row >= 0 else None) or ""
+        return (self.table.sheet.row_id(row) if self.table.sheet and row >= 0 else None) or ""
 
     def _delete(self) -> None:
         if uid := self._uid():

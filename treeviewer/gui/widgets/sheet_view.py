@@ -1,6 +1,5 @@
 """Any sheet as a table whose numbers can be clicked, copied and saved."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
@@ -32,7 +31,7 @@ class _SheetModel(RowModel):
         link = self.sheet and self.sheet.link(row, self.sheet.columns[column].key)
         lines = [
             super().help(row, column),
-            self.sheet and self.sheet.extra(row, "note"),
+            self.sheet and self.sheet.row_note(row),
             link and link.query and f"Click: {link.query}",
         ]
         return "\n".join(line for line in lines if isinstance(line, str) and line)
@@ -68,15 +67,12 @@ class SheetView(TableView):
             self._sorted = None
         key, descending = self._sorted or ("", False)
         if sheet and key:
-            sheet = replace(
-                sheet,
-                frame=sheet.frame.sort(key, descending=descending, nulls_last=True, maintain_order=True),
-            )
+            sheet = sheet.sorted(key, descending=descending)
         model = self._model
         model.sheet, self._widths = sheet, []
         model.headers = [(c.title + (" ▾" if descending else " ▴") * (c.key == key), c.help) for c in columns]
         model.alignments = [LEFT if column.kind == "text" else RIGHT for column in columns]
-        model.restart(sheet.frame.height if sheet else 0)
+        model.restart(sheet.height if sheet else 0)
         rows = [
             [title for title, _ in model.headers],
             *map(model.cells, range(min(model.rowCount(), _MEASURED_ROWS))),

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from treeviewer.roles.labeller.distributions import combined, likeliest
 from treeviewer.roles.labeller.identification import judged_candidates
 from treeviewer.roles.labeller.model import Labeller
 from treeviewer.roles.labeller.options import METHODS
-from treeviewer.sheets.sheet import Chart, Column, Series, Sheet
+from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Series, Sheet
 from treeviewer.treebank.treebank import Treebank
 
 THRESHOLDS = tuple(step / 20 for step in range(1, 21))
@@ -35,14 +34,16 @@ def distribution_sheet(labeller: Labeller, test: Treebank) -> Sheet:
             chosen = likeliest(combined(estimates, method, (batch.height, len(labeller.roles))))
             covered[name] += batch.height
             correct[name] += int((chosen == gold).sum())
-    records = [
-        {
-            "key": name,
-            "coverage": percent(covered[name], arguments.height),
-            "accuracy": percent(correct[name], covered[name]),
-            "performance": percent(correct[name], arguments.height),
-            "!performance": name == METHODS[labeller.options.method],
-        }
+    used = METHODS[labeller.options.method]
+    rows = [
+        Row(
+            {
+                "key": name,
+                "coverage": percent(covered[name], arguments.height),
+                "accuracy": percent(correct[name], covered[name]),
+                "performance": Cell(percent(correct[name], arguments.height), bold=name == used),
+            }
+        )
         for name in covered
     ]
     columns = [
@@ -55,7 +56,7 @@ def distribution_sheet(labeller: Labeller, test: Treebank) -> Sheet:
         f"On {arguments.height:,} gold arguments. "
         "Where nothing was seen, a combination takes the commonest role."
     )
-    return Sheet.of("Role distributions", columns, records, note=note)
+    return Sheet.of("Role distributions", columns, rows, note=note)
 
 
 def identification_sheet(labeller: Labeller, test: Treebank) -> Sheet:
@@ -69,12 +70,13 @@ def identification_sheet(labeller: Labeller, test: Treebank) -> Sheet:
         found += taken.sum(axis=0)
         correct += taken[hits].sum(axis=0)
         gold += int(hits.sum())
-    records: list[dict[str, Any]] = [
-        {
-            "threshold": threshold,
-            "!threshold": threshold == labeller.options.threshold,
-            **Counts(int(correct[at]), gold, int(found[at])).to_json(),
-        }
+    rows = [
+        Row(
+            {
+                "threshold": Cell(threshold, bold=threshold == labeller.options.threshold),
+                **Counts(int(correct[at]), gold, int(found[at])).to_json(),
+            }
+        )
         for at, threshold in enumerate(thresholds)
     ]
     scores = [
@@ -88,11 +90,10 @@ def identification_sheet(labeller: Labeller, test: Treebank) -> Sheet:
         Column("correct", "Correct", "count", "Those that are arguments in the gold"),
         *scores,
     ]
-    series = [Series(column.title, [record[column.key] for record in records]) for column in scores]
+    sheet = Sheet.of("Finding the arguments", columns, rows, note=f"Of {gold:,} gold arguments.")
+    series = [Series(column.title, sheet.frame[column.key].to_list()) for column in scores]
     chart = Chart("lines", [f"{value:g}" for value in thresholds], series, "Threshold", "Arguments (%)")
-    return Sheet.of(
-        "Finding the arguments", columns, records, note=f"Of {gold:,} gold arguments.", chart=chart
-    )
+    return replace(sheet, chart=chart)
 
 
 def signed_by(labeller: Labeller, sheet: Sheet) -> Sheet:
