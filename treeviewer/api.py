@@ -18,7 +18,7 @@ from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.writing import token_list
 from treeviewer.measures.counts import Counts
 from treeviewer.project.file import is_project
-from treeviewer.query.syntax import all_of
+from treeviewer.query.building import conjoin
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
 from treeviewer.sheets.writing import as_html, as_text
@@ -137,7 +137,7 @@ class Result:
 
     def where(self, query: str) -> "Result":
         """Only the words that match."""
-        return Result(self._evaluation, all_of(self._selection.query, query))
+        return Result(self._evaluation, conjoin(self._selection.query, query))
 
     def table(self, *fields: str) -> pl.DataFrame:
         """A row for each selected word, with the main fields or with those named."""

@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import conllu, corpus, workspace
+from treeviewer.query.building import equals
 from treeviewer.query.completion import complete
 from treeviewer.query.relation_filter import RelationFilter, split_query, with_filter
-from treeviewer.query.syntax import QueryError, equals
+from treeviewer.query.syntax import QueryError, unparse
 
 GOLD = "# newdoc id = d1\n# sent_id = s1\n# genre = news\n" + conllu(
     (
@@ -141,7 +142,7 @@ def test_any_text_is_a_selection_or_our_own_error(table, query):
 @pytest.mark.parametrize("form", ['"', "\\", "a,b", "(", "or", "gold.form", "'s", "=", 'a\\"b', "~"])
 def test_any_value_can_be_quoted(form):
     text = conllu(f"{form}/0/root x/1/dep")
-    assert workspace(text, text).evaluation().select(equals("gold.form", form)).count == 1
+    assert workspace(text, text).evaluation().select(unparse(equals("gold.form", form))).count == 1
 
 
 def test_queries_see_scored_words_and_follow_the_scoring():

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from treeviewer.comparison.scoring import CHOICES, Scoring
 from treeviewer.formats.registry import input_formats
+from treeviewer.query.building import conjoin
 
 if TYPE_CHECKING:
     from treeviewer.formats.reading import ReadOptions
@@ -33,7 +34,7 @@ class _Narrowing(argparse.Action):
     """A query given twice must hold both times."""
 
     def __call__(self, _: object, options: argparse.Namespace, query: object, __: object = None) -> None:
-        options.where = f"({options.where}) ({query})" if options.where and query else options.where or query
+        options.where = conjoin(options.where, str(query))
 
 
 def add_files(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:

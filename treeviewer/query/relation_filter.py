@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from treeviewer.query.syntax import Group, Node, Term, all_of, equals, parse, unparse
+from treeviewer.query.building import all_of, any_of, conjoin, equals
+from treeviewer.query.syntax import Group, Node, Term, parse, unparse
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class RelationFilter:
         if not self.relations:
             return ""
         sides = ("gold", "system") if self.side == "either" else (self.side,)
-        return " or ".join(equals(f"{side}.rel", *self.relations) for side in sides)
+        return unparse(any_of(*(equals(f"{side}.rel", *self.relations) for side in sides)))
 
 
 def split_query(query: str) -> tuple[RelationFilter, str]:
@@ -25,12 +26,12 @@ def split_query(query: str) -> tuple[RelationFilter, str]:
     for index, part in enumerate(parts):
         if found := _as_filter(part):
             rest = parts[:index] + parts[index + 1 :]
-            return found, unparse(rest[0] if len(rest) == 1 else Group("and", tuple(rest)))
+            return found, unparse(all_of(*rest))
     return RelationFilter(), query
 
 
 def with_filter(query: str, relations: RelationFilter) -> str:
-    return all_of(relations.query(), split_query(query)[1])
+    return conjoin(relations.query(), split_query(query)[1])
 
 
 def _as_filter(node: Node) -> RelationFilter | None:

@@ -17,7 +17,7 @@ _KEYWORD = re.compile(r"(or|and|not)(?=[\s(]|$)", re.IGNORECASE)
 _HAS = re.compile(r"has\(\s*([^\s()]+)\s*\)")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'(?=[\s,)]|$)""", re.DOTALL)
 _BARE = re.compile(r"[^\s(),]+")
-PLAIN_VALUE = r"^[\w:+-]+$"
+_PLAIN_VALUE = re.compile(r"[\w:+-]+")
 
 
 class QueryError(TreeviewerError):
@@ -102,26 +102,9 @@ def named_in(query: str) -> list[str]:
 
 
 def quote(value: str) -> str:
-    if re.fullmatch(PLAIN_VALUE, value) and not _KEYWORD.fullmatch(value):
+    if _PLAIN_VALUE.fullmatch(value) and not _KEYWORD.fullmatch(value):
         return value
     return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def equals(name: str, *values: str) -> str:
-    return f"{name}={','.join(map(quote, values))}"
-
-
-def all_of(*queries: str) -> str:
-    """The queries side by side, bracketed where an `or` would otherwise reach too far."""
-    given = [query.strip() for query in queries if query.strip()]
-    return " ".join(
-        f"({q})" if len(given) > 1 and re.search(r"(?i)[\s)]or[\s(]", q) and _is_or(q) else q for q in given
-    )
-
-
-def _is_or(query: str) -> bool:
-    node = parse(query)
-    return isinstance(node, Group) and node.operator == "or"
 
 
 def unparse(node: Node, *, nested: bool = False) -> str:

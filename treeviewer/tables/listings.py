@@ -12,7 +12,8 @@ from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS
-from treeviewer.query.syntax import equals
+from treeviewer.query.building import equals, negate
+from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.tables.summary import LOSSES
@@ -198,10 +199,13 @@ def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:
     """Each verdict's title, how many scored words have it, and the query that finds them."""
     tags = dict(current_verdicts(evaluation))
     counts = Counter(note.text for row, note in tags.items() if evaluation.visible[row])
-    return [(VERDICTS.get(tag, tag), count, equals("verdict", tag)) for tag, count in counts.most_common()]
+    return [
+        (VERDICTS.get(tag, tag), count, unparse(equals("verdict", tag)))
+        for tag, count in counts.most_common()
+    ]
 
 
 def without_gold_errors(evaluation: Evaluation) -> dict[str, Counts]:
     """UAS and LAS without the words where the user found the gold wrong. These are not official."""
-    rows = evaluation.select(f"not verdict={GOLD_IS_WRONG}").rows
+    rows = evaluation.select(unparse(negate(equals("verdict", GOLD_IS_WRONG)))).rows
     return evaluation.scores.all(rows, ["UAS", "LAS"])

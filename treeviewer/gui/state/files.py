@@ -16,7 +16,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
-from treeviewer.query.syntax import all_of
+from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import Link
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.inputs import Inputs
@@ -245,7 +245,7 @@ class Files(QObject):
         session = self._session
         request = session.request or session.current.request
         workspace = request.workspace
-        query = request.query if link.query is None else all_of(scope, link.query)
+        query = request.query if link.query is None else conjoin(scope, link.query)
         entry = next((entry for entry in workspace.inputs.treebanks if entry.name == link.treebank), None)
         if entry and entry.gold != workspace.inputs.gold.path:
             self._open_treebank(workspace, workspace.inputs.at(entry), link.system, query)
