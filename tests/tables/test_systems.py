@@ -101,3 +101,9 @@ def test_a_treebank_may_have_its_own_scoring(run, folders, tmp_path):
     out = run("score", project).out
     assert "‡ own: punct:upos|" in out
     assert all(score in out for score in ("76.87", "76.79"))
+
+
+def test_equal_changes_are_in_alphabetical_order():
+    gold = conllu("a/0/root b/1/xcomp c/1/advmod d/1/obj")
+    worse = conllu("a/0/root b/1/dep c/1/dep d/1/dep")
+    assert sheet("changes", workspace(gold, worse, gold)).frame["key"].to_list() == ["advmod", "obj", "xcomp"]

@@ -219,7 +219,7 @@ def change_sheet(contest: SystemComparison, name: str) -> Sheet:
         Column("net", "Net", "count", "Fixed minus broken"),
     ]
     title = f"From {before.name} to {after.name}"
-    ordered = sorted(counts, key=lambda key: -counts[key].total())
+    ordered = sorted(counts, key=lambda key: (-counts[key].total(), key))
     sheet = Sheet.of(title, columns, map(row, ordered), note=f"{title}.")
     top = sheet.head(_CHARTED_CHANGES)
     series = [top.series(key, key.title()) for key in ("fixed", "broken")]
