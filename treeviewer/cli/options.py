@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from treeviewer.comparison.scoring import CHOICES, Scoring
 from treeviewer.formats.registry import input_formats
-from treeviewer.query.building import conjoin
 
 if TYPE_CHECKING:
     from treeviewer.formats.reading import ReadOptions
@@ -34,6 +33,8 @@ class _Narrowing(argparse.Action):
     """A query given twice must hold both times."""
 
     def __call__(self, _: object, options: argparse.Namespace, query: object, __: object = None) -> None:
+        from treeviewer.query.building import conjoin
+
         options.where = conjoin(options.where, str(query))
 
 
