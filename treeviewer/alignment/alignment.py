@@ -8,6 +8,7 @@ import numpy as np
 from treeviewer.alignment.word_matching import same_span
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.lazy import lazy
+from treeviewer.base.recent import Recent
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.treebank.treebank import Treebank
 
@@ -37,7 +38,7 @@ class Alignment:
     """The system words in the order of the gold text, where that is not their own."""
 
     @lazy
-    def results(self) -> dict[object, dict[object, Any]]:
+    def results(self) -> dict[object, Recent[Any]]:
         """What has been computed from it; see `comparison.cache`."""
         return {}
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.lazy import lazy
+from treeviewer.base.recent import Recent
 from treeviewer.comparison.scoring import Scoring
 
 T = TypeVar("T")
@@ -47,10 +48,8 @@ def punctuation(scoring: Scoring) -> object:
 
 
 def memoized(alignment: Alignment, name: object, basis: object, compute: Callable[[], T]) -> T:
-    known: dict[object, T] = alignment.results.get(name, {})
-    if basis not in known:
-        known = alignment.results[name] = dict([*known.items(), (basis, compute())][-_KEPT:])
-    return known[basis]
+    kept: Recent[T] = alignment.results.setdefault(name, Recent(_KEPT))
+    return kept.get(basis, compute)
 
 
 def cached(basis: Basis) -> Callable[[Callable[[Any], T]], lazy[T]]:
