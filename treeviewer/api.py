@@ -10,24 +10,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, write_file
 from treeviewer.figures.qt.display import display_problem, require_display, require_qt
 from treeviewer.formats.objects import as_source
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.writing import token_list
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.resampling import SEED
 from treeviewer.project.file import is_project
 from treeviewer.query.building import conjoin
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
 from treeviewer.sheets.writing import as_html, as_text
-from treeviewer.tables.catalogue import BY_NAME, Request, signed
+from treeviewer.tables.analysis import Request, signed
+from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.listings import in_text_order, metric_sheet, word_frame
 from treeviewer.treebank.problems import Problem
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import Opening, load_workspace
+from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -71,9 +73,7 @@ def compare(
         {name: value for name, value in scoring.items() if value is not None},
     )
     inputs, settings, store = opening.resolve()
-    return Result(
-        load_workspace(replace(inputs, names=tuple(names) or inputs.names), settings, store).evaluation()
-    )
+    return Result(load_workspace(replace(inputs, names=tuple(names) or inputs.names), settings, store))
 
 
 class Scores(Mapping[str, Counts]):
@@ -103,9 +103,9 @@ class Scores(Mapping[str, Counts]):
 class Result:
     """One system against the gold, perhaps narrowed by a query. Made by `compare`."""
 
-    def __init__(self, evaluation: Evaluation, query: str = "") -> None:
-        self._evaluation, self._workspace = evaluation, evaluation.workspace
-        self._selection = evaluation.select(query)
+    def __init__(self, workspace: Workspace, system: str | None = None, query: str = "") -> None:
+        self._workspace, self._evaluation = workspace, workspace.evaluation(system)
+        self._selection = self._evaluation.select(query)
 
     @property
     def name(self) -> str:
@@ -133,11 +133,11 @@ class Result:
 
     def system(self, name: str) -> "Result":
         """The same for another of the systems."""
-        return Result(self._workspace.evaluation(name), self._selection.query)
+        return Result(self._workspace, name, self._selection.query)
 
     def where(self, query: str) -> "Result":
         """Only the words that match."""
-        return Result(self._evaluation, conjoin(self._selection.query, query))
+        return Result(self._workspace, self.name, conjoin(self._selection.query, query))
 
     def table(self, *fields: str) -> pl.DataFrame:
         """A row for each selected word, with the main fields or with those named."""
@@ -147,17 +147,13 @@ class Result:
         frame = pl.DataFrame(self._evaluation.column(name).gather(rows) for name in dict.fromkeys(fields))
         return frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
 
-    def analysis(self, name: str, **options: str) -> pl.DataFrame:
+    def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
         """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
-        if name not in BY_NAME:
-            raise TreeviewerError(f"There is no analysis {name!r}. There are: {', '.join(BY_NAME)}.")
-        workspace = self._workspace
-        if unknown := set(options) - {"seed", *(option.key for option in BY_NAME[name].options)}:
-            raise TreeviewerError(f"The analysis {name} has no option {min(unknown)}.")
-        if "suspect_method" in options:
-            workspace = replace(workspace, suspect_method=options["suspect_method"])
-        request = Request(workspace.evaluation(self.name), self._selection.query, options)
-        sheet = BY_NAME[name].sheet(request).complete()
+        analysis, seed = analysis_named(name), str(options.pop("seed", SEED))
+        if not seed.isdecimal():
+            raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number from 0.")
+        request = Request(self._workspace, self.name, self._selection.query, seed=int(seed))
+        sheet = analysis.sheet(analysis.checked(request, options)).complete()
         return sheet.values()
 
     def sentence(self, name: str | int) -> "Sentence":

@@ -205,7 +205,7 @@ def test_clicked_counts_on_raw_text_output_with_pairs_of_fields(start):
 
 def test_the_counts_in_the_metrics_panel_and_the_list_agree(start):
     user = start(sample("hebrew.gold"), sample("hebrew.udpipe-raw"))
-    table, listed = user.window.metrics.table, user.session.current.evaluation.sentences
+    table, listed = user.window.metrics.table, user.session.current.sentences
     for row, column in ((2, "head"), (3, "label"), (4, "unaligned")):
         assert (
             user.click_cell(table, row, 1).session.current.selection.count
@@ -233,7 +233,7 @@ def test_every_analysis_shows_a_table(start):
     user = start(sample("roles.gold"), sample("roles.labelled"), sample("roles.labelled"))
     user.menu("File", "Add Training File").name_file(sample("roles.train"))
     panel = user.window.analysis
-    for analysis in (one for one in ANALYSES if one.name != "treebanks"):
+    for analysis in (one for one in ANALYSES.values() if one.name != "treebanks"):
         panel.show_analysis(analysis.name)
         if analysis.slow:
             user.wait().click(panel.compute)

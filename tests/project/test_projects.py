@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -48,7 +47,7 @@ def test_format_1_opens_whole():
         ("An object", ""),
         ("Gone", "unplaced"),
     ]
-    assert json.loads(dumps(loaded.store.project, FORMAT_1)) == json.loads(FORMAT_1.read_text())
+    assert json.loads(dumps(loaded.project, FORMAT_1)) == json.loads(FORMAT_1.read_text())
 
 
 def test_a_moved_folder_still_opens(tmp_path, run):
@@ -81,11 +80,11 @@ def test_a_note_finds_its_word_again(sentences, place):
 def test_a_verdict_is_outdated_once_either_arc_changes():
     gold, system = conllu("a/0/root b/1/obj c/1/obl"), conllu("a/0/root b/1/obj c/2/obl")
     first = workspace(gold, system)
-    first.store.apply(judge(first.evaluation(), 2, "gold"))
-    assert first.evaluation().select("verdict=gold").count == 1
+    project = judge(first, first.runs[0].alignment, 2, "gold").applied_to(first.project)
+    assert first.with_notes(project).evaluation().select("verdict=gold").count == 1
     assert without_gold_errors(first.evaluation())["LAS"].f1 == 100
     for files in ((gold, system.replace("obl", "nmod")), (gold.replace("obl", "nmod"), system)):
-        later = replace(workspace(*files), store=first.store).evaluation()
+        later = workspace(*files).with_notes(project).evaluation()
         assert later.select("has(verdict)").count == 0
         assert note_sheet(later).frame["state"].to_list() == ["outdated"]
 

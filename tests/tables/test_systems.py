@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from tests.support import conllu, corpus, sample, workspace
-from treeviewer.tables.catalogue import BY_NAME, Request
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.workspace.inputs import unique_names
 
 GOLD = conllu("a/0/root b/1/obj c/1/obl", "d/0/root e/1/obj")
@@ -14,7 +15,7 @@ ENGLISH = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-raw"
 
 
 def sheet(name, loaded, where=""):
-    return BY_NAME[name].sheet(Request(loaded.evaluation(), where))
+    return ANALYSES[name].sheet(Request(loaded, where=where))
 
 
 def test_oracle_over_systems():

@@ -5,7 +5,7 @@ import argparse
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json
-from treeviewer.comparison.scoring import COMPARED_METRICS
+from treeviewer.measures.official import metric_names
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
@@ -13,7 +13,7 @@ from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument("--metric", choices=COMPARED_METRICS, default="LAS", help="default: LAS")
+    parser.add_argument("--metric", choices=metric_names(), default="LAS", help="default: LAS")
     parser.add_argument(
         "--test", choices=list(TESTS), default="permutation", help="the test that is put in words"
     )
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--upper", metavar="SCORE", type=shared.number, help="an upper bound, for the gap closed"
     )
-    tables.add_table(parser, "Systems")
+    tables.add_table(parser, "compare")
     shared.add_format(parser)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
@@ -32,15 +32,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if tables.print_collection(options) is not None:
         return 0
-    current = shared.current_system(options)
-    workspace = current.workspace
+    workspace, current = shared.load(options)
     table = options.table or ("oracle" if len(workspace.runs) == 1 and workspace.inputs.k_best else None)
     if table or options.format != "json":
         # CSV is for programs, which expect one table.
         names = [table] if table else ["pairs"] if options.format == "csv" else ["ranking", "pairs"]
-        tables.print_tables([tables.sheet_for(name, current, options) for name in names], current, options)
+        tables.print_tables(
+            [tables.sheet_for(name, workspace, current, options) for name in names], workspace, options
+        )
         return 0
-    contest = SystemComparison(current, options.where, options.metric, options.seed)
+    contest = SystemComparison(workspace, current, options.where, options.metric, options.seed)
     pairs = [pair.to_json() for pair in all_pairs(contest)]
     samples = {system: contest.sample(system) for system in contest.systems}
     systems = [
@@ -49,8 +50,8 @@ def run(options: argparse.Namespace) -> int:
         for system, sample in samples.items()
     ]
     if options.chart:
-        tables.save_chart(tables.sheet_for("ranking", current, options), options, workspace.inputs)
-    oracle = tables.sheet_for("oracle", current, options).records()
+        tables.save_chart(tables.sheet_for("ranking", workspace, current, options), options, workspace.inputs)
+    oracle = tables.sheet_for("oracle", workspace, current, options).records()
     print_json(
         {"signature": contest.signature, "systems": systems, "pairs": pairs, "oracle": oracle},
         workspace.problems,

@@ -88,12 +88,12 @@ def _note(current: Evaluation, sentence: int, argument: str) -> Note:
     number, sign, text = argument.partition("=")
     if not (sign and number.strip().isdecimal() and len(number) < 9):
         raise TreeviewerError(f"--note {quoted(argument)}: write ID=TEXT, with the ID of a gold word.")
-    return current.workspace.anchors.on_word(sentence, int(number), text)
+    return current.snapshot.anchors.on_word(sentence, int(number), text)
 
 
 def run(options: argparse.Namespace) -> int:
-    current = shared.current_system(options, least=0)
-    workspace, path = current.workspace, options.output
+    workspace, current = shared.load(options, least=0)
+    path = options.output
     selection = current.select(options.where)
     inputs = workspace.protected
     many = options.sentence is None and bool(selection.query)

@@ -5,7 +5,7 @@ import argparse
 from treeviewer.base.errors import counted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
-from treeviewer.tables.catalogue import signed
+from treeviewer.tables.analysis import signed
 from treeviewer.tables.listings import error_rows, errors_json, note_sheet, word_sheet
 
 
@@ -18,8 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    system = shared.current_system(options)
-    workspace = system.workspace
+    workspace, system = shared.load(options)
     if len(workspace.runs) > 1 and not options.system:
         say(f"these are the errors of {system.name}; --system names another.")
     rows = error_rows(system, options.where)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from treeviewer.formats.reading import ReadOptions
     from treeviewer.workspace.evaluation import Evaluation
     from treeviewer.workspace.opening import Opening
+    from treeviewer.workspace.workspace import Workspace
 
 FORMATS = ("text", "json", "csv", "markdown", "latex")
 
@@ -126,8 +127,8 @@ def opening(options: argparse.Namespace) -> "Opening":
     )
 
 
-def current_system(options: argparse.Namespace, *, least: int = 1) -> "Evaluation":
-    """Load the files and warn of their problems."""
+def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Evaluation]":
+    """The files and the current system, with a warning for each of their problems."""
     from dataclasses import replace
 
     from treeviewer.cli.output import warn
@@ -140,4 +141,4 @@ def current_system(options: argparse.Namespace, *, least: int = 1) -> "Evaluatio
         workspace, versus=options.versus, suspect_method=getattr(options, "method", workspace.suspect_method)
     )
     warn(workspace.problems)
-    return workspace.evaluation(options.system)
+    return workspace, workspace.evaluation(options.system)

@@ -17,12 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     format_of(options.output, ["html", "htm"])
-    current = shared.current_system(options)
-    workspace = current.workspace
+    workspace, current = shared.load(options)
     protect_inputs(options.output, workspace.protected)
     require_qt()
     from treeviewer.figures.qt.exporting import draw_svg
     from treeviewer.figures.report import report_html
 
-    write_file(options.output, report_html(current, draw_svg, options.where))
+    write_file(options.output, report_html(workspace, draw_svg, current.name, options.where))
     return 0

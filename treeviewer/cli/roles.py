@@ -17,7 +17,8 @@ from treeviewer.roles.labeller.options import ARGUMENTS, DISTRIBUTION_COUNTS, ME
 from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
 from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.roles.scores import role_metrics
-from treeviewer.tables.catalogue import Request, role_pairs
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import role_pairs
 from treeviewer.workspace.inputs import Inputs
 
 _TABLES = {"distributions": distribution_sheet, "threshold": identification_sheet}
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scorer.add_argument(
         "--by", metavar="FIELD", action="append", default=[], help="break down by a field, such as role.path"
     )
-    tables.add_table(scorer, "Roles")
+    tables.add_table(scorer, "roles")
     shared.add_format(scorer)
     shared.add_comparing(scorer)
     scorer.set_defaults(run=score)
@@ -70,40 +71,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def score(options: argparse.Namespace) -> int:
-    current = shared.current_system(options)
-    workspace = current.workspace
+    workspace, current = shared.load(options)
     systems, several = workspace.evaluations, len(workspace.runs) > 1
     if options.table or options.format != "json":
         name = options.table or ("role-factors" if options.by else "roles")
         sheets = []
         for system in [current] if options.system or name == "role-pairs" else systems:
-            workspace.require_systems(2 if name == "role-pairs" else 1)
-            sheet = tables.sheet_for(name, system, options)
+            sheet = tables.sheet_for(name, workspace, system, options)
             sheets.append(
                 replace(sheet, title=f"{sheet.title}, {system.name}")
                 if several and name != "role-pairs"
                 else sheet
             )
-        pairs = [tables.sheet_for("role-pairs", current, options)] if several and name == "roles" else []
-        tables.print_tables(sheets + pairs, current, options)
+        pairs = (
+            [tables.sheet_for("role-pairs", workspace, current, options)]
+            if several and name == "roles"
+            else []
+        )
+        tables.print_tables(sheets + pairs, workspace, options)
         return 0
     entries: dict[str, dict[str, Any]] = {}
     for system in systems:
-        metrics = role_metrics(system.roles, Request(system, options.where).role_rows)
+        metrics = role_metrics(system.roles, Request(workspace, system.name, options.where).role_rows)
         entries[system.name] = {"name": system.name, "file": system.run.source.name}
         entries[system.name]["metrics"] = {name: counts.to_json() for name, counts in metrics.items()}
-        entries[system.name]["boundaries"] = tables.sheet_for("role-boundaries", system, options).records()
+        entries[system.name]["boundaries"] = tables.sheet_for(
+            "role-boundaries", workspace, system, options
+        ).records()
         if options.by:
-            entries[system.name]["groups"] = tables.sheet_for("role-factors", system, options).records()
+            entries[system.name]["groups"] = tables.sheet_for(
+                "role-factors", workspace, system, options
+            ).records()
     document = {
         "signature": workspace.signature(),
         "metrics": entries[current.name]["metrics"],
         "systems": list(entries.values()),
     }
     if several:
-        request = Request(current, options.where)
+        request = Request(workspace, current.name, options.where)
         document |= {
-            "signature": request.contest.signature,
+            "signature": request.systems.signature,
             "pairs": [pair.to_json() for pair in role_pairs(request)],
         }
     print_json(document, workspace.problems, options.where)

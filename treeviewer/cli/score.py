@@ -11,14 +11,15 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
-from treeviewer.comparison.scoring import COMPARED_METRICS
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.features import feature_scores
 from treeviewer.measures.mwe_recognition import mwe_scores
+from treeviewer.measures.official import metric_names
 from treeviewer.sheets.sheet import Column, Sheet
-from treeviewer.tables.catalogue import signed
+from treeviewer.tables.analysis import signed
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.workspace import Workspace
 
 BELOW_THRESHOLD = 1
 
@@ -35,9 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fail-under", metavar="LAS", type=shared.number, help="exit with 1 if a system's LAS is lower"
     )
     parser.add_argument(
-        "--metric", choices=COMPARED_METRICS, default="LAS", help="the score in a table of treebanks"
+        "--metric", choices=metric_names(), default="LAS", help="the score in a table of treebanks"
     )
-    tables.add_table(parser, "Relations", "Causes", "Confusions", "MWEs", "Measures")
+    tables.add_table(parser, "score")
     shared.add_format(parser)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
@@ -48,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError("--table prints one table. Leave out --by and --all, or --table.")
     scores = tables.print_collection(options)
     if scores is None:
-        scores = print_scores(shared.current_system(options), options)
+        scores = print_scores(*shared.load(options), options)
     if options.fail_under is not None and any(
         score is None or score < options.fail_under for score in scores
     ):
@@ -58,21 +59,24 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def print_scores(current: Evaluation, options: argparse.Namespace) -> list[float | None]:
-    workspace = current.workspace
+def print_scores(
+    workspace: Workspace, current: Evaluation, options: argparse.Namespace
+) -> list[float | None]:
     rows = {system: system.rows_as_in(current, options.where) for system in workspace.evaluations}
     results = {
         system.name: system.scores.all(slice(None) if mask is None else mask) for system, mask in rows.items()
     }
     if options.format == "json" and not options.table:
         if options.chart:
-            tables.save_chart(_sheets(current, rows, results, options)[0], options, workspace.inputs)
+            tables.save_chart(
+                _sheets(workspace, current, rows, results, options)[0], options, workspace.inputs
+            )
         entries = [_entry(system, results[system.name], mask, options) for system, mask in rows.items()]
         print_json(
             {"signature": workspace.signature(), "systems": entries}, workspace.problems, options.where
         )
     else:
-        tables.print_tables(_sheets(current, rows, results, options), current, options)
+        tables.print_tables(_sheets(workspace, current, rows, results, options), workspace, options)
     return [metrics["LAS"].f1 for metrics in results.values()]
 
 
@@ -107,19 +111,24 @@ def _joined(sheets: dict[str, Sheet], signature: str) -> Sheet:
 
 
 def _sheets(
+    workspace: Workspace,
     current: Evaluation,
     rows: dict[Evaluation, Mask | None],
     results: dict[str, dict[str, Counts]],
     options: argparse.Namespace,
 ) -> list[Sheet]:
-    signature = current.workspace.signature()
+    signature = workspace.signature()
 
     def of_all(name: str) -> Sheet:
-        return _joined({system.name: tables.sheet_for(name, system, options) for system in rows}, signature)
+        return _joined(
+            {system.name: tables.sheet_for(name, workspace, system, options) for system in rows}, signature
+        )
 
     if options.table:
         return [
-            tables.sheet_for(options.table, current, options) if options.system else of_all(options.table)
+            tables.sheet_for(options.table, workspace, current, options)
+            if options.system
+            else of_all(options.table)
         ]
     if options.by:
         labelled = options.metric != "UAS"

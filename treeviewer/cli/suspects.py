@@ -31,25 +31,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with_gold = options.gold is not None
     options.gold, options.systems = (options.gold, [options.parsed]) if with_gold else (options.parsed, [])
-    current = shared.current_system(options, least=0)
-    ranked = tables.sheet_for("suspects", current, options)
+    workspace, current = shared.load(options, least=0)
+    ranked = tables.sheet_for("suspects", workspace, current, options)
     top = _SHOWN if options.top is None and options.format == "text" else options.top
     if top is not None and top < ranked.height:
         ranked = replace(ranked.head(top), note=f"The first {top:,} of {ranked.height:,}. {ranked.note}")
     whole = argparse.Namespace(**{**vars(options), "where": ""})
-    thresholds = [tables.sheet_for("thresholds", current, whole)] if with_gold else []
+    thresholds = [tables.sheet_for("thresholds", workspace, current, whole)] if with_gold else []
     sheets = [
-        replace(sheet, signature=current.workspace.signature(f"method:{options.method}"))
+        replace(sheet, signature=workspace.signature(f"method:{options.method}"))
         for sheet in (*thresholds, ranked)
     ]
     if options.format != "json":
-        tables.print_tables(sheets[:1] if options.format == "csv" else sheets, current, options)
+        tables.print_tables(sheets[:1] if options.format == "csv" else sheets, workspace, options)
         return 0
-    tables.save_chart(sheets[0], options, current.workspace.inputs)
+    tables.save_chart(sheets[0], options, workspace.inputs)
     document = {"signature": sheets[0].signature, "method": options.method, "words": ranked.records()}
     print_json(
         document | ({"thresholds": thresholds[0].records()} if thresholds else {}),
-        current.workspace.problems,
+        workspace.problems,
         options.where,
     )
     return 0

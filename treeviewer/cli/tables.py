@@ -7,15 +7,18 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, warn
+from treeviewer.measures.resampling import SEED
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.tables.catalogue import ANALYSES, BY_NAME, Request, signed
+from treeviewer.tables.analysis import Request, signed
+from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Inputs
+from treeviewer.workspace.workspace import Workspace
 
 
-def add_table(parser: argparse.ArgumentParser, *tabs: str) -> None:
-    names = [analysis.name for analysis in ANALYSES if analysis.tab in tabs]
+def add_table(parser: argparse.ArgumentParser, command: str) -> None:
+    names = [name for name, analysis in ANALYSES.items() if analysis.command == command]
     parser.add_argument(
         "--table", choices=names, metavar="NAME", help=f"print this table instead: {', '.join(names)}"
     )
@@ -24,17 +27,15 @@ def add_table(parser: argparse.ArgumentParser, *tabs: str) -> None:
     )
 
 
-def sheet_for(name: str, evaluation: Evaluation, options: argparse.Namespace) -> Sheet:
-    analysis = BY_NAME[name]
-    if analysis.tab == "Systems" and not analysis.applies(evaluation.workspace):
-        evaluation.workspace.require_systems(2)
-    settings = dict(zip(("by", "and"), getattr(options, "by", ()), strict=False))
-    settings |= {
-        key: str(value)
-        for key in ("metric", "test", "upper", "seed")
-        if (value := getattr(options, key, None)) is not None
+def sheet_for(name: str, workspace: Workspace, system: Evaluation, options: argparse.Namespace) -> Sheet:
+    """With those of the command's options that the analysis declares."""
+    analysis = ANALYSES[name]
+    given = vars(options) | {"by": None} | dict(zip(("by", "and"), getattr(options, "by", ()), strict=False))
+    values = {
+        option.key: str(given[option.key]) for option in analysis.options if given.get(option.key) is not None
     }
-    return analysis.sheet(Request(evaluation, options.where, settings)).complete()
+    request = Request(workspace, system.name, options.where, values, getattr(options, "seed", SEED))
+    return analysis.sheet(request).complete()
 
 
 def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> None:
@@ -48,19 +49,21 @@ def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> Non
         )
 
 
-def print_tables(sheets: list[Sheet], evaluation: Evaluation, options: argparse.Namespace) -> None:
-    save_chart(sheets[0], options, evaluation.workspace.inputs)
-    print_sheets(sheets, options.format, evaluation.workspace.problems)
+def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Namespace) -> None:
+    save_chart(sheets[0], options, workspace.inputs)
+    print_sheets(sheets, options.format, workspace.problems)
 
 
 def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     """Where the files are a table of treebanks by systems, print that, and give each system's lowest LAS."""
-    inputs, scoring, _ = shared.opening(options).resolve()
+    inputs, scoring, store = shared.opening(options).resolve()
     if not inputs.treebanks:
         return None
     if options.table or getattr(options, "by", None) or getattr(options, "all", False):
         raise TreeviewerError("--table, --by and --all are for one treebank. Name its files, not folders.")
-    collection = score_collection(inputs, scoring, options.metric, options.where)
+    collection = score_collection(
+        inputs, scoring, store.project, options.metric, options.where, getattr(options, "seed", SEED)
+    )
     warn(collection.problems)
     if not any(row.metrics for row in collection.rows):
         raise TreeviewerError("No pair of files could be scored; the warnings say why.")

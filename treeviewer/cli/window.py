@@ -86,10 +86,10 @@ def without_window(options: argparse.Namespace, problem: str) -> int:
     from treeviewer.cli.output import say
     from treeviewer.cli.score import print_scores
 
-    current = shared.current_system(options, least=0)
+    workspace, current = shared.load(options, least=0)
     if current.is_alone:
         say(f"{options.gold} has {current.gold.sentence_count:,} sentences. Give a system file to score it.")
     else:
         defaults: dict[str, object] = {"format": "text", "table": None, "chart": None, "by": [], "all": False}
-        print_scores(current, argparse.Namespace(**vars(options), **defaults))
+        print_scores(workspace, current, argparse.Namespace(**vars(options), **defaults))
     return 0

@@ -236,10 +236,16 @@ class Comparison:
         """The scored gold words with a wrong head or label."""
         return self.scored & self.in_gold & ~self.right
 
-    def per_sentence(self, rows: Mask) -> Ints:
-        """How many of the marked rows each gold sentence has."""
+    def per_sentence(self, rows: NDArray[Any]) -> Ints:
+        """How many of the marked rows each gold sentence has, or the sum of the rows' counts."""
         gold = self.alignment.gold
-        own = self.sentence[len(gold) :][rows[len(gold) :]]
+        own = np.repeat(self.sentence[len(gold) :], rows[len(gold) :])
         return (
             gold.per_sentence(rows[: len(gold)]) + np.bincount(own + 1, minlength=gold.sentence_count + 1)[1:]
         )
+
+    def sentence_rows(self, sentence: int) -> Ints:
+        """The rows of a gold sentence: its words, then the system's unaligned ones."""
+        gold = self.alignment.gold
+        system = self.system_row[self.alignment.system_words(sentence)]
+        return np.concatenate([gold.span(sentence), system[system >= len(gold)]])

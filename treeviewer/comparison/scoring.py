@@ -6,8 +6,6 @@ from treeviewer.base.errors import TreeviewerError, quoted
 
 DEFAULT_MWE_RELATIONS = ("fixed", "flat", "mwe", "name", "dep_cpd*")
 
-COMPARED_METRICS = ("LAS", "UAS", "LA", "CLAS", "MLAS", "BLEX")
-"""Those by which systems can be ranked and tested."""
 
 # The values of each option, the default first, with what the window calls them.
 CHOICES = {

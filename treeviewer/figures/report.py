@@ -17,9 +17,11 @@ from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import explain
 from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.tables.catalogue import BY_NAME, Request
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.listings import note_sheet
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.workspace import Workspace
 
 DrawSvg = Callable[[SentenceView, FigureOptions], bytes]
 
@@ -87,20 +89,20 @@ def _examples(evaluation: Evaluation, draw: DrawSvg, query: str, within: str) ->
     return [_example(evaluation, draw, sentence, row) for sentence, row in list(best.items())[:_EXAMPLES]]
 
 
-def report_html(evaluation: Evaluation, draw: DrawSvg, where: str = "") -> str:
-    workspace = evaluation.workspace
+def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, where: str = "") -> str:
+    evaluation = workspace.evaluation(system)
     workspace.require_systems()
     wanted = [
         (name, options)
         for name, variants in _SECTIONS.items()
         for options in variants
-        if BY_NAME[name].applies(workspace)
+        if ANALYSES[name].applies(workspace)
     ]
     sections, examples = [], {}
     for name, options in progress.track(wanted, "Writing the report"):
         if name == "roles" and not evaluation.has_roles:
             continue
-        sheet = BY_NAME[name].sheet(Request(evaluation, where, options)).complete()
+        sheet = ANALYSES[name].sheet(Request(workspace, system, where, options)).complete()
         sections.append(_section(sheet))
         if name == "causes" and sheet.height:
             examples = {
@@ -108,9 +110,7 @@ def report_html(evaluation: Evaluation, draw: DrawSvg, where: str = "") -> str:
                 for row, title in enumerate(sheet.frame["key"].head(_CAUSES))
                 if (link := sheet.link(row)) and link.query
             }
-    places = (
-        workspace.anchors.place(note) for note in workspace.store.project.notes if note.kind != "verdict"
-    )
+    places = (workspace.anchors.place(note) for note in workspace.project.notes if note.kind != "verdict")
     noted = sorted({place.sentence for place in places if place})[:_NOTED_SENTENCES]
     notes = note_sheet(evaluation)
     environment = Environment(

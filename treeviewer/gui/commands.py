@@ -19,7 +19,7 @@ from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_in_background, save_sheet, suggested_path
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.tables.catalogue import signed
+from treeviewer.tables.analysis import signed
 from treeviewer.tables.listings import note_sheet, word_sheet
 
 
@@ -58,13 +58,13 @@ def save_screenshot(window: Frame) -> None:
 
 
 def save_report(window: Frame) -> None:
-    evaluation = window.session.current.evaluation
+    state = window.session.current
 
     def content(_: Path) -> str:
         from treeviewer.figures.qt.exporting import draw_svg
         from treeviewer.figures.report import report_html
 
-        return report_html(evaluation, draw_svg)
+        return report_html(state.workspace, draw_svg, state.evaluation.name)
 
     _save(window, "Report", {"html": "HTML"}, content)
 

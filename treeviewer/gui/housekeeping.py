@@ -16,17 +16,17 @@ class Housekeeper(QObject):
         super().__init__(session)
         self._session = session
         self._ticks = 0
-        self._workspace = 0
+        self._scores: object = None
         self.timer = QTimer(self, interval=_TICK_MS)
         self.timer.timeout.connect(self._tick)
         self.timer.start()
         session.changed.connect(self._notice)
 
     def _notice(self) -> None:
-        workspace = id(self._session.current.workspace)
-        if self._workspace not in (0, workspace):  # The one before is garbage now, and large.
+        scores = self._session.current.workspace.key()
+        if self._scores not in (None, scores):  # Those before are garbage now, and large.
             self._ticks = _TICKS_BETWEEN_FULL
-        self._workspace = workspace
+        self._scores = scores
 
     def _tick(self) -> None:
         self._ticks += 1

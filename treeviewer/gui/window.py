@@ -89,14 +89,14 @@ class Window(Frame):
             self.pages.setCurrentWidget(self.split)
             self.toolbar.show()
             self.diagram.setFocus()
-        if not workspace.store.is_named and not workspace.table_scoring:
+        if not self.session.store.is_named and not workspace.table_scoring:
             self.session.preferences.keep_scoring(workspace.scoring)
         self.banner.dismiss("query")
         self._show_title()
 
     def _show_title(self) -> None:
         state = self.session.current
-        workspace, store = state.workspace, state.workspace.store
+        workspace, store = state.workspace, self.session.store
         names = [PurePath(workspace.gold.file).name]
         if workspace.runs:
             names.append(state.evaluation.name)

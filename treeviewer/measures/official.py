@@ -6,7 +6,7 @@ sentence and a group are all summed in the same way.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 from treeviewer.alignment.alignment import Segments
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, dictionary, holds, per_value, take
+from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.comparison import cache
 from treeviewer.comparison.cache import cached
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.significance import Sample
 from treeviewer.treebank.enhanced import EnhancedItems
 from treeviewer.treebank.shape import ROOT
 
@@ -52,7 +54,18 @@ class Metric:
     tally: Callable[["Scorer"], Tally]
     attachment: bool = False
     """Whether leaving out punctuation and MWEs acts on it."""
-    whole_sentences: bool = False
+    unit: Literal["word", "item", "sentence"] = "word"
+    """It counts words, items that rows carry (such as tokens), or sentences whose words are all right."""
+    query: str = ""
+    """For the words that cost it points, where one is plainer than `lost.NAME=true`."""
+
+    @property
+    def whole_sentences(self) -> bool:
+        return self.unit == "sentence"
+
+    @property
+    def losses(self) -> str:
+        return self.query or f"lost.{self.name}=true"
 
 
 class Scorer:
@@ -97,6 +110,25 @@ class Scorer:
             member = group[counted]
             sums = [np.bincount(member, column[counted], groups).astype(np.int64) for column in tally.columns]
         return [Counts(*values) for values in zip(*(column.tolist() for column in sums), strict=True)]
+
+    def lost(self, name: str) -> Mask:
+        """The rows with a gold item that the system lacks, and its own words that count against it."""
+        tally = self.tally(name)
+        lost: Mask = np.where(self.comparison.in_gold, tally.gold, tally.system) > tally.correct
+        return lost
+
+    def sample(self, name: str, rows: Mask | None = None) -> Sample:
+        """A metric's counts in each gold sentence, which intervals and tests draw from."""
+        metric, tally, comparison = METRICS[name], self.tally(name), self.comparison
+        counted = self._counted(metric) if rows is None else self._counted(metric) & rows
+        right, gold, system = (column * counted for column in (tally.correct, tally.gold, tally.system))
+        per_sentence = comparison.per_sentence
+        if metric.whole_sentences:
+            present = (per_sentence(gold) > 0).astype(np.int32)
+            return Sample(present * (per_sentence(gold & ~right) == 0), 2 * present)
+        beyond = int(system[comparison.sentence < 0].sum())
+        words = right[: len(self.alignment.gold)] if metric.unit == "word" else None
+        return Sample(per_sentence(right), per_sentence(gold) + per_sentence(system), beyond, words)
 
     def _counted(self, metric: Metric) -> Mask:
         return self.comparison.scored if metric.attachment else self.comparison.kept
@@ -207,12 +239,25 @@ def _sentences(scores: Scorer) -> Tally:
     return scores.segments(alignment.sentences, alignment.gold.position == 1, alignment.system.position == 1)
 
 
+def _heads(scores: Scorer) -> Tally:
+    return scores.words(scores.comparison.right_head)
+
+
+def _arcs(scores: Scorer) -> Tally:
+    return scores.words(scores.comparison.right)
+
+
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("Tokens", "Tokens with the gold's span", _tokens),
-        Metric("Sentences", "Sentences with the gold's span", _sentences),
-        Metric("Words", "Words aligned with a gold word", lambda s: s.words(s.comparison.aligned)),
+        Metric("Tokens", "Tokens with the gold's span", _tokens, unit="item"),
+        Metric("Sentences", "Sentences with the gold's span", _sentences, unit="item"),
+        Metric(
+            "Words",
+            "Words aligned with a gold word",
+            lambda s: s.words(s.comparison.aligned),
+            query="error=unaligned",
+        ),
         Metric("UPOS", "Right universal tag", lambda s: s.words(s.same("upos"))),
         Metric("XPOS", "Right treebank-specific tag", lambda s: s.words(s.same("xpos"))),
         Metric("UFeats", "Right universal features", lambda s: s.words(s.same_features)),
@@ -222,33 +267,56 @@ METRICS = {
             lambda s: s.words(s.same("upos") & s.same("xpos") & s.same_features),
         ),
         Metric("Lemmas", "Right lemma, or none in the gold", lambda s: s.words(s.same_lemma)),
-        Metric("UAS", "Right head", lambda s: s.words(s.comparison.right_head), True),
-        Metric("LAS", "Right head and label", lambda s: s.words(s.comparison.right), True),
-        Metric("CLAS", "LAS of the content words", lambda s: s.content_words(True), True),
+        Metric("UAS", "Right head", _heads, attachment=True, query="error=head,unaligned"),
+        Metric("LAS", "Right head and label", _arcs, attachment=True, query="error=any"),
+        Metric("CLAS", "LAS of the content words", lambda s: s.content_words(True), attachment=True),
         Metric(
             "MLAS",
             "CLAS with right tag, features and function words",
             lambda s: s.content_words(s.same_morphology),
-            True,
+            attachment=True,
         ),
-        Metric("BLEX", "CLAS with the right lemma", lambda s: s.content_words(s.same_lemma), True),
-        Metric("ELAS", "Right enhanced dependencies", lambda s: s.enhanced["label"]),
-        Metric("EULAS", "Right enhanced dependencies, subtypes aside", lambda s: s.enhanced["universal"]),
+        Metric("BLEX", "CLAS with the right lemma", lambda s: s.content_words(s.same_lemma), attachment=True),
+        Metric("ELAS", "Right enhanced dependencies", lambda s: s.enhanced["label"], unit="item"),
+        Metric(
+            "EULAS",
+            "Right enhanced dependencies, subtypes aside",
+            lambda s: s.enhanced["universal"],
+            unit="item",
+        ),
         Metric(
             "LA",
             "Label accuracy: right label, whatever the head",
             lambda s: s.words(s.comparison.right_label),
-            True,
+            attachment=True,
         ),
         Metric(
-            "UEM", "Sentences with every head right", lambda s: s.words(s.comparison.right_head), True, True
+            "UEM",
+            "Sentences with every head right",
+            _heads,
+            attachment=True,
+            unit="sentence",
+            query="error=head,unaligned has(gold.form)",
         ),
         Metric(
             "LEM",
             "Sentences with every head and label right",
-            lambda s: s.words(s.comparison.right),
-            True,
-            True,
+            _arcs,
+            attachment=True,
+            unit="sentence",
+            query="error=any has(gold.form)",
         ),
     )
 }
+
+
+def metric_names() -> list[str]:
+    """In the order in which they are offered: LAS, UAS, the other attachment scores, and then the rest."""
+    return sorted(METRICS, key=lambda name: (name != "LAS", not METRICS[name].attachment))
+
+
+def metric_named(name: str) -> Metric:
+    for metric in METRICS.values():
+        if metric.name.lower() == name.lower():
+            return metric
+    raise TreeviewerError(f"There is no metric {quoted(name)}. There are: {', '.join(metric_names())}.")

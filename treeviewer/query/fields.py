@@ -1,7 +1,7 @@
 """Fields, and a table that computes their columns when they are first asked for."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -9,12 +9,13 @@ import polars as pl
 
 from treeviewer.base.columns import Mask, named
 from treeviewer.base.errors import TreeviewerError, quoted, suggestion
+from treeviewer.base.recent import Recent
 
 T_contra = TypeVar("T_contra", contravariant=True)
 
 BOOLEAN = ("false", "true")
-_YES_NO = {"yes": ("true",), "1": ("true",), "no": ("false",), "0": ("false",)}
-_KEPT_COLUMNS = 24
+YES_NO = {"yes": ("true",), "1": ("true",), "no": ("false",), "0": ("false",)}
+KEPT_COLUMNS = 24
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,7 @@ class Field(Generic[T_contra]):
     instead: Callable[[str], str | None] | None = None
     """For a value that is compared with a sibling field, that field's last part."""
     uses_system: bool = False
-    changes: bool = False
-    """Whether it can change while the files stay the same."""
+    reads_notes: bool = False
     arguments: Callable[[T_contra], Iterable[str]] | None = None
     """What the capitals can stand for in the files at hand."""
 
@@ -43,7 +43,7 @@ def flag(name: str, help: str, compute: Callable[[Any], Mask], *, uses_system: b
     def column(table: Any, _: str) -> pl.Series:
         return named(compute(table).astype("int8"), BOOLEAN)
 
-    return Field(name, help, column, values=BOOLEAN, aliases=_YES_NO, uses_system=uses_system)
+    return Field(name, help, column, values=BOOLEAN, aliases=YES_NO, uses_system=uses_system)
 
 
 class UnknownField(TreeviewerError):
@@ -56,12 +56,13 @@ class FieldTable:
     searched: tuple[str, ...] = ()
     """The fields that a bare word is looked for in."""
 
-    def __init__(self, fields: Iterable[Field[Any]]) -> None:
+    def __init__(self, fields: Iterable[Field[Any]], columns: Recent[pl.Series] | None = None) -> None:
+        """`columns` may be shared by tables of the same rows."""
         self.fields = {entry.name: entry for entry in fields}
         self._open = {
             re.sub("[A-Z]+$", "", name): entry for name, entry in self.fields.items() if name[-1].isupper()
         }
-        self._columns: dict[str, pl.Series] = {}
+        self._columns = columns or Recent(KEPT_COLUMNS)
 
     @property
     def visible(self) -> Mask:
@@ -82,14 +83,12 @@ class FieldTable:
         raise UnknownField(f"There is no field {quoted(name)}.{suggestion(name, self.fields)}")
 
     def column(self, name: str) -> pl.Series:
-        if (column := self._columns.get(name)) is None:
-            entry = self.field(name)
-            _, argument = self.find(name) or (entry, "")
-            column = entry.compute(self, argument).alias(name)
-            if not entry.changes:
-                # A new dict, since other threads may be reading the old one.
-                self._columns = dict([*self._columns.items(), (name, column)][-_KEPT_COLUMNS:])
-        return column
+        entry, argument = self.find(name) or (self.field(name), "")
+        return self._columns.get(self.column_key(name), lambda: entry.compute(self, argument).alias(name))
+
+    def column_key(self, name: str) -> Hashable:
+        """The field's name, with whatever else it reads that differs among tables of the same rows."""
+        return name
 
     def fold(self, name: str, value: str) -> str:
         """A value as the column of this field would spell it."""

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
+from treeviewer.base.recent import Recent
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.query.fields import Field, FieldTable, flag
 from treeviewer.query.word_fields import WORD_FIELDS, binned, bins, by_row
@@ -27,8 +28,13 @@ _SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
 class WordTable(FieldTable):
     searched = ("gold.form", "system.form")
 
-    def __init__(self, comparison: Comparison, fields: Iterable[Field[Any]] | None = None) -> None:
-        super().__init__(fields or BASE_FIELDS)
+    def __init__(
+        self,
+        comparison: Comparison,
+        fields: Iterable[Field[Any]] | None = None,
+        columns: Recent[pl.Series] | None = None,
+    ) -> None:
+        super().__init__(fields or BASE_FIELDS, columns)
         self.comparison = comparison
 
     @property

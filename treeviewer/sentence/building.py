@@ -50,14 +50,14 @@ def sentence_view(
 
 
 def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> Iterator[Mark]:
-    workspace, span = current.workspace, current.gold.span(sentence)
-    for note in (*workspace.store.project.notes, *extra_notes):
-        place = workspace.anchors.place(note)
+    snapshot, span = current.snapshot, current.gold.span(sentence)
+    for note in (*snapshot.project.notes, *extra_notes):
+        place = snapshot.anchors.place(note)
         if place is None or place.sentence != sentence:
             continue
         if place.word is None:
             yield Mark(note, note.text)
-        elif note.kind != "verdict" or is_current(current, note, place.word):
+        elif note.kind != "verdict" or is_current(current.run.alignment, note, place.word):
             text = VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text
             start = place.word - span.start
             yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
@@ -170,6 +170,6 @@ class _TreeBuilder:
     def _scores(self) -> str:
         if self.is_gold:
             return ""
-        rows = self.evaluation.sentence_rows(self.sentence)
+        rows = self.evaluation.comparison.sentence_rows(self.sentence)
         scores = {name: self.evaluation.scores.counts(name, rows).f1 for name in ("UAS", "LAS")}
         return "  ".join(f"{name} {score:.1f}" for name, score in scores.items() if score is not None)

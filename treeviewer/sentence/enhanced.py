@@ -64,7 +64,7 @@ def with_enhanced_graphs(trees: Sequence[Tree], sides: Sequence[tuple[Evaluation
 
 def _elas(index: int, sides: Sequence[tuple[Evaluation, Side, Ints]]) -> str:
     evaluation = sides[index][0]
-    rows = evaluation.sentence_rows(int(evaluation.gold.sentence[sides[0][2][0]]))
+    rows = evaluation.comparison.sentence_rows(int(evaluation.gold.sentence[sides[0][2][0]]))
     score = evaluation.scores.counts("ELAS", rows).f1 if index else None
     return "" if score is None else f"ELAS {score:.1f}"
 

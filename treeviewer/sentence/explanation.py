@@ -153,6 +153,8 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
         if table.aligned[row] and not table.right_head[row] and (path := head_path(evaluation, row)):
             remarks.append(("From its head to the right one", path))
     remarks += [
-        ("Verdict", VERDICTS.get(n.text, n.text)) for word, n in current_verdicts(evaluation) if word == row
+        ("Verdict", VERDICTS.get(n.text, n.text))
+        for word, n in current_verdicts(evaluation.snapshot, evaluation.run.alignment)
+        if word == row
     ]
     return Inspection((ours or theirs)["form"], explain(evaluation, row), remarks, fields)

@@ -42,7 +42,7 @@ def _gold_only(evaluation: Evaluation, sentence: int) -> "list[Proposition]":
             system_roleset=None,
             arguments=tuple(replace(a, system_role=None, system_path=None) for a in found.arguments),
         )
-        for found in propositions(evaluation.workspace.gold_alone.roles, sentence)
+        for found in propositions(evaluation.gold_roles, sentence)
     ]
 
 
@@ -106,7 +106,7 @@ def role_remarks(evaluation: Evaluation, proposition: "Proposition", row: int) -
             paths = dict.fromkeys(path.text for path in (argument.gold_path, argument.system_path) if path)
             yield "Path", "; in the system's tree ".join(paths)
     labeller = (
-        evaluation.workspace.labellers.get(evaluation.run.source.path) if evaluation.run.source.path else None
+        evaluation.snapshot.labellers.get(evaluation.run.source.path) if evaluation.run.source.path else None
     )
     predicate, word = (int(evaluation.comparison.system.word[at]) for at in (proposition.predicate_row, row))
     if (

@@ -16,7 +16,6 @@ from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
-from treeviewer.tables.summary import LOSSES
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, is_current
 
@@ -38,7 +37,11 @@ def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scor
     # No query finds just the words that these count.
     columns = [replace(c, links=lambda _: NO_LINK) if c.kind == "count" else c for c in columns]
     rows = [
-        Row({"name": name, "metric": metric, **counts.to_json()}, Link(LOSSES[metric]), METRICS[metric].help)
+        Row(
+            {"name": name, "metric": metric, **counts.to_json()},
+            Link(METRICS[metric].losses),
+            METRICS[metric].help,
+        )
         for name, metrics in results.items()
         for metric, counts in metrics.items()
     ]
@@ -47,6 +50,24 @@ def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scor
         title if several else f"{title} of {next(iter(results))}",
         [Column("name", "Name"), *columns] if several else columns,
         rows,
+    )
+
+
+def sentence_frame(evaluation: Evaluation) -> pl.DataFrame:
+    """For each gold sentence: number, id, words, the three kinds of errors, LAS and text."""
+    comparison, gold, sample = evaluation.comparison, evaluation.gold, evaluation.scores.sample("LAS")
+    aligned = comparison.wrong & comparison.aligned
+    return pl.DataFrame(
+        {
+            "number": np.arange(1, gold.sentence_count + 1),
+            "id": sentence_names(gold),
+            "words": gold.lengths,
+            "head": comparison.per_sentence(aligned & ~comparison.right_head),
+            "label": comparison.per_sentence(aligned & comparison.right_head),
+            "unaligned": comparison.per_sentence(comparison.wrong & ~comparison.aligned),
+            "las": (200 * pl.Series(sample.correct) / pl.Series(sample.total)).fill_nan(None),
+            "text": gold.texts,
+        }
     )
 
 
@@ -146,13 +167,13 @@ def context_of(evaluation: Evaluation, row: int, width: int = 6) -> tuple[str, s
 
 def note_sheet(evaluation: Evaluation) -> Sheet:
     """Every note, in the order of the gold file, with what a treebank's maintainers need to find it."""
-    workspace, gold = evaluation.workspace, evaluation.gold
+    snapshot, gold, alignment = evaluation.snapshot, evaluation.gold, evaluation.run.alignment
     records: list[dict[str, Any]] = []
-    for note in workspace.store.project.notes:
-        place = workspace.anchors.place(note)
+    for note in snapshot.project.notes:
+        place = snapshot.anchors.place(note)
         word = place.word if place else None
-        outdated = note.kind == "verdict" and word is not None and not is_current(evaluation, note, word)
-        arcs = (None, None) if word is None else arcs_of(evaluation, word)
+        outdated = note.kind == "verdict" and word is not None and not is_current(alignment, note, word)
+        arcs = (None, None) if word is None else arcs_of(alignment, word)
         form = note.form if word is None else " ".join(gold.words["form"].slice(word, note.length).to_list())
         records.append(
             {
@@ -192,12 +213,12 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
     ]
     records.sort(key=lambda record: record["line"] or float("inf"))
     rows = (Row(record, id=record["uid"]) for record in records)
-    return Sheet.of("Notes", columns, rows, signature=workspace.signature())
+    return Sheet.of("Notes", columns, rows, signature=snapshot.signature())
 
 
 def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:
     """Each verdict's title, how many scored words have it, and the query that finds them."""
-    tags = dict(current_verdicts(evaluation))
+    tags = dict(current_verdicts(evaluation.snapshot, evaluation.run.alignment))
     counts = Counter(note.text for row, note in tags.items() if evaluation.visible[row])
     return [
         (VERDICTS.get(tag, tag), count, unparse(equals("verdict", tag)))

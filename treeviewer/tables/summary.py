@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.official import METRICS
+from treeviewer.measures.official import METRICS, metric_names
 from treeviewer.query.building import conjoin, equals, link_to
 from treeviewer.query.syntax import parse
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
@@ -16,27 +16,6 @@ WORD_COUNTS = {
     "Own words": ("not has(gold.form)", "The system's words that have no gold partner"),
 }
 _METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
-# For each metric, the words that cost it points.
-LOSSES = {
-    "UAS": "error=head,unaligned",
-    "LAS": "error=any",
-    "UEM": "error=head,unaligned",
-    "LEM": "sentence.errors>0",
-    "LA": "gold.rel!=system.rel",
-    "CLAS": "error=any not gold.rel=aux,case,cc,clf,cop,det,mark,punct",
-    "MLAS": "error=any or gold.upos!=system.upos or gold.feats!=system.feats",
-    "BLEX": "error=any or gold.lemma!=system.lemma",
-    "UPOS": "gold.upos!=system.upos",
-    "XPOS": "gold.xpos!=system.xpos",
-    "UFeats": "gold.feats!=system.feats",
-    "AllTags": "gold.upos!=system.upos or gold.xpos!=system.xpos or gold.feats!=system.feats",
-    "Lemmas": "gold.lemma!=system.lemma",
-    "Words": "error=unaligned",
-    "Tokens": "error=unaligned",
-    "Sentences": "cause=split",
-    "ELAS": "gold.deps!=system.deps",
-    "EULAS": "gold.deps!=system.deps",
-}
 _score = Column("", "", "score").show
 
 
@@ -57,7 +36,8 @@ def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: 
     """Each scope has its totals and its query."""
     corpus = scopes["Corpus"][0]
     shown = [name for at, name in enumerate(WORD_COUNTS) if at < 2 or corpus.counts[name]]
-    names = [*["Roles"] * (corpus.roles is not None), "UAS", "LAS", *shown, *list(LOSSES)[2:]]
+    others = [name for name in metric_names() if name not in ("UAS", "LAS")]
+    names = [*["Roles"] * (corpus.roles is not None), "UAS", "LAS", *shown, *others]
     columns = [Column("name", ""), *(Column(scope, scope, "figure") for scope in scopes)]
     note = "".join(f"The selection is {query}." for _, query in scopes.values() if query)
     return Sheet.of(title, columns, (_row(name, scopes) for name in names), note=note, signature=signature)
@@ -65,7 +45,7 @@ def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: 
 
 def _row(name: str, scopes: dict[str, tuple[Totals, str]]) -> Row:
     if name in METRICS:
-        query, meaning = LOSSES[name], METRICS[name].help
+        query, meaning = METRICS[name].losses, METRICS[name].help
     else:
         query, meaning = WORD_COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
     cells = {"name": Cell(_METRIC_TITLES.get(name, name))}

@@ -19,8 +19,6 @@ from treeviewer.query.building import (
 from treeviewer.query.grouping import group_by
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
-from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.fields import pair_of
 from treeviewer.workspace.system_comparison import BIASED, LEVEL, Pair, SystemComparison
 
 _CHARTED_CHANGES = 14
@@ -183,7 +181,7 @@ def curve_sheet(contest: SystemComparison) -> Sheet:
 
 def change_sheet(contest: SystemComparison, name: str) -> Sheet:
     """Fixed and broken words by `gold.rel`, or by the cause of the error that was fixed or made."""
-    before, after = pair_of(contest.current)
+    before, after = map(contest.workspace.evaluation, contest.workspace.pair(contest.current.name))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     queries: dict[str, Node] = {}
     for change, table in (("fixed", before), ("broken", after)):
@@ -246,39 +244,36 @@ def agreement_sheet(contest: SystemComparison) -> Sheet:
 
 def oracle_sheet(contest: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
-    current = contest.current
-    workspace, ranks = current.workspace, current.run.candidates
-    runs = [replace(current.run, alignment=alignment) for alignment in ranks]
+    current, ranks = contest.current, bool(contest.current.run.candidates)
+    if ranks:
+        candidates = contest.workspace.of_candidates(current.name)
+        contest = replace(contest, workspace=candidates, current=candidates.evaluation())
     records: list[dict[str, Any]] = []
     links: list[Link] = []
     best: Sample | None = None
-    for k in progress.track(range(len(ranks) or len(contest.systems)), "Finding the oracle"):
-        system = (
-            Evaluation(workspace, runs[k], workspace.comparison(runs[k])) if ranks else contest.systems[k]
-        )
-        rows = system.rows_as_in(current, contest.where) if ranks else contest.rows(system)
-        sample = system.sample(contest.metric, rows)
+    for k, system in enumerate(progress.track(contest.systems, "Finding the oracle")):
+        rows = contest.rows(system)
+        sample = system.scores.sample(contest.metric, rows)
         if best is None:
             best, gold = (
                 sample,
                 system.scores.counts(contest.metric, slice(None) if rows is None else rows).gold,
             )
         wins = sample.correct > best.correct
-        found = np.logical_or(np.asarray(best.right), np.asarray(sample.right))
+        found = None if best.right is None or sample.right is None else best.right | sample.right
         best = Sample(
             np.where(wins, sample.correct, best.correct),
             np.where(wins, sample.total, best.total),
             best.beyond,
             found,
         )
-        name = f"{current.name}, rank {k + 1}" if ranks else system.name
         records.append(
             {
                 "k": k + 1,
-                "name": name,
+                "name": system.name,
                 "own": sample.score,
                 "oracle": best.score,
-                "found": percent(int(found.sum()), gold),
+                "found": None if found is None else percent(int(found.sum()), gold),
             }
         )
         links.append(Link(system=current.name if ranks else system.name))
@@ -306,4 +301,6 @@ def oracle_sheet(contest: SystemComparison) -> Sheet:
     chart = Chart(
         "lines", [str(record["k"]) for record in records], series, "Candidates", f"{contest.metric} (%)"
     )
-    return Sheet.of("Oracle", columns, map(Row, records, links), chart=chart)
+    return Sheet.of(
+        "Oracle", columns, map(Row, records, links), signature=contest.workspace.signature(), chart=chart
+    )

@@ -10,7 +10,7 @@ from treeviewer.base.errors import InputError
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.resampling import ROUNDS, SEED
-from treeviewer.project.file import TreebankEntry
+from treeviewer.project.file import Project, TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
@@ -84,10 +84,12 @@ class Collection:
         }
 
 
-def score_collection(inputs: Inputs, scoring: Scoring, metric: str = "LAS", where: str = "") -> Collection:
+def score_collection(
+    inputs: Inputs, scoring: Scoring, project: Project, metric: str = "LAS", where: str = "", seed: int = SEED
+) -> Collection:
     names = list(dict.fromkeys(name for entry in inputs.treebanks for name in entry.systems))
     rows = [
-        _row(entry, names, inputs, scoring, metric, where)
+        _row(entry, names, inputs, scoring, project, metric, where, seed)
         for entry in progress.track(inputs.treebanks, "Scoring treebanks")
     ]
     # The rule that `exclude` picks, and repairs, can differ from one treebank to the next.
@@ -98,7 +100,14 @@ def score_collection(inputs: Inputs, scoring: Scoring, metric: str = "LAS", wher
 
 
 def _row(
-    entry: TreebankEntry, names: list[str], inputs: Inputs, scoring: Scoring, metric: str, where: str
+    entry: TreebankEntry,
+    names: list[str],
+    inputs: Inputs,
+    scoring: Scoring,
+    project: Project,
+    metric: str,
+    where: str,
+    seed: int,
 ) -> TreebankScores:
     row, inputs = TreebankScores(entry), inputs.at(entry)
 
@@ -126,9 +135,9 @@ def _row(
     if not runs:
         return row
     train = read_training(inputs)
-    workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train)
-    contest = SystemComparison(workspace.evaluation(), where, metric)
-    row.signature = workspace.signature(*[f"rounds:{ROUNDS}", f"seed:{SEED}"] * (len(names) > 1))
+    workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
+    contest = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
+    row.signature = workspace.signature(*[f"rounds:{ROUNDS}", f"seed:{seed}"] * (len(names) > 1))
     row.problems += workspace.problems
     for system in contest.systems:
         chosen = contest.rows(system)
@@ -138,7 +147,6 @@ def _row(
         p = pair.corrected["permutation"]
         if best in (pair.a, pair.b) and p is not None and p < LEVEL:
             row.beaten |= {pair.a, pair.b} - {best}
-    workspace.release()
     return row
 
 

@@ -1,95 +1,111 @@
 """The one list of fields, with those that need other systems, training data or notes."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from treeviewer.analysis.causes import CAUSE_FIELDS
 from treeviewer.analysis.mwes import MWE_FIELDS
-from treeviewer.analysis.suspects import suspect_column
-from treeviewer.base.columns import Ints, Mask, codes, dictionary, gather, named, optional, take
-from treeviewer.base.errors import TreeviewerError
-from treeviewer.query.fields import Field, flag
+from treeviewer.analysis.suspects import suspect_column, suspect_scores
+from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gather, named, optional, take
+from treeviewer.base.lazy import lazy
+from treeviewer.base.recent import Recent
+from treeviewer.comparison.comparison import Comparison
+from treeviewer.measures.official import METRICS, Scorer, metric_named
+from treeviewer.query.fields import BOOLEAN, YES_NO, Field, flag
 from treeviewer.query.word_fields import binned, bins
-from treeviewer.query.word_table import BASE_FIELDS
+from treeviewer.query.word_table import BASE_FIELDS, WordTable
 from treeviewer.treebank.shape import NO_HEAD
-from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.snapshot import Snapshot
 from treeviewer.workspace.verdicts import current_verdicts
-
-if TYPE_CHECKING:
-    from treeviewer.workspace.evaluation import Evaluation
 
 CHANGES = ("fixed", "broken", "none")
 _FREQUENCIES = (0, 1, 2, 3, 6, 11, 101, 1001)
 
 
-def training_data(table: "Evaluation") -> Treebank:
-    if table.workspace.train is None:
-        raise TreeviewerError("This needs a training file: give --train, or use File > Add Training File.")
-    return table.workspace.train
+class SystemWords(WordTable):
+    """One system's table, with all that its fields read: the other systems, training data and notes."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        name: str,
+        peers: Mapping[str, Comparison],
+        columns: Recent[pl.Series] | None = None,
+    ) -> None:
+        """`peers` has the comparison of every system, this one's too."""
+        super().__init__(peers[name], FIELDS, columns)
+        self.snapshot, self.name, self.peers = snapshot, name, peers
+        self.scores = Scorer(self.comparison)
+
+    def column_key(self, name: str) -> Hashable:
+        snapshot = self.snapshot
+        verdicts = snapshot.revisions.verdicts if self.field(name).reads_notes else None
+        return name, snapshot.versus, snapshot.suspect_method, verdicts
+
+    @lazy
+    def suspect_scores(self) -> Floats:
+        snapshot, parsed = self.snapshot, self.comparison.alignment.system
+        return suspect_scores(snapshot.require_training(), parsed, snapshot.suspect_method, snapshot.scoring)
 
 
-def _frequency(table: "Evaluation") -> Ints:
-    counts = np.append(np.bincount(codes(training_data(table).words["form"])), 0)
+def _frequency(table: SystemWords) -> Ints:
+    counts = np.append(np.bincount(codes(table.snapshot.require_training().words["form"])), 0)
     sides = table.comparison.gold, table.comparison.system
     gold, system = (side.rows(codes(side.annotated.words["form"]), 0) for side in sides)
     return counts.take(np.where(table.comparison.in_gold, gold, system), mode="clip")
 
 
-def pair_of(table: "Evaluation") -> "tuple[Evaluation, Evaluation]":
-    """The two systems of `change`: from the chosen or first one to the current, or else the next."""
-    workspace = table.workspace
-    workspace.require_systems(2)
-    before = workspace.evaluation(workspace.versus)
-    after = workspace.evaluation(table.name)
-    return before, next(
-        one for one in workspace.evaluations if one is not before
-    ) if after is before else after
-
-
-def _gold_words(table: "Evaluation", rows: Mask) -> Mask:
-    return rows[: len(table.gold)]
-
-
-def _change(table: "Evaluation", _: str) -> pl.Series:
-    before, after = (
-        _gold_words(table, one.comparison.right & one.comparison.scored) for one in pair_of(table)
-    )
-    change = np.where(before == after, 2, np.where(after, 0, 1))
+def _change(table: SystemWords, _: str) -> pl.Series:
+    size = len(table.gold)
+    before, after = (table.peers[name] for name in table.snapshot.pair(table.name))
+    changed = (before.right[:size] != after.right[:size]) & before.scored[:size] & after.scored[:size]
+    change = np.where(changed, np.where(after.right[:size], 0, 1), 2)
     return named(table.comparison.gold.rows(change, -1), CHANGES)
 
 
-def _systems_wrong(table: "Evaluation", _: str) -> pl.Series:
-    wrong = np.sum([~_gold_words(table, one.comparison.right) for one in table.workspace.evaluations], axis=0)
+def _systems_wrong(table: SystemWords, _: str) -> pl.Series:
+    wrong = np.sum([peer.wrong[: len(table.gold)] for peer in table.peers.values()], axis=0)
     return optional(table.comparison.gold.rows(wrong, 0), table.comparison.in_gold)
 
 
-def _systems_agree(table: "Evaluation") -> Mask:
+def _systems_agree(table: SystemWords) -> Mask:
     size = len(table.gold)
     arcs = [
-        (
-            one.comparison.system_head[:size],
-            one.comparison.system.rows(codes(one.comparison.system.label), 0)[:size],
-        )
-        for one in table.workspace.evaluations
+        (peer.system_head[:size], peer.system.rows(codes(peer.system.label), 0)[:size])
+        for peer in table.peers.values()
     ]
     head, label = arcs[0]
     agree = np.all([(other == head) & (name == label) for other, name in arcs], axis=0)
     return take(agree & (head != NO_HEAD) & (head < size), table.comparison.gold.word, False)
 
 
-def _verdict(table: "Evaluation", _: str) -> pl.Series:
-    verdicts = dict(current_verdicts(table))
+def _verdict(table: SystemWords, _: str) -> pl.Series:
+    verdicts = dict(current_verdicts(table.snapshot, table.comparison.alignment))
     slots = np.full(len(table.comparison), -1, np.int32)
     slots[list(verdicts)] = np.arange(len(verdicts))
     return gather(pl.Series([note.text for note in verdicts.values()], dtype=dictionary("verdict")), slots)
+
+
+def _lost(table: SystemWords, metric: str) -> pl.Series:
+    return named(table.scores.lost(metric_named(metric).name).astype("int8"), BOOLEAN)
 
 
 FIELDS: list[Field[Any]] = [
     *BASE_FIELDS,
     *CAUSE_FIELDS,
     *MWE_FIELDS,
+    Field(
+        "lost.METRIC",
+        "Whether a metric counts the word against the system, as in lost.MLAS",
+        _lost,
+        values=BOOLEAN,
+        aliases=YES_NO,
+        uses_system=True,
+        arguments=lambda _: METRICS,
+    ),
     Field(
         "suspect",
         "The predicted arc's support in the training file; low is suspicious",
@@ -102,7 +118,7 @@ FIELDS: list[Field[Any]] = [
         "Your verdict on an error: parser, gold, ambiguous or a tag of your own",
         _verdict,
         uses_system=True,
-        changes=True,
+        reads_notes=True,
     ),
     Field(
         "frequency",

@@ -70,11 +70,13 @@ def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another
     """A treebank in a table may have a scoring of its own. If it cannot be read, the next is opened."""
     entries = sorted(inputs.treebanks, key=lambda entry: entry.gold != inputs.gold.path)
     if not entries or entries[0].gold != inputs.gold.path:
-        return Workspace.load(inputs, scoring, store)
+        return Workspace.load(inputs, scoring).with_notes(store.project, store.path)
     failures = []
     for entry in entries if or_another else entries[:1]:
         try:
-            workspace = Workspace.load(inputs.at(entry), entry.scoring or scoring, store)
+            workspace = Workspace.load(inputs.at(entry), entry.scoring or scoring).with_notes(
+                store.project, store.path
+            )
             return replace(workspace, table_scoring=entry.scoring and scoring)
         except InputError as error:
             failures.append(error)

@@ -9,6 +9,7 @@ from treeviewer.base.columns import Mask
 from treeviewer.measures.resampling import ROUNDS, SEED
 from treeviewer.measures.significance import TESTS, Difference, Sample, difference, holm
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.workspace import Workspace
 
 BIASED = "The selection depends on a system's output, which would bias a test. Select by gold fields only."
 LEVEL = 0.05
@@ -18,6 +19,7 @@ LEVEL = 0.05
 class SystemComparison:
     """The systems under one scoring and selection, on the same sentences."""
 
+    workspace: Workspace
     current: Evaluation
     where: str = ""
     metric: str = "LAS"
@@ -25,24 +27,22 @@ class SystemComparison:
 
     @property
     def systems(self) -> list[Evaluation]:
-        return self.current.workspace.on_shared_sentences.evaluations
+        return self.workspace.evaluations
 
     @property
     def is_biased(self) -> bool:
-        queries = (self.where, self.current.workspace.scoring.exclude or "")
+        queries = (self.where, self.workspace.scoring.exclude or "")
         return any(map(self.current.depends_on_system, queries))
 
     @property
     def signature(self) -> str:
-        return self.current.workspace.signature(f"rounds:{ROUNDS}", f"seed:{self.seed}")
+        return self.workspace.signature(f"rounds:{ROUNDS}", f"seed:{self.seed}")
 
     def rows(self, system: Evaluation) -> Mask | None:
-        return system.rows_as_in(
-            self.current.workspace.on_shared_sentences.evaluation(self.current.name), self.where
-        )
+        return system.rows_as_in(self.current, self.where)
 
     def sample(self, system: Evaluation) -> Sample:
-        return system.sample(self.metric, self.rows(system))
+        return system.scores.sample(self.metric, self.rows(system))
 
 
 @dataclass(frozen=True)
@@ -110,6 +110,6 @@ def pairs_of(
 
 
 def all_pairs(contest: SystemComparison) -> list[Pair]:
-    contest.current.workspace.require_systems(2)
+    contest.workspace.require_systems(2)
     samples = {system.name: contest.sample(system) for system in contest.systems}
     return pairs_of(samples, contest.metric, seed=contest.seed, reason=BIASED if contest.is_biased else None)

@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from treeviewer.alignment.alignment import Alignment
 from treeviewer.project.notes import Note, Place
 from treeviewer.project.store import Change
 from treeviewer.treebank.shape import NO_HEAD, ROOT
-
-if TYPE_CHECKING:
-    from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.snapshot import Snapshot
 
 
-def arcs_of(evaluation: "Evaluation", row: int) -> tuple[str, str]:
+def arcs_of(alignment: Alignment, row: int) -> tuple[str, str]:
     """A gold word's two arcs as annotated, each as head:label. A head is its gold ID where it has one."""
-    alignment = evaluation.run.alignment
     gold, system = alignment.gold, alignment.system
-    ours = f"{gold.words['head'][row]}:{gold.words['deprel'][row]}"
+    gold_arc = f"{gold.words['head'][row]}:{gold.words['deprel'][row]}"
     word = int(alignment.partner[row])
     if word < 0:
-        return ours, "unaligned"
+        return gold_arc, "unaligned"
     parent = int(system.parent[word])
     if parent < 0:
         head = {ROOT: "0", NO_HEAD: "_"}[parent]
@@ -27,31 +24,28 @@ def arcs_of(evaluation: "Evaluation", row: int) -> tuple[str, str]:
         head = str(gold.position[partner])
     else:
         head = f"'{system.words['form'][parent]}'"
-    return ours, f"{head}:{system.words['deprel'][word]}"
+    return gold_arc, f"{head}:{system.words['deprel'][word]}"
 
 
-def is_current(evaluation: "Evaluation", note: Note, row: int) -> bool:
-    return (note.gold_arc, note.system_arc) == arcs_of(evaluation, row)
+def is_current(alignment: Alignment, note: Note, row: int) -> bool:
+    return (note.gold_arc, note.system_arc) == arcs_of(alignment, row)
 
 
-def current_verdicts(evaluation: "Evaluation") -> Iterator[tuple[int, Note]]:
-    workspace = evaluation.workspace
-    for note in workspace.store.project.notes:
-        place = workspace.anchors.place(note) if note.kind == "verdict" else None
-        if place and place.word is not None and is_current(evaluation, note, place.word):
+def current_verdicts(snapshot: Snapshot, alignment: Alignment) -> Iterator[tuple[int, Note]]:
+    for note in snapshot.verdicts:
+        place = snapshot.anchors.place(note)
+        if place and place.word is not None and is_current(alignment, note, place.word):
             yield place.word, note
 
 
-def judge(evaluation: "Evaluation", row: int, tag: str | None) -> Change:
+def judge(snapshot: Snapshot, alignment: Alignment, row: int, tag: str | None) -> Change:
     """Give a gold word a verdict, or take it away. Verdicts on other systems' arcs stay."""
     notes: dict[str, Note | None] = {
-        note.uid: None for word, note in current_verdicts(evaluation) if word == row
+        note.uid: None for word, note in current_verdicts(snapshot, alignment) if word == row
     }
     if tag:
-        place = Place(int(evaluation.gold.sentence[row]), row)
-        ours, theirs = arcs_of(evaluation, row)
-        note = replace(
-            evaluation.workspace.anchors.note("verdict", tag, place), gold_arc=ours, system_arc=theirs
-        )
+        place = Place(int(snapshot.gold.sentence[row]), row)
+        gold_arc, system_arc = arcs_of(alignment, row)
+        note = replace(snapshot.anchors.note("verdict", tag, place), gold_arc=gold_arc, system_arc=system_arc)
         notes[note.uid] = note
     return Change(notes)

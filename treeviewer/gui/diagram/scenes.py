@@ -11,7 +11,6 @@ from treeviewer.figures.shapes import NOTE, text_from
 from treeviewer.gui.diagram.viewport import LEGIBLE, Scene
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.project.file import Project
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.folding import error_columns, fold
 from treeviewer.sentence.roles import choose_proposition, sentence_propositions, with_roles
@@ -68,7 +67,6 @@ class Recipe:
     style: Style
     focus: bool
     room: int
-    project: Project
 
     @classmethod
     def of(cls, session: Session, sentence: int, room: int) -> "Recipe":
@@ -76,12 +74,12 @@ class Recipe:
         if not preferences.focus and session.predicate is None:  # Then the selected word changes nothing.
             subject = replace(subject, word=None)
         style = Style(preferences.layout, tuple(preferences.rows))
-        return cls(subject, sentence, style, preferences.focus, room, session.current.workspace.store.project)
+        return cls(subject, sentence, style, preferences.focus, room)
 
     @property
     def is_quick(self) -> bool:
         """Whether it is short enough to be laid out on the window's thread."""
-        words = len(self.subject.state.evaluation.sentence_rows(self.sentence))
+        words = len(self.subject.state.evaluation.comparison.sentence_rows(self.sentence))
         return words * (1 + len(self.subject.also_shown)) <= _AT_ONCE
 
     def _fits(self, view: SentenceView) -> bool:

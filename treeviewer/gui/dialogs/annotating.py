@@ -15,7 +15,6 @@ from treeviewer.gui.widgets.common import Chooser
 from treeviewer.project.file import SUFFIX
 from treeviewer.project.notes import KINDS, VERDICTS, Note, Place
 from treeviewer.project.store import Change, Store
-from treeviewer.query.syntax import field_names
 from treeviewer.workspace.inputs import stem
 from treeviewer.workspace.verdicts import judge
 
@@ -53,7 +52,7 @@ class Annotator(QObject):
 
     @property
     def store(self) -> Store:
-        return self._session.current.workspace.store
+        return self._session.store
 
     def _follow(self) -> None:
         """A project that was opened as such keeps the files and scoring that the window has."""
@@ -67,7 +66,7 @@ class Annotator(QObject):
             self.apply(Change(setup=setup))
 
     def apply(self, change: Change) -> None:
-        session, workspace = self._session, self._session.current.workspace
+        workspace = self._session.current.workspace
         if not self.store.is_named:
             change = replace(change, setup=workspace.inputs.setup(workspace.scoring))
         try:
@@ -75,22 +74,12 @@ class Annotator(QObject):
             self.saved.emit()
         except TreeviewerError as error:
             self.save_failed.emit(f"Your notes are not saved yet. {error}")
-        self._announce()
-        if change.notes and "verdict" in field_names(workspace.scoring.exclude or ""):
-            session.change(workspace=replace(session.latest_workspace()))  # A copy is scored anew.
-        elif change.notes and "verdict" in field_names(session.current.request.query):
-            session.change()
-
-    def _announce(self) -> None:
-        self._session.notes_changed.emit()
+        self._session.follow_store()
 
     def take_in_other_windows(self) -> None:
-        if self._session.state:
-            before = self.store.project
-            with suppress(TreeviewerError):  # The next save reports it.
-                self.store.refresh()
-            if self.store.project != before:
-                self._announce()
+        with suppress(TreeviewerError):  # The next save reports it.
+            self.store.refresh()
+        self._session.follow_store()
 
     def _do(self, title: str, change: Change) -> None:
         self.undo_stack.push(_Step(title, self, change, change.undoing(self.store.project)))
@@ -188,11 +177,14 @@ class Annotator(QObject):
     def give_verdict(self, tag: str | None) -> None:
         """And move on to the next error."""
         session, word = self._session, self.gold_word()
+        latest = session.current.workspace.with_notes(
+            self.store.project
+        )  # The state may lag a verdict behind.
         if word is None or (
             session.current.evaluation.comparison.right[word] and not session.current.errors[word]
         ):
             session.told.emit("A verdict is for a wrong gold word. Press E to go to the next one.")
-        elif (change := judge(session.current.evaluation, word, tag)).notes:
+        elif (change := judge(latest, session.current.evaluation.run.alignment, word, tag)).notes:
             self._do("Verdict", change)
             if tag:
                 session.step(1, errors=True)
@@ -238,7 +230,7 @@ class Annotator(QObject):
             self._session.preferences.opened([str(path)])
             self._session.told.emit(f"Saved {path}." + " Pasted or piped trees are not part of it." * unsaved)
             self.saved.emit()
-            self._announce()
+            self._session.follow_store()
 
         folder = Path(self._session.preferences.folder or Path.cwd())
         dialogs.ask_save(

@@ -115,7 +115,7 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
             return labeller, sheets
 
         def done(result: tuple[Labeller, list[Sheet]]) -> None:
-            if session.current.workspace.store is workspace.store:
+            if session.current.workspace.revisions.opening == workspace.revisions.opening:
                 files.add_systems([str(path)], labellers={**workspace.labellers, path: result[0]})
             session.told.emit(f"Saved {path}.")
             if result[1]:

@@ -14,7 +14,8 @@ from treeviewer.gui.widgets.common import Chooser, button, column, label, resize
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.sheets.sheet import Link, Sheet
-from treeviewer.tables.catalogue import ANALYSES, BY_NAME, Analysis, Option, Request
+from treeviewer.tables.analysis import Analysis, Option, Request
+from treeviewer.tables.catalogue import ANALYSES
 
 _CHART_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
 _CHART_FIRST = {"factors", "curve"}
@@ -35,7 +36,7 @@ class AnalysisPanel(QWidget):
         self._scope = ""
         self._key: object = None
         self._results: list[tuple[object, Sheet]] = []
-        self._files: object = None
+        self._files = 0
         self.tabs = QTabBar(expanding=False, documentMode=True, usesScrollButtons=True)
         self.tabs.setAccessibleName("Analyses")
         self.tabs.currentChanged.connect(lambda _: self._arrange())
@@ -77,17 +78,19 @@ class AnalysisPanel(QWidget):
         self.setLayout(column(self.tabs, controls, body, self.note, grow=body))
         self.setMinimumWidth(300)
         session.changed.connect(self._enter)
-        session.notes_changed.connect(self._notes_changed)
+        session.notes_changed.connect(self._refresh)
 
     @property
     def analysis(self) -> Analysis | None:
-        return BY_NAME.get(self.views.value()) if self.tabs.count() else None
+        return ANALYSES.get(self.views.value()) if self.tabs.count() else None
 
     def _available(self) -> list[Analysis]:
-        return [analysis for analysis in ANALYSES if analysis.applies(self._session.current.workspace)]
+        return [
+            analysis for analysis in ANALYSES.values() if analysis.applies(self._session.current.workspace)
+        ]
 
     def show_analysis(self, name: str) -> None:
-        analysis = BY_NAME[name]
+        analysis = ANALYSES[name]
         self._chosen[analysis.tab] = name
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(
@@ -105,14 +108,14 @@ class AnalysisPanel(QWidget):
 
     def _enter(self) -> None:
         workspace = self._session.current.workspace
-        if workspace.anchors is not self._files:
+        if workspace.revisions.files != self._files:
             # Results hold on to their files, so only the table of all treebanks outlasts them.
             self._results = [
                 (key, sheet)
                 for key, sheet in self._results
                 if key == self._key and self.views.value() == "treebanks"
             ]
-            self._files, self._scope = workspace.anchors, ""
+            self._files, self._scope = workspace.revisions.files, ""
             names = list(dict.fromkeys(analysis.tab for analysis in self._available()))
             shown = [self.tabs.tabText(at) for at in range(self.tabs.count())]
             news = [
@@ -146,7 +149,7 @@ class AnalysisPanel(QWidget):
         previous: QWidget = self.views
         for option in self.analysis.options if self.analysis else ():
             chooser = self.option_choosers[option.key] = self._chooser(tab, option)
-            if option.editable:
+            if option.takes != "choice":
                 self._option_row.addWidget(label(option.label))
             self._option_row.addWidget(chooser)
             self.setTabOrder(previous, previous := chooser)
@@ -157,26 +160,20 @@ class AnalysisPanel(QWidget):
 
         def chosen(value: str) -> None:
             self._options[tab, option.key] = value
-            if hasattr(workspace, option.key):
+            if option.setting:
                 self._session.change_workspace(**{option.key: value})
             else:
                 self._refresh()
 
         choices = option.choices(workspace)
         chooser = Chooser(option.label, chosen, choices, widest=165)
-        chooser.setEditable(option.editable)
+        chooser.setEditable(option.takes != "choice")
         chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         if editor := chooser.lineEdit():
             editor.returnPressed.connect(lambda: chosen(chooser.value()))
-        chooser.select(
-            getattr(workspace, option.key, self._options.get((tab, option.key), next(iter(choices))))
-        )
+        default = option.default(workspace)
+        chooser.select(default if option.setting else self._options.get((tab, option.key), default))
         return chooser
-
-    def _notes_changed(self) -> None:
-        if "verdict" in f"{self._scope} {self._options}":
-            self._key, self._results = None, []
-            self._refresh()
 
     def _refresh(self, *, asked: bool = False) -> None:
         analysis, tasks = self.analysis, self._session.tasks
@@ -185,16 +182,12 @@ class AnalysisPanel(QWidget):
             self._key = None
             self._show(None)
             return
-        evaluation = self._session.current.evaluation
+        state = self._session.current
         options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
-        request = Request(evaluation, self._scope * analysis.selective, options)
-        key = (
-            analysis.name,
-            analysis.basis(evaluation),
-            options,
-            request.where,
-            request.where and evaluation.name,
+        request = Request(
+            state.workspace, state.evaluation.name, self._scope if analysis.selective else "", options
         )
+        key = analysis.key(request)
         if key == self._key and not asked:
             return
         self._key = key

@@ -39,7 +39,7 @@ class Browser(QWidget):
 
     def _count(self) -> None:
         workspace = self._session.current.workspace
-        notes, problems = len(workspace.store.project.notes), sum(group.count for group in workspace.problems)
+        notes, problems = len(workspace.project.notes), sum(group.count for group in workspace.problems)
         self.tabs.setTabText(NOTES, f"Notes ({notes:,})" if notes else "Notes")
         self.tabs.setTabText(PROBLEMS, f"Problems ({problems:,})")
         if not problems and self.tabs.currentIndex() == PROBLEMS:

@@ -28,13 +28,13 @@ class _Sentences(RowModel):
     state: ViewState
 
     def cells(self, row: int) -> list[str]:
-        _, name, *counts, las, text = self.state.evaluation.sentences.row(int(self.state.order[row]))
+        _, name, *counts, las, text = self.state.sentences.row(int(self.state.order[row]))
         # Long ids share their start, so it is their end that tells them apart.
         short = name if len(name) <= 8 else "…" + name[-7:]
         return [short, *map(str, counts), "" if las is None else f"{las:.0f}", isolated(text[:300])]
 
     def help(self, row: int, column: int) -> str:
-        found = self.state.evaluation.sentences.row(int(self.state.order[row]), named=True)
+        found = self.state.sentences.row(int(self.state.order[row]), named=True)
         return f"Sentence {found['number']:,}: {found['id']}\n{found['text']}"
 
 

@@ -44,7 +44,7 @@ class ProblemsPanel(QWidget):
 
     def _enter(self) -> None:
         groups = self._session.current.workspace.problems
-        if groups is self._groups:
+        if groups == self._groups:
             return
         self._groups = groups
         self.tree.clear()

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,15 @@ _SIGNS_OF_A_CUT = (
 )
 
 Stamps = dict[Path, tuple[int, int] | None]
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    workspace: Workspace
+    store: Store
+    stamps: Stamps
+    trouble: TreeviewerError | None = None
+    """Why the notes could not be read."""
 
 
 def _stamps(paths: Sequence[Path]) -> Stamps:
@@ -89,16 +98,15 @@ class Files(QObject):
         session = self._session
         defaults = session.preferences.default_scoring()
 
-        def load() -> tuple[Workspace, Stamps, int | None, TreeviewerError | None]:
+        def load() -> tuple[_Loaded, int | None]:
             inputs, scoring, store = opening.resolve(defaults)
             stamps = _stamps(inputs.paths)
-            workspace, trouble = self._with_notes(
-                replace(load_workspace(inputs, scoring, store), versus=versus)
-            )
-            return workspace, stamps, None if sentence is None else workspace.find_sentence(sentence), trouble
+            workspace = replace(load_workspace(inputs, scoring, store), versus=versus)
+            start = None if sentence is None else workspace.find_sentence(sentence)
+            return self._with_notes(workspace, store, stamps), start
 
-        def done(outcome: tuple[Workspace, Stamps, int | None, TreeviewerError | None]) -> None:
-            workspace, stamps, start, trouble = outcome
+        def done(outcome: tuple[_Loaded, int | None]) -> None:
+            loaded, start = outcome
 
             def arrive() -> None:
                 session.enhanced = False
@@ -108,38 +116,37 @@ class Files(QObject):
                 if start is not None:
                     session.go_to(start)
 
-            self._show(ViewRequest(workspace, **request), stamps, arrive)
-            if trouble:
-                session.tasks.failed.emit(trouble)
+            self._show(loaded, ViewRequest(loaded.workspace, **request), arrive)
 
         session.tasks.drop("reload")
         session.tasks.submit("load", load, done, step="Opening")
 
     def adopt(self, workspace: Workspace, system: str | None, query: str) -> None:
         """Show files that are loaded already."""
-        self._show(
-            ViewRequest(self._with_notes(workspace)[0], system, query), _stamps(workspace.inputs.paths)
-        )
+        store = Store.open(workspace.project_path) if workspace.project_path else Store()
+        loaded = self._with_notes(workspace, store, _stamps(workspace.inputs.paths))
+        self._show(loaded, ViewRequest(loaded.workspace, system, query))
 
-    def _show(self, request: ViewRequest, stamps: Stamps, then: Callable[[], object] = lambda: None) -> None:
+    def _show(self, loaded: _Loaded, request: ViewRequest, then: Callable[[], object] = lambda: None) -> None:
         def arrive() -> None:
-            self._loaded = stamps
+            self._loaded, self._session.store = loaded.stamps, loaded.store
             then()
             self.opened.emit()
 
         self._session.show(request, arrive)
+        if loaded.trouble:
+            self._session.tasks.failed.emit(loaded.trouble)
 
-    def _with_notes(self, workspace: Workspace) -> tuple[Workspace, TreeviewerError | None]:
-        if workspace.store.path or not self._remember:
-            return workspace, None
-        try:
-            return replace(
-                workspace, store=Store.for_gold(workspace.inputs.gold.path, workspace.fingerprint)
-            ), None
-        except TreeviewerError as error:
-            return workspace, TreeviewerError(
-                f"{error}\n\nNew notes are not saved until you choose File > Save Project As."
-            )
+    def _with_notes(self, workspace: Workspace, store: Store, stamps: Stamps) -> _Loaded:
+        """With no project, the notes are those last made on this gold file."""
+        trouble = None
+        if store.path is None and self._remember:
+            try:
+                store = Store.for_gold(workspace.inputs.gold.path, workspace.fingerprint)
+            except TreeviewerError as error:
+                remedy = "New notes are not saved until you choose File > Save Project As."
+                trouble = TreeviewerError(f"{error}\n\n{remedy}")
+        return _Loaded(workspace.with_notes(store.project, store.path), store, stamps, trouble)
 
     def open_paths(self, paths: Sequence[str]) -> None:
         self.open(Opening(paths[0], paths[1:]))
@@ -169,7 +176,7 @@ class Files(QObject):
 
     def remove_system(self) -> None:
         state = self._session.current
-        self.set_systems([run.source for run in state.workspace.runs if run is not state.evaluation.run])
+        self.set_systems([run.source for run in state.workspace.runs if run.name != state.evaluation.name])
 
     def set_training(self, file: str) -> None:
         self.reopen(replace(self._session.latest_workspace().inputs, train=Source.of(file)))
@@ -197,10 +204,10 @@ class Files(QObject):
 
         def done(loaded: Workspace) -> None:
             request, shown = session.request or session.current.request, session.current.workspace
-            if request.workspace.store is not old.store:  # Other files were opened meanwhile.
+            if (
+                request.workspace.revisions.opening != old.revisions.opening
+            ):  # Other files were opened meanwhile.
                 return
-            files = {name: getattr(loaded, name) for name in ("inputs", "gold", "runs", "anchors", "train")}
-            versus = request.workspace.versus if request.workspace.versus in loaded.names else None
             system = (
                 choose(loaded.names) if choose else request.system if request.system in loaded.names else None
             )
@@ -216,8 +223,12 @@ class Files(QObject):
                 )
                 session.go_to(place.sentence, place.word)
 
-            workspace = replace(request.workspace, versus=versus, **files, **changes)
-            self._show(replace(request, workspace=workspace, system=system), stamps, arrive)
+            workspace = replace(request.workspace.with_files(loaded), **changes)
+            self._show(
+                _Loaded(workspace, session.store, stamps),
+                replace(request, workspace=workspace, system=system),
+                arrive,
+            )
             if by_itself:
                 session.told.emit("A file changed on disk and was reloaded.")
 
@@ -264,12 +275,14 @@ class Files(QObject):
             return
         session, stamps = self._session, _stamps(inputs.paths)
 
-        def load() -> Workspace:
-            store = shown.store if shown.store.is_named else Store()
-            workspace = load_workspace(inputs, shown.table_scoring or shown.scoring, store, or_another=False)
-            return self._with_notes(workspace)[0]
+        store = session.store if session.store.is_named else Store()
 
-        def done(workspace: Workspace) -> None:
-            self._show(ViewRequest(workspace, system if system in workspace.names else None, query), stamps)
+        def load() -> _Loaded:
+            workspace = load_workspace(inputs, shown.table_scoring or shown.scoring, store, or_another=False)
+            return self._with_notes(workspace, store, stamps)
+
+        def done(loaded: _Loaded) -> None:
+            workspace = loaded.workspace
+            self._show(loaded, ViewRequest(workspace, system if system in workspace.names else None, query))
 
         session.tasks.submit("load", load, done, step="Opening")

@@ -10,6 +10,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.state.view_state import ViewRequest, ViewState
+from treeviewer.project.store import Store
 from treeviewer.query.syntax import QueryError
 from treeviewer.sentence.building import sentence_view
 from treeviewer.workspace.workspace import Workspace
@@ -26,6 +27,7 @@ class Session(QObject):
     """The selected or hovered word changed."""
     looks_changed = Signal()
     notes_changed = Signal()
+    """The state is new, but differs only in its notes."""
     query_failed = Signal(object)
     refused = Signal()
     """A change did not take effect, so controls must show the state again."""
@@ -35,6 +37,8 @@ class Session(QObject):
         super().__init__(parent)
         self.tasks = Tasks(self)
         self.preferences = preferences
+        self.store = Store()
+        """Where the notes are saved. The workspace has a copy of them, which follows it."""
         self.state: ViewState | None = None
         self.request: ViewRequest | None = None
         """What was last asked for, which may still be being computed."""
@@ -64,14 +68,16 @@ class Session(QObject):
                 state, fault = ViewState(request, earlier), None
             except QueryError as error:
                 # A faulty query leaves the selection as it was, if that still has a meaning.
-                same_files = earlier and earlier.workspace.anchors is request.workspace.anchors
+                same_files = (
+                    earlier and earlier.workspace.revisions.files == request.workspace.revisions.files
+                )
                 kept = (
                     earlier.request.query
                     if earlier and same_files and earlier.request.query != request.query
                     else ""
                 )
                 state, fault = ViewState(replace(request, query=kept), earlier), error
-            if earlier is None or state.evaluation is not earlier.evaluation:
+            if earlier is None or state.scores_key != earlier.scores_key:
                 sentence_view(
                     state.evaluation, 0, others=state.workspace.evaluations[1:] * bool(self.also_shown)
                 )
@@ -98,9 +104,19 @@ class Session(QObject):
             except TreeviewerError as error:
                 self.tasks.failed.emit(error)
 
+    def follow_store(self) -> None:
+        """Bring the store's notes into the workspace. While other files are being opened, that waits."""
+        if self.state is None:
+            return
+        workspace, store = self.latest_workspace(), self.store
+        same_work = workspace.revisions.opening == self.state.workspace.revisions.opening
+        if same_work and (workspace.project, workspace.project_path) != (store.project, store.path):
+            self.change(workspace=workspace.with_notes(store.project, store.path))
+
     def _give_up(self) -> None:
         self.request, self._arrive = self.state.request if self.state else None, None
         self.refused.emit()
+        self.follow_store()
 
     def _fail(self, error: TreeviewerError) -> None:
         self._give_up()
@@ -112,6 +128,9 @@ class Session(QObject):
         if state.request.query != self._history[self._now]:
             self._history = [*self._history[: self._now + 1][-_HISTORY:], state.request.query]
             self._now = len(self._history) - 1
+        if earlier and earlier.key == state.key and not (arrive or fault):
+            self.notes_changed.emit()
+            return
         self.also_shown = [name for name in self.also_shown if name in state.workspace.names]
         self._settle(earlier)
         if arrive:
@@ -121,13 +140,16 @@ class Session(QObject):
         self.moved.emit()
         if fault:
             self.query_failed.emit(fault)
+        self.follow_store()
 
     def _settle(self, earlier: ViewState | None) -> None:
         """Stay on the sentence and word where they are still among those listed."""
         state = self.current
-        same_gold = earlier is not None and earlier.workspace.gold is state.workspace.gold
+        same_words = (
+            earlier is not None and earlier.workspace.revisions.files == state.workspace.revisions.files
+        )
         self.hovered = self.span_start = None
-        if not same_gold or (state.rank[self.sentence] < 0 and len(state.order)):
+        if not same_words or (state.rank[self.sentence] < 0 and len(state.order)):
             self._place(int(state.order[0]) if len(state.order) else 0, None)
         elif earlier and (
             self.word is None

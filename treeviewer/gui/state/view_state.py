@@ -12,10 +12,12 @@ from treeviewer.measures.official import Rows
 from treeviewer.query.word_table import error_kinds
 from treeviewer.roles.scores import role_metrics
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.tables.listings import in_text_order
+from treeviewer.tables.listings import in_text_order, sentence_frame
 from treeviewer.tables.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
 from treeviewer.workspace.evaluation import Evaluation, Selection
 from treeviewer.workspace.workspace import Workspace
+
+_OF_THE_SCORES = ("_kinds", "corpus", "other_punctuation", "sentences")
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,22 @@ class ViewRequest:
 
 class ViewState:
     def __init__(self, request: ViewRequest, earlier: "ViewState | None" = None) -> None:
-        """What does not depend on the query is taken over from an earlier state of the same system."""
-        self.request, self.workspace = request, request.workspace
-        self.evaluation: Evaluation = request.workspace.evaluation(request.system)
+        """Whatever an earlier state computed from the same things is taken over."""
+        workspace = request.workspace
+        self.request, self.workspace = request, workspace
+        self.evaluation: Evaluation = workspace.evaluation(request.system)
+        self.scores_key = workspace.key(), self.evaluation.name
+        self.key = (
+            workspace.key([request.query]),
+            (self.evaluation.name, workspace.versus, workspace.suspect_method),
+            (request.query, request.search, request.errors_only, request.sort, request.descending),
+        )
+        if earlier and earlier.key == self.key:
+            vars(self).update(vars(earlier) | vars(self))
+            return
         self.selection: Selection = self.evaluation.select(request.query)
-        if earlier and earlier.evaluation is self.evaluation:
-            vars(self).update(
-                {name: getattr(earlier, name) for name in ("_kinds", "corpus", "other_punctuation")}
-            )
+        if earlier and earlier.scores_key == self.scores_key:
+            vars(self).update({name: getattr(earlier, name) for name in _OF_THE_SCORES})
 
     def warm(self) -> "ViewState":
         """Compute now, off the window's thread, what it will ask for."""
@@ -67,6 +77,10 @@ class ViewState:
         return self.totals(slice(None))
 
     @lazy
+    def sentences(self) -> pl.DataFrame:
+        return sentence_frame(self.evaluation)
+
+    @lazy
     def selected(self) -> Totals | None:
         rows = self.selection.rows
         sparse = 8 * self.selection.count < len(rows)
@@ -78,7 +92,7 @@ class ViewState:
 
     @lazy
     def other_punctuation(self) -> dict[str, Counts]:
-        return self.evaluation.other_punctuation.scores.all(names=["UAS", "LAS"])
+        return self.evaluation.other_punctuation.all(names=["UAS", "LAS"])
 
     @lazy
     def relations(self) -> list[tuple[str, dict[str, int]]]:
@@ -127,7 +141,7 @@ class ViewState:
     @lazy
     def order(self) -> Ints:
         """The sentences that are listed, in their order."""
-        request, frame, table = self.request, self.evaluation.sentences, self.evaluation.comparison
+        request, frame, table = self.request, self.sentences, self.evaluation.comparison
         listed = self.selection.per_sentence > 0 if self.selection.query else table.kept_sentences
         if request.errors_only:
             listed = listed & (table.per_sentence(self.errors) > 0)
@@ -156,7 +170,7 @@ class ViewState:
         return in_text_order(self.evaluation, rows)
 
     def stops_in(self, sentence: int, *, errors: bool = False) -> list[int]:
-        rows = self.evaluation.sentence_rows(sentence)
+        rows = self.evaluation.comparison.sentence_rows(sentence)
         found: list[int] = rows[(self.errors if errors else self.marked)[rows]].tolist()
         return found
 
@@ -193,4 +207,6 @@ class ViewState:
 
     def summary(self, sentence: int) -> Sheet:
         """The metrics of the corpus, the selection and one sentence, side by side."""
-        return with_sentence(self._summary, self.totals(self.evaluation.sentence_rows(sentence)), sentence)
+        return with_sentence(
+            self._summary, self.totals(self.evaluation.comparison.sentence_rows(sentence)), sentence
+        )

@@ -1,0 +1,162 @@
+"""An analysis declares when it applies, its options and what it reads, and checks them for every caller."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from treeviewer.base.columns import Mask
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.measures.resampling import SEED
+from treeviewer.query.selection import select
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.system_comparison import SystemComparison
+from treeviewer.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Request:
+    workspace: Workspace
+    system: str | None = None
+    where: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+    seed: int = SEED
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.workspace.evaluation(self.system)
+
+    @property
+    def rows(self) -> Mask | None:
+        return self.evaluation.select(self.where).filter
+
+    @property
+    def role_rows(self) -> Mask | None:
+        return select(self.evaluation.roles, self.where) if self.where else None
+
+    @property
+    def systems(self) -> SystemComparison:
+        metric = self.options.get("metric", "LAS")
+        return SystemComparison(self.workspace, self.evaluation, self.where, metric, self.seed)
+
+
+@dataclass(frozen=True)
+class Option:
+    key: str
+    label: str
+    choices: Callable[[Workspace], Mapping[str, str]] = lambda _: {"": ""}
+    """Values with their titles, the default first."""
+    takes: Literal["choice", "field", "number"] = "choice"
+    """A field or a number can be typed, so its choices are only suggestions."""
+    setting: bool = False
+    """Whether it is the workspace's setting of that name, which fields follow too."""
+
+    def default(self, workspace: Workspace) -> str:
+        return str(getattr(workspace, self.key)) if self.setting else next(iter(self.choices(workspace)), "")
+
+    def checked(self, value: object, workspace: Workspace) -> str:
+        if self.takes == "number":
+            return self._number(value)
+        if not isinstance(value, str):
+            raise TreeviewerError(f"The option {self.key} takes one name, not {quoted(repr(value))}.")
+        if self.takes == "field":
+            return value.strip()
+        choices = self.choices(workspace)
+        for choice in choices:
+            if choice.lower() == value.lower():
+                return choice
+        raise TreeviewerError(f"{quoted(value)} is no value of {self.key}. Use {', '.join(choices)}.")
+
+    def _number(self, value: object) -> str:
+        text = str(value).strip()
+        try:
+            if not text or math.isfinite(float(text)):
+                return text
+        except ValueError:
+            pass
+        raise TreeviewerError(f"The {self.label.lower()} {quoted(text)} is not a number.")
+
+
+@dataclass(frozen=True)
+class Need:
+    """Something that the files must have."""
+
+    met: Callable[[Workspace], bool]
+    what: str
+    """Completes "This needs …"."""
+
+
+SYSTEM = Need(lambda workspace: bool(workspace.runs), "a system file beside the gold file")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    name: str
+    tab: str
+    title: str
+    compute: Callable[[Request], Sheet]
+    needs: tuple[Need, ...] = (SYSTEM,)
+    options: tuple[Option, ...] = ()
+    command: str | None = "score"
+    """The command whose --table offers it."""
+    covers: Literal["system", "systems", "treebanks"] = "system"
+    """The current system, all the systems, or the whole table of treebanks."""
+    selective: bool = True
+    """Whether it can be taken within a selection."""
+    slow: bool = False
+    """Whether the window waits to be asked for it."""
+
+    def applies(self, workspace: Workspace) -> bool:
+        return all(need.met(workspace) for need in self.needs)
+
+    def key(self, request: Request) -> Hashable:
+        """All that the sheet is computed from. While that stays equal, a result can be kept."""
+        workspace, options = request.workspace, request.options
+        asked = self.name, request.where, tuple(sorted(options.items())), request.seed
+        if self.covers == "treebanks":  # It reads the files itself, whichever of them is open.
+            stamps = tuple(path.stat().st_mtime_ns for path in workspace.inputs.protected if path.exists())
+            scoring = workspace.table_scoring or workspace.scoring
+            return asked, repr(workspace.inputs.treebanks), stamps, scoring, workspace.verdicts
+        scores = workspace.key([request.where], options.values())
+        if self.covers == "systems" and not request.where:
+            return asked, scores
+        return asked, scores, request.evaluation.name, workspace.versus, workspace.suspect_method
+
+    def checked(self, request: Request, options: Mapping[str, object]) -> Request:
+        """The request with these options and the defaults of the others, if the analysis can answer it."""
+        workspace = request.workspace
+        for need in self.needs:
+            if not need.met(workspace):
+                raise TreeviewerError(f"{workspace.gold.file}: this needs {need.what}.")
+        if request.where and not self.selective:
+            raise TreeviewerError(f"The table {self.name} is of the whole corpus. Leave out --where.")
+        declared = {option.key: option for option in self.options}
+        if unknown := set(options) - set(declared):
+            known = f" It has {', '.join(declared)}." if declared else ""
+            raise TreeviewerError(f"The analysis {self.name} has no option {min(unknown)}.{known}")
+        values = {
+            key: option.checked(options[key], workspace) if key in options else option.default(workspace)
+            for key, option in declared.items()
+        }
+        settings: dict[str, Any] = {key: values[key] for key, option in declared.items() if option.setting}
+        workspace = replace(workspace, **settings) if settings else workspace
+        return replace(request, workspace=workspace, options=values)
+
+    def sheet(self, request: Request) -> Sheet:
+        request = self.checked(request, request.options)
+        of_all = self.covers != "system" or self.command == "compare"
+        signature = request.workspace.signature() if of_all else request.evaluation.signature
+        return signed(self.compute(request), signature, request.where)
+
+
+def signed(sheet: Sheet, signature: str, where: str = "") -> Sheet:
+    """A sheet that says how it was scored, and of which words it is."""
+    refine = sheet.refine
+    note = " ".join(filter(None, [sheet.note, where and f"Within the selection {where}"]))
+    return replace(
+        sheet,
+        note=note,
+        signature=sheet.signature or signature,
+        refine=refine and (lambda: signed(refine(), signature, where)),
+    )

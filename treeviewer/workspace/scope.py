@@ -1,0 +1,73 @@
+"""The one place that decides which sentences and words are scored, for all systems at once."""
+
+import operator
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+import polars as pl
+
+from treeviewer.alignment.build import align
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.lazy import lazy
+from treeviewer.base.recent import Recent
+from treeviewer.comparison.comparison import Comparison, Side
+from treeviewer.query.fields import KEPT_COLUMNS
+from treeviewer.query.selection import select
+from treeviewer.query.syntax import named_in
+from treeviewer.workspace.fields import FIELDS, SystemWords
+from treeviewer.workspace.snapshot import Snapshot
+
+_NOTE_FIELDS = {entry.name for entry in FIELDS if entry.reads_notes}
+
+
+def scope_key(snapshot: Snapshot, queries: Iterable[str] = (), fields: Iterable[str] = ()) -> Hashable:
+    """All that the scores rest on, and whatever else is computed from these queries and fields."""
+    revisions, scoring = snapshot.revisions, snapshot.scoring
+    named = {*fields, *(name for query in (scoring.exclude or "", *queries) for name in named_in(query))}
+    return revisions.files, revisions.gold, scoring, revisions.verdicts if named & _NOTE_FIELDS else None
+
+
+class Scope:
+    """Each system's comparison as it is scored. Every table, list and score is made from these."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._gold, self._scoring = snapshot.gold, snapshot.scoring
+        whole = {run.name: Comparison(run.alignment, snapshot.scoring) for run in snapshot.runs}
+        if snapshot.scoring.sentences != "all" and len(whole) > 1:
+            shared = reduce(operator.and_, (comparison.kept_sentences for comparison in whole.values()))
+            whole = {name: replace(comparison, only_sentences=shared) for name, comparison in whole.items()}
+        self.comparisons = {
+            name: with_exclusion(snapshot, name, comparison)
+            for name, comparison in (whole or {snapshot.system_named(None): self.gold_alone}).items()
+        }
+        self.columns = {name: Recent[pl.Series](KEPT_COLUMNS) for name in self.comparisons}
+
+    @lazy
+    def gold_alone(self) -> Comparison:
+        """The gold compared with itself, so that queries work where there is no system."""
+        return Comparison(align(self._gold, self._gold), self._scoring)
+
+
+class _OwnValues(SystemWords):
+    """Reads `gold.` as `system.`, for judging a system word that has no gold partner."""
+
+    def side(self, name: str) -> Side:
+        return self.comparison.system
+
+
+def with_exclusion(snapshot: Snapshot, name: str, comparison: Comparison) -> Comparison:
+    """The comparison without the words that its `exclude` matches."""
+    query = comparison.scoring.exclude
+    if not query:
+        return comparison
+    if any(field == "change" or field.startswith("systems.") for field in named_in(query)):
+        raise TreeviewerError(
+            "Words cannot be left out by `change` or `systems.`, which rest on the scoring."
+        )
+    rows = select(SystemWords(snapshot, name, {name: comparison}), query)
+    if not comparison.in_gold.all():
+        own = select(_OwnValues(snapshot, name, {name: comparison}), query)
+        rows = np.where(comparison.in_gold, rows, own)
+    return replace(comparison, left_out=rows)

@@ -1,0 +1,206 @@
+"""The files, the gold and the notes at one moment, with the settings that they are scored under."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from treeviewer.alignment.build import align
+from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
+from treeviewer.base.lazy import lazy
+from treeviewer.base.version import __version__
+from treeviewer.comparison.mwes import mwe_source
+from treeviewer.comparison.punctuation import punctuation_rule
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.project.file import Project
+from treeviewer.project.notes import Anchors, Note
+from treeviewer.project.store import digest
+from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
+
+if TYPE_CHECKING:
+    from treeviewer.roles.labeller.model import Labeller
+
+_new_revision = count(1).__next__
+
+
+@dataclass(frozen=True)
+class Revisions:
+    """Numbers that are never used twice. While one stays the same, so does what it stands for."""
+
+    opening: int = field(default_factory=_new_revision)
+    """The piece of work, which lasts through reloads and added systems."""
+    files: int = field(default_factory=_new_revision)
+    """One reading of the files, and with it their words and sentences."""
+    gold: int = field(default_factory=_new_revision)
+    """The gold's annotation."""
+    notes: int = field(default_factory=_new_revision)
+    verdicts: int = field(default_factory=_new_revision)
+    """Those of the notes that queries can ask for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Settings are changed by `replace`; files, gold and notes by the methods that give them a revision."""
+
+    inputs: Inputs
+    gold: Treebank
+    runs: tuple[Run, ...]
+    """Empty where the gold is viewed alone."""
+    anchors: Anchors
+    scoring: Scoring = field(default_factory=Scoring)
+    train: Treebank | None = None
+    project: Project = field(default_factory=Project)
+    project_path: Path | None = None
+    versus: str | None = None
+    """The system that `change` is measured from."""
+    suspect_method: str = "whole-rule"
+    labellers: Mapping[Path, "Labeller"] = field(default_factory=dict)
+    """The role labellers that made system files, which can say why they chose a role."""
+    table_scoring: Scoring | None = None
+    """Where the open treebank has a scoring of its own, that of the other treebanks in its table."""
+    revisions: Revisions = field(default_factory=Revisions)
+
+    @classmethod
+    def load(cls, inputs: Inputs, scoring: Scoring) -> Self:
+        gold, runs, _ = read_files(inputs)
+        return cls(inputs, gold, runs, Anchors(gold), scoring, read_training(inputs))
+
+    def with_files(self, loaded: "Snapshot") -> Self:
+        """The same settings and notes, on files that were read anew."""
+        return replace(
+            self,
+            inputs=loaded.inputs,
+            gold=loaded.gold,
+            runs=loaded.runs,
+            anchors=loaded.anchors,
+            train=loaded.train,
+            versus=self.versus if self.versus in loaded.names else None,
+            revisions=replace(self.revisions, files=loaded.revisions.files, gold=loaded.revisions.gold),
+        )
+
+    def with_gold(self, gold: Treebank) -> Self:
+        """With another annotation of the same words. No file is read."""
+        same_words = gold.words["form"].equals(self.gold.words["form"])
+        if not same_words or gold.starts.tolist() != self.gold.starts.tolist():
+            raise TreeviewerError(f"{gold.file} has other words or sentences than {self.gold.file}.")
+
+        def realigned(run: Run) -> Run:
+            first, *ranks = (
+                replace(align(gold, old.system), problems=old.problems)
+                for old in (run.alignment, *run.candidates[1:])
+            )
+            return replace(run, alignment=first, candidates=(first, *ranks) if run.candidates else ())
+
+        return replace(
+            self,
+            gold=gold,
+            runs=tuple(map(realigned, self.runs)),
+            anchors=Anchors(gold),
+            revisions=replace(self.revisions, gold=_new_revision()),
+        )
+
+    def with_runs(self, runs: tuple[Run, ...]) -> Self:
+        revisions = replace(self.revisions, files=_new_revision())
+        return replace(self, runs=runs, versus=None, revisions=revisions)
+
+    def with_notes(self, project: Project, path: Path | None = None) -> Self:
+        revisions = replace(self.revisions, notes=_new_revision())
+        if _verdicts(project) != self.verdicts:
+            revisions = replace(revisions, verdicts=_new_revision())
+        return replace(self, project=project, project_path=path, revisions=revisions)
+
+    @property
+    def names(self) -> list[str]:
+        return [run.name for run in self.runs]
+
+    @property
+    def verdicts(self) -> tuple[Note, ...]:
+        return _verdicts(self.project)
+
+    @property
+    def protected(self) -> list[Path]:
+        """The files that no export may replace."""
+        return [*self.inputs.protected, *filter(None, [self.project_path])]
+
+    def system_named(self, name: str | None) -> str:
+        """The first where none is named. The gold alone is compared with itself, under the name `gold`."""
+        names = self.names or ["gold"]
+        if name is not None and name not in names:
+            hint = suggestion(name, self.names) or f" There are: {', '.join(self.names)}."
+            raise TreeviewerError(f"No system is called {quoted(name)}.{hint}")
+        return names[0] if name is None else name
+
+    def pair(self, current: str) -> tuple[str, str]:
+        """The two systems of `change`: from the chosen or first one to the current, or else the next."""
+        self.require_systems(2)
+        before = self.system_named(self.versus)
+        return before, next(name for name in (current, *self.names) if name != before)
+
+    def require_systems(self, least: int = 1) -> None:
+        if len(self.runs) < least:
+            wanted = "a system file" if least == 1 else f"at least {least} system files"
+            raise TreeviewerError(f"This needs {wanted} beside the gold file, {self.gold.file}.")
+
+    def require_training(self) -> Treebank:
+        if self.train is None:
+            raise TreeviewerError(
+                "This needs a training file: give --train, or use File > Add Training File."
+            )
+        return self.train
+
+    def find_sentence(self, name: str) -> int:
+        """A sentence by its sent_id, or else by its number from 1."""
+        named = (self.gold.sent_ids == name.encode("utf-8", "replace").decode()).arg_true()
+        if len(named):
+            return int(named[0])
+        if name.isdecimal() and len(name) < 10 and 1 <= int(name) <= self.gold.sentence_count:
+            return int(name) - 1
+        raise TreeviewerError(
+            f"{self.gold.file}: no sentence has the id or number {quoted(name)}. "
+            f"The file has {counted(self.gold.sentence_count, 'sentence')}, numbered from 1."
+        )
+
+    @lazy
+    def fingerprint(self) -> str:
+        """Tells a gold file by its words, wherever it has been moved."""
+        return digest("\t".join(self.gold.words["form"].head(2000).to_list()) + str(len(self.gold)))
+
+    @lazy
+    def _punct(self) -> str:
+        """Kept, since it may scan the gold's tags and every sentence shown carries the signature."""
+        return punctuation_rule(self.gold, self.scoring.punct)
+
+    def signature(self, *more: str, of: Run | None = None) -> str:
+        """The settings behind the scores. Beyond three, only those that are not the default.
+
+        It is for all systems, unless it is `of` one.
+        """
+        scoring = self.scoring
+        source = mwe_source(self.gold, scoring)
+        some_sentences = scoring.sentences != "all"
+        parts = [
+            f"punct:{self._punct}",
+            f"mwe:{scoring.mwe}",
+            source and ("mwe-source:column" if not scoring.mwe_relations else f"mwe-relations:{source}"),
+            f"labels:{scoring.labels}",
+            scoring.ignore_case and "case:ignore",
+            some_sentences and f"sentences:{scoring.sentences}",
+            some_sentences and len(self.runs) > 1 and f"sentences-of:{','.join(sorted(self.names))}",
+            scoring.exclude and f"exclude:{scoring.exclude}",
+            self.inputs.k_best and "k-best:yes",
+            self.is_repaired(of) and "repaired:yes",
+            *more,
+            f"version:{__version__}",
+        ]
+        return "|".join(part for part in parts if isinstance(part, str) and part)
+
+    def is_repaired(self, of: Run | None = None) -> bool:
+        alignments = (run.alignment for run in ([of] if of else self.runs))
+        read = (group for one in alignments for group in one.system.problems + one.problems)
+        return any(group.repair for group in (*self.gold.problems, *read))
+
+
+def _verdicts(project: Project) -> tuple[Note, ...]:
+    return tuple(note for note in project.notes if note.kind == "verdict")
