@@ -66,11 +66,11 @@ def shared_segments(
     firsts: tuple[Ints, Ints], starts: tuple[Ints, Ints], ends: tuple[Ints, Ints]
 ) -> Segments:
     """Each argument is for gold and system: the segments' first words, and all words' spans."""
-    (our_start, our_end), (their_start, their_end) = (
+    (gold_start, gold_end), (system_start, system_end) = (
         (start[first], end[np.append(first[1:], len(end)) - 1])
         for first, start, end in zip(firsts, starts, ends, strict=True)
     )
-    found = same_span(their_start, their_end, our_start, our_end)
+    found = same_span(system_start, system_end, gold_start, gold_end)
     gold, system = np.zeros(len(starts[0]), bool), np.zeros(len(starts[1]), bool)
     gold[firsts[0][found[found >= 0]]] = True
     system[firsts[1][found >= 0]] = True

@@ -30,11 +30,11 @@ def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignmen
     # Where the official scorer takes both files, its reading of each cell decides.
     official = gold.irregularity is None and system.irregularity is None
     readings = [(gold.verbatim, system.verbatim)] * (official and bool(gold.as_written or system.as_written))
-    for ours, theirs in [*readings, (gold, system)]:
-        texts = RunningText.exact(ours), RunningText.exact(theirs)
+    for gold_reading, system_reading in [*readings, (gold, system)]:
+        texts = RunningText.exact(gold_reading), RunningText.exact(system_reading)
         if texts[0].same_as(texts[1]):
             alignment = _align_equal_texts(*texts, log)
-            if ours is not gold and not differences.spelling_matters(alignment, gold, system, log):
+            if gold_reading is not gold and not differences.spelling_matters(alignment, gold, system, log):
                 alignment = replace(alignment, gold=gold, system=system)
             return replace(alignment, problems=log.groups)
         if strict:
@@ -88,8 +88,8 @@ def _loose_texts(gold: Treebank, system: Treebank) -> tuple[RunningText, Running
 def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Alignment:
     from treeviewer.alignment.changed_sentences import CLOSE, HALF, ChangedSentences
 
-    ours, theirs = _loose_texts(gold, system)
-    placing = Placing(ours, theirs)
+    gold_text, system_text = _loose_texts(gold, system)
+    placing = Placing(gold_text, system_text)
     changed = ChangedSentences(placing)
     placing.by_running_text()
     if placing.ids_are_the_golds:
@@ -106,35 +106,38 @@ def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Ali
 
     places = np.array([place or (-1, -1) for place in placing.places], np.int32)
     taken = np.frombuffer(placing.taken, bool)
-    missing = ~(taken[ours.spans.start] | taken[ours.spans.end - 1])
+    missing = ~(taken[gold_text.spans.start] | taken[gold_text.spans.end - 1])
     differences.refuse_other_text(gold, system, missing, places[:, 0] >= 0, log)
     exact = places[:, 0] >= 0
     exact[list(changed.windows)] = False
-    shift = (places[:, 0] - theirs.bounds[:-1]).astype(np.int32)[system.sentence]
+    shift = (places[:, 0] - system_text.bounds[:-1]).astype(np.int32)[system.sentence]
     start, end = (
-        np.where(exact[system.sentence], side + shift, -1) for side in (theirs.spans.start, theirs.spans.end)
+        np.where(exact[system.sentence], side + shift, -1)
+        for side in (system_text.spans.start, system_text.spans.end)
     )
 
     in_order = np.argsort(places[:, 0], kind="stable")
     order = ranges(system.starts[in_order], system.lengths[in_order]).astype(np.int32)
-    their_words = order[start[order] >= 0]
+    system_words = order[start[order] >= 0]
     candidates = ~missing
     for window in changed.windows.values():
         candidates[window.start : window.stop] = False
-    our_words = np.flatnonzero(candidates)
-    found = _align_spans(ours.spans[our_words], replace(theirs.spans, start=start, end=end)[their_words], log)
+    gold_words = np.flatnonzero(candidates)
+    found = _align_spans(
+        gold_text.spans[gold_words], replace(system_text.spans, start=start, end=end)[system_words], log
+    )
     partner = np.full(len(gold), -1, np.int32)
-    partner[our_words[found >= 0]] = their_words[found[found >= 0]]
+    partner[gold_words[found >= 0]] = system_words[found[found >= 0]]
 
     pairs = [
         pair
         for sentence in progress.track(list(changed.windows), "Aligning words")
         for pair in changed.pairs(sentence)
     ]
-    paired, their_paired = np.array(pairs, np.int32).reshape(-1, 2).T
-    partner[paired] = their_paired
-    _place_changed_words(ours, system, places, ~exact, (paired, their_paired), start, end)
-    alignment = replace(_alignment(ours, system, partner, start, end, missing), order=order)
+    gold_paired, system_paired = np.array(pairs, np.int32).reshape(-1, 2).T
+    partner[gold_paired] = system_paired
+    _place_changed_words(gold_text, system, places, ~exact, (gold_paired, system_paired), start, end)
+    alignment = replace(_alignment(gold_text, system, partner, start, end, missing), order=order)
     differences.report_repairs(alignment, places[:, 0], log)
     return alignment
 
@@ -149,13 +152,13 @@ def _place_changed_words(
     end: Ints,
 ) -> None:
     """Give the words of changed sentences their partners' spans, or else an empty one where they stand."""
-    gold, (ours, theirs) = text.treebank, pairs
-    start[theirs] = text.spans.start[ours]
+    gold, (gold_words, system_words) = text.treebank, pairs
+    start[system_words] = text.spans.start[gold_words]
     # A word that is only a part of a gold token does not end it, and so is no hit for Tokens.
-    whole = gold.opens_token[ours] | ~system.opens_token[theirs]
-    closes = np.append(gold.opens_token[1:], True)[ours]
-    end[theirs] = np.where(closes, text.spans.end[ours], -1)
-    start[theirs[~whole]] = text.spans.end[ours[~whole]] - 1
+    whole = gold.opens_token[gold_words] | ~system.opens_token[system_words]
+    closes = np.append(gold.opens_token[1:], True)[gold_words]
+    end[system_words] = np.where(closes, text.spans.end[gold_words], -1)
+    start[system_words[~whole]] = text.spans.end[gold_words[~whole]] - 1
     matched = np.flatnonzero(changed & (places[:, 0] >= 0))
     for edge, words, offsets in (
         (start, system.starts[matched], 0),

@@ -24,7 +24,7 @@ class ChangedSentences:
     def __init__(self, placing: Placing) -> None:
         self._placing = placing
         self._gold, self._system = placing.gold, placing.system
-        self._ours, self._theirs = codes(self._gold.spans.form), codes(self._system.spans.form)
+        self._gold_forms, self._system_forms = codes(self._gold.spans.form), codes(self._system.spans.form)
         self.windows: dict[int, range] = {}
         """For each sentence matched here, the gold words that it stands for."""
 
@@ -54,14 +54,20 @@ class ChangedSentences:
     def pairs(self, sentence: int) -> Iterator[tuple[int, int]]:
         """Gold and system words: equal forms, and between those, as many on one side as on the other."""
         window, span = self.windows[sentence], self._system.treebank.span(sentence)
-        ours, theirs = self._ours[window.start : window.stop].tolist(), self._forms(sentence)
-        if len(ours) == len(theirs) and Hamming.similarity(ours, theirs) >= LCSseq.similarity(ours, theirs):
-            blocks = [(at, at, 1) for at, form in enumerate(ours) if form == theirs[at]] + [
-                (len(ours), len(ours), 0)
+        gold_forms, system_forms = (
+            self._gold_forms[window.start : window.stop].tolist(),
+            self._forms(sentence),
+        )
+        if len(gold_forms) == len(system_forms) and Hamming.similarity(
+            gold_forms, system_forms
+        ) >= LCSseq.similarity(gold_forms, system_forms):
+            blocks = [(at, at, 1) for at, form in enumerate(gold_forms) if form == system_forms[at]] + [
+                (len(gold_forms), len(gold_forms), 0)
             ]
         else:
             blocks = [
-                (block.a, block.b, block.size) for block in Indel.opcodes(ours, theirs).as_matching_blocks()
+                (block.a, block.b, block.size)
+                for block in Indel.opcodes(gold_forms, system_forms).as_matching_blocks()
             ]
         g = s = 0
         for gold_at, system_at, size in blocks:
@@ -71,16 +77,16 @@ class ChangedSentences:
             g, s = gold_at + size, system_at + size
             yield from zip(window[gold_at:g], span[system_at:s], strict=True)
 
-    def _only_cut_differently(self, ours: range, theirs: range) -> bool:
-        if len(ours) < 2:
+    def _only_cut_differently(self, gold_words: range, system_words: range) -> bool:
+        if len(gold_words) < 2:
             return False
         gold, system = self._gold.spans, self._system.spans
-        text = self._gold.text[gold.start[ours[0]] : gold.end[ours[-1]]]
-        return text == self._system.text[system.start[theirs[0]] : system.end[theirs[-1]]]
+        text = self._gold.text[gold.start[gold_words[0]] : gold.end[gold_words[-1]]]
+        return text == self._system.text[system.start[system_words[0]] : system.end[system_words[-1]]]
 
     def _forms(self, sentence: int) -> list[int]:
         span = self._system.treebank.span(sentence)
-        forms: list[int] = self._theirs[span.start : span.stop].tolist()
+        forms: list[int] = self._system_forms[span.start : span.stop].tolist()
         return forms
 
     def _text_span(self, window: range) -> tuple[int, int]:
@@ -91,11 +97,11 @@ class ChangedSentences:
         self._placing.claim(sentence, *self._text_span(window))
 
     def _likeness(self, forms: list[int], window: range) -> float:
-        if not 0 <= window.start < window.stop <= len(self._ours):
+        if not 0 <= window.start < window.stop <= len(self._gold_forms):
             return 0
         if not self._placing.is_free(*self._text_span(window)):
             return 0
-        return LCSseq.normalized_similarity(self._ours[window.start : window.stop].tolist(), forms)
+        return LCSseq.normalized_similarity(self._gold_forms[window.start : window.stop].tolist(), forms)
 
     def _best(self, forms: list[int], windows: Iterator[range]) -> tuple[float, float, range]:
         """The rank, likeness and place of the best. A close one with fitting edges ends the search."""
@@ -112,16 +118,16 @@ class ChangedSentences:
 
     def _edges(self, forms: list[int], window: range) -> int:
         """Signs that a window neither takes a neighbour's word nor leaves one of its own."""
-        position, ours = self._gold.treebank.position, self._ours
-        closes = window.stop == len(ours) or position[window.stop] == 1
+        position, gold_forms = self._gold.treebank.position, self._gold_forms
+        closes = window.stop == len(gold_forms) or position[window.stop] == 1
         return sum(
             map(
                 bool,
                 (
                     position[window.start] == 1,
                     closes,
-                    ours[window[0]] == forms[0],
-                    ours[window[-1]] == forms[-1],
+                    gold_forms[window[0]] == forms[0],
+                    gold_forms[window[-1]] == forms[-1],
                 ),
             )
         )
@@ -156,7 +162,7 @@ class ChangedSentences:
     def _elsewhere(self, sentence: int, forms: list[int]) -> Iterator[range]:
         keys, words = self._index
         span = self._system.treebank.span(sentence)
-        wanted = _trigrams(self._theirs[span.start : span.stop])
+        wanted = _trigrams(self._system_forms[span.start : span.stop])
         low, high = keys.searchsorted(wanted).tolist(), keys.searchsorted(wanted, "right").tolist()
         votes: Counter[int] = Counter()
         for offset, (start, stop) in enumerate(zip(low, high, strict=True)):
@@ -171,7 +177,7 @@ class ChangedSentences:
         """The trigrams that start at gold words still free, sorted, and those words."""
         taken = np.frombuffer(self._placing.taken, np.uint8)
         words = np.flatnonzero(taken[self._gold.spans.start[:-2]] == 0)
-        keys = _trigrams(self._ours)[words]
+        keys = _trigrams(self._gold_forms)[words]
         order = pl.Series(keys).arg_sort().to_numpy()
         return keys[order], words[order]
 

@@ -22,12 +22,15 @@ _COMMON_ONLY = Offer("Score only the sentences in both files", "sentences", "com
 
 def spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log: ProblemLog) -> bool:
     """Warn where cells differ only by padding, normal form or being empty, and that costs points."""
-    ours = np.flatnonzero(alignment.partner >= 0)
-    theirs = alignment.partner[ours]
+    gold_words = np.flatnonzero(alignment.partner >= 0)
+    system_words = alignment.partner[gold_words]
     matters = False
     for name in sorted({*gold.as_written, *system.as_written} - {"token", "form"}):
-        tidy = gold.words[name].gather(ours), system.words[name].gather(theirs)
-        written = alignment.gold.words[name].gather(ours), alignment.system.words[name].gather(theirs)
+        tidy = gold.words[name].gather(gold_words), system.words[name].gather(system_words)
+        written = (
+            alignment.gold.words[name].gather(gold_words),
+            alignment.system.words[name].gather(system_words),
+        )
         differ = (codes(tidy[0]) == codes(tidy[1])) & (codes(written[0]) != codes(written[1]))
         if name in ("feats", "deps"):  # There, an empty cell is `_` to the official scorer too.
             differ &= holds(written[0], VALUE != "") & holds(written[1], VALUE != "")
@@ -41,7 +44,9 @@ def spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log
                 f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, blanks, or Unicode "
                 "normal form), and count as wrong, as in the official scorer."
             )
-            log.advise(ProblemKind.CELLS_SPELLED_DIFFERENTLY, system.words["line"][int(theirs[at])], message)
+            log.advise(
+                ProblemKind.CELLS_SPELLED_DIFFERENTLY, system.words["line"][int(system_words[at])], message
+            )
             matters = True
     return matters
 
@@ -54,12 +59,12 @@ def first_difference(gold: RunningText, system: RunningText) -> Problem:
         min(int(side.spans.end.searchsorted(offset, "right")), len(side.treebank) - 1)
         for side in (gold, system)
     ]
-    ours, theirs = (
+    gold_word, system_word = (
         side.treebank.words.row(word, named=True) for side, word in zip((gold, system), words, strict=True)
     )
-    message = f"From {quoted(theirs['form'])} on, the text is not the gold's "
-    message += f"({quoted(ours['form'])}, line {ours['line']})."
-    return Problem(system.treebank.file, theirs["line"], message)
+    message = f"From {quoted(system_word['form'])} on, the text is not the gold's "
+    message += f"({quoted(gold_word['form'])}, line {gold_word['line']})."
+    return Problem(system.treebank.file, system_word["line"], message)
 
 
 def refuse_other_text(gold: Treebank, system: Treebank, missing: Mask, placed: Mask, log: ProblemLog) -> None:
@@ -123,22 +128,22 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
 
 def _report_forms(alignment: Alignment, log: ProblemLog) -> None:
     gold, system = alignment.gold, alignment.system
-    ours = np.flatnonzero(alignment.partner >= 0)
-    theirs = alignment.partner[ours]
-    inside = gold.multiword_token[ours] >= 0, system.multiword_token[theirs] >= 0
+    gold_words = np.flatnonzero(alignment.partner >= 0)
+    system_words = alignment.partner[gold_words]
+    inside = gold.multiword_token[gold_words] >= 0, system.multiword_token[system_words] >= 0
     forms = (
-        without_spaces(gold.words["form"].gather(ours)),
-        without_spaces(system.words["form"].gather(theirs)),
+        without_spaces(gold.words["form"].gather(gold_words)),
+        without_spaces(system.words["form"].gather(system_words)),
     )
     changed = np.flatnonzero((codes(forms[0]) != codes(forms[1])) & ~inside[0] & ~inside[1]).tolist()
-    lines = system.words["line"].gather(theirs)
+    lines = system.words["line"].gather(system_words)
     cases = (
         (lines[at], f"{quoted(forms[1][at])} was taken for the gold's {quoted(forms[0][at])}.")
         for at in changed
     )
     log.repaired_all(ProblemKind.CHANGED_FORM, len(changed), cases)
     if not system.multiword_tokens.height:
-        dropped = np.flatnonzero(inside[0] & gold.opens_token[ours]).tolist()
+        dropped = np.flatnonzero(inside[0] & gold.opens_token[gold_words]).tolist()
         message = (
             "The gold has a multiword token here. Its line is lacking, so words were matched by their forms."
         )

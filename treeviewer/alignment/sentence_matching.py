@@ -57,13 +57,17 @@ class Placing:
     @lazy
     def namesakes(self) -> dict[int, int]:
         """The gold sentence with the id of each system sentence."""
-        theirs = self.system.treebank.sent_ids
-        if theirs.null_count() == len(theirs):
+        system_ids = self.system.treebank.sent_ids
+        if system_ids.null_count() == len(system_ids):
             return {}
-        ids = self.gold.treebank.sent_ids
-        unique = ids.is_unique() & ids.is_not_null()
-        ours = dict(zip(ids.filter(unique).to_list(), unique.arg_true().to_list(), strict=True))
-        return {sentence: ours[name] for sentence, name in enumerate(theirs.to_list()) if name in ours}
+        gold_ids = self.gold.treebank.sent_ids
+        unique = gold_ids.is_unique() & gold_ids.is_not_null()
+        gold_by_id = dict(zip(gold_ids.filter(unique).to_list(), unique.arg_true().to_list(), strict=True))
+        return {
+            sentence: gold_by_id[name]
+            for sentence, name in enumerate(system_ids.to_list())
+            if name in gold_by_id
+        }
 
     @lazy
     def ids_are_the_golds(self) -> bool:

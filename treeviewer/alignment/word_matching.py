@@ -43,17 +43,20 @@ def align_words(gold: Spans, system: Spans) -> tuple[Ints, list[int]]:
         for side in (gold, system)
     )
     even = np.flatnonzero(gold_size == system_size)
-    ours, theirs = ranges(gold_first[even], gold_size[even]), ranges(system_first[even], gold_size[even])
+    gold_words, system_words = (
+        ranges(gold_first[even], gold_size[even]),
+        ranges(system_first[even], gold_size[even]),
+    )
     differing: Mask = gold_size != system_size
-    differing[np.repeat(even, gold_size[even])[~_identical(gold[ours], system[theirs])]] = True
-    partner[ours] = theirs
-    ours = ranges(gold_first[differing], gold_size[differing])
-    theirs = ranges(system_first[differing], system_size[differing])
-    partner[ours] = -1
-    walk = _Walk(gold[ours], system[theirs])
+    differing[np.repeat(even, gold_size[even])[~_identical(gold[gold_words], system[system_words])]] = True
+    partner[gold_words] = system_words
+    gold_words = ranges(gold_first[differing], gold_size[differing])
+    system_words = ranges(system_first[differing], system_size[differing])
+    partner[gold_words] = -1
+    walk = _Walk(gold[gold_words], system[system_words])
     pairs = np.array(list(walk.pairs()), np.int32).reshape(-1, 2)
-    partner[ours[pairs[:, 0]]] = theirs[pairs[:, 1]]
-    return partner, [int(ours[word]) for word in walk.cuts]
+    partner[gold_words[pairs[:, 0]]] = system_words[pairs[:, 1]]
+    return partner, [int(gold_words[word]) for word in walk.cuts]
 
 
 def _identical(gold: Spans, system: Spans) -> Mask:
@@ -120,8 +123,8 @@ class _Walk:
             if side.multiword[side.at]:
                 limit = max(limit, side.end[side.at])
             side.at += 1
-        for ours, theirs in _common_subsequence(gold.forms_since(g), system.forms_since(s)):
-            yield g + ours, s + theirs
+        for gold_offset, system_offset in _common_subsequence(gold.forms_since(g), system.forms_since(s)):
+            yield g + gold_offset, s + system_offset
 
 
 def _common_subsequence(gold: list[str], system: list[str]) -> Iterator[tuple[int, int]]:

@@ -61,11 +61,11 @@ class Tallied:
             if groups[at] is not None:
                 rows = np.flatnonzero((self.grouping.group == groups[at]) & (sentence >= 0))
                 other = self.counted if self.other_total is None else self.other_total
-                right, ours, theirs = (
+                right, total, other_total = (
                     np.bincount(sentence[rows[mask[rows]]], minlength=sentences)
                     for mask in (self.right, self.counted, other)
                 )
-                result[at] = share_interval(2 * right, ours + theirs)
+                result[at] = share_interval(2 * right, total + other_total)
         return result
 
 
@@ -99,11 +99,14 @@ def in_order(frame: pl.DataFrame, ordered: bool, size: pl.Expr) -> pl.DataFrame:
 def sided_breakdown(
     table: FieldTable, names: Sequence[str], gold: Mask, system: Mask, right: Mask
 ) -> SidedBreakdown:
-    ours = Tallied(group_by(table, on_side(table, names, "gold"), gold), gold, right)
-    theirs = Tallied(group_by(table, on_side(table, names, "system"), system), system, right)
+    gold_side = Tallied(group_by(table, on_side(table, names, "gold"), gold), gold, right)
+    system_side = Tallied(group_by(table, on_side(table, names, "system"), system), system, right)
     precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
     identity = pl.col("keys").list.eval(pl.element().fill_null("\n")).list.join("\t").alias("identity")
-    frames = (side.frame(name).with_columns(identity) for side, name in ((ours, "gold"), (theirs, "system")))
+    frames = (
+        side.frame(name).with_columns(identity)
+        for side, name in ((gold_side, "gold"), (system_side, "system"))
+    )
     frame = (
         next(frames)
         .join(next(frames), on="identity", how="full", suffix="_system")
@@ -114,7 +117,7 @@ def sided_breakdown(
         .with_columns(precision=percent("system_correct", "system"), recall=percent("gold_correct", "gold"))
         .with_columns(f1=(2 * precision * recall / (precision + recall)).fill_nan(0))
     )
-    return SidedBreakdown(ours, theirs, in_order(frame, ours.grouping.ordered, pl.col("gold")))
+    return SidedBreakdown(gold_side, system_side, in_order(frame, gold_side.grouping.ordered, pl.col("gold")))
 
 
 def word_sides(table: WordTable, rows: Mask | None) -> tuple[Mask, Mask]:

@@ -84,8 +84,10 @@ class Evidence:
 
     def split(self) -> Mask:
         table = self.table
-        theirs = table.system.rows(table.system.trees.sentence, -1)
-        cut = (self.gold_head >= 0) & (take(theirs, self.gold_head, -1) != theirs[self.rows])
+        system_sentence = table.system.rows(table.system.trees.sentence, -1)
+        cut = (self.gold_head >= 0) & (
+            take(system_sentence, self.gold_head, -1) != system_sentence[self.rows]
+        )
         joined = (self.system_head >= 0) & (
             take(table.sentence, self.system_head, -1) != table.sentence[self.rows]
         )

@@ -46,11 +46,11 @@ class _Findings:
         self.overlaps = overlaps(gold, system)
         # A scored word, since queries see no other, and one that no other expression needs. The choice
         # depends on the words alone, so that an exact match has the same row on both sides.
-        ours, theirs = (
+        gold_uses, system_uses = (
             np.bincount(frame["rows"].explode().drop_nulls().to_numpy(), minlength=len(comparison))
             for frame in (gold, system)
         )
-        self._cost = np.maximum(ours, theirs) + ~comparison.scored * (gold.height + system.height)
+        self._cost = np.maximum(gold_uses, system_uses) + ~comparison.scored * (gold.height + system.height)
         self.gold = self._judged(gold, system["key"], self.overlaps["key"], "missed")
         self.system = self._judged(system, gold["key"], self.overlaps["key_system"], "spurious")
 

@@ -33,10 +33,10 @@ def build_tree(heads: Sequence[int], names: Sequence[int]) -> Node:
 
 def tree_distance(first: Node, second: Node) -> int:
     """Names must be unique in a tree. Comparing nodes and APTED both recurse, so callers bound the size."""
-    ours, theirs = _trimmed((first,), (second,))
-    if not ours and not theirs:
+    first_rest, second_rest = _trimmed((first,), (second,))
+    if not first_rest and not second_rest:
         return 0
-    first, second = Node(-1, ours), Node(-1, theirs)
+    first, second = Node(-1, first_rest), Node(-1, second_rest)
     distance = _by_traversals(first, second)
     if distance is not None:
         return distance
@@ -45,18 +45,18 @@ def tree_distance(first: Node, second: Node) -> int:
     return int(APTED(first, second).compute_edit_distance())
 
 
-def _trimmed(ours: Trees, theirs: Trees) -> tuple[Trees, Trees]:
+def _trimmed(first: Trees, second: Trees) -> tuple[Trees, Trees]:
     """Some cheapest script leaves alone an equal first or last tree, and an equal root over all the rest."""
-    while ours and theirs:
-        if ours[0] == theirs[0]:
-            ours, theirs = ours[1:], theirs[1:]
-        elif ours[-1] == theirs[-1]:
-            ours, theirs = ours[:-1], theirs[:-1]
-        elif len(ours) == len(theirs) == 1 and ours[0].name == theirs[0].name:
-            ours, theirs = ours[0].children, theirs[0].children
+    while first and second:
+        if first[0] == second[0]:
+            first, second = first[1:], second[1:]
+        elif first[-1] == second[-1]:
+            first, second = first[:-1], second[:-1]
+        elif len(first) == len(second) == 1 and first[0].name == second[0].name:
+            first, second = first[0].children, second[0].children
         else:
             break
-    return ours, theirs
+    return first, second
 
 
 def _preorder(tree: Node, *, mirrored: bool) -> list[int]:
@@ -76,18 +76,21 @@ def _by_traversals(first: Node, second: Node) -> int | None:
     of the strings in one order, if it happens to keep the other, is a cheapest tree mapping too.
     """
     orders = [[_preorder(tree, mirrored=mirrored) for tree in (first, second)] for mirrored in (False, True)]
-    for (ours, theirs), others in (orders, orders[::-1]):
-        our_rank, their_rank = ({name: at for at, name in enumerate(names)} for names in others)
+    for (first_names, second_names), others in (orders, orders[::-1]):
+        first_rank, second_rank = ({name: at for at, name in enumerate(names)} for names in others)
         for step in (1, -1):  # Ties fall differently from the other end.
-            pairs = sorted((our_rank[a], their_rank[b]) for a, b in _aligned(ours[::step], theirs[::step]))
+            pairs = sorted(
+                (first_rank[a], second_rank[b])
+                for a, b in _aligned(first_names[::step], second_names[::step])
+            )
             if all(before[1] < after[1] for before, after in pairwise(pairs)):
-                return Levenshtein.distance(ours, theirs)
+                return Levenshtein.distance(first_names, second_names)
     return None
 
 
-def _aligned(ours: list[int], theirs: list[int]) -> Iterator[tuple[int, int]]:
-    for block in Levenshtein.opcodes(ours, theirs):
+def _aligned(first: list[int], second: list[int]) -> Iterator[tuple[int, int]]:
+    for block in Levenshtein.opcodes(first, second):
         if block.tag in ("equal", "replace"):
             yield from zip(
-                ours[block.src_start : block.src_end], theirs[block.dest_start : block.dest_end], strict=True
+                first[block.src_start : block.src_end], second[block.dest_start : block.dest_end], strict=True
             )

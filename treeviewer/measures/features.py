@@ -91,18 +91,18 @@ def _scores(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
         }
     )
     pairs = cells.group_by(SIDES).len().with_row_index("pair")
-    ours, theirs = pl.col("gold"), pl.col("system")
+    gold_value, system_value = pl.col("gold"), pl.col("system")
     counts = (
         _attributes(pairs, "gold")
         .join(_attributes(pairs, "system"), on=["pair", "name"], how="full", coalesce=True)
-        .join(pairs.select("pair", "len", aligned=theirs.is_not_null()), on="pair")
+        .join(pairs.select("pair", "len", aligned=system_value.is_not_null()), on="pair")
         .group_by("name")
         .agg(
-            gold=pl.col("len").filter(ours.is_not_null()).sum(),
-            correct=pl.col("len").filter(ours == theirs).sum(),
-            confused=pl.col("len").filter(ours != theirs).sum(),
-            spurious=pl.col("len").filter(ours.is_null()).sum(),
-            null=aligned - pl.col("len").filter(ours.is_not_null(), "aligned").sum(),
+            gold=pl.col("len").filter(gold_value.is_not_null()).sum(),
+            correct=pl.col("len").filter(gold_value == system_value).sum(),
+            confused=pl.col("len").filter(gold_value != system_value).sum(),
+            spurious=pl.col("len").filter(gold_value.is_null()).sum(),
+            null=aligned - pl.col("len").filter(gold_value.is_not_null(), "aligned").sum(),
         )
         .sort("name")
     )

@@ -32,8 +32,14 @@ def expressions(comparison: Comparison, side: str) -> pl.DataFrame:
 
 def overlaps(gold: pl.DataFrame, system: pl.DataFrame) -> pl.DataFrame:
     """key, key_system and shared, for each gold and system set of words that have some in common."""
-    ours, theirs = (_sets(frame).select("key", "rows").explode("rows") for frame in (gold, system))
-    return ours.join(theirs, on="rows", suffix="_system").group_by("key", "key_system").len("shared")
+    gold_members, system_members = (
+        _sets(frame).select("key", "rows").explode("rows") for frame in (gold, system)
+    )
+    return (
+        gold_members.join(system_members, on="rows", suffix="_system")
+        .group_by("key", "key_system")
+        .len("shared")
+    )
 
 
 def mwe_scores(comparison: Comparison) -> dict[str, Counts]:
@@ -65,13 +71,13 @@ def _sets(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _scores(gold: pl.DataFrame, system: pl.DataFrame) -> dict[str, Counts]:
-    ours, theirs = _sets(gold), _sets(system)
-    sizes = (int(frame["rows"].list.len().sum()) for frame in (ours, theirs))
+    gold_sets, system_sets = _sets(gold), _sets(system)
+    sizes = (int(frame["rows"].list.len().sum()) for frame in (gold_sets, system_sets))
     return {
-        "Expressions": _shared(ours, theirs, "key"),
+        "Expressions": _shared(gold_sets, system_sets, "key"),
         "Tagged": _shared(gold, system, "key", "category"),
-        "Tokens": Counts(_best_pairing(overlaps(ours, theirs)), *sizes),
-        "Components": _shared(_components(ours), _components(theirs), "first", "rows"),
+        "Tokens": Counts(_best_pairing(overlaps(gold_sets, system_sets)), *sizes),
+        "Components": _shared(_components(gold_sets), _components(system_sets), "first", "rows"),
     }
 
 
@@ -99,10 +105,12 @@ def _best_pairing(pairs: pl.DataFrame) -> int:
     from scipy.sparse import csr_array, eye_array, hstack
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    ours, theirs = (pairs[key].rank("dense").to_numpy().astype(np.int32) - 1 for key in ("key", "key_system"))
+    gold_index, system_index = (
+        pairs[key].rank("dense").to_numpy().astype(np.int32) - 1 for key in ("key", "key_system")
+    )
     # The solver must place every gold expression and takes no weight of 0. So each has a spare partner
     # of weight 1, and the real ones weigh 1 more than they share.
-    real = csr_array((pairs["shared"].to_numpy() + 1.0, (ours, theirs)))
+    real = csr_array((pairs["shared"].to_numpy() + 1.0, (gold_index, system_index)))
     weights = hstack([real, eye_array(real.shape[0])], format="csr")
     chosen = min_weight_full_bipartite_matching(weights, maximize=True)
     return settled + round(float((weights[chosen] - 1).sum()))

@@ -98,13 +98,13 @@ def _edits(gold: _Trees, system: _Trees, spans: list[slice]) -> tuple[int, int]:
             continue
         progress.report("Finding tree edit distances", done / len(spans))
         numbers = list(range(1, size + 1))
-        ours, heads = build_tree(gold.head[span].tolist(), numbers), system.head[span].tolist()
-        distance = tree_distance(ours, build_tree(heads, numbers))
+        gold_tree, heads = build_tree(gold.head[span].tolist(), numbers), system.head[span].tolist()
+        distance = tree_distance(gold_tree, build_tree(heads, numbers))
         unlabelled += min(distance, size)
         # A word under a wrong relation gets a name that the gold tree lacks.
         names = (numbers + size * (gold.label[span] != system.label[span])).tolist()
         if names != numbers and distance < size:
-            distance = tree_distance(ours, build_tree(heads, names))
+            distance = tree_distance(gold_tree, build_tree(heads, names))
         labelled += min(distance, size)
     return unlabelled, labelled
 
@@ -114,12 +114,14 @@ def _lineage_loss(gold: _Trees, system: _Trees, spans: list[slice]) -> float:
     step, loss = "Comparing lineages", 0.0
     for done, span in enumerate(progress.track(spans, step)):
         letters: dict[int, str] = {}
-        for ours, theirs in zip(
+        for gold_lineage, system_lineage in zip(
             _lineages(gold, span, letters), _lineages(system, span, letters), strict=True
         ):
-            if len(ours) > 1000:  # So deep a tree takes seconds on its own.
+            if len(gold_lineage) > 1000:  # So deep a tree takes seconds on its own.
                 progress.report(step, done / len(spans))
-            loss += Levenshtein.distance(ours, theirs) / (len(ours) + len(theirs))
+            loss += Levenshtein.distance(gold_lineage, system_lineage) / (
+                len(gold_lineage) + len(system_lineage)
+            )
     return loss
 
 
@@ -134,17 +136,17 @@ def _lineages(trees: _Trees, span: slice, letters: dict[int, str]) -> list[str]:
 
 def _yield_scores(gold: _Trees, system: _Trees) -> dict[str, float | None]:
     """A function tree has a node for each word alone, and one for each bracket."""
-    our_leaf, their_leaf = gold.forest.size == 1, system.forest.size == 1
-    brackets = int((~our_leaf).sum() + (~their_leaf).sum())
-    ours, theirs = _shared_brackets(gold.forest, system.forest)
-    hits = int((gold.label[ours] == system.label[theirs]).sum())
+    gold_leaf, system_leaf = gold.forest.size == 1, system.forest.size == 1
+    brackets = int((~gold_leaf).sum() + (~system_leaf).sum())
+    gold_words, system_words = _shared_brackets(gold.forest, system.forest)
+    hits = int((gold.label[gold_words] == system.label[system_words]).sum())
     # Alone, a leaf bears its relation and any other word the head mark.
-    relabelled = int(((our_leaf != their_leaf) | (our_leaf & (gold.label != system.label))).sum())
-    nodes = 2 * len(our_leaf) + brackets
-    shared = 2 * (len(our_leaf) + len(ours))
+    relabelled = int(((gold_leaf != system_leaf) | (gold_leaf & (gold.label != system.label))).sum())
+    nodes = 2 * len(gold_leaf) + brackets
+    shared = 2 * (len(gold_leaf) + len(gold_words))
     return {
         "UTEDEval": percent(shared, nodes),
-        "LTEDEval": percent(shared - relabelled - (len(ours) - hits), nodes),
+        "LTEDEval": percent(shared - relabelled - (len(gold_words) - hits), nodes),
         "BracketF1": percent(2 * hits, brackets),
     }
 

@@ -34,11 +34,13 @@ def boundary_classes(gold: pl.DataFrame, system: pl.DataFrame, size: int) -> Int
 
     Both frames have a row for each member of a span: item, predicate and member.
     """
-    ours, theirs = (frame.with_columns(size=pl.len().over("item")) for frame in (gold, system))
+    gold_members, system_members = (
+        frame.with_columns(size=pl.len().over("item")) for frame in (gold, system)
+    )
     inside, containing = pl.col("len") == pl.col("size"), pl.col("len") == pl.col("size_gold")
     kind = pl.when(inside & containing).then(0).when(inside).then(1).when(containing).then(2).otherwise(3)
     best = (
-        theirs.join(ours, on=["predicate", "member"], suffix="_gold")
+        system_members.join(gold_members, on=["predicate", "member"], suffix="_gold")
         .group_by("item", "item_gold", "size", "size_gold")
         .len()
         .with_columns(kind=kind)

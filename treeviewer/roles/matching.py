@@ -24,12 +24,14 @@ class Matching:
         system = gold if alignment.system is alignment.gold else read_roles(alignment.system)
         # Where the gold's arguments are unknown, the system's cannot be judged.
         judged = take(gold.annotated, comparison.sentence, True)
-        ours = _by_row(gold, np.arange(len(alignment.gold), dtype=np.int32), judged, "gold")
-        theirs = _by_row(system, comparison.system_row, judged, "system")
-        predicates = ours[0].join(theirs[0], on="predicate", how="full", coalesce=True)
+        gold_predicates, gold_arguments = _by_row(
+            gold, np.arange(len(alignment.gold), dtype=np.int32), judged, "gold"
+        )
+        system_predicates, system_arguments = _by_row(system, comparison.system_row, judged, "system")
+        predicates = gold_predicates.join(system_predicates, on="predicate", how="full", coalesce=True)
         self.predicates = self._sorted(predicates, "predicate")
         """sentence, predicate, and the rolesets gold and system"""
-        self.items = self._sorted(_paired(ours[1], theirs[1]), *_PLACE, "gold", "system")
+        self.items = self._sorted(_paired(gold_arguments, system_arguments), *_PLACE, "gold", "system")
         """sentence, predicate, word, and the roles gold and system"""
         own = gold.problems if system is gold else gold.problems + system.problems
         self.problems = own + self._unmatched()
@@ -81,11 +83,11 @@ class Matching:
         gold, system = comparison.alignment.gold, comparison.alignment.system
         # The alignment has already warned of sentences that only one file has.
         shared = ~comparison.missing[rows] & (comparison.sentence[rows] >= 0)
-        ours, theirs = (side & shared for side in self.sides)
+        in_gold, in_system = (side & shared for side in self.sides)
         log = ProblemLog(system.file)
         for treebank, side, only, other, verdict in (
-            (gold, comparison.gold, ours & ~theirs, system, "missed"),
-            (system, comparison.system, theirs & ~ours, gold, "spurious"),
+            (gold, comparison.gold, in_gold & ~in_system, system, "missed"),
+            (system, comparison.system, in_system & ~in_gold, gold, "spurious"),
         ):
             cases = (
                 (
@@ -97,7 +99,7 @@ class Matching:
             )
             kind = ProblemKind.PREDICATE_SPURIOUS if verdict == "spurious" else ProblemKind.PREDICATE_MISSED
             log.about(treebank.file).repaired_all(kind, int(only.sum()), cases)
-        both, totals = int((ours & theirs).sum()), (int(ours.sum()), int(theirs.sum()))
+        both, totals = int((in_gold & in_system).sum()), (int(in_gold.sum()), int(in_system.sum()))
         if 2 * both < max(totals):
             first = log.groups[-1].examples[0]
             raise InputError(
@@ -120,12 +122,12 @@ def _by_row(roles: Roles, row: Ints, judged: Mask, side: str) -> tuple[pl.DataFr
 
 def _paired(gold: pl.DataFrame, system: pl.DataFrame) -> pl.DataFrame:
     """Equal roles pair first. What is left on the same word pairs in order, as wrong labels."""
-    ours, theirs = [*_PLACE, "gold"], [*_PLACE, "system"]
-    right = gold.join(system, left_on=ours, right_on=theirs, how="semi").with_columns(system="gold")
+    gold_keys, system_keys = [*_PLACE, "gold"], [*_PLACE, "system"]
+    right = gold.join(system, left_on=gold_keys, right_on=system_keys, how="semi").with_columns(system="gold")
     turn = pl.int_range(pl.len()).over(_PLACE)
     gold, system = (
         frame.join(right, on=keys, how="anti", maintain_order="left").with_columns(turn=turn)
-        for frame, keys in ((gold, ours), (system, theirs))
+        for frame, keys in ((gold, gold_keys), (system, system_keys))
     )
     wrong = gold.join(system, on=[*_PLACE, "turn"], how="full", coalesce=True)
     return pl.concat([right, wrong.select(right.columns)])
