@@ -30,9 +30,9 @@ class ChangedSentences:
 
     def by_id(self, *, same_length: bool) -> None:
         for sentence in self._placing.unplaced():
-            if (namesake := self._placing.namesakes.get(sentence)) is not None:
-                window, forms = self._gold.treebank.span(namesake), self._forms(sentence)
-                if (len(window) == len(forms) or not same_length) and self._likeness(forms, window) >= HALF:
+            if (gold_sentence := self._placing.gold_with_same_id.get(sentence)) is not None:
+                window, forms = self._gold.treebank.span(gold_sentence), self._forms(sentence)
+                if (len(window) == len(forms) or not same_length) and self._similarity(forms, window) >= HALF:
                     self._claim(sentence, window)
 
     def by_position(self, needed: float) -> None:
@@ -47,8 +47,8 @@ class ChangedSentences:
                     best = max(
                         best, self._best(forms, self._elsewhere(sentence, forms)), key=lambda found: found[0]
                     )
-                _, likeness, window = best
-                if likeness >= needed:
+                _, similarity, window = best
+                if similarity >= needed:
                     self._claim(sentence, window)
 
     def pairs(self, sentence: int) -> Iterator[tuple[int, int]]:
@@ -96,7 +96,7 @@ class ChangedSentences:
         self.windows[sentence] = window
         self._placing.claim(sentence, *self._text_span(window))
 
-    def _likeness(self, forms: list[int], window: range) -> float:
+    def _similarity(self, forms: list[int], window: range) -> float:
         if not 0 <= window.start < window.stop <= len(self._gold_forms):
             return 0
         if not self._placing.is_free(*self._text_span(window)):
@@ -104,15 +104,15 @@ class ChangedSentences:
         return LCSseq.normalized_similarity(self._gold_forms[window.start : window.stop].tolist(), forms)
 
     def _best(self, forms: list[int], windows: Iterator[range]) -> tuple[float, float, range]:
-        """The rank, likeness and place of the best. A close one with fitting edges ends the search."""
+        """The rank, similarity and place of the best. A close one with fitting edges ends the search."""
         best = (0.0, 0.0, range(0))
         for window in windows:
-            likeness = self._likeness(forms, window)
-            if likeness >= HALF:
+            similarity = self._similarity(forms, window)
+            if similarity >= HALF:
                 edges = self._edges(forms, window)
-                if (rank := likeness + _EDGE * edges) > best[0]:
-                    best = (rank, likeness, window)
-                if likeness >= CLOSE and edges >= 3 and len(window) == len(forms):
+                if (rank := similarity + _EDGE * edges) > best[0]:
+                    best = (rank, similarity, window)
+                if similarity >= CLOSE and edges >= 3 and len(window) == len(forms):
                     break
         return best
 

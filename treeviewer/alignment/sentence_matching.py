@@ -55,7 +55,7 @@ class Placing:
         return place and place[0]
 
     @lazy
-    def namesakes(self) -> dict[int, int]:
+    def gold_with_same_id(self) -> dict[int, int]:
         """The gold sentence with the id of each system sentence."""
         system_ids = self.system.treebank.sent_ids
         if system_ids.null_count() == len(system_ids):
@@ -72,14 +72,14 @@ class Placing:
     @lazy
     def ids_are_the_golds(self) -> bool:
         """False where the system numbered its sentences anew, so that equal ids are a coincidence."""
-        known = [(s, g) for s, g in self.namesakes.items() if self.pieces[s] in self._sentences]
+        known = [(s, g) for s, g in self.gold_with_same_id.items() if self.pieces[s] in self._sentences]
         agreeing = sum(self.pieces[s] == self.text[self.bounds[g] : self.bounds[g + 1]] for s, g in known)
         return agreeing >= 0.9 * len(known)
 
     def by_running_text(self) -> None:
         # Only ids can tell which of two equal sentences is the one that is present.
-        for sentence, namesake in self.namesakes.items() if self.ids_are_the_golds else ():
-            start, end = self.bounds[namesake : namesake + 2]
+        for sentence, gold_sentence in self.gold_with_same_id.items() if self.ids_are_the_golds else ():
+            start, end = self.bounds[gold_sentence : gold_sentence + 2]
             if end - start == len(self.pieces[sentence]):
                 self._try(sentence, start)
         cursor = 0
@@ -107,8 +107,8 @@ class Placing:
         for sentence in reversed(self.unplaced()):
             self._precede(sentence, whole=False)
         for sentence in self.unplaced():
-            if (namesake := self.namesakes.get(sentence)) is not None and self.ids_are_the_golds:
-                self._try(sentence, self.bounds[namesake])
+            if (gold_sentence := self.gold_with_same_id.get(sentence)) is not None and self.ids_are_the_golds:
+                self._try(sentence, self.bounds[gold_sentence])
 
     def in_gaps(self) -> None:
         """Sentences out of order that do not start where a gold sentence does."""

@@ -34,7 +34,7 @@ def percent(part: str, whole: str) -> pl.Expr:
 
 
 @dataclass(frozen=True)
-class Tallied:
+class BreakdownSide:
     """One side of a breakdown: its groups, and which rows count and are right."""
 
     grouping: Grouping
@@ -73,8 +73,8 @@ class Tallied:
 class SidedBreakdown:
     """Recall by the gold's value and precision by the system's."""
 
-    gold: Tallied
-    system: Tallied
+    gold: BreakdownSide
+    system: BreakdownSide
     frame: pl.DataFrame
     """key and keys; for each side its total, hits and group; precision, recall and f1."""
 
@@ -99,8 +99,8 @@ def in_order(frame: pl.DataFrame, ordered: bool, size: pl.Expr) -> pl.DataFrame:
 def sided_breakdown(
     table: FieldTable, names: Sequence[str], gold: Mask, system: Mask, right: Mask
 ) -> SidedBreakdown:
-    gold_side = Tallied(group_by(table, on_side(table, names, "gold"), gold), gold, right)
-    system_side = Tallied(group_by(table, on_side(table, names, "system"), system), system, right)
+    gold_side = BreakdownSide(group_by(table, on_side(table, names, "gold"), gold), gold, right)
+    system_side = BreakdownSide(group_by(table, on_side(table, names, "system"), system), system, right)
     precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
     identity = pl.col("keys").list.eval(pl.element().fill_null("\n")).list.join("\t").alias("identity")
     frames = (

@@ -43,7 +43,7 @@ class Evidence:
     """What the rules look at, for the wrong gold words only."""
 
     def __init__(self, comparison: Comparison) -> None:
-        self.table = comparison
+        self.comparison = comparison
         self.rows: Ints = np.flatnonzero(comparison.wrong)
         self.gold_head: Ints = comparison.gold_head[self.rows]
         self.system_head: Ints = comparison.system_head[self.rows]
@@ -52,7 +52,7 @@ class Evidence:
     @lazy
     def _known_scheme(self) -> bool:
         plain = VALUE.str.to_lowercase().str.replace("[:+].*", "")
-        labels = self.table.gold.annotated.words["deprel"]
+        labels = self.comparison.gold.annotated.words["deprel"]
         return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
 
     def labelled(self, name: str) -> Mask:
@@ -61,46 +61,47 @@ class Evidence:
             _CLASS_OF, default=whole.str.replace("[:+].*", "").replace_strict(_CLASS_OF, default="")
         )
         return (
-            holds(self.table.gold.trees.words["deprel"].gather(self.rows), kind == name) & self._known_scheme
+            holds(self.comparison.gold.trees.words["deprel"].gather(self.rows), kind == name)
+            & self._known_scheme
         )
 
     def made_conjunct(self) -> Mask:
         """A false `cc` is no such sign: it is mostly a function word with a wrong tag."""
-        system = self.table.system
+        system = self.comparison.system
         labels = system.trees.relation.gather(np.maximum(system.word[self.rows], 0))
         return holds(labels, VALUE.str.to_lowercase() == "conj") & self._known_scheme
 
     def unparsed(self) -> Mask:
-        result: Mask = self.table.missing[self.rows] | (
-            self.table.aligned[self.rows] & (self.system_head == NO_HEAD)
+        result: Mask = self.comparison.missing[self.rows] | (
+            self.comparison.aligned[self.rows] & (self.system_head == NO_HEAD)
         )
-        return result | take(self.table.missing, self.gold_head, False)
+        return result | take(self.comparison.missing, self.gold_head, False)
 
     def head_unaligned(self) -> Mask:
-        aligned = self.table.aligned
+        aligned = self.comparison.aligned
         return self.wrong_head & ~(
             take(aligned, self.gold_head, True) & take(aligned, self.system_head, True)
         )
 
     def split(self) -> Mask:
-        table = self.table
-        system_sentence = table.system.rows(table.system.trees.sentence, -1)
+        comparison = self.comparison
+        system_sentence = comparison.system.rows(comparison.system.trees.sentence, -1)
         cut = (self.gold_head >= 0) & (
             take(system_sentence, self.gold_head, -1) != system_sentence[self.rows]
         )
         joined = (self.system_head >= 0) & (
-            take(table.sentence, self.system_head, -1) != table.sentence[self.rows]
+            take(comparison.sentence, self.system_head, -1) != comparison.sentence[self.rows]
         )
         result: Mask = self.wrong_head & (cut | joined)
         return result
 
     def punctuation(self) -> Mask:
-        tagged = holds(self.table.gold.trees.words["upos"].gather(self.rows), VALUE == "PUNCT")
+        tagged = holds(self.comparison.gold.trees.words["upos"].gather(self.rows), VALUE == "PUNCT")
         return tagged | self.labelled("punctuation")
 
     def in_mwe(self) -> Mask:
         result = np.zeros(len(self.rows), bool)
-        for side in (self.table.gold, self.table.system):
+        for side in (self.comparison.gold, self.comparison.system):
             unit = side.rows(side.mwes.unit, -1)
             expected, found = take(unit, self.gold_head, -1), take(unit, self.system_head, -1)
             result |= side.rows(side.mwes.inside, False)[self.rows]
@@ -108,24 +109,24 @@ class Evidence:
         return result
 
     def reversed(self) -> Mask:
-        table = self.table
-        result: Mask = take(table.gold_head, self.system_head, NO_HEAD) == self.rows
-        result |= take(table.system_head, self.gold_head, NO_HEAD) == self.rows
+        comparison = self.comparison
+        result: Mask = take(comparison.gold_head, self.system_head, NO_HEAD) == self.rows
+        result |= take(comparison.system_head, self.gold_head, NO_HEAD) == self.rows
         return result
 
-    def usurped(self, usurper: Ints, head: Ints) -> Mask:
+    def promoted_over(self, word: Ints, head: Ints) -> Mask:
         """Whether the system put a word, wrongly attached itself, above the one that it belongs under."""
-        table = self.table
+        comparison = self.comparison
         possible: Mask = (
-            take(table.aligned & table.wrong, usurper, False)
-            & take(table.aligned, head, False)
-            & (usurper != head)
+            take(comparison.aligned & comparison.wrong, word, False)
+            & take(comparison.aligned, head, False)
+            & (word != head)
         )
-        usurper, head = usurper[possible], head[possible]
-        words = table.system.word
-        possible[possible] = table.gold.trees.forest.dominates(
-            head, usurper
-        ) & table.system.trees.forest.dominates(words[usurper], words[head])
+        word, head = word[possible], head[possible]
+        partner = comparison.system.word
+        possible[possible] = comparison.gold.trees.forest.dominates(
+            head, word
+        ) & comparison.system.trees.forest.dominates(partner[word], partner[head])
         return possible
 
 
@@ -154,7 +155,7 @@ CAUSES = (
         "tokenisation",
         "Tokenisation",
         "The word is unaligned, or its head is wrong and one of the two heads is unaligned",
-        lambda e: ~e.table.aligned[e.rows] | e.head_unaligned(),
+        lambda e: ~e.comparison.aligned[e.rows] | e.head_unaligned(),
     ),
     Cause(
         "split",
@@ -216,14 +217,14 @@ def causes(comparison: Comparison) -> Ints:
 def knock_on(comparison: Comparison) -> Mask:
     """Where the system made the wrong word the head of a phrase, only that word's error is its own.
 
-    The deposed head follows from it, and so do the dependents that went along under their right labels.
+    The demoted head follows from it, and so do the dependents that went along under their right labels.
     So does an error whose gold head was lost to tokenisation.
     """
     e = Evidence(comparison)
-    went_along = e.usurped(e.system_head, e.gold_head) & comparison.right_label[e.rows]
+    went_along = e.promoted_over(e.system_head, e.gold_head) & comparison.right_label[e.rows]
     orphaned = comparison.aligned[e.rows] & ~take(comparison.aligned, e.gold_head, True)
     result = np.zeros(len(comparison), bool)
-    result[e.rows] = e.wrong_head & (went_along | e.usurped(e.system_head, e.rows) | orphaned)
+    result[e.rows] = e.wrong_head & (went_along | e.promoted_over(e.system_head, e.rows) | orphaned)
     return result
 
 

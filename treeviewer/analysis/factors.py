@@ -6,8 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from treeviewer.analysis.breakdown import (
+    BreakdownSide,
     SidedBreakdown,
-    Tallied,
     in_order,
     is_sideless,
     percent,
@@ -52,7 +52,7 @@ def factor_sheet(
     return _plain_sheet(table, names, title, comparison.scored if rows is None else rows, labelled)
 
 
-def shown(intervals: Intervals) -> pl.Series:
+def _interval_texts(intervals: Intervals) -> pl.Series:
     return pl.Series(
         [interval and f"{interval[0]:.1f} to {interval[1]:.1f}" for interval in intervals], dtype=pl.String
     )
@@ -100,7 +100,9 @@ def sided_sheet(
     ]
 
     def build(recall: Intervals, precision: Intervals) -> Sheet:
-        full = frame.with_columns(recall_interval=shown(recall), precision_interval=shown(precision))
+        full = frame.with_columns(
+            recall_interval=_interval_texts(recall), precision_interval=_interval_texts(precision)
+        )
         sheet = Sheet(f"{metric} by {title}", columns, full, row_links=breakdown.row_links())
         scores = {"recall": recall, "precision": precision}
         return _with_chart(sheet, scores, "gold", ordered=breakdown.gold.grouping.ordered, metric=metric)
@@ -151,12 +153,12 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
     ]
 
     def build(intervals: Intervals) -> Sheet:
-        full = frame.with_columns(interval=shown(intervals))
+        full = frame.with_columns(interval=_interval_texts(intervals))
         sheet = Sheet(f"Scores by {title}", columns, full, row_links=grouping.query.links(frame["keys"]))
         return _with_chart(sheet, {metric: intervals}, "words", ordered=grouping.ordered, metric=metric)
 
     def refine() -> Sheet:
-        tallied = Tallied(grouping, comparison.in_gold, right, comparison.in_system)
-        return build(tallied.intervals(comparison.sentence, frame["index"], frame["words"]))
+        side = BreakdownSide(grouping, comparison.in_gold, right, comparison.in_system)
+        return build(side.intervals(comparison.sentence, frame["index"], frame["words"]))
 
     return replace(build([None] * frame.height), refine=refine)

@@ -37,8 +37,8 @@ _CHARTED = 16
 _OPENS = "opens one scored word of each"
 
 
-class _Findings:
-    """Each side's expressions, with how they fared and the one row that stands for each."""
+class _MatchedExpressions:
+    """Each side's expressions, with their outcomes and the one row that stands for each."""
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
@@ -77,10 +77,10 @@ class _Findings:
 
 
 def _field(
-    name: str, help: str, of: Callable[[_Findings], pl.DataFrame], column: str, **more: Any
+    name: str, help: str, of: Callable[[_MatchedExpressions], pl.DataFrame], column: str, **more: Any
 ) -> Field[WordTable]:
     def compute(table: WordTable, _: str) -> pl.Series:
-        frame = of(_Findings(table.comparison))
+        frame = of(_MatchedExpressions(table.comparison))
         place = np.full(len(table.comparison), -1, np.int32)
         place[frame["row"].to_numpy()[::-1]] = np.arange(frame.height)[::-1]
         return gather(frame[column], place)
@@ -92,20 +92,25 @@ MWE_FIELDS: list[Field[WordTable]] = [
     _field(
         "found",
         "On one word of each multiword expression: exact, partial or missed for the gold's, else spurious",
-        lambda findings: findings.listed,
+        lambda matched: matched.listed,
         "found",
         values=FOUND,
     ),
     _field(
         "size",
         "On the same word: how many words the expression has",
-        lambda f: f.listed,
+        lambda matched: matched.listed,
         "size",
         numeric=True,
     ),
-    _field("gold", "On one word of each gold expression: its category", lambda f: f.gold, "category"),
     _field(
-        "system", "On one word of each predicted expression: its category", lambda f: f.system, "category"
+        "gold", "On one word of each gold expression: its category", lambda matched: matched.gold, "category"
+    ),
+    _field(
+        "system",
+        "On one word of each predicted expression: its category",
+        lambda matched: matched.system,
+        "category",
     ),
 ]
 
@@ -157,8 +162,10 @@ def mwe_summary_sheet(table: WordTable) -> Sheet:
 
 
 def mwe_category_sheet(table: WordTable) -> Sheet:
-    listed = _Findings(table.comparison).listed
-    fared = {(category, found): n for category, found, n in listed.group_by("category", "found").len().rows()}
+    listed = _MatchedExpressions(table.comparison).listed
+    outcomes = {
+        (category, found): n for category, found, n in listed.group_by("category", "found").len().rows()
+    }
     rows = []
     for category, scores in mwe_category_scores(table.comparison).items():
         gold, system = equals("mwe.gold", category), equals("mwe.system", category)
@@ -166,7 +173,7 @@ def mwe_category_sheet(table: WordTable) -> Sheet:
         cells = _cells(scores["Expressions"], link_to(hits), link_to(gold), link_to(system))
         for found in FOUND[1:]:
             link = link_to(equals("mwe.found", found), system if found == "spurious" else gold)
-            cells[found] = Cell(fared.get((category, found), 0), link)
+            cells[found] = Cell(outcomes.get((category, found), 0), link)
         faults = link_to(any_of(gold, system), negate(hits))
         rows.append(Row({"key": category, "token_f1": scores["Tokens"].f1, **cells}, faults))
     columns = [
@@ -204,17 +211,17 @@ def _texts(frame: pl.DataFrame, side: Side) -> pl.DataFrame:
 def mwe_list_sheet(table: WordTable) -> Sheet:
     """The missed, spurious and partly found expressions, in the order of the text."""
     comparison = table.comparison
-    findings = _Findings(comparison)
-    predicted = _texts(findings.system, comparison.system)
+    matched = _MatchedExpressions(comparison)
+    predicted = _texts(matched.system, comparison.system)
     instead = (
-        predicted.join(findings.overlaps, left_on="key", right_on="key_system", maintain_order="left")
+        predicted.join(matched.overlaps, left_on="key", right_on="key_system", maintain_order="left")
         .group_by(key="key_right")
         .agg(pl.col("text").str.join("; "))
     )
     frame = (
-        findings.listed.filter(pl.col("found") != "exact")
+        matched.listed.filter(pl.col("found") != "exact")
         .unique("key", keep="first", maintain_order=True)
-        .join(_texts(findings.gold, comparison.gold).rename({"text": "gold"}), on="key", how="left")
+        .join(_texts(matched.gold, comparison.gold).rename({"text": "gold"}), on="key", how="left")
         .join(pl.concat([instead, predicted]).unique("key").rename({"text": "system"}), on="key", how="left")
     )
     rows = frame["row"].to_numpy()
