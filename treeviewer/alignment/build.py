@@ -29,8 +29,10 @@ def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignmen
     log = ProblemLog(system.file)
     # Where the official scorer takes both files, its reading of each cell decides.
     official = gold.irregularity is None and system.irregularity is None
-    readings = [(gold.verbatim, system.verbatim)] * (official and bool(gold.as_written or system.as_written))
-    for gold_reading, system_reading in [*readings, (gold, system)]:
+    readings = [(gold, system)]
+    if official and (gold.as_written or system.as_written):
+        readings.insert(0, (gold.verbatim, system.verbatim))
+    for gold_reading, system_reading in readings:
         texts = RunningText.exact(gold_reading), RunningText.exact(system_reading)
         if texts[0].same_as(texts[1]):
             alignment = _align_equal_texts(*texts, log)

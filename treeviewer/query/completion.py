@@ -42,7 +42,7 @@ def _names(table: FieldTable, typed: str) -> list[tuple[str, str]]:
                 (f"{stem}{part}=", "") for part in entry.arguments(table) if (stem + part).startswith(typed)
             ]
         elif stem.startswith(typed) or (stem.partition(".")[2].startswith(typed) and "." not in typed):
-            choices.append((stem + "=" * (stem == name and not entry.numeric), entry.help))
+            choices.append((f"{stem}=" if stem == name and not entry.numeric else stem, entry.help))
     return choices[:_MOST]
 
 

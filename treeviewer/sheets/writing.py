@@ -33,7 +33,7 @@ def as_text(sheet: Sheet) -> str:
         return "  ".join(padded).rstrip()
 
     footer = [visible(text) for text in (sheet.note, sheet.signature) if text]
-    return "\n".join([visible(sheet.title), "", *map(line, rows), *[""] * bool(footer), *footer]) + "\n"
+    return "\n".join([visible(sheet.title), "", *map(line, rows), *(["", *footer] if footer else [])]) + "\n"
 
 
 def as_csv(sheet: Sheet, delimiter: str = ",") -> str:

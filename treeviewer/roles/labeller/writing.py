@@ -39,7 +39,7 @@ def write_roles(source: Source, treebank: Treebank, labelling: Labelling, encodi
                 cells = text.replace(REST_SEPARATOR, "\t").split("\t")
             word, count = waiting.pop(first + index)
             # The English layout ends the rows of a sentence without predicates with a tab.
-            columns = ["_"] * count or [""] * (cells[kept:] == [""])
+            columns = [""] if count == 0 and cells[kept:] == [""] else ["_"] * count
             for column, role in labels.get(word, ()):
                 columns[column] = role
             lines[index] = "\t".join(cells[:kept] + ["_"] * (kept - len(cells)) + columns)
