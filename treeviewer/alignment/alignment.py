@@ -1,4 +1,4 @@
-"""Which system word stands for which gold word. Scoring settings play no part in this."""
+"""The alignment of gold and system words. It does not depend on the scoring options."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +15,7 @@ from treeviewer.treebank.treebank import Treebank
 
 @dataclass(frozen=True)
 class Segments:
-    """Tokens or sentences, each marked at its first word: those that the other side has too."""
+    """The tokens or sentences that both files have, each marked at its first word."""
 
     gold: Mask
     system: Mask
@@ -65,7 +65,7 @@ class Alignment:
 def shared_segments(
     firsts: tuple[Ints, Ints], starts: tuple[Ints, Ints], ends: tuple[Ints, Ints]
 ) -> Segments:
-    """Each argument is for gold and system: the segments' first words, and all words' spans."""
+    """The segments that both files have, from gold's and system's first words and word spans."""
     (gold_start, gold_end), (system_start, system_end) = (
         (start[first], end[np.append(first[1:], len(end)) - 1])
         for first, start, end in zip(firsts, starts, ends, strict=True)

@@ -21,6 +21,8 @@ _COMMON = 40  # A run of three words that occurs more often than this says nothi
 
 
 class ChangedSentences:
+    """The passes of a `Placing` that match sentences by similar forms."""
+
     def __init__(self, placing: Placing) -> None:
         self._placing = placing
         self._gold, self._system = placing.gold, placing.system

@@ -1,4 +1,4 @@
-"""Telling the user how the system file's text and cells differ from the gold's."""
+"""Warnings and errors about text and cells that differ between the gold and the system file."""
 
 from pathlib import PurePath
 

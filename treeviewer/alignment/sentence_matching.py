@@ -22,6 +22,8 @@ _SEARCH_BUDGET = 2_000_000_000
 
 
 class Placing:
+    """The places of the system's sentences in the gold text, found in several passes."""
+
     def __init__(self, gold: RunningText, system: RunningText) -> None:
         self.gold, self.system = gold, system
         self.text = gold.text

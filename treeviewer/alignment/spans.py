@@ -1,4 +1,4 @@
-"""Where each word and token stands in a file's running text."""
+"""The spans of words and tokens in a file's running text."""
 
 import re
 from dataclasses import dataclass

@@ -40,7 +40,7 @@ _KNOWN_SHARE = 0.8
 
 
 class Evidence:
-    """What the rules look at, for the wrong gold words only."""
+    """The tests that the rules of causes use, computed for the wrong gold words only."""
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
@@ -215,8 +215,9 @@ def causes(comparison: Comparison) -> Ints:
 
 
 def knock_on(comparison: Comparison) -> Mask:
-    """Where the system made the wrong word the head of a phrase, only that word's error is its own.
+    """The errors that only follow from another.
 
+    Where the system made the wrong word the head of a phrase, only that word's error is its own.
     The demoted head follows from it, and so do the dependents that went along under their right labels.
     So does an error whose gold head was lost to tokenisation.
     """

@@ -1,4 +1,4 @@
-"""Where the points go: by relation, by confusion and by cause."""
+"""The sheets of errors by relation, by confusion and by cause."""
 
 from dataclasses import replace
 

@@ -1,6 +1,6 @@
 """A cache, keyed by the scoring options that each result reads.
 
-They are kept with the alignment, so that leaving out punctuation, say, does not judge every arc again.
+Results are kept with the alignment, so that leaving out punctuation, say, does not judge every arc again.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,7 @@
-"""The one table: a row for each gold word, then a row for each system word that has no partner.
+"""The comparison of a system with the gold: which words are scored, and which are right.
 
-Row i is gold word i, so the tables of several systems line up.
+It has a row for each gold word, then one for each system word that has no partner.
+Row i is gold word i, so the comparisons of several systems line up.
 """
 
 from dataclasses import dataclass

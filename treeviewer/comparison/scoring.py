@@ -1,4 +1,4 @@
-"""The settings that decide what the scores mean."""
+"""The scoring options."""
 
 from dataclasses import dataclass
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 
 class Node(NamedTuple):
-    """APTED reads these two attributes."""
+    """A tree node, with the two attributes that APTED reads."""
 
     name: int
     children: "tuple[Node, ...]"

@@ -39,7 +39,7 @@ _COLUMNS = [
 
 @dataclass(frozen=True)
 class FeatureScore:
-    """Of the gold words. One that has no partner matches nothing."""
+    """The counts of one feature over the gold words. A word without a partner matches nothing."""
 
     words: int
     gold: int

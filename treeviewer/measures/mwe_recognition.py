@@ -1,4 +1,4 @@
-"""How well a system finds multiword expressions. Words are rows of the table, so tokenisation may differ."""
+"""Scores of multiword expressions. Words are rows of the comparison, so tokenisation may differ."""
 
 import numpy as np
 import polars as pl

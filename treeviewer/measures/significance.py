@@ -1,4 +1,4 @@
-"""Whether one system is better than another on the same gold sentences."""
+"""Significance tests between two systems on the same gold sentences."""
 
 import math
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Difference:
-    """b minus a, in points."""
+    """The difference between two systems' scores: b minus a, in points."""
 
     difference: float | None
     error_reduction: float | None

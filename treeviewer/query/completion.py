@@ -1,4 +1,4 @@
-"""What could be typed next in a query."""
+"""Completion of field names and values in a query."""
 
 import re
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ KEPT_COLUMNS = 24
 
 @dataclass(frozen=True)
 class Field(Generic[T_contra]):
-    """One declaration serves queries, completion, --by, charts, exported columns and the manual."""
+    """A named property of rows, for queries, completion, --by, charts, exports and the manual."""
 
     name: str
     """A last part in capitals, as in `gold.feats.NAME`, stands for any text, which `compute` is given."""

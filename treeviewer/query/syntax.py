@@ -35,7 +35,7 @@ class QueryError(TreeviewerError):
 
 @dataclass(frozen=True)
 class Piece:
-    """A name or a value, and where it stands."""
+    """A name or a value, with its position in the query's text."""
 
     text: str
     start: int = field(default=0, compare=False)

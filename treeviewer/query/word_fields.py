@@ -1,4 +1,4 @@
-"""What can be said of a word in one tree. Each is offered on both sides, and for neighbours."""
+"""The fields of a word in one tree. Each is offered on both sides, and for neighbours."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace

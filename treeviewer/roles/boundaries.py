@@ -1,4 +1,4 @@
-"""How the span of each predicted argument lies to the spans of the gold ones."""
+"""Boundary classes: the span of each predicted argument against the spans of the gold ones."""
 
 import numpy as np
 import polars as pl

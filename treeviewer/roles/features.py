@@ -29,7 +29,7 @@ _PASSIVE = r"^(aux|nsubj|csubj):?pass$"
 
 
 class Syntax:
-    """What the trees of one file say about its words. Role labels play no part in it."""
+    """The syntactic features of one file's words. Role labels play no part in it."""
 
     def __init__(self, treebank: Treebank) -> None:
         self.treebank = treebank

@@ -38,7 +38,7 @@ def lattice(size: int, without: Sequence[str]) -> list[Variables]:
 
 @dataclass(frozen=True)
 class Estimate:
-    """What one distribution says of some arguments."""
+    """One distribution's probabilities of the roles, for some arguments."""
 
     variables: Variables
     probabilities: Floats

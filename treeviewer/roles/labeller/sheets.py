@@ -1,4 +1,4 @@
-"""How well the parts of the reference labeller do on a file with gold roles."""
+"""Sheets that score the parts of the reference labeller on a file with gold roles."""
 
 from collections import Counter
 from dataclasses import replace
