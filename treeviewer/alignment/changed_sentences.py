@@ -56,21 +56,13 @@ class ChangedSentences:
     def pairs(self, sentence: int) -> Iterator[tuple[int, int]]:
         """Gold and system words: equal forms, and between those, as many on one side as on the other."""
         window, span = self.windows[sentence], self._system.treebank.span(sentence)
-        gold_forms, system_forms = (
-            self._gold_forms[window.start : window.stop].tolist(),
-            self._forms(sentence),
-        )
-        if len(gold_forms) == len(system_forms) and Hamming.similarity(
-            gold_forms, system_forms
-        ) >= LCSseq.similarity(gold_forms, system_forms):
-            blocks = [(at, at, 1) for at, form in enumerate(gold_forms) if form == system_forms[at]] + [
-                (len(gold_forms), len(gold_forms), 0)
-            ]
+        gold, system = self._gold_forms[window.start : window.stop].tolist(), self._forms(sentence)
+        if len(gold) == len(system) and Hamming.similarity(gold, system) >= LCSseq.similarity(gold, system):
+            blocks = [(at, at, 1) for at, form in enumerate(gold) if form == system[at]]
+            blocks.append((len(gold), len(gold), 0))
         else:
-            blocks = [
-                (block.a, block.b, block.size)
-                for block in Indel.opcodes(gold_forms, system_forms).as_matching_blocks()
-            ]
+            matching = Indel.opcodes(gold, system).as_matching_blocks()
+            blocks = [(block.a, block.b, block.size) for block in matching]
         g = s = 0
         for gold_at, system_at, size in blocks:
             gap, other = window[g:gold_at], span[s:system_at]
@@ -122,17 +114,9 @@ class ChangedSentences:
         """Signs that a window neither takes a neighbour's word nor leaves one of its own."""
         position, gold_forms = self._gold.treebank.position, self._gold_forms
         closes = window.stop == len(gold_forms) or position[window.stop] == 1
-        return sum(
-            map(
-                bool,
-                (
-                    position[window.start] == 1,
-                    closes,
-                    gold_forms[window[0]] == forms[0],
-                    gold_forms[window[-1]] == forms[-1],
-                ),
-            )
-        )
+        opens = position[window.start] == 1
+        same_first, same_last = gold_forms[window[0]] == forms[0], gold_forms[window[-1]] == forms[-1]
+        return sum(map(bool, (opens, closes, same_first, same_last)))
 
     def _sentences(self, word: int, offsets: range) -> Iterator[range]:
         gold = self._gold.treebank

@@ -124,9 +124,8 @@ class Evidence:
         )
         word, head = word[possible], head[possible]
         partner = comparison.system.word
-        possible[possible] = comparison.gold.trees.forest.dominates(
-            head, word
-        ) & comparison.system.trees.forest.dominates(partner[word], partner[head])
+        gold, system = comparison.gold.trees.forest, comparison.system.trees.forest
+        possible[possible] = gold.dominates(head, word) & system.dominates(partner[word], partner[head])
         return possible
 
 
