@@ -216,3 +216,11 @@ def test_writing_keeps_comments_ranges_empty_nodes_and_lacking_heads():
     rows += ["2.1 x _ _ _ _ _ _ 2:dep _"]
     text = "#tight\n# note\n# note\n# a=b\n" + "".join(row.replace(" ", "\t") + "\n" for row in rows) + "\n"
     assert as_conllu(read(text, is_gold=False), [0]) == text
+
+
+def test_a_comma_separated_table_may_have_padded_names_and_a_tab_in_a_cell():
+    text = "ID ,FORM ,HEAD ,DEPREL \n1,New\tYork,2,nsubj\n2,sleeps,0,root\n"
+    assert read(text).words["form", "head", "deprel"].rows() == [
+        ("New York", 2, "nsubj"),
+        ("sleeps", 0, "root"),
+    ]

@@ -7,7 +7,7 @@ ROW_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-
 NUMBER = re.compile(r"-?\d{1,9}", re.ASCII)
 BLANKS = " \t\f\v\x1a\xa0\u200b\u3000"
 
-_COMMA_ROW = re.compile(r'"?(?:[\d.-]+|(?i:id))"?([,;])')
+_COMMA_ROW = re.compile(r'"?(?:[\d.-]+|(?i:id) *)"?([,;])')
 _SPACES = re.compile("[ \t]+")
 
 
@@ -19,13 +19,18 @@ def readings(text: str) -> list[list[str]]:
     spaced = _SPACES.split(body.rstrip(BLANKS))
     if "\t" in body.rstrip(BLANKS):
         tabbed = body.split("\t")
-        return [tabbed, [cell for cell in tabbed if cell.strip()], spaced]
-    if (comma := _COMMA_ROW.match(body)) and body.count(comma[1]) >= 3:
-        try:
-            return [next(csv.reader([body], delimiter=comma[1])), spaced]
-        except csv.Error:
-            return [spaced]
+        return [tabbed, [cell for cell in tabbed if cell.strip()], spaced, *_comma_separated(body)]
+    if cuts := _comma_separated(body):
+        return [*cuts, spaced]
     return [spaced, re.split(" {2,}", body.rstrip(BLANKS))]
+
+
+def _comma_separated(body: str) -> list[list[str]]:
+    comma = _COMMA_ROW.match(body)
+    try:
+        return [next(csv.reader([body], delimiter=comma[1]))] if comma and body.count(comma[1]) >= 3 else []
+    except csv.Error:
+        return []
 
 
 def bare(cell: str) -> str:
