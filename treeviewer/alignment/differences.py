@@ -41,8 +41,8 @@ def spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log
             at = int(differ.argmax())
             message = (
                 f"{name.upper()} is {quoted(written[1][at])} here and {quoted(written[0][at])} in the gold. "
-                f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, blanks, or Unicode "
-                "normal form), and count as wrong, as in the official scorer."
+                f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, unseen characters, "
+                "or Unicode normal form), and count as wrong, as in the official scorer."
             )
             log.advise(
                 ProblemKind.CELLS_SPELLED_DIFFERENTLY, system.words["line"][int(system_words[at])], message

@@ -1,4 +1,4 @@
-"""Undoing what editors and spreadsheets do to cells: padding, quotes, empty cells and NFD."""
+"""Undoing what editors and spreadsheets do to cells: padding, quotes, empty cells, NFD and colour codes."""
 
 import polars as pl
 
@@ -6,7 +6,10 @@ from treeviewer.base.columns import VALUE, distinct_values, holds, respelled
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 _QUOTED = r'^"(?:[^"]|"")*"$'
-_UNTIDY = r'^ | $|^$|"|[^\x00-\x{2ff}]'
+_UNTIDY = r'^ | $|^$|"|\x1b|[^\x01-\x{2ff}]'
+# A terminal's colours, and the NULs of a fixed-width export, would make a tag or label wrong unseen.
+_INVISIBLE = r"\x1b\[[0-9;]*[mK]|\x00"
+_FREE_TEXT = ("form", "lemma", "misc")
 _CELL = VALUE.str.strip_chars(" ")
 
 
@@ -29,7 +32,8 @@ def tidy_cells(rows: pl.DataFrame, names: list[str], log: ProblemLog) -> dict[st
     changed = {}
     for name in (name for name in names if odd[name].height):
         # A form of only blanks is a whitespace token, which is dealt with as such.
-        known = pl.when(cell != "").then(cell.str.normalize("NFC")).when(_CELL == VALUE).then(pl.lit("_"))
+        text = cell if name in _FREE_TEXT else cell.str.replace_all(_INVISIBLE, "")
+        known = pl.when(text != "").then(text.str.normalize("NFC")).when(_CELL == VALUE).then(pl.lit("_"))
         tidy = known.otherwise(VALUE if name == "form" else pl.lit("_"))
         if odd[name].select((tidy != VALUE).any()).item():
             changed[name] = respelled(rows[name], tidy, _UNTIDY)
