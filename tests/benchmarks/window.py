@@ -66,8 +66,8 @@ def drive(window):
     longest = int(session.current.workspace.gold.lengths.argmax())
     report(
         "next sentence",
-        [timed(lambda: session.step_sentence(1)) for _ in range(200)]
-        + [timed(lambda: session.go_to(longest))],
+        [timed(lambda: session.cursor.step_sentence(1)) for _ in range(200)]
+        + [timed(lambda: session.cursor.go_to(longest))],
     )
     report("query", [timed(lambda query=query: session.change(query=query)) for query in QUERIES])
     report(

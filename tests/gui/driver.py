@@ -110,9 +110,9 @@ class Driver:
     @property
     def place(self):
         """The sentence's id and the selected word."""
-        state, word = self.session.current, self.session.word
+        state, word = self.session.current, self.session.cursor.word
         return state.workspace.gold.name_of(
-            self.session.sentence
+            self.session.cursor.sentence
         ), word is not None and state.evaluation.column("gold.form")[word]
 
     @property

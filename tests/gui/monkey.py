@@ -156,7 +156,7 @@ class Monkey:
 
     def _scoring(self):
         option = self.rng.choice(list(CHOICES))
-        self.user.session.change_scoring(**{option: self.rng.choice(list(CHOICES[option]))})
+        self.user.session.choose_scoring(option, self.rng.choice(list(CHOICES[option])))
 
     def _rewrite(self):
         data = sample(
@@ -187,7 +187,7 @@ class Monkey:
         las = scores.counts("LAS").f1
         assert session.request is state.request
         assert self.user.las == ("n/a" if las is None else f"{las:.2f}")
-        assert window.diagram.view.sentence == session.sentence
+        assert window.diagram.view.sentence == session.cursor.sentence
         assert window.diagram.view.signature in ("", state.evaluation.signature)
         assert window.browser.lists.sentences.model().rowCount() == len(state.order)
         assert state.selection.count == state.evaluation.select(state.request.query).count

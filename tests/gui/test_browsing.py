@@ -15,7 +15,7 @@ def selected_word_is_in_view(user):
     diagram = user.window.diagram
     return any(
         diagram.in_view().contains(*spot.bounds.centre)
-        for spot in diagram.spots(user.session.word)
+        for spot in diagram.spots(user.session.cursor.word)
         if spot.kind == "word"
     )
 
@@ -32,7 +32,7 @@ def test_keys_walk_through_errors_sentences_and_words(user):
 def test_next_visits_every_error_once_and_centres_on_it(user):
     seen = []
     for _ in range(696 - 535):
-        seen.append(user.press("N").session.word)
+        seen.append(user.press("N").session.cursor.word)
         assert selected_word_is_in_view(user)
     assert len(set(seen)) == len(seen)
 
@@ -120,7 +120,7 @@ def test_pointing_at_a_word_lights_both_its_heads_and_explains_it(user):
 def test_layouts_zoom_and_focus(start):
     user = start(CASES / "long-sentence" / "gold.conllu", CASES / "long-sentence" / "system.conllu")
     diagram = user.window.diagram
-    user.session.go_to(int(user.session.current.workspace.gold.lengths.argmax()))
+    user.session.cursor.go_to(int(user.session.current.workspace.gold.lengths.argmax()))
     assert (len(user.wait().window.diagram.scene.panels), diagram.zoom) == (2, LEGIBLE)
     for _ in range(3):
         assert selected_word_is_in_view(user.press("L", "N"))

@@ -39,7 +39,7 @@ def test_worst_shapes(start, tmp_path, shape):
     for name, sentences in zip(("gold", "system"), worst_shapes()[shape], strict=True):
         (tmp_path / name).write_text(conllu(*sentences))
     user = start(tmp_path / "gold", tmp_path / "system").press("N", "]", "]", "R", "Esc")
-    assert user.window.diagram.spots(user.session.word)
+    assert user.window.diagram.spots(user.session.cursor.word)
     assert user.window.analysis.table.sheet is not None
 
 

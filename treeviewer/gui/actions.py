@@ -67,25 +67,33 @@ class Menu:
     optional: bool = False
 
 
-def _look(title: str, name: str, value: object, keys: str = "") -> Action:
-    def choose(w: Frame) -> None:
-        w.session.change_looks(**{name: value})
+def _layout(name: str, title: str) -> Action:
+    return Action(
+        title,
+        lambda w: w.session.looks.set_layout(name),
+        "",
+        always,
+        lambda w: w.session.preferences.layout == name,
+    )
 
-    return Action(title, choose, keys, always, lambda w: getattr(w.session.preferences, name) == value)
 
-
-def _switch(title: str, name: str, keys: str = "", enabled: Test = is_open) -> Action:
-    def state(w: Frame) -> bool:
-        return bool(getattr(w.session.preferences, name))
-
-    return Action(title, lambda w: w.session.change_looks(**{name: not state(w)}), keys, enabled, state)
+def _theme(name: str, title: str) -> Action:
+    return Action(
+        title,
+        lambda w: w.session.looks.set_theme(name),
+        "",
+        always,
+        lambda w: w.session.preferences.theme == name,
+    )
 
 
 def _row(name: str, title: str, keys: str) -> Action:
-    def toggle(w: Frame) -> None:
-        w.session.change_looks(rows=commands.toggled(w.session.preferences.rows, name))
-
-    return Action(title, toggle, keys, checked=lambda w: name in w.session.preferences.rows)
+    return Action(
+        title,
+        lambda w: w.session.looks.toggle_row(name),
+        keys,
+        checked=lambda w: name in w.session.preferences.rows,
+    )
 
 
 def _scoring(title: str, option: str) -> Menu:
@@ -93,7 +101,7 @@ def _scoring(title: str, option: str) -> Menu:
         def chosen(w: Frame) -> bool:
             return bool(getattr(w.session.current.workspace.scoring, option) == value)
 
-        return Action(text, lambda w: w.session.change_scoring(**{option: value}), "", has_system, chosen)
+        return Action(text, lambda w: w.session.choose_scoring(option, value), "", has_system, chosen)
 
     return Menu(title, [choice(value, text) for value, text in CHOICES[option].items()], has_system)
 
@@ -112,9 +120,9 @@ def _recent(window: Frame) -> Iterator[Action]:
 def _also_shown(window: Frame) -> Iterator[Action]:
     def entry(name: str) -> Action:
         def toggle(w: Frame) -> None:
-            w.session.change_looks(also_shown=commands.toggled(w.session.also_shown, name))
+            w.session.looks.toggle_system(name)
 
-        return Action(menu_text(name), toggle, checked=lambda w: name in w.session.also_shown)
+        return Action(menu_text(name), toggle, checked=lambda w: name in w.session.looks.also_shown)
 
     state = window.session.current
     return (entry(name) for name in state.workspace.names if name != state.evaluation.name)
@@ -225,19 +233,25 @@ _EDIT: list[Action | Menu | None] = [
 ]
 _VIEW: list[Action | Menu | None] = [
     Action("Next &Layout", commands.next_layout, "L", has_system),
-    Menu("La&yout", [_look(title, "layout", name) for name, title in LAYOUTS.items()], has_system),
+    Menu("La&yout", [_layout(name, title) for name, title in LAYOUTS.items()], has_system),
     Menu(
         "&Rows",
         [_row(name, title, f"Ctrl+{key}") for key, (name, title) in enumerate(CELLS.items(), 1)],
         is_open,
     ),
-    _switch("&Focus on the Errors", "focus", "F", has_system),
+    Action(
+        "&Focus on the Errors",
+        lambda w: w.session.looks.toggle_focus(),
+        "F",
+        has_system,
+        lambda w: w.session.preferences.focus,
+    ),
     Action(
         "E&nhanced Dependencies",
-        lambda w: w.session.change_looks(enhanced=not w.session.enhanced),
+        lambda w: w.session.looks.toggle_enhanced(),
         "D",
         has_enhanced,
-        lambda w: w.session.enhanced,
+        lambda w: w.session.looks.enhanced,
         optional=True,
     ),
     Menu("&Also Show", _also_shown, has_systems, optional=True),
@@ -247,7 +261,13 @@ _VIEW: list[Action | Menu | None] = [
     Action("Fi&t", lambda w: w.diagram.fit(), "Z Ctrl+0"),
     Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W"),
     None,
-    _switch("Ins&pector", "inspector", "I"),
+    Action(
+        "Ins&pector",
+        lambda w: w.session.looks.toggle_inspector(),
+        "I",
+        is_open,
+        lambda w: w.session.preferences.inspector,
+    ),
     Action("Enlarge the &Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
     Action(
         "Enlarge the Analy&sis",
@@ -255,15 +275,15 @@ _VIEW: list[Action | Menu | None] = [
         "F4",
         lambda w: is_open(w) and bool(w.analysis.analysis),
     ),
-    Menu("T&heme", [_look(title, "theme", name) for name, title in THEMES.items()]),
+    Menu("T&heme", [_theme(name, title) for name, title in THEMES.items()]),
 ]
 _GO: list[Action | Menu | None] = [
-    Action("&Next Match or Error", lambda w: w.session.step(1), "N", name="next"),
-    Action("&Previous Match or Error", lambda w: w.session.step(-1), "P Shift+N", name="previous"),
-    Action("Next &Error", lambda w: w.session.step(1, errors=True), "E", has_system),
-    Action("Previous Err&or", lambda w: w.session.step(-1, errors=True), "Shift+E", has_system),
-    Action("Next &Sentence", lambda w: w.session.step_sentence(1), "J"),
-    Action("Previous Sen&tence", lambda w: w.session.step_sentence(-1), "K"),
+    Action("&Next Match or Error", lambda w: w.session.cursor.step(1), "N", name="next"),
+    Action("&Previous Match or Error", lambda w: w.session.cursor.step(-1), "P Shift+N", name="previous"),
+    Action("Next &Error", lambda w: w.session.cursor.step(1, errors=True), "E", has_system),
+    Action("Previous Err&or", lambda w: w.session.cursor.step(-1, errors=True), "Shift+E", has_system),
+    Action("Next &Sentence", lambda w: w.session.cursor.step_sentence(1), "J"),
+    Action("Previous Sen&tence", lambda w: w.session.cursor.step_sentence(-1), "K"),
     Action("&Go to Sentence…", commands.go_to_sentence, "G Ctrl+G"),
     Action("Next S&ystem", commands.next_system, "S", has_systems, optional=True),
     Action("Next Predi&cate", lambda w: w.diagram.next_predicate(), "V", has_role_file, optional=True),
@@ -280,13 +300,17 @@ _GO: list[Action | Menu | None] = [
     ),
     Action("Cancel, or Clear the Q&uery", commands.escape, "Esc", always),
     Action(
-        "&Back", lambda w: w.session.travel(-1), "Alt+Left", lambda w: w.session.can_travel(-1), name="back"
+        "&Back",
+        lambda w: w.session.step_history(-1),
+        "Alt+Left",
+        lambda w: w.session.history.can_step(-1),
+        name="back",
     ),
     Action(
         "&Forward",
-        lambda w: w.session.travel(1),
+        lambda w: w.session.step_history(1),
         "Alt+Right",
-        lambda w: w.session.can_travel(1),
+        lambda w: w.session.history.can_step(1),
         name="forward",
     ),
     Menu("Sa&ved Queries", _saved_queries, is_open),
@@ -313,7 +337,13 @@ _SCORING: list[Action | Menu | None] = [
     _scoring("&Sentences", "sentences"),
     Action("Leave &Out Words…", commands.ask_exclusion, "", has_system),
     None,
-    _switch("Show the &Unofficial Score Without Gold Errors", "unofficial", "", has_system),
+    Action(
+        "Show the &Unofficial Score Without Gold Errors",
+        lambda w: w.session.looks.toggle_unofficial(),
+        "",
+        has_system,
+        lambda w: w.session.preferences.unofficial,
+    ),
 ]
 _EXPORT: list[Action | Menu | None] = [
     Action("&Figure…", commands.export_figure, "Ctrl+E", name="export"),

@@ -120,7 +120,7 @@ def _safeguards(window: Window) -> Iterator[None]:
 
 def _show(window: Window, open_in: Callable[[Window], None]) -> None:
     open_in(window)
-    QGuiApplication.styleHints().colorSchemeChanged.connect(window.session.looks_changed)
+    QGuiApplication.styleHints().colorSchemeChanged.connect(window.session.looks.changed)
     window.show()
     for font in (WORD, STRONG_WORD, LABEL, STRONG_LABEL, CELL, STRONG_CELL):
         measure("Ag", font)  # Load the fonts while the files are being read.

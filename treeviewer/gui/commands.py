@@ -115,7 +115,7 @@ def ask_files(
 def paste(window: Frame) -> None:
     data = QGuiApplication.clipboard().mimeData()
     if data is None or not receive_data(window, data):
-        window.session.told.emit("The clipboard holds no text and no files.")
+        window.session.message.emit("The clipboard holds no text and no files.")
 
 
 def receive_data(window: Frame, data: QMimeData) -> bool:
@@ -131,7 +131,7 @@ def receive_data(window: Frame, data: QMimeData) -> bool:
 def go_to_sentence(window: Frame) -> None:
     def go(name: str) -> None:
         try:
-            window.session.go_to(window.session.current.workspace.find_sentence(name))
+            window.session.cursor.go_to(window.session.current.workspace.find_sentence(name))
         except TreeviewerError as error:
             prompts.show_error(window, error)
 
@@ -151,7 +151,7 @@ def ask_mwe_relations(window: Frame) -> None:
         "MWE Relations",
         question,
         now,
-        lambda text: window.session.change_scoring(mwe_relations=text or None),
+        lambda text: window.session.change_scoring(mwe_relations=tuple(text.split(",")) if text else None),
     )
 
 
@@ -170,19 +170,13 @@ def ask_exclusion(window: Frame) -> None:
 
 def next_layout(window: Frame) -> None:
     names = list(LAYOUTS)
-    window.session.change_looks(
-        layout=names[(names.index(window.session.preferences.layout) + 1) % len(names)]
-    )
+    window.session.looks.set_layout(names[(names.index(window.session.preferences.layout) + 1) % len(names)])
 
 
 def next_system(window: Frame) -> None:
     state = window.session.current
     names = state.workspace.names
     window.session.change(system=names[(names.index(state.evaluation.name) + 1) % len(names)])
-
-
-def toggled(values: list[str], value: str) -> list[str]:
-    return [other for other in values if other != value] if value in values else [*values, value]
 
 
 def escape(window: Frame) -> None:
@@ -192,8 +186,8 @@ def escape(window: Frame) -> None:
         session.tasks.cancel()
     elif window.analysis.enlarge.isChecked():
         window.analysis.enlarge.setChecked(False)
-    elif session.span_start is not None:
-        session.select(session.word)
+    elif session.cursor.span_start is not None:
+        session.cursor.select(session.cursor.word)
     elif session.state:
         window.diagram.setFocus()
         session.change(query="", search="")

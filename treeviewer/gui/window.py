@@ -39,11 +39,11 @@ class Window(Frame):
         session.changed.connect(self._enter)
         session.query_failed.connect(self._explain_query)
         session.notes_changed.connect(self._show_title)
-        session.looks_changed.connect(self._looks_changed)
+        session.looks.changed.connect(self._looks_changed)
         for signal in (
             session.changed,
             session.refused,
-            session.looks_changed,
+            session.looks.changed,
             annotator.undo_stack.indexChanged,
         ):
             signal.connect(self._update_menus)
@@ -113,7 +113,7 @@ class Window(Frame):
             answers = {"Show Problems": self.browser.show_problems}
             if offer := group.offer:
                 answers = {
-                    offer.label: lambda: self.session.change_scoring(**{offer.option: offer.value})
+                    offer.label: lambda: self.session.choose_scoring(offer.option, offer.value)
                 } | answers
             more = f" ({group.count - 1:,} more like it)" if group.count > 1 else ""
             more += "".join(

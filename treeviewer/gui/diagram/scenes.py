@@ -32,7 +32,11 @@ class Subject:
     @classmethod
     def of(cls, session: Session) -> "Subject":
         return cls(
-            session.current, tuple(session.also_shown), session.enhanced, session.predicate, session.word
+            session.current,
+            tuple(session.looks.also_shown),
+            session.looks.enhanced,
+            session.cursor.predicate,
+            session.cursor.word,
         )
 
     def view(self, sentence: int) -> SentenceView:
@@ -71,7 +75,9 @@ class Recipe:
     @classmethod
     def of(cls, session: Session, sentence: int, room: int) -> "Recipe":
         preferences, subject = session.preferences, Subject.of(session)
-        if not preferences.focus and session.predicate is None:  # Then the selected word changes nothing.
+        if (
+            not preferences.focus and session.cursor.predicate is None
+        ):  # Then the selected word changes nothing.
             subject = replace(subject, word=None)
         style = Style(preferences.layout, tuple(preferences.rows))
         return cls(subject, sentence, style, preferences.focus, room)

@@ -43,10 +43,10 @@ class Diagram(Viewport):
         self.predicates = Chooser("Predicate", self._choose_predicate, widest=320)
         self.predicates.setParent(self)
         self.predicates.hide()
-        session.moved.connect(self.rebuild)
-        session.looks_changed.connect(self.rebuild)
+        session.cursor.moved.connect(self.rebuild)
+        session.looks.changed.connect(self.rebuild)
         session.notes_changed.connect(lambda: self.rebuild(recentre=False))
-        session.pointed.connect(self._point)
+        session.cursor.pointed.connect(self._point)
 
     def _recipe(self, sentence: int) -> Recipe:
         return Recipe.of(self._session, sentence, self.maximumViewportSize().width())
@@ -54,7 +54,7 @@ class Diagram(Viewport):
     def _prepare_next(self) -> None:
         """Lay out the next sentence while the user looks at this one."""
         state = self._session.current
-        place = state.place_from(self._session.sentence, 1)
+        place = state.place_from(self._session.cursor.sentence, 1)
         if (
             place < len(state.order)
             and (recipe := self._recipe(int(state.order[place]))).is_quick
@@ -66,7 +66,7 @@ class Diagram(Viewport):
         session = self._session
         if session.state is None:
             return
-        self._shown_word = session.word
+        self._shown_word = session.cursor.word
 
         def show(built: tuple[SentenceView, Scene]) -> None:
             known = {spot.uid for panel in self.scene.panels for spot in panel.spots}
@@ -81,7 +81,7 @@ class Diagram(Viewport):
                     self.reveal(spot.bounds)
 
         self._offer_predicates()
-        recipe, prepared, self._prepared = self._recipe(session.sentence), self._prepared, None
+        recipe, prepared, self._prepared = self._recipe(session.cursor.sentence), self._prepared, None
         self._idle.start()
         if recipe.is_quick:
             session.tasks.drop("diagram")
@@ -94,12 +94,12 @@ class Diagram(Viewport):
 
     def _offer_predicates(self) -> None:
         session, evaluation = self._session, self._session.current.evaluation
-        found = sentence_propositions(evaluation, session.sentence)
+        found = sentence_propositions(evaluation, session.cursor.sentence)
         self.predicates.setVisible(bool(found))
         if chosen := choose_proposition(
-            found, session.predicate, session.word, session.current.selection.role_rows
+            found, session.cursor.predicate, session.cursor.word, session.current.selection.role_rows
         ):
-            session.predicate = chosen.predicate_row
+            session.cursor.predicate = chosen.predicate_row
             self.predicates.offer(
                 {
                     str(
@@ -116,9 +116,7 @@ class Diagram(Viewport):
         self.predicates.move(self.width() - self.predicates.width() - 20, 4)
 
     def _choose_predicate(self, row: str) -> None:
-        self._session.word = None
-        self._session.change_looks(predicate=int(row))
-        self._session.pointed.emit()
+        self._session.cursor.choose_predicate(int(row))
 
     def next_predicate(self) -> None:
         if self.predicates.isVisible():
@@ -134,15 +132,15 @@ class Diagram(Viewport):
 
     def _point(self) -> None:
         session = self._session
-        if session.word != self._shown_word:
+        if session.cursor.word != self._shown_word:
             folded = session.preferences.focus and not any(
-                spot.kind == "label" for spot in self.spots(session.word)
+                spot.kind == "label" for spot in self.spots(session.cursor.word)
             )
-            if folded or session.predicate is not None:
+            if folded or session.cursor.predicate is not None:
                 self.rebuild(recentre=self._pressed is None)
             elif self._pressed is None:  # A click must not move what was clicked.
                 self.recentre()
-            self._shown_word = session.word
+            self._shown_word = session.cursor.word
         self.viewport().update()
 
     def spots(self, row: int | None, panel: int | None = None) -> list[Spot]:
@@ -156,7 +154,7 @@ class Diagram(Viewport):
     def recentre(self) -> None:
         """Centre on the selected word, with as much of its arcs as there is room for."""
         spots, (width, height) = (
-            [spot for spot in self.spots(self._session.word) if spot.tree < 2],
+            [spot for spot in self.spots(self._session.cursor.word) if spot.tree < 2],
             self.pane_size(),
         )
         width, height = width / self.zoom, height / self.zoom
@@ -191,8 +189,8 @@ class Diagram(Viewport):
     def underlay(self, panel: int) -> list[Shape]:
         session = self._session
         shapes: list[Shape] = []
-        if session.span_start is not None and session.word is not None:
-            first, last = sorted((session.span_start, session.word))
+        if session.cursor.span_start is not None and session.cursor.word is not None:
+            first, last = sorted((session.cursor.span_start, session.cursor.word))
             shapes += [
                 Box(s.bounds, "selected")
                 for row in self.scene.spots[panel]
@@ -200,7 +198,7 @@ class Diagram(Viewport):
                 for s in self.spots(row, panel)
                 if s.kind == "word"
             ]
-        for row, colour in ((session.hovered, "hover"), (session.word, "selected")):
+        for row, colour in ((session.cursor.hovered, "hover"), (session.cursor.word, "selected")):
             heads = {spot.head_row for spot in self.spots(row)} - {None, NO_ROW}
             for spot in self.spots(row, panel):
                 shapes.append(
@@ -208,7 +206,7 @@ class Diagram(Viewport):
                     if spot.line
                     else Box(spot.bounds, colour, "note edge" if colour == "selected" else "arc", 5)
                 )
-            if row == (session.word if session.hovered is None else session.hovered):
+            if row == (session.cursor.word if session.cursor.hovered is None else session.cursor.hovered):
                 shapes += [
                     Box(s.bounds, None, "note edge", 5, (3, 2))
                     for head in heads
@@ -233,7 +231,9 @@ class Diagram(Viewport):
         spot = self.spot_at(event.position())
         self._pressed, self._last = (event.position(), spot), event.position()
         if spot and spot.row != NO_ROW:
-            self._session.select(spot.row, extend=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            self._session.cursor.select(
+                spot.row, extend=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            )
         if event.button() == Qt.MouseButton.RightButton:
             self._pressed = None
 
@@ -241,7 +241,7 @@ class Diagram(Viewport):
         position = event.position()
         if self._pressed is None or not event.buttons():
             spot = self.spot_at(position)
-            self._session.hover(spot.row if spot and spot.row != NO_ROW else None)
+            self._session.cursor.hover(spot.row if spot and spot.row != NO_ROW else None)
             shape = (
                 Qt.CursorShape.ArrowCursor
                 if spot is None
@@ -269,7 +269,7 @@ class Diagram(Viewport):
             self.note_opened.emit(spot.uid)
 
     def leaveEvent(self, event: object) -> None:
-        self._session.hover(None)
+        self._session.cursor.hover(None)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_wanted.emit(self.spot_at(QPointF(event.pos())), event.globalPos())
@@ -279,7 +279,7 @@ class Diagram(Viewport):
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier and key in _NUDGES:
             self._nudge_note(*_NUDGES[key])
         elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
-            self._session.step_sentence(1 if key == Qt.Key.Key_Down else -1)
+            self._session.cursor.step_sentence(1 if key == Qt.Key.Key_Down else -1)
         elif key in (Qt.Key.Key_Right, Qt.Key.Key_Left):
             self._step_word(
                 1 if key == Qt.Key.Key_Right else -1,
@@ -291,7 +291,7 @@ class Diagram(Viewport):
     def _nudge_note(self, dx: float, dy: float) -> None:
         """Move the selected word's latest note, or else the sentence's."""
         callouts = [spot for panel in self.scene.panels for spot in panel.spots if spot.uid]
-        if found := [spot for spot in callouts if spot.row == self._session.word] or callouts:
+        if found := [spot for spot in callouts if spot.row == self._session.cursor.word] or callouts:
             self._move_note(found[-1], dx, dy)
 
     def _move_note(self, spot: Spot, dx: float, dy: float) -> None:
@@ -306,5 +306,5 @@ class Diagram(Viewport):
             )
         )
         if rows:
-            at = rows.index(self._session.word) + 1 if self._session.word in rows else 0
-            self._session.select(rows[min(at, len(rows) - 1)], extend=extend)
+            at = rows.index(self._session.cursor.word) + 1 if self._session.cursor.word in rows else 0
+            self._session.cursor.select(rows[min(at, len(rows) - 1)], extend=extend)

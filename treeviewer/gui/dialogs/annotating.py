@@ -92,11 +92,13 @@ class Annotator(QObject):
 
     def gold_word(self) -> int | None:
         """The selected word, if the gold has it. Notes hang on gold words so that they outlast a system."""
-        word = self._session.word
+        word = self._session.cursor.word
         return word if word is not None and word < len(self._session.current.workspace.gold) else None
 
     def _new(self, kind: str, word: int | None) -> Note:
-        return self._session.current.workspace.anchors.note(kind, "", Place(self._session.sentence, word))
+        return self._session.current.workspace.anchors.note(
+            kind, "", Place(self._session.cursor.sentence, word)
+        )
 
     def add_note(self, target: str = "word") -> None:
         word, store = self.gold_word(), self.store
@@ -144,7 +146,11 @@ class Annotator(QObject):
     def _here(self, kind: str) -> list[tuple[Note, Place]]:
         anchors = self._session.current.workspace.anchors
         placed = ((note, anchors.place(note)) for note in self.store.project.notes if note.kind == kind)
-        return [(note, place) for note, place in placed if place and place.sentence == self._session.sentence]
+        return [
+            (note, place)
+            for note, place in placed
+            if place and place.sentence == self._session.cursor.sentence
+        ]
 
     def set_caption(self) -> None:
         existing = self._here("caption")
@@ -152,9 +158,9 @@ class Annotator(QObject):
 
     def toggle_highlight(self) -> None:
         """Over the selected words; where the word is highlighted already, that is taken away."""
-        word, other = self.gold_word(), self._session.span_start
+        word, other = self.gold_word(), self._session.cursor.span_start
         if word is None:
-            self._session.told.emit("Select a gold word first; Shift extends the selection.")
+            self._session.message.emit("Select a gold word first; Shift extends the selection.")
             return
         covering = [
             note
@@ -168,7 +174,7 @@ class Annotator(QObject):
             (word, word if other is None or other >= len(self._session.current.workspace.gold) else other)
         )
         self._put("Highlight", replace(self._new("span", first), length=last - first + 1))
-        self._session.select(word)
+        self._session.cursor.select(word)
 
     def own_tags(self) -> list[str]:
         tags = (note.text for note in self.store.project.notes if note.kind == "verdict")
@@ -183,11 +189,11 @@ class Annotator(QObject):
         if word is None or (
             session.current.evaluation.comparison.right[word] and not session.current.errors[word]
         ):
-            session.told.emit("A verdict is for a wrong gold word. Press E to go to the next one.")
+            session.message.emit("A verdict is for a wrong gold word. Press E to go to the next one.")
         elif (change := judge(latest, session.current.evaluation.run.alignment, word, tag)).notes:
             self._do("Verdict", change)
             if tag:
-                session.step(1, errors=True)
+                session.cursor.step(1, errors=True)
 
     def give_own_verdict(self, number: int | None = None) -> None:
         tags = self.own_tags()
@@ -228,7 +234,9 @@ class Annotator(QObject):
                 return
             unsaved = not all(source.path for source in (gold, *workspace.inputs.systems))
             self._session.preferences.opened([str(path)])
-            self._session.told.emit(f"Saved {path}." + " Pasted or piped trees are not part of it." * unsaved)
+            self._session.message.emit(
+                f"Saved {path}." + " Pasted or piped trees are not part of it." * unsaved
+            )
             self.saved.emit()
             self._session.follow_store()
 

@@ -43,14 +43,14 @@ _ONLY_FOR = {"editable": "svg", "document": "tex", "separate": "pdf"}
 
 def copy_figure(session: Session, options: FigureOptions | None = None) -> None:
     """Copy the figure as the window shows it, unless other options are given."""
-    preferences, subject, sentence = session.preferences, Subject.of(session), session.sentence
+    preferences, subject, sentence = session.preferences, Subject.of(session), session.cursor.sentence
     chosen = options or FigureOptions(
         Style(preferences.layout, tuple(preferences.rows)), "focus" if preferences.focus else None
     )
 
     def copied(image: QImage) -> None:
         QGuiApplication.clipboard().setImage(image)
-        session.told.emit("Copied the figure.")
+        session.message.emit("Copied the figure.")
 
     session.tasks.submit(
         "copy", lambda: as_image(figure_of(subject.view(sentence), chosen), chosen), copied, step="Copying"
@@ -85,7 +85,7 @@ class ExportDialog(Guarded, QDialog):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self.setWindowTitle("Export Figure")
-        self._session, self._subject, self._sentence = session, Subject.of(session), session.sentence
+        self._session, self._subject, self._sentence = session, Subject.of(session), session.cursor.sentence
         self._window = window
         self._timer = QTimer(self, singleShot=True, interval=30)
         self._timer.timeout.connect(self._refresh)
@@ -121,7 +121,7 @@ class ExportDialog(Guarded, QDialog):
 
     def _controls(self) -> QFormLayout:
         session, remembered = self._session, self._session.preferences.figure
-        preferences, span = session.preferences, session.current.workspace.gold.span(session.sentence)
+        preferences, span = session.preferences, session.current.workspace.gold.span(session.cursor.sentence)
 
         def chooser(name: str, choices: dict[str, str], value: object) -> Chooser:
             result = Chooser(name, lambda _: self._timer.start(), choices, 240)
@@ -130,7 +130,7 @@ class ExportDialog(Guarded, QDialog):
 
         ends = [
             word - span.start + 1
-            for word in (session.span_start, session.word)
+            for word in (session.cursor.span_start, session.cursor.word)
             if word is not None and word in span
         ]
         self.format = chooser("Format", FORMATS, remembered.get("format"))
@@ -272,7 +272,7 @@ class ExportDialog(Guarded, QDialog):
             if kind == "svg":
                 data.setData("image/svg+xml", content)
             QGuiApplication.clipboard().setMimeData(data)
-            self._session.told.emit("Copied the figure.")
+            self._session.message.emit("Copied the figure.")
         else:
             copy_figure(self._session, options)
         self.accept()
@@ -309,7 +309,7 @@ class ExportDialog(Guarded, QDialog):
                     document=document,
                     separate=separate,
                 ),
-                lambda written: session.told.emit(
+                lambda written: session.message.emit(
                     f"Saved {counted(len(sentences), 'figure')}: {written[0]}"
                     + (" and on" if len(written) > 1 else "")
                 ),

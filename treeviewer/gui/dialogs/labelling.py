@@ -117,7 +117,7 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
         def done(result: tuple[Labeller, list[Sheet]]) -> None:
             if session.current.workspace.revisions.opening == workspace.revisions.opening:
                 files.add_systems([str(path)], labellers={**workspace.labellers, path: result[0]})
-            session.told.emit(f"Saved {path}.")
+            session.message.emit(f"Saved {path}.")
             if result[1]:
                 _show_tables(window, session, result[1])
 

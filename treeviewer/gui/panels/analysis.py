@@ -1,13 +1,14 @@
 """The analysis tabs, made from the workspace's list of analyses."""
 
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QTabBar, QToolButton, QWidget
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
-from treeviewer.gui.state.session import Session
+from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets import prompts as dialogs
 from treeviewer.gui.widgets.chart_view import ChartView
 from treeviewer.gui.widgets.common import Chooser, button, column, label, resized, row
@@ -161,7 +162,7 @@ class AnalysisPanel(QWidget):
         def chosen(value: str) -> None:
             self._options[tab, option.key] = value
             if option.setting:
-                self._session.change_workspace(**{option.key: value})
+                self._session.change_workspace(**cast(WorkspaceChanges, {option.key: value}))
             else:
                 self._refresh()
 
@@ -273,7 +274,7 @@ class AnalysisPanel(QWidget):
     def save_chart(self) -> None:
         sheet = self.table.sheet
         if sheet is None or sheet.chart is None:
-            self._session.told.emit("This table has no chart.")
+            self._session.message.emit("This table has no chart.")
             return
 
         def content(path: Path) -> bytes:

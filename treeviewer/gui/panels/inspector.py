@@ -53,18 +53,27 @@ class Inspector(Guarded, QWidget):
         layout.setStretch(1, 5)
         self.setLayout(layout)
         self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
-        for signal in (session.moved, session.pointed, session.notes_changed, session.looks_changed):
+        for signal in (
+            session.cursor.moved,
+            session.cursor.pointed,
+            session.notes_changed,
+            session.looks.changed,
+        ):
             signal.connect(self._request)
 
     def _request(self) -> None:
         session = self._session
         self.setVisible(session.preferences.inspector)
-        word = session.word if session.hovered is None else session.hovered
+        word = session.cursor.word if session.cursor.hovered is None else session.cursor.hovered
         if session.state is None or word is None or not session.preferences.inspector:
             session.tasks.drop("inspect")
             self._show(None)
             return
-        evaluation, sentence, predicate = session.current.evaluation, session.sentence, session.predicate
+        evaluation, sentence, predicate = (
+            session.current.evaluation,
+            session.cursor.sentence,
+            session.cursor.predicate,
+        )
 
         def work() -> Inspection:
             time.sleep(_AFTER_PAINT)

@@ -105,8 +105,8 @@ class Lists(QWidget):
         self._following = False
         session.changed.connect(self._refill)
         session.refused.connect(self._show_controls)
-        session.moved.connect(self._follow)
-        session.pointed.connect(self._follow_word)
+        session.cursor.moved.connect(self._follow)
+        session.cursor.pointed.connect(self._follow_word)
 
     def _set_up(self, table: TableView, model: RowModel, samples: list[str], stretching: int) -> None:
         table.setModel(model)
@@ -164,21 +164,23 @@ class Lists(QWidget):
         session = self._session
         session.show(
             replace(session.request or request, sort=key, descending=descending),
-            lambda: session.go_to(int(session.current.order[0])) if len(session.current.order) else None,
+            lambda: (
+                session.cursor.go_to(int(session.current.order[0])) if len(session.current.order) else None
+            ),
         )
 
     def _choose_sentence(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:
-            self._session.go_to(int(self._session.current.order[index.row()]))
+            self._session.cursor.go_to(int(self._session.current.order[index.row()]))
 
     def _choose_word(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:
             state = self._session.current
             word = int(state.words[index.row()])
             if (sentence := int(state.evaluation.comparison.sentence[word])) >= 0:
-                self._session.go_to(sentence, word)
+                self._session.cursor.go_to(sentence, word)
             else:
-                self._session.told.emit(
+                self._session.message.emit(
                     "The gold lacks this word's sentence, so there is nothing to draw it against."
                 )
 
@@ -194,10 +196,10 @@ class Lists(QWidget):
         self._following = False
 
     def _follow(self) -> None:
-        self._mark(self.sentences, int(self._session.current.rank[self._session.sentence]))
+        self._mark(self.sentences, int(self._session.current.rank[self._session.cursor.sentence]))
         self._follow_word()
 
     def _follow_word(self) -> None:
-        if self.stack.currentIndex() and self._session.hovered is None:
-            found = np.flatnonzero(self._session.current.words == self._session.word)
+        if self.stack.currentIndex() and self._session.cursor.hovered is None:
+            found = np.flatnonzero(self._session.current.words == self._session.cursor.word)
             self._mark(self.words, int(found[0]) if len(found) else -1)

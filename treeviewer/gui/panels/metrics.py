@@ -83,8 +83,8 @@ class MetricsPanel(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         session.changed.connect(self._enter)
-        session.moved.connect(self._show_table)
-        for signal in (session.changed, session.notes_changed, session.looks_changed):
+        session.cursor.moved.connect(self._show_table)
+        for signal in (session.changed, session.notes_changed, session.looks.changed):
             signal.connect(self._show_unofficial)
 
     def _enter(self) -> None:
@@ -93,7 +93,7 @@ class MetricsPanel(QWidget):
         for headline in (self.uas, self.las):
             counts = state.corpus.metrics[headline.name], state.other_punctuation[headline.name]
             headline.show_counts(*counts, state.workspace.scoring.punct == "include")
-        self.table.show_sheet(state.summary(self._session.sentence), keep_place=True)
+        self.table.show_sheet(state.summary(self._session.cursor.sentence), keep_place=True)
         repaired = (
             "Scored after repairs; see Problems. "
             if state.workspace.is_repaired(state.evaluation.run)
@@ -104,7 +104,7 @@ class MetricsPanel(QWidget):
         self.signature.setText(state.evaluation.signature[:300].replace("|", " | "))
 
     def _show_table(self) -> None:
-        self.table.change_last_column(self._session.current.summary(self._session.sentence))
+        self.table.change_last_column(self._session.current.summary(self._session.cursor.sentence))
 
     def _show_unofficial(self) -> None:
         def show(scores: dict[str, Counts]) -> None:

@@ -47,7 +47,7 @@ class NotesPanel(Guarded, QWidget):
         self.setLayout(column(controls, self.verdicts, self.table, grow=self.table))
         session.changed.connect(self._request)
         session.notes_changed.connect(self._request)
-        session.looks_changed.connect(self._request)
+        session.looks.changed.connect(self._request)
 
     def showEvent(self, event: object) -> None:
         self._request()
@@ -96,6 +96,6 @@ class NotesPanel(Guarded, QWidget):
     def _go(self) -> None:
         note = self._annotator.find(self._uid())
         if place := note and self._session.current.workspace.anchors.place(note):
-            self._session.go_to(place.sentence, place.word)
+            self._session.cursor.go_to(place.sentence, place.word)
         else:
-            self._session.told.emit("This note's sentence is not in the gold file. The note is kept.")
+            self._session.message.emit("This note's sentence is not in the gold file. The note is kept.")

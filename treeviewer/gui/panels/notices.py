@@ -75,8 +75,8 @@ class StatusBar(QStatusBar):
         self._timer.timeout.connect(self._show_work)
         self._show_work()
         session.tasks.changed.connect(self._work_changed)
-        session.moved.connect(self._show_place)
-        session.told.connect(lambda text: self.showMessage(text, _MESSAGE_MS))
+        session.cursor.moved.connect(self._show_place)
+        session.message.connect(lambda text: self.showMessage(text, _MESSAGE_MS))
 
     def _work_changed(self) -> None:
         if not self._session.tasks.announced:
@@ -96,7 +96,7 @@ class StatusBar(QStatusBar):
             self.bar.setValue(round(100 * (share or 0)))
 
     def _show_place(self) -> None:
-        state, sentence = self._session.current, self._session.sentence
+        state, sentence = self._session.current, self._session.cursor.sentence
         if sentence != self._sentence:
             self._sentence = sentence
             self.clearMessage()

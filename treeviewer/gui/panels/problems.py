@@ -30,7 +30,7 @@ class ProblemsPanel(QWidget):
         self.message.setContentsMargins(4, 2, 4, 2)
         self.offer = QPushButton()
         self.offer.clicked.connect(
-            lambda: self._offer and session.change_scoring(**{self._offer.option: self._offer.value})
+            lambda: self._offer and session.choose_scoring(self._offer.option, self._offer.value)
         )
         self.source = QPlainTextEdit(
             readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True
@@ -87,10 +87,11 @@ class ProblemsPanel(QWidget):
         if place := place_of(workspace, problem):
             system, sentence, word = place
             if system in (None, session.current.evaluation.name):
-                session.go_to(sentence, word)
+                session.cursor.go_to(sentence, word)
             else:
                 session.show(
-                    replace(session.current.request, system=system), lambda: session.go_to(sentence, word)
+                    replace(session.current.request, system=system),
+                    lambda: session.cursor.go_to(sentence, word),
                 )
         self.source.setPlainText("")
         self.source.show()

@@ -103,7 +103,7 @@ class QueryBox(Guarded, QLineEdit):
         elif is_enter:
             self._hide_completions()
             if self.text().strip() == self._shown:
-                self._session.step(1)
+                self._session.cursor.step(1)
             else:
                 self._session.change(query=self.text())
             self.entered.emit()

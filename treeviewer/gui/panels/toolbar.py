@@ -26,7 +26,7 @@ class Toolbar(QToolBar):
             "Multiword expressions", lambda value: session.change_scoring(mwe=value), CHOICES["mwe"]
         )
         self.relation, self.query = RelationButton(session), QueryBox(session)
-        self.layouts = Chooser("Layout (L)", lambda value: session.change_looks(layout=value), LAYOUTS)
+        self.layouts = Chooser("Layout (L)", session.looks.set_layout, LAYOUTS)
         self.buttons = {
             name: QToolButton(autoRaise=True) for name in ("back", "forward", "previous", "next", "export")
         }
@@ -55,7 +55,7 @@ class Toolbar(QToolBar):
         )
         self.addWidget(content)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        for signal in (session.changed, session.refused, session.looks_changed):
+        for signal in (session.changed, session.refused, session.looks.changed):
             signal.connect(self._show)
 
     def take_actions(self, actions: Mapping[str, QAction]) -> None:

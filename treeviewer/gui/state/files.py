@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.formats.source import Source
-from treeviewer.gui.state.session import Session
+from treeviewer.gui.state.session import RequestChanges, Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
@@ -91,7 +91,13 @@ class Files(QObject):
         self._timer.stop()
 
     def open(
-        self, opening: Opening, sentence: str | None = None, versus: str | None = None, **request: Any
+        self,
+        opening: Opening,
+        sentence: str | None = None,
+        versus: str | None = None,
+        *,
+        query: str = "",
+        system: str | None = None,
     ) -> None:
         if not self.may_leave():
             return
@@ -109,14 +115,14 @@ class Files(QObject):
             loaded, start = outcome
 
             def arrive() -> None:
-                session.enhanced = False
+                session.looks.enhanced = False
                 names = [Source.of(name).path for name in (opening.gold, *opening.systems)]
                 if all(names) and SAMPLES not in Path(str(names[0])).parents:
                     session.preferences.opened([str(name) for name in names])
                 if start is not None:
-                    session.go_to(start)
+                    session.cursor.go_to(start)
 
-            self._show(loaded, ViewRequest(loaded.workspace, **request), arrive)
+            self._show(loaded, ViewRequest(loaded.workspace, system, query), arrive)
 
         session.tasks.drop("reload")
         session.tasks.submit("load", load, done, step="Opening")
@@ -161,14 +167,14 @@ class Files(QObject):
         formats = inputs.options.input_format and ",".join(inputs.options.input_format.split(",")[::-1])
         self.open(Opening(system, systems, inputs.train, replace(inputs.options, input_format=formats)))
 
-    def set_systems(self, sources: Sequence[Source], **changes: Any) -> None:
-        """The last of them becomes the current one."""
+    def set_systems(self, sources: Sequence[Source], **changes: Unpack[WorkspaceChanges]) -> None:
+        """Replace the systems. The last becomes the current one."""
         inputs = replace(
             self._session.latest_workspace().inputs, systems=tuple(sources), names=(), treebanks=()
         )
         self.reopen(inputs, choose=lambda names: names[-1] if names else None, **changes)
 
-    def add_systems(self, files: Sequence[str | Source], **changes: Any) -> None:
+    def add_systems(self, files: Sequence[str | Source], **changes: Unpack[WorkspaceChanges]) -> None:
         added = [Source.of(file) for file in files]
         paths = {source.path for source in added if source.path}
         kept = [run.source for run in self._session.latest_workspace().runs if run.source.path not in paths]
@@ -190,9 +196,9 @@ class Files(QObject):
         *,
         choose: Callable[[list[str]], str | None] | None = None,
         by_itself: bool = False,
-        **changes: Any,
+        **changes: Unpack[WorkspaceChanges],
     ) -> None:
-        """The same gold file, read anew with these other files. The user's place and notes are kept."""
+        """Read the same gold file anew, with these other files. The user's place and notes are kept."""
         session, old = self._session, self._session.latest_workspace()
         stamps = _stamps(inputs.paths)
 
@@ -211,17 +217,21 @@ class Files(QObject):
             system = (
                 choose(loaded.names) if choose else request.system if request.system in loaded.names else None
             )
-            word = session.word if session.word is not None and session.word < len(shown.gold) else None
+            word = (
+                session.cursor.word
+                if session.cursor.word is not None and session.cursor.word < len(shown.gold)
+                else None
+            )
             sentence, bookmark = (
-                session.sentence,
-                shown.anchors.note("word", "", Place(session.sentence, word)),
+                session.cursor.sentence,
+                shown.anchors.note("word", "", Place(session.cursor.sentence, word)),
             )
 
             def arrive() -> None:
                 place = loaded.anchors.place(bookmark) or Place(
                     min(sentence, loaded.gold.sentence_count - 1), None
                 )
-                session.go_to(place.sentence, place.word)
+                session.cursor.go_to(place.sentence, place.word)
 
             workspace = replace(request.workspace.with_files(loaded), **changes)
             self._show(
@@ -230,7 +240,7 @@ class Files(QObject):
                 arrive,
             )
             if by_itself:
-                session.told.emit("A file changed on disk and was reloaded.")
+                session.message.emit("A file changed on disk and was reloaded.")
 
         def hold_back(error: TreeviewerError) -> None:
             self.held_back.emit(f"A file changed on disk; its last good state is shown. {error}")
@@ -242,7 +252,7 @@ class Files(QObject):
         session.tasks.submit(channel, load, done, step="Reloading", failed=hold_back if by_itself else None)
 
     def check_disk(self) -> None:
-        """Polling also sees files that are replaced, or on a network drive. It waits until they rest."""
+        """Reload changed files once they rest. Polling also sees replaced files, and network drives."""
         session = self._session
         if session.state is None or session.tasks.is_busy("load") or session.tasks.is_busy("state"):
             return
@@ -264,11 +274,11 @@ class Files(QObject):
         if link.versus and link.versus != (workspace.versus or workspace.names[0]):
             workspace = replace(workspace, versus=link.versus)
         if link.versus:  # What changed can only be seen with both systems in view.
-            session.also_shown = [link.versus]
+            session.looks.also_shown = [link.versus]
         system = link.system if link.system in workspace.names else request.system
         # A count that was clicked must be the count that is listed, so the list's own filters go.
-        unfiltered: dict[str, Any] = {} if link.query is None else {"search": "", "errors_only": False}
-        session.change(workspace=workspace, system=system, query=query, **unfiltered)
+        unfiltered: RequestChanges = {} if link.query is None else {"search": "", "errors_only": False}
+        session.change(**unfiltered | {"workspace": workspace, "system": system, "query": query})
 
     def _open_treebank(self, shown: Workspace, inputs: Inputs, system: str | None, query: str) -> None:
         if not self.may_leave():

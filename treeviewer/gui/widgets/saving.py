@@ -30,7 +30,7 @@ def save_in_background(session: Session, path: Path, content: Callable[[], bytes
     session.tasks.submit(
         f"export {path}",
         lambda: write_file(path, content(), inputs=workspace.protected),
-        lambda _: session.told.emit(f"Saved {path}."),
+        lambda _: session.message.emit(f"Saved {path}."),
         step=f"Saving {path.name}",
     )
 

@@ -153,7 +153,7 @@ class SheetView(TableView):
     def copy(self, kind: str) -> None:
         def copied(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            self._session.told.emit("Copied the table.")
+            self._session.message.emit("Copied the table.")
 
         if sheet := self.sheet:
             write = WRITERS.get(kind, lambda whole: as_csv(whole, "\t"))

@@ -1,0 +1,87 @@
+"""The cursor: the sentence on screen, and the selected and hovered words in it."""
+
+from PySide6.QtCore import QObject, Signal
+
+from treeviewer.gui.state.view_state import ViewState
+
+
+class Cursor(QObject):
+    moved = Signal()
+    """Another sentence is shown, or the same one anew."""
+    pointed = Signal()
+    """The selected or hovered word changed."""
+    blocked = Signal(str)
+    """A step led nowhere, for this reason."""
+
+    state: ViewState
+    """What it moves in. The session sets it before any move."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.sentence = 0
+        self.word: int | None = None
+        self.span_start: int | None = None
+        """The other end of a stretch of selected words."""
+        self.hovered: int | None = None
+        self.predicate: int | None = None
+
+    def keep_place(self, earlier: ViewState | None) -> None:
+        """Stay on the sentence and word of an earlier state, where they are still among those listed."""
+        state = self.state
+        same_words = (
+            earlier is not None and earlier.workspace.revisions.files == state.workspace.revisions.files
+        )
+        self.hovered = self.span_start = None
+        if not same_words or (state.rank[self.sentence] < 0 and len(state.order)):
+            self._place(int(state.order[0]) if len(state.order) else 0, None)
+        elif earlier and (
+            self.word is None
+            or self.word >= len(state.workspace.gold)
+            or earlier.request.query != state.request.query
+        ):
+            self._place(self.sentence, None)
+
+    def _place(self, sentence: int, word: int | None) -> None:
+        stops = self.state.stops_in(sentence) or self.state.stops_in(sentence, errors=True)
+        heads = [row for row in stops if not self.state.evaluation.comparison.right_head[row]]
+        first = next(iter(stops if self.state.selection.query else heads or stops), None)
+        self.sentence, self.word = sentence, first if word is None else word
+        self.hovered = self.span_start = self.predicate = None
+
+    def go_to(self, sentence: int, word: int | None = None) -> None:
+        """Show a sentence. Without a word, its first match or error is selected."""
+        if sentence == self.sentence and word is not None:
+            self.select(word)
+        else:
+            self._place(sentence, word)
+            self.moved.emit()
+
+    def select(self, word: int | None, *, extend: bool = False) -> None:
+        self.span_start = (self.word if self.span_start is None else self.span_start) if extend else None
+        self.word, self.hovered = word, None
+        self.pointed.emit()
+
+    def hover(self, word: int | None) -> None:
+        if word != self.hovered:
+            self.hovered = word
+            self.pointed.emit()
+
+    def step_sentence(self, direction: int) -> None:
+        place = self.state.place_from(self.sentence, direction)
+        if 0 <= place < len(self.state.order):
+            self.go_to(int(self.state.order[place]))
+        else:
+            self.blocked.emit(f"This is the {'last' if direction > 0 else 'first'} sentence in the list.")
+
+    def step(self, direction: int, *, errors: bool = False) -> None:
+        if found := self.state.step(self.sentence, self.word, direction, errors=errors):
+            self.go_to(*found)
+        else:
+            self.blocked.emit(
+                "There is no error here." if errors or not self.state.selection.query else "Nothing matches."
+            )
+
+    def choose_predicate(self, row: int) -> None:
+        self.word, self.predicate = None, row
+        self.moved.emit()
+        self.pointed.emit()
