@@ -66,7 +66,7 @@ def test_notes_return_with_another_system_and_in_a_named_project(user, start, tm
     second = start(tmp_path / "work.treeviewer").press("C").type("Second").press("Return")
     later.window.annotator.add_note()
     later.wait().type("First").press("Return")
-    second.window.annotator.take_in_other_windows()
+    second.window.annotator.reload_notes()
     assert {text for _, _, text in second.notes} == {"Kept", "Second", "First"}
 
 

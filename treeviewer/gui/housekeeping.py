@@ -20,9 +20,9 @@ class Housekeeper(QObject):
         self.timer = QTimer(self, interval=_TICK_MS)
         self.timer.timeout.connect(self._tick)
         self.timer.start()
-        session.changed.connect(self._notice)
+        session.changed.connect(self._note_new_scores)
 
-    def _notice(self) -> None:
+    def _note_new_scores(self) -> None:
         scores = self._session.current.workspace.key()
         if self._scores not in (None, scores):  # Those before are garbage now, and large.
             self._ticks = _TICKS_BETWEEN_FULL

@@ -166,7 +166,7 @@ class Window(Frame):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.annotator.take_in_other_windows()
+            self.annotator.reload_notes()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

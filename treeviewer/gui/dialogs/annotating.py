@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets import prompts as dialogs
+from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser
 from treeviewer.project.file import SUFFIX
 from treeviewer.project.notes import KINDS, VERDICTS, Note, Place
@@ -55,7 +55,7 @@ class Annotator(QObject):
         return self._session.store
 
     def _follow(self) -> None:
-        """A project that was opened as such keeps the files and scoring that the window has."""
+        """Keep a named project's files and scoring the same as the window's."""
         workspace = self._session.current.workspace
         setup = workspace.inputs.setup(workspace.table_scoring or workspace.scoring)
         seen, self._setup_seen = self._setup_seen, setup
@@ -76,7 +76,7 @@ class Annotator(QObject):
             self.save_failed.emit(f"Your notes are not saved yet. {error}")
         self._session.follow_store()
 
-    def take_in_other_windows(self) -> None:
+    def reload_notes(self) -> None:
         with suppress(TreeviewerError):  # The next save reports it.
             self.store.refresh()
         self._session.follow_store()
@@ -116,9 +116,9 @@ class Annotator(QObject):
                 self._put("Add Note", replace(note, kind=kind, side="gold" if chosen == "gold" else "system"))
 
         title = f"Note on “{blank.form}”" if blank.form else "Note on the Sentence"
-        dialog, _ = dialogs.form_dialog(self._window, title, [("&Note", text), ("&On", on)], "Add")
+        dialog, _ = prompts.form_dialog(self._window, title, [("&Note", text), ("&On", on)], "Add")
         dialog.accepted.connect(add)
-        dialogs.present(dialog)
+        prompts.present(dialog)
 
     def edit(self, uid: str) -> None:
         if note := self.find(uid):
@@ -134,7 +134,7 @@ class Annotator(QObject):
                     Change({note.uid: replace(note, text=text) if text or note.kind == "span" else None}),
                 )
 
-        dialogs.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
+        prompts.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
 
     def delete(self, uid: str) -> None:
         self._do("Delete Note", Change({uid: None}))
@@ -157,7 +157,7 @@ class Annotator(QObject):
         self._ask_text(existing[-1][0] if existing else self._new("caption", None), "Caption")
 
     def toggle_highlight(self) -> None:
-        """Over the selected words; where the word is highlighted already, that is taken away."""
+        """Highlight the selected words, or remove the highlight that the word has."""
         word, other = self.gold_word(), self._session.cursor.span_start
         if word is None:
             self._session.message.emit("Select a gold word first; Shift extends the selection.")
@@ -181,7 +181,7 @@ class Annotator(QObject):
         return [tag for tag in dict.fromkeys(tags) if tag not in VERDICTS]
 
     def give_verdict(self, tag: str | None) -> None:
-        """And move on to the next error."""
+        """Give or remove a verdict. After giving one, move on to the next error."""
         session, word = self._session, self.gold_word()
         latest = session.current.workspace.with_notes(
             self.store.project
@@ -201,13 +201,13 @@ class Annotator(QObject):
             self.give_verdict(tags[number])
         else:
             question = "A tag of your own; the keys 4 to 9 then give your first six:"
-            dialogs.ask_text(
+            prompts.ask_text(
                 self._window, "Verdict", question, "", lambda tag: self.give_verdict(tag) if tag else None
             )
 
     def save_query(self) -> None:
         query = self._session.current.selection.query
-        dialogs.ask_text(
+        prompts.ask_text(
             self._window,
             "Save Query",
             "Name:",
@@ -230,18 +230,18 @@ class Annotator(QObject):
                     path, workspace.inputs.setup(workspace.table_scoring or workspace.scoring), unnamed
                 )
             except TreeviewerError as error:
-                dialogs.show_error(self._window, error)
+                prompts.show_error(self._window, error)
                 return
             unsaved = not all(source.path for source in (gold, *workspace.inputs.systems))
             self._session.preferences.opened([str(path)])
             self._session.message.emit(
-                f"Saved {path}." + " Pasted or piped trees are not part of it." * unsaved
+                f"Saved {path}." + (" Pasted or piped trees are not part of it." if unsaved else "")
             )
             self.saved.emit()
             self._session.follow_store()
 
         folder = Path(self._session.preferences.folder or Path.cwd())
-        dialogs.ask_save(
+        prompts.ask_save(
             self._window,
             "Save Project As",
             folder / (stem(gold.name) + SUFFIX),
@@ -261,7 +261,7 @@ class Annotator(QObject):
         question = (
             "Your latest notes could not be saved. Save them somewhere else, or give them up, and try again."
         )
-        dialogs.ask_choice(
+        prompts.ask_choice(
             self._window, question, {"Save Project As…": self.save_as, "Give Them Up": store.give_up}
         )
         return False

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QTabBar, QToolButto
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
 from treeviewer.gui.state.session import Session, WorkspaceChanges
-from treeviewer.gui.widgets import prompts as dialogs
+from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.chart_view import ChartView
 from treeviewer.gui.widgets.common import Chooser, button, column, label, resized, row
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
@@ -285,6 +285,6 @@ class AnalysisPanel(QWidget):
         def save(path: Path) -> None:
             save_in_background(self._session, path, lambda: content(path))
 
-        dialogs.ask_save(
+        prompts.ask_save(
             self, "Save Chart", suggested_path(self._session, sheet.title, "pdf"), _CHART_FORMATS, save
         )

@@ -108,7 +108,7 @@ class Session(QObject):
             return state.warm(), fault
 
         self.tasks.submit(
-            "state", compute, self._enter, step="Scoring", failed=self._fail, stopped=self._give_up
+            "state", compute, self._enter, step="Scoring", failed=self._fail, stopped=self._keep_state
         )
 
     def change(self, **changes: Unpack[RequestChanges]) -> None:
@@ -145,13 +145,13 @@ class Session(QObject):
         if same_work and (workspace.project, workspace.project_path) != (store.project, store.path):
             self.change(workspace=workspace.with_notes(store.project, store.path))
 
-    def _give_up(self) -> None:
+    def _keep_state(self) -> None:
         self.request, self._arrive = self.state.request if self.state else None, None
         self.refused.emit()
         self.follow_store()
 
     def _fail(self, error: TreeviewerError) -> None:
-        self._give_up()
+        self._keep_state()
         self.tasks.failed.emit(error)
 
     def _enter(self, outcome: tuple[ViewState, QueryError | None]) -> None:

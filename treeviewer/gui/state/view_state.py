@@ -109,9 +109,9 @@ class ViewState:
             for side in (gold, system, gold * (gold == system))
         ]
         found = [
-            (label, {"gold": ours, "system": theirs, "either": ours + theirs - both})
-            for label, ours, theirs, both in zip(labels.to_list(), *counts, strict=True)
-            if ours + theirs
+            (label, {"gold": in_gold, "system": in_system, "either": in_gold + in_system - both})
+            for label, in_gold, in_system, both in zip(labels.to_list(), *counts, strict=True)
+            if in_gold + in_system
         ]
         return sorted(found, key=lambda entry: entry[0])
 

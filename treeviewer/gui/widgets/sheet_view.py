@@ -70,7 +70,8 @@ class SheetView(TableView):
             sheet = sheet.sorted(key, descending=descending)
         model = self._model
         model.sheet, self._widths = sheet, []
-        model.headers = [(c.title + (" ▾" if descending else " ▴") * (c.key == key), c.help) for c in columns]
+        arrow = " ▾" if descending else " ▴"
+        model.headers = [(c.title + arrow if c.key == key else c.title, c.help) for c in columns]
         model.alignments = [LEFT if column.kind == "text" else RIGHT for column in columns]
         model.restart(sheet.height if sheet else 0)
         rows = [
@@ -81,7 +82,8 @@ class SheetView(TableView):
         longest = (sorted(cells, key=len)[-4:] for cells in zip(*rows, strict=True))
         self._widths = [min(max(advance(cell[:80]) for cell in cells) + 12, _WIDEST) for cells in longest]
         self._widths = [
-            width + 8 * (side == LEFT) for width, side in zip(self._widths, model.alignments, strict=True)
+            width + 8 if side == LEFT else width
+            for width, side in zip(self._widths, model.alignments, strict=True)
         ]
         self._spread()
         if keep_place:
@@ -99,7 +101,9 @@ class SheetView(TableView):
         """Share out spare room. Where room is short, long texts give way to the numbers."""
         spare = self.viewport().width() - sum(self._widths)
         for at, width in enumerate(self._widths):
-            given = max(min(spare, 0), min(_NARROWEST - width, 0)) * (self._model.alignments[at] == LEFT)
+            given = (
+                max(min(spare, 0), min(_NARROWEST - width, 0)) if self._model.alignments[at] == LEFT else 0
+            )
             self.setColumnWidth(at, width + given + min(max(spare, 0) // len(self._widths), 60))
             spare -= given
 
