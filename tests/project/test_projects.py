@@ -81,8 +81,9 @@ def test_a_verdict_is_outdated_once_either_arc_changes():
     gold, system = conllu("a/0/root b/1/obj c/1/obl"), conllu("a/0/root b/1/obj c/2/obl")
     first = workspace(gold, system)
     project = judge(first, first.runs[0].alignment, 2, "gold").applied_to(first.project)
-    assert first.with_notes(project).evaluation().select("verdict=gold").count == 1
-    assert without_gold_errors(first.evaluation())["LAS"].f1 == 100
+    judged = first.with_notes(project).evaluation()
+    assert judged.select("verdict=gold").count == 1
+    assert without_gold_errors(judged)["LAS"].f1 == 100
     for files in ((gold, system.replace("obl", "nmod")), (gold.replace("obl", "nmod"), system)):
         later = workspace(*files).with_notes(project).evaluation()
         assert later.select("has(verdict)").count == 0
