@@ -200,15 +200,15 @@ class Sentence:
             return alignment.gold, self._index
         if side != "system":
             raise TreeviewerError(f"The side is 'gold' or 'system', not {side!r}.")
-        theirs = np.unique(alignment.system.sentence[alignment.system_words(self._index)])
-        if len(theirs) != 1 or alignment.system.lengths[theirs[0]] != len(
+        system_sentences = np.unique(alignment.system.sentence[alignment.system_words(self._index)])
+        if len(system_sentences) != 1 or alignment.system.lengths[system_sentences[0]] != len(
             alignment.system_words(self._index)
         ):
             raise TreeviewerError(
                 f"The system has no one sentence for sentence {self.number}: it lacks it, or split the text "
                 f"differently. Use where('sentence.number={self.number}').table() for its words."
             )
-        return alignment.system, int(theirs[0])
+        return alignment.system, int(system_sentences[0])
 
     def to_networkx(self, side: str = "gold") -> "nx.DiGraph":
         """Nodes are word IDs, with 0 for the root; edges run from head to dependent and have `deprel`."""

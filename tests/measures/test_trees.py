@@ -28,15 +28,15 @@ def sentence(heads, labels=None):
 def random_pair(rng, size):
     """Two lists of heads, not always projective, that differ in a random share of their words."""
     order = rng.sample(range(1, size + 1), size)
-    ours = {word: rng.choice(order[:at] or [0]) for at, word in enumerate(order)}
+    gold_tree = {word: rng.choice(order[:at] or [0]) for at, word in enumerate(order)}
     share = rng.choice([0.1, 0.3, 1])
     if share == 1:
         rng.shuffle(order)
-    theirs = {
-        word: rng.choice([0, *order[:at]]) if rng.random() < share else ours[word]
+    system_tree = {
+        word: rng.choice([0, *order[:at]]) if rng.random() < share else gold_tree[word]
         for at, word in enumerate(order)
     }
-    return [[heads[word] for word in range(1, size + 1)] for heads in (ours, theirs)]
+    return [[heads[word] for word in range(1, size + 1)] for heads in (gold_tree, system_tree)]
 
 
 def plain_distance(*sides):
@@ -121,12 +121,12 @@ def test_all_measures_equal_their_definitions_on_random_trees():
         for word in range(1, size + 1):
             a, b = ("".join(labels[w - 1] for w in path(heads, word)) for heads, labels in pair)
             lineage += 1 - string_distance(a, b) / len(a + b)
-        ours, theirs = (function_tree(*side) for side in pair)
-        nodes += len(ours) + len(theirs)
-        apart += len(ours.keys() ^ theirs.keys())
-        relabelled += sum(ours[key] != theirs[key] for key in ours.keys() & theirs.keys())
-        brackets += sum(len(key) > 1 for key in [*ours, *theirs])
-        hits += sum(len(key) > 1 for key, _ in ours.items() & theirs.items())
+        gold_tree, system_tree = (function_tree(*side) for side in pair)
+        nodes += len(gold_tree) + len(system_tree)
+        apart += len(gold_tree.keys() ^ system_tree.keys())
+        relabelled += sum(gold_tree[key] != system_tree[key] for key in gold_tree.keys() & system_tree.keys())
+        brackets += sum(len(key) > 1 for key in [*gold_tree, *system_tree])
+        hits += sum(len(key) > 1 for key, _ in gold_tree.items() & system_tree.items())
     files = (conllu(*(sentence(*pair[side]) for pair in pairs)) for side in (0, 1))
     assert {name: score / 100 for name, score in scores(*files).items()} == pytest.approx(
         {

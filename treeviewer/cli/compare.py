@@ -41,19 +41,19 @@ def run(options: argparse.Namespace) -> int:
             [tables.sheet_for(name, workspace, current, options) for name in names], workspace, options
         )
         return 0
-    contest = SystemComparison(workspace, current, options.where, options.metric, options.seed)
-    pairs = [pair.to_json() for pair in all_pairs(contest)]
-    samples = {system: contest.sample(system) for system in contest.systems}
+    compared = SystemComparison(workspace, current, options.where, options.metric, options.seed)
+    pairs = [pair.to_json() for pair in all_pairs(compared)]
+    samples = {system: compared.sample(system) for system in compared.systems}
     systems = [
         {"name": system.name, "file": system.run.source.name, "metric": options.metric, "score": sample.score}
-        | {"interval": None if contest.is_biased else sample.interval(options.seed)}
+        | {"interval": None if compared.is_biased else sample.interval(options.seed)}
         for system, sample in samples.items()
     ]
     if options.chart:
         tables.save_chart(tables.sheet_for("ranking", workspace, current, options), options, workspace.inputs)
     oracle = tables.sheet_for("oracle", workspace, current, options).records()
     print_json(
-        {"signature": contest.signature, "systems": systems, "pairs": pairs, "oracle": oracle},
+        {"signature": compared.signature, "systems": systems, "pairs": pairs, "oracle": oracle},
         workspace.problems,
         options.where,
     )

@@ -1,6 +1,6 @@
 """The official CoNLL 2018 metrics, label accuracy and complete match.
 
-Each metric says what every row of the table adds to its counts, so that the corpus, a selection, a
+Each metric says what every row of the comparison adds to its counts, so that the corpus, a selection, a
 sentence and a group are all summed in the same way.
 """
 
@@ -134,13 +134,13 @@ class Scorer:
         return self.comparison.scored if metric.attachment else self.comparison.kept
 
     def words(self, correct: Mask) -> Tally:
-        table = self.comparison
-        return Tally(correct, table.in_gold, table.in_system, table.aligned)
+        comparison = self.comparison
+        return Tally(correct, comparison.in_gold, comparison.in_system, comparison.aligned)
 
     def same(self, column: str) -> Mask:
-        table = self.comparison
-        columns = table.gold.annotated.words[column], table.system.annotated.words[column]
-        return cache.memoized(self.alignment, column, None, lambda: table.agree(*columns))
+        comparison = self.comparison
+        columns = comparison.gold.annotated.words[column], comparison.system.annotated.words[column]
+        return cache.memoized(self.alignment, column, None, lambda: comparison.agree(*columns))
 
     @cached(cache.nothing)
     def same_features(self) -> Mask:
@@ -153,9 +153,9 @@ class Scorer:
 
     @cached(cache.nothing)
     def same_lemma(self) -> Mask:
-        table = self.comparison
-        unspecified = table.gold.rows(holds(table.gold.trees.words["lemma"], VALUE == "_"), False)
-        return self.same("lemma") | (unspecified & table.aligned)
+        comparison = self.comparison
+        unspecified = comparison.gold.rows(holds(comparison.gold.trees.words["lemma"], VALUE == "_"), False)
+        return self.same("lemma") | (unspecified & comparison.aligned)
 
     def _has_relation(self, relations: list[str]) -> list[Mask]:
         """In the gold, and in the system's output."""
@@ -170,12 +170,12 @@ class Scorer:
 
     @cached(cache.arcs)
     def _content(self) -> tuple[Mask, Mask, Mask]:
-        table = self.comparison
+        comparison = self.comparison
         gold, system = self._has_relation(CONTENT_RELATIONS)
-        if table.scoring.mwe == "collapsed":
+        if comparison.scoring.mwe == "collapsed":
             # A unit that is right has the gold's label, on whichever member.
-            system = np.where(table.right, gold, system)
-        return gold, system | (gold & table.missing), gold & table.aligned
+            system = np.where(comparison.right, gold, system)
+        return gold, system | (gold & comparison.missing), gold & comparison.aligned
 
     def content_words(self, also: Mask | bool) -> Tally:
         return Tally(self.comparison.right & self._content[0] & also, *self._content)
@@ -183,42 +183,48 @@ class Scorer:
     @cached(cache.arcs)
     def same_morphology(self) -> Mask:
         """Tag, features and function words. Aligned words keep their order, so counts stand in for lists."""
-        table = self.comparison
+        comparison = self.comparison
         own = self.same("upos") & self.same_features
         gold, system = self._has_relation(FUNCTIONAL_RELATIONS)
-        agreeing = gold & system & own & table.right_label & (table.gold_head == table.system_head)
-        for heads, functional in ((table.gold_head, gold), (table.system_head, system)):
+        agreeing = (
+            gold & system & own & comparison.right_label & (comparison.gold_head == comparison.system_head)
+        )
+        for heads, functional in ((comparison.gold_head, gold), (comparison.system_head, system)):
             spoiled = heads[functional & ~agreeing]
             own[spoiled[spoiled >= 0]] = False
         return own
 
     def segments(self, both: Segments, gold_opens: Mask, system_opens: Mask) -> Tally:
         """A segment that both sides have is counted on one row, so that no selection can part its counts."""
-        table = self.comparison
-        correct, gold = table.gold.rows(both.gold, False), table.gold.rows(gold_opens, False)
-        own = table.system.rows(system_opens & ~both.system, False)
-        return Tally(correct, gold, own.astype(np.int8) + (correct | (gold & table.missing)))
+        comparison = self.comparison
+        correct, gold = comparison.gold.rows(both.gold, False), comparison.gold.rows(gold_opens, False)
+        own = comparison.system.rows(system_opens & ~both.system, False)
+        return Tally(correct, gold, own.astype(np.int8) + (correct | (gold & comparison.missing)))
 
     @cached(cache.case)
     def enhanced(self) -> dict[str, Tally]:
-        table = self.comparison
-        gold, system = table.gold.annotated, table.system.annotated
+        comparison = self.comparison
+        gold, system = comparison.gold.annotated, comparison.system.annotated
         items = EnhancedItems(gold.words["deps"]), EnhancedItems(system.words["deps"])
-        ours, theirs = table.gold.rows(items[0].counts(), 0), table.system.rows(items[1].counts(), 0)
-        correct = {label: np.zeros(len(table), np.int32) for label in ("label", "universal")}
-        if len(rows := np.flatnonzero((ours > 0) & (theirs > 0))):
-            expected, found = items[0].arcs(gold, rows), items[1].arcs(system, table.system.word[rows])
+        gold_total, system_total = (
+            comparison.gold.rows(items[0].counts(), 0),
+            comparison.system.rows(items[1].counts(), 0),
+        )
+        correct = {label: np.zeros(len(comparison), np.int32) for label in ("label", "universal")}
+        if len(rows := np.flatnonzero((gold_total > 0) & (system_total > 0))):
+            expected, found = items[0].arcs(gold, rows), items[1].arcs(system, comparison.system.word[rows])
             parent = found["parent"].to_numpy()
             found = found.with_columns(
-                word=table.system_row[found["word"].to_numpy()], parent=take(table.system_row, parent, ROOT)
+                word=comparison.system_row[found["word"].to_numpy()],
+                parent=take(comparison.system_row, parent, ROOT),
             )
             pairs = expected.join(found, on=["word", "parent"])
-            spelling = cased(table.scoring).cast(dictionary("enhanced"))
+            spelling = cased(comparison.scoring).cast(dictionary("enhanced"))
             for label, hits in correct.items():
                 left, right = (codes(per_value(pairs[name], spelling)) for name in (label, f"{label}_right"))
                 np.add.at(hits, pairs["word"].to_numpy()[left == right], 1)
-        theirs = np.where(table.missing, ours, theirs)
-        return {label: Tally(hits, ours, theirs) for label, hits in correct.items()}
+        system_total = np.where(comparison.missing, gold_total, system_total)
+        return {label: Tally(hits, gold_total, system_total) for label, hits in correct.items()}
 
 
 def _sum(column: NDArray[Any], counted: Mask) -> int:

@@ -64,14 +64,14 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
 
 
 def status_of(evaluation: Evaluation, row: int, *, in_gold: bool) -> Status:
-    table = evaluation.comparison
-    if not table.scored[row]:
+    comparison = evaluation.comparison
+    if not comparison.scored[row]:
         return Status.UNSCORED
-    if table.right[row] or evaluation.is_alone:
+    if comparison.right[row] or evaluation.is_alone:
         return Status.CORRECT
-    if not table.aligned[row]:
+    if not comparison.aligned[row]:
         return Status.UNALIGNED
-    return Status.MISSED if in_gold else Status.LABEL if table.right_head[row] else Status.HEAD
+    return Status.MISSED if in_gold else Status.LABEL if comparison.right_head[row] else Status.HEAD
 
 
 class _TreeBuilder:
@@ -80,11 +80,13 @@ class _TreeBuilder:
     ) -> None:
         self.evaluation, self.side, self.sentence, self.matches = evaluation, side, sentence, matches
         self.current = current
-        table = evaluation.comparison
-        self.is_gold = side is table.gold
+        comparison = evaluation.comparison
+        self.is_gold = side is comparison.gold
         self.span = evaluation.gold.span(sentence)
-        self.words: Ints = np.array(self.span) if self.is_gold else table.alignment.system_words(sentence)
-        self.rows: list[int] = (self.words if self.is_gold else table.system_row[self.words]).tolist()
+        self.words: Ints = (
+            np.array(self.span) if self.is_gold else comparison.alignment.system_words(sentence)
+        )
+        self.rows: list[int] = (self.words if self.is_gold else comparison.system_row[self.words]).tolist()
         self.cells: list[dict[str, Any]] = side.trees.words[self.words].to_dicts()
         self.index = {word: index for index, word in enumerate(self.words.tolist())}
 

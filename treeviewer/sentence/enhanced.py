@@ -71,7 +71,7 @@ def _elas(index: int, sides: Sequence[tuple[Evaluation, Side, Ints]]) -> str:
 
 def _graph(tree: Tree, evaluation: Evaluation, side: Side, words: Ints) -> tuple[Tree, list[_Item]]:
     """The tree with its empty nodes appended to its words, and its items."""
-    treebank, table = side.annotated, evaluation.comparison
+    treebank, comparison = side.annotated, evaluation.comparison
     sentences, numbers = treebank.sentence[words].tolist(), treebank.position[words].tolist()
     index = {
         (sentence, str(number)): at
@@ -98,7 +98,7 @@ def _graph(tree: Tree, evaluation: Evaluation, side: Side, words: Ints) -> tuple
                 nodes.append((sentence, node["deps"]))
 
     def row_of(word: int) -> int:
-        return word if side is table.gold else int(table.system_row[word])
+        return word if side is comparison.gold else int(comparison.system_row[word])
 
     items = []
     for at, (sentence, deps) in enumerate(nodes):
@@ -115,6 +115,6 @@ def _graph(tree: Tree, evaluation: Evaluation, side: Side, words: Ints) -> tuple
             )
             arc = Arc(at, None if place == at else place, label, Status.CORRECT, stub)
             head_row = ROOT if head == "0" else None if word is None else row_of(word)
-            compared = label.lower() if table.scoring.ignore_case else label
+            compared = label.lower() if comparison.scoring.ignore_case else label
             items.append(_Item(arc, row_of(int(words[at])) if at < len(words) else None, head_row, compared))
     return replace(tree, words=tuple(shown)), items

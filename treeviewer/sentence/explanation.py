@@ -63,10 +63,12 @@ def _label(side: Side, row: int) -> str:
 def _own_words(evaluation: Evaluation, row: int) -> str:
     """The system's words between the nearest aligned ones around a gold word."""
     alignment = evaluation.comparison.alignment
-    theirs = alignment.system_words(int(alignment.gold.sentence[row]))
-    partners = alignment.gold_partner[theirs]
+    system_words = alignment.system_words(int(alignment.gold.sentence[row]))
+    partners = alignment.gold_partner[system_words]
     before, after = np.flatnonzero((partners >= 0) & (partners < row)), np.flatnonzero(partners > row)
-    between = theirs[before[-1] + 1 if len(before) else 0 : after[0] if len(after) else len(theirs)]
+    between = system_words[
+        before[-1] + 1 if len(before) else 0 : after[0] if len(after) else len(system_words)
+    ]
     forms = alignment.system.words["form"].gather(between[:8]).to_list()
     return " | ".join(forms + ["…"] * (len(between) > 8)) or "part of a word before it"
 
@@ -77,35 +79,35 @@ def _arc(side: Side, row: int) -> str:
 
 
 def explain(evaluation: Evaluation, row: int) -> str:
-    table = evaluation.comparison
-    gold, system = table.gold, table.system
-    if not table.in_gold[row]:
+    comparison = evaluation.comparison
+    gold, system = comparison.gold, comparison.system
+    if not comparison.in_gold[row]:
         text = f"The gold has no such word. The system attached it to {_arc(system, row)}."
     elif evaluation.is_alone:
         return f"Attached to {_arc(gold, row)}."
-    elif table.missing[row]:
+    elif comparison.missing[row]:
         text = f"The system file lacks this word. It should be attached to {_arc(gold, row)}."
-    elif not table.aligned[row]:
+    elif not comparison.aligned[row]:
         text = f"The system cut this text as “{_own_words(evaluation, row)}”. "
         text += f"It should be attached to {_arc(gold, row)}."
-    elif table.right[row]:
+    elif comparison.right[row]:
         text = f"Rightly attached to {_arc(gold, row)}."
-    elif table.right_head[row]:
+    elif comparison.right_head[row]:
         text = f"Attached to {_arc(system, row)}; the head is right, but it should be {_label(gold, row)}."
     else:
-        twin = _head(gold, row) == _head(system, row) and table.gold_head[row] >= 0
+        twin = _head(gold, row) == _head(system, row) and comparison.gold_head[row] >= 0
         text = f"Attached to {_arc(system, row)}; should be {'another ' * bool(twin)}{_arc(gold, row)}."
-    return text if table.scored[row] else f"{text} Not scored."
+    return text if comparison.scored[row] else f"{text} Not scored."
 
 
 def head_path(evaluation: Evaluation, row: int) -> str:
     """The way through the gold tree from the predicted head to the right one."""
     import networkx as nx
 
-    table = evaluation.comparison
-    gold, sentence = table.gold.trees, int(table.sentence[row])
+    comparison = evaluation.comparison
+    gold, sentence = comparison.gold.trees, int(comparison.sentence[row])
     span = gold.span(sentence)
-    heads = int(table.system_head[row]), int(table.gold_head[row])
+    heads = int(comparison.system_head[row]), int(comparison.gold_head[row])
     if not all(head == ROOT or head in span for head in heads):
         return ""
     graph = tree_graph(gold, sentence)
@@ -121,9 +123,9 @@ def head_path(evaluation: Evaluation, row: int) -> str:
 
 
 def inspect(evaluation: Evaluation, row: int) -> Inspection:
-    table = evaluation.comparison
+    comparison = evaluation.comparison
     sides = []
-    for side in (table.gold, table.system):
+    for side in (comparison.gold, comparison.system):
         word = int(side.word[row])
         cells = side.trees.words.row(word, named=True) if word >= 0 else {}
         if cells and cells["head"] > 0:
@@ -131,30 +133,34 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
         elif cells:
             cells["head"] = "root (0)" if cells["head"] == 0 else "none"
         sides.append(cells)
-    ours, theirs = sides
+    gold_cells, system_cells = sides
     fields = []
     for name, title in _FIELDS.items():
-        values = ours.get(name, ""), theirs.get(name, "")
+        values = gold_cells.get(name, ""), system_cells.get(name, "")
         if name == "feats":  # What differs comes first, where it is seen even if the rest is cut off.
             shared = set(values[0].split("|")) & set(values[1].split("|"))
             gold, system = ("|".join(sorted(value.split("|"), key=shared.__contains__)) for value in values)
             values = gold, system
-        wrong = {"head": not table.right_head[row], "deprel": not table.right_label[row]}.get(
+        wrong = {"head": not comparison.right_head[row], "deprel": not comparison.right_label[row]}.get(
             name, values[0] != values[1]
         )
         if set(values) - {"_", "", "SpaceAfter=No"} or name == "form":
             fields.append(
-                (title, *values, bool(wrong and table.aligned[row]) and name not in ("deps", "misc"))
+                (title, *values, bool(wrong and comparison.aligned[row]) and name not in ("deps", "misc"))
             )
     remarks = []
-    if table.wrong[row] and not evaluation.is_alone:
+    if comparison.wrong[row] and not evaluation.is_alone:
         follows = ", following from another error" * (evaluation.column("knockon")[row] == "true")
         remarks.append(("Cause", CAUSE_TITLES[evaluation.column("cause")[row]] + follows))
-        if table.aligned[row] and not table.right_head[row] and (path := head_path(evaluation, row)):
+        if (
+            comparison.aligned[row]
+            and not comparison.right_head[row]
+            and (path := head_path(evaluation, row))
+        ):
             remarks.append(("From its head to the right one", path))
     remarks += [
         ("Verdict", VERDICTS.get(n.text, n.text))
         for word, n in current_verdicts(evaluation.snapshot, evaluation.run.alignment)
         if word == row
     ]
-    return Inspection((ours or theirs)["form"], explain(evaluation, row), remarks, fields)
+    return Inspection((gold_cells or system_cells)["form"], explain(evaluation, row), remarks, fields)

@@ -28,7 +28,7 @@ class Status(Enum):
 @dataclass(frozen=True)
 class Word:
     row: int
-    """Its row in the current system's table, which is the same in every tree for one gold word."""
+    """Its row in the current system's comparison, which is the same in every tree for one gold word."""
     form: str
     start: float
     end: float

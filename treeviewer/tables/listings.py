@@ -156,8 +156,8 @@ def word_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
 
 def context_of(evaluation: Evaluation, row: int, width: int = 6) -> tuple[str, str, str]:
     """A word between its neighbours in the sentence."""
-    table = evaluation.comparison
-    side = table.gold if table.in_gold[row] else table.system
+    comparison = evaluation.comparison
+    side = comparison.gold if comparison.in_gold[row] else comparison.system
     treebank, word = side.annotated, int(side.word[row])
     span = treebank.span(int(treebank.sentence[word]))
     first = max(span.start, word - width)

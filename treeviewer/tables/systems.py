@@ -86,35 +86,35 @@ def pair_sheet(
     return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
 
 
-def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Sheet:
-    metrics = list(dict.fromkeys([contest.metric, "UAS", "LAS", "CLAS", "MLAS", "BLEX"]))
+def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> Sheet:
+    metrics = list(dict.fromkeys([compared.metric, "UAS", "LAS", "CLAS", "MLAS", "BLEX"]))
     records: list[dict[str, Any]] = []
-    for system in progress.track(contest.systems, "Ranking systems"):
-        rows, comparison = contest.rows(system), system.comparison
+    for system in progress.track(compared.systems, "Ranking systems"):
+        rows, comparison = compared.rows(system), system.comparison
         counts = system.scores.all(slice(None) if rows is None else rows, metrics)
         parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
         records.append(
             {name: found.f1 for name, found in counts.items()}
             | {"name": system.name}
-            | {"bounds": None if contest.is_biased else contest.sample(system).interval(contest.seed)}
+            | {"bounds": None if compared.is_biased else compared.sample(system).interval(compared.seed)}
             | {"parsed": percent(int(comparison.parsed.sum()), len(comparison.parsed))}
             | {
                 "on_parsed": system.scores.counts(
-                    contest.metric, parsed if rows is None else parsed & rows
+                    compared.metric, parsed if rows is None else parsed & rows
                 ).f1
             }
         )
-    first = records[0][contest.metric]
+    first = records[0][compared.metric]
     for record in records:
-        score = record[contest.metric]
+        score = record[compared.metric]
         record["interval"] = span(record["bounds"])
         record["gap"] = (
             None if upper is None or first is None or score is None else gap_closed(first, score, upper)
         )
-    records.sort(key=lambda record: -(record[contest.metric] or 0))
+    records.sort(key=lambda record: -(record[compared.metric] or 0))
     columns = [
         Column("name", "System"),
-        Column(contest.metric, contest.metric, "score", "F1"),
+        Column(compared.metric, compared.metric, "score", "F1"),
         Column("interval", "95% interval", "figure", "By the bootstrap over sentences"),
         *(Column(name, name, "score", "F1") for name in metrics[1:]),
     ]
@@ -126,7 +126,7 @@ def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Shee
                 "score",
                 "The percentage of gold sentences that it made a full tree of",
             ),
-            Column("on_parsed", f"{contest.metric} on those", "score", "Its score on those sentences alone"),
+            Column("on_parsed", f"{compared.metric} on those", "score", "Its score on those sentences alone"),
         ]
     if upper is not None:
         columns.append(
@@ -142,36 +142,36 @@ def ranking_sheet(contest: SystemComparison, upper: float | None = None) -> Shee
 
     names = [record["name"] for record in records]
     series = Series(
-        contest.metric,
-        [r[contest.metric] for r in records],
+        compared.metric,
+        [r[compared.metric] for r in records],
         [Link(system=n) for n in names],
         [r["bounds"] for r in records],
     )
-    chart = Chart("dots", names, [series], "System", f"{contest.metric} (%)")
+    chart = Chart("dots", names, [series], "System", f"{compared.metric} (%)")
     return Sheet.of(
         "Systems",
         columns,
         map(row, records),
-        note=BIASED if contest.is_biased else "",
-        signature=contest.signature,
+        note=BIASED if compared.is_biased else "",
+        signature=compared.signature,
         chart=chart,
     )
 
 
-def curve_sheet(contest: SystemComparison) -> Sheet:
+def curve_sheet(compared: SystemComparison) -> Sheet:
     """The systems in the order in which they were given, such as epochs or training sizes."""
-    metrics = list(dict.fromkeys([contest.metric, "UAS", "LAS"]))
+    metrics = list(dict.fromkeys([compared.metric, "UAS", "LAS"]))
     rows = [
         Row(
             {
                 "name": system.name,
-                **{name: replace(contest, metric=name).sample(system).score for name in metrics},
+                **{name: replace(compared, metric=name).sample(system).score for name in metrics},
             },
             Link(system=system.name),
         )
-        for system in progress.track(contest.systems, "Scoring")
+        for system in progress.track(compared.systems, "Scoring")
     ]
-    names = [system.name for system in contest.systems]
+    names = [system.name for system in compared.systems]
     sheet = Sheet.of(
         "Curve", [Column("name", "System"), *(Column(name, name, "score", "F1") for name in metrics)], rows
     )
@@ -179,17 +179,17 @@ def curve_sheet(contest: SystemComparison) -> Sheet:
     return replace(sheet, chart=Chart("lines", names, series, "System", "Score (%)"))
 
 
-def change_sheet(contest: SystemComparison, name: str) -> Sheet:
+def change_sheet(compared: SystemComparison, name: str) -> Sheet:
     """Fixed and broken words by `gold.rel`, or by the cause of the error that was fixed or made."""
-    before, after = map(contest.workspace.evaluation, contest.workspace.pair(contest.current.name))
+    before, after = map(compared.workspace.evaluation, compared.workspace.pair(compared.current.name))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     queries: dict[str, Node] = {}
-    for change, table in (("fixed", before), ("broken", after)):
-        rows = np.zeros(len(table.comparison), bool)
-        rows[: len(table.gold)] = contest.current.select(f"change={change}").rows[: len(table.gold)]
-        if (chosen := table.rows_as_in(contest.current, contest.where)) is not None:
+    for change, system in (("fixed", before), ("broken", after)):
+        rows = np.zeros(len(system.comparison), bool)
+        rows[: len(system.gold)] = compared.current.select(f"change={change}").rows[: len(system.gold)]
+        if (chosen := system.rows_as_in(compared.current, compared.where)) is not None:
             rows &= chosen
-        grouping = group_by(table, [name], rows)
+        grouping = group_by(system, [name], rows)
         for (key, keys), count in zip(
             grouping.frame["key", "keys"].rows(), grouping.count(rows).tolist(), strict=True
         ):
@@ -224,15 +224,15 @@ def change_sheet(contest: SystemComparison, name: str) -> Sheet:
     return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), series, columns[0].title, "Words"))
 
 
-def agreement_sheet(contest: SystemComparison) -> Sheet:
-    count = len(contest.systems)
+def agreement_sheet(compared: SystemComparison) -> Sheet:
+    count = len(compared.systems)
     unanimous = all_of(equals("systems.agree", "true"), equals("systems.wrong", count))
     entries = {"All agree, against the gold (likely faults in the gold)": unparse(unanimous)}
     for wrong in range(count, -1, -1):
         entries[f"Wrong in {wrong} of {count} systems"] = unparse(equals("systems.wrong", wrong))
-    scope = contest.current.select(contest.where).rows
+    scope = compared.current.select(compared.where).rows
     rows = [
-        Row({"key": key, "words": int((contest.current.select(query).rows & scope).sum())}, Link(query))
+        Row({"key": key, "words": int((compared.current.select(query).rows & scope).sum())}, Link(query))
         for key, query in entries.items()
     ]
     columns = [
@@ -242,22 +242,22 @@ def agreement_sheet(contest: SystemComparison) -> Sheet:
     return Sheet.of("Agreement between systems", columns, rows)
 
 
-def oracle_sheet(contest: SystemComparison) -> Sheet:
+def oracle_sheet(compared: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
-    current, ranks = contest.current, bool(contest.current.run.candidates)
+    current, ranks = compared.current, bool(compared.current.run.candidates)
     if ranks:
-        candidates = contest.workspace.of_candidates(current.name)
-        contest = replace(contest, workspace=candidates, current=candidates.evaluation())
+        candidates = compared.workspace.of_candidates(current.name)
+        compared = replace(compared, workspace=candidates, current=candidates.evaluation())
     records: list[dict[str, Any]] = []
     links: list[Link] = []
     best: Sample | None = None
-    for k, system in enumerate(progress.track(contest.systems, "Finding the oracle")):
-        rows = contest.rows(system)
-        sample = system.scores.sample(contest.metric, rows)
+    for k, system in enumerate(progress.track(compared.systems, "Finding the oracle")):
+        rows = compared.rows(system)
+        sample = system.scores.sample(compared.metric, rows)
         if best is None:
             best, gold = (
                 sample,
-                system.scores.counts(contest.metric, slice(None) if rows is None else rows).gold,
+                system.scores.counts(compared.metric, slice(None) if rows is None else rows).gold,
             )
         wins = sample.correct > best.correct
         found = None if best.right is None or sample.right is None else best.right | sample.right
@@ -285,7 +285,7 @@ def oracle_sheet(contest: SystemComparison) -> Sheet:
     columns = [
         Column("k", "k", "count", "How many candidates are chosen from"),
         Column("name", "Candidate"),
-        Column("own", contest.metric, "score", "The score of the k-th candidate alone"),
+        Column("own", compared.metric, "score", "The score of the k-th candidate alone"),
         Column("oracle", "Oracle", "score", "With the best of the first k trees for each sentence"),
         Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
         Column(
@@ -299,8 +299,8 @@ def oracle_sheet(contest: SystemComparison) -> Sheet:
         Series(column.title, [record[column.key] for record in records], links) for column in columns[3:5]
     ]
     chart = Chart(
-        "lines", [str(record["k"]) for record in records], series, "Candidates", f"{contest.metric} (%)"
+        "lines", [str(record["k"]) for record in records], series, "Candidates", f"{compared.metric} (%)"
     )
     return Sheet.of(
-        "Oracle", columns, map(Row, records, links), signature=contest.workspace.signature(), chart=chart
+        "Oracle", columns, map(Row, records, links), signature=compared.workspace.signature(), chart=chart
     )

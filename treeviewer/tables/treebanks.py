@@ -136,14 +136,14 @@ def _row(
         return row
     train = read_training(inputs)
     workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
-    contest = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
+    compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
     row.signature = workspace.signature(*[f"rounds:{ROUNDS}", f"seed:{seed}"] * (len(names) > 1))
     row.problems += workspace.problems
-    for system in contest.systems:
-        chosen = contest.rows(system)
+    for system in compared.systems:
+        chosen = compared.rows(system)
         row.metrics[system.name] = system.scores.all(slice(None) if chosen is None else chosen)
     best = max(row.metrics, key=lambda name: row.metrics[name][metric].f1 or 0)
-    for pair in all_pairs(contest) if len(runs) > 1 else ():
+    for pair in all_pairs(compared) if len(runs) > 1 else ():
         p = pair.corrected["permutation"]
         if best in (pair.a, pair.b) and p is not None and p < LEVEL:
             row.beaten |= {pair.a, pair.b} - {best}

@@ -109,7 +109,9 @@ def pairs_of(
     ]
 
 
-def all_pairs(contest: SystemComparison) -> list[Pair]:
-    contest.workspace.require_systems(2)
-    samples = {system.name: contest.sample(system) for system in contest.systems}
-    return pairs_of(samples, contest.metric, seed=contest.seed, reason=BIASED if contest.is_biased else None)
+def all_pairs(compared: SystemComparison) -> list[Pair]:
+    compared.workspace.require_systems(2)
+    samples = {system.name: compared.sample(system) for system in compared.systems}
+    return pairs_of(
+        samples, compared.metric, seed=compared.seed, reason=BIASED if compared.is_biased else None
+    )

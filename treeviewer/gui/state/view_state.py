@@ -60,8 +60,8 @@ class ViewState:
     @lazy
     def _kinds(self) -> Ints:
         """Each row's place in WORD_COUNTS, from 1; 0 where it is right or not scored."""
-        table = self.evaluation.comparison
-        return (error_kinds(table) + ~table.in_gold) * table.scored
+        comparison = self.evaluation.comparison
+        return (error_kinds(comparison) + ~comparison.in_gold) * comparison.scored
 
     def totals(self, rows: Rows, arguments: Mask | None = None) -> Totals:
         kinds = np.bincount(self._kinds[rows], minlength=len(WORD_COUNTS) + 1).tolist()[1:]
@@ -97,12 +97,12 @@ class ViewState:
     @lazy
     def relations(self) -> list[tuple[str, dict[str, int]]]:
         """Each relation with its scored words in the gold, in the system's output, and in either."""
-        table = self.evaluation.comparison
-        labels, slots = distinct(pl.concat([table.gold.label, table.system.label]))
-        places = np.split(slots + 1, [len(table.gold.label)])
+        comparison = self.evaluation.comparison
+        labels, slots = distinct(pl.concat([comparison.gold.label, comparison.system.label]))
+        places = np.split(slots + 1, [len(comparison.gold.label)])
         gold, system = (
-            side.rows(at, 0) * table.scored
-            for side, at in zip((table.gold, table.system), places, strict=True)
+            side.rows(at, 0) * comparison.scored
+            for side, at in zip((comparison.gold, comparison.system), places, strict=True)
         )
         counts = [
             np.bincount(side, minlength=len(labels) + 1)[1:].tolist()
@@ -118,8 +118,8 @@ class ViewState:
     @lazy
     def errors(self) -> Mask:
         """The errors within the selection. Unaligned system words are among them only where asked for."""
-        table = self.evaluation.comparison
-        wrong = ~table.right if self.selection.query else table.wrong.copy()
+        comparison = self.evaluation.comparison
+        wrong = ~comparison.right if self.selection.query else comparison.wrong.copy()
         if (roles := self.evaluation.compared_roles) is not None:
             wrong[roles.word_row[~roles.right]] = True
         return self.selection.rows & wrong
@@ -141,10 +141,10 @@ class ViewState:
     @lazy
     def order(self) -> Ints:
         """The sentences that are listed, in their order."""
-        request, frame, table = self.request, self.sentences, self.evaluation.comparison
-        listed = self.selection.per_sentence > 0 if self.selection.query else table.kept_sentences
+        request, frame, comparison = self.request, self.sentences, self.evaluation.comparison
+        listed = self.selection.per_sentence > 0 if self.selection.query else comparison.kept_sentences
         if request.errors_only:
-            listed = listed & (table.per_sentence(self.errors) > 0)
+            listed = listed & (comparison.per_sentence(self.errors) > 0)
         if text := request.search.strip():
             found = pl.col("text", "id").str.contains(f"(?i){pl.escape_regex(text[:500])}")
             listed = listed & frame.select(pl.any_horizontal(found)).to_series().to_numpy()
