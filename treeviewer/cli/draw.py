@@ -154,10 +154,8 @@ def run(options: argparse.Namespace) -> int:
         written = export_many(
             sentences, view_of, figure, path, inputs, document=options.standalone, separate=options.separate
         )
-        say(
-            f"drew {counted(len(sentences), 'sentence')}: "
-            f"{written[0]}{f' to {written[-1]}' * (len(written) > 1)}"
-        )
+        files = f"{written[0]} to {written[-1]}" if len(written) > 1 else written[0]
+        say(f"drew {counted(len(sentences), 'sentence')}: {files}")
     else:
         write_file(
             path, render(view_of(sentences[0]), figure, kind, document=options.standalone), inputs=inputs

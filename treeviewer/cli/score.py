@@ -141,5 +141,7 @@ def _sheets(
         )
     else:
         main = replace(metric_sheet(results), note=" ".join(filter(None, (one.coverage for one in rows))))
-    slower = ["trees", "features", *["mwes"] * (not options.where)] * options.all
+    slower = ["trees", "features"] if options.all else []
+    if options.all and not options.where:
+        slower.append("mwes")
     return [signed(main, signature, options.where), *map(of_all, slower)]

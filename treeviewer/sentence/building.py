@@ -98,7 +98,7 @@ class _TreeBuilder:
         for row, cells, status, stretch in zip(self.rows, self.cells, statuses, stretches, strict=True):
             expected = gold_cells[row - self.span.start] if row in self.span else cells
             differs = frozenset(
-                name for name in CELLS if expected[name] not in (cells[name], "_" * (name == "lemma"))
+                name for name in CELLS if expected[name] not in (cells[name], "_" if name == "lemma" else "")
             )
             key = row if self.current or row in self.span else NO_ROW
             matched = self.matches is not None and key != NO_ROW and bool(self.matches[key])

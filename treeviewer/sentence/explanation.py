@@ -70,7 +70,7 @@ def _own_words(evaluation: Evaluation, row: int) -> str:
         before[-1] + 1 if len(before) else 0 : after[0] if len(after) else len(system_words)
     ]
     forms = alignment.system.words["form"].gather(between[:8]).to_list()
-    return " | ".join(forms + ["…"] * (len(between) > 8)) or "part of a word before it"
+    return " | ".join([*forms, "…"] if len(between) > 8 else forms) or "part of a word before it"
 
 
 def _arc(side: Side, row: int) -> str:
@@ -96,7 +96,7 @@ def explain(evaluation: Evaluation, row: int) -> str:
         text = f"Attached to {_arc(system, row)}; the head is right, but it should be {_label(gold, row)}."
     else:
         twin = _head(gold, row) == _head(system, row) and comparison.gold_head[row] >= 0
-        text = f"Attached to {_arc(system, row)}; should be {'another ' * bool(twin)}{_arc(gold, row)}."
+        text = f"Attached to {_arc(system, row)}; should be {'another ' if twin else ''}{_arc(gold, row)}."
     return text if comparison.scored[row] else f"{text} Not scored."
 
 
@@ -150,7 +150,7 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
             )
     remarks = []
     if comparison.wrong[row] and not evaluation.is_alone:
-        follows = ", following from another error" * (evaluation.column("knockon")[row] == "true")
+        follows = ", following from another error" if evaluation.column("knockon")[row] == "true" else ""
         remarks.append(("Cause", CAUSE_TITLES[evaluation.column("cause")[row]] + follows))
         if (
             comparison.aligned[row]

@@ -93,7 +93,7 @@ def _brackets(tree: Tree, proposition: "Proposition", side: int) -> Iterator[Bra
         role = argument.system_role if side else argument.gold_role
         if role and argument.word_row in place:
             label = role + _SUFFIX.get(
-                argument.error, " mislabelled" * (argument.error == "label" and side == 1)
+                argument.error, " mislabelled" if argument.error == "label" and side == 1 else ""
             )
             yield Bracket((place[argument.word_row],), label, "role", _STATUS[argument.error][side])
 

@@ -37,7 +37,8 @@ def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: 
     corpus = scopes["Corpus"][0]
     shown = [name for at, name in enumerate(WORD_COUNTS) if at < 2 or corpus.counts[name]]
     others = [name for name in metric_names() if name not in ("UAS", "LAS")]
-    names = [*["Roles"] * (corpus.roles is not None), "UAS", "LAS", *shown, *others]
+    roles = [] if corpus.roles is None else ["Roles"]
+    names = [*roles, "UAS", "LAS", *shown, *others]
     columns = [Column("name", ""), *(Column(scope, scope, "figure") for scope in scopes)]
     note = "".join(f"The selection is {query}." for _, query in scopes.values() if query)
     return Sheet.of(title, columns, (_row(name, scopes) for name in names), note=note, signature=signature)

@@ -137,7 +137,8 @@ def _row(
     train = read_training(inputs)
     workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
-    row.signature = workspace.signature(*[f"rounds:{ROUNDS}", f"seed:{seed}"] * (len(names) > 1))
+    test = [f"rounds:{ROUNDS}", f"seed:{seed}"] if len(names) > 1 else []
+    row.signature = workspace.signature(*test)
     row.problems += workspace.problems
     for system in compared.systems:
         chosen = compared.rows(system)
