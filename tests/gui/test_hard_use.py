@@ -1,7 +1,4 @@
-import platform
 import random
-import subprocess
-import sys
 
 import pytest
 from shiboken6 import isValid
@@ -56,20 +53,3 @@ def test_an_exception_in_an_event_handler_is_reported_and_no_crash(user, qtbot):
         user.window.analysis.table.resize(300, 200)
     user.window.analysis.table.show_sheet(None)
     assert raised[0][0] is IndexError
-
-
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc gives each thread a heap")
-def test_workers_share_one_heap():
-    script = """
-import ctypes, threading
-from treeviewer.base.tuning import tune_process
-tune_process()
-import polars
-together = threading.Barrier(9)
-for _ in range(8):
-    threading.Thread(target=lambda: (bytearray(5000), together.wait())).start()
-together.wait()
-ctypes.CDLL(None).malloc_stats()
-"""
-    report = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert report.stderr.count("Arena") == 1

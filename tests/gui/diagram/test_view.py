@@ -1,0 +1,71 @@
+from PySide6.QtTest import QTest
+
+from tests.support import CASES, sample
+from treeviewer.figures.shapes import Box
+from treeviewer.gui.diagram.viewport import LEGIBLE
+
+
+def selected_word_is_in_view(user):
+    diagram = user.window.diagram
+    return any(
+        diagram.in_view().contains(*spot.bounds.centre)
+        for spot in diagram.spots(user.session.cursor.word)
+        if spot.kind == "word"
+    )
+
+
+def test_keys_walk_through_errors_sentences_and_words(user):
+    assert user.press("P").place == ("en-01", "kids")
+    assert user.press("N", "N").place == ("en-02", "telescope")
+    assert user.press("J").place == ("en-03", False)
+    assert user.press("Right", "Right").place == ("en-03", "saw")
+    assert user.press("G").type("en-17").press("Return").place[0] == "en-17"
+    assert user.window.browser.lists.sentences.currentIndex().row() == 16
+
+
+def test_next_visits_every_error_once_and_centres_on_it(user):
+    seen = []
+    for _ in range(696 - 535):
+        seen.append(user.press("N").session.cursor.word)
+        assert selected_word_is_in_view(user)
+    assert len(set(seen)) == len(seen)
+
+
+def test_pointing_at_a_word_lights_both_its_heads_and_explains_it(user):
+    diagram = user.window.diagram
+    assert "Attached to “kids" in user.window.inspector.explanation.toPlainText()
+    for panel in (0, 1):
+        outlined = {box.bounds for box in diagram.underlay(panel) if isinstance(box, Box) and box.dash}
+        assert outlined == {
+            spot.bounds for row in (1, 3) for spot in diagram.spots(row, panel) if spot.kind == "word"
+        }
+    QTest.mouseMove(diagram.viewport(), user.point_of(lambda spot: spot.kind == "word" and spot.row == 3))
+    assert "iobj" in user.wait().window.inspector.fields.toPlainText()
+    assert user.click_word(0).place == ("en-01", "She")
+
+
+def test_layouts_zoom_and_focus(start):
+    user = start(CASES / "long-sentence" / "gold.conllu", CASES / "long-sentence" / "system.conllu")
+    diagram = user.window.diagram
+    user.session.cursor.go_to(int(user.session.current.workspace.gold.lengths.argmax()))
+    assert (len(user.wait().window.diagram.scene.panels), diagram.zoom) == (2, LEGIBLE)
+    for _ in range(3):
+        assert selected_word_is_in_view(user.press("L", "N"))
+    assert user.press("+").window.diagram.zoom > LEGIBLE
+    assert user.press("W").window.diagram.horizontalScrollBar().maximum() == 0
+    user.press("Z", "L", "F")
+    for _ in range(5):
+        assert selected_word_is_in_view(user.press("N"))
+        assert diagram.horizontalScrollBar().maximum() == 0 and diagram.zoom >= LEGIBLE
+
+
+def test_next_finds_role_errors_and_shows_their_predicate(start):
+    user = start(sample("roles.gold"), sample("roles.labelled")).press("N")
+    marked = [
+        bracket
+        for tree in user.window.diagram.view.trees
+        for bracket in tree.brackets
+        if bracket.status.is_error
+    ]
+    assert marked and all(bracket.kind == "role" for bracket in marked)
+    assert "should be" in user.window.inspector.explanation.toPlainText()

@@ -1,0 +1,102 @@
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+
+from tests.support import corpus, sample
+from treeviewer.tables.catalogue import ANALYSES
+
+
+@pytest.mark.parametrize("system", ["udpipe", "udpipe-raw"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "relations",
+        "subtypes",
+        "causes",
+        "confusions",
+        "upos-confusions",
+        "factors",
+        "mwes",
+        "mwe-categories",
+        "features",
+        "pairs",
+        "changes",
+        "change-causes",
+        "agreement",
+        "thresholds",
+    ],
+)
+def test_a_clicked_count_is_the_count_found(start, system, name):
+    user = start(sample("english.gold"), sample(f"english.{system}"), sample("english.udpipe-swap"))
+    panel, clicks = user.window.analysis, 0
+    if name == "thresholds":
+        user.menu("File", "Add Training File").name_file(sample("roles.train"))
+    panel.show_analysis(name)
+    if user.wait() and panel.chart.isVisible():
+        user.click(panel.chart_button)
+    sheet = panel.table.sheet
+    for row in range(0, sheet.frame.height, max(sheet.frame.height // 4, 1)):
+        for at, column in enumerate(sheet.columns):
+            if (
+                column.kind == "count"
+                and column.key not in ("net", "threshold")
+                and sheet.link(row, column.key)
+            ):
+                user.click_cell(panel.table, row, at)
+                assert user.session.current.selection.count == sheet.frame[column.key][row], (row, column.key)
+                assert user.window.toolbar.query.text() == sheet.link(row, column.key).query
+                clicks += 1
+                if name in ("changes", "change-causes"):
+                    user.session.change(workspace=user.session.current.workspace, system=None)
+                    user.session.change_workspace(versus=None)
+                    user.wait()
+    assert clicks
+
+
+def test_clicked_counts_on_raw_text_output_with_pairs_of_fields(start):
+    user = start(corpus("he_iahltwiki/gold.conllu"), corpus("he_iahltwiki/udpipe.raw.conllu"))
+    panel = user.click_tab(user.window.analysis.tabs, "Factors").window.analysis
+    user.click(panel.chart_button)
+    for first, second in (("gold.form", ""), ("system.feats.Gender", "error"), ("length", "upos")):
+        panel.option_choosers["by"].select(first)
+        panel.option_choosers["and"].select(second)
+        QTest.keyClick(panel.option_choosers["and"].lineEdit(), "\r")
+        sheet = user.wait().window.analysis.table.sheet
+        for row in range(4):
+            assert (
+                user.click_cell(panel.table, row, 1).session.current.selection.count
+                == sheet.frame[sheet.columns[1].key][row]
+            )
+
+
+@pytest.mark.parametrize("name", ["causes", "confusions", "factors", "curve", "ranking"])
+def test_a_click_on_a_chart_follows_its_link(start, name):
+    user = start(*(sample(f"english.{file}") for file in ("gold", "udpipe", "udpipe-swap")))
+    panel = user.window.analysis
+    panel.show_analysis(name)
+    user.wait().press("F4")
+    QTest.qWait(100)
+    target = user.wait().window.analysis.chart.targets[1]
+    user.click(panel.chart, QPointF(*target.bounds.centre).toPoint())
+    assert (user.session.current.selection.query or None, user.session.current.request.system) == (
+        target.link.query,
+        target.link.system,
+    )
+
+
+def test_every_analysis_shows_a_table(start):
+    user = start(sample("roles.gold"), sample("roles.labelled"), sample("roles.labelled"))
+    user.menu("File", "Add Training File").name_file(sample("roles.train"))
+    panel = user.window.analysis
+    for analysis in (one for one in ANALYSES.values() if one.name != "treebanks"):
+        panel.show_analysis(analysis.name)
+        if analysis.slow:
+            user.wait().click(panel.compute)
+        assert "punct:include" in user.wait().window.analysis.table.sheet.signature, analysis.name
+
+
+def test_an_analysis_within_the_selection_counts_within_it(user):
+    panel = user.query("sentence.length>15").window.analysis
+    panel.set_scope("sentence.length>15")
+    count = user.wait().window.analysis.table.sheet.frame["gold"][0]
+    assert user.click_cell(panel.table, 0, 2).session.current.selection.count == count < 46

@@ -1,0 +1,35 @@
+def test_scoring_acts_on_numbers_list_and_diagram(user):
+    user.choose(user.window.toolbar.punct, "upos")
+    assert (user.las, user.window.metrics.las.other.text()) == ("76.79", "76.87 with punct.")
+    assert user.window.diagram.view.trees[1].arcs[-1].status.name == "UNSCORED"
+    assert user.window.browser.lists.sentences.model().index(0, 5).data() == "75"
+    user.choose(user.window.toolbar.mwe, "flattened")
+    assert "mwe:flattened" in user.window.metrics.signature.text()
+
+
+def test_the_relation_filter_and_the_box_are_one_selection(user):
+    toolbar = user.window.toolbar
+    user.press("R").type("iobj").press("Space").type("obl").press("Return")
+    assert toolbar.query.text() == "gold.rel=iobj,obl"
+    assert [word.form for word in user.window.diagram.view.trees[0].words if word.matched] == ["kids"]
+    assert user.las == "76.87"
+    assert "Selection" in [column.title for column in user.window.metrics.table.sheet.columns]
+    user.query("system.rel=nmod error=head")
+    assert (toolbar.relation.text(), toolbar.relation.side.value()) == ("nmod ▾", "system")
+    assert (
+        user.press("Alt+Left").session.current.selection.query == toolbar.query.text() == "gold.rel=iobj,obl"
+    )
+    assert len(user.press("Esc").session.current.order) == 64
+
+
+def test_a_faulty_query_is_pointed_at_and_changes_nothing(user):
+    count = user.query("gold.rel=obl").session.current.selection.count
+    user.query("error=any gold.rell=x")
+    assert user.session.current.selection.count == count == 46
+    assert user.window.toolbar.query.selectedText() == "gold.rell"
+    assert "Did you mean gold.rel?" in user.window.banner.message.text()
+
+
+def test_tab_completes_a_query(user):
+    user.press("Ctrl+L").type("system.re").press("Tab")
+    assert user.window.toolbar.query.text() == "system.rel="
