@@ -12,10 +12,12 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.measures.counts import SidedCounts
 from treeviewer.measures.official import METRICS, Scorer
 from treeviewer.measures.resampling import share_interval
+from treeviewer.query.building import all_of, any_of, equals, has, link_to
 from treeviewer.query.fields import FieldTable
-from treeviewer.query.grouping import Grouping, group_by
+from treeviewer.query.grouping import Grouping, GroupQuery, group_by
+from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.sheet import Link, PerRow
+from treeviewer.sheets.sheet import Link
 
 INTERVALS = 60
 """Only the largest groups get an interval, since each takes a bootstrap of its own."""
@@ -31,6 +33,30 @@ def on_side(table: FieldTable, names: Sequence[str], side: str) -> list[str]:
 
 def percent(part: str, whole: str) -> pl.Expr:
     return pl.when(pl.col(whole) > 0).then(100 * (pl.col(part) / pl.col(whole)))
+
+
+@dataclass(frozen=True)
+class Population:
+    """Some rows, and the query that tells them from the other rows of their table."""
+
+    rows: Mask
+    query: Node
+    implied_by: str | None = None
+    """A row with a value in a field whose name starts so meets the query anyway."""
+
+    def find(self, group: GroupQuery, keys: Sequence[str | None]) -> Node:
+        """The query for those of the rows that are in a group."""
+        known = (name for name, key in zip(group.names, keys, strict=True) if key is not None)
+        implied = self.implied_by and any(name.startswith(self.implied_by) for name in known)
+        return group(keys) if implied else all_of(group(keys), self.query)
+
+
+@dataclass(frozen=True)
+class Sides:
+    gold: Population
+    system: Population
+    missing: Population
+    """In text that the system file lacks. They count for the system too, under their gold values."""
 
 
 @dataclass(frozen=True)
@@ -78,11 +104,25 @@ class SidedBreakdown:
     frame: pl.DataFrame
     """key and keys; for each side its total, hits and group; precision, recall and f1."""
 
-    def row_links(self) -> PerRow[Link]:
-        """Each row opens the gold's words with its value, or else the system's."""
-        gold, system = (side.grouping.query.links(self.frame["keys"]) for side in (self.gold, self.system))
-        in_gold = self.frame["gold_group"].is_not_null()
-        return lambda row: gold(row) if in_gold[row] else system(row)
+    sides: Sides
+
+    def gold_link(self, row: int, *narrowing: Node) -> Link:
+        return link_to(self.sides.gold.find(self.gold.grouping.query, self._keys(row)), *narrowing)
+
+    def system_link(self, row: int) -> Link:
+        keys = self._keys(row)
+        query = self.sides.system.find(self.system.grouping.query, keys)
+        if self.sides.missing.rows.any():
+            query = any_of(query, self.sides.missing.find(self.gold.grouping.query, keys))
+        return link_to(query)
+
+    def link(self, row: int) -> Link:
+        """A group opens the gold's words with its value, or else the system's."""
+        return self.gold_link(row) if self.frame["gold"][row] else self.system_link(row)
+
+    def _keys(self, row: int) -> list[str | None]:
+        keys: list[str | None] = self.frame["keys"][row].to_list()
+        return keys
 
     def to_json(self) -> list[dict[str, Any]]:
         rows = self.frame.select(
@@ -96,11 +136,29 @@ def in_order(frame: pl.DataFrame, ordered: bool, size: pl.Expr) -> pl.DataFrame:
     return frame.sort("rank", "key") if ordered else frame.sort(size, "key", descending=[True, False])
 
 
-def sided_breakdown(
-    table: FieldTable, names: Sequence[str], gold: Mask, system: Mask, right: Mask
-) -> SidedBreakdown:
+class _WithMissing(FieldTable):
+    """A table whose missing rows have the gold's values in the system's columns too."""
+
+    def __init__(self, table: FieldTable, missing: Mask, names: Sequence[str]) -> None:
+        super().__init__(table.fields.values())
+        self._table, self._missing = table, pl.Series(missing)
+        self._named = names
+
+    def column(self, name: str) -> pl.Series:
+        column = self._table.column(name)
+        if not name.startswith("system.") or name in self._named:
+            return column
+        return self._table.column(name.replace("system", "gold", 1)).zip_with(self._missing, column)
+
+
+def sided_breakdown(table: FieldTable, names: Sequence[str], sides: Sides, right: Mask) -> SidedBreakdown:
+    gold, missing = sides.gold.rows, sides.missing.rows
+    system, filled = (
+        sides.system.rows | missing,
+        _WithMissing(table, missing, names) if missing.any() else table,
+    )
     gold_side = BreakdownSide(group_by(table, on_side(table, names, "gold"), gold), gold, right)
-    system_side = BreakdownSide(group_by(table, on_side(table, names, "system"), system), system, right)
+    system_side = BreakdownSide(group_by(filled, on_side(table, names, "system"), system), system, right)
     precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
     identity = pl.col("keys").list.eval(pl.element().fill_null("\n")).list.join("\t").alias("identity")
     frames = (
@@ -117,14 +175,18 @@ def sided_breakdown(
         .with_columns(precision=percent("system_correct", "system"), recall=percent("gold_correct", "gold"))
         .with_columns(f1=(2 * precision * recall / (precision + recall)).fill_nan(0))
     )
-    return SidedBreakdown(gold_side, system_side, in_order(frame, gold_side.grouping.ordered, pl.col("gold")))
+    frame = in_order(frame, gold_side.grouping.ordered, pl.col("gold"))
+    return SidedBreakdown(gold_side, system_side, frame, sides)
 
 
-def word_sides(table: WordTable, rows: Mask | None) -> tuple[Mask, Mask]:
-    """The scored rows that have a gold word, and those that have a system word."""
+def word_sides(table: WordTable, rows: Mask | None) -> Sides:
     comparison = table.comparison
     scored = comparison.scored if rows is None else comparison.scored & rows
-    return scored & comparison.in_gold, scored & (comparison.system.word >= 0)
+    return Sides(
+        Population(scored & comparison.in_gold, has("gold.form"), "gold."),
+        Population(scored & (comparison.system.word >= 0), has("system.form"), "system."),
+        Population(scored & comparison.missing, equals("missing", "true")),
+    )
 
 
 def groups_json(
@@ -132,7 +194,7 @@ def groups_json(
 ) -> list[dict[str, Any]]:
     """The `groups` of `score --by`."""
     if any(is_sideless(table, name) for name in names):
-        return sided_breakdown(table, names, *word_sides(table, rows), table.comparison.right).to_json()
+        return sided_breakdown(table, names, word_sides(table, rows), table.comparison.right).to_json()
     grouping = group_by(table, names, table.comparison.scored if rows is None else rows)
     counts = {name: scores.grouped(name, grouping.group, len(grouping)) for name in METRICS}
     frame = grouping.frame.with_row_index().with_columns(size=grouping.count(table.comparison.in_gold))

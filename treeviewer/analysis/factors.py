@@ -19,7 +19,6 @@ from treeviewer.query.building import (
     has,
 )
 from treeviewer.query.grouping import KEY_JOINT, group_by
-from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import WordTable
 from treeviewer.sheets.sheet import Chart, Column, Sheet
 
@@ -47,7 +46,7 @@ def factor_sheet(
     title = KEY_JOINT.join(FACTORS.get(name, name) for name in names)
     right = comparison.right if labelled else comparison.right_head
     if any(is_sideless(table, name) for name in names):
-        breakdown = sided_breakdown(table, names, *word_sides(table, rows), right)
+        breakdown = sided_breakdown(table, names, word_sides(table, rows), right)
         return sided_sheet(breakdown, title, comparison.sentence, "LAS" if labelled else "UAS")
     return _plain_sheet(table, names, title, comparison.scored if rows is None else rows, labelled)
 
@@ -75,25 +74,20 @@ def _with_chart(
     return replace(sheet, chart=chart)
 
 
-def sided_sheet(
-    breakdown: SidedBreakdown,
-    title: str,
-    sentence: Ints,
-    metric: str,
-    *,
-    gold_only: Sequence[Node] = (),
-    system_only: Sequence[Node] = (),
-) -> Sheet:
-    """`gold_only` and `system_only` narrow the links of each side to the rows that it counts."""
-    frame = breakdown.frame
-    gold = breakdown.gold.grouping.query.links(frame["keys"], *gold_only)
-    system = breakdown.system.grouping.query.links(frame["keys"], *system_only)
+def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: str) -> Sheet:
+    frame, gold, system = breakdown.frame, breakdown.gold_link, breakdown.system_link
     columns = [
         Column("key", title),
         Column("gold", "Gold", "count", "How many have this value in the gold", links=gold),
         Column("recall", "Recall", "score", "The share of those that is right", links=gold),
         Column("recall_interval", "Recall, 95%", "figure", _INTERVAL_HELP),
-        Column("system", "System", "count", "How many have this value in the system's output", links=system),
+        Column(
+            "system",
+            "System",
+            "count",
+            "How many have this value in the system's output, or in text that it lacks",
+            links=system,
+        ),
         Column("precision", "Precision", "score", "The share of those that is right", links=system),
         Column("precision_interval", "Precision, 95%", "figure", _INTERVAL_HELP),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
@@ -103,7 +97,7 @@ def sided_sheet(
         full = frame.with_columns(
             recall_interval=_interval_texts(recall), precision_interval=_interval_texts(precision)
         )
-        sheet = Sheet(f"{metric} by {title}", columns, full, row_links=breakdown.row_links())
+        sheet = Sheet(f"{metric} by {title}", columns, full, row_links=breakdown.link)
         scores = {"recall": recall, "precision": precision}
         return _with_chart(sheet, scores, "gold", ordered=breakdown.gold.grouping.ordered, metric=metric)
 

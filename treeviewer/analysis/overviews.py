@@ -47,7 +47,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
     comparison = table.comparison
     name = "deprel" if subtypes else "rel"
     right = comparison.right & select(table, "gold.deprel=system.deprel") if subtypes else comparison.right
-    breakdown = sided_breakdown(table, [name], *word_sides(table, rows), right)
+    breakdown = sided_breakdown(table, [name], word_sides(table, rows), right)
     grouping, group = breakdown.gold.grouping, pl.col("gold_group")
     heads, wrong = (
         pl.lit(pl.Series(grouping.count(mask))).gather(group).fill_null(0)
@@ -59,7 +59,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
         .sort("wrong", "gold", "key", descending=[True, True, False])
     )
     errors = grouping.query.links(frame["keys"], equals("error", "any"))
-    system = breakdown.system.grouping.query.links(frame["keys"])
+    system = replace(breakdown, frame=frame).system_link
     columns = [
         Column("key", "Relation"),
         replace(_LOST, links=errors),
@@ -68,7 +68,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
             "system",
             "System",
             "count",
-            "Scored words with this relation in the system's output",
+            "Scored words with this relation in the system's output, or in text that it lacks",
             links=system,
         ),
         Column(

@@ -116,6 +116,12 @@ BASE_FIELDS: list[Field[WordTable]] = [
         aliases={"any": ERRORS[1:]},
         uses_system=True,
     ),
+    flag(
+        "missing",
+        "Whether the system file lacks the word's text",
+        lambda t: t.comparison.missing,
+        uses_system=True,
+    ),
     _of_sentence(
         "id", "The gold sentence's sent_id, or else its number", lambda t, _: sentence_names(t.gold)
     ),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from treeviewer.analysis.breakdown import is_sideless, sided_breakdown
+from treeviewer.analysis.breakdown import Population, Sides, is_sideless, sided_breakdown
 from treeviewer.analysis.factors import sided_sheet
 from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
@@ -122,11 +122,12 @@ def role_breakdown_sheet(table: RoleTable, field_name: str, rows: Mask | None = 
     chosen, sideless = chosen_rows(table, rows), is_sideless(table, field_name)
     entry = table.field(f"gold.{field_name}" if sideless else field_name)
     title = BREAKDOWNS.get(field_name, field_name)
-    breakdown = sided_breakdown(
-        table, [field_name], chosen & table.in_gold, chosen & table.predicted, table.right
+    sides = Sides(
+        Population(chosen & table.in_gold, _GOLD, "gold.role"),
+        Population(chosen & table.predicted, _SYSTEM, "system.role"),
+        Population(chosen & table.missing, equals("role.text_missing", "true")),
     )
-    # Other fields have values on rows that a side does not count.
-    gold_only, system_only = ([], []) if field_name == "role" else ([_GOLD], [_SYSTEM])
+    breakdown = sided_breakdown(table, [field_name], sides, table.right)
 
     def finished(sheet: Sheet) -> Sheet:
         slow = sheet.refine
@@ -138,6 +139,4 @@ def role_breakdown_sheet(table: RoleTable, field_name: str, rows: Mask | None = 
             refine=slow and (lambda: finished(slow())),
         )
 
-    return finished(
-        sided_sheet(breakdown, title, table.sentence, "Roles", gold_only=gold_only, system_only=system_only)
-    )
+    return finished(sided_sheet(breakdown, title, table.sentence, "Roles"))
