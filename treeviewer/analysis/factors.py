@@ -7,6 +7,7 @@ import polars as pl
 
 from treeviewer.analysis.breakdown import (
     BreakdownSide,
+    Population,
     SidedBreakdown,
     in_order,
     is_sideless,
@@ -16,11 +17,14 @@ from treeviewer.analysis.breakdown import (
 )
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.query.building import (
+    all_of,
     has,
+    link_to,
 )
 from treeviewer.query.grouping import KEY_JOINT, group_by
-from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.sheet import Chart, Column, Sheet
+from treeviewer.query.syntax import Node
+from treeviewer.query.word_table import SIDES, WordTable
+from treeviewer.sheets.sheet import Chart, Column, Link, PerRow, Sheet
 
 FACTORS = {
     "distance": "Arc length",
@@ -109,13 +113,21 @@ def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: s
 
 
 def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask, labelled: bool) -> Sheet:
-    comparison = table.comparison
-    grouping = group_by(table, names, rows)
+    comparison, sides = table.comparison, word_sides(table, rows)
+    named = {name.partition(".")[0] for name in names} & set(SIDES)
+    # A group of one side's words has only that side's total.
+    if named == {"gold"}:
+        words, totals, measure = sides.gold, (comparison.in_gold, comparison.in_gold), "recall"
+    elif named == {"system"}:
+        words, totals, measure = sides.system, (sides.system.rows, sides.system.rows), "precision"
+    else:
+        words, totals, measure = Population(rows, all_of()), (comparison.in_gold, comparison.in_system), "F1"
+    grouping = group_by(table, names, words.rows)
     metric, right = ("LAS", comparison.right) if labelled else ("UAS", comparison.right_head)
     masks = {
-        "words": rows,
-        "gold": comparison.in_gold,
-        "system": comparison.in_system,
+        "words": words.rows,
+        "total": totals[0],
+        "other_total": totals[1],
         "heads": comparison.right_head,
         "hits": comparison.right,
         "wrong": comparison.wrong,
@@ -123,22 +135,26 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
     frame = grouping.frame.with_row_index().with_columns(
         **{name: grouping.count(mask) for name, mask in masks.items()}
     )
-    frame = in_order(frame, grouping.ordered, pl.col("gold")).with_columns(
-        mean=(pl.col("gold") + pl.col("system")) / 2
+    frame = in_order(frame, grouping.ordered, pl.col("total")).with_columns(
+        mean=(pl.col("total") + pl.col("other_total")) / 2
     )
     frame = frame.with_columns(
         UAS=percent("heads", "mean"),
         LAS=percent("hits", "mean"),
         lost=100 * pl.col("wrong") / max(int((comparison.scored & comparison.in_gold).sum()), 1),
     )
-    errors = grouping.query.links(frame["keys"], has("cause"))
+
+    def links(*narrowing: Node) -> PerRow[Link]:
+        return lambda row: link_to(words.find(grouping.query, frame["keys"][row].to_list()), *narrowing)
+
+    # Where the system has the gold's words, recall, precision and F1 are all plain accuracy.
+    suffix = "" if (comparison.aligned | ~rows).all() else f" {measure}"
+    errors = links(has("cause"))
     columns = [
         Column("key", title),
-        Column(
-            "words", "Words", "count", "Scored words with this value, unaligned ones of both files included"
-        ),
-        Column("UAS", "UAS", "score", "Right heads, as F1"),
-        Column("LAS", "LAS", "score", "Right heads and labels, as F1"),
+        Column("words", "Words", "count", "Scored words with this value"),
+        Column("UAS", f"UAS{suffix}", "score", f"Right heads, as {measure}"),
+        Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {measure}"),
         Column("interval", f"{metric}, 95%", "figure", _INTERVAL_HELP),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
         Column(
@@ -148,11 +164,13 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
 
     def build(intervals: Intervals) -> Sheet:
         full = frame.with_columns(interval=_interval_texts(intervals))
-        sheet = Sheet(f"Scores by {title}", columns, full, row_links=grouping.query.links(frame["keys"]))
-        return _with_chart(sheet, {metric: intervals}, "words", ordered=grouping.ordered, metric=metric)
+        sheet = Sheet(f"Scores by {title}", columns, full, row_links=links())
+        return _with_chart(
+            sheet, {metric: intervals}, "words", ordered=grouping.ordered, metric=metric + suffix
+        )
 
     def refine() -> Sheet:
-        side = BreakdownSide(grouping, comparison.in_gold, right, comparison.in_system)
+        side = BreakdownSide(grouping, totals[0], right, totals[1])
         return build(side.intervals(comparison.sentence, frame["index"], frame["words"]))
 
     return replace(build([None] * frame.height), refine=refine)
