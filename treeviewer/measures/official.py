@@ -127,8 +127,9 @@ class Scorer:
             present = (per_sentence(gold) > 0).astype(np.int32)
             return Sample(present * (per_sentence(gold & ~right) == 0), 2 * present)
         beyond = int(system[comparison.sentence < 0].sum())
-        words = right[: len(self.alignment.gold)] if metric.unit == "word" else None
-        return Sample(per_sentence(right), per_sentence(gold) + per_sentence(system), beyond, words)
+        size = len(self.alignment.gold)
+        words = (right[:size], (gold & ~right)[:size]) if metric.unit == "word" else (None, None)
+        return Sample(per_sentence(right), per_sentence(gold) + per_sentence(system), beyond, *words)
 
     def _counted(self, metric: Metric) -> Mask:
         return self.comparison.scored if metric.attachment else self.comparison.kept

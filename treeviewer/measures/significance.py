@@ -24,6 +24,8 @@ class Sample:
     """System words in sentences that the gold lacks, which are the same in every resample."""
     right: Mask | None = None
     """For each gold word, whether it is counted and right."""
+    wrong: Mask | None = None
+    """And whether it is counted and wrong."""
 
     @property
     def score(self) -> float | None:
@@ -60,8 +62,8 @@ def gap_closed(old: float, new: float, upper: float) -> float | None:
 
 def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> Difference:
     fixed = broken = None
-    if a.right is not None and b.right is not None:
-        fixed, broken = int((b.right & ~a.right).sum()), int((a.right & ~b.right).sum())
+    if a.right is not None and a.wrong is not None and b.right is not None and b.wrong is not None:
+        fixed, broken = int((b.right & a.wrong).sum()), int((a.right & b.wrong).sum())
     old, new = a.score, b.score
     if old is None or new is None:
         return Difference(None, None, fixed, broken)

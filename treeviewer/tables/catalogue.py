@@ -14,7 +14,7 @@ from treeviewer.query.word_fields import WORD_FIELDS
 from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import per_sentence
-from treeviewer.sheets.sheet import Column, Link, Row, Sheet
+from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.tables import systems
 from treeviewer.tables.analysis import SYSTEM, Analysis, Need, Option, Request
 from treeviewer.tables.listings import metric_sheet
@@ -69,6 +69,7 @@ def _trees(request: Request) -> Sheet:
         Column("skipped", "Skipped", "count", "The others, and for edit distances those of over 200 words"),
         Column("help", "Meaning"),
     ]
+    columns = [replace(one, links=lambda _: NO_LINK) if one.kind == "count" else one for one in columns]
     scores = tree_scores(request.evaluation.comparison, request.rows)
     records = (
         Row({"name": name, "help": TREE_MEASURES[name], **score.to_json()}, Link("sentence.errors>0"))
@@ -80,7 +81,9 @@ def _trees(request: Request) -> Sheet:
 def _pairs(request: Request) -> Sheet:
     pairs, names = all_pairs(request.systems), set(request.workspace.pair(request.evaluation.name))
     about = next(pair for pair in pairs if {pair.a, pair.b} == names)
-    return systems.pair_sheet(pairs, request.systems.signature, request.options["test"], about)
+    return systems.pair_sheet(
+        pairs, request.systems.signature, request.options["test"], about, request.systems.meant
+    )
 
 
 def _ranking(request: Request) -> Sheet:
@@ -167,7 +170,9 @@ _BUILT_IN = (
     ),
     _of_systems("pairs", "Significance", _pairs, _METRIC, _TEST),
     _of_systems("changes", "Changes by relation", lambda r: systems.change_sheet(r.systems, "gold.rel")),
-    _of_systems("change-causes", "Changes by cause", lambda r: systems.change_sheet(r.systems, "cause")),
+    _of_systems(
+        "change-causes", "Changes by cause", lambda r: systems.change_sheet(r.systems, "change.cause")
+    ),
     _of_systems("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)),
     replace(
         _of_systems("curve", "Curve", lambda r: systems.curve_sheet(r.systems), _METRIC), covers="systems"

@@ -1,11 +1,12 @@
 """The tables of several systems: ranking, differences, changes, oracle and curve."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
@@ -18,7 +19,7 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.grouping import group_by
 from treeviewer.query.syntax import Node, unparse
-from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.sheets.sheet import NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.workspace.system_comparison import BIASED, LEVEL, Pair, SystemComparison
 
 _CHARTED_CHANGES = 14
@@ -28,8 +29,22 @@ def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
     return interval and f"{interval[0]:{sign}.2f} to {interval[1]:{sign}.2f}"
 
 
+def change_link(before: str, after: str, changes: Sequence[str], meant: str | None, *narrowing: Node) -> Link:
+    """Opens the words that changed so. The system that the selection is `meant` of has to stay the current one."""
+    if meant in (None, after):
+        return link_to(*narrowing, equals("change", *changes), system=after, versus=before)
+    if meant != before:
+        return NO_LINK
+    backwards = ({"fixed": "broken", "broken": "fixed"}[change] for change in changes)
+    return link_to(*narrowing, equals("change", *backwards), system=before, versus=after)
+
+
 def pair_sheet(
-    pairs: Sequence[Pair], signature: str, test: str = "permutation", about: Pair | None = None
+    pairs: Sequence[Pair],
+    signature: str,
+    test: str = "permutation",
+    about: Pair | None = None,
+    meant: str | None = None,
 ) -> Sheet:
     metric = pairs[0].metric
     columns = [
@@ -69,8 +84,9 @@ def pair_sheet(
     def row(pair: Pair) -> Row:
         def link(*changes: str) -> Link:
             # `change` is by LAS, so only there do these counts lead to their words.
-            query = unparse(equals("change", *changes)) if metric == "LAS" else None
-            return Link(query, system=pair.b, versus=pair.a)
+            if metric == "LAS":
+                return change_link(pair.a, pair.b, changes, meant)
+            return Link(system=pair.b, versus=pair.a)
 
         cells, p = pair.to_json() | pair.p, pair.corrected[test]
         cells |= {
@@ -180,45 +196,35 @@ def curve_sheet(compared: SystemComparison) -> Sheet:
 
 
 def change_sheet(compared: SystemComparison, name: str) -> Sheet:
-    """Fixed and broken words by `gold.rel`, or by the cause of the error that was fixed or made."""
-    before, after = map(compared.workspace.evaluation, compared.workspace.pair(compared.current.name))
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    queries: dict[str, Node] = {}
-    for change, system in (("fixed", before), ("broken", after)):
-        rows = np.zeros(len(system.comparison), bool)
-        rows[: len(system.gold)] = compared.current.select(f"change={change}").rows[: len(system.gold)]
-        if (chosen := system.rows_as_in(compared.current, compared.where)) is not None:
-            rows &= chosen
-        grouping = group_by(system, [name], rows)
-        for (key, keys), count in zip(
-            grouping.frame["key", "keys"].rows(), grouping.count(rows).tolist(), strict=True
-        ):
-            counts[key][change], queries[key] = count, grouping.query(keys)
+    """Fixed and broken words by `gold.rel`, or by `change.cause`."""
+    current = compared.current
+    before, after = compared.workspace.pair(current.name)
+    scope = current.select(compared.where).rows
+    fixed, broken = (current.select(f"change={change}").rows & scope for change in ("fixed", "broken"))
+    grouping = group_by(current, [name], fixed | broken)
 
-    def row(key: str) -> Row:
+    def row(key: str, keys: list[str], fixed: int, broken: int) -> Row:
         def link(*changes: str) -> Link:
-            return link_to(queries[key], equals("change", *changes), system=after.name, versus=before.name)
+            return change_link(before, after, changes, compared.meant, grouping.query(keys))
 
-        fixed, broken = counts[key]["fixed"], counts[key]["broken"]
-        # Only the system that has an error knows its cause, and seen from there a fixed word is broken.
-        backwards = link_to(queries[key], equals("change", "broken"), system=before.name, versus=after.name)
         cells = {
-            "key": Cell(CAUSE_TITLES[key] if name == "cause" else key),
-            "fixed": Cell(fixed, backwards if name == "cause" else link("fixed")),
+            "key": Cell(CAUSE_TITLES[key] if name == "change.cause" else key),
+            "fixed": Cell(fixed, link("fixed")),
             "broken": Cell(broken, link("broken")),
-            "net": Cell(fixed - broken),
+            "net": Cell(fixed - broken, NO_LINK),
         }
         return Row(cells, link("fixed", "broken"))
 
+    groups = grouping.frame.select("key", "keys", fixed=grouping.count(fixed), broken=grouping.count(broken))
+    groups = groups.sort(pl.col("fixed") + pl.col("broken"), "key", descending=[True, False])
     columns = [
-        Column("key", "Cause" if name == "cause" else "Gold relation"),
-        Column("fixed", "Fixed", "count", f"Gold words that only {after.name} gets right"),
-        Column("broken", "Broken", "count", f"Gold words that only {before.name} gets right"),
+        Column("key", "Cause" if name == "change.cause" else "Gold relation"),
+        Column("fixed", "Fixed", "count", f"Gold words that only {after} gets right"),
+        Column("broken", "Broken", "count", f"Gold words that only {before} gets right"),
         Column("net", "Net", "count", "Fixed minus broken"),
     ]
-    title = f"From {before.name} to {after.name}"
-    ordered = sorted(counts, key=lambda key: (-counts[key].total(), key))
-    sheet = Sheet.of(title, columns, map(row, ordered), note=f"{title}.")
+    title = f"From {before} to {after}"
+    sheet = Sheet.of(title, columns, starmap(row, groups.rows()), note=f"{title}.")
     top = sheet.head(_CHARTED_CHANGES)
     series = [top.series(key, key.title()) for key in ("fixed", "broken")]
     return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), series, columns[0].title, "Words"))

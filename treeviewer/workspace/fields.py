@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from treeviewer.analysis.causes import CAUSE_FIELDS
+from treeviewer.analysis.causes import CAUSE_FIELDS, CAUSE_NAMES, causes
 from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.analysis.suspects import suspect_column, suspect_scores
 from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gather, named, optional, take
@@ -58,17 +58,31 @@ def _frequency(table: SystemWords) -> Ints:
     return counts.take(np.where(table.comparison.in_gold, gold, system), mode="clip")
 
 
-def _change(table: SystemWords, _: str) -> pl.Series:
+def _changes(table: SystemWords) -> Ints:
+    """Each row's place in CHANGES. A word that is not scored for a system is neither right nor wrong there."""
     size = len(table.gold)
     before, after = (table.peers[name] for name in table.snapshot.pair(table.name))
     changed = (before.right[:size] != after.right[:size]) & before.scored[:size] & after.scored[:size]
-    change = np.where(changed, np.where(after.right[:size], 0, 1), 2)
-    return named(table.comparison.gold.rows(change, -1), CHANGES)
+    return table.comparison.gold.rows(np.where(changed, np.where(after.right[:size], 0, 1), 2), -1)
+
+
+def _change_cause(table: SystemWords, _: str) -> pl.Series:
+    change, size = _changes(table), len(table.gold)
+    before, after = (
+        table.comparison.gold.rows(causes(table.peers[name])[:size], -1)
+        for name in table.snapshot.pair(table.name)
+    )
+    return named(np.select([change == 0, change == 1], [before, after], -1), CAUSE_NAMES)
+
+
+def _scored_for_all(table: SystemWords) -> Mask:
+    scored = np.all([peer.scored[: len(table.gold)] for peer in table.peers.values()], axis=0)
+    return table.comparison.gold.rows(scored, False)
 
 
 def _systems_wrong(table: SystemWords, _: str) -> pl.Series:
     wrong = np.sum([peer.wrong[: len(table.gold)] for peer in table.peers.values()], axis=0)
-    return optional(table.comparison.gold.rows(wrong, 0), table.comparison.in_gold)
+    return optional(table.comparison.gold.rows(wrong, 0), _scored_for_all(table))
 
 
 def _systems_agree(table: SystemWords) -> Mask:
@@ -132,10 +146,23 @@ FIELDS: list[Field[Any]] = [
         lambda table, _: binned(_frequency(table), _FREQUENCIES),
         values=bins(*_FREQUENCIES),
     ),
-    Field("change", "Between two systems: fixed, broken or none", _change, values=CHANGES, uses_system=True),
+    Field(
+        "change",
+        "Between two systems: fixed, broken or none",
+        lambda table, _: named(_changes(table), CHANGES),
+        values=CHANGES,
+        uses_system=True,
+    ),
+    Field(
+        "change.cause",
+        "The cause of the error that was fixed or made",
+        _change_cause,
+        values=CAUSE_NAMES,
+        uses_system=True,
+    ),
     Field(
         "systems.wrong",
-        "How many systems have the word wrong",
+        "How many systems have the word wrong, if it is scored for all",
         _systems_wrong,
         numeric=True,
         uses_system=True,

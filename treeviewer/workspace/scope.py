@@ -62,7 +62,7 @@ def with_exclusion(snapshot: Snapshot, name: str, comparison: Comparison) -> Com
     query = comparison.scoring.exclude
     if not query:
         return comparison
-    if any(field == "change" or field.startswith("systems.") for field in named_in(query)):
+    if any(field.partition(".")[0] in ("change", "systems") for field in named_in(query)):
         raise TreeviewerError(
             "Words cannot be left out by `change` or `systems.`, which rest on the scoring."
         )

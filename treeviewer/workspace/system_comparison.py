@@ -35,6 +35,11 @@ class SystemComparison:
         return any(map(self.current.depends_on_system, queries))
 
     @property
+    def meant(self) -> str | None:
+        """The system whose output the selection depends on, if any."""
+        return self.current.name if self.current.depends_on_system(self.where) else None
+
+    @property
     def signature(self) -> str:
         return self.workspace.signature(f"rounds:{ROUNDS}", f"seed:{self.seed}")
 
