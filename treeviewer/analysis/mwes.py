@@ -24,12 +24,15 @@ from treeviewer.query.building import (
     differ,
     equals,
     equals_or_missing,
+    has,
     link_to,
     negate,
     same,
 )
 from treeviewer.query.fields import Field
-from treeviewer.query.word_table import WordTable, sentence_names
+from treeviewer.query.selection import select
+from treeviewer.query.syntax import Node, unparse
+from treeviewer.query.word_table import SIDES, WordTable, sentence_names
 from treeviewer.sheets.sheet import NO_LINK, Cell, Chart, Column, Link, Row, Sheet
 
 FOUND = ("exact", "partial", "missed", "spurious")
@@ -120,25 +123,35 @@ _RATES = [
     Column("f1", "F1", "score", "The harmonic mean of precision and recall; opens the expressions at fault"),
 ]
 _EXACT, _INEXACT = equals("mwe.found", "exact"), equals("mwe.found", *FOUND[1:])
-_EXPRESSIONS = Link("has(mwe.gold)"), Link("has(mwe.system)")
+_EXPRESSIONS = has("mwe.gold"), has("mwe.system")
 # For each measure its title, and what its hits, the gold's total and the system's total open.
-_SUMMARY = {
-    "Expressions": ("By expression", link_to(_EXACT), *_EXPRESSIONS),
-    "Tagged": ("By expression and category", link_to(_EXACT, same("mwe.gold", "mwe.system")), *_EXPRESSIONS),
-    # These two count words. Where expressions overlap or have one word, the words found can be fewer.
-    # Their hits open nothing, since no field says which words the pairing of expressions counted.
-    "Tokens": ("By token", NO_LINK, Link("gold.mwe!=none"), Link("system.mwe!=none")),
-    "Components": ("By component", NO_LINK, Link("gold.mwe=inside"), Link("system.mwe=inside")),
+_SUMMARY: dict[str, tuple[str, Node | None, Node, Node]] = {
+    "Expressions": ("By expression", _EXACT, *_EXPRESSIONS),
+    "Tagged": ("By expression and category", all_of(_EXACT, same("mwe.gold", "mwe.system")), *_EXPRESSIONS),
+    # These two count words. Their hits open nothing, since no field says which words the pairing counted.
+    "Tokens": ("By token", None, *(equals(f"{side}.mwe", "top", "inside") for side in SIDES)),
+    "Components": ("By component", None, *(equals(f"{side}.mwe", "inside") for side in SIDES)),
 }
 
 
-def _cells(counts: Counts, correct: Link, gold: Link, system: Link) -> dict[str, Cell]:
+def _count(table: WordTable, count: int, query: Node | None) -> Cell:
+    """It opens nothing where its words are not as many, as when expressions overlap or are partly scored."""
+    if query is None or select(table, unparse(query)).sum() != count:
+        return Cell(count, NO_LINK)
+    return Cell(count, link_to(query))
+
+
+def _cells(
+    table: WordTable, counts: Counts, correct: Node | None, gold: Node, system: Node
+) -> dict[str, Cell]:
+    if table.comparison.missing.any():
+        system = any_of(system, all_of(gold, equals("missing", "true")))
     return {
-        "gold": Cell(counts.gold, gold),
-        "system": Cell(counts.system, system),
-        "correct": Cell(counts.correct, correct),
-        "precision": Cell(counts.precision, system),
-        "recall": Cell(counts.recall, gold),
+        "gold": _count(table, counts.gold, gold),
+        "system": _count(table, counts.system, system),
+        "correct": _count(table, counts.correct, correct),
+        "precision": Cell(counts.precision, link_to(system)),
+        "recall": Cell(counts.recall, link_to(gold)),
         "f1": Cell(counts.f1),
     }
 
@@ -146,9 +159,15 @@ def _cells(counts: Counts, correct: Link, gold: Link, system: Link) -> dict[str,
 def mwe_summary_sheet(table: WordTable) -> Sheet:
     rows = []
     for name, counts in mwe_scores(table.comparison).items():
-        title, *links = _SUMMARY[name]
+        title, correct, gold, system = _SUMMARY[name]
         faults = any_of(_INEXACT, differ("mwe.gold", "mwe.system")) if name == "Tagged" else _INEXACT
-        rows.append(Row({"key": title, **_cells(counts, *links)}, link_to(faults), MWE_MEASURES[name]))
+        rows.append(
+            Row(
+                {"key": title, **_cells(table, counts, correct, gold, system)},
+                link_to(faults),
+                MWE_MEASURES[name],
+            )
+        )
     columns = [
         Column(
             "key", "Measure", help="What is counted: whole expressions, their words, or their later words"
@@ -170,10 +189,10 @@ def mwe_category_sheet(table: WordTable) -> Sheet:
     for category, scores in mwe_category_scores(table.comparison).items():
         gold, system = equals("mwe.gold", category), equals("mwe.system", category)
         hits = all_of(_EXACT, gold, system)
-        cells = _cells(scores["Expressions"], link_to(hits), link_to(gold), link_to(system))
+        cells = _cells(table, scores["Expressions"], hits, gold, system)
         for found in FOUND[1:]:
-            link = link_to(equals("mwe.found", found), system if found == "spurious" else gold)
-            cells[found] = Cell(outcomes.get((category, found), 0), link)
+            query = all_of(equals("mwe.found", found), system if found == "spurious" else gold)
+            cells[found] = _count(table, outcomes.get((category, found), 0), query)
         faults = link_to(any_of(gold, system), negate(hits))
         rows.append(Row({"key": category, "token_f1": scores["Tokens"].f1, **cells}, faults))
     columns = [

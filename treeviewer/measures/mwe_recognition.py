@@ -16,14 +16,14 @@ MWE_MEASURES = {
 
 
 def expressions(comparison: Comparison, side: str) -> pl.DataFrame:
-    """One side's MWEs in the sentences that count: rows (in word order), category, and a key for the rows."""
+    """One side's MWEs that have a scored word: rows (in word order), category, and a key for the rows."""
     members = (comparison.gold if side == "gold" else comparison.system).mwes.members
     words = members["word"].to_numpy()
     rows = words if side == "gold" else comparison.system_row[words]
     return (
-        members.with_columns(rows=pl.Series(rows, dtype=pl.Int32), kept=comparison.kept[rows])
+        members.with_columns(rows=pl.Series(rows, dtype=pl.Int32), kept=comparison.scored[rows])
         .group_by("mwe", maintain_order=True)
-        .agg("rows", pl.col("category", "kept").first())
+        .agg("rows", pl.col("category").first(), pl.col("kept").any())
         .filter("kept")
         .select("rows", "category", key=pl.col("rows").list.sort().cast(pl.List(pl.String)).list.join(" "))
         .unique(["key", "category"], keep="first", maintain_order=True)
