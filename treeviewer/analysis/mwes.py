@@ -32,7 +32,7 @@ from treeviewer.query.building import (
 from treeviewer.query.fields import Field
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import Node, unparse
-from treeviewer.query.word_table import SIDES, WordTable, sentence_names
+from treeviewer.query.word_table import WordTable, sentence_names
 from treeviewer.sheets.sheet import NO_LINK, Cell, Chart, Column, Link, Row, Sheet
 
 FOUND = ("exact", "partial", "missed", "spurious")
@@ -129,8 +129,8 @@ _SUMMARY: dict[str, tuple[str, Node | None, Node, Node]] = {
     "Expressions": ("By expression", _EXACT, *_EXPRESSIONS),
     "Tagged": ("By expression and category", all_of(_EXACT, same("mwe.gold", "mwe.system")), *_EXPRESSIONS),
     # These two count words. Their hits open nothing, since no field says which words the pairing counted.
-    "Tokens": ("By token", None, *(equals(f"{side}.mwe", "top", "inside") for side in SIDES)),
-    "Components": ("By component", None, *(equals(f"{side}.mwe", "inside") for side in SIDES)),
+    "Tokens": ("By token", None, equals("gold.mwe", "top", "inside"), equals("system.mwe", "top", "inside")),
+    "Components": ("By component", None, equals("gold.mwe", "inside"), equals("system.mwe", "inside")),
 }
 
 

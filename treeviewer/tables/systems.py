@@ -30,7 +30,7 @@ def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
 
 
 def change_link(before: str, after: str, changes: Sequence[str], meant: str | None, *narrowing: Node) -> Link:
-    """Opens the words that changed so. The system that the selection is `meant` of has to stay the current one."""
+    """Opens the words that changed so. A system that the selection is `meant` of stays the current one."""
     if meant in (None, after):
         return link_to(*narrowing, equals("change", *changes), system=after, versus=before)
     if meant != before:

@@ -59,7 +59,7 @@ def _frequency(table: SystemWords) -> Ints:
 
 
 def _changes(table: SystemWords) -> Ints:
-    """Each row's place in CHANGES. A word that is not scored for a system is neither right nor wrong there."""
+    """Each row's place in CHANGES. A word that is not scored for a system is neither right nor wrong."""
     size = len(table.gold)
     before, after = (table.peers[name] for name in table.snapshot.pair(table.name))
     changed = (before.right[:size] != after.right[:size]) & before.scored[:size] & after.scored[:size]
