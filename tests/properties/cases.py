@@ -1,0 +1,57 @@
+"""A random case on disk, opened by the product and counted again beside it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tests.properties.queries import EVERYTHING, Query, random_query
+from tests.properties.recount import Recount
+from tests.properties.treebanks import random_case, random_scoring
+from treeviewer.project.file import dumps
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.workspace.opening import Opening
+from treeviewer.workspace.verdicts import judge
+from treeviewer.workspace.workspace import Workspace
+
+
+def write(folder, *parses):
+    for parse in parses:
+        (folder / f"{parse.name}.conllu").write_text(parse.text(), "utf-8")
+    return [str(folder / f"{parse.name}.conllu") for parse in parses]
+
+
+@dataclass
+class Case:
+    project: Path
+    workspace: Workspace
+    recount: Recount
+    where: Query
+    current: str
+
+    def sheet(self, name, **options):
+        where = self.where.text if ANALYSES[name].selective else ""
+        return ANALYSES[name].sheet(Request(self.workspace, self.current, where, options))
+
+    @property
+    def rows(self):
+        return self.recount.rows(self.current, self.where)
+
+    def score(self, system, metric):
+        return self.recount.counts(system, metric, self.where, self.current)
+
+
+def make_case(seed, folder):
+    rng, gold, systems = random_case(seed)
+    scoring = random_scoring(rng)
+    exclude = random_query(rng, 1) if rng.random() < 0.5 else None
+    gold_file, *files = write(folder, gold, *systems)
+    options = scoring | {"exclude": exclude and exclude.text}
+    loaded = Opening(gold_file, files, train=gold_file, scoring=options).load()
+    project, faulty = loaded.project, rng.sample(range(len(gold.words)), 4)
+    for row in faulty:
+        project = judge(loaded, loaded.runs[0].alignment, row, "gold").applied_to(project)
+    path = folder / "case.treeviewer"
+    path.write_text(dumps(replace(project, setup=loaded.inputs.setup(loaded.scoring)), path), "utf-8")
+    recount = Recount(gold, systems, scoring, exclude, [gold.words[row] for row in faulty])
+    where = random_query(rng) if rng.random() < 0.6 else EVERYTHING
+    return Case(path, Opening(str(path)).load(), recount, where, rng.choice("abc"))

@@ -1,0 +1,249 @@
+"""The scores by the manual's definitions, word by word. It shares no code with the product."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from tests.properties.treebanks import Word
+
+CONTENT = {"nsubj", "obj", "obl", "nmod", "amod", "flat", "fixed", "conj", "root"}
+FUNCTION = {"det", "case"}
+ATTACHMENT = ("UAS", "LAS", "LA", "CLAS", "MLAS", "BLEX", "UEM", "LEM")
+METRICS = (*ATTACHMENT, "Words", "UPOS", "XPOS", "UFeats", "AllTags", "Lemmas")
+
+
+def share(part, whole):
+    return 100 * part / whole if whole else None
+
+
+def f1(correct, gold, system):
+    return share(2 * correct, gold + system)
+
+
+def features(word):
+    return dict(item.split("=") for item in word.feats.split("|") if item != "_")
+
+
+@dataclass(eq=False)
+class Row:
+    gold: Word | None
+    system: Word | None
+    sentence: int
+    missing: bool
+    scoring: dict
+    verdict: str | None = None
+    own_values: bool = False
+    kept: bool = True
+    scored: bool = True
+
+    def label(self, word, full=None):
+        label = word.deprel.lower() if self.scoring["ignore_case"] else word.deprel
+        return label if (self.scoring["labels"] == "full" if full is None else full) else label.split(":")[0]
+
+    def value(self, side, name):
+        word = getattr(self, side)
+        if name.startswith("head.") and word:
+            word, name = word.head, name.removeprefix("head.")
+        if word is None:
+            return None
+        if name.startswith("feats."):
+            return features(word).get(name.removeprefix("feats."))
+        return self.label(word, {"rel": None, "deprel": True}[name]) if "rel" in name else getattr(word, name)
+
+    def gold_value(self, name):
+        return self.value("system" if self.own_values and not self.gold else "gold", name)
+
+    @property
+    def aligned(self):
+        return bool(self.gold and self.system)
+
+    def same(self, name):
+        return self.aligned and self.value("gold", name) == self.value("system", name)
+
+    @property
+    def right_head(self):
+        if not self.aligned or not (self.gold.head and self.system.head):
+            return self.aligned and self.gold.head is self.system.head
+        return self.system.head.partner is self.gold.head
+
+    @property
+    def right(self):
+        return self.right_head and self.same("rel")
+
+    @property
+    def wrong(self):
+        return bool(self.gold) and not self.right
+
+    @property
+    def error(self):
+        if not self.aligned:
+            return "unaligned"
+        return "none" if self.right else "label" if self.right_head else "head"
+
+    @property
+    def counted_for_system(self):
+        """The word in the system's total: its own, or the gold's where the text is missing."""
+        return self.gold if self.missing else self.system
+
+
+def kept_sentences(gold, parse, rule):
+    kept = set(range(len(gold.sentences)))
+    if rule != "all":
+        kept -= parse.dropped
+    for sentence in parse.sentences if rule == "parsed" else ():
+        if sum(word.head is None for word in sentence) != 1:
+            kept -= {word.home for word in sentence}
+    return kept
+
+
+def left_out(row, scoring):
+    word = row.gold or row.system
+    rules = {
+        "upos": word.upos == "PUNCT",
+        "unicode": word.form == ".",
+        "ptb": word.xpos == ",",
+        "relation": word.deprel == "punct",
+    }
+    inside = word.head is not None and word.deprel in ("flat", "fixed")
+    return rules.get(scoring["punct"]) or {"exclude": inside, "only": not inside}.get(scoring["mwe"])
+
+
+class Recount:
+    def __init__(self, gold, parses, scoring, exclude=None, faulty=()):
+        """`faulty` are the gold words with the verdict that the gold is wrong."""
+        self.gold, self.parses = gold, {parse.name: parse for parse in parses}
+        kept = set.intersection(*(kept_sentences(gold, parse, scoring["sentences"]) for parse in parses))
+        self.all_rows = {}
+        for parse in parses:
+            partners = {word.partner: word for word in parse.words}
+            rows = [
+                Row(word, partners.get(word), word.home, word.home in parse.dropped, scoring)
+                for word in gold.words
+            ]
+            rows += [Row(None, word, word.home, False, scoring) for word in parse.words if not word.partner]
+            for row in rows:
+                row.verdict, row.kept = "gold" if row.gold in faulty else None, row.sentence in kept
+                excluded = exclude and exclude.holds(replace(row, own_values=True))
+                row.scored = row.kept and not left_out(row, scoring) and not excluded
+            self.all_rows[parse.name] = rows
+
+    def rows(self, name, where=None, meant=None):
+        """A system's scored rows in a selection, which may be about another system's output."""
+        rows = [row for row in self.all_rows[name] if row.scored]
+        if not where or not where.text:
+            return rows
+        if where.of_system and meant not in (None, name):
+            chosen = {row.gold for row in self.rows(meant, where)} - {None}
+            return [row for row in rows if row.gold in chosen]
+        return [row for row in rows if where.holds(row)]
+
+    def counts(self, name, metric, where=None, meant=None):
+        """Correct, gold and system."""
+        rows = self.rows(name, where, meant)
+        if metric not in ATTACHMENT and not (where and where.text):
+            rows = [row for row in self.all_rows[name] if row.kept]
+        return self.of_rows(name, metric, rows)
+
+    def of_rows(self, name, metric, rows):
+        def universal(row):
+            return (
+                row.aligned
+                and len({word.feats.removesuffix("|Typo=Yes") for word in (row.gold, row.system)}) == 1
+            )
+
+        def lemma(row):
+            return row.same("lemma") or (row.aligned and row.gold.lemma == "_")
+
+        def function_words(row):
+            rows = self.all_rows[name]
+            gold, system = (
+                [
+                    other
+                    for other in rows
+                    if (word := getattr(other, side))
+                    and word.head is getattr(row, side)
+                    and other.label(word, False) in FUNCTION
+                ]
+                for side in ("gold", "system")
+            )
+            return gold == system and all(
+                one.same("rel") and one.same("upos") and universal(one) for one in gold
+            )
+
+        right = {
+            "Words": lambda row: row.aligned,
+            "UPOS": lambda row: row.same("upos"),
+            "XPOS": lambda row: row.same("xpos"),
+            "UFeats": universal,
+            "AllTags": lambda row: row.same("upos") and row.same("xpos") and universal(row),
+            "Lemmas": lemma,
+            "UAS": lambda row: row.right_head,
+            "UEM": lambda row: row.right_head,
+            "LA": lambda row: row.same("rel"),
+            "BLEX": lambda row: row.right and lemma(row),
+            "MLAS": lambda row: row.right and row.same("upos") and universal(row) and function_words(row),
+        }.get(metric, lambda row: row.right)
+        if metric in ("UEM", "LEM"):
+            sentences = {row.sentence for row in rows if row.gold}
+            spoiled = {row.sentence for row in rows if row.gold and not right(row)}
+            return len(sentences - spoiled), len(sentences), len(sentences)
+
+        def counts(row, word):
+            return bool(word) and (
+                metric not in ("CLAS", "MLAS", "BLEX") or row.label(word, False) in CONTENT
+            )
+
+        gold = [row for row in rows if counts(row, row.gold)]
+        return sum(map(right, gold)), len(gold), sum(counts(row, row.counted_for_system) for row in rows)
+
+    def sentence_counts(self, name):
+        """The metric Sentences, where no text is missing or left out."""
+
+        def spans(parse):
+            ends = list(accumulate(sum(len(word.form) for word in words) for words in parse.sentences))
+            return set(zip([0, *ends], ends, strict=False))
+
+        gold, system = spans(self.gold), spans(self.parses[name])
+        return len(gold & system), len(gold), len(system)
+
+    def changes(self, before, after, where=None, meant=None):
+        """The fixed and the broken words, as rows of the later system."""
+        old, new = ({row.gold: row for row in self.rows(name, where, meant)} for name in (before, after))
+        changed = [row for word, row in new.items() if word and word in old and old[word].right != row.right]
+        return [row for row in changed if row.right], [row for row in changed if not row.right]
+
+
+def sided(rows, name, right):
+    """For each value: gold and system totals, precision, recall and F1."""
+    gold = [(row.value("gold", name), right(row)) for row in rows if row.gold]
+    system = [
+        (row.value("gold" if row.missing else "system", name), right(row))
+        for row in rows
+        if row.counted_for_system
+    ]
+    result = {}
+    for key in {key for key, _ in gold + system}:
+        golds, systems = (Counter(hit for value, hit in side if value == key) for side in (gold, system))
+        precision, recall = share(systems[True], systems.total()), share(golds[True], golds.total())
+        result[key or "(none)"] = {
+            "gold": golds.total(),
+            "system": systems.total(),
+            "precision": precision,
+            "recall": recall,
+            "f1": 2 * precision * recall / (precision + recall) if precision and recall else 0,
+        }
+    return result
+
+
+def expressions(rows, side):
+    """The sets of rows that `flat` and `fixed` join on one side."""
+    by_word = {getattr(row, side): row for row in rows if getattr(row, side)}
+    sets = {}
+    for word in by_word:
+        top = word
+        while top.head and top.deprel in ("flat", "fixed"):
+            top = top.head
+        sets.setdefault(top, set()).add(by_word[word])
+    return {
+        frozenset(members) for members in sets.values() if len(members) > 1 and any(r.scored for r in members)
+    }

@@ -1,0 +1,243 @@
+"""Every table against the recount, on random treebanks under random scorings and selections."""
+
+import os
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from pytest import approx
+
+from tests.properties.cases import make_case
+from tests.properties.recount import METRICS, expressions, f1, features, share, sided
+from treeviewer.query.building import conjoin
+from treeviewer.tables.catalogue import ANALYSES
+
+SEEDS = range(int(os.environ.get("PROPERTY_CASES", 16)))
+
+
+@pytest.fixture(scope="module", params=SEEDS)
+def case(request, tmp_path_factory):
+    return make_case(request.param, tmp_path_factory.mktemp("case"))
+
+
+def assert_cells(sheet, expected, key="key"):
+    found = {record[key]: record for record in sheet.records()}
+    assert found.keys() == expected.keys()
+    for name, cells in expected.items():
+        assert {column: found[name][column] for column in cells} == approx(cells), name
+
+
+def scored_gold(case):
+    return max(sum(bool(row.gold) for row in case.recount.rows(case.current)), 1)
+
+
+def test_metrics(case):
+    found = {record["metric"]: record for record in case.sheet("metrics").records()}
+    for metric in METRICS:
+        correct, gold, system = case.score(case.current, metric)
+        expected = {"correct": correct, "gold": gold, "system": system, "f1": f1(correct, gold, system)}
+        expected |= {"precision": share(correct, system), "recall": share(correct, gold)}
+        assert {key: found[metric][key] for key in expected} == approx(expected), metric
+    whole = all(row.kept and not row.missing for row in case.recount.all_rows[case.current])
+    if whole and not case.where.text:
+        counts = tuple(found["Sentences"][key] for key in ("correct", "gold", "system"))
+        assert counts == case.recount.sentence_counts(case.current)
+
+
+@pytest.mark.parametrize(("table", "name"), [("relations", "rel"), ("subtypes", "deprel")])
+def test_relations(case, table, name):
+    expected = sided(case.rows, name, lambda row: row.right and row.same(name))
+    for key, cells in expected.items():
+        rows = [row for row in case.rows if row.value("gold", name) == key]
+        wrong = sum(row.wrong for row in rows)
+        heads = sum(row.right_head for row in rows)
+        cells |= {"wrong": wrong, "lost": 100 * wrong / scored_gold(case), "uas": share(heads, len(rows))}
+    assert_cells(case.sheet(table), expected)
+
+
+def test_factors_by_both_sides(case):
+    for name in ("feats.Number", "head.upos"):
+        assert_cells(case.sheet("factors", by=name), sided(case.rows, name, lambda row: row.right))
+    by_heads = sided(case.rows, "upos", lambda row: row.right_head)
+    assert_cells(case.sheet("factors", by="upos", metric="UAS"), by_heads)
+
+
+@pytest.mark.parametrize("side", ["gold", "system", "sentence"])
+def test_factors_by_one_side(case, side):
+    groups = {}
+    for row in case.rows:
+        if side == "sentence":
+            groups.setdefault(str(row.sentence + 1), []).append(row)
+        elif getattr(row, side):
+            groups.setdefault(row.value(side, "feats.Case") or "(none)", []).append(row)
+    expected = {}
+    for key, rows in groups.items():
+        cells = expected[key] = {"words": len(rows), "wrong": sum(row.wrong for row in rows)}
+        cells["lost"] = 100 * cells["wrong"] / scored_gold(case)
+        for metric in ("UAS", "LAS"):
+            counts = case.recount.of_rows(case.current, metric, rows)
+            cells[metric] = f1(*counts) if side == "sentence" else share(counts[0], len(rows))
+    assert_cells(
+        case.sheet("factors", by="sentence.number" if side == "sentence" else f"{side}.feats.Case"), expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "name"), [("confusions", "rel"), ("upos-confusions", "upos"), ("xpos-confusions", "xpos")]
+)
+def test_confusions(case, table, name):
+    confused = [row for row in case.rows if row.aligned and not row.same(name)]
+    pairs = [(row.value("gold", name), row.value("system", name), row.right_head) for row in confused]
+    counts = Counter(pairs)
+    expected = {
+        (gold, system, counts[gold, system, True] + counts[gold, system, False], counts[gold, system, False])
+        for gold, system, _ in pairs
+    }
+    assert set(case.sheet(table).values().rows()) == expected
+
+
+def test_causes_share_out_the_wrong_words(case):
+    records, wrong = case.sheet("causes").records(), [row for row in case.rows if row.wrong]
+    assert sum(record["wrong"] for record in records) == len(wrong)
+    assert sum(record["lost"] for record in records) == approx(100 * len(wrong) / scored_gold(case))
+    assert sum(record["tag"] for record in records) == sum(r.aligned and not r.same("upos") for r in wrong)
+    assert all(record["own"] + record["knockon"] == record["wrong"] for record in records)
+
+
+def test_features(case):
+    kept = case.rows if case.where.text else [row for row in case.recount.all_rows[case.current] if row.kept]
+    kept, scored = ([row for row in rows if row.gold] for rows in (kept, case.rows))
+    expected = {}
+    for key in {
+        "UPOS",
+        *(key for row in kept for word in (row.gold, row.system) if word for key in features(word)),
+    }:
+        name = "upos" if key == "UPOS" else f"feats.{key}"
+        valued = [row for row in kept if row.value("gold", name)]
+        pairs = [(row.value("gold", name), row.value("system", name)) for row in scored]
+        expected[key] = {
+            "all": share(sum(row.same(name) for row in kept), len(kept)),
+            "non_null": share(sum(row.same(name) for row in valued), len(valued)),
+            "gold": sum(bool(gold) for gold, _ in pairs),
+            "confused": sum(bool(gold and system) and gold != system for gold, system in pairs),
+            "missed": sum(bool(gold) and not system for gold, system in pairs),
+            "spurious": sum(bool(system) and not gold for gold, system in pairs),
+        }
+    assert_cells(case.sheet("features"), expected)
+
+
+def test_expressions(case):
+    gold, system = (expressions(case.recount.all_rows[case.current], side) for side in ("gold", "system"))
+    missing = sum(next(iter(rows)).missing for rows in gold)
+    found = case.sheet("mwes").records()[0]
+    assert (found["correct"], found["gold"], found["system"]) == (
+        len(gold & system),
+        len(gold),
+        len(system) + missing,
+    )
+    categories = case.sheet("mwe-categories").records()
+    assert [sum(row[side] for row in categories) for side in ("gold", "system")] == [
+        found["gold"],
+        found["system"],
+    ]
+    spurious = [rows for rows in system if not any(rows & other for other in gold)]
+    assert case.sheet("mwe-errors").height == len(gold - system) + len(spurious)
+
+
+@pytest.mark.parametrize("table", ["ranking", "curve"])
+def test_scores_of_all_systems(case, table):
+    metrics = ["LEM", "UAS", "LAS", *(["CLAS", "MLAS", "BLEX"] if table == "ranking" else [])]
+    expected = {name: {metric: f1(*case.score(name, metric)) for metric in metrics} for name in "abc"}
+    assert_cells(case.sheet(table, metric="LEM"), expected, "name")
+
+
+def test_pairs_and_changes(case):
+    for pair in case.sheet("pairs").records():
+        a, b = (f1(*case.score(pair[side], "LAS")) for side in "ab")
+        fixed, broken = case.recount.changes(pair["a"], pair["b"], case.where, case.current)
+        assert pair["difference"] == approx(None if None in (a, b) else b - a)
+        assert (pair["fixed"], pair["broken"]) == (len(fixed), len(broken))
+    first, second, _ = case.recount.parses
+    changed = case.recount.changes(
+        first, second if case.current == first else case.current, case.where, case.current
+    )
+    fixed, broken = (Counter(row.value("gold", "rel") for row in rows) for rows in changed)
+    expected = {
+        key: {"fixed": fixed[key], "broken": broken[key], "net": fixed[key] - broken[key]}
+        for key in fixed + broken
+    }
+    assert_cells(case.sheet("changes"), expected)
+    by_cause = case.sheet("change-causes").values()
+    assert (by_cause["fixed"].sum(), by_cause["broken"].sum()) == (fixed.total(), broken.total())
+
+
+def test_agreement(case):
+    tables = [{row.gold: row for row in case.recount.rows(name)} for name in "abc"]
+    words = [row.gold for row in case.rows if row.gold and all(row.gold in table for table in tables)]
+    wrong = Counter(sum(table[word].wrong for table in tables) for word in words)
+
+    def arc(row):
+        head = row.system and row.system.head
+        return (
+            row.system and (not head or head.partner) and (head and head.partner, row.value("system", "rel"))
+        )
+
+    unanimous = sum(
+        tables[0][word].wrong
+        and len(arcs := {arc(table[word]) for table in tables}) == 1
+        and None not in arcs
+        for word in words
+    )
+    assert case.sheet("agreement").values()["words"].to_list() == [
+        unanimous,
+        *(wrong[n] for n in (3, 2, 1, 0)),
+    ]
+
+
+def test_oracle(case):
+    best, found, recount = {}, set(), case.recount
+    for record, name in zip(case.sheet("oracle").records(), recount.parses, strict=True):
+        rows = recount.rows(name, case.where, case.current)
+        for sentence in range(len(recount.gold.sentences)):
+            counts = recount.of_rows(name, "LAS", [row for row in rows if row.sentence == sentence])
+            best[sentence] = max(best.get(sentence, counts), counts, key=lambda counts: counts[0])
+        found |= {row.gold for row in rows if row.gold}
+        right = {
+            row.gold
+            for other in list(recount.parses)[: record["k"]]
+            for row in recount.rows(other, case.where, case.current)
+            if row.right
+        }
+        assert record["own"] == approx(f1(*case.score(name, "LAS")))
+        assert record["oracle"] == approx(f1(*map(sum, zip(*best.values(), strict=True))))
+        assert record["found"] == approx(share(len(right), len(found)))
+
+
+def sheets(case):
+    for name, analysis in ANALYSES.items():
+        if analysis.applies(case.workspace):
+            yield name, case.sheet(name)
+    for by in ("feats.Number", "length", "gold.length", "system.feats.Case", "cause", "verdict", "error"):
+        yield "factors", case.sheet("factors", by=by)
+    for by, second in (("rel", "system.upos"), ("gold.upos", "system.upos"), ("upos", "sentence.length")):
+        yield "factors", case.sheet("factors", **{"by": by, "and": second})
+
+
+# Columns of whole numbers that name a place, and count nothing.
+PLACES = {"sentence", "id", "head", "k", "suspect", "score", "threshold"}
+
+
+def test_a_count_is_what_its_link_lists_and_no_share_passes_100(case):
+    for name, sheet in sheets(case):
+        scope = case.where.text if ANALYSES[name].selective else ""
+        for at, record in enumerate(sheet.head(6).records()):
+            for column in sheet.columns:
+                value, link = record[column.key], sheet.link(at, column.key)
+                if column.kind == "score" and value is not None:
+                    assert 0 <= value <= 100 + 1e-9, (name, column.key)
+                places = column.key in PLACES and "confusions" not in name
+                if column.kind == "count" and link and link.query and not places:
+                    opened = replace(case.workspace, versus=link.versus).evaluation(
+                        link.system or case.current
+                    )
+                    assert opened.select(conjoin(scope, link.query)).count == value, (name, column.key, link)
