@@ -18,6 +18,8 @@ class ReadRequest:
     """The format that the user named, if any."""
     is_gold: bool
     log: ProblemLog
+    predicted: bool = False
+    """Whether to read the predicted tree of a file that also holds the gold one."""
 
 
 @dataclass(frozen=True)

@@ -30,13 +30,15 @@ class ReadOptions:
         return None if name == "auto" else name
 
 
-def read_treebank(source: Source, *, is_gold: bool, options: ReadOptions | None = None) -> Treebank:
+def read_treebank(
+    source: Source, *, is_gold: bool, options: ReadOptions | None = None, predicted: bool = False
+) -> Treebank:
     """Gold must be whole, since every score rests on it. In a system file, what is lacking is wrong."""
     options = options or ReadOptions()
     log = ProblemLog(source.name)
     wanted = options.format_of(is_gold)
     content = Content(source, options.encoding, log)
-    treebank = reader_for(content, wanted).read(ReadRequest(content, wanted, is_gold, log))
+    treebank = reader_for(content, wanted).read(ReadRequest(content, wanted, is_gold, log, predicted))
     if treebank.format != "conllu":
         log.irregular(None, f"The file is {input_formats()[treebank.format]}, not CoNLL-U.")
     treebank = drop_unusable_deps(treebank, log)

@@ -47,4 +47,4 @@ def treebank_of(sentences: Iterable[Iterable[Record]], format_name: str, request
     numbering = IdReader(request.log).read(pl.Series(ids), np.array(lines, np.int32), parted)
     rows = rows.with_columns(numbering, parted=parted, commented=parted)
     comments = pl.DataFrame(schema={"line": pl.Int32, "text": pl.String})
-    return assemble(Scan(rows, comments), format_name, request.is_gold, request.log)
+    return assemble(Scan(rows, comments), format_name, request)

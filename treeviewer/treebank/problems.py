@@ -32,6 +32,8 @@ class ProblemKind(Enum):
     UNUSABLE_DEPS = "Unusable enhanced dependency"
     CYCLE = "Cycle"
     SEVERAL_ROOTS = "Several roots"
+    HEAD_OR_PHEAD = "HEAD or PHEAD"
+    MWES_NOT_ANNOTATED = "MWEs not annotated"
 
     # Aligning a system with the gold
     MISSING_SENTENCE = "Missing sentence"

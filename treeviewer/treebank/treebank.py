@@ -38,7 +38,7 @@ class Treebank:
     as_written: Mapping[str, pl.Series] = field(default_factory=dict)
     """The columns that tidying changed, as they were; `token` is the form of multiword tokens."""
     has_prediction: bool = False
-    """Whether the file holds a predicted tree beside the gold one."""
+    """Whether the file holds a predicted tree beside the gold one. `words` then has `phead` and `pdeprel`."""
 
     def __len__(self) -> int:
         return self.words.height

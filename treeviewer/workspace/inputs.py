@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
 from treeviewer.alignment.k_best import split_candidates
+from treeviewer.alignment.predicted_columns import parse_is_in_phead
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.base.files import same_file
@@ -120,13 +121,20 @@ def unique_names(files: Sequence[str]) -> list[str]:
     return result
 
 
+def _is_the_gold(source: Source, inputs: Inputs) -> bool:
+    gold = inputs.gold
+    return source is gold or bool(source.path and gold.path and same_file(source.path, gold.path))
+
+
 def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs: Inputs) -> Run:
-    ranks = split_candidates(gold, system) if inputs.k_best else [system]
-    alignments = [align(gold, rank, strict=inputs.options.strict) for rank in ranks]
+    def align_ranks(treebank: Treebank) -> list[Alignment]:
+        ranks = split_candidates(gold, treebank) if inputs.k_best else [treebank]
+        return [align(gold, rank, strict=inputs.options.strict) for rank in ranks]
+
+    alignments, twice = align_ranks(system), _is_the_gold(source, inputs)
+    if not twice and parse_is_in_phead(alignments[0]):
+        alignments = align_ranks(read_treebank(source, is_gold=False, options=inputs.options, predicted=True))
     first = alignments[0]
-    twice = source is inputs.gold or (
-        source.path and inputs.gold.path and same_file(source.path, inputs.gold.path)
-    )
     if twice and not gold.has_prediction:
         log = ProblemLog(source.name)
         log.advise(
@@ -145,7 +153,8 @@ def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, Inp
     """The gold, the systems, and by their names those that cannot be used."""
 
     def reader(source: Source, is_gold: bool) -> Callable[[], Treebank]:
-        return lambda: read_treebank(source, is_gold=is_gold, options=inputs.options)
+        predicted = _is_the_gold(source, inputs)
+        return lambda: read_treebank(source, is_gold=is_gold, options=inputs.options, predicted=predicted)
 
     runs, failures = [], {}
     with progress.in_background(

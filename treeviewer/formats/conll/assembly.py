@@ -10,13 +10,19 @@ from treeviewer.formats.conll.extras import extra_columns
 from treeviewer.formats.conll.scanning import Scan
 from treeviewer.formats.conll.sentences import find_sentences
 from treeviewer.formats.conll.tidying import tidy_cells
-from treeviewer.treebank.problems import ProblemLog
+from treeviewer.formats.reader import ReadRequest
+from treeviewer.treebank.problems import ProblemKind
 from treeviewer.treebank.treebank import TEXT_COLUMNS, Treebank
 
+# What parsers write throughout a column of heads that they do not use.
+_NO_HEADS = ("-", "-1", "0")
 
-def assemble(scan: Scan, format_name: str, is_gold: bool, log: ProblemLog) -> Treebank:
-    rows, has_prediction = _standard_columns(scan.rows, is_gold)
+
+def assemble(scan: Scan, format_name: str, request: ReadRequest) -> Treebank:
+    is_gold, log = request.is_gold, request.log
+    rows, has_prediction = _standard_columns(scan.rows, request)
     extras = [name for name in ("mwe", "rest") if name in rows.columns]
+    extras += [name for name in ("phead", "pdeprel") if has_prediction and name in rows.columns]
     tidied = tidy_cells(rows, [*TEXT_COLUMNS, *(name for name in extras if name == "mwe")], log)
     if "form" in tidied and (empty := holds(rows["form"], VALUE == "")).any():
         log.irregular(rows["line"][int(empty.argmax())], "The form is empty.")
@@ -48,18 +54,20 @@ def assemble(scan: Scan, format_name: str, is_gold: bool, log: ProblemLog) -> Tr
     return replace(treebank, words=extra_columns(treebank))
 
 
-def _standard_columns(rows: pl.DataFrame, is_gold: bool) -> tuple[pl.DataFrame, bool]:
+def _standard_columns(rows: pl.DataFrame, request: ReadRequest) -> tuple[pl.DataFrame, bool]:
     """The rows with every CoNLL-U column, and whether they also hold a predicted tree."""
 
-    def filled(name: str) -> bool:
+    def filled(name: str, *blanks: str) -> bool:
         return name in rows.columns and bool(
-            holds(rows[name], ~VALUE.str.strip_chars().is_in(["_", ""])).any()
+            holds(rows[name], ~VALUE.str.strip_chars().is_in(["_", "", *blanks])).any()
         )
 
-    predicted = "plemma" in rows.columns and filled("phead")
-    has_prediction = predicted and filled("head")
+    predicted = "plemma" in rows.columns and filled("phead", *_NO_HEADS)
+    has_prediction = predicted and filled("head", *_NO_HEADS)
     if "plemma" in rows.columns:
-        prefer = predicted and not is_gold
+        prefer = predicted and not request.is_gold and (request.predicted or not has_prediction)
+        if predicted and not request.is_gold:
+            request.log.advise(ProblemKind.HEAD_OR_PHEAD, None, _columns_taken(prefer, has_prediction))
         twins = [
             name for name in ("lemma", "upos", "feats") if filled(f"p{name}") and (prefer or not filled(name))
         ]
@@ -71,3 +79,12 @@ def _standard_columns(rows: pl.DataFrame, is_gold: bool) -> tuple[pl.DataFrame, 
             rows = rows.with_columns(per_value(rows[other], VALUE.cast(dictionary(name))).alias(name))
     lacking = [name for name in (*TEXT_COLUMNS, "head") if name not in rows.columns]
     return rows.with_columns(pl.lit("_", dictionary(name)).alias(name) for name in lacking), has_prediction
+
+
+def _columns_taken(predicted: bool, has_head: bool) -> str:
+    if not predicted:
+        return (
+            "The parse was taken from HEAD and DEPREL, as eval09.pl takes it. PHEAD and PDEPREL are not used."
+        )
+    reason = "holds the gold tree" if has_head else "is empty"
+    return f"The parse was taken from PHEAD and PDEPREL, since HEAD {reason}."

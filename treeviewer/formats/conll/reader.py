@@ -27,7 +27,7 @@ def _read(request: ReadRequest) -> "Treebank":
         raise log.refusal(
             1, f"No line is a row of {column_format.title}.", "Check the file and --input-format."
         )
-    return assemble(scan, column_format.name, request.is_gold, log)
+    return assemble(scan, column_format.name, request)
 
 
 COLUMN_READER = Reader(
