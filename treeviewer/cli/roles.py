@@ -16,7 +16,7 @@ from treeviewer.roles.labeller.model import Labeller
 from treeviewer.roles.labeller.options import ARGUMENTS, DISTRIBUTION_COUNTS, METHODS, LabellerOptions
 from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
 from treeviewer.roles.labeller.writing import write_roles
-from treeviewer.roles.scores import role_metrics
+from treeviewer.roles.scores import reported_metrics
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import role_pairs
 from treeviewer.workspace.inputs import Inputs
@@ -92,7 +92,7 @@ def score(options: argparse.Namespace) -> int:
         return 0
     entries: dict[str, dict[str, Any]] = {}
     for system in systems:
-        metrics = role_metrics(system.roles, Request(workspace, system.name, options.where).role_rows)
+        metrics = reported_metrics(system.roles, Request(workspace, system.name, options.where).role_rows)
         entries[system.name] = {"name": system.name, "file": system.run.source.name}
         entries[system.name]["metrics"] = {name: counts.to_json() for name, counts in metrics.items()}
         entries[system.name]["boundaries"] = tables.sheet_for(
@@ -129,7 +129,7 @@ def label(options: argparse.Namespace) -> int:
     sources = [Source.of(name) for name in (options.train, options.input, *options.text)]
     inputs = Inputs(sources[0], tuple(sources[1:]))
     protect_inputs(options.output, inputs.protected)
-    # The input is read as a system file, so that CoNLL-2009 is labelled on the tree that it is scored with.
+    # The input is read as a system file, so that CoNLL-2009 with an empty HEAD is labelled on PHEAD.
     reading = shared.read_options(options)
     train, given, *text = (read_treebank(s, is_gold=s is not sources[1], options=reading) for s in sources)
     labeller = Labeller(train, settings, text)

@@ -36,8 +36,14 @@ def has_roles(treebank: Treebank) -> bool:
     return "predicate" in treebank.words.columns
 
 
-def read_roles(treebank: Treebank) -> Roles:
-    """`V`, `C-V` and labels on the predicate's own word are no arguments."""
+def follows_conll09(treebank: Treebank) -> bool:
+    """Whether, as a gold file, it is scored by the rules of eval09.pl."""
+    return treebank.format == "conll09"
+
+
+def read_roles(treebank: Treebank, gold: Treebank | None = None) -> Roles:
+    """`V` and `C-V` are no arguments. A role on the predicate's own word is one if the gold is CoNLL-2009."""
+    own_word_counts = follows_conll09(treebank if gold is None else gold)
     if not has_roles(treebank):
         raise InputError(
             treebank.file,
@@ -62,7 +68,8 @@ def read_roles(treebank: Treebank) -> Roles:
     first = (np.cumsum(counts) - counts)[treebank.sentence[labels["word"].to_numpy()]]
     arguments = (
         labels.with_columns(predicate=predicates[first + labels["column"].to_numpy()])
-        .filter(~pl.col("role").is_in(_PREDICATE_MARKS), pl.col("predicate") != pl.col("word"))
+        .filter(~pl.col("role").is_in(_PREDICATE_MARKS))
+        .filter((pl.col("predicate") != pl.col("word")) | own_word_counts)
         .sort("predicate", "word", "role")
         .select("predicate", "word", pl.col("role").cast(ROLE))
     )

@@ -15,10 +15,10 @@ FEATURES = {
     "head": "The argument's lemma",
     "phrase": "The phrase type: NP, PP- with its preposition, or the argument's tag",
     "path": "The relations from the predicate to the argument",
-    "position": "Whether the argument stands before or after the predicate",
+    "position": "Whether the argument stands before or after the predicate, or is the predicate itself",
     "voice": "Whether the predicate is active or passive",
 }
-POSITIONS = ("before", "after")
+POSITIONS = ("before", "after", "self")
 VOICES = ("active", "passive")
 NOUN_PHRASE = "NP"
 
@@ -94,7 +94,8 @@ class Syntax:
             case "path":
                 return self.paths(predicates, words).texts(self.treebank.words["deprel"])
             case "position":
-                return named(np.where((predicates < 0) | (words < 0), -1, words > predicates), POSITIONS)
+                position = np.where(words == predicates, 2, words > predicates)
+                return named(np.where((predicates < 0) | (words < 0), -1, position), POSITIONS)
             case _:
                 return named(take(self.passive.view(np.int8), predicates, -1), VOICES)
 

@@ -7,7 +7,7 @@ from treeviewer.base.columns import VALUE, Ints, Mask, codes, per_value, take
 from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.comparison import Comparison
-from treeviewer.roles.annotation import Roles, read_roles
+from treeviewer.roles.annotation import Roles, follows_conll09, read_roles
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 
 ROLE_ERRORS = ("none", "missed", "spurious", "label")
@@ -21,7 +21,7 @@ class Matching:
         self.comparison = comparison
         alignment = comparison.alignment
         gold = read_roles(alignment.gold)
-        system = gold if alignment.system is alignment.gold else read_roles(alignment.system)
+        system = gold if alignment.system is alignment.gold else read_roles(alignment.system, alignment.gold)
         # Where the gold's arguments are unknown, the system's cannot be judged.
         judged = take(gold.annotated, comparison.sentence, True)
         gold_predicates, gold_arguments = _by_row(
@@ -73,8 +73,10 @@ class Matching:
 
     @lazy
     def perfect(self) -> Mask:
-        """The predicates of both files whose arguments are all right, whatever the sense."""
-        perfect = self.matched.copy()
+        """The predicates of both files whose arguments are all right; in CoNLL-2009, their sense too."""
+        perfect = (
+            self.right_sense if follows_conll09(self.comparison.alignment.gold) else self.matched
+        ).copy()
         perfect[self.proposition[self.error > 0]] = False
         return perfect
 

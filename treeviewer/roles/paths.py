@@ -19,7 +19,7 @@ class Paths:
     def __init__(self, forest: Forest, predicates: Ints, words: Ints) -> None:
         self._parent = forest.parent
         self._predicates = predicates
-        self.found: Mask = np.zeros(len(words), bool)
+        self.found: Mask = (predicates >= 0) & (predicates == words)
         pair = np.flatnonzero((predicates >= 0) & (words >= 0) & (predicates != words))
         start, end = predicates[pair], words[pair]
         steps = []
@@ -44,7 +44,7 @@ class Paths:
         self.rising: Mask = places[order] < MAX_ARCS
 
     def texts(self, labels: pl.Series) -> pl.Series:
-        """Each path as in `↑xcomp↓nsubj`."""
+        """Each path as in `↑xcomp↓nsubj`, or `self` where the word is the predicate."""
         arcs = pl.DataFrame({"pair": self.pair, "up": self.rising, "label": labels.gather(self.dependent)})
         arrow = pl.when("up").then(pl.lit("↑")).otherwise(pl.lit("↓"))
         joined = (
@@ -52,7 +52,9 @@ class Paths:
             .group_by("pair", maintain_order=True)
             .agg(pl.col("text").str.join(""))
         )
-        return gather(joined["text"], np.where(self.found, np.cumsum(self.found) - 1, -1))
+        place = np.where(self.found, joined.height, -1)
+        place[joined["pair"].to_numpy()] = np.arange(joined.height)
+        return gather(joined["text"].extend_constant("self", 1), place)
 
     def words(self, pair: int) -> Ints:
         """The words along one path, from the predicate to the argument."""

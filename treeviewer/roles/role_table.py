@@ -163,7 +163,7 @@ ROLE_FIELDS: list[Field[RoleTable]] = [
     ),
     flag(
         "role.perfect",
-        "Whether all arguments of the predicate are right",
+        "Whether all arguments of the predicate are right; in CoNLL-2009 files, its sense too",
         lambda t: t.matching.perfect[t.matching.proposition],
         uses_system=True,
     ),

@@ -1,9 +1,15 @@
 """The scores of semantic roles."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.comparison.comparison import Comparison
+from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.official import Scorer
+from treeviewer.roles.annotation import follows_conll09
 from treeviewer.roles.role_table import RoleTable
 
 ROLE_METRICS = {
@@ -13,8 +19,22 @@ ROLE_METRICS = {
     "Arguments with senses": "Unlabelled, with one more item for each predicate, as in CoNLL-2009",
     "Senses": "Predicates with the right sense",
     "Role accuracy": "The right role, of the arguments that were rightly found",
-    "Perfect propositions": "Predicates whose arguments are all right, whatever the sense",
+    "Perfect propositions": "Predicates whose arguments are all right; in CoNLL-2009 files, their sense too",
 }
+
+
+@dataclass(frozen=True)
+class MacroScore:
+    """Precision and recall are each the mean of the roles' and the trees', so it has no counts of its own."""
+
+    roles: Counts
+    trees: Counts
+
+    def to_json(self) -> dict[str, float | None]:
+        precision = ((self.roles.precision or 0) + (self.trees.precision or 0)) / 2
+        recall = ((self.roles.recall or 0) + (self.trees.recall or 0)) / 2
+        f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+        return dict.fromkeys(self.roles.to_json()) | {"precision": precision, "recall": recall, "f1": f1}
 
 
 def chosen_rows(table: RoleTable, rows: Mask | None) -> Mask:
@@ -49,6 +69,21 @@ def role_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Counts
         "Senses": senses,
         "Role accuracy": _counts(items, table.right, found, found),
         "Perfect propositions": _counts(predicates, matching.perfect, *totals),
+    }
+
+
+def reported_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Counts | MacroScore]:
+    """Those of `role_metrics`, and for the whole of a CoNLL-2009 file the macro scores of eval09.pl."""
+    metrics, comparison = role_metrics(table, rows), table.words.comparison
+    if rows is not None or not follows_conll09(comparison.alignment.gold):
+        return {**metrics}
+    trees = Scorer(Comparison(comparison.alignment, Scoring(labels="full")))
+    return {
+        **metrics,
+        "Labelled macro": MacroScore(metrics["Roles with senses"], trees.counts("LAS", comparison.kept)),
+        "Unlabelled macro": MacroScore(
+            metrics["Arguments with senses"], trees.counts("UAS", comparison.kept)
+        ),
     }
 
 

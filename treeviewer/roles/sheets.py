@@ -16,9 +16,10 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
+from treeviewer.roles.annotation import follows_conll09
 from treeviewer.roles.boundaries import BOUNDARIES
 from treeviewer.roles.role_table import RoleTable
-from treeviewer.roles.scores import chosen_rows, role_metrics
+from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Sheet
 
 BREAKDOWNS = {
@@ -49,7 +50,7 @@ def summary_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
         "Role accuracy": (_RIGHT, _FOUND, _FOUND, equals("role.error", "label")),
     }
 
-    def row(name: str, counts: Counts) -> Row:
+    def row(name: str, counts: Counts | MacroScore) -> Row:
         cells: dict[str, Any] = {"key": name, **counts.to_json()}
         if name not in queries:
             return Row(cells)
@@ -68,7 +69,11 @@ def summary_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
         Column("system", "System", "count", "Items in the system's output, and in sentences that it lacks"),
     ]
     note = "V, C-V and labels on the predicate's own word are not scored."
-    metrics = (row(name, counts) for name, counts in role_metrics(table, rows).items())
+    if follows_conll09(table.words.gold):
+        note = "As in eval09.pl, roles on the predicate's own word count, and perfect needs the right sense."
+        if rows is None:
+            note += " Macro is half roles with senses, half attachment of all words with whole labels."
+    metrics = (row(name, counts) for name, counts in reported_metrics(table, rows).items())
     return Sheet.of("Semantic roles", columns, metrics, note=note)
 
 

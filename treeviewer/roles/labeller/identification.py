@@ -7,7 +7,7 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints, Mask, ranges
-from treeviewer.roles.annotation import Roles
+from treeviewer.roles.annotation import Roles, follows_conll09
 from treeviewer.roles.features import Syntax
 from treeviewer.roles.labeller.distributions import Variables
 from treeviewer.treebank.treebank import Treebank
@@ -19,13 +19,14 @@ _PAIRS_AT_ONCE = 200_000
 
 
 def candidates(treebank: Treebank, predicates: Ints, step: str) -> Iterator[tuple[Ints, Ints]]:
-    """Each predicate with every other word of its sentence, in batches that bound the memory."""
+    """Each predicate with every word that can be its argument, in batches that bound the memory."""
     batch = np.cumsum(treebank.lengths[treebank.sentence[predicates]]) // _PAIRS_AT_ONCE
     for chunk in progress.track(np.split(predicates, np.flatnonzero(np.diff(batch)) + 1), step):
         sentence = treebank.sentence[chunk]
         predicate = np.repeat(chunk, treebank.lengths[sentence])
         word = ranges(treebank.starts[sentence], treebank.lengths[sentence]).astype(np.int32)
-        yield predicate[predicate != word], word[predicate != word]
+        possible = (predicate != word) | follows_conll09(treebank)
+        yield predicate[possible], word[possible]
 
 
 def judged_candidates(treebank: Treebank, roles: Roles, step: str) -> Iterator[tuple[Ints, Ints, Mask]]:
