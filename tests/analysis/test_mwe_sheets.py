@@ -92,3 +92,20 @@ def test_counts_of_expressions_are_what_their_queries_find(gold, system, punct):
 def test_the_marked_word_is_one_that_is_scored(mode, form):
     text = conllu("Ann/2/flat Lee/0/root")
     assert forms(table_of(text, text, mwe=mode), "mwe.found=exact") == form
+
+
+def test_a_systems_expressions_are_not_judged_where_the_gold_is_not_annotated():
+    gold = cupt(WORDS, "1:VID 1 * * * _ _ _ _ _ _")
+    system = cupt(WORDS, "1:VID 1 * * 2:IRV 2 * 3:VID 3 4:IRV 4")
+    table = table_of(gold, system)
+    assert forms(table, "mwe.found=spurious") == "e"
+    assert mwe_summary_sheet(table).cells()[0][1:4] == ["1", "2", "1"]
+    assert [group.title for group in table.gold.problems] == ["MWEs not annotated"]
+    assert compare(gold, system, mwe="flattened").right[6:].all()
+    assert mwe_summary_sheet(table_of(gold.replace("\t_\n", "\t*\n"), system)).cells()[0][2] == "4"
+
+
+def test_nor_are_those_on_its_own_tokens_in_a_sentence_that_is_not_annotated():
+    first = cupt("a/0/root b/1/dep", "1:VID 1")
+    gold, system = first + cupt("cd/0/root", "_"), first + cupt("c/0/root d/1/dep", "1:VID 1")
+    assert mwe_summary_sheet(table_of(gold, system)).cells()[0][1:3] == ["1", "1"]

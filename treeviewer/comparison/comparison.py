@@ -17,7 +17,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.comparison import cache
 from treeviewer.comparison.cache import cached
 from treeviewer.comparison.labels import compared_labels
-from treeviewer.comparison.mwes import Mwes, find_mwes, rewrite
+from treeviewer.comparison.mwes import Mwes, find_mwes, rewrite, where_annotated
 from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.treebank.shape import NO_HEAD, ROOT
@@ -35,7 +35,8 @@ class Side:
 
     @cached(cache.mwe_names)
     def mwes(self) -> Mwes:
-        return find_mwes(self.annotated, self.alignment.gold, self.scoring)
+        mwes = find_mwes(self.annotated, self.alignment.gold, self.scoring)
+        return mwes if self.name == "gold" else where_annotated(mwes, self.alignment, self.scoring)
 
     @cached(cache.trees)
     def trees(self) -> Treebank:

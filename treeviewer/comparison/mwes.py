@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, gather, holds, per_value, take
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.labels import MWE_SUFFIX, cased
@@ -80,6 +81,22 @@ def find_mwes(treebank: Treebank, gold: Treebank, scoring: Scoring) -> Mwes:
     if mwe_source(gold, scoring) == "column" and "mwe" in treebank.words.columns:
         return Mwes(treebank, _from_marks(treebank))
     return Mwes(treebank, _from_relations(treebank, scoring))
+
+
+def where_annotated(mwes: Mwes, alignment: Alignment, scoring: Scoring) -> Mwes:
+    """A system's MWEs, without those that lie wholly on words that the gold marks `_`, not annotated."""
+    gold = alignment.gold
+    if mwe_source(gold, scoring) != "column":
+        return mwes
+    annotated = holds(gold.words["mwe"], VALUE != "_")
+    if annotated.all():
+        return mwes
+    words = mwes.members["word"].to_numpy()
+    partner = alignment.gold_partner[words]
+    by_sentence = take(gold.per_sentence(annotated) > 0, alignment.home[words], True)
+    judged = pl.Series("judged", np.where(partner >= 0, annotated[partner], by_sentence))
+    members = mwes.members.with_columns(judged).filter(pl.col("judged").any().over("mwe"))
+    return Mwes(mwes.treebank, members.drop("judged"))
 
 
 def joins(treebank: Treebank, names: Sequence[str], scoring: Scoring) -> Mask:

@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, dictionary, holds, per_value
+from treeviewer.base.errors import counted
 from treeviewer.formats.conll.extras import extra_columns
 from treeviewer.formats.conll.scanning import Scan
 from treeviewer.formats.conll.sentences import find_sentences
 from treeviewer.formats.conll.tidying import tidy_cells
 from treeviewer.formats.reader import ReadRequest
-from treeviewer.treebank.problems import ProblemKind
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import TEXT_COLUMNS, Treebank
 
 # What parsers write throughout a column of heads that they do not use.
@@ -51,7 +52,19 @@ def assemble(scan: Scan, format_name: str, request: ReadRequest) -> Treebank:
         as_written=as_written,
         has_prediction=has_prediction,
     )
-    return replace(treebank, words=extra_columns(treebank))
+    words = extra_columns(treebank)
+    if is_gold and "mwe" in words.columns:
+        _warn_of_unannotated(words, log)
+    return replace(treebank, words=words)
+
+
+def _warn_of_unannotated(words: pl.DataFrame, log: ProblemLog) -> None:
+    if (blank := holds(words["mwe"], VALUE == "_")).any():
+        message = (
+            f"The MWE column has _ for {counted(int(blank.sum()), 'word')}. That means not annotated, so a "
+            "system's MWEs there are not scored. For a word that is in no MWE, write *."
+        )
+        log.advise(ProblemKind.MWES_NOT_ANNOTATED, words["line"][int(blank.argmax())], message)
 
 
 def _standard_columns(rows: pl.DataFrame, request: ReadRequest) -> tuple[pl.DataFrame, bool]:
