@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.support import blocks, compare, conllu, corpus, counts, official, read, with_cells
+from tests.support import ROOT, blocks, compare, conllu, corpus, counts, official, read, with_cells
 from treeviewer.alignment import word_matching
 from treeviewer.base.errors import InputError
 
@@ -130,9 +130,12 @@ def test_a_sentence_cut_short():
     ("changed", "hits"),
     [("The/2/det x/3/nsubj barked/0/root y/3/advmod", 12), ("The/2/det x/3/nsubj z/0/root y/3/advmod", 8)],
 )
-def test_a_match_needs_half_of_the_forms(changed, hits):
-    for write in (lambda texts: conllu(*texts), lambda texts: named(enumerate(texts))):
-        assert counts(compare(write(GOLD), write([changed, *GOLD[1:]])))["LAS"][0] == hits
+def test_a_match_needs_half_of_the_forms_or_the_same_id_and_place(changed, hits):
+    system = [changed, *GOLD[1:]]
+    assert counts(compare(conllu(*GOLD), conllu(*system)))["LAS"][0] == hits
+    gold, numbered = named(enumerate(GOLD)), list(enumerate(system))
+    assert counts(compare(gold, named(numbered)))["LAS"][0] == 12
+    assert counts(compare(gold, named([*numbered[1:], numbered[0]])))["LAS"][0] == hits
 
 
 def test_another_text_is_refused():
@@ -182,3 +185,38 @@ def test_an_unchanged_scrap_between_changed_sentences_is_aligned():
         "we/2/nsubj said/0/root <unk>/4/case them/2/obl",
     )
     assert counts(compare(gold, system))["Words"] == (10, 10, 10)
+
+
+def fault(name):
+    return [
+        (ROOT / "tests" / "faults" / name / f"{side}.conllu").read_text("utf-8") for side in ("gold", "sys")
+    ]
+
+
+def test_an_over_split_output_that_was_cut_short_is_scored():
+    gold, system = fault("half-file-refused")
+    comparison = compare(gold, system)
+    assert counts(comparison, ["LAS"])["LAS"] == (6, 25, 25)
+    assert kinds(comparison) == {"Missing sentence": 3}
+    assert kinds(compare(system, gold)) == {"Extra sentence": 3}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text,
+        lambda text: re.sub("# sent_id.*\n", "", text),
+        lambda text: text.replace("00", "NUM"),
+    ],
+    ids=["digits", "digits without ids", "placeholders"],
+)
+def test_a_sentence_of_the_same_place_and_length_is_matched(change):
+    comparison = compare(*map(change, fault("same-place-called-missing")))
+    assert counts(comparison, ["LAS"])["LAS"] == (9, 9, 9)
+    assert kinds(comparison) == {"Changed form": 2}
+
+
+def test_ids_and_lengths_alone_do_not_make_another_text_the_golds():
+    gold, _ = fault("same-place-called-missing")
+    with pytest.raises(InputError, match="not a parse"):
+        compare(gold, with_cells(gold, lambda c: [c[0], f"other{c[0]}", *c[2:]]))

@@ -105,11 +105,15 @@ def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Ali
     placing.in_gaps()
     changed.by_position(HALF)
     placing.by_neighbours()
+    changed.by_place(same_id=False)
+    placed = np.array([place is not None for place in placing.places], bool)
+    differences.refuse_other_text(gold, system, placing.missing(), placed, log)
+    # Only now, since ids and lengths alone must not make another text pass for the gold's.
+    if placing.ids_are_the_golds:
+        changed.by_place(same_id=True)
 
     places = np.array([place or (-1, -1) for place in placing.places], np.int32)
-    taken = np.frombuffer(placing.taken, bool)
-    missing = ~(taken[gold_text.spans.start] | taken[gold_text.spans.end - 1])
-    differences.refuse_other_text(gold, system, missing, places[:, 0] >= 0, log)
+    missing = placing.missing()
     exact = places[:, 0] >= 0
     exact[list(changed.windows)] = False
     shift = (places[:, 0] - system_text.bounds[:-1]).astype(np.int32)[system.sentence]

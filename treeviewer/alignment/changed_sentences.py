@@ -1,5 +1,6 @@
 """Matching the sentences in which the system changed forms, by the forms that it kept."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -51,6 +52,27 @@ class ChangedSentences:
                     )
                 _, similarity, window = best
                 if similarity >= needed:
+                    self._claim(sentence, window)
+
+    def by_place(self, *, same_id: bool) -> None:
+        """The gold sentence of the same place and length, with the same id or else only other digits."""
+        placing, gold = self._placing, self._gold.treebank
+        for backwards in (False, True):
+            waiting = placing.unplaced()
+            for sentence in waiting[::-1] if backwards else waiting:
+                offset = placing.start_after(sentence) if backwards else placing.end_before(sentence)
+                if offset is None or not 0 <= (word := self._word_at(offset) - backwards) < len(gold):
+                    continue
+                number = int(gold.sentence[word])
+                window = gold.span(number)
+                start, end = self._text_span(window)
+                if len(window) != len(self._forms(sentence)) or not placing.is_free(start, end):
+                    continue
+                if same_id:
+                    fits = placing.gold_with_same_id.get(sentence) == number
+                else:
+                    fits = _masked(placing.text[start:end]) == _masked(placing.pieces[sentence])
+                if fits:
                     self._claim(sentence, window)
 
     def pairs(self, sentence: int) -> Iterator[tuple[int, int]]:
@@ -166,6 +188,10 @@ class ChangedSentences:
         keys = _trigrams(self._gold_forms)[words]
         order = pl.Series(keys).arg_sort().to_numpy()
         return keys[order], words[order]
+
+
+def _masked(text: bytes) -> str:
+    return re.sub(r"\d+", "0", text.decode(errors="replace"))
 
 
 def _trigrams(forms: Ints) -> Ints:

@@ -68,8 +68,10 @@ def first_difference(gold: RunningText, system: RunningText) -> Problem:
 
 
 def refuse_other_text(gold: Treebank, system: Treebank, missing: Mask, placed: Mask, log: ProblemLog) -> None:
-    shorter = gold.per_sentence(~missing) > 0 if gold.sentence_count < system.sentence_count else placed
-    if 2 * shorter.sum() < len(shorter):
+    # Either file may be a part of the other, and the part may be split into more sentences than the whole.
+    sides = gold.per_sentence(~missing) > 0, placed
+    if all(2 * matched.sum() < len(matched) for matched in sides):
+        shorter = min(reversed(sides), key=len)
         guessed = (g for g in (*gold.problems, *system.problems) if g.kind is ProblemKind.NOT_UTF8)
         raise log.refusal(
             None,

@@ -11,7 +11,7 @@ import numpy as np
 
 from treeviewer.alignment.spans import RunningText
 from treeviewer.base import progress
-from treeviewer.base.columns import runs
+from treeviewer.base.columns import Mask, runs
 from treeviewer.base.lazy import lazy
 
 _CONVINCING = 32  # Bytes of equal text that are no accident.
@@ -39,6 +39,12 @@ class Placing:
 
     def unplaced(self) -> list[int]:
         return [sentence for sentence, place in enumerate(self.places) if place is None]
+
+    def missing(self) -> Mask:
+        """The gold words that no system sentence stands for."""
+        taken, spans = np.frombuffer(self.taken, bool), self.gold.spans
+        missing: Mask = ~(taken[spans.start] | taken[spans.end - 1])
+        return missing
 
     def is_free(self, start: int, end: int) -> bool:
         return self.taken.find(1, start, end) < 0
