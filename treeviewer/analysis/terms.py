@@ -1,0 +1,103 @@
+"""Plain names for UD's relations and tags. A label of another scheme stands for itself."""
+
+RELATIONS = {
+    "acl": "adnominal clause",
+    "acl:relcl": "relative clause",
+    "advcl": "adverbial clause",
+    "advcl:relcl": "adverbial relative clause",
+    "advmod": "adverbial modifier",
+    "amod": "adjectival modifier",
+    "appos": "apposition",
+    "aux": "auxiliary",
+    "aux:caus": "causative auxiliary",
+    "aux:pass": "passive auxiliary",
+    "aux:tense": "tense auxiliary",
+    "case": "case marker",
+    "case:acc": "accusative marker",
+    "case:gen": "genitive marker",
+    "cc": "coordinator",
+    "cc:preconj": "preconjunct",
+    "ccomp": "complement clause",
+    "clf": "classifier",
+    "compound": "compound part",
+    "compound:lvc": "light-verb complement",
+    "compound:prt": "verb particle",
+    "compound:svc": "serial verb",
+    "conj": "conjunct",
+    "cop": "copula",
+    "csubj": "clausal subject",
+    "csubj:outer": "outer clausal subject",
+    "csubj:pass": "passive clausal subject",
+    "dep": "unspecified dependent",
+    "det": "determiner",
+    "det:poss": "possessive determiner",
+    "det:predet": "predeterminer",
+    "discourse": "discourse element",
+    "dislocated": "dislocated element",
+    "expl": "expletive",
+    "expl:impers": "impersonal expletive",
+    "expl:pass": "passive reflexive",
+    "expl:pv": "inherent reflexive",
+    "fixed": "fixed-expression part",
+    "flat": "flat-expression part",
+    "flat:foreign": "foreign-phrase part",
+    "flat:name": "name part",
+    "goeswith": "word fragment",
+    "iobj": "indirect object",
+    "list": "list item",
+    "mark": "subordinator",
+    "nmod": "nominal modifier",
+    "nmod:poss": "possessor",
+    "nmod:tmod": "temporal nominal modifier",
+    "nmod:unmarked": "bare nominal modifier",
+    "nsubj": "subject",
+    "nsubj:outer": "outer subject",
+    "nsubj:pass": "passive subject",
+    "nummod": "numeric modifier",
+    "obj": "object",
+    "obl": "oblique",
+    "obl:agent": "passive agent",
+    "obl:arg": "oblique argument",
+    "obl:mod": "oblique modifier",
+    "obl:tmod": "temporal oblique",
+    "obl:unmarked": "bare oblique",
+    "orphan": "orphan",
+    "parataxis": "paratactic clause",
+    "punct": "punctuation mark",
+    "reparandum": "disfluency",
+    "root": "root",
+    "vocative": "vocative",
+    "xcomp": "open complement",
+}
+
+TAGS = {
+    "ADJ": "adjective",
+    "ADP": "adposition",
+    "ADV": "adverb",
+    "AUX": "auxiliary",
+    "CCONJ": "coordinating conjunction",
+    "DET": "determiner",
+    "INTJ": "interjection",
+    "NOUN": "noun",
+    "NUM": "numeral",
+    "PART": "particle",
+    "PRON": "pronoun",
+    "PROPN": "proper noun",
+    "PUNCT": "punctuation mark",
+    "SCONJ": "subordinating conjunction",
+    "SYM": "symbol",
+    "VERB": "verb",
+    "X": "unclassified word",
+}
+
+
+def relation_name(label: str) -> str:
+    return RELATIONS.get(label, label)
+
+
+def tag_name(tag: str) -> str:
+    return TAGS.get(tag, tag)
+
+
+def with_article(name: str) -> str:
+    return f"{'an' if name.lower().startswith(tuple('aeiou')) else 'a'} {name}"
