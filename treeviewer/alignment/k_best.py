@@ -1,11 +1,29 @@
-"""A k-best list as one treebank for each rank."""
+"""K-best lists, which give a treebank for each rank."""
 
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
 
-from treeviewer.base.columns import codes
+from treeviewer.base.columns import Ints, codes
 from treeviewer.treebank.treebank import Treebank
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Each list is a run of sentences in one treebank."""
+
+    treebank: Treebank
+    firsts: Ints
+    sizes: Ints
+
+    @property
+    def longest(self) -> int:
+        return int(self.sizes.max())
+
+    def at(self, rank: int, lists: Ints | slice = slice(None)) -> Treebank:
+        """The candidates of one rank, from 0. A shorter list repeats its last one."""
+        return self.treebank.select(self.firsts[lists] + np.minimum(rank, self.sizes[lists] - 1))
 
 
 def _runs(treebank: Treebank) -> list[tuple[bytes, list[int]]]:
@@ -14,8 +32,8 @@ def _runs(treebank: Treebank) -> list[tuple[bytes, list[int]]]:
     return [(key, list(run)) for key, run in groupby(range(len(keys)), keys.__getitem__)]
 
 
-def split_candidates(gold: Treebank, system: Treebank) -> list[Treebank]:
-    """Consecutive sentences with the same words are candidates. A shorter list repeats its last one."""
+def split_candidates(gold: Treebank, system: Treebank) -> Candidates:
+    """Consecutive sentences with the same words are candidates."""
     repeats: dict[bytes, list[int]] = {}
     for key, run in _runs(gold):
         repeats.setdefault(key, []).append(len(run))
@@ -26,5 +44,4 @@ def split_candidates(gold: Treebank, system: Treebank) -> list[Treebank]:
         named = [list(part) for _, part in groupby(run, lambda s: system.sent_ids[s])] if times > 1 else [run]
         even = (part.tolist() for part in np.array_split(run, min(times, len(run))))
         lists += named if len(named) == times else even
-    ranks = range(max(map(len, lists)))
-    return [system.select(np.array([run[min(rank, len(run) - 1)] for run in lists])) for rank in ranks]
+    return Candidates(system, np.array([run[0] for run in lists]), np.array([len(run) for run in lists]))

@@ -1,6 +1,6 @@
 """The tables of several systems: ranking, differences, changes, oracle and curve."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import starmap
 from typing import Any
@@ -20,6 +20,7 @@ from treeviewer.query.building import (
 from treeviewer.query.grouping import group_by
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.sheets.sheet import NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.workspace.ranks import Ranks
 from treeviewer.workspace.system_comparison import BIASED, LEVEL, Pair, SystemComparison
 
 _CHARTED_CHANGES = 14
@@ -250,21 +251,22 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
 
 def oracle_sheet(compared: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
-    current, ranks = compared.current, bool(compared.current.run.candidates)
-    if ranks:
-        candidates = compared.workspace.of_candidates(current.name)
-        compared = replace(compared, workspace=candidates, current=candidates.evaluation())
+    current, candidates = compared.current, compared.current.run.candidates
+    rows = current.comparison.in_gold if (chosen := compared.rows(current)) is None else chosen
+    samples: Iterable[Sample]
+    if candidates:
+        ranks = Ranks(compared, candidates)
+        names = [f"{current.name}, rank {rank + 1}" for rank in range(candidates.longest)]
+        samples, rows = ranks.samples(), rows & ranks.kept[current.comparison.sentence]
+    else:
+        names = compared.workspace.names
+        samples = map(compared.sample, progress.track(compared.systems, "Finding the oracle"))
+    gold = current.scores.counts(compared.metric, rows).gold
     records: list[dict[str, Any]] = []
     links: list[Link] = []
     best: Sample | None = None
-    for k, system in enumerate(progress.track(compared.systems, "Finding the oracle")):
-        rows = compared.rows(system)
-        sample = system.scores.sample(compared.metric, rows)
-        if best is None:
-            best, gold = (
-                sample,
-                system.scores.counts(compared.metric, slice(None) if rows is None else rows).gold,
-            )
+    for k, (name, sample) in enumerate(zip(names, samples, strict=True)):
+        best = best or sample
         wins = sample.correct > best.correct
         found = None if best.right is None or sample.right is None else best.right | sample.right
         best = Sample(
@@ -276,13 +278,13 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
         records.append(
             {
                 "k": k + 1,
-                "name": system.name,
+                "name": name,
                 "own": sample.score,
                 "oracle": best.score,
                 "found": None if found is None else percent(int(found.sum()), gold),
             }
         )
-        links.append(Link(system=current.name if ranks else system.name))
+        links.append(Link(system=current.name if candidates else name))
     first, upper = records[0]["own"], records[-1]["oracle"]
     for record in records:
         record["gap"] = (

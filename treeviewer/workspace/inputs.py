@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
-from treeviewer.alignment.k_best import split_candidates
+from treeviewer.alignment.k_best import Candidates, split_candidates
 from treeviewer.alignment.predicted_columns import parse_is_in_phead
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
@@ -88,8 +88,8 @@ class Run:
     name: str
     source: Source
     alignment: Alignment
-    candidates: tuple[Alignment, ...] = ()
-    """Every rank of a k-best list; `alignment` is the first."""
+    candidates: Candidates | None = None
+    """Its k-best lists; `alignment` is of the first in each."""
 
 
 def stem(file: str) -> str:
@@ -127,21 +127,23 @@ def _is_the_gold(source: Source, inputs: Inputs) -> bool:
 
 
 def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs: Inputs) -> Run:
-    def align_ranks(treebank: Treebank) -> list[Alignment]:
-        ranks = split_candidates(gold, treebank) if inputs.k_best else [treebank]
-        return [align(gold, rank, strict=inputs.options.strict) for rank in ranks]
+    def aligned(treebank: Treebank) -> tuple[Alignment, Candidates | None]:
+        lists = split_candidates(gold, treebank) if inputs.k_best else None
+        return align(gold, lists.at(0) if lists else treebank, strict=inputs.options.strict), lists
 
-    alignments, twice = align_ranks(system), _is_the_gold(source, inputs)
-    if not twice and parse_is_in_phead(alignments[0]):
-        alignments = align_ranks(read_treebank(source, is_gold=False, options=inputs.options, predicted=True))
-    first = alignments[0]
+    first, candidates = aligned(system)
+    twice = _is_the_gold(source, inputs)
+    if not twice and parse_is_in_phead(first):
+        first, candidates = aligned(
+            read_treebank(source, is_gold=False, options=inputs.options, predicted=True)
+        )
     if twice and not gold.has_prediction:
         log = ProblemLog(source.name)
         log.advise(
             ProblemKind.SAME_FILE, None, "Gold and system are the same file, so every score is perfect."
         )
         first = replace(first, problems=first.problems + log.groups)
-    return Run(name, source, first, tuple(alignments) if inputs.k_best else ())
+    return Run(name, source, first, candidates)
 
 
 def read_training(inputs: Inputs) -> Treebank | None:

@@ -87,11 +87,8 @@ class Snapshot:
             raise TreeviewerError(f"{gold.file} has other words or sentences than {self.gold.file}.")
 
         def realigned(run: Run) -> Run:
-            first, *ranks = (
-                replace(align(gold, old.system), problems=old.problems)
-                for old in (run.alignment, *run.candidates[1:])
-            )
-            return replace(run, alignment=first, candidates=(first, *ranks) if run.candidates else ())
+            old = run.alignment
+            return replace(run, alignment=replace(align(gold, old.system), problems=old.problems))
 
         return replace(
             self,

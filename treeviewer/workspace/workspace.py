@@ -7,6 +7,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.scope import Scope, scope_key
 from treeviewer.workspace.snapshot import Snapshot
 
@@ -32,14 +33,9 @@ class Workspace(Snapshot):
         name = self.system_named(name)
         return next(evaluation for evaluation in self.evaluations if evaluation.name == name)
 
-    def of_candidates(self, name: str) -> "Workspace":
-        """The ranks of one system's k-best lists, each as a system."""
-        run = self.evaluation(name).run
-        ranks = tuple(
-            replace(run, name=f"{name}, rank {rank}", alignment=alignment, candidates=())
-            for rank, alignment in enumerate(run.candidates, 1)
-        )
-        return replace(self.with_runs(ranks), _scopes=Recent(1))
+    def of_run(self, run: Run) -> "Workspace":
+        """With another system in place of its own. What is cached for those is left alone."""
+        return replace(self.with_runs((run,)), _scopes=Recent(1))
 
     @lazy
     def problems(self) -> list[ProblemGroup]:
