@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from treeviewer.base.errors import InputError, TreeviewerError
+from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import has_reader_suffix
@@ -31,6 +31,8 @@ class Opening:
     options: ReadOptions = field(default_factory=ReadOptions)
     k_best: bool = False
     scoring: Mapping[str, Any] = field(default_factory=dict)
+    treebank: str | None = None
+    """Which of a table of treebanks to open, where not the first."""
 
     @property
     def is_project(self) -> bool:
@@ -52,6 +54,8 @@ class Opening:
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
         else:
             inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.systems)))
+        if self.treebank is not None:
+            inputs = inputs.at(_entry_named(self.treebank, inputs.treebanks))
         given = self.options
         options = ReadOptions(
             given.input_format or inputs.options.input_format,
@@ -63,7 +67,17 @@ class Opening:
         return inputs, replace(scoring, **self.scoring), store
 
     def load(self, defaults: Scoring | None = None) -> Workspace:
-        return load_workspace(*self.resolve(defaults))
+        return load_workspace(*self.resolve(defaults), or_another=self.treebank is None)
+
+
+def _entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:
+    if not entries:
+        raise TreeviewerError("--treebank needs folders of treebanks, or a project that lists some.")
+    for entry in entries:
+        if entry.name == name:
+            return entry
+    names = ", ".join(entry.name for entry in entries)
+    raise TreeviewerError(f"No treebank is called {quoted(name)}. There are: {names}.")
 
 
 def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another: bool = True) -> Workspace:
@@ -87,15 +101,27 @@ def _may_be_treebank(name: str) -> bool:
     return not _HOUSEKEEPING.match(name) and (has_reader_suffix(name) or not _OTHER_SUFFIX.search(name))
 
 
-def _files(folder: str) -> dict[str, Path]:
+def _files(folder: str) -> dict[str, list[Path]]:
+    """By their names without extensions."""
     try:
         paths = sorted(Path(os.path.abspath(folder)).iterdir())
     except OSError as error:
         cause = f"This is no folder that can be read ({error.strerror})."
         raise InputError(folder, None, cause, "With a gold folder, give a folder for each system.") from error
+    files: dict[str, list[Path]] = {}
+    for path in paths:
+        if path.is_file() and _may_be_treebank(path.name):
+            files.setdefault(stem(path.name), []).append(path)
+    return files
+
+
+def _only(namesakes: list[Path]) -> Path:
     # Where raw text lies beside a treebank of the same name, the treebank is meant.
-    paths.sort(key=lambda path: path.suffix != ".txt")
-    return {stem(path.name): path for path in paths if path.is_file() and _may_be_treebank(path.name)}
+    first, *others = [path for path in namesakes if ".txt" not in path.suffixes[-2:]] or namesakes
+    if others:
+        cause = f"{others[0].name} lies beside it, and either could be meant."
+        raise InputError(str(first), None, cause, "Move or rename the one that is not.")
+    return first
 
 
 def _code(name: str) -> str:
@@ -109,15 +135,18 @@ def pair_folders(gold: str, systems: Sequence[str]) -> tuple[TreebankEntry, ...]
     names = unique_names([os.path.abspath(folder) + ".txt" for folder in systems])
     outputs = {name: _files(folder) for name, folder in zip(names, systems, strict=True)}
 
-    def partner(name: str, files: dict[str, Path]) -> Path | None:
+    def partner(name: str, files: dict[str, list[Path]]) -> Path | None:
         alike = [[other for other in side if _code(other) == _code(name)] for side in (golds, files)]
-        return files.get(name) or (files[alike[1][0]] if len(alike[0]) == len(alike[1]) == 1 else None)
+        found = files.get(name) or (files[alike[1][0]] if len(alike[0]) == len(alike[1]) == 1 else None)
+        return _only(found) if found else None
 
     entries = tuple(
         TreebankEntry(
-            name, path, {system: file for system, files in outputs.items() if (file := partner(name, files))}
+            name,
+            _only(paths),
+            {system: file for system, files in outputs.items() if (file := partner(name, files))},
         )
-        for name, path in sorted(golds.items())
+        for name, paths in sorted(golds.items())
     )
     if not any(entry.systems for entry in entries):
         cause = "No file here has a namesake in a system's folder."
