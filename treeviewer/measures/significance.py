@@ -3,14 +3,22 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
-from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.columns import Floats, Ints, Mask
 from treeviewer.measures.counts import percent
 from treeviewer.measures.resampling import ROUNDS, SEED, bootstrap_sums, central, kinds, ratio
 
 TESTS = {"permutation": "Permutation", "bootstrap": "Bootstrap", "mcnemar": "McNemar", "t": "t-test"}
+ONE_SIDED = ("bootstrap", "t")
+"""These take their side from the data, so their p is half of what a claim of significance needs."""
+LEVEL = 0.05
+FEWEST_SENTENCES = 6
+"""Where fewer sentences differ, no exact two-sided p can be under the level: five give 2/32."""
+FLOOR = 1 / (ROUNDS + 1)
+"""The p of a resampled test in which no round was as extreme. The true p is somewhere below."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +39,14 @@ class Sample:
     def score(self) -> float | None:
         return percent(2 * int(self.correct.sum()), int(self.total.sum()) + self.beyond)
 
-    def interval(self, seed: int = SEED) -> tuple[float, float] | None:
+    def resampled(self, seed: int = SEED) -> Floats:
+        """The score in each round of the bootstrap."""
         present = self.total > 0
-        if not present.any():
-            return None
         sums = bootstrap_sums(np.column_stack([self.correct, self.total])[present], seed)
-        return central(ratio(2 * sums[:, 0], sums[:, 1] + self.beyond))
+        return ratio(2 * sums[:, 0], sums[:, 1] + self.beyond)
+
+    def interval(self, seed: int = SEED) -> tuple[float, float] | None:
+        return central(self.resampled(seed)) if self.total.any() else None
 
 
 @dataclass(frozen=True)
@@ -48,8 +58,20 @@ class Difference:
     fixed: int | None
     broken: int | None
     interval: tuple[float, float] | None = None
-    detectable: float | None = None
+    standard_error: float | None = None
     p: dict[str, float | None] | None = None
+    differing: int = 0
+    """The sentences in which the two systems' counts differ."""
+
+    def detectable(self, power: float) -> float | None:
+        """The true difference that a two-sided test finds with this probability."""
+        if self.standard_error is None:
+            return None
+        return (1.96 + NormalDist().inv_cdf(power)) * self.standard_error
+
+
+def two_sided(test: str, p: float | None) -> float | None:
+    return min(1.0, 2 * p) if p is not None and test in ONE_SIDED else p
 
 
 def error_reduction(old: float, new: float) -> float | None:
@@ -84,18 +106,29 @@ def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> 
         p["permutation"] = _permutation(counts, totals, seed)
         p["t"] = _t_test(counts, lead > 0)
     p["mcnemar"] = None if fixed is None or broken is None else mcnemar(fixed, broken)
-    detectable = 1.96 * float(np.std(resampled[np.isfinite(resampled)], ddof=1))
-    return Difference(new - old, error_reduction(old, new), fixed, broken, central(resampled), detectable, p)
+    error = float(np.std(resampled[np.isfinite(resampled)], ddof=1))
+    reduction = error_reduction(old, new)
+    return Difference(new - old, reduction, fixed, broken, central(resampled), error, p, differing(a, b))
 
 
-def _permutation(counts: Ints, totals: list[int], seed: int) -> float:
-    """Swap the systems' counts in each sentence at random. All comparisons are of integers."""
-    steps, times = kinds(counts[:, 2:] - counts[:, :2])
+def differing(a: Sample, b: Sample) -> int:
+    return int(np.count_nonzero((a.correct != b.correct) | (a.total != b.total)))
+
+
+def swapped(changes: Ints, seed: int) -> Ints:
+    """For each round, the column sums of a random half of the rows."""
+    steps, times = kinds(changes)
     rng = np.random.default_rng(seed)
     moved = np.zeros((ROUNDS, 2), np.int64)
     for step, size in zip(steps, times.tolist(), strict=True):
         if step.any():
             moved += rng.binomial(size, 0.5, ROUNDS)[:, None] * step
+    return moved
+
+
+def _permutation(counts: Ints, totals: list[int], seed: int) -> float:
+    """Swap the systems' counts in each sentence at random. All comparisons are of integers."""
+    moved = swapped(counts[:, 2:] - counts[:, :2], seed)
     a_right, a_total, b_right, b_total = totals
     observed, scale = abs(b_right * a_total - a_right * b_total), a_total * b_total
     as_large = sum(

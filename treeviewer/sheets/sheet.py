@@ -31,6 +31,9 @@ class Link:
     """The system that `change` is measured from."""
 
 
+BELOW = "<"
+"""The mark of a number that is only an upper bound."""
+
 NO_LINK = Link()
 """For a cell that opens nothing, though its row does."""
 
@@ -47,7 +50,7 @@ class Column:
     """A cell without a link of its own has its row's."""
     bold: PerRow[bool] | None = field(default=None, compare=False)
     marks: PerRow[str | None] | None = field(default=None, compare=False)
-    """What follows the number, such as a dagger."""
+    """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
 
     def show(self, value: Any) -> str:
         if value is None:
@@ -240,7 +243,7 @@ class Sheet:
 
     def text(self, row: int, column: Column) -> str:
         mark = column.marks(row) if column.marks else None
-        return column.show(self._series[column.key][row]) + (mark or "")
+        return _marked(column.show(self._series[column.key][row]), mark)
 
     def is_bold(self, row: int, column: Column) -> bool:
         return column.bold is not None and column.bold(row)
@@ -275,9 +278,13 @@ class Sheet:
         for column in self.columns:
             texts = [column.show(value) for value in self.frame[column.key].to_list()]
             if column.marks:
-                texts = [text + (column.marks(row) or "") for row, text in enumerate(texts)]
+                texts = [_marked(text, column.marks(row)) for row, text in enumerate(texts)]
             shown.append(texts)
         return [list(row) for row in zip(*shown, strict=True)]
+
+
+def _marked(text: str, mark: str | None) -> str:
+    return BELOW + text.removeprefix(BELOW) if mark == BELOW else text + (mark or "")
 
 
 def _filled(column: Column, cells: Sequence[Cell]) -> tuple[Column, pl.Series]:

@@ -21,7 +21,7 @@ from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
-from treeviewer.workspace.system_comparison import BIASED, Pair, all_pairs, pairs_of
+from treeviewer.workspace.system_comparison import BIASED, Pair, all_pairs, pair_to_describe, pairs_of
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -79,8 +79,8 @@ def _trees(request: Request) -> Sheet:
 
 
 def _pairs(request: Request) -> Sheet:
-    pairs, names = all_pairs(request.systems), set(request.workspace.pair(request.evaluation.name))
-    about = next(pair for pair in pairs if {pair.a, pair.b} == names)
+    pairs = all_pairs(request.systems)
+    about = pair_to_describe(request.systems, pairs)
     return systems.pair_sheet(
         pairs, request.systems.signature, request.options["test"], about, request.systems.meant
     )

@@ -11,7 +11,7 @@ import polars as pl
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
 from treeviewer.measures.counts import percent
-from treeviewer.measures.significance import TESTS, Sample, gap_closed
+from treeviewer.measures.significance import ONE_SIDED, TESTS, Sample, gap_closed
 from treeviewer.query.building import (
     all_of,
     equals,
@@ -19,9 +19,9 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.grouping import group_by
 from treeviewer.query.syntax import Node, unparse
-from treeviewer.sheets.sheet import NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.sheets.sheet import BELOW, NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.workspace.ranks import Ranks
-from treeviewer.workspace.system_comparison import BIASED, LEVEL, Pair, SystemComparison
+from treeviewer.workspace.system_comparison import BIASED, Corrected, Pair, SystemComparison, leading_pair
 
 _CHARTED_CHANGES = 14
 
@@ -47,14 +47,20 @@ def pair_sheet(
     about: Pair | None = None,
     meant: str | None = None,
 ) -> Sheet:
-    metric = pairs[0].metric
+    metric, meaning = pairs[0].metric, f"The {TESTS[test]} p, corrected for the number of pairs"
+    corrected = [Column("p_holm", "p, Holm", "p", meaning)]
+    if test in ONE_SIDED:
+        corrected = [
+            Column("p_holm_two_sided", "p, Holm, two-sided", "p", f"{meaning}. Significance rests on this"),
+            Column("p_holm", "p, Holm, one-sided", "p", meaning),
+        ]
     columns = [
         Column("a", "A"),
         Column("b", "B"),
         Column(
             "difference", f"{metric}, B − A", "difference", "The difference in points, from unrounded scores"
         ),
-        Column("p_holm", "p, Holm", "p", f"The {TESTS[test]} p, corrected for the number of pairs"),
+        *corrected,
         Column(
             "interval", "95% interval", "figure", "Of the difference, by the paired bootstrap over sentences"
         ),
@@ -62,12 +68,12 @@ def pair_sheet(
         Column("broken", "Broken", "count", "Gold words that only A gets right"),
         Column("permutation", "Permutation", "p", "Two-sided: the systems' sentences are swapped at random"),
         Column(
-            "bootstrap", "Bootstrap", "p", "One-sided: how often the worse system wins or ties a resample"
+            "bootstrap", "Bootstrap, one-sided", "p", "How often the worse system wins or ties a resample"
         ),
         Column(
             "mcnemar", "McNemar", "p", "Two-sided and exact; takes the words of a sentence as independent"
         ),
-        Column("t", "t-test", "p", "One-sided, on the sentences' scores as two independent samples"),
+        Column("t", "t-test, one-sided", "p", "On the sentences' scores as two independent samples"),
         Column(
             "error_reduction",
             "Error reduction",
@@ -75,12 +81,16 @@ def pair_sheet(
             "The percentage of A's errors that B does without",
         ),
         Column(
-            "smallest_detectable",
-            "Detectable",
+            "detectable_at_80",
+            "Detectable, 80% power",
             "score",
-            "The smallest difference that this test set can show",
+            "A true difference of this size comes out significant on four of five such test sets",
         ),
+        Column("smallest_detectable", "Margin of error", "score", "1.96 standard errors of the difference"),
     ]
+
+    def p_cell(value: Corrected) -> Cell:
+        return Cell(value.p, mark=BELOW if value.is_bound and (value.p or 0) >= 0.0001 else None)
 
     def row(pair: Pair) -> Row:
         def link(*changes: str) -> Link:
@@ -89,17 +99,18 @@ def pair_sheet(
                 return change_link(pair.a, pair.b, changes, meant)
             return Link(system=pair.b, versus=pair.a)
 
-        cells, p = pair.to_json() | pair.p, pair.corrected[test]
+        cells = pair.to_json() | pair.p
         cells |= {
-            "difference": Cell(cells["difference"], bold=p is not None and p < LEVEL),
-            "p_holm": p,
+            "difference": Cell(cells["difference"], bold=bool(pair.is_significant(test))),
+            "p_holm": p_cell(pair.corrected[test]),
+            "p_holm_two_sided": p_cell(pair.corrected_two_sided[test]),
             "interval": span(pair.result.interval, "+"),
             "fixed": Cell(cells["fixed"], link("fixed")),
             "broken": Cell(cells["broken"], link("broken")),
         }
         return Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
 
-    note = (about or pairs[0]).in_words(test, len(pairs))
+    note = (about or leading_pair(pairs)).in_words(test, len(pairs))
     return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
 
 

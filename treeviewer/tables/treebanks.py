@@ -1,21 +1,26 @@
 """Several treebanks or folds by several systems. One bad file spoils only its own cell."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 from statistics import fmean
 from typing import Any
 
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
+from treeviewer.base.lazy import lazy
 from treeviewer.comparison.scoring import Scoring
+from treeviewer.measures.averages import average_interval, average_p
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.resampling import ROUNDS, SEED
+from treeviewer.measures.resampling import SEED
+from treeviewer.measures.significance import LEVEL, Sample, holm
 from treeviewer.project.file import Project, TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.tables.systems import span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
-from treeviewer.workspace.system_comparison import LEVEL, SystemComparison, all_pairs
+from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -24,6 +29,8 @@ class TreebankScores:
     entry: TreebankEntry
     signature: str = ""
     metrics: dict[str, dict[str, Counts]] = field(default_factory=dict)
+    samples: dict[str, Sample] = field(default_factory=dict)
+    """Of the systems that have a score. Empty where the selection would bias a test."""
     failures: dict[str, str] = field(default_factory=dict)
     beaten: set[str] = field(default_factory=set)
     """The systems that are significantly below the best."""
@@ -35,6 +42,7 @@ class Collection:
     rows: list[TreebankScores]
     metric: str
     signature: str
+    seed: int = SEED
 
     @property
     def systems(self) -> list[str]:
@@ -51,6 +59,39 @@ class Collection:
     def average(self, system: str) -> float | None:
         """Unweighted, over the treebanks that the system has a score for."""
         return fmean(scores) if (scores := self.scores(system)) else None
+
+    @lazy
+    def ranked(self) -> dict[str, float]:
+        """The averages that can be compared: those over every treebank that any system has a score for."""
+        scored = sum(
+            any(one[self.metric].f1 is not None for one in row.metrics.values()) for row in self.rows
+        )
+        return {
+            name: fmean(scores) for name in self.systems if 0 < len(scores := self.scores(name)) == scored
+        }
+
+    @lazy
+    def _samples(self) -> dict[str, list[Sample]]:
+        found = {
+            name: [row.samples[name] for row in self.rows if name in row.samples] for name in self.ranked
+        }
+        return {name: samples for name, samples in found.items() if len(samples) == len(self.scores(name))}
+
+    @lazy
+    def intervals(self) -> dict[str, tuple[float, float] | None]:
+        return {name: average_interval(samples, self.seed) for name, samples in self._samples.items()}
+
+    @lazy
+    def p_against_best(self) -> dict[str, float | None]:
+        """For the other ranked averages, with Holm's correction over all their pairs."""
+        pairs = list(combinations(self._samples, 2))
+        found = holm([average_p(self._samples[a], self._samples[b], self.seed) for a, b in pairs])
+        best = max(self.ranked, key=self.ranked.__getitem__, default=None)
+        return {a if b == best else b: p for (a, b), p in zip(pairs, found, strict=True) if best in (a, b)}
+
+    @property
+    def beaten(self) -> set[str]:
+        return {name for name, p in self.p_against_best.items() if p is not None and p < LEVEL}
 
     def to_json(self) -> dict[str, Any]:
         def cell(row: TreebankScores, name: str) -> dict[str, Any]:
@@ -78,6 +119,10 @@ class Collection:
                     "metric": self.metric,
                     "score": self.average(name),
                     "treebanks": len(self.scores(name)),
+                    "ranked": name in self.ranked,
+                    "interval": self.intervals.get(name),
+                    "p_holm": self.p_against_best.get(name),
+                    "below_best": name in self.beaten,
                 }
                 for name in self.systems
             ],
@@ -96,7 +141,7 @@ def score_collection(
     usual = [row.signature for row in rows if row.signature and not row.entry.scoring] or [
         row.signature for row in rows
     ]
-    return Collection(rows, metric, max(usual, key=usual.count))
+    return Collection(rows, metric, max(usual, key=usual.count), seed)
 
 
 def _row(
@@ -137,16 +182,16 @@ def _row(
     train = read_training(inputs)
     workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
-    test = [f"rounds:{ROUNDS}", f"seed:{seed}"] if len(names) > 1 else []
-    row.signature = workspace.signature(*test)
+    row.signature = compared.signature
     row.problems += workspace.problems
     for system in compared.systems:
         chosen = compared.rows(system)
         row.metrics[system.name] = system.scores.all(slice(None) if chosen is None else chosen)
+        if not compared.is_biased and (sample := compared.sample(system)).score is not None:
+            row.samples[system.name] = replace(sample, right=None)
     best = max(row.metrics, key=lambda name: row.metrics[name][metric].f1 or 0)
     for pair in all_pairs(compared) if len(runs) > 1 else ():
-        p = pair.corrected["permutation"]
-        if best in (pair.a, pair.b) and p is not None and p < LEVEL:
+        if best in (pair.a, pair.b) and pair.is_significant():
             row.beaten |= {pair.a, pair.b} - {best}
     return row
 
@@ -159,12 +204,13 @@ def collection_sheet(collection: Collection) -> Sheet:
     def sheet_row(
         title: str, scores: Mapping[str, float | None], marks: Mapping[str, str], treebank: str | None = None
     ) -> Row:
-        best = max((score for score in scores.values() if score is not None), default=None)
+        rivals = collection.ranked if treebank is None else scores
+        best = max((score for score in rivals.values() if score is not None), default=None)
         cells = {
             keys[name]: Cell(
                 score,
                 None if treebank is None else Link(system=name, treebank=treebank),
-                bold=len(systems) > 1 and best is not None and score == best,
+                bold=len(systems) > 1 and name in rivals and best is not None and score == best,
                 mark=marks.get(name),
             )
             for name, score in scores.items()
@@ -181,18 +227,26 @@ def collection_sheet(collection: Collection) -> Sheet:
         rows.append(sheet_row(title, scores, dict.fromkeys(row.beaten, "†"), row.entry.name))
     averages = {name: collection.average(name) for name in systems}
     partial = [name for name in systems if len(collection.scores(name)) < len(collection.rows)]
-    rows.append(sheet_row("Average", averages, dict.fromkeys(partial, "*")))
-    notes += [
-        f"* {name}: the average is over {len(collection.scores(name))} of {len(collection.rows)} treebanks."
-        for name in partial
-    ]
-    if any(row.beaten for row in collection.rows):
+    marks = {name: "†" * (name in collection.beaten) + "*" * (name in partial) for name in systems}
+    rows.append(sheet_row("Average", averages, {name: mark for name, mark in marks.items() if mark}))
+    for name in partial:
+        unranked = "" if name in collection.ranked else ", and is not ranked"
+        covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
+        notes.append(f"* {name}: the average is over {covered}{unranked}.")
+    if spans := [f"{name} {span(bounds)}" for name, bounds in collection.intervals.items() if bounds]:
+        notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
+    if collection.beaten or any(row.beaten for row in collection.rows):
         notes.insert(0, "† Below the best at p < 0.05 (permutation test, Holm's correction in each row).")
     columns = [
         Column("name", "Treebank"),
         *(Column(key, name, "score", f"{metric} F1") for name, key in keys.items()),
     ]
-    series = Series(f"Average {metric}", list(averages.values()), [Link(system=name) for name in systems])
+    series = Series(
+        f"Average {metric}",
+        [collection.ranked.get(name) for name in systems],
+        [Link(system=name) for name in systems],
+        [collection.intervals.get(name) for name in systems],
+    )
     chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
     return Sheet.of(
         f"{metric} by treebank",

@@ -1,0 +1,32 @@
+"""Intervals and tests of an unweighted average over treebanks. Sentences are drawn within each treebank."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from treeviewer.measures.resampling import ROUNDS, central, ratio
+from treeviewer.measures.significance import FEWEST_SENTENCES, Sample, differing, swapped
+
+_ROUNDING = 1e-9
+
+
+def average_interval(samples: Sequence[Sample], seed: int) -> tuple[float, float] | None:
+    # Each treebank has its own seed, or folds of one size would all draw the same sentences.
+    return central(np.mean([sample.resampled(seed + at) for at, sample in enumerate(samples)], axis=0))
+
+
+def average_p(first: Sequence[Sample], second: Sequence[Sample], seed: int) -> float | None:
+    """The two-sided permutation test. None where too few sentences differ."""
+    if sum(map(differing, first, second)) < FEWEST_SENTENCES:
+        return None
+    observed, gaps = 0.0, np.zeros(ROUNDS)
+    for at, (a, b) in enumerate(zip(first, second, strict=True)):
+        changes = np.column_stack([b.correct, b.total]).astype(np.int64) - np.column_stack(
+            [a.correct, a.total]
+        )
+        right, total = swapped(changes, seed + at).T.astype(float)
+        observed += (b.score or 0) - (a.score or 0)
+        gaps += ratio(2 * (b.correct.sum() - right), b.total.sum() + b.beyond - total)
+        gaps -= ratio(2 * (a.correct.sum() + right), a.total.sum() + a.beyond + total)
+    smaller = int(np.count_nonzero(np.abs(gaps) < abs(observed) - _ROUNDING))
+    return (ROUNDS - smaller + 1) / (ROUNDS + 1)
