@@ -22,8 +22,8 @@ _NO_HEADS = ("-", "-1", "0")
 def assemble(scan: Scan, format_name: str, request: ReadRequest) -> Treebank:
     is_gold, log = request.is_gold, request.log
     rows, has_prediction = _standard_columns(scan.rows, request)
-    extras = [name for name in ("mwe", "rest") if name in rows.columns]
-    extras += [name for name in ("phead", "pdeprel") if has_prediction and name in rows.columns]
+    wanted = ["mwe", "rest", *(["phead", "pdeprel"] if has_prediction else [])]
+    extras = [name for name in wanted if name in rows.columns]
     tidied = tidy_cells(rows, [*TEXT_COLUMNS, *(name for name in extras if name == "mwe")], log)
     if "form" in tidied and (empty := holds(rows["form"], VALUE == "")).any():
         log.irregular(rows["line"][int(empty.argmax())], "The form is empty.")
