@@ -2,7 +2,7 @@ import csv
 import io
 
 from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.sheets.writing import as_csv, as_html, as_markdown, as_text
+from treeviewer.sheets.writing import as_csv, as_file, as_html, as_markdown, as_text
 
 COLUMNS = [Column("form", "Form"), Column("change", "Change", "difference")]
 
@@ -33,3 +33,10 @@ def test_bold_and_marks_are_written():
     styled = Sheet.of("Words", COLUMNS, rows)
     assert as_markdown(styled).splitlines()[-2:] == ["| a | **+1.00** |", "| b | +2.00† |"]
     assert as_csv(styled) == "Form,Change,Change (mark)\na,1.0,\nb,2.0,†\n"
+
+
+def test_only_a_saved_csv_has_a_byte_order_mark():
+    sheet = Sheet.of("Words", [Column("key", "Word")], [Row({"key": "été"})])
+    assert as_csv(sheet) == "Word\nété\n"
+    assert as_file(sheet, "csv").encode() == "Word\nété\n".encode("utf-8-sig")
+    assert as_file(sheet, "markdown") == as_markdown(sheet)

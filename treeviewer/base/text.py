@@ -23,9 +23,29 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "↑": r"$\uparrow$",
     "↓": r"$\downarrow$",
     "→": r"$\rightarrow$",
+    "←": r"$\leftarrow$",
     "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "≈": r"$\approx$",
+    "−": "$-$",
+    "▸": r"$\triangleright$",
     "�": "?",
 }
+_PAIRS = "()[]{}<>«»‹›≤≥⟨⟩〈〉"
+_MIRRORED = {character: _PAIRS[at ^ 1] for at, character in enumerate(_PAIRS)}
+# By bidirectional class: letters read from the right, anything read from the left, and the rest.
+_DIRECTIONS = {
+    "R": "R",
+    "AL": "R",
+    "L": "L",
+    "EN": "L",
+    "AN": "L",
+    "ET": "L",
+    "NSM": "m",
+    "BN": "m",
+    "WS": " ",
+}
+_RUNS = re.compile("R(?:[Rm ]*[Rm])?|L(?:[^R]*L)?m*|.")
 
 
 def visible(text: str) -> str:
@@ -42,6 +62,22 @@ def is_right_to_left(texts: Iterable[str]) -> bool:
 def isolated(text: str) -> str:
     """A text that keeps its own direction inside a left-to-right line."""
     return f"\u2067{text}\u2069" if not text.isascii() and is_right_to_left([text]) else text
+
+
+def runs_from_left(word: str) -> list[str]:
+    """A word of a right-to-left line as it is seen: its runs from the left, with brackets turned round."""
+    kinds = "".join(_DIRECTIONS.get(unicodedata.bidirectional(character), "n") for character in word)
+    if "R" not in kinds and not any(character in _MIRRORED for character in word):
+        return [word]
+    runs = [word[run.start() : run.end()] for run in _RUNS.finditer(kinds)]
+    return [_MIRRORED.get(run, run) for run in reversed(runs)]
+
+
+def in_right_to_left_line(word: str) -> str:
+    """For a painter that takes a text's direction from its first letter, and so cannot tell a bracket's."""
+    if any(unicodedata.bidirectional(character) in ("R", "AL") for character in word):
+        return word
+    return "".join(runs_from_left(word))
 
 
 def latex(text: str) -> str:

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from matplotlib import font_manager, rc_context
+from matplotlib import style as styles
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
@@ -20,19 +21,15 @@ from matplotlib.figure import Figure
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
+from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, noto_font, scripts_in
 from treeviewer.figures.shapes import Rect
 from treeviewer.figures.theme import LIGHT, SERIES, Theme
 from treeviewer.sheets.sheet import Chart, Link, Series, Sheet
 
 CHART_FORMATS = ("png", "svg", "pdf")
-_FAMILIES = ["Noto Sans", "DejaVu Sans", "Noto Sans Hebrew", "Noto Sans Arabic", "Noto Sans Thai"]
-_FAMILIES += [
-    "Noto Sans Devanagari",
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "Microsoft YaHei",
-    "PingFang SC",
-]
+_FAMILIES = ["Noto Sans", "DejaVu Sans"]
+# Fonts of Windows and macOS that have many scripts.
+_FALLBACKS = ["Segoe UI", "Nirmala UI", "Ebrima", "Leelawadee UI", "Arial Unicode MS"]
 _MARKERS = "osD^vP"
 # One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.
 _chart_thread = ThreadPoolExecutor(1, "charts")
@@ -56,19 +53,26 @@ class ChartImage:
     targets: list[Target]
 
 
-@cache
-def _installed_families() -> list[str]:
+def _families(text: str) -> list[str]:
+    """The installed fonts that this text needs, best first."""
+    language, scripts = cjk_language([text]), scripts_in(text)
+    wanted = [_FAMILIES[0], *(noto_font(script, language) for script in scripts), *_FAMILIES[1:]]
+    if language:
+        wanted += [*CJK_FONTS[language], *chain(*CJK_FONTS.values())]
     installed = {font.name for font in font_manager.fontManager.ttflist}
-    return [family for family in _FAMILIES if family in installed]
+    return [name for name in dict.fromkeys(wanted + (_FALLBACKS if scripts else [])) if name in installed]
 
 
 @contextmanager
-def _styled(theme: Theme) -> Iterator[None]:
+def _styled(theme: Theme, chart: Chart, footer: str = "") -> Iterator[None]:
+    names = (series.name for series in chart.series)
+    text = " ".join([*chart.labels, *names, chart.label_axis, chart.value_axis, footer])
     settings: Any = {
-        "font.family": _installed_families(),
+        "font.family": _families(text),
         "font.size": 8.5,
         "text.parse_math": False,
-        "pdf.fonttype": 42,
+        # Type 42 holds TrueType outlines only, which the CJK fonts of Noto and macOS do not have.
+        "pdf.fonttype": 3 if has_cjk(text) else 42,
     }
     settings |= dict.fromkeys(
         ["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], theme["ink"]
@@ -83,7 +87,8 @@ def _styled(theme: Theme) -> Iterator[None]:
     }
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     logging.getLogger("fontTools").setLevel(logging.ERROR)
-    with rc_context(settings), warnings.catch_warnings():
+    # The user's own settings, such as text.usetex, are for their own plots.
+    with styles.context("default"), rc_context(settings), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # Lacking glyphs, or too little room for the layout.
         yield
 
@@ -261,7 +266,7 @@ def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: floa
 
 
 def _image(chart: Chart, theme: Theme, width: int, height: int, ratio: float) -> ChartImage:
-    with _styled(theme):
+    with _styled(theme, chart):
         drawing = _Drawing(chart, theme, (width / 96 / ratio, height / 96 / ratio), 96 * ratio)
         canvas: Any = drawing.canvas
         canvas.draw()
@@ -276,7 +281,7 @@ def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
 def _file(chart: Chart, kind: str, signature: str) -> bytes:
     height = {"lines": 3.2, "heatmap": 4.6}.get(chart.kind, 1.1 + 0.2 * len(chart.labels))
     stream = io.BytesIO()
-    with _styled(LIGHT):
+    with _styled(LIGHT, chart, signature):
         figure = _Drawing(chart, LIGHT, (6.3, height), 200).figure
         if signature:
             figure.supxlabel(

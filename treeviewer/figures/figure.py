@@ -20,6 +20,7 @@ from treeviewer.figures.shapes import (
     Measure,
     Panel,
     Shape,
+    in_language,
     text_from,
     wrap,
 )
@@ -85,6 +86,7 @@ class Figure:
     parts: list[tuple[float, float, list[Shape]]]
     """Shapes, with how far they are moved."""
     title: str
+    cjk_language: str = ""
 
     def scale(self, options: FigureOptions) -> float:
         """The factor that fits the preset width. Only on a slide is a figure enlarged, up to twice."""
@@ -174,4 +176,5 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         for line in wrap(text, width - 2 * MARGIN, font, measure) if text else ():
             parts.append((0, y, [text_from(MARGIN, font.size, visible(line), font, colour, measure)]))
             y += font.size + 5
-    return Figure(width, y + 8, parts, visible(f"Sentence {view.name}"))
+    parts = [(left, top, in_language(shapes, view.cjk_language)) for left, top, shapes in parts]
+    return Figure(width, y + 8, parts, visible(f"Sentence {view.name}"), view.cjk_language)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.text import in_right_to_left_line
 from treeviewer.figures.arcs import LABEL_HEIGHT, LEVEL, ArcPlan, PlacedArc, label_shapes, shown
 from treeviewer.figures.callouts import Band
 from treeviewer.figures.columns import Columns, cell_lines, word_font
@@ -18,6 +19,7 @@ from treeviewer.figures.shapes import (
     Point,
     Rect,
     Spot,
+    in_language,
     text_at,
 )
 from treeviewer.figures.theme import LOOKS
@@ -63,6 +65,7 @@ def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
     width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
     for panel in panels:
         panel.width, panel.height = max(width, _LEAST_WIDTH) if view.marks else width, height
+        panel.front = in_language(panel.front, view.cjk_language)
     return panels
 
 
@@ -220,7 +223,8 @@ class _Layout:
                     font, colour = (
                         (STRONG_CELL, "label") if differs else (CELL, "head" if name == "note" else "soft")
                     )
-                    text = text_at(x, y + _CELL * (number + 0.5), cell, font, colour, self.measure)
+                    line = self._in_line(cell) if name == "lemma" else cell
+                    text = text_at(x, y + _CELL * (number + 0.5), line, font, colour, self.measure)
                     panel.front.append(text)
                     if differs:
                         box = text.bounds
@@ -230,9 +234,12 @@ class _Layout:
             self._breaks(panel, tree, top - LEVEL, y)
         return y
 
+    def _in_line(self, text: str) -> str:
+        return in_right_to_left_line(text) if self.view.right_to_left else text
+
     def _word(self, panel: Panel, tree: int, word: Word, x: float, y: float) -> None:
         colour = {Status.UNSCORED: "faint", Status.UNALIGNED: "unaligned"}.get(word.status, "ink")
-        text = text_at(x, y, shown(word.form), word_font(word), colour, self.measure)
+        text = text_at(x, y, self._in_line(shown(word.form)), word_font(word), colour, self.measure)
         bounds = text.bounds.grown(5, 3)
         if word.matched:
             panel.back.append(Box(bounds, "match", "label", 5))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 class Font(NamedTuple):
     size: int
     bold: bool = False
+    cjk_language: str = ""
 
 
 Measure = Callable[[str, Font], float]
@@ -132,6 +133,16 @@ def text_at(x: float, y: float, text: str, font: Font, colour: str, measure: Mea
 
 def text_from(x: float, y: float, text: str, font: Font, colour: str, measure: Measure) -> Text:
     return text_at(x + measure(text, font) / 2, y, text, font, colour, measure)
+
+
+def in_language(shapes: list[Shape], cjk_language: str) -> list[Shape]:
+    """With that language's shapes for Han characters. They are equally wide in all."""
+    return [
+        shape._replace(font=shape.font._replace(cjk_language=cjk_language))
+        if cjk_language and isinstance(shape, Text)
+        else shape
+        for shape in shapes
+    ]
 
 
 def wrap(text: str, width: float, font: Font, measure: Measure) -> list[str]:

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from treeviewer.base.text import latex
+from treeviewer.base.latex import Typesetting, latex_with_fonts
+from treeviewer.base.text import runs_from_left
 from treeviewer.figures.arcs import ArcPlan, shown
 from treeviewer.figures.columns import Columns, cell_lines
 from treeviewer.figures.figure import WIDTHS, FigureOptions, statuses_in
@@ -15,6 +16,8 @@ from treeviewer.sentence.view import CELLS, Mark, SentenceView, Status, Tree, Wo
 
 _POINTS = 0.66  # Of a pixel of the layout, with words in 10 pt type.
 _LEVEL = 13
+# Besides m and w: Armenian; Tamil to Sinhala; Myanmar, Georgian and Ethiopic.
+_BROAD = re.compile("[mw\u0530-\u058f\u0b80-\u0dff\u1000-\u139f]")
 _BOXES = {
     "none": "draw=none",
     "pill": "draw=tv{0}, rounded corners=4pt",
@@ -22,35 +25,17 @@ _BOXES = {
     "filled": "draw=tv{0}, fill=tv{0}, rounded corners=2pt",
     "dotted": "draw=tv{0}, densely dotted, rounded corners=2pt",
 }
-# Scripts that pdfLaTeX lacks: their letters, and the font and fontspec options for XeLaTeX.
-_SCRIPTS = {
-    "hebrew": ("\u0590-\u05ff\ufb1d-\ufb4f", "Noto Sans Hebrew", "Script=Hebrew"),
-    "arabic": (
-        "\u0600-\u06ff\u0750-\u077f\ufb50-\ufdff\ufe70-\ufefc\u200c\u200d",
-        "Noto Sans Arabic",
-        "Script=Arabic",
-    ),
-    "devanagari": ("\u0900-\u097f", "Noto Sans Devanagari", "Script=Devanagari"),
-    "thai": ("\u0e00-\u0e7f", "Noto Sans Thai", "Script=Thai"),
-    "cjk": ("\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef", "Noto Sans CJK SC", ""),
-}
-_BEYOND_PDFLATEX = re.compile("[^\x00-\u017f–—‘’“”„•€]")
 
 
 def _text(text: str) -> str:
     # Inside deptext, `\&` separates columns.
-    result = (
-        latex(text.replace("←", "\ue000")).replace(r"\&", r"\symbol{38}").replace("\ue000", r"$\leftarrow$")
-    )
-    for script, (letters, _, _) in _SCRIPTS.items():
-        result = re.sub(f"[{letters}]+(?: +[{letters}]+)*", rf"\\tv{script}{{\g<0>}}", result)
-    return result
+    return latex_with_fonts(text).replace(r"\&", r"\symbol{38}")
 
 
 def _estimate(text: str, font: Font) -> float:
     """A generous estimate of a text's width, since LaTeX's fonts cannot be measured from here."""
     ems = (
-        1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or c in "mw" else 0.52
+        1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or _BROAD.match(c) else 0.52
         for c in text
     )
     return sum(ems) * font.size * (1.1 if font.bold else 1)
@@ -60,7 +45,7 @@ def _style_name(status: Status) -> str:
     return f"tv {status.name.lower()}"
 
 
-def _definitions(options: FigureOptions, scripts: list[str]) -> Iterator[str]:
+def _definitions(options: FigureOptions) -> Iterator[str]:
     theme = GREY if options.greyscale else LIGHT
     for name in (
         "soft",
@@ -76,7 +61,6 @@ def _definitions(options: FigureOptions, scripts: list[str]) -> Iterator[str]:
         "path",
     ):
         yield rf"\definecolor{{tv{name}}}{{HTML}}{{{theme[name][1:].upper()}}}%"
-    yield from (rf"\providecommand{{\tv{script}}}[1]{{#1}}%" for script in scripts)
     for status, look in LOOKS.items():
         dash = (
             f", dash pattern=on {look.dash[0] * 0.6:.1f}pt off {look.dash[1] * 0.6:.1f}pt"
@@ -163,18 +147,21 @@ class _Writer:
             )
         yield r"\end{dependency}"
 
+    def _in_line(self, text: str) -> str:
+        """TeX neither orders a word's runs nor turns its brackets."""
+        return "{}".join(map(_text, runs_from_left(text))) if self.view.right_to_left else _text(text)
+
     def _form(self, word: Word) -> str:
         left, right = self.columns.extent(word.start, word.end)
-        text = _text(shown(word.form))
+        text = self._in_line(shown(word.form))
         text = rf"\textbf{{{text}}}" if word.status.is_error else text
         colour = {Status.UNSCORED: "tvfaint", Status.UNALIGNED: "tvunaligned"}.get(word.status)
         text = rf"\textcolor{{{colour}}}{{{text}}}" if colour else text
         text = rf"{{\fboxsep=1.5pt\fbox{{{text}}}}}" if word.matched else text
         return rf"\makebox[{(right - left) * _POINTS:.0f}pt]{{\strut {text}}}"
 
-    @staticmethod
-    def _cell(word: Word, name: str) -> str:
-        lines = [_text(line) for line in cell_lines(word, name)]
+    def _cell(self, word: Word, name: str) -> str:
+        lines = [self._in_line(line) if name == "lemma" else _text(line) for line in cell_lines(word, name)]
         text = r"\shortstack{" + r"\\".join(lines) + "}" if len(lines) > 1 else "".join(lines)
         if name in word.differs:
             return rf"{{\scriptsize\color{{tvlabel}}\bfseries\underline{{{text}}}}}"
@@ -281,29 +268,17 @@ def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = Fals
     if options.width:
         room = f"{WIDTHS[options.width][0]}cm"
         body = f"\\resizebox{{\\ifdim\\width>{room} {room}\\else\\width\\fi}}{{!}}{{%\n{body}}}"
-    scripts = [script for script in _SCRIPTS if f"\\tv{script}{{" in body]
-    unicode = bool(_BEYOND_PDFLATEX.search(body))
-    snippet = "\n".join([*_definitions(options, scripts), body]) + "\n"
-    engine = "XeLaTeX" if unicode else "pdfLaTeX"
+    needs = Typesetting(body, view.cjk_language)
+    snippet = [*_definitions(options), body]
     if not document:
-        fonts = "".join(f" Define \\tv{script}{{TEXT}} to choose a font." for script in scripts)
-        return f"% Needs \\usepackage{{tikz-dependency}}, and {engine}.{fonts}\n{snippet}"
-    return "\n".join(
-        [f"% !TEX program = {engine.lower()}", *_preamble(unicode, scripts), snippet + r"\end{document}", ""]
-    )
-
-
-def _preamble(unicode: bool, scripts: list[str]) -> Iterator[str]:
-    yield r"\documentclass[border=4pt]{standalone}"
-    yield (
-        r"\usepackage{fontspec}\setmainfont{Noto Sans}\TeXXeTstate=1"
-        if unicode
-        else r"\usepackage[T1]{fontenc}\usepackage{lmodern}"
-    )
-    yield r"\usepackage{tikz-dependency}"
-    for script in scripts:
-        _, font, features = _SCRIPTS[script]
-        text = r"\beginR #1\endR" if script in ("hebrew", "arabic") else "#1"
-        yield rf"\newfontfamily\tv{script}font[{features}]{{{font}}}"
-        yield rf"\newcommand{{\tv{script}}}[1]{{{{\tv{script}font {text}}}}}"
-    yield r"\begin{document}%"
+        return "\n".join(
+            [rf"% Needs \usepackage{{tikz-dependency}}. {needs.advice()}", *needs.macros(), *snippet, ""]
+        )
+    opening = [
+        f"% !TEX program = {'xelatex' if needs.needs_unicode else 'pdflatex'}",
+        r"\documentclass[border=4pt]{standalone}",
+        *needs.preamble(),
+        r"\usepackage{tikz-dependency}",
+        r"\begin{document}%",
+    ]
+    return "\n".join([*opening, *snippet, r"\end{document}", ""])

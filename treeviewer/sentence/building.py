@@ -9,6 +9,7 @@ import numpy as np
 
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.text import is_right_to_left
+from treeviewer.base.writing_systems import cjk_language
 from treeviewer.comparison.comparison import Side
 from treeviewer.project.notes import VERDICTS, Note
 from treeviewer.sentence.enhanced import with_enhanced_graphs
@@ -46,6 +47,15 @@ def sentence_view(
         marks=tuple(mark for mark in marks if mark.note.kind != "caption"),
         caption=next((mark.text for mark in reversed(marks) if mark.note.kind == "caption"), ""),
         signature="" if current.is_alone else current.signature,
+        cjk_language=_cjk_language(current, sentence),
+    )
+
+
+def _cjk_language(current: Evaluation, sentence: int) -> str:
+    """With the words around the sentence, since a Japanese headline may have no kana."""
+    span, margin = current.gold.span(sentence), 200
+    return cjk_language(
+        current.gold.words["form"][max(span.start - margin, 0) : span.stop + margin].to_list()
     )
 
 

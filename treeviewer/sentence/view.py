@@ -97,3 +97,5 @@ class SentenceView:
     marks: tuple[Mark, ...] = ()
     caption: str = ""
     signature: str = ""
+    cjk_language: str = ""
+    """Whose shapes the Han characters get; a key of `CJK_FONTS`, or empty."""

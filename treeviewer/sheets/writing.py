@@ -5,7 +5,8 @@ import html
 import io
 from collections.abc import Callable
 
-from treeviewer.base.text import latex, markdown, spreadsheet, visible
+from treeviewer.base.latex import Typesetting, latex_with_fonts
+from treeviewer.base.text import markdown, spreadsheet, visible
 from treeviewer.sheets.sheet import Sheet
 
 
@@ -75,23 +76,25 @@ def as_latex(sheet: Sheet) -> str:
         return " & ".join(cells) + r" \\"
 
     lines = [
-        f"% {visible(sheet.title)}. Needs the package booktabs.",
         r"\begin{tabular}{"
         + "".join("l" if column.kind == "text" else "r" for column in sheet.columns)
         + "}",
         r"\toprule",
-        row([latex(column.title) for column in sheet.columns]),
+        row([latex_with_fonts(column.title) for column in sheet.columns]),
         r"\midrule",
-        *map(row, _styled(sheet, latex, r"\textbf{%s}")),
+        *map(row, _styled(sheet, latex_with_fonts, r"\textbf{%s}")),
         r"\bottomrule",
         r"\end{tabular}",
         *(
-            rf"\par{{\scriptsize {latex(text)}\par}}"
+            rf"\par{{\scriptsize {latex_with_fonts(text)}\par}}"
             for text in (sheet.note, sheet.signature.replace("|", " | "))
             if text
         ),
     ]
-    return "\n".join(lines) + "\n"
+    needs = Typesetting("\n".join(lines))
+    advice = f" {needs.advice()}" if needs.needs_unicode else ""
+    comment = f"% {visible(sheet.title)}. Needs the package booktabs.{advice}"
+    return "\n".join([comment, *needs.macros(), *lines]) + "\n"
 
 
 def as_html(sheet: Sheet) -> str:
@@ -116,3 +119,8 @@ WRITERS: dict[str, Callable[[Sheet], str]] = {
     "markdown": as_markdown,
     "latex": as_latex,
 }
+
+
+def as_file(sheet: Sheet, kind: str) -> str:
+    """For saving. Excel reads a CSV file as UTF-8 only if it starts with a byte order mark."""
+    return ("\ufeff" if kind == "csv" else "") + WRITERS[kind](sheet)

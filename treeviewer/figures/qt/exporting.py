@@ -88,7 +88,10 @@ def as_svg(figure: Figure, options: FigureOptions) -> bytes:
             paint(painter, figure, options, 1, "all" if options.outlines else "right-to-left")
 
     # Qt opens a group for every change of pen, and leaves most of them empty.
-    return re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", _written(write))
+    svg = re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", _written(write))
+    if figure.cjk_language:  # Editable text gets its letter shapes by this.
+        svg = svg.replace(b"<svg ", f'<svg xml:lang="{figure.cjk_language}" '.encode(), 1)
+    return svg
 
 
 def as_pdf(figures: Iterable[Figure], options: FigureOptions) -> bytes:

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
     QPen,
 )
 
+from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk
 from treeviewer.figures.shapes import Box, Font, Line, Point, Rect, Shape, Text
 from treeviewer.figures.theme import Theme
 
@@ -54,7 +55,8 @@ def qt_font(font: Font) -> QFont:
 
 def _make_font(font: Font) -> QFont:
     """An unhinted font sized in pixels, so that text is equally wide on every device and at every zoom."""
-    result = QFont(_FAMILIES)
+    # The CJK font comes first, since Qt keeps one list of fallbacks for each first font.
+    result = QFont([*CJK_FONTS.get(font.cjk_language, ()), *_FAMILIES])
     result.setStyleHint(QFont.StyleHint.SansSerif)
     result.setPixelSize(font.size)
     result.setBold(font.bold)
@@ -62,9 +64,15 @@ def _make_font(font: Font) -> QFont:
     return result
 
 
+def _font_for(text: str, font: Font) -> QFont:
+    """A CJK font is named only for a text that needs one. With no language given, the text tells it."""
+    language = (font.cjk_language or cjk_language([text])) if has_cjk(text) else ""
+    return qt_font(font if language == font.cjk_language else font._replace(cjk_language=language))
+
+
 @lru_cache(maxsize=20_000)
 def measure(text: str, font: Font) -> float:
-    return QFontMetricsF(qt_font(font)).horizontalAdvance(text)
+    return QFontMetricsF(_font_for(text, font)).horizontalAdvance(text)
 
 
 def qt_rect(rect: Rect) -> QRectF:
@@ -91,7 +99,8 @@ class ShapePainter:
                 self._line(shape)
 
     def _text(self, text: Text) -> None:
-        painter, font, colour = self.painter, qt_font(text.font), _colour(self.theme[text.colour])
+        painter, font = self.painter, _font_for(text.text, text.font)
+        colour = _colour(self.theme[text.colour])
         origin = QPointF(text.bounds.left, text.bounds.centre[1] + 0.35 * text.font.size)
         if self.outlines == "all" or (self.outlines == "right-to-left" and _is_right_to_left(text.text)):
             path = QPainterPath()
