@@ -104,6 +104,8 @@ def run(options: argparse.Namespace) -> int:
         if many
         else [0 if options.sentence is None else workspace.find_sentence(options.sentence)]
     )
+    if not sentences:
+        raise TreeviewerError("No sentence matches, so there is nothing to draw. Widen the query.")
     if path.suffix == ".conllu":
         write_file(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0

@@ -72,6 +72,10 @@ def save_report(window: Frame) -> None:
 def save_sentences(window: Frame, *, predicted: bool) -> None:
     state = window.session.current
 
+    if not len(state.order):
+        window.session.message.emit("No sentence is listed, so there is nothing to save.")
+        return
+
     def content(_: Path) -> str:
         if not predicted:
             return as_conllu(state.workspace.gold, state.order.tolist())

@@ -131,6 +131,14 @@ def draw_svg(view: SentenceView, options: FigureOptions) -> bytes:
     return render(view, options, "svg")
 
 
+def numbered_paths(path: Path, sentences: Sequence[int]) -> dict[int, Path]:
+    digits = len(str(max(sentences, default=0) + 1))
+    return {
+        sentence: path.with_name(f"{path.stem}-{sentence + 1:0{digits}}{path.suffix}")
+        for sentence in sentences
+    }
+
+
 def export_many(
     sentences: Sequence[int],
     view_of: Callable[[int], SentenceView],
@@ -150,11 +158,9 @@ def export_many(
         protect_inputs(path, inputs)
         write_file(path, as_pdf((figure_of(view_of(sentence), options) for sentence in steps), options))
         return [path]
-    digits = len(str(max(sentences) + 1))
-    paths = {
-        sentence: path.with_name(f"{path.stem}-{sentence + 1:0{digits}}{path.suffix}")
-        for sentence in sentences
-    }
+    paths = numbered_paths(path, sentences)
+    for one in paths.values():
+        protect_inputs(one, inputs)
     for sentence in steps:
         write_file(
             paths[sentence], render(view_of(sentence), options, kind, document=document), inputs=inputs

@@ -11,7 +11,15 @@ from treeviewer.base.errors import counted
 from treeviewer.base.files import format_of
 from treeviewer.figures.figure import PIXELS_PER_CM, WIDTH_TITLES, Figure, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
-from treeviewer.figures.qt.exporting import FORMATS, as_image, export_many, figure_of, paint, render
+from treeviewer.figures.qt.exporting import (
+    FORMATS,
+    as_image,
+    export_many,
+    figure_of,
+    numbered_paths,
+    paint,
+    render,
+)
 from treeviewer.gui.diagram.scenes import Subject
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
@@ -316,6 +324,13 @@ class ExportDialog(Guarded, QDialog):
                 step="Drawing",
             )
 
+        def ask_and_save_all(path: Path) -> None:
+            is_one_file = path.suffix.lower() == ".pdf" and not separate
+            sentences = subject.state.order.tolist()
+            numbered = () if is_one_file else numbered_paths(path, sentences).values()
+            prompts.ask_to_replace(window, numbered, lambda: save_all(path))
+
+        window = self._window
         name = "figures" if many else f"sentence {workspace.gold.name_of(sentence)}"
         self.accept()
         prompts.ask_save(
@@ -323,5 +338,5 @@ class ExportDialog(Guarded, QDialog):
             "Save Figure",
             suggested_path(session, name, kind),
             {kind: FORMATS[kind]} | FORMATS,
-            save_all if many else save_one,
+            ask_and_save_all if many else save_one,
         )

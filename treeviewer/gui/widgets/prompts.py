@@ -1,6 +1,7 @@
 """Messages and questions. None blocks: each calls back, so no event loop runs inside another."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -75,18 +76,38 @@ def ask_files(
     present(dialog)
 
 
+def ask_to_replace(parent: QWidget, paths: Iterable[Path], then: Callable[[], object]) -> None:
+    """Go on at once if none of the files exists."""
+    existing = [path for path in paths if os.path.lexists(path)]
+    if not existing:
+        then()
+    elif len(existing) == 1:
+        ask_choice(parent, f"{existing[0]} exists already.", {"Replace It": then})
+    else:
+        ask_choice(
+            parent, f"{existing[0]} and {len(existing) - 1:,} more exist already.", {"Replace Them": then}
+        )
+
+
 def ask_save(
     parent: QWidget, title: str, suggested: Path, formats: Mapping[str, str], then: Callable[[Path], object]
 ) -> None:
-    """`formats` has each suffix with its title. A name without a suffix gets the chosen format's."""
+    """`formats` has each suffix with its title. A name with none of them gets the chosen format's."""
     dialog = QFileDialog(parent, title, str(suggested.parent))
     filters = {f"{name} (*.{suffix})": suffix for suffix, name in formats.items()}
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
-    dialog.setDefaultSuffix(next(iter(formats)))
     dialog.selectFile(suggested.name)
-    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(filters[name]))
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+
+    def save() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        if path.suffix.lower()[1:] in formats:
+            then(path)
+        else:  # The dialog has asked only about the name as it was typed.
+            named = Path(f"{path}.{filters.get(dialog.selectedNameFilter(), next(iter(formats)))}")
+            ask_to_replace(parent, [named], lambda: then(named))
+
+    dialog.accepted.connect(save)
     present(dialog)
 
 
