@@ -6,8 +6,8 @@ import pytest
 
 from tests.support import conllu, read, sample, workspace
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.project.change import Change
 from treeviewer.project.notes import Place
-from treeviewer.project.store import Change
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.workspace.verdicts import judge

@@ -190,6 +190,7 @@ _FILE: list[Action | Menu | None] = [
     Action("Re&load", lambda w: w.files.reload(), "F5"),
     None,
     Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S"),
+    Action("Recover &Notes…", lambda w: w.recoverer.show_sets(), enabled=always),
     None,
     Action("&Quit", lambda w: w.close(), "Ctrl+Q", always),
 ]

@@ -11,6 +11,7 @@ from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.dialogs.opening import ask_to_open
+from treeviewer.gui.dialogs.recovering import Recoverer
 from treeviewer.gui.panels.analysis import AnalysisPanel
 from treeviewer.gui.panels.browser import Browser
 from treeviewer.gui.panels.inspector import Inspector
@@ -35,6 +36,9 @@ class Frame(Guarded, QMainWindow):
         self.session = session = Session(self, Preferences.load() if remember else Preferences())
         apply_theme(session.preferences.theme)
         self.files, self.annotator = Files(session, remember=remember), Annotator(session, self)
+        self.recoverer = Recoverer(session, self.annotator, self)
+        self.notes_banner = Banner()
+        """Its own bar, so that no message about the files hides one about the notes."""
         self.toolbar, self.banner, self.status = Toolbar(session), Banner(), StatusBar(session)
         self.diagram, self.inspector = Diagram(session), Inspector(session)
         self.browser, self.analysis, self.metrics = (
@@ -64,7 +68,7 @@ class Frame(Guarded, QMainWindow):
         self.pages, centre = QStackedWidget(), QWidget()
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.split)
-        centre.setLayout(column(self.banner, self.pages, grow=self.pages))
+        centre.setLayout(column(self.banner, self.notes_banner, self.pages, grow=self.pages))
         self.setCentralWidget(centre)
         self.addToolBar(self.toolbar)
         self.toolbar.hide()

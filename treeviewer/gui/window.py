@@ -55,6 +55,9 @@ class Window(Frame):
             lambda text: banner.show_message("saving", text, {"Save Project As…": annotator.save_as})
         )
         annotator.saved.connect(lambda: banner.dismiss("saving"))
+        files.notes_touched.connect(annotator.reload_notes)
+        answers = {"Add Them": self.recoverer.accept, "Not These": self.recoverer.decline}
+        self.recoverer.found.connect(lambda text: self.notes_banner.show_message("found", text, answers))
         for panel in (self.analysis, self.metrics, self.browser.notes):
             panel.followed.connect(files.follow)
         self.toolbar.query.entered.connect(self.diagram.setFocus)
@@ -89,8 +92,8 @@ class Window(Frame):
             self.pages.setCurrentWidget(self.split)
             self.toolbar.show()
             self.diagram.setFocus()
-        if not self.session.store.is_named and not workspace.table_scoring:
-            self.session.preferences.keep_scoring(workspace.scoring)
+        if not workspace.inputs.project_files:
+            self.session.preferences.keep_scoring(workspace.inputs.protected, workspace.scoring)
         self.banner.dismiss("query")
         self._show_title()
 
@@ -106,6 +109,9 @@ class Window(Frame):
     def _opened(self) -> None:
         self._save_preferences()
         self.banner.dismiss("files")
+        self.notes_banner.hide()
+        if self._remember:
+            self.recoverer.look()
         groups, shown = self.session.current.workspace.problems, self._shown_problems
         self._shown_problems = [group.summary() for group in groups]
         if groups and self._shown_problems != shown:

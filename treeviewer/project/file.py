@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import msgspec
 from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.base.text import visible
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.project.notes import KINDS, Note
+from treeviewer.project.notes import KINDS, Note, digest
 
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 1
@@ -46,6 +46,11 @@ class Setup:
     k_best: bool = False
     scoring: Scoring = field(default_factory=Scoring)
     treebanks: tuple[TreebankEntry, ...] = ()
+
+    @property
+    def paths(self) -> list[Path]:
+        in_table = (path for entry in self.treebanks for path in (entry.gold, *entry.systems.values()))
+        return [path for path in (self.gold, *self.systems, self.train, *in_table) if path]
 
 
 @dataclass(frozen=True)
@@ -156,6 +161,11 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
             raise ValueError(f"a {kind.__name__.lower()} has the unknown key `{min(unknown)}`")
     if any(note.kind not in KINDS or note.occurrence < 1 or note.length < 1 for note in stored.notes):
         raise ValueError("a note has an unknown kind or an impossible place")
+    # Saves merge by uid, so a note that was typed without one needs the same at every reading.
+    stored.notes = tuple(
+        note if "uid" in record else replace(note, uid=digest(f"{at}{note.version}"))
+        for at, (note, record) in enumerate(zip(stored.notes, given.get("notes", ()), strict=True))
+    )
     return stored
 
 

@@ -1,7 +1,10 @@
 """Notes, and finding their sentences again in a gold file that may have changed."""
 
+import hashlib
 import os
+import re
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 import polars as pl
 
@@ -19,6 +22,16 @@ KINDS = {
 }
 GOLD_IS_WRONG = "gold"
 VERDICTS = {"parser": "Parser error", GOLD_IS_WRONG: "Gold is wrong", "ambiguous": "Ambiguous"}
+_ALIKE = 0.85  # The share of its letters that a sentence keeps through a correction.
+_SCHEME = r"^[^\W\d]*"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def new_uid() -> str:
+    return os.urandom(8).hex()
 
 
 @dataclass(frozen=True)
@@ -39,11 +52,17 @@ class Note:
     """The tree whose arc is meant."""
     gold_arc: str | None = None
     system_arc: str | None = None
-    """The two arcs that a verdict judged, as head:label."""
+    """The two arcs of the error that it was made on, as head:label."""
     dx: float = 0
     dy: float = 0
     """How far the callout was moved."""
-    uid: str = field(default_factory=lambda: os.urandom(8).hex())
+    uid: str = field(default_factory=new_uid)
+
+    @property
+    def version(self) -> str:
+        """Tells what it says and where, in any copy and wherever its callout was dragged."""
+        place = (self.sentence, self.sent_id, self.occurrence, self.word, self.length, self.side)
+        return digest(ascii((self.kind, self.text, *place, self.gold_arc, self.system_arc)))
 
 
 @dataclass(frozen=True)
@@ -51,6 +70,14 @@ class Place:
     sentence: int
     word: int | None
     """Counted through the file, and so also the word's row."""
+
+
+def _letters(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all(r"\s+", "").str.normalize("NFC")
+
+
+def _are_alike(first: str, second: str, least: float = _ALIKE) -> bool:
+    return SequenceMatcher(None, first[:2000], second[:2000], autojunk=False).ratio() >= least
 
 
 class Anchors:
@@ -62,10 +89,10 @@ class Anchors:
 
     @lazy
     def _texts(self) -> pl.Series:
-        return self.gold.texts.str.replace_all(r"\s+", "").str.normalize("NFC")
+        return _letters(self.gold.texts)
 
     def _with_text(self, text: str) -> list[int]:
-        wanted = pl.Series([text]).str.replace_all(r"\s+", "").str.normalize("NFC")[0]
+        wanted = _letters(pl.Series([text]))[0]
         found: list[int] = (self._texts == wanted).arg_true().to_list()
         return found
 
@@ -90,16 +117,43 @@ class Anchors:
             self._places[key] = self._find(note)
         return self._places[key]
 
-    def _find(self, note: Note) -> Place | None:
+    def is_about(self, note: Note) -> bool:
+        """Whether the gold has the note's sentence or one much like it. Too loose to place a note by."""
+        text, texts = _letters(pl.Series([note.sentence]))[0], self._texts
+        end = max(len(text) // 3, 1)
+        near = texts.filter(texts.str.starts_with(text[:end]) | texts.str.ends_with(text[-end:]))
+        return bool(self.place(note)) or any(_are_alike(text, other) for other in near.head(20))
+
+    @lazy
+    def _ids_only_count(self) -> bool:
+        """Ids such as 1, 2, 3 are given anew after a deletion, so a missing one says nothing."""
+        ids = self.gold.sent_ids.to_list()
+        prefix = (ids[0] or "").rstrip("0123456789")
+        return all(re.fullmatch(f"{re.escape(prefix)}0*{at}", name or "") for at, name in enumerate(ids, 1))
+
+    def _was_deleted(self, sent_id: str) -> bool:
+        """Whether an id that the gold lacks went with its sentence, and not in a renaming of all."""
+        scheme = pl.Series([sent_id]).str.extract(_SCHEME, 0)[0]
+        return (self.gold.sent_ids.str.extract(_SCHEME, 0) == scheme).any() and not self._ids_only_count
+
+    def _sentence(self, note: Note) -> int | None:
         same = self._with_text(note.sentence)
-        named = [
-            sentence for sentence in same if note.sent_id and self.gold.sent_ids[sentence] == note.sent_id
-        ]
-        if len(named) == 1:
-            sentence = named[0]
-        elif note.occurrence <= len(same):
-            sentence = same[note.occurrence - 1]
-        else:
+        if note.sent_id:
+            named: list[int] = (self.gold.sent_ids == note.sent_id).arg_true().to_list()
+            if len(both := set(same) & set(named)) == 1:
+                return both.pop()
+            if not named and self._was_deleted(note.sent_id):
+                return None
+            # With ids that only count, the text decides where it can: the sentence may have moved up.
+            if len(named) == 1 and not (same and self._ids_only_count):
+                text = _letters(pl.Series([note.sentence]))[0]
+                if _are_alike(text, self._texts[named[0]]):
+                    return named[0]
+        return same[note.occurrence - 1] if note.occurrence <= len(same) else None
+
+    def _find(self, note: Note) -> Place | None:
+        sentence = self._sentence(note)
+        if sentence is None:
             return None
         if not note.word:
             return Place(sentence, None)
@@ -107,6 +161,9 @@ class Anchors:
         span = self.gold.span(sentence)
         forms = self.gold.words["form"].slice(span.start, len(span)).to_list()
         found = [index for index, form in enumerate(forms) if form == note.form]
+        was_respelled = note.word <= len(forms) and sentence not in self._with_text(note.sentence)
+        if was_respelled and not found and _are_alike(note.form, forms[note.word - 1], 0.6):
+            found = [note.word - 1]
         return (
             Place(sentence, span[min(found, key=lambda index: abs(index + 1 - note.word))]) if found else None
         )

@@ -3,202 +3,194 @@
 A save applies the changes to what is on disk, under a lock, and replaces the file whole.
 """
 
-import hashlib
-import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+import threading
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import WriteError, write_file
-from treeviewer.base.folders import data_folder
-from treeviewer.project.file import SUFFIX, Project, Setup, dumps, load
-from treeviewer.project.notes import Note
-
-_LOCK_WAIT = 3
+from treeviewer.base.files import WriteError, protect_inputs, write_file
+from treeviewer.project import homes, retired, unsaved
+from treeviewer.project.change import Change
+from treeviewer.project.file import Project, Setup, dumps, load
 
 
-@dataclass(frozen=True)
-class Change:
-    """Notes by their uid and queries by their name; None removes one."""
-
-    notes: Mapping[str, Note | None] = field(default_factory=dict)
-    queries: Mapping[str, str | None] = field(default_factory=dict)
-    setup: Setup | None = None
-
-    def then(self, later: "Change") -> "Change":
-        return Change(
-            {**self.notes, **later.notes}, {**self.queries, **later.queries}, later.setup or self.setup
-        )
-
-    def applied_to(self, project: Project) -> Project:
-        notes = {**{note.uid: note for note in project.notes}, **self.notes}
-        queries = {
-            name: query for name, query in {**project.queries, **self.queries}.items() if query is not None
-        }
-        return Project(self.setup or project.setup, queries, tuple(note for note in notes.values() if note))
-
-    def undoing(self, project: Project) -> "Change":
-        """The change that takes this one back, once it has been applied to the project."""
-        notes = {note.uid: note for note in project.notes}
-        return Change(
-            {uid: notes.get(uid) for uid in self.notes}, {n: project.queries.get(n) for n in self.queries}
-        )
+class ProjectGoneError(WriteError):
+    """The project was moved, renamed or deleted while it was open."""
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
+def _merged(changes: Iterable[Change]) -> Change:
+    return reduce(Change.then, changes, Change())
 
 
 class Store:
-    """A project in memory and its file. With no path it is in memory only."""
+    """A project in memory and its file. With no path it is in memory only.
+
+    `stage` and `refresh` wait for no save, so a window calls them while a worker is in `save` or `save_as`.
+    """
 
     def __init__(self, path: Path | None = None, project: Project | None = None) -> None:
         self.path = path
         self.project = project or Project()
-        self._unsaved = self._rescued = Change()
+        self.open_files: Setup | None = None
+        """Saved with notes that have no project, to say what they were made on."""
+        self._staged: list[Change] = []
+        """What is on no disk."""
+        self._rescued = False
+        self._writes = 0
+        self._memory = threading.Lock()
 
     @classmethod
     def open(cls, path: Path) -> "Store":
         """With whatever could not be saved to the file last time."""
-        store = cls(Path(os.path.abspath(path)), load(path))
-        store._recover()
-        return store
+        return cls._with_unsaved(Path(os.path.abspath(path)), load(path))
 
     @classmethod
     def for_gold(cls, gold: Path | None, fingerprint: str) -> "Store":
-        """The project last used with a gold file, found by its path or else by its text."""
-        path = cls.unnamed_path(gold, fingerprint)
-        with suppress(OSError, ValueError):
-            named = Path(path.with_suffix(".named").read_text("utf-8"))
-            if named.is_file():
+        """The home of a gold file's notes. If that was a project which is gone, they start afresh."""
+        path = homes.unnamed_path(gold, fingerprint)
+        if named := homes.project_of(path):
+            if os.path.isfile(named):
                 return cls.open(named)
-        return cls.open(path) if os.path.exists(path) else cls(path)
+            with homes.locked(path):
+                homes.forward(path, None, Project())
+        return cls._with_unsaved(path, load(path) if os.path.exists(path) else Project())
 
-    @staticmethod
-    def unnamed_path(gold: Path | None, fingerprint: str) -> Path:
-        folder = Path(os.path.abspath(data_folder() / "projects"))
-        place = digest(os.path.realpath(gold) if gold else fingerprint)
-        found = sorted(folder.glob(f"{place}-*{SUFFIX}")) or sorted(folder.glob(f"*-{fingerprint}{SUFFIX}"))
-        return found[0] if found else folder / f"{place}-{fingerprint}{SUFFIX}"
+    @classmethod
+    def _with_unsaved(cls, path: Path, project: Project) -> "Store":
+        waiting = unsaved.read(path)
+        store = cls(path, waiting.applied_to(project))
+        store._rescued = waiting != Change()
+        return store
 
     @property
     def is_named(self) -> bool:
-        return self.path is not None and self.path.parent != Path(os.path.abspath(data_folder() / "projects"))
+        return self.path is not None and homes.is_named(self.path)
 
     @property
     def is_saved(self) -> bool:
-        return self._unsaved == Change()
+        return not (self._staged or self._rescued)
 
     @property
     def is_at_risk(self) -> bool:
         """Whether closing now would lose notes."""
-        return bool(self._unsaved.notes or self._unsaved.queries) and self._unsaved != self._rescued
+        return any(change.notes or change.queries for change in self._staged)
 
     def give_up(self) -> None:
-        self._unsaved = Change()
+        """Stop trying to save. What is in the data folder stays there."""
+        with self._memory:
+            self._staged, self._rescued = [], False
+
+    def stage(self, change: Change) -> None:
+        with self._memory:
+            before, self.project = self.project, change.applied_to(self.project)
+            self._staged = [*self._staged, change]
+        if self.path:
+            retired.record(change, before)
 
     def apply(self, change: Change) -> None:
-        """Raises where saving fails. The change then stays in memory, and is tried again with the next."""
-        self.project = change.applied_to(self.project)
-        self._unsaved = self._unsaved.then(change)
+        self.stage(change)
         self.save()
 
-    def save(self) -> None:
-        if self.path is None or self.is_saved:
-            return
+    def save(self, wait: float = homes.LOCK_WAIT) -> None:
+        """Raises where saving fails. The changes are then kept, and tried again with the next."""
         try:
-            with _locked(self.path):
-                if not self.is_named:
-                    _make_folder(self.path.parent)
-                project = self._unsaved.applied_to(load(self.path)) if self.path.exists() else self.project
-                write_file(self.path, dumps(project, self.path))
+            while not self.is_saved and (path := self._home()):
+                with homes.locked(path, wait, self._rescue), homes.locked(unsaved.path_for(path)):
+                    if self._home() == path:  # Else it was given a name during the wait.
+                        self._write(path)
         except TreeviewerError:
             with suppress(TreeviewerError):
                 self._rescue()
             raise
-        self.project, self._unsaved = project, Change()
-        self._forget_rescued()
 
     def refresh(self) -> None:
         """Take in what another window saved."""
-        if self.path and self.path.exists():
-            self.project = self._unsaved.applied_to(load(self.path))
+        writes, path = self._writes, self._home()
+        if path and path.exists():
+            waiting = unsaved.read(path)  # First, since a save moves these into the file.
+            project = waiting.applied_to(load(path))
+            with self._memory:
+                if writes == self._writes:
+                    self.project = _merged(self._staged).applied_to(project)
 
     def save_as(self, path: Path, setup: Setup, unnamed: Path | None = None) -> None:
         """Give the project a name. `unnamed` is where it is looked for when its gold file is opened."""
-        with suppress(TreeviewerError):
-            self.refresh()
-        path, project = Path(os.path.abspath(path)), replace(self.project, setup=setup)
-        with _locked(path):
-            write_file(
-                path, dumps(project, path), inputs=filter(None, [setup.gold, setup.train, *setup.systems])
-            )
-        self._forget_rescued()
-        self.path, self.project, self._unsaved = path, project, Change()
-        if unnamed:
+        path, old = Path(os.path.abspath(path)), self._home()
+        protect_inputs(path, setup.paths)
+        forwarded = {one for one in (old, unnamed) if one and not homes.is_named(one)}
+        touched = {*forwarded, path, *([old] if old else [])}
+        with ExitStack() as locks:
+            for real in sorted(set(map(os.path.realpath, touched))):
+                locks.enter_context(homes.locked(Path(real)))
+            if old:
+                locks.enter_context(homes.locked(unsaved.path_for(old)))
             with suppress(TreeviewerError):
-                _make_folder(unnamed.parent)
-                if not unnamed.exists():
-                    write_file(unnamed, dumps(project, unnamed))
-                write_file(unnamed.with_suffix(".named"), str(path))
+                self.refresh()
+            with self._memory:
+                staged, project = self._staged, self.project
+            waiting = unsaved.read(old) if old else Change()
+            project = _merged([waiting, *staged, Change(setup=setup)]).applied_to(project)
+            for replaced in (path, homes.copy_path(path)):
+                with suppress(TreeviewerError):
+                    homes.set_aside(replaced, project)
+            write_file(path, dumps(project, path))
+            if old:
+                unsaved.forget(old)
+            self._written(path, project, staged)
+            for one in forwarded:
+                with suppress(TreeviewerError):
+                    homes.forward(one, path, project)
 
-    def _rescue_path(self) -> Path:
-        return data_folder() / "unsaved" / f"{digest(os.path.realpath(self.path or ''))}{SUFFIX}"
+    def _home(self) -> Path | None:
+        """Where the notes live now: another window may have saved them as a project."""
+        path = self.path
+        if path and not homes.is_named(path) and (named := homes.project_of(path)):
+            with self._memory:
+                if self.path == path:
+                    waiting = unsaved.read(path)
+                    self.path, self._staged = named, [waiting] * (waiting != Change()) + self._staged
+        return self.path
+
+    def _write(self, path: Path) -> None:
+        with self._memory:
+            staged, project = self._staged, self.project
+        if path.exists():
+            project = load(path)
+        elif homes.is_named(path):
+            raise ProjectGoneError(f"{path} is no longer there: it was moved, renamed or deleted.")
+        project = unsaved.read(path).then(_merged(staged)).applied_to(project)
+        if homes.is_named(path):
+            write_file(path, dumps(project, path))
+        else:
+            project = replace(project, setup=self.open_files or project.setup)
+            homes.keep(path, dumps(project, path))
+        unsaved.forget(path)
+        self._written(path, project, staged)
+
+    def _written(self, path: Path, project: Project, staged: list[Change]) -> None:
+        with self._memory:
+            self._unstage(staged)
+            self.path, self.project, self._rescued = path, _merged(self._staged).applied_to(project), False
+        if homes.is_named(path):
+            with suppress(TreeviewerError):
+                homes.keep_copy(path, project)
+
+    def _unstage(self, done: list[Change]) -> None:
+        written = set(map(id, done))
+        self._staged = [change for change in self._staged if id(change) not in written]
+        self._writes += 1
 
     def _rescue(self) -> None:
-        """Keep what could not be saved in the user's data folder, for the next time the project is opened."""
-        path, change = self._rescue_path(), self._unsaved
-        _make_folder(path.parent)
-        removed = [uid for uid, note in change.notes.items() if note is None]
-        kept = change.applied_to(load(path) if path.exists() else Project())
-        write_file(path, dumps(replace(kept, setup=Setup()), path))
-        write_file(path.with_suffix(".removed"), json.dumps(removed))
-        self._rescued = change
-
-    def _recover(self) -> None:
-        path = self._rescue_path()
-        if path.exists():
-            rescued = load(path)
-            notes: dict[str, Note | None] = {}
-            with suppress(OSError, ValueError, TypeError):
-                notes = dict.fromkeys(json.loads(path.with_suffix(".removed").read_bytes()))
-            self._unsaved = Change(notes | {note.uid: note for note in rescued.notes}, rescued.queries)
-            self.project = self._unsaved.applied_to(self.project)
-
-    def _forget_rescued(self) -> None:
-        """Only once the file holds them, since another window may have rescued notes too."""
-        path = self._rescue_path()
-        with suppress(OSError, TreeviewerError):
-            if path.exists() and {n.uid for n in load(path).notes} <= {n.uid for n in self.project.notes}:
-                path.unlink()
-                path.with_suffix(".removed").unlink()
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WriteError(
-            f"{folder}: cannot be made ({error.strerror}). Save the project somewhere else."
-        ) from error
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """The lock is in the data folder, so that nothing is left beside the user's files."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(data_folder() / "locks" / digest(os.path.realpath(path)), timeout=_LOCK_WAIT)
-    try:
-        lock.acquire()
-    except Timeout as error:
-        raise WriteError(f"{path}: another window has been saving it for too long. Try again.") from error
-    except OSError:
-        pass  # An unusable data folder must not keep the project from being saved elsewhere.
-    try:
-        yield
-    finally:
-        lock.release()
+        """Put the notes that could not be saved in the data folder, where the next save finds them."""
+        if self.is_at_risk and (path := self.path):
+            with homes.locked(unsaved.path_for(path), 0.2):
+                staged = [change for change in self._staged if change.notes or change.queries]
+                if staged and path == self.path:
+                    unsaved.add(path, _merged(staged), self.open_files or self.project.setup)
+                    with self._memory:
+                        self._unstage(staged)
+                        self._rescued = True

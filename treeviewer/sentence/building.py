@@ -16,7 +16,7 @@ from treeviewer.sentence.enhanced import with_enhanced_graphs
 from treeviewer.sentence.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.verdicts import is_current
+from treeviewer.workspace.verdicts import state_of
 
 # Gold words stop short of their neighbours, which leaves room for a word that only the system has.
 _INSET = 0.01
@@ -67,8 +67,12 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
             continue
         if place.word is None:
             yield Mark(note, note.text)
-        elif note.kind != "verdict" or is_current(current.run.alignment, note, place.word):
+            continue
+        is_right = bool(current.comparison.right[place.word]) and not current.is_alone
+        state = state_of(current.run.alignment, note, place.word, is_right=is_right)
+        if note.kind != "verdict" or not state:
             text = VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text
+            text = f"{text} ({state})" if state else text
             start = place.word - span.start
             yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
 

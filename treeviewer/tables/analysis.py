@@ -8,6 +8,7 @@ from typing import Any, Literal
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.measures.resampling import SEED
+from treeviewer.project.file import is_project
 from treeviewer.query.selection import select
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
@@ -115,7 +116,8 @@ class Analysis:
         workspace, options = request.workspace, request.options
         asked = self.name, request.where, tuple(sorted(options.items())), request.seed
         if self.covers == "treebanks":  # It reads the files itself, whichever of them is open.
-            stamps = tuple(path.stat().st_mtime_ns for path in workspace.inputs.protected if path.exists())
+            files = (path for path in workspace.inputs.protected if path.exists() and not is_project(path))
+            stamps = tuple(path.stat().st_mtime_ns for path in files)
             scoring = workspace.table_scoring or workspace.scoring
             return asked, repr(workspace.inputs.treebanks), stamps, scoring, workspace.verdicts
         scores = workspace.key([request.where], options.values())

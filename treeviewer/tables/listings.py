@@ -17,7 +17,7 @@ from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.verdicts import arcs_of, current_verdicts, is_current
+from treeviewer.workspace.verdicts import arcs_of, current_verdicts, state_of
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
 
@@ -172,7 +172,10 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
     for note in snapshot.project.notes:
         place = snapshot.anchors.place(note)
         word = place.word if place else None
-        outdated = note.kind == "verdict" and word is not None and not is_current(alignment, note, word)
+        state = "" if place else "unplaced"
+        if word is not None:
+            is_right = bool(evaluation.comparison.right[word]) and not evaluation.is_alone
+            state = state_of(alignment, note, word, is_right=is_right)
         arcs = (None, None) if word is None else arcs_of(alignment, word)
         form = note.form if word is None else " ".join(gold.words["form"].slice(word, note.length).to_list())
         records.append(
@@ -180,7 +183,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
                 "kind": KINDS[note.kind],
                 "note": VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text,
                 "form": form,
-                "state": "unplaced" if place is None else "outdated" if outdated else "",
+                "state": state,
                 "sent_id": gold.name_of(place.sentence) if place else note.sent_id,
                 "id": note.word or None if word is None else int(gold.position[word]),
                 "gold_arc": note.gold_arc or arcs[0],
@@ -198,7 +201,8 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         Column(
             "state",
             "State",
-            help="Unplaced: its sentence is gone. Outdated: an arc that it judged has changed",
+            help="Unplaced: its sentence is gone. Fixed: its error is mended. "
+            "Outdated: an arc that it judged has changed",
         ),
         Column("sent_id", "Sentence"),
         Column("id", "ID", "count"),
@@ -206,7 +210,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         Column(
             "system_arc",
             "Predicted arc",
-            help="Head and label; for a verdict, as they were when it was given",
+            help="Head and label; for a note on an error, as they were when it was made",
         ),
         Column("line", "Line", "count", "In the gold file"),
         Column("text", "Text"),

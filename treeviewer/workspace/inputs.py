@@ -36,6 +36,8 @@ class Inputs:
     """Where this pair is one of a table of treebanks by systems, that table."""
     names: tuple[str, ...] = ()
     """What to call the systems, where not after their files."""
+    project_files: tuple[Path, ...] = ()
+    """The project that was opened and all that it names, also where other files were asked for."""
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
@@ -76,7 +78,7 @@ class Inputs:
     @property
     def protected(self) -> list[Path]:
         """The files that no export may replace."""
-        return self.paths + [
+        return [*self.paths, *self.project_files] + [
             path for entry in self.treebanks for path in (entry.gold, *entry.systems.values())
         ]
 

@@ -38,15 +38,16 @@ class Opening:
     def is_project(self) -> bool:
         return isinstance(self.gold, str) and is_project(self.gold)
 
-    def resolve(self, defaults: Scoring | None = None) -> tuple[Inputs, Scoring, Store]:
+    def resolve(self) -> tuple[Inputs, Scoring, Store]:
         """The files and settings, with nothing read yet but a project."""
-        store, scoring = Store(), defaults or Scoring()
+        store, scoring = Store(), Scoring()
         named = [name for name in (self.gold, *self.systems, self.train) if name == "-"]
         if len(named) > 1:
             raise TreeviewerError("Standard input (-) can stand for only one file. Name the other.")
         if isinstance(self.gold, str) and self.is_project:
             store = Store.open(Path(self.gold))
             inputs, scoring = Inputs.of_setup(store.project.setup, self.gold), store.project.setup.scoring
+            inputs = replace(inputs, project_files=(Path(self.gold).absolute(), *store.project.setup.paths))
             if self.systems:
                 inputs = replace(inputs, systems=tuple(map(Source.of, self.systems)), names=(), treebanks=())
         elif isinstance(self.gold, str) and os.path.isdir(self.gold) and self.systems:
@@ -66,8 +67,8 @@ class Opening:
         inputs = replace(inputs, options=options, train=train, k_best=self.k_best or inputs.k_best)
         return inputs, replace(scoring, **self.scoring), store
 
-    def load(self, defaults: Scoring | None = None) -> Workspace:
-        return load_workspace(*self.resolve(defaults), or_another=self.treebank is None)
+    def load(self) -> Workspace:
+        return load_workspace(*self.resolve(), or_another=self.treebank is None)
 
 
 def _entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:

@@ -14,8 +14,7 @@ from treeviewer.comparison.mwes import mwe_source
 from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.file import Project
-from treeviewer.project.notes import Anchors, Note
-from treeviewer.project.store import digest
+from treeviewer.project.notes import Anchors, Note, digest
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
 
@@ -119,7 +118,7 @@ class Snapshot:
     @property
     def protected(self) -> list[Path]:
         """The files that no export may replace."""
-        return [*self.inputs.protected, *filter(None, [self.project_path])]
+        return [*self.inputs.protected, *self.project.setup.paths, *filter(None, [self.project_path])]
 
     def system_named(self, name: str | None) -> str:
         """The first where none is named. The gold alone is compared with itself, under the name `gold`."""

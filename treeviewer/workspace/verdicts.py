@@ -1,11 +1,11 @@
-"""Verdicts on errors. Each holds only as long as the two arcs that it judged."""
+"""Verdicts on errors, which hold as long as the arcs that they judged, and the state of a note."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from treeviewer.alignment.alignment import Alignment
-from treeviewer.project.notes import Note, Place
-from treeviewer.project.store import Change
+from treeviewer.project.change import Change
+from treeviewer.project.notes import GOLD_IS_WRONG, Note, Place
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.snapshot import Snapshot
 
@@ -27,25 +27,51 @@ def arcs_of(alignment: Alignment, row: int) -> tuple[str, str]:
     return gold_arc, f"{head}:{system.words['deprel'][word]}"
 
 
+def with_arcs(note: Note, alignment: Alignment, row: int) -> Note:
+    """A note that remembers the error it was made on."""
+    gold_arc, system_arc = arcs_of(alignment, row)
+    return replace(note, gold_arc=gold_arc, system_arc=system_arc)
+
+
 def is_current(alignment: Alignment, note: Note, row: int) -> bool:
-    return (note.gold_arc, note.system_arc) == arcs_of(alignment, row)
+    """That the gold is wrong does not depend on any system."""
+    gold_arc, system_arc = arcs_of(alignment, row)
+    return note.gold_arc == gold_arc and (note.text == GOLD_IS_WRONG or note.system_arc == system_arc)
 
 
-def current_verdicts(snapshot: Snapshot, alignment: Alignment) -> Iterator[tuple[int, Note]]:
+def state_of(alignment: Alignment, note: Note, row: int, *, is_right: bool) -> str:
+    """Fixed, outdated, or empty where the note stands as it was made."""
+    is_verdict = note.kind == "verdict"
+    if is_verdict and is_current(alignment, note, row):
+        return ""
+    gold_arc, system_arc = arcs_of(alignment, row)
+    if is_verdict and note.gold_arc != gold_arc:
+        return "outdated"
+    if is_right and note.system_arc and (note.gold_arc, note.system_arc) != (gold_arc, system_arc):
+        return "fixed"
+    return "outdated" if is_verdict else ""
+
+
+def _holding(snapshot: Snapshot, alignment: Alignment) -> Iterator[tuple[int, Note]]:
     for note in snapshot.verdicts:
         place = snapshot.anchors.place(note)
         if place and place.word is not None and is_current(alignment, note, place.word):
             yield place.word, note
 
 
+def current_verdicts(snapshot: Snapshot, alignment: Alignment) -> Iterator[tuple[int, Note]]:
+    """One for a word. "Gold is wrong" goes before any other, so that it is the same for all systems."""
+    holding = sorted(_holding(snapshot, alignment), key=lambda found: found[1].text == GOLD_IS_WRONG)
+    return iter(dict(holding).items())
+
+
 def judge(snapshot: Snapshot, alignment: Alignment, row: int, tag: str | None) -> Change:
     """Give a gold word a verdict, or take it away. Verdicts on other systems' arcs stay."""
     notes: dict[str, Note | None] = {
-        note.uid: None for word, note in current_verdicts(snapshot, alignment) if word == row
+        note.uid: None for word, note in _holding(snapshot, alignment) if word == row
     }
     if tag:
         place = Place(int(snapshot.gold.sentence[row]), row)
-        gold_arc, system_arc = arcs_of(alignment, row)
-        note = replace(snapshot.anchors.note("verdict", tag, place), gold_arc=gold_arc, system_arc=system_arc)
+        note = with_arcs(snapshot.anchors.note("verdict", tag, place), alignment, row)
         notes[note.uid] = note
     return Change(notes)

@@ -36,13 +36,19 @@ def test_a_bad_setting_costs_no_other(damage):
 
 @pytest.mark.parametrize("scoring", [{"punct": "some"}, {"ignore_case": "yes"}], ids=str)
 def test_a_bad_scoring_gives_the_official_one(scoring):
-    assert loaded(json.dumps({"scoring": scoring})).default_scoring() == Scoring()
+    assert loaded(json.dumps({"scoring": scoring, "recent": [["/g"]]})).scoring_for(["/g"]) == Scoring()
+
+
+def test_the_released_scoring_goes_to_the_files_opened_last():
+    preferences = loaded(json.dumps({"scoring": {"punct": "upos"}, "recent": [["/g", "/s"], ["/h", "/s"]]}))
+    assert preferences.scoring_for(["/g", "/s"]) == Scoring(punct="upos")
+    assert preferences.scoring_for(["/h", "/s"]) == Scoring()
 
 
 def test_scoring_and_file_names_that_are_not_utf8_come_back():
     preferences = Preferences()
     preferences.opened(["/data/caf\udce9/gold.conllu"])
-    preferences.keep_scoring(Scoring(punct="upos", ignore_case=True))
+    preferences.keep_scoring(preferences.recent[0], Scoring(punct="upos", ignore_case=True))
     preferences.save()
     assert Preferences.load() == preferences
-    assert Preferences.load().default_scoring() == Scoring(punct="upos", ignore_case=True)
+    assert Preferences.load().scoring_for(preferences.recent[0]) == Scoring(punct="upos", ignore_case=True)

@@ -12,11 +12,13 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser
+from treeviewer.project import homes
+from treeviewer.project.change import Change
 from treeviewer.project.file import SUFFIX
 from treeviewer.project.notes import KINDS, VERDICTS, Note, Place
-from treeviewer.project.store import Change, Store
+from treeviewer.project.store import ProjectGoneError, Store
 from treeviewer.workspace.inputs import stem
-from treeviewer.workspace.verdicts import judge
+from treeviewer.workspace.verdicts import judge, with_arcs
 
 _TARGETS = {
     "word": "The word",
@@ -27,15 +29,22 @@ _TARGETS = {
 
 
 class _Step(QUndoCommand):
-    def __init__(self, title: str, annotator: "Annotator", change: Change, undoing: Change) -> None:
+    """Each undo or redo starts from the notes as they are now, which another window may have edited."""
+
+    def __init__(self, title: str, annotator: "Annotator", change: Change, expected: Change) -> None:
         super().__init__(title)
-        self._annotator, self._change, self._undoing = annotator, change, undoing
+        self._annotator, self._change, self._expected, self._is_new = annotator, change, expected, True
 
     def redo(self) -> None:
-        self._annotator.apply(self._change)
+        store = self._annotator.store
+        with suppress(TreeviewerError):  # The save reports it.
+            store.refresh()
+        change = self._change.rebased(self._expected, store.project, insist=self._is_new)
+        self._change, self._expected, self._is_new = change.undoing(store.project), change, False
+        self._annotator.apply(change)
 
     def undo(self) -> None:
-        self._annotator.apply(self._undoing)
+        self.redo()
 
 
 class Annotator(QObject):
@@ -62,18 +71,29 @@ class Annotator(QObject):
         if self.store is not self._last_store:
             self._last_store = self.store
             self.undo_stack.clear()
+            self.saved.emit()
+            if not self.store.is_saved:
+                self._save()
         elif setup != seen and self.store.is_named and self.store.project.setup == seen:
             self.apply(Change(setup=setup))
 
     def apply(self, change: Change) -> None:
         workspace = self._session.current.workspace
-        if not self.store.is_named:
-            change = replace(change, setup=workspace.inputs.setup(workspace.scoring))
-        try:
-            self.store.apply(change)
-            self.saved.emit()
-        except TreeviewerError as error:
-            self.save_failed.emit(f"Your notes are not saved yet. {error}")
+        self.store.open_files = workspace.inputs.setup(workspace.scoring)
+        self.store.stage(change)
+        self._session.follow_store()
+        self._save()
+
+    def _save(self) -> None:
+        self._session.tasks.submit(
+            f"save {id(self.store)}",
+            self.store.save,
+            lambda _: self._saved(),
+            failed=lambda error: self.save_failed.emit(f"Your notes are not saved yet. {error}"),
+        )
+
+    def _saved(self) -> None:
+        self.saved.emit()
         self._session.follow_store()
 
     def reload_notes(self) -> None:
@@ -81,11 +101,12 @@ class Annotator(QObject):
             self.store.refresh()
         self._session.follow_store()
 
-    def _do(self, title: str, change: Change) -> None:
-        self.undo_stack.push(_Step(title, self, change, change.undoing(self.store.project)))
+    def do(self, title: str, change: Change, expected: Change | None = None) -> None:
+        """One step of undo. `expected` has the notes as the user saw them, if that was a while ago."""
+        self.undo_stack.push(_Step(title, self, change, expected or change.undoing(self.store.project)))
 
     def _put(self, title: str, note: Note) -> None:
-        self._do(title, Change({note.uid: note}))
+        self.do(title, Change({note.uid: note}))
 
     def find(self, uid: str) -> Note | None:
         return next((note for note in self.store.project.notes if note.uid == uid), None)
@@ -102,7 +123,10 @@ class Annotator(QObject):
 
     def add_note(self, target: str = "word") -> None:
         word, store = self.gold_word(), self.store
-        blank = self._new("word", word)
+        blank = on_error = self._new("word", word)
+        evaluation = self._session.current.evaluation
+        if word is not None and not (evaluation.is_alone or evaluation.comparison.right[word]):
+            on_error = with_arcs(blank, evaluation.run.alignment, word)
         text = QLineEdit()
         targets = {key: title for key, title in _TARGETS.items() if word is not None or key == "sentence"}
         on = Chooser("What the note is on", lambda _: text.setFocus(), targets)
@@ -110,7 +134,10 @@ class Annotator(QObject):
 
         def add() -> None:
             if text.text().strip() and store is self.store:
-                chosen, note = on.value(), replace(blank, text=text.text().strip())
+                chosen = on.value()
+                note = replace(
+                    blank if chosen in ("gold", "sentence") else on_error, text=text.text().strip()
+                )
                 kind = "arc" if chosen in ("gold", "system") else chosen
                 note = replace(note, word=0, form="") if kind == "sentence" else note
                 self._put("Add Note", replace(note, kind=kind, side="gold" if chosen == "gold" else "system"))
@@ -129,15 +156,16 @@ class Annotator(QObject):
 
         def then(text: str) -> None:
             if store is self.store and text != note.text:
-                self._do(
+                self.do(
                     title,
                     Change({note.uid: replace(note, text=text) if text or note.kind == "span" else None}),
+                    Change({note.uid: note}),
                 )
 
         prompts.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
 
     def delete(self, uid: str) -> None:
-        self._do("Delete Note", Change({uid: None}))
+        self.do("Delete Note", Change({uid: None}))
 
     def move(self, uid: str, dx: float, dy: float) -> None:
         if note := self.find(uid):
@@ -168,7 +196,7 @@ class Annotator(QObject):
             if place.word is not None and 0 <= word - place.word < note.length
         ]
         if covering and other is None:
-            self._do("Remove Highlight", Change({note.uid: None for note in covering}))
+            self.do("Remove Highlight", Change({note.uid: None for note in covering}))
             return
         first, last = sorted(
             (word, word if other is None or other >= len(self._session.current.workspace.gold) else other)
@@ -187,11 +215,11 @@ class Annotator(QObject):
             self.store.project
         )  # The state may lag a verdict behind.
         if word is None or (
-            session.current.evaluation.comparison.right[word] and not session.current.errors[word]
+            tag and session.current.evaluation.comparison.right[word] and not session.current.errors[word]
         ):
             session.message.emit("A verdict is for a wrong gold word. Press E to go to the next one.")
         elif (change := judge(latest, session.current.evaluation.run.alignment, word, tag)).notes:
-            self._do("Verdict", change)
+            self.do("Verdict", change)
             if tag:
                 session.cursor.step(1, errors=True)
 
@@ -212,33 +240,32 @@ class Annotator(QObject):
             "Save Query",
             "Name:",
             query,
-            lambda name: self._do("Save Query", Change(queries={name or query: query})),
+            lambda name: self.do("Save Query", Change(queries={name or query: query})),
         )
 
     def forget_query(self, name: str) -> None:
-        self._do("Forget Query", Change(queries={name: None}))
+        self.do("Forget Query", Change(queries={name: None}))
 
     def save_as(self) -> None:
         workspace = self._session.current.workspace
         gold, store = workspace.inputs.gold, self.store
 
         def save(path: Path) -> None:
-            path = path if path.suffix == SUFFIX else path.with_name(path.name + SUFFIX)
-            try:
-                unnamed = Store.unnamed_path(gold.path, workspace.fingerprint)
-                store.save_as(
-                    path, workspace.inputs.setup(workspace.table_scoring or workspace.scoring), unnamed
-                )
-            except TreeviewerError as error:
-                prompts.show_error(self._window, error)
-                return
+            setup = workspace.inputs.setup(workspace.table_scoring or workspace.scoring)
+            self._session.tasks.submit(
+                f"save as {path}",
+                lambda: store.save_as(path, setup, homes.unnamed_path(gold.path, workspace.fingerprint)),
+                lambda _: done(path),
+                step=f"Saving {path.name}",
+            )
+
+        def done(path: Path) -> None:
             unsaved = not all(source.path for source in (gold, *workspace.inputs.systems))
             self._session.preferences.opened([str(path)])
             self._session.message.emit(
                 f"Saved {path}." + (" Pasted or piped trees are not part of it." if unsaved else "")
             )
-            self.saved.emit()
-            self._session.follow_store()
+            self._saved()
 
         folder = Path(self._session.preferences.folder or Path.cwd())
         prompts.ask_save(
@@ -250,18 +277,26 @@ class Annotator(QObject):
         )
 
     def may_leave(self) -> bool:
-        """False, with a question to the user, while there are notes that are on no disk."""
-        if self._session.state is None:
-            return True
+        """False, with a question to the user, while there are notes on no disk or their project is gone."""
         store = self.store
-        with suppress(TreeviewerError):
-            store.save()
-        if not store.is_at_risk:
+        gone: TreeviewerError | None = None
+        try:
+            store.save(wait=0)  # If another window has the lock, the notes wait in the data folder.
+        except TreeviewerError as error:
+            gone = error if isinstance(error, ProjectGoneError) else None
+        if store.is_at_risk:
+            question = "Your latest notes could not be saved. Save them somewhere else, or give them up"
+            otherwise = "Give Them Up"
+        elif gone:
+            question = (
+                f"{gone} Your latest notes are in your data folder, and will be offered when you open "
+                "the project or its gold file. Save them as a project, or leave them there"
+            )
+            otherwise = "Leave Them There"
+        else:
             return True
-        question = (
-            "Your latest notes could not be saved. Save them somewhere else, or give them up, and try again."
-        )
+        question += ", and try again."
         prompts.ask_choice(
-            self._window, question, {"Save Project As…": self.save_as, "Give Them Up": store.give_up}
+            self._window, question, {"Save Project As…": self.save_as, otherwise: store.give_up}
         )
         return False

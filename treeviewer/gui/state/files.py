@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
@@ -75,12 +75,15 @@ class Files(QObject):
     opened = Signal()
     held_back = Signal(str)
     """A file changed on disk, and the last good state stays in view for this reason."""
+    notes_touched = Signal()
+    """The file with the notes changed on disk."""
 
     def __init__(self, session: Session, *, remember: bool) -> None:
         super().__init__(session)
         self._session, self._remember = session, remember
         self._loaded: Stamps = {}
         self._seen: Stamps = {}
+        self._notes_seen: Stamps = {}
         self.may_leave: Callable[[], bool] = lambda: True
         """Asked before other notes replace those in the window."""
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -102,10 +105,11 @@ class Files(QObject):
         if not self.may_leave():
             return
         session = self._session
-        defaults = session.preferences.default_scoring()
 
         def load() -> tuple[_Loaded, int | None]:
-            inputs, scoring, store = opening.resolve(defaults)
+            inputs, scoring, store = opening.resolve()
+            if not opening.is_project:
+                scoring = replace(session.preferences.scoring_for(inputs.protected), **opening.scoring)
             stamps = _stamps(inputs.paths)
             workspace = replace(load_workspace(inputs, scoring, store), versus=versus)
             start = None if sentence is None else workspace.find_sentence(sentence)
@@ -165,7 +169,8 @@ class Files(QObject):
         inputs, system = state.workspace.inputs, state.evaluation.run.source
         systems = [inputs.gold if source is system else source for source in inputs.systems]
         formats = inputs.options.input_format and ",".join(inputs.options.input_format.split(",")[::-1])
-        self.open(Opening(system, systems, inputs.train, replace(inputs.options, input_format=formats)))
+        options = replace(inputs.options, input_format=formats)
+        self.open(Opening(system, systems, inputs.train, options, scoring=asdict(state.workspace.scoring)))
 
     def set_systems(self, sources: Sequence[Source], **changes: Unpack[WorkspaceChanges]) -> None:
         """Replace the systems. The last becomes the current one."""
@@ -256,6 +261,9 @@ class Files(QObject):
         session = self._session
         if session.state is None or session.tasks.is_busy("load") or session.tasks.is_busy("state"):
             return
+        notes_seen, self._notes_seen = self._notes_seen, _stamps(list(filter(None, [session.store.path])))
+        if self._notes_seen != notes_seen:
+            self.notes_touched.emit()
         inputs = session.current.workspace.inputs
         seen, self._seen = self._seen, _stamps(inputs.paths)
         if self._seen == seen != self._loaded:

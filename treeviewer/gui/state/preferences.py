@@ -1,6 +1,8 @@
 """What the window remembers from one run to the next."""
 
 import json
+import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -15,6 +17,11 @@ from treeviewer.figures.layout import LAYOUTS
 from treeviewer.sentence.view import CELLS
 
 _RECENT = 8
+_SCORINGS = 200
+
+
+def _key(files: Iterable[Path | str]) -> str:
+    return "\n".join(sorted({ascii(os.path.realpath(file)) for file in files}))
 
 
 @dataclass
@@ -26,6 +33,9 @@ class Preferences:
     inspector: bool = True
     unofficial: bool = False
     scoring: dict[str, str | bool] = field(default_factory=dict)
+    """What an earlier version used for all files. It is read only to give it to those opened last."""
+    scorings: dict[str, dict[str, object]] = field(default_factory=dict)
+    """The scoring of the files that were not left with the official one."""
     recent: list[list[str]] = field(default_factory=list)
     """Each is a project, or a gold file and its systems."""
     figure: dict[str, str | bool | int] = field(default_factory=dict)
@@ -52,6 +62,9 @@ class Preferences:
         preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls.layout
         preferences.rows = [name for name in CELLS if name in preferences.rows]
         preferences.recent = [files for files in preferences.recent if files]
+        if "scorings" not in stored and preferences.scoring and preferences.recent:
+            with suppress(ValueError):
+                preferences.scorings = {_key(preferences.recent[0]): dict(preferences.scoring)}
         return preferences
 
     def save(self) -> None:
@@ -59,15 +72,19 @@ class Preferences:
             self._path().parent.mkdir(parents=True, exist_ok=True)
             write_file(self._path(), json.dumps(asdict(self), indent=1))
 
-    def default_scoring(self) -> Scoring:
+    def scoring_for(self, files: Iterable[Path]) -> Scoring:
+        """As these very files were last scored. New files start with the official scoring."""
         try:
-            return msgspec.convert(self.scoring, Scoring)
-        except (msgspec.ValidationError, TreeviewerError):
+            return msgspec.convert(self.scorings.get(_key(files), {}), Scoring)
+        except (ValueError, msgspec.ValidationError, TreeviewerError):
             return Scoring()
 
-    def keep_scoring(self, scoring: Scoring) -> None:
-        """Only the conventions that suit any treebank."""
-        self.scoring = {name: getattr(scoring, name) for name in ("punct", "mwe", "labels", "ignore_case")}
+    def keep_scoring(self, files: Iterable[Path], scoring: Scoring) -> None:
+        key = _key(files)
+        self.scorings.pop(key, None)
+        if key and scoring != Scoring():
+            kept = [*self.scorings.items(), (key, json.loads(json.dumps(asdict(scoring))))]
+            self.scorings = dict(kept[-_SCORINGS:])
 
     def opened(self, files: list[str]) -> None:
         self.recent = [files, *(other for other in self.recent if other != files)][:_RECENT]

@@ -1,0 +1,146 @@
+"""The way back to stored notes: the offer on opening a gold file, and File > Recover Notes."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from treeviewer.base.errors import counted
+from treeviewer.base.text import visible
+from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import column, label
+from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.project import recovery, retired
+from treeviewer.project.recovery import Offer, StoredSet
+from treeviewer.sheets.sheet import Column, Row, Sheet
+
+_KEPT = {
+    "project": "In {}",
+    "gone": "Last copy of {}",
+    "unnamed": "With the gold file",
+    "unsaved": "Not yet saved to {}",
+    "earlier": "Earlier copy",
+}
+
+
+def _describe(offer: Offer) -> str:
+    stored = offer.sets[0]
+    gold = stored.project.setup.gold
+    if stored.kind == "gone":
+        source = f"in the last copy of {stored.named}, which is no longer there"
+    elif stored.kind == "unsaved" and stored.named:
+        source = f"that could not be saved to {stored.named}"
+    elif stored.kind == "project":
+        source = f"in {stored.named}"
+    else:
+        source = f"made on {gold or 'pasted or piped trees'}"
+    more = f", and in {counted(len(offer.sets) - 1, 'other set')}" * (len(offer.sets) > 1)
+    found = f"Found {counted(len(offer.notes), 'note')} for much the same sentences"
+    return visible(f"{found}, {source} ({stored.saved:%Y-%m-%d %H:%M}){more}.")
+
+
+def _sheet(sets: list[StoredSet]) -> Sheet:
+    columns = [
+        Column("gold", "Gold file"),
+        Column("notes", "Notes", "count"),
+        Column("saved", "Saved"),
+        Column("kept", "Kept"),
+    ]
+    rows = (
+        Row(
+            {
+                "gold": visible(str(stored.project.setup.gold or "(no file)")),
+                "notes": len(stored.project.notes),
+                "saved": f"{stored.saved:%Y-%m-%d %H:%M}",
+                "kept": visible(_KEPT[stored.kind].format(stored.named.name if stored.named else "its file")),
+            },
+            None,
+            visible(str(stored.named or stored.path)),
+            id=str(at),
+        )
+        for at, stored in enumerate(sets)
+    )
+    return Sheet.of("Stored Notes", columns, rows)
+
+
+class Recoverer(QObject):
+    found = Signal(str)
+    """There is an offer, in these words."""
+
+    def __init__(self, session: Session, annotator: Annotator, window: QWidget) -> None:
+        super().__init__(session)
+        self._session, self._annotator, self._window = session, annotator, window
+        self.offer: Offer | None = None
+
+    def look(self) -> None:
+        """Look for notes that the files just opened may have lost."""
+        store, workspace, self.offer = self._session.store, self._session.current.workspace, None
+        gold = workspace.inputs.gold.path
+
+        def search() -> Offer | None:
+            recovery.register(store, gold, workspace.fingerprint)
+            return recovery.find_offer(store, workspace.anchors, gold)
+
+        def done(offer: Offer | None) -> None:
+            if offer and store is self._session.store:
+                self.offer = offer
+                self.found.emit(_describe(offer))
+
+        self._session.tasks.submit("offer", search, done)
+
+    def accept(self) -> None:
+        if offer := self.offer:
+            self.offer = None
+            self._take_in(offer)
+
+    def decline(self) -> None:
+        if self.offer and (home := self._session.store.path):
+            retired.decline(home, self.offer.notes)
+            self._session.message.emit("File > Recover Notes still has them.")
+        self.offer = None
+
+    def _take_in(self, offer: Offer) -> None:
+        change = recovery.taking_in(offer.notes, offer.sets, self._session.store.project)
+        if change.notes or change.queries:
+            self._annotator.do("Recover Notes", change)
+        self._session.message.emit(
+            f"Added {counted(len(change.notes), 'note')}."
+            if change.notes
+            else "All these notes are here already."
+        )
+
+    def show_sets(self) -> None:
+        self._session.tasks.submit("sets", recovery.stored_sets, self._show_sets, step="Looking for notes")
+
+    def _show_sets(self, sets: list[StoredSet]) -> None:
+        dialog, table = QDialog(self._window), SheetView("Stored notes", self._session)
+        table.set_empty_text("No notes are stored yet.")
+        table.show_sheet(_sheet(sets))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        add = buttons.addButton("&Add to the Open Files", QDialogButtonBox.ButtonRole.AcceptRole)
+        is_open = self._session.state is not None
+        add.setEnabled(is_open and bool(sets))
+        hint = "Adding a set copies the notes that are missing here. It can be undone, and the set is kept."
+        text = label(wrap=True)
+        text.setText(hint if is_open else "Open a gold file first, to add one of these sets to it.")
+
+        def take() -> None:
+            row = table.currentIndex().row()
+            if table.sheet and row >= 0:
+                stored = sets[int(table.sheet.row_id(row) or 0)]
+                self._take_in(Offer(stored.project.notes, (stored,)))
+
+        for key in ("Return", "Enter"):  # The table would take them for itself.
+            QShortcut(QKeySequence(key), table, add.click, context=Qt.ShortcutContext.WidgetShortcut)
+        add.setDefault(True)
+        buttons.accepted.connect(dialog.accept)
+        buttons.rejected.connect(dialog.reject)
+        dialog.accepted.connect(take)
+        dialog.setWindowTitle("Recover Notes")
+        dialog.setLayout(layout := column(text, table, buttons, grow=table))
+        layout.setContentsMargins(10, 10, 10, 10)
+        layout.setSpacing(8)
+        dialog.resize(820, 360)
+        table.selectRow(0)
+        prompts.present(dialog)
