@@ -131,10 +131,15 @@ class Anchors:
         prefix = (ids[0] or "").rstrip("0123456789")
         return all(re.fullmatch(f"{re.escape(prefix)}0*{at}", name or "") for at, name in enumerate(ids, 1))
 
+    @lazy
+    def _schemes(self) -> set[str | None]:
+        """The letters that the gold's ids begin with."""
+        return set(self.gold.sent_ids.str.extract(_SCHEME, 0).unique())
+
     def _was_deleted(self, sent_id: str) -> bool:
         """Whether an id that the gold lacks went with its sentence, and not in a renaming of all."""
         scheme = pl.Series([sent_id]).str.extract(_SCHEME, 0)[0]
-        return (self.gold.sent_ids.str.extract(_SCHEME, 0) == scheme).any() and not self._ids_only_count
+        return scheme in self._schemes and not self._ids_only_count
 
     def _sentence(self, note: Note) -> int | None:
         same = self._with_text(note.sentence)

@@ -133,7 +133,6 @@ class Recoverer(QObject):
 
         for key in ("Return", "Enter"):  # The table would take them for itself.
             QShortcut(QKeySequence(key), table, add.click, context=Qt.ShortcutContext.WidgetShortcut)
-        add.setDefault(True)
         buttons.accepted.connect(dialog.accept)
         buttons.rejected.connect(dialog.reject)
         dialog.accepted.connect(take)
@@ -143,4 +142,5 @@ class Recoverer(QObject):
         layout.setSpacing(8)
         dialog.resize(820, 360)
         table.selectRow(0)
+        add.setDefault(True)
         prompts.present(dialog)
