@@ -19,7 +19,7 @@ from tests.support import CORPUS, ROOT
 TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 SYSTEMS = {"gold tokens": "udpipe-projective.goldtok", "raw text": "udpipe-projective.raw"}
 ODD_SENTENCE = 40_000
-PARTS = ("score", "window", "other")
+PARTS = ("score", "window", "structural", "other")
 
 
 @dataclass
@@ -136,6 +136,15 @@ def window(folder, sizes):
         print(measure([*driver, "use", 0, *files]).output, end="", flush=True)
 
 
+def structural(folder):
+    files = [
+        enlarged(CORPUS / "en_ewt" / f"{name}.conllu", 40, folder)
+        for name in ("gold", SYSTEMS["gold tokens"])
+    ]
+    print("structural queries, EWT x 40:")
+    print(measure([sys.executable, "-m", "tests.benchmarks.structural", *files]).output, end="", flush=True)
+
+
 def other(folder):
     french, english, roles = CORPUS / "conll2018" / "fr_sequoia", CORPUS / "en_ewt", CORPUS / "up_en_ewt"
     commands = {
@@ -183,5 +192,7 @@ if __name__ == "__main__":
             scoring(work, options.sizes, not options.no_peers)
         if "window" in options.only:
             window(work, options.sizes)
+        if "structural" in options.only:
+            structural(work)
         if "other" in options.only:
             other(work)

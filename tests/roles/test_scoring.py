@@ -99,6 +99,8 @@ def test_several_roles_on_one_word_pair_equal_ones_first():
         ("role.sense_right=false role.voice=active", ["Kim", "fish", "home"]),
         ("role.perfect=true role.predicate_upos=VERB not has(gold.feats.Case)", ["Lee"]),
         ("kim gold.role=system.role", ["Kim"]),
+        ("gold.child(rel=case) not system.parent(upos=VERB) has(gold.role)", ["home"]),
+        ("gold.sibling(rel=obj role.error=missed)", ["home"]),
     ],
 )
 def test_queries_mix_role_and_word_fields(query, forms):

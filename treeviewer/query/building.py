@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from treeviewer.query.syntax import Group, Node, Piece, Term, parse, unparse
+from treeviewer.query.syntax import Group, Node, Piece, Structural, Term, parse, unparse
 from treeviewer.sheets.sheet import Link
 
 
@@ -32,6 +32,11 @@ def differ(name: str, other: str) -> Node:
 
 def has(name: str) -> Node:
     return Term(Piece(name), "has", ())
+
+
+def related(name: str, query: Node, at_least: int = 1) -> Node:
+    """Some words in a relation such as `gold.child` meet a query, whose fields with no side are theirs."""
+    return Structural(Piece(name), query, ">=", at_least)
 
 
 def negate(query: Node) -> Node:

@@ -7,11 +7,13 @@ import polars as pl
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.query.fields import FieldTable
-from treeviewer.query.syntax import quote
+from treeviewer.query.syntax import RELATIONS, quote
+from treeviewer.query.tree_tables import TreeTable
 
 _MOST = 40
 _VALUE = re.compile(r"""([^\s()=!<>~,"']+)\s*!?=\s*(?:[^\s()]*,)?([^\s(),"]*)$""")
 _NAME = re.compile(r"""(?:^|[\s(])([\w.\[\]]+)$""")
+_BRACKET = re.compile(rf""""(?:[^"\\]|\\.)*"|\\.|\)|(?:\b(gold|system)\.(?:{"|".join(RELATIONS)}))?\(""")
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,38 @@ class Completions:
 
 
 def complete(table: FieldTable, before_cursor: str) -> Completions:
+    side = _open_side(before_cursor)
+    tables = [TreeTable(table, table.words_on(side)[0]), table] if side else [table]
     if found := _VALUE.search(before_cursor):
-        choices = _values(table, found[1], found[2])
+        choices = _values(tables[0] if tables[0].find(found[1]) else table, found[1], found[2])
         if "." in found[2]:
-            choices += [(name.rstrip("="), help) for name, help in _names(table, found[2])]
+            choices += [(name.rstrip("="), help) for one in tables for name, help in _names(one, found[2])]
         return Completions(found.start(2), choices)
-    if found := _NAME.search(before_cursor):
-        return Completions(found.start(1), _names(table, found[1]))
-    return Completions(len(before_cursor), [])
+    found = _NAME.search(before_cursor)
+    if not found and not (side and before_cursor.endswith("(")):
+        return Completions(len(before_cursor), [])
+    typed = found[1] if found else ""
+    own = _names(tables[0], typed)
+    calls = [
+        (f"{prefix}{relation}(", f"{help} meets the query in the brackets")
+        for prefix in ("gold.", "system.", *([""] if side else []))
+        for relation, help in RELATIONS.items()
+        if (prefix + relation).startswith(typed) or (not side and relation.startswith(typed))
+    ]
+    # In brackets, `upos` is the other word's, so `gold.upos` is offered only once its side is begun.
+    selected = [choice for choice in _names(table, typed) if choice[0].startswith(typed)] if side else []
+    return Completions(len(before_cursor) - len(typed), [*own, *calls, *selected])
+
+
+def _open_side(text: str) -> str | None:
+    """The side of the innermost structural term whose bracket is still open."""
+    sides: list[str | None] = [None]
+    for found in _BRACKET.finditer(text):
+        if found[0] == ")" and len(sides) > 1:
+            sides.pop()
+        elif found[0].endswith("(") and found[0] != "\\(":
+            sides.append(found[1] or sides[-1])
+    return sides[-1]
 
 
 def _names(table: FieldTable, typed: str) -> list[tuple[str, str]]:

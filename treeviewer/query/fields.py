@@ -7,9 +7,10 @@ from typing import Any, Generic, TypeVar
 
 import polars as pl
 
-from treeviewer.base.columns import Mask, named
+from treeviewer.base.columns import Ints, Mask, named
 from treeviewer.base.errors import TreeviewerError, quoted, suggestion
 from treeviewer.base.recent import Recent
+from treeviewer.comparison.comparison import Side
 
 T_contra = TypeVar("T_contra", contravariant=True)
 
@@ -27,6 +28,8 @@ class Field(Generic[T_contra]):
     help: str
     compute: Callable[[T_contra, str], pl.Series]
     numeric: bool = False
+    may_be_numeric: bool = False
+    """Whether it is text that is taken as numbers where the files have numbers in it."""
     values: tuple[str, ...] = ()
     """All the values that it can have, where they are few and fixed."""
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -46,6 +49,11 @@ def flag(name: str, help: str, compute: Callable[[Any], Mask], *, uses_system: b
     return Field(name, help, column, values=BOOLEAN, aliases=YES_NO, uses_system=uses_system)
 
 
+def beside(name: str, last: str) -> str:
+    """The field's name with another last part."""
+    return "".join([*name.rpartition(".")[:2], last])
+
+
 class UnknownField(TreeviewerError):
     pass
 
@@ -62,7 +70,7 @@ class FieldTable:
         self._open = {
             re.sub("[A-Z]+$", "", name): entry for name, entry in self.fields.items() if name[-1].isupper()
         }
-        self._columns = columns or Recent(KEPT_COLUMNS)
+        self.columns = columns or Recent(KEPT_COLUMNS)
 
     @property
     def visible(self) -> Mask:
@@ -84,11 +92,19 @@ class FieldTable:
 
     def column(self, name: str) -> pl.Series:
         entry, argument = self.find(name) or (self.field(name), "")
-        return self._columns.get(self.column_key(name), lambda: entry.compute(self, argument).alias(name))
+        return self.columns.get(self.column_key(name), lambda: entry.compute(self, argument).alias(name))
+
+    def whole_column(self, name: str) -> pl.Series:
+        """The column with all its values, where this table has only some rows of another."""
+        return self.column(name)
 
     def column_key(self, name: str) -> Hashable:
         """The field's name, with whatever else it reads that differs among tables of the same rows."""
         return name
+
+    def words_on(self, side: str) -> tuple[Side, Ints]:
+        """The side that a structural term searches, and each row's word in it, or -1."""
+        raise NotImplementedError
 
     def fold(self, name: str, value: str) -> str:
         """A value as the column of this field would spell it."""

@@ -1,35 +1,40 @@
 """Finding the rows of a table that a query matches."""
 
-import math
 import operator
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable
 from functools import reduce
-from typing import Any
 
 import numpy as np
-import polars as pl
 
-from treeviewer.base.columns import VALUE, Mask, holds
-from treeviewer.base.errors import TreeviewerError, quoted, suggestion
-from treeviewer.query.fields import Field, FieldTable
-from treeviewer.query.syntax import Group, Node, Piece, QueryError, Search, Term, named_in, parse
+from treeviewer.base import progress
+from treeviewer.base.columns import Ints, Mask, take
+from treeviewer.query.building import all_of
+from treeviewer.query.fields import FieldTable
+from treeviewer.query.matching import OPERATORS, Matcher, names_field
+from treeviewer.query.relatives import RELATIVES
+from treeviewer.query.syntax import (
+    RELATIONS,
+    Group,
+    Node,
+    QueryError,
+    Search,
+    Structural,
+    Term,
+    named_in,
+    parse,
+    terms,
+)
+from treeviewer.query.tree_tables import PairTable, TreeTable
 
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_FIELD_PREFIXES = ("gold.", "system.", "sentence.")
+MOST_PAIRS = 10_000_000
+MOST_PAIRS_PER_ROW = 20
+"""The limit on pairs grows with large files."""
+
+_SYSTEM_RELATIONS = {f"system.{relation}" for relation in RELATIONS}
 
 
 def select(table: FieldTable, query: str) -> Mask:
     try:
-        return _Selector(table).rows(parse(query)) & table.visible
+        return _Selector(table).rows(table, parse(query)) & table.visible
     except QueryError as error:
         error.text = query
         raise
@@ -37,124 +42,94 @@ def select(table: FieldTable, query: str) -> Mask:
 
 def uses_system(table: FieldTable, query: str) -> bool:
     """Whether the rows that a query matches depend on what a system predicted."""
-    found = map(table.find, named_in(query))
-    return any(entry[0].uses_system for entry in found if entry)
+    names = named_in(query)
+    return not _SYSTEM_RELATIONS.isdisjoint(names) or any(
+        entry[0].uses_system for entry in map(table.find, names) if entry
+    )
 
 
-def _known(result: pl.Series) -> Mask:
-    return result.fill_null(False).to_numpy()
+def _owners(pairs: PairTable, node: Node) -> set[FieldTable]:
+    """What a query in brackets reads: the table of the selected word, that of the other word, or both."""
+    if isinstance(node, Group):
+        return {owner for part in node.parts for owner in _owners(pairs, part)}
+    if isinstance(node, Structural):
+        return {pairs.tree.selected} if node.side else {pairs.tree} | _owners(pairs, node.query)
+    if isinstance(node, Search):
+        return {pairs.tree}
+    fields = [node.name, *(value for value in node.values if names_field(pairs, node, value))]
+    return {pairs.owner(name.text) for name in fields}
 
 
 class _Selector:
-    def __init__(self, table: FieldTable) -> None:
-        self.table = table
+    """What reads one word only is found once for all words. Only the rest is tried on pairs of words."""
 
-    def rows(self, node: Node) -> Mask:
+    def __init__(self, selected: FieldTable) -> None:
+        self._selected = selected
+        self._pairs_tried = 0
+        self._found: dict[tuple[str, FieldTable], Mask] = {}
+        self._trees: dict[str, PairTable] = {}
+
+    def rows(self, table: FieldTable, node: Node) -> Mask:
+        if isinstance(table, PairTable):
+            owners = _owners(table, node)
+            if table.tree not in owners:
+                return self._once(self._selected, node).take(table.row)
+            if self._selected not in owners:
+                return self._once(table.tree, node).take(table.other)
         if isinstance(node, Search):
-            words = [unicodedata.normalize("NFC", word.text).lower() for word in node.words]
-            found = VALUE.str.to_lowercase().is_in(words)
-            return reduce(
-                operator.or_, (holds(self.table.column(name), found) for name in self.table.searched)
-            )
+            return Matcher(table).search(node)
         if isinstance(node, Term):
-            return self._term(node)
-        return self._group(node)
-
-    def _group(self, group: Group) -> Mask:
-        parts = map(self.rows, group.parts)
-        if group.operator == "not":
+            return Matcher(table).term(node)
+        if isinstance(node, Structural):
+            counts = self._counts(table, node)
+            met: Mask = (counts >= 0) & OPERATORS[node.operator](counts, node.count)
+            return met
+        parts = (self.rows(table, part) for part in node.parts)
+        if node.operator == "not":
             return ~next(parts)
-        if group.operator == "or":
+        if node.operator == "or":
             return reduce(operator.or_, parts)
-        return reduce(operator.and_, parts, np.ones(len(self.table.visible), bool))
+        return reduce(operator.and_, parts, np.ones(len(table.visible), bool))
 
-    def _column(self, name: Piece) -> pl.Series:
-        try:
-            return self.table.column(name.text)
-        except TreeviewerError as error:
-            raise name.fault(str(error)) from None
+    def _once(self, table: FieldTable, node: Node) -> Mask:
+        """Pairs come in batches, and each asks for the same."""
+        key = repr(node), table  # Equal nodes may differ in their quotes.
+        if key not in self._found:
+            self._found[key] = self.rows(table, node)
+        return self._found[key]
 
-    def _term(self, term: Term) -> Mask:
-        column = self._column(term.name)
-        entry = self.table.field(term.name.text)
-        if term.operator == "has":
-            return column.is_not_null().to_numpy()
-        if term.operator in ("<", "<=", ">", ">=") and not entry.numeric:
-            raise term.name.fault(f"{term.name.text} is not a number. Compare it with =, != or ~.")
-        # `a!=x,y` holds where the value is known and is neither.
-        asked = "=" if term.operator == "!=" else term.operator
-        known = column.is_not_null().to_numpy()
-        matches = []
-        literals: dict[str, list[Piece]] = defaultdict(list)
-        for value in term.values:
-            if asked != "~" and not value.quoted and self._is_field(value.text):
-                other = self._column(value)
-                matches.append(self._against(column, entry, asked, other, value))
-                known = known & other.is_not_null().to_numpy()
-            else:
-                sibling = entry.instead and asked in ("=", "~") and entry.instead(value.text)
-                literals[
-                    f"{term.name.text.rpartition('.')[0]}.{sibling}" if sibling else term.name.text
-                ].append(value)
-        matches += [self._compare(name, asked, values) for name, values in literals.items()]
-        matched: Mask = reduce(operator.or_, matches)
-        return known & ~matched if term.operator == "!=" else matched
+    def _counts(self, table: FieldTable, node: Structural) -> Ints:
+        """For each row, the relatives of its word that meet the query; -1 where that side has no word."""
+        progress.report("Searching the trees")
+        side, word = table.words_on(node.side)
+        if side.name not in self._trees:
+            self._trees[side.name] = PairTable(TreeTable(self._selected, side))
+        fields = self._trees[side.name]
+        query = node.query
+        parts = query.parts if isinstance(query, Group) and query.operator == "and" else (query,)
+        paired = [part for part in parts if self._selected in _owners(fields, part)]
+        alone = all_of(*(part for part in parts if self._selected not in _owners(fields, part)))
+        among = (
+            self._once(fields.tree, alone) if isinstance(table, PairTable) else self.rows(fields.tree, alone)
+        )
+        relatives = RELATIVES[node.relation](side.trees)
+        counts = take(relatives.count(among), word, -1)
+        if not paired:
+            return counts
+        rest, rows = all_of(*paired), np.flatnonzero(counts > 0)
+        self._allow(node, int(counts[rows].sum(dtype=np.int64)) * len(list(terms(rest))))
+        counts[rows] = 0
+        selected = table.row[rows] if isinstance(table, PairTable) else rows
+        for place, other in relatives.pairs(word[rows], among):
+            met = self.rows(PairTable(fields.tree, selected[place], other), rest)
+            counts[rows] += np.bincount(place[met], minlength=len(rows))
+        return counts
 
-    def _is_field(self, text: str) -> bool:
-        return text.startswith(_FIELD_PREFIXES) or ("." in text and self.table.find(text) is not None)
-
-    def _against(
-        self, column: pl.Series, entry: Field[Any], asked: str, other: pl.Series, value: Piece
-    ) -> Mask:
-        if entry.numeric != self.table.field(value.text).numeric:
-            raise value.fault("A number cannot be compared with a text.")
-        if not entry.numeric and column.dtype != other.dtype:
-            column, other = column.cast(pl.String), other.cast(pl.String)
-        return _known(_OPERATORS[asked](column.to_physical(), other.to_physical()))
-
-    def _compare(self, name: str, asked: str, values: list[Piece]) -> Mask:
-        column, entry = self.table.column(name), self.table.field(name)
-        if asked == "~":
-            return reduce(operator.or_, (self._matching(column, value) for value in values))
-        if entry.numeric:
-            numbers = [self._number(name, value) for value in values]
-            wide = column.cast(pl.Float64)
-            return _known(
-                wide.is_in(numbers)
-                if asked == "="
-                else reduce(operator.or_, (_OPERATORS[asked](wide, n) for n in numbers))
+    def _allow(self, node: Structural, pairs: int) -> None:
+        self._pairs_tried += pairs
+        limit = max(MOST_PAIRS, MOST_PAIRS_PER_ROW * len(self._selected.visible))
+        if self._pairs_tried > limit:
+            raise node.name.fault(
+                f"This would take more than {limit:,} comparisons between two words. "
+                "Narrow it by a term with no side in the brackets, such as upos=NOUN, or nest less."
             )
-        wanted: list[str] = []
-        for value in values:
-            text = self.table.fold(name, value.text)
-            if entry.values and text not in entry.values and text not in entry.aliases:
-                choices = [*entry.values, *entry.aliases]
-                hint = suggestion(text, choices) or f" It can be {', '.join(entry.values)}."
-                raise value.fault(f"{name} is never {quoted(text)}.{hint}")
-            wanted += entry.aliases.get(text, (text, unicodedata.normalize("NFC", text)))
-        return holds(column, VALUE.is_in(wanted))
-
-    @staticmethod
-    def _matching(column: pl.Series, pattern: Piece) -> Mask:
-        try:
-            return holds(
-                column.cast(pl.String) if column.dtype.is_numeric() else column,
-                VALUE.str.contains(pattern.text),
-            )
-        except pl.exceptions.PolarsError as error:
-            reasons = [
-                line.removeprefix("error: ") for line in str(error).splitlines() if line.startswith("error: ")
-            ]
-            raise pattern.fault(
-                f"The regular expression is faulty: {(reasons or ['it is too large'])[0]}."
-            ) from None
-
-    @staticmethod
-    def _number(name: str, value: Piece) -> float:
-        try:
-            number = float(value.text)
-        except ValueError:
-            number = math.nan
-        if math.isnan(number):
-            raise value.fault(f"{name} is a number, and {quoted(value.text)} is not.")
-        return number

@@ -4,17 +4,27 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import TreeviewerError, quoted, suggestion
 from treeviewer.base.text import visible
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 30
 MAX_TERMS = 200
+RELATIONS = {
+    "child": "One of its dependents",
+    "parent": "Its head",
+    "sibling": "Another dependent of its head",
+    "descendant": "A word anywhere under it",
+    "between": "A word between it and its head",
+}
 
 _NAME = re.compile(r"""[^\s()=!<>~,"']+""")
 _OPERATOR = re.compile(r"\s*(!=|<=|>=|==?|<|>|~)\s*")
 _KEYWORD = re.compile(r"(or|and|not)(?=[\s(]|$)", re.IGNORECASE)
 _HAS = re.compile(r"has\(\s*([^\s()]+)\s*\)")
+_CALL = re.compile(rf"((?:gold|system)\.[\w.]+|{'|'.join(RELATIONS)})\(")
+_SPACED_CALL = re.compile(rf"(?:gold|system)\.(?:{'|'.join(RELATIONS)})(?=[\s)=!<>~]|$)")
+_COUNT = re.compile(r"[0-9]{1,9}(?=[\s()]|$)")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'(?=[\s,)]|$)""", re.DOTALL)
 _BARE = re.compile(r"[^\s(),]+")
 _PLAIN_VALUE = re.compile(r"[\w:+-]+")
@@ -66,7 +76,26 @@ class Group:
     parts: "tuple[Node, ...]"
 
 
-Node = Term | Search | Group
+@dataclass(frozen=True)
+class Structural:
+    """Holds where so many words in a relation to the word meet a query, as in `gold.child(rel=amod)>=2`."""
+
+    name: Piece
+    query: "Node"
+    operator: str = ">="
+    count: int = 1
+
+    @property
+    def side(self) -> str:
+        """Empty inside another structural term, where it starts from that term's word."""
+        return self.name.text.rpartition(".")[0]
+
+    @property
+    def relation(self) -> str:
+        return self.name.text.rpartition(".")[2]
+
+
+Node = Term | Search | Group | Structural
 
 
 def parse(text: str) -> Node:
@@ -78,25 +107,28 @@ def parse(text: str) -> Node:
         raise
 
 
-def terms(node: Node) -> Iterator[Term | Search]:
+def terms(node: Node) -> Iterator[Term | Search | Structural]:
+    """Also those inside structural terms."""
     if isinstance(node, Group):
         for part in node.parts:
             yield from terms(part)
     else:
         yield node
+        if isinstance(node, Structural):
+            yield from terms(node.query)
 
 
 def field_names(query: str) -> list[str]:
-    return [term.name.text for term in terms(parse(query)) if isinstance(term, Term)]
+    return [term.name.text for term in terms(parse(query)) if not isinstance(term, Search)]
 
 
 def named_in(query: str) -> list[str]:
-    """Whatever may be a field's name, on either side of an operator."""
-    found = (term for term in terms(parse(query)) if isinstance(term, Term))
+    """Whatever may be a field's name, on either side of an operator, and the structural terms' names."""
+    found = (term for term in terms(parse(query)) if not isinstance(term, Search))
     return [
         piece.text
         for term in found
-        for piece in (term.name, *term.values)
+        for piece in (term.name, *(term.values if isinstance(term, Term) else ()))
         if piece is term.name or ("." in piece.text and not piece.quoted)
     ]
 
@@ -119,6 +151,9 @@ def unparse(node: Node, *, nested: bool = False) -> str:
             if node.operator == "has"
             else node.name.text + node.operator + listed(node.values)
         )
+    if isinstance(node, Structural):
+        count = "" if (node.operator, node.count) == (">=", 1) else f"{node.operator}{node.count}"
+        return f"{node.name.text}({unparse(node.query)}){count}"
     if node.operator == "not":
         return "not " + unparse(node.parts[0], nested=True)
     text = (" or " if node.operator == "or" else " ").join(unparse(part, nested=True) for part in node.parts)
@@ -128,6 +163,7 @@ def unparse(node: Node, *, nested: bool = False) -> str:
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text, self.at, self.terms = text, 0, 0
+        self.open_structural = 0
 
     def query(self) -> Node:
         if len(self.text) > MAX_LENGTH:
@@ -190,7 +226,37 @@ class _Parser:
         self.terms += 1
         if self.terms > MAX_TERMS:
             raise self._fault(f"It has more than {MAX_TERMS} terms.")
+        if call := _CALL.match(self.text, self.at):
+            return self._structural(Piece(call[1], *call.span(1)), depth)
+        if call := _SPACED_CALL.match(self.text, self.at):
+            raise QueryError(f"A bracket must follow at once, as in {call[0]}(upos=NOUN).", *call.span())
         return self._term()
+
+    def _structural(self, name: Piece, depth: int) -> Node:
+        side, _, relation = name.text.partition(".") if "." in name.text else ("", "", name.text)
+        if relation not in RELATIONS:
+            hint = suggestion(relation, RELATIONS) or f" There are {', '.join(RELATIONS)}."
+            raise name.fault(f"{quoted(name.text)} takes no brackets.{hint}")
+        if not side and not self.open_structural:
+            raise name.fault(f"{relation}(…) needs a side: gold.{relation}(…) or system.{relation}(…).")
+        self.at = name.end
+        opening = self._fault("This bracket is never closed.")
+        self.at += 1
+        self.open_structural += 1
+        query = Group("and", ()) if self._next() in ("", ")") else self._alternatives(depth + 1)
+        self.open_structural -= 1
+        if self._next() != ")":
+            raise opening
+        self.at += 1
+        operator = _OPERATOR.match(self.text, self.at)
+        if operator is None:
+            return Structural(name, query)
+        count = _COUNT.match(self.text, operator.end())
+        if count is None or operator[1] == "~":
+            message = f"This counts words. Compare it with a whole number, as in {name.text}(…)>=2."
+            raise QueryError(message, *operator.span(1))
+        self.at = count.end()
+        return Structural(name, query, operator[1].replace("==", "="), int(count[0]))
 
     def _term(self) -> Node:
         if has := _HAS.match(self.text, self.at):

@@ -12,7 +12,14 @@ from treeviewer.comparison.comparison import Side
 from treeviewer.comparison.labels import cased
 from treeviewer.query.fields import Field
 from treeviewer.treebank.shape import NO_HEAD, ROOT
+from treeviewer.treebank.treebank import Treebank
 
+NEIGHBOURS = {
+    "": "",
+    "head.": "Of its head: ",
+    "prev.": "Of the word before: ",
+    "next.": "Of the word after: ",
+}
 DIRECTIONS = ("left", "right", "root")
 MWE_ROLES = ("top", "inside", "none")
 
@@ -42,7 +49,7 @@ def _attribute(column: str, help: str) -> Field[Side]:
         cells = side.trees.words[column].unique().cast(pl.String).head(20_000)
         return cells.str.split("|").explode().str.extract("^([^=]+)=").drop_nulls().unique().sort()
 
-    return Field(f"{column}.NAME", help, compute, arguments=names)
+    return Field(f"{column}.NAME", help, compute, may_be_numeric=column == "misc", arguments=names)
 
 
 def _number(name: str, help: str, compute: Callable[[Side], Ints]) -> Field[Side]:
@@ -158,17 +165,16 @@ WORD_FIELDS: list[Field[Side]] = [
 ]
 
 
-def neighbours(side: Side, which: str) -> Ints:
-    """For each row, its own word on this side, or that word's head or neighbour; -1 where there is none."""
-    trees = side.trees
+def neighbours(trees: Treebank, which: str) -> Ints:
+    """Each word's head, or the word before or after it; negative where there is none."""
     if which == "head.":
-        return side.rows(trees.parent, -1)
+        return trees.parent
+    words = np.arange(len(trees), dtype=np.int32)
     if which == "prev.":
-        return np.where(side.rows(trees.position > 1, False), side.word - 1, -1)
-    if which == "next.":
-        return np.where(side.rows(trees.position < trees.lengths[trees.sentence], False), side.word + 1, -1)
-    return side.word
+        return np.where(trees.position > 1, words - 1, -1)
+    return np.where(trees.position < trees.lengths[trees.sentence], words + 1, -1)
 
 
 def by_row(entry: Field[Side], side: Side, which: str, argument: str) -> pl.Series:
-    return gather(entry.compute(side, argument), neighbours(side, which))
+    words = side.rows(neighbours(side.trees, which), -1) if which else side.word
+    return gather(entry.compute(side, argument), words)

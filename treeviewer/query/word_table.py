@@ -11,16 +11,10 @@ from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
 from treeviewer.base.recent import Recent
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.query.fields import Field, FieldTable, flag
-from treeviewer.query.word_fields import WORD_FIELDS, binned, bins, by_row
+from treeviewer.query.word_fields import NEIGHBOURS, WORD_FIELDS, binned, bins, by_row
 from treeviewer.treebank.treebank import Treebank
 
 SIDES = ("gold", "system")
-NEIGHBOURS = {
-    "": "",
-    "head.": "Of its head: ",
-    "prev.": "Of the word before: ",
-    "next.": "Of the word after: ",
-}
 ERRORS = ("none", "head", "label", "unaligned")
 _SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
 
@@ -47,6 +41,9 @@ class WordTable(FieldTable):
 
     def side(self, name: str) -> Side:
         return self.comparison.gold if name == "gold" else self.comparison.system
+
+    def words_on(self, side: str) -> tuple[Side, Ints]:
+        return self.side(side), self.side(side).word
 
     def fold(self, name: str, value: str) -> str:
         return (

@@ -9,6 +9,7 @@ import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, gather, named, take
 from treeviewer.base.lazy import lazy
+from treeviewer.comparison.comparison import Side
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.query.fields import Field, FieldTable, flag
 from treeviewer.query.word_table import SIDES, WordTable
@@ -55,6 +56,10 @@ class RoleTable(FieldTable):
 
     def fold(self, name: str, value: str) -> str:
         return self.words.fold(name, value)
+
+    def words_on(self, side: str) -> tuple[Side, Ints]:
+        found, word = self.words.words_on(side)
+        return found, word[self.word_row]
 
     def pairs(self, side: str, rows: Ints | slice = slice(None)) -> tuple[Ints, Ints]:
         """The predicates and arguments of these rows as words of one file; -1 where it lacks them."""
