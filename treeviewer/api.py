@@ -20,6 +20,7 @@ from treeviewer.measures.counts import Counts
 from treeviewer.measures.resampling import SEED
 from treeviewer.project.file import is_project
 from treeviewer.query.building import conjoin
+from treeviewer.query.numbers import typed
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
 from treeviewer.sheets.writing import as_html, as_text
@@ -144,7 +145,11 @@ class Result:
         rows = in_text_order(self._evaluation, self._selection.rows)
         if not fields:
             return word_frame(self._evaluation, rows)
-        frame = pl.DataFrame(self._evaluation.column(name).gather(rows) for name in dict.fromkeys(fields))
+        columns = (self._evaluation.column(name) for name in dict.fromkeys(fields))
+        frame = pl.DataFrame(
+            (typed(column) if self._evaluation.field(column.name).may_be_numeric else column).gather(rows)
+            for column in columns
+        )
         return frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
 
     def analysis(self, name: str, **options: str | float) -> pl.DataFrame:

@@ -157,8 +157,12 @@ def sided_breakdown(table: FieldTable, names: Sequence[str], sides: Sides, right
         sides.system.rows | missing,
         _WithMissing(table, missing, names) if missing.any() else table,
     )
-    gold_side = BreakdownSide(group_by(table, on_side(table, names, "gold"), gold), gold, right)
-    system_side = BreakdownSide(group_by(filled, on_side(table, names, "system"), system), system, right)
+    gold_side = BreakdownSide(
+        group_by(table, on_side(table, names, "gold"), gold, both_sides=True), gold, right
+    )
+    system_side = BreakdownSide(
+        group_by(filled, on_side(table, names, "system"), system, both_sides=True), system, right
+    )
     precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
     identity = pl.col("keys").list.eval(pl.element().fill_null("\n")).list.join("\t").alias("identity")
     frames = (
@@ -175,7 +179,7 @@ def sided_breakdown(table: FieldTable, names: Sequence[str], sides: Sides, right
         .with_columns(precision=percent("system_correct", "system"), recall=percent("gold_correct", "gold"))
         .with_columns(f1=(2 * precision * recall / (precision + recall)).fill_nan(0))
     )
-    frame = in_order(frame, gold_side.grouping.ordered, pl.col("gold"))
+    frame = in_order(frame, gold_side.grouping.ordered or system_side.grouping.ordered, pl.col("gold"))
     return SidedBreakdown(gold_side, system_side, frame, sides)
 
 

@@ -1,6 +1,6 @@
 """Sorting a table's rows into groups by their fields, each with the query that finds it again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,8 @@ from treeviewer.query.building import (
     link_to,
     negate,
 )
-from treeviewer.query.fields import FieldTable
+from treeviewer.query.fields import FieldTable, beside
+from treeviewer.query.numbers import Bin, bins_for, contrary_text, parsed
 from treeviewer.query.syntax import Node
 from treeviewer.sheets.sheet import Link, PerRow
 
@@ -29,11 +30,14 @@ class GroupQuery:
     names: tuple[str, ...]
     with_root: frozenset[str]
     """The numeric fields that have the bucket `root` beside their values."""
+    bins: Mapping[str, Sequence[Bin]]
+    """For the fields whose many numbers are pooled."""
 
     def __call__(self, keys: Iterable[str | None]) -> Node:
         terms = []
         for name, key in zip(self.names, keys, strict=True):
-            terms.append(equals_or_missing(name, key))
+            pooled = next((one for one in self.bins.get(name, ()) if one.key == key), None)
+            terms.append(pooled.query(name) if pooled else equals_or_missing(name, key))
             if key is None and name in self.with_root:
                 terms.append(negate(equals(name, "root")))
         return all_of(*terms)
@@ -60,13 +64,17 @@ class Grouping:
         return np.bincount((self.group + 1) * rows, minlength=len(self) + 1)[1:]
 
 
-def group_by(table: FieldTable, names: Sequence[str], rows: Mask) -> Grouping:
+def group_by(table: FieldTable, names: Sequence[str], rows: Mask, *, both_sides: bool = False) -> Grouping:
+    """With `both_sides`, a field of the gold and the same field of the system get the same bins."""
+    bins = {name: _bins(table, name, both_sides) for name in names if table.field(name).may_be_numeric}
     chosen = np.flatnonzero(rows)
     combined: Ints = np.zeros(len(chosen), np.int64)
     size = 1
     parts = []
     for name in names:
-        values, slots, rank = _values(table, name)
+        values, slots, rank = (
+            _numbers(table.column(name), bins[name]) if name in bins else _values(table, name)
+        )
         slots = slots.take(chosen)
         size, combined = _compact(combined * len(values) + slots if size > 1 else slots, size * len(values))
         parts.append((values, slots, rank))
@@ -83,9 +91,12 @@ def group_by(table: FieldTable, names: Sequence[str], rows: Mask) -> Grouping:
     )
     group = np.full(len(rows), -1, np.int32)
     group[chosen] = combined
-    ordered = all(table.field(name).numeric or table.field(name).values for name in names)
+    ordered = all(
+        table.field(name).numeric or table.field(name).values or (name in bins and rank.is_finite().any())
+        for name, (_, _, rank) in zip(names, parts, strict=True)
+    )
     with_root = frozenset(name for name in names if _root_field(table, name))
-    return Grouping(group, frame, ordered, GroupQuery(tuple(names), with_root))
+    return Grouping(group, frame, ordered, GroupQuery(tuple(names), with_root, bins))
 
 
 def _compact(numbers: Ints, bound: int) -> tuple[int, Ints]:
@@ -102,7 +113,26 @@ def _root_field(table: FieldTable, name: str) -> str | None:
     """The field that finds `name=root`, where a number has that bucket beside its values."""
     entry = table.field(name)
     sibling = entry.numeric and entry.instead and entry.instead("root")
-    return f"{name.rpartition('.')[0]}.{sibling}" if sibling else None
+    return beside(name, sibling) if sibling else None
+
+
+def _bins(table: FieldTable, name: str, both_sides: bool) -> list[Bin]:
+    names = [f"{side}.{name.partition('.')[2]}" for side in ("gold", "system")] if both_sides else [name]
+    return bins_for([table.column(one) for one in names])
+
+
+def _numbers(column: pl.Series, bins: Sequence[Bin]) -> tuple[pl.Series, Ints, pl.Series]:
+    """As `_values`, for text that may be numbers. What is no finite number keeps a group of its own."""
+    values, slots = distinct(column)
+    if contrary_text(values) is not None:
+        return values, slots, pl.repeat(np.inf, len(values), eager=True)
+    numbers = parsed(values).fill_null(np.inf).to_numpy()
+    if not bins:
+        return values, slots, pl.Series(numbers)
+    lows, finite = np.array([one.low for one in bins]), np.isfinite(numbers)
+    place = np.where(finite, np.searchsorted(lows, numbers, "right") - 1, len(bins) + np.cumsum(~finite) - 1)
+    keys = pl.concat([pl.Series([one.key for one in bins]), values.filter(~finite)])
+    return keys, place.take(slots), pl.Series(np.concatenate([lows, numbers[~finite]]))
 
 
 def _values(table: FieldTable, name: str) -> tuple[pl.Series, Ints, pl.Series]:
