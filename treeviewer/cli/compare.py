@@ -5,9 +5,11 @@ import argparse
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json
+from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS
+from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 
 
@@ -29,11 +31,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
 
 
+def _check_options(table: str | None, current: Evaluation, options: argparse.Namespace) -> None:
+    ranking = table == "ranking" or (not table and options.format not in ("json", "csv"))
+    pairs = table == "pairs" or (not table and options.format != "json")
+    changes = table in ("changes", "change-causes")
+    of_pair = changes or (pairs and options.format != "csv")
+    of_lists = current.run.candidates and (table == "oracle" or (not table and options.format == "json"))
+    check_fields(options, pair=of_pair)
+    only_for(options, "--upper", "the table ranking", ranking)
+    only_for(options, "--test", "the table pairs", pairs)
+    only_for(options, "--seed", "the tables ranking and pairs", table in (None, "ranking", "pairs"))
+    only_for(options, "--metric", "the tables of scores", not changes and table != "agreement")
+    chooses = of_pair or of_lists or current.depends_on_system(options.where)
+    only_for(options, "--system", "tables of two systems, and queries on a system's output", chooses)
+
+
 def run(options: argparse.Namespace) -> int:
     if tables.print_collection(options) is not None:
         return 0
     workspace, current = shared.load(options)
     table = options.table or ("oracle" if len(workspace.runs) == 1 and workspace.inputs.k_best else None)
+    _check_options(table, current, options)
     if table or options.format != "json":
         # CSV is for programs, which expect one table.
         names = [table] if table else ["pairs"] if options.format == "csv" else ["ranking", "pairs"]

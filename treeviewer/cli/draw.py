@@ -10,6 +10,7 @@ from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import say
+from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.figures.figure import WIDTHS, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
 from treeviewer.figures.qt.display import require_qt
@@ -91,12 +92,34 @@ def _note(current: Evaluation, sentence: int, argument: str) -> Note:
     return current.snapshot.anchors.on_word(sentence, int(number), text)
 
 
+def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) -> None:
+    kind = options.output.suffix.lower().removeprefix(".")
+    check_fields(options)
+    only_for(options, "--dpi", "a PNG", kind == "png")
+    only_for(options, "--editable-text", "an SVG", kind == "svg")
+    only_for(options, "--standalone", "TikZ", kind == "tex")
+    only_for(options, "--transparent", "a PNG, SVG or PDF", kind in ("png", "svg", "pdf"))
+    only_for(options, "--separate", "a PDF of all that --where finds", kind == "pdf" and many)
+    figure = kind != "conllu"
+    drawing = (
+        "--layout --crop --rows --caption --no-legend --no-scores --enhanced --predicate --greyscale --width"
+    )
+    only_for(options, drawing, "figures", figure)
+    only_for(options, "--no-matches", "a figure with --where", figure and options.where)
+    only_for(options, "--no-notes", "a figure with notes", figure and (has_notes or options.note))
+    only_for(options, "--note", "a figure that shows notes", figure and options.notes)
+    only_for(options, "--where", "figures, or for choosing sentences without --sentence", figure or many)
+    scoring = "--punct --mwe --mwe-relations --labels --ignore-case --sentences --exclude --system"
+    only_for(options, scoring, "figures and --where", figure or many)
+
+
 def run(options: argparse.Namespace) -> int:
     workspace, current = shared.load(options, least=0)
     path = options.output
     selection = current.select(options.where)
     inputs = workspace.protected
     many = options.sentence is None and bool(selection.query)
+    _check_options(options, many=many, has_notes=bool(workspace.project.notes))
     if many and options.note:
         raise TreeviewerError("--note is for one sentence. Name it with --sentence.")
     sentences = (

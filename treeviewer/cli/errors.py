@@ -5,8 +5,9 @@ import argparse
 from treeviewer.base.errors import counted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
+from treeviewer.cli.unused import check_fields
 from treeviewer.tables.analysis import signed
-from treeviewer.tables.listings import error_rows, errors_json, note_sheet, word_sheet
+from treeviewer.tables.listings import error_rows, errors_json, notes_within, word_sheet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,12 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     workspace, system = shared.load(options)
+    check_fields(options)
     if len(workspace.runs) > 1 and not options.system:
         say(f"these are the errors of {system.name}; --system names another.")
     rows = error_rows(system, options.where)
     sentences = len(set(system.comparison.sentence[rows].tolist()))
     if options.notes:
-        print_sheets([note_sheet(system)], options.format, workspace.problems)
+        print_sheets(
+            [signed(notes_within(system, options.where), "", options.where)],
+            options.format,
+            workspace.problems,
+        )
     elif options.format == "json":
         document = {"signature": system.signature, "system": system.name, "sentences": sentences}
         print_json({**document, "words": errors_json(system, rows)}, workspace.problems, options.where)

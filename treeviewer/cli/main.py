@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.tuning import tune_process
 from treeviewer.base.version import __version__
+from treeviewer.cli.unused import flags_in
 from treeviewer.formats.encoding import preload_detector
 
 COMMANDS = {
@@ -55,6 +56,7 @@ def main(arguments: Sequence[str]) -> int:
         options = (
             parser.parse_args(rest) if command in ("roles", "setup") else parser.parse_intermixed_args(rest)
         )
+        options.given = flags_in(rest)
         status: int = options.run(options)
         sys.stdout.flush()
         return status

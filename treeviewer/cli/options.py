@@ -69,6 +69,7 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         reading.add_argument(
             "--train", metavar="FILE", help="a training treebank, for the fields frequency and suspect"
         )
+        reading.add_argument("--treebank", metavar="NAME", help="only this one of several treebanks")
     group = parser.add_argument_group("scoring (the defaults are the official scorer's)")
     helps = {
         "punct": "score punctuation, or leave it out by a rule",
@@ -124,6 +125,7 @@ def opening(options: argparse.Namespace) -> "Opening":
         read_options(options),
         options.k_best,
         scoring_overrides(options),
+        options.treebank,
     )
 
 
@@ -131,7 +133,7 @@ def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Ev
     """The files and the current system, with a warning for each of their problems."""
     from dataclasses import replace
 
-    from treeviewer.cli.output import warn
+    from treeviewer.cli.output import say, warn
     from treeviewer.query.syntax import parse
 
     parse(options.where)  # A slip in the query should not wait for large files.
@@ -140,5 +142,12 @@ def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Ev
     workspace = replace(
         workspace, versus=options.versus, suspect_method=getattr(options, "method", workspace.suspect_method)
     )
+    workspace.system_named(options.versus)
+    entries = workspace.inputs.treebanks
+    if len(entries) > 1 and options.treebank is None:
+        name = next(
+            (one.name for one in entries if one.gold == workspace.inputs.gold.path), workspace.gold.file
+        )
+        say(f"this is {name}, one of {len(entries)} treebanks; --treebank names another.")
     warn(workspace.problems)
     return workspace, workspace.evaluation(options.system)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.cli import options as shared
+from treeviewer.cli.unused import check_fields
 from treeviewer.figures.qt.display import require_qt
 
 
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     format_of(options.output, ["html", "htm"])
     workspace, current = shared.load(options)
+    check_fields(options, pair=len(workspace.runs) > 1)
     protect_inputs(options.output, workspace.protected)
     require_qt()
     from treeviewer.figures.qt.exporting import draw_svg

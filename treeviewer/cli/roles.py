@@ -1,14 +1,15 @@
 """treeviewer roles score, and treeviewer roles label"""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import protect_inputs, write_file
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, print_sheets, warn
+from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.roles.features import FEATURES
@@ -71,24 +72,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def score(options: argparse.Namespace) -> int:
+    if len(options.by) > 2:
+        raise TreeviewerError("Roles are broken down by one field or two. Leave out the third --by.")
     workspace, current = shared.load(options)
+    check_fields(options)
+    only_for(options, "--by", "the table role-factors", options.table in (None, "role-factors"))
+    only_for(options, "--system", "the tables of one system", options.table != "role-pairs")
+    name = options.table or ("role-factors" if options.by else "roles")
     systems, several = workspace.evaluations, len(workspace.runs) > 1
-    if options.table or options.format != "json":
-        name = options.table or ("role-factors" if options.by else "roles")
-        sheets = []
-        for system in [current] if options.system or name == "role-pairs" else systems:
-            sheet = tables.sheet_for(name, workspace, system, options)
-            sheets.append(
-                replace(sheet, title=f"{sheet.title}, {system.name}")
-                if several and name != "role-pairs"
-                else sheet
-            )
+    printed = options.table or options.format != "json"
+    shown = [current] if options.system or name == "role-pairs" else systems
+    sheets = {
+        one.name: tables.sheet_for(name, workspace, one, options) for one in shown if printed or options.chart
+    }
+    if options.chart:
+        charted = tables.with_all_charts(sheets[shown[0].name], sheets, options)
+        tables.save_chart(charted, options, workspace.inputs)
+    if printed:
         pairs = (
             [tables.sheet_for("role-pairs", workspace, current, options)]
             if several and name == "roles"
             else []
         )
-        tables.print_tables(sheets + pairs, workspace, options)
+        print_sheets([*sheets.values(), *pairs], options.format, workspace.problems)
         return 0
     entries: dict[str, dict[str, Any]] = {}
     for system in systems:
@@ -118,6 +124,12 @@ def score(options: argparse.Namespace) -> int:
 
 
 def label(options: argparse.Namespace) -> int:
+    only_for(options, "--format", "--table", options.table)
+    only_for(options, "--chart", "--table threshold", options.table)
+    only_for(options, "--text", "--clusters", options.clusters)
+    only_for(options, "--threshold", "--arguments find", options.arguments == "find" or options.table)
+    combines = options.method != "baseline" or options.table == "distributions"
+    only_for(options, "--distributions --without --clusters", "the methods other than baseline", combines)
     settings = LabellerOptions(
         options.method,
         options.arguments,

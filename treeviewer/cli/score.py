@@ -11,12 +11,13 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
+from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.features import feature_scores
 from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import metric_names
 from treeviewer.sheets.sheet import Column, Sheet
-from treeviewer.tables.analysis import signed
+from treeviewer.tables.analysis import named, signed
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
@@ -36,7 +37,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fail-under", metavar="LAS", type=shared.number, help="exit with 1 if a system's LAS is lower"
     )
     parser.add_argument(
-        "--metric", choices=metric_names(), default="LAS", help="the score in a table of treebanks"
+        "--metric",
+        choices=metric_names(),
+        default="LAS",
+        help="the score in a table of treebanks; LAS or UAS with --by",
     )
     tables.add_table(parser, "score")
     shared.add_format(parser)
@@ -49,7 +53,9 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError("--table prints one table. Leave out --by and --all, or --table.")
     scores = tables.print_collection(options)
     if scores is None:
-        scores = print_scores(*shared.load(options), options)
+        workspace, current = shared.load(options)
+        _check_options(current, options)
+        scores = print_scores(workspace, current, options)
     if options.fail_under is not None and any(
         score is None or score < options.fail_under for score in scores
     ):
@@ -57,6 +63,15 @@ def run(options: argparse.Namespace) -> int:
         say(f"LAS is {lowest}, under {options.fail_under:g}.")
         return BELOW_THRESHOLD
     return 0
+
+
+def _check_options(current: Evaluation, options: argparse.Namespace) -> None:
+    check_fields(options)
+    drawn_or_printed = options.by and (options.format != "json" or options.chart)
+    purpose = "a table of treebanks, and as LAS or UAS for the table or chart of --by"
+    only_for(options, "--metric", purpose, drawn_or_printed and options.metric in ("LAS", "UAS"))
+    chooses = options.table or current.depends_on_system(options.where)
+    only_for(options, "--system", "--table, and queries on a system's output", chooses)
 
 
 def print_scores(
@@ -101,13 +116,15 @@ def _entry(
     return entry
 
 
-def _joined(sheets: dict[str, Sheet], signature: str) -> Sheet:
+def _joined(sheets: dict[str, Sheet], signature: str, options: argparse.Namespace) -> Sheet:
     """One table for several systems, with their names in a first column."""
     first = next(iter(sheets.values()))
     if len(sheets) == 1:
         return first
-    title = first.title.removesuffix(f", {next(iter(sheets))}")
-    return replace(Sheet.stack(sheets, Column("of system", "Name")), title=title, signature=signature)
+    name = next(iter(sheets))
+    title = first.title.removesuffix(f", {name}").removesuffix(f" of {name}")
+    stacked = replace(Sheet.stack(sheets, Column("of system", "Name")), title=title, signature=signature)
+    return tables.with_all_charts(stacked, sheets, options)
 
 
 def _sheets(
@@ -121,7 +138,9 @@ def _sheets(
 
     def of_all(name: str) -> Sheet:
         return _joined(
-            {system.name: tables.sheet_for(name, workspace, system, options) for system in rows}, signature
+            {system.name: tables.sheet_for(name, workspace, system, options) for system in rows},
+            signature,
+            options,
         )
 
     if options.table:
@@ -134,10 +153,11 @@ def _sheets(
         labelled = options.metric != "UAS"
         main = _joined(
             {
-                one.name: factor_sheet(one, options.by, mask, labelled=labelled).complete()
+                one.name: named(factor_sheet(one, options.by, mask, labelled=labelled).complete(), one.name)
                 for one, mask in rows.items()
             },
             signature,
+            options,
         )
     else:
         main = replace(metric_sheet(results), note=" ".join(filter(None, (one.coverage for one in rows))))

@@ -8,6 +8,7 @@ from treeviewer.analysis.suspects import METHODS
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json
+from treeviewer.cli.unused import only_for
 
 _SHOWN = 50
 
@@ -31,7 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with_gold = options.gold is not None
     options.gold, options.systems = (options.gold, [options.parsed]) if with_gold else (options.parsed, [])
+    options.treebank = None
     workspace, current = shared.load(options, least=0)
+    only_for(options, "--system --versus", "commands that take several systems", False)
+    listed = not (with_gold and options.format == "csv")
+    only_for(options, "--top --where", "the list of arcs; with --gold, CSV has only the thresholds", listed)
     ranked = tables.sheet_for("suspects", workspace, current, options)
     top = _SHOWN if options.top is None and options.format == "text" else options.top
     if top is not None and top < ranked.height:

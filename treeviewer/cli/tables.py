@@ -1,13 +1,16 @@
 """The option --table, by which a command prints any table that the window has."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets, warn
+from treeviewer.cli.output import print_json, print_sheets, say, warn
+from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.measures.resampling import SEED
+from treeviewer.sheets.overlay import overlay
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import ANALYSES
@@ -49,6 +52,18 @@ def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> Non
         )
 
 
+def with_all_charts(sheet: Sheet, parts: dict[str, Sheet], options: argparse.Namespace) -> Sheet:
+    """The sheet with one chart of all the systems' parts, where --chart asks for it."""
+    if not options.chart or len(parts) == 1:
+        return sheet
+    first = next(iter(parts))
+    chart = overlay(parts)
+    if chart and chart.kind == "heatmap":
+        say(f"the heat map is of {first}; --system names another.")
+    title = sheet.title.removesuffix(f", {first}")
+    return replace(sheet, chart=chart, title=title)
+
+
 def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Namespace) -> None:
     save_chart(sheets[0], options, workspace.inputs)
     print_sheets(sheets, options.format, workspace.problems)
@@ -57,10 +72,12 @@ def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Na
 def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     """Where the files are a table of treebanks by systems, print that, and give each system's lowest LAS."""
     inputs, scoring, store = shared.opening(options).resolve()
-    if not inputs.treebanks:
+    if not inputs.treebanks or options.treebank is not None:
         return None
     if options.table or getattr(options, "by", None) or getattr(options, "all", False):
-        raise TreeviewerError("--table, --by and --all are for one treebank. Name its files, not folders.")
+        raise TreeviewerError("--table, --by and --all are for one treebank. Name it with --treebank.")
+    check_fields(options, pair=True)
+    only_for(options, "--system --versus --test --upper", "one treebank, which --treebank names", False)
     collection = score_collection(
         inputs, scoring, store.project, options.metric, options.where, getattr(options, "seed", SEED)
     )

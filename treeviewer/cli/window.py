@@ -10,6 +10,7 @@ from pathlib import Path
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
+from treeviewer.cli.unused import only_for
 from treeviewer.figures.qt.display import display_problem, require_qt
 
 
@@ -39,6 +40,9 @@ def _import_model() -> None:
 def run(options: argparse.Namespace) -> int:
     from treeviewer.cli.main import COMMANDS
 
+    only_for(options, "--sample", "a start with no file", options.gold is None)
+    of_files = " ".join(sorted(options.given - {"--sample", "--screenshot"}))
+    only_for(options, of_files, "a start with files", options.gold or options.sample)
     if options.gold is None and options.sample:
         options.gold, options.systems = (
             str(SAMPLES / "english.gold.conllu"),

@@ -108,7 +108,9 @@ class _Drawing:
         if chart.labels:
             {"lines": self._lines, "heatmap": self._heat_map}.get(chart.kind, self._bars)()
         if chart.kind != "heatmap" and len(chart.series) > 1:
-            self.figure.legend(loc="outside upper right", ncols=min(len(chart.series), 4), frameon=False)
+            entry = 0.6 + 0.07 * max(len(_short(series.name)) for series in chart.series)  # In inches.
+            columns = max(min(len(chart.series), 4, int(size[0] / entry)), 1)
+            self.figure.legend(loc="outside upper right", ncols=columns, frameon=False)
 
     def _colour(self, index: int) -> str:
         return self.theme[SERIES[index % len(SERIES)]]
@@ -296,7 +298,7 @@ def _file(chart: Chart, kind: str, signature: str) -> bytes:
 
 
 def sheet_chart(sheet: Sheet, kind: str) -> bytes:
-    """A sheet's chart, with its note and signature under it."""
+    """A sheet's chart, with its title, note and signature under it."""
     if sheet.chart is None:
         raise TreeviewerError(f"The table “{sheet.title}” has no chart. Choose one with --table or --by.")
-    return chart_file(sheet.chart, kind, f"{sheet.note}   {sheet.signature}".strip())
+    return chart_file(sheet.chart, kind, f"{sheet.title}. {sheet.note}   {sheet.signature}".strip())

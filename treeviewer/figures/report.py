@@ -19,7 +19,7 @@ from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.listings import note_sheet
+from treeviewer.tables.listings import notes_within
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
@@ -110,9 +110,14 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
                 for row, title in enumerate(sheet.frame["key"].head(_CAUSES))
                 if (link := sheet.link(row)) and link.query
             }
-    places = (workspace.anchors.place(note) for note in workspace.project.notes if note.kind != "verdict")
+    notes = notes_within(evaluation, where)
+    listed = set(map(notes.row_id, range(notes.height)))
+    places = (
+        workspace.anchors.place(note)
+        for note in workspace.project.notes
+        if note.kind != "verdict" and note.uid in listed
+    )
     noted = sorted({place.sentence for place in places if place})[:_NOTED_SENTENCES]
-    notes = note_sheet(evaluation)
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v
     )

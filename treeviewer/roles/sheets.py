@@ -14,6 +14,7 @@ from treeviewer.query.building import (
     has,
     link_to,
 )
+from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
 from treeviewer.roles.annotation import follows_conll09
@@ -121,18 +122,21 @@ def role_confusion_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
     return replace(sheet, columns=columns)
 
 
-def role_breakdown_sheet(table: RoleTable, field_name: str, rows: Mask | None = None) -> Sheet:
-    """By any field. One without its side, such as `role`, gives recall by the gold's value and precision
-    by the system's."""
+def role_breakdown_sheet(
+    table: RoleTable, field_name: str, rows: Mask | None = None, second: str = ""
+) -> Sheet:
+    """By any field, or two. One without its side, such as `role`, gives recall by the gold's value and
+    precision by the system's."""
     chosen, sideless = chosen_rows(table, rows), is_sideless(table, field_name)
     entry = table.field(f"gold.{field_name}" if sideless else field_name)
-    title = BREAKDOWNS.get(field_name, field_name)
+    names = [field_name, second] if second else [field_name]
+    title = KEY_JOINT.join(BREAKDOWNS.get(name, name) for name in names)
     sides = Sides(
         Population(chosen & table.in_gold, _GOLD, "gold.role"),
         Population(chosen & table.predicted, _SYSTEM, "system.role"),
         Population(chosen & table.missing, equals("role.text_missing", "true")),
     )
-    breakdown = sided_breakdown(table, [field_name], sides, table.right)
+    breakdown = sided_breakdown(table, names, sides, table.right)
 
     def finished(sheet: Sheet) -> Sheet:
         slow = sheet.refine
@@ -140,7 +144,8 @@ def role_breakdown_sheet(table: RoleTable, field_name: str, rows: Mask | None = 
             sheet,
             title=f"Roles by {title.lower() if field_name in BREAKDOWNS else title}",
             columns=[replace(column, help=column.help or entry.help) for column in sheet.columns],
-            chart=sheet.chart and replace(sheet.chart, kind="lines" if entry.numeric else "bars"),
+            chart=sheet.chart
+            and replace(sheet.chart, kind="lines" if entry.numeric and not second else "bars"),
             refine=slow and (lambda: finished(slow())),
         )
 

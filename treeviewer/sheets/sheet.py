@@ -68,6 +68,8 @@ class Series:
     values: Sequence[float | None]
     links: Sequence[Link | None] = ()
     intervals: Sequence[tuple[float, float] | None] = ()
+    column: str = ""
+    """The key of the column that it shows, if any."""
 
 
 @dataclass(frozen=True)
@@ -263,7 +265,7 @@ class Sheet:
     def series(self, key: str, name: str, intervals: Sequence[tuple[float, float] | None] = ()) -> Series:
         """A column as a chart's series, whose points open what its cells do."""
         links = [self.link(row, key) for row in range(self.height)]
-        return Series(name, self.frame[key].to_list(), links, intervals[: self.height])
+        return Series(name, self.frame[key].to_list(), links, intervals[: self.height], key)
 
     def values(self) -> pl.DataFrame:
         """The columns that are shown."""

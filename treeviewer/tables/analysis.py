@@ -149,7 +149,19 @@ class Analysis:
         request = self.checked(request, request.options)
         of_all = self.covers != "system" or self.command == "compare"
         signature = request.workspace.signature() if of_all else request.evaluation.signature
-        return signed(self.compute(request), signature, request.where)
+        sheet = self.compute(request)
+        if not of_all and self.name != "role-pairs" and not request.evaluation.is_alone:
+            sheet = named(sheet, request.evaluation.name)
+        return signed(sheet, signature, request.where)
+
+
+def named(sheet: Sheet, system: str) -> Sheet:
+    """A sheet whose title says which system it is of."""
+    refine = sheet.refine
+    title = (
+        sheet.title if sheet.title.endswith((f", {system}", f" of {system}")) else f"{sheet.title}, {system}"
+    )
+    return replace(sheet, title=title, refine=refine and (lambda: named(refine(), system)))
 
 
 def signed(sheet: Sheet, signature: str, where: str = "") -> Sheet:

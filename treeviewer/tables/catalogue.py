@@ -211,9 +211,14 @@ _BUILT_IN = (
         "role-factors",
         "Roles",
         "Breakdown",
-        lambda r: roles.role_breakdown_sheet(r.evaluation.roles, r.options["by"], r.role_rows),
+        lambda r: roles.role_breakdown_sheet(
+            r.evaluation.roles, r.options["by"], r.role_rows, r.options["and"]
+        ),
         (_ROLES,),
-        (Option("by", "By", lambda _: roles.BREAKDOWNS, "field"),),
+        (
+            Option("by", "By", lambda _: roles.BREAKDOWNS, "field"),
+            Option("and", "and", lambda _: {"": "", **roles.BREAKDOWNS}, "field"),
+        ),
         "roles",
     ),
     Analysis(

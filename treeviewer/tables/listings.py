@@ -11,7 +11,7 @@ import polars as pl
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
-from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS
+from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
@@ -218,6 +218,23 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
     records.sort(key=lambda record: record["line"] or float("inf"))
     rows = (Row(record, id=record["uid"]) for record in records)
     return Sheet.of("Notes", columns, rows, signature=snapshot.signature())
+
+
+def notes_within(evaluation: Evaluation, where: str) -> Sheet:
+    """The notes on the words that match, and those on whole sentences that have a match."""
+    sheet = note_sheet(evaluation)
+    if not where.strip():
+        return sheet
+    selection, snapshot = evaluation.select(where), evaluation.snapshot
+
+    def matches(note: Note) -> bool:
+        place = snapshot.anchors.place(note)
+        if place is None or place.word is None:
+            return place is not None and bool(selection.per_sentence[place.sentence])
+        return bool(selection.rows[place.word : place.word + note.length].any())
+
+    wanted = {note.uid for note in snapshot.project.notes if matches(note)}
+    return sheet.take(np.flatnonzero([sheet.row_id(row) in wanted for row in range(sheet.height)]))
 
 
 def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:

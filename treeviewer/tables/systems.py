@@ -257,7 +257,7 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
         Column("key", "Gold words"),
         Column("words", "Count", "count", "Scored gold words, by head and label"),
     ]
-    return Sheet.of("Agreement between systems", columns, rows)
+    return Sheet.of(f"Agreement between {', '.join(compared.workspace.names)}", columns, rows)
 
 
 def oracle_sheet(compared: SystemComparison) -> Sheet:
@@ -321,5 +321,9 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
         "lines", [str(record["k"]) for record in records], series, "Candidates", f"{compared.metric} (%)"
     )
     return Sheet.of(
-        "Oracle", columns, map(Row, records, links), signature=compared.workspace.signature(), chart=chart
+        f"Oracle of {current.name if candidates else ', '.join(names)}",
+        columns,
+        map(Row, records, links),
+        signature=compared.workspace.signature(),
+        chart=chart,
     )

@@ -1,0 +1,332 @@
+"""Every option of every command changes the result, or is refused or warned of.
+
+A new option fails here until VALUES has a value for it and some call in CALLS shows it acting.
+"""
+
+import argparse
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import blocks, conllu, sample, with_cells
+from treeviewer.cli.main import COMMANDS, parser_for
+from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.workspace.inputs import read_files, read_training
+
+FILES = "gold a b c"
+ROLES = "roles labelled other"
+
+
+def each_table(command, files):
+    return [f"{files} --table {name}" for name, one in ANALYSES.items() if one.command == command]
+
+
+# The first call of a command is tried with every option, and the others with all but those in SHARED.
+CALLS = {
+    "score": [
+        FILES,
+        f"{FILES} --by gold.upos",
+        f"{FILES} --by gold.upos --format json",
+        f"{FILES} --where change=broken",
+        "gold a --where frequency>0 --train gold",
+        f"{FILES} --table relations",
+        "golds first second",
+    ],
+    "errors": [FILES, "noted.treeviewer --notes", "golds first second"],
+    "compare": [
+        FILES,
+        f"{FILES} --format json",
+        f"{FILES} --format csv",
+        *each_table("compare", FILES),
+        "golds first second",
+    ],
+    "draw": [
+        f"{FILES} -o out/f.svg --note 1=see --sentence 1 --where gold.upos=NOUN",
+        *(f"gold a -o out/f.{kind}" for kind in ("png", "tex", "conllu")),
+        "gold a -o out/f.pdf --where sentence.number<2",
+        "roles labelled -o out/f.tex",
+    ],
+    "report": ["gold a b c -o out/r.html"],
+    "suspects": ["gold a --gold gold", "gold a", "gold a --gold gold --format csv"],
+    "roles score": [
+        ROLES,
+        f"{ROLES} --by role",
+        f"{ROLES} --by role --format json",
+        f"{ROLES} --table role-pairs",
+    ],
+    "roles label": [
+        "train roles -o out/l --clusters 3 --table distributions",
+        "train roles -o out/l --method baseline",
+        "train roles -o out/l --arguments find --table threshold",
+    ],
+    "window": [f"{FILES} --screenshot out/w.png", "--screenshot out/w.png"],
+}
+# These are part of every signature.
+SHARED = {
+    "--punct",
+    "--mwe",
+    "--mwe-relations",
+    "--labels",
+    "--ignore-case",
+    "--sentences",
+    "--exclude",
+    "--k-best",
+}
+# These act on files that are odd, and have a test of their own below.
+READING = {"--input-format": "conll09", "--encoding": "cp1251", "--strict": ""}
+# These need several treebanks, or a query on their fields. `score` shows them acting.
+SELDOM = {"--train", "--versus", "--system", "--treebank"}
+VALUES = {
+    "--arguments": "find",
+    "--by": "gold.direction",
+    "--caption": "Look",
+    "--chart": "out/chart.svg",
+    "--clusters": "3",
+    "--crop": "1-2",
+    "--distributions": "8",
+    "--dpi": "50",
+    "--exclude": "gold.upos=NOUN",
+    "--fail-under": "100",
+    "--format": "markdown",
+    "--gold": "b",
+    "--labels": "full",
+    "--layout": "side-by-side",
+    "--method": {"suspects": "bigram", "roles label": "baseline"},
+    "--metric": "UAS",
+    "--mwe": "exclude",
+    "--mwe-relations": "compound",
+    "--note": "2=here",
+    "--output": {"draw": "out/g.tex", "report": "out/s.html", "roles label": "out/m"},
+    "--predicate": "2",
+    "--punct": "upos",
+    "--rows": "lemma",
+    "--screenshot": "out/x.png",
+    "--seed": "7",
+    "--sentence": "2",
+    "--sentences": "parsed",
+    "--system": {"roles score": "other", "suspects": "a", "": "c"},
+    "--table": {
+        "score": "causes",
+        "compare": "curve",
+        "roles score": "role-errors",
+        "roles label": "distributions",
+    },
+    "--test": "mcnemar",
+    "--text": "gold",
+    "--threshold": "0.99",
+    "--top": "1",
+    "--train": "train",
+    "--treebank": "y",
+    "--upper": "99",
+    "--versus": {"roles score": "other", "suspects": "a", "": "c"},
+    "--where": "gold.upos=VERB",
+    "--width": "column",
+    "--without": "path",
+}
+
+
+def options_of(command):
+    name, _, subcommand = command.partition(" ")
+    parser = parser_for(name)
+    if subcommand:
+        parser = subcommands(parser)[subcommand]
+    informative = argparse._HelpAction, argparse._VersionAction
+    return {
+        a.option_strings[-1]: a
+        for a in parser._actions
+        if a.option_strings and not isinstance(a, informative)
+    }
+
+
+def subcommands(parser):
+    return next((a.choices for a in parser._actions if isinstance(a, argparse._SubParsersAction)), {})
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    def first(name):
+        return "".join(blocks(sample(f"english.{name}"))[:4])
+
+    texts = {"gold": first("gold"), "a": first("udpipe"), "b": first("udpipe-swap")}
+    texts["c"] = with_cells(
+        texts["a"], lambda cells: [*cells[:7], cells[7].replace("det", "dep"), *cells[8:]]
+    )
+    texts |= {name: sample(f"roles.{name}").read_text("utf-8") for name in ("labelled", "train")}
+    texts["roles"] = texts["other"] = sample("roles.gold").read_text("utf-8")
+    for place, name in (("golds", "gold"), ("first", "a"), ("second", "b")):
+        (tmp_path / place).mkdir()
+        texts |= {
+            f"{place}/x": texts[name],
+            f"{place}/y": "\n\n".join(texts[name].split("\n\n")[:3]) + "\n\n",
+        }
+    texts["short"] = conllu("Cats/2/nsubj/NOUN sleep/0/root/VERB")
+    texts["guess"] = conllu("Cats/2/obj/NOUN sleep/0/root/VERB")
+    notes = [
+        {
+            "kind": "word",
+            "text": f"on {form}",
+            "sentence": "Cats sleep",
+            "word": word,
+            "form": form,
+            "uid": form,
+        }
+        for word, form in ((1, "Cats"), (2, "sleep"))
+    ]
+    texts["noted.treeviewer"] = json.dumps(
+        {"format_version": 1, "gold": "short", "systems": ["guess"], "notes": notes}
+    )
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def charts(monkeypatch):
+    """The charts that would be drawn, since matplotlib is too slow for so many calls."""
+    drawn = []
+
+    def record(chart, kind, footer):
+        drawn.append((chart, footer))
+        return repr((chart.labels, [(one.name, one.values) for one in chart.series], footer)).encode()
+
+    for module in ("charts", "report"):
+        monkeypatch.setattr(f"treeviewer.figures.{module}.chart_file", record)
+    return drawn
+
+
+@pytest.fixture
+def call(run, folder, charts, monkeypatch):
+    """Gives all that a call puts out, and apart from that its messages."""
+
+    def start_of_window(start, path):
+        path.write_text(repr(start.opening and start))
+        return []
+
+    monkeypatch.setattr("treeviewer.gui.application.save_screenshot", start_of_window)
+    monkeypatch.setattr("treeviewer.figures.report._examples", lambda *_: [])
+
+    def called(command, line):
+        shutil.rmtree("out", ignore_errors=True)
+        Path("out").mkdir()
+        outcome = run(*shlex.split(f"{command.replace('window', '')} {line}"))
+        # A PDF holds the time, so only its size is compared.
+        written = {
+            path.name: path.stat().st_size if path.suffix == ".pdf" else path.read_bytes()
+            for path in Path("out").iterdir()
+        }
+        return (outcome.status, outcome.out, written), outcome.err
+
+    return called
+
+
+def test_every_command_is_covered():
+    names = {
+        f"{name} {sub}".strip()
+        for name in [*COMMANDS, "window"]
+        for sub in subcommands(parser_for(name)) or [""]
+    }
+    assert {name for name in names if options_of(name)} == set(CALLS)
+
+
+@pytest.fixture
+def read_once(monkeypatch):
+    """Reading takes most of a call, and the files stay the same."""
+    known = {}
+
+    def once(read):
+        def cached(inputs):
+            key = read, repr(inputs)
+            return known[key] if key in known else known.setdefault(key, read(inputs))
+
+        return cached
+
+    for module in ("workspace.snapshot", "tables.treebanks"):
+        for read in (read_files, read_training):
+            monkeypatch.setattr(f"treeviewer.{module}.{read.__name__}", once(read))
+
+
+@pytest.mark.parametrize("command", CALLS)
+def test_no_option_is_silently_ignored(call, read_once, command):
+    options, acted, faults = options_of(command), set(READING), []
+    for at, line in enumerate(CALLS[command]):
+        before, messages = call(command, line)
+        assert (before[0], "no effect" in messages) == (0, False), (line, messages)
+        for flag, action in options.items():
+            value = "" if action.nargs == 0 else (READING | VALUES)[flag]
+            value = value.get(command, value.get("")) if isinstance(value, dict) else value
+            given = f"{flag} {value}".strip()
+            if flag in READING or (at and flag in SHARED) or f"{given} " in f"{line} ":
+                continue
+            if at and flag in SELDOM - {"--system", "--versus"} and command != "score":
+                continue
+            after, messages = call(command, f"{line} {given}")
+            warned = f"{flag} has no effect" in messages
+            assert "usage:" not in messages
+            if after[0] == 2:
+                continue
+            if after != before:
+                acted.add(flag)
+            if warned == (after != before):
+                faults.append(f"{line} {given}: {'acts, yet is warned of' if warned else 'is ignored'}")
+    assert faults == []
+    assert set(options) - acted <= (set() if command == "score" else SELDOM)
+
+
+@pytest.mark.parametrize("command", [name for name in CALLS if name != "window"])
+def test_the_options_for_reading_act_on_odd_files(call, folder, command):
+    for name in ("gold", "roles"):
+        path = folder / name
+        path.write_bytes(path.read_bytes() + b"# \xff\xfe\n")
+    line = CALLS[command][0]
+    before = call(command, line)
+    assert before[0][0] == 0
+    for flag, value in READING.items():
+        assert call(command, f"{line} {flag} {value}") != before, flag
+
+
+def test_a_chart_has_every_system(call, charts):
+    call("score", "gold a c --by length_bin --chart out/c.svg --format csv")
+    call("score", "gold c --by length_bin --chart out/c.svg")
+    (both, _), (alone, footer) = charts
+    assert [one.name for one in both.series] == ["Recall, a", "Precision, a", "Recall, c", "Precision, c"]
+    assert [one.values for one in both.series[2:]] == [one.values for one in alone.series]
+    assert footer.split(".")[0].endswith(", c")
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, one in ANALYSES.items() if one.command in ("score", "compare")]
+)
+def test_a_table_names_its_systems(run, name):
+    files = [sample(f"hebrew.{one}") for one in ("gold", "udpipe", "udpipe-raw")]
+    command = ANALYSES[name].command
+    assert "hebrew.udpipe" in run(command, *files[: 2 if command == "score" else 3], "--table", name).out
+
+
+def test_notes_follow_the_selection(call):
+    (_, printed, _), _ = call("errors", "noted.treeviewer --notes --where gold.upos=VERB")
+    (_, _, written), _ = call("report", "noted.treeviewer -o out/r.html --where gold.upos=VERB")
+    for text in (printed, written["r.html"].decode()):
+        assert ("on sleep" in text, "on Cats" in text) == (True, False)
+
+
+def test_roles_by_two_fields(run, folder):
+    def groups(*by):
+        return run("roles", "score", "roles", "labelled", *by, "--format", "json").json["systems"][0][
+            "groups"
+        ]
+
+    one, two = groups("--by", "role"), groups("--by", "role", "--by", "gold.upos")
+    assert len(two) > len(one)
+    assert sum(row["gold"] for row in two) == sum(row["gold"] for row in one)
+
+
+@pytest.mark.parametrize("rest", ["errors", "draw -o out/f.tex", "report -o out/r.html"])
+def test_a_command_says_which_treebank_it_took(call, rest):
+    first, messages = call(rest, "golds first")
+    assert "this is x, one of 2 treebanks" in messages
+    assert call(rest, "golds first --treebank x") == (first, "")
+    assert "There are: x, y" in call(rest, "golds first --treebank z")[1]

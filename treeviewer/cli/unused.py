@@ -1,0 +1,32 @@
+"""No option is silently ignored. It is a warning, since a script may pass the same flags to every call."""
+
+import argparse
+from collections.abc import Sequence
+from itertools import takewhile
+
+
+def flags_in(arguments: Sequence[str]) -> set[str]:
+    """The long options that were typed, which a parsed default cannot tell."""
+    words = takewhile(lambda word: word != "--", arguments)
+    return {word.partition("=")[0] for word in words if word.startswith("--")}
+
+
+def only_for(options: argparse.Namespace, flags: str, purpose: str, applies: object) -> None:
+    """Warn of each of these flags that was given, unless it applies."""
+    from treeviewer.cli.output import say  # It loads polars, which --help does without.
+
+    for flag in flags.split():
+        if flag in options.given and not applies:
+            say(f"warning: {flag} has no effect here. It is for {purpose}.")
+
+
+def check_fields(options: argparse.Namespace, *, training: bool = False, pair: bool = False) -> None:
+    """--train and --versus act through fields, unless the command itself uses the training file or a pair."""
+    from treeviewer.query.syntax import named_in
+
+    queries = options.where, options.exclude or ""
+    names = {*getattr(options, "by", ()), *(name for query in queries for name in named_in(query))}
+    parts = {part for name in names for part in name.lower().split(".")}
+    trained = training or parts & {"frequency", "frequency_bin", "suspect"}
+    only_for(options, "--train", "the fields frequency and suspect", trained)
+    only_for(options, "--versus", "the field change, and tables of two systems", pair or "change" in parts)
