@@ -1,5 +1,6 @@
 """A random case on disk, opened by the product and counted again beside it."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.verdicts import judge
 from treeviewer.workspace.workspace import Workspace
+
+SEEDS = range(int(os.environ.get("PROPERTY_CASES", 12)))
 
 
 def write(folder, *parses):

@@ -1,18 +1,15 @@
 """Every table against the recount, on random treebanks under random scorings and selections."""
 
-import os
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 from pytest import approx
 
-from tests.properties.cases import make_case
+from tests.properties.cases import SEEDS, make_case
 from tests.properties.recount import METRICS, expressions, f1, features, share, sided
 from treeviewer.query.building import conjoin
 from treeviewer.tables.catalogue import ANALYSES
-
-SEEDS = range(int(os.environ.get("PROPERTY_CASES", 16)))
 
 
 @pytest.fixture(scope="module", params=SEEDS)

@@ -1,0 +1,61 @@
+"""The window, the commands, the API and the report give the recount's numbers for one project."""
+
+import html
+import re
+
+import pytest
+
+import treeviewer
+from tests.properties.cases import make_case
+from tests.properties.recount import f1
+
+
+def shown(score):
+    return "n/a" if score is None else f"{score:.2f}"
+
+
+@pytest.mark.parametrize("seed", range(100, 103))
+def test_every_surface_agrees(seed, tmp_path, run, start):
+    case = make_case(seed, tmp_path)
+    where, relations = case.where.text, case.sheet("relations")
+    counts, asked = (
+        case.score(case.current, "LAS"),
+        [case.project, "--system", case.current, "--where", where],
+    )
+
+    systems = {one["name"]: one for one in run("score", *asked, "--format", "json").json["systems"]}
+    assert (
+        tuple(systems[case.current]["metrics"]["LAS"][key] for key in ("correct", "gold", "system")) == counts
+    )
+    ranked = {
+        one["name"]: shown(one["score"]) for one in run("compare", *asked, "--format", "json").json["systems"]
+    }
+    assert ranked == {name: shown(f1(*case.score(name, "LAS"))) for name in "abc"}
+    table = run("score", *asked, "--table", "relations", "--format", "json").json["tables"][0]
+    assert table["rows"] == relations.records()
+    assert len(run("errors", *asked, "--format", "json").json["words"]) == counts[1] - counts[0]
+
+    result = treeviewer.compare(case.project).system(case.current).where(where)
+    assert (result.scores["LAS"].correct, result.scores["LAS"].gold, result.scores["LAS"].system) == counts
+    assert result.analysis("relations").to_dicts() == relations.records()
+
+    assert run("report", *asked, "-o", tmp_path / "report.html").status == 0
+    rows = re.findall(r"(?s)<tr>(.*?)</tr>", (tmp_path / "report.html").read_text("utf-8"))
+    cells = [
+        [html.unescape(re.sub("<.*?>", "", cell)) for cell in re.findall(r"<td.*?>(.*?)</td>", row)]
+        for row in rows
+    ]
+    assert all(row in cells for row in relations.cells())
+    assert {row[1] for row in cells if row[:1] == [case.current]} == {shown(f1(*counts))}
+    assert [row[3] for row in cells if row[:1] == ["LAS"]] == [shown(f1(*counts))]
+
+    user = start(case.project)
+    user.choose(user.window.toolbar.system, case.current)
+    assert user.las == shown(f1(*case.recount.counts(case.current, "LAS")))
+    if where:
+        user.query(where).window.analysis.set_scope(where)
+        assert next(row for row in user.window.metrics.table.sheet.cells() if row[0] == "LAS")[2] == shown(
+            f1(*counts)
+        )
+    user.window.analysis.show_analysis("relations")
+    assert user.wait().window.analysis.table.sheet.cells() == relations.cells()
