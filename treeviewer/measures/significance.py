@@ -91,11 +91,18 @@ def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> 
         return Difference(None, None, fixed, broken)
     if not test:
         return Difference(new - old, error_reduction(old, new), fixed, broken)
+    # The worse system is always taken first, so that the order of the files changes no draw.
+    sign = (
+        1
+        if (old, a.correct.tobytes(), a.total.tobytes()) <= (new, b.correct.tobytes(), b.total.tobytes())
+        else -1
+    )
+    a, b = (a, b)[::sign]
     counts = np.column_stack([a.correct, a.total, b.correct, b.total])[(a.total > 0) | (b.total > 0)].astype(
         np.int64
     )
     sums = bootstrap_sums(counts, seed) + np.array([0, a.beyond, 0, b.beyond])
-    resampled = ratio(2 * sums[:, 2], sums[:, 3]) - ratio(2 * sums[:, 0], sums[:, 1])
+    resampled = sign * (ratio(2 * sums[:, 2], sums[:, 3]) - ratio(2 * sums[:, 0], sums[:, 1]))
     totals = (counts.sum(axis=0) + np.array([0, a.beyond, 0, b.beyond])).tolist()
     lead = totals[2] * totals[1] - totals[0] * totals[3]
     p: dict[str, float | None] = dict.fromkeys(TESTS, 1.0)
