@@ -75,7 +75,7 @@ def test_causes_add_up_to_the_wrong_gold_words(name):
     system = corpus(name)
     table = workspace(next(system.parent.glob("gold.*")), system).evaluation()
     las, frame = table.scores.counts("LAS"), cause_sheet(table).frame
-    assert frame["wrong"].sum() == las.gold - las.correct
+    assert frame["wrong"].sum() == frame["charged"].sum() == las.gold - las.correct
     assert frame["lost"].sum() == pytest.approx(100 - las.recall)
     if "en_ewt/udpipe" in name.as_posix():
         assert table.select("cause=other").count < 0.05 * frame["wrong"].sum()

@@ -1,4 +1,4 @@
-"""One named cause for each wrong gold word, and which errors only follow from another."""
+"""One named cause for each wrong gold word."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, take
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.comparison import Comparison
-from treeviewer.query.fields import Field, flag
+from treeviewer.query.fields import Field
 from treeviewer.query.word_table import WordTable
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 
@@ -114,20 +114,6 @@ class Evidence:
         result |= take(comparison.system_head, self.gold_head, NO_HEAD) == self.rows
         return result
 
-    def promoted_over(self, word: Ints, head: Ints) -> Mask:
-        """Whether the system put a word, wrongly attached itself, above the one that it belongs under."""
-        comparison = self.comparison
-        possible: Mask = (
-            take(comparison.aligned & comparison.wrong, word, False)
-            & take(comparison.aligned, head, False)
-            & (word != head)
-        )
-        word, head = word[possible], head[possible]
-        partner = comparison.system.word
-        gold, system = comparison.gold.trees.forest, comparison.system.trees.forest
-        possible[possible] = gold.dominates(head, word) & system.dominates(partner[word], partner[head])
-        return possible
-
 
 @dataclass(frozen=True)
 class Cause:
@@ -207,24 +193,14 @@ CAUSE_TITLES = {cause.name: cause.title for cause in CAUSES}
 
 def causes(comparison: Comparison) -> Ints:
     """Each row's place in CAUSES; -1 for all but the wrong gold words."""
-    evidence = Evidence(comparison)
-    result = np.full(len(comparison), -1, np.int8)
-    result[evidence.rows] = np.argmax([cause.applies(evidence) for cause in CAUSES], axis=0)
+    result: Ints = comparison.results.get(_find, lambda: _find(comparison))
     return result
 
 
-def knock_on(comparison: Comparison) -> Mask:
-    """The errors that only follow from another.
-
-    Where the system made the wrong word the head of a phrase, only that word's error is its own.
-    The demoted head follows from it, and so do the dependents that went along under their right labels.
-    So does an error whose gold head was lost to tokenisation.
-    """
-    e = Evidence(comparison)
-    went_along = e.promoted_over(e.system_head, e.gold_head) & comparison.right_label[e.rows]
-    orphaned = comparison.aligned[e.rows] & ~take(comparison.aligned, e.gold_head, True)
-    result = np.zeros(len(comparison), bool)
-    result[e.rows] = e.wrong_head & (went_along | e.promoted_over(e.system_head, e.rows) | orphaned)
+def _find(comparison: Comparison) -> Ints:
+    evidence = Evidence(comparison)
+    result = np.full(len(comparison), -1, np.int8)
+    result[evidence.rows] = np.argmax([cause.applies(evidence) for cause in CAUSES], axis=0)
     return result
 
 
@@ -234,12 +210,6 @@ CAUSE_FIELDS: list[Field[WordTable]] = [
         "Why a gold word is wrong",
         lambda table, _: named(causes(table.comparison), CAUSE_NAMES),
         values=CAUSE_NAMES,
-        uses_system=True,
-    ),
-    flag(
-        "knockon",
-        "Whether an error only follows from another",
-        lambda t: knock_on(t.comparison),
         uses_system=True,
     ),
 ]

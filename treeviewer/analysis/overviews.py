@@ -7,6 +7,7 @@ import polars as pl
 
 from treeviewer.analysis.breakdown import percent, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
+from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Mask
 from treeviewer.query.building import (
     all_of,
@@ -37,9 +38,9 @@ def _scored_gold(table: WordTable) -> int:
     return max(int((table.comparison.scored & table.comparison.in_gold).sum()), 1)
 
 
-def _with_ranked_bars(sheet: Sheet, label_axis: str) -> Sheet:
+def _with_ranked_bars(sheet: Sheet, label_axis: str, key: str = "lost") -> Sheet:
     top = sheet.head(_BARS)
-    series = top.series("lost", "LAS points lost")
+    series = top.series(key, "LAS points lost")
     return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), [series], label_axis, series.name))
 
 
@@ -144,19 +145,28 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
         for key, query in parts.items()
     }
 
+    mistakes = mistakes_of(table.comparison)
+    charged = np.bincount(mistakes.by_row(cause[mistakes.leader])[wrong], minlength=len(CAUSES))
+
     def row(at: int) -> Row:
         query = equals("cause", CAUSES[at].name)
         cells = {key: Cell(int(counts[key][at]), link_to(query, part)) for key, part in parts.items()}
         lost = 100 * counts["wrong"][at] / _scored_gold(table)
+        led = link_to(equals("mistake.cause", CAUSES[at].name))
+        cells["charged"] = Cell(int(charged[at]), led)
+        cells["charged_lost"] = Cell(100 * charged[at] / _scored_gold(table), led)
         return Row({"key": CAUSES[at].title, "lost": lost, **cells}, link_to(query))
 
     columns = [
         Column("key", "Cause"),
-        _LOST,
-        Column("wrong", "Errors", "count", "Wrong gold words; each has exactly one cause"),
-        Column("own", "Decisions", "count", "Errors that do not follow from another"),
-        Column("knockon", "Knock-on", "count", "Errors that only follow from another"),
-        Column("tag", "Wrong tag", "count", "Errors on a word whose UPOS is wrong too"),
+        Column("own", "Mistakes", "count", "Mistakes whose leading word has this cause"),
+        Column("charged", "Their words", "count", "All the wrong words of those mistakes"),
+        Column("charged_lost", "LAS lost", "score", "Those, over all scored gold words", bar=True),
+        Column("wrong", "By word", "count", "Wrong gold words that have this cause themselves"),
+        replace(_LOST, title="Lost by word", bar=False),
+        Column("knockon", "Knock-on", "count", "Of those words, the ones that only follow from another"),
+        Column("tag", "Wrong tag", "count", "Of those words, the ones whose UPOS is wrong too"),
     ]
-    sheet = Sheet.of("Causes of errors", columns, map(row, np.flatnonzero(counts["wrong"]).tolist()))
-    return _with_ranked_bars(sheet.sorted("wrong", descending=True), "Cause") if sheet.height else sheet
+    rows_shown = map(row, np.flatnonzero(counts["wrong"] + charged).tolist())
+    sheet = Sheet.of("Causes of errors", columns, rows_shown).sorted("charged", descending=True)
+    return _with_ranked_bars(sheet, "Cause", "charged_lost") if sheet.height else sheet

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.columns import Ints, Mask, Scalar, codes, take
 from treeviewer.base.lazy import lazy
+from treeviewer.base.recent import Recent
 from treeviewer.comparison import cache
 from treeviewer.comparison.cache import cached
 from treeviewer.comparison.labels import compared_labels
@@ -22,6 +23,8 @@ from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
+
+_KEPT_RESULTS = 8
 
 
 class Side:
@@ -62,6 +65,11 @@ class Comparison:
     """The rows that `scoring.exclude` matches. Queries are a layer above, so the caller finds them."""
     only_sentences: Mask | None = None
     """The gold sentences that all systems of a set share, where they are scored on the same ones."""
+
+    @lazy
+    def results(self) -> Recent[Any]:
+        """What the layers above have computed from its scored words."""
+        return Recent(_KEPT_RESULTS)
 
     @cached(cache.nothing)
     def _unpaired(self) -> Ints:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
@@ -108,6 +109,14 @@ def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
         cells = pl.struct(pl.col(f"{name}.{key}").alias(title) for key, title in keys.items())
         return pl.when(pl.col(f"{name}.form").is_not_null()).then(cells)
 
+    mistakes = mistakes_of(evaluation.comparison)
+    leaders = mistakes.by_row(mistakes.leader)[rows]
+    mistake = pl.struct(
+        sentence="sentence.number",
+        id=pl.Series(evaluation.gold.position[leaders]),
+        size=evaluation.column("mistake.size").gather(rows),
+        kind=evaluation.column("mistake.kind").gather(rows).cast(pl.String),
+    )
     return (
         word_frame(evaluation, rows)
         .select(
@@ -118,6 +127,7 @@ def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
             error="error",
             cause="cause",
             knockon=pl.col("knockon") == "true",
+            mistake=mistake,
             gold=side("gold"),
             system=side("system"),
         )

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.analysis.causes import CAUSE_FIELDS, CAUSE_NAMES, causes
+from treeviewer.analysis.mistakes.fields import MISTAKE_FIELDS, number_column, shared_by
 from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.analysis.suspects import suspect_column, suspect_scores
 from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gather, named, optional, take
@@ -96,6 +97,11 @@ def _systems_agree(table: SystemWords) -> Mask:
     return take(agree & (head != NO_HEAD) & (head < size), table.comparison.gold.word, False)
 
 
+def _shared(table: SystemWords, _: str) -> pl.Series:
+    others = (other for name, other in table.peers.items() if name != table.name)
+    return number_column(table.comparison, shared_by(table.comparison, others))
+
+
 def _verdict(table: SystemWords, _: str) -> pl.Series:
     verdicts = dict(current_verdicts(table.snapshot, table.comparison.alignment))
     slots = np.full(len(table.comparison), -1, np.int32)
@@ -110,6 +116,14 @@ def _lost(table: SystemWords, metric: str) -> pl.Series:
 FIELDS: list[Field[Any]] = [
     *BASE_FIELDS,
     *CAUSE_FIELDS,
+    *MISTAKE_FIELDS,
+    Field(
+        "mistake.shared",
+        "How many of the other systems make the same mistake",
+        _shared,
+        numeric=True,
+        uses_system=True,
+    ),
     *MWE_FIELDS,
     Field(
         "lost.METRIC",

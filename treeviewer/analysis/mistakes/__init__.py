@@ -1,0 +1,1 @@
+"""Wrong words grouped into mistakes, the kinds of those, and both in words."""

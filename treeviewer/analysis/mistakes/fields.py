@@ -1,0 +1,100 @@
+"""The query fields of mistakes. All words of a mistake have its values."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.analysis.causes import CAUSE_NAMES, causes
+from treeviewer.analysis.mistakes.following import Type
+from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.analysis.mistakes.kinds import kinds_of
+from treeviewer.base.columns import Ints, Mask, codes, dictionary, gather, named, optional
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.comparison.comparison import Comparison
+from treeviewer.query.fields import Field, flag
+from treeviewer.query.word_table import WordTable
+
+TYPE_NAMES = tuple(kind.name.lower() for kind in Type)
+
+
+def same_arc(comparison: Comparison, other: Comparison, rows: Ints) -> Mask:
+    """Whether another system gave these gold words the same head and label, or left them unaligned too."""
+    size = len(comparison.alignment.gold)
+    heads = [np.minimum(one.system_head[rows], size) for one in (comparison, other)]
+    labels = [one.system.rows(codes(one.system.label), 0)[rows] for one in (comparison, other)]
+    aligned = comparison.aligned[rows]
+    same: Mask = (aligned == other.aligned[rows]) & (
+        ~aligned | ((heads[0] == heads[1]) & (labels[0] == labels[1]))
+    )
+    return same
+
+
+def shared_by(comparison: Comparison, others: Iterable[Comparison]) -> Ints:
+    """For each mistake, how many of the other systems make it too."""
+    origin = mistakes_of(comparison).origin
+    shared = np.zeros(len(origin), np.int32)
+    for other in others:
+        shared += same_arc(comparison, other, origin)
+    return shared
+
+
+def random_numbers(comparison: Comparison, seed: int) -> Ints:
+    """A different number for each mistake. It goes with the word, so the scoring does not change it."""
+    return np.random.default_rng(seed).permutation(len(comparison.alignment.gold))[
+        mistakes_of(comparison).origin
+    ]
+
+
+def number_column(comparison: Comparison, values: Ints) -> pl.Series:
+    mistakes = mistakes_of(comparison)
+    return optional(mistakes.by_row(values), mistakes.number >= 0)
+
+
+def _kind(table: WordTable, _: str) -> pl.Series:
+    found = kinds_of(table.comparison)
+    names = pl.Series([kind.name for kind in found.kinds], dtype=dictionary("kind"))
+    return gather(names, mistakes_of(table.comparison).by_row(found.number))
+
+
+def _type(table: WordTable, _: str) -> pl.Series:
+    mistakes = mistakes_of(table.comparison)
+    return named(mistakes.by_row(mistakes.type), TYPE_NAMES)
+
+
+def _cause(table: WordTable, _: str) -> pl.Series:
+    mistakes = mistakes_of(table.comparison)
+    return named(mistakes.by_row(causes(table.comparison)[mistakes.leader]), CAUSE_NAMES)
+
+
+def _random(table: WordTable, seed: str) -> pl.Series:
+    if not seed.isdecimal() or len(seed) > 18:
+        raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number, as in mistake.random.1.")
+    return number_column(table.comparison, random_numbers(table.comparison, int(seed)))
+
+
+def _field(
+    name: str, help: str, compute: Callable[[WordTable, str], pl.Series], **more: Any
+) -> Field[WordTable]:
+    return Field(f"mistake.{name}", help, compute, uses_system=True, **more)
+
+
+MISTAKE_FIELDS: list[Field[WordTable]] = [
+    flag(
+        "knockon",
+        "Whether a wrong word only follows from its mistake's leading word",
+        lambda table: mistakes_of(table.comparison).follows,
+        uses_system=True,
+    ),
+    _field("type", "The type of the word's mistake, such as swap or label", _type, values=TYPE_NAMES),
+    _field("kind", "Its kind, as the findings list it", _kind),
+    _field(
+        "size",
+        "Its wrong words",
+        lambda table, _: number_column(table.comparison, mistakes_of(table.comparison).size),
+        numeric=True,
+    ),
+    _field("cause", "The cause of its leading word", _cause, values=CAUSE_NAMES),
+    _field("random.SEED", "A random number for each mistake, for drawing a sample", _random, numeric=True),
+]
