@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.comparison.comparison import Side
 from treeviewer.project.notes import VERDICTS
+from treeviewer.sentence.mistake import system_words_at
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Evaluation
@@ -61,16 +60,8 @@ def _label(side: Side, row: int) -> str:
 
 
 def _own_words(evaluation: Evaluation, row: int) -> str:
-    """The system's words between the nearest aligned ones around a gold word."""
-    alignment = evaluation.comparison.alignment
-    system_words = alignment.system_words(int(alignment.gold.sentence[row]))
-    partners = alignment.gold_partner[system_words]
-    before, after = np.flatnonzero((partners >= 0) & (partners < row)), np.flatnonzero(partners > row)
-    between = system_words[
-        before[-1] + 1 if len(before) else 0 : after[0] if len(after) else len(system_words)
-    ]
-    forms = alignment.system.words["form"].gather(between[:8]).to_list()
-    return " | ".join([*forms, "…"] if len(between) > 8 else forms) or "part of a word before it"
+    forms = system_words_at(evaluation.comparison, row)
+    return " | ".join([*forms[:8], "…"] if len(forms) > 8 else forms) or "part of a word before it"
 
 
 def _arc(side: Side, row: int) -> str:
