@@ -101,6 +101,14 @@ def test_causes_share_out_the_wrong_words(case):
     assert all(record["own"] + record["knockon"] == record["wrong"] for record in records)
 
 
+def test_kinds_share_out_the_wrong_words(case):
+    kinds, causes = case.sheet("findings").values(), case.sheet("causes").values()
+    wrong = sum(row.wrong for row in case.rows)
+    assert kinds["words"].sum() == causes["charged"].sum() == wrong
+    assert kinds["points"].sum() == approx(100 * wrong / scored_gold(case))
+    assert kinds["mistakes"].sum() == causes["own"].sum()
+
+
 def test_features(case):
     kept = case.rows if case.where.text else [row for row in case.recount.all_rows[case.current] if row.kept]
     kept, scored = ([row for row in rows if row.gold] for rows in (kept, case.rows))

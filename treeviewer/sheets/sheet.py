@@ -51,6 +51,8 @@ class Column:
     bold: PerRow[bool] | None = field(default=None, compare=False)
     marks: PerRow[str | None] | None = field(default=None, compare=False)
     """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
+    spans: PerRow[tuple[int, int] | None] | None = field(default=None, compare=False)
+    """The part of a text that stands in square brackets, which the window shows in colour instead."""
 
     def show(self, value: Any) -> str:
         if value is None:
@@ -182,6 +184,7 @@ class Sheet:
                 links=links(alike[0].key),
                 bold=joined([column.bold for column in alike], False),
                 marks=joined([column.marks for column in alike], None),
+                spans=joined([column.spans for column in alike], None),
             )
             for alike in zip(*(part.columns for part in parts), strict=True)
         ]
@@ -211,6 +214,7 @@ class Sheet:
                     links=_taken(column.links, rows),
                     bold=_taken(column.bold, rows),
                     marks=_taken(column.marks, rows),
+                    spans=_taken(column.spans, rows),
                 )
                 for column in self.columns
             ],

@@ -17,6 +17,7 @@ from treeviewer.roles.scores import per_sentence
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.tables import systems
 from treeviewer.tables.analysis import SYSTEM, Analysis, Need, Option, Request
+from treeviewer.tables.findings import kind_sheet
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
@@ -146,6 +147,7 @@ def _of_roles(name: str, title: str, sheet: Callable[..., Sheet]) -> Analysis:
 
 
 _BUILT_IN = (
+    Analysis("findings", "Findings", "Kinds of mistake", lambda r: kind_sheet(r.evaluation, r.rows)),
     Analysis("relations", "Relations", "Relations", lambda r: relation_sheet(r.evaluation, r.rows)),
     Analysis(
         "subtypes",

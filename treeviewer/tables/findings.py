@@ -1,0 +1,226 @@
+"""What a system does wrong again and again: its kinds of mistake, each with its cost and examples."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
+from treeviewer.analysis.mistakes.following import Type
+from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.analysis.mistakes.kinds import Kind, kinds_of
+from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.errors import counted
+from treeviewer.measures.counts import percent
+from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
+from treeviewer.query.syntax import Node, unparse
+from treeviewer.query.word_table import sentence_names
+from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Sheet
+from treeviewer.treebank.problems import ProblemKind
+from treeviewer.treebank.text import stretches
+from treeviewer.workspace.evaluation import Evaluation
+
+_IDEAL_LENGTH = 8
+_EXCERPT_WORDS = 10
+_MUCH = 0.2
+_CHARTED = 12
+_LEADS = equals("knockon", "false")
+
+
+@dataclass(frozen=True)
+class Example:
+    sentence: int
+    """Its number, from 1."""
+    sent_id: str
+    id: int
+    text: str
+    """Around the leading word, which is in square brackets."""
+    span: tuple[int, int]
+    """Where those brackets begin and end."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    mistakes: int
+    words: int
+    points: float
+    shared: float | None
+    """The percentage of these mistakes that another system makes too, on average."""
+    examples: list[Example]
+
+    @property
+    def of_kind(self) -> Node:
+        return equals("mistake.kind", self.kind.name)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "title": kind_title(self.kind),
+            "kind": self.kind.name,
+            "query": unparse(all_of(self.of_kind, _LEADS)),
+            "mistakes": self.mistakes,
+            "words": self.words,
+            "points": self.points,
+            "shared": self.shared,
+            "examples": [asdict(example) for example in self.examples],
+        }
+
+
+def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: int = 1) -> list[Finding]:
+    """Costliest first, with lone punctuation last. A selection has its leading and wrong words."""
+    comparison, mistakes = evaluation.comparison, mistakes_of(evaluation.comparison)
+    kinds, wrong = kinds_of(comparison), comparison.wrong if rows is None else comparison.wrong & rows
+    size, led = len(kinds.kinds), np.flatnonzero(wrong[mistakes.leader])
+    words = np.bincount(kinds.number[mistakes.number[wrong]], minlength=size).tolist()
+    times = np.bincount(kinds.number[led], minlength=size).tolist()
+    others = [other for name, other in evaluation.peers.items() if name != evaluation.name]
+    shared = np.bincount(kinds.number[led], shared_by(comparison, others)[led], size).tolist()
+    chosen, scored = _examples(evaluation, led, examples), _scored(evaluation)
+    found = [
+        Finding(
+            kind,
+            times[at],
+            words[at],
+            100 * words[at] / scored,
+            percent(shared[at], times[at] * len(others)),
+            chosen.get(at, []),
+        )
+        for at, kind in enumerate(kinds.kinds)
+        if words[at]
+    ]
+    return sorted(
+        found, key=lambda one: (one.kind.type == Type.PUNCTUATION, -one.words, -one.mistakes, one.kind.name)
+    )
+
+
+def _scored(evaluation: Evaluation) -> int:
+    return int(np.count_nonzero(evaluation.comparison.scored & evaluation.comparison.in_gold))
+
+
+def _examples(evaluation: Evaluation, among: Ints, each: int) -> dict[int, list[Example]]:
+    """For each kind, mistakes from short sentences with little else wrong."""
+    comparison, gold, mistakes = evaluation.comparison, evaluation.gold, mistakes_of(evaluation.comparison)
+    kind, word = kinds_of(comparison).number[among], mistakes.leader[among]
+    sentence = gold.sentence[word]
+    else_wrong = comparison.per_sentence(comparison.wrong)[sentence] - mistakes.size[among]
+    order = np.lexsort((np.abs(gold.lengths[sentence] - _IDEAL_LENGTH) + 4 * else_wrong, kind))
+    best = order[np.arange(len(order)) - np.searchsorted(kind[order], kind[order]) < each]
+    kind, word, sentence = kind[best], word[best], sentence[best]
+    first, last = gold.starts[sentence], gold.starts[sentence + 1]
+    # Towards the gold head, which is what the example has to show.
+    head = np.where(gold.parent[word] >= 0, gold.parent[word], word)
+    start = np.clip((word + head + 1 - _EXCERPT_WORDS) // 2, word + 2 - _EXCERPT_WORDS, word - 1)
+    start = np.maximum(np.minimum(start, last - _EXCERPT_WORDS), first)
+    stop = np.minimum(start + _EXCERPT_WORDS, last)
+    names = sentence_names(gold).gather(sentence).to_list()
+    result: dict[int, list[Example]] = {}
+    for at, stretch in enumerate(stretches(gold, start, stop)):
+        left, right = stretch.spans[word[at] - start[at]]
+        before = ("… " if start[at] > first[at] else "") + stretch.text[:left]
+        text = (
+            f"{before}[{stretch.text[left:right]}]{stretch.text[right:]}{' …' if stop[at] < last[at] else ''}"
+        )
+        span = len(before), len(before) + right - left + 2
+        example = Example(int(sentence[at]) + 1, names[at], int(gold.position[word[at]]), text, span)
+        result.setdefault(int(kind[at]), []).append(example)
+    return result
+
+
+def main_reason(evaluation: Evaluation) -> str:
+    """One line where segmentation, the label scheme or a repair explains much of the loss; else nothing."""
+    comparison, mistakes = evaluation.comparison, mistakes_of(evaluation.comparison)
+    alignment, scored, wrong = comparison.alignment, _scored(evaluation), int(mistakes.size.sum())
+    if not wrong:
+        return ""
+
+    def costs(words: int) -> str:
+        return f"{100 * words / scored:.1f} of the {100 * wrong / scored:.1f} points lost"
+
+    problems = {group.kind for group in evaluation.problems}
+    if ProblemKind.DIFFERENT_LABEL_SETS in problems:
+        relabelled = int(np.count_nonzero(comparison.wrong & comparison.right_head))
+        return (
+            f"The system seems to follow another scheme than the gold; labels alone cost {costs(relabelled)}."
+        )
+    words = np.bincount(mistakes.type, mistakes.size, len(Type)).astype(int).tolist()
+    sentences = alignment.system.sentence_count, alignment.gold.sentence_count
+    # Where most breaks are wrong, the parser saw other sentences, which also costs it elsewhere.
+    few_breaks = 2 * np.count_nonzero(alignment.sentences.gold) < sentences[1]
+    cut_otherwise = float(np.mean((alignment.partner < 0) & ~alignment.missing))
+    reasons = {
+        Type.UNPARSED: f"The system file lacks text or heads, which costs {costs(words[Type.UNPARSED])}",
+        Type.TOKENISATION: f"The system cut {cut_otherwise:.0%} of the words otherwise, "
+        f"which costs {costs(words[Type.TOKENISATION])}",
+        Type.SPLIT: f"The system has {counted(sentences[0], 'sentence')} for the gold's {sentences[1]:,}, "
+        f"and arcs across wrong breaks cost {costs(words[Type.SPLIT])}",
+    }
+    much = [
+        kind
+        for kind in reasons
+        if words[kind] >= _MUCH * wrong or (kind == Type.SPLIT and few_breaks and words[kind])
+    ]
+    if much:
+        return " ".join(f"{reasons[kind]}." for kind in sorted(much, key=lambda kind: -words[kind]))
+    lenient = replace(comparison, scoring=replace(comparison.scoring, ignore_case=True))
+    if (
+        ProblemKind.LABEL_CASE in problems
+        and (gained := int((lenient.right & comparison.wrong).sum())) >= _MUCH / 2 * wrong
+    ):
+        return f"Labels that differ only in case cost {costs(gained)}."
+    return ""
+
+
+def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
+    found = find_kinds(evaluation, rows)
+
+    def row(one: Finding) -> Row:
+        all_words = link_to(one.of_kind)
+        cells: dict[str, Cell | str | float | None] = {
+            "title": kind_title(one.kind),
+            "labels": kind_labels(one.kind),
+            "mistakes": one.mistakes,
+            "words": Cell(one.words, all_words),
+            "points": Cell(one.points, all_words),
+            "shared": Cell(one.shared, link_to(one.of_kind, _LEADS, compares("mistake.shared", ">", 0))),
+            "example": one.examples[0].text if one.examples else None,
+        }
+        return Row(cells, link_to(one.of_kind, _LEADS), id=one.kind.name)
+
+    columns = [
+        Column("title", "What the parser does again and again"),
+        Column(
+            "labels",
+            "Labels",
+            help="The gold's and the system's; of a swap, the new head's over the old one's",
+        ),
+        Column("mistakes", "Times", "count", "Mistakes of this kind"),
+        Column("words", "Words", "count", "Their wrong words, with those that only follow"),
+        Column("points", "LAS lost", "score", "Those, over all scored gold words", bar=True),
+    ]
+    if len(evaluation.peers) > 1:
+        help = "The percentage of these mistakes that another system makes too. Near 100, suspect the gold"
+        columns.append(Column("shared", "Shared", "score", help))
+    spans = [one.examples[0].span if one.examples else None for one in found]
+    columns.append(Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__))
+    mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)
+    totals = f"In all, {counted(mistakes, 'mistake')} with {counted(words, 'wrong word')}."
+    note = f"{main_reason(evaluation) if rows is None else ''} {totals}".strip()
+    sheet = Sheet.of("Kinds of mistake", columns, map(row, found), note=note)
+    top = sheet.head(_CHARTED)
+    chart = Chart(
+        "bars",
+        top.frame["title"].to_list(),
+        [top.series("points", "LAS points lost")],
+        "Kind",
+        "LAS points lost",
+    )
+    return replace(sheet, chart=chart) if found else sheet
+
+
+def sample_query(evaluation: Evaluation, query: str, size: int, seed: int) -> str:
+    """The selection, narrowed to a random sample of its mistakes. One with too few stays whole."""
+    mistakes = mistakes_of(evaluation.comparison)
+    chosen = mistakes.number[mistakes.stops(evaluation.select(query).rows)]
+    numbers = np.sort(random_numbers(evaluation.comparison, seed)[chosen])[:size]
+    return conjoin(query, unparse(compares(f"mistake.random.{seed}", "<=", int(numbers.max(initial=-1)))))
