@@ -30,7 +30,7 @@ CALLS = {
         FILES,
         f"{FILES} --by gold.upos",
         f"{FILES} --by gold.upos --format json",
-        f"{FILES} --where change=broken",
+        f"{FILES} --where change=fixed",
         "gold a --where frequency>0 --train gold",
         f"{FILES} --table relations",
         "golds first second",
