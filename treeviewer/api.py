@@ -27,6 +27,7 @@ from treeviewer.sheets.writing import as_html, as_text
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.listings import in_text_order, metric_sheet, word_frame
+from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.opening import Opening, load_workspace
@@ -151,6 +152,11 @@ class Result:
             for column in columns
         )
         return frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+
+    def search(self, query: str = "", *, by: str | Sequence[str] = ()) -> pl.DataFrame:
+        """The selected words that match, each in its context; or with `by`, their counts by these fields."""
+        names = [by] if isinstance(by, str) else by
+        return Matches(self._evaluation, conjoin(self._selection.query, query), names).sheet().values()
 
     def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
         """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""

@@ -36,6 +36,12 @@ CALLS = {
         "golds first second",
     ],
     "errors": [FILES, "noted.treeviewer --notes", "golds first second"],
+    "search": [
+        f"{FILES} --where gold.child(rel=det)",
+        f"{FILES} --where gold.child() --format json",
+        f"{FILES} --by system.rel",
+        "gold --where gold.child(rel=det)",
+    ],
     "compare": [
         FILES,
         f"{FILES} --format json",

@@ -16,6 +16,7 @@ from treeviewer.formats.encoding import preload_detector
 COMMANDS = {
     "score": "print the scores",
     "errors": "list the wrong words",
+    "search": "list or count the words that match a query",
     "compare": "rank systems and test their differences",
     "draw": "draw sentences as PNG, SVG, PDF or TikZ",
     "report": "write an HTML report",
