@@ -245,7 +245,8 @@ def read_once(monkeypatch):
 
     def once(read):
         def cached(inputs):
-            key = read, repr(inputs)
+            files = (inputs.gold, *inputs.systems) if read is read_files else (inputs.train,)
+            key = read, tuple(one and one.name for one in files), inputs.names, inputs.options, inputs.k_best
             return known[key] if key in known else known.setdefault(key, read(inputs))
 
         return cached
@@ -260,6 +261,7 @@ def test_no_option_is_silently_ignored(call, read_once, command):
     options, acted, faults = options_of(command), set(READING), []
     for at, line in enumerate(CALLS[command]):
         before, messages = call(command, line)
+        assert call(command, line)[0] == before, "Only a call that repeats itself can show a change."
         assert (before[0], "no effect" in messages) == (0, False), (line, messages)
         for flag, action in options.items():
             value = "" if action.nargs == 0 else (READING | VALUES)[flag]
