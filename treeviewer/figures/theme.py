@@ -3,7 +3,7 @@
 The hues follow Okabe and Ito's palette for colour-blind readers.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from treeviewer.sentence.view import Status
 
@@ -27,6 +27,12 @@ LIGHT: Theme = {
     "note": "#fff9e0",
     "note edge": "#c9a227",
     "path": "#e6dcfa",
+    "pale missed": "#7fbcac",
+    "pale head": "#e5a488",
+    "pale label": "#88b4d9",
+    "pale unaligned": "#d19ec6",
+    "fold": "#f0f2f6",
+    "count": "#fde9e0",
 }
 DARK: Theme = {
     "paper": "#1b1e24",
@@ -46,12 +52,19 @@ DARK: Theme = {
     "note": "#35301c",
     "note edge": "#c9a227",
     "path": "#41355f",
+    "pale missed": "#2f8069",
+    "pale head": "#9a5d41",
+    "pale label": "#43729a",
+    "pale unaligned": "#8a5e83",
+    "fold": "#282c35",
+    "count": "#46291d",
 }
 GREY: Theme = (
     dict.fromkeys(["ink", "missed", "head", "label", "unaligned"], "#000000")
     | dict.fromkeys(["match", "selected", "hover", "highlight", "path", "rule"], "#e4e4e4")
     | {"paper": "#ffffff", "note": "#f6f6f6", "soft": "#555555", "note edge": "#555555"}
-    | {"arc": "#909090", "faint": "#8a8a8a"}
+    | {"arc": "#909090", "faint": "#8a8a8a", "fold": "#f0f0f0", "count": "#e4e4e4"}
+    | dict.fromkeys(["pale missed", "pale head", "pale label", "pale unaligned"], "#8a8a8a")
 )
 SERIES = ("label", "head", "missed", "unaligned", "note edge", "soft")
 
@@ -75,3 +88,18 @@ LOOKS = {
     Status.LABEL: Look("label", 1.8, box="filled", text="paper"),
     Status.UNALIGNED: Look("unaligned", 2.0, (2, 3), "dotted", "unaligned"),
 }
+_PALE_LOOKS = {
+    status: replace(
+        look,
+        colour=f"pale {look.colour}",
+        width=1.4,
+        text=look.text if look.box == "filled" else f"pale {look.text}",
+    )
+    for status, look in LOOKS.items()
+    if status.is_error
+}
+
+
+def look_of(status: Status, pale: bool = False) -> Look:
+    """An error is pale where another mistake is in focus."""
+    return _PALE_LOOKS[status] if pale and status.is_error else LOOKS[status]

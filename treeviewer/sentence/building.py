@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
@@ -125,11 +126,16 @@ class _TreeBuilder:
                     {name: cells[name] for name in CELLS},
                     differs,
                     matched,
+                    self._mistake(row) if status.is_error else None,
                 )
             )
         arcs = tuple(self._arc(index, status) for index, status in enumerate(statuses))
         name = "Gold" if self.is_gold else self.evaluation.name
         return Tree(name, tuple(words), arcs, tuple(self._brackets()), self._breaks(), self._scores())
+
+    def _mistake(self, row: int) -> int | None:
+        mistakes = mistakes_of(self.evaluation.comparison)
+        return int(mistakes.leader[number]) if (number := mistakes.number[row]) >= 0 else None
 
     def _stretches(self, gold_sizes: list[int]) -> list[tuple[float, float]]:
         """An aligned word stands on its gold word. The others share out the gold text between those."""

@@ -37,6 +37,10 @@ class Word:
     cells: Mapping[str, str] = field(default_factory=dict)
     differs: frozenset[str] = frozenset()
     matched: bool = False
+    mistake: int | None = None
+    """The row of its mistake's leading word. In the gold tree, that is the current system's mistake."""
+    pale: bool = False
+    """Whether it is wrong by another mistake than the one in focus."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Arc:
     stub: str = ""
     """What stands in for a head that is not in the picture."""
     on_path: bool = False
+    pale: bool = False
+    """As its dependent is."""
 
     @property
     def text(self) -> str:
@@ -99,3 +105,5 @@ class SentenceView:
     signature: str = ""
     cjk_language: str = ""
     """Whose shapes the Han characters get; a key of `CJK_FONTS`, or empty."""
+    selected: int | None = None
+    """The row of the word whose mistake is in focus."""
