@@ -15,7 +15,7 @@ from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import per_sentence
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
-from treeviewer.tables import systems
+from treeviewer.tables import contexts, systems
 from treeviewer.tables.analysis import SYSTEM, Analysis, Need, Option, Request
 from treeviewer.tables.findings import kind_sheet
 from treeviewer.tables.listings import metric_sheet
@@ -160,6 +160,15 @@ _BUILT_IN = (
     Analysis("upos-confusions", "Confusions", "UPOS", _confusions("upos")),
     Analysis("xpos-confusions", "Confusions", "XPOS", _confusions("xpos")),
     Analysis("factors", "Factors", "Factors", _factors, options=_FACTOR_OPTIONS, command=None),
+    Analysis("contexts", "Findings", "Hard contexts", contexts.context_sheet),
+    Analysis(
+        "context-differences",
+        "Findings",
+        "Where systems differ",
+        contexts.difference_sheet,
+        (_SEVERAL,),
+        command="compare",
+    ),
     _of_mwes("mwes", "Scores", mwes.mwe_summary_sheet),
     _of_mwes("mwe-categories", "By category", mwes.mwe_category_sheet),
     _of_mwes("mwe-errors", "Missed and spurious", mwes.mwe_list_sheet),

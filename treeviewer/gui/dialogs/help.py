@@ -13,6 +13,7 @@ PAGES = {
     "queries": "Queries",
     "scoring": "Scoring",
     "measures": "More measures",
+    "hard-contexts": "Hard contexts",
     "systems": "Comparing systems",
     "roles": "Semantic roles",
     "formats": "Formats and repairs",

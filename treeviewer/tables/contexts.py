@@ -1,0 +1,95 @@
+"""The sheets of hard contexts, and of the contexts in which two systems differ."""
+
+from dataclasses import replace
+
+from treeviewer.analysis.contexts.finding import Context, context_differences, hard_contexts
+from treeviewer.query.building import conjoin
+from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
+from treeviewer.tables.analysis import Request
+from treeviewer.workspace.system_comparison import BIASED
+
+_P = Column(
+    "p_holm",
+    "p, Holm",
+    "p",
+    "On sentences that the search did not see, corrected for the number of contexts tested",
+    links=lambda _: NO_LINK,
+)
+
+
+def selected_contexts(request: Request) -> list[Context]:
+    """The hard contexts, with queries that include the selection. None where it would bias the test."""
+    return [replace(one, query=conjoin(request.where, one.query)) for one in _contexts(request)]
+
+
+def _contexts(request: Request) -> list[Context]:
+    return [] if request.systems.is_biased else hard_contexts(request.evaluation, request.rows)
+
+
+def context_sheet(request: Request) -> Sheet:
+    columns = [
+        Column("title", "Context"),
+        Column("words", "Words", "count", "Its gold words, without punctuation and unaligned words"),
+        Column("wrong", "Wrong", "count", "Those with a wrong head or label", bar=True),
+        Column("expected", "Expected", "count", "Wrong at the rate of their relations and arc lengths"),
+        _P,
+    ]
+    rows = [
+        Row(
+            one.to_json()
+            | {"words": Cell(one.words, Link(one.query)), "expected": Cell(round(one.expected), NO_LINK)},
+            Link(conjoin(one.query, "error=any")),
+        )
+        for one in _contexts(request)
+    ]
+    note = (
+        "In each context more words are wrong than their relations and arc lengths would lead one to expect, "
+        "as confirmed on held-out sentences."
+        if rows
+        else "No hard context was confirmed on held-out sentences. A small test set can hide one."
+    )
+    title = f"Hard contexts, {request.evaluation.name}"
+    return Sheet.of(title, columns, rows, note=BIASED if request.systems.is_biased else note)
+
+
+def difference_sheet(request: Request) -> Sheet:
+    workspace, biased = request.workspace, request.systems.is_biased
+    a, b = workspace.pair(request.evaluation.name)
+    found = (
+        [] if biased else context_differences(workspace.evaluation(a), workspace.evaluation(b), request.rows)
+    )
+    columns = [
+        Column("title", "Context"),
+        Column("better", "Better"),
+        Column("fixed", "Fixed", "count", f"Gold words that only {b} gets right"),
+        Column("broken", "Broken", "count", f"Gold words that only {a} gets right"),
+        Column(
+            "expected",
+            "Expected fixed",
+            "count",
+            "Of the fixed and broken words, at the rate of their relations and arc lengths",
+        ),
+        _P,
+    ]
+    rows = []
+    for one in found:
+        # Each opens the system that has them wrong, which is also the one that may not have aligned them.
+        lost = conjoin(one.query, "change=broken")
+        fixed, broken = Link(lost, system=a, versus=b), Link(lost, system=b, versus=a)
+        cells: dict[str, Cell | str | float] = {
+            "title": one.title,
+            "better": b if one.only_a > one.only_b else a,
+            "fixed": Cell(one.only_a, fixed),
+            "broken": Cell(one.only_b, broken),
+            "expected": Cell(round(one.expected_a), NO_LINK),
+            "p_holm": one.p_holm,
+        }
+        rows.append(Row(cells, fixed if one.only_a > one.only_b else broken))
+    note = (
+        "In each context one system leads by more than relation and arc length explain, "
+        "as confirmed on held-out sentences."
+        if rows
+        else "No context in which the two differ was confirmed on held-out sentences. "
+        "A small test set can hide one."
+    )
+    return Sheet.of(f"Contexts that differ, from {a} to {b}", columns, rows, note=BIASED if biased else note)
