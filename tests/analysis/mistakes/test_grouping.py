@@ -104,6 +104,18 @@ CASES = [
         "A sentence break was missed, and “stay” attached to “go” beyond it; it should be the root.",
     ),
     (
+        "it/2/expl pays/0/root to/4/mark wait/2/csubj",
+        "it/2/nsubj pays/0/root to/4/case wait/2/xcomp",
+        ["label/csubj/xcomp wait: it to"],
+        "“wait” has the right head, but is labelled xcomp; it should be csubj.",
+    ),
+    (
+        "let/0/root us/3/nsubj go/1/ccomp",
+        "let/0/root us/1/obj go/1/xcomp",
+        ["label/ccomp/xcomp go: us"],
+        "“go” has the right head, but is labelled xcomp; it should be ccomp.",
+    ),
+    (
         "go/0/root now/1/advmod !/1/punct",
         "go/0/root now/1/advmod !/2/punct",
         ["punctuation !:"],

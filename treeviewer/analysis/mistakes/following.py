@@ -18,6 +18,7 @@ from treeviewer.treebank.shape import NO_HEAD, Forest
 _FUNCTION_WORDS = "aux auxpass case cc clf cop det mark".split()
 # A dependent that goes along to a head of another class changes its label so, by the rules of UD.
 _BY_CLASS_OF_HEAD = (["nmod", "obl"], ["acl", "advcl"], ["amod", "advmod"])
+_CLAUSES = ["advcl", "ccomp", "csubj", "xcomp"]
 _LONGEST_CLIMB = 20
 _PLAIN = VALUE.str.to_lowercase().str.replace("[:+].*", "")
 
@@ -53,6 +54,7 @@ def find_following(comparison: Comparison) -> Following:
         rules.swaps,
         rules.expressions,
         rules.moved_along,
+        rules.relabelled_along,
     ):
         rule()
     rules.lead(rules.open & rules.is_punctuation, Type.PUNCTUATION)
@@ -226,6 +228,25 @@ class _Rules:
         conjuncts = self.open & self.wrong_head & self.labelled(comparison.gold, ["conj"])
         labels = comparison.system.rows(codes(comparison.system.label), 0)[self.rows]
         self.follow(conjuncts, self.best_of(conjuncts, (*heads, labels)))
+
+    def relabelled_along(self) -> None:
+        gold, system = self.comparison.gold, self.comparison.system
+        relabelled = ~self.comparison.right_label[self.rows]
+        head = self.place(self.gold_head)
+        function_words = self.labelled(gold, _FUNCTION_WORDS) & relabelled
+        self.follow(function_words & take(relabelled & ~function_words, head, False), head)
+        # A subject that is raised out of a clause, or lowered into it, when the clause gets another label.
+        subjects = (self.labelled(gold, ["nsubj"]) | self.labelled(system, ["nsubj"])) & self.wrong_head
+        clauses = self.both_labelled(_CLAUSES) & relabelled
+        for own, other in ((self.gold_head, self.system_head), (self.system_head, self.gold_head)):
+            clause = self.place(own)
+            above = take(self.gold_head, clause, NO_HEAD) == other
+            self.follow(subjects & take(clauses, clause, False) & above, clause)
+        # "It" is an expletive in just that tree in which the clause beside it is the subject.
+        expletives = self.both_labelled(["expl", "nsubj"]) & ~self.wrong_head
+        clauses = (self.labelled(gold, ["csubj"]) | self.labelled(system, ["csubj"])) & relabelled
+        best = self.best_of(expletives | clauses, (self.gold_head,), expletives.astype(np.int8))
+        self.follow(expletives & take(clauses, best, False), best)
 
     def result(self) -> Following:
         origin, kind, deposed = np.full((3, len(self.gold)), -1, np.int32)
