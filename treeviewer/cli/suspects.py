@@ -39,8 +39,7 @@ def run(options: argparse.Namespace) -> int:
     only_for(options, "--top --where", "the list of arcs; with --gold, CSV has only the thresholds", listed)
     ranked = tables.sheet_for("suspects", workspace, current, options)
     top = _SHOWN if options.top is None and options.format == "text" else options.top
-    if top is not None and top < ranked.height:
-        ranked = replace(ranked.head(top), note=f"The first {top:,} of {ranked.height:,}. {ranked.note}")
+    ranked = ranked.top(top)
     whole = argparse.Namespace(**{**vars(options), "where": ""})
     thresholds = [tables.sheet_for("thresholds", workspace, current, whole)] if with_gold else []
     sheets = [

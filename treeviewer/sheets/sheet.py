@@ -228,6 +228,12 @@ class Sheet:
     def head(self, count: int) -> "Sheet":
         return self.take(np.arange(min(count, self.height)))
 
+    def top(self, count: int | None) -> "Sheet":
+        """The first rows, with a note that says so where there are more."""
+        if count is None or count >= self.height:
+            return self
+        return replace(self.head(count), note=f"The first {count:,} of {self.height:,}. {self.note}".strip())
+
     def sorted(self, key: str, *, descending: bool = False) -> "Sheet":
         """Empty cells come last, and equal ones keep their order."""
         order = pl.arg_sort_by(key, descending=descending, nulls_last=True, maintain_order=True)
