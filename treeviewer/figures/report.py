@@ -2,19 +2,20 @@
 
 import base64
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
+from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base import progress
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.figures.charts import chart_file
 from treeviewer.figures.figure import FigureOptions
 from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.explanation import explain
+from treeviewer.sentence.mistake import mistake_at
 from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Request
@@ -25,13 +26,16 @@ from treeviewer.workspace.workspace import Workspace
 
 DrawSvg = Callable[[SentenceView, FigureOptions], bytes]
 
-_CAUSES = 8
+_KINDS = 12
+_ILLUSTRATED = 6
 _EXAMPLES = 2
 _ROWS = 40
 _NOTED_SENTENCES = 30
 _IDEAL_LENGTH = 9
 _LONGEST_WHOLE = 20
 _SECTIONS: dict[str, list[dict[str, str]]] = {
+    "findings": [{}],
+    "contexts": [{}],
     "ranking": [{}],
     "pairs": [{}],
     "treebanks": [{}],
@@ -72,19 +76,23 @@ def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | No
     view = sentence_view(evaluation, sentence, matches=matches)
     long = evaluation.gold.lengths[sentence] > _LONGEST_WHOLE
     options = FigureOptions(crop="focus" if long and row is not None else None, outlines=False)
-    form = "" if row is None else f"“{evaluation.gold.words['form'][row]}”: {explain(evaluation, row)}"
-    return Example(_embedded(draw(view, options)), form or evaluation.gold.texts[sentence])
+    mistake = None if row is None else mistake_at(evaluation, row)
+    return Example(
+        _embedded(draw(view, options)), mistake.statement if mistake else evaluation.gold.texts[sentence]
+    )
 
 
 def _examples(evaluation: Evaluation, draw: DrawSvg, query: str, within: str) -> list[Example]:
-    """Examples from short sentences with little else wrong, of errors that follow from no other."""
+    """Examples from short sentences with little else wrong."""
     comparison = evaluation.comparison
     rows = np.flatnonzero(evaluation.select(query).rows & evaluation.select(within).rows)
     sentences = comparison.sentence[rows]
-    cost = np.abs(evaluation.gold.lengths - _IDEAL_LENGTH) + 3 * comparison.per_sentence(comparison.wrong)
-    follows = evaluation.select("knockon=true").rows[rows]
+    mistakes = np.bincount(
+        comparison.sentence[mistakes_of(comparison).leader], minlength=evaluation.gold.sentence_count
+    )
+    cost = np.abs(evaluation.gold.lengths - _IDEAL_LENGTH) + 4 * mistakes
     best: dict[int, int] = {}
-    for at in np.argsort(cost[sentences] + 50 * follows, kind="stable")[:50]:
+    for at in np.argsort(cost[sentences], kind="stable")[:50]:
         best.setdefault(int(sentences[at]), int(rows[at]))
     return [_example(evaluation, draw, sentence, row) for sentence, row in list(best.items())[:_EXAMPLES]]
 
@@ -103,11 +111,13 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
         if name == "roles" and not evaluation.has_roles:
             continue
         sheet = ANALYSES[name].sheet(Request(workspace, system, where, options)).complete()
-        sections.append(_section(sheet))
-        if name == "causes" and sheet.height:
+        if name != "findings":
+            sections.append(_section(sheet))
+        else:
+            sections.append(_section(replace(sheet, chart=None), _KINDS))
             examples = {
                 title: _examples(evaluation, draw, link.query, where)
-                for row, title in enumerate(sheet.frame["key"].head(_CAUSES))
+                for row, title in enumerate(sheet.frame["title"].head(_ILLUSTRATED))
                 if (link := sheet.link(row)) and link.query
             }
     notes = notes_within(evaluation, where)
