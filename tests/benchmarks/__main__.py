@@ -19,7 +19,7 @@ from tests.support import CORPUS, ROOT
 TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 SYSTEMS = {"gold tokens": "udpipe-projective.goldtok", "raw text": "udpipe-projective.raw"}
 ODD_SENTENCE = 40_000
-PARTS = ("score", "window", "structural", "other")
+PARTS = ("score", "window", "structural", "findings", "other")
 
 
 @dataclass
@@ -145,6 +145,13 @@ def structural(folder):
     print(measure([sys.executable, "-m", "tests.benchmarks.structural", *files]).output, end="", flush=True)
 
 
+def findings(folder):
+    pair = [CORPUS / "en_ewt" / f"{name}.conllu" for name in ("gold", SYSTEMS["gold tokens"])]
+    print(f"findings on the EWT pair: {measure([*TREEVIEWER, 'findings', *pair], 3).seconds:.2f} s")
+    large = [enlarged(path, 40, folder) for path in pair]
+    print(measure([sys.executable, "-m", "tests.benchmarks.mistakes", *large]).output, end="", flush=True)
+
+
 def other(folder):
     french, english, roles = CORPUS / "conll2018" / "fr_sequoia", CORPUS / "en_ewt", CORPUS / "up_en_ewt"
     commands = {
@@ -194,5 +201,7 @@ if __name__ == "__main__":
             window(work, options.sizes)
         if "structural" in options.only:
             structural(work)
+        if "findings" in options.only:
+            findings(work)
         if "other" in options.only:
             other(work)
