@@ -26,6 +26,7 @@ from treeviewer.sentence.explanation import tree_graph
 from treeviewer.sheets.writing import as_html, as_text
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import analysis_named
+from treeviewer.tables.findings import findings_json, sample_query
 from treeviewer.tables.listings import in_text_order, metric_sheet, word_frame
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem
@@ -157,6 +158,17 @@ class Result:
         """The selected words that match, each in its context; or with `by`, their counts by these fields."""
         names = [by] if isinstance(by, str) else by
         return Matches(self._evaluation, conjoin(self._selection.query, query), names).sheet().values()
+
+    def sample(self, size: int, *, seed: int = SEED) -> "Result":
+        """Only the words of a random sample of the selected mistakes."""
+        self._workspace.require_systems()
+        query = sample_query(self._evaluation, self._selection.query, size, seed)
+        return Result(self._workspace, self.name, query)
+
+    def findings(self) -> dict[str, Any]:
+        """The kinds of mistake and the hard contexts, as `treeviewer findings` gives them in JSON."""
+        self._workspace.require_systems()
+        return findings_json(Request(self._workspace, self.name, self._selection.query))
 
     def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
         """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""

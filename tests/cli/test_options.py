@@ -35,7 +35,8 @@ CALLS = {
         f"{FILES} --table relations",
         "golds first second",
     ],
-    "errors": [FILES, "noted.treeviewer --notes", "golds first second"],
+    "findings": [FILES, f"{FILES} --format json", f"{FILES} --format csv"],
+    "errors": [FILES, f"{FILES} --sample 3", "noted.treeviewer --notes", "golds first second"],
     "search": [
         f"{FILES} --where gold.child(rel=det)",
         f"{FILES} --where gold.child() --format json",
@@ -111,6 +112,7 @@ VALUES = {
     "--rows": "lemma",
     "--screenshot": "out/x.png",
     "--seed": "7",
+    "--sample": "2",
     "--sentence": "2",
     "--sentences": "parsed",
     "--system": {"roles score": "other", "suspects": "a", "": "c"},

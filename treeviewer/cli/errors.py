@@ -5,14 +5,20 @@ import argparse
 from treeviewer.base.errors import counted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
-from treeviewer.cli.unused import check_fields
+from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.measures.resampling import SEED
 from treeviewer.tables.analysis import signed
+from treeviewer.tables.findings import sample_query
 from treeviewer.tables.listings import error_rows, errors_json, notes_within, word_sheet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument("--notes", action="store_true", help="list a project's notes and verdicts instead")
+    parser.add_argument(
+        "--sample", type=shared.natural, metavar="N", help="only a random sample of N mistakes"
+    )
+    parser.add_argument("--seed", type=shared.natural, default=SEED, help=f"of the sample (default: {SEED})")
     shared.add_format(parser)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
@@ -23,6 +29,9 @@ def run(options: argparse.Namespace) -> int:
     check_fields(options)
     if len(workspace.runs) > 1 and not options.system:
         say(f"these are the errors of {system.name}; --system names another.")
+    only_for(options, "--seed", "--sample", options.sample is not None)
+    if options.sample is not None:
+        options.where = sample_query(system, options.where, options.sample, options.seed)
     rows = error_rows(system, options.where)
     sentences = len(set(system.comparison.sentence[rows].tolist()))
     if options.notes:

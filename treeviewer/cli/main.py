@@ -15,6 +15,7 @@ from treeviewer.formats.encoding import preload_detector
 
 COMMANDS = {
     "score": "print the scores",
+    "findings": "say what a parser does wrong again and again",
     "errors": "list the wrong words",
     "search": "list or count the words that match a query",
     "compare": "rank systems and test their differences",

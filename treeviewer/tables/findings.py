@@ -1,6 +1,6 @@
 """What a system does wrong again and again: its kinds of mistake, each with its cost and examples."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,14 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import Kind, kinds_of
 from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
 from treeviewer.base.columns import Ints, Mask
-from treeviewer.base.errors import counted
+from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.measures.counts import percent
 from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Sheet
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.contexts import selected_contexts
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.treebank.text import stretches
 from treeviewer.workspace.evaluation import Evaluation
@@ -25,6 +27,7 @@ _IDEAL_LENGTH = 8
 _EXCERPT_WORDS = 10
 _MUCH = 0.2
 _CHARTED = 12
+_EXAMPLES = 3
 _LEADS = equals("knockon", "false")
 
 
@@ -54,16 +57,19 @@ class Finding:
     def of_kind(self) -> Node:
         return equals("mistake.kind", self.kind.name)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, where: str = "") -> dict[str, Any]:
         return {
             "title": kind_title(self.kind),
             "kind": self.kind.name,
-            "query": unparse(all_of(self.of_kind, _LEADS)),
+            "query": conjoin(where, unparse(all_of(self.of_kind, _LEADS))),
             "mistakes": self.mistakes,
             "words": self.words,
             "points": self.points,
             "shared": self.shared,
-            "examples": [asdict(example) for example in self.examples],
+            "examples": [
+                {"sentence": one.sentence, "sent_id": one.sent_id, "id": one.id, "text": one.text}
+                for one in self.examples
+            ],
         }
 
 
@@ -206,7 +212,7 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)
     totals = f"In all, {counted(mistakes, 'mistake')} with {counted(words, 'wrong word')}."
     note = f"{main_reason(evaluation) if rows is None else ''} {totals}".strip()
-    sheet = Sheet.of("Kinds of mistake", columns, map(row, found), note=note)
+    sheet = Sheet.of(f"Kinds of mistake, {evaluation.name}", columns, map(row, found), note=note)
     top = sheet.head(_CHARTED)
     chart = Chart(
         "bars",
@@ -218,8 +224,24 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     return replace(sheet, chart=chart) if found else sheet
 
 
+def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:
+    evaluation, rows = request.evaluation, request.rows
+    found = find_kinds(evaluation, rows, examples=_EXAMPLES)
+    return {
+        "signature": evaluation.signature,
+        "system": evaluation.name,
+        "mistakes": sum(one.mistakes for one in found),
+        "words": sum(one.words for one in found),
+        "reason": (main_reason(evaluation) if rows is None else "") or None,
+        "kinds": [one.to_json(request.where) for one in found[:top]],
+        "contexts": [one.to_json() for one in selected_contexts(request)],
+    }
+
+
 def sample_query(evaluation: Evaluation, query: str, size: int, seed: int) -> str:
     """The selection, narrowed to a random sample of its mistakes. One with too few stays whole."""
+    if not all(isinstance(number, int) and 0 <= number < 10**18 for number in (size, seed)):
+        raise TreeviewerError("A sample's size and its seed are each a whole number, from 0.")
     mistakes = mistakes_of(evaluation.comparison)
     chosen = mistakes.number[mistakes.stops(evaluation.select(query).rows)]
     numbers = np.sort(random_numbers(evaluation.comparison, seed)[chosen])[:size]

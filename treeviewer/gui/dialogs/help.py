@@ -10,6 +10,7 @@ from treeviewer.gui.widgets.common import row
 PAGES = {
     "keys": "Keys",
     "tutorial": "Tutorial",
+    "findings": "Mistakes and findings",
     "queries": "Queries",
     "scoring": "Scoring",
     "measures": "More measures",

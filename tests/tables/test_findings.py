@@ -1,0 +1,119 @@
+import pytest
+
+import treeviewer
+from tests.support import conllu, corpus, sample, workspace
+from treeviewer.tables.findings import main_reason
+
+PP = "saw/0/root/VERB men/1/obj/NOUN ,/2/punct with/5/case hats/2/nmod"
+MOVED = "saw/0/root/VERB men/1/obj/NOUN ,/1/punct with/5/case hats/1/obl"
+LABEL = "saw/0/root/VERB men/1/obl/NOUN ,/2/punct with/5/case hats/2/nmod"
+COMMA = "saw/0/root/VERB men/1/obj/NOUN ,/4/punct with/5/case hats/2/nmod"
+ENGLISH = sample("english.gold"), sample("english.udpipe")
+
+
+@pytest.fixture
+def files(tmp_path):
+    texts = {"gold": [PP] * 5, "a": [MOVED, MOVED, LABEL, COMMA, COMMA], "b": [MOVED, PP, PP, PP, PP]}
+    for name, sentences in texts.items():
+        (tmp_path / f"{name}.conllu").write_text(conllu(*sentences))
+    return [tmp_path / f"{name}.conllu" for name in texts]
+
+
+def test_kinds_are_ranked_by_cost_with_lone_punctuation_last(run, files):
+    found = run("findings", *files, "--format", "json").json
+    assert (found["mistakes"], found["words"], found["contexts"]) == (5, 7, [])
+    assert [(k["title"], k["mistakes"], k["words"], k["points"], k["shared"]) for k in found["kinds"]] == [
+        ("A nominal modifier of a noun is attached to a verb, as an oblique", 2, 4, 16, 50),
+        ("An object is labelled as an oblique", 1, 1, 4, 0),
+        ("Punctuation alone is attached or labelled wrongly", 2, 2, 8, 0),
+    ]
+    first = found["kinds"][0]
+    assert [(one["sentence"], one["id"], one["text"]) for one in first["examples"]] == [
+        (number, 5, "saw men , with [hats]") for number in (1, 2)
+    ]
+    words = run("errors", *files, "--where", first["query"], "--format", "json").json["words"]
+    assert [word["form"] for word in words] == ["hats", "hats"]
+    assert {key: found[key] for key in found if key != "problems"} == treeviewer.compare(*files).findings()
+
+
+def test_each_wrong_word_names_its_mistake(run, files):
+    comma, hats = run("errors", *files[:2], "--format", "json").json["words"][:2]
+    expected = {"sentence": 1, "id": 5, "size": 2, "kind": "attachment/nmod/obl/NOUN/VERB"}
+    assert (comma["mistake"], hats["mistake"], comma["knockon"], hats["knockon"]) == (
+        expected,
+        expected,
+        True,
+        False,
+    )
+
+
+def test_causes_are_charged_to_the_leading_word(files):
+    causes = treeviewer.compare(*files).analysis("causes")
+    assert causes["key", "own", "charged", "wrong"].rows() == [
+        ("Prepositional or nominal attachment", 2, 4, 2),
+        ("Punctuation", 2, 2, 4),
+        ("Label only", 1, 1, 1),
+    ]
+
+
+def test_the_text_and_the_report_open_with_the_findings(run, files, tmp_path):
+    text = run("findings", *files, "--top", "1").out
+    assert "attached to a verb" in text and "labelled as" not in text
+    assert "The first 1 of 3." in text and "No hard context was confirmed" in text
+    assert run("report", *files, "-o", tmp_path / "r.html").status == 0
+    report = (tmp_path / "r.html").read_text("utf-8")
+    assert report.split("<h2>")[1].startswith("Kinds of mistake")
+    assert "“hats” was attached to “saw” as obl" in report
+
+
+def test_a_perfect_system_has_no_findings(run):
+    found = run("findings", ENGLISH[0], ENGLISH[0], "--format", "json").json
+    assert (found["mistakes"], found["kinds"]) == (0, [])
+    assert "0 mistakes" in run("findings", ENGLISH[0], ENGLISH[0]).out
+
+
+def test_a_sample_is_seeded_and_of_whole_mistakes(run):
+    result = treeviewer.compare(*ENGLISH).where("sentence.number>10")
+
+    def drawn(size, seed):
+        return set(result.sample(size, seed=seed).table("sentence.number", "mistake.random.0").rows())
+
+    assert len(drawn(10, 1)) == len(drawn(10, 2)) == 10
+    assert drawn(10, 1) == drawn(10, 1) != drawn(10, 2)
+    assert drawn(10, 1) < drawn(20, 1) < drawn(1000, 1)
+    assert len(drawn(1000, 1)) == result.findings()["mistakes"]
+    words = run("errors", *ENGLISH, "--sample", 10, "--where", "sentence.number>10", "--format", "json").json[
+        "words"
+    ]
+    assert {(word["sentence"], word["id"]) for word in words} == set(
+        result.sample(10).table("sentence.number", "gold.position").rows()
+    )
+    assert sum(not word["knockon"] for word in words) == 10
+    with pytest.raises(treeviewer.TreeviewerError, match="whole number"):
+        result.sample(-1)
+
+
+def test_missing_text_is_named_as_the_main_reason():
+    sentences = [f"a{n}/0/root b{n}/1/obj" for n in range(5)]
+    evaluation = workspace(conllu(*sentences), conllu(*sentences[:4])).evaluation()
+    assert (
+        main_reason(evaluation)
+        == "The system file lacks text or heads, which costs 20.0 of the 20.0 points lost."
+    )
+
+
+@pytest.mark.parametrize(
+    ("system", "expected"),
+    [
+        ("la_circse/udpipe.raw", "13 sentences for the gold's 500"),
+        ("zh_gsdsimp/udpipe.raw", "of the words otherwise"),
+        ("en_ewt/spacy-sm.raw", "another scheme"),
+        ("conll2018/fr_sequoia/ArmParser", "1,079 sentences for the gold's 456"),
+        ("conll2018/fr_sequoia/ONLP-lab", "differ only in case"),
+        ("conll2018/en_pud/HIT-SCIR-18", ""),
+    ],
+)
+def test_one_line_says_what_explains_much_of_the_loss(system, expected):
+    path = corpus(f"{system}.conllu")
+    line = main_reason(workspace(path.with_name("gold.conllu"), path).evaluation())
+    assert expected in line and bool(line) == bool(expected)

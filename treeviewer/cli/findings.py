@@ -1,0 +1,51 @@
+"""treeviewer findings"""
+
+import argparse
+from pathlib import Path
+
+from treeviewer.cli import options as shared
+from treeviewer.cli import tables
+from treeviewer.cli.output import print_json, say
+from treeviewer.cli.unused import check_fields
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.findings import findings_json
+
+_SHOWN = 15
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    parser.add_argument(
+        "--top", type=shared.natural, metavar="N", help=f"list N kinds (default: {_SHOWN} as text, else all)"
+    )
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="also save the chart of the kinds")
+    shared.add_format(parser)
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    workspace, current = shared.load(options)
+    several = len(workspace.runs) > 1
+    check_fields(options, pair=several and options.format not in ("json", "csv"))
+    if several and not options.system:
+        say(f"these are the findings of {current.name}; --system names another.")
+    if options.format == "json":
+        if options.chart:
+            tables.save_chart(
+                tables.sheet_for("findings", workspace, current, options), options, workspace.inputs
+            )
+        document = findings_json(Request(workspace, current.name, options.where), options.top)
+        print_json(document, workspace.problems, options.where)
+        return 0
+    # CSV is for programs, which expect one table.
+    names = ["findings"] if options.format == "csv" else ["findings", "contexts", "context-differences"]
+    kinds, *contexts = (
+        tables.sheet_for(name, workspace, current, options)
+        for name in names
+        if ANALYSES[name].applies(workspace)
+    )
+    top = _SHOWN if options.top is None and options.format == "text" else options.top
+    tables.print_tables([kinds.top(top), *contexts], workspace, options)
+    return 0
