@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 def assert_clear(view, style):
     """No text or callout overlaps another, and all of it is inside the panel."""
     for panel in lay_out(view, style, measure):
-        boxes = [spot.bounds for spot in panel.spots]
+        boxes = [spot.bounds for spot in panel.spots if spot.kind != "row"]
         boxes += [s.bounds.grown(0, -1) for s in panel.front if isinstance(s, Text) and s.font.size == 11]
         boxes.sort()
         for at, box in enumerate(boxes):

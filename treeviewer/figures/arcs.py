@@ -5,16 +5,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
 from treeviewer.base.text import visible
-from treeviewer.figures.shapes import LABEL, STRONG_LABEL, Box, Font, Measure, Rect, Shape, text_at
+from treeviewer.figures.shapes import CELL, LABEL, STRONG_LABEL, Box, Font, Measure, Rect, Shape, text_at
 from treeviewer.figures.theme import LOOKS
 from treeviewer.sentence.view import Arc, Status, Tree
 
 LEVEL = 21
 LABEL_HEIGHT = 17
+NAME_LINE = 13
 _PORT = 7
 _FAN = 56  # The most room that a word's arcs take on one side of it.
 _CORNER = 7
@@ -55,12 +57,39 @@ class PlacedArc:
     label_x: float
 
 
+def level_heights(arcs: Sequence[PlacedArc]) -> list[float]:
+    """How far from the words each level runs, from level 0; and last, where the outermost's names end."""
+    names = [0] * (max((placed.level for placed in arcs), default=0) + 1)
+    for placed in arcs:
+        names[placed.level] = max(names[placed.level], len(placed.arc.chosen_by))
+    *heights, end = accumulate((LEVEL + NAME_LINE * count for count in names), initial=0.0)
+    return [*heights, end - LEVEL]
+
+
+def name_shapes(x: float, y: float, arc: Arc, direction: int, measure: Measure) -> list[Shape]:
+    """The systems that chose an arc, on the outer side of its label."""
+    shapes: list[Shape] = []
+    for number, name in enumerate(arc.chosen_by[::direction]):
+        middle = y + direction * (LABEL_HEIGHT / 2 + 1 + NAME_LINE * (number + 0.5))
+        text = text_at(x, middle, shown(name), CELL, "faint" if arc.pale else "soft", measure)
+        shapes += [Box(text.bounds.grown(2, 0), "paper"), text]
+    return shapes
+
+
 class ArcPlan:
     """The part of a tree's arcs that is known before the words have their places."""
 
     def __init__(self, tree: Tree, measure: Measure) -> None:
         self.tree = tree
-        self.widths = [label_width(arc.text, arc.status, measure) for arc in tree.arcs]
+        self.widths = [
+            max(
+                [
+                    label_width(arc.text, arc.status, measure),
+                    *(measure(shown(name), CELL) + 4 for name in arc.chosen_by),
+                ]
+            )
+            for arc in tree.arcs
+        ]
         self.ports = [[0.0, 0.0] for _ in tree.arcs]
         """For each arc, how far from their words' centres its head and dependent ends are."""
         self.reach = [0.0] * len(tree.words)

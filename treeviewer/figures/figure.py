@@ -152,6 +152,8 @@ def heading_shapes(
 
 def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Figure:
     view = options.cropped(view)
+    if not options.scores:
+        view = replace(view, trees=tuple(replace(tree, scores="") for tree in view.trees))
     panels = lay_out(view, options.style, measure)
     parts: list[tuple[float, float, list[Shape]]] = []
     width, y = 0.0, panels[0].height
@@ -163,7 +165,7 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         ]
         rule: list[Shape] = [Line(((0, 6), (0, y - 6)), "rule")] if width else []
         parts.append((width, 0, [*rule, *panel.shapes, *headings]))
-        width += max(panel.width, *(shape.bounds.right + MARGIN for shape in headings))
+        width += max([panel.width, *(shape.bounds.right + MARGIN for shape in headings)])
     if options.legend and (key := legend(view, width, measure)).shapes:
         parts.append((0, y, key.shapes))
         width, y = max(width, key.width), y + key.height

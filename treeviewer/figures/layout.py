@@ -5,9 +5,19 @@ from dataclasses import dataclass, replace
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.text import in_right_to_left_line
-from treeviewer.figures.arcs import LABEL_HEIGHT, LEVEL, ArcPlan, PlacedArc, label_shapes, shown
+from treeviewer.figures.arcs import (
+    LABEL_HEIGHT,
+    LEVEL,
+    ArcPlan,
+    PlacedArc,
+    label_shapes,
+    level_heights,
+    name_shapes,
+    shown,
+)
 from treeviewer.figures.callouts import Band
 from treeviewer.figures.columns import Columns, cell_lines, word_font
+from treeviewer.figures.difference import differences
 from treeviewer.figures.shapes import (
     CELL,
     STRONG_CELL,
@@ -23,9 +33,16 @@ from treeviewer.figures.shapes import (
     text_at,
 )
 from treeviewer.figures.theme import LOOKS
+from treeviewer.figures.vertical import Vertical
 from treeviewer.sentence.view import CELLS, NO_ROW, Bracket, Mark, SentenceView, Status, Tree, Word
 
-LAYOUTS = {"side-by-side": "Side by side", "stacked": "Stacked", "mirrored": "Mirrored"}
+LAYOUTS = {
+    "side-by-side": "Side by side",
+    "stacked": "Stacked",
+    "mirrored": "Mirrored",
+    "vertical": "Vertical",
+    "difference": "Difference",
+}
 HEADING = 24
 _WORD = 26
 _CELL = 14
@@ -48,6 +65,9 @@ class Style:
 
 def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
     """One panel, or one for each tree where they are side by side. All have the same size."""
+    if style.layout == "vertical":
+        return [Vertical(view, [name for name in CELLS if name in style.rows], style.notes, measure).panel()]
+    view = differences(view) if style.layout == "difference" else view
     layout = _Layout(view, style, measure)
     trees = range(len(view.trees))
     if style.layout == "side-by-side":
@@ -57,7 +77,7 @@ def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
             layout.upright(panel, tree, tallest)
     else:
         panels = [Panel(layout.columns.width)]
-        mirrored = style.layout == "mirrored" and len(trees) > 1
+        mirrored = style.layout in ("mirrored", "difference") and len(trees) > 1
         if mirrored:
             layout.mirrored(panels[0])
         for tree in trees[2 if mirrored else 0 :]:
@@ -80,11 +100,13 @@ class _Layout:
         self.arcs = [
             plan.place(xs, self.columns.direction) for plan, xs in zip(plans, self.centres, strict=True)
         ]
+        self.levels = [level_heights(arcs) for arcs in self.arcs]
+        self.only_differences = style.layout == "difference"
         self.noted = min(1, len(view.trees) - 1)
         """The tree that carries the notes on words."""
 
     def arcs_height(self, tree: int) -> float:
-        return max((placed.level for placed in self.arcs[tree]), default=0) * LEVEL + LABEL_HEIGHT / 2 + 4
+        return self.levels[tree][-1] + LABEL_HEIGHT / 2 + 4
 
     def _arc_marks(self, tree: int) -> list[tuple[Mark, PlacedArc]]:
         words = self.view.trees[tree].words
@@ -126,7 +148,9 @@ class _Layout:
         panel.headings.append(Heading(shown(shown_tree.name), self._subtitle(shown_tree), top, panel.height))
 
     def _notes_above(self, panel: Panel, tree: int, base: float) -> None:
-        targets = [(placed.label_x, base - placed.level * LEVEL) for _, placed in self._arc_marks(tree)]
+        targets = [
+            (placed.label_x, base - self.levels[tree][placed.level]) for _, placed in self._arc_marks(tree)
+        ]
         band = self.above(tree)
         band.draw(panel, base - self.arcs_height(tree), -1, targets)
         panel.width = max(panel.width, band.width)
@@ -171,9 +195,10 @@ class _Layout:
         targets: list[Point | float | None] = [x and (x + 4, y) for _, x in marks]
         for mark, placed in self._arc_marks(1):
             marks.append((mark, placed.label_x))
-            targets.append((placed.label_x, y + placed.level * LEVEL))
+            targets.append((placed.label_x, y + self.levels[1][placed.level]))
         panel.height = self._band(panel, marks, y + self.arcs_height(1), targets) + 6
         name = f"{gold.name} above, {shown(system.name)} below"
+        name += " where different" if self.only_differences else ""
         panel.headings.append(Heading(name, self._subtitle(system), 0, panel.height))
 
     @staticmethod
@@ -185,7 +210,7 @@ class _Layout:
         # Errors come last, so that they lie on top where arcs cross.
         for placed in sorted(self.arcs[tree], key=lambda placed: placed.arc.status.is_error):
             arc, look = placed.arc, LOOKS[placed.arc.status]
-            y = base + direction * placed.level * LEVEL
+            y = base + direction * self.levels[tree][placed.level]
             ends = ((placed.dependent_x, y), (placed.dependent_x, base))
             points = ends if arc.head is None else ((placed.head_x, base), (placed.head_x, y), *ends)
             line = Line(points, look.colour, look.width, look.dash, arrow=True)
@@ -193,7 +218,7 @@ class _Layout:
                 panel.back.append(Line(points, "path", 9))
             panel.lines.append(line)
             bounds, shapes = label_shapes(placed.label_x, y, arc.text, arc.status, self.measure)
-            panel.front += shapes
+            panel.front += shapes + name_shapes(placed.label_x, y, arc, direction, self.measure)
             head_row = None if arc.head is None else words[arc.head].row
             panel.spots.append(Spot("label", bounds, words[arc.dependent].row, tree, head_row, line))
 

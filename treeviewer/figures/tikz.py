@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
+from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import runs_from_left
-from treeviewer.figures.arcs import ArcPlan, shown
+from treeviewer.figures.arcs import LEVEL, ArcPlan, level_heights, shown
 from treeviewer.figures.columns import Columns, cell_lines
+from treeviewer.figures.difference import differences
 from treeviewer.figures.figure import WIDTHS, FigureOptions, statuses_in
 from treeviewer.figures.shapes import Font
 from treeviewer.figures.theme import GREY, LIGHT, LOOKS
@@ -100,7 +102,11 @@ class _Writer:
     def pictures(self) -> Iterator[str]:
         trees = self.view.trees
         stretches = [[(word.start, word.end) for word in tree.words] for tree in trees[:2]]
-        mirrored = self.options.style.layout == "mirrored" and len(trees) > 1 and stretches[0] == stretches[1]
+        mirrored = (
+            self.options.style.layout in ("mirrored", "difference")
+            and len(trees) > 1
+            and stretches[0] == stretches[1]
+        )
         for index in range(len(trees)):
             if not (mirrored and index == 1):
                 yield "\n".join(self._picture(index, 1 if mirrored and index == 0 else None))
@@ -168,15 +174,22 @@ class _Writer:
         return rf"{{\scriptsize\color{{tvsoft}}{text}}}"
 
     def _edges(self, tree: int, column: dict[int, int], below: str) -> Iterator[str]:
+        heights = level_heights(self.arcs[tree])
         for placed in self.arcs[tree]:
             arc = placed.arc
-            style = f"{_style_name(arc.status)}, edge height={placed.level * _LEVEL}pt{below}"
+            style = f"{_style_name(arc.status)}, edge height={heights[placed.level] * _LEVEL / LEVEL:.0f}pt{below}"
             ends = f"{{{column[arc.dependent]}}}{{{_text(shown(arc.text))}}}"
             yield (
                 rf"\deproot[{style}]{ends}"
                 if arc.head is None
                 else rf"\depedge[{style}]{{{column[arc.head]}}}{ends}"
             )
+            if arc.chosen_by:
+                names = r"\\".join(_text(shown(name)) for name in arc.chosen_by)
+                anchor, side = ("north", "south") if below else ("south", "north")
+                look = rf"anchor={anchor}, align=center, inner sep=1pt, text=tvsoft, font=\scriptsize"
+                yield r"\storelabelnode\tvlabelnode"
+                yield rf"\node[{look}, fill=white] at (\tvlabelnode.{side}) {{{names}}};"
             row = self.view.trees[tree].words[arc.dependent].row
             for mark in self.view.marks:
                 if mark.note.kind == "arc" and mark.row == row and self._tree_of(mark) == tree:
@@ -243,8 +256,12 @@ class _Writer:
 
 
 def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = False) -> str:
+    if options.style.layout == "vertical":
+        raise TreeviewerError(
+            "tikz-dependency has no vertical layout. Save it as a PDF, or choose another layout."
+        )
     view = options.cropped(view)
-    writer = _Writer(view, options)
+    writer = _Writer(differences(view) if options.style.layout == "difference" else view, options)
     pictures = list(writer.pictures())
     rows = ["\n\\qquad\n".join(pictures)] if options.style.layout == "side-by-side" else pictures
     width = max(writer.columns.width * _POINTS, 200)

@@ -55,6 +55,8 @@ class Arc:
     on_path: bool = False
     pale: bool = False
     """As its dependent is."""
+    chosen_by: tuple[str, ...] = ()
+    """The systems that have it, where several are drawn as one tree."""
 
     @property
     def text(self) -> str:

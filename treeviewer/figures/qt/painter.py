@@ -134,11 +134,12 @@ class ShapePainter:
         path.lineTo(*points[-1])
         self.painter.strokePath(path, _pen(self.theme[line.colour], line.width, line.dash))
         if line.arrow:
-            back = tip[1] + math.copysign(size, points[-2][1] - tip[1])
+            x, y = _towards(tip, line.points[-2], size, math.inf)
+            across = (y - tip[1]) / 2, (tip[0] - x) / 2
             head = QPainterPath()
             head.moveTo(*tip)
-            head.lineTo(tip[0] - size / 2, back)
-            head.lineTo(tip[0] + size / 2, back)
+            head.lineTo(x - across[0], y - across[1])
+            head.lineTo(x + across[0], y + across[1])
             self.painter.fillPath(head, _colour(self.theme[line.colour]))
 
 

@@ -1,0 +1,200 @@
+"""The vertical layout: a word on each row, the gold's arcs to its left and the systems' to its right."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from treeviewer.base.text import in_right_to_left_line, visible
+from treeviewer.figures.arcs import shown
+from treeviewer.figures.columns import MARGIN, cell_lines, word_font
+from treeviewer.figures.rows import Row, Rows
+from treeviewer.figures.shapes import (
+    CELL,
+    LABEL,
+    NOTE,
+    TITLE,
+    Box,
+    Line,
+    Measure,
+    Panel,
+    Rect,
+    Spot,
+    in_language,
+    text_at,
+    text_from,
+    wrap,
+)
+from treeviewer.figures.vertical_side import CELL_LINE, ROW, Side
+from treeviewer.sentence.view import NO_ROW, Mark, SentenceView, Status
+
+_GAP = 10
+_NOTE_LINE = 17
+_NOTE_LINES = 40
+_LEAST_MIDDLE = 190  # Between the arcs of the two sides, where there are notes.
+
+
+class Vertical:
+    def __init__(self, view: SentenceView, cells: Sequence[str], notes: bool, measure: Measure) -> None:
+        self.view, self.cells, self.measure = view, cells, measure
+        self.marks = view.marks if notes else ()
+        table = Rows(view)
+        self.rows = table.rows
+        self.widths = [measure(shown(row.word.form), word_font(row.word)) for row in self.rows]
+        self.sides = [Side(table, tree, cells, self._slack(tree), measure) for tree in range(len(view.trees))]
+        self._place_columns()
+        self._place_rows()
+
+    def _slack(self, tree: int) -> list[float]:
+        widest, beside_words = max(self.widths, default=0), tree == 0 or (tree == 1 and not self.cells)
+        return [
+            (widest - width) / 2 if beside_words and row.word.status != Status.UNALIGNED else 0
+            for row, width in zip(self.rows, self.widths, strict=True)
+        ]
+
+    def _heading(self, tree: int) -> tuple[str, str]:
+        one = self.view.trees[tree]
+        return shown(one.name), one.scores if one.words else "Missing from the file"
+
+    def _place_columns(self) -> None:
+        measure, sides = self.measure, self.sides
+        room = [
+            max(side.width, measure(name, TITLE), measure(scores, LABEL))
+            for side, (name, scores) in zip(sides, map(self._heading, range(len(sides))), strict=True)
+        ]
+        words = max(self.widths, default=0)
+        columns = [
+            max(
+                (measure(line, CELL) + _GAP for row in self.rows for line in self._cell(row, name)), default=0
+            )
+            for name in self.cells
+        ]
+        if any(mark.text for mark in self.marks):
+            words = max(words, _LEAST_MIDDLE - sum(columns) - sum(side.labels_end for side in sides[:2]))
+        gold_edge = MARGIN + room[0]
+        self.words = gold_edge + _GAP, gold_edge + _GAP + words
+        self.cell_edges = list(accumulate(columns, initial=self.words[1] + _GAP))
+        starts = list(accumulate((width + 2 * _GAP for width in room[1:]), initial=self.cell_edges[-1]))
+        self.edges = [gold_edge, *starts[:-1]]
+        self.width = starts[-1] - (2 * _GAP if len(sides) > 1 else _GAP) + MARGIN
+        right = self.edges[1] + sides[1].labels_end if len(sides) > 1 else self.width - MARGIN
+        self.middle = gold_edge - sides[0].labels_end, right
+
+    def _place_rows(self) -> None:
+        """A note gets room of its own under its word, between the arcs, and so needs no leader."""
+        self.notes: dict[int, list[tuple[Mark, list[str]]]] = {}
+        for mark in (mark for mark in self.marks if mark.text):
+            lines = [
+                visible(line)
+                for line in wrap(mark.text, self.middle[1] - self.middle[0] - 20, NOTE, self.measure)
+            ]
+            lines = lines if len(lines) <= _NOTE_LINES else [*lines[:_NOTE_LINES], "…"]
+            self.notes.setdefault((self._under(mark) or [len(self.rows)])[-1], []).append((mark, lines))
+        self.heights = [self._height(row) for row in self.rows]
+        has_scores = any(self._heading(tree)[1] for tree in range(len(self.sides)))
+        steps = (height + self._notes_height(at) for at, height in enumerate(self.heights))
+        self.tops = list(accumulate(steps, initial=44.0 if has_scores else 28.0))
+        self.height = self.tops[-1] + self._notes_height(len(self.rows)) + 6
+
+    def _under(self, mark: Mark) -> list[int]:
+        if mark.row is None:
+            return []
+        own = [
+            at for at, row in enumerate(self.rows) if row.word.row == mark.row and mark.note.kind != "span"
+        ]
+        return own or [
+            at for at, row in enumerate(self.rows) if row.word.start < mark.end and mark.start < row.word.end
+        ]
+
+    def _notes_height(self, at: int) -> float:
+        return sum(len(lines) * _NOTE_LINE + 16 for _, lines in self.notes.get(at, ()))
+
+    def _cell(self, row: Row, name: str) -> list[str]:
+        return cell_lines(row.word, name)
+
+    def _height(self, row: Row) -> float:
+        lines = [len(self._cell(row, name)) for name in self.cells]
+        lines += [len(side.differing(row)) for side in self.sides]
+        return max(row.lines * ROW, ROW + (max(lines) - 1) * CELL_LINE)
+
+    def panel(self) -> Panel:
+        panel = Panel(self.width, self.height)
+        for mark in self.marks:
+            if mark.note.kind == "span" and (under := self._under(mark)):
+                bottom = self.tops[under[-1]] + self.heights[under[-1]]
+                x, half = sum(self.words) / 2, max(self.widths[at] for at in under) / 2 + 7
+                box = Rect(x - half, self.tops[under[0]], x + half, bottom)
+                panel.back.append(Box(box, "highlight", "note edge", 6))
+        for at, row in enumerate(self.rows):
+            self._word(panel, row, self.tops[at])
+        for side, edge in zip(self.sides, self.edges, strict=True):
+            side.draw(panel, edge, self.tops)
+            self._draw_heading(panel, side, edge)
+        for at in self.notes:
+            self._notes(panel, at)
+        # Last, so that a word, a label or a note is hit before its row.
+        for row, top, height in zip(self.rows, self.tops, self.heights, strict=False):
+            if row.word.row != NO_ROW:
+                band = Rect(MARGIN / 2, top, self.width - MARGIN / 2, top + height)
+                panel.spots.append(Spot("row", band, row.word.row))
+                if row.word.row == self.view.selected:
+                    panel.back.insert(0, Box(band, "selected", None, 5))
+        panel.front = in_language(panel.front, self.view.cjk_language)
+        return panel
+
+    def _draw_heading(self, panel: Panel, side: Side, edge: float) -> None:
+        """Over the meeting of labels and arcs, as far as it stays on its own side."""
+        name, scores = self._heading(side.tree)
+        half = max(self.measure(name, TITLE), self.measure(scores, LABEL)) / 2
+        x = edge + side.outwards * max(min(side.labels_end, side.width - half), half)
+        panel.front.append(text_at(x, 14, name, TITLE, "ink", self.measure))
+        if scores:
+            panel.front.append(text_at(x, 31, scores, LABEL, "soft", self.measure))
+        if side.tree > 1:
+            panel.back.append(Line(((edge - _GAP, 8), (edge - _GAP, self.tops[-1])), "rule"))
+
+    def _in_line(self, text: str) -> str:
+        return in_right_to_left_line(text) if self.view.right_to_left else text
+
+    def _word(self, panel: Panel, row: Row, top: float) -> None:
+        word, y = row.word, top + ROW / 2
+        colour = {Status.UNSCORED: "faint", Status.UNALIGNED: "unaligned"}.get(word.status, "ink")
+        form, font = self._in_line(shown(word.form)), word_font(word)
+        x, half = sum(self.words) / 2, self.measure(form, font) / 2
+        if word.status == Status.UNALIGNED:  # It keeps to the side of the file that has it.
+            x = self.words[0] + half if row.words[0] else self.words[1] - half
+            panel.lines.append(Line(((x - half, y + 9), (x + half, y + 9)), "unaligned", 1.2, (2, 2)))
+        text = text_at(x, y, form, font, colour, self.measure)
+        bounds = text.bounds.grown(5, 1.5)
+        if any(one and one.matched for one in row.words):
+            panel.back.append(Box(bounds, "match", "label", 5))
+        panel.front.append(text)
+        if word.row != NO_ROW:
+            panel.spots.append(Spot("word", bounds, word.row, 0 if row.words[0] else 1))
+        for name, left in zip(self.cells, self.cell_edges, strict=False):
+            for number, cell in enumerate(self._cell(row, name)):
+                line = self._in_line(cell) if name == "lemma" else cell
+                panel.front.append(text_from(left, y + number * CELL_LINE, line, CELL, "soft", self.measure))
+
+    def _notes(self, panel: Panel, at: int) -> None:
+        on_word = at < len(self.rows)
+        y, (low, high) = self.tops[at] + (self.heights[at] if on_word else 0), self.middle
+        for mark, lines in self.notes[at]:
+            width = max(self.measure(line, NOTE) for line in lines) + 16
+            x = sum(self.words) / 2
+            if mark.note.kind == "arc":
+                x = low + 14 if mark.note.side == "gold" or len(self.sides) == 1 else high - 14
+            left = max(min(x - width / 2 + mark.note.dx, high - width), low)
+            box = Rect(left, y + 5, left + width, y + len(lines) * _NOTE_LINE + 13)
+            if on_word:
+                foot = min(max(x, box.left + 6), box.right - 6)
+                panel.back.append(Line(((foot, box.top), (foot, y - 2)), "note edge"))
+            panel.front.append(Box(box, "note", "note edge", 5))
+            panel.front += [
+                text_from(
+                    left + 8, box.top + 4 + _NOTE_LINE * (number + 0.5), line, NOTE, "ink", self.measure
+                )
+                for number, line in enumerate(lines)
+            ]
+            panel.spots.append(
+                Spot("callout", box, NO_ROW if mark.row is None else mark.row, uid=mark.note.uid)
+            )
+            y = box.bottom + 3
