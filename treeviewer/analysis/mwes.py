@@ -40,7 +40,7 @@ _CHARTED = 16
 _OPENS = "opens one scored word of each"
 
 
-class _MatchedExpressions:
+class MatchedExpressions:
     """Each side's expressions, with their outcomes and the one row that stands for each."""
 
     def __init__(self, comparison: Comparison) -> None:
@@ -80,10 +80,10 @@ class _MatchedExpressions:
 
 
 def _field(
-    name: str, help: str, of: Callable[[_MatchedExpressions], pl.DataFrame], column: str, **more: Any
+    name: str, help: str, of: Callable[[MatchedExpressions], pl.DataFrame], column: str, **more: Any
 ) -> Field[WordTable]:
     def compute(table: WordTable, _: str) -> pl.Series:
-        frame = of(_MatchedExpressions(table.comparison))
+        frame = of(MatchedExpressions(table.comparison))
         place = np.full(len(table.comparison), -1, np.int32)
         place[frame["row"].to_numpy()[::-1]] = np.arange(frame.height)[::-1]
         return gather(frame[column], place)
@@ -181,7 +181,7 @@ def mwe_summary_sheet(table: WordTable) -> Sheet:
 
 
 def mwe_category_sheet(table: WordTable) -> Sheet:
-    listed = _MatchedExpressions(table.comparison).listed
+    listed = MatchedExpressions(table.comparison).listed
     outcomes = {
         (category, found): n for category, found, n in listed.group_by("category", "found").len().rows()
     }
@@ -230,7 +230,7 @@ def _texts(frame: pl.DataFrame, side: Side) -> pl.DataFrame:
 def mwe_list_sheet(table: WordTable) -> Sheet:
     """The missed, spurious and partly found expressions, in the order of the text."""
     comparison = table.comparison
-    matched = _MatchedExpressions(comparison)
+    matched = MatchedExpressions(comparison)
     predicted = _texts(matched.system, comparison.system)
     instead = (
         predicted.join(matched.overlaps, left_on="key", right_on="key_system", maintain_order="left")

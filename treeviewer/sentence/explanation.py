@@ -1,13 +1,17 @@
 """One word, explained: its fields on both sides, and in plain words what went wrong."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from treeviewer.analysis.causes import CAUSE_TITLES
-from treeviewer.comparison.comparison import Side
+from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.project.notes import VERDICTS
-from treeviewer.sentence.mistake import system_words_at
+from treeviewer.sentence.faults import MWES, ROLES, Expression, expressions_in, looked_at, wrong_cells
+from treeviewer.sentence.mistake import form_of, system_words_at
+from treeviewer.sentence.roles import sentence_propositions
+from treeviewer.sentence.view import CELLS
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Evaluation
@@ -89,6 +93,79 @@ def explain(evaluation: Evaluation, row: int) -> str:
         twin = _head(gold, row) == _head(system, row) and comparison.gold_head[row] >= 0
         text = f"Attached to {_arc(system, row)}; should be {'another ' if twin else ''}{_arc(gold, row)}."
     return text if comparison.scored[row] else f"{text} Not scored."
+
+
+def explain_fault(evaluation: Evaluation, row: int, query: str = "", predicate: int | None = None) -> str:
+    """What is wrong with a word's expression, role or tags, where those are looked at; else empty.
+
+    Of its roles, that under the given predicate comes first.
+    """
+    comparison, aspects = evaluation.comparison, looked_at(evaluation, query)
+    found = [*_expression_faults(comparison, row)][:1] if MWES in aspects else []
+    found += [*_role_faults(evaluation, row, predicate)][:1] if ROLES in aspects else []
+    found += [
+        _cell_fault(comparison, row, name)
+        for name in CELLS
+        if name in aspects and wrong_cells(comparison, name)[row]
+    ]
+    return " ".join(found)
+
+
+def _expression_faults(comparison: Comparison, row: int) -> Iterator[str]:
+    def words(expression: Expression) -> str:
+        rows, size = expression.rows, len(comparison.alignment.gold)
+        gaps = ["", *(" … " if a + 1 < b < size else " " for a, b in pairwise(rows))]
+        return "“" + "".join(gap + form_of(comparison, at) for gap, at in zip(gaps, rows, strict=True)) + "”"
+
+    gold, system = expressions_in(comparison, int(comparison.sentence[row]))
+    for one in gold:
+        instead = [other for other in system if set(other.rows) & set(one.rows)]
+        if one.found == "missed" and row in one.rows:
+            yield f"The expression {words(one)} ({one.category}) was missed."
+        elif one.found == "category" and row in one.rows:
+            taken = next(other.category for other in instead if set(other.rows) == set(one.rows))
+            yield f"The expression {words(one)} was found, but as {taken}; it should be {one.category}."
+        elif one.found == "partial" and any(row in other.rows for other in (one, *instead)):
+            found = " and ".join(map(words, instead))
+            yield f"The expression {words(one)} ({one.category}) was found as {found}."
+    for one in system:
+        if one.found == "spurious" and row in one.rows:
+            yield f"{words(one)} was taken for an expression ({one.category}); the gold has none there."
+        elif one.found == "partial" and row in one.rows:
+            yield f"{words(one)} was taken for an expression ({one.category}); the gold's has other words."
+
+
+def _role_faults(evaluation: Evaluation, row: int, predicate: int | None) -> Iterator[str]:
+    comparison = evaluation.comparison
+    propositions = sentence_propositions(evaluation, int(comparison.sentence[row]))
+    for proposition in sorted(propositions, key=lambda one: one.predicate_row != predicate):
+        word, verb = (f"“{form_of(comparison, at)}”" for at in (row, proposition.predicate_row))
+        for argument in proposition.arguments:
+            if argument.word_row != row or argument.error == "none":
+                continue
+            if argument.system_role is None:
+                yield f"{word} was missed as {argument.gold_role} of {verb}."
+            else:
+                should = f"should be {argument.gold_role}" if argument.gold_role else "is no argument of it"
+                yield f"{word} was made {argument.system_role} of {verb}; it {should}."
+
+
+def _cell_fault(comparison: Comparison, row: int, name: str) -> str:
+    gold, system = (
+        str(side.trees.words[name][int(side.word[row])]) for side in (comparison.gold, comparison.system)
+    )
+    word = f"“{form_of(comparison, row)}”"
+    if name == "lemma":
+        return f"{word} was given the lemma “{system}”; it should be “{gold}”."
+    if name != "feats":
+        return f"{word} was tagged {system}; it should be {gold}."
+    lacks, adds = (
+        ", ".join(sorted(set(own.split("|")) - {"_", *other.split("|")}))
+        for own, other in ((gold, system), (system, gold))
+    )
+    if lacks and adds:
+        return f"{word} was given {adds}; it should have {lacks}."
+    return f"{word} lacks {lacks}." if lacks else f"{word} was given {adds or system}, which the gold lacks."
 
 
 def head_path(evaluation: Evaluation, row: int) -> str:

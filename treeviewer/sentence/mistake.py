@@ -100,7 +100,7 @@ def statement(comparison: Comparison, number: int) -> str:
     return f"{word} was attached to {wrong} as {system_label}; {belongs}."
 
 
-def _form(comparison: Comparison, row: int) -> str:
+def form_of(comparison: Comparison, row: int) -> str:
     side = comparison.gold if comparison.in_gold[row] else comparison.system
     return str(side.trees.words["form"][int(side.word[row])])
 
@@ -112,7 +112,7 @@ def _label(side: Side, row: int) -> str:
 
 def _names(comparison: Comparison, *rows: int) -> list[str]:
     """The words in quotes. Two of them that look alike get their gold IDs."""
-    forms, gold = {row: _form(comparison, row) for row in rows if row >= 0}, comparison.alignment.gold
+    forms, gold = {row: form_of(comparison, row) for row in rows if row >= 0}, comparison.alignment.gold
 
     def name(row: int) -> str:
         twin = list(forms.values()).count(forms[row]) > 1 and row < len(gold)
@@ -139,7 +139,7 @@ def system_words_at(comparison: Comparison, row: int) -> list[str]:
 def _tokenisation(comparison: Comparison, row: int) -> str:
     span = comparison.alignment.gold.span(int(comparison.sentence[row]))
     stop = next((at for at in range(row, span.stop) if comparison.aligned[at]), span.stop)
-    gold = _quoted([_form(comparison, at) for at in range(row, stop)], " | ")
+    gold = _quoted([form_of(comparison, at) for at in range(row, stop)], " | ")
     if found := system_words_at(comparison, row):
         return f"The system has {_quoted(found, ' | ')} where the gold has {gold}."
     return f"The system has no word of its own for {gold}."
@@ -150,5 +150,5 @@ def _expression(comparison: Comparison, side: Side, row: int) -> str:
     heads = comparison.gold_head if side is comparison.gold else comparison.system_head
     span, label = comparison.alignment.gold.span(int(comparison.sentence[row])), _label(side, row)
     members = {at for at in span if heads[at] == heads[row] and _label(side, at) == label}
-    words = _quoted([_form(comparison, at) for at in sorted({int(heads[row]), *members})])
+    words = _quoted([form_of(comparison, at) for at in sorted({int(heads[row]), *members})])
     return f"{words} was {'not seen as' if side is comparison.gold else 'taken for'} one expression ({label})"

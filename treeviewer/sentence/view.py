@@ -109,3 +109,5 @@ class SentenceView:
     """Whose shapes the Han characters get; a key of `CJK_FONTS`, or empty."""
     selected: int | None = None
     """The row of the word whose mistake is in focus."""
+    judged: tuple[str, ...] = ()
+    """The cells in which a difference is an error that is looked at. Their rows are always shown."""
