@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _check_options(table: str | None, current: Evaluation, options: argparse.Namespace) -> None:
     ranking = table == "ranking" or (not table and options.format not in ("json", "csv"))
     pairs = table == "pairs" or (not table and options.format != "json")
-    changes = table in ("changes", "change-causes")
+    changes = table in ("changes", "change-causes", "context-differences")
     of_pair = changes or (pairs and options.format != "csv")
     of_lists = current.run.candidates and (table == "oracle" or (not table and options.format == "json"))
     check_fields(options, pair=of_pair)
