@@ -23,7 +23,8 @@ from treeviewer.query.building import conjoin
 from treeviewer.query.numbers import typed
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
-from treeviewer.sheets.writing import as_html, as_text
+from treeviewer.sheets.text import as_text
+from treeviewer.sheets.writing import as_html
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.findings import findings_json, sample_query

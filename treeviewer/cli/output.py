@@ -1,6 +1,7 @@
 """Results go to standard output, and warnings to standard error."""
 
 import json
+import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
@@ -9,6 +10,7 @@ from typing import Any
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
 from treeviewer.sheets.sheet import Sheet
+from treeviewer.sheets.text import as_text
 from treeviewer.sheets.writing import WRITERS
 from treeviewer.treebank.problems import ProblemGroup
 
@@ -20,6 +22,11 @@ def warn(groups: Iterable[ProblemGroup]) -> None:
 
 def say(message: str) -> None:
     print(f"treeviewer: {visible(message)}", file=sys.stderr)
+
+
+def terminal_width() -> int | None:
+    """None for a pipe or a file, whose lines are never broken."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
 def write(text: str) -> None:
@@ -48,5 +55,7 @@ def print_sheets(sheets: Sequence[Sheet], kind: str, problems: Iterable[ProblemG
     if kind == "json":
         tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in sheets]
         print_json({"signature": sheets[0].signature, "tables": tables}, problems)
+    elif kind == "text":
+        write("\n".join(as_text(sheet, terminal_width()) for sheet in sheets))
     else:
         write("\n".join(WRITERS[kind](sheet) for sheet in sheets))

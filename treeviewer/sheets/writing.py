@@ -8,33 +8,7 @@ from collections.abc import Callable
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import markdown, spreadsheet, visible
 from treeviewer.sheets.sheet import Sheet
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(int(wcswidth(text)), 0)
-
-
-def as_text(sheet: Sheet) -> str:
-    rows = [[column.title for column in sheet.columns], *sheet.cells()]
-    rows = [[visible(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-
-    def line(row: list[str]) -> str:
-        padded = (
-            cell + " " * (width - _width(cell))
-            if column.kind == "text"
-            else " " * (width - _width(cell)) + cell
-            for cell, width, column in zip(row, widths, sheet.columns, strict=True)
-        )
-        return "  ".join(padded).rstrip()
-
-    footer = [visible(text) for text in (sheet.note, sheet.signature) if text]
-    return "\n".join([visible(sheet.title), "", *map(line, rows), *(["", *footer] if footer else [])]) + "\n"
+from treeviewer.sheets.text import as_text
 
 
 def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
