@@ -36,7 +36,13 @@ CALLS = {
         "golds first second",
     ],
     "findings": [FILES, f"{FILES} --format json", f"{FILES} --format csv"],
-    "errors": [FILES, f"{FILES} --sample 3", "noted.treeviewer --notes", "golds first second"],
+    "errors": [
+        FILES,
+        f"{FILES} --trees",
+        f"{FILES} --sample 3",
+        "noted.treeviewer --notes",
+        "golds first second",
+    ],
     "search": [
         f"{FILES} --where gold.child(rel=det)",
         f"{FILES} --where gold.child() --format json",
@@ -53,6 +59,7 @@ CALLS = {
     "draw": [
         f"{FILES} -o out/f.svg --note 1=see --sentence 1 --where gold.upos=NOUN",
         *(f"gold a -o out/f.{kind}" for kind in ("png", "tex", "conllu")),
+        "gold a -o -",
         "gold a -o out/f.pdf --where sentence.number<2",
         "roles labelled -o out/f.tex",
     ],
@@ -132,6 +139,7 @@ VALUES = {
     "--versus": {"roles score": "other", "suspects": "a", "": "c"},
     "--where": "gold.upos=VERB",
     "--width": "column",
+    "--word": "2",
     "--without": "path",
 }
 

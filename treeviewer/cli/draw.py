@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import say
+from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.figures.figure import WIDTHS, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
@@ -17,6 +18,7 @@ from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.notes import Note
 from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import sentence_propositions, with_roles
 from treeviewer.sentence.view import CELLS, SentenceView
 from treeviewer.workspace.evaluation import Evaluation
@@ -42,10 +44,18 @@ def rows(text: str) -> tuple[str, ...]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FILE", help=".png, .svg, .pdf, .tex or .conllu"
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=".png, .svg, .pdf, .tex, .txt or .conllu; - prints the trees",
     )
     parser.add_argument(
         "--sentence", metavar="S", help="a sent_id or number (default: the first, or all that --where finds)"
+    )
+    parser.add_argument(
+        "--word", type=shared.natural, metavar="ID", help="mark this gold word and its mistake"
     )
     parser.add_argument(
         "--note",
@@ -55,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a callout on the gold word with this ID",
     )
     group = parser.add_argument_group("the figure")
-    group.add_argument("--layout", choices=list(LAYOUTS), default="stacked", help="default: stacked")
+    group.add_argument("--layout", choices=list(LAYOUTS), help="default: stacked; as text, vertical")
     group.add_argument(
         "--crop",
         type=crop,
@@ -92,8 +102,22 @@ def _note(current: Evaluation, sentence: int, argument: str) -> Note:
     return current.snapshot.anchors.on_word(sentence, int(number), text)
 
 
+def _word(current: Evaluation, sentence: int, number: int) -> int:
+    span = current.gold.span(sentence)
+    if not 1 <= number <= len(span):
+        name = quoted(current.gold.name_of(sentence))
+        raise TreeviewerError(f"--word {number}: sentence {name} has {counted(len(span), 'word')}.")
+    return span[number - 1]
+
+
+def _kind(path: Path) -> str:
+    return "txt" if str(path) == "-" else path.suffix.lower().removeprefix(".")
+
+
 def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) -> None:
-    kind = options.output.suffix.lower().removeprefix(".")
+    kind = _kind(options.output)
+    if kind == "txt" and options.layout not in (None, "vertical"):
+        raise TreeviewerError("As text, only the vertical layout is drawn. Leave out --layout.")
     check_fields(options)
     only_for(options, "--dpi", "a PNG", kind == "png")
     only_for(options, "--editable-text", "an SVG", kind == "svg")
@@ -101,9 +125,8 @@ def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) 
     only_for(options, "--transparent", "a PNG, SVG or PDF", kind in ("png", "svg", "pdf"))
     only_for(options, "--separate", "a PDF of all that --where finds", kind == "pdf" and many)
     figure = kind != "conllu"
-    drawing = (
-        "--layout --crop --rows --caption --no-legend --no-scores --enhanced --predicate --greyscale --width"
-    )
+    drawing = "--layout --word --crop --rows --caption --no-legend --no-scores --enhanced --predicate"
+    only_for(options, "--greyscale --width", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
     only_for(options, drawing, "figures", figure)
     only_for(options, "--no-matches", "a figure with --where", figure and options.where)
     only_for(options, "--no-notes", "a figure with notes", figure and (has_notes or options.note))
@@ -120,8 +143,9 @@ def run(options: argparse.Namespace) -> int:
     inputs = workspace.protected
     many = options.sentence is None and bool(selection.query)
     _check_options(options, many=many, has_notes=bool(workspace.project.notes))
-    if many and options.note:
-        raise TreeviewerError("--note is for one sentence. Name it with --sentence.")
+    if many and (options.note or options.word is not None):
+        flag = "--note" if options.note else "--word"
+        raise TreeviewerError(f"{flag} is for one sentence. Name it with --sentence.")
     sentences = (
         np.flatnonzero(selection.per_sentence).tolist()
         if many
@@ -129,15 +153,11 @@ def run(options: argparse.Namespace) -> int:
     )
     if not sentences:
         raise TreeviewerError("No sentence matches, so there is nothing to draw. Widen the query.")
-    if path.suffix == ".conllu":
+    if _kind(path) == "conllu":
         write_file(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0
-    require_qt()
-    from treeviewer.figures.qt.exporting import FORMATS, export_many, figure_of, render
-
-    kind = format_of(path, FORMATS)
     figure = FigureOptions(
-        Style(options.layout, options.rows, options.notes),
+        Style(options.layout or "stacked", options.rows, options.notes),
         options.crop,
         options.legend,
         options.scores,
@@ -151,7 +171,6 @@ def run(options: argparse.Namespace) -> int:
     )
     notes = [_note(current, sentences[0], argument) for argument in options.note]
     others = [system for system in workspace.evaluations if system is not current]
-    warnings: list[str] = []
 
     def view_of(sentence: int) -> SentenceView:
         view = sentence_view(
@@ -170,6 +189,44 @@ def run(options: argparse.Namespace) -> int:
                     f"Word {options.predicate} of sentence {quoted(view.name)} is no predicate."
                 )
             view = with_roles(view, found[0])
+        return view if options.word is None else in_focus(view, _word(current, sentence, options.word))
+
+    if _kind(path) == "txt":
+        _write_text(map(view_of, sentences), figure, path, inputs)
+    else:
+        _write_figures(options, figure, sentences, view_of, inputs, many=many)
+    return 0
+
+
+def _write_text(
+    views: Iterable[SentenceView], figure: FigureOptions, path: Path, inputs: Sequence[Path]
+) -> None:
+    from treeviewer.cli.trees import figures, plain, print_lines
+
+    if str(path) == "-":
+        print_lines(figures(views, figure, terminal_width()))
+    else:
+        write_file(path, plain(figures(views, figure, None)), inputs=inputs)
+
+
+def _write_figures(
+    options: argparse.Namespace,
+    figure: FigureOptions,
+    sentences: Sequence[int],
+    build: Callable[[int], SentenceView],
+    inputs: Sequence[Path],
+    *,
+    many: bool,
+) -> None:
+    require_qt()
+    from treeviewer.figures.qt.exporting import FORMATS, export_many, figure_of, render
+
+    path = options.output
+    kind = format_of(path, [*FORMATS, "txt", "conllu"])
+    warnings: list[str] = []
+
+    def view_of(sentence: int) -> SentenceView:
+        view = build(sentence)
         if figure.width and not warnings and (warning := figure_of(view, figure).warning(figure)):
             warnings.append(warning)
             say(f"warning: sentence {view.name}: {warning}")
@@ -185,4 +242,3 @@ def run(options: argparse.Namespace) -> int:
         write_file(
             path, render(view_of(sentences[0]), figure, kind, document=options.standalone), inputs=inputs
         )
-    return 0

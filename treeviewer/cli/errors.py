@@ -2,7 +2,7 @@
 
 import argparse
 
-from treeviewer.base.errors import counted
+from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
 from treeviewer.cli.unused import check_fields, only_for
@@ -16,6 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument("--notes", action="store_true", help="list a project's notes and verdicts instead")
     parser.add_argument(
+        "--trees", action="store_true", help="say each mistake in one sentence, and draw it in its tree"
+    )
+    parser.add_argument(
+        "--top", type=shared.natural, metavar="N", help="only the first N rows, or with --trees mistakes"
+    )
+    parser.add_argument(
         "--sample", type=shared.natural, metavar="N", help="only a random sample of N mistakes"
     )
     parser.add_argument("--seed", type=shared.natural, default=SEED, help=f"of the sample (default: {SEED})")
@@ -25,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.trees and (options.notes or options.format != "text"):
+        raise TreeviewerError("--trees draws mistakes as text. Leave out --notes and --format, or --trees.")
     workspace, system = shared.load(options)
     check_fields(options)
     if len(workspace.runs) > 1 and not options.system:
@@ -34,18 +42,25 @@ def run(options: argparse.Namespace) -> int:
         options.where = sample_query(system, options.where, options.sample, options.seed)
     rows = error_rows(system, options.where)
     sentences = len(set(system.comparison.sentence[rows].tolist()))
-    if options.notes:
+    if options.trees:
+        from treeviewer.cli.trees import print_mistakes
+
+        print_mistakes(system, rows, options.top, options.where)
+    elif options.notes:
         print_sheets(
-            [signed(notes_within(system, options.where), "", options.where)],
+            [signed(notes_within(system, options.where).top(options.top), "", options.where)],
             options.format,
             workspace.problems,
         )
     elif options.format == "json":
         document = {"signature": system.signature, "system": system.name, "sentences": sentences}
-        print_json({**document, "words": errors_json(system, rows)}, workspace.problems, options.where)
+        print_json(
+            {**document, "words": errors_json(system, rows[: options.top])}, workspace.problems, options.where
+        )
     else:
         title = f"Errors of {system.name}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
         print_sheets(
-            [signed(word_sheet(system, rows, title), system.signature, options.where)], options.format
+            [signed(word_sheet(system, rows, title).top(options.top), system.signature, options.where)],
+            options.format,
         )
     return 0

@@ -19,7 +19,7 @@ COMMANDS = {
     "errors": "list the wrong words",
     "search": "list or count the words that match a query",
     "compare": "rank systems and test their differences",
-    "draw": "draw sentences as PNG, SVG, PDF or TikZ",
+    "draw": "draw sentences as PNG, SVG, PDF, TikZ or text",
     "report": "write an HTML report",
     "suspects": "rank the arcs of an unchecked parse by how unusual they are",
     "roles": "score or label semantic roles",

@@ -266,7 +266,9 @@ class _Layout:
         colour = {Status.UNSCORED: "faint", Status.UNALIGNED: "unaligned"}.get(word.status, "ink")
         text = text_at(x, y, self._in_line(shown(word.form)), word_font(word), colour, self.measure)
         bounds = text.bounds.grown(5, 3)
-        if word.matched:
+        if word.row == self.view.selected:
+            panel.back.append(Box(bounds, "selected", "note edge", 5))
+        elif word.matched:
             panel.back.append(Box(bounds, "match", "label", 5))
         if word.status == Status.UNALIGNED:
             left, right = self.columns.extent(word.start, word.end)

@@ -1,12 +1,14 @@
 """A sentence with a word on each row, for the vertical layout and the terminal."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
-from treeviewer.sentence.view import NO_ROW, Arc, Bracket, SentenceView, Word
+from treeviewer.sentence.view import NO_ROW, Arc, Bracket, SentenceView, Status, Word
 
 _SLACK = 0.0101  # A word that has no gold text under it reaches this far beyond its neighbour.
 
@@ -17,10 +19,20 @@ class Row:
     """For each tree. A token that only some trees have gets a row of its own, as in a diff."""
     arcs: list[list[Arc]]
     """For each tree, the arcs that end here. Only an enhanced graph has several."""
+    folded: Sequence["Row"] = ()
+    """The rows that it stands for, if it is a fold."""
 
     @property
     def word(self) -> Word:
         return next(word for word in self.words if word)
+
+    @property
+    def is_wrong(self) -> bool:
+        return any(word and word.status.is_error for word in self.words)
+
+    @property
+    def wrong_inside(self) -> int:
+        return sum(row.is_wrong for row in self.folded if row.words[0])
 
     @property
     def lines(self) -> int:
@@ -56,6 +68,32 @@ class Rows:
         distance = self.place[tree][arc.head] - self.place[tree][arc.dependent]
         return 0 if distance < 0 else 2, -distance
 
+    def heads(self, at: int) -> list[int]:
+        """The rows of a row's heads, in all trees."""
+        return [
+            place[arc.head]
+            for place, arcs in zip(self.place, self.rows[at].arcs, strict=True)
+            for arc in arcs
+            if arc.head is not None
+        ]
+
+    def keeping(self, kept: Collection[int]) -> "Rows":
+        """With each run of other rows folded into one. An arc from a folded word leaves its fold."""
+        result, new = copy(self), list[int]()
+        result.rows = []
+        for is_kept, group in groupby(range(len(self.rows)), kept.__contains__):
+            run = [self.rows[at] for at in group]
+            if is_kept:
+                new += range(len(result.rows), len(result.rows) + len(run))
+                result.rows += run
+            else:
+                new += [len(result.rows)] * len(run)
+                text = " ".join(row.word.form for row in run if row.words[0])
+                word = Word(NO_ROW, text, run[0].word.start, run[-1].word.end, Status.UNSCORED)
+                result.rows.append(Row([word for _ in self.place], [[] for _ in self.place], run))
+        result.place = [[new[at] for at in places] for places in self.place]
+        return result
+
     def brackets(self, tree: int) -> list[Bracket]:
         """With rows as members. A system's are left out where the gold has the same, except for roles."""
         gold, own = (
@@ -65,6 +103,7 @@ class Rows:
             ]
             for one in (0, tree)
         )
+        own = [bracket for bracket in own if not any(self.rows[at].folded for at in bracket.members)]
         return [bracket for bracket in own if not tree or bracket.kind == "role" or bracket not in gold]
 
     def says_more(self, tree: int, bracket: Bracket) -> bool:

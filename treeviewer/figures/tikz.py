@@ -164,6 +164,8 @@ class _Writer:
         colour = {Status.UNSCORED: "tvfaint", Status.UNALIGNED: "tvunaligned"}.get(word.status)
         text = rf"\textcolor{{{colour}}}{{{text}}}" if colour else text
         text = rf"{{\fboxsep=1.5pt\fbox{{{text}}}}}" if word.matched else text
+        if word.row == self.view.selected:
+            text = rf"{{\fboxsep=1.5pt\colorbox{{tvhighlight}}{{{text}}}}}"
         return rf"\makebox[{(right - left) * _POINTS:.0f}pt]{{\strut {text}}}"
 
     def _cell(self, word: Word, name: str) -> str:
@@ -177,7 +179,8 @@ class _Writer:
         heights = level_heights(self.arcs[tree])
         for placed in self.arcs[tree]:
             arc = placed.arc
-            style = f"{_style_name(arc.status)}, edge height={heights[placed.level] * _LEVEL / LEVEL:.0f}pt{below}"
+            height = heights[placed.level] * _LEVEL / LEVEL
+            style = f"{_style_name(arc.status)}, edge height={height:.0f}pt{below}"
             ends = f"{{{column[arc.dependent]}}}{{{_text(shown(arc.text))}}}"
             yield (
                 rf"\deproot[{style}]{ends}"

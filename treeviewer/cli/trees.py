@@ -1,0 +1,73 @@
+"""Trees in the terminal, for `draw -o -` and `errors --trees`."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from rich.console import Console
+from rich.text import Text
+
+from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.base.columns import Ints
+from treeviewer.base.errors import counted
+from treeviewer.cli.output import terminal_width, write
+from treeviewer.figures.figure import FigureOptions
+from treeviewer.figures.layout import Style
+from treeviewer.figures.terminal import as_lines, legend_lines, paragraph
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.focus import in_focus
+from treeviewer.sentence.mistake import mistake_at
+from treeviewer.sentence.view import SentenceView
+from treeviewer.workspace.evaluation import Evaluation
+
+_ROWS = 16  # With its statement, a mistake then fits a screen of 24 lines.
+
+
+def plain(lines: Iterable[Text]) -> str:
+    return "".join(f"{line.plain}\n" for line in lines)
+
+
+def print_lines(lines: Iterable[Text]) -> None:
+    """In colour where there is a terminal, unless NO_COLOR is set."""
+    is_terminal = Console(file=sys.stdout).is_terminal
+    console = Console(file=(painted := io.StringIO()), force_terminal=is_terminal, soft_wrap=True)
+    if is_terminal:
+        console.print(Text("\n").join(lines))
+    write(painted.getvalue() if is_terminal else plain(lines))
+
+
+def figures(views: Iterable[SentenceView], options: FigureOptions, width: int | None) -> Iterator[Text]:
+    for number, view in enumerate(views):
+        yield from [Text()] * bool(number)
+        yield from as_lines(view, options, width)
+
+
+def print_mistakes(system: Evaluation, rows: Ints, top: int | None, where: str) -> None:
+    """The mistakes that these wrong words belong to, each in one sentence and with its tree."""
+    mistakes, width = mistakes_of(system.comparison), terminal_width()
+    numbers = mistakes.number[rows]
+    leaders = np.unique(mistakes.leader[numbers[numbers >= 0]])
+    shown = leaders[:top].tolist()
+    part = f"the first {len(shown):,} of " if len(shown) < len(leaders) else ""
+    print_lines(
+        paragraph(f"Errors of {system.name}: {part}{counted(len(leaders), 'mistake')}", width, "bold")
+    )
+    options = FigureOptions(Style("vertical"), legend=False, scores=False)
+    views: list[SentenceView] = []
+    for row in shown:
+        view = in_focus(sentence_view(system, int(system.comparison.sentence[row])), row)
+        print_lines([Text(), *_words_on(system, view, row, width), *as_lines(view, options, width, _ROWS)])
+        views.append(view)
+    footer = f"{system.signature.replace('|', ' | ')}{f' | where: {where}' if where else ''}"
+    print_lines([Text(), *legend_lines(views, width), *paragraph(footer, width, "dim")])
+
+
+def _words_on(system: Evaluation, view: SentenceView, row: int, width: int | None) -> Iterator[Text]:
+    if mistake := mistake_at(system, row):
+        place = f"Sentence {view.name}, word {system.gold.position[row]}"
+        size = f", {counted(len(mistake.rows), 'wrong word')}" if len(mistake.rows) > 1 else ""
+        yield from paragraph(place + size, width, "dim")
+        yield from paragraph(mistake.statement, width, "bold")
+    words = (f"»{word.form}«" if word.row == row else word.form for word in view.trees[0].words)
+    yield from paragraph(" ".join(words), width)
