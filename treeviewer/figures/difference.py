@@ -48,7 +48,15 @@ def _clash(gold: Tree, first: Tree, second: Tree) -> bool:
     if not (first.words and second.words):  # A missing sentence must not look like one with no errors.
         return True
     known = set(_keys(gold, gold))
-    own, other = (set(_keys(gold, tree)) - known for tree in (first, second))
+    own, other = (
+        # What is drawn under the gold's words: own tokens, and differing cells.
+        {
+            key
+            for key, word in zip(_keys(gold, tree), tree.words, strict=True)
+            if key not in known or word.differs
+        }
+        for tree in (first, second)
+    )
     return any(a != b and a[0] < b[1] and b[0] < a[1] for a in own for b in other)
 
 

@@ -33,7 +33,7 @@ from treeviewer.figures.shapes import (
     text_at,
 )
 from treeviewer.figures.theme import LOOKS
-from treeviewer.figures.vertical import Vertical
+from treeviewer.figures.vertical import vertical_panel
 from treeviewer.sentence.view import CELLS, NO_ROW, Bracket, Mark, SentenceView, Status, Tree, Word
 
 LAYOUTS = {
@@ -66,7 +66,7 @@ class Style:
 def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
     """One panel, or one for each tree where they are side by side. All have the same size."""
     if style.layout == "vertical":
-        return [Vertical(view, [name for name in CELLS if name in style.rows], style.notes, measure).panel()]
+        return [vertical_panel(view, [name for name in CELLS if name in style.rows], style.notes, measure)]
     view = differences(view) if style.layout == "difference" else view
     layout = _Layout(view, style, measure)
     trees = range(len(view.trees))

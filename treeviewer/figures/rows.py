@@ -88,7 +88,7 @@ class Rows:
                 result.rows += run
             else:
                 new += [len(result.rows)] * len(run)
-                text = " ".join(row.word.form for row in run if row.words[0])
+                text = " ".join(row.word.form for row in [one for one in run if one.words[0]] or run)
                 word = Word(NO_ROW, text, run[0].word.start, run[-1].word.end, Status.UNSCORED)
                 result.rows.append(Row([word for _ in self.place], [[] for _ in self.place], run))
         result.place = [[new[at] for at in places] for places in self.place]

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from treeviewer.base.text import in_right_to_left_line, visible
+from treeviewer.base.text import in_right_to_left_line, isolated, visible
 from treeviewer.figures.arcs import shown
 from treeviewer.figures.columns import MARGIN, cell_lines, word_font
+from treeviewer.figures.row_folding import rows_that_fit
 from treeviewer.figures.rows import Row, Rows
 from treeviewer.figures.shapes import (
     CELL,
     LABEL,
     NOTE,
+    STRONG_CELL,
     TITLE,
     Box,
     Line,
@@ -29,16 +31,28 @@ from treeviewer.sentence.view import NO_ROW, Mark, SentenceView, Status
 _GAP = 10
 _NOTE_LINE = 17
 _NOTE_LINES = 40
-_LEAST_MIDDLE = 190  # Between the arcs of the two sides, where there are notes.
+_LEAST_MIDDLE = 190  # Between the arcs of the two sides, where there are notes or folds.
+
+
+def _shortened(text: str, width: float, measure: Measure) -> str:
+    """Without its middle, cut at spaces if it has them."""
+    parts, joint = (text.split(), " ") if " " in text.strip() else (list(text), "")
+    shortened = text if len(text) < 200 else "…" * 200
+    for count in range(min(len(parts) - 1, 40), -1, -1):
+        if measure(shortened, LABEL) <= width:
+            break
+        shortened = joint.join([*parts[: (count + 1) // 2], "…", *parts[len(parts) - count // 2 :]])
+    return shortened
 
 
 class Vertical:
-    def __init__(self, view: SentenceView, cells: Sequence[str], notes: bool, measure: Measure) -> None:
-        self.view, self.cells, self.measure = view, cells, measure
+    def __init__(self, table: Rows, cells: Sequence[str], notes: bool, measure: Measure) -> None:
+        self.view = view = table.view
+        self.cells, self.measure, self.rows = cells, measure, table.rows
         self.marks = view.marks if notes else ()
-        table = Rows(view)
-        self.rows = table.rows
-        self.widths = [measure(shown(row.word.form), word_font(row.word)) for row in self.rows]
+        self.widths = [
+            0 if row.folded else measure(shown(row.word.form), word_font(row.word)) for row in self.rows
+        ]
         self.sides = [Side(table, tree, cells, self._slack(tree), measure) for tree in range(len(view.trees))]
         self._place_columns()
         self._place_rows()
@@ -67,7 +81,7 @@ class Vertical:
             )
             for name in self.cells
         ]
-        if any(mark.text for mark in self.marks):
+        if any(mark.text for mark in self.marks) or any(row.folded for row in self.rows):
             words = max(words, _LEAST_MIDDLE - sum(columns) - sum(side.labels_end for side in sides[:2]))
         gold_edge = MARGIN + room[0]
         self.words = gold_edge + _GAP, gold_edge + _GAP + words
@@ -124,7 +138,7 @@ class Vertical:
                 box = Rect(x - half, self.tops[under[0]], x + half, bottom)
                 panel.back.append(Box(box, "highlight", "note edge", 6))
         for at, row in enumerate(self.rows):
-            self._word(panel, row, self.tops[at])
+            (self._fold if row.folded else self._word)(panel, row, self.tops[at])
         for side, edge in zip(self.sides, self.edges, strict=True):
             side.draw(panel, edge, self.tops)
             self._draw_heading(panel, side, edge)
@@ -174,6 +188,21 @@ class Vertical:
                 line = self._in_line(cell) if name == "lemma" else cell
                 panel.front.append(text_from(left, y + number * CELL_LINE, line, CELL, "soft", self.measure))
 
+    def _fold(self, panel: Panel, row: Row, top: float) -> None:
+        """A grey bar with the start and the end of its text, and a count of its wrong words."""
+        box, y = Rect(self.middle[0], top + 2, self.middle[1], top + ROW - 2), top + ROW / 2
+        panel.back.append(Box(box, "fold", None, 5))
+        room = box.right - box.left - 16
+        if row.wrong_inside:
+            count = text_at(box.right - 15, y, str(row.wrong_inside), STRONG_CELL, "head", self.measure)
+            size = max(count.bounds.right - count.bounds.left + 8, 15)
+            panel.front += [Box(Rect.around(box.right - 15, y, size, 15), "count", None, 7.5), count]
+            room -= 2 * size + 8
+        text = _shortened(visible(row.word.form), room, self.measure)
+        text = isolated(text) if self.view.right_to_left else text
+        panel.front.append(text_at(box.centre[0], y, text, LABEL, "soft", self.measure))
+        panel.spots.append(Spot("fold", box, NO_ROW))
+
     def _notes(self, panel: Panel, at: int) -> None:
         on_word = at < len(self.rows)
         y, (low, high) = self.tops[at] + (self.heights[at] if on_word else 0), self.middle
@@ -198,3 +227,20 @@ class Vertical:
                 Spot("callout", box, NO_ROW if mark.row is None else mark.row, uid=mark.note.uid)
             )
             y = box.bottom + 3
+
+
+def vertical_panel(
+    view: SentenceView, cells: Sequence[str], notes: bool, measure: Measure, height: float | None = None
+) -> Panel:
+    """With a height, runs of rows are folded around the selected word until it is no taller."""
+    table = Rows(view)
+    whole = layout = Vertical(table, cells, notes, measure)
+    if height is not None and whole.height > height:
+        room = height - (whole.height - sum(whole.heights))
+        for _ in range(2):  # Notes may take more lines once the longest words are folded away.
+            kept = rows_that_fit(table, view.selected, whole.heights, ROW, room)
+            layout = Vertical(table.keeping(kept), cells, notes, measure)
+            if layout.height <= height:
+                break
+            room -= layout.height - height
+    return layout.panel()

@@ -6,7 +6,7 @@ from itertools import accumulate
 from treeviewer.figures.arcs import label_shapes, label_width, shown
 from treeviewer.figures.columns import cell_lines
 from treeviewer.figures.rows import Row, Rows, lanes
-from treeviewer.figures.shapes import STRONG_CELL, Line, Measure, Panel, Point, Rect, Spot, text_at
+from treeviewer.figures.shapes import STRONG_CELL, Box, Line, Measure, Panel, Point, Rect, Spot, text_at
 from treeviewer.figures.theme import look_of
 from treeviewer.sentence.view import NO_ROW, Arc, Bracket
 
@@ -148,5 +148,7 @@ class Side:
             x = spine + self.outwards * (label_width(text, status, self.measure) / 2 + 2)
             y = (ys[0] + ys[1]) / 2 if len(ys) > 1 and ys[1] - ys[0] <= ROW else ys[0]
             bounds, shapes = label_shapes(x, y, text, status, self.measure)
+            if bracket.kind == "role" and not status.is_error:  # Else it would read as a relation.
+                panel.back.append(Box(bounds, "path"))
             panel.front += shapes if status.is_error else shapes[1:]
             panel.spots.append(Spot("bracket", bounds, NO_ROW, self.tree))

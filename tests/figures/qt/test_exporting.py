@@ -82,7 +82,7 @@ def compile_latex(path):
 
 
 @needs("pdftotext")
-@pytest.mark.parametrize("layout", ["stacked", "mirrored", "side-by-side"])
+@pytest.mark.parametrize("layout", ["stacked", "mirrored", "side-by-side", "difference"])
 def test_tikz_compiles_and_keeps_text_as_text(run, hostile, tmp_path, layout):
     run(
         "draw",
