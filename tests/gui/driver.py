@@ -116,6 +116,18 @@ class Driver:
         ), word is not None and state.evaluation.column("gold.form")[word]
 
     @property
+    def said(self):
+        """What the bar under the trees says."""
+        bar = self.window.bar
+        return f"{bar.statement.text()} {bar.remarks.text()}".replace("\u200e", "").strip()
+
+    def all_metrics(self):
+        metrics = self.window.metrics
+        if not metrics.table.isVisible():
+            self.click(metrics.all)
+        return metrics.table
+
+    @property
     def las(self):
         return self.window.metrics.las.score.text()
 

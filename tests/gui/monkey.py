@@ -191,7 +191,9 @@ class Monkey:
         assert window.diagram.view.signature in ("", state.evaluation.signature)
         assert window.browser.lists.sentences.model().rowCount() == len(state.order)
         assert state.selection.count == state.evaluation.select(state.request.query).count
-        assert window.toolbar.punct.value() == state.workspace.scoring.punct
+        assert window.metrics.punct.buttons["include"].isChecked() == (
+            state.workspace.scoring.punct == "include"
+        )
         sheet = window.analysis.table.sheet
         if sheet and sheet.title == "Relations" and "Within" not in sheet.note:
             assert sheet.frame["wrong"].sum() == scores.counts("LAS").gold - scores.counts("LAS").correct

@@ -28,7 +28,7 @@ def test_a_new_metric(monkeypatch, tmp_path, run, start):
     assert treeviewer.compare(*files).scores["HOL"].correct == 3
 
     user = start(*files)
-    table = user.window.metrics.table
+    table = user.all_metrics()
     row = [cells[0] for cells in table.sheet.cells()].index("HOL")
     assert table.sheet.cells()[row][1] == "75.00"
     user.click_cell(table, row, 1)
@@ -63,10 +63,10 @@ def on_screen(user):
             shown[name] = user.wait().window.analysis.table.sheet.cells()
     window.analysis.show_analysis("relations")
     user.wait()
-    for view in (window.browser.lists.sentences, window.browser.lists.words, window.metrics.table):
+    for view in (window.browser.lists.sentences, window.browser.lists.words, user.all_metrics()):
         model = view.model()
         shown[view.accessibleName()] = [model.cells(row) for row in range(model.rowCount())]
-    trees, explanation = window.diagram.view.trees, window.inspector.explanation.toPlainText()
+    trees, explanation = window.diagram.view.trees, user.said
     return shown | {"headline": user.las, "trees": trees, "explanation": explanation}
 
 

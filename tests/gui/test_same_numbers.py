@@ -54,7 +54,7 @@ def test_every_surface_agrees(seed, tmp_path, run, start):
     assert user.las == shown(f1(*case.recount.counts(case.current, "LAS")))
     if where:
         user.query(where).window.analysis.set_scope(where)
-        assert next(row for row in user.window.metrics.table.sheet.cells() if row[0] == "LAS")[2] == shown(
+        assert next(row for row in user.all_metrics().sheet.cells() if row[0] == "LAS")[2] == shown(
             f1(*counts)
         )
     user.window.analysis.show_analysis("relations")

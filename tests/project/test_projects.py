@@ -127,7 +127,7 @@ GOLD, SYSTEM = conllu("a/0/root b/1/obj c/1/obl"), conllu("a/0/root b/1/obj c/2/
 )
 def test_a_verdict_holds_as_long_as_the_arcs_that_it_is_about(tag, gold, system, state):
     first = workspace(GOLD, SYSTEM)
-    project = judge(first, first.runs[0].alignment, 2, tag).applied_to(first.project)
+    project = judge(first, first.runs[0].alignment, [2], tag).applied_to(first.project)
     later = workspace(gold, system).with_notes(project).evaluation()
     assert note_sheet(later).frame["state"].to_list() == [state]
     assert later.select("has(verdict)").count == (state == "")
@@ -136,7 +136,7 @@ def test_a_verdict_holds_as_long_as_the_arcs_that_it_is_about(tag, gold, system,
 def test_that_the_gold_is_wrong_holds_for_all_systems_whatever_else_was_said():
     both = workspace(GOLD, SYSTEM, SYSTEM.replace("obl", "nmod"))
     first, second = (
-        judge(both, run.alignment, 2, tag) for run, tag in zip(both.runs, ["gold", "parser"], strict=True)
+        judge(both, run.alignment, [2], tag) for run, tag in zip(both.runs, ["gold", "parser"], strict=True)
     )
     for evaluation in both.with_notes(first.then(second).applied_to(both.project)).evaluations:
         assert evaluation.select("verdict=gold").count == 1

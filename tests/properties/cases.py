@@ -52,7 +52,7 @@ def make_case(seed, folder):
     loaded = Opening(gold_file, files, train=gold_file, scoring=options).load()
     project, faulty = loaded.project, rng.sample(range(len(gold.words)), 4)
     for row in faulty:
-        project = judge(loaded, loaded.runs[0].alignment, row, "gold").applied_to(project)
+        project = judge(loaded, loaded.runs[0].alignment, [row], "gold").applied_to(project)
     path = folder / "case.treeviewer"
     path.write_text(dumps(replace(project, setup=loaded.inputs.setup(loaded.scoring)), path), "utf-8")
     recount = Recount(gold, systems, scoring, exclude, [gold.words[row] for row in faulty])

@@ -21,7 +21,7 @@ def changed(loaded, change):
 
 
 def with_verdict(loaded, tag="gold"):
-    return changed(loaded, judge(loaded, loaded.runs[0].alignment, 3, tag))
+    return changed(loaded, judge(loaded, loaded.runs[0].alignment, [3], tag))
 
 
 def las(loaded):

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -11,7 +12,26 @@ from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
 from treeviewer.cli.unused import only_for
+from treeviewer.figures.layout import LAYOUTS
 from treeviewer.figures.qt.display import display_problem, require_qt
+
+_LEAST, _MOST = (900, 560), 8000
+
+
+def _word(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is no word's ID; they count from 1")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,5})\s*[x×]\s*(\d{1,5})", text.strip().lower())
+    width, height = map(int, found.groups()) if found else (0, 0)
+    if not (_LEAST[0] <= width <= _MOST and _LEAST[1] <= height <= _MOST):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is no size from {_LEAST[0]}x{_LEAST[1]} to {_MOST}x{_MOST}"
+        )
+    return width, height
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +39,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--sample", action="store_true", help="open the English sample, where no file is given"
     )
     parser.add_argument("--sentence", metavar="S", help="start at this sent_id, or else this sentence number")
+    parser.add_argument(
+        "--word", type=_word, metavar="ID", help="select this gold word of --sentence, and so its mistake"
+    )
+    parser.add_argument(
+        "--layout", choices=list(LAYOUTS), help="default: as last time, at first side-by-side"
+    )
+    parser.add_argument(
+        "--size", type=_size, metavar="WxH", help="the window's size in pixels, as in 1280x720"
+    )
     parser.add_argument(
         "--screenshot", type=Path, metavar="FILE.png", help="save the window and exit; needs no display"
     )
@@ -41,8 +70,9 @@ def run(options: argparse.Namespace) -> int:
     from treeviewer.cli.main import COMMANDS
 
     only_for(options, "--sample", "a start with no file", options.gold is None)
-    of_files = " ".join(sorted(options.given - {"--sample", "--screenshot"}))
+    of_files = " ".join(sorted(options.given - {"--sample", "--screenshot", "--layout", "--size"}))
     only_for(options, of_files, "a start with files", options.gold or options.sample)
+    only_for(options, "--word", "a start at a --sentence", options.sentence)
     if options.gold is None and options.sample:
         options.gold, options.systems = (
             str(SAMPLES / "english.gold.conllu"),
@@ -65,6 +95,9 @@ def run(options: argparse.Namespace) -> int:
         options.where,
         options.system,
         options.versus,
+        options.word,
+        options.layout,
+        options.size,
     )
     if options.screenshot:
         from treeviewer.cli.output import warn

@@ -7,6 +7,7 @@ from treeviewer.comparison.scoring import CHOICES
 from treeviewer.figures.layout import LAYOUTS
 from treeviewer.gui import commands
 from treeviewer.gui.dialogs.opening import ask_to_open
+from treeviewer.gui.dialogs.sampling import ask_for_sample
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.panels.welcome import recent_title
 from treeviewer.gui.state.files import SAMPLE_FILES
@@ -180,6 +181,7 @@ _FILE: list[Action | Menu | None] = [
         "&Add Systems…",
         lambda w: commands.ask_files(w, "Add Systems", w.files.add_systems, several=True),
         "Ctrl+Shift+O",
+        name="add",
     ),
     Action("Remove This S&ystem", lambda w: w.files.remove_system(), "", has_systems, optional=True),
     Action(
@@ -207,7 +209,7 @@ _EDIT: list[Action | Menu | None] = [
     None,
     Action("&Paste Trees", commands.paste, "Ctrl+V", always),
     None,
-    Action("Add &Note…", lambda w: w.annotator.add_note(), "A"),
+    Action("Add &Note…", lambda w: w.annotator.add_note(), "A", name="note"),
     Action("&Highlight Words", lambda w: w.annotator.toggle_highlight(), "H", name="highlight"),
     Action("&Caption…", lambda w: w.annotator.set_caption(), "C", name="caption"),
     Menu(
@@ -257,21 +259,36 @@ _VIEW: list[Action | Menu | None] = [
     ),
     Menu("&Also Show", _also_shown, has_systems, optional=True),
     None,
-    Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +"),
-    Action("Zoom &Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -"),
+    Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),
+    Action("Zoom &Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -", name="zoom-out"),
     Action("Fi&t", lambda w: w.diagram.fit(), "Z Ctrl+0"),
-    Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W"),
+    Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W", name="unfold"),
     None,
     Action(
-        "Ins&pector",
+        "Mistake &Bar",
         lambda w: w.session.looks.toggle_inspector(),
         "I",
         is_open,
         lambda w: w.session.preferences.inspector,
     ),
+    Action(
+        "Detail&s of the Word",
+        lambda w: w.session.looks.toggle_details(),
+        "Shift+I",
+        is_open,
+        lambda w: w.session.preferences.details,
+        name="details",
+    ),
+    Action(
+        "All &Metrics",
+        lambda w: w.metrics.turn(),
+        "",
+        has_system,
+        lambda w: bool(w.metrics.pages.currentIndex()),
+    ),
     Action("Enlarge the &Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
     Action(
-        "Enlarge the Analy&sis",
+        "Enlarge the Analysis",
         lambda w: w.analysis.enlarge.toggle(),
         "F4",
         lambda w: is_open(w) and bool(w.analysis.analysis),
@@ -279,10 +296,12 @@ _VIEW: list[Action | Menu | None] = [
     Menu("T&heme", [_theme(name, title) for name, title in THEMES.items()]),
 ]
 _GO: list[Action | Menu | None] = [
-    Action("&Next Match or Error", lambda w: w.session.cursor.step(1), "N", name="next"),
-    Action("&Previous Match or Error", lambda w: w.session.cursor.step(-1), "P Shift+N", name="previous"),
-    Action("Next &Error", lambda w: w.session.cursor.step(1, errors=True), "E", has_system),
-    Action("Previous Err&or", lambda w: w.session.cursor.step(-1, errors=True), "Shift+E", has_system),
+    Action("&Next Mistake", lambda w: w.session.cursor.step(1), "N", name="next"),
+    Action("&Previous Mistake", lambda w: w.session.cursor.step(-1), "P Shift+N", name="previous"),
+    Action("Next &Wrong Arc", lambda w: w.session.cursor.step(1, "errors"), "E", has_system),
+    Action("Previous Wr&ong Arc", lambda w: w.session.cursor.step(-1, "errors"), "Shift+E", has_system),
+    Action("Next &Match", lambda w: w.session.cursor.step(1, "matches"), "X"),
+    Action("Previous Matc&h", lambda w: w.session.cursor.step(-1, "matches"), "Shift+X"),
     Action("Next &Sentence", lambda w: w.session.cursor.step_sentence(1), "J"),
     Action("Previous Sen&tence", lambda w: w.session.cursor.step_sentence(-1), "K"),
     Action("&Go to Sentence…", commands.go_to_sentence, "G Ctrl+G"),
@@ -299,6 +318,7 @@ _GO: list[Action | Menu | None] = [
         has_system,
         _errors_only,
     ),
+    Action("Ran&dom Sample of Mistakes…", lambda w: ask_for_sample(w, w.session), "", has_system),
     Action("Cancel, or Clear the Q&uery", commands.escape, "Esc", always),
     Action(
         "&Back",
@@ -380,6 +400,7 @@ MENUS = [
     Menu(
         "&Help",
         [
+            Action("&Commands…", lambda w: w.commands_wanted.emit(), "Ctrl+K", always),
             Action("&Keys", lambda w: w.show_help("keys"), "F1 ?", always),
             Action("&Tutorial", lambda w: w.show_help("tutorial"), "", always),
             Action("&Queries, with Examples", lambda w: w.show_help("queries"), "", always),

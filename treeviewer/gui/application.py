@@ -15,6 +15,7 @@ from PySide6 import __version__ as qt_version
 from PySide6.QtCore import (
     QEventLoop,
     QLocale,
+    Qt,
     QThread,
     QTimer,
     qInstallMessageHandler,
@@ -45,10 +46,20 @@ class Start:
     query: str = ""
     system: str | None = None
     versus: str | None = None
+    word: int | None = None
+    layout: str | None = None
+    size: tuple[int, int] | None = None
 
     def open_in(self, window: Window) -> None:
+        if self.size:
+            window.setWindowState(Qt.WindowState.WindowNoState)
+            window.resize(*self.size)
+        if self.layout:
+            window.session.looks.set_layout(self.layout)
         if self.opening:
-            window.files.open(self.opening, self.sentence, self.versus, query=self.query, system=self.system)
+            window.files.open(
+                self.opening, self.sentence, self.versus, query=self.query, system=self.system, word=self.word
+            )
 
 
 def report_unexpected(
@@ -154,7 +165,8 @@ def settle(window: Window) -> None:
     QApplication.processEvents()
     while not window.session.tasks.is_idle:
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    QApplication.processEvents()
+    for _ in range(3):  # A change of size takes a round for each layout around it.
+        QApplication.processEvents()
 
 
 def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
@@ -166,8 +178,8 @@ def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
     window, errors = Window(remember=False), list[TreeviewerError]()
     window.session.tasks.failed.connect(errors.append)
     window.session.query_failed.connect(errors.append)
-    window.show()
     start.open_in(window)
+    window.show()
     settle(window)
     try:
         if errors:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -14,8 +14,9 @@ from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.recovering import Recoverer
 from treeviewer.gui.panels.analysis import AnalysisPanel
 from treeviewer.gui.panels.browser import Browser
-from treeviewer.gui.panels.inspector import Inspector
+from treeviewer.gui.panels.header import Header
 from treeviewer.gui.panels.metrics import MetricsPanel
+from treeviewer.gui.panels.mistake_bar import MistakeBar
 from treeviewer.gui.panels.notices import Banner, StatusBar
 from treeviewer.gui.panels.toolbar import Toolbar
 from treeviewer.gui.panels.welcome import Welcome
@@ -24,23 +25,33 @@ from treeviewer.gui.state.preferences import Preferences
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import column
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import apply_theme
+from treeviewer.gui.widgets.palette import apply_theme, set_up_style
+
+_TALL_LAYOUTS = ("vertical",)
+_WIDTHS, _HEIGHTS = (440, 710, 290), (590, 410)
 
 
 class Frame(Guarded, QMainWindow):
+    commands_wanted = Signal()
+
     def __init__(self, keys_page: Callable[[], str], *, remember: bool) -> None:
+        set_up_style()
         super().__init__()
         self._keys_page = keys_page
         self._help: HelpWindow | None = None
         self.pastes = 0
         self.session = session = Session(self, Preferences.load() if remember else Preferences())
-        apply_theme(session.preferences.theme)
+        apply_theme(self, session.preferences.theme)
         self.files, self.annotator = Files(session, remember=remember), Annotator(session, self)
         self.recoverer = Recoverer(session, self.annotator, self)
         self.notes_banner = Banner()
         """Its own bar, so that no message about the files hides one about the notes."""
         self.toolbar, self.banner, self.status = Toolbar(session), Banner(), StatusBar(session)
-        self.diagram, self.inspector = Diagram(session), Inspector(session)
+        self.diagram, self.header, self.bar = (
+            Diagram(session),
+            Header(session),
+            MistakeBar(session, self.annotator),
+        )
         self.browser, self.analysis, self.metrics = (
             Browser(session, self.annotator),
             AnalysisPanel(session),
@@ -51,20 +62,20 @@ class Frame(Guarded, QMainWindow):
         )
         self._arrange()
         self.analysis.enlarged.connect(self._enlarge_analysis)
+        session.looks.changed.connect(self.follow_looks)
+        session.changed.connect(self._show_panes)
 
     def _arrange(self) -> None:
         self.upper, self.panels, self.split = QWidget(), QSplitter(), QSplitter(Qt.Orientation.Vertical)
-        self.upper.setLayout(column(self.diagram, self.inspector, grow=self.diagram))
-        parts = {
-            self.panels: {self.browser: 430, self.analysis: 540, self.metrics: 310},
-            self.split: {self.upper: 620, self.panels: 380},
-        }
-        for splitter, shares in parts.items():
-            splitter.setChildrenCollapsible(False)
-            for index, widget in enumerate(shares):
-                splitter.addWidget(widget)
-                splitter.setStretchFactor(index, int(widget is not self.metrics))
-            splitter.setSizes(list(shares.values()))
+        self._beside, self._pair = QSplitter(), QSplitter()
+        self.is_tall = False
+        self._wide_shares: list[list[int]] = []
+        self.upper.setLayout(column(self.header, self._beside, self.bar, grow=self._beside))
+        self._pair.setParent(self.upper)
+        self._pair.hide()
+        self._fill(self._beside, {self.diagram: 1})
+        self._fill(self.panels, dict(zip((self.browser, self.analysis, self.metrics), _WIDTHS, strict=True)))
+        self._fill(self.split, dict(zip((self.upper, self.panels), _HEIGHTS, strict=True)))
         self.pages, centre = QStackedWidget(), QWidget()
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.split)
@@ -76,11 +87,47 @@ class Frame(Guarded, QMainWindow):
         self.setWindowTitle("treeviewer")
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
 
-    def _enlarge_analysis(self, large: bool) -> None:
+    def _fill(self, splitter: QSplitter, shares: dict[QWidget, int]) -> None:
+        splitter.setChildrenCollapsible(False)
+        splitter.setHandleWidth(1)
+        for index, widget in enumerate(shares):
+            splitter.insertWidget(index, widget)
+            splitter.setStretchFactor(index, int(widget is not self.metrics))
+        splitter.setSizes(list(shares.values()))
+
+    def follow_looks(self) -> None:
+        """A tall diagram has the lists and tables beside it, and a wide one under it."""
+        tall = self.session.preferences.layout in _TALL_LAYOUTS
+        if tall and not self.is_tall:
+            self._wide_shares = [self.panels.sizes(), self.split.sizes()]
+            self.panels.setOrientation(Qt.Orientation.Vertical)
+            self._fill(self._pair, {self.browser: 440, self.metrics: 280})
+            self._fill(self.panels, {self._pair: 1000, self.analysis: 1000})
+            self._fill(self._beside, {self.diagram: 940, self.panels: 1060})
+        elif self.is_tall and not tall:
+            below, heights = (shares if all(shares) else None for shares in self._wide_shares)
+            self._pair.setParent(self.upper)
+            self.panels.setOrientation(Qt.Orientation.Horizontal)
+            panes: list[QWidget] = [self.browser, self.analysis, self.metrics]
+            self._fill(self.panels, dict(zip(panes, below or _WIDTHS, strict=True)))
+            self._fill(self.split, dict(zip((self.upper, self.panels), heights or _HEIGHTS, strict=True)))
+        self.is_tall = tall
+        self._show_panes()
+
+    def _show_panes(self) -> None:
+        large, state = self.analysis.enlarge.isChecked(), self.session.state
+        shown = {
+            self.upper: self.is_tall or not large,
+            self._pair: self.is_tall and not large,
+            self.bar: self.session.preferences.inspector and not large,
+            self.metrics: not (large or (state and state.evaluation.is_alone)),
+        }
+        for pane in (*shown, self.header, self.diagram, self.browser):
+            pane.setVisible(shown.get(pane, not large))
+
+    def _enlarge_analysis(self) -> None:
         self.panels.show()
-        self.upper.setVisible(not large)
-        self.browser.setVisible(not large)
-        self.metrics.setVisible(not large and not self.session.current.evaluation.is_alone)
+        self._show_panes()
 
     def toggle_panels(self) -> None:
         self.analysis.enlarge.setChecked(False)
@@ -105,14 +152,16 @@ class Frame(Guarded, QMainWindow):
 
     def step_focus(self) -> None:
         panes = {
-            self.upper: self.diagram,
+            self.diagram: self.diagram,
             self.browser: self.browser.current_view(),
             self.analysis: self.analysis.table,
-            self.metrics: self.metrics.table,
+            self.metrics: self.metrics.all,
         }
         shown = [pane for pane in panes if pane.isVisible()]
         focus = QApplication.focusWidget()
-        here = next((at for at, pane in enumerate(shown) if focus and pane.isAncestorOf(focus)), -1)
+        here = next(
+            (at for at, pane in enumerate(shown) if focus and (pane is focus or pane.isAncestorOf(focus))), -1
+        )
         target = panes[shown[(here + 1) % len(shown)]]
         (target if target.isVisible() else self.analysis.chart_button).setFocus()
 

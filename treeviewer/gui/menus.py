@@ -1,12 +1,15 @@
 """Qt menus and the help's list of keys, from the table of actions."""
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from treeviewer.base.text import markdown
 from treeviewer.gui.actions import MENUS, Action, Menu
+from treeviewer.gui.dialogs.command_palette import Command
 from treeviewer.gui.frame import Frame
 
 _IN_THE_DIAGRAM = {
@@ -20,13 +23,18 @@ _IN_THE_DIAGRAM = {
 }
 
 
+def _plain(title: str) -> str:
+    return re.sub("&(.)", r"\1", title)
+
+
 class Menus:
     def __init__(self, window: Frame) -> None:
         self._window = window
         self._made: list[tuple[Action | Menu, QAction]] = []
         self.named: dict[str, QAction] = {}
+        self.top = {_plain(menu.title): window.menuBar().addMenu(menu.title) for menu in MENUS}
         for menu in MENUS:
-            self._fill(window.menuBar().addMenu(menu.title), menu)
+            self._fill(self.top[_plain(menu.title)], menu)
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         self._made.append((menu, widget.menuAction()))
@@ -67,6 +75,24 @@ class Menus:
     def update(self) -> None:
         for entry, action in self._made:
             self._update(entry, action)
+
+    def _run(self, entry: Action) -> None:
+        entry.run(self._window)
+        self.update()
+
+    def commands(
+        self, menus: Iterable[Action | Menu | None] = MENUS, place: tuple[str, ...] = ()
+    ) -> Iterator[Command]:
+        """All that can be done now."""
+        for entry in menus:
+            if entry is None or not entry.enabled(self._window):
+                continue
+            if isinstance(entry, Action):
+                keys = next(iter(entry.keys.split()), "")
+                yield Command(_plain(entry.title), " › ".join(place), keys, partial(self._run, entry))
+            else:
+                entries = entry.entries(self._window) if callable(entry.entries) else entry.entries
+                yield from self.commands(entries, (*place, _plain(entry.title)))
 
 
 def actions_of(menu: Menu) -> Iterator[Action]:

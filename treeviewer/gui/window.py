@@ -1,5 +1,6 @@
 """The main window: the frame with its menus, the signals between its parts, and its saved geometry."""
 
+from functools import partial
 from pathlib import PurePath
 
 from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt
@@ -9,11 +10,15 @@ from PySide6.QtWidgets import QMenu
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import Spot
 from treeviewer.gui import commands
+from treeviewer.gui.dialogs.command_palette import Command, CommandPalette
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.menus import Menus, keys_page
+from treeviewer.gui.panels.browser import TABS
+from treeviewer.gui.state.preferences import Bookmark
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.palette import apply_theme
 from treeviewer.query.syntax import QueryError
+from treeviewer.tables.catalogue import ANALYSES
 
 SIZE = (1440, 900)
 _TITLE_BAR = 40
@@ -26,15 +31,20 @@ class Window(Frame):
         self._remember = remember
         self._shown_problems: list[str] = []
         self.menus = Menus(self)
-        self.toolbar.take_actions(self.menus.named)
+        for panel in (self.toolbar, self.header, self.bar):
+            panel.take_actions(self.menus.named)
+        self.metrics.take_menu(self.menus.top["Scoring"])
         self.setAcceptDrops(True)
         self._connect()
         self._restore()
+        self.follow_looks()
         self.menus.update()
 
     def _connect(self) -> None:
         session, files, annotator, banner = self.session, self.files, self.annotator, self.banner
-        files.may_leave = annotator.may_leave
+        files.may_leave = self._may_leave
+        files.resumed.connect(self._resume)
+        self.commands_wanted.connect(self._show_commands)
         session.tasks.failed.connect(lambda error: prompts.show_error(self, error))
         session.changed.connect(self._enter)
         session.query_failed.connect(self._explain_query)
@@ -58,7 +68,7 @@ class Window(Frame):
         files.notes_touched.connect(annotator.reload_notes)
         answers = {"Add Them": self.recoverer.accept, "Not These": self.recoverer.decline}
         self.recoverer.found.connect(lambda text: self.notes_banner.show_message("found", text, answers))
-        for panel in (self.analysis, self.metrics, self.browser.notes):
+        for panel in (self.analysis, self.metrics, self.bar, self.browser.notes):
             panel.followed.connect(files.follow)
         self.toolbar.query.entered.connect(self.diagram.setFocus)
         self.diagram.note_moved.connect(annotator.move)
@@ -74,12 +84,52 @@ class Window(Frame):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         for splitter, state in zip((self.split, self.panels), preferences.splitters, strict=False):
             splitter.restoreState(QByteArray.fromBase64(str(state).encode()))
+            splitter.setHandleWidth(1)
+
+    def _may_leave(self) -> bool:
+        """Asked before other files are opened, and before closing. It keeps the user's place in these."""
+        session, cursor = self.session, self.session.cursor
+        if (state := session.state) and self._remember:
+            gold, word, analysis = state.workspace.gold, self.annotator.gold_word(), self.analysis.analysis
+            bookmark = Bookmark(
+                gold.name_of(cursor.sentence),
+                0 if word is None else int(gold.position[word]),
+                state.selection.query,
+                state.evaluation.name,
+                TABS[self.browser.tabs.currentIndex()],
+                analysis.name if analysis else "",
+            )
+            session.preferences.keep_bookmark(state.workspace.inputs.protected, bookmark)
+        return self.annotator.may_leave()
+
+    def _resume(self, bookmark: Bookmark) -> None:
+        self.browser.show_tab(bookmark.list_tab)
+        if (analysis := ANALYSES.get(bookmark.analysis)) and analysis.applies(self.session.current.workspace):
+            self.analysis.show_analysis(analysis.name)
+
+    def _show_commands(self) -> None:
+        found = [one for one in self.menus.commands() if one.title != "Commands…"]
+        if state := self.session.state:
+            found += [
+                Command(one.title, f"Table › {one.tab}", "", partial(self._show_analysis, one.name))
+                for one in ANALYSES.values()
+                if one.applies(state.workspace)
+            ]
+            found += [
+                Command(name, "System", "", partial(self.session.change, system=name))
+                for name in state.workspace.names
+            ]
+        prompts.present(CommandPalette(self, found))
+
+    def _show_analysis(self, name: str) -> None:
+        self.panels.show()
+        self.analysis.show_analysis(name)
 
     def _update_menus(self) -> None:
         self.menus.update()
 
     def _looks_changed(self) -> None:
-        apply_theme(self.session.preferences.theme)
+        apply_theme(self, self.session.preferences.theme)
         self._save_preferences()
 
     def _save_preferences(self) -> None:
@@ -176,12 +226,14 @@ class Window(Frame):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.annotator.may_leave():
+        if not self._may_leave():
             event.ignore()
             return
         preferences = self.session.preferences
         preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        if all(widget.isVisible() for widget in (self.upper, self.analysis, self.metrics)):
+        if not self.is_tall and all(
+            widget.isVisible() for widget in (self.upper, self.analysis, self.metrics)
+        ):
             preferences.splitters = [
                 bytes(one.saveState().toBase64().data()).decode() for one in (self.split, self.panels)
             ]

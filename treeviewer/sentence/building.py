@@ -17,7 +17,7 @@ from treeviewer.sentence.enhanced import with_enhanced_graphs
 from treeviewer.sentence.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.verdicts import state_of
+from treeviewer.workspace.verdicts import repeated_verdicts, state_of
 
 # Gold words stop short of their neighbours, which leaves room for a word that only the system has.
 _INSET = 0.01
@@ -62,9 +62,11 @@ def _cjk_language(current: Evaluation, sentence: int) -> str:
 
 def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> Iterator[Mark]:
     snapshot, span = current.snapshot, current.gold.span(sentence)
-    for note in (*snapshot.project.notes, *extra_notes):
-        place = snapshot.anchors.place(note)
-        if place is None or place.sentence != sentence:
+    placed = ((note, snapshot.anchors.place(note)) for note in (*snapshot.project.notes, *extra_notes))
+    here = [(note, place) for note, place in placed if place and place.sentence == sentence]
+    repeated = repeated_verdicts(snapshot, current.comparison, [note for note, _ in here])
+    for note, place in here:
+        if note.uid in repeated:
             continue
         if place.word is None:
             yield Mark(note, note.text)

@@ -248,9 +248,15 @@ def notes_within(evaluation: Evaluation, where: str) -> Sheet:
 
 
 def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:
-    """Each verdict's title, how many scored words have it, and the query that finds them."""
+    """Each verdict's title, how many mistakes have it, and the query that finds their words."""
     tags = dict(current_verdicts(evaluation.snapshot, evaluation.run.alignment))
-    counts = Counter(note.text for row, note in tags.items() if evaluation.visible[row])
+    number = mistakes_of(evaluation.comparison).number
+    judged = {
+        (int(number[row]) if number[row] >= 0 else -1 - row, note.text): None
+        for row, note in tags.items()
+        if evaluation.visible[row]
+    }
+    counts = Counter(tag for _, tag in judged)
     return [
         (VERDICTS.get(tag, tag), count, unparse(equals("verdict", tag)))
         for tag, count in counts.most_common()

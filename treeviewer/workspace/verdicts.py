@@ -1,9 +1,11 @@
 """Verdicts on errors, which hold as long as the arcs that they judged, and the state of a note."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from treeviewer.alignment.alignment import Alignment
+from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.project.change import Change
 from treeviewer.project.notes import GOLD_IS_WRONG, Note, Place
 from treeviewer.treebank.shape import NO_HEAD, ROOT
@@ -52,8 +54,10 @@ def state_of(alignment: Alignment, note: Note, row: int, *, is_right: bool) -> s
     return "outdated" if is_verdict else ""
 
 
-def _holding(snapshot: Snapshot, alignment: Alignment) -> Iterator[tuple[int, Note]]:
-    for note in snapshot.verdicts:
+def _holding(
+    snapshot: Snapshot, alignment: Alignment, among: Sequence[Note] | None = None
+) -> Iterator[tuple[int, Note]]:
+    for note in snapshot.verdicts if among is None else (one for one in among if one.kind == "verdict"):
         place = snapshot.anchors.place(note)
         if place and place.word is not None and is_current(alignment, note, place.word):
             yield place.word, note
@@ -65,13 +69,35 @@ def current_verdicts(snapshot: Snapshot, alignment: Alignment) -> Iterator[tuple
     return iter(dict(holding).items())
 
 
-def judge(snapshot: Snapshot, alignment: Alignment, row: int, tag: str | None) -> Change:
-    """Give a gold word a verdict, or take it away. Verdicts on other systems' arcs stay."""
+def by_mistake(
+    snapshot: Snapshot, comparison: Comparison, among: Sequence[Note] | None = None
+) -> list[list[Note]]:
+    """The verdicts that hold, with equal ones on one mistake together, the leading word's first."""
+    holding = sorted(_holding(snapshot, comparison.alignment, among), key=lambda found: found[0])
+    if not holding:
+        return []
+    mistakes, groups = mistakes_of(comparison), dict[tuple[int, str], list[Note]]()
+    for row, note in holding:
+        leader = int(mistakes.leader[number]) if (number := mistakes.number[row]) >= 0 else row
+        group = groups.setdefault((leader, note.text), [])
+        group.insert(0 if row == leader else len(group), note)
+    return list(groups.values())
+
+
+def repeated_verdicts(
+    snapshot: Snapshot, comparison: Comparison, among: Sequence[Note] | None = None
+) -> set[str]:
+    """The uids of those that say again what another word of their mistake shows."""
+    return {note.uid for group in by_mistake(snapshot, comparison, among) for note in group[1:]}
+
+
+def judge(snapshot: Snapshot, alignment: Alignment, rows: Collection[int], tag: str | None) -> Change:
+    """Give gold words a verdict, or take it away. Verdicts on other systems' arcs stay."""
     notes: dict[str, Note | None] = {
-        note.uid: None for word, note in _holding(snapshot, alignment) if word == row
+        note.uid: None for word, note in _holding(snapshot, alignment) if word in rows
     }
-    if tag:
+    for row in rows if tag else ():
         place = Place(int(snapshot.gold.sentence[row]), row)
-        note = with_arcs(snapshot.anchors.note("verdict", tag, place), alignment, row)
+        note = with_arcs(snapshot.anchors.note("verdict", tag or "", place), alignment, row)
         notes[note.uid] = note
     return Change(notes)

@@ -15,7 +15,8 @@ def selected_word_is_in_view(user):
 
 
 def test_keys_walk_through_errors_sentences_and_words(user):
-    assert user.press("P").place == ("en-01", "kids")
+    assert user.press("N").place == ("en-01", "kids")
+    assert user.press("P").place == ("en-01", "book")
     assert user.press("N", "N").place == ("en-02", "telescope")
     assert user.press("J").place == ("en-03", False)
     assert user.press("Right", "Right").place == ("en-03", "saw")
@@ -26,21 +27,21 @@ def test_keys_walk_through_errors_sentences_and_words(user):
 def test_next_visits_every_error_once_and_centres_on_it(user):
     seen = []
     for _ in range(696 - 535):
-        seen.append(user.press("N").session.cursor.word)
+        seen.append(user.press("E").session.cursor.word)
         assert selected_word_is_in_view(user)
     assert len(set(seen)) == len(seen)
 
 
 def test_pointing_at_a_word_lights_both_its_heads_and_explains_it(user):
     diagram = user.window.diagram
-    assert "Attached to “kids" in user.window.inspector.explanation.toPlainText()
+    assert "attached to “kids" in user.press("Shift+I").said
     for panel in (0, 1):
         outlined = {box.bounds for box in diagram.underlay(panel) if isinstance(box, Box) and box.dash}
         assert outlined == {
             spot.bounds for row in (1, 3) for spot in diagram.spots(row, panel) if spot.kind == "word"
         }
     QTest.mouseMove(diagram.viewport(), user.point_of(lambda spot: spot.kind == "word" and spot.row == 3))
-    assert "iobj" in user.wait().window.inspector.fields.toPlainText()
+    assert "iobj" in user.wait().window.bar.details.fields.toPlainText()
     assert user.click_word(0).place == ("en-01", "She")
 
 
@@ -68,4 +69,4 @@ def test_next_finds_role_errors_and_shows_their_predicate(start):
         if bracket.status.is_error
     ]
     assert marked and all(bracket.kind == "role" for bracket in marked)
-    assert "should be" in user.window.inspector.explanation.toPlainText()
+    assert "should be" in user.said

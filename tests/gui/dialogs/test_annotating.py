@@ -39,7 +39,7 @@ def test_a_callout_is_dragged_or_nudged(user):
 
 
 def test_a_verdict_moves_on_and_can_be_queried(user):
-    assert user.press("2").place == ("en-02", "telescope")
+    assert user.press("2").place == ("en-01", "kids")
     user.press("T").type("pp").press("Return", "4")
     assert [text for _, _, text in user.notes] == ["gold", "pp", "pp"]
     assert user.query("verdict=pp").session.current.selection.count == 2
@@ -86,4 +86,7 @@ def test_a_failed_save_is_reported_and_blocks_closing(user, monkeypatch):
 def test_scores_that_leave_out_verdicts_follow_each_new_one(user):
     user.menu("Scoring", "Leave Out").type("verdict=gold").press("Return", "2")
     assert user.las == f"{100 * 535 / 695:.2f}"
-    assert user.window.analysis.table.sheet.frame["gold"].sum() == 695
+    assert (
+        user.click_tab(user.window.analysis.tabs, "Relations").window.analysis.table.sheet.frame["gold"].sum()
+        == 695
+    )

@@ -6,4 +6,4 @@ def test_labelling_roles_from_the_menu(start, tmp_path):
     user.session.preferences.export_folder = str(tmp_path)
     user.menu("Tools", "Label Roles").type(str(sample("roles.train"))).press("Return")
     assert user.session.current.workspace.names == ["roles-labelled"]
-    assert "Labeller:" in user.press("N").window.inspector.explanation.toPlainText()
+    assert "Labeller:" in user.press("N", "Shift+I").window.bar.details.explanation.toPlainText()

@@ -42,7 +42,7 @@ def test_the_dialog_then_recent_files_and_remembered_settings(start, tmp_path):
     user.window.close()
     again = start()
     again.click(again.window.welcome.recent[0])
-    assert (again.las, again.window.toolbar.layouts.currentText()) == ("76.79", "Stacked")
+    assert (again.las, again.window.header.layouts["stacked"].isChecked()) == ("76.79", True)
 
 
 def test_dropped_files_are_told_apart_by_name_and_can_be_swapped(start):
@@ -88,7 +88,7 @@ def test_problems_lead_to_their_line_and_offer_the_remedy(start):
     folder = CASES / "missing-sentence"
     user = start(folder / "gold.conllu", folder / "system.conllu")
     assert "after repairs" in user.window.metrics.caveat.text()
-    assert "repaired:yes" in user.window.metrics.signature.text()
+    assert "repaired:yes" in user.window.status.signature.text()
     user.click(user.window.banner.buttons[1])
     problems = user.window.browser.problems
     assert problems.tree.topLevelItem(0).text(0).startswith("Missing sentence (1)")

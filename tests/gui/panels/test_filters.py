@@ -1,10 +1,11 @@
 def test_scoring_acts_on_numbers_list_and_diagram(user):
-    user.choose(user.window.toolbar.punct, "upos")
+    user.click(user.window.metrics.punct.buttons["exclude"])
     assert (user.las, user.window.metrics.las.other.text()) == ("76.79", "76.87 with punct.")
     assert user.window.diagram.view.trees[1].arcs[-1].status.name == "UNSCORED"
-    assert user.window.browser.lists.sentences.model().index(0, 5).data() == "75"
-    user.choose(user.window.toolbar.mwe, "flattened")
-    assert "mwe:flattened" in user.window.metrics.signature.text()
+    assert "LAS 75" in user.window.browser.lists.sentences.model().help(0, 0)
+    user.menu("Scoring", "Multiword", "Flattened")
+    assert not any(one.isChecked() for one in user.window.metrics.mwe.buttons.values())
+    assert "mwe:flattened" in user.window.status.signature.text()
 
 
 def test_the_relation_filter_and_the_box_are_one_selection(user):
@@ -13,9 +14,9 @@ def test_the_relation_filter_and_the_box_are_one_selection(user):
     assert toolbar.query.text() == "gold.rel=iobj,obl"
     assert [word.form for word in user.window.diagram.view.trees[0].words if word.matched] == ["kids"]
     assert user.las == "76.87"
-    assert "Selection" in [column.title for column in user.window.metrics.table.sheet.columns]
+    assert "Selection" in [column.title for column in user.all_metrics().sheet.columns]
     user.query("system.rel=nmod error=head")
-    assert (toolbar.relation.text(), toolbar.relation.side.value()) == ("nmod ▾", "system")
+    assert (toolbar.relation.text(), toolbar.relation.side.value()) == ("nmod", "system")
     assert (
         user.press("Alt+Left").session.current.selection.query == toolbar.query.text() == "gold.rel=iobj,obl"
     )

@@ -18,7 +18,7 @@ from treeviewer.project.file import SUFFIX
 from treeviewer.project.notes import KINDS, VERDICTS, Note, Place
 from treeviewer.project.store import ProjectGoneError, Store
 from treeviewer.workspace.inputs import stem
-from treeviewer.workspace.verdicts import judge, with_arcs
+from treeviewer.workspace.verdicts import by_mistake, judge, with_arcs
 
 _TARGETS = {
     "word": "The word",
@@ -151,21 +151,27 @@ class Annotator(QObject):
         if note := self.find(uid):
             self._ask_text(note, "Edit Note")
 
+    def _with_its_like(self, note: Note) -> list[Note]:
+        """A verdict is shown once for a mistake, so what is done to it is done on all its words."""
+        state = self._session.current
+        latest = state.workspace.with_notes(self.store.project)
+        groups = by_mistake(latest, state.evaluation.comparison) if note.kind == "verdict" else []
+        return next((group for group in groups if note in group), [note])
+
     def _ask_text(self, note: Note, title: str) -> None:
-        store = self.store
+        store, notes = self.store, self._with_its_like(note)
 
         def then(text: str) -> None:
             if store is self.store and text != note.text:
-                self.do(
-                    title,
-                    Change({note.uid: replace(note, text=text) if text or note.kind == "span" else None}),
-                    Change({note.uid: note}),
-                )
+                stays = text or note.kind == "span"
+                change = Change({one.uid: replace(one, text=text) if stays else None for one in notes})
+                self.do(title, change, Change({one.uid: one for one in notes}))
 
         prompts.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
 
     def delete(self, uid: str) -> None:
-        self.do("Delete Note", Change({uid: None}))
+        if note := self.find(uid):
+            self.do("Delete Note", Change({one.uid: None for one in self._with_its_like(note)}))
 
     def move(self, uid: str, dx: float, dy: float) -> None:
         if note := self.find(uid):
@@ -209,19 +215,17 @@ class Annotator(QObject):
         return [tag for tag in dict.fromkeys(tags) if tag not in VERDICTS]
 
     def give_verdict(self, tag: str | None) -> None:
-        """Give or remove a verdict. After giving one, move on to the next error."""
-        session, word = self._session, self.gold_word()
-        latest = session.current.workspace.with_notes(
-            self.store.project
-        )  # The state may lag a verdict behind.
-        if word is None or (
-            tag and session.current.evaluation.comparison.right[word] and not session.current.errors[word]
-        ):
-            session.message.emit("A verdict is for a wrong gold word. Press E to go to the next one.")
-        elif (change := judge(latest, session.current.evaluation.run.alignment, word, tag)).notes:
+        """Give or remove the verdict of a whole mistake. After giving one, move on to the next."""
+        session, state, word = self._session, self._session.current, self.gold_word()
+        if word is None or (tag and state.evaluation.comparison.right[word] and not state.errors[word]):
+            session.message.emit("A verdict is for a mistake. Press N to go to the next one.")
+            return
+        latest = state.workspace.with_notes(self.store.project)  # The state may lag a verdict behind.
+        rows = state.mistake_rows(word) if state.topic.name == "arcs" else [word]
+        if (change := judge(latest, state.evaluation.run.alignment, rows, tag)).notes:
             self.do("Verdict", change)
             if tag:
-                session.cursor.step(1, errors=True)
+                session.cursor.step(1, "mistakes")
 
     def give_own_verdict(self, number: int | None = None) -> None:
         tags = self.own_tags()

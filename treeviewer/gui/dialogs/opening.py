@@ -57,7 +57,7 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
     systems.setPlaceholderText(
         f"One {noun} on each line" + ("" if folders else ", or none to view the gold alone")
     )
-    choices = {"auto": "Told by content"} | input_formats()
+    choices = {"auto": "Find out from the file"} | input_formats()
     formats = [
         Chooser(f"Format of the {side} files", lambda _: None, choices, 260) for side in ("gold", "predicted")
     ]

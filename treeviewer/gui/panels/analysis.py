@@ -4,14 +4,17 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
+from treeviewer.gui.panels import findings
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.chart_view import ChartView
-from treeviewer.gui.widgets.common import Chooser, button, column, label, resized, row
+from treeviewer.gui.widgets.common import Chooser, ElidedLabel, column, label, padded, resized, row, tooltip
+from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
+from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.sheets.sheet import Link, Sheet
@@ -20,10 +23,11 @@ from treeviewer.tables.catalogue import ANALYSES
 
 _CHART_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
 _CHART_FIRST = {"factors", "curve"}
-_KEPT = 6
+_KEPT = 9
+_TAB_OF_TOPIC = {"mwes": "MWEs", "tags": "Measures"}
 
 
-class AnalysisPanel(QWidget):
+class AnalysisPanel(Surface):
     followed = Signal(object, str)
     """A link, and the selection within which it was counted."""
     enlarged = Signal(bool)
@@ -36,50 +40,59 @@ class AnalysisPanel(QWidget):
         self._charted = set(_CHART_FIRST)
         self._scope = ""
         self._key: object = None
-        self._results: list[tuple[object, Sheet]] = []
+        self._results: dict[object, Sheet] = {}
         self._files = 0
-        self.tabs = QTabBar(expanding=False, documentMode=True, usesScrollButtons=True)
-        self.tabs.setAccessibleName("Analyses")
+        self._lead = ""
+        self.tabs = tab_bar("Analyses")
         self.tabs.currentChanged.connect(lambda _: self._arrange())
-        self.views = Chooser("Table", self.show_analysis)
+        self.views = Chooser("Table (;)", self.show_analysis)
         self.option_choosers: dict[str, Chooser] = {}
-        self._option_row = row(spacing=4)
+        self._option_row = row(spacing=GAP)
         self.compute = QPushButton("Compute")
         self.compute.clicked.connect(lambda: self._refresh(asked=True))
-        self.chart_button = button("Chart", "Show the chart or the table", self._toggle_chart, checkable=True)
-        self.enlarge = button("Enlarge", "Give the analysis the whole window (F4)", checkable=True)
+        self.chart_button = Button(
+            "", "Show the chart or the table", self._toggle_chart, icon="chart", look="flat"
+        )
+        self.enlarge = Button("", "Give the analysis the whole window (F4)", icon="enlarge", look="flat")
+        for toggle in (self.chart_button, self.enlarge):
+            toggle.setCheckable(True)
         self.enlarge.toggled.connect(self._enlarge)
-        self.more = button("More  ", "Copy, save, or analyse only the selection")
-        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.more.setMenu(menu := QMenu(self.more))
-        menu.aboutToShow.connect(lambda: self._fill_menu(menu))
+        self.more = Button("", "Copy, save, or analyse only the selection", icon="export", look="flat")
+        self.more.clicked.connect(lambda: self.more.open_menu(self._fill_menu))
         self.table, self.chart = SheetView("Analysis", session), ChartView(session)
-        self.note = label(wrap=True)
-        self.note.setFont(resized(self.font(), 0.92))
-        self.note.setContentsMargins(5, 1, 5, 2)
-        self.note.setMaximumHeight(4 * self.fontMetrics().lineSpacing())
+        self.reason, self.others = (
+            findings.Reason(),
+            findings.OtherFindings(session, self.show_analysis, self._results),
+        )
+        self.note, self.short_note = label(wrap=True, soft=True), ElidedLabel(soft=True)
+        for note in (self.note, self.short_note):
+            note.setFont(resized(self.font(), 0.92))
+        self.note.setMaximumHeight(3 * self.note.fontMetrics().lineSpacing())
         for view in (self.table, self.chart):
             view.followed.connect(self._follow)
         self.table.row_chosen.connect(self._show_row_note)
-        controls = row(
-            self.views,
-            self._option_row,
-            self.compute,
-            None,
-            self.chart_button,
-            self.enlarge,
-            self.more,
-            margin=3,
-            spacing=4,
-        )
-        body = QWidget()
-        body.setLayout(both := row(self.table, self.chart, spacing=1))
-        both.setStretch(0, 1)
-        both.setStretch(1, 1)
-        self.setLayout(column(self.tabs, controls, body, self.note, grow=body))
-        self.setMinimumWidth(300)
+        self._lay_out()
         session.changed.connect(self._enter)
         session.notes_changed.connect(self._refresh)
+
+    def _lay_out(self) -> None:
+        self._controls, self._foot, body = QWidget(), QWidget(), QWidget()
+        choices = row(self.views, self._option_row, self.compute, None, spacing=GAP)
+        self._controls.setLayout(padded(choices, EDGE, GAP, 0))
+        foot = padded(row(self.note, self.short_note, self.others, spacing=GAP), EDGE, TIGHT)
+        body.setLayout(both := row(self.table, self.chart, spacing=GAP))
+        both.setContentsMargins(GAP, 0, 0, 0)
+        for layout in (foot, both):
+            layout.setStretch(0, 1)
+            layout.setStretch(1, 1)
+        self._foot.setLayout(foot)
+        top = tab_row(self.tabs, self.chart_button, self.more, self.enlarge)
+        self.setLayout(column(top, self.reason, self._controls, body, self._foot, grow=body))
+        self.setMinimumWidth(300)
+
+    @property
+    def _tab(self) -> str:
+        return self.tabs.tabText(self.tabs.currentIndex())
 
     @property
     def analysis(self) -> Analysis | None:
@@ -111,18 +124,19 @@ class AnalysisPanel(QWidget):
         workspace = self._session.current.workspace
         if workspace.revisions.files != self._files:
             # Results hold on to their files, so only the table of all treebanks outlasts them.
-            self._results = [
-                (key, sheet)
-                for key, sheet in self._results
-                if key == self._key and self.views.value() == "treebanks"
-            ]
+            for key in list(self._results):
+                if key != self._key or self.views.value() != "treebanks":
+                    del self._results[key]
             self._files, self._scope = workspace.revisions.files, ""
             names = list(dict.fromkeys(analysis.tab for analysis in self._available()))
             shown = [self.tabs.tabText(at) for at in range(self.tabs.count())]
-            news = [
+            news: list[str] = [
                 name for name in ("Treebanks", "Roles", "Suspects") if name in names and name not in shown
             ]
-            wanted = next(iter(news), self.tabs.tabText(self.tabs.currentIndex()))
+            lead = self._session.current.lead.name
+            if lead != self._lead and lead in _TAB_OF_TOPIC:
+                news.append(_TAB_OF_TOPIC[lead])
+            self._lead, wanted = lead, next(iter(news), self._tab)
             with QSignalBlocker(self.tabs):
                 while self.tabs.count():
                     self.tabs.removeTab(0)
@@ -137,11 +151,11 @@ class AnalysisPanel(QWidget):
             self._refresh()
 
     def _arrange(self) -> None:
-        tab = self.tabs.tabText(self.tabs.currentIndex())
+        tab = self._tab
         choices = {analysis.name: analysis.title for analysis in self._available() if analysis.tab == tab}
         self.views.offer(choices)
         self.views.select(self._chosen[tab] if self._chosen.get(tab) in choices else next(iter(choices), ""))
-        self.views.setVisible(len(choices) > 1)
+        self.views.setVisible(len(choices) > 1 and tab != findings.TAB)
         while item := self._option_row.takeAt(0):
             if widget := item.widget():
                 widget.hide()
@@ -151,7 +165,7 @@ class AnalysisPanel(QWidget):
         for option in self.analysis.options if self.analysis else ():
             chooser = self.option_choosers[option.key] = self._chooser(tab, option)
             if option.takes != "choice":
-                self._option_row.addWidget(label(option.label))
+                self._option_row.addWidget(label(option.label, soft=True))
             self._option_row.addWidget(chooser)
             self.setTabOrder(previous, previous := chooser)
         self._refresh()
@@ -193,21 +207,31 @@ class AnalysisPanel(QWidget):
             return
         self._key = key
         tasks.drop("analysis")
-        known = next((sheet for other, sheet in self._results if other == key), None)
+        known = self._results.get(key)
         waits = known is None and analysis.slow and not asked
         self._show(known, "These measures take a while. Press Compute." if waits else "Computing…")
-        self.compute.setVisible(waits)
+        self._offer_compute(waits)
+        in_findings = analysis.tab == findings.TAB
+        others = [
+            one
+            for one in self._available()
+            if in_findings and one.tab == analysis.tab and one is not analysis
+        ]
+        self.others.offer(others, request if known else None)
 
         def done(sheet: Sheet, refined: bool = False) -> None:
             self._show(sheet, "There is nothing of this kind.", refined=refined)
             if refine := sheet.refine:
                 tasks.submit("analysis", refine, lambda better: done(better, True), step="Finding intervals")
             else:
-                self._results = [*self._results[-_KEPT:], (key, sheet)]
+                self._results[key] = sheet
+                for old in list(self._results)[:-_KEPT]:
+                    del self._results[old]
+                self.others.offer(others, request)
 
         def failed(error: TreeviewerError | None = None) -> None:
             self._show(None, str(error or "Cancelled."))
-            self.compute.show()
+            self._offer_compute(True)
 
         if known is None and not waits:
             tasks.submit(
@@ -219,16 +243,30 @@ class AnalysisPanel(QWidget):
                 stopped=failed,
             )
 
+    def _offer_compute(self, offered: bool) -> None:
+        self.compute.setVisible(offered)
+        self._controls.setVisible(offered or not self.views.isHidden() or bool(self.option_choosers))
+
     def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:
-        self.table.set_empty_text(otherwise if sheet is None else "There is nothing of this kind.")
+        empty = sheet.note if sheet and self._tab == findings.TAB else "There is nothing of this kind."
+        self.table.set_empty_text(otherwise if sheet is None else empty)
         self.table.show_sheet(sheet, keep_place=refined)
         self._share_room()
         self.chart.show_chart(sheet.chart if sheet else None, refined=refined)
-        self._show_note(sheet.note if sheet else "")
+        of_all = self.views.value() == "findings" and not self._scope
+        reason = self._session.current.reason if of_all else ""
+        self.reason.show_text(reason)
+        self._show_note(sheet.note.removeprefix(reason).strip() if sheet else "")
 
     def _show_note(self, text: str) -> None:
+        """Beside the ways to other findings it has one line."""
+        short = self._tab == findings.TAB
         self.note.setText(text)
-        self.note.setVisible(bool(text))
+        self.note.setToolTip(tooltip(text))
+        self.short_note.show_text(text)
+        self.note.setVisible(not short)
+        self.short_note.setVisible(short)
+        self._foot.setVisible(short or bool(text))
 
     def _show_row_note(self, row: int) -> None:
         if self.table.sheet and (text := self.table.sheet.row_note(row)):
@@ -261,7 +299,6 @@ class AnalysisPanel(QWidget):
         self._refresh()
 
     def _fill_menu(self, menu: QMenu) -> None:
-        menu.clear()
         query, sheet = self._session.current.selection.query, self.table.sheet
         menu.addAction("Analyse Only the Selection", lambda: self.set_scope(query)).setEnabled(
             query not in ("", self._scope)

@@ -1,50 +1,104 @@
-"""The left pane: sentences, words, notes and problems, one at a time."""
+"""The left pane: sentences, mistakes, words, notes and problems, one at a time."""
 
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.sampling import ask_for_sample, is_sample
 from treeviewer.gui.panels.lists import Lists
 from treeviewer.gui.panels.notes import NotesPanel
 from treeviewer.gui.panels.problems import ProblemsPanel
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import column
+from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, row
+from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
+from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE
 
-SENTENCES, WORDS, NOTES, PROBLEMS = range(4)
+TABS = ("Sentences", "Mistakes", "Words", "Notes", "Problems")
+SENTENCES, MISTAKES, WORDS, NOTES, PROBLEMS = range(5)
 
 
-class Browser(QWidget):
+class Browser(Surface):
     def __init__(self, session: Session, annotator: Annotator) -> None:
         super().__init__()
         self._session = session
-        self.tabs, self._pages = QTabBar(expanding=False, documentMode=True), QStackedWidget()
-        self.tabs.setAccessibleName("Lists")
+        self.tabs, self._pages = tab_bar("Lists"), QStackedWidget()
         self.lists, self.notes, self.problems = (
             Lists(session),
             NotesPanel(session, annotator),
             ProblemsPanel(session),
         )
-        for title in ("Sentences", "Words", "Notes", "Problems"):
+        for title in TABS:
             self.tabs.addTab(title)
         for page in (self.lists, self.notes, self.problems):
             self._pages.addWidget(page)
+        self.count, self.judged = label(soft=True), ElidedLabel(soft=True)
+        self.filters = Button(
+            "", "Search and sort the list (Ctrl+F)", self._toggle, icon="search", look="flat"
+        )
+        self.filters.setCheckable(True)
+        self.sample = Button("Random sample…", "Draw a random sample of these mistakes", look="link")
+        self.sample.clicked.connect(lambda: ask_for_sample(self, session))
+        self._judging = Surface(padded(row(self.judged, None, self.sample), WIDE, TIGHT + 1), above=True)
         self.tabs.currentChanged.connect(self._turn)
-        self.setLayout(column(self.tabs, self._pages))
-        session.changed.connect(self._count)
-        session.notes_changed.connect(self._count)
+        top = tab_row(self.tabs, self.count, self.filters)
+        self.setLayout(column(top, self._pages, self._judging, grow=self._pages))
+        self.setMinimumWidth(280)
+        session.changed.connect(self._enter)
+        session.notes_changed.connect(self._show_counts)
 
     def _turn(self, tab: int) -> None:
         self._pages.setCurrentIndex(max(tab - WORDS, 0))
         if tab <= WORDS:
             self.lists.stack.setCurrentIndex(tab)
+        self.filters.setVisible(tab <= WORDS)
+        self._show_counts()
 
-    def _count(self) -> None:
-        workspace = self._session.current.workspace
-        notes, problems = len(workspace.project.notes), sum(group.count for group in workspace.problems)
+    def _toggle(self) -> None:
+        self.lists.controls.setVisible(self.filters.isChecked())
+        if self.filters.isChecked():
+            self.lists.search.setFocus()
+        else:  # What narrows the list must not be out of sight.
+            self._session.change(search="", errors_only=False)
+
+    def _show_filters(self) -> None:
+        self.filters.setChecked(True)
+        self.lists.controls.show()
+
+    def _enter(self) -> None:
+        state = self._session.current
+        problems = sum(group.count for group in state.workspace.problems)
+        self.tabs.setTabToolTip(PROBLEMS, f"{problems:,} in the files")
+        for tab, shown in ((PROBLEMS, bool(problems)), (MISTAKES, not state.evaluation.is_alone)):
+            if not shown and self.tabs.currentIndex() == tab:
+                self.tabs.setCurrentIndex(SENTENCES)
+            self.tabs.setTabVisible(tab, shown)
+        if state.request.search or state.request.errors_only:
+            self._show_filters()
+        self._show_counts()
+
+    def _show_counts(self) -> None:
+        if (state := self._session.state) is None:
+            return
+        tab, mistakes = self.tabs.currentIndex(), len(state.listed_mistakes)
+        notes = len(state.workspace.project.notes) - len(state.repeated)
         self.tabs.setTabText(NOTES, f"Notes ({notes:,})" if notes else "Notes")
-        self.tabs.setTabText(PROBLEMS, f"Problems ({problems:,})")
-        if not problems and self.tabs.currentIndex() == PROBLEMS:
-            self.tabs.setCurrentIndex(SENTENCES)
-        self.tabs.setTabVisible(PROBLEMS, bool(problems))
+        counts = {SENTENCES: len(state.order), MISTAKES: mistakes, WORDS: len(state.words)}
+        self.count.setText(f"{counts[tab]:,} " if tab in counts else "")
+        sample = is_sample(state.selection.query)
+        self.judged.show_text(f"{'Sample: ' * sample}{state.judged:,} of {mistakes:,} judged")
+        self.sample.setVisible(state.topic.name == "arcs" and bool(mistakes))
+        self._judging.setVisible(tab == MISTAKES or sample)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        needed = sum(part.sizeHint().width() for part in (self.tabs, self.count, self.filters))
+        self.count.setVisible(needed + 3 * GAP <= self.width())
+
+    def resizeEvent(self, event: object) -> None:
+        self._make_room()
+
+    def show_tab(self, title: str) -> None:
+        if title in TABS and self.tabs.isTabVisible(TABS.index(title)):
+            self.tabs.setCurrentIndex(TABS.index(title))
 
     def show_problems(self) -> None:
         self.tabs.setCurrentIndex(PROBLEMS)
@@ -52,15 +106,24 @@ class Browser(QWidget):
             self.problems.tree.setCurrentItem(first)
 
     def step(self) -> None:
-        self.tabs.setCurrentIndex(
-            (self.tabs.currentIndex() + 1) % (PROBLEMS + self.tabs.isTabVisible(PROBLEMS))
-        )
+        shown = [tab for tab in range(len(TABS)) if self.tabs.isTabVisible(tab)]
+        self.tabs.setCurrentIndex(next((tab for tab in shown if tab > self.tabs.currentIndex()), SENTENCES))
 
     def search_field(self) -> QLineEdit:
         if self.tabs.currentIndex() == PROBLEMS:
             self.tabs.setCurrentIndex(SENTENCES)
-        return self.notes.search if self.tabs.currentIndex() == NOTES else self.lists.search
+        if self.tabs.currentIndex() == NOTES:
+            return self.notes.search
+        self._show_filters()
+        return self.lists.search
 
     def current_view(self) -> QWidget:
-        views: list[QWidget] = [self.lists.sentences, self.lists.words, self.notes.table, self.problems.tree]
+        lists = self.lists
+        views: list[QWidget] = [
+            lists.sentences,
+            lists.mistakes,
+            lists.words,
+            self.notes.table,
+            self.problems.tree,
+        ]
         return views[self.tabs.currentIndex()]

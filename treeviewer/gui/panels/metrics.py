@@ -1,114 +1,190 @@
-"""UAS and LAS large, and under them every metric of the corpus, the selection and the sentence."""
+"""One system's main scores, beside the filters that change them; and on request every metric."""
+
+from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
+from treeviewer.comparison.scoring import CHOICES
+from treeviewer.gui.state.headlines import Figure, attachment, further_figures, other_headlines, score
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import column, label, resized, row, tooltip
+from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, resized, row, tooltip
+from treeviewer.gui.widgets.controls import Button, Surface, Switch
 from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.official import METRICS
-from treeviewer.sheets.sheet import Column, Link
+from treeviewer.sheets.sheet import Link
 from treeviewer.tables.listings import without_gold_errors
 
-_SCORE = Column("", "", "score")
+_MOST_FIGURES = 10
 
 
 class Headline(Guarded, QWidget):
-    clicked = Signal()
+    followed = Signal(object)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.name = name
-        title, self.score, self.counts, self.other = label(name), label(), label(soft=True), label(soft=True)
-        title.setFont(resized(self.font(), 1, bold=True))
+        self._query = ""
+        self.title, self.score, self.other = label(soft=True), label(), label(soft=True)
+        self.title.setFont(resized(self.font(), 0.9, bold=True))
         self.score.setFont(resized(self.font(), 2.3, bold=True))
-        self.score.setAccessibleName(name)
-        for small in (self.counts, self.other):
-            small.setFont(resized(self.font(), 0.9))
-        top = row(self.score, title, None, spacing=5)
-        top.setAlignment(title, Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(column(top, self.counts, self.other))
+        self.score.setFixedHeight(self.score.fontMetrics().ascent() + TIGHT)
+        self.other.setFont(resized(self.font(), 0.85))
+        self.setLayout(column(self.title, self.score, self.other))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_counts(self, counts: Counts, other: Counts, punctuation_scored: bool) -> None:
-        self.score.setText(_SCORE.show(counts.f1))
-        totals = (
-            f"{counts.gold:,} words"
-            if counts.gold == counts.system
-            else f"{counts.gold:,} | {counts.system:,}"
-        )
-        self.counts.setText(f"{counts.correct:,} of {totals}")
-        self.other.setText(f"{_SCORE.show(other.f1)} {'without' if punctuation_scored else 'with'} punct.")
-        self.setToolTip(
-            tooltip(
-                f"{METRICS[self.name].help}: {counts.correct:,} of {counts.gold:,} gold and "
-                f"{counts.system:,} predicted words.\n"
-                f"Precision {_SCORE.show(counts.precision)}, recall {_SCORE.show(counts.recall)}, "
-                f"F1 {_SCORE.show(counts.f1)}, "
-                f"aligned accuracy {_SCORE.show(counts.aligned_accuracy)}.\nClick to see the errors."
-            )
-        )
+    def show_figure(self, figure: Figure) -> None:
+        self._query = figure.query
+        self.title.setText(figure.title)
+        self.score.setText(figure.value)
+        self.score.setAccessibleName(figure.title)
+        self.other.setText(figure.below)
+        self.setToolTip(tooltip(figure.help))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit()
+        self.followed.emit(Link(self._query))
 
 
-class MetricsPanel(QWidget):
+class Figures(Guarded, QWidget):
+    """Titles with numbers that open their sentences, as many as fit whole."""
+
+    followed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figures: list[Figure] = []
+        self.rows = [(QWidget(self), label(), Button(look="link")) for _ in range(_MOST_FIGURES)]
+        for at, (line, title, value) in enumerate(self.rows):
+            line.setLayout(row(title, None, value))
+            value.clicked.connect(partial(self._follow, at))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+
+    def _follow(self, at: int) -> None:
+        self.followed.emit(Link(self.figures[at].query))
+
+    def show_figures(self, figures: list[Figure]) -> None:
+        self.figures = figures[:_MOST_FIGURES]
+        for (_, title, value), figure in zip(self.rows, self.figures, strict=False):
+            title.setText(figure.title)
+            value.setText(figure.value)
+            value.explain(figure.help)
+        self.resizeEvent(None)
+
+    def resizeEvent(self, event: object) -> None:
+        least = self.fontMetrics().height() + 3
+        shown = min(self.height() // least, len(self.figures))
+        height = min(self.height() // max(shown, 1), least + TIGHT)
+        for at, (line, _, _) in enumerate(self.rows):
+            line.setGeometry(0, at * height, self.width(), height)
+            line.setVisible(at < shown)
+
+
+class MetricsPanel(Surface):
     followed = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.uas, self.las = Headline("UAS"), Headline("LAS")
-        self.uas.clicked.connect(lambda: self.followed.emit(Link("error=head,unaligned")))
-        self.las.clicked.connect(lambda: self.followed.emit(Link("error=any")))
-        self.table = SheetView("Metrics", session, sortable=False)
-        self.table.followed.connect(self.followed)
-        self.table.clicked.connect(lambda _: self.table.setCurrentIndex(QModelIndex()))
-        self.caveat, self.unofficial = (
-            label(wrap=True),
-            label(wrap=True),
+        self.name, self.words = ElidedLabel(cut=Qt.TextElideMode.ElideMiddle), label(soft=True)
+        self.name.setFont(resized(self.font(), 1, bold=True))
+        self.uas, self.las, self.others, self.figures = (
+            Headline(),
+            Headline(),
+            (Headline(), Headline()),
+            Figures(),
         )
+        self.table = SheetView("Metrics", session, sortable=False)
+        self.table.clicked.connect(lambda _: self.table.setCurrentIndex(QModelIndex()))
+        for part in (self.uas, self.las, *self.others, self.figures, self.table):
+            part.followed.connect(self.followed)
+        sides = {"include": "With", "exclude": "Without"}
+        self.punct = Switch("Punctuation", partial(session.choose_scoring, "punct"), sides)
+        sides = {"annotated": "With", "exclude": "Without", "only": "Only"}
+        self.mwe = Switch("The arcs inside MWEs", partial(session.choose_scoring, "mwe"), sides)
+        self._mwe_title, self.caveat, self.unofficial = ElidedLabel(), label(wrap=True), label(wrap=True)
         self.caveat.setFont(resized(self.font(), 0.9, bold=True))
-        self.signature = label(wrap=True, soft=True)
-        self.signature.setFont(resized(self.font(), 0.85))
-        self.signature.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        top = column(row(self.uas, self.las), self.caveat, self.unofficial, spacing=2)
-        top.setContentsMargins(8, 2, 4, 4)
-        self.signature.setContentsMargins(6, 2, 2, 2)
-        self.setLayout(column(top, self.table, self.signature, grow=self.table))
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setAutoFillBackground(True)
+        self.unofficial.setFont(resized(self.font(), 0.9))
+        self.all = Button(
+            "All metrics", "For the corpus, the selection and the sentence", self.turn, look="link"
+        )
+        self.options = Button("Scoring options", "All the ways to score", look="link")
+        self.pages = QStackedWidget()
+        self._arrange()
         session.changed.connect(self._enter)
-        session.cursor.moved.connect(self._show_table)
+        session.refused.connect(self._show_filters)
+        session.cursor.moved.connect(self._show_sentence)
         for signal in (session.changed, session.notes_changed, session.looks.changed):
             signal.connect(self._show_unofficial)
 
+    def _arrange(self) -> None:
+        filters = column(
+            row(label("Punctuation"), None, self.punct), row(self._mwe_title, None, self.mwe), spacing=TIGHT
+        )
+        ruled = Surface(padded(filters, 0, GAP), above=True, below=True)
+        main, headlines = QWidget(), row(self.uas, self.las, *self.others)
+        main.setLayout(padded(column(headlines, ruled, self.figures, spacing=GAP, grow=self.figures), EDGE))
+        self.pages.addWidget(main)
+        self.pages.addWidget(self.table)
+        top = column(row(self.name, None, self.words), self.caveat, self.unofficial, spacing=2)
+        links = padded(row(self.all, None, self.options), EDGE, TIGHT, GAP)
+        self.setLayout(column(padded(top, EDGE, GAP + 1, TIGHT), self.pages, links, grow=self.pages))
+        self.setMinimumWidth(268)
+
+    def take_menu(self, scoring: QMenu) -> None:
+        self.options.clicked.connect(
+            lambda: self.options.open_menu(lambda m: m.addActions(scoring.actions()))
+        )
+
+    def turn(self) -> None:
+        """Between the main scores and the table of all."""
+        self.pages.setCurrentIndex(1 - self.pages.currentIndex())
+        self.all.setText("Main scores" if self.pages.currentIndex() else "All metrics")
+        self._fill_table()
+
     def _enter(self) -> None:
         state = self._session.current
-        self.setVisible(not state.evaluation.is_alone)
-        for headline in (self.uas, self.las):
-            counts = state.corpus.metrics[headline.name], state.other_punctuation[headline.name]
-            headline.show_counts(*counts, state.workspace.scoring.punct == "include")
-        self.table.show_sheet(state.summary(self._session.cursor.sentence), keep_place=True)
-        repaired = (
-            "Scored after repairs; see Problems. "
-            if state.workspace.is_repaired(state.evaluation.run)
-            else ""
+        self.name.show_text(state.evaluation.name)
+        self.words.setText(f"{state.corpus.metrics['LAS'].gold:,} words")
+        others = other_headlines(state)
+        for headline, name in ((self.uas, "UAS"), (self.las, "LAS")):
+            headline.show_figure(attachment(state, name))
+            headline.setVisible(not others)
+        for at, headline in enumerate(self.others):
+            headline.setVisible(at < len(others))
+            if at < len(others):
+                headline.show_figure(others[at])
+        self.figures.show_figures(further_figures(state))
+        repaired = state.workspace.is_repaired(state.evaluation.run)
+        self.caveat.setText(
+            ("Scored after repairs; see Problems. " * repaired + state.evaluation.coverage).strip()
         )
-        self.caveat.setText((repaired + state.evaluation.coverage).strip())
         self.caveat.setVisible(bool(self.caveat.text()))
-        self.signature.setText(state.evaluation.signature[:300].replace("|", " | "))
+        self._show_filters()
+        self._fill_table()
 
-    def _show_table(self) -> None:
-        self.table.change_last_column(self._session.current.summary(self._session.cursor.sentence))
+    def _show_filters(self) -> None:
+        if state := self._session.state:
+            scoring = state.workspace.scoring
+            self.punct.select("include" if scoring.punct == "include" else "exclude")
+            self.mwe.select(scoring.mwe)
+            rewritten = scoring.mwe not in self.mwe.buttons
+            self._mwe_title.show_text(CHOICES["mwe"][scoring.mwe] if rewritten else "MWEs")
+
+    def _fill_table(self) -> None:
+        if self.pages.currentWidget() is self.table:
+            self.table.show_sheet(
+                self._session.current.summary(self._session.cursor.sentence), keep_place=True
+            )
+
+    def _show_sentence(self) -> None:
+        if self.pages.currentWidget() is self.table:
+            self.table.change_last_column(self._session.current.summary(self._session.cursor.sentence))
 
     def _show_unofficial(self) -> None:
         def show(scores: dict[str, Counts]) -> None:
-            figures = ", ".join(f"{name} {_SCORE.show(counts.f1)}" for name, counts in scores.items())
+            figures = ", ".join(f"{name} {score(counts.f1)}" for name, counts in scores.items())
             self.unofficial.setText(f"Unofficial, without the words where the gold is wrong: {figures}")
 
         session = self._session

@@ -2,6 +2,7 @@
 
 import html
 
+import numpy as np
 import polars as pl
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -10,9 +11,10 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 from treeviewer.base.text import visible
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import button, column, row
+from treeviewer.gui.widgets.common import column, padded, row
+from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.sheets.sheet import Link, Sheet
 from treeviewer.tables.listings import note_sheet, verdict_counts
@@ -31,19 +33,26 @@ class NotesPanel(Guarded, QWidget):
         self.search.textChanged.connect(lambda _: self._filter())
         self.table = SheetView("Notes", session)
         self.table.row_chosen.connect(self._go)
-        self.verdicts = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, margin=3)
+        self.verdicts = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, margin=GAP)
         self.verdicts.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.verdicts.linkActivated.connect(lambda at: self.followed.emit(Link(self._queries[int(at)])))
-        self.edit = button("Edit", "Edit the selected note", lambda: annotator.edit(self._uid()))
-        self.delete = button("Delete", "Delete the selected note", self._delete)
-        self.save = button("Save…", "Save the notes as a table", self.table.save)
+        self.edit = Button(
+            "", "Edit the selected note", lambda: annotator.edit(self._uid()), icon="note", look="flat"
+        )
+        self.delete = Button("", "Delete the selected note (Del)", self._delete, icon="delete", look="flat")
+        self.save = Button("", "Save the notes as a table", self.table.save, icon="export", look="flat")
         QShortcut(
             QKeySequence.StandardKey.Delete,
             self.table,
             self._delete,
             context=Qt.ShortcutContext.WidgetShortcut,
         )
-        controls = row(self.search, self.edit, self.delete, self.save, margin=3, spacing=4, grow=self.search)
+        controls = padded(
+            row(self.search, self.edit, self.delete, self.save, spacing=TIGHT, grow=self.search),
+            GAP,
+            TIGHT,
+            0,
+        )
         self.setLayout(column(controls, self.verdicts, self.table, grow=self.table))
         session.changed.connect(self._request)
         session.notes_changed.connect(self._request)
@@ -54,19 +63,23 @@ class NotesPanel(Guarded, QWidget):
 
     def _request(self) -> None:
         if self.isVisible():
-            evaluation = self._session.current.evaluation
-            self._session.tasks.submit(
-                "notes", lambda: (note_sheet(evaluation), verdict_counts(evaluation)), self._show
-            )
+            state = self._session.current
+
+            def work() -> tuple[Sheet, list[tuple[str, int, str]]]:
+                sheet = note_sheet(state.evaluation)
+                once = np.flatnonzero([sheet.row_id(at) not in state.repeated for at in range(sheet.height)])
+                return sheet.take(once), verdict_counts(state.evaluation)
+
+            self._session.tasks.submit("notes", work, self._show)
         else:
             self._show((None, []))
 
     def _show(self, found: tuple[Sheet | None, list[tuple[str, int, str]]]) -> None:
         self._sheet, counts = found
         self._queries = [query for _, _, query in counts]
-        colour = theme_of(self)["label"]
+        style = f"color: {colours()['accent'].name()}; text-decoration: none"
         links = (
-            f'<a href="{at}" style="color: {colour}">{html.escape(visible(title))}: {count:,}</a>'
+            f'<a href="{at}" style="{style}">{html.escape(visible(title))}: {count:,}</a>'
             for at, (title, count, _) in enumerate(counts)
         )
         self.verdicts.setText(" &nbsp; ".join(links))

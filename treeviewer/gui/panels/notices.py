@@ -1,18 +1,35 @@
 """What the window has to say: a banner for what needs an answer, and the status bar for the rest."""
 
+import re
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar, QWidget
+from PySide6.QtWidgets import QApplication, QProgressBar, QPushButton, QStatusBar, QWidget
 
+from treeviewer.base.errors import counted
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import ElidedLabel, button, label, menu_text, row
+from treeviewer.gui.widgets.common import ElidedLabel, label, menu_text, padded, resized, row
+from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE, theme_of
 
 _QUIET_MS = 250  # Work that is over sooner than this is not announced.
 _MESSAGE_MS = 6000
+_IN_THE_WINDOW = {
+    "With --ignore-case": "Ignoring case",
+    "; --sentences common leaves it out": ", unless only the sentences in both files are scored",
+    "The rule --punct ": "The punctuation rule ",
+    "with --encoding": "under File > Open",
+    "with --input-format": "under File > Open",
+}
+
+
+def without_flags(message: str) -> str:
+    """A message that was worded for the command line, for the window."""
+    for flag, instead in _IN_THE_WINDOW.items():
+        message = re.sub(flag, instead, message)
+    return message
 
 
 class Banner(Guarded, QWidget):
@@ -24,18 +41,16 @@ class Banner(Guarded, QWidget):
         self.message = label(wrap=True)
         self.buttons: list[QPushButton] = []
         self._answers = row()
-        close = button("✕", "Close this message", self.hide)
-        close.setAutoRaise(True)
-        layout = row(self.message, self._answers, close, grow=self.message)
-        layout.setContentsMargins(10, 2, 4, 3)
-        self.setLayout(layout)
+        close = Button("", "Close this message", self.hide, icon="close", look="flat")
+        layout = row(self.message, self._answers, close, spacing=GAP, grow=self.message)
+        self.setLayout(padded(layout, WIDE, TIGHT, TIGHT + 1))
         self.hide()
 
     def show_message(
         self, topic: str, text: str, answers: Mapping[str, Callable[[], object]] | None = None
     ) -> None:
         self.topic = topic
-        self.message.setText(text[:600])
+        self.message.setText(without_flags(text)[:600])
         for old in self.buttons:
             old.hide()
             old.deleteLater()
@@ -61,21 +76,23 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._session = session
         self._sentence = 0
-        self.place, self.found, self.step = ElidedLabel(), label(), label()
+        self.signature, self.found, self.step = ElidedLabel(soft=True), label(soft=True), label()
+        for small in (self, self.signature, self.found, self.step):
+            small.setFont(resized(QApplication.font(), 0.92))
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setMaximumSize(140, 12)
+        self.bar.setMaximumSize(140, 6)
         self.bar.setAccessibleName("Progress")
-        self.cancel = button("Cancel", "Cancel (Esc)", session.tasks.cancel)
-        self.cancel.setFixedHeight(self.fontMetrics().height() + 2)
-        self.addWidget(self.place, 1)
-        self.setContentsMargins(4, 0, 4, 0)
+        self.cancel = Button("Cancel", "Cancel (Esc)", session.tasks.cancel, look="link")
+        self.addWidget(self.signature, 1)
+        self.setContentsMargins(GAP + 2, 0, GAP, 0)
         for widget in (self.step, self.bar, self.cancel, self.found):
             self.addPermanentWidget(widget)
         self._timer = QTimer(self, interval=_QUIET_MS)
         self._timer.timeout.connect(self._show_work)
         self._show_work()
         session.tasks.changed.connect(self._work_changed)
-        session.cursor.moved.connect(self._show_place)
+        session.cursor.moved.connect(self._clear_on_leaving)
+        session.changed.connect(self._enter)
         session.message.connect(lambda text: self.showMessage(text, _MESSAGE_MS))
 
     def _work_changed(self) -> None:
@@ -95,21 +112,19 @@ class StatusBar(QStatusBar):
             self.bar.setRange(0, 0 if share is None else 100)
             self.bar.setValue(round(100 * (share or 0)))
 
-    def _show_place(self) -> None:
-        state, sentence = self._session.current, self._session.cursor.sentence
-        if sentence != self._sentence:
-            self._sentence = sentence
+    def _clear_on_leaving(self) -> None:
+        if self._session.cursor.sentence != self._sentence:
+            self._sentence = self._session.cursor.sentence
             self.clearMessage()
-        gold, place = state.workspace.gold, int(state.rank[sentence])
-        parts = [f"Sentence {sentence + 1:,} of {gold.sentence_count:,}", gold.sent_ids[sentence]]
-        if len(state.order) != gold.sentence_count:
-            parts.append(f"{place + 1:,} of {len(state.order):,} listed" if place >= 0 else "not in the list")
-        self.place.show_text("   ·   ".join(filter(None, parts)))
-        hints = (
-            "J next sentence   ·   F1 help"
-            if state.evaluation.is_alone
-            else "N next error   ·   F focus   ·   L layout   ·   F1 help"
-        )
-        self.found.setText(
-            f"{state.selection.summary()}   ·   N next match" if state.selection.query else hints
-        )
+
+    def _enter(self) -> None:
+        state = self._session.current
+        alone, query, noun = state.evaluation.is_alone, state.selection.query, state.walks["next"].noun
+        self.signature.show_text("" if alone else state.evaluation.signature[:300].replace("|", " | "))
+        parts = [state.selection.summary()] if query else []
+        if query and not alone and state.topic.name == "arcs":
+            parts.append(counted(int(state.walks["mistakes"].per_sentence.sum()), "mistake"))
+        parts.append("J next sentence" if alone and not query else f"N next {noun}")
+        if noun != "match" and state.selection.count > state.errors.sum() and query:
+            parts.append("X next match")
+        self.found.setText("   ·   ".join([*parts, "Ctrl+K commands"]))

@@ -7,8 +7,10 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treeviewer.base.text import visible
+from treeviewer.gui.panels.notices import without_flags
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import column, label, tooltip
+from treeviewer.gui.widgets.palette import GAP, TIGHT
 from treeviewer.treebank.problems import Offer, Problem, ProblemGroup
 from treeviewer.workspace.locating import place_of, source_line
 
@@ -21,13 +23,13 @@ class ProblemsPanel(QWidget):
         self._offer: Offer | None = None
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
-        self.tree.setFrameShape(QTreeWidget.Shape.NoFrame)
+        self.tree.setObjectName("plain")
         self.tree.setAccessibleName("Problems")
         self.tree.setIndentation(14)
         self.tree.itemExpanded.connect(self._fill)
         self.tree.currentItemChanged.connect(self._choose)
         self.message = label(wrap=True)
-        self.message.setContentsMargins(4, 2, 4, 2)
+        self.message.setContentsMargins(GAP, TIGHT, GAP, TIGHT)
         self.offer = QPushButton()
         self.offer.clicked.connect(
             lambda: self._offer and session.choose_scoring(self._offer.option, self._offer.value)
@@ -60,9 +62,13 @@ class ProblemsPanel(QWidget):
             [] if item.childCount() else self._groups[self.tree.indexOfTopLevelItem(item)].listed()
         ):
             child = QTreeWidgetItem(
-                item, [visible(f"Line {problem.line:,}: " if problem.line else "") + visible(problem.message)]
+                item,
+                [
+                    visible(f"Line {problem.line:,}: " if problem.line else "")
+                    + visible(without_flags(problem.message))
+                ],
             )
-            child.setToolTip(0, tooltip(problem.message))
+            child.setToolTip(0, tooltip(without_flags(problem.message)))
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
         self._session.tasks.drop("source")
@@ -80,7 +86,7 @@ class ProblemsPanel(QWidget):
 
     def _show(self, problem: Problem) -> None:
         session, workspace = self._session, self._session.current.workspace
-        self.message.setText(problem.message)
+        self.message.setText(without_flags(problem.message))
         self.message.show()
         if problem.line is None:
             return

@@ -1,11 +1,13 @@
 """The query box, with completion, and with a faulty query pointed at in place."""
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import icons
 from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
 from treeviewer.query.completion import Completions, complete
 from treeviewer.query.syntax import QueryError
 
@@ -17,12 +19,17 @@ class QueryBox(Guarded, QLineEdit):
     """The user is done with the box."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(placeholderText="Query, as in gold.rel=obl error=head", clearButtonEnabled=True)
+        super().__init__(
+            placeholderText="Search words, or a query such as gold.rel=obl error=head",
+            clearButtonEnabled=True,
+        )
         self._session = session
         self._shown = ""
         self._start = 0
         self.setAccessibleName("Query")
         self.setMinimumWidth(170)
+        self.setToolTip("Query (/ or Ctrl+L)")
+        self.setTextMargins(icons.SIZE + TIGHT, 0, 0, 0)
         self._choices = QStandardItemModel(self)
         self.completions = QCompleter(self._choices, self)
         self.completions.setWidget(self)
@@ -32,6 +39,11 @@ class QueryBox(Guarded, QLineEdit):
         self.textEdited.connect(self._edited)
         session.changed.connect(self._enter)
         session.query_failed.connect(self._point_at)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            icons.draw_icon(painter, "search", colours()["soft"], GAP + 1, self.height() / 2)
 
     def _enter(self) -> None:
         query = self._session.current.selection.query

@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QPushButton
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import Chooser, button, column, menu_text, row, tooltip
-from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.common import Chooser, column, row, tooltip
+from treeviewer.gui.widgets.controls import Button
+from treeviewer.gui.widgets.palette import GAP
 from treeviewer.query.relation_filter import RelationFilter, split_query, with_filter
 
 _SIDES = {"gold": "In the gold", "system": "Predicted", "either": "On either side"}
@@ -16,9 +17,9 @@ _NAME = Qt.ItemDataRole.UserRole
 _LISTED = 400
 
 
-class RelationButton(Guarded, QPushButton):
+class RelationButton(Button):
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__("All relations", icon="filter", arrow="down")
         self._session = session
         self.setAccessibleName("Relation filter")
         self.popup = QFrame(self, Qt.WindowType.Popup)
@@ -30,9 +31,9 @@ class RelationButton(Guarded, QPushButton):
         self.relations = QListWidget()
         self.relations.setAccessibleName("Relations")
         self.relations.itemClicked.connect(self._toggle)
-        clear = button("All", "Show all relations", lambda: self._apply(()))
+        clear = Button("All", "Show all relations", lambda: self._apply(()))
         self.popup.setLayout(
-            column(self.search, self.relations, row(self.side, None, clear), margin=6, spacing=5)
+            column(self.search, self.relations, row(self.side, None, clear), margin=GAP, spacing=GAP)
         )
         self.popup.resize(250, 380)
         for widget in (self.search, self.relations):
@@ -55,9 +56,13 @@ class RelationButton(Guarded, QPushButton):
         found = split_query(self._session.current.selection.query)[0]
         names = found.relations
         shown = (
-            "All" if not names else names[0][:14] if len(names) == 1 else f"{names[0][:10]} +{len(names) - 1}"
+            "All relations"
+            if not names
+            else names[0][:14]
+            if len(names) == 1
+            else f"{names[0][:10]} +{len(names) - 1}"
         )
-        self.setText(menu_text(shown) + " ▾")
+        self.show_text(shown)
         self.setToolTip(
             tooltip(f"{_SIDES[found.side]}: {', '.join(names)}" if names else "Filter by relation (R)")
         )

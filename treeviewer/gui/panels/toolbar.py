@@ -1,84 +1,70 @@
-"""The settings that are changed all the time. The rest are in the menus."""
+"""The files, the selection and the export. The scoring is with the scores, and the rest in the menus."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QToolBar, QWidget
 
-from treeviewer.comparison.scoring import CHOICES
-from treeviewer.figures.layout import LAYOUTS
 from treeviewer.gui.panels.query_box import QueryBox
 from treeviewer.gui.panels.relation_filter import RelationButton
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import Chooser, label, row
+from treeviewer.gui.widgets.common import Chooser, label, padded, resized, row, tooltip
+from treeviewer.gui.widgets.controls import Button
+from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
+from treeviewer.workspace.inputs import stem
+
+_LONGEST_NAME = 24
 
 
 class Toolbar(QToolBar):
     def __init__(self, session: Session) -> None:
         super().__init__("Toolbar", movable=False)
         self._session = session
-        self.system = Chooser("System", lambda name: session.change(system=name), widest=210)
-        self.punct = Chooser(
-            "Punctuation", lambda value: session.change_scoring(punct=value), CHOICES["punct"]
-        )
-        self.mwe = Chooser(
-            "Multiword expressions", lambda value: session.change_scoring(mwe=value), CHOICES["mwe"]
-        )
+        self.gold, self._against = Button(icon="folder"), label("against", soft=True)
+        self.system = Chooser("System (S)", lambda name: session.change(system=name), widest=230)
+        self.system.setFont(resized(self.font(), 1, bold=True))
+        self.add = Button("Add a system…")
         self.relation, self.query = RelationButton(session), QueryBox(session)
-        self.layouts = Chooser("Layout (L)", session.looks.set_layout, LAYOUTS)
-        self.buttons = {
-            name: QToolButton(autoRaise=True) for name in ("back", "forward", "previous", "next", "export")
-        }
-        self._labels = {self.punct: label("Punctuation"), self.mwe: label("MWEs")}
-        back, forward, previous, following, export = self.buttons.values()
-        content = QWidget()
-        labelled = [widget for chooser, title in self._labels.items() for widget in (title, chooser)]
-        parts = (
-            self.system,
-            *labelled,
-            label("Relation"),
-            self.relation,
-            row(back, forward, spacing=0),
-            self.query,
+        self.back, self.forward = (
+            Button("", f"The {which} query", icon=icon, look="flat")
+            for which, icon in (("previous", "back"), ("next", "forward"))
         )
-        content.setLayout(
-            row(
-                *parts,
-                row(previous, following, spacing=0),
-                self.layouts,
-                export,
-                margin=2,
-                spacing=5,
-                grow=self.query,
-            )
+        self.export = Button("Export figure", icon="export", look="primary")
+        for field in (self.system, self.query):
+            field.setFixedHeight(self.gold.sizeHint().height())
+        files = row(self.gold, self._against, self.system, self.add, spacing=GAP)
+        selection = row(
+            self.relation, self.query, row(self.back, self.forward, spacing=0), spacing=GAP, grow=self.query
         )
+        content, layout = (
+            QWidget(),
+            padded(row(files, selection, self.export, spacing=EDGE), GAP + 2, TIGHT, GAP),
+        )
+        layout.setStretch(1, 1)
+        content.setLayout(layout)
         self.addWidget(content)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        for signal in (session.changed, session.refused, session.looks.changed):
+        for signal in (session.changed, session.refused):
             signal.connect(self._show)
 
     def take_actions(self, actions: Mapping[str, QAction]) -> None:
-        for (name, tool), text in zip(
-            self.buttons.items(), ("‹", "›", "Previous", "Next", "Export"), strict=True
-        ):
-            actions[name].setIconText(text)
-            tool.setDefaultAction(actions[name])
-            tool.setAccessibleName(actions[name].text().replace("&", ""))
-        for name, arrow in (("back", Qt.ArrowType.LeftArrow), ("forward", Qt.ArrowType.RightArrow)):
-            self.buttons[name].setArrowType(arrow)
-            self.buttons[name].setFixedSize(20, 20)
+        buttons = {"open": self.gold, "add": self.add, "back": self.back, "forward": self.forward}
+        for name, one in (buttons | {"export": self.export}).items():
+            one.stand_for(actions[name])
 
     def _show(self) -> None:
-        self.layouts.select(self._session.preferences.layout)
-        if state := self._session.state:
-            workspace = state.workspace
-            self.system.offer({name: name for name in workspace.names})
-            self.system.select(state.evaluation.name)
-            self.punct.select(workspace.scoring.punct)
-            self.mwe.select(workspace.scoring.mwe)
-            for chooser, title in self._labels.items():
-                for widget in (chooser, title):
-                    widget.setVisible(bool(workspace.runs))
-            self.system.setVisible(len(workspace.runs) > 1)
-            self.layouts.setVisible(bool(workspace.runs))
+        if (state := self._session.state) is None:
+            return
+        workspace, history = state.workspace, self._session.history
+        name = stem(PurePath(workspace.gold.file).name)
+        self.gold.show_text(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
+        self.gold.setToolTip(tooltip(f"{workspace.gold.file}\nOpen other files (Ctrl+O)"))
+        self.system.offer({name: name for name in workspace.names})
+        self.system.select(state.evaluation.name)
+        for widget in (self._against, self.system):
+            widget.setVisible(bool(workspace.runs))
+        self.add.setVisible(not workspace.runs)
+        for step in (self.back, self.forward):
+            step.setVisible(history.can_step(-1) or history.can_step(1))

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QPalette
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from treeviewer.base.packaged import RESOURCES
+from treeviewer.base.text import visible
 from treeviewer.gui.state.files import Files
-from treeviewer.gui.widgets.common import column, label, menu_text, resized, row, tooltip
+from treeviewer.gui.widgets.common import column, label, resized, row, tooltip
+from treeviewer.gui.widgets.controls import Button, Surface
 
 
 def recent_title(files: list[str]) -> str:
@@ -20,7 +22,7 @@ def recent_title(files: list[str]) -> str:
     )
 
 
-class Welcome(QWidget):
+class Welcome(Surface):
     def __init__(self, files: Files, recent: list[list[str]], open_files: Callable[[], None]) -> None:
         super().__init__()
         icon, title = QLabel(), label("treeviewer")
@@ -31,7 +33,8 @@ class Welcome(QWidget):
         self.sample.clicked.connect(lambda: files.open_sample())
         for big in (self.open, self.sample):
             big.setMinimumSize(200, 38)
-            big.setAutoDefault(True)
+        self.open.setDefault(True)
+        self.sample.setAutoDefault(True)
         hint = label(
             (
                 "Or drop files here, or paste trees with Ctrl+V.\nCoNLL-U, CoNLL-X, CoNLL-2009 and "
@@ -42,9 +45,8 @@ class Welcome(QWidget):
         parts: list[QLabel | QPushButton] = [icon, title, label("See where a dependency parser goes wrong.")]
         self.recent = []
         for paths in recent[:5]:
-            entry = QPushButton(menu_text(recent_title(paths)), flat=True)
+            entry = Button(visible(recent_title(paths)), look="link")
             entry.setToolTip(tooltip("\n".join(paths)))
-            entry.setCursor(Qt.CursorShape.PointingHandCursor)
             entry.clicked.connect(lambda _=False, paths=paths: files.open_paths(paths))
             self.recent.append(entry)
         heading = label("Recent" if recent else "")
@@ -53,7 +55,5 @@ class Welcome(QWidget):
             if isinstance(text, QLabel):
                 text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         buttons = row(None, self.open, self.sample, None, margin=12, spacing=10)
-        below = column(*(row(None, entry, None) for entry in self.recent))
+        below = column(*(row(None, entry, None) for entry in self.recent), spacing=6)
         self.setLayout(column(None, *parts, buttons, hint, label(), heading, below, None, spacing=6))
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setAutoFillBackground(True)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from treeviewer.gui.state.view_state import ViewState
+from treeviewer.gui.state.view_state import ViewState, Way
 
 
 class Cursor(QObject):
@@ -42,14 +42,12 @@ class Cursor(QObject):
             self._place(self.sentence, None)
 
     def _place(self, sentence: int, word: int | None) -> None:
-        stops = self.state.stops_in(sentence) or self.state.stops_in(sentence, errors=True)
-        heads = [row for row in stops if not self.state.evaluation.comparison.right_head[row]]
-        first = next(iter(stops if self.state.selection.query else heads or stops), None)
+        first = next(iter(self.state.walks["next"].stops_in(sentence)), None)
         self.sentence, self.word = sentence, first if word is None else word
         self.hovered = self.span_start = self.predicate = None
 
     def go_to(self, sentence: int, word: int | None = None) -> None:
-        """Show a sentence. Without a word, its first match or error is selected."""
+        """Show a sentence. Without a word, its first mistake or match is selected."""
         if sentence == self.sentence and word is not None:
             self.select(word)
         else:
@@ -73,13 +71,16 @@ class Cursor(QObject):
         else:
             self.blocked.emit(f"This is the {'last' if direction > 0 else 'first'} sentence in the list.")
 
-    def step(self, direction: int, *, errors: bool = False) -> None:
-        if found := self.state.step(self.sentence, self.word, direction, errors=errors):
+    def step(self, direction: int, way: Way = "next") -> None:
+        state = self.state
+        if found := state.step(self.sentence, self.word, direction, way):
             self.go_to(*found)
+        elif state.selection.query and not state.selection.count:
+            self.blocked.emit("Nothing matches.")
+        elif state.selection.query:
+            self.blocked.emit("All the matches are right. X goes through them.")
         else:
-            self.blocked.emit(
-                "There is no error here." if errors or not self.state.selection.query else "Nothing matches."
-            )
+            self.blocked.emit("There is no error here.")
 
     def choose_predicate(self, row: int) -> None:
         self.word, self.predicate = None, row

@@ -7,11 +7,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.formats.source import Source
+from treeviewer.gui.state.entering import Entry, entry_at, place_named
 from treeviewer.gui.state.session import RequestChanges, Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
@@ -75,6 +76,8 @@ class Files(QObject):
     opened = Signal()
     held_back = Signal(str)
     """A file changed on disk, and the last good state stays in view for this reason."""
+    resumed = Signal(object)
+    """The bookmark of files that were opened where the user left them."""
     notes_touched = Signal()
     """The file with the notes changed on disk."""
 
@@ -101,32 +104,40 @@ class Files(QObject):
         *,
         query: str = "",
         system: str | None = None,
+        word: int | None = None,
     ) -> None:
+        """Unless told where to start, it goes on where the user left these files."""
         if not self.may_leave():
             return
-        session = self._session
+        session, is_told = self._session, bool(sentence or word or query or system or versus)
 
-        def load() -> tuple[_Loaded, int | None]:
+        def load() -> tuple[_Loaded, Entry]:
             inputs, scoring, store = opening.resolve()
             if not opening.is_project:
                 scoring = replace(session.preferences.scoring_for(inputs.protected), **opening.scoring)
             stamps = _stamps(inputs.paths)
             workspace = replace(load_workspace(inputs, scoring, store), versus=versus)
-            start = None if sentence is None else workspace.find_sentence(sentence)
-            return self._with_notes(workspace, store, stamps), start
+            loaded = self._with_notes(workspace, store, stamps)
+            if not is_told and (bookmark := session.preferences.bookmark_for(inputs.protected)):
+                return loaded, entry_at(loaded.workspace, bookmark)
+            return loaded, Entry(system, query, place_named(workspace, sentence, word))
 
-        def done(outcome: tuple[_Loaded, int | None]) -> None:
-            loaded, start = outcome
+        def done(outcome: tuple[_Loaded, Entry]) -> None:
+            loaded, entry = outcome
 
             def arrive() -> None:
                 session.looks.enhanced = False
                 names = [Source.of(name).path for name in (opening.gold, *opening.systems)]
                 if all(names) and SAMPLES not in Path(str(names[0])).parents:
                     session.preferences.opened([str(name) for name in names])
-                if start is not None:
-                    session.cursor.go_to(start)
+                if entry.place:
+                    session.cursor.go_to(entry.place.sentence, entry.place.word)
+                if entry.bookmark:  # Once the panels have the state, which is before any of them is painted.
+                    session.changed.connect(
+                        lambda: self.resumed.emit(entry.bookmark), Qt.ConnectionType.SingleShotConnection
+                    )
 
-            self._show(loaded, ViewRequest(loaded.workspace, system, query), arrive)
+            self._show(loaded, ViewRequest(loaded.workspace, entry.system, entry.query), arrive)
 
         session.tasks.drop("reload")
         session.tasks.submit("load", load, done, step="Opening")

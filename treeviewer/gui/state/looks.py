@@ -41,6 +41,11 @@ class Looks(QObject):
         self._preferences.inspector = not self._preferences.inspector
         self.changed.emit()
 
+    def toggle_details(self) -> None:
+        self._preferences.details = not self._preferences.details
+        self._preferences.inspector |= self._preferences.details
+        self.changed.emit()
+
     def toggle_unofficial(self) -> None:
         self._preferences.unofficial = not self._preferences.unofficial
         self.changed.emit()

@@ -17,11 +17,25 @@ from treeviewer.figures.layout import LAYOUTS
 from treeviewer.sentence.view import CELLS
 
 _RECENT = 8
-_SCORINGS = 200
+_REMEMBERED = 200
 
 
 def _key(files: Iterable[Path | str]) -> str:
     return "\n".join(sorted({ascii(os.path.realpath(file)) for file in files}))
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """Where the user left some files."""
+
+    sentence: str = ""
+    """Its id, or else its number."""
+    word: int = 0
+    """The gold word's ID."""
+    query: str = ""
+    system: str = ""
+    list_tab: str = ""
+    analysis: str = ""
 
 
 @dataclass
@@ -31,11 +45,13 @@ class Preferences:
     theme: str = "system"
     focus: bool = False
     inspector: bool = True
+    details: bool = False
     unofficial: bool = False
     scoring: dict[str, str | bool] = field(default_factory=dict)
     """What an earlier version used for all files. It is read only to give it to those opened last."""
     scorings: dict[str, dict[str, object]] = field(default_factory=dict)
     """The scoring of the files that were not left with the official one."""
+    bookmarks: dict[str, Bookmark] = field(default_factory=dict)
     recent: list[list[str]] = field(default_factory=list)
     """Each is a project, or a gold file and its systems."""
     figure: dict[str, str | bool | int] = field(default_factory=dict)
@@ -84,7 +100,15 @@ class Preferences:
         self.scorings.pop(key, None)
         if key and scoring != Scoring():
             kept = [*self.scorings.items(), (key, json.loads(json.dumps(asdict(scoring))))]
-            self.scorings = dict(kept[-_SCORINGS:])
+            self.scorings = dict(kept[-_REMEMBERED:])
+
+    def bookmark_for(self, files: Iterable[Path]) -> Bookmark | None:
+        return self.bookmarks.get(_key(files))
+
+    def keep_bookmark(self, files: Iterable[Path], bookmark: Bookmark) -> None:
+        if key := _key(files):
+            self.bookmarks.pop(key, None)
+            self.bookmarks = dict([*self.bookmarks.items(), (key, bookmark)][-_REMEMBERED:])
 
     def opened(self, files: list[str]) -> None:
         self.recent = [files, *(other for other in self.recent if other != files)][:_RECENT]

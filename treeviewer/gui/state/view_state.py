@@ -1,23 +1,35 @@
 """All that the window shows for one workspace, query and order of sentences, computed in one go."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
+from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import Ints, Mask, distinct
 from treeviewer.base.lazy import lazy
+from treeviewer.gui.state.topics import Topic, topic_of, topic_of_files
+from treeviewer.gui.state.walks import Walk
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import Rows
+from treeviewer.query.relation_filter import split_query
 from treeviewer.query.word_table import error_kinds
 from treeviewer.roles.scores import role_metrics
 from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.findings import main_reason
 from treeviewer.tables.listings import in_text_order, sentence_frame
 from treeviewer.tables.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
 from treeviewer.workspace.evaluation import Evaluation, Selection
+from treeviewer.workspace.verdicts import current_verdicts, repeated_verdicts
 from treeviewer.workspace.workspace import Workspace
 
-_OF_THE_SCORES = ("_kinds", "corpus", "other_punctuation", "sentences")
+_OF_THE_SCORES = ("_kinds", "corpus", "other_punctuation", "sentences", "mistakes", "lead", "reason", "mwes")
+_OF_THE_SELECTION = ("selected", "_summary", "rank", "words", "_places", "verdicts", "judged", "repeated")
+
+Way = Literal["next", "mistakes", "errors", "matches"]
+"""What a step goes by. The first is one of the others, whichever suits the query."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,7 @@ class ViewState:
         )
         if earlier and earlier.key == self.key:
             vars(self).update(vars(earlier) | vars(self))
+            del self.verdicts, self.judged, self.repeated
             return
         self.selection: Selection = self.evaluation.select(request.query)
         if earlier and earlier.scores_key == self.scores_key:
@@ -52,7 +65,7 @@ class ViewState:
 
     def warm(self) -> "ViewState":
         """Compute now, off the window's thread, what it will ask for."""
-        for name in ("corpus", "selected", "other_punctuation", "_summary", "rank", "words", "_stops"):
+        for name in (*_OF_THE_SCORES, *_OF_THE_SELECTION):
             getattr(self, name)
         _ = self.workspace.problems
         return self
@@ -116,27 +129,103 @@ class ViewState:
         return sorted(found, key=lambda entry: entry[0])
 
     @lazy
+    def mistakes(self) -> Mistakes:
+        return mistakes_of(self.evaluation.comparison)
+
+    @lazy
+    def reason(self) -> str:
+        return "" if self.evaluation.is_alone else main_reason(self.evaluation)
+
+    @lazy
+    def lead(self) -> Topic:
+        """What the files are about."""
+        return topic_of_files(self.evaluation)
+
+    @lazy
+    def topic(self) -> Topic:
+        """What is being looked at."""
+        return topic_of(self.evaluation, self.selection, self.lead)
+
+    @lazy
+    def mwes(self) -> dict[str, Counts]:
+        """The scores of MWEs, where the files are about those."""
+        return mwe_scores(self.evaluation.comparison) if self.lead.name == "mwes" else {}
+
+    @lazy
     def errors(self) -> Mask:
         """The errors within the selection. Unaligned system words are among them only where asked for."""
-        comparison = self.evaluation.comparison
-        wrong = ~comparison.right if self.selection.query else comparison.wrong.copy()
-        if (roles := self.evaluation.compared_roles) is not None:
-            wrong[roles.word_row[~roles.right]] = True
+        wrong = self.topic.wrong
+        if self.selection.query and self.topic.name == "arcs":
+            wrong = wrong | ~self.evaluation.comparison.right
         return self.selection.rows & wrong
 
     @lazy
     def marked(self) -> Mask:
-        """What Next walks through: the matches of a query, or else the errors."""
+        """The words that are listed: the matches of a query, or else the errors."""
         return self.selection.rows if self.selection.query and not self.request.errors_only else self.errors
 
+    def _mistake_walk(self) -> Walk:
+        comparison, mistakes, errors = self.evaluation.comparison, self.mistakes, self.errors
+        if self.topic.name != "arcs":
+            noun = {"mwes": "wrong MWE", "tags": "wrong tag", "roles": "wrong role"}[self.topic.name]
+            return Walk(noun, comparison, errors)
+        stops = errors & (mistakes.number < 0) & comparison.in_gold  # Wrong roles and MWEs.
+        stops[mistakes.stops(errors)] = True
+        return Walk("mistake", comparison, stops if stops.any() else errors, mistakes)
+
     @lazy
-    def _stops(self) -> dict[bool, Ints]:
-        """The places in the list that have something to step to: errors (True), or marked words."""
-        count = self.evaluation.comparison.per_sentence
-        return {
-            only: np.flatnonzero(count(rows)[self.order])
-            for only, rows in ((True, self.errors), (False, self.marked))
-        }
+    def walks(self) -> dict[Way, Walk]:
+        """Next goes by mistake, unless a query other than the relation filter asks for right words."""
+        comparison, selection = self.evaluation.comparison, self.selection
+        mistakes, errors = self._mistake_walk(), Walk("error", comparison, self.errors)
+        matches = Walk("match", comparison, selection.rows) if selection.query else errors
+        asks_for_right = (self.marked & ~self.errors).any() and (
+            self.evaluation.is_alone or not split_query(selection.query)[0].relations
+        )
+        following = matches if asks_for_right else mistakes
+        return {"next": following, "mistakes": mistakes, "errors": errors, "matches": matches}
+
+    @lazy
+    def _places(self) -> dict[Way, Ints]:
+        """The places in the list that have something to step to."""
+        return {way: np.flatnonzero(walk.per_sentence[self.order]) for way, walk in self.walks.items()}
+
+    @lazy
+    def verdicts(self) -> dict[int, str]:
+        """The tags, by row."""
+        found = current_verdicts(self.evaluation.snapshot, self.evaluation.run.alignment)
+        return {row: note.text for row, note in found}
+
+    @lazy
+    def repeated(self) -> set[str]:
+        return repeated_verdicts(self.evaluation.snapshot, self.evaluation.comparison)
+
+    def mistake_rows(self, row: int) -> list[int]:
+        """The words of a row's mistake, the leading one first; or else the row alone."""
+        if (number := int(self.mistakes.number[row])) < 0:
+            return [row]
+        gold, leader = self.workspace.gold, int(self.mistakes.leader[number])
+        rows = self.mistakes.words(number, gold.span(int(gold.sentence[row])))
+        return sorted(rows, key=lambda other: other != leader)
+
+    def verdict_on(self, row: int) -> str | None:
+        """A word's own verdict, or else that of another word of its mistake."""
+        rows = [row, *self.mistake_rows(row)] if self.verdicts else []
+        return next((self.verdicts[other] for other in rows if other in self.verdicts), None)
+
+    @lazy
+    def judged(self) -> int:
+        """How many of the listed mistakes have a verdict."""
+        stops, rows = self.listed_mistakes, np.array(list(self.verdicts), np.int32)
+        numbers, has_one = self.mistakes.number[rows], np.isin(stops, rows)
+        return int(np.count_nonzero(has_one | np.isin(self.mistakes.number[stops], numbers[numbers >= 0])))
+
+    @lazy
+    def listed_mistakes(self) -> Ints:
+        stops = self.walks["mistakes"].stops
+        if self.request.search.strip():
+            return stops[np.append(self.rank, -1)[self.evaluation.comparison.sentence[stops]] >= 0]
+        return stops
 
     @lazy
     def order(self) -> Ints:
@@ -148,6 +237,7 @@ class ViewState:
         if text := request.search.strip():
             found = pl.col("text", "id").str.contains(f"(?i){pl.escape_regex(text[:500])}")
             listed = listed & frame.select(pl.any_horizontal(found)).to_series().to_numpy()
+        frame = frame.with_columns(mistakes=self.walks["mistakes"].per_sentence)
         ordered = frame.select("number", key=request.sort).filter(listed)
         ordered = ordered.sort("key", descending=request.descending, nulls_last=True, maintain_order=True)
         return (ordered["number"] - 1).to_numpy()
@@ -169,11 +259,6 @@ class ViewState:
             rows = rows & (np.append(self.rank, -1)[self.evaluation.comparison.sentence] >= 0)
         return in_text_order(self.evaluation, rows)
 
-    def stops_in(self, sentence: int, *, errors: bool = False) -> list[int]:
-        rows = self.evaluation.comparison.sentence_rows(sentence)
-        found: list[int] = rows[(self.errors if errors else self.marked)[rows]].tolist()
-        return found
-
     def place_from(self, sentence: int, direction: int) -> int:
         """The place in the list after or before a sentence, which itself need not be listed."""
         if self.rank[sentence] >= 0:
@@ -181,14 +266,11 @@ class ViewState:
         in_file_order = self.request.sort == "number" and not self.request.descending
         return int(np.searchsorted(self.order, sentence)) - (direction < 0) if in_file_order else 0
 
-    def step(
-        self, sentence: int, row: int | None, direction: int, *, errors: bool = False
-    ) -> tuple[int, int] | None:
+    def step(self, sentence: int, row: int | None, direction: int, way: Way) -> tuple[int, int] | None:
         """The next or previous word to look at, with its sentence. The list wraps around."""
-        here = self.stops_in(sentence, errors=errors)[::direction]
-        if ahead := [stop for stop in here if row is None or (stop - row) * direction > 0]:
-            return sentence, ahead[0]
-        places = self._stops[errors]
+        walk, places = self.walks[way], self._places[way]
+        if (ahead := walk.after(sentence, row, direction)) is not None:
+            return sentence, ahead
         if not len(places):
             return None
         start = self.place_from(sentence, direction)
@@ -196,7 +278,7 @@ class ViewState:
             np.searchsorted(places, start) if direction > 0 else np.searchsorted(places, start, "right") - 1
         )
         found = int(self.order[places[index % len(places)]])
-        return found, self.stops_in(found, errors=errors)[::direction][0]
+        return found, walk.stops_in(found)[::direction][0]
 
     @lazy
     def _summary(self) -> Sheet:

@@ -4,13 +4,12 @@ import html
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QLabel,
     QLayout,
-    QSizePolicy,
     QTableView,
     QToolButton,
     QWidget,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from treeviewer.base.text import visible
 from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import colours
 
 
 def tooltip(text: str) -> str:
@@ -52,21 +52,22 @@ def label(text: str = "", *, wrap: bool = False, soft: bool = False) -> QLabel:
 class ElidedLabel(Guarded, QLabel):
     """A one-line label that never widens its window. Its tooltip has the whole text."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, soft: bool = False, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> None:
         super().__init__()
+        self._ink, self._cut = "soft" if soft else "ink", cut
         self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_text(self, text: str) -> None:
         self.setText(visible(text))
         self.setToolTip(tooltip(text))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(20, self.fontMetrics().height())
+        return QSize(1, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        text = self.fontMetrics().elidedText(self.text(), self._cut, self.width() + 1)
         with QPainter(self) as painter:
+            painter.setPen(colours()[self._ink])
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
@@ -108,7 +109,7 @@ class Chooser(QComboBox):
             self.setEditText(value)
 
     def sizeHint(self) -> QSize:
-        width = max(self.fontMetrics().horizontalAdvance(self.currentText()) + 36, 96 * self.isEditable())
+        width = max(self.fontMetrics().horizontalAdvance(self.currentText()) + 40, 96 * self.isEditable())
         return QSize(min(width, self._widest), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
@@ -148,6 +149,11 @@ def _box(
     return layout
 
 
+def padded(layout: QBoxLayout, sides: int, above: int = 0, below: int | None = None) -> QBoxLayout:
+    layout.setContentsMargins(sides, above, sides, above if below is None else below)
+    return layout
+
+
 def row(
     *parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6, grow: QWidget | None = None
 ) -> QBoxLayout:
@@ -174,13 +180,29 @@ class TableView(Guarded, QTableView):
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setShowGrid(False)
         self.setWordWrap(False)
-        self.setAlternatingRowColors(True)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
+        self.setMouseTracking(True)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(10)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.set_lines(1)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(24)
+
+    def set_lines(self, lines: int, padding: int = 7) -> None:
+        self._least_height = lines * self.fontMetrics().height() + padding
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Rows grow a little so that none is cut in half at the bottom."""
+        room = max(self.viewport().height(), self._least_height)
+        height = min(room // (room // self._least_height), self._least_height + 14)
+        if height != self.verticalHeader().defaultSectionSize():
+            self.verticalHeader().setDefaultSectionSize(height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_rows()
+        super().resizeEvent(event)
 
     def set_empty_text(self, text: str) -> None:
         self._empty_text = text

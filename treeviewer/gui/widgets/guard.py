@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-_CALLED_BY_QT = re.compile(r"\w+Event|event|eventFilter|data|headerData")
+_CALLED_BY_QT = re.compile(r"\w+Event|event|eventFilter|data|headerData|paint")
 
 
 def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:

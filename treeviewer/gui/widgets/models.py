@@ -3,7 +3,6 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.text import visible
@@ -13,7 +12,7 @@ from treeviewer.gui.widgets.guard import Guarded
 Index = QModelIndex | QPersistentModelIndex
 # Looking these up in every call of data() would double the time of a paint.
 DISPLAY, TOOLTIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
-ALIGNMENT, FONT = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.ItemDataRole.FontRole)
+ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
 LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
 RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
 NO_INDEX = QModelIndex()
@@ -28,22 +27,13 @@ class RowModel(Guarded, QAbstractTableModel):
         self.alignments: list[int] = []
         self._size = 0
         self._rows: dict[int, list[str]] = {}
-        self.bold = QFont(parent.font())
-        self.bold.setBold(True)
 
     def cells(self, row: int) -> list[str]:
         raise NotImplementedError
 
-    def is_bold(self, row: int, column: int) -> bool:
-        return False
-
     def help(self, row: int, column: int) -> str:
         text = self.cells(row)[column]
         return text if len(text) > 12 else ""
-
-    def _inset(self, column: int) -> str:
-        """Keeps a text from running into the number before it."""
-        return "  " if column and self.alignments[column - 1 : column + 1] == [RIGHT, LEFT] else ""
 
     def restart(self, size: int) -> None:
         self.beginResetModel()
@@ -65,7 +55,7 @@ class RowModel(Guarded, QAbstractTableModel):
             return None
         title, help = self.headers[section]
         return (
-            self._inset(section) + visible(title)
+            visible(title)
             if role == DISPLAY
             else tooltip(help)
             if role == TOOLTIP
@@ -79,12 +69,8 @@ class RowModel(Guarded, QAbstractTableModel):
             row = index.row()
             if row not in self._rows:
                 self._rows = {} if len(self._rows) > 2000 else self._rows
-                self._rows[row] = [
-                    self._inset(at) + visible(cell[:400]) for at, cell in enumerate(self.cells(row))
-                ]
+                self._rows[row] = [visible(cell[:400]) for cell in self.cells(row)]
             return self._rows[row][index.column()]
         if role == ALIGNMENT:
             return self.alignments[index.column()]
-        if role == FONT:
-            return self.bold if self.is_bold(index.row(), index.column()) else None
         return tooltip(self.help(index.row(), index.column())) if role == TOOLTIP else None

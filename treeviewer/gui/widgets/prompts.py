@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.formats.registry import suffixes
+from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 
 
 def present(dialog: QDialog) -> None:
@@ -117,6 +118,9 @@ def form_dialog(
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     form = QFormLayout(dialog)
+    form.setContentsMargins(EDGE, EDGE, EDGE, EDGE)
+    form.setHorizontalSpacing(WIDE)
+    form.setVerticalSpacing(GAP)
     for name, widget in fields:
         form.addRow(name, widget)
         widget.setAccessibleName(widget.accessibleName() or name.replace("&", ""))

@@ -3,19 +3,30 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QMenu
 
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import TableView
 from treeviewer.gui.widgets.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.widgets.saving import save_sheet
+from treeviewer.gui.widgets.sheet_cells import BAR, PADDING, SheetCells, example_column
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.writing import WRITERS, as_csv
 
 _MEASURED_ROWS = 40
 _WIDEST = 330
 _NARROWEST = 125
+_WORDY = 30
+"""A first column with texts of so many characters takes all spare room."""
+_WORDY_WIDTH = 430
 
 
 class _SheetModel(RowModel):
@@ -23,9 +34,6 @@ class _SheetModel(RowModel):
 
     def cells(self, row: int) -> list[str]:
         return [self.sheet.text(row, column) for column in self.sheet.columns] if self.sheet else []
-
-    def is_bold(self, row: int, column: int) -> bool:
-        return self.sheet is not None and self.sheet.is_bold(row, self.sheet.columns[column])
 
     def help(self, row: int, column: int) -> str:
         link = self.sheet and self.sheet.link(row, self.sheet.columns[column].key)
@@ -49,8 +57,9 @@ class SheetView(TableView):
         self._sorted: tuple[str, bool] | None = None
         self._widths: list[int] = []
         self.setModel(self._model)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self._is_wordy = False
+        self._cells = SheetCells(self)
+        self.setItemDelegate(self._cells)
         self.clicked.connect(self._open)
         if sortable:
             self.horizontalHeader().sectionClicked.connect(self._sort)
@@ -72,19 +81,20 @@ class SheetView(TableView):
         model.sheet, self._widths = sheet, []
         arrow = " ▾" if descending else " ▴"
         model.headers = [(c.title + arrow if c.key == key else c.title, c.help) for c in columns]
-        model.alignments = [LEFT if column.kind == "text" else RIGHT for column in columns]
+        model.alignments = [LEFT if column.kind == "text" or column.bar else RIGHT for column in columns]
+        self._cells.show_sheet(sheet)
+        self.set_lines(*((1,) if example_column(sheet) is None else (2, 4)))
         model.restart(sheet.height if sheet else 0)
         rows = [
             [title for title, _ in model.headers],
             *map(model.cells, range(min(model.rowCount(), _MEASURED_ROWS))),
         ]
         advance = self.fontMetrics().horizontalAdvance
-        longest = (sorted(cells, key=len)[-4:] for cells in zip(*rows, strict=True))
-        self._widths = [min(max(advance(cell[:80]) for cell in cells) + 12, _WIDEST) for cells in longest]
-        self._widths = [
-            width + 8 if side == LEFT else width
-            for width, side in zip(self._widths, model.alignments, strict=True)
-        ]
+        longest = [sorted(cells, key=len)[-4:] for cells in zip(*rows, strict=True)]
+        self._is_wordy = bool(longest) and len(longest[0][-1]) >= _WORDY
+        for column, cells in zip(columns, longest, strict=True):
+            width = min(max(advance(cell[:80]) for cell in cells) + 2, _WIDEST) + 2 * PADDING
+            self._widths.append(max(width, BAR + advance("00.00") + 3 * PADDING) if column.bar else width)
         self._spread()
         if keep_place:
             if place >= 0:
@@ -94,18 +104,42 @@ class SheetView(TableView):
 
     def change_last_column(self, sheet: Sheet) -> None:
         """Show a sheet that differs only there, without painting the rest again."""
-        self._model.sheet = sheet
+        self._model.sheet = self._cells.sheet = sheet
         self._model.refresh_column(len(sheet.columns) - 1)
+
+    def _left_out(self) -> set[int]:
+        """An example stands under the first column, and so that both can be read, others give way."""
+        if self.sheet is None or (example := example_column(self.sheet)) is None:
+            return set()
+        columns, left_out = self.sheet.columns, {example}
+        texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
+        for at in (*texts[1:], *counts[1:]):
+            others = sum(width for other, width in enumerate(self._widths) if other and other not in left_out)
+            if self.viewport().width() - others < _WORDY_WIDTH + 60:
+                left_out.add(at)
+        return left_out
 
     def _spread(self) -> None:
         """Share out spare room. Where room is short, long texts give way to the numbers."""
-        spare = self.viewport().width() - sum(self._widths)
-        for at, width in enumerate(self._widths):
-            given = (
-                max(min(spare, 0), min(_NARROWEST - width, 0)) if self._model.alignments[at] == LEFT else 0
-            )
-            self.setColumnWidth(at, width + given + min(max(spare, 0) // len(self._widths), 60))
-            spare -= given
+        if not (self.sheet and self._widths):
+            return
+        left_out = self._left_out()
+        widths = {at: width for at, width in enumerate(self._widths) if at not in left_out}
+        spare = self.viewport().width() - sum(widths.values())
+        for at, width in widths.items():
+            if self.sheet.columns[at].kind == "text" and (spare < 0 or (self._is_wordy and not at)):
+                widths[at] += (given := max(spare, min(_NARROWEST - width, 0)))
+                spare -= given
+        for at in range(len(self._widths)):
+            self.setColumnHidden(at, at in left_out)
+            if at in widths:
+                self.setColumnWidth(at, widths[at] + min(max(spare, 0) // len(widths), 80))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index, shapes = self.indexAt(event.position().toPoint()), Qt.CursorShape
+        opens = index.isValid() and self._cells.opens(index.row(), index.column())
+        self.viewport().setCursor(shapes.PointingHandCursor if opens else shapes.ArrowCursor)
+        super().mouseMoveEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

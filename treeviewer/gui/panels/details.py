@@ -1,7 +1,6 @@
-"""The strip under the diagram that explains the hovered or selected word."""
+"""The fields of the hovered or selected word on both sides, and what else is known of its error."""
 
 import html
-import time
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt
@@ -9,17 +8,14 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from treeviewer.base.text import visible
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import row, tooltip
+from treeviewer.gui.widgets.common import padded, row, tooltip
+from treeviewer.gui.widgets.controls import Surface
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE, theme_of
 from treeviewer.sentence.explanation import Inspection, inspect
 from treeviewer.sentence.roles import role_remarks, sentence_propositions
 
-_AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
-_HINTS = (
-    "Point at a word to see its fields. N goes to the next error, J and K through the sentences.",
-    "Point at a word to see its fields. To score a parse against these trees, use File > Add Systems.",
-)
+_HINT = "Point at a word to see its fields."
 
 
 def _text(value: str) -> str:
@@ -32,7 +28,7 @@ def _text(value: str) -> str:
     )
 
 
-class Inspector(Guarded, QWidget):
+class Details(Guarded, QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -40,19 +36,18 @@ class Inspector(Guarded, QWidget):
         self.explanation, self.fields = QTextBrowser(), QTextBrowser()
         for browser, name in ((self.explanation, "What went wrong"), (self.fields, "The word's fields")):
             browser.setAccessibleName(name)
-            browser.setFrameShape(QTextBrowser.Shape.NoFrame)
+            browser.setObjectName("plain")
             browser.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-            browser.document().setDocumentMargin(3)
-            browser.viewport().setAutoFillBackground(False)
+            browser.document().setDocumentMargin(0)
         self.fields.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
         self.fields.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.fields.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        layout = row(self.explanation, self.fields, spacing=14)
-        layout.setContentsMargins(7, 1, 4, 0)
-        layout.setStretch(0, 4)
-        layout.setStretch(1, 5)
-        self.setLayout(layout)
-        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 14)
+        both = padded(row(self.fields, self.explanation, spacing=EDGE), WIDE, GAP)
+        both.setStretch(0, 3)
+        both.setStretch(1, 2)
+        self.setLayout(row(Surface(both, edge="rule")))
+        self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 2 * GAP + 4)
+        self.hide()
         for signal in (
             session.cursor.moved,
             session.cursor.pointed,
@@ -63,9 +58,9 @@ class Inspector(Guarded, QWidget):
 
     def _request(self) -> None:
         session = self._session
-        self.setVisible(session.preferences.inspector)
+        self.setVisible(session.preferences.details)
         word = session.cursor.word if session.cursor.hovered is None else session.cursor.hovered
-        if session.state is None or word is None or not session.preferences.inspector:
+        if session.state is None or word is None or not session.preferences.details:
             session.tasks.drop("inspect")
             self._show(None)
             return
@@ -76,7 +71,6 @@ class Inspector(Guarded, QWidget):
         )
 
         def work() -> Inspection:
-            time.sleep(_AFTER_PAINT)
             found = inspect(evaluation, word)
             chosen = [
                 one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate
@@ -103,16 +97,14 @@ class Inspector(Guarded, QWidget):
         )
         soft = f'style="color: {theme["soft"]}"'
         if found is None:
-            self.explanation.setHtml(f"<span {soft}>{_HINTS[alone]}</span>")
+            self.explanation.setHtml(f"<span {soft}>{_HINT}</span>")
             self.fields.clear()
             return
-        remarks = " &nbsp; ".join(
+        remarks = "<br>".join(
             f"<span {soft}>{title}:</span> {'; '.join(map(_text, text.splitlines()))}"
             for title, text in found.remarks
         )
-        self.explanation.setHtml(
-            f"\u200e<b>{_text(found.form)}</b>\u200e &nbsp;{_text(found.explanation)}<br>{remarks}"
-        )
+        self.explanation.setHtml(remarks or _text(found.explanation))
         lines = [
             ["", *(title for title, *_ in found.fields)],
             ["Gold", *(gold for _, gold, _, _ in found.fields)],

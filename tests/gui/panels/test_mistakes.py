@@ -1,0 +1,88 @@
+"""Walking, reading and judging mistakes."""
+
+import pytest
+
+from tests.support import conllu, sample
+
+# In the first sentence "x" has a wrong label, and "said" was made the head of "left", which takes "so" along.
+GOLD = conllu(
+    "x/3/obj so/3/advmod left/0/root he/5/nsubj said/3/parataxis", "a/2/det b/0/root c/2/obj d/3/nmod"
+)
+SYSTEM = conllu(
+    "x/3/nsubj so/5/advmod left/5/ccomp he/5/nsubj said/0/root", "a/2/det b/0/root c/2/obj d/2/obl"
+)
+
+
+@pytest.fixture
+def reader(start, tmp_path):
+    for name, text in {"gold": GOLD, "system": SYSTEM, "perfect": GOLD}.items():
+        (tmp_path / f"{name}.conllu").write_text(text)
+    return start(*(tmp_path / f"{name}.conllu" for name in ("gold", "system", "perfect")))
+
+
+def walked(user, key, steps):
+    return " ".join(user.press(key).place[1] for _ in range(steps))
+
+
+def test_n_goes_by_mistake_with_the_largest_first_and_e_by_arc(reader):
+    assert (reader.place[1], reader.window.bar.place.text()) == ("said", "Mistake 1 of 2")
+    assert reader.said == (
+        "“said” was made the head of “left”; it should hang under it as parataxis. "
+        "2 more arcs follow from this.   perfect gets it right."
+    )
+    assert walked(reader, "N", 3) == "x d said"
+    assert walked(reader, "P", 3) == "d x said"
+    assert walked(reader, "E", 5) == "d x so left said"
+
+
+def test_a_follower_names_its_mistake_and_n_goes_on_from_that(reader):
+    text = reader.window.header.text
+    reader.click(text, text.bounds_of(1).center().toPoint())
+    assert "Follows from: “said” was made the head" in reader.said
+    assert reader.window.bar.place.text() == "Mistake 1 of 2"
+    assert walked(reader, "N", 1) == "x"
+
+
+def test_a_relation_filter_skips_right_words_and_a_search_does_not(reader):
+    reader.query("gold.rel=obj,advmod,root")
+    assert (reader.place[1], walked(reader, "N", 2)) == ("so", "x so")
+    assert walked(reader, "X", 4) == "left b c x"
+    assert walked(reader.query("gold.form=he,a,d"), "N", 3) == "a d he"
+
+
+def test_one_verdict_covers_a_mistake_and_is_shown_once(reader):
+    bar, browser = reader.window.bar, reader.window.browser
+    assert reader.click(bar.verdicts["parser"]).place[1] == "x"
+    assert sorted(form for _, form, _ in reader.notes) == ["left", "said", "so"]
+    assert [mark.row for mark in reader.window.diagram.view.marks] == [4]
+    assert not bar.verdicts["parser"].isChecked()
+    assert reader.press("P") and bar.verdicts["parser"].isChecked()
+    assert reader.click_tab(browser.tabs, "Mistakes") and browser.judged.text() == "1 of 3 judged"
+    assert browser.lists.mistakes.model().cells(0)[0].endswith("Parser error")
+    reader.click_tab(browser.tabs, "Notes (1)")
+    assert browser.notes.table.sheet.height == 1 and "Parser error: 1<" in browser.notes.verdicts.text()
+    assert reader.click_cell(browser.notes.table, 0, 0).click(browser.notes.delete).notes == []
+    assert len(reader.press("Ctrl+Z").notes) == 3
+    assert reader.press("Ctrl+Z").notes == []
+
+
+def test_a_sample_has_its_size_and_counts_what_is_judged(user):
+    def drawn():
+        user.press("Esc").menu("Go", "Random Sample").type("7").press("Return")
+        return user.session.current.listed_mistakes.tolist()
+
+    first = drawn()
+    assert len(first) == 7 and drawn() == first
+    assert user.press("1", "3").window.browser.judged.text() == "Sample: 2 of 7 judged"
+
+
+def test_the_findings_open_first_and_lead_to_their_mistakes(start):
+    user = start(sample("english.gold"), sample("english.udpipe"))
+    panel = user.window.analysis
+    times = [column.key for column in panel.table.sheet.columns].index("mistakes")
+    count = panel.table.sheet.frame["mistakes"][0]
+    assert len(user.click_cell(panel.table, 0, times).session.current.listed_mistakes) == count
+    assert user.window.bar.alike.text() == f"{count - 1} more like it"
+    assert user.press("Esc").click(user.window.bar.alike).session.current.selection.count == count
+    assert panel.others.pills["contexts"].text() == "Hard contexts: none"
+    assert user.click(panel.others.pills["contexts"]) and panel.analysis.name == "contexts"

@@ -1,0 +1,84 @@
+"""Finding any command by a few letters of its name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+
+from treeviewer.base.text import visible
+from treeviewer.gui.widgets.common import column
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import GAP, colours
+
+_MOVES = (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp)
+_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Command:
+    title: str
+    place: str
+    """The menus that lead to it."""
+    keys: str
+    run: Callable[[], object]
+
+
+def matching(commands: Sequence[Command], text: str) -> list[Command]:
+    """Those that have every word typed; first where the title begins so, then where it has them."""
+    typed = text.strip().lower()
+
+    def has_all(name: str) -> bool:
+        return all(word in name.lower() for word in typed.split())
+
+    found = [one for one in commands if has_all(f"{one.place} {one.title}")]
+    return sorted(found, key=lambda one: (not one.title.lower().startswith(typed), not has_all(one.title)))
+
+
+class CommandPalette(Guarded, QDialog):
+    def __init__(self, window: QWidget, commands: Sequence[Command]) -> None:
+        super().__init__(window)
+        self._window, self._commands = window, commands
+        self.found: list[Command] = []
+        self.setWindowTitle("Commands")
+        self.search = QLineEdit(placeholderText="Type a command, a table or a system")
+        self.search.setAccessibleName("Command")
+        self.search.textChanged.connect(self._fill)
+        self.search.returnPressed.connect(self._run)
+        self.search.installEventFilter(self)
+        self.list = QTreeWidget(columnCount=3)
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
+        self.list.setAccessibleName("Commands")
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.setColumnWidth(1, 190)
+        self.list.itemClicked.connect(lambda *_: self._run())
+        self.setLayout(column(self.search, self.list, margin=GAP, spacing=GAP))
+        self._fill("")
+        self.list.setFixedHeight(_ROWS * self.list.sizeHintForRow(0) + 2)
+        self.resize(640, self.sizeHint().height())
+
+    def _fill(self, text: str) -> None:
+        self.found, soft = matching(self._commands, text), colours()["soft"]
+        self.list.clear()
+        for command in self.found:
+            item = QTreeWidgetItem(self.list, [visible(command.title), command.place, command.keys])
+            item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            for at in (1, 2):
+                item.setForeground(at, soft)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+
+    def _run(self) -> None:
+        if (at := self.list.currentIndex().row()) >= 0:
+            QTimer.singleShot(0, self._window, self.found[at].run)  # Once the window has the keys again.
+            self.accept()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _MOVES:
+            self.list.keyPressEvent(event)
+            return True
+        return False

@@ -1,0 +1,71 @@
+"""Around the table of findings: what explains much of the loss, and the ways to the tab's other tables."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets.common import label, padded, row
+from treeviewer.gui.widgets.controls import Button, Surface
+from treeviewer.gui.widgets.palette import GAP, TIGHT
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.analysis import Analysis, Request
+
+TAB = "Findings"
+
+
+class Reason(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = label(wrap=True)
+        box = Surface(padded(row(self.message), GAP, TIGHT + 1), "note", edge="note edge")
+        self.setLayout(padded(row(box), GAP, GAP, 2))
+        self.hide()
+
+    def show_text(self, text: str) -> None:
+        self.message.setText(text)
+        self.setVisible(bool(text))
+
+
+class OtherFindings(QWidget):
+    """A pill for each table that is not in view, which counts its rows once a worker has them."""
+
+    def __init__(self, session: Session, chosen: Callable[[str], None], results: dict[object, Sheet]) -> None:
+        """`results` has the sheets by their keys, and gets those computed here."""
+        super().__init__()
+        self._session, self._chosen, self._results = session, chosen, results
+        self.pills: dict[str, Button] = {}
+        self.setLayout(row(spacing=TIGHT))
+
+    def offer(self, analyses: Sequence[Analysis], request: Request | None = None) -> None:
+        """With a request, those that are not known yet are computed, one after the other."""
+        self._session.tasks.drop("other findings")
+        for analysis in analyses:
+            if analysis.name not in self.pills and (layout := self.layout()):
+                chosen = partial(self._chosen, analysis.name)
+                self.pills[analysis.name] = Button("", analysis.title, chosen, look="pill")
+                layout.addWidget(self.pills[analysis.name])
+        titles, waiting = {analysis.name: analysis.title for analysis in analyses}, []
+        for analysis in analyses if request else ():
+            if request and (sheet := self._results.get(analysis.key(request))):
+                titles[analysis.name] += f": {sheet.height or 'none'}"
+            else:
+                titles[analysis.name] += "…"
+                waiting.append(analysis)
+        for name, pill in self.pills.items():
+            pill.show_text(titles.get(name, ""))
+        self.setVisible(bool(analyses))
+        if request and waiting:
+            self._compute(waiting[0], request, lambda: self.offer(analyses, request))
+
+    def _compute(self, analysis: Analysis, request: Request, then: Callable[[], None]) -> None:
+        def done(sheet: Sheet) -> None:
+            self._results[analysis.key(request)] = sheet
+            then()
+
+        def failed(_: TreeviewerError) -> None:  # A click on it says why.
+            self.pills[analysis.name].show_text(analysis.title)
+
+        self._session.tasks.submit("other findings", lambda: analysis.sheet(request), done, failed=failed)

@@ -1,0 +1,191 @@
+"""Above the trees: the sentence as running text, its place in the file, and how it is drawn."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from treeviewer.base.errors import counted
+from treeviewer.figures.layout import LAYOUTS
+from treeviewer.gui.state.marking import TextWord, marked_sentence
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.state.view_state import ViewState
+from treeviewer.gui.widgets.common import ElidedLabel, column, resized, row
+from treeviewer.gui.widgets.controls import Button, Surface, rounded
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.marked_text import MarkedText, Span
+from treeviewer.gui.widgets.palette import EDGE, TIGHT, WIDE, colours
+
+_MOST_LINES = 3
+_MOST_WORDS = 300
+"""Of a longer sentence, so many around the selected word."""
+DOT = "   ·   "
+
+
+class RunningText(Guarded, QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.text = ""
+        self.words: list[TextWord] = []
+        self._shown: list[TextWord] = []
+        self._laid: MarkedText | None = None
+        self._selected: int | None = None
+        self._first_line = 0
+        self.setFont(resized(self.font(), 1.1))
+        self.setAccessibleName("The sentence")
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        session.cursor.moved.connect(self._enter)
+        session.cursor.pointed.connect(self._point)
+
+    def _enter(self) -> None:
+        self.text, self.words = marked_sentence(self._session.current, self._session.cursor.sentence)
+        self.setAccessibleDescription(self.text[:2000])
+        self._first_line = 0
+        self._lay_out()
+
+    def _point(self) -> None:
+        if self._session.cursor.word != self._selected:
+            self._lay_out()
+        self.update()
+
+    def _lay_out(self) -> None:
+        if not self.words:
+            return
+        state, selected = self._session.current, self._session.cursor.word
+        at = next((at for at, word in enumerate(self.words) if word.row == selected), 0)
+        words = self.words[max(min(at - _MOST_WORDS // 2, len(self.words) - _MOST_WORDS), 0) :][:_MOST_WORDS]
+        shift, is_wrong = words[0].start, selected is not None and state.topic.wrong[selected]
+        focus = state.mistake_rows(selected) if selected is not None and is_wrong else []
+        self._selected = selected
+        self._shown = [TextWord(w.row, w.start - shift, w.stop - shift, w.error) for w in words]
+        spans = [
+            Span(word.start, word.stop, word.error, pale=bool(focus) and word.row not in focus)
+            for word in self._shown
+            if word.error
+        ]
+        text, width = self.text[shift : words[-1].stop], self.width() - 2 * EDGE
+        self._laid = laid = MarkedText(text, spans, self.font(), width, wrap=True, leading=TIGHT)
+        self.setFixedHeight(min(laid.lines, _MOST_LINES) * laid.line_height + 2)
+        for box in self._boxes(selected)[:1]:
+            line = int(box.center().y() // laid.line_height)
+            self._scroll_to(min(max(self._first_line, line + 1 - _MOST_LINES), line))
+        self.update()
+
+    def _scroll_to(self, line: int) -> None:
+        self._first_line = max(min(line, self._laid.lines - _MOST_LINES if self._laid else 0), 0)
+        self.update()
+
+    def _boxes(self, row: int | None) -> list[QRectF]:
+        word = next((word for word in self._shown if word.row == row), None)
+        return self._laid.boxes(word.start, word.stop) if word and self._laid else []
+
+    def _origin(self) -> QPointF:
+        return QPointF(EDGE, 2 - self._first_line * (self._laid.line_height if self._laid else 0))
+
+    def bounds_of(self, row: int) -> QRectF:
+        return self._boxes(row)[0].translated(self._origin())
+
+    def _row_at(self, position: QPointF) -> int | None:
+        """Of the words of one token, a wrong one."""
+        point = position - self._origin()
+        hit = [
+            word
+            for word in self._shown
+            if self._laid and any(box.contains(point) for box in self._laid.boxes(word.start, word.stop))
+        ]
+        return min(hit, key=lambda word: not word.error).row if hit else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (laid := self._laid) is None:
+            return
+        found, cursor, origin = colours(), self._session.cursor, self._origin()
+        with QPainter(self) as painter:
+            for word, fill in ((cursor.hovered, "hover"), (cursor.word, "selected")):
+                for box in self._boxes(word):
+                    rounded(painter, box.translated(origin).adjusted(-2, -1, 2, 1), found[fill], None, 4)
+            laid.draw(painter, origin, found["ink"])
+            if laid.lines > _MOST_LINES:
+                share = self.height() / laid.lines
+                thumb = QRectF(self.width() - 8, self._first_line * share, 4, _MOST_LINES * share)
+                rounded(painter, thumb, found["edge"], None, 2)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        row = self._row_at(event.position())
+        self.setCursor(Qt.CursorShape.ArrowCursor if row is None else Qt.CursorShape.PointingHandCursor)
+        self._session.cursor.hover(row)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (row := self._row_at(event.position())) is not None:
+            extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._session.cursor.select(row, extend=extend)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._scroll_to(self._first_line - round(event.angleDelta().y() / 120))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._session.cursor.hover(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._lay_out()
+
+    def changeEvent(self, event: QEvent) -> None:
+        self.update()
+
+
+def _facts(state: ViewState, sentence: int) -> str:
+    gold, place = state.workspace.gold, int(state.rank[sentence])
+    span = gold.span(sentence)
+    parts = [f"Sentence {sentence + 1:,} of {gold.sentence_count:,}", gold.sent_ids[sentence]]
+    parts.append(counted(len(span), "word"))
+    if state.topic.name != "arcs":
+        wrong = int(state.topic.wrong[state.evaluation.comparison.sentence_rows(sentence)].sum())
+        parts.append(counted(wrong, state.walks["mistakes"].noun))
+    elif numbers := [
+        number for number in state.mistakes.number[span.start : span.stop].tolist() if number >= 0
+    ]:
+        parts.append(f"{counted(len(set(numbers)), 'mistake')}, {counted(len(numbers), 'wrong arc')}")
+    elif not state.evaluation.is_alone:
+        parts.append("no wrong arc")
+    if len(state.order) != gold.sentence_count:
+        parts.append(f"{place + 1:,} of {len(state.order):,} listed" if place >= 0 else "not in the list")
+    return DOT.join(filter(None, parts))
+
+
+class Header(Surface):
+    def __init__(self, session: Session) -> None:
+        super().__init__(below=True)
+        self._session = session
+        self.facts, self.text = ElidedLabel(soft=True), RunningText(session)
+        self.facts.setFont(resized(self.font(), 0.94))
+        self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.layouts = {
+            name: Button("", f"{title} (L)", partial(session.looks.set_layout, name), icon=name, look="flat")
+            for name, title in LAYOUTS.items()
+        }
+        self.tools = {name: Button(icon=name, look="flat") for name in ("unfold", "zoom-out", "zoom-in")}
+        for one in self.layouts.values():
+            one.setCheckable(True)
+        layouts, tools = (row(*group.values(), spacing=2) for group in (self.layouts, self.tools))
+        top = row(self.facts, layouts, tools, spacing=EDGE, grow=self.facts)
+        top.setContentsMargins(EDGE, TIGHT + 1, WIDE, 0)
+        self.setLayout(whole := column(top, self.text))
+        whole.setContentsMargins(0, 0, 0, TIGHT + 2)
+        session.cursor.moved.connect(self._show_facts)
+        session.changed.connect(self._show_layout)
+        session.looks.changed.connect(self._show_layout)
+
+    def take_actions(self, actions: Mapping[str, QAction]) -> None:
+        for name, tool in self.tools.items():
+            tool.stand_for(actions[name])
+
+    def _show_facts(self) -> None:
+        self.facts.show_text(_facts(self._session.current, self._session.cursor.sentence))
+
+    def _show_layout(self) -> None:
+        for name, one in self.layouts.items():
+            one.setChecked(name == self._session.preferences.layout)

@@ -1,0 +1,148 @@
+"""The bar under the trees: the mistake in one sentence, the way to the next, and the verdict on it."""
+
+import time
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy
+
+from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.panels.details import Details
+from treeviewer.gui.state.accounts import Account, account_of
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, resized, row
+from treeviewer.gui.widgets.controls import Button, Surface
+from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
+from treeviewer.project.notes import VERDICTS
+from treeviewer.sheets.sheet import Link
+
+_AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
+_ROOM_FOR_KEYS = 1360
+
+
+class MistakeBar(Surface):
+    followed = Signal(object)
+
+    def __init__(self, session: Session, annotator: Annotator) -> None:
+        super().__init__(fill="chrome", above=True, below=True)
+        self._session, self._annotator = session, annotator
+        self._query = ""
+        self.previous, self.next = Button(icon="left", look="flat"), Button(icon="right", look="flat")
+        self.place = label()
+        self.place.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance("Mistake 10 of 10"))
+        self._stepper = Surface(
+            row(self.previous, self.place, self.next, margin=1, spacing=2), "field", edge="edge"
+        )
+        self._stepper.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.statement, self.remarks = ElidedLabel(), ElidedLabel(soft=True)
+        self.statement.setFont(resized(self.font(), 1.04, bold=True))
+        self.statement.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.alike = Button("", "List all mistakes of this kind", self._follow, look="link")
+        for small in (self.remarks, self.alike):
+            small.setFont(resized(self.font(), 0.94))
+        self.verdicts = {
+            tag: Button(
+                title, f"{title}, for the whole mistake ({key})", partial(self._judge, tag), key=str(key)
+            )
+            for key, (tag, title) in enumerate(VERDICTS.items(), 1)
+        }
+        self.own_verdict = Button(
+            "", "Your own tag; a click removes it", lambda: annotator.give_verdict(None)
+        )
+        self.note, self.more = Button("Note", icon="note"), Button("Details", arrow="down")
+        for one in (*self.verdicts.values(), self.own_verdict):
+            one.setCheckable(True)
+        self.details = Details(session)
+        words = column(self.statement, row(self.remarks, self.alike, None, spacing=GAP))
+        verdicts = row(*self.verdicts.values(), self.own_verdict)
+        line = row(self._stepper, words, verdicts, row(self.note, self.more), spacing=EDGE)
+        line.setStretch(1, 1)
+        self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, GAP + 2))
+        cursor = session.cursor
+        for signal in (cursor.moved, cursor.pointed, session.notes_changed, session.looks.changed):
+            signal.connect(self._request)
+
+    def take_actions(self, actions: Mapping[str, QAction]) -> None:
+        for name, one in {
+            "previous": self.previous,
+            "next": self.next,
+            "note": self.note,
+            "details": self.more,
+        }.items():
+            one.stand_for(actions[name])
+
+    def resizeEvent(self, event: object) -> None:
+        """In a narrow window the keys give way to the statement."""
+        for key, one in enumerate(self.verdicts.values(), 1):
+            one.key = str(key) if self.width() >= _ROOM_FOR_KEYS else ""
+            one.updateGeometry()
+
+    def _follow(self) -> None:
+        self.followed.emit(Link(self._query))
+
+    def _judge(self, tag: str) -> None:
+        """A click on the present verdict takes it back."""
+        self._annotator.give_verdict(tag if self.verdicts[tag].isChecked() else None)
+        self._show_verdict()
+
+    def _request(self) -> None:
+        session, cursor = self._session, self._session.cursor
+        if (state := session.state) is None:
+            return
+        self._show_place()
+        self._show_verdict()
+        word = cursor.word if cursor.hovered is None else cursor.hovered
+        if word is None:
+            session.tasks.drop("account")
+            self._show(self._without_a_word())
+            return
+        asked = state, cursor.sentence, word, cursor.predicate
+
+        def work() -> Account:
+            time.sleep(_AFTER_PAINT)
+            return account_of(*asked)
+
+        session.tasks.submit("account", work, self._show)
+
+    def _without_a_word(self) -> Account:
+        state = self._session.current
+        if state.evaluation.is_alone:
+            return Account("Select a word to read about it.", ("To score a parse, use File > Add Systems.",))
+        walk = state.walks["next"]
+        if walk.per_sentence[self._session.cursor.sentence]:
+            return Account("Select a word to read about it.", (f"N goes to the next {walk.noun}.",))
+        among = " among its matches" if state.selection.query and walk.noun != "match" else ""
+        return Account(f"This sentence has no {walk.noun}{among}.", ("N goes to the next.",))
+
+    def _show_place(self) -> None:
+        state, cursor = self._session.current, self._session.cursor
+        walk = state.walks["next"]
+        stops = walk.stops_in(cursor.sentence)
+        at, noun = walk.place_of(cursor.word, stops), walk.noun
+        if at is not None:
+            self.place.setText(f"{noun[0].upper()}{noun[1:]} {at + 1} of {len(stops)}")
+        else:
+            ending = "" if len(stops) < 2 else "es" if noun == "match" else "s"
+            self.place.setText(f"{len(stops) or 'No'} {noun}{ending}")
+        self._stepper.setVisible(not state.evaluation.is_alone or bool(state.selection.query))
+
+    def _show_verdict(self) -> None:
+        state, word = self._session.current, self._annotator.gold_word()
+        wrong = word is not None and bool(state.errors[word] or not state.evaluation.comparison.right[word])
+        verdict = None if word is None else state.verdict_on(word)
+        for tag, one in self.verdicts.items():
+            one.setVisible(not state.evaluation.is_alone)
+            one.setEnabled(wrong or tag == verdict)
+            one.setChecked(tag == verdict)
+        self.own_verdict.show_text(verdict[:20] if verdict and verdict not in VERDICTS else "")
+        self.own_verdict.setChecked(True)
+
+    def _show(self, account: Account) -> None:
+        # The mark keeps a statement that opens with a right-to-left word in its own direction.
+        self.statement.show_text(f"\u200e{account.statement}".replace("”", "\u200e”"))
+        self.remarks.show_text("\u200e" + "   ".join(account.remarks).replace("”", "\u200e”"))
+        self.alike.show_text(account.link)
+        self._query = account.query

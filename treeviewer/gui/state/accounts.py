@@ -1,0 +1,75 @@
+"""What the bar under the trees says of a word."""
+
+from dataclasses import dataclass, replace
+
+from treeviewer.base.text import isolated
+from treeviewer.gui.state.view_state import ViewState
+from treeviewer.sentence.explanation import explain, explain_fault
+from treeviewer.sentence.mistake import MistakeView, mistake_at
+from treeviewer.sentence.roles import role_remarks, sentence_propositions
+from treeviewer.sentence.view import CELLS
+from treeviewer.tables.listings import context_of
+
+_NAMED_SYSTEMS = 2
+
+
+@dataclass(frozen=True)
+class Account:
+    statement: str
+    remarks: tuple[str, ...] = ()
+    link: str = ""
+    query: str = ""
+    """What the link opens."""
+
+
+def _quoted(state: ViewState, row: int) -> str:
+    return f"“{isolated(context_of(state.evaluation, row, 0)[1])}”"
+
+
+def _listed(names: list[str], one: str, several: str) -> str:
+    who = " and ".join(names) if len(names) <= _NAMED_SYSTEMS else f"{len(names)} other systems"
+    return f"{who} {one if len(names) == 1 else several}." if names else ""
+
+
+def _other_systems(state: ViewState, mistake: MistakeView) -> list[str]:
+    evaluation, same = state.evaluation, mistake.shared_with
+    rest = {name: peer for name, peer in evaluation.peers.items() if name not in (evaluation.name, *same)}
+    right = [name for name, peer in rest.items() if peer.right[mistake.leader]]
+    return [
+        _listed(same, "does the same", "do the same"),
+        _listed(right, "gets it right", "get it right"),
+        _listed([name for name in rest if name not in right], "errs otherwise", "err otherwise"),
+    ]
+
+
+def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:
+    link, others = f"{mistake.alike:,} more like it" if mistake.alike else "", len(mistake.rows) - 1
+    if row != mistake.leader:
+        return replace(_of_word(state, row), remarks=(f"Follows from: {mistake.statement}",))
+    follow = f"{others} more {'arc follows' if others == 1 else 'arcs follow'} from this." if others else ""
+    remarks = tuple(filter(None, [follow, *_other_systems(state, mistake)]))
+    return Account(mistake.statement, remarks, link, mistake.query)
+
+
+def _of_word(state: ViewState, row: int) -> Account:
+    text, evaluation = explain(state.evaluation, row), state.evaluation
+    side = evaluation.comparison.gold if evaluation.comparison.in_gold[row] else evaluation.comparison.system
+    cells = side.trees.words.row(int(side.word[row]), named=True)
+    tags = "  ".join(cells[name] for name in CELLS if cells[name] not in ("_", ""))
+    wrong = [
+        name for name, peer in evaluation.peers.items() if row < len(evaluation.gold) and peer.wrong[row]
+    ]
+    others = "" if evaluation.name in wrong else _listed(wrong, "gets it wrong", "get it wrong")
+    return Account(f"{_quoted(state, row)}: {text[0].lower()}{text[1:]}", tuple(filter(None, [others, tags])))
+
+
+def account_of(state: ViewState, sentence: int, row: int, predicate: int | None) -> Account:
+    evaluation = state.evaluation
+    chosen = [one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate]
+    roles = [f"{title}: {text}" for one in chosen for title, text in role_remarks(evaluation, one, row)]
+    fault = explain_fault(evaluation, row, state.selection.query, predicate)
+    mistake = None if evaluation.is_alone else mistake_at(evaluation, row)
+    if fault and (state.topic.name != "arcs" or not mistake):
+        return Account(fault, (mistake.statement,) if mistake else tuple(roles[1:2]))
+    account = _of_mistake(state, row, mistake) if mistake else _of_word(state, row)
+    return replace(account, remarks=(*([fault] if fault else roles[:1]), *account.remarks))

@@ -1,0 +1,37 @@
+"""Where a window starts in files that it opens: where it is told to, or where the user left them."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.gui.state.preferences import Bookmark
+from treeviewer.project.notes import Place
+from treeviewer.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Entry:
+    system: str | None
+    query: str
+    place: Place | None
+    bookmark: Bookmark | None = None
+
+
+def place_named(workspace: Workspace, sentence: str | None, word: int | None) -> Place | None:
+    if sentence is None:
+        return None
+    number = workspace.find_sentence(sentence)
+    span = workspace.gold.span(number)
+    if word and not 1 <= word <= len(span):
+        raise TreeviewerError(f"There is no word {word}: the sentence's IDs are 1 to {len(span)}.")
+    return Place(number, span[word - 1] if word else None)
+
+
+def entry_at(workspace: Workspace, bookmark: Bookmark) -> Entry:
+    """The files may have changed since. What no longer has a meaning in them is dropped."""
+    system, query, place = bookmark.system if bookmark.system in workspace.names else None, "", None
+    with suppress(TreeviewerError):
+        query = bookmark.query and workspace.evaluation(system).select(bookmark.query).query
+    with suppress(TreeviewerError):
+        place = place_named(workspace, bookmark.sentence, bookmark.word)
+    return Entry(system, query, place, bookmark)

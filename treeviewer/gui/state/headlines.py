@@ -1,0 +1,101 @@
+"""The figures that the metrics panel leads with, which depend on what the files are about."""
+
+from dataclasses import dataclass
+
+from treeviewer.gui.state.view_state import ViewState
+from treeviewer.measures.counts import Counts
+from treeviewer.measures.mwe_recognition import MWE_MEASURES
+from treeviewer.measures.official import METRICS
+from treeviewer.query.building import conjoin
+from treeviewer.sheets.sheet import Column
+from treeviewer.tables.summary import WORD_COUNTS
+
+score = Column("", "", "score").show
+_WRONG_MWES = "mwe.found=partial,missed,spurious"
+_TAG_METRICS = ("UPOS", "XPOS", "UFeats", "Lemmas")
+_POOR_SEGMENTATION = 95
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    value: str
+    query: str
+    help: str
+    below: str = ""
+
+
+def _scored(title: str, counts: Counts, query: str, meaning: str, below: str = "") -> Figure:
+    help = (
+        f"{meaning}.\n"
+        f"{counts.correct:,} right, of {counts.gold:,} in the gold and {counts.system:,} predicted.\n"
+        f"Precision {score(counts.precision)}, recall {score(counts.recall)}.\nClick to see the errors."
+    )
+    below = below or f"P {score(counts.precision)}  R {score(counts.recall)}"
+    return Figure(title, score(counts.f1), query, help, below)
+
+
+def _metric(state: ViewState, name: str, title: str = "", below: str = "") -> Figure:
+    return _scored(title or name, state.corpus.metrics[name], METRICS[name].losses, METRICS[name].help, below)
+
+
+def attachment(state: ViewState, name: str) -> Figure:
+    other = "without" if state.workspace.scoring.punct == "include" else "with"
+    return _metric(state, name, below=f"{score(state.other_punctuation[name].f1)} {other} punct.")
+
+
+def _roles(state: ViewState) -> list[Figure]:
+    counts = state.corpus.roles
+    return (
+        [] if counts is None else [_scored("Roles F1", counts, "role.error=any", "Labelled semantic roles")]
+    )
+
+
+def other_headlines(state: ViewState) -> list[Figure]:
+    """In place of UAS and LAS, where all arcs are right and something else is not."""
+    if state.lead.name == "mwes":
+        return [
+            _scored(title, state.mwes[name], _WRONG_MWES, MWE_MEASURES[name])
+            for title, name in (("MWE F1", "Expressions"), ("By token", "Tokens"))
+        ]
+    if state.lead.name == "tags":
+        metrics = state.corpus.metrics
+        wrong = [name for name in _TAG_METRICS if metrics[name].correct < metrics[name].gold]
+        return [
+            _metric(state, name, below=f"{metrics[name].gold - metrics[name].correct:,} wrong")
+            for name in wrong[:2]
+        ]
+    return _roles(state) if state.lead.name == "roles" else []
+
+
+def _count(state: ViewState, name: str, title: str) -> Figure:
+    return Figure(title, f"{state.corpus.counts[name]:,}", *WORD_COUNTS[name])
+
+
+def further_figures(state: ViewState) -> list[Figure]:
+    """The most telling first, since a low panel shows only some."""
+    metrics, query, found = state.corpus.metrics, state.selection.query, []
+    if state.selected and state.lead.name == "arcs":
+        found = [
+            _scored(
+                f"{name} of the selection",
+                state.selected.metrics[name],
+                conjoin(query, METRICS[name].losses),
+                METRICS[name].help,
+            )
+            for name in ("LAS", "UAS")
+        ]
+    if state.lead.name == "mwes":
+        counts = state.mwes["Expressions"]
+        found += [
+            Figure("MWEs found", f"{counts.correct:,}", "mwe.found=exact", "With exactly the gold's words"),
+            Figure("In the gold", f"{counts.gold:,}", "has(mwe.gold)", "The gold's expressions"),
+            Figure("Predicted", f"{counts.system:,}", "has(mwe.system)", "The system's expressions"),
+        ]
+    if state.lead.name != "arcs":
+        return [*found, _metric(state, "LAS")]
+    wrong = [_count(state, "Wrong heads", "Wrong heads"), _count(state, "Labels only", "Wrong labels only")]
+    least = min(metrics[name].f1 or 0 for name in ("Words", "Sentences"))
+    cuts = [_metric(state, name, f"{name} found") for name in ("Words", "Sentences") if least < 100]
+    found += _roles(state) + (cuts + wrong if least < _POOR_SEGMENTATION else wrong + cuts)
+    return found + [_metric(state, name) for name in ("UPOS", "CLAS", "MLAS", "BLEX")]

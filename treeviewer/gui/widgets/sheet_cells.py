@@ -1,0 +1,93 @@
+"""Painting a sheet's cells: counts that open sentences as links, amounts as bars, examples under titles."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from treeviewer.base.text import visible
+from treeviewer.gui.widgets.common import resized
+from treeviewer.gui.widgets.controls import rounded
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.marked_text import MarkedText, Span
+from treeviewer.gui.widgets.models import LEFT, RIGHT, Index
+from treeviewer.gui.widgets.palette import GAP, colours
+from treeviewer.sheets.sheet import Column, Sheet
+
+PADDING = GAP
+BAR = 64
+"""The least room for the longest bar."""
+
+
+def example_column(sheet: Sheet | None) -> int | None:
+    return next((at for at, column in enumerate(sheet.columns if sheet else ()) if column.spans), None)
+
+
+class SheetCells(Guarded, QStyledItemDelegate):
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
+        self._view = view
+        self.show_sheet(None)
+
+    def show_sheet(self, sheet: Sheet | None) -> None:
+        self.sheet, self._example = sheet, example_column(sheet)
+        self._opens: dict[tuple[int, int], bool] = {}
+        self._largest = (
+            {c.key: sheet.frame[c.key].fill_null(0).to_numpy().max(initial=0) for c in sheet.columns if c.bar}
+            if sheet
+            else {}
+        )
+
+    def opens(self, row: int, at: int) -> bool:
+        if (row, at) not in self._opens:
+            self._opens[row, at] = bool(self.sheet and self.sheet.link(row, self.sheet.columns[at].key))
+        return self._opens[row, at]
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if (sheet := self.sheet) is None:
+            return
+        found, row, at, whole = colours(), index.row(), index.column(), option.rect
+        column, area = sheet.columns[at], QRectF(whole).adjusted(PADDING, 0, -PADDING, -1)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(whole, found["tint"])
+        painter.fillRect(whole.left(), whole.bottom(), whole.width(), 1, found["rule"])
+        is_link = column.kind in ("count", "figure") and self.opens(row, at)
+        font = QFont(self._view.font())
+        font.setBold(sheet.is_bold(row, column))
+        font.setUnderline(bool(option.state & QStyle.StateFlag.State_MouseOver) and self.opens(row, at))
+        text, metrics = visible(sheet.text(row, column)[:400]), self._view.fontMetrics()
+        if column.bar:
+            area.setLeft(self._paint_bar(painter, area, sheet.frame[column.key][row] or 0, column))
+        elif not at and self._example is not None:
+            top = round(area.center().y()) - metrics.height()
+            self._paint_example(
+                painter, area, top + metrics.height(), sheet, sheet.columns[self._example], row
+            )
+            area = QRectF(area.left(), top, area.width(), metrics.height())
+        if column.kind == "text":
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) + 2)
+        painter.setFont(font)
+        painter.setPen(found["accent" if is_link else "ink"])
+        side = LEFT if column.kind == "text" or column.bar else RIGHT
+        painter.drawText(area, side | int(Qt.TextFlag.TextDontClip), text)
+
+    def _paint_bar(self, painter: QPainter, area: QRectF, value: float, column: Column) -> float:
+        """Returns where the number starts."""
+        largest = self._largest[column.key]
+        room = area.width() - GAP - self._view.fontMetrics().horizontalAdvance(column.show(largest))
+        width = max(room * value / largest, 2) if value > 0 else 0
+        bar = QRectF(area.left(), round(area.center().y()) - 5, width, 10)
+        rounded(painter, bar, colours()["amount"], None, 2)
+        return bar.right() + GAP * bool(width)
+
+    def _paint_example(
+        self, painter: QPainter, area: QRectF, top: float, sheet: Sheet, column: Column, row: int
+    ) -> None:
+        text, spans = sheet.text(row, column), []
+        if span := column.spans and column.spans(row):
+            start, stop = span
+            text = text[:start] + text[start + 1 : stop - 1] + text[stop:]
+            spans = [Span(start, stop - 2, "head", strong=True)]
+        font = resized(self._view.font(), 0.94)
+        MarkedText(text, spans, font, area.width()).draw(
+            painter, QPointF(area.left(), top), colours()["soft"]
+        )
