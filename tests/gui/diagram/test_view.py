@@ -69,4 +69,4 @@ def test_next_finds_role_errors_and_shows_their_predicate(start):
         if bracket.status.is_error
     ]
     assert marked and all(bracket.kind == "role" for bracket in marked)
-    assert "should be" in user.said
+    assert user.said.startswith("“ca” was missed as ARGM-MOD of “sell”.")
