@@ -53,6 +53,17 @@ class Column:
     """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
     spans: PerRow[tuple[int, int] | None] | None = field(default=None, compare=False)
     """The part of a text that stands in square brackets, which the window shows in colour instead."""
+    deviation: str = ""
+    """For a mean, the key of its standard deviation in the frame. It is shown as in 85.10 ± 0.30."""
+    bounds: tuple[str, str] | None = None
+    """For an interval that is written out, the keys of its two ends in the frame."""
+
+    @property
+    def companions(self) -> "list[Column]":
+        """The numbers that are shown within this column's cells."""
+        ends = zip(self.bounds or (), ("low", "high"), strict=False)
+        named = [(self.deviation, "sd")] if self.deviation else []
+        return [Column(key, f"{self.title} ({name})", "score") for key, name in (*named, *ends)]
 
     def show(self, value: Any) -> str:
         if value is None:
@@ -85,6 +96,9 @@ class Chart:
     value_axis: str
     sizes: Sequence[int] = ()
     """How many words stand behind each label."""
+    positions: Sequence[float] = ()
+    """For lines, where each label stands on a numeric axis."""
+    logarithmic: bool = False
 
 
 @dataclass(frozen=True)
@@ -141,10 +155,15 @@ class Sheet:
     ) -> "Sheet":
         listed = list(rows)
         filled = [_filled(column, [row.cell(column.key) for row in listed]) for column in columns]
+        companions = [
+            _filled(one, [row.cell(one.key) for row in listed])
+            for column in columns
+            for one in column.companions
+        ]
         return cls(
             title,
             [column for column, _ in filled],
-            pl.DataFrame([values for _, values in filled]),
+            pl.DataFrame([values for _, values in (*filled, *companions)]),
             note,
             signature,
             chart,
@@ -255,7 +274,8 @@ class Sheet:
 
     def text(self, row: int, column: Column) -> str:
         mark = column.marks(row) if column.marks else None
-        return _marked(column.show(self._series[column.key][row]), mark)
+        deviation = self._series[column.deviation][row] if column.deviation else None
+        return _marked(_spread(column, self._series[column.key][row], deviation), mark)
 
     def is_bold(self, row: int, column: Column) -> bool:
         return column.bold is not None and column.bold(row)
@@ -277,9 +297,13 @@ class Sheet:
         links = [self.link(row, key) for row in range(self.height)]
         return Series(name, self.frame[key].to_list(), links, intervals[: self.height], key)
 
+    @property
+    def value_columns(self) -> list[Column]:
+        """The columns that are shown, and then the deviations and the ends of intervals within them."""
+        return [*self.columns, *(one for column in self.columns for one in column.companions)]
+
     def values(self) -> pl.DataFrame:
-        """The columns that are shown."""
-        return self.frame.select(column.key for column in self.columns)
+        return self.frame.select(column.key for column in self.value_columns)
 
     def records(self) -> list[dict[str, Any]]:
         return self.values().to_dicts()
@@ -289,10 +313,16 @@ class Sheet:
         shown = []
         for column in self.columns:
             texts = [column.show(value) for value in self.frame[column.key].to_list()]
+            if column.deviation:
+                texts = [_spread(column, *pair) for pair in self.frame[column.key, column.deviation].rows()]
             if column.marks:
                 texts = [_marked(text, column.marks(row)) for row, text in enumerate(texts)]
             shown.append(texts)
         return [list(row) for row in zip(*shown, strict=True)]
+
+
+def _spread(column: Column, value: Any, deviation: float | None) -> str:
+    return column.show(value) + ("" if deviation is None else f" ± {column.show(deviation)}")
 
 
 def _marked(text: str, mark: str | None) -> str:

@@ -17,7 +17,7 @@ def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
     signed = [spreadsheet(sheet.signature)] if sheet.signature else []
     marks = [(column.title, column.marks) for column in sheet.columns if column.marks]
-    titles = [column.title for column in sheet.columns] + [f"{title} (mark)" for title, _ in marks]
+    titles = [column.title for column in sheet.value_columns] + [f"{title} (mark)" for title, _ in marks]
     writer.writerow([*map(spreadsheet, titles), *(["Signature"] if signed else [])])
     for at, values in enumerate(sheet.values().iter_rows()):
         row = [*values, *(mark(at) for _, mark in marks)]
