@@ -3,7 +3,6 @@
 import html
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +31,7 @@ from treeviewer.tables.listings import in_text_order, metric_sheet, word_frame
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.opening import Opening, load_workspace
+from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -46,6 +45,7 @@ def compare(
     gold: object,
     *systems: object,
     names: Sequence[str] = (),
+    groups: Mapping[str, Sequence[object]] | None = None,
     punct: str | None = None,
     mwe: str | None = None,
     mwe_relations: Sequence[str] | None = None,
@@ -63,9 +63,13 @@ def compare(
 
     Each of `gold`, `systems` and `train` is a path, a string of several lines, a `conllu` token list,
     a spaCy or Stanza document, or a list of such trees. `gold` may also be the path of a project.
+    `groups` has further systems by their names, each a list of runs, such as seeds.
     """
-    if isinstance(names, str) or (names and not len(set(names)) == len(names) == len(systems)):
+    if isinstance(names, str):
         raise TreeviewerError("Give `names` as a list with a different name for each system.")
+    groups = groups or {}
+    if not isinstance(groups, Mapping) or not all(isinstance(runs, list | tuple) for runs in groups.values()):
+        raise TreeviewerError("Give `groups` as a dictionary with a list of runs for each name.")
     given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels}
     scoring = {**given, "ignore_case": ignore_case, "sentences": sentences, "exclude": exclude}
     opening = Opening(
@@ -75,9 +79,13 @@ def compare(
         ReadOptions(input_format, encoding, strict),
         k_best,
         {name: value for name, value in scoring.items() if value is not None},
+        names=tuple(names),
+        groups={
+            name: [as_source(run, f"{name} run {number}") for number, run in enumerate(runs, 1)]
+            for name, runs in groups.items()
+        },
     )
-    inputs, settings, store = opening.resolve()
-    return Result(load_workspace(replace(inputs, names=tuple(names) or inputs.names), settings, store))
+    return Result(opening.load())
 
 
 class Scores(Mapping[str, Counts]):

@@ -78,7 +78,7 @@ CALLS = {
     ],
     "window": [f"{FILES} --screenshot out/w.png", "--screenshot out/w.png"],
 }
-# These are part of every signature.
+# These are part of every signature, or say what the systems are.
 SHARED = {
     "--punct",
     "--mwe",
@@ -88,6 +88,8 @@ SHARED = {
     "--sentences",
     "--exclude",
     "--k-best",
+    "--names",
+    "--group",
 }
 # These act on files that are odd, and have a test of their own below.
 READING = {"--input-format": "conll09", "--encoding": "cp1251", "--strict": ""}
@@ -106,12 +108,14 @@ VALUES = {
     "--fail-under": "100",
     "--format": "markdown",
     "--gold": "b",
+    "--group": "both b c",
     "--labels": "full",
     "--layout": "side-by-side",
     "--method": {"suspects": "bigram", "roles label": "baseline"},
     "--metric": "UAS",
     "--mwe": "exclude",
     "--mwe-relations": "compound",
+    "--names": {"roles score": "A,B", "suspects": "A", "": "A,B,C"},
     "--note": "2=here",
     "--output": {"draw": "out/g.tex", "report": "out/s.html", "roles label": "out/m"},
     "--predicate": "2",

@@ -6,7 +6,7 @@ import pytest
 from tests.support import conllu, corpus, sample, workspace
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.workspace.inputs import unique_names
+from treeviewer.workspace.naming import unique_names
 
 GOLD = conllu("a/0/root b/1/obj c/1/obl", "d/0/root e/1/obj")
 FIRST = conllu("a/0/root b/1/obj c/2/obl", "d/0/root e/1/obl")

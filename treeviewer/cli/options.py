@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,10 @@ class _Narrowing(argparse.Action):
         options.where = conjoin(options.where, str(query))
 
 
+def name_list(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
 def add_files(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
     gold = "the gold file, a project, or a folder of gold files; - is standard input"
     parser.add_argument("gold", metavar="GOLD", nargs="?" if optional else None, help=gold)
@@ -70,6 +75,17 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
             "--train", metavar="FILE", help="a training treebank, for the fields frequency and suspect"
         )
         reading.add_argument("--treebank", metavar="NAME", help="only this one of several treebanks")
+        naming = parser.add_argument_group("systems")
+        naming.add_argument(
+            "--names", metavar="A,B", type=name_list, help="what to call the systems, in order"
+        )
+        naming.add_argument(
+            "--group",
+            metavar=("NAME", "FILE"),
+            nargs="+",
+            action="append",
+            help="one system made of several runs, such as seeds; may be repeated",
+        )
     group = parser.add_argument_group("scoring (the defaults are the official scorer's)")
     helps = {
         "punct": "score punctuation, or leave it out by a rule",
@@ -116,8 +132,14 @@ def scoring_overrides(options: argparse.Namespace) -> dict[str, object]:
 
 
 def opening(options: argparse.Namespace) -> "Opening":
+    from treeviewer.base.errors import TreeviewerError
     from treeviewer.workspace.opening import Opening
 
+    groups = {name: files for name, *files in options.group or ()}
+    if len(groups) < len(options.group or ()):
+        raise TreeviewerError("Two groups have the same name. Give each --group a different name.")
+    if slips := [name for name in groups if os.path.isfile(name) and "." in name]:
+        raise TreeviewerError(f"{slips[0]} is a file. Give --group a name first, and then the files.")
     return Opening(
         options.gold,
         options.systems,
@@ -126,6 +148,8 @@ def opening(options: argparse.Namespace) -> "Opening":
         options.k_best,
         scoring_overrides(options),
         options.treebank,
+        options.names or (),
+        groups,
     )
 
 
@@ -140,9 +164,10 @@ def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Ev
     workspace = opening(options).load()
     workspace.require_systems(least)
     workspace = replace(
-        workspace, versus=options.versus, suspect_method=getattr(options, "method", workspace.suspect_method)
+        workspace,
+        versus=None if options.versus is None else workspace.system_named(options.versus),
+        suspect_method=getattr(options, "method", workspace.suspect_method),
     )
-    workspace.system_named(options.versus)
     entries = workspace.inputs.treebanks
     if len(entries) > 1 and options.treebank is None:
         name = next(

@@ -2,20 +2,22 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from treeviewer.base.errors import InputError, TreeviewerError
+from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.text import visible
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.notes import KINDS, Note, digest
 
 SUFFIX = ".treeviewer"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden")
+"""Written only where they are used. Without them a project has format 1, which any version reads."""
 _MAX_BYTES = 200 << 20
 _WORDING = {
     "Object contains unknown field": "it has the unknown key",
@@ -35,6 +37,47 @@ class TreebankEntry:
 
 
 @dataclass(frozen=True)
+class Lineup:
+    """How runs make up systems, and which of those stand side by side. A run in no group is a system."""
+
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The names of each group's runs."""
+    baseline: str | None = None
+    hidden: tuple[str, ...] = ()
+
+    def systems(self, runs: Sequence[str]) -> dict[str, list[str]]:
+        """Each system with those of these runs that it has. A group stands where its first run does."""
+        group_of = {run: group for group, members in self.groups.items() for run in members}
+        systems: dict[str, list[str]] = {}
+        for run in runs:
+            systems.setdefault(group_of.get(run, run), []).append(run)
+        return systems
+
+    def among(self, runs: Sequence[str]) -> "Lineup":
+        """Without what it says of other runs."""
+        systems = self.systems(runs)
+        return Lineup(
+            {name: tuple(members) for name, members in systems.items() if name in self.groups},
+            self.baseline if self.baseline in systems else None,
+            tuple(name for name in self.hidden if name in systems),
+        )
+
+
+def check_names(runs: Sequence[str], lineup: Lineup) -> None:
+    names = [*runs, *lineup.groups]
+    if not all(isinstance(name, str) and name.strip() for name in names):
+        raise TreeviewerError("A system's name is empty, or is no text. Give each a name.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise TreeviewerError(f"Two systems are called {quoted(twice[0])}. Give each a different name.")
+    members = [run for group in lineup.groups.values() for run in group]
+    if strays := [run for run in members if run not in runs or members.count(run) > 1]:
+        raise TreeviewerError(f"The run {quoted(strays[0])} is in two groups, or is none of the systems.")
+    systems = lineup.systems(runs)
+    if unknown := [name for name in (lineup.baseline, *lineup.hidden) if name and name not in systems]:
+        raise TreeviewerError(f"No system is called {quoted(unknown[0])}. There are: {', '.join(systems)}.")
+
+
+@dataclass(frozen=True)
 class Setup:
     """The files and how they are scored."""
 
@@ -46,6 +89,9 @@ class Setup:
     k_best: bool = False
     scoring: Scoring = field(default_factory=Scoring)
     treebanks: tuple[TreebankEntry, ...] = ()
+    names: tuple[str, ...] = ()
+    """One for each of `systems`, where they are not called after their files."""
+    lineup: Lineup = field(default_factory=Lineup)
 
     @property
     def paths(self) -> list[Path]:
@@ -84,6 +130,10 @@ class _StoredProject(_Header, forbid_unknown_fields=True):
     treebanks: tuple[_StoredTreebank, ...] = ()
     queries: dict[str, str] = msgspec.field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    names: tuple[str, ...] = ()
+    groups: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    baseline: str | None = None
+    hidden: tuple[str, ...] = ()
 
 
 def is_project(name: str | os.PathLike[str]) -> bool:
@@ -118,8 +168,19 @@ def dumps(project: Project, path: Path) -> str:
         ),
         dict(project.queries),
         project.notes,
+        names=setup.names,
+        groups=dict(setup.lineup.groups),
+        baseline=setup.lineup.baseline,
+        hidden=setup.lineup.hidden,
     )
-    return json.dumps(msgspec.to_builtins(stored), indent=1, ensure_ascii=False) + "\n"
+    document = {
+        key: value
+        for key, value in msgspec.to_builtins(stored).items()
+        if value or key not in _SINCE_FORMAT_2
+    }
+    if document.keys().isdisjoint(_SINCE_FORMAT_2):
+        document["format_version"] = 1
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 
 def load(path: Path) -> Project:
@@ -191,5 +252,12 @@ def _project(stored: _StoredProject, folder: Path) -> Project:
         stored.k_best,
         stored.scoring,
         tuple(treebanks),
+        stored.names,
+        Lineup(stored.groups, stored.baseline, stored.hidden),
     )
+    if stored.names or setup.lineup != Lineup():
+        in_table = list(dict.fromkeys(name for entry in stored.treebanks for name in entry.systems))
+        if not in_table and len(stored.names) != len(stored.systems):
+            raise ValueError("`names` must have a name for each of `systems`")
+        check_names(in_table or stored.names, setup.lineup)
     return Project(setup, stored.queries, stored.notes)

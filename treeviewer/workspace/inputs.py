@@ -1,11 +1,8 @@
 """The files of one piece of work, and reading them."""
 
-import os
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
@@ -17,12 +14,10 @@ from treeviewer.base.files import same_file
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
-from treeviewer.project.file import Setup, TreebankEntry
+from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
-
-_PACKED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
-_EXTENSION = re.compile(r"\.(conll\w*|cupt|tab|tsv|csv|txt|md|malt|dep|out|pred|parsed)$", re.IGNORECASE)
+from treeviewer.workspace.naming import numbered, unique_names
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,7 @@ class Inputs:
     """What to call the systems, where not after their files."""
     project_files: tuple[Path, ...] = ()
     """The project that was opened and all that it names, also where other files were asked for."""
+    lineup: Lineup = field(default_factory=Lineup)
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
@@ -46,28 +42,81 @@ class Inputs:
         if setup.gold is not None:
             systems = tuple(map(Source.of, setup.systems))
             inputs = cls(Source.of(setup.gold), systems, train, options, setup.k_best, setup.treebanks)
+            inputs = replace(inputs, names=setup.names, lineup=setup.lineup)
             entry = next((entry for entry in setup.treebanks if entry.gold == setup.gold), None)
             return inputs.at(entry) if entry else inputs
         if not setup.treebanks:
             raise InputError(project, None, "The project names no gold file.", 'Add one under "gold".')
         first = setup.treebanks[0]
-        return cls(Source.of(first.gold), (), train, options, setup.k_best, setup.treebanks).at(first)
+        inputs = cls(Source.of(first.gold), (), train, options, setup.k_best, setup.treebanks)
+        return replace(inputs, lineup=setup.lineup).at(first)
 
     def at(self, entry: TreebankEntry) -> "Inputs":
         """The files of one treebank in the table."""
         systems = tuple(map(Source.of, entry.systems.values()))
         return replace(self, gold=Source.of(entry.gold), systems=systems, names=tuple(entry.systems))
 
+    @property
+    def run_names(self) -> list[str]:
+        """One for each of `systems`."""
+        return list(self.names) or unique_names([source.name for source in self.systems])
+
+    @property
+    def all_names(self) -> list[str]:
+        """Also those that only other treebanks of the table have a file for."""
+        in_table = (name for entry in self.treebanks for name in entry.systems)
+        return list(dict.fromkeys(in_table)) or self.run_names
+
+    def with_systems(self, sources: Sequence[Source]) -> "Inputs":
+        """Other files, outside any table of treebanks. Those that stay keep their given names and groups."""
+        plain = replace(self, systems=tuple(sources), names=(), treebanks=(), lineup=Lineup())
+        if self.lineup == Lineup() and (self.treebanks or not self.names):
+            return plain
+        old = list(zip(self.systems, self.run_names, strict=True))
+        known: dict[Source | Path, str] = {source.path or source: name for source, name in old}
+        known.update(old)
+        kept = [known.get(source) or known.get(source.path or source) for source in sources]
+        added = (name for name, given in zip(plain.run_names, kept, strict=True) if not given)
+        fresh = iter(numbered(added, [*known.values(), *self.lineup.groups]))
+        names = tuple(numbered(name or next(fresh) for name in kept))
+        return replace(plain, names=names, lineup=self.lineup.among(names))
+
+    def renamed(self, names: Mapping[str, str], lineup: Lineup) -> "Inputs":
+        """Every run from its old name to its new one, in the order of `names`."""
+        check_names(list(names.values()), lineup)
+        sources = dict(zip(self.run_names, self.systems, strict=True))
+        treebanks = tuple(
+            replace(
+                entry, systems={new: entry.systems[old] for old, new in names.items() if old in entry.systems}
+            )
+            for entry in self.treebanks
+        )
+        return replace(
+            self,
+            systems=tuple(sources[old] for old in names if old in sources),
+            names=tuple(new for old, new in names.items() if old in sources),
+            treebanks=treebanks,
+            lineup=lineup,
+        )
+
     def setup(self, scoring: Scoring) -> Setup:
+        files = {name: one.path for name, one in zip(self.run_names, self.systems, strict=True) if one.path}
+        lineup = self.lineup.among(self.all_names if self.treebanks else list(files))
+        # A table of treebanks has the names in its rows.
+        named = (
+            not self.treebanks and self.names and list(files) != unique_names(list(map(str, files.values())))
+        )
         return Setup(
             self.gold.path,
-            tuple(source.path for source in self.systems if source.path),
+            tuple(files.values()),
             self.train.path if self.train else None,
             self.options.input_format,
             self.options.encoding,
             self.k_best,
             scoring,
             self.treebanks,
+            tuple(files) if named or (lineup != Lineup() and not self.treebanks) else (),
+            lineup,
         )
 
     @property
@@ -92,35 +141,6 @@ class Run:
     alignment: Alignment
     candidates: Candidates | None = None
     """Its k-best lists; `alignment` is of the first in each."""
-
-
-def stem(file: str) -> str:
-    """A file's name without its extensions. Other dots belong to the name, as in `udpipe.raw`."""
-    name = _PACKED.sub("", PurePath(file).name)
-    name = (
-        name
-        if _EXTENSION.search(name) or not re.search(r"\.[A-Za-z]\w*$", name)
-        else name.rpartition(".")[0] + ".txt"
-    )
-    return _EXTENSION.sub("", name) or PurePath(file).name
-
-
-def unique_names(files: Sequence[str]) -> list[str]:
-    """Names that are alike get their folder, and if that does not tell them apart, a number."""
-    names = [stem(file) for file in files]
-    placed = [
-        f"{Path(os.path.abspath(file)).parent.name}/{name}" for file, name in zip(files, names, strict=True)
-    ]
-    counts, placed_counts = Counter(names), Counter(placed)
-    result: list[str] = []
-    for name, with_folder in zip(names, placed, strict=True):
-        unique = with_folder if counts[name] > 1 and placed_counts[with_folder] == 1 else name
-        number = 1
-        while unique in result:
-            number += 1
-            unique = f"{name} ({number})"
-        result.append(unique)
-    return result
 
 
 def _is_the_gold(source: Source, inputs: Inputs) -> bool:

@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from treeviewer.base.errors import InputError, TreeviewerError, quoted
+from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import has_reader_suffix
 from treeviewer.formats.source import Source
-from treeviewer.project.file import Setup, TreebankEntry, is_project
+from treeviewer.project.file import Lineup, Setup, TreebankEntry, is_project
 from treeviewer.project.store import Store
-from treeviewer.workspace.inputs import Inputs, stem, unique_names
+from treeviewer.workspace.inputs import Inputs
+from treeviewer.workspace.naming import numbered, stem, unique_names
 from treeviewer.workspace.workspace import Workspace
 
 _HOUSEKEEPING = re.compile(r"(?i)\.|readme|licen[sc]e")
@@ -33,6 +34,14 @@ class Opening:
     scoring: Mapping[str, Any] = field(default_factory=dict)
     treebank: str | None = None
     """Which of a table of treebanks to open, where not the first."""
+    names: Sequence[str] = ()
+    """Of `systems`, or else of a project's."""
+    groups: Mapping[str, Sequence[str | Source]] = field(default_factory=dict)
+    """Further systems, each of several runs."""
+
+    @property
+    def runs(self) -> list[str | Source]:
+        return [*self.systems, *(run for runs in self.groups.values() for run in runs)]
 
     @property
     def is_project(self) -> bool:
@@ -41,20 +50,23 @@ class Opening:
     def resolve(self) -> tuple[Inputs, Scoring, Store]:
         """The files and settings, with nothing read yet but a project."""
         store, scoring = Store(), Scoring()
-        named = [name for name in (self.gold, *self.systems, self.train) if name == "-"]
+        named = [name for name in (self.gold, *self.runs, self.train) if name == "-"]
         if len(named) > 1:
             raise TreeviewerError("Standard input (-) can stand for only one file. Name the other.")
         if isinstance(self.gold, str) and self.is_project:
             store = Store.open(Path(self.gold))
             inputs, scoring = Inputs.of_setup(store.project.setup, self.gold), store.project.setup.scoring
             inputs = replace(inputs, project_files=(Path(self.gold).absolute(), *store.project.setup.paths))
-            if self.systems:
-                inputs = replace(inputs, systems=tuple(map(Source.of, self.systems)), names=(), treebanks=())
-        elif isinstance(self.gold, str) and os.path.isdir(self.gold) and self.systems:
-            entries = pair_folders(self.gold, [str(system) for system in self.systems])
+            if self.runs:
+                sources = tuple(map(Source.of, self.runs))
+                inputs = replace(inputs, systems=sources, names=(), treebanks=(), lineup=Lineup())
+        elif isinstance(self.gold, str) and os.path.isdir(self.gold) and self.runs:
+            entries = pair_folders(self.gold, [str(system) for system in self.runs])
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
         else:
-            inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.systems)))
+            inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs)))
+        if self.names or self.groups:
+            inputs = self._named(inputs)
         if self.treebank is not None:
             inputs = inputs.at(_entry_named(self.treebank, inputs.treebanks))
         given = self.options
@@ -66,6 +78,35 @@ class Opening:
         train = Source.of(self.train) if self.train else inputs.train
         inputs = replace(inputs, options=options, train=train, k_best=self.k_best or inputs.k_best)
         return inputs, replace(scoring, **self.scoring), store
+
+    def _named(self, inputs: Inputs) -> Inputs:
+        if empty := [name for name, runs in self.groups.items() if not runs]:
+            raise TreeviewerError(
+                f"The group {quoted(empty[0])} has no files. Give its name, and then its runs."
+            )
+        runs, lineup = inputs.all_names, inputs.lineup
+        if inputs.treebanks and self.runs:
+            runs = _folder_names([str(folder) for folder in self.runs])
+        rest = iter(runs[len(self.systems) :])
+        groups = {name: [next(rest) for _ in files] for name, files in self.groups.items()}
+        old = runs[: len(self.systems)] if self.runs else list(lineup.systems(runs))
+        if self.names and len(self.names) != len(old):
+            raise TreeviewerError(
+                f"{counted(len(self.names), 'name')} cannot name {counted(len(old), 'system')}. "
+                "Give one name for each system, in order" + (", but none for a group." if groups else ".")
+            )
+        new = dict(zip(old, self.names or numbered(old, groups), strict=True))
+        members = [(new[name], list(group)) for name, group in lineup.groups.items()] + list(groups.items())
+        if len(dict(members)) < len(members):
+            raise TreeviewerError("Two groups have the same name. Give each a different name.")
+        grouped = [run for _, group in members for run in group]
+        of_runs = new | dict(zip(grouped, numbered(grouped, [*new.values(), *groups]), strict=True))
+        lineup = Lineup(
+            {name: tuple(of_runs[run] for run in group) for name, group in members},
+            lineup.baseline and new[lineup.baseline],
+            tuple(new[name] for name in lineup.hidden),
+        )
+        return inputs.renamed({run: of_runs[run] for run in runs}, lineup)
 
     def load(self) -> Workspace:
         return load_workspace(*self.resolve(), or_another=self.treebank is None)
@@ -130,10 +171,14 @@ def _code(name: str) -> str:
     return re.split(r"[-.]", name)[0]
 
 
+def _folder_names(folders: Sequence[str]) -> list[str]:
+    return unique_names([os.path.abspath(folder) + ".txt" for folder in folders])
+
+
 def pair_folders(gold: str, systems: Sequence[str]) -> tuple[TreebankEntry, ...]:
     """Files pair up by their names without extensions, or else by the start of those, if that is unique."""
     golds = _files(gold)
-    names = unique_names([os.path.abspath(folder) + ".txt" for folder in systems])
+    names = _folder_names(systems)
     outputs = {name: _files(folder) for name, folder in zip(names, systems, strict=True)}
 
     def partner(name: str, files: dict[str, list[Path]]) -> Path | None:

@@ -13,10 +13,11 @@ from treeviewer.base.version import __version__
 from treeviewer.comparison.mwes import mwe_source
 from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.project.file import Project
+from treeviewer.project.file import Lineup, Project
 from treeviewer.project.notes import Anchors, Note, digest
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
+from treeviewer.workspace.naming import former_names
 
 if TYPE_CHECKING:
     from treeviewer.roles.labeller.model import Labeller
@@ -101,6 +102,13 @@ class Snapshot:
         revisions = replace(self.revisions, files=_new_revision())
         return replace(self, runs=runs, versus=None, revisions=revisions)
 
+    def with_lineup(self, names: Mapping[str, str], lineup: Lineup) -> Self:
+        """Every run from its old name to its new one, in the order of `names`. No file is read."""
+        runs = {run.name: run for run in self.runs}
+        renamed = tuple(replace(runs[old], name=new) for old, new in names.items() if old in runs)
+        versus = names.get(self.versus or "")
+        return replace(self.with_runs(renamed), inputs=self.inputs.renamed(names, lineup), versus=versus)
+
     def with_notes(self, project: Project, path: Path | None = None) -> Self:
         revisions = replace(self.revisions, notes=_new_revision())
         if _verdicts(project) != self.verdicts:
@@ -109,7 +117,20 @@ class Snapshot:
 
     @property
     def names(self) -> list[str]:
+        """Of the runs."""
         return [run.name for run in self.runs]
+
+    @property
+    def systems(self) -> dict[str, list[str]]:
+        """Each system with the names of its runs: a group, or a run on its own."""
+        return self.inputs.lineup.systems(self.names)
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        return {name: runs for name, runs in self.systems.items() if name in self.inputs.lineup.groups}
+
+    def system_of(self, run: str) -> str:
+        return next((name for name, runs in self.systems.items() if run in runs), run)
 
     @property
     def verdicts(self) -> tuple[Note, ...]:
@@ -121,10 +142,15 @@ class Snapshot:
         return [*self.inputs.protected, *self.project.setup.paths, *filter(None, [self.project_path])]
 
     def system_named(self, name: str | None) -> str:
-        """The first where none is named. The gold alone is compared with itself, under the name `gold`."""
+        """A run: the first of a group, or of all. The gold alone is compared with itself, as `gold`."""
         names = self.names or ["gold"]
         if name is not None and name not in names:
-            hint = suggestion(name, self.names) or f" There are: {', '.join(self.names)}."
+            former = former_names([run.source.name for run in self.runs])
+            others = dict(zip(former, self.names, strict=True)) if not self.inputs.names else {}
+            if run := (others | {group: runs[0] for group, runs in self.groups.items()}).get(name):
+                return run
+            known = [*self.groups, *self.names]
+            hint = suggestion(name, known) or f" There are: {', '.join(known)}."
             raise TreeviewerError(f"No system is called {quoted(name)}.{hint}")
         return names[0] if name is None else name
 
@@ -132,7 +158,8 @@ class Snapshot:
         """The two systems of `change`: from the chosen or first one to the current, or else the next."""
         self.require_systems(2)
         before = self.system_named(self.versus)
-        return before, next(name for name in (current, *self.names) if name != before)
+        rivals = (name for name in self.names if self.system_of(name) != self.system_of(before))
+        return before, next(name for name in (current, *rivals, *self.names) if name != before)
 
     def require_systems(self, least: int = 1) -> None:
         if len(self.runs) < least:

@@ -17,7 +17,7 @@ from treeviewer.project.change import Change
 from treeviewer.project.file import SUFFIX
 from treeviewer.project.notes import KINDS, VERDICTS, Note, Place
 from treeviewer.project.store import ProjectGoneError, Store
-from treeviewer.workspace.inputs import stem
+from treeviewer.workspace.naming import stem
 from treeviewer.workspace.verdicts import by_mistake, judge, with_arcs
 
 _TARGETS = {

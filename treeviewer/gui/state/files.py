@@ -116,7 +116,8 @@ class Files(QObject):
             if not opening.is_project:
                 scoring = replace(session.preferences.scoring_for(inputs.protected), **opening.scoring)
             stamps = _stamps(inputs.paths)
-            workspace = replace(load_workspace(inputs, scoring, store), versus=versus)
+            workspace = load_workspace(inputs, scoring, store)
+            workspace = replace(workspace, versus=versus and workspace.system_named(versus))
             loaded = self._with_notes(workspace, store, stamps)
             if not is_told and (bookmark := session.preferences.bookmark_for(inputs.protected)):
                 return loaded, entry_at(loaded.workspace, bookmark)
@@ -128,7 +129,7 @@ class Files(QObject):
             def arrive() -> None:
                 session.looks.enhanced = False
                 names = [Source.of(name).path for name in (opening.gold, *opening.systems)]
-                if all(names) and SAMPLES not in Path(str(names[0])).parents:
+                if all(names) and not opening.groups and SAMPLES not in Path(str(names[0])).parents:
                     session.preferences.opened([str(name) for name in names])
                 if entry.place:
                     session.cursor.go_to(entry.place.sentence, entry.place.word)
@@ -185,9 +186,7 @@ class Files(QObject):
 
     def set_systems(self, sources: Sequence[Source], **changes: Unpack[WorkspaceChanges]) -> None:
         """Replace the systems. The last becomes the current one."""
-        inputs = replace(
-            self._session.latest_workspace().inputs, systems=tuple(sources), names=(), treebanks=()
-        )
+        inputs = self._session.latest_workspace().inputs.with_systems(sources)
         self.reopen(inputs, choose=lambda names: names[-1] if names else None, **changes)
 
     def add_systems(self, files: Sequence[str | Source], **changes: Unpack[WorkspaceChanges]) -> None:

@@ -1,0 +1,95 @@
+import json
+import shutil
+
+import pytest
+
+import treeviewer
+from tests.support import sample
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.formats.source import Source
+from treeviewer.project.file import Lineup, Project, dumps
+from treeviewer.workspace.naming import seed_groups, unique_names
+from treeviewer.workspace.opening import Opening
+
+GOLD, A, B = (str(sample(f"english.{name}")) for name in ("gold", "udpipe", "udpipe-swap"))
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        ("x/a/pred y/b/pred", "a/pred b/pred"),
+        ("r/a/out/pred r/b/out/pred other", "a/pred b/pred other"),
+        ("a/1/test/pred a/2/test/pred b/1/test/pred", "a/1/pred a/2/pred b/1/pred"),
+        ("a/b/out/pred b/a/out/pred", "a/b/out/pred b/a/out/pred"),
+    ],
+)
+def test_namesakes_are_told_apart_by_the_folders_that_differ(files, names):
+    assert unique_names([f"/{file}.conllu" for file in files.split()]) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("files", "groups"),
+    [
+        ("bert/seed1/pred lstm/seed1/pred bert/seed2/pred lstm/seed2/pred", {"bert": [0, 2], "lstm": [1, 3]}),
+        ("bert-s1 bert-s22 lstm_seed=1 lstm_seed=2 base", {"bert": [0, 1], "lstm": [2, 3]}),
+        ("bert/run1 bert/run2", {"bert": [0, 1]}),
+        ("epoch1 epoch2 layers2 layers4 steps100 steps200", {}),
+        ("pred pred", {}),
+    ],
+)
+def test_only_seeds_suggest_groups(files, groups):
+    assert seed_groups([f"/r/{file}.conllu" for file in files.split()]) == groups
+
+
+def test_a_numbered_name_still_finds_its_system(run, tmp_path):
+    files = [tmp_path / name / "out" / "pred.conllu" for name in "ab"]
+    for source, file in zip((A, B), files, strict=True):
+        file.parent.mkdir(parents=True)
+        shutil.copy(source, file)
+    for old, new in (("pred", "a/pred"), ("pred (2)", "b/pred")):
+        assert run("findings", GOLD, *files, "--system", old, "--format", "json").json["system"] == new
+
+
+def saved(opening, path):
+    inputs, scoring, _ = opening.resolve()
+    path.write_text(dumps(Project(inputs.setup(scoring)), path), "utf-8")
+    return json.loads(path.read_text("utf-8"))
+
+
+def test_a_project_has_format_2_only_with_names_or_groups(tmp_path):
+    path = tmp_path / "p.treeviewer"
+    plain = saved(Opening(GOLD, [A, B]), path)
+    assert (plain["format_version"], {"names", "groups", "baseline", "hidden"} & set(plain)) == (1, set())
+    assert saved(Opening(GOLD, [A], names=["base"], groups={"new": [A, B]}), path)["format_version"] == 2
+    runs = ["english.udpipe (2)", "english.udpipe-swap"]
+    assert Opening(str(path)).load().systems == {"base": ["base"], "new": runs}
+    assert Opening(str(path), names=["x", "y"]).load().systems == {"x": ["x"], "y": runs}
+
+
+def test_names_and_groups_outlast_other_files_coming_and_going():
+    inputs = Opening(GOLD, [GOLD], names=["top"], groups={"new": [A, B]}).resolve()[0]
+    changed = inputs.with_systems([*inputs.systems[::2], Source.of(sample("english.udpipe-raw"))])
+    assert changed.names == ("top", "english.udpipe-swap", "english.udpipe-raw")
+    assert changed.lineup == Lineup({"new": ("english.udpipe-swap",)})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([A, B, "--names", "a"], "1 name cannot name 2 systems"),
+        ([A, B, "--names", "a,a"], "Two systems are called"),
+        ([A, B, "--names", "a,"], "name is empty"),
+        ([A, "--names", "a", "--group", "a", B], "Two systems are called"),
+        (["--group", "a"], "has no files"),
+        (["--group", A, B], "a name first"),
+        (["--group", "a", A, "--group", "a", B], "same name"),
+    ],
+)
+def test_slips_in_names_are_refused(run, arguments, message):
+    outcome = run("score", GOLD, *arguments)
+    assert (outcome.status, message in outcome.err) == (2, True)
+
+
+def test_a_group_is_a_list():
+    with pytest.raises(TreeviewerError, match="a list of runs"):
+        treeviewer.compare(GOLD, groups={"a": A})

@@ -1,0 +1,93 @@
+"""What systems are called after their files, and which files look like runs of one system."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from pathlib import Path, PurePath
+
+_PACKED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
+_EXTENSION = re.compile(r"\.(conll\w*|cupt|tab|tsv|csv|txt|md|malt|dep|out|pred|parsed)$", re.IGNORECASE)
+_SEED = re.compile(r"(?i)[-_. ]?(?<![a-z])(?:seed|run|rep|trial|s)[-_= ]?\d+(?![a-z\d])")
+
+
+def stem(file: str) -> str:
+    """A file's name without its extensions. Other dots belong to the name, as in `udpipe.raw`."""
+    name = _PACKED.sub("", PurePath(file).name)
+    name = (
+        name
+        if _EXTENSION.search(name) or not re.search(r"\.[A-Za-z]\w*$", name)
+        else name.rpartition(".")[0] + ".txt"
+    )
+    return _EXTENSION.sub("", name) or PurePath(file).name
+
+
+def _folders(file: str) -> tuple[str, ...]:
+    return Path(os.path.abspath(file)).parent.parts
+
+
+def numbered(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """A name that is in use gets a number."""
+    used, result = set(taken), []
+    for name in names:
+        unique, number = name, 1
+        while unique in used:
+            number += 1
+            unique = f"{name} ({number})"
+        used.add(unique)
+        result.append(unique)
+    return result
+
+
+def former_names(files: Sequence[str]) -> list[str]:
+    """Namesakes told apart by their own folder only, or else by a number. Scripts name systems so."""
+    names = [stem(file) for file in files]
+    placed = [
+        f"{Path(os.path.abspath(file)).parent.name}/{name}" for file, name in zip(files, names, strict=True)
+    ]
+    counts, placed_counts = Counter(names), Counter(placed)
+    return numbered(
+        with_folder if counts[name] > 1 and placed_counts[with_folder] == 1 else name
+        for name, with_folder in zip(names, placed, strict=True)
+    )
+
+
+def _telling(paths: set[tuple[str, ...]]) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """For each of several folders, the parts of its path that tell it from the others."""
+    if len({path[-1] for path in paths}) == len(paths) > 1:
+        return {path: path[-1:] for path in paths}
+    shared = set.intersection(*map(set, paths))
+    own = {path: tuple(part for part in path if part not in shared) for path in paths}
+    if len(set(own.values())) == len(paths):
+        return own
+    start = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
+    return {path: path[start:] for path in paths}
+
+
+def unique_names(files: Sequence[str]) -> list[str]:
+    """Files of one name get the folders in which their paths differ, and in one folder a number."""
+    places = defaultdict(set)
+    for file in files:
+        places[stem(file)].add(_folders(file))
+    telling = {name: _telling(paths) for name, paths in places.items()}
+    return numbered("/".join([*telling[stem(file)][_folders(file)], stem(file)]) for file in files)
+
+
+def seed_groups(files: Sequence[str]) -> dict[str, list[int]]:
+    """The places of the files whose paths differ only by a seed, under a name for each such group."""
+    alike = defaultdict(list)
+    paths = [Path(os.path.abspath(file)) for file in files]
+    for at, path in enumerate(paths):
+        parts = (_SEED.sub("", part).strip("-_. ") for part in (*path.parent.parts, stem(path.name)))
+        alike["/".join(filter(None, parts))].append(at)
+    names = unique_names([f"{pattern}.txt" for pattern in alike])
+    found = [
+        (name, places)
+        for name, places in zip(names, alike.values(), strict=True)
+        if len({paths[at].with_name(stem(paths[at].name)) for at in places}) == len(places) > 1
+    ]
+    # Of bert/pred and lstm/pred, the folders say it all.
+    endings = {name.rpartition("/")[2] for name in names}
+    short = (name.rpartition("/")[0] or name if len(endings) == 1 else name for name, _ in found)
+    return dict(zip(numbered(short), (places for _, places in found), strict=True))
