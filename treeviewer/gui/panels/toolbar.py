@@ -13,7 +13,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser, label, padded, resized, row, tooltip
 from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
-from treeviewer.workspace.inputs import stem
+from treeviewer.workspace.naming import stem
 
 _LONGEST_NAME = 24
 
