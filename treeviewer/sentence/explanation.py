@@ -185,9 +185,28 @@ def head_path(evaluation: Evaluation, row: int) -> str:
         )
     except nx.NetworkXNoPath:
         return ""
-    steps = [f"{'↓' if graph.has_edge(a, b) else '↑'} {graph.nodes[b]['form']}" for a, b in pairwise(nodes)]
+    names = [f"“{graph.nodes[node]['form']}”" if node else "the root" for node in nodes]
+    steps = [
+        f"{'down' if graph.has_edge(*pair) else 'up'} to {name}"
+        for pair, name in zip(pairwise(nodes), names[1:], strict=True)
+    ]
     steps = steps if len(steps) < _PATH_WORDS else [*steps[:4], "…", *steps[-4:]]
-    return " ".join([graph.nodes[nodes[0]]["form"], *steps])
+    return f"from {names[0]} {', '.join(steps)}" if steps else ""
+
+
+def _head_cell(comparison: Comparison, side: Side, row: int) -> str:
+    """With the head's gold ID on both sides, since the system may count its words otherwise."""
+    parent = int(side.trees.parent[side.word[row]])
+    if parent < 0:
+        return "root (0)" if parent == ROOT else "none"
+    head = parent if side is comparison.gold else int(comparison.system_row[parent])
+    if not comparison.in_gold[head]:
+        place = "not in the gold"
+    elif comparison.sentence[head] != comparison.sentence[row]:
+        place = "another sentence"
+    else:
+        place = str(comparison.alignment.gold.position[head])
+    return f"{side.trees.words['form'][parent]} ({place})"
 
 
 def inspect(evaluation: Evaluation, row: int) -> Inspection:
@@ -196,10 +215,8 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
     for side in (comparison.gold, comparison.system):
         word = int(side.word[row])
         cells = side.trees.words.row(word, named=True) if word >= 0 else {}
-        if cells and cells["head"] > 0:
-            cells["head"] = f"{side.trees.words['form'][int(side.trees.parent[word])]} ({cells['head']})"
-        elif cells:
-            cells["head"] = "root (0)" if cells["head"] == 0 else "none"
+        if cells:
+            cells["head"] = _head_cell(comparison, side, row)
         sides.append(cells)
     gold_cells, system_cells = sides
     fields = []
@@ -225,7 +242,7 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
             and not comparison.right_head[row]
             and (path := head_path(evaluation, row))
         ):
-            remarks.append(("From its head to the right one", path))
+            remarks.append(("Way to the right head", path))
     remarks += [
         ("Verdict", VERDICTS.get(n.text, n.text))
         for word, n in current_verdicts(evaluation.snapshot, evaluation.run.alignment)

@@ -11,9 +11,12 @@ from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
 # The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.
 WORD_COUNTS = {
     "Wrong heads": ("error=head", "Aligned words with a wrong head, whatever their label"),
-    "Labels only": ("error=label", "Words with the right head and a wrong label"),
-    "Unaligned": ("error=unaligned has(gold.form)", "Gold words that the system lacks or cut differently"),
-    "Own words": ("not has(gold.form)", "The system's words that have no gold partner"),
+    "Wrong labels only": ("error=label", "Words with the right head and a wrong label"),
+    "Not in the system": (
+        "error=unaligned has(gold.form)",
+        "Gold words that the system lacks or splits otherwise",
+    ),
+    "Not in the gold": ("not has(gold.form)", "The system's words that have no gold partner"),
 }
 _METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
 _score = Column("", "", "score").show

@@ -82,7 +82,7 @@ def pair_sheet(
         ),
         Column(
             "detectable_at_80",
-            "Detectable, 80% power",
+            "Gap needed, 80% power",
             "score",
             "A true difference of this size comes out significant on four of five such test sets",
         ),

@@ -66,6 +66,16 @@ def test_one_verdict_covers_a_mistake_and_is_shown_once(reader):
     assert reader.press("Ctrl+Z").notes == []
 
 
+def test_details_give_heads_by_their_gold_ids(start, tmp_path):
+    (tmp_path / "gold").write_text(conllu("ab/3/obj c/3/obj d/0/root"))
+    (tmp_path / "system").write_text(conllu("a/4/obj b/1/obj c/0/root d/3/obj"))
+    user = start(tmp_path / "gold", tmp_path / "system").press("Shift+I")
+    user.session.cursor.select(2)
+    details = user.wait().window.bar.details
+    assert "c (2)" in details.fields.toPlainText()
+    assert "from “c\u200e” up to “d\u200e”, up to the root" in details.explanation.toPlainText()
+
+
 def test_a_sample_has_its_size_and_counts_what_is_judged(user):
     def drawn():
         user.press("Esc").menu("Go", "Random Sample").type("7").press("Return")

@@ -20,12 +20,7 @@ _HINT = "Point at a word to see its fields."
 
 def _text(value: str) -> str:
     # The mark keeps a right-to-left word from taking its neighbours along.
-    return (
-        html.escape(visible(value[:300]))
-        .replace("”", "\u200e”")
-        .replace("↑", "\u200e↑")
-        .replace("↓", "\u200e↓")
-    )
+    return html.escape(visible(value[:300])).replace("”", "\u200e”")
 
 
 class Details(Guarded, QWidget):
@@ -120,7 +115,7 @@ class Details(Guarded, QWidget):
                     style = f"color: {theme['soft']}"
                 elif differs[at] and line == 2:
                     style = f"color: {theme['head']}; font-weight: bold"
-                room = max(longest, 18) if at < 4 else longest
+                room = max(longest, 30) if at < 4 else longest
                 shortened = value if len(value) <= room else value[: room - 1] + "…"
                 return (
                     f'<td style="padding-right: 9px; white-space: pre; {style}">'
@@ -139,7 +134,7 @@ class Details(Guarded, QWidget):
 
         def width(longest: int) -> float:
             return sum(
-                1.06 * advance(text[: max(longest, 18) if at < 4 else longest]) + 12
+                1.06 * advance(text[: max(longest, 30) if at < 4 else longest]) + 12
                 for at, text in enumerate(columns)
             )
 

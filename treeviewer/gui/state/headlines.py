@@ -68,8 +68,8 @@ def other_headlines(state: ViewState) -> list[Figure]:
     return _roles(state) if state.lead.name == "roles" else []
 
 
-def _count(state: ViewState, name: str, title: str) -> Figure:
-    return Figure(title, f"{state.corpus.counts[name]:,}", *WORD_COUNTS[name])
+def _count(state: ViewState, name: str) -> Figure:
+    return Figure(name, f"{state.corpus.counts[name]:,}", *WORD_COUNTS[name])
 
 
 def further_figures(state: ViewState) -> list[Figure]:
@@ -94,7 +94,7 @@ def further_figures(state: ViewState) -> list[Figure]:
         ]
     if state.lead.name != "arcs":
         return [*found, _metric(state, "LAS")]
-    wrong = [_count(state, "Wrong heads", "Wrong heads"), _count(state, "Labels only", "Wrong labels only")]
+    wrong = [_count(state, name) for name in ("Wrong heads", "Wrong labels only")]
     least = min(metrics[name].f1 or 0 for name in ("Words", "Sentences"))
     cuts = [_metric(state, name, f"{name} found") for name in ("Words", "Sentences") if least < 100]
     found += _roles(state) + (cuts + wrong if least < _POOR_SEGMENTATION else wrong + cuts)
