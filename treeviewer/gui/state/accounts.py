@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from treeviewer.base.text import isolated
 from treeviewer.gui.state.view_state import ViewState
+from treeviewer.query.building import equals
+from treeviewer.query.syntax import unparse
 from treeviewer.sentence.explanation import explain, explain_fault
 from treeviewer.sentence.mistake import MistakeView, mistake_at
 from treeviewer.sentence.roles import role_remarks, sentence_propositions
@@ -63,6 +65,16 @@ def _of_word(state: ViewState, row: int) -> Account:
     return Account(f"{_quoted(state, row)}: {text[0].lower()}{text[1:]}", tuple(filter(None, [others, tags])))
 
 
+def _alike(state: ViewState, row: int) -> tuple[str, str]:
+    """The link to the MWEs that went wrong in the same way, and its query."""
+    found = state.evaluation.column("mwe.found") if state.topic.name == "mwes" else None
+    if found is None or found[row] in (None, "exact"):
+        return "", ""
+    query = unparse(equals("mwe.found", found[row]))
+    others = state.evaluation.select(query).count - 1
+    return f"{others:,} more like it" if others else "", query
+
+
 def account_of(state: ViewState, sentence: int, row: int, predicate: int | None) -> Account:
     evaluation = state.evaluation
     chosen = [one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate]
@@ -70,6 +82,6 @@ def account_of(state: ViewState, sentence: int, row: int, predicate: int | None)
     fault = explain_fault(evaluation, row, state.selection.query, predicate)
     mistake = None if evaluation.is_alone else mistake_at(evaluation, row)
     if fault and (state.topic.name != "arcs" or not mistake):
-        return Account(fault, (mistake.statement,) if mistake else tuple(roles[1:2]))
+        return Account(fault, (mistake.statement,) if mistake else tuple(roles[1:2]), *_alike(state, row))
     account = _of_mistake(state, row, mistake) if mistake else _of_word(state, row)
     return replace(account, remarks=(*([fault] if fault else roles[:1]), *account.remarks))

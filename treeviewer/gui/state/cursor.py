@@ -33,7 +33,7 @@ class Cursor(QObject):
         )
         self.hovered = self.span_start = None
         if not same_words or (state.rank[self.sentence] < 0 and len(state.order)):
-            self._place(int(state.order[0]) if len(state.order) else 0, None)
+            self._place(state.first_sentence, None)
         elif earlier and (
             self.word is None
             or self.word >= len(state.workspace.gold)

@@ -259,6 +259,12 @@ class ViewState:
             rows = rows & (np.append(self.rank, -1)[self.evaluation.comparison.sentence] >= 0)
         return in_text_order(self.evaluation, rows)
 
+    @property
+    def first_sentence(self) -> int:
+        """Where all arcs are right, the first with an error, lest the files seem to have none."""
+        places = self._places["next"] if self.lead.name != "arcs" else []
+        return int(self.order[places[0] if len(places) else 0]) if len(self.order) else 0
+
     def place_from(self, sentence: int, direction: int) -> int:
         """The place in the list after or before a sentence, which itself need not be listed."""
         if self.rank[sentence] >= 0:
