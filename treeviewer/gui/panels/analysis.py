@@ -41,7 +41,7 @@ class AnalysisPanel(Surface):
         self._scope = ""
         self._key: object = None
         self._results: dict[object, Sheet] = {}
-        self._files = 0
+        self._files = self._opening = 0
         self._lead = ""
         self.tabs = tab_bar("Analyses")
         self.tabs.currentChanged.connect(lambda _: self._arrange())
@@ -127,6 +127,9 @@ class AnalysisPanel(Surface):
             for key in list(self._results):
                 if key != self._key or self.views.value() != "treebanks":
                     del self._results[key]
+            if workspace.revisions.opening != self._opening:  # Other files, so their story comes first.
+                self._opening = workspace.revisions.opening
+                self._chosen.pop(findings.TAB, None)
             self._files, self._scope = workspace.revisions.files, ""
             names = list(dict.fromkeys(analysis.tab for analysis in self._available()))
             shown = [self.tabs.tabText(at) for at in range(self.tabs.count())]

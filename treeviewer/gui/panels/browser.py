@@ -41,7 +41,6 @@ class Browser(Surface):
         self.tabs.currentChanged.connect(self._turn)
         top = tab_row(self.tabs, self.count, self.filters)
         self.setLayout(column(top, self._pages, self._judging, grow=self._pages))
-        self.setMinimumWidth(280)
         session.changed.connect(self._enter)
         session.notes_changed.connect(self._show_counts)
 
@@ -90,6 +89,7 @@ class Browser(Surface):
         self._make_room()
 
     def _make_room(self) -> None:
+        self.setMinimumWidth(self.tabs.sizeHint().width() + self.filters.sizeHint().width() + 3 * GAP)
         needed = sum(part.sizeHint().width() for part in (self.tabs, self.count, self.filters))
         self.count.setVisible(needed + 3 * GAP <= self.width())
 

@@ -12,6 +12,7 @@ from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.palette import GAP, TIGHT
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Analysis, Request
+from treeviewer.tables.catalogue import ANALYSES
 
 TAB = "Findings"
 
@@ -42,7 +43,7 @@ class OtherFindings(QWidget):
     def offer(self, analyses: Sequence[Analysis], request: Request | None = None) -> None:
         """With a request, those that are not known yet are computed, one after the other."""
         self._session.tasks.drop("other findings")
-        for analysis in analyses:
+        for analysis in (one for one in ANALYSES.values() if one.tab == TAB):
             if analysis.name not in self.pills and (layout := self.layout()):
                 chosen = partial(self._chosen, analysis.name)
                 self.pills[analysis.name] = Button("", analysis.title, chosen, look="pill")

@@ -128,7 +128,7 @@ class MetricsPanel(Surface):
         self.pages.addWidget(main)
         self.pages.addWidget(self.table)
         top = column(row(self.name, None, self.words), self.caveat, self.unofficial, spacing=2)
-        links = padded(row(self.all, None, self.options), EDGE, TIGHT, GAP)
+        links = padded(row(self.all, None, self.options), EDGE, TIGHT + 2, GAP)
         self.setLayout(column(padded(top, EDGE, GAP + 1, TIGHT), self.pages, links, grow=self.pages))
         self.setMinimumWidth(268)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.panels.details import Details
@@ -56,11 +56,15 @@ class MistakeBar(Surface):
         for one in (*self.verdicts.values(), self.own_verdict):
             one.setCheckable(True)
         self.details = Details(session)
-        words = column(self.statement, row(self.remarks, self.alike, None, spacing=GAP))
+        self._below, words = QWidget(), QWidget()
+        self._below.setLayout(row(self.remarks, self.alike, None, spacing=GAP))
+        words.setLayout(column(self.statement, self._below))
+        words.setFixedHeight(2 * self.statement.fontMetrics().height())
+        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         verdicts = row(*self.verdicts.values(), self.own_verdict)
         line = row(self._stepper, words, verdicts, row(self.note, self.more), spacing=EDGE)
         line.setStretch(1, 1)
-        self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, GAP + 2))
+        self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, GAP + 1))
         cursor = session.cursor
         for signal in (cursor.moved, cursor.pointed, session.notes_changed, session.looks.changed):
             signal.connect(self._request)
@@ -145,4 +149,5 @@ class MistakeBar(Surface):
         self.statement.show_text(f"\u200e{account.statement}".replace("”", "\u200e”"))
         self.remarks.show_text("\u200e" + "   ".join(account.remarks).replace("”", "\u200e”"))
         self.alike.show_text(account.link)
+        self._below.setVisible(bool(account.remarks or account.link))
         self._query = account.query

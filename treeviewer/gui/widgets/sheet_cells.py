@@ -14,7 +14,7 @@ from treeviewer.gui.widgets.palette import GAP, colours
 from treeviewer.sheets.sheet import Column, Sheet
 
 PADDING = GAP
-BAR = 64
+BAR = 52
 """The least room for the longest bar."""
 
 

@@ -126,6 +126,9 @@ class SheetView(TableView):
         left_out = self._left_out()
         widths = {at: width for at, width in enumerate(self._widths) if at not in left_out}
         spare = self.viewport().width() - sum(widths.values())
+        for at in (at for at in widths if self._is_wordy and self.sheet.columns[at].bar):
+            widths[at] += (given := min(max(spare + widths[0] - _WORDY_WIDTH - 30, 0), BAR))
+            spare -= given
         for at, width in widths.items():
             if self.sheet.columns[at].kind == "text" and (spare < 0 or (self._is_wordy and not at)):
                 widths[at] += (given := max(spare, min(_NARROWEST - width, 0)))
