@@ -69,6 +69,7 @@ def drive(window):
         [timed(lambda: session.cursor.step_sentence(1)) for _ in range(200)]
         + [timed(lambda: session.cursor.go_to(longest))],
     )
+    report("next mistake", [timed(lambda: session.cursor.step(1)) for _ in range(200)])
     report("query", [timed(lambda query=query: session.change(query=query)) for query in QUERIES])
     report(
         "sort",

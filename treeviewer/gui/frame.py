@@ -28,7 +28,7 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import apply_theme, set_up_style
 
 _TALL_LAYOUTS = ("vertical",)
-_WIDTHS, _HEIGHTS = (415, 745, 280), (605, 395)
+_WIDTHS, _HEIGHTS = (415, 745, 280), (602, 398)
 
 
 class Frame(Guarded, QMainWindow):

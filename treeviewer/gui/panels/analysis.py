@@ -42,7 +42,6 @@ class AnalysisPanel(Surface):
         self._key: object = None
         self._results: dict[object, Sheet] = {}
         self._files = self._opening = 0
-        self._lead = ""
         self.tabs = tab_bar("Analyses")
         self.tabs.currentChanged.connect(lambda _: self._arrange())
         self.views = Chooser("Table (;)", self.show_analysis)
@@ -127,19 +126,9 @@ class AnalysisPanel(Surface):
             for key in list(self._results):
                 if key != self._key or self.views.value() != "treebanks":
                     del self._results[key]
-            if workspace.revisions.opening != self._opening:  # Other files, so their story comes first.
-                self._opening = workspace.revisions.opening
-                self._chosen.pop(findings.TAB, None)
             self._files, self._scope = workspace.revisions.files, ""
             names = list(dict.fromkeys(analysis.tab for analysis in self._available()))
-            shown = [self.tabs.tabText(at) for at in range(self.tabs.count())]
-            news: list[str] = [
-                name for name in ("Treebanks", "Roles", "Suspects") if name in names and name not in shown
-            ]
-            lead = self._session.current.lead.name
-            if lead != self._lead and lead in _TAB_OF_TOPIC:
-                news.append(_TAB_OF_TOPIC[lead])
-            self._lead, wanted = lead, next(iter(news), self._tab)
+            wanted = self._tab_to_show(names)
             with QSignalBlocker(self.tabs):
                 while self.tabs.count():
                     self.tabs.removeTab(0)
@@ -152,6 +141,18 @@ class AnalysisPanel(Surface):
             self._arrange()
         else:
             self._refresh()
+
+    def _tab_to_show(self, names: list[str]) -> str:
+        """One that the files have just brought; or, for other files, the one that tells their story."""
+        state, shown = self._session.current, [self.tabs.tabText(at) for at in range(self.tabs.count())]
+        earlier, self._opening = self._opening, state.workspace.revisions.opening
+        if "Treebanks" in names and ("Treebanks" not in shown or self._tab == "Treebanks"):
+            return "Treebanks"
+        if earlier != self._opening:
+            self._chosen.pop(findings.TAB, None)
+            shown = []
+        news: list[str] = [name for name in ("Roles", "Suspects") if name in names and name not in shown]
+        return next(iter(news), self._tab if shown else _TAB_OF_TOPIC.get(state.lead.name, findings.TAB))
 
     def _arrange(self) -> None:
         tab = self._tab

@@ -174,4 +174,4 @@ class EntryList(TableView):
         self.setItemDelegate(_EntryCells(self, self.entries))
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.set_lines(1, 9)
+        self.set_lines(1, 10)

@@ -73,9 +73,9 @@ class Figures(Guarded, QWidget):
         self.resizeEvent(None)
 
     def resizeEvent(self, event: object) -> None:
-        least = self.fontMetrics().height() + 3
-        shown = min(self.height() // least, len(self.figures))
-        height = min(self.height() // max(shown, 1), least + TIGHT)
+        least = self.fontMetrics().height() + 2
+        shown = min(self.height() // least, max(self.height() // (least + 2), 2), len(self.figures))
+        height = min(self.height() // max(shown, 1), least + TIGHT + 1)
         for at, (line, _, _) in enumerate(self.rows):
             line.setGeometry(0, at * height, self.width(), height)
             line.setVisible(at < shown)
@@ -128,7 +128,7 @@ class MetricsPanel(Surface):
         self.pages.addWidget(main)
         self.pages.addWidget(self.table)
         top = column(row(self.name, None, self.words), self.caveat, self.unofficial, spacing=2)
-        links = padded(row(self.all, None, self.options), EDGE, TIGHT + 2, GAP)
+        links = padded(row(self.all, None, self.options), EDGE, TIGHT, GAP)
         self.setLayout(column(padded(top, EDGE, GAP + 1, TIGHT), self.pages, links, grow=self.pages))
         self.setMinimumWidth(268)
 

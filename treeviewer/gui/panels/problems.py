@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTreeWidget, QTreeWid
 from treeviewer.base.text import visible
 from treeviewer.gui.panels.notices import without_flags
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import column, label, tooltip
+from treeviewer.gui.widgets.common import column, label, padded, tooltip
 from treeviewer.gui.widgets.palette import GAP, TIGHT
 from treeviewer.treebank.problems import Offer, Problem, ProblemGroup
 from treeviewer.workspace.locating import place_of, source_line
@@ -29,7 +29,6 @@ class ProblemsPanel(QWidget):
         self.tree.itemExpanded.connect(self._fill)
         self.tree.currentItemChanged.connect(self._choose)
         self.message = label(wrap=True)
-        self.message.setContentsMargins(GAP, TIGHT, GAP, TIGHT)
         self.offer = QPushButton()
         self.offer.clicked.connect(
             lambda: self._offer and session.choose_scoring(self._offer.option, self._offer.value)
@@ -40,8 +39,9 @@ class ProblemsPanel(QWidget):
         self.source.setAccessibleName("The line in the file")
         self.source.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.source.setTabStopDistance(20)
-        self.source.setFixedHeight(self.source.fontMetrics().lineSpacing() + 26)
-        self.setLayout(column(self.tree, self.message, self.source, self.offer, grow=self.tree))
+        self.source.setFixedHeight(self.source.fontMetrics().lineSpacing() + 22)
+        below = padded(column(self.message, self.source, self.offer, spacing=TIGHT), GAP, 0, TIGHT)
+        self.setLayout(column(self.tree, below, grow=self.tree))
         session.changed.connect(self._enter)
 
     def _enter(self) -> None:

@@ -95,7 +95,7 @@ class WordList(TableView):
             self.fontMetrics().horizontalAdvance("n" * 11) + 2 * GAP
         )
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.set_lines(2, 4)
+        self.set_lines(2, 6)
 
     def fill(self, state: ViewState) -> None:
         self._words.state = state

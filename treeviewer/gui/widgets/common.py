@@ -189,14 +189,15 @@ class TableView(Guarded, QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(24)
 
-    def set_lines(self, lines: int, padding: int = 7) -> None:
-        self._least_height = lines * self.fontMetrics().height() + padding
+    def set_lines(self, lines: int, padding: int = 8) -> None:
+        self._text_height, self._padding = lines * self.fontMetrics().height(), padding
         self._fit_rows()
 
     def _fit_rows(self) -> None:
-        """Rows grow a little so that none is cut in half at the bottom."""
-        room = max(self.viewport().height(), self._least_height)
-        height = min(room // (room // self._least_height), self._least_height + 14)
+        """Rows grow or shrink a little so that none is cut in half at the bottom."""
+        room, usual = self.viewport().height(), self._text_height + self._padding
+        rows = max(min(round(room / usual), room // (self._text_height + 1)), 1)
+        height = min(max(room // rows, self._text_height), usual + 14)
         if height != self.verticalHeader().defaultSectionSize():
             self.verticalHeader().setDefaultSectionSize(height)
 

@@ -30,6 +30,7 @@ class MarkedText:
         *,
         wrap: bool = False,
         leading: int = 0,
+        at_left: bool = False,
     ) -> None:
         """Without `wrap`, what does not fit on one line is elided."""
         text, metrics = visible(text), QFontMetrics(font)
@@ -45,7 +46,9 @@ class MarkedText:
         self._is_narrow = max(text, default="") <= "\uffff"
         self._ascent, self.line_height = metrics.ascent(), metrics.height() + leading
         self._layout = layout = QTextLayout(text, font)
-        option = QTextOption(Qt.AlignmentFlag.AlignLeft)  # Qt turns that round with the direction.
+        sides = Qt.AlignmentFlag
+        side = sides.AlignRight if self.right_to_left and not at_left else sides.AlignLeft
+        option = QTextOption(side | sides.AlignAbsolute)
         directions = Qt.LayoutDirection
         option.setTextDirection(directions.RightToLeft if self.right_to_left else directions.LeftToRight)
         modes = QTextOption.WrapMode
@@ -92,7 +95,7 @@ class MarkedText:
             colour = QColor(found[span.colour])
             colour.setAlphaF(0.35 if span.pale else 0.85)
             for box in boxes:
-                left, top = round(origin.x() + box.left()), round(origin.y() + box.bottom()) - 2
-                painter.fillRect(left, top, max(round(box.width()), 4), 2, colour)
+                left, top = round(origin.x() + box.left()) + 1, round(origin.y() + box.bottom()) - 2
+                painter.fillRect(left, top, max(round(box.width()) - 2, 4), 2, colour)
         painter.setPen(ink)
         self._layout.draw(painter, origin)

@@ -88,6 +88,6 @@ class SheetCells(Guarded, QStyledItemDelegate):
             text = text[:start] + text[start + 1 : stop - 1] + text[stop:]
             spans = [Span(start, stop - 2, "head", strong=True)]
         font = resized(self._view.font(), 0.94)
-        MarkedText(text, spans, font, area.width()).draw(
+        MarkedText(text, spans, font, area.width(), at_left=True).draw(
             painter, QPointF(area.left(), top), colours()["soft"]
         )

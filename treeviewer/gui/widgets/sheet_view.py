@@ -83,7 +83,7 @@ class SheetView(TableView):
         model.headers = [(c.title + arrow if c.key == key else c.title, c.help) for c in columns]
         model.alignments = [LEFT if column.kind == "text" or column.bar else RIGHT for column in columns]
         self._cells.show_sheet(sheet)
-        self.set_lines(*((1,) if example_column(sheet) is None else (2, 4)))
+        self.set_lines(*((1,) if example_column(sheet) is None else (2, 6)))
         model.restart(sheet.height if sheet else 0)
         rows = [
             [title for title, _ in model.headers],
