@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from treeviewer.base.columns import VALUE, Ints, gather, holds, ranges
+from treeviewer.base.columns import Ints
 from treeviewer.treebank.treebank import Treebank
 
 
@@ -15,30 +13,27 @@ class Stretch:
     """Where each word stands in the text. The words of a multiword token all have the token's span."""
 
 
+def _stretch(treebank: Treebank, start: int, stop: int) -> Stretch:
+    """In plain Python, since the window asks at every step and a query of polars takes longer to start."""
+    forms, miscs = (treebank.words[name].slice(start, stop - start).to_list() for name in ("form", "misc"))
+    tokens, opening = treebank.multiword_token[start:stop].tolist(), treebank.opens_token[start:stop].tolist()
+    text, space = "", ""
+    spans: list[tuple[int, int]] = []
+    for form, misc, token, opens in zip(forms, miscs, tokens, opening, strict=True):
+        if token >= 0:
+            form, misc = (treebank.multiword_tokens[name][token] for name in ("form", "misc"))
+        if opens or not spans:
+            text += space + form
+            space = "" if "SpaceAfter=No" in (misc or "") else " "
+        spans.append((len(text) - len(form), len(text)))
+    return Stretch(text, spans)
+
+
 def stretches(treebank: Treebank, starts: Ints, stops: Ints) -> list[Stretch]:
     """The words from each start up to its stop."""
-    words = ranges(starts, stops - starts)
-    token = treebank.multiword_token[words]
-    forms, misc = (
-        gather(treebank.multiword_tokens[name], token).fill_null(treebank.words[name].gather(words))
-        for name in ("form", "misc")
-    )
-    glued = holds(misc, VALUE.str.contains("SpaceAfter=No", literal=True))
-    cells = iter(zip(forms.to_list(), glued.tolist(), treebank.opens_token[words].tolist(), strict=True))
-    result = []
-    for size in np.asarray(stops - starts).tolist():
-        text, space = "", ""
-        spans: list[tuple[int, int]] = []
-        for _ in range(size):
-            form, is_glued, opens = next(cells)
-            if opens or not spans:
-                text += space + form
-                space = "" if is_glued else " "
-            spans.append((len(text) - len(form), len(text)))
-        result.append(Stretch(text, spans))
-    return result
+    return [_stretch(treebank, *ends) for ends in zip(starts.tolist(), stops.tolist(), strict=True)]
 
 
 def running_text(treebank: Treebank, sentence: int) -> Stretch:
-    starts = treebank.starts
-    return stretches(treebank, starts[sentence : sentence + 1], starts[sentence + 1 : sentence + 2])[0]
+    span = treebank.span(sentence)
+    return _stretch(treebank, span.start, span.stop)

@@ -21,6 +21,7 @@ from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.findings import main_reason
 from treeviewer.tables.listings import in_text_order, sentence_frame
 from treeviewer.tables.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
+from treeviewer.treebank.text import running_text
 from treeviewer.workspace.evaluation import Evaluation, Selection
 from treeviewer.workspace.verdicts import current_verdicts, repeated_verdicts
 from treeviewer.workspace.workspace import Workspace
@@ -67,7 +68,7 @@ class ViewState:
         """Compute now, off the window's thread, what it will ask for."""
         for name in (*_OF_THE_SCORES, *_OF_THE_SELECTION):
             getattr(self, name)
-        _ = self.workspace.problems
+        _ = self.workspace.problems, running_text(self.workspace.gold, 0)
         return self
 
     @lazy
