@@ -48,7 +48,7 @@ def test_fifty_systems(start):
 
 
 def test_an_exception_in_an_event_handler_is_reported_and_no_crash(user, qtbot):
-    user.window.analysis.table.model().alignments = []
+    user.window.analysis.table._widths.append(10)
     with qtbot.capture_exceptions() as raised:
         user.window.analysis.table.resize(300, 200)
     user.window.analysis.table.show_sheet(None)

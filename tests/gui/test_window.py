@@ -1,7 +1,10 @@
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
+from tests.support import CASES, sample
 from treeviewer.gui.actions import MENUS
 from treeviewer.gui.menus import actions_of
+from treeviewer.gui.state.preferences import Bookmark
+from treeviewer.workspace.opening import Opening
 
 
 def test_dark_and_light(user):
@@ -25,3 +28,55 @@ def test_controls_have_accessible_names(user):
         for control in user.window.findChildren(kind):
             if control.isVisible() and control.focusPolicy().value & 1:
                 assert control.accessibleName() or (kind is QAbstractButton and control.text()), control
+
+
+def test_the_palette_runs_a_command_or_opens_a_table(user):
+    assert user.press("Ctrl+K").type("stack").press("Return").session.preferences.layout == "stacked"
+    assert (
+        user.press("Ctrl+K").type("table xpos").press("Return").window.analysis.analysis.name
+        == "xpos-confusions"
+    )
+    assert user.press("Ctrl+K").type("no such thing").press("Return").dialog.found == []
+
+
+def test_a_tall_diagram_has_the_panels_beside_it(user):
+    def corner(widget):
+        return widget.mapTo(window, widget.rect().topLeft())
+
+    window = user.window
+    before = window.analysis.size()
+    user.click(window.header.layouts["vertical"])
+    assert corner(window.browser).x() > window.diagram.width() and window.diagram.height() > 450
+    assert user.press("F4") and window.analysis.width() == window.width()
+    user.press("F4").click(window.header.layouts["stacked"])
+    assert corner(window.browser).x() == 0 and window.analysis.size() == before
+
+
+def test_it_reopens_where_it_was_left(start):
+    files = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
+    user = start(*files).press("S").query("gold.rel=obl").press("N", "N", "M")
+    user.window.analysis.show_analysis("upos-confusions")
+    place = user.wait().place
+    user.window.close()
+    later = start(*files)
+    state, window = later.session.current, later.window
+    assert (later.place, state.selection.query, state.evaluation.name) == (
+        place,
+        "gold.rel=obl",
+        "english.udpipe-swap",
+    )
+    assert (window.browser.tabs.currentIndex(), window.analysis.analysis.name) == (1, "upos-confusions")
+    window.files.open(Opening(files[0], files[1:]), "en-03", word=2)
+    assert (later.wait().place, later.session.current.selection.query) == (("en-03", "saw"), "")
+
+
+def test_a_bookmark_that_has_lost_its_meaning_is_dropped(start):
+    user, files = start(), [sample("english.gold"), sample("english.udpipe")]
+    user.session.preferences.keep_bookmark(files, Bookmark("gone", 99, "frequency>1", "other", "No", "none"))
+    assert user.open(*files).place == ("en-01", "book")
+    assert user.dialog is None and not user.window.banner.isVisible()
+
+
+def test_a_banner_names_no_flag(start):
+    user = start(*(CASES / "missing-sentence" / f"{name}.conllu" for name in ("gold", "system")))
+    assert "count as wrong" in (text := user.window.banner.message.text()) and "--" not in text

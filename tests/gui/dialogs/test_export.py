@@ -35,7 +35,9 @@ def test_export_all_matches(user, tmp_path):
 
 def test_copying_the_figure_and_a_table(user):
     assert user.press("Ctrl+Shift+C") and QGuiApplication.clipboard().image().width() > 1000
-    user.click_cell(user.window.analysis.table, 0, 0).press("Ctrl+C")
+    user.click_tab(user.window.analysis.tabs, "Relations").click_cell(user.window.analysis.table, 0, 0).press(
+        "Ctrl+C"
+    )
     assert QGuiApplication.clipboard().text().splitlines()[1].startswith("obl\t")
 
 
