@@ -204,6 +204,15 @@ def test_a_missing_library_is_named(tmp_path, library):
     assert (done.returncode, library in done.stderr, "76.87" in done.stdout) == (0, True, True)
 
 
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [("--size=12x7", "no size from 900x560"), ("--word=0", "count from 1"), ("--word=99", "IDs are 1 to 9")],
+)
+def test_a_window_that_cannot_start_as_asked_says_why(tmp_path, option, message):
+    done = spawn(*ENGLISH, option, "--screenshot", tmp_path / "w.png")
+    assert done.returncode == 2 and message in done.stderr
+
+
 def test_screenshot_needs_no_display_and_leaves_no_settings(tmp_path):
     done = spawn(*ENGLISH, "--sentence", "en-02", "--screenshot", tmp_path / "w.png")
     assert (done.returncode, done.stderr) == (0, "")

@@ -125,6 +125,7 @@ VALUES = {
     "--seed": "7",
     "--sample": "2",
     "--sentence": "2",
+    "--size": "1280x720",
     "--sentences": "parsed",
     "--system": {"roles score": "other", "suspects": "a", "": "c"},
     "--table": {
@@ -223,7 +224,7 @@ def call(run, folder, charts, monkeypatch):
     """Gives all that a call puts out, and apart from that its messages."""
 
     def start_of_window(start, path):
-        path.write_text(repr(start.opening and start))
+        path.write_text(repr(start if start.opening else (start.layout, start.size)))
         return []
 
     monkeypatch.setattr("treeviewer.gui.application.save_screenshot", start_of_window)

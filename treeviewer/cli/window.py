@@ -40,7 +40,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--sentence", metavar="S", help="start at this sent_id, or else this sentence number")
     parser.add_argument(
-        "--word", type=_word, metavar="ID", help="select this gold word of --sentence, and so its mistake"
+        "--word", type=_word, metavar="ID", help="select this gold word of the sentence, and so its mistake"
     )
     parser.add_argument(
         "--layout", choices=list(LAYOUTS), help="default: as last time, at first side-by-side"
@@ -72,7 +72,6 @@ def run(options: argparse.Namespace) -> int:
     only_for(options, "--sample", "a start with no file", options.gold is None)
     of_files = " ".join(sorted(options.given - {"--sample", "--screenshot", "--layout", "--size"}))
     only_for(options, of_files, "a start with files", options.gold or options.sample)
-    only_for(options, "--word", "a start at a --sentence", options.sentence)
     if options.gold is None and options.sample:
         options.gold, options.systems = (
             str(SAMPLES / "english.gold.conllu"),

@@ -18,9 +18,9 @@ class Entry:
 
 
 def place_named(workspace: Workspace, sentence: str | None, word: int | None) -> Place | None:
-    if sentence is None:
+    if sentence is None and not word:
         return None
-    number = workspace.find_sentence(sentence)
+    number = 0 if sentence is None else workspace.find_sentence(sentence)
     span = workspace.gold.span(number)
     if word and not 1 <= word <= len(span):
         raise TreeviewerError(f"There is no word {word}: the sentence's IDs are 1 to {len(span)}.")
