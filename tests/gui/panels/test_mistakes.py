@@ -43,6 +43,12 @@ def test_a_follower_names_its_mistake_and_n_goes_on_from_that(reader):
     assert walked(reader, "N", 1) == "x"
 
 
+def test_the_pointer_does_not_change_what_a_verdict_is_about(reader):
+    said = reader.said
+    reader.session.cursor.hover(0)
+    assert reader.wait().said == said
+
+
 def test_a_relation_filter_skips_right_words_and_a_search_does_not(reader):
     reader.query("gold.rel=obj,advmod,root")
     assert (reader.place[1], walked(reader, "N", 2)) == ("so", "x so")

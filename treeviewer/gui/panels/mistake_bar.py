@@ -98,7 +98,8 @@ class MistakeBar(Surface):
             return
         self._show_place()
         self._show_verdict()
-        word = cursor.word if cursor.hovered is None else cursor.hovered
+        # A verdict goes to the selected word, so the pointer must not change what is said of it.
+        word = cursor.hovered if cursor.word is None else cursor.word
         if word is None:
             session.tasks.drop("account")
             self._show(self._without_a_word())

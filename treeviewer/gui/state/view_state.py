@@ -263,8 +263,9 @@ class ViewState:
     @property
     def first_sentence(self) -> int:
         """Where all arcs are right, the first with an error, lest the files seem to have none."""
-        places = self._places["next"] if self.lead.name != "arcs" else []
-        return int(self.order[places[0] if len(places) else 0]) if len(self.order) else 0
+        places = self._places["next"]
+        first = places[0] if len(places) and self.lead.name != "arcs" else 0
+        return int(self.order[first]) if len(self.order) else 0
 
     def place_from(self, sentence: int, direction: int) -> int:
         """The place in the list after or before a sentence, which itself need not be listed."""
