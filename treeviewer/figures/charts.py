@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
@@ -30,7 +33,11 @@ CHART_FORMATS = ("png", "svg", "pdf")
 _FAMILIES = ["Noto Sans", "DejaVu Sans"]
 # Fonts of Windows and macOS that have many scripts.
 _FALLBACKS = ["Segoe UI", "Nirmala UI", "Ebrima", "Leelawadee UI", "Arial Unicode MS"]
-_MARKERS = "osD^vP"
+# Seven markers against six colours, so that the pairs are long in coming round.
+_MARKERS = "osD^vPX"
+_DASHES = ("-", "--", ":", "-.")
+_HATCHES = ("", "////", "....", "xxxx", "||||", "\\\\\\\\")
+_FILE_WIDTH = 6.3
 # One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.
 _chart_thread = ThreadPoolExecutor(1, "charts")
 
@@ -97,6 +104,42 @@ def _short(label: str) -> str:
     return visible(label if len(label) <= 36 else label[:35] + "…")
 
 
+@dataclass(frozen=True)
+class _Look:
+    hue: int | None
+    """Which colour and marker; None for plain ink."""
+    pattern: int
+    """Which dashes or hatching."""
+
+
+def _looks(chart: Chart) -> tuple[list[_Look], list[tuple[str, _Look]]]:
+    """For each series, and the legend. With several of both, hues are systems and patterns are measures."""
+    pairs = [series.of for series in chart.series if series.of]
+    if len(pairs) < len(chart.series):
+        looks = [_Look(at, at % 2 + at // len(SERIES) * 2) for at in range(len(chart.series))]
+        return looks, [(series.name, look) for series, look in zip(chart.series, looks, strict=True)]
+    systems, measures = (list(dict.fromkeys(pair[part] for pair in pairs)) for part in (0, 1))
+
+    def look(system: int, measure: int) -> _Look:
+        # Bars have no markers, so their hatching changes once the colours run out.
+        lap = system // len(SERIES) if chart.kind == "bars" else 0
+        return _Look(system, measure + lap * len(measures))
+
+    legend = [(name, look(at, 0)) for at, name in enumerate(systems)]
+    legend += [(name, _Look(None, at)) for at, name in enumerate(measures)]
+    return [look(systems.index(system), measures.index(measure)) for system, measure in pairs], legend
+
+
+def _legend_shape(chart: Chart, width: float) -> tuple[int, int]:
+    """Its rows and columns in so many inches."""
+    if chart.kind == "heatmap" or len(chart.series) < 2:
+        return 0, 0
+    names = [name for name, _ in _looks(chart)[1]]
+    entry = 0.6 + 0.07 * max(len(_short(name)) for name in names)
+    rows = ceil(len(names) / max(int(width / entry), 1))
+    return rows, ceil(len(names) / rows)
+
+
 class _Drawing:
     def __init__(self, chart: Chart, theme: Theme, size: tuple[float, float], dpi: float) -> None:
         self.chart, self.theme = chart, theme
@@ -105,15 +148,33 @@ class _Drawing:
         self.axes: Axes = self.figure.add_subplot()
         self.cells: list[tuple[Rect, Series, int]] = []
         """In data coordinates."""
+        self.looks, legend = _looks(chart)
         if chart.labels:
             {"lines": self._lines, "heatmap": self._heat_map}.get(chart.kind, self._bars)()
-        if chart.kind != "heatmap" and len(chart.series) > 1:
-            entry = 0.6 + 0.07 * max(len(_short(series.name)) for series in chart.series)  # In inches.
-            columns = max(min(len(chart.series), 4, int(size[0] / entry)), 1)
-            self.figure.legend(loc="outside upper right", ncols=columns, frameon=False)
+        if columns := _legend_shape(chart, size[0])[1]:
+            self.figure.legend(
+                [
+                    Patch(**self._style(look))
+                    if chart.kind == "bars"
+                    else Line2D([], [], **self._style(look))
+                    for _, look in legend
+                ],
+                [_short(name) for name, _ in legend],
+                loc="outside upper right",
+                ncols=columns,
+                frameon=False,
+            )
 
-    def _colour(self, index: int) -> str:
-        return self.theme[SERIES[index % len(SERIES)]]
+    def _style(self, look: _Look) -> dict[str, Any]:
+        colour = self.theme["ink" if look.hue is None else SERIES[look.hue % len(SERIES)]]
+        if self.chart.kind == "bars":
+            hatch = _HATCHES[look.pattern % len(_HATCHES)]
+            return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme["paper"], "linewidth": 0}
+        marker = "" if look.hue is None else _MARKERS[look.hue % len(_MARKERS)]
+        if self.chart.kind == "dots":
+            return {"color": colour, "marker": marker, "markersize": 5, "linestyle": ""}
+        dashes = _DASHES[look.pattern % len(_DASHES)]
+        return {"color": colour, "marker": marker, "markersize": 4, "linestyle": dashes}
 
     @staticmethod
     def _values(series: Series) -> Any:
@@ -133,19 +194,10 @@ class _Drawing:
         for index, series in enumerate(chart.series):
             ys, errors = np.arange(count) - 0.4 + height * (index + 0.5), self._errors(series)
             values, errors = self._values(series)[:count], None if errors is None else errors[:, :count]
-            style: dict[str, Any] = {
-                "xerr": errors,
-                "color": self._colour(index),
-                "label": _short(series.name),
-            }
+            style = {"xerr": errors, **self._style(self.looks[index])}
             if chart.kind == "dots":  # Close scores, which bars from zero would make look alike.
-                axes.errorbar(values, ys, fmt="o", markersize=5, capsize=3, **style)
+                axes.errorbar(values, ys, capsize=3, **style)
             else:
-                style |= {
-                    "hatch": "////" if index % 2 else "",
-                    "edgecolor": self.theme["paper"],
-                    "linewidth": 0,
-                }
                 axes.barh(
                     ys, values, height, error_kw={"ecolor": self.theme["ink"], "linewidth": 0.8}, **style
                 )
@@ -165,24 +217,13 @@ class _Drawing:
 
     def _lines(self) -> None:
         chart, axes = self.chart, self.axes
+        # Error bars are set apart, but all stay by their own label.
+        gap = min(0.12, 0.45 / len(chart.series))
         for index, series in enumerate(chart.series):
-            shift = (index - (len(chart.series) - 1) / 2) * 0.12 if any(series.intervals) else 0
+            shift = (index - (len(chart.series) - 1) / 2) * gap if any(series.intervals) else 0
             xs = np.arange(len(chart.labels)) + shift
             values = self._values(series)
-            style: dict[str, Any] = {
-                "marker": _MARKERS[index % len(_MARKERS)],
-                "linestyle": "--" if index % 2 else "-",
-                "markersize": 4,
-            }
-            axes.errorbar(
-                xs,
-                values,
-                self._errors(series),
-                color=self._colour(index),
-                elinewidth=0.8,
-                label=_short(series.name),
-                **style,
-            )
+            axes.errorbar(xs, values, self._errors(series), elinewidth=0.8, **self._style(self.looks[index]))
             self.cells += [
                 (Rect(x, y, x, y), series, at) for at, (x, y) in enumerate(zip(xs, values, strict=True))
             ]
@@ -281,10 +322,12 @@ def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
 
 
 def _file(chart: Chart, kind: str, signature: str) -> bytes:
-    height = {"lines": 3.2, "heatmap": 4.6}.get(chart.kind, 1.1 + 0.2 * len(chart.labels))
+    bars = max(0.2, 0.07 * len(chart.series)) * len(chart.labels)
+    height = {"lines": 3.2, "heatmap": 4.6}.get(chart.kind, 1.1 + bars)
+    height += 0.22 * max(_legend_shape(chart, _FILE_WIDTH)[0] - 1, 0)
     stream = io.BytesIO()
     with _styled(LIGHT, chart, signature):
-        figure = _Drawing(chart, LIGHT, (6.3, height), 200).figure
+        figure = _Drawing(chart, LIGHT, (_FILE_WIDTH, height), 200).figure
         if signature:
             figure.supxlabel(
                 textwrap.fill(visible(signature).replace("|", " | "), 130), size=6, color=LIGHT["soft"]

@@ -22,7 +22,7 @@ def overlay(sheets: Mapping[str, Sheet]) -> Chart | None:
                 labels.insert(at, label)
             at = labels.index(label) + 1
     series = [
-        _spread(one, name if len(chart.series) == 1 else f"{one.name}, {name}", sheets[name], chart, labels)
+        _spread(one, name, sheets[name], chart, labels)
         for name, chart in charts.items()
         for one in chart.series
     ]
@@ -30,11 +30,15 @@ def overlay(sheets: Mapping[str, Sheet]) -> Chart | None:
     return replace(first, labels=labels, series=series, sizes=first.sizes if same_sizes else ())
 
 
-def _spread(series: Series, name: str, sheet: Sheet, chart: Chart, labels: list[str]) -> Series:
+def _spread(series: Series, system: str, sheet: Sheet, chart: Chart, labels: list[str]) -> Series:
     values = dict(zip(chart.labels, series.values, strict=True))
     if series.column and "key" in sheet.frame.columns:  # The table has the rows that its chart left out.
         values = dict(zip(sheet.frame["key"], sheet.frame[series.column], strict=True)) | values
     intervals = dict(zip(chart.labels, series.intervals, strict=False))
+    alone = len(chart.series) == 1
     return Series(
-        name, [values.get(label) for label in labels], (), [intervals.get(label) for label in labels]
+        system if alone else f"{series.name}, {system}",
+        [values.get(label) for label in labels],
+        intervals=[intervals.get(label) for label in labels],
+        of=None if alone else (system, series.name),
     )

@@ -83,6 +83,8 @@ class Series:
     intervals: Sequence[tuple[float, float] | None] = ()
     column: str = ""
     """The key of the column that it shows, if any."""
+    of: tuple[str, str] | None = None
+    """Its system and its measure, in a chart with several of both."""
 
 
 @dataclass(frozen=True)
