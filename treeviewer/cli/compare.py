@@ -5,7 +5,7 @@ import argparse
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json
-from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import TESTS
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     tables.add_table(parser, "compare")
     shared.add_format(parser)
+    shared.add_printing(parser)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -47,6 +48,7 @@ def _check_options(table: str | None, current: Evaluation, options: argparse.Nam
 
 
 def run(options: argparse.Namespace) -> int:
+    check_printing(options, tables=options.table or options.format != "json")
     if tables.print_collection(options) is not None:
         return 0
     workspace, current = shared.load(options)

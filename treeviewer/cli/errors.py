@@ -5,7 +5,7 @@ import argparse
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
-from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.measures.resampling import SEED
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.findings import sample_query
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=shared.natural, default=SEED, help=f"of the sample (default: {SEED})")
     shared.add_format(parser)
+    shared.add_printing(parser, top=False)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -34,6 +35,9 @@ def run(options: argparse.Namespace) -> int:
     if options.trees and (options.notes or options.format != "text"):
         raise TreeviewerError("--trees draws mistakes as text. Leave out --notes and --format, or --trees.")
     workspace, system = shared.load(options)
+    check_printing(
+        options, tables=options.notes or (options.format != "json" and not options.trees), top=True
+    )
     check_fields(options)
     if len(workspace.runs) > 1 and not options.system:
         say(f"these are the errors of {system.name}; --system names another.")
@@ -49,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
     elif options.notes:
         print_sheets(
             [signed(notes_within(system, options.where).top(options.top), "", options.where)],
-            options.format,
+            options,
             workspace.problems,
         )
     elif options.format == "json":
@@ -61,6 +65,6 @@ def run(options: argparse.Namespace) -> int:
         title = f"Errors of {system.name}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
         print_sheets(
             [signed(word_sheet(system, rows, title).top(options.top), system.signature, options.where)],
-            options.format,
+            options,
         )
     return 0

@@ -6,7 +6,7 @@ from pathlib import Path
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
-from treeviewer.cli.unused import check_fields
+from treeviewer.cli.unused import check_fields, check_printing
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.findings import findings_json
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also save the chart of the kinds")
     shared.add_format(parser)
+    shared.add_printing(parser, top=False)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     workspace, current = shared.load(options)
     several = len(workspace.runs) > 1
+    check_printing(options, tables=options.format != "json", top=True)
     check_fields(options, pair=several and options.format not in ("json", "csv"))
     if several and not options.system:
         say(f"these are the findings of {current.name}; --system names another.")

@@ -120,6 +120,25 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
 
 
+def add_printing(parser: argparse.ArgumentParser, *, top: bool = True) -> None:
+    group = parser.add_argument_group("tables and charts")
+    if top:
+        group.add_argument("--top", type=natural, metavar="N", help="only the first N rows")
+    group.add_argument(
+        "--show",
+        type=lambda text: tuple(text.split(",")),
+        default=(),
+        metavar="LIST",
+        help="the columns, by key, title or number, or all (default: all, but in LaTeX the main ones)",
+    )
+    group.add_argument(
+        "--width", choices=("column", "page", "slide"), help="fit an ACL column, a page or a slide"
+    )
+    group.add_argument(
+        "--signed", action="store_true", help="print the signature under a LaTeX table or a chart of --width"
+    )
+
+
 def read_options(options: argparse.Namespace) -> "ReadOptions":
     from treeviewer.formats.reading import ReadOptions
 

@@ -1,17 +1,19 @@
 """Results go to standard output, and warnings to standard error."""
 
+import argparse
 import json
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
+from treeviewer.sheets.printing import ALL, Printing
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.text import as_text
-from treeviewer.sheets.writing import WRITERS
+from treeviewer.sheets.writing import written
 from treeviewer.treebank.problems import ProblemGroup
 
 
@@ -51,11 +53,22 @@ def print_json(document: Mapping[str, Any], problems: Iterable[ProblemGroup], wh
     )
 
 
-def print_sheets(sheets: Sequence[Sheet], kind: str, problems: Iterable[ProblemGroup] = ()) -> None:
+def printing_of(options: argparse.Namespace) -> Printing:
+    return Printing(options.show, options.top, options.width, options.signed)
+
+
+def print_sheets(
+    sheets: Sequence[Sheet], options: argparse.Namespace, problems: Iterable[ProblemGroup] = ()
+) -> None:
+    """Where there are several, --show is for the first."""
+    kind, first = options.format, printing_of(options)
+    others = first if first.show == (ALL,) else replace(first, show=())
+    asked = [(sheet, others if at else first) for at, sheet in enumerate(sheets)]
     if kind == "json":
-        tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in sheets]
+        cut = (how.table(sheet) for sheet, how in asked)
+        tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in cut]
         print_json({"signature": sheets[0].signature, "tables": tables}, problems)
     elif kind == "text":
-        write("\n".join(as_text(sheet, terminal_width()) for sheet in sheets))
+        write("\n".join(as_text(how.table(sheet), terminal_width()) for sheet, how in asked))
     else:
-        write("\n".join(WRITERS[kind](sheet) for sheet in sheets))
+        write("\n".join(written(sheet, kind, how) for sheet, how in asked))

@@ -9,7 +9,7 @@ from treeviewer.base.files import protect_inputs, write_file
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, print_sheets, warn
-from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.roles.features import FEATURES
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     tables.add_table(scorer, "roles")
     shared.add_format(scorer)
+    shared.add_printing(scorer)
     shared.add_comparing(scorer)
     scorer.set_defaults(run=score)
 
@@ -67,6 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     labeller.add_argument("--chart", type=Path, metavar="FILE", help="save the chart of --table threshold")
     shared.add_format(labeller)
+    shared.add_printing(labeller)
     shared.add_reading(labeller)
     labeller.set_defaults(run=label)
 
@@ -81,6 +83,7 @@ def score(options: argparse.Namespace) -> int:
     name = options.table or ("role-factors" if options.by else "roles")
     systems, several = workspace.evaluations, len(workspace.runs) > 1
     printed = options.table or options.format != "json"
+    check_printing(options, tables=printed)
     shown = [current] if options.system or name == "role-pairs" else systems
     sheets = {
         one.name: tables.sheet_for(name, workspace, one, options) for one in shown if printed or options.chart
@@ -94,7 +97,7 @@ def score(options: argparse.Namespace) -> int:
             if several and name == "roles"
             else []
         )
-        print_sheets([*sheets.values(), *pairs], options.format, workspace.problems)
+        print_sheets([*sheets.values(), *pairs], options, workspace.problems)
         return 0
     entries: dict[str, dict[str, Any]] = {}
     for system in systems:
@@ -124,6 +127,7 @@ def score(options: argparse.Namespace) -> int:
 
 
 def label(options: argparse.Namespace) -> int:
+    check_printing(options, tables=options.table)
     only_for(options, "--format", "--table", options.table)
     only_for(options, "--chart", "--table threshold", options.table)
     only_for(options, "--text", "--clusters", options.clusters)
@@ -153,5 +157,5 @@ def label(options: argparse.Namespace) -> int:
     if sheet:
         sheet = signed_by(labeller, sheet)
         tables.save_chart(sheet, options, inputs)
-        print_sheets([sheet], options.format, problems)
+        print_sheets([sheet], options, problems)
     return 0

@@ -11,7 +11,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
-from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.features import feature_scores
 from treeviewer.measures.mwe_recognition import mwe_scores
@@ -19,6 +19,7 @@ from treeviewer.measures.official import metric_names
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.tables.analysis import named, signed
 from treeviewer.tables.listings import metric_sheet
+from treeviewer.tables.paper import for_paper
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
@@ -44,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     tables.add_table(parser, "score")
     shared.add_format(parser)
+    shared.add_printing(parser)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -51,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.table and (options.by or options.all):
         raise TreeviewerError("--table prints one table. Leave out --by and --all, or --table.")
+    check_printing(options, tables=options.table or options.format != "json")
     scores = tables.print_collection(options)
     if scores is None:
         workspace, current = shared.load(options)
@@ -153,14 +156,20 @@ def _sheets(
         labelled = options.metric != "UAS"
         main = _joined(
             {
-                one.name: named(factor_sheet(one, options.by, mask, labelled=labelled).complete(), one.name)
+                one.name: named(
+                    for_paper("factors", factor_sheet(one, options.by, mask, labelled=labelled)).complete(),
+                    one.name,
+                )
                 for one, mask in rows.items()
             },
             signature,
             options,
         )
     else:
-        main = replace(metric_sheet(results), note=" ".join(filter(None, (one.coverage for one in rows))))
+        main = replace(
+            for_paper("metrics", metric_sheet(results)),
+            note=" ".join(filter(None, (one.coverage for one in rows))),
+        )
     slower = ["trees", "features"] if options.all else []
     if options.all and not options.where:
         slower.append("mwes")

@@ -5,7 +5,7 @@ import argparse
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
-from treeviewer.cli.unused import check_fields
+from treeviewer.cli.unused import check_fields, check_printing
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.search import Matches
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--top", type=shared.natural, metavar="N", help="only the first N rows")
     shared.add_format(parser)
+    shared.add_printing(parser, top=False)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -29,6 +30,7 @@ def run(options: argparse.Namespace) -> int:
     if not options.where and not options.by:
         raise TreeviewerError('Say what to search for, as in --where "gold.child(rel=iobj)".')
     workspace, system = shared.load(options, least=0)
+    check_printing(options, tables=options.format != "json", top=True)
     check_fields(options)
     if len(workspace.runs) > 1 and not options.system:
         say(f"the system is {system.name}; --system names another.")
@@ -38,5 +40,5 @@ def run(options: argparse.Namespace) -> int:
             {"signature": system.signature, **matches.to_json(options.top)}, workspace.problems, options.where
         )
     else:
-        print_sheets([signed(matches.sheet(options.top), system.signature, options.where)], options.format)
+        print_sheets([signed(matches.sheet(options.top), system.signature, options.where)], options)
     return 0

@@ -8,7 +8,7 @@ from treeviewer.analysis.suspects import METHODS
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json
-from treeviewer.cli.unused import only_for
+from treeviewer.cli.unused import check_printing, only_for
 
 _SHOWN = 50
 
@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--chart", type=Path, metavar="FILE", help="with --gold, save the chart of the thresholds"
     )
     shared.add_format(parser)
+    shared.add_printing(parser, top=False)
     shared.add_comparing(parser, train=False)
     parser.set_defaults(run=run)
 
@@ -35,8 +36,9 @@ def run(options: argparse.Namespace) -> int:
     options.treebank = None
     workspace, current = shared.load(options, least=0)
     only_for(options, "--system --versus", "commands that take several systems", False)
+    check_printing(options, tables=options.format != "json", top=True)
     listed = not (with_gold and options.format == "csv")
-    only_for(options, "--top --where", "the list of arcs; with --gold, CSV has only the thresholds", listed)
+    only_for(options, "--where", "the list of arcs; with --gold, CSV has only the thresholds", listed)
     ranked = tables.sheet_for("suspects", workspace, current, options)
     top = _SHOWN if options.top is None and options.format == "text" else options.top
     ranked = ranked.top(top)

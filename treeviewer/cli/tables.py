@@ -7,7 +7,7 @@ from pathlib import Path
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets, say, warn
+from treeviewer.cli.output import print_json, print_sheets, printing_of, say, warn
 from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.measures.resampling import SEED
 from treeviewer.sheets.overlay import overlay
@@ -47,7 +47,7 @@ def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> Non
 
         write_file(
             options.chart,
-            sheet_chart(sheet, format_of(options.chart, CHART_FORMATS)),
+            sheet_chart(sheet, format_of(options.chart, CHART_FORMATS), printing_of(options)),
             inputs=inputs.protected,
         )
 
@@ -65,8 +65,11 @@ def with_all_charts(sheet: Sheet, parts: dict[str, Sheet], options: argparse.Nam
 
 
 def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Namespace) -> None:
+    only_for(
+        options, "--top", "tables that have rows", sheets[0].height or not getattr(options, "table", None)
+    )
     save_chart(sheets[0], options, workspace.inputs)
-    print_sheets(sheets, options.format, workspace.problems)
+    print_sheets(sheets, options, workspace.problems)
 
 
 def print_collection(options: argparse.Namespace) -> list[float | None] | None:
@@ -89,7 +92,7 @@ def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     if options.format == "json":
         print_json(collection.to_json(), collection.problems, options.where)
     else:
-        print_sheets([sheet], options.format)
+        print_sheets([sheet], options)
     return [
         row.metrics[name]["LAS"].f1 if name in row.metrics else None
         for row in collection.rows

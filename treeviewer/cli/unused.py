@@ -30,3 +30,12 @@ def check_fields(options: argparse.Namespace, *, training: bool = False, pair: b
     trained = training or parts & {"frequency", "frequency_bin", "suspect"}
     only_for(options, "--train", "the fields frequency and suspect", trained)
     only_for(options, "--versus", "the field change, and tables of two systems", pair or "change" in parts)
+
+
+def check_printing(options: argparse.Namespace, *, tables: object, top: object = False) -> None:
+    """`tables` is whether any is printed as a table, and `top` whether --top acts even without."""
+    chart, latex = getattr(options, "chart", None), tables and options.format == "latex"
+    only_for(options, "--top", "tables and charts", tables or chart or top)
+    only_for(options, "--show", "tables and charts", tables or chart)
+    only_for(options, "--width", "LaTeX and charts", latex or chart)
+    only_for(options, "--signed", "LaTeX, and charts with --width", latex or (chart and options.width))

@@ -22,11 +22,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
 from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, noto_font, scripts_in
 from treeviewer.figures.shapes import Rect
 from treeviewer.figures.theme import LIGHT, SERIES, Theme
+from treeviewer.sheets.printing import CENTIMETRES, Printing
 from treeviewer.sheets.sheet import Chart, Link, Series, Sheet
 
 CHART_FORMATS = ("png", "svg", "pdf")
@@ -37,7 +37,11 @@ _FALLBACKS = ["Segoe UI", "Nirmala UI", "Ebrima", "Leelawadee UI", "Arial Unicod
 _MARKERS = "osD^vPX"
 _DASHES = ("-", "--", ":", "-.")
 _HATCHES = ("", "////", "....", "xxxx", "||||", "\\\\\\\\")
-_FILE_WIDTH = 6.3
+_TYPE = 8.5
+"""The size in points for which the lengths here are given. They are in inches, and grow with the type."""
+_TYPES = {"column": 7.5, "page": _TYPE, "slide": 16}
+_LETTER = 0.068
+_LINE = 0.145
 # One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.
 _chart_thread = ThreadPoolExecutor(1, "charts")
 
@@ -71,12 +75,13 @@ def _families(text: str) -> list[str]:
 
 
 @contextmanager
-def _styled(theme: Theme, chart: Chart, footer: str = "") -> Iterator[None]:
+def _styled(theme: Theme, chart: Chart, footer: str = "", scale: float = 1) -> Iterator[None]:
     names = (series.name for series in chart.series)
     text = " ".join([*chart.labels, *names, chart.label_axis, chart.value_axis, footer])
     settings: Any = {
         "font.family": _families(text),
-        "font.size": 8.5,
+        "font.size": _TYPE * scale,
+        "lines.linewidth": 1.5 * scale,
         "text.parse_math": False,
         # Type 42 holds TrueType outlines only, which the CJK fonts of Noto and macOS do not have.
         "pdf.fonttype": 3 if has_cjk(text) else 42,
@@ -104,6 +109,15 @@ def _short(label: str) -> str:
     return visible(label if len(label) <= 36 else label[:35] + "…")
 
 
+def _wrapped(label: str, inches: float) -> str:
+    return textwrap.fill(visible(label), int(inches / _LETTER), max_lines=4, placeholder="…")
+
+
+def _bar_labels(chart: Chart, width: float) -> list[str]:
+    sizes = [f" ({size:,})" for size in chart.sizes] or [""] * len(chart.labels)
+    return [_wrapped(label + size, 0.55 * width) for label, size in zip(chart.labels, sizes, strict=True)]
+
+
 @dataclass(frozen=True)
 class _Look:
     hue: int | None
@@ -115,8 +129,12 @@ class _Look:
 def _looks(chart: Chart) -> tuple[list[_Look], list[tuple[str, _Look]]]:
     """For each series, and the legend. With several of both, hues are systems and patterns are measures."""
     pairs = [series.of for series in chart.series if series.of]
-    if len(pairs) < len(chart.series):
-        looks = [_Look(at, at % 2 + at // len(SERIES) * 2) for at in range(len(chart.series))]
+    # Bars have no markers, so in greyscale each needs a hatching of its own.
+    hatched = chart.kind == "bars" and len(chart.series) <= len(_HATCHES)
+    if hatched or len(pairs) < len(chart.series):
+        looks = [
+            _Look(at, at if hatched else at % 2 + at // len(SERIES) * 2) for at in range(len(chart.series))
+        ]
         return looks, [(series.name, look) for series, look in zip(chart.series, looks, strict=True)]
     systems, measures = (list(dict.fromkeys(pair[part] for pair in pairs)) for part in (0, 1))
 
@@ -141,9 +159,13 @@ def _legend_shape(chart: Chart, width: float) -> tuple[int, int]:
 
 
 class _Drawing:
-    def __init__(self, chart: Chart, theme: Theme, size: tuple[float, float], dpi: float) -> None:
-        self.chart, self.theme = chart, theme
-        self.figure = Figure(size, dpi, layout="constrained")
+    def __init__(
+        self, chart: Chart, theme: Theme, size: tuple[float, float], dpi: float, scale: float | None = None
+    ) -> None:
+        """With a `scale` it is for print: that much larger than `size`, and with no label cut or left out."""
+        self.chart, self.theme, self.for_print, self.scale = chart, theme, scale is not None, scale or 1
+        self.width, self.height = size
+        self.figure = Figure((self.width * self.scale, self.height * self.scale), dpi, layout="constrained")
         self.canvas = FigureCanvasAgg(self.figure)
         self.axes: Axes = self.figure.add_subplot()
         self.cells: list[tuple[Rect, Series, int]] = []
@@ -159,10 +181,11 @@ class _Drawing:
                     else Line2D([], [], **self._style(look))
                     for _, look in legend
                 ],
-                [_short(name) for name, _ in legend],
+                [_wrapped(name, self.width - 0.7) if self.for_print else _short(name) for name, _ in legend],
                 loc="outside upper right",
                 ncols=columns,
                 frameon=False,
+                columnspacing=1.2,
             )
 
     def _style(self, look: _Look) -> dict[str, Any]:
@@ -172,9 +195,9 @@ class _Drawing:
             return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme["paper"], "linewidth": 0}
         marker = "" if look.hue is None else _MARKERS[look.hue % len(_MARKERS)]
         if self.chart.kind == "dots":
-            return {"color": colour, "marker": marker, "markersize": 5, "linestyle": ""}
+            return {"color": colour, "marker": marker, "markersize": 5 * self.scale, "linestyle": ""}
         dashes = _DASHES[look.pattern % len(_DASHES)]
-        return {"color": colour, "marker": marker, "markersize": 4, "linestyle": dashes}
+        return {"color": colour, "marker": marker, "markersize": 4 * self.scale, "linestyle": dashes}
 
     @staticmethod
     def _values(series: Series) -> Any:
@@ -189,7 +212,8 @@ class _Drawing:
     def _bars(self) -> None:
         chart, axes = self.chart, self.axes
         # As many bars as there is room to name.
-        count = min(len(chart.labels), max(int((self.figure.get_figheight() - 0.55) / 0.145), 3))
+        count = len(chart.labels)
+        count = count if self.for_print else min(count, max(int((self.height - 0.55) / _LINE), 3))
         height = 0.8 / len(chart.series)
         for index, series in enumerate(chart.series):
             ys, errors = np.arange(count) - 0.4 + height * (index + 0.5), self._errors(series)
@@ -205,9 +229,9 @@ class _Drawing:
                 (Rect(0, y - height / 2, np.inf, y + height / 2), series, at) for at, y in enumerate(ys)
             ]
         sizes = [f" ({size:,})" for size in chart.sizes] or [""] * count
+        labels = [_short(label) + size for label, size in zip(chart.labels[:count], sizes, strict=False)]
         axes.set_yticks(
-            range(count),
-            [_short(label) + size for label, size in zip(chart.labels[:count], sizes, strict=False)],
+            range(count), _bar_labels(chart, self.width) if self.for_print else labels, linespacing=0.95
         )
         axes.set_ylim(count - 0.4, -0.6)
         more = f"   (the first {count} of {len(chart.labels)})" if count < len(chart.labels) else ""
@@ -229,23 +253,33 @@ class _Drawing:
             ]
         sizes = [f"\n{_compact(size)}" for size in chart.sizes] or [""] * len(chart.labels)
         labels = [_short(label) + size for label, size in zip(chart.labels, sizes, strict=True)]
-        room = (self.figure.get_figwidth() - 0.6) / len(labels) / 0.075
+        room = (self.width - 0.6) / len(labels) / 0.075
+        with_sizes = bool(chart.sizes)
+        if self.for_print and max(len(line) for label in labels for line in label.split("\n")) > room:
+            # Every point keeps its name, so the sizes give way.
+            labels, with_sizes = [_wrapped(label, 1.3) for label in chart.labels], False
         crowded = max(len(line) for label in labels for line in label.split("\n")) > room
-        slanted = crowded and not chart.sizes
-        step = max(int(np.ceil((2.5 if slanted else 4.5) / room)), 1) if crowded else 1
+        slanted = crowded and not with_sizes
+        step = (
+            max(int(np.ceil((1.5 if self.for_print else 2.5 if slanted else 4.5) / room)), 1)
+            if crowded
+            else 1
+        )
         axes.set_xticks(
             range(0, len(labels), step),
             labels[::step],
-            rotation=30 * slanted,
+            rotation=(60 if self.for_print and room < 3.5 else 30) * slanted,
             ha="right" if slanted else "center",
+            rotation_mode="anchor" if slanted else "default",
         )
-        axes.set_xlabel(visible(chart.label_axis) + (", with the number of words" if chart.sizes else ""))
+        axes.set_xlabel(visible(chart.label_axis) + (", with the number of words" if with_sizes else ""))
         axes.set_ylabel(visible(chart.value_axis))
         axes.grid(axis="y")
 
     def _heat_map(self) -> None:
         chart, axes, theme = self.chart, self.axes, self.theme
-        count = min(len(chart.labels), max(int((self.figure.get_figheight() - 0.85) / 0.15), 3))
+        count = min(len(chart.labels), max(int((self.height - 0.85) / 0.15), 3))
+        count = min(count, int((self.width - 0.9) / 0.25)) if self.for_print else count
         values = np.array([self._values(series)[:count] for series in chart.series[:count]])
         highest = float(np.nan_to_num(values).max()) or 1
         colours = LinearSegmentedColormap.from_list("heat", [theme["paper"], theme["label"]])
@@ -265,14 +299,15 @@ class _Drawing:
                 ha="center",
                 va="center",
                 color=colour,
-                size=7.5,
+                size=7.5 * self.scale,
             )
             self.cells.append((Rect(column, row, column + 1, row + 1), chart.series[row], column))
         places, labels = np.arange(count) + 0.5, [_short(label) for label in chart.labels[:count]]
         axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
         axes.set_yticks(places, labels)
         axes.invert_yaxis()
-        axes.set_xlabel(f"{visible(chart.label_axis)}   (the {count} in the largest confusions)")
+        which = "" if self.for_print else f"   (the {count} in the largest confusions)"
+        axes.set_xlabel(visible(chart.label_axis) + which)
         axes.set_ylabel(visible(chart.value_axis))
 
     def targets(self) -> Iterator[Target]:
@@ -317,31 +352,67 @@ def _image(chart: Chart, theme: Theme, width: int, height: int, ratio: float) ->
         return ChartImage(pixels.tobytes(), pixels.shape[1], pixels.shape[0], list(drawing.targets()))
 
 
-def chart_file(chart: Chart, kind: str, signature: str) -> bytes:
-    return _chart_thread.submit(_file, chart, kind, signature).result()
+def _printed_size(chart: Chart, width: str) -> tuple[float, float, float]:
+    """The width and height before scaling, and the scale."""
+    scale = _TYPES[width] / _TYPE
+    inches = CENTIMETRES[width] / 2.54 / scale
+    if chart.kind == "lines":
+        height = 2.4 if width == "column" else 2.8
+    elif chart.kind == "heatmap":
+        height = 3.0 if width == "column" else 3.3
+    else:
+        lines = max((label.count("\n") + 1 for label in _bar_labels(chart, inches)), default=1)
+        height = 0.6 + len(chart.labels) * max(_LINE * lines + 0.04, 0.09 * len(chart.series))
+    return inches, height + 0.2 * _legend_shape(chart, inches)[0], scale
 
 
-def _file(chart: Chart, kind: str, signature: str) -> bytes:
-    bars = max(0.2, 0.07 * len(chart.series)) * len(chart.labels)
-    height = {"lines": 3.2, "heatmap": 4.6}.get(chart.kind, 1.1 + bars)
-    height += 0.22 * max(_legend_shape(chart, _FILE_WIDTH)[0] - 1, 0)
-    stream = io.BytesIO()
-    with _styled(LIGHT, chart, signature):
-        figure = _Drawing(chart, LIGHT, (_FILE_WIDTH, height), 200).figure
-        if signature:
-            figure.supxlabel(
-                textwrap.fill(visible(signature).replace("|", " | "), 130), size=6, color=LIGHT["soft"]
-            )
-        undated = {
-            "svg": {"Date": None, "Creator": None, "Type": None, "Format": None},
-            "pdf": {"CreationDate": None},
-        }
-        figure.savefig(stream, format=kind, metadata=undated.get(kind))
-    return stream.getvalue()
+@contextmanager
+def _printed(chart: Chart, footer: str, width: str | None) -> Iterator[Figure]:
+    inches, height, scale = _printed_size(chart, width or "page")
+    smallest = 6 * max(scale, 1)
+    footer = textwrap.fill(visible(footer).replace("|", " | "), int(inches * scale * 122 / smallest))
+    height += len(footer.splitlines()) * smallest / 55 / scale
+    with _styled(LIGHT, chart, footer, scale):
+        figure = _Drawing(chart, LIGHT, (inches, height), 200, scale).figure
+        if footer:
+            figure.supxlabel(footer, size=smallest, color=LIGHT["soft"])
+        yield figure
 
 
-def sheet_chart(sheet: Sheet, kind: str) -> bytes:
-    """A sheet's chart, with its title, note and signature under it."""
-    if sheet.chart is None:
-        raise TreeviewerError(f"The table “{sheet.title}” has no chart. Choose one with --table or --by.")
-    return chart_file(sheet.chart, kind, f"{sheet.title}. {sheet.note}   {sheet.signature}".strip())
+def chart_figure(chart: Chart, footer: str = "", width: str | None = None) -> Figure:
+    def drawn() -> Figure:
+        with _printed(chart, footer, width) as figure:
+            figure.draw_without_rendering()  # Ticks are made late, and would take the user's settings.
+            return figure
+
+    return _chart_thread.submit(drawn).result()
+
+
+def chart_file(chart: Chart, kind: str, footer: str, width: str | None = None, about: str = "") -> bytes:
+    """`about` goes into the file's properties."""
+    properties: dict[str, dict[str, str | None]] = {
+        "svg": {"Date": None, "Creator": None, "Type": None, "Format": None},
+        "pdf": {"CreationDate": None},
+        "png": {},
+    }
+    if about:
+        properties[kind]["Subject" if kind == "pdf" else "Description"] = visible(about)
+
+    def saved() -> bytes:
+        stream = io.BytesIO()
+        with _printed(chart, footer, width) as figure:
+            figure.savefig(stream, format=kind, metadata=properties[kind])
+        return stream.getvalue()
+
+    return _chart_thread.submit(saved).result()
+
+
+def chart_caption(sheet: Sheet) -> str:
+    return f"{sheet.title}. {sheet.note}   {sheet.signature}".strip()
+
+
+def sheet_chart(sheet: Sheet, kind: str, printing: Printing | None = None) -> bytes:
+    """With its title, note and signature under it. At a set width, those are left to the paper's caption."""
+    printing, caption = printing or Printing(), chart_caption(sheet)
+    footer = caption if printing.signed or not printing.width else ""
+    return chart_file(printing.chart(sheet), kind, footer, printing.width, caption)

@@ -53,6 +53,8 @@ class Column:
     """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
     spans: PerRow[tuple[int, int] | None] | None = field(default=None, compare=False)
     """The part of a text that stands in square brackets, which the window shows in colour instead."""
+    detail: bool = False
+    """Whether a table in a paper does without it."""
     deviation: str = ""
     """For a mean, the key of its standard deviation in the frame. It is shown as in 85.10 ± 0.30."""
     bounds: tuple[str, str] | None = None
@@ -223,6 +225,11 @@ class Sheet:
     def with_column(self, column: Column, cells: Iterable[Cell]) -> "Sheet":
         filled, values = _filled(column, list(cells))
         return replace(self, columns=[*self.columns, filled], frame=self.frame.with_columns(values))
+
+    def with_details(self, keys: Sequence[str]) -> "Sheet":
+        refine = self.refine
+        columns = [replace(one, detail=True) if one.key in keys else one for one in self.columns]
+        return replace(self, columns=columns, refine=refine and (lambda: refine().with_details(keys)))
 
     def take(self, rows: Ints) -> "Sheet":
         """These rows, in this order. The chart stays as it is."""

@@ -5,8 +5,9 @@ import html
 import io
 from collections.abc import Callable
 
-from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import markdown, spreadsheet, visible
+from treeviewer.sheets.latex import as_latex
+from treeviewer.sheets.printing import Printing
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.text import as_text
 
@@ -45,32 +46,6 @@ def as_markdown(sheet: Sheet) -> str:
     )
 
 
-def as_latex(sheet: Sheet) -> str:
-    def row(cells: list[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    lines = [
-        r"\begin{tabular}{"
-        + "".join("l" if column.kind == "text" else "r" for column in sheet.columns)
-        + "}",
-        r"\toprule",
-        row([latex_with_fonts(column.title) for column in sheet.columns]),
-        r"\midrule",
-        *map(row, _styled(sheet, latex_with_fonts, r"\textbf{%s}")),
-        r"\bottomrule",
-        r"\end{tabular}",
-        *(
-            rf"\par{{\scriptsize {latex_with_fonts(text)}\par}}"
-            for text in (sheet.note, sheet.signature.replace("|", " | "))
-            if text
-        ),
-    ]
-    needs = Typesetting("\n".join(lines))
-    advice = f" {needs.advice()}" if needs.needs_unicode else ""
-    comment = f"% {visible(sheet.title)}. Needs the package booktabs.{advice}"
-    return "\n".join([comment, *needs.macros(), *lines]) + "\n"
-
-
 def as_html(sheet: Sheet) -> str:
     def row(tag: str, cells: list[str]) -> str:
         return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
@@ -95,6 +70,10 @@ WRITERS: dict[str, Callable[[Sheet], str]] = {
 }
 
 
-def as_file(sheet: Sheet, kind: str) -> str:
+def written(sheet: Sheet, kind: str, printing: Printing) -> str:
+    return as_latex(sheet, printing) if kind == "latex" else WRITERS[kind](printing.table(sheet))
+
+
+def as_file(sheet: Sheet, kind: str, printing: Printing | None = None) -> str:
     """For saving. Excel reads a CSV file as UTF-8 only if it starts with a byte order mark."""
-    return ("\ufeff" if kind == "csv" else "") + WRITERS[kind](sheet)
+    return ("\ufeff" if kind == "csv" else "") + written(sheet, kind, printing or Printing())

@@ -11,6 +11,7 @@ from treeviewer.measures.resampling import SEED
 from treeviewer.project.file import is_project
 from treeviewer.query.selection import select
 from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.paper import for_paper
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
@@ -149,7 +150,7 @@ class Analysis:
         request = self.checked(request, request.options)
         of_all = self.covers != "system" or self.command == "compare"
         signature = request.workspace.signature() if of_all else request.evaluation.signature
-        sheet = self.compute(request)
+        sheet = for_paper(self.name, self.compute(request))
         if not of_all and self.name != "role-pairs" and not request.evaluation.is_alone:
             sheet = named(sheet, request.evaluation.name)
         return signed(sheet, signature, request.where)

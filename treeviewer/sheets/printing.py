@@ -1,0 +1,64 @@
+"""What of a sheet is printed, and how wide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.sheets.sheet import Chart, Column, Sheet
+
+CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
+"""An ACL paper's column and page, and a slide."""
+ALL = "all"
+
+
+@dataclass(frozen=True)
+class Printing:
+    show: tuple[str, ...] = ()
+    """Columns by key, title or number from 1, or `all`. Without any, LaTeX leaves out the details."""
+    top: int | None = None
+    width: str | None = None
+    signed: bool = False
+    """Whether the signature stands under a LaTeX table, or a chart of a set width, and not only inside it."""
+
+    def __post_init__(self) -> None:
+        if self.width not in (None, *CENTIMETRES):
+            raise TreeviewerError(f"{self.width!r} is no width. Use {', '.join(CENTIMETRES)}.")
+        if self.top is not None and (not isinstance(self.top, int) or self.top < 0):
+            raise TreeviewerError(f"The number of rows is a whole number from 0, not {self.top!r}.")
+
+    def columns(self, sheet: Sheet, *, for_paper: bool = False) -> Sequence[Column]:
+        if not self.show:
+            return [column for column in sheet.columns if not (for_paper and column.detail)]
+        if self.show == (ALL,):
+            return sheet.columns
+        return list({(column := _named(name, sheet)).key: column for name in self.show}.values())
+
+    def table(self, sheet: Sheet, *, for_paper: bool = False) -> Sheet:
+        return replace(sheet.top(self.top), columns=self.columns(sheet, for_paper=for_paper))
+
+    def chart(self, sheet: Sheet) -> Chart:
+        """With the first rows and, where it plots some of the chosen columns, only those."""
+        chart = sheet.chart
+        if chart is None:
+            raise TreeviewerError(f"The table “{sheet.title}” has no chart. Choose one with --table or --by.")
+        keys, first = {column.key for column in self.columns(sheet)}, slice(self.top)
+        chosen = [one for one in chart.series if one.column in keys] if self.show else []
+        series = [
+            replace(one, values=one.values[first], links=one.links[first], intervals=one.intervals[first])
+            for one in chosen or chart.series
+        ]
+        return replace(chart, labels=chart.labels[first], series=series, sizes=chart.sizes[first])
+
+
+def _named(name: str, sheet: Sheet) -> Column:
+    wanted = name.strip().lower()
+    by_key = (column for column in sheet.columns if column.key == name)
+    otherwise = (
+        column
+        for number, column in enumerate(sheet.columns, 1)
+        if wanted in (column.key.lower(), column.title.lower(), str(number))
+    )
+    if found := next(by_key, None) or next(otherwise, None):
+        return found
+    keys = ", ".join(column.key for column in sheet.columns)
+    raise TreeviewerError(f"The table “{sheet.title}” has no column {quoted(name)}. It has: {keys}.")
