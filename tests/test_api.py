@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -125,3 +126,20 @@ result.where("gold.rel=obl").show()
 def test_show_opens_the_window_on_a_result_after_drawing():
     done = subprocess.run([sys.executable, "-c", SHOWING], capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout) == (0, "76.87 gold.rel=obl True\n"), done.stderr
+
+
+def test_a_result_gives_latex_notes_a_report_and_plain_scores(tmp_path, qapp):
+    gold, system = (support.conllu(f"Cats/2/{label} sleep/0/root") for label in ("nsubj", "obj"))
+    (tmp_path / "gold").write_text(gold)
+    (tmp_path / "system").write_text(system)
+    note = {"kind": "word", "text": "A subject", "sentence": "Cats sleep", "word": 1, "form": "Cats"}
+    project = {"format_version": 1, "gold": "gold", "systems": ["system"], "notes": [note]}
+    (tmp_path / "p.treeviewer").write_text(json.dumps(project))
+    result = treeviewer.compare(tmp_path / "p.treeviewer")
+    logged = json.loads(json.dumps(result.scores.to_dict("dev/"), allow_nan=False))
+    assert (logged["dev/UAS"], logged["dev/LAS"]) == (100, 50)
+    assert r"LAS & 50.00 \\" in result.latex("metrics", show=["metric", "f1"])
+    assert result.notes().select("form", "note").rows() == [("Cats", "A subject")]
+    assert result.where("gold.form=sleep").notes().height == 0
+    result.report(tmp_path / "r.html")
+    assert "A subject" in (tmp_path / "r.html").read_text("utf-8")

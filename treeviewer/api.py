@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.errors import TreeviewerError, quoted
-from treeviewer.base.files import format_of, write_file
+from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.figures.qt.display import display_problem, require_display, require_qt
 from treeviewer.formats.objects import as_source
 from treeviewer.formats.reading import ReadOptions
@@ -22,12 +22,15 @@ from treeviewer.query.building import conjoin
 from treeviewer.query.numbers import typed
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
+from treeviewer.sheets.latex import as_latex
+from treeviewer.sheets.printing import Printing
+from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.text import as_text
 from treeviewer.sheets.writing import as_html
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.findings import findings_json, sample_query
-from treeviewer.tables.listings import in_text_order, metric_sheet, word_frame
+from treeviewer.tables.listings import in_text_order, metric_sheet, notes_within, word_frame
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem
 from treeviewer.treebank.treebank import Treebank
@@ -37,6 +40,7 @@ from treeviewer.workspace.workspace import Workspace
 if TYPE_CHECKING:
     import networkx as nx
     from conllu import TokenList
+    from matplotlib.figure import Figure
 
 __all__ = ["Counts", "Problem", "Result", "Scores", "Sentence", "compare"]
 
@@ -88,6 +92,19 @@ def compare(
     return Result(opening.load())
 
 
+def _printing(show: str | Sequence[str], top: int | None, width: str | None, signed: bool) -> Printing:
+    return Printing(tuple(show.split(",") if isinstance(show, str) else map(str, show)), top, width, signed)
+
+
+def _start_qt() -> None:
+    require_qt()
+    from treeviewer.figures.qt.painter import ensure_application, has_application
+
+    # Qt starts only once in a process, so it gets the display now if `show` may want it later.
+    if not has_application():
+        ensure_application(display=display_problem() is None)
+
+
 class Scores(Mapping[str, Counts]):
     """Each metric by its name, with the signature of the settings."""
 
@@ -104,6 +121,10 @@ class Scores(Mapping[str, Counts]):
 
     def __len__(self) -> int:
         return len(self._metrics)
+
+    def to_dict(self, prefix: str = "") -> dict[str, float]:
+        """Each metric's F1, for a logger. One that is undefined is left out."""
+        return {prefix + name: float(counts.f1) for name, counts in self.items() if counts.f1 is not None}
 
     def __repr__(self) -> str:
         return as_text(self._sheet)
@@ -179,14 +200,59 @@ class Result:
         self._workspace.require_systems()
         return findings_json(Request(self._workspace, self.name, self._selection.query))
 
-    def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
-        """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
+    def _sheet(self, name: str, options: dict[str, Any]) -> Sheet:
         analysis, seed = analysis_named(name), str(options.pop("seed", SEED))
         if not seed.isdecimal():
             raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number from 0.")
         request = Request(self._workspace, self.name, self._selection.query, seed=int(seed))
-        sheet = analysis.sheet(analysis.checked(request, options)).complete()
-        return sheet.values()
+        return analysis.sheet(analysis.checked(request, options)).complete()
+
+    def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
+        """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
+        return self._sheet(name, options).values()
+
+    def latex(
+        self,
+        name: str,
+        *,
+        show: str | Sequence[str] = (),
+        top: int | None = None,
+        width: str | None = None,
+        signed: bool = False,
+        **options: str | float,
+    ) -> str:
+        """An analysis as a booktabs table: the columns in `show`, or else the main ones."""
+        return as_latex(self._sheet(name, options), _printing(show, top, width, signed))
+
+    def chart(
+        self,
+        name: str,
+        *,
+        show: str | Sequence[str] = (),
+        top: int | None = None,
+        width: str = "page",
+        signed: bool = False,
+        **options: str | float,
+    ) -> "Figure":
+        """An analysis's chart as a matplotlib figure, as wide as a `column`, a `page` or a `slide`."""
+        from treeviewer.figures.charts import chart_caption, chart_figure
+
+        printing, sheet = _printing(show, top, width, signed), self._sheet(name, options)
+        return chart_figure(printing.chart(sheet), chart_caption(sheet) if signed else "", width)
+
+    def notes(self) -> pl.DataFrame:
+        """A project's notes and verdicts on the selected words, each with its state."""
+        return notes_within(self._evaluation, self._selection.query).values()
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Save the HTML report."""
+        format_of(Path(path), ("html", "htm"))
+        protect_inputs(Path(path), self._workspace.protected)
+        _start_qt()
+        from treeviewer.figures.qt.exporting import draw_svg
+        from treeviewer.figures.report import report_html
+
+        write_file(Path(path), report_html(self._workspace, draw_svg, self.name, self._selection.query))
 
     def sentence(self, name: str | int) -> "Sentence":
         """A sentence by its `sent_id`, or by its number from 1."""
@@ -252,15 +318,11 @@ class Sentence:
     def _render(
         self, kind: str, notes: Mapping[int, str], layout: str, rows: Iterable[str], **options: Any
     ) -> bytes:
-        require_qt()
+        _start_qt()
         from treeviewer.figures.figure import FigureOptions
         from treeviewer.figures.layout import Style
         from treeviewer.figures.qt.exporting import render
-        from treeviewer.figures.qt.painter import ensure_application, has_application
 
-        # Qt starts only once in a process, so it gets the display now if `show` may want it later.
-        if not has_application():
-            ensure_application(display=display_problem() is None)
         result = self._result
         extra = [result._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
         view = sentence_view(

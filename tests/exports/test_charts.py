@@ -1,0 +1,66 @@
+import pytest
+from matplotlib.text import Text
+
+import treeviewer
+from tests.support import sample
+from treeviewer.figures.charts import chart_figure
+from treeviewer.sheets.sheet import Chart, Series
+
+
+@pytest.fixture(scope="module")
+def result():
+    return treeviewer.compare(sample("english.gold"), sample("english.udpipe"))
+
+
+def texts(figure):
+    ticks = [tick for axes in figure.axes for axis in (axes.xaxis, axes.yaxis) for tick in axis.majorTicks]
+    unused = {tick.label1 for tick in ticks} - {
+        tick.label1
+        for axes in figure.axes
+        for axis in (axes.xaxis, axes.yaxis)
+        for tick in axis._update_ticks()
+    }
+    return [one for one in figure.findobj(Text) if one.get_visible() and one.get_text() and one not in unused]
+
+
+def test_bars_are_the_first_rows_of_the_table(result):
+    table, (axes,) = result.analysis("relations").head(5), result.chart("relations", top=5).axes
+    assert [bar.get_width() for bar in axes.patches] == table["lost"].to_list()
+    assert [label.get_text() for label in axes.get_yticklabels()] == table["key"].to_list()
+
+
+def test_lines_are_the_chosen_columns(result):
+    table = result.analysis("factors", by="distance")
+    (axes,) = result.chart("factors", by="distance", show="recall", width="column").axes
+    (line,) = axes.containers
+    assert line.lines[0].get_ydata().tolist() == pytest.approx(table["recall"].to_numpy(), nan_ok=True)
+    assert [label.get_text() for label in axes.get_xticklabels()] == table["key"].to_list()
+
+
+@pytest.mark.parametrize(
+    ("name", "width", "centimetres", "smallest"),
+    [
+        ("findings", "column", 7.7, 6),
+        ("confusions", "column", 7.7, 6),
+        ("factors", "column", 7.7, 6),
+        ("causes", "page", 16, 6),
+        ("factors", "slide", 30, 11),
+    ],
+)
+def test_a_chart_is_readable_at_its_width(result, name, width, centimetres, smallest):
+    figure = result.chart(name, width=width, signed=True)
+    assert figure.get_figwidth() * 2.54 == pytest.approx(centimetres)
+    for text in texts(figure):
+        box = text.get_window_extent()
+        assert text.get_fontsize() >= smallest, text
+        assert figure.bbox.padded(1).contains(*box.min) and figure.bbox.padded(1).contains(*box.max), text
+
+
+def test_long_labels_are_wrapped_whole_and_series_differ_without_colour():
+    label = "A prepositional phrase is attached to a noun instead of to the verb"
+    series = [Series(name, [1, 2]) for name in ("first", "second", "third")]
+    figure = chart_figure(Chart("bars", [label, "short"], series, "Kind", "Words"), width="column")
+    shown = figure.axes[0].get_yticklabels()[0].get_text()
+    assert ("\n" in shown, shown.split()) == (True, label.split())
+    assert len({bar.get_hatch() for bar in figure.axes[0].patches}) == 3
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["first", "second", "third"]
