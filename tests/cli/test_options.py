@@ -33,10 +33,12 @@ CALLS = {
         f"{FILES} --where change=fixed",
         "gold a --where frequency>0 --train gold",
         f"{FILES} --table relations",
+        f"{FILES} --format latex",
         "golds first second",
     ],
-    "findings": [FILES, f"{FILES} --format json", f"{FILES} --format csv"],
+    "findings": [f"{FILES} --format latex", FILES, f"{FILES} --format json", f"{FILES} --format csv"],
     "errors": [
+        f"{FILES} --format latex",
         FILES,
         f"{FILES} --trees",
         f"{FILES} --sample 3",
@@ -46,13 +48,14 @@ CALLS = {
     "search": [
         f"{FILES} --where gold.child(rel=det)",
         f"{FILES} --where gold.child() --format json",
-        f"{FILES} --by system.rel",
+        f"{FILES} --by system.rel --format latex",
         "gold --where gold.child(rel=det)",
     ],
     "compare": [
         FILES,
         f"{FILES} --format json",
         f"{FILES} --format csv",
+        f"{FILES} --format latex",
         *each_table("compare", FILES),
         "golds first second",
     ],
@@ -63,18 +66,23 @@ CALLS = {
         "gold a -o out/f.pdf --where sentence.number<2",
         "roles labelled -o out/f.tex",
     ],
+    "keep": [
+        f"{FILES} --project out/p.treeviewer --table factors -o out/t.tex",
+        f"{FILES} --project out/p.treeviewer --table ranking -o out/t.csv",
+    ],
+    "export": ["kept.treeviewer"],
     "report": ["gold a b c -o out/r.html"],
-    "suspects": ["gold a --gold gold", "gold a", "gold a --gold gold --format csv"],
+    "suspects": ["gold a --gold gold", "gold a --format latex", "gold a --gold gold --format csv"],
     "roles score": [
         ROLES,
-        f"{ROLES} --by role",
+        f"{ROLES} --by role --format latex",
         f"{ROLES} --by role --format json",
         f"{ROLES} --table role-pairs",
     ],
     "roles label": [
         "train roles -o out/l --clusters 3 --table distributions",
         "train roles -o out/l --method baseline",
-        "train roles -o out/l --arguments find --table threshold",
+        "train roles -o out/l --arguments find --table threshold --format latex",
     ],
     "window": [f"{FILES} --screenshot out/w.png", "--screenshot out/w.png"],
 }
@@ -93,6 +101,8 @@ SHARED = {
 }
 # These act on files that are odd, and have a test of their own below.
 READING = {"--input-format": "conll09", "--encoding": "cp1251", "--strict": ""}
+# These change a project, and are tested with the kept exports.
+KEEPING = {"--keep", "--forget"}
 # These need several treebanks, or a query on their fields. `score` shows them acting.
 SELDOM = {"--train", "--versus", "--system", "--treebank"}
 VALUES = {
@@ -117,7 +127,9 @@ VALUES = {
     "--mwe-relations": "compound",
     "--names": {"roles score": "A,B", "suspects": "A", "": "A,B,C"},
     "--note": "2=here",
-    "--output": {"draw": "out/g.tex", "report": "out/s.html", "roles label": "out/m"},
+    "--output": {"draw": "out/g.tex", "report": "out/s.html", "roles label": "out/m", "keep": "out/u.md"},
+    "--option": "metric=UAS",
+    "--project": "out/q.treeviewer",
     "--predicate": "2",
     "--punct": "upos",
     "--rows": "lemma",
@@ -127,23 +139,25 @@ VALUES = {
     "--sentence": "2",
     "--size": "1280x720",
     "--sentences": "parsed",
+    "--show": "2",
     "--system": {"roles score": "other", "suspects": "a", "": "c"},
     "--table": {
         "score": "causes",
         "compare": "curve",
+        "keep": "curve",
         "roles score": "role-errors",
         "roles label": "distributions",
     },
     "--test": "mcnemar",
     "--text": "gold",
     "--threshold": "0.99",
-    "--top": "1",
+    "--top": "0",
     "--train": "train",
     "--treebank": "y",
     "--upper": "99",
     "--versus": {"roles score": "other", "suspects": "a", "": "c"},
     "--where": "gold.upos=VERB",
-    "--width": "column",
+    "--width": {"draw": "column", "": "slide"},
     "--word": "2",
     "--without": "path",
 }
@@ -199,6 +213,10 @@ def folder(tmp_path, monkeypatch):
     texts["noted.treeviewer"] = json.dumps(
         {"format_version": 1, "gold": "short", "systems": ["guess"], "notes": notes}
     )
+    exports = {"out/t.csv": {"table": {"analysis": "metrics"}}}
+    texts["kept.treeviewer"] = json.dumps(
+        {"format_version": 2, "gold": "short", "systems": ["guess"], "exports": exports}
+    )
     for name, text in texts.items():
         (tmp_path / name).write_text(text, "utf-8")
     monkeypatch.chdir(tmp_path)
@@ -210,9 +228,9 @@ def charts(monkeypatch):
     """The charts that would be drawn, since matplotlib is too slow for so many calls."""
     drawn = []
 
-    def record(chart, kind, footer):
+    def record(chart, kind, footer, width=None, about=""):
         drawn.append((chart, footer))
-        return repr((chart.labels, [(one.name, one.values) for one in chart.series], footer)).encode()
+        return repr((chart.labels, [(one.name, one.values) for one in chart.series], footer, width)).encode()
 
     for module in ("charts", "report"):
         monkeypatch.setattr(f"treeviewer.figures.{module}.chart_file", record)
@@ -273,7 +291,7 @@ def read_once(monkeypatch):
 
 @pytest.mark.parametrize("command", CALLS)
 def test_no_option_is_silently_ignored(call, read_once, command):
-    options, acted, faults = options_of(command), set(READING), []
+    options, acted, faults = options_of(command), set(READING) | KEEPING, []
     for at, line in enumerate(CALLS[command]):
         before, messages = call(command, line)
         assert call(command, line)[0] == before, "Only a call that repeats itself can show a change."
@@ -299,7 +317,7 @@ def test_no_option_is_silently_ignored(call, read_once, command):
     assert set(options) - acted <= (set() if command == "score" else SELDOM)
 
 
-@pytest.mark.parametrize("command", [name for name in CALLS if name != "window"])
+@pytest.mark.parametrize("command", [name for name in CALLS if name not in ("window", "export")])
 def test_the_options_for_reading_act_on_odd_files(call, folder, command):
     for name in ("gold", "roles"):
         path = folder / name

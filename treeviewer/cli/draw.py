@@ -10,16 +10,20 @@ import numpy as np
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of, write_file
 from treeviewer.cli import options as shared
+from treeviewer.cli.keep import keep
 from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.exports.figures import stored_options
+from treeviewer.exports.kept import export_of
 from treeviewer.figures.figure import WIDTHS, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
-from treeviewer.project.notes import Note
+from treeviewer.project.exports import KeptFigure
+from treeviewer.project.notes import Note, Place
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.focus import in_focus
-from treeviewer.sentence.roles import sentence_propositions, with_roles
+from treeviewer.sentence.roles import with_predicate
 from treeviewer.sentence.view import CELLS, SentenceView
 from treeviewer.workspace.evaluation import Evaluation
 
@@ -91,6 +95,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--standalone", action="store_true", help="TikZ as a whole document, not a snippet")
     group.add_argument("--separate", action="store_true", help="a PDF for each match, not one with pages")
+    parser.add_argument(
+        "--keep", action="store_true", help="keep the figure in the project, for `treeviewer export`"
+    )
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -153,6 +160,8 @@ def run(options: argparse.Namespace) -> int:
     )
     if not sentences:
         raise TreeviewerError("No sentence matches, so there is nothing to draw. Widen the query.")
+    if options.keep and (many or _kind(path) in ("txt", "conllu")):
+        raise TreeviewerError("--keep is for one --sentence as PNG, SVG, PDF or TikZ.")
     if _kind(path) == "conllu":
         write_file(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0
@@ -182,16 +191,22 @@ def run(options: argparse.Namespace) -> int:
             extra_notes=notes,
         )
         if options.predicate is not None:
-            row = int(workspace.gold.starts[sentence]) + options.predicate - 1
-            found = [one for one in sentence_propositions(current, sentence) if one.predicate_row == row]
-            if not found:
-                raise TreeviewerError(
-                    f"Word {options.predicate} of sentence {quoted(view.name)} is no predicate."
-                )
-            view = with_roles(view, found[0])
+            view = with_predicate(view, current, sentence, options.predicate)
         return view if options.word is None else in_focus(view, _word(current, sentence, options.word))
 
-    if _kind(path) == "txt":
+    if options.keep:
+        word = None if options.word is None else _word(current, sentences[0], options.word)
+        kept = KeptFigure(
+            workspace.anchors.note("word", "", Place(sentences[0], word)),
+            stored_options(figure),
+            tuple(system.name for system in others),
+            tuple((note.word, note.text) for note in notes),
+            options.enhanced,
+            options.predicate,
+            options.standalone,
+        )
+        keep(workspace, export_of(workspace, current.name, options.where, figure=kept), options)
+    elif _kind(path) == "txt":
         _write_text(map(view_of, sentences), figure, path, inputs)
     else:
         _write_figures(options, figure, sentences, view_of, inputs, many=many)

@@ -20,6 +20,8 @@ COMMANDS = {
     "search": "list or count the words that match a query",
     "compare": "rank systems and test their differences",
     "draw": "draw sentences as PNG, SVG, PDF, TikZ or text",
+    "keep": "write a table or chart, and keep it in a project",
+    "export": "write all that a project keeps again, from the current files",
     "report": "write an HTML report",
     "suspects": "rank the arcs of an unchecked parse by how unusual they are",
     "roles": "score or label semantic roles",

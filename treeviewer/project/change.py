@@ -2,22 +2,33 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 
+from treeviewer.project.exports import Export
 from treeviewer.project.file import Project, Setup
 from treeviewer.project.notes import Note
 
 
 @dataclass(frozen=True)
 class Change:
-    """Notes by their uid and queries by their name; None removes one."""
+    """Notes by their uid, queries by their name and exports by their file; None removes one."""
 
     notes: Mapping[str, Note | None] = field(default_factory=dict)
     queries: Mapping[str, str | None] = field(default_factory=dict)
     setup: Setup | None = None
+    exports: Mapping[Path, Export | None] = field(default_factory=dict)
+
+    @property
+    def has_work(self) -> bool:
+        """Whether it holds something that the user made, and not only the names of files."""
+        return bool(self.notes or self.queries or self.exports)
 
     def then(self, later: "Change") -> "Change":
         return Change(
-            {**self.notes, **later.notes}, {**self.queries, **later.queries}, later.setup or self.setup
+            {**self.notes, **later.notes},
+            {**self.queries, **later.queries},
+            later.setup or self.setup,
+            {**self.exports, **later.exports},
         )
 
     def applied_to(self, project: Project) -> Project:
@@ -25,13 +36,18 @@ class Change:
         queries = {
             name: query for name, query in {**project.queries, **self.queries}.items() if query is not None
         }
-        return Project(self.setup or project.setup, queries, tuple(note for note in notes.values() if note))
+        exports = {path: one for path, one in {**project.exports, **self.exports}.items() if one}
+        return Project(
+            self.setup or project.setup, queries, tuple(note for note in notes.values() if note), exports
+        )
 
     def undoing(self, project: Project) -> "Change":
         """The change that takes this one back, once it has been applied to the project."""
         notes = {note.uid: note for note in project.notes}
         return Change(
-            {uid: notes.get(uid) for uid in self.notes}, {n: project.queries.get(n) for n in self.queries}
+            {uid: notes.get(uid) for uid in self.notes},
+            {n: project.queries.get(n) for n in self.queries},
+            exports={path: project.exports.get(path) for path in self.exports},
         )
 
     def rebased(self, expected: "Change", project: Project, *, insist: bool) -> "Change":

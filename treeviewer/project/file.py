@@ -12,11 +12,13 @@ import msgspec
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.text import visible
 from treeviewer.comparison.scoring import Scoring
+from treeviewer.project.exports import Export, KeptFigure, KeptTable
 from treeviewer.project.notes import KINDS, Note, digest
+from treeviewer.sheets.printing import Printing
 
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 2
-_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden")
+_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "exports")
 """Written only where they are used. Without them a project has format 1, which any version reads."""
 _MAX_BYTES = 200 << 20
 _WORDING = {
@@ -104,6 +106,8 @@ class Project:
     setup: Setup = field(default_factory=Setup)
     queries: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    exports: Mapping[Path, Export] = field(default_factory=dict)
+    """By the file that each is written to."""
 
 
 class _Header(msgspec.Struct):
@@ -134,6 +138,7 @@ class _StoredProject(_Header, forbid_unknown_fields=True):
     groups: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
     baseline: str | None = None
     hidden: tuple[str, ...] = ()
+    exports: dict[str, Export] = msgspec.field(default_factory=dict)
 
 
 def is_project(name: str | os.PathLike[str]) -> bool:
@@ -172,6 +177,7 @@ def dumps(project: Project, path: Path) -> str:
         groups=dict(setup.lineup.groups),
         baseline=setup.lineup.baseline,
         hidden=setup.lineup.hidden,
+        exports={relative(file): export for file, export in project.exports.items()},
     )
     document = {
         key: value
@@ -216,7 +222,13 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
     given = {key: value for key, value in document.items() if value is not None or key not in known}
     stored = msgspec.convert(given, _StoredProject)
     # msgspec passes over the unknown keys of a dataclass.
-    records = [(Scoring, owner.get("scoring") or {}) for owner in (given, *given.get("treebanks", ()))]
+    records: list[tuple[Any, Any]] = [
+        (Scoring, owner.get("scoring") or {}) for owner in (given, *given.get("treebanks", ()))
+    ]
+    for export in given.get("exports", {}).values():
+        table, figure = export.get("table") or {}, export.get("figure") or {}
+        records += [(Export, export), (KeptTable, table), (KeptFigure, figure)]
+        records += [(Printing, table.get("printing") or {})]
     for kind, record in (*records, *((Note, note) for note in given.get("notes", ()))):
         if unknown := record.keys() - {entry.name for entry in fields(kind)}:
             raise ValueError(f"a {kind.__name__.lower()} has the unknown key `{min(unknown)}`")
@@ -260,4 +272,5 @@ def _project(stored: _StoredProject, folder: Path) -> Project:
         if not in_table and len(stored.names) != len(stored.systems):
             raise ValueError("`names` must have a name for each of `systems`")
         check_names(in_table or stored.names, setup.lineup)
-    return Project(setup, stored.queries, stored.notes)
+    exports = {file(name): export for name, export in stored.exports.items()}
+    return Project(setup, stored.queries, stored.notes, exports)

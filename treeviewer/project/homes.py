@@ -87,7 +87,7 @@ def set_aside(path: Path, successor: Project) -> None:
         return
     old = load(path)
     if {note.version for note in old.notes} - {note.version for note in successor.notes} or (
-        old.queries.keys() - successor.queries.keys()
+        old.queries.keys() - successor.queries.keys() or old.exports.keys() - successor.exports.keys()
     ):
         earlier = folder("earlier") / f"{os.urandom(8).hex()}{SUFFIX}"
         keep(earlier, dumps(old, earlier))

@@ -77,7 +77,7 @@ class Store:
     @property
     def is_at_risk(self) -> bool:
         """Whether closing now would lose notes."""
-        return any(change.notes or change.queries for change in self._staged)
+        return any(change.has_work for change in self._staged)
 
     def give_up(self) -> None:
         """Stop trying to save. What is in the data folder stays there."""
@@ -188,7 +188,7 @@ class Store:
         """Put the notes that could not be saved in the data folder, where the next save finds them."""
         if self.is_at_risk and (path := self.path):
             with homes.locked(unsaved.path_for(path), 0.2):
-                staged = [change for change in self._staged if change.notes or change.queries]
+                staged = [change for change in self._staged if change.has_work]
                 if staged and path == self.path:
                     unsaved.add(path, _merged(staged), self.open_files or self.project.setup)
                     with self._memory:

@@ -23,7 +23,7 @@ def read(home: Path) -> Change:
     removed: dict[str, Note | None] = {}
     with suppress(OSError, ValueError, TypeError):
         removed = dict.fromkeys(json.loads(path.with_suffix(".removed").read_bytes()))
-    return Change(removed | {note.uid: note for note in kept.notes}, kept.queries)
+    return Change(removed | {note.uid: note for note in kept.notes}, kept.queries, exports=kept.exports)
 
 
 def add(home: Path, change: Change, setup: Setup) -> None:

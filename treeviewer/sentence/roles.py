@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from treeviewer.base.columns import Mask
+from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.roles.annotation import has_roles
 from treeviewer.sentence.view import Bracket, SentenceView, Status, Tree
 from treeviewer.workspace.evaluation import Evaluation
@@ -31,6 +32,15 @@ def sentence_propositions(evaluation: Evaluation, sentence: int) -> "list[Propos
 
     roles = evaluation.compared_roles
     return _gold_only(evaluation, sentence) if roles is None else propositions(roles, sentence)
+
+
+def with_predicate(view: SentenceView, evaluation: Evaluation, sentence: int, number: int) -> SentenceView:
+    """With the roles of the gold word that has this ID."""
+    row = int(evaluation.gold.starts[sentence]) + number - 1
+    found = [one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == row]
+    if not found:
+        raise TreeviewerError(f"Word {number} of sentence {quoted(view.name)} is no predicate.")
+    return with_roles(view, found[0])
 
 
 def _gold_only(evaluation: Evaluation, sentence: int) -> "list[Proposition]":

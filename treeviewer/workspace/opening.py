@@ -68,7 +68,7 @@ class Opening:
         if self.names or self.groups:
             inputs = self._named(inputs)
         if self.treebank is not None:
-            inputs = inputs.at(_entry_named(self.treebank, inputs.treebanks))
+            inputs = inputs.at(entry_named(self.treebank, inputs.treebanks))
         given = self.options
         options = ReadOptions(
             given.input_format or inputs.options.input_format,
@@ -112,7 +112,7 @@ class Opening:
         return load_workspace(*self.resolve(), or_another=self.treebank is None)
 
 
-def _entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:
+def entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:
     if not entries:
         raise TreeviewerError("--treebank needs folders of treebanks, or a project that lists some.")
     for entry in entries:

@@ -19,6 +19,7 @@ PAGES = {
     "roles": "Semantic roles",
     "formats": "Formats and repairs",
     "figures": "Figures and notes",
+    "paper": "Results for a paper",
     "command-line": "Command line",
     "api": "Python API",
     "performance": "Performance",

@@ -1,0 +1,123 @@
+import csv
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.support import conllu
+from treeviewer.project.file import load
+
+GOLD = conllu("Cats/2/nsubj/NOUN sleep/0/root/VERB ./2/punct/PUNCT", "Dogs/2/nsubj/NOUN bark/0/root/VERB")
+WRONG = GOLD.replace("nsubj", "obj", 1)
+
+
+@pytest.fixture
+def call(run, tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    Path("gold.conllu").write_text(GOLD)
+    Path("a.conllu").write_text(WRONG)
+
+    def called(line):
+        return run(*shlex.split(line))
+
+    assert called("keep gold.conllu a.conllu --project p.treeviewer --table metrics -o t.csv").status == 0
+    return called
+
+
+def las(name="t.csv"):
+    rows = csv.DictReader(Path(name).read_text("utf-8-sig").splitlines())
+    return next(float(row["F1"]) for row in rows if row["Metric"] == "LAS")
+
+
+def stored():
+    return json.loads(Path("p.treeviewer").read_text())
+
+
+def test_exports_follow_the_files(call):
+    call("keep p.treeviewer --table metrics --punct upos -o bare.csv")
+    assert (las(), las("bare.csv")) == (80, 75)
+    Path("a.conllu").write_text(WRONG.replace("nsubj", "obj"))
+    outcome = call("export p.treeviewer")
+    assert (outcome.status, outcome.out.split(), las(), las("bare.csv")) == (0, ["t.csv", "bare.csv"], 60, 50)
+
+
+@pytest.mark.parametrize("options", ["--word 1 --note 2=verb", "--crop 1-2 --layout mirrored --no-legend"])
+def test_a_kept_figure_is_the_one_that_was_drawn(call, options):
+    call(f"draw p.treeviewer --sentence 1 {options} -o drawn.svg")
+    assert call(f"draw p.treeviewer --sentence 1 {options} -o kept.svg --keep").status == 0
+    Path("kept.svg").unlink()
+    assert call("export p.treeviewer kept.svg").out == "kept.svg\n"
+    assert Path("kept.svg").read_bytes() == Path("drawn.svg").read_bytes()
+
+
+def test_what_can_no_longer_be_made_is_named_and_the_rest_is_written(call):
+    call("draw p.treeviewer --sentence 2 -o f.tex --keep")
+    call("keep p.treeviewer --table metrics -o last.csv")
+    before = Path("f.tex").read_bytes()
+    for name in ("gold.conllu", "a.conllu"):
+        Path(name).write_text(GOLD.replace("Dogs", "Geese").replace("bark", "honk"))
+    outcome = call("export p.treeviewer")
+    assert "f.tex was not written: The gold file no longer has its sentence" in outcome.err
+    assert (outcome.status, las("last.csv"), Path("f.tex").read_bytes()) == (1, 100, before)
+
+
+def test_an_input_is_never_written_over(call):
+    Path("t.csv").unlink()
+    Path("t.csv").hardlink_to("gold.conllu")
+    outcome = call("export p.treeviewer")
+    assert (outcome.status, "this is an input file" in outcome.err) == (1, True)
+    assert Path("t.csv").read_text() == GOLD
+
+
+def test_only_a_project_with_exports_has_format_2(call):
+    assert (stored()["format_version"], list(stored()["exports"])) == (2, ["t.csv"])
+    assert call("export p.treeviewer --list").out == "t.csv  Table: Official metrics\n"
+    call("export p.treeviewer t.csv --forget")
+    assert (stored()["format_version"], "exports" in stored(), las()) == (1, False, 80)
+
+
+def test_exports_move_with_the_project(call, tmp_path):
+    Path("moved").mkdir()
+    for name in ("gold.conllu", "a.conllu", "p.treeviewer"):
+        Path(name).rename(f"moved/{name}")
+    assert call("export moved/p.treeviewer").status == 0
+    assert las("moved/t.csv") == 80
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("keep gold.conllu a.conllu --table metrics -o u.csv", "kept in a project"),
+        ("keep p.treeviewer gold.conllu --table metrics -o u.csv", "has other files"),
+        ("keep p.treeviewer --table metrics -o u.pdf", "has no chart"),
+        ("keep p.treeviewer --table metrics -o u.txt", "does not tell the format"),
+        ("keep p.treeviewer --table factors --option by -o u.csv", "KEY=VALUE"),
+        ("keep p.treeviewer --table metrics --show none -o u.csv", "has no column"),
+        ("draw p.treeviewer --where error=any -o u.pdf --keep", "one --sentence"),
+        ("export p.treeviewer u.csv", "does not keep u.csv"),
+        ("export gold.conllu", "is no project"),
+    ],
+)
+def test_what_could_not_be_made_again_is_not_kept(call, line, cause):
+    outcome = call(line)
+    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+    assert [path.name for path in load(Path("p.treeviewer")).exports] == ["t.csv"]
+    assert not list(Path().glob("u.*"))
+
+
+@pytest.mark.parametrize("export", [{}, {"table": {"analysis": "metrics", "rows": 3}}, {"table": 3}])
+def test_a_damaged_export_is_said_to_be(call, export):
+    Path("p.treeviewer").write_text(json.dumps(stored() | {"exports": {"t.csv": export}}))
+    assert "The project is damaged" in call("export p.treeviewer").err
+
+
+def test_each_treebank_keeps_its_own_exports(call):
+    for folder, texts in {"golds": (GOLD, GOLD), "parser": (GOLD, WRONG)}.items():
+        Path(folder).mkdir()
+        for name, text in zip("xy", texts, strict=True):
+            Path(folder, f"{name}.conllu").write_text(text)
+    call("keep golds parser --project q.treeviewer --treebank x --table metrics -o x.csv")
+    call("keep q.treeviewer --treebank y --table metrics -o y.csv")
+    assert call("export q.treeviewer").out.split() == ["x.csv", "y.csv"]
+    assert (las("x.csv"), las("y.csv")) == (100, 80)

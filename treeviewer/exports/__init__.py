@@ -1,0 +1,1 @@
+"""Tables, charts and figures as files, and those that a project keeps."""

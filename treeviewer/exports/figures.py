@@ -1,0 +1,70 @@
+"""A figure's options as a project keeps them, and the figure made from those."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import msgspec
+
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.files import format_of
+from treeviewer.exports.tables import Made
+from treeviewer.figures.figure import FigureOptions
+from treeviewer.figures.qt.display import require_qt
+from treeviewer.project.exports import Export, KeptFigure
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.focus import in_focus
+from treeviewer.sentence.roles import with_predicate
+from treeviewer.workspace.workspace import Workspace
+
+
+def stored_options(options: FigureOptions) -> dict[str, Any]:
+    """Those that are not the default. The crop is written as it is typed."""
+    plain, defaults = (msgspec.to_builtins(one) for one in (options, FigureOptions()))
+    crop: object = options.crop
+    if isinstance(crop, frozenset):
+        plain["crop"] = ",".join(map(str, sorted(crop))) + ","
+    elif isinstance(crop, tuple):
+        plain["crop"] = f"{crop[0]}-{crop[1]}"
+    style = {key: value for key, value in plain["style"].items() if value != defaults["style"][key]}
+    plain["style"] = {"layout": options.style.layout, **style}
+    return {key: value for key, value in plain.items() if value != defaults[key]}
+
+
+def _options(stored: Mapping[str, Any]) -> FigureOptions:
+    kinds = get_type_hints(FigureOptions) | {"crop": str | int | None}
+    if span := re.fullmatch(r"(\d+)-(\d+)", str(stored.get("crop"))):
+        stored, kinds = {**stored, "crop": (int(span[1]), int(span[2]))}, kinds | {"crop": tuple[int, int]}
+    try:
+        given: dict[str, Any] = {key: msgspec.convert(value, kinds[key]) for key, value in stored.items()}
+        return FigureOptions(**given)
+    except (KeyError, msgspec.ValidationError) as error:
+        raise TreeviewerError(
+            f"An option of the figure is unknown or wrong ({error}). Keep it anew."
+        ) from error
+
+
+def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: Path) -> Made:
+    require_qt()
+    from treeviewer.figures.qt.exporting import FORMATS, figure_of, render
+
+    kind, options = format_of(path, FORMATS), _options(figure.options)
+    place = workspace.anchors.place(figure.place)
+    if place is None:
+        raise TreeviewerError(f"The gold file no longer has its sentence, {quoted(figure.place.sentence)}.")
+    current = workspace.evaluation(export.system)
+    view = sentence_view(
+        current,
+        place.sentence,
+        others=[workspace.evaluation(name) for name in figure.others],
+        matches=current.select(export.where).filter,
+        enhanced=figure.enhanced,
+        extra_notes=[workspace.anchors.on_word(place.sentence, *note) for note in figure.notes],
+    )
+    if figure.predicate is not None:
+        view = with_predicate(view, current, place.sentence, figure.predicate)
+    if place.word is not None:
+        view = in_focus(view, place.word)
+    warning = figure_of(view, options).warning(options) if options.width else None
+    return Made(render(view, options, kind, document=figure.standalone), warning)

@@ -1,0 +1,52 @@
+"""An analysis as a file: a table or a chart, by the file's ending."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from treeviewer.base.files import format_of
+from treeviewer.measures.resampling import SEED
+from treeviewer.project.exports import Export, KeptTable
+from treeviewer.sheets.latex import LatexTable
+from treeviewer.sheets.printing import Printing
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.sheets.writing import as_file
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import analysis_named
+from treeviewer.workspace.workspace import Workspace
+
+TABLE_FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown"}
+CHART_FORMATS = ("pdf", "svg", "png")
+
+
+@dataclass(frozen=True)
+class Made:
+    content: bytes | str
+    warning: str | None = None
+    """Why it will not look well in a paper."""
+
+
+def kept_sheet(workspace: Workspace, export: Export, table: KeptTable) -> Sheet:
+    seed = SEED if table.seed is None else table.seed
+    request = Request(workspace, export.system, export.where, table.options, seed)
+    sheet = analysis_named(table.analysis).sheet(request).complete()
+    if table.sort is None:
+        return sheet
+    (column,) = Printing(show=(table.sort,)).columns(sheet)
+    return sheet.sorted(column.key, descending=table.descending)
+
+
+def sheet_file(sheet: Sheet, path: Path, printing: Printing) -> Made:
+    kind = format_of(path, [*TABLE_FORMATS, *CHART_FORMATS])
+    if kind == "tex":
+        table = LatexTable(sheet, printing)
+        return Made(table.source(), table.warning)
+    if kind in TABLE_FORMATS:
+        return Made(as_file(sheet, TABLE_FORMATS[kind], printing))
+    from treeviewer.figures.charts import sheet_chart
+
+    return Made(sheet_chart(sheet, kind, printing))
+
+
+def table_file(workspace: Workspace, export: Export, table: KeptTable, path: Path) -> Made:
+    sheet = kept_sheet(workspace, export, table)
+    return sheet_file(sheet, path, table.printing)
