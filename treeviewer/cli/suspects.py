@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     with_gold = options.gold is not None
     options.gold, options.systems = (options.gold, [options.parsed]) if with_gold else (options.parsed, [])
-    options.treebank = None
+    options.treebank = options.names = options.group = None
     workspace, current = shared.load(options, least=0)
     only_for(options, "--system --versus", "commands that take several systems", False)
     check_printing(options, tables=options.format != "json", top=True)

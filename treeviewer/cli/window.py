@@ -127,5 +127,6 @@ def without_window(options: argparse.Namespace, problem: str) -> int:
         say(f"{options.gold} has {current.gold.sentence_count:,} sentences. Give a system file to score it.")
     else:
         defaults: dict[str, object] = {"format": "text", "table": None, "chart": None, "by": [], "all": False}
+        defaults |= {"show": (), "top": None, "width": None, "signed": False}
         print_scores(workspace, current, argparse.Namespace(**vars(options), **defaults))
     return 0
