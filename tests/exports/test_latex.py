@@ -87,4 +87,4 @@ def test_every_table_compiles_and_fits_where_it_says(tmp_path):
         starts[width] + "".join(f"\n\\noindent\n{source}\\par\\bigskip\n" for source in sources)
         for width, sources in pages.items()
     )
-    assert compiled(tmp_path, text, font="lmodern") == []
+    assert compiled(tmp_path, text) == []
