@@ -120,6 +120,15 @@ def test_an_average_has_an_interval_and_a_test():
     assert average_interval([of([6, 4] * 50)] * 4, 1) == pytest.approx((50 - 0.98, 50 + 0.98), abs=0.08)
 
 
+def test_no_order_of_systems_or_treebanks_changes_an_average():
+    rng = np.random.default_rng(1)
+    a, b = ([of(rng.integers(4, 10, size)) for size in (9, 14, 20)] for _ in "ab")
+    found = {average_p(x[::way], y[::way], 1) for x, y in ((a, b), (b, a)) for way in (1, -1)}
+    assert len(found) == 1
+    assert 0.01 < found.pop() < 0.99
+    assert average_interval(a, 1) == average_interval(a[::-1], 1)
+
+
 def test_an_average_is_marked_where_no_single_treebank_is(run, tmp_path):
     for folder, label in (("gold", "obj"), ("good", "obj"), ("bad", "obl")):
         (tmp_path / folder).mkdir()

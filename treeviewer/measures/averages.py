@@ -10,17 +10,28 @@ from treeviewer.measures.significance import FEWEST_SENTENCES, Sample, differing
 _ROUNDING = 1e-9
 
 
+def _counts(sample: Sample) -> tuple[bytes, bytes, int]:
+    """Samples are drawn in the order of their counts, so that the order of the files changes no draw."""
+    return sample.correct.tobytes(), sample.total.tobytes(), sample.beyond
+
+
 def average_interval(samples: Sequence[Sample], seed: int) -> tuple[float, float] | None:
     # Each treebank has its own seed, or folds of one size would all draw the same sentences.
-    return central(np.mean([sample.resampled(seed + at) for at, sample in enumerate(samples)], axis=0))
+    ordered = enumerate(sorted(samples, key=_counts))
+    return central(np.mean([sample.resampled(seed + at) for at, sample in ordered], axis=0))
 
 
 def average_p(first: Sequence[Sample], second: Sequence[Sample], seed: int) -> float | None:
     """The two-sided permutation test. None where too few sentences differ."""
     if sum(map(differing, first, second)) < FEWEST_SENTENCES:
         return None
+
+    def key(pair: tuple[Sample, Sample]) -> list[tuple[bytes, bytes, int]]:
+        return list(map(_counts, pair))
+
+    ways = (sorted(zip(a, b, strict=True), key=key) for a, b in ((first, second), (second, first)))
     observed, gaps = 0.0, np.zeros(ROUNDS)
-    for at, (a, b) in enumerate(zip(first, second, strict=True)):
+    for at, (a, b) in enumerate(min(ways, key=lambda pairs: list(map(key, pairs)))):
         changes = np.column_stack([b.correct, b.total]).astype(np.int64) - np.column_stack(
             [a.correct, a.total]
         )

@@ -86,7 +86,7 @@ class Collection:
         """For the other ranked averages, with Holm's correction over all their pairs."""
         pairs = list(combinations(self._samples, 2))
         found = holm([average_p(self._samples[a], self._samples[b], self.seed) for a, b in pairs])
-        best = max(self.ranked, key=self.ranked.__getitem__, default=None)
+        best = max(sorted(self.ranked), key=self.ranked.__getitem__, default=None)
         return {a if b == best else b: p for (a, b), p in zip(pairs, found, strict=True) if best in (a, b)}
 
     @property
@@ -189,7 +189,7 @@ def _row(
         row.metrics[system.name] = system.scores.all(slice(None) if chosen is None else chosen)
         if not compared.is_biased and (sample := compared.sample(system)).score is not None:
             row.samples[system.name] = replace(sample, right=None)
-    best = max(row.metrics, key=lambda name: row.metrics[name][metric].f1 or 0)
+    best = max(sorted(row.metrics), key=lambda name: row.metrics[name][metric].f1 or 0)
     for pair in all_pairs(compared) if len(runs) > 1 else ():
         if best in (pair.a, pair.b) and pair.is_significant():
             row.beaten |= {pair.a, pair.b} - {best}
