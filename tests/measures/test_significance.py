@@ -38,6 +38,8 @@ def test_published_figures():
     assert (round(found.precision, 2), round(found.recall, 2)) == (29.73, 35.24)
     assert [round(error_reduction(old, 91.33), 2) for old in (90.18, 90.02)] == [11.71, 13.13]
     assert round(gap_closed(86.2, 88.5, 91.4), 1) == 44.2
+    # Under a bound below the baseline, a worse system would seem to gain.
+    assert gap_closed(76.9, 75.5, 20) is None
 
 
 def test_holm():
@@ -96,3 +98,11 @@ def test_reference_pair(run):
     assert pair["interval"][0] < pair["difference"] < pair["interval"][1] < 0
     assert "|rounds:10000|seed:1|" in document["signature"]
     assert len(run("errors", *files, "--where", "change=fixed", "--format", "json").json["words"]) == 984
+
+
+def test_no_difference_over_100_points_is_called_detectable():
+    # Each wins one of two sentences outright: the gap is 0 or 100 either way, with a deviation of 71 points.
+    a, b = (Sample(np.array(correct), np.array([20, 20])) for correct in ([10, 0], [0, 10]))
+    found = difference(a, b)
+    assert round(found.standard_error) in (70, 71)
+    assert found.detectable(0.8) is None

@@ -64,10 +64,11 @@ class Difference:
     """The sentences in which the two systems' counts differ."""
 
     def detectable(self, power: float) -> float | None:
-        """The true difference that a two-sided test finds with this probability."""
+        """The true difference that a two-sided test finds with this probability. None if none is so large."""
         if self.standard_error is None:
             return None
-        return (1.96 + NormalDist().inv_cdf(power)) * self.standard_error
+        points = (1.96 + NormalDist().inv_cdf(power)) * self.standard_error
+        return points if points <= 100 else None
 
 
 def two_sided(test: str, p: float | None) -> float | None:
@@ -79,7 +80,8 @@ def error_reduction(old: float, new: float) -> float | None:
 
 
 def gap_closed(old: float, new: float, upper: float) -> float | None:
-    return percent(new - old, upper - old)
+    """None where the bound leaves no gap above the old score."""
+    return percent(new - old, upper - old) if upper > old else None
 
 
 def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> Difference:
