@@ -91,7 +91,7 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         np.flatnonzero((lacking > 0) & (lacking < gold.lengths)),
     )
     about_gold, name = log.about(gold.file), PurePath(system.file).name
-    advice = "Its words count as wrong; --sentences common leaves it out."
+    advice = "Its words count as wrong, unless --sentences common leaves it out."
     cases = (
         (gold.line_of(s), f"Sentence {quoted(gold.name_of(s))} is missing from {name}. {advice}")
         for s in absent.tolist()
@@ -106,13 +106,15 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
     )
     about_gold.repaired_all(ProblemKind.SENTENCE_CUT_SHORT, len(partial), cases)
     extra = np.flatnonzero(places < 0)
-    message = "The gold lacks this sentence. Its words count as wrong; --sentences common leaves it out."
-    log.repaired_all(
-        ProblemKind.EXTRA_SENTENCE,
-        len(extra),
-        ((system.line_of(s), message) for s in extra.tolist()),
-        _COMMON_ONLY,
-    )
+
+    def why_extra(s: int) -> str:
+        forms = system.words["form"]
+        if s and forms[system.span(s)].to_list() == forms[system.span(s - 1)].to_list():
+            return f"The sentence repeats the one before. {advice} For k-best lists, give --k-best."
+        return f"The gold lacks this sentence. {advice}"
+
+    cases = ((system.line_of(s), why_extra(s)) for s in extra.tolist())
+    log.repaired_all(ProblemKind.EXTRA_SENTENCE, len(extra), cases, _COMMON_ONLY)
     placed = np.flatnonzero(places >= 0)
     moved = placed[1:][np.diff(places[placed]) < 0]
     message = "The sentence comes earlier in the gold, and was matched there."
