@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import conllu
@@ -143,3 +144,47 @@ def test_a_result_gives_latex_notes_a_report_and_plain_scores(tmp_path, qapp):
     assert result.where("gold.form=sleep").notes().height == 0
     result.report(tmp_path / "r.html")
     assert "A subject" in (tmp_path / "r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("as_project", [False, True])
+def test_of_several_treebanks_one_is_named_or_the_first_is_said(as_project):
+    faults = Path(__file__).parent / "faults"
+    files, names, scores = (
+        ([faults / "table-ignores-verdicts" / "table.treeviewer"], ["en", "fr"], None)
+        if as_project
+        else ([faults / "average" / "gold", str(faults / "average" / "full")], ["easy", "hard"], [100, 25])
+    )
+    first = treeviewer.compare(*files)
+    for result in (first, first.where("gold.position=1").system(first.name).sample(1)):
+        assert f"This is {names[0]}, one of 2 treebanks" in result.problems[0].message
+    assert "one of 2 treebanks" in first._repr_html_()
+    chosen = [treeviewer.compare(*files, treebank=name) for name in names]
+    assert [result.problems for result in chosen] == [[], []]
+    table = first.analysis("treebanks")["system0"].to_list()[:2]
+    assert [result.scores["LAS"].f1 for result in chosen] == (scores or table) == table
+    with pytest.raises(treeviewer.TreeviewerError, match=f"There are: {', '.join(names)}"):
+        treeviewer.compare(*files, treebank="other")
+    assert treeviewer.compare(*files, names=["mine"], treebank=names[1]).systems == ["mine"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda result: result.table(["gold.form"]),
+        lambda result: result.where(None),
+        lambda result: result.system(1),
+        lambda result: result.search(["gold.rel=obj"]),
+        lambda result: result.search(by=3),
+    ],
+)
+def test_a_name_or_query_that_is_no_string_is_refused(call):
+    with pytest.raises(treeviewer.TreeviewerError, match="as a string"):
+        call(treeviewer.compare(GOLD, SYSTEM))
+
+
+def test_k_best_lists_read_as_one_parse_get_the_option_named():
+    first, second, *_ = (block + "\n\n" for block in GOLD.read_text("utf-8").split("\n\n"))
+    (problem,) = treeviewer.compare(first + second, first + first + second).problems
+    assert "--k-best" in problem.message
+    (problem,) = treeviewer.compare(first, first + second, sentences="common").problems
+    assert problem.message.endswith("count as wrong, unless --sentences common leaves it out.")

@@ -32,9 +32,9 @@ from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.findings import findings_json, sample_query
 from treeviewer.tables.listings import in_text_order, metric_sheet, notes_within, word_frame
 from treeviewer.tables.search import Matches
-from treeviewer.treebank.problems import Problem
+from treeviewer.treebank.problems import Problem, ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.opening import Opening
+from treeviewer.workspace.opening import Opening, treebank_taken
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -62,12 +62,14 @@ def compare(
     encoding: str | None = None,
     train: object = None,
     k_best: bool = False,
+    treebank: str | None = None,
 ) -> "Result":
     """Compare systems with gold. The options are the command line's, and default to the official scorer's.
 
     Each of `gold`, `systems` and `train` is a path, a string of several lines, a `conllu` token list,
     a spaCy or Stanza document, or a list of such trees. `gold` may also be the path of a project.
     `groups` has further systems by their names, each a list of runs, such as seeds.
+    With folders, or a project that lists treebanks, `treebank` names the one to open.
     """
     if isinstance(names, str):
         raise TreeviewerError("Give `names` as a list with a different name for each system.")
@@ -77,19 +79,33 @@ def compare(
     given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels}
     scoring = {**given, "ignore_case": ignore_case, "sentences": sentences, "exclude": exclude}
     opening = Opening(
-        os.fspath(gold) if isinstance(gold, str | Path) and is_project(gold) else as_source(gold, "gold"),
+        os.fspath(gold)
+        if isinstance(gold, str | Path) and (is_project(gold) or os.path.isdir(gold))
+        else as_source(gold, "gold"),
         [as_source(system, "system") for system in systems],
         None if train is None else as_source(train, "train"),
         ReadOptions(input_format, encoding, strict),
         k_best,
         {name: value for name, value in scoring.items() if value is not None},
+        treebank,
         names=tuple(names),
         groups={
             name: [as_source(run, f"{name} run {number}") for number, run in enumerate(runs, 1)]
             for name, runs in groups.items()
         },
     )
-    return Result(opening.load())
+    workspace = opening.load()
+    log = ProblemLog(workspace.gold.file)
+    if treebank is None and (taken := treebank_taken(workspace)):
+        message = f'This is {taken}. `treebank=` names another, and analysis("treebanks") scores them all.'
+        log.advise(ProblemKind.ONE_OF_SEVERAL, None, message)
+    return Result(workspace, advice=log.groups)
+
+
+def _text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise TreeviewerError(f"Give {what} as a string, not as {type(value).__name__}.")
+    return value
 
 
 def _printing(show: str | Sequence[str], top: int | None, width: str | None, signed: bool) -> Printing:
@@ -136,9 +152,24 @@ class Scores(Mapping[str, Counts]):
 class Result:
     """One system against the gold, perhaps narrowed by a query. Made by `compare`."""
 
-    def __init__(self, workspace: Workspace, system: str | None = None, query: str = "") -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        system: str | None = None,
+        query: str = "",
+        *,
+        advice: Sequence[ProblemGroup] = (),
+    ) -> None:
         self._workspace, self._evaluation = workspace, workspace.evaluation(system)
         self._selection = self._evaluation.select(query)
+        self._advice = advice
+
+    def _with(self, system: str, query: str) -> "Result":
+        return Result(self._workspace, system, query, advice=self._advice)
+
+    @property
+    def _problems(self) -> list[ProblemGroup]:
+        return [*self._advice, *self._workspace.problems]
 
     @property
     def name(self) -> str:
@@ -155,7 +186,7 @@ class Result:
     @property
     def problems(self) -> list[Problem]:
         """What was repaired, or is doubtful. The API prints nothing, so look here."""
-        return [problem for group in self._workspace.problems for problem in group.listed()]
+        return [problem for group in self._problems for problem in group.listed()]
 
     @property
     def scores(self) -> Scores:
@@ -166,18 +197,19 @@ class Result:
 
     def system(self, name: str) -> "Result":
         """The same for another of the systems."""
-        return Result(self._workspace, name, self._selection.query)
+        return self._with(_text(name, "a system's name"), self._selection.query)
 
     def where(self, query: str) -> "Result":
         """Only the words that match."""
-        return Result(self._workspace, self.name, conjoin(self._selection.query, query))
+        return self._with(self.name, conjoin(self._selection.query, _text(query, "a query")))
 
     def table(self, *fields: str) -> pl.DataFrame:
         """A row for each selected word, with the main fields or with those named."""
         rows = in_text_order(self._evaluation, self._selection.rows)
         if not fields:
             return word_frame(self._evaluation, rows)
-        columns = (self._evaluation.column(name) for name in dict.fromkeys(fields))
+        names = dict.fromkeys(_text(name, "each field") for name in fields)
+        columns = map(self._evaluation.column, names)
         frame = pl.DataFrame(
             (typed(column) if self._evaluation.field(column.name).may_be_numeric else column).gather(rows)
             for column in columns
@@ -186,14 +218,15 @@ class Result:
 
     def search(self, query: str = "", *, by: str | Sequence[str] = ()) -> pl.DataFrame:
         """The selected words that match, each in its context; or with `by`, their counts by these fields."""
-        names = [by] if isinstance(by, str) else by
-        return Matches(self._evaluation, conjoin(self._selection.query, query), names).sheet().values()
+        names = [_text(name, "each field") for name in (by if isinstance(by, list | tuple) else [by])]
+        query = conjoin(self._selection.query, _text(query, "a query"))
+        return Matches(self._evaluation, query, names).sheet().values()
 
     def sample(self, size: int, *, seed: int = SEED) -> "Result":
         """Only the words of a random sample of the selected mistakes."""
         self._workspace.require_systems()
         query = sample_query(self._evaluation, self._selection.query, size, seed)
-        return Result(self._workspace, self.name, query)
+        return self._with(self.name, query)
 
     def findings(self) -> dict[str, Any]:
         """The kinds of mistake and the hard contexts, as `treeviewer findings` gives them in JSON."""
@@ -276,9 +309,7 @@ class Result:
         )
 
     def _repr_html_(self) -> str:
-        warnings = "".join(
-            f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._workspace.problems
-        )
+        warnings = "".join(f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._problems)
         return (self.scores._repr_html_() if self.systems else html.escape(repr(self))) + warnings
 
 

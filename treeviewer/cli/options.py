@@ -178,6 +178,7 @@ def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Ev
 
     from treeviewer.cli.output import say, warn
     from treeviewer.query.syntax import parse
+    from treeviewer.workspace.opening import treebank_taken
 
     parse(options.where)  # A slip in the query should not wait for large files.
     workspace = opening(options).load()
@@ -187,11 +188,7 @@ def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Ev
         versus=None if options.versus is None else workspace.system_named(options.versus),
         suspect_method=getattr(options, "method", workspace.suspect_method),
     )
-    entries = workspace.inputs.treebanks
-    if len(entries) > 1 and options.treebank is None:
-        name = next(
-            (one.name for one in entries if one.gold == workspace.inputs.gold.path), workspace.gold.file
-        )
-        say(f"this is {name}, one of {len(entries)} treebanks; --treebank names another.")
+    if options.treebank is None and (taken := treebank_taken(workspace)):
+        say(f"this is {taken}; --treebank names another.")
     warn(workspace.problems)
     return workspace, workspace.evaluation(options.system)

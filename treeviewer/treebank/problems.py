@@ -49,6 +49,7 @@ class ProblemKind(Enum):
     # Scoring
     SAME_FILE = "Same file"
     NOT_SCORED = "Not scored"
+    ONE_OF_SEVERAL = "One of several treebanks"
     NO_PUNCTUATION = "No punctuation found"
     LABEL_CASE = "Labels differ in case"
     DIFFERENT_LABEL_SETS = "Different label sets"

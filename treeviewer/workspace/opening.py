@@ -47,6 +47,10 @@ class Opening:
     def is_project(self) -> bool:
         return isinstance(self.gold, str) and is_project(self.gold)
 
+    @property
+    def _folders(self) -> list[str]:
+        return [run if isinstance(run, str) else run.name for run in self.runs]
+
     def resolve(self) -> tuple[Inputs, Scoring, Store]:
         """The files and settings, with nothing read yet but a project."""
         store, scoring = Store(), Scoring()
@@ -61,7 +65,7 @@ class Opening:
                 sources = tuple(map(Source.of, self.runs))
                 inputs = replace(inputs, systems=sources, names=(), treebanks=(), lineup=Lineup())
         elif isinstance(self.gold, str) and os.path.isdir(self.gold) and self.runs:
-            entries = pair_folders(self.gold, [str(system) for system in self.runs])
+            entries = pair_folders(self.gold, self._folders)
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
         else:
             inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs)))
@@ -86,7 +90,7 @@ class Opening:
             )
         runs, lineup = inputs.all_names, inputs.lineup
         if inputs.treebanks and self.runs:
-            runs = _folder_names([str(folder) for folder in self.runs])
+            runs = _folder_names(self._folders)
         rest = iter(runs[len(self.systems) :])
         groups = {name: [next(rest) for _ in files] for name, files in self.groups.items()}
         old = runs[: len(self.systems)] if self.runs else list(lineup.systems(runs))
@@ -110,6 +114,13 @@ class Opening:
 
     def load(self) -> Workspace:
         return load_workspace(*self.resolve(), or_another=self.treebank is None)
+
+
+def treebank_taken(workspace: Workspace) -> str | None:
+    """Which one is open, in words, where a table has several."""
+    entries, gold = workspace.inputs.treebanks, workspace.inputs.gold
+    name = next((entry.name for entry in entries if entry.gold == gold.path), workspace.gold.file)
+    return f"{name}, one of {len(entries)} treebanks" if len(entries) > 1 else None
 
 
 def entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:
