@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 import treeviewer
@@ -117,3 +119,25 @@ def test_one_line_says_what_explains_much_of_the_loss(system, expected):
     path = corpus(f"{system}.conllu")
     line = main_reason(workspace(path.with_name("gold.conllu"), path).evaluation())
     assert expected in line and bool(line) == bool(expected)
+
+
+def test_a_printed_sample_goes_mistake_by_mistake(run):
+    command = ["errors", *ENGLISH, "--sample", 12]
+    grouped = {}
+    for word in run(*command, "--format", "json").json["words"]:
+        lead = word["mistake"]
+        grouped.setdefault((lead["sentence"], lead["id"]), []).append((word["knockon"], word["id"]))
+    expected = [
+        (str(number), str(place), str(knockon).lower())
+        for number, lead in enumerate(sorted(grouped), 1)
+        for knockon, place in sorted(grouped[lead])
+    ]
+    rows = csv.DictReader(run(*command, "--format", "csv").out.splitlines())
+    assert [(row["Mistake"], row["ID"], row["Knock-on"]) for row in rows] == expected
+    assert "a sample of 12 mistakes" in run(*command).out
+
+
+def test_a_label_with_no_plain_name_is_given_as_it_is():
+    gold, system = (f"1\tgo\t_\t_\t_\t_\t0\t{label}\t_\t_\n" for label in ("root", "ROOT"))
+    (kind,) = treeviewer.compare(gold, system).findings()["kinds"]
+    assert kind["title"] == "The root is labelled ROOT"

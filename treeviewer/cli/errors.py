@@ -9,7 +9,7 @@ from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.measures.resampling import SEED
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.findings import sample_query
-from treeviewer.tables.listings import error_rows, errors_json, notes_within, word_sheet
+from treeviewer.tables.listings import error_rows, errors_json, notes_within, sample_sheet, word_sheet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,8 +63,6 @@ def run(options: argparse.Namespace) -> int:
         )
     else:
         title = f"Errors of {system.name}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
-        print_sheets(
-            [signed(word_sheet(system, rows, title).top(options.top), system.signature, options.where)],
-            options,
-        )
+        sheet = (word_sheet if options.sample is None else sample_sheet)(system, rows, title)
+        print_sheets([signed(sheet.top(options.top), system.signature, options.where)], options)
     return 0

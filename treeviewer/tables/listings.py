@@ -10,6 +10,7 @@ import polars as pl
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
+from treeviewer.base.errors import counted
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS, Note
@@ -162,6 +163,20 @@ def word_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
         Column("cause", "Cause"),
     ]
     return Sheet(title, columns, frame)
+
+
+def sample_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
+    """The wrong words, mistake by mistake, each with its leading word first."""
+    mistakes = mistakes_of(evaluation.comparison)
+    leaders = mistakes.by_row(mistakes.leader)[rows]
+    order = np.lexsort((rows != leaders, leaders))
+    distinct, number = np.unique(leaders[order], return_inverse=True)
+    sheet = word_sheet(evaluation, rows[order], f"{title}, a sample of {counted(len(distinct), 'mistake')}")
+    return replace(
+        sheet,
+        columns=[Column("mistake", "Mistake", "count"), *sheet.columns, Column("knockon", "Knock-on")],
+        frame=sheet.frame.with_columns(mistake=number + 1),
+    )
 
 
 def context_of(evaluation: Evaluation, row: int, width: int = 6) -> tuple[str, str, str]:

@@ -33,7 +33,9 @@ def kind_title(kind: Kind) -> str:
         named = _NAMED_SWAPS.get((kind.gold_label or "", kind.system_label or ""))
         text = named or f"{gold} takes the place of its head, which becomes {system}"
     elif kind.type == Type.LABEL:
-        text = f"{gold} is labelled as {system}"
+        text = f"{gold} is labelled " + (
+            f"as {system}" if kind.system_label in RELATIONS else f"{kind.system_label}"
+        )
     elif kind.type == Type.ATTACHMENT:
         text = _attachment(kind, gold, system)
     elif kind.detail == "missed":
