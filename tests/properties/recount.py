@@ -240,10 +240,54 @@ def expressions(rows, side):
     by_word = {getattr(row, side): row for row in rows if getattr(row, side)}
     sets = {}
     for word in by_word:
-        top = word
-        while top.head and top.deprel in ("flat", "fixed"):
-            top = top.head
-        sets.setdefault(top, set()).add(by_word[word])
+        sets.setdefault(top(word), set()).add(by_word[word])
     return {
         frozenset(members) for members in sets.values() if len(members) > 1 and any(r.scored for r in members)
     }
+
+
+LABEL_CAUSES = {
+    "Prepositional or nominal attachment": ("nmod", "obl"),
+    "Argument attachment": ("nsubj", "obj", "Obj"),
+    "Inside a noun phrase": ("det", "amod", "nmod:poss"),
+    "Function word": ("case",),
+    "Adverbial": ("obl:tmod",),
+}
+
+
+def top(word):
+    """The top of its MWE; the word itself where it is in none."""
+    return top(word.head) if word and word.head and word.deprel in ("flat", "fixed") else word
+
+
+def cause(row, rows):
+    """The title of the first rule that applies to a wrong word, among all the rows of its system."""
+    by_word = {word: one for one in rows for word in (one.gold, one.system) if word}
+
+    def head(one, side):
+        word = one and getattr(one, side)
+        return by_word.get(word.head) if word else None
+
+    expected, found, moved = head(row, "gold"), head(row, "system"), not row.right_head
+    if row.missing or (expected and expected.missing):
+        return "No analysis"
+    if not row.aligned or (moved and any(one and not one.aligned for one in (expected, found))):
+        return "Tokenisation"
+    cut = expected and expected.system.block != row.system.block
+    if moved and (cut or (found and found.sentence != row.sentence)):
+        return "Sentence split"
+
+    def in_mwe(side):
+        own, *heads = (one and getattr(one, side) for one in (row, expected, found))
+        return top(own) is not own or (moved and heads[1] and top(heads[1]) in (top(heads[0]), own))
+
+    rules = {
+        "Punctuation": row.gold.upos == "PUNCT" or row.gold.deprel == "punct",
+        "Multiword expression": in_mwe("gold") or in_mwe("system"),
+        "Label only": not moved,
+        "Choice of root": not (expected and found),
+        "Head and dependent reversed": row in (head(found, "gold"), head(expected, "system")),
+        "Coordination": "conj" in (row.gold.deprel, row.system.deprel),
+        **{title: row.gold.deprel in labels for title, labels in LABEL_CAUSES.items()},
+    }
+    return next((title for title, applies in rules.items() if applies), "Other")

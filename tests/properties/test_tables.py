@@ -2,12 +2,17 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import permutations
+from statistics import mean
 
 import pytest
 from pytest import approx
 
-from tests.properties.cases import SEEDS, make_case
-from tests.properties.recount import METRICS, expressions, f1, features, share, sided
+import treeviewer
+from tests.properties.cases import SEEDS, make_case, write
+from tests.properties.queries import random_query
+from tests.properties.recount import METRICS, Recount, cause, expressions, f1, features, share, sided, top
+from tests.properties.treebanks import random_case, random_scoring
 from treeviewer.query.building import conjoin
 from treeviewer.tables.catalogue import ANALYSES
 
@@ -101,6 +106,22 @@ def test_causes_share_out_the_wrong_words(case):
     assert all(record["own"] + record["knockon"] == record["wrong"] for record in records)
 
 
+def test_causes_by_word(case):
+    by_cause = {}
+    for row in case.rows:
+        if row.wrong:
+            by_cause.setdefault(cause(row, case.recount.all_rows[case.current]), []).append(row)
+    found = {record["key"]: record for record in case.sheet("causes").records() if record["wrong"]}
+    assert {key: [record[name] for name in ("wrong", "lost", "tag")] for key, record in found.items()} == {
+        key: [
+            len(rows),
+            approx(100 * len(rows) / scored_gold(case)),
+            sum(row.aligned and not row.same("upos") for row in rows),
+        ]
+        for key, rows in by_cause.items()
+    }
+
+
 def test_kinds_share_out_the_wrong_words(case):
     kinds, causes = case.sheet("findings").values(), case.sheet("causes").values()
     wrong = sum(row.wrong for row in case.rows)
@@ -147,6 +168,100 @@ def test_expressions(case):
     ]
     spurious = [rows for rows in system if not any(rows & other for other in gold)]
     assert case.sheet("mwe-errors").height == len(gold - system) + len(spurious)
+
+
+def test_expressions_by_category(case):
+    def category(rows, side):
+        """The relation of the first member after the top."""
+        words = [getattr(row, side) for row in case.recount.all_rows[case.current] if row in rows]
+        order = (case.recount.gold if side == "gold" else case.recount.parses[case.current]).words
+        return next(word.deprel for word in sorted(words, key=order.index) if top(word) is not word)
+
+    sides = {side: expressions(case.recount.all_rows[case.current], side) for side in ("gold", "system")}
+    expected = {}
+    for key in {category(rows, side) for side, sets in sides.items() for rows in sets}:
+        gold, system = (
+            [rows for rows in sets if category(rows, side) == key] for side, sets in sides.items()
+        )
+        lacking = [rows for rows in gold if next(iter(rows)).missing]
+        hits, predicted = len(set(gold) & set(system)), len(system) + len(lacking)
+        touched = [rows for rows in gold if any(rows & other for other in sides["system"])]
+        few, many = sorted(
+            ([a for a in x if any(a & b for b in y)] for x, y in ((gold, system), (system, gold))), key=len
+        )
+        shared = max(
+            sum(len(a & b) for a, b in zip(few, chosen, strict=True))
+            for chosen in permutations(many, len(few))
+        )
+        expected[key] = {
+            "gold": len(gold),
+            "system": predicted,
+            "correct": hits,
+            "precision": share(hits, predicted),
+            "recall": share(hits, len(gold)),
+            "f1": f1(hits, len(gold), predicted),
+            "token_f1": f1(shared, sum(map(len, gold)), sum(map(len, system + lacking))),
+            "partial": len(set(touched) - sides["system"]),
+            "missed": len(gold) - len(touched),
+            "spurious": sum(not any(rows & other for other in sides["gold"]) for rows in system),
+        }
+    assert_cells(case.sheet("mwe-categories"), expected)
+
+
+def test_sentences_of_the_tree_measures(case):
+    rows = case.rows if case.where.text else [row for row in case.recount.all_rows[case.current] if row.kept]
+    chosen = [case.recount.gold.sentences[at] for at in {row.sentence for row in rows}]
+    parsed = [[word.partner for word in words] for words in case.recount.parses[case.current].sentences]
+    same = sum(words in parsed for words in chosen)
+    assert {(record["sentences"], record["skipped"]) for record in case.sheet("trees").records()} == {
+        (same, len(chosen) - same)
+    }
+
+
+def test_thresholds(case):
+    """The scores of the arcs are the product's; what is counted on each side of a threshold is not."""
+    scores = case.workspace.evaluation(case.current).suspect_scores.tolist()
+    score = dict(zip(case.recount.parses[case.current].words, scores, strict=True))
+    rows = [row for row in case.recount.rows(case.current) if row.system]
+    records = case.sheet("thresholds").records()
+    assert [record["below"] for record in records[-1:]] == [len(rows)] * bool(rows)
+    for record in records:
+        below = [row for row in rows if score[row.system] <= record["threshold"]]
+        caught, errors = (sum(not row.right for row in part) for part in (below, rows))
+        expected = {
+            "precision": share(caught, len(below)),
+            "recall": share(caught, errors),
+            "f1": f1(caught, errors, len(below)),
+            "f05": share(5 * caught, 4 * len(below) + errors),
+        }
+        for name, part in (("below", below), ("above", [row for row in rows if row not in below])):
+            expected[name] = len(part)
+            expected[f"uas_{name}"] = share(sum(row.right_head for row in part), len(part))
+            expected[f"las_{name}"] = share(sum(row.right for row in part), len(part))
+        assert {key: record[key] for key in expected} == approx(expected)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_treebanks(seed, tmp_path):
+    cases = {name: random_case(seed + at) for at, name in enumerate(("x", "y"))}
+    rng = cases["x"][0]
+    scoring, metric, where = random_scoring(rng), rng.choice(METRICS), random_query(rng, 1)
+    expected = {}
+    for name, (_, gold, systems) in cases.items():
+        for parse in (gold, *systems):
+            (tmp_path / parse.name).mkdir(exist_ok=True)
+            write(tmp_path / parse.name, replace(parse, name=name))
+        recount = Recount(gold, systems, scoring)
+        expected[name] = {
+            f"system{at}": f1(*recount.counts(system, metric, where, "a")) for at, system in enumerate("abc")
+        }
+    known = {key: [row[key] for row in expected.values() if row[key] is not None] for key in expected["x"]}
+    expected["Average"] = {key: mean(scores) if scores else None for key, scores in known.items()}
+    result = treeviewer.compare(*(tmp_path / name for name in ("gold", *"abc")), **scoring)
+    table = result.where(where.text).analysis("treebanks", metric=metric)
+    assert {row.pop("name"): row for row in table.to_dicts()} == {
+        key: approx(row) for key, row in expected.items()
+    }
 
 
 @pytest.mark.parametrize("table", ["ranking", "curve"])

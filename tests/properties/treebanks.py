@@ -22,6 +22,8 @@ class Word:
     head: "Word | None" = None
     partner: "Word | None" = None
     """For a system's word, the gold word that it stands for."""
+    block: int = 0
+    """And its sentence in the system's file."""
 
 
 @dataclass
@@ -119,8 +121,10 @@ def random_parse(rng, gold, name, *, own_tokens=False, drops=0):
                 sentences[-1] += words
             else:
                 sentences.append(words)
-    for words in sentences:
+    for number, words in enumerate(sentences):
         _attach(rng, words)
+        for word in words:
+            word.block = number
     return Parse(name, sentences, dropped)
 
 
