@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
+import treeviewer
 from tests.support import ROOT, conllu, sample, workspace
 from treeviewer.measures.averages import average_interval, average_p
 from treeviewer.measures.significance import TESTS, Sample
@@ -22,7 +23,7 @@ def of(correct, words=10):
     """The first words of each sentence are the right ones."""
     words = np.broadcast_to(words, len(correct))
     right = np.concatenate([np.arange(size) < hits for hits, size in zip(correct, words, strict=True)])
-    return Sample(np.array(correct), 2 * words, right=right)
+    return Sample(np.array(correct), 2 * words, right=right, wrong=~right)
 
 
 @pytest.mark.parametrize("test", TESTS)
@@ -159,3 +160,18 @@ def test_a_table_of_treebanks_heeds_verdicts(run):
     project = FAULTS / "table-ignores-verdicts" / "table.treeviewer"
     english = run("score", project, "--exclude", "verdict=gold", "--format", "json").json["treebanks"][0]
     assert english["systems"][0]["metrics"]["LAS"]["f1"] == 100
+
+
+@pytest.mark.parametrize("k_best", [False, True])
+def test_the_oracle_finds_no_more_arcs_than_are_scored(k_best):
+    def parse(*heads):
+        return (
+            "".join(f"{at}\tw{at}\t_\t_\t_\t_\t{head}\tdep\t_\t_\n" for at, head in enumerate(heads, 1))
+            + "\n"
+        )
+
+    # Only the first word is scored for the first parse, and all three for the second.
+    gold, first = parse(0, 1, 2), parse(0, 3, 1)
+    systems = [first + gold] if k_best else [first, gold]
+    result = treeviewer.compare(gold, *systems, exclude="error=head", k_best=k_best)
+    assert result.analysis("oracle")["found"].to_list() == [100, 100]

@@ -263,16 +263,13 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
 def oracle_sheet(compared: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
     current, candidates = compared.current, compared.current.run.candidates
-    rows = current.comparison.in_gold if (chosen := compared.rows(current)) is None else chosen
     samples: Iterable[Sample]
     if candidates:
-        ranks = Ranks(compared, candidates)
         names = [f"{current.name}, rank {rank + 1}" for rank in range(candidates.longest)]
-        samples, rows = ranks.samples(), rows & ranks.kept[current.comparison.sentence]
+        samples = Ranks(compared, candidates).samples()
     else:
         names = compared.workspace.names
         samples = map(compared.sample, progress.track(compared.systems, "Finding the oracle"))
-    gold = current.scores.counts(compared.metric, rows).gold
     records: list[dict[str, Any]] = []
     links: list[Link] = []
     best: Sample | None = None
@@ -280,11 +277,14 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
         best = best or sample
         wins = sample.correct > best.correct
         found = None if best.right is None or sample.right is None else best.right | sample.right
+        # An exclusion by a system's output leaves each candidate words of its own to be counted.
+        missed = None if best.wrong is None or sample.wrong is None else best.wrong | sample.wrong
         best = Sample(
             np.where(wins, sample.correct, best.correct),
             np.where(wins, sample.total, best.total),
             best.beyond,
             found,
+            missed,
         )
         records.append(
             {
@@ -292,7 +292,9 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
                 "name": name,
                 "own": sample.score,
                 "oracle": best.score,
-                "found": None if found is None else percent(int(found.sum()), gold),
+                "found": None
+                if found is None or missed is None
+                else percent(int(found.sum()), int((found | missed).sum())),
             }
         )
         links.append(Link(system=current.name if candidates else name))

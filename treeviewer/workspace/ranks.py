@@ -87,11 +87,12 @@ class Ranks:
     def samples(self) -> Iterator[Sample]:
         kept, kept_words = self.kept, self.kept[self._gold.sentence]
         correct, total = np.zeros((2, len(kept)), np.int64)
-        right = np.zeros(len(kept_words), bool)
+        right, wrong = np.zeros((2, len(kept_words)), bool)
         for rank in self._ranks:
             sample = rank.sample
             correct[rank.sentences], total[rank.sentences] = sample.correct, sample.total
-            if sample.right is not None:
-                right[rank.words] = sample.right
-            found = None if sample.right is None else right & kept_words
-            yield Sample(correct * kept, total * kept, sample.beyond, found)
+            counts = Sample(correct * kept, total * kept, sample.beyond)
+            if sample.right is not None and sample.wrong is not None:
+                right[rank.words], wrong[rank.words] = sample.right, sample.wrong
+                counts = replace(counts, right=right & kept_words, wrong=wrong & kept_words)
+            yield counts
