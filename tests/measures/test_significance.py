@@ -29,7 +29,10 @@ def test_mcnemar():
 
 def test_every_p_is_one_at_no_difference():
     right = np.array([True, False])
-    a, b = (Sample(np.array(c), np.array([2, 2]), right=r) for c, r in (([1, 0], right), ([0, 1], ~right)))
+    a, b = (
+        Sample(np.array(c), np.array([2, 2]), right=r, wrong=~r)
+        for c, r in (([1, 0], right), ([0, 1], ~right))
+    )
     assert difference(a, b).p == {"permutation": 1, "bootstrap": 1, "mcnemar": 1, "t": 1}
 
 
