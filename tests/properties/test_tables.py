@@ -259,7 +259,7 @@ def test_treebanks(seed, tmp_path):
     expected["Average"] = {key: mean(scores) if scores else None for key, scores in known.items()}
     result = treeviewer.compare(*(tmp_path / name for name in ("gold", *"abc")), **scoring)
     table = result.where(where.text).analysis("treebanks", metric=metric)
-    assert {row.pop("name"): row for row in table.to_dicts()} == {
+    assert {row.pop("name").removesuffix(" ‡"): row for row in table.to_dicts()} == {
         key: approx(row) for key, row in expected.items()
     }
 
