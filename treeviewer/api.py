@@ -22,6 +22,7 @@ from treeviewer.query.building import conjoin
 from treeviewer.query.numbers import typed
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
+from treeviewer.sentence.faults import with_faults
 from treeviewer.sheets.latex import as_latex
 from treeviewer.sheets.printing import Printing
 from treeviewer.sheets.sheet import Sheet
@@ -350,8 +351,8 @@ class Sentence:
         self, kind: str, notes: Mapping[int, str], layout: str, rows: Iterable[str], **options: Any
     ) -> bytes:
         _start_qt()
-        from treeviewer.figures.figure import FigureOptions
         from treeviewer.figures.layout import Style
+        from treeviewer.figures.options import FigureOptions
         from treeviewer.figures.qt.exporting import render
 
         result = self._result
@@ -359,6 +360,7 @@ class Sentence:
         view = sentence_view(
             result._evaluation, self._index, matches=result._selection.filter, extra_notes=extra
         )
+        view = with_faults(view, result._evaluation)
         return render(view, FigureOptions(Style(layout, tuple(rows)), **options), kind)
 
     def draw(
@@ -369,19 +371,32 @@ class Sentence:
         rows: Iterable[str] = ("upos",),
         notes: Mapping[int, str] | None = None,
         caption: str | None = None,
-        crop: str | int | tuple[int, int] | None = None,
+        word: int | None = None,
+        crop: str | int | Iterable[int] | None = None,
         width: str | None = None,
         legend: bool = True,
         scores: bool = True,
+        title: bool = True,
+        sentence_id: bool | None = None,
+        signature: bool | None = None,
+        counts: bool = True,
         greyscale: bool = False,
         transparent: bool = False,
         dpi: int = 192,
     ) -> None:
-        """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs."""
+        """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs.
+
+        `crop="mistake"` folds around the gold ID `word`; a list of IDs folds all other words.
+        """
         kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
         looks = {
             "legend": legend,
             "scores": scores,
+            "title": title,
+            "sentence_id": sentence_id,
+            "signature": signature,
+            "counts": counts,
+            "word": word,
             "greyscale": greyscale,
             "transparent": transparent,
             "dpi": dpi,

@@ -1,7 +1,6 @@
 """treeviewer draw"""
 
 import argparse
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -15,27 +14,25 @@ from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.exports.figures import stored_options
 from treeviewer.exports.kept import export_of
-from treeviewer.figures.figure import WIDTHS, FigureOptions
 from treeviewer.figures.layout import LAYOUTS, Style
+from treeviewer.figures.options import WIDTHS, Crop, FigureOptions, as_crop
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.exports import KeptFigure
 from treeviewer.project.notes import Note, Place
 from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import with_predicate
 from treeviewer.sentence.view import CELLS, SentenceView
 from treeviewer.workspace.evaluation import Evaluation
 
 
-def crop(text: str) -> str | int | tuple[int, int]:
-    if text.isdecimal():
-        return int(text)
-    if span := re.fullmatch(r"(\d+)-(\d+)", text):
-        return int(span[1]), int(span[2])
-    if text not in ("errors", "focus"):
-        raise ValueError(text)
-    return text
+def crop(text: str) -> Crop:
+    try:
+        return as_crop(text)
+    except TreeviewerError as error:
+        raise ValueError(text) from error
 
 
 def rows(text: str) -> tuple[str, ...]:
@@ -74,7 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--crop",
         type=crop,
         metavar="PART",
-        help="errors; focus (fold what is right); a gold ID, for that word and its heads; or IDs as in 3-9",
+        help="mistake (fold around that of --word); the gold IDs to keep, as in 3,5-7,12; errors; "
+        "focus (only the errors); one ID, for that word and its heads; or a span, as in 3-9",
     )
     group.add_argument(
         "--rows", type=rows, default=("upos",), metavar="LIST", help=f"of {','.join(CELLS)}, or none"
@@ -82,6 +80,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--caption", metavar="TEXT")
     for name in ("notes", "legend", "scores", "matches"):
         group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show the {name}")
+    for name, what in (("title", "the names of the trees"), ("counts", "how many errors a fold hides")):
+        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show {what}")
+    for name in ("sentence-id", "signature"):
+        group.add_argument(
+            f"--{name}", action=argparse.BooleanOptionalAction, help="default: shown if the scores are"
+        )
     group.add_argument("--enhanced", action="store_true", help="the enhanced graphs, not the basic trees")
     group.add_argument(
         "--predicate", type=int, metavar="ID", help="show the semantic roles of this gold word"
@@ -135,6 +139,9 @@ def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) 
     drawing = "--layout --word --crop --rows --caption --no-legend --no-scores --enhanced --predicate"
     only_for(options, "--greyscale --width", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
     only_for(options, drawing, "figures", figure)
+    only_for(options, "--sentence-id --no-sentence-id --signature --no-signature", "figures", figure)
+    only_for(options, "--no-title", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
+    only_for(options, "--no-counts", "a figure with --crop", figure and kind != "txt" and options.crop)
     only_for(options, "--no-matches", "a figure with --where", figure and options.where)
     only_for(options, "--no-notes", "a figure with notes", figure and (has_notes or options.note))
     only_for(options, "--note", "a figure that shows notes", figure and options.notes)
@@ -177,6 +184,10 @@ def run(options: argparse.Namespace) -> int:
         options.width,
         not options.editable_text,
         options.matches,
+        title=options.title,
+        sentence_id=options.sentence_id,
+        signature=options.signature,
+        counts=options.counts,
     )
     notes = [_note(current, sentences[0], argument) for argument in options.note]
     others = [system for system in workspace.evaluations if system is not current]
@@ -190,6 +201,7 @@ def run(options: argparse.Namespace) -> int:
             enhanced=options.enhanced,
             extra_notes=notes,
         )
+        view = with_faults(view, current, options.where)
         if options.predicate is not None:
             view = with_predicate(view, current, sentence, options.predicate)
         return view if options.word is None else in_focus(view, _word(current, sentence, options.word))

@@ -12,8 +12,8 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints
 from treeviewer.base.errors import counted
 from treeviewer.cli.output import terminal_width, write
-from treeviewer.figures.figure import FigureOptions
 from treeviewer.figures.layout import Style
+from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.terminal import as_lines, legend_lines, paragraph
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.focus import in_focus

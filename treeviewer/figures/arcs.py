@@ -11,7 +11,7 @@ import numpy as np
 
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_LABEL, Box, Font, Measure, Rect, Shape, text_at
-from treeviewer.figures.theme import LOOKS
+from treeviewer.figures.theme import look_of
 from treeviewer.sentence.view import Arc, Status, Tree
 
 LEVEL = 21
@@ -37,8 +37,10 @@ def label_width(text: str, status: Status, measure: Measure) -> float:
     return measure(shown(text), label_font(status)) + (12 if status.is_error else 6)
 
 
-def label_shapes(x: float, y: float, text: str, status: Status, measure: Measure) -> tuple[Rect, list[Shape]]:
-    look = LOOKS[status]
+def label_shapes(
+    x: float, y: float, text: str, status: Status, measure: Measure, pale: bool = False
+) -> tuple[Rect, list[Shape]]:
+    look = look_of(status, pale)
     bounds = Rect.around(x, y, label_width(text, status, measure), LABEL_HEIGHT)
     if look.box == "none":
         box = Box(bounds.grown(0, -2), "paper")
@@ -57,13 +59,13 @@ class PlacedArc:
     label_x: float
 
 
-def level_heights(arcs: Sequence[PlacedArc]) -> list[float]:
+def level_heights(arcs: Sequence[PlacedArc], level: float = LEVEL) -> list[float]:
     """How far from the words each level runs, from level 0; and last, where the outermost's names end."""
     names = [0] * (max((placed.level for placed in arcs), default=0) + 1)
     for placed in arcs:
         names[placed.level] = max(names[placed.level], len(placed.arc.chosen_by))
-    *heights, end = accumulate((LEVEL + NAME_LINE * count for count in names), initial=0.0)
-    return [*heights, end - LEVEL]
+    *heights, end = accumulate((level + NAME_LINE * count for count in names), initial=0.0)
+    return [*heights, end - level]
 
 
 def name_shapes(x: float, y: float, arc: Arc, direction: int, measure: Measure) -> list[Shape]:

@@ -6,11 +6,15 @@ from collections.abc import Sequence
 
 from treeviewer.base.text import visible
 from treeviewer.figures.arcs import ArcPlan, label_width, shown
+from treeviewer.figures.folds import fold_width
 from treeviewer.figures.shapes import CELL, STRONG_CELL, STRONG_WORD, WORD, Font, Measure
 from treeviewer.sentence.view import SentenceView, Word
 
 MARGIN = 14
-_GAP = 14
+FOLD_GAP = 6
+LEAST_ANCHOR = 46
+"""The room of a fold from which arcs start, beside its count."""
+_GAP = 13
 _MAX_FEATURES = 12
 
 
@@ -26,6 +30,17 @@ def cell_lines(word: Word, name: str) -> list[str]:
     return [shown(line) for line in lines]
 
 
+def word_width(word: Word, rows: Sequence[str], measure: Measure) -> float:
+    """With its cells, and the space around it."""
+    if word.fold:
+        return fold_width(word.fold, measure) + FOLD_GAP
+    width = measure(shown(word.form), word_font(word))
+    for name in (*rows, "note") if "note" in word.cells else rows:
+        for line in cell_lines(word, name):
+            width = max(width, measure(line, STRONG_CELL if name in word.differs else CELL))
+    return width + _GAP
+
+
 class Columns:
     def __init__(
         self, view: SentenceView, plans: Sequence[ArcPlan], rows: Sequence[str], measure: Measure
@@ -37,13 +52,8 @@ class Columns:
         for tree, plan in zip(view.trees, plans, strict=True):
             keys = [(word.start, word.end) for word in tree.words]
             for key, word, reach, overhang in zip(keys, tree.words, plan.reach, plan.overhang(), strict=True):
-                texts = [measure(shown(word.form), word_font(word)), 2 * reach - 6]
-                texts += [
-                    measure(line, STRONG_CELL if name in word.differs else CELL)
-                    for name in (*rows, "note")
-                    for line in cell_lines(word, name)
-                ]
-                needs[key] = max(needs[key], max(texts) + _GAP)
+                for_arcs = max(2 * reach - 6 + _GAP, LEAST_ANCHOR if word.fold and reach else 0)
+                needs[key] = max(needs[key], word_width(word, rows, measure), for_arcs)
                 overhangs[key] = max(overhangs[key], overhang)
             for bracket in tree.brackets:
                 extent = min(keys[m][0] for m in bracket.members), max(keys[m][1] for m in bracket.members)

@@ -16,8 +16,9 @@ from treeviewer.figures.arcs import (
     shown,
 )
 from treeviewer.figures.callouts import Band
-from treeviewer.figures.columns import Columns, cell_lines, word_font
+from treeviewer.figures.columns import FOLD_GAP, Columns, cell_lines, word_font
 from treeviewer.figures.difference import differences
+from treeviewer.figures.folds import count_shapes, fold_height, fold_shapes
 from treeviewer.figures.shapes import (
     CELL,
     STRONG_CELL,
@@ -32,9 +33,9 @@ from treeviewer.figures.shapes import (
     in_language,
     text_at,
 )
-from treeviewer.figures.theme import LOOKS
+from treeviewer.figures.theme import LOOKS, look_of
 from treeviewer.figures.vertical import vertical_panel
-from treeviewer.sentence.view import CELLS, NO_ROW, Bracket, Mark, SentenceView, Status, Tree, Word
+from treeviewer.sentence.view import CELLS, NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
 
 LAYOUTS = {
     "side-by-side": "Side by side",
@@ -44,10 +45,11 @@ LAYOUTS = {
     "difference": "Difference",
 }
 HEADING = 24
-_WORD = 26
-_CELL = 14
-_BRACKET = 21
+WORD_HEIGHT = 26
+CELL_HEIGHT = 14
+BRACKET = 21
 _LEAST_WIDTH = 200
+_LEADER_GAP = 10
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Style:
     layout: str = "side-by-side"
     rows: tuple[str, ...] = ("upos",)
     notes: bool = True
+    level: float = LEVEL
+    heading: float = HEADING
+    """The room above each tree for its name, which needs none if it stands beside the tree."""
 
     def __post_init__(self) -> None:
         if self.layout not in LAYOUTS:
@@ -63,10 +68,14 @@ class Style:
             raise TreeviewerError(f"{quoted(min(unknown))} is no row. Use {', '.join(CELLS)}.")
 
 
+def rows_of(view: SentenceView, style: Style) -> list[str]:
+    return [name for name in CELLS if name in style.rows or name in view.judged]
+
+
 def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
     """One panel, or one for each tree where they are side by side. All have the same size."""
     if style.layout == "vertical":
-        return [vertical_panel(view, [name for name in CELLS if name in style.rows], style.notes, measure)]
+        return [vertical_panel(view, rows_of(view, style), style.notes, measure)]
     view = differences(view) if style.layout == "difference" else view
     layout = _Layout(view, style, measure)
     trees = range(len(view.trees))
@@ -92,7 +101,7 @@ def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
 class _Layout:
     def __init__(self, view: SentenceView, style: Style, measure: Measure) -> None:
         self.view, self.measure = view, measure
-        self.rows = [name for name in CELLS if name in style.rows]
+        self.rows, self.heading = rows_of(view, style), style.heading
         self.marks = view.marks if style.notes else ()
         plans = [ArcPlan(tree, measure) for tree in view.trees]
         self.columns = Columns(view, plans, self.rows, measure)
@@ -100,7 +109,7 @@ class _Layout:
         self.arcs = [
             plan.place(xs, self.columns.direction) for plan, xs in zip(plans, self.centres, strict=True)
         ]
-        self.levels = [level_heights(arcs) for arcs in self.arcs]
+        self.levels = [level_heights(arcs, style.level) for arcs in self.arcs]
         self.only_differences = style.layout == "difference"
         self.noted = min(1, len(view.trees) - 1)
         """The tree that carries the notes on words."""
@@ -133,17 +142,16 @@ class _Layout:
 
     def upright(self, panel: Panel, tree: int, headroom: float) -> None:
         top = panel.height
-        base = top + HEADING + headroom
+        base = top + self.heading + headroom
         self._arcs(panel, tree, base, -1)
         self._notes_above(panel, tree, base)
         shown_tree = self.view.trees[tree]
         self._highlights(panel, base)
-        y = self._brackets(
-            panel, tree, self._words(panel, tree, base, range(len(shown_tree.words))), shown_tree.brackets
-        )
+        cells_end, y = self._words(panel, tree, base, range(len(shown_tree.words)))
+        y = self._brackets(panel, tree, cells_end, y, shown_tree.brackets)
         if tree == self.noted:
             marks = self._word_marks()
-            y = self._band(panel, marks, y, [x and (x, y) for _, x in marks])
+            y = self._band(panel, marks, y, [x and (x, cells_end) for _, x in marks])
         panel.height = y + 8
         panel.headings.append(Heading(shown(shown_tree.name), self._subtitle(shown_tree), top, panel.height))
 
@@ -174,32 +182,44 @@ class _Layout:
     def mirrored(self, panel: Panel) -> None:
         """One row of words, with the system's own tokens and cells under it where they differ."""
         gold, system = self.view.trees[:2]
-        base = HEADING + self.arcs_height(0) + self.above(0).height
+        base = self.heading + self.arcs_height(0) + self.above(0).height
         self._arcs(panel, 0, base, -1)
         self._notes_above(panel, 0, base)
         self._highlights(panel, base)
-        y = self._brackets(panel, 0, self._words(panel, 0, base, range(len(gold.words))), gold.brackets)
+        cells_end, y = self._words(panel, 0, base, range(len(gold.words)))
+        y = self._brackets(panel, 0, cells_end, y, gold.brackets)
         stretches = {(word.start, word.end) for word in gold.words}
         own = [index for index, word in enumerate(system.words) if (word.start, word.end) not in stretches]
-        y = self._words(panel, 1, y, own, only_differences=True)
+        _, y = self._words(panel, 1, y, own, only_differences=True)
         known = {self._identity(gold, bracket) for bracket in gold.brackets}
         y = (
             self._brackets(
-                panel, 1, y, [b for b in system.brackets if self._identity(system, b) not in known]
+                panel, 1, y, y, [b for b in system.brackets if self._identity(system, b) not in known]
             )
             + 3
         )
         self._breaks(panel, 1, y, y + self.arcs_height(1))
         self._arcs(panel, 1, y, 1)
         marks = self._word_marks()
-        targets: list[Point | float | None] = [x and (x + 4, y) for _, x in marks]
+        targets: list[Point | float | None] = [x and (self._beside_arcs(x), y) for _, x in marks]
         for mark, placed in self._arc_marks(1):
             marks.append((mark, placed.label_x))
             targets.append((placed.label_x, y + self.levels[1][placed.level]))
         panel.height = self._band(panel, marks, y + self.arcs_height(1), targets) + 6
-        name = f"{gold.name} above, {shown(system.name)} below"
-        name += " where different" if self.only_differences else ""
-        panel.headings.append(Heading(name, self._subtitle(system), 0, panel.height))
+        name, remark = shown(system.name), " where different" if self.only_differences else ""
+        if self.heading:
+            name = f"{gold.name} above, {name} below{remark}"
+            panel.headings.append(Heading(name, self._subtitle(system), 0, panel.height))
+        else:
+            panel.headings.append(Heading(gold.name, "", max(base - 2 * LEVEL, 0), y))
+            panel.headings.append(Heading(name, self._subtitle(system), y, panel.height))
+
+    def _beside_arcs(self, x: float) -> float:
+        """The nearest place at which a leader can pass the lower tree's arcs and their arrowheads."""
+        ends = [end for placed in self.arcs[1] for end in (placed.head_x, placed.dependent_x)]
+        places = [x, *(end + side * _LEADER_GAP for end in ends for side in (1, -1))]
+        clear = (place for place in places if all(abs(place - end) > _LEADER_GAP - 0.5 for end in ends))
+        return min(clear, key=lambda place: abs(place - x))
 
     @staticmethod
     def _identity(tree: Tree, bracket: Bracket) -> Bracket:
@@ -208,8 +228,8 @@ class _Layout:
     def _arcs(self, panel: Panel, tree: int, base: float, direction: int) -> None:
         words = self.view.trees[tree].words
         # Errors come last, so that they lie on top where arcs cross.
-        for placed in sorted(self.arcs[tree], key=lambda placed: placed.arc.status.is_error):
-            arc, look = placed.arc, LOOKS[placed.arc.status]
+        for placed in sorted(self.arcs[tree], key=lambda one: (one.arc.status.is_error, not one.arc.pale)):
+            arc, look = placed.arc, look_of(placed.arc.status, placed.arc.pale)
             y = base + direction * self.levels[tree][placed.level]
             ends = ((placed.dependent_x, y), (placed.dependent_x, base))
             points = ends if arc.head is None else ((placed.head_x, base), (placed.head_x, y), *ends)
@@ -217,7 +237,7 @@ class _Layout:
             if arc.on_path:
                 panel.back.append(Line(points, "path", 9))
             panel.lines.append(line)
-            bounds, shapes = label_shapes(placed.label_x, y, arc.text, arc.status, self.measure)
+            bounds, shapes = label_shapes(placed.label_x, y, arc.text, arc.status, self.measure, arc.pale)
             panel.front += shapes + name_shapes(placed.label_x, y, arc, direction, self.measure)
             head_row = None if arc.head is None else words[arc.head].row
             panel.spots.append(Spot("label", bounds, words[arc.dependent].row, tree, head_row, line))
@@ -227,17 +247,20 @@ class _Layout:
             if mark.note.kind == "span":
                 left, right = self.columns.extent(mark.start, mark.end)
                 panel.back.insert(
-                    0, Box(Rect(left, base, right, base + _WORD + 1), "highlight", "note edge", 6)
+                    0, Box(Rect(left, base, right, base + WORD_HEIGHT + 1), "highlight", "note edge", 6)
                 )
 
     def _words(
         self, panel: Panel, tree: int, top: float, forms: Sequence[int], *, only_differences: bool = False
-    ) -> float:
-        """Draw these words and the rows of cells; return where they end."""
-        words, centres = self.view.trees[tree].words, self.centres[tree]
+    ) -> tuple[float, float]:
+        """Draw these words and the rows of cells; return where the cells end, and where the folds do too."""
+        words, centres, folds_end = self.view.trees[tree].words, self.centres[tree], top
         for index in forms:
-            self._word(panel, tree, words[index], centres[index], top + _WORD / 2 + 1)
-        y, with_form = top + _WORD + 1 if forms else top, set(forms)
+            if fold := words[index].fold:
+                folds_end = max(folds_end, self._fold(panel, tree, index, fold, top + 2))
+            else:
+                self._word(panel, tree, words[index], centres[index], top + WORD_HEIGHT / 2 + 1)
+        y, with_form = top + WORD_HEIGHT + 1 if forms else top, set(forms)
         for name in (*self.rows, "note"):
             lines = 0
             for index, (word, x) in enumerate(zip(words, centres, strict=True)):
@@ -249,15 +272,34 @@ class _Layout:
                         (STRONG_CELL, "label") if differs else (CELL, "head" if name == "note" else "soft")
                     )
                     line = self._in_line(cell) if name == "lemma" else cell
-                    text = text_at(x, y + _CELL * (number + 0.5), line, font, colour, self.measure)
+                    is_judged = differs and name in self.view.judged
+                    middle = y + CELL_HEIGHT * (number + 0.5)
+                    text = text_at(x, middle, line, font, "paper" if is_judged else colour, self.measure)
                     panel.front.append(text)
-                    if differs:
+                    if is_judged:
+                        panel.lines.append(Box(text.bounds.grown(4, 0.5), "label"))
+                    elif differs:
                         box = text.bounds
                         panel.lines.append(Line(((box.left, box.bottom), (box.right, box.bottom)), "label"))
-            y += _CELL * lines
+            y += CELL_HEIGHT * lines
         if not only_differences:
             self._breaks(panel, tree, top - LEVEL, y)
-        return y
+        return y, max(y, folds_end)
+
+    def _fold(self, panel: Panel, tree: int, index: int, fold: Fold, top: float) -> float:
+        word = self.view.trees[tree].words[index]
+        left, right = self.columns.extent(word.start, word.end)
+        box = Rect(left + FOLD_GAP / 2, top, right - FOLD_GAP / 2, top + fold_height(len(fold.lines)))
+        panel.front += fold_shapes(
+            [self._in_line(line) for line in fold.lines], box, word.matched, self.measure
+        )
+        if fold.wrong:
+            has_arcs = any(arc.head == index for arc in self.view.trees[tree].arcs)
+            is_roomy = self.levels[tree][-1] == 0 or self.levels[tree][1] >= LEVEL + 6
+            x, y = box.right - 5 if has_arcs else box.centre[0], top - (10 if is_roomy else 3.5)
+            panel.front += count_shapes(fold.wrong, x, y, self.measure)
+        panel.spots.append(Spot("fold", box, NO_ROW, tree, columns=fold.columns))
+        return box.bottom
 
     def _in_line(self, text: str) -> str:
         return in_right_to_left_line(text) if self.view.right_to_left else text
@@ -289,10 +331,18 @@ class _Layout:
                 Line(((x + side, top), (x + side, bottom)), "unaligned", 1.2) for side in (-1.5, 1.5)
             ]
 
-    def _brackets(self, panel: Panel, tree: int, top: float, brackets: Sequence[Bracket]) -> float:
+    def _brackets(
+        self, panel: Panel, tree: int, top: float, folds_end: float, brackets: Sequence[Bracket]
+    ) -> float:
+        """They hang under the cells, unless one has to pass under a fold."""
         words = self.view.trees[tree].words
+        folds = [word.start for word in words if word.fold]
+        stretches = ([words[member].start for member in bracket.members] for bracket in brackets)
+        top = folds_end if any(min(one) < fold < max(one) for one in stretches for fold in folds) else top
         placed: list[tuple[float, float, int]] = []
-        for bracket in sorted(brackets, key=lambda b: (b.kind == "role", max(b.members) - min(b.members))):
+        for bracket in sorted(
+            brackets, key=lambda b: (b.kind in ("role", "predicate"), max(b.members) - min(b.members))
+        ):
             members = [words[member] for member in bracket.members]
             left, right = self.columns.extent(
                 min(word.start for word in members), max(word.end for word in members)
@@ -302,11 +352,14 @@ class _Layout:
                 (lower for start, end, lower in placed if start < right and left < end), default=0
             )
             placed.append((left, right, level))
-            y = top + _BRACKET * level - 10
+            y = top + BRACKET * level - 10
             colour = LOOKS[bracket.status].colour if bracket.status.is_error else "soft"
             dash = (3, 2) if bracket.kind == "mwe" else ()
             panel.lines.append(Line(((left, y - 7), (left, y), (right, y), (right, y - 7)), colour, 1, dash))
-            if max(bracket.members) - min(bracket.members) >= len(members):
+            first, last = min(word.start for word in members), max(word.start for word in members)
+            if max(bracket.members) - min(bracket.members) >= len(members) or any(
+                first < at < last for at in folds
+            ):
                 # With gaps, ticks show who belongs.
                 panel.lines += [
                     Line(((x, y - 9), (x, y)), colour, 1.5) for x in map(self.columns.centre, members)
@@ -314,4 +367,4 @@ class _Layout:
             bounds, shapes = label_shapes((left + right) / 2, y, bracket.label, bracket.status, self.measure)
             panel.front += shapes
             panel.spots.append(Spot("bracket", bounds, NO_ROW, tree))
-        return top + _BRACKET * max((level for _, _, level in placed), default=0)
+        return max(top + BRACKET * max((level for _, _, level in placed), default=0), folds_end)

@@ -13,8 +13,9 @@ from treeviewer.base import progress
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.figures.charts import chart_file
-from treeviewer.figures.figure import FigureOptions
+from treeviewer.figures.options import FigureOptions
 from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.mistake import mistake_at
 from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.sheet import Sheet
@@ -32,7 +33,6 @@ _EXAMPLES = 2
 _ROWS = 40
 _NOTED_SENTENCES = 30
 _IDEAL_LENGTH = 9
-_LONGEST_WHOLE = 20
 _SECTIONS: dict[str, list[dict[str, str]]] = {
     "findings": [{}],
     "contexts": [{}],
@@ -72,10 +72,12 @@ def _section(sheet: Sheet, rows: int = _ROWS) -> Section:
 
 
 def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | None = None) -> Example:
-    matches = None if row is None else np.arange(len(evaluation.comparison)) == row
-    view = sentence_view(evaluation, sentence, matches=matches)
-    long = evaluation.gold.lengths[sentence] > _LONGEST_WHOLE
-    options = FigureOptions(crop="focus" if long and row is not None else None, outlines=False)
+    view = sentence_view(evaluation, sentence)
+    view = view if row is None else in_focus(view, row)
+    is_folded = row is not None or view.choices
+    options = FigureOptions(
+        crop="mistake" if is_folded else None, width="page" if is_folded else None, outlines=False
+    )
     mistake = None if row is None else mistake_at(evaluation, row)
     return Example(
         _embedded(draw(view, options)), mistake.statement if mistake else evaluation.gold.texts[sentence]

@@ -104,7 +104,11 @@ class Rows:
             for one in (0, tree)
         )
         own = [bracket for bracket in own if not any(self.rows[at].folded for at in bracket.members)]
-        return [bracket for bracket in own if not tree or bracket.kind == "role" or bracket not in gold]
+        return [
+            bracket
+            for bracket in own
+            if not tree or bracket.kind in ("role", "predicate") or bracket not in gold
+        ]
 
     def says_more(self, tree: int, bracket: Bracket) -> bool:
         """Whether a bracket's label is worth its room: that of an MWE is often on its arcs already."""

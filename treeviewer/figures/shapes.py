@@ -1,7 +1,10 @@
 """What a layout is made of: plain shapes in pixels, with colours and fonts by name."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -14,8 +17,8 @@ class Font(NamedTuple):
 Measure = Callable[[str, Font], float]
 Point = tuple[float, float]
 
-WORD = Font(16)
-STRONG_WORD = Font(16, True)
+WORD = Font(15)
+STRONG_WORD = Font(15, True)
 LABEL = Font(12)
 STRONG_LABEL = Font(12, True)
 CELL = Font(11)
@@ -23,6 +26,18 @@ STRONG_CELL = Font(11, True)
 TITLE = Font(13, True)
 NOTE = Font(13)
 SMALLEST = CELL.size
+# Besides m and w: Armenian; Tamil to Sinhala; Myanmar, Georgian and Ethiopic.
+_BROAD = re.compile("[mw\u0530-\u058f\u0b80-\u0dff\u1000-\u139f]")
+
+
+@lru_cache(maxsize=20_000)
+def estimated_width(text: str, font: Font) -> float:
+    """A generous measure, for where the fonts are not known: in LaTeX."""
+    ems = (
+        1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or _BROAD.match(c) else 0.52
+        for c in text
+    )
+    return sum(ems) * font.size * (1.1 if font.bold else 1)
 
 
 class Rect(NamedTuple):
@@ -90,7 +105,7 @@ Shape = Text | Box | Line
 
 
 class Spot(NamedTuple):
-    """Something that can be pointed at: a word, an arc's label or a callout."""
+    """Something that can be pointed at: a word, a fold, an arc's label or a callout."""
 
     kind: str
     bounds: Rect
@@ -99,6 +114,8 @@ class Spot(NamedTuple):
     head_row: int | None = None
     line: Line | None = None
     uid: str = ""
+    columns: range = range(0)
+    """The gold words, from 0, that a fold hides."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +141,9 @@ class Panel:
     @property
     def shapes(self) -> list[Shape]:
         return self.back + self.lines + self.front
+
+    def spots_of(self, row: int) -> list[Spot]:
+        return [spot for spot in self.spots if spot.row == row]
 
 
 def text_at(x: float, y: float, text: str, font: Font, colour: str, measure: Measure) -> Text:

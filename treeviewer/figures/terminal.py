@@ -11,10 +11,12 @@ from treeviewer.base.errors import counted
 from treeviewer.base.terminal import elided, for_terminal, width_of, wrapped
 from treeviewer.figures.arcs import shown
 from treeviewer.figures.box_drawing import Pen, Stroke, draw_arcs
-from treeviewer.figures.figure import FigureOptions, statuses_in
+from treeviewer.figures.layout import rows_of
+from treeviewer.figures.legend import entries
+from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.row_folding import rows_that_fit
 from treeviewer.figures.rows import Row, Rows, lanes
-from treeviewer.sentence.view import CELLS, NO_ROW, Arc, SentenceView, Status
+from treeviewer.sentence.view import NO_ROW, Arc, SentenceView, Status
 
 # The marks around a label, and the pen. The terminal's own colours suit its background, light or dark.
 _LOOKS = {
@@ -160,7 +162,7 @@ def _fitted(
     view: SentenceView, options: FigureOptions, width: int | None, height: int | None
 ) -> Iterator[Text]:
     """Too wide a picture gets narrower lanes, and then is split into one for each system."""
-    table, cells = Rows(view), [name for name in CELLS if name in options.style.rows]
+    table, cells = Rows(view), rows_of(view, options.style)
     if height is not None:
         table = table.keeping(
             rows_that_fit(table, view.selected, [row.lines for row in table.rows], 1, height)
@@ -185,7 +187,7 @@ def paragraph(text: str, width: int | None, style: str = "") -> list[Text]:
 
 
 def legend_lines(views: Sequence[SentenceView], width: int | None) -> list[Text]:
-    found = {status for view in views for status in statuses_in(view)}
+    found = {status for view in views for _, status, _ in entries(view)}
     entries = [_label(status.value, status) for status in Status if status in found and status.is_error]
     trees = [tree for view in views for tree in view.trees]
     words = [word for tree in trees for word in tree.words]
@@ -229,8 +231,6 @@ def as_lines(
         below += legend_lines([view], width)
     if caption := view.caption if options.caption is None else options.caption:
         below += paragraph(caption, width)
-    if options.scores:
-        below += paragraph(
-            f"Sentence {view.name}   {view.signature.replace('|', ' | ')}".strip(), width, "dim"
-        )
+    if footer := options.footer(view):
+        below += paragraph(footer, width, "dim")
     return [*lines, Text(), *below] if below else lines

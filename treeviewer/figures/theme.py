@@ -83,8 +83,8 @@ class Look:
 LOOKS = {
     Status.CORRECT: Look("arc", 1.2),
     Status.UNSCORED: Look("faint", 0.8, (2, 3), text="faint"),
-    Status.MISSED: Look("missed", 2.2, box="pill", text="missed"),
-    Status.HEAD: Look("head", 2.4, (7, 3), "square", "head"),
+    Status.MISSED: Look("missed", 2.0, box="pill", text="missed"),
+    Status.HEAD: Look("head", 2.0, (6, 3), "square", "head"),
     Status.LABEL: Look("label", 1.8, box="filled", text="paper"),
     Status.UNALIGNED: Look("unaligned", 2.0, (2, 3), "dotted", "unaligned"),
 }

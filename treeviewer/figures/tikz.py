@@ -1,25 +1,24 @@
 """A sentence as source for the LaTeX package tikz-dependency, with its error marks and notes."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.latex import Typesetting, latex_with_fonts
-from treeviewer.base.text import runs_from_left
+from treeviewer.base.text import runs_from_left, visible
 from treeviewer.figures.arcs import LEVEL, ArcPlan, level_heights, shown
 from treeviewer.figures.columns import Columns, cell_lines
 from treeviewer.figures.difference import differences
-from treeviewer.figures.figure import WIDTHS, FigureOptions, statuses_in
-from treeviewer.figures.shapes import Font
-from treeviewer.figures.theme import GREY, LIGHT, LOOKS
-from treeviewer.sentence.view import CELLS, Mark, SentenceView, Status, Tree, Word
+from treeviewer.figures.layout import rows_of
+from treeviewer.figures.legend import entries
+from treeviewer.figures.options import WIDTHS, FigureOptions
+from treeviewer.figures.shapes import Font, estimated_width
+from treeviewer.figures.theme import GREY, LIGHT, look_of
+from treeviewer.sentence.view import Mark, SentenceView, Status, Tree, Word
 
 _POINTS = 0.66  # Of a pixel of the layout, with words in 10 pt type.
 _LEVEL = 13
-# Besides m and w: Armenian; Tamil to Sinhala; Myanmar, Georgian and Ethiopic.
-_BROAD = re.compile("[mw\u0530-\u058f\u0b80-\u0dff\u1000-\u139f]")
 _BOXES = {
     "none": "draw=none",
     "pill": "draw=tv{0}, rounded corners=4pt",
@@ -34,36 +33,20 @@ def _text(text: str) -> str:
     return latex_with_fonts(text).replace(r"\&", r"\symbol{38}")
 
 
-def _estimate(text: str, font: Font) -> float:
-    """A generous estimate of a text's width, since LaTeX's fonts cannot be measured from here."""
-    ems = (
-        1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or _BROAD.match(c) else 0.52
-        for c in text
-    )
-    return sum(ems) * font.size * (1.1 if font.bold else 1)
+def _style_name(status: Status, pale: bool = False) -> str:
+    return f"tv {'pale ' * (pale and status.is_error)}{status.name.lower()}"
 
 
-def _style_name(status: Status) -> str:
-    return f"tv {status.name.lower()}"
-
-
-def _definitions(options: FigureOptions) -> Iterator[str]:
+def _definitions(options: FigureOptions, view: SentenceView) -> Iterator[str]:
     theme = GREY if options.greyscale else LIGHT
-    for name in (
-        "soft",
-        "arc",
-        "faint",
-        "missed",
-        "head",
-        "label",
-        "unaligned",
-        "paper",
-        "note",
-        "highlight",
-        "path",
-    ):
-        yield rf"\definecolor{{tv{name}}}{{HTML}}{{{theme[name][1:].upper()}}}%"
-    for status, look in LOOKS.items():
+    looks = {(status, False): look_of(status) for status in Status}
+    if any(arc.pale for tree in view.trees for arc in tree.arcs):
+        looks |= {(status, True): look_of(status, True) for status in Status if status.is_error}
+    colours = ["soft", "paper", "note", "highlight", "path", "fold", "count", "selected"]
+    for name in (*colours, *(look.colour for look in looks.values())):
+        yield rf"\definecolor{{tv{name.replace(' ', '')}}}{{HTML}}{{{theme[name][1:].upper()}}}%"
+    for (status, pale), look in looks.items():
+        look = replace(look, colour=look.colour.replace(" ", ""), text=look.text.replace(" ", ""))
         dash = (
             f", dash pattern=on {look.dash[0] * 0.6:.1f}pt off {look.dash[1] * 0.6:.1f}pt"
             if look.dash
@@ -75,7 +58,7 @@ def _definitions(options: FigureOptions) -> Iterator[str]:
             f"solid, thin, fill=white, {_BOXES[look.box].format(look.colour)}, text=tv{look.text}, "
             f"font={font}, inner sep=1.5pt"
         )
-        name = _style_name(status)
+        name = _style_name(status, pale)
         # The package shrinks its labels to seven tenths.
         larger = r"inner sep=2pt, font=\normalsize" + weight
         yield (
@@ -91,9 +74,9 @@ class _Writer:
         self.view, self.options = view, options
         self._labels: dict[str, str] = {}
         """For each note on an arc that is drawn, the place of the arc's label."""
-        self.rows = [name for name in CELLS if name in options.style.rows]
-        plans = [ArcPlan(tree, _estimate) for tree in view.trees]
-        self.columns = Columns(view, plans, self.rows, _estimate)
+        self.rows = rows_of(view, options.style)
+        plans = [ArcPlan(tree, estimated_width) for tree in view.trees]
+        self.columns = Columns(view, plans, self.rows, estimated_width)
         self.arcs = [
             plan.place([self.columns.centre(word) for word in plan.tree.words], self.columns.direction)
             for plan in plans
@@ -113,7 +96,8 @@ class _Writer:
 
     def _heading(self, tree: Tree) -> str:
         scores = tree.scores * self.options.scores if tree.words else "This sentence is missing from the file"
-        return rf"{{\small\bfseries {_text(shown(tree.name))}}}\quad{{\scriptsize {_text(scores)}}}"
+        name = rf"{{\small\bfseries {_text(shown(tree.name))}}}\quad" * self.options.title
+        return rf"{name}{{\scriptsize {_text(scores)}}}"
 
     def _picture(self, index: int, below: int | None) -> Iterator[str]:
         tree = self.view.trees[index]
@@ -132,6 +116,8 @@ class _Writer:
                 [self._cell(word, name) if name in word.differs else "" for word in system_words]
                 for name in differing
             ]
+        deepest = max((len(word.fold.lines) for word in words if word.fold), default=0)
+        lines += [[r"\scriptsize\strut"] + [""] * (len(words) - 1)] * (deepest - len(lines))
         yield r"\begin{dependency}[edge slant=0pt, edge horizontal padding=3pt]"
         yield r"\begin{deptext}[column sep=0pt, row sep=0pt, nodes={inner xsep=0pt}]"
         extents = [self.columns.extent(word.start, word.end) for word in words]
@@ -139,6 +125,7 @@ class _Writer:
         yield "".join(cell + gap for cell, gap in zip(lines[0], [*gaps, r" \\"], strict=True))
         yield from (r" \& ".join(cell or "{}" for cell in line) + r" \\" for line in lines[1:])
         yield r"\end{deptext}"
+        yield from self._folds(tree, column)
         yield from self._edges(index, column, "")
         yield from self._under_words(tree, column, len(lines), below is None)
         if below is not None:
@@ -159,18 +146,41 @@ class _Writer:
 
     def _form(self, word: Word) -> str:
         left, right = self.columns.extent(word.start, word.end)
+        if word.fold:
+            return rf"\makebox[{(right - left) * _POINTS:.0f}pt]{{\strut}}"
         text = self._in_line(shown(word.form))
         text = rf"\textbf{{{text}}}" if word.status.is_error else text
         colour = {Status.UNSCORED: "tvfaint", Status.UNALIGNED: "tvunaligned"}.get(word.status)
         text = rf"\textcolor{{{colour}}}{{{text}}}" if colour else text
+        if word.row == self.view.selected and self.options.highlight:
+            text = rf"{{\fboxsep=1.5pt\colorbox{{tvselected}}{{{text}}}}}"
         text = rf"{{\fboxsep=1.5pt\fbox{{{text}}}}}" if word.matched else text
         if word.row == self.view.selected:
             text = rf"{{\fboxsep=1.5pt\colorbox{{tvhighlight}}{{{text}}}}}"
         return rf"\makebox[{(right - left) * _POINTS:.0f}pt]{{\strut {text}}}"
 
+    def _folds(self, tree: Tree, column: dict[int, int]) -> Iterator[str]:
+        for index, word in enumerate(tree.words):
+            if not word.fold:
+                continue
+            left, right = self.columns.extent(word.start, word.end)
+            look = (
+                r"anchor=north, align=center, inner sep=2pt, rounded corners=3pt, fill=tvfold, text=tvsoft, "
+                rf"font=\scriptsize, minimum width={(right - left) * _POINTS - 4:.0f}pt"
+            )
+            text = r"\\".join(f"{{{self._in_line(line)}}}" for line in word.fold.lines)
+            top = rf"[yshift=-2pt]\wordref{{1}}{{{column[index]}}}.north"
+            yield rf"\node[{look}] (fold) at ({top}) {{{text}}};"
+            if word.fold.wrong:
+                look = r"rounded corners=3.5pt, inner sep=1.5pt, fill=tvcount, text=tvhead, font=\scriptsize"
+                place = "north east" if any(arc.head == index for arc in tree.arcs) else "north"
+                yield rf"\node[{look}\bfseries] at ([yshift=3pt]fold.{place}) {{{word.fold.wrong}}};"
+
     def _cell(self, word: Word, name: str) -> str:
         lines = [self._in_line(line) if name == "lemma" else _text(line) for line in cell_lines(word, name)]
         text = r"\shortstack{" + r"\\".join(lines) + "}" if len(lines) > 1 else "".join(lines)
+        if name in word.differs and name in self.view.judged:
+            return rf"{{\scriptsize\bfseries\fboxsep=1pt\colorbox{{tvlabel}}{{\color{{tvpaper}}{text}}}}}"
         if name in word.differs:
             return rf"{{\scriptsize\color{{tvlabel}}\bfseries\underline{{{text}}}}}"
         return rf"{{\scriptsize\color{{tvsoft}}{text}}}"
@@ -180,7 +190,7 @@ class _Writer:
         for placed in self.arcs[tree]:
             arc = placed.arc
             height = heights[placed.level] * _LEVEL / LEVEL
-            style = f"{_style_name(arc.status)}, edge height={height:.0f}pt{below}"
+            style = f"{_style_name(arc.status, arc.pale)}, edge height={height:.0f}pt{below}"
             ends = f"{{{column[arc.dependent]}}}{{{_text(shown(arc.text))}}}"
             yield (
                 rf"\deproot[{style}]{ends}"
@@ -236,13 +246,16 @@ class _Writer:
                 yield rf"\draw[tvsoft, fill=tvhighlight, fill opacity=0.4, rounded corners=2pt] {ends};"
             if mark.text and self._tree_of(mark) in (index, below):
                 at = rf"\wordref{{1}}{{{under[len(under) // 2]}}}.center" if under else None
+                if at and below is not None:  # The lower tree's arrowheads stand at the words' centres.
+                    yield rf"\coordinate (beside{number}) at ([xshift=7pt]{at});"
+                    at = f"beside{number}"
                 yield from self._callout(f"note{number}", mark, at, self._tree_of(mark) == below)
 
     def _callout(self, name: str, mark: Mark, word: str | None, lower_tree: bool) -> Iterator[str]:
         """A note's node, on the outer side of its arc's tree, or else under everything."""
         label = self._labels.get(mark.note.uid)
         side, facing, shift = ("north", "south", 5) if label and not lower_tree else ("south", "north", -5)
-        width = ", text width=5cm" if _estimate(mark.text, Font(7)) > 140 else ""
+        width = ", text width=5cm" if estimated_width(mark.text, Font(7)) > 140 else ""
         style = rf"anchor={facing}, draw=tvsoft, fill=tvnote, rounded corners=2pt, font=\scriptsize{width}"
         x = label or word or r"\matrixref.center"
         place = f"[yshift={shift}pt]{x} |- current bounding box.{side}"
@@ -268,18 +281,17 @@ def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = Fals
     pictures = list(writer.pictures())
     rows = ["\n\\qquad\n".join(pictures)] if options.style.layout == "side-by-side" else pictures
     width = max(writer.columns.width * _POINTS, 200)
-    if options.legend and (statuses := statuses_in(view)):
-        entries = (
+    if options.legend and (looks := list(entries(view))):
+        samples = (
             (
-                rf"\tikz[baseline=-2pt]{{\draw[{_style_name(s)} line] (0,0) -- node[{_style_name(s)} "
-                rf"box] {{{s.value}}} ({len(s.value) * 4 + 28}pt,0);}}"
+                rf"\tikz[baseline=-2pt]{{\draw[{_style_name(s, pale)} line] (0,0) -- "
+                rf"node[{_style_name(s, pale)} box] {{{name}}} ({len(name) * 4 + 28}pt,0);}}"
             )
-            for s in statuses
+            for name, s, pale in looks
         )
-        rows.append(rf"\parbox{{{width:.0f}pt}}{{\raggedright " + "\n\\hskip 4pt\n".join(entries) + "}")
+        rows.append(rf"\parbox{{{width:.0f}pt}}{{\raggedright " + "\n\\hskip 4pt\n".join(samples) + "}")
     caption = view.caption if options.caption is None else options.caption
-    details = f"Sentence {view.name}   {view.signature.replace('|', ' | ')}" if options.scores else ""
-    for text, size in ((caption, r"\small"), (details, r"\tiny")):
+    for text, size in ((caption, r"\small"), (options.footer(view), r"\scriptsize")):
         if text:
             rows.append(rf"\parbox{{{width:.0f}pt}}{{\raggedright{size} {_text(text)}}}")
     body = (
@@ -289,7 +301,8 @@ def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = Fals
         room = f"{WIDTHS[options.width][0]}cm"
         body = f"\\resizebox{{\\ifdim\\width>{room} {room}\\else\\width\\fi}}{{!}}{{%\n{body}}}"
     needs = Typesetting(body, view.cjk_language)
-    snippet = [*_definitions(options), body]
+    hidden = [f"% {visible(view.signature)}"] if view.signature and not options.shows_signature else []
+    snippet = [*hidden, *_definitions(options, view), body]
     if not document:
         return "\n".join(
             [rf"% Needs \usepackage{{tikz-dependency}}. {needs.advice()}", *needs.macros(), *snippet, ""]

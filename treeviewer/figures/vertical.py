@@ -201,7 +201,9 @@ class Vertical:
         text = _shortened(visible(row.word.form), room, self.measure)
         text = isolated(text) if self.view.right_to_left else text
         panel.front.append(text_at(box.centre[0], y, text, LABEL, "soft", self.measure))
-        panel.spots.append(Spot("fold", box, NO_ROW))
+        panel.spots.append(
+            Spot("fold", box, NO_ROW, columns=range(int(row.word.start), int(row.word.end) + 1))
+        )
 
     def _notes(self, panel: Panel, at: int) -> None:
         on_word = at < len(self.rows)
@@ -230,15 +232,20 @@ class Vertical:
 
 
 def vertical_panel(
-    view: SentenceView, cells: Sequence[str], notes: bool, measure: Measure, height: float | None = None
+    view: SentenceView,
+    cells: Sequence[str],
+    notes: bool,
+    measure: Measure,
+    height: float | None = None,
+    around: int | None = None,
 ) -> Panel:
-    """With a height, runs of rows are folded around the selected word until it is no taller."""
+    """With a height, rows are folded around a word, by default the selected, until it is no taller."""
     table = Rows(view)
     whole = layout = Vertical(table, cells, notes, measure)
     if height is not None and whole.height > height:
         room = height - (whole.height - sum(whole.heights))
         for _ in range(2):  # Notes may take more lines once the longest words are folded away.
-            kept = rows_that_fit(table, view.selected, whole.heights, ROW, room)
+            kept = rows_that_fit(table, view.selected if around is None else around, whole.heights, ROW, room)
             layout = Vertical(table.keeping(kept), cells, notes, measure)
             if layout.height <= height:
                 break

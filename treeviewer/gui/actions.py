@@ -262,7 +262,14 @@ _VIEW: list[Action | Menu | None] = [
     Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),
     Action("Zoom &Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -", name="zoom-out"),
     Action("Fi&t", lambda w: w.diagram.fit(), "Z Ctrl+0"),
-    Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W", name="unfold"),
+    Action(
+        "&Unfold Everything",
+        lambda w: w.diagram.toggle_folding(),
+        "U",
+        checked=lambda w: w.diagram.unfolded,
+        name="unfold",
+    ),
+    Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W"),
     None,
     Action(
         "Mistake &Bar",

@@ -57,6 +57,8 @@ class Note:
     dy: float = 0
     """How far the callout was moved."""
     uid: str = field(default_factory=new_uid)
+    kept: tuple[int, ...] = ()
+    """The IDs of the gold words that were chosen to stay unfolded in its figure."""
 
     @property
     def version(self) -> str:

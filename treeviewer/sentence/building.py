@@ -49,6 +49,7 @@ def sentence_view(
         caption=next((mark.text for mark in reversed(marks) if mark.note.kind == "caption"), ""),
         signature="" if current.is_alone else current.signature,
         cjk_language=_cjk_language(current, sentence),
+        choices=tuple(mark for mark in marks if mark.note.kept),
     )
 
 
@@ -128,14 +129,16 @@ class _TreeBuilder:
                     {name: cells[name] for name in CELLS},
                     differs,
                     matched,
-                    self._mistake(row) if status.is_error else None,
+                    self._mistake(row, stretch[0]) if status.is_error else None,
                 )
             )
         arcs = tuple(self._arc(index, status) for index, status in enumerate(statuses))
         name = "Gold" if self.is_gold else self.evaluation.name
         return Tree(name, tuple(words), arcs, tuple(self._brackets()), self._breaks(), self._scores())
 
-    def _mistake(self, row: int) -> int | None:
+    def _mistake(self, row: int, start: float) -> int | None:
+        """A system's own token goes with the gold word on whose text it starts."""
+        row = row if row in self.span else self.span[min(int(start), len(self.span) - 1)]
         mistakes = mistakes_of(self.evaluation.comparison)
         return int(mistakes.leader[number]) if (number := mistakes.number[row]) >= 0 else None
 

@@ -54,7 +54,7 @@ def with_enhanced_graphs(trees: Sequence[Tree], sides: Sequence[tuple[Evaluation
             replace(
                 tree,
                 name=f"{tree.name}, enhanced",
-                words=tuple(words),
+                words=tuple(replace(word, mistake=None) for word in words),
                 arcs=tuple(arcs),
                 scores=_elas(index, sides),
             )

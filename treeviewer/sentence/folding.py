@@ -1,18 +1,23 @@
-"""Showing a part of a sentence: a span, or only what is wrong."""
+"""Showing a part of a sentence. A column is a gold word's place in it, from 0."""
 
 import math
-from collections.abc import Collection
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from treeviewer.base.errors import counted
-from treeviewer.sentence.view import NO_ROW, Arc, SentenceView, Status, Tree, Word
+from treeviewer.sentence.view import NO_ROW, Arc, Fold, SentenceView, Status, Tree, Word
+
+_INSET = 0.1  # Of a fold on the shared axis, so that the tokens beside it can reach a little over their edge.
+_FORM = 28
 
 
-def _columns(word: Word) -> range:
-    """The gold words, from 0, that a word stands on."""
-    first = max(math.floor(word.start), 0)
-    return range(first, max(math.ceil(word.end), first + 1))
+def columns_of(word: Word, size: float = math.inf) -> range:
+    """The columns that a word stands on, of so many."""
+    first = int(min(max(word.start, 0), size - 1))
+    return range(first, int(min(max(math.ceil(word.end), first + 1), size)))
 
 
 def gold_length(view: SentenceView) -> int:
@@ -24,9 +29,9 @@ def error_columns(view: SentenceView, also: Collection[int] = ()) -> dict[int, s
     needed: dict[int, set[int]] = {}
     for tree in view.trees:
         for arc in tree.arcs:
-            own = _columns(tree.words[arc.dependent])
+            own = columns_of(tree.words[arc.dependent])
             if arc.status.is_error or own.start in also:
-                heads = () if arc.head is None else _columns(tree.words[arc.head])
+                heads = () if arc.head is None else columns_of(tree.words[arc.head])
                 needed.setdefault(own.start, set()).update(own, heads)
     return needed
 
@@ -58,8 +63,13 @@ def _keep(view: SentenceView, columns: Collection[int], errors: Collection[int] 
             run = list(group)
             hidden = 0 if errors is None else sum(column in wrong for column in run)
             cells = {"note": counted(hidden, "error")} if hidden else {}
-            gaps.append(Word(NO_ROW, "…", run[0] + 0.1, run[-1] + 0.9, Status.UNSCORED, cells))
+            gaps.append(Word(NO_ROW, "…", run[0] + _INSET, run[-1] + 1 - _INSET, Status.UNSCORED, cells))
     trees = tuple(_part(tree, columns, errors, gaps) for tree in view.trees)
+    return _with_trees(view, trees, columns)
+
+
+def _with_trees(view: SentenceView, trees: tuple[Tree, ...], columns: Collection[int]) -> SentenceView:
+    """Without the notes on words that are not shown."""
     marks = tuple(
         m
         for m in view.marks
@@ -70,13 +80,13 @@ def _keep(view: SentenceView, columns: Collection[int], errors: Collection[int] 
 
 def _part(tree: Tree, columns: Collection[int], errors: Collection[int] | None, gaps: list[Word]) -> Tree:
     def visible(word: Word) -> bool:
-        return any(column in columns for column in _columns(word))
+        return any(column in columns for column in columns_of(word))
 
     kept = [index for index, word in enumerate(tree.words) if visible(word)]
     place = {old: new for new, old in enumerate(kept)}
     arcs: list[Arc] = []
     for arc in tree.arcs:
-        in_focus = errors is None or _columns(tree.words[arc.dependent]).start in errors
+        in_focus = errors is None or columns_of(tree.words[arc.dependent]).start in errors
         if arc.dependent in place and in_focus:
             outside = arc.head is not None and arc.head not in place
             stub = tree.words[arc.head].form if outside and arc.head is not None else arc.stub
@@ -98,3 +108,65 @@ def _part(tree: Tree, columns: Collection[int], errors: Collection[int] | None, 
     free = [gap for gap in gaps if not any(word.start < gap.end and gap.start < word.end for word in words)]
     breaks = tuple(place[index] for index in tree.breaks if index in place)
     return replace(tree, words=(*words, *free), arcs=tuple(arcs), brackets=brackets, breaks=breaks)
+
+
+def fold_to(
+    view: SentenceView,
+    kept: Collection[int],
+    lines_of: Callable[[range], tuple[str, ...]],
+    *,
+    pale_arcs: bool = True,
+) -> SentenceView:
+    """Each run of other columns becomes a fold, on which the wrong arcs from its words start."""
+    size, forms = gold_length(view), [word.form for word in view.trees[0].words]
+    edges = [-1, *sorted(kept), size]
+    folds = []
+    for run in (range(before + 1, after) for before, after in pairwise(edges) if before + 1 < after):
+        text = " ".join(forms[run.start : run.stop])
+        form = (
+            text if len(text) <= _FORM else f"{text[: _FORM // 2].rstrip()} … {text[-_FORM // 2 :].lstrip()}"
+        )
+        fold = Fold(run, lines_of(run), 0)
+        folds.append(Word(NO_ROW, form, run.start + _INSET, run.stop - _INSET, Status.UNSCORED, fold=fold))
+    return _with_trees(view, tuple(_folded(tree, kept, size, folds, pale_arcs) for tree in view.trees), kept)
+
+
+def _folded(tree: Tree, kept: Collection[int], size: int, folds: list[Word], pale_arcs: bool) -> Tree:
+    if not tree.words:
+        return tree
+    starts = [fold.start - _INSET for fold in folds]
+    words, place, inside = list[Word](), dict[int, int](), dict[int, int]()
+    for index, word in enumerate(tree.words):
+        columns = columns_of(word, size)
+        if (first := next((column for column in columns if column in kept), None)) is None:
+            inside[index] = bisect_right(starts, columns.start) - 1
+            continue
+        if len(columns) > 1:  # A system's token may reach into a fold, and is drawn beside it.
+            stop = next((column for column in range(first, columns.stop) if column not in kept), columns.stop)
+            word = replace(
+                word, start=max(word.start, first - _INSET / 2), end=min(word.end, stop + _INSET / 2)
+            )
+        place[index] = len(words)
+        words.append(word)
+    arcs, wrong = [], Counter[int]()
+    for arc in tree.arcs:
+        if arc.dependent in inside:
+            wrong[inside[arc.dependent]] += arc.status.is_error
+        elif arc.head is None or arc.head in place:
+            head = None if arc.head is None else place[arc.head]
+            arcs.append(replace(arc, dependent=place[arc.dependent], head=head))
+        elif arc.status.is_error and (pale_arcs or not arc.pale):
+            arcs.append(replace(arc, dependent=place[arc.dependent], head=len(words) + inside[arc.head]))
+    brackets = []
+    for bracket in tree.brackets:
+        if (hidden := next((inside[member] for member in bracket.members if member in inside), None)) is None:
+            brackets.append(replace(bracket, members=tuple(place[member] for member in bracket.members)))
+        else:
+            wrong[hidden] += bracket.status.is_error
+    matched = {at for index, at in inside.items() if tree.words[index].matched}
+    words += [
+        replace(word, matched=at in matched, fold=word.fold and replace(word.fold, wrong=wrong[at]))
+        for at, word in enumerate(folds)
+    ]
+    breaks = tuple(place[index] for index in tree.breaks if index in place)
+    return replace(tree, words=tuple(words), arcs=tuple(arcs), brackets=tuple(brackets), breaks=breaks)

@@ -98,7 +98,7 @@ def _brackets(tree: Tree, proposition: "Proposition", side: int) -> Iterator[Bra
     roleset = proposition.system_roleset if side else proposition.gold_roleset
     if roleset and proposition.predicate_row in place:
         status = Status.LABEL if side and roleset != proposition.gold_roleset else Status.CORRECT
-        yield Bracket((place[proposition.predicate_row],), f"▸ {roleset}", "role", status)
+        yield Bracket((place[proposition.predicate_row],), f"▸ {roleset}", "predicate", status)
     for argument in proposition.arguments:
         role = argument.system_role if side else argument.gold_role
         if role and argument.word_row in place:

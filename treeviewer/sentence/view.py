@@ -26,6 +26,17 @@ class Status(Enum):
 
 
 @dataclass(frozen=True)
+class Fold:
+    """A run of words that is drawn as one."""
+
+    columns: range
+    """Its gold words, from 0."""
+    lines: tuple[str, ...]
+    wrong: int
+    """How many of this tree's errors it hides."""
+
+
+@dataclass(frozen=True)
 class Word:
     row: int
     """Its row in the current system's comparison, which is the same in every tree for one gold word."""
@@ -41,6 +52,7 @@ class Word:
     """The row of its mistake's leading word. In the gold tree, that is the current system's mistake."""
     pale: bool = False
     """Whether it is wrong by another mistake than the one in focus."""
+    fold: Fold | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,7 @@ class Bracket:
     members: tuple[int, ...]
     label: str
     kind: str
+    """token, mwe, role or predicate."""
     status: Status = Status.CORRECT
 
 
@@ -111,3 +124,5 @@ class SentenceView:
     """The row of the word whose mistake is in focus."""
     judged: tuple[str, ...] = ()
     """The cells in which a difference is an error that is looked at. Their rows are always shown."""
+    choices: tuple[Mark, ...] = ()
+    """The notes and captions with which a choice of words for the figure is stored."""

@@ -12,7 +12,8 @@ from PySide6.QtSvg import QSvgGenerator
 from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, protect_inputs, write_file
-from treeviewer.figures.figure import Figure, FigureOptions, compose
+from treeviewer.figures.figure import Figure, compose
+from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.painter import ShapePainter, ensure_application, measure
 from treeviewer.figures.theme import GREY, LIGHT
 from treeviewer.figures.tikz import as_tikz
@@ -58,6 +59,8 @@ def as_image(figure: Figure, options: FigureOptions) -> QImage:
     image.fill(Qt.GlobalColor.transparent if options.transparent else Qt.GlobalColor.white)
     with QPainter(image) as painter:
         paint(painter, figure, options, scale)
+    if figure.signature:
+        image.setText("Description", figure.signature)
     image.setDotsPerMeterX(round(options.dpi / 0.0254))
     image.setDotsPerMeterY(round(options.dpi / 0.0254))
     return image
@@ -83,7 +86,7 @@ def as_svg(figure: Figure, options: FigureOptions) -> bytes:
         generator.setSize(QSize(math.ceil(figure.width * scale), math.ceil(figure.height * scale)))
         generator.setViewBox(QRectF(0, 0, figure.width, figure.height))
         generator.setTitle(figure.title)
-        generator.setDescription("Dependency trees drawn by treeviewer")
+        generator.setDescription(f"Dependency trees drawn by treeviewer. {figure.signature}".strip())
         with QPainter(generator) as painter:
             paint(painter, figure, options, 1, "all" if options.outlines else "right-to-left")
 
@@ -108,6 +111,7 @@ def as_pdf(figures: Iterable[Figure], options: FigureOptions) -> bytes:
                 writer.setPageSize(
                     QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
                 )
+                writer.setTitle(figure.signature)  # Qt writes no subject or keywords.
                 writer.setPageMargins(QMarginsF())
                 writer.newPage() if painter.isActive() else painter.begin(writer)
                 paint(painter, figure, options, scale)

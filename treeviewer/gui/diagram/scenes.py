@@ -1,22 +1,34 @@
 """From what the window is set to show, to the scene of one sentence."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from treeviewer.base.text import visible
-from treeviewer.figures.figure import legend
-from treeviewer.figures.layout import Style, lay_out
+from treeviewer.figures.arcs import shown
+from treeviewer.figures.columns import MARGIN
+from treeviewer.figures.fitting import Fitted, Reach, Room, fit, laid_out
+from treeviewer.figures.folds import Folding
+from treeviewer.figures.layout import Style, rows_of
+from treeviewer.figures.legend import legend
 from treeviewer.figures.qt.painter import measure
-from treeviewer.figures.shapes import NOTE, text_from
+from treeviewer.figures.shapes import LABEL, NOTE, TITLE, Panel, text_from
+from treeviewer.figures.vertical import vertical_panel
 from treeviewer.gui.diagram.viewport import LEGIBLE, Scene
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.folding import error_columns, fold
+from treeviewer.sentence.faults import with_faults
+from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import choose_proposition, sentence_propositions, with_roles
+from treeviewer.sentence.unfolding import Unfolding
 from treeviewer.sentence.view import SentenceView
 
+CHOOSER_WIDTH = 320
+_CHOOSER_HEIGHT = 32
 _AT_ONCE = 150
+_ROOMY_LEVEL = 28
+_WIDEST_NAME = 200
+_SCROLL_BAR = 16
 
 
 @dataclass(frozen=True)
@@ -40,26 +52,27 @@ class Subject:
         )
 
     def view(self, sentence: int) -> SentenceView:
+        """With the selected word in focus, if it is in this sentence."""
         state, current = self.state, self.state.evaluation
         others = [state.workspace.evaluation(name) for name in self.also_shown if name != current.name]
         view = sentence_view(
             current, sentence, others=others, matches=state.selection.filter, enhanced=self.enhanced
         )
+        view = with_faults(view, current, state.selection.query)
         found = choose_proposition(
             sentence_propositions(current, sentence), self.predicate, self.word, state.selection.role_rows
         )
-        return with_roles(view, found, self.word) if found else view
+        view = with_roles(view, found, self.word) if found else view
+        is_here = self.word is not None and current.comparison.sentence[self.word] == sentence
+        return in_focus(view, self.word) if is_here else view
 
 
-def _focused(view: SentenceView, word: int | None, fits: Callable[[SentenceView], bool]) -> SentenceView:
-    """The view folded to as many errors as fit legibly, from the selected word outwards."""
-    here = next((w.start for tree in view.trees for w in tree.words if w.row == word), 0)
-    errors = sorted(error_columns(view), key=lambda column: abs(column + 0.01 - here))
-    low, high = 1, min(len(errors), 60)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if fits(fold(view, errors[:middle])) else (low, middle - 1)
-    return fold(view, errors[:low])
+class Built(NamedTuple):
+    whole: SentenceView
+    folding: Folding
+    view: SentenceView
+    """As it is drawn."""
+    scene: Scene
 
 
 @dataclass(frozen=True)
@@ -69,18 +82,16 @@ class Recipe:
     subject: Subject
     sentence: int
     style: Style
-    focus: bool
-    room: int
-
-    @classmethod
-    def of(cls, session: Session, sentence: int, room: int) -> "Recipe":
-        preferences, subject = session.preferences, Subject.of(session)
-        if (
-            not preferences.focus and session.cursor.predicate is None
-        ):  # Then the selected word changes nothing.
-            subject = replace(subject, word=None)
-        style = Style(preferences.layout, tuple(preferences.rows))
-        return cls(subject, sentence, style, preferences.focus, room)
+    size: tuple[int, int]
+    reach: Reach | None
+    """None leaves the sentence unfolded."""
+    zoom: float | None = None
+    """The user's own, if any."""
+    opened: frozenset[int] = frozenset()
+    held: Folding | None = None
+    """The folding on screen. It stays if it shows the selected word with its heads, and fits."""
+    pinned: bool = False
+    """It stays in any case."""
 
     @property
     def is_quick(self) -> bool:
@@ -88,15 +99,61 @@ class Recipe:
         words = len(self.subject.state.evaluation.comparison.sentence_rows(self.sentence))
         return words * (1 + len(self.subject.also_shown)) <= _AT_ONCE
 
-    def _fits(self, view: SentenceView) -> bool:
-        panels = lay_out(view, self.style, measure)
-        return panels[0].width * LEGIBLE < self.room / len(panels) - 1
+    def build(self) -> Built:
+        view, layout, (width, height) = self.subject.view(self.sentence), self.style.layout, self.size
+        # One wide pane has room to spare beside the trees, and none above them.
+        gutter = 0 if layout in ("side-by-side", "vertical") else _names_width(view)
+        style = replace(self.style, heading=0) if gutter else self.style
+        key = _legend(view, width)
+        pane = width / len(view.trees) - 2 if layout == "side-by-side" else width - gutter - _SCROLL_BAR
+        zoom, give = (1, 1 / LEGIBLE) if self.zoom is None else (self.zoom, 1)
+        room = Room(pane / zoom, (height - key.height - 2) / zoom, give, _ROOMY_LEVEL)
+        folding, drawn, panels = self._fitted(view, style, room)
+        scene = Scene(
+            panels,
+            key,
+            view.right_to_left and layout != "vertical",
+            gutter,
+            is_folded=folding.kept is not None,
+        )
+        return Built(view, folding, drawn, scene)
 
-    def build(self) -> tuple[SentenceView, Scene]:
-        view = self.subject.view(self.sentence)
-        view = _focused(view, self.subject.word, self._fits) if self.focus else view
-        key = legend(view, self.room, measure)
-        if view.caption:
-            key.front.append(text_from(14, key.height + 8, visible(view.caption), NOTE, "ink", measure))
-            key.height += 22
-        return view, Scene(lay_out(view, self.style, measure), key, view.right_to_left)
+    def _fitted(self, view: SentenceView, style: Style, room: Room) -> Fitted:
+        if self.reach is None or (style.layout == "vertical" and self.opened):
+            return laid_out(view, Folding(), style, measure)
+        if style.layout == "vertical":
+            folding = self.held if self.held and self.pinned else Folding(around=view.selected)
+            height = room.height * room.give
+            return Fitted(
+                folding,
+                view,
+                [vertical_panel(view, rows_of(view, style), True, measure, height, folding.around)],
+            )
+        if self.held and (self.pinned or self.held.shows(_wanted(view))):
+            same = laid_out(view, self.held, style, measure)
+            panel = same.panels[0]
+            if self.pinned or max(panel.width / room.width, panel.height / room.height) <= room.give:
+                return same
+        has_errors = any(word.status.is_error for tree in view.trees for word in tree.words)
+        return fit(view, style, room, measure, self.reach if has_errors else "all", self.opened)
+
+
+def _wanted(view: SentenceView) -> frozenset[int]:
+    unfolding = Unfolding(view)
+    return unfolding.essentials().union(*unfolding.function_words(["case"]))
+
+
+def _names_width(view: SentenceView) -> float:
+    """The same for every sentence, so that the trees keep their place."""
+    names = (measure(shown(tree.name), TITLE) for tree in view.trees)
+    return min(max(measure("UAS 100.0  LAS 100.0", LABEL), *names), _WIDEST_NAME) + MARGIN
+
+
+def _legend(view: SentenceView, width: float) -> Panel:
+    has_chooser = any(bracket.kind == "predicate" for tree in view.trees for bracket in tree.brackets)
+    key = legend(view, width - CHOOSER_WIDTH * has_chooser, measure)
+    if view.caption:
+        key.front.append(text_from(MARGIN, key.height + 8, visible(view.caption), NOTE, "ink", measure))
+        key.height += 20
+    key.height = max(key.height + 2, _CHOOSER_HEIGHT * has_chooser)
+    return key

@@ -1,17 +1,22 @@
 """The diagram of the current sentence: what it shows, and pointing at its words and notes."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 
-from treeviewer.figures.shapes import Box, Line, Panel, Rect, Shape, Spot
-from treeviewer.gui.diagram.scenes import Recipe
+from treeviewer.figures.layout import Style
+from treeviewer.figures.pointing import glow, outline, outlined_heads
+from treeviewer.figures.shapes import Box, Panel, Rect, Shape, Spot
+from treeviewer.gui.diagram.scenes import CHOOSER_WIDTH, Built, Recipe, Subject
 from treeviewer.gui.diagram.viewport import Scene, Viewport
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import Chooser
+from treeviewer.gui.widgets.common import Chooser, tooltip
+from treeviewer.sentence.folding import columns_of
 from treeviewer.sentence.roles import choose_proposition, sentence_propositions
 from treeviewer.sentence.view import NO_ROW, SentenceView
 
-_IDLE_MS = 60
+_IDLE_MS = 40
 _DRAG = 4
 _NUDGES = {
     Qt.Key.Key_Left: (-20, 0),
@@ -30,65 +35,122 @@ class Diagram(Viewport):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.view: SentenceView | None = None
+        self.built: Built | None = None
+        self.unfolded = False
+        self._wants_whole = False
+        """Whether to zoom out once a long sentence is laid out."""
+        self._opened: frozenset[int] = frozenset()
+        """The words of the folds that were clicked."""
+        self._is_pinned = False
+        """Whether the word that is being selected was picked where it stands."""
         self._pressed: tuple[QPointF, Spot | None] | None = None
         self._last = QPointF()
         self._dragged: QPointF | None = None
         self._shown_word: int | None = None
-        self._prepared: tuple[Recipe, tuple[SentenceView, Scene]] | None = None
+        self._prepared: tuple[Recipe, Built] | None = None
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._idle.timeout.connect(self._prepare_next)
         self.setAccessibleName("Dependency trees")
         self.viewport().setMouseTracking(True)
-        self.predicates = Chooser("Predicate", self._choose_predicate, widest=320)
+        self.predicates = Chooser("Predicate", self._choose_predicate, widest=CHOOSER_WIDTH - 20)
         self.predicates.setParent(self)
         self.predicates.hide()
-        session.cursor.moved.connect(self.rebuild)
+        session.cursor.moved.connect(self._start_afresh)
         session.looks.changed.connect(self.rebuild)
-        session.notes_changed.connect(lambda: self.rebuild(recentre=False))
+        session.notes_changed.connect(lambda: self.rebuild(recentre=False, hold=True))
         session.cursor.pointed.connect(self._point)
 
-    def _recipe(self, sentence: int) -> Recipe:
-        return Recipe.of(self._session, sentence, self.maximumViewportSize().width())
+    @property
+    def view(self) -> SentenceView | None:
+        """The sentence as it is drawn."""
+        return self.built.view if self.built else None
+
+    def _recipe(self, subject: Subject, sentence: int, *, hold: bool = False) -> Recipe:
+        preferences, size = self._session.preferences, self.maximumViewportSize()
+        is_same = self.built is not None and self.built.whole.sentence == sentence
+        return Recipe(
+            subject,
+            sentence,
+            Style(preferences.layout, tuple(preferences.rows)),
+            (size.width(), size.height()),
+            "errors" if preferences.focus else None if self.unfolded else "all",
+            None if self.fitting else self.zoom,
+            self._opened if is_same else frozenset(),
+            self.built.folding if self.built and is_same and hold else None,
+            self._is_pinned,
+        )
 
     def _prepare_next(self) -> None:
-        """Lay out the next sentence while the user looks at this one."""
-        state = self._session.current
-        place = state.place_from(self._session.cursor.sentence, 1)
-        if (
-            place < len(state.order)
-            and (recipe := self._recipe(int(state.order[place]))).is_quick
-            and not recipe.focus
+        """Lay out the next mistake while the user looks at this one."""
+        session = self._session
+        if session.state and (
+            found := session.current.step(session.cursor.sentence, session.cursor.word, 1, "next")
         ):
-            self._prepared = recipe, recipe.build()
+            recipe = self._recipe(replace(Subject.of(session), word=found[1]), found[0], hold=True)
+            if recipe.is_quick:
+                self._prepared = recipe, recipe.build()
 
-    def rebuild(self, *, recentre: bool = True) -> None:
+    def _start_afresh(self) -> None:
+        self._opened = frozenset()
+        self.rebuild()
+
+    def refit(self) -> None:
+        self.rebuild()
+
+    def zoomed(self) -> None:
+        if not self.unfolded:
+            self.rebuild()
+
+    def fit(self) -> None:
+        self.fitting, self.unfolded = True, False
+        self._start_afresh()
+
+    def toggle_folding(self) -> None:
+        self.fitting, self.unfolded = True, not self.unfolded
+        if self.unfolded and self._session.preferences.focus:
+            self._session.looks.toggle_focus()
+        self._start_afresh()
+
+    def show_whole(self) -> None:
+        """However small it gets."""
+        if not self.unfolded:
+            self.toggle_folding()
+        self._wants_whole = self.built is None
+        self.zoom_to_whole()
+
+    def rebuild(self, *, recentre: bool = True, hold: bool = False, reveal: range = range(0)) -> None:
+        """With `hold`, the folding stays if it can. `reveal` has gold words, from 0, to bring into view."""
         session = self._session
         if session.state is None:
             return
         self._shown_word = session.cursor.word
 
-        def show(built: tuple[SentenceView, Scene]) -> None:
+        def show(built: Built) -> None:
             known = {spot.uid for panel in self.scene.panels for spot in panel.spots}
-            self.view = built[0]
-            self.show_scene(built[1])
-            if recentre:
+            self.built = built
+            self.show_scene(built.scene)
+            spots = [spot for panel in self.scene.panels for spot in panel.spots]
+            if self._wants_whole:
+                self._wants_whole = False
+                self.zoom_to_whole()
+            elif recentre:
                 self.recentre()
-            else:
-                for spot in (
-                    spot for panel in self.scene.panels for spot in panel.spots if spot.uid not in known
-                ):
+            rows = {word.row for word in built.whole.trees[0].words[reveal.start : reveal.stop]}
+            for spot in reversed(spots):
+                is_opened = spot.kind == "word" and spot.row in rows and not spot.tree
+                if is_opened or (spot.uid not in known and not recentre):
                     self.reveal(spot.bounds)
 
         self._offer_predicates()
-        recipe, prepared, self._prepared = self._recipe(session.cursor.sentence), self._prepared, None
+        recipe = self._recipe(Subject.of(session), session.cursor.sentence, hold=hold)
+        prepared, self._prepared = self._prepared, None
         self._idle.start()
         if recipe.is_quick:
             session.tasks.drop("diagram")
             show(prepared[1] if prepared and prepared[0] == recipe else recipe.build())
         else:
-            if recentre:
-                self.view = None
+            if not hold:
+                self.built = None
                 self.show_scene(Scene([Panel(1, 1)]))
             session.tasks.submit("diagram", recipe.build, show)
 
@@ -113,7 +175,10 @@ class Diagram(Viewport):
 
     def _place_chooser(self) -> None:
         self.predicates.adjustSize()
-        self.predicates.move(self.width() - self.predicates.width() - 20, 4)
+        corner = self.viewport().rect().bottomRight()
+        self.predicates.move(
+            corner.x() - self.predicates.width() - 12, corner.y() - self.predicates.height() - 2
+        )
 
     def _choose_predicate(self, row: str) -> None:
         self._session.cursor.choose_predicate(int(row))
@@ -127,21 +192,21 @@ class Diagram(Viewport):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._place_chooser()
-        if self._session.preferences.focus and abs(event.size().width() - event.oldSize().width()) > 30:
-            self.rebuild()
 
     def _point(self) -> None:
-        session = self._session
-        if session.cursor.word != self._shown_word:
-            folded = session.preferences.focus and not any(
-                spot.kind == "label" for spot in self.spots(session.cursor.word)
-            )
-            if folded or session.cursor.predicate is not None:
-                self.rebuild(recentre=self._pressed is None)
-            elif self._pressed is None:  # A click must not move what was clicked.
-                self.recentre()
-            self._shown_word = session.cursor.word
+        if self._session.cursor.word != self._shown_word:
+            if not self._is_pinned and self.built and not self.spots(self._session.cursor.word):
+                self._opened = frozenset()
+            self.rebuild(recentre=self._pressed is None, hold=True)
         self.viewport().update()
+
+    def _pick(self, row: int, *, extend: bool) -> None:
+        """Select a word. If it is on screen, the folding stays as it is."""
+        self._is_pinned = bool(self.spots(row))
+        try:
+            self._session.cursor.select(row, extend=extend)
+        finally:
+            self._is_pinned = False
 
     def spots(self, row: int | None, panel: int | None = None) -> list[Spot]:
         panels = self.scene.spots if panel is None else [self.scene.spots[panel]]
@@ -153,10 +218,8 @@ class Diagram(Viewport):
 
     def recentre(self) -> None:
         """Centre on the selected word, with as much of its arcs as there is room for."""
-        spots, (width, height) = (
-            [spot for spot in self.spots(self._session.cursor.word) if spot.tree < 2],
-            self.pane_size(),
-        )
+        row, (width, height) = self._session.cursor.word, self.pane_size()
+        spots = [spot for spot in self.spots(row) if spot.tree < 2]
         width, height = width / self.zoom, height / self.zoom
         words = [spot.bounds for spot in spots if spot.kind == "word"]
         if not words:
@@ -165,7 +228,11 @@ class Diagram(Viewport):
             )
             self.centre_on(self.scene.width * self.scene.right_to_left, first.bottom + 40 - height / 2)
             return
-        parts = words + [spot.line.bounds for spot in spots if spot.line]
+        seen, parts = self.in_view(), words + [spot.line.bounds for spot in spots if spot.line]
+        if self._is_pinned and all(
+            seen.contains(box.left, box.top) and seen.contains(box.right, box.bottom) for box in words
+        ):
+            return
         if self._session.preferences.layout == "stacked":
             # The other tree's words, also where this one has no partner.
             rows = {
@@ -177,7 +244,12 @@ class Diagram(Viewport):
         (x, _), top, bottom = words[0].centre, min(box.top for box in parts), max(box.bottom for box in parts)
         middle = (min(box.left for box in parts) + max(box.right for box in parts)) / 2
         reach = max(width / 2 - 110, 0)
+        notes = [
+            spot.bounds for by_row in self.scene.spots for spot in by_row.get(spots[0].row, ()) if spot.uid
+        ]
         lowest = max(box.bottom for box in words) + 24
+        if max([lowest, *(box.bottom for box in notes)]) - min(box.top for box in words + notes) < height:
+            top, lowest = min(box.top for box in parts + notes), max([lowest, *(box.bottom for box in notes)])
         if max(bottom, lowest) - top < height:
             y = (top + max(bottom, lowest)) / 2
         elif bottom > lowest:  # Mirrored: the words, with as much of both trees as fits.
@@ -198,21 +270,19 @@ class Diagram(Viewport):
                 for s in self.spots(row, panel)
                 if s.kind == "word"
             ]
+
+        def spots_of(row: int) -> list[Spot]:
+            return self.scene.spots[panel].get(row, [])
+
         for row, colour in ((session.cursor.hovered, "hover"), (session.cursor.word, "selected")):
-            heads = {spot.head_row for spot in self.spots(row)} - {None, NO_ROW}
-            for spot in self.spots(row, panel):
-                shapes.append(
-                    Line(spot.line.points, colour, 9)
-                    if spot.line
-                    else Box(spot.bounds, colour, "note edge" if colour == "selected" else "arc", 5)
-                )
-            if row == (session.cursor.word if session.cursor.hovered is None else session.cursor.hovered):
-                shapes += [
-                    Box(s.bounds, None, "note edge", 5, (3, 2))
-                    for head in heads
-                    for s in self.spots(head, panel)
-                    if s.kind == "word"
-                ]
+            shapes += [] if row is None else glow(spots_of, row, colour)
+        if (
+            row := session.cursor.word if session.cursor.hovered is None else session.cursor.hovered
+        ) is not None:
+            shapes += outlined_heads(spots_of, row)
+            shapes += [
+                outline(spot) for spot in spots_of(NO_ROW) if spot.columns and self._hides_head(spot, row)
+            ]
         if self._dragged and self._pressed and (held := self._pressed[1]):
             box, (dx, dy) = held.bounds, (self._dragged.x(), self._dragged.y())
             shapes.append(
@@ -222,18 +292,25 @@ class Diagram(Viewport):
             )
         return shapes
 
+    def _hides_head(self, fold: Spot, row: int) -> bool:
+        if self.built is None:
+            return False
+        tree = self.built.whole.trees[fold.tree]
+        heads = (arc.head for arc in tree.arcs if tree.words[arc.dependent].row == row)
+        return any(head is not None and columns_of(tree.words[head]).start in fold.columns for head in heads)
+
     def spot_at(self, position: QPointF) -> Spot | None:
         panel, point = self.locate(position)
-        spots = (spot for spot in self.scene.panels[panel].spots if spot.uid or spot.row != NO_ROW)
+        spots = (
+            spot for spot in self.scene.panels[panel].spots if spot.uid or spot.columns or spot.row != NO_ROW
+        )
         return next((spot for spot in spots if spot.bounds.contains(point.x(), point.y())), None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = self.spot_at(event.position())
         self._pressed, self._last = (event.position(), spot), event.position()
         if spot and spot.row != NO_ROW:
-            self._session.cursor.select(
-                spot.row, extend=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            )
+            self._pick(spot.row, extend=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         if event.button() == Qt.MouseButton.RightButton:
             self._pressed = None
 
@@ -250,6 +327,7 @@ class Diagram(Viewport):
                 else Qt.CursorShape.PointingHandCursor
             )
             self.viewport().setCursor(shape)
+            self.viewport().setToolTip(self._fold_text(spot) if spot and spot.columns else "")
         elif (spot := self._pressed[1]) and spot.uid:
             self._dragged = (position - self._pressed[0]) / self.zoom
             self.viewport().update()
@@ -258,21 +336,38 @@ class Diagram(Viewport):
             self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - round(moved.x()))
             self.verticalScrollBar().setValue(self.verticalScrollBar().value() - round(moved.y()))
 
+    def _fold_text(self, fold: Spot) -> str:
+        words = self.built.whole.trees[0].words[fold.columns.start : fold.columns.stop] if self.built else ()
+        return tooltip(
+            " ".join(word.form for word in words)[:400] + "\nClick to unfold. U unfolds everything."
+        )
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, dragged, self._pressed, self._dragged = self._pressed, self._dragged, None, None
         if pressed and (spot := pressed[1]) and dragged and dragged.manhattanLength() > _DRAG:
             self._move_note(spot, dragged.x(), dragged.y())
+        elif (
+            pressed
+            and (spot := pressed[1])
+            and spot.columns
+            and (event.position() - pressed[0]).manhattanLength() <= _DRAG
+        ):
+            self._opened |= set(spot.columns)
+            self.rebuild(reveal=spot.columns)
         self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if spot := self.spot_at(event.position()):
+        # The first click may have opened a fold, and so put another word under the pointer.
+        spot = self.spot_at(event.position())
+        if spot and (spot.uid or spot.row == self._session.cursor.word):
             self.note_opened.emit(spot.uid)
 
     def leaveEvent(self, event: object) -> None:
         self._session.cursor.hover(None)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self.menu_wanted.emit(self.spot_at(QPointF(event.pos())), event.globalPos())
+        spot = self.spot_at(QPointF(event.pos()))
+        self.menu_wanted.emit(None if spot and spot.columns else spot, event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -298,13 +393,12 @@ class Diagram(Viewport):
         self.note_moved.emit(spot.uid, dx, -dy if spot.kind == "callout above" else dy)
 
     def _step_word(self, direction: int, extend: bool) -> None:
-        """Select the next word to the left or right, as the words stand on the screen."""
-        words = (spot for panel in self.scene.panels for spot in panel.spots if spot.kind == "word")
-        rows = list(
-            dict.fromkeys(
-                spot.row for spot in sorted(words, key=lambda spot: direction * spot.bounds.centre[0])
-            )
-        )
-        if rows:
-            at = rows.index(self._session.cursor.word) + 1 if self._session.cursor.word in rows else 0
-            self._session.cursor.select(rows[min(at, len(rows) - 1)], extend=extend)
+        """Select the next word to the left or right, as the words stand on the screen, folded or not."""
+        if self.built is None:
+            return
+        whole, selected = self.built.whole, self._session.cursor.word
+        direction *= -1 if self.scene.right_to_left else 1
+        words = (word for tree in whole.trees for word in tree.words if word.row != NO_ROW)
+        rows = list(dict.fromkeys(w.row for w in sorted(words, key=lambda w: direction * (w.start + w.end))))
+        at = rows.index(selected) + 1 if selected in rows else 0
+        self._pick(rows[min(at, len(rows) - 1)], extend=extend)

@@ -1,7 +1,7 @@
 """Panels on screen: fitted, zoomed and scrolled together."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
@@ -9,21 +9,32 @@ from treeviewer.figures.columns import MARGIN
 from treeviewer.figures.figure import heading_shapes
 from treeviewer.figures.layout import HEADING
 from treeviewer.figures.qt.painter import ShapePainter, measure
-from treeviewer.figures.shapes import Box, Line, Panel, Rect, Shape, Spot
+from treeviewer.figures.shapes import LABEL, TITLE, WORD, Box, Line, Panel, Rect, Shape, Spot, text_from
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import theme_of
 
-LEGIBLE = 0.75
-_LARGEST_FIT = 1.25
+LEGIBLE = 14 / WORD.size
+_LARGEST_FIT = 1.14
 _ZOOM_RANGE = (0.05, 4.0)
 _ZOOM_STEP = 1.2
+_MARGIN = 6
 _GUTTER = 7  # Without it, arcs seem to run on into the next tree.
 
 
 class Scene:
     """Panels with their shapes' bounds as arrays, so that only what is in view gets painted."""
 
-    def __init__(self, panels: list[Panel], legend: Panel | None = None, right_to_left: bool = False) -> None:
+    def __init__(
+        self,
+        panels: list[Panel],
+        legend: Panel | None = None,
+        right_to_left: bool = False,
+        names: float = 0,
+        *,
+        is_folded: bool = False,
+    ) -> None:
+        """`names` is the width of a strip at the left for the trees' names, if they do not stand above."""
+        self.names, self.is_folded = names, is_folded
         self.panels, self.legend, self.right_to_left = panels, legend or Panel(), right_to_left
         self.width, self.height = panels[0].width, panels[0].height
         self._layers = [[panel.back, panel.lines + panel.front] for panel in panels]
@@ -48,6 +59,7 @@ class Viewport(Guarded, QAbstractScrollArea):
         self.scene = Scene([Panel(1, 1)])
         self.zoom = 1.0
         self.fitting = True
+        self._size = QSize()
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setMinimumHeight(120)
         for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
@@ -57,14 +69,19 @@ class Viewport(Guarded, QAbstractScrollArea):
         """Shapes to paint under the arcs and words."""
         return []
 
-    def recentre(self) -> None:
-        """Called when the fit has changed."""
+    def refit(self) -> None:
+        """Called when the room for the scene has changed, with the pane's size or the zoom."""
 
-    def pane_size(self, panes: int | None = None) -> tuple[float, float]:
-        size = self.viewport().size()
-        return size.width() / (panes or len(self.scene.panels)), max(
-            size.height() - self.scene.legend.height, 1
+    def pane_size(self) -> tuple[float, float]:
+        size, scene = self.viewport().size(), self.scene
+        return max(size.width() - scene.names, 1) / len(scene.panels), max(
+            size.height() - scene.legend.height, 1
         )
+
+    def _room(self) -> tuple[float, float]:
+        """Measured without scroll bars, so that their coming and going cannot change the fit."""
+        room, scene = self.maximumViewportSize(), self.scene
+        return (room.width() - scene.names) / len(scene.panels) - 1, room.height() - scene.legend.height - 1
 
     def show_scene(self, scene: Scene) -> None:
         self.scene = scene
@@ -73,30 +90,29 @@ class Viewport(Guarded, QAbstractScrollArea):
     def _arrange(self) -> None:
         scene = self.scene
         if self.fitting:
-            # Measured without scroll bars, so that their coming and going cannot change the fit.
-            room = self.maximumViewportSize()
-            width, height = room.width() / len(scene.panels) - 1, room.height() - scene.legend.height - 1
-            if scene.width * LEGIBLE > width:
-                height -= self.horizontalScrollBar().sizeHint().height()
-                width = scene.width * 0.9
-            self.zoom = min(max(min(width / scene.width, height / scene.height), LEGIBLE), _LARGEST_FIT)
+            width, height = self._room()
+            largest = 1 if scene.is_folded else _LARGEST_FIT
+            self.zoom = min(max(min(width / scene.width, height / scene.height), LEGIBLE), largest)
         bars = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar, room_there, size in zip(bars, self.pane_size(), (scene.width, scene.height), strict=True):
-            bar.setRange(0, max(int(size * self.zoom - room_there), 0))
+            # A scroll bar that would only uncover the margin would hide more than it shows.
+            beyond = int(size * self.zoom - room_there)
+            bar.setRange(0, beyond if beyond > _MARGIN else 0)
             bar.setPageStep(int(room_there))
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
-        if self.fitting:
-            self.recentre()
+        if (size := self.maximumViewportSize()) != self._size:
+            self._size = size
+            self.refit()
 
     def origin(self, panel: int) -> QPointF:
         """Where a panel's corner is in the viewport. One that is smaller than its pane is centred."""
         width, height = self.pane_size()
         x = max((width - self.scene.width * self.zoom) / 2, 0) - self.horizontalScrollBar().value()
-        y = max((height - self.scene.height * self.zoom) / 2, 0) - self.verticalScrollBar().value()
-        return QPointF(panel * width + x, y)
+        y = max((height - self.scene.height * self.zoom) * 0.6, 0) - self.verticalScrollBar().value()
+        return QPointF(self.scene.names + panel * width + x, y)
 
     def locate(self, position: QPointF) -> tuple[int, QPointF]:
         """The panel under a point of the viewport, and the point in that panel."""
@@ -104,7 +120,10 @@ class Viewport(Guarded, QAbstractScrollArea):
         return panel, (position - self.origin(panel)) / self.zoom
 
     def in_view(self) -> Rect:
-        corner, (width, height) = -self.origin(0) / self.zoom, self.pane_size()
+        corner, (width, height) = (
+            (QPointF(self.scene.names, 0) - self.origin(0)) / self.zoom,
+            self.pane_size(),
+        )
         return Rect(corner.x(), corner.y(), corner.x() + width / self.zoom, corner.y() + height / self.zoom)
 
     def centre_on(self, x: float, y: float) -> None:
@@ -122,28 +141,24 @@ class Viewport(Guarded, QAbstractScrollArea):
     def zoom_to(self, zoom: float, anchor: QPointF | None = None) -> None:
         """Zoom around the anchor, or else around the middle."""
         width, height = self.pane_size()
-        anchor = anchor or QPointF(width / 2, height / 2)
+        anchor = anchor or QPointF(self.scene.names + width / 2, height / 2)
         panel, point = self.locate(anchor)
         self.fitting, self.zoom = False, min(max(zoom, _ZOOM_RANGE[0]), _ZOOM_RANGE[1])
         self._arrange()
-        self.horizontalScrollBar().setValue(round(point.x() * self.zoom - anchor.x() + panel * width))
+        left = self.scene.names + panel * width
+        self.horizontalScrollBar().setValue(round(point.x() * self.zoom - anchor.x() + left))
         self.verticalScrollBar().setValue(round(point.y() * self.zoom - anchor.y()))
+        self.zoomed()
+
+    def zoomed(self) -> None:
+        """Called when the user has changed the zoom."""
 
     def zoom_by(self, steps: float) -> None:
         self.zoom_to(self.zoom * _ZOOM_STEP**steps)
 
-    def fit(self) -> None:
-        self.fitting = True
-        self._arrange()
-        self.recentre()
-
-    def show_whole(self) -> None:
-        room = self.maximumViewportSize()
-        width, height = (
-            room.width() / len(self.scene.panels) - 2,
-            room.height() - self.scene.legend.height - 2,
-        )
-        self.zoom_to(min(width / self.scene.width, height / self.scene.height, _LARGEST_FIT))
+    def zoom_to_whole(self) -> None:
+        width, height = self._room()
+        self.zoom_to(min((width - 1) / self.scene.width, (height - 1) / self.scene.height, _LARGEST_FIT))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         delta = event.angleDelta()
@@ -164,8 +179,10 @@ class Viewport(Guarded, QAbstractScrollArea):
             for index in range(len(self.scene.panels)):
                 painter.save()
                 gutter = _GUTTER if len(self.scene.panels) > 1 else 0
-                painter.setClipRect(QRectF(index * width + gutter, 0, width - 2 * gutter, height))
+                names = self.scene.names
+                painter.setClipRect(QRectF(index * width + gutter, 0, names + width - 2 * gutter, height))
                 painter.save()
+                painter.setClipRect(QRectF(names + index * width + gutter, 0, width - 2 * gutter, height))
                 painter.translate(self.origin(index))
                 painter.scale(self.zoom, self.zoom)
                 shapes.draw(
@@ -176,11 +193,13 @@ class Viewport(Guarded, QAbstractScrollArea):
                     ]
                 )
                 painter.restore()
-                shapes.draw(self._headings(index))
+                shapes.draw(self._names() if names else self._headings(index))
                 painter.restore()
                 if index:
-                    shapes.draw([Line(((index * width, 6), (index * width, height - 4)), "rule", 1.5)])
-            painter.translate(0, height)
+                    shapes.draw(
+                        [Line(((index * width, 6), (index * width, self.viewport().height() - 6)), "rule")]
+                    )
+            painter.translate(2, height)
             shapes.draw(self.scene.legend.shapes)
 
     def _headings(self, index: int) -> list[Shape]:
@@ -190,9 +209,25 @@ class Viewport(Guarded, QAbstractScrollArea):
         for number, heading in enumerate(headings):
             start, other = top + heading.top * self.zoom, top + heading.bottom * self.zoom
             y = min(max(start if number else 0, 0), other - HEADING)
-            texts = heading_shapes(heading, index * width + MARGIN - 4, y, measure)
+            texts = heading_shapes(heading, index * width + MARGIN + 2, y + 4, measure)
             box = Rect(
                 texts[0].bounds.left, texts[0].bounds.top, texts[-1].bounds.right, texts[0].bounds.bottom
             )
             shapes += [Box(box.grown(4, 1), "paper"), *texts]
+        return shapes
+
+    def _names(self) -> list[Shape]:
+        """Each tree's name and scores, in the strip beside the middle of what is in view of it."""
+        top, height, shapes = self.origin(0).y(), self.pane_size()[1], list[Shape]()
+        for heading in self.scene.panels[0].headings:
+            start, end = top + heading.top * self.zoom, top + heading.bottom * self.zoom
+            y = min(max((max(start, 0) + min(end, height)) / 2, start + 20), end - 20) - 8 * bool(
+                heading.scores
+            )
+            for line, (text, font, colour) in enumerate(
+                [(heading.name, TITLE, "ink"), (heading.scores, LABEL, "soft")]
+            ):
+                while len(text) > 1 and measure(text, font) > self.scene.names - MARGIN + 0.5:
+                    text = text[:-2] + "…"
+                shapes.append(text_from(MARGIN + 2, y + 17 * line, text, font, colour, measure))
         return shapes

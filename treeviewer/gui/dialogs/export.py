@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QPushB
 
 from treeviewer.base.errors import counted
 from treeviewer.base.files import format_of
-from treeviewer.figures.figure import PIXELS_PER_CM, WIDTH_TITLES, Figure, FigureOptions
+from treeviewer.figures.figure import Figure
 from treeviewer.figures.layout import LAYOUTS, Style
+from treeviewer.figures.options import PIXELS_PER_CM, WIDTH_TITLES, FigureOptions
 from treeviewer.figures.qt.exporting import (
     FORMATS,
     as_image,
