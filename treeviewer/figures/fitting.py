@@ -22,6 +22,7 @@ _WIDER = (360, 240, 160, 120, 90)
 _TALL_TREE = 200
 _MOST_REFUSALS = 30
 _NARROWEST_WORD = 20
+_DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
 @dataclass(frozen=True)
@@ -115,16 +116,14 @@ class _Fitter:
         size, room = self.unfolding.size, self.room
         if size * _NARROWEST_WORD > room.width * room.give:
             return None
-        if not self._fits(everything := frozenset(range(size)), room.give * 1.06):
+        everything, limit = frozenset(range(size)), room.width * room.give * _DOUBT
+        width, height, _ = self._size(everything, limit)
+        if width > limit or height > room.height * room.give + LEVEL:
             return None
-        return next(
-            (
-                one
-                for spread in (True, False)
-                if self._holds(one := self._laid_out(everything, spread=spread))
-            ),
-            None,
-        )
+        fitted = self._laid_out(everything, spread=True)
+        if not self._holds(fitted) and fitted.folding.level > LEVEL:
+            fitted = self._laid_out(everything)
+        return fitted if self._holds(fitted) else None
 
     def narrow_folds(self, *wishes: Step) -> None:
         """To the widest with which the first wish fits that can."""

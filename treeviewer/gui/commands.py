@@ -26,13 +26,13 @@ from treeviewer.tables.listings import note_sheet, word_sheet
 def export_figure(window: Frame) -> None:
     from treeviewer.gui.dialogs.export import ExportDialog
 
-    prompts.present(ExportDialog(window, window.session))
+    prompts.present(ExportDialog(window, window.session, window.annotator, window.diagram.built))
 
 
 def copy_figure(window: Frame) -> None:
     from treeviewer.gui.dialogs import export
 
-    export.copy_figure(window.session)
+    export.copy_figure(window.session, window.diagram.built)
 
 
 def label_roles(window: Frame) -> None:

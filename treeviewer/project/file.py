@@ -184,7 +184,10 @@ def dumps(project: Project, path: Path) -> str:
         for key, value in msgspec.to_builtins(stored).items()
         if value or key not in _SINCE_FORMAT_2
     }
-    if document.keys().isdisjoint(_SINCE_FORMAT_2):
+    document["notes"] = [
+        {key: value for key, value in note.items() if value or key != "kept"} for note in document["notes"]
+    ]
+    if document.keys().isdisjoint(_SINCE_FORMAT_2) and not any(note.kept for note in project.notes):
         document["format_version"] = 1
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 

@@ -32,14 +32,12 @@ def test_next_visits_every_error_once_and_centres_on_it(user):
     assert len(set(seen)) == len(seen)
 
 
-def test_pointing_at_a_word_lights_both_its_heads_and_explains_it(user):
+def test_pointing_at_a_word_lights_its_head_in_each_tree_and_explains_it(user):
     diagram = user.window.diagram
     assert "attached to “kids" in user.press("Shift+I").said
-    for panel in (0, 1):
+    for panel, head in ((0, 1), (1, 3)):
         outlined = {box.bounds for box in diagram.underlay(panel) if isinstance(box, Box) and box.dash}
-        assert outlined == {
-            spot.bounds for row in (1, 3) for spot in diagram.spots(row, panel) if spot.kind == "word"
-        }
+        assert outlined == {spot.bounds for spot in diagram.spots(head, panel) if spot.kind == "word"}
     QTest.mouseMove(diagram.viewport(), user.point_of(lambda spot: spot.kind == "word" and spot.row == 3))
     assert "iobj" in user.wait().window.bar.details.fields.toPlainText()
     assert user.click_word(0).place == ("en-01", "She")
@@ -49,7 +47,8 @@ def test_layouts_zoom_and_focus(start):
     user = start(CASES / "long-sentence" / "gold.conllu", CASES / "long-sentence" / "system.conllu")
     diagram = user.window.diagram
     user.session.cursor.go_to(int(user.session.current.workspace.gold.lengths.argmax()))
-    assert (len(user.wait().window.diagram.scene.panels), diagram.zoom) == (2, LEGIBLE)
+    assert len(user.wait().window.diagram.scene.panels) == 2 and diagram.scene.is_folded
+    assert (user.press("U").window.diagram.scene.is_folded, diagram.zoom) == (False, LEGIBLE)
     for _ in range(3):
         assert selected_word_is_in_view(user.press("L", "N"))
     assert user.press("+").window.diagram.zoom > LEGIBLE

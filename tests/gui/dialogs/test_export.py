@@ -9,7 +9,7 @@ from tests.support import read
 )
 def test_export_by_keys(user, tmp_path, kind, start_of_file):
     user.press("A").type("Remark").press("Return", "Ctrl+E")
-    user.choose(user.dialog.format, kind).press("Return").name_file(tmp_path / "figure")
+    user.choose(user.dialog.form.format, kind).press("Return").name_file(tmp_path / "figure")
     content = (tmp_path / f"figure.{kind}").read_bytes()
     assert content.startswith(start_of_file)
     assert kind in ("png", "pdf") or all(
@@ -17,14 +17,50 @@ def test_export_by_keys(user, tmp_path, kind, start_of_file):
     )
 
 
-def test_the_preview_warns_of_small_text_and_offers_a_crop_that_fits(user, qtbot):
+def words_in(dialog):
+    return {spot.row for _, spot in dialog.preview.places() if spot.kind == "word"}
+
+
+def opened(user, qtbot):
     dialog = user.press("Ctrl+E").dialog
-    user.choose(dialog.width_preset, "column")
+    qtbot.waitUntil(lambda: dialog.preview.figure is not None)
+    return dialog
+
+
+def test_the_dialog_starts_from_the_screen_and_folds_to_a_column_by_itself(user, qtbot):
+    user.press("G").type("en-17").press("Return")
+    on_screen = {spot.row for spot in user.window.diagram.scene.panels[0].spots if spot.kind == "word"}
+    dialog = opened(user, qtbot)
+    assert user.window.diagram.scene.is_folded and words_in(dialog) == on_screen
+    user.choose(dialog.form.width_preset, "column")
+    qtbot.waitUntil(lambda: dialog.preview.figure.width <= 401)
+    assert user.session.cursor.word in words_in(dialog) and not dialog.warning.text()
+    user.choose(dialog.form.crop, "")
     qtbot.waitUntil(dialog.shrink.isVisible)
     assert "readable" in dialog.warning.text()
     user.click(dialog.shrink)
     qtbot.waitUntil(lambda: not dialog.warning.text())
-    assert dialog.options().crop == 6
+
+
+@pytest.mark.parametrize("has_note", [True, False])
+def test_words_clicked_in_the_preview_are_stored_and_return(user, qtbot, has_note):
+    if has_note:
+        user.press("A").type("Remark").press("Return")
+    dialog = opened(user, qtbot)
+    before = words_in(dialog)
+    box = next(box for box, spot in dialog.preview.places() if spot.kind == "word" and spot.row == 1)
+    user.click(dialog.preview, box.center().toPoint())
+    assert words_in(dialog) == before - {1}
+    user.press("Esc")
+    (note,) = user.window.annotator.store.project.notes
+    assert (note.kind, note.kept) == (
+        "word" if has_note else "caption",
+        tuple(sorted(r + 1 for r in before - {1})),
+    )
+    dialog = opened(user, qtbot)
+    assert words_in(dialog) == before - {1}
+    box = next(box for box, spot in dialog.preview.places() if 1 in spot.columns)
+    assert 1 in words_in(user.click(dialog.preview, box.center().toPoint()).dialog)
 
 
 def test_export_all_matches(user, tmp_path):

@@ -190,6 +190,19 @@ class Annotator(QObject):
         existing = self._here("caption")
         self._ask_text(existing[-1][0] if existing else self._new("caption", None), "Caption")
 
+    def keep_words(self, kept: tuple[int, ...], holder: Note | None, caption: str) -> None:
+        """Store a figure's words with the note that had them, the word's note, or else the caption."""
+        word = self.gold_word()
+        own = [note for kind in ("word", "arc") for note, place in self._here(kind) if place.word == word]
+        found = [
+            self.find(holder.uid) if holder else None,
+            *own[::-1],
+            *(n for n, _ in self._here("caption")[::-1]),
+        ]
+        note = next(filter(None, found), None) or replace(self._new("caption", None), text=caption)
+        is_empty = note.kind == "caption" and not (note.text or kept)
+        self.do("Choose Words", Change({note.uid: None if is_empty else replace(note, kept=kept)}))
+
     def toggle_highlight(self) -> None:
         """Highlight the selected words, or remove the highlight that the word has."""
         word, other = self.gold_word(), self._session.cursor.span_start

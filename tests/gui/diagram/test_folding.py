@@ -1,0 +1,77 @@
+import pytest
+
+from tests import legibility
+from tests.support import conllu
+from treeviewer.figures.layout import LAYOUTS
+
+WORDS = 45
+
+
+@pytest.fixture
+def reader(start, tmp_path):
+    """A long sentence whose word 40 hangs on 3 in the gold, and on 21 in the system's tree."""
+
+    def text(head):
+        heads = [0, *(max(n - 3, 1) for n in range(2, WORDS + 1))]
+        heads[39] = head
+        return conllu(
+            " ".join(f"word{n}/{head}/{'dep' if head else 'root'}" for n, head in enumerate(heads, 1))
+        )
+
+    for name, head in (("gold", 3), ("system", 21)):
+        (tmp_path / f"{name}.conllu").write_text(text(head))
+    return start(tmp_path / "gold.conllu", tmp_path / "system.conllu")
+
+
+def places(user):
+    diagram = user.window.diagram
+    return {
+        (at, spot.row): (diagram.origin(at).toTuple(), diagram.zoom, spot.bounds)
+        for at, panel in enumerate(diagram.scene.panels)
+        for spot in panel.spots
+        if spot.kind == "word"
+    }
+
+
+def shown(user):
+    return {row for _, row in places(user)}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_wrong_word_and_its_heads_are_in_view(user, layout):
+    user.session.looks.set_layout(layout)
+    evaluation, diagram = user.wait().session.current.evaluation, user.window.diagram
+    for row in legibility.wrong_heads(evaluation, 25):
+        user.session.cursor.go_to(int(evaluation.comparison.sentence[row]), row)
+        assert legibility.word_and_heads_are_in_view(diagram, evaluation.comparison, row), row
+        assert not any(legibility.overlapping(panel.front) for panel in diagram.scene.panels)
+
+
+def test_selecting_a_word_in_view_moves_nothing(reader):
+    before = places(reader)
+    assert {2, 20, 39} <= shown(reader) and len(shown(reader)) < WORDS
+    for row in shown(reader):
+        assert places(reader.click_word(row)) == before
+        assert reader.session.cursor.word == row
+
+
+def test_a_click_opens_a_fold_and_a_key_all(reader):
+    diagram = reader.window.diagram
+    fold = next(spot for spot in diagram.scene.panels[0].spots if spot.kind == "fold")
+    reader.click(diagram.viewport(), reader.point_of(lambda spot: spot == fold))
+    assert {*fold.columns, 2, 20, 39} <= shown(reader)
+    assert len(shown(reader.press("U"))) == WORDS and diagram.horizontalScrollBar().maximum()
+    assert len(shown(reader.press("U"))) < WORDS and not diagram.horizontalScrollBar().maximum()
+
+
+def test_arrow_keys_reach_folded_words(reader):
+    for row in range(38, 30, -1):
+        assert reader.press("Left").session.cursor.word == row
+        assert row in shown(reader)
+
+
+def test_the_selected_words_note_is_in_view(reader):
+    diagram = reader.press("A").type("Too low").press("Return").window.diagram
+    (note,) = (spot for panel in diagram.scene.panels for spot in panel.spots if spot.uid)
+    assert legibility.is_inside(note.bounds, diagram.in_view())
+    assert legibility.word_and_heads_are_in_view(diagram, reader.session.current.evaluation.comparison, 39)
