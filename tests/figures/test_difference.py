@@ -48,3 +48,10 @@ def test_tikz_has_the_differences_below_and_refuses_the_vertical_layout():
     assert (source.count("edge below"), source.count(r"{first\\second}")) == (1, 1)
     with pytest.raises(TreeviewerError, match="Save it as a PDF"):
         as_tikz(view, FigureOptions(Style("vertical")))
+
+
+def test_tikz_puts_the_names_of_a_root_at_that_root():
+    rooted = GOLD.replace("here/2/advmod", "here/0/root")
+    lines = as_tikz(view_of(a=rooted, b=GOLD), FigureOptions(Style("difference"))).splitlines()
+    at = next(at for at, line in enumerate(lines) if "deproot" in line and "edge below" in line)
+    assert (r"\rootref" in lines[at + 1], lines[at + 2].endswith("{a};")) == (True, True)

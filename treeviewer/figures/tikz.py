@@ -191,6 +191,10 @@ class _Writer:
             arc = placed.arc
             height = heights[placed.level] * _LEVEL / LEVEL
             style = f"{_style_name(arc.status, arc.pale)}, edge height={height:.0f}pt{below}"
+            if below and arc.head is None:  # There the package ignores the height, and takes four units.
+                style += f", edge unit distance={(height + 5) / 4:.1f}pt"
+            # The package stores the label of the last arc, but not that of a root.
+            label = r"\edef\tvlabelnode{\rootref}" if arc.head is None else r"\storelabelnode\tvlabelnode"
             ends = f"{{{column[arc.dependent]}}}{{{_text(shown(arc.text))}}}"
             yield (
                 rf"\deproot[{style}]{ends}"
@@ -201,13 +205,13 @@ class _Writer:
                 names = r"\\".join(_text(shown(name)) for name in arc.chosen_by)
                 anchor, side = ("north", "south") if below else ("south", "north")
                 look = rf"anchor={anchor}, align=center, inner sep=1pt, text=tvsoft, font=\scriptsize"
-                yield r"\storelabelnode\tvlabelnode"
+                yield label
                 yield rf"\node[{look}, fill=white] at (\tvlabelnode.{side}) {{{names}}};"
             row = self.view.trees[tree].words[arc.dependent].row
             for mark in self.view.marks:
                 if mark.note.kind == "arc" and mark.row == row and self._tree_of(mark) == tree:
                     self._labels[mark.note.uid] = name = f"label{len(self._labels)}"
-                    yield rf"\storelabelnode\tvlabelnode\coordinate ({name}) at (\tvlabelnode);"
+                    yield rf"{label}\coordinate ({name}) at (\tvlabelnode);"
 
     def _under_words(
         self, tree: Tree, column: dict[int, int], rows: int, with_brackets: bool
