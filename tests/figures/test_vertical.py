@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import CASES, conllu, corpus, sample, workspace
 from treeviewer.figures.layout import Style, lay_out
+from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.painter import measure
 from treeviewer.figures.shapes import Text
 from treeviewer.figures.vertical import vertical_panel
@@ -127,6 +128,9 @@ def test_a_tall_sentence_is_folded_around_the_word_and_its_heads():
     view = view_of(conllu(gold), conllu(gold.replace("w80/1", "w80/40").replace("w20/1", "w20/2")))
     panel = assert_mistake_in_view(view, 79, 400)
     assert [text.text for text in texts_of(panel) if text.text.isdecimal()] == ["1"]
+    first, *others = (spot.columns for spot in panel.spots if spot.kind == "fold")
+    opened = vertical_panel(in_focus(view, 79), ["upos"], True, measure, 400, opened=first)
+    assert [spot.columns for spot in opened.spots if spot.kind == "fold"] == others != []
     assert "fold" not in {spot.kind for spot in vertical_panel(view, [], True, measure, 3000).spots}
 
 
@@ -141,3 +145,11 @@ def test_real_wrong_heads_are_in_view(folder, system):
         (comparison.aligned & ~comparison.right_head).nonzero()[0].tolist(), 40
     ):
         assert_mistake_in_view(sentence_view(table, int(comparison.sentence[row])), row, 480)
+
+
+def test_a_figure_that_is_folded_has_bars_that_count_their_errors():
+    gold = " ".join(["top/0/root", *(f"w{n}/1/dep" for n in range(2, 31))])
+    view = view_of(conllu(gold), conllu(gold.replace("w30/1", "w30/29").replace("w9/1", "w9/2")))
+    (panel,) = lay_out(FigureOptions(crop="1,29,30").cropped(view), Style("vertical"), measure)
+    assert [spot.columns for spot in panel.spots if spot.kind == "fold"] == [range(1, 28)]
+    assert [text.text for text in texts_of(panel) if text.text.isdecimal()] == ["1"]

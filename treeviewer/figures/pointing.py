@@ -11,7 +11,8 @@ SpotsOf = Callable[[int], Sequence[Spot]]
 
 def glow(spots_of: SpotsOf, row: int, colour: str = "selected") -> list[Shape]:
     edge = "note edge" if colour == "selected" else "arc"
-    return [
+    bands: list[Shape] = [Box(spot.bounds, colour, None, 5) for spot in spots_of(row) if spot.kind == "row"]
+    return bands + [
         Line(spot.line.points, colour, 8) if spot.line else Box(spot.bounds, colour, edge, 5)
         for spot in spots_of(row)
         if spot.kind in ("word", "label")

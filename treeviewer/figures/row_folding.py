@@ -1,10 +1,12 @@
 """Which rows of a vertical picture stay, where the sentence is too tall for its room."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from treeviewer.figures.rows import Rows
+from treeviewer.sentence.unfolding import Unfolding
 
-_FUNCTION_WORDS = ("case", "mark", "cc", "cop")
+_MOST_STEPS = 60  # No room has more rows.
 
 
 def rows_that_fit(
@@ -39,15 +41,11 @@ def rows_that_fit(
 
 
 def _by_interest(table: Rows, here: int, needed: frozenset[int]) -> Iterator[int]:
-    """The word's function words, the rest of its mistake with their heads, then the rows around all that."""
-    nearest = sorted(range(len(table.rows)), key=lambda at: abs(at - here))
-    for at in nearest:
-        labels = (arc.label.partition(":")[0] for arc in table.rows[at].arcs[0])
-        if here in table.heads(at) and any(label in _FUNCTION_WORDS for label in labels):
-            yield at
-    mistake = table.rows[here].word.mistake
-    for at in nearest:
-        if mistake is not None and table.rows[at].word.mistake == mistake:
-            yield at
-            yield from table.heads(at)
-    yield from sorted(nearest, key=lambda at: min(abs(at - other) for other in needed))
+    """Its expression or predicate, its function words, the rest of its mistake, then the rows around."""
+    unfolding = Unfolding(replace(table.view, selected=table.rows[here].word.row))
+    steps = unfolding.essentials(), *unfolding.function_words(), *unfolding.own_mistake()[:_MOST_STEPS]
+    for step in steps:
+        yield from sorted(table.on_columns(step))
+    yield from sorted(
+        range(len(table.rows)), key=lambda at: (min(abs(at - one) for one in needed), abs(at - here))
+    )

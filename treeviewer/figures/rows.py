@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from treeviewer.sentence.view import NO_ROW, Arc, Bracket, SentenceView, Status, Word
+from treeviewer.sentence.view import NO_ROW, Arc, Bracket, Fold, SentenceView, Status, Word
 
 _SLACK = 0.0101  # A word that has no gold text under it reaches this far beyond its neighbour.
 
@@ -19,8 +19,6 @@ class Row:
     """For each tree. A token that only some trees have gets a row of its own, as in a diff."""
     arcs: list[list[Arc]]
     """For each tree, the arcs that end here. Only an enhanced graph has several."""
-    folded: Sequence["Row"] = ()
-    """The rows that it stands for, if it is a fold."""
 
     @property
     def word(self) -> Word:
@@ -32,7 +30,7 @@ class Row:
 
     @property
     def wrong_inside(self) -> int:
-        return sum(row.is_wrong for row in self.folded if row.words[0])
+        return max((word.fold.wrong for word in self.words if word and word.fold), default=0)
 
     @property
     def lines(self) -> int:
@@ -77,6 +75,10 @@ class Rows:
             if arc.head is not None
         ]
 
+    def on_columns(self, columns: Collection[int]) -> set[int]:
+        """The rows that stand on these gold words, from 0."""
+        return {at for at, row in enumerate(self.rows) if int(max(row.word.start, 0)) in columns}
+
     def keeping(self, kept: Collection[int]) -> "Rows":
         """With each run of other rows folded into one. An arc from a folded word leaves its fold."""
         result, new = copy(self), list[int]()
@@ -88,9 +90,7 @@ class Rows:
                 result.rows += run
             else:
                 new += [len(result.rows)] * len(run)
-                text = " ".join(row.word.form for row in [one for one in run if one.words[0]] or run)
-                word = Word(NO_ROW, text, run[0].word.start, run[-1].word.end, Status.UNSCORED)
-                result.rows.append(Row([word for _ in self.place], [[] for _ in self.place], run))
+                result.rows.append(Row([_fold(run) for _ in self.place], [[] for _ in self.place]))
         result.place = [[new[at] for at in places] for places in self.place]
         return result
 
@@ -103,7 +103,7 @@ class Rows:
             ]
             for one in (0, tree)
         )
-        own = [bracket for bracket in own if not any(self.rows[at].folded for at in bracket.members)]
+        own = [bracket for bracket in own if not any(self.rows[at].word.fold for at in bracket.members)]
         return [
             bracket
             for bracket in own
@@ -116,6 +116,14 @@ class Rows:
         return (
             bracket.kind != "mwe" or bracket.status.is_error or bracket.label.partition(":")[0] not in labels
         )
+
+
+def _fold(run: Sequence[Row]) -> Word:
+    in_gold = [row for row in run if row.words[0]] or run
+    start, end = in_gold[0].word.start, in_gold[-1].word.end
+    wrong = sum(row.is_wrong + row.wrong_inside for row in in_gold)
+    fold = Fold(range(int(start), int(end) + 1), (), wrong)
+    return Word(NO_ROW, " ".join(row.word.form for row in in_gold), start, end, Status.UNSCORED, fold=fold)
 
 
 def _order(row: Row) -> tuple[int, int, float]:

@@ -90,7 +90,7 @@ class _Picture:
         return _joined([sides[0], _padded([Text(), Text(), *_joined(words)]), *sides[1:]], "  ")
 
     def _pointer(self, row: Row) -> Text:
-        if row.folded or row.word.row == NO_ROW:
+        if row.word.row == NO_ROW:
             return Text()
         if row.word.row == self.view.selected:
             return Text("»", "bold")
@@ -108,9 +108,9 @@ class _Picture:
 
     def _word(self, row: Row) -> Text:
         word = row.word
-        if row.folded:
+        if word.fold:
             wrong = f", {row.wrong_inside} wrong" if row.wrong_inside else ""
-            return Text(elided(f"⋮ {counted(len(row.folded), 'word')}{wrong}", _FOLD), "dim italic")
+            return Text(elided(f"⋮ {counted(len(word.fold.columns), 'word')}{wrong}", _FOLD), "dim italic")
         style = "magenta" if word.status == Status.UNALIGNED else "bold" if row.is_wrong else ""
         text = _text(shown(word.form), f"{style} reverse" if word.row == self.view.selected else style)
         return Text.assemble(("+ ", "magenta"), text) if not row.words[0] else text
@@ -188,7 +188,7 @@ def paragraph(text: str, width: int | None, style: str = "") -> list[Text]:
 
 def legend_lines(views: Sequence[SentenceView], width: int | None) -> list[Text]:
     found = {status for view in views for _, status, _ in entries(view)}
-    entries = [_label(status.value, status) for status in Status if status in found and status.is_error]
+    marks = [_label(status.value, status) for status in Status if status in found and status.is_error]
     trees = [tree for view in views for tree in view.trees]
     words = [word for tree in trees for word in tree.words]
     others = {
@@ -203,7 +203,7 @@ def legend_lines(views: Sequence[SentenceView], width: int | None) -> list[Text]
         "‖ system's sentence break": any(tree.breaks for tree in trees),
     }
     lines: list[Text] = []
-    for entry in (*entries, *(Text(text, "dim") for text, is_used in others.items() if is_used)):
+    for entry in (*marks, *(Text(text, "dim") for text, is_used in others.items() if is_used)):
         if lines and (width is None or len(lines[-1]) + 2 + len(entry) <= width):
             lines[-1] = Text.assemble(lines[-1], "  ", entry)
         else:

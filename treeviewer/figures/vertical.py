@@ -1,18 +1,18 @@
 """The vertical layout: a word on each row, the gold's arcs to its left and the systems' to its right."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from treeviewer.base.text import in_right_to_left_line, isolated, visible
 from treeviewer.figures.arcs import shown
 from treeviewer.figures.columns import MARGIN, cell_lines, word_font
+from treeviewer.figures.folds import count_shapes
 from treeviewer.figures.row_folding import rows_that_fit
 from treeviewer.figures.rows import Row, Rows
 from treeviewer.figures.shapes import (
     CELL,
     LABEL,
     NOTE,
-    STRONG_CELL,
     TITLE,
     Box,
     Line,
@@ -51,7 +51,7 @@ class Vertical:
         self.cells, self.measure, self.rows = cells, measure, table.rows
         self.marks = view.marks if notes else ()
         self.widths = [
-            0 if row.folded else measure(shown(row.word.form), word_font(row.word)) for row in self.rows
+            0 if row.word.fold else measure(shown(row.word.form), word_font(row.word)) for row in self.rows
         ]
         self.sides = [Side(table, tree, cells, self._slack(tree), measure) for tree in range(len(view.trees))]
         self._place_columns()
@@ -81,7 +81,7 @@ class Vertical:
             )
             for name in self.cells
         ]
-        if any(mark.text for mark in self.marks) or any(row.folded for row in self.rows):
+        if any(mark.text for mark in self.marks) or any(row.word.fold for row in self.rows):
             words = max(words, _LEAST_MIDDLE - sum(columns) - sum(side.labels_end for side in sides[:2]))
         gold_edge = MARGIN + room[0]
         self.words = gold_edge + _GAP, gold_edge + _GAP + words
@@ -103,9 +103,10 @@ class Vertical:
             lines = lines if len(lines) <= _NOTE_LINES else [*lines[:_NOTE_LINES], "…"]
             self.notes.setdefault((self._under(mark) or [len(self.rows)])[-1], []).append((mark, lines))
         self.heights = [self._height(row) for row in self.rows]
-        has_scores = any(self._heading(tree)[1] for tree in range(len(self.sides)))
+        headings = [self._heading(tree) for tree in range(len(self.sides))]
+        lines_above = max(sum(map(bool, heading)) for heading in headings)
         steps = (height + self._notes_height(at) for at, height in enumerate(self.heights))
-        self.tops = list(accumulate(steps, initial=44.0 if has_scores else 28.0))
+        self.tops = list(accumulate(steps, initial=(8.0, 28.0, 44.0)[lines_above]))
         self.height = self.tops[-1] + self._notes_height(len(self.rows)) + 6
 
     def _under(self, mark: Mark) -> list[int]:
@@ -138,7 +139,7 @@ class Vertical:
                 box = Rect(x - half, self.tops[under[0]], x + half, bottom)
                 panel.back.append(Box(box, "highlight", "note edge", 6))
         for at, row in enumerate(self.rows):
-            (self._fold if row.folded else self._word)(panel, row, self.tops[at])
+            (self._fold if row.word.fold else self._word)(panel, row, self.tops[at])
         for side, edge in zip(self.sides, self.edges, strict=True):
             side.draw(panel, edge, self.tops)
             self._draw_heading(panel, side, edge)
@@ -149,8 +150,6 @@ class Vertical:
             if row.word.row != NO_ROW:
                 band = Rect(MARGIN / 2, top, self.width - MARGIN / 2, top + height)
                 panel.spots.append(Spot("row", band, row.word.row))
-                if row.word.row == self.view.selected:
-                    panel.back.insert(0, Box(band, "selected", None, 5))
         panel.front = in_language(panel.front, self.view.cjk_language)
         return panel
 
@@ -159,9 +158,10 @@ class Vertical:
         name, scores = self._heading(side.tree)
         half = max(self.measure(name, TITLE), self.measure(scores, LABEL)) / 2
         x = edge + side.outwards * max(min(side.labels_end, side.width - half), half)
-        panel.front.append(text_at(x, 14, name, TITLE, "ink", self.measure))
+        if name:
+            panel.front.append(text_at(x, 14, name, TITLE, "ink", self.measure))
         if scores:
-            panel.front.append(text_at(x, 31, scores, LABEL, "soft", self.measure))
+            panel.front.append(text_at(x, 31 if name else 14, scores, LABEL, "soft", self.measure))
         if side.tree > 1:
             panel.back.append(Line(((edge - _GAP, 8), (edge - _GAP, self.tops[-1])), "rule"))
 
@@ -191,13 +191,11 @@ class Vertical:
     def _fold(self, panel: Panel, row: Row, top: float) -> None:
         """A grey bar with the start and the end of its text, and a count of its wrong words."""
         box, y = Rect(self.middle[0], top + 2, self.middle[1], top + ROW - 2), top + ROW / 2
-        panel.back.append(Box(box, "fold", None, 5))
+        panel.back.append(Box(box, "match" if row.word.matched else "fold", None, 5))
         room = box.right - box.left - 16
         if row.wrong_inside:
-            count = text_at(box.right - 15, y, str(row.wrong_inside), STRONG_CELL, "head", self.measure)
-            size = max(count.bounds.right - count.bounds.left + 8, 15)
-            panel.front += [Box(Rect.around(box.right - 15, y, size, 15), "count", None, 7.5), count]
-            room -= 2 * size + 8
+            panel.front += count_shapes(row.wrong_inside, box.right - 17, y, self.measure)
+            room -= 48
         text = _shortened(visible(row.word.form), room, self.measure)
         text = isolated(text) if self.view.right_to_left else text
         panel.front.append(text_at(box.centre[0], y, text, LABEL, "soft", self.measure))
@@ -238,8 +236,12 @@ def vertical_panel(
     measure: Measure,
     height: float | None = None,
     around: int | None = None,
+    opened: Collection[int] = (),
 ) -> Panel:
-    """With a height, rows are folded around a word, by default the selected, until it is no taller."""
+    """With a height, rows are folded around a word, by default the selected, until it is no taller.
+
+    The gold words in `opened`, from 0, are shown besides.
+    """
     table = Rows(view)
     whole = layout = Vertical(table, cells, notes, measure)
     if height is not None and whole.height > height:
@@ -250,4 +252,6 @@ def vertical_panel(
             if layout.height <= height:
                 break
             room -= layout.height - height
+        if opened:
+            layout = Vertical(table.keeping(kept | table.on_columns(opened)), cells, notes, measure)
     return layout.panel()

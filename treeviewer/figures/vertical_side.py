@@ -59,14 +59,16 @@ class Side:
         joined = [index for index, (first_port, last_port) in enumerate(spans) if first_port != last_port]
         self.lanes = lanes(spans, sorted(joined, key=lambda i: spans[i][1] - spans[i][0]) or None)
 
-    def differing(self, row: Row) -> list[str]:
-        word = row.words[self.tree]
+    def differing(self, row: Row) -> list[tuple[str, str]]:
+        """The lines of the cells that are not the gold's, each with its cell's name."""
+        if (word := row.words[self.tree]) is None:
+            return []
         return [
-            line for name in self.cells if word and name in word.differs for line in cell_lines(word, name)
+            (name, line) for name in self.cells if name in word.differs for line in cell_lines(word, name)
         ]
 
     def _cells_width(self, row: Row) -> float:
-        return max((self.measure(line, STRONG_CELL) + _GAP for line in self.differing(row)), default=0)
+        return max((self.measure(line, STRONG_CELL) + _GAP for _, line in self.differing(row)), default=0)
 
     def _labels_width(self, row: Row) -> float:
         return max(
@@ -88,7 +90,7 @@ class Side:
         ):
             y, width = tops[at] + ROW * (line + 0.5), label_width(arc.text, arc.status, self.measure)
             bounds, shapes = label_shapes(
-                x(self.labels_end - width / 2), y, arc.text, arc.status, self.measure
+                x(self.labels_end - width / 2), y, arc.text, arc.status, self.measure, arc.pale
             )
             # A box of paper would cut the band of the selected row, and no line runs behind a label here.
             panel.front += shapes if arc.status.is_error else shapes[1:]
@@ -96,14 +98,9 @@ class Side:
             self._arc(panel, arc, points, bounds)
         for row, top in zip(self.rows.rows, tops, strict=False):
             end = self.labels_end - self._labels_width(row) - _GAP
-            for number, cell in enumerate(self.differing(row)):
-                middle = x(end - self.measure(cell, STRONG_CELL) / 2)
-                text = text_at(
-                    middle, top + ROW / 2 + number * CELL_LINE, cell, STRONG_CELL, "label", self.measure
-                )
-                box = text.bounds
-                panel.front.append(text)
-                panel.lines.append(Line(((box.left, box.bottom), (box.right, box.bottom)), "label"))
+            for number, (name, cell) in enumerate(self.differing(row)):
+                middle = x(end - self.measure(cell, STRONG_CELL) / 2), top + ROW / 2 + number * CELL_LINE
+                self._cell(panel, cell, middle, name in self.rows.view.judged)
         for bracket, start in zip(self.brackets, self.bracket_edges, strict=True):
             self._bracket(panel, bracket, x(start), tops)
         for word in self.rows.view.trees[self.tree].breaks:
@@ -112,6 +109,13 @@ class Side:
                 Line(((x(0), y + side), (x(self.labels_end), y + side)), "unaligned", 1.2)
                 for side in (-1.2, 1.2)
             ]
+
+    def _cell(self, panel: Panel, cell: str, middle: Point, is_error: bool) -> None:
+        text = text_at(*middle, cell, STRONG_CELL, "paper" if is_error else "label", self.measure)
+        box = text.bounds
+        underline = Line(((box.left, box.bottom), (box.right, box.bottom)), "label")
+        panel.lines.append(Box(box.grown(4, 0.5), "label") if is_error else underline)
+        panel.front.append(text)
 
     def _way(self, arc: Arc, at: int, y: float, lane: int, tops: Sequence[float]) -> list[Point]:
         tip = self.labels_end + 1.5
@@ -148,7 +152,9 @@ class Side:
             x = spine + self.outwards * (label_width(text, status, self.measure) / 2 + 2)
             y = (ys[0] + ys[1]) / 2 if len(ys) > 1 and ys[1] - ys[0] <= ROW else ys[0]
             bounds, shapes = label_shapes(x, y, text, status, self.measure)
-            if bracket.kind == "role" and not status.is_error:  # Else it would read as a relation.
+            if (
+                bracket.kind in ("role", "predicate") and not status.is_error
+            ):  # Else it would read as a relation.
                 panel.back.append(Box(bounds, "path"))
             panel.front += shapes if status.is_error else shapes[1:]
             panel.spots.append(Spot("bracket", bounds, NO_ROW, self.tree))

@@ -119,7 +119,7 @@ class Recipe:
         return Built(view, folding, drawn, scene)
 
     def _fitted(self, view: SentenceView, style: Style, room: Room) -> Fitted:
-        if self.reach is None or (style.layout == "vertical" and self.opened):
+        if self.reach is None:
             return laid_out(view, Folding(), style, measure)
         if style.layout == "vertical":
             folding = self.held if self.held and self.pinned else Folding(around=view.selected)
@@ -127,7 +127,11 @@ class Recipe:
             return Fitted(
                 folding,
                 view,
-                [vertical_panel(view, rows_of(view, style), True, measure, height, folding.around)],
+                [
+                    vertical_panel(
+                        view, rows_of(view, style), True, measure, height, folding.around, self.opened
+                    )
+                ],
             )
         if self.held and (self.pinned or self.held.shows(_wanted(view))):
             same = laid_out(view, self.held, style, measure)
