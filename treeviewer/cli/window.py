@@ -15,7 +15,7 @@ from treeviewer.cli.unused import only_for
 from treeviewer.figures.layout import LAYOUTS
 from treeviewer.figures.qt.display import display_problem, require_qt
 
-_LEAST, _MOST = (900, 560), 8000
+_LEAST, _MOST = (900, 600), 8000
 
 
 def _word(text: str) -> int:

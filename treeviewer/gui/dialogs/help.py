@@ -1,11 +1,12 @@
 """The manual, read from the package and so offline, with the keys listed from the table of actions."""
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from treeviewer.base.packaged import DOCS
 from treeviewer.gui.widgets.common import row
+from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT, colours
 
 PAGES = {
     "keys": "Keys",
@@ -41,7 +42,7 @@ class HelpWindow(QDialog):
         self.pages.addItems(list(PAGES.values()))
         self.pages.currentRowChanged.connect(self._load)
         self.text.anchorClicked.connect(self._follow)
-        self.setLayout(row(self.pages, self.text, spacing=1))
+        self.setLayout(row(self.pages, self.text, spacing=0))
         self.resize(min(980, window.width() - 60), min(700, window.height() - 60))
 
     def show_page(self, name: str) -> None:
@@ -57,7 +58,20 @@ class HelpWindow(QDialog):
         self.text.document().setMarkdown(
             "\n".join(lines), QTextDocument.MarkdownFeature.MarkdownDialectGitHub
         )
+        self._rule_tables()
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _rule_tables(self) -> None:
+        for table in self.text.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setBorderCollapse(True)
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                look.setBorderBrush(colours()["edge"])
+                look.setCellPadding(TIGHT + 1)
+                look.setTopMargin(GAP)
+                look.setBottomMargin(EDGE)
+                table.setFormat(look)
 
     def _follow(self, url: QUrl) -> None:
         if (name := url.path().removesuffix(".md")) in PAGES:

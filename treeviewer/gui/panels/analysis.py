@@ -42,7 +42,7 @@ class AnalysisPanel(Surface):
         self._key: object = None
         self._results: dict[object, Sheet] = {}
         self._files = self._opening = 0
-        self.tabs = tab_bar("Analyses")
+        self.tabs = tab_bar("Analyses", "[ and ]")
         self.tabs.currentChanged.connect(lambda _: self._arrange())
         self.views = Chooser("Table (;)", self.show_analysis)
         self.option_choosers: dict[str, Chooser] = {}

@@ -20,7 +20,7 @@ class Browser(Surface):
     def __init__(self, session: Session, annotator: Annotator) -> None:
         super().__init__()
         self._session = session
-        self.tabs, self._pages = tab_bar("Lists"), QStackedWidget()
+        self.tabs, self._pages = tab_bar("Lists", "M"), QStackedWidget()
         self.lists, self.notes, self.problems = (
             Lists(session),
             NotesPanel(session, annotator),

@@ -100,9 +100,9 @@ class MetricsPanel(Surface):
         for part in (self.uas, self.las, *self.others, self.figures, self.table):
             part.followed.connect(self.followed)
         sides = {"include": "With", "exclude": "Without"}
-        self.punct = Switch("Punctuation", partial(session.choose_scoring, "punct"), sides)
+        self.punct = Switch("Score punctuation (.)", partial(session.choose_scoring, "punct"), sides)
         sides = {"annotated": "With", "exclude": "Without", "only": "Only"}
-        self.mwe = Switch("The arcs inside MWEs", partial(session.choose_scoring, "mwe"), sides)
+        self.mwe = Switch("Score the arcs inside MWEs", partial(session.choose_scoring, "mwe"), sides)
         self._mwe_title, self.caveat, self.unofficial = ElidedLabel(), label(wrap=True), label(wrap=True)
         self.caveat.setFont(resized(self.font(), 0.9, bold=True))
         self.unofficial.setFont(resized(self.font(), 0.9))
@@ -122,9 +122,11 @@ class MetricsPanel(Surface):
         filters = column(
             row(label("Punctuation"), None, self.punct), row(self._mwe_title, None, self.mwe), spacing=TIGHT
         )
-        ruled = Surface(padded(filters, 0, GAP), above=True, below=True)
+        ruled = Surface(padded(filters, 0, GAP - 1), above=True, below=True)
         main, headlines = QWidget(), row(self.uas, self.las, *self.others)
-        main.setLayout(padded(column(headlines, ruled, self.figures, spacing=GAP, grow=self.figures), EDGE))
+        main.setLayout(
+            padded(column(headlines, ruled, self.figures, spacing=GAP - 2, grow=self.figures), EDGE)
+        )
         self.pages.addWidget(main)
         self.pages.addWidget(self.table)
         top = column(row(self.name, None, self.words), self.caveat, self.unofficial, spacing=2)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtWidgets import QCompleter, QLineEdit, QStyledItemDelegate, QTreeView
 
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import icons
@@ -10,8 +10,6 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
 from treeviewer.query.completion import Completions, complete
 from treeviewer.query.syntax import QueryError
-
-_INSERTED = Qt.ItemDataRole.UserRole
 
 
 class QueryBox(Guarded, QLineEdit):
@@ -33,6 +31,13 @@ class QueryBox(Guarded, QLineEdit):
         self._choices = QStandardItemModel(self)
         self.completions = QCompleter(self._choices, self)
         self.completions.setWidget(self)
+        self._list = QTreeView()
+        self._list.setHeaderHidden(True)
+        self._list.setRootIsDecorated(False)
+        self._list.setAccessibleName("Completions")
+        self.completions.setPopup(self._list)
+        self._list.setItemDelegate(QStyledItemDelegate(self._list))
+        self._list.setParent(self, Qt.WindowType.Popup)  # For the window's style.
         self.completions.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completions.setMaxVisibleItems(12)
         self.completions.activated[QModelIndex].connect(self._insert)  # type: ignore[index]
@@ -89,17 +94,19 @@ class QueryBox(Guarded, QLineEdit):
         self._start = offset + found.start
         self._choices.clear()
         for text, help in choices:
-            item = QStandardItem(f"{text}      {help}")
-            item.setData(text, _INSERTED)
-            self._choices.appendRow(item)
+            name, meaning = QStandardItem(text), QStandardItem(help)
+            meaning.setForeground(colours()["soft"])
+            self._choices.appendRow([name, meaning])
+        widths = [self._list.sizeHintForColumn(at) + 2 * GAP for at in (0, 1)]
+        self._list.setColumnWidth(0, widths[0])
         area = self.rect()
-        area.setWidth(min(max(popup.sizeHintForColumn(0) + 24, 200), 640))
+        area.setWidth(min(max(sum(widths), 200), 720))
         self.completions.complete(area)
         popup.setCurrentIndex(QModelIndex())
 
     def _insert(self, index: QModelIndex) -> None:
         self.setSelection(self._start, self.cursorPosition() - self._start)
-        self.insert(index.data(_INSERTED))
+        self.insert(index.siblingAtColumn(0).data())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup, key = self.completions.popup(), event.key()

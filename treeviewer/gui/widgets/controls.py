@@ -191,9 +191,10 @@ class Switch(Surface):
             one.setChecked(other == value)
 
 
-def tab_bar(name: str) -> QTabBar:
+def tab_bar(name: str, keys: str) -> QTabBar:
     tabs = QTabBar(expanding=False, documentMode=True, usesScrollButtons=True)
     tabs.setAccessibleName(name)
+    tabs.setToolTip(f"{name} ({keys})")
     tabs.setElideMode(Qt.TextElideMode.ElideNone)
     return tabs
 

@@ -19,6 +19,8 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.formats.registry import suffixes
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 
+_FILE_DIALOG = (820, 520)
+
 
 def present(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -68,6 +70,7 @@ def ask_files(
     folders: bool = False,
 ) -> None:
     dialog = QFileDialog(parent, title, folder)
+    dialog.resize(*_FILE_DIALOG)
     mode = QFileDialog.FileMode
     dialog.setFileMode(mode.Directory if folders else mode.ExistingFiles if several else mode.ExistingFile)
     if not folders:
@@ -95,6 +98,7 @@ def ask_save(
 ) -> None:
     """`formats` has each suffix with its title. A name with none of them gets the chosen format's."""
     dialog = QFileDialog(parent, title, str(suggested.parent))
+    dialog.resize(*_FILE_DIALOG)
     filters = {f"{name} (*.{suffix})": suffix for suffix, name in formats.items()}
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))

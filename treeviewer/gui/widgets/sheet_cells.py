@@ -11,7 +11,7 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.marked_text import MarkedText, Span
 from treeviewer.gui.widgets.models import LEFT, RIGHT, Index
 from treeviewer.gui.widgets.palette import GAP, colours
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.sheets.sheet import Column, Link, Sheet
 
 PADDING = GAP
 BAR = 52
@@ -30,17 +30,17 @@ class SheetCells(Guarded, QStyledItemDelegate):
 
     def show_sheet(self, sheet: Sheet | None) -> None:
         self.sheet, self._example = sheet, example_column(sheet)
-        self._opens: dict[tuple[int, int], bool] = {}
+        self._links: dict[tuple[int, int], Link | None] = {}
         self._largest = (
             {c.key: sheet.frame[c.key].fill_null(0).to_numpy().max(initial=0) for c in sheet.columns if c.bar}
             if sheet
             else {}
         )
 
-    def opens(self, row: int, at: int) -> bool:
-        if (row, at) not in self._opens:
-            self._opens[row, at] = bool(self.sheet and self.sheet.link(row, self.sheet.columns[at].key))
-        return self._opens[row, at]
+    def link(self, row: int, at: int) -> Link | None:
+        if (row, at) not in self._links:
+            self._links[row, at] = self.sheet.link(row, self.sheet.columns[at].key) if self.sheet else None
+        return self._links[row, at]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if (sheet := self.sheet) is None:
@@ -50,10 +50,11 @@ class SheetCells(Guarded, QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(whole, found["tint"])
         painter.fillRect(whole.left(), whole.bottom(), whole.width(), 1, found["rule"])
-        is_link = column.kind in ("count", "figure") and self.opens(row, at)
+        link = self.link(row, at)
+        is_link = column.kind in ("count", "figure") and link is not None and link.query is not None
         font = QFont(self._view.font())
         font.setBold(sheet.is_bold(row, column))
-        font.setUnderline(bool(option.state & QStyle.StateFlag.State_MouseOver) and self.opens(row, at))
+        font.setUnderline(bool(option.state & QStyle.StateFlag.State_MouseOver) and link is not None)
         text, metrics = visible(sheet.text(row, column)[:400]), self._view.fontMetrics()
         if column.bar:
             area.setLeft(self._paint_bar(painter, area, sheet.frame[column.key][row] or 0, column))

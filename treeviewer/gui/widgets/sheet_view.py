@@ -140,7 +140,7 @@ class SheetView(TableView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index, shapes = self.indexAt(event.position().toPoint()), Qt.CursorShape
-        opens = index.isValid() and self._cells.opens(index.row(), index.column())
+        opens = index.isValid() and self._cells.link(index.row(), index.column())
         self.viewport().setCursor(shapes.PointingHandCursor if opens else shapes.ArrowCursor)
         super().mouseMoveEvent(event)
 
