@@ -13,6 +13,7 @@ from treeviewer.gui.panels.word_list import WordList
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser, TableView, column, row
 from treeviewer.gui.widgets.controls import Surface
+from treeviewer.gui.widgets.icons import add_clear_button
 from treeviewer.gui.widgets.palette import GAP, TIGHT
 
 # A column of the sentences, with a minus where the largest come first.
@@ -35,7 +36,8 @@ class Lists(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.search = QLineEdit(placeholderText="Text or id", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Text or id")
+        add_clear_button(self.search)
         self.search.setAccessibleName("Search the sentences")
         self.search.textEdited.connect(lambda text: session.change(search=text))
         self.order = Chooser("The order of the sentences", self._sort, _ORDERS, widest=150)

@@ -43,6 +43,7 @@ class MistakeBar(Surface):
         self.alike = Button("", "List all mistakes of this kind", self._follow, look="link")
         for small in (self.remarks, self.alike):
             small.setFont(resized(self.font(), 0.94))
+            small.setFixedHeight(small.fontMetrics().height())
         self.verdicts = {
             tag: Button(
                 title, f"{title}, for the whole mistake ({key})", partial(self._judge, tag), key=str(key)

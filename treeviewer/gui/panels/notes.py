@@ -14,6 +14,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import column, padded, row
 from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.icons import add_clear_button
 from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.sheets.sheet import Link, Sheet
@@ -28,7 +29,8 @@ class NotesPanel(Guarded, QWidget):
         self._session, self._annotator = session, annotator
         self._sheet: Sheet | None = None
         self._queries: list[str] = []
-        self.search = QLineEdit(placeholderText="Search notes", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Search notes")
+        add_clear_button(self.search)
         self.search.setAccessibleName("Search the notes")
         self.search.textChanged.connect(lambda _: self._filter())
         self.table = SheetView("Notes", session)

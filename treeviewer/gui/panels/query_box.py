@@ -17,10 +17,8 @@ class QueryBox(Guarded, QLineEdit):
     """The user is done with the box."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(
-            placeholderText="Search words, or a query such as gold.rel=obl error=head",
-            clearButtonEnabled=True,
-        )
+        super().__init__(placeholderText="Search words, or a query such as gold.rel=obl error=head")
+        icons.add_clear_button(self)
         self._session = session
         self._shown = ""
         self._start = 0

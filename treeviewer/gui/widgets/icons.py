@@ -3,8 +3,9 @@
 from functools import cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QLineEdit
 
 from treeviewer.base.packaged import RESOURCES
 
@@ -21,6 +22,12 @@ def _pixmap(name: str, colour: str, ratio: float) -> QPixmap:
         QSvgRenderer(drawing.encode()).render(painter)
     pixmap.setDevicePixelRatio(ratio)
     return pixmap
+
+
+def add_clear_button(field: QLineEdit) -> None:
+    field.setClearButtonEnabled(True)
+    for action in field.findChildren(QAction):
+        action.setIcon(QIcon(str(RESOURCES / "icons" / "close.svg")))
 
 
 def draw_icon(painter: QPainter, name: str, colour: QColor, left: float, middle: float) -> None:

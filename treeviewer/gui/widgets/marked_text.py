@@ -9,6 +9,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat
 from treeviewer.base.text import is_right_to_left, visible
 from treeviewer.gui.widgets.palette import colours
 
+_LONGEST_CUT = 12
+"""An elided text ends on a whole word, unless that costs more characters than these."""
+
 
 @dataclass(frozen=True)
 class Span:
@@ -38,6 +41,9 @@ class MarkedText:
         if not wrap:
             whole, bolder = text[:400], 6 * any(span.strong for span in spans)
             text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, int(width) - bolder)
+            space = text.rfind(" ", -_LONGEST_CUT)
+            if text != whole and space > 0 and not any(s.strong and s.stop > space for s in spans):
+                text = f"{text[:space]} …"
             end = len(text) - (text != whole)
             spans = [
                 Span(s.start, min(s.stop, end), s.colour, s.strong, s.pale) for s in spans if s.start < end

@@ -115,7 +115,7 @@ class SheetView(TableView):
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
         for at in (*texts[1:], *counts[1:]):
             others = sum(width for other, width in enumerate(self._widths) if other and other not in left_out)
-            if self.viewport().width() - others < _WORDY_WIDTH + 60:
+            if self.viewport().width() - others < _WORDY_WIDTH + 2 * BAR:
                 left_out.add(at)
         return left_out
 
