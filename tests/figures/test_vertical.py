@@ -153,3 +153,12 @@ def test_a_figure_that_is_folded_has_bars_that_count_their_errors():
     (panel,) = lay_out(FigureOptions(crop="1,29,30").cropped(view), Style("vertical"), measure)
     assert [spot.columns for spot in panel.spots if spot.kind == "fold"] == [range(1, 28)]
     assert [text.text for text in texts_of(panel) if text.text.isdecimal()] == ["1"]
+
+
+def test_lanes_move_closer_to_fit_a_width():
+    chain = conllu(" ".join(["top/0/root", *(f"w{n}/1/dep" for n in range(2, 10))]))
+    view = view_of(chain, chain)
+    (free,) = lay_out(view, Style("vertical"), measure)
+    (narrow,) = lay_out(view, Style("vertical", widest=free.width - 50), measure)
+    assert free.width - 51 < narrow.width <= free.width - 50
+    assert_texts_apart(narrow)

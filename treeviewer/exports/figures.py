@@ -10,7 +10,7 @@ import msgspec
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of
 from treeviewer.exports.tables import Made
-from treeviewer.figures.figure import FigureOptions
+from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.project.exports import Export, KeptFigure
 from treeviewer.sentence.building import sentence_view

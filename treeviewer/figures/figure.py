@@ -53,10 +53,12 @@ class Figure:
         points = SMALLEST * 0.75 * self.scale(options)
         if options.width is None or points >= WIDTHS[options.width][1]:
             return None
+        has_columns = options.style.layout == "vertical" and options.style.rows
+        remedy = "Leave out the lemmas and tags" if has_columns else "Fold more of the sentence"
         return (
             f"At this width the smallest text is {points:.1f} pt, under the "
             f"{WIDTHS[options.width][1]:.0f} pt "
-            "that is readable. Fold more of the sentence, or choose a wider preset."
+            f"that is readable. {remedy}, or choose a wider preset."
         )
 
 
@@ -73,7 +75,9 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
     has_headings = options.title or any(tree.scores for tree in view.trees)
     if not options.title:
         view = replace(view, trees=tuple(replace(tree, name="") for tree in view.trees))
-    panels = lay_out(view, replace(options.style, heading=HEADING if has_headings else 4), measure)
+    panels = lay_out(
+        view, replace(options.style, heading=HEADING if has_headings else 4, widest=options.widest), measure
+    )
     parts: list[tuple[float, float, list[Shape]]] = []
     spots: list[tuple[float, Spot]] = []
     width, y = 0.0, panels[0].height

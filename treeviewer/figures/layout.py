@@ -1,5 +1,6 @@
 """The arc diagram: a pure function from a sentence and text widths to shapes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -60,6 +61,8 @@ class Style:
     level: float = LEVEL
     heading: float = HEADING
     """The room above each tree for its name, which needs none if it stands beside the tree."""
+    widest: float = math.inf
+    """What the vertical layout tries to keep within. The others fold instead."""
 
     def __post_init__(self) -> None:
         if self.layout not in LAYOUTS:
@@ -75,7 +78,7 @@ def rows_of(view: SentenceView, style: Style) -> list[str]:
 def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
     """One panel, or one for each tree where they are side by side. All have the same size."""
     if style.layout == "vertical":
-        return [vertical_panel(view, rows_of(view, style), style.notes, measure)]
+        return [vertical_panel(view, rows_of(view, style), style.notes, measure, widest=style.widest)]
     view = differences(view) if style.layout == "difference" else view
     layout = _Layout(view, style, measure)
     trees = range(len(view.trees))

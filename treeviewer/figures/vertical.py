@@ -1,5 +1,6 @@
 """The vertical layout: a word on each row, the gold's arcs to its left and the systems' to its right."""
 
+import math
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 
@@ -46,7 +47,9 @@ def _shortened(text: str, width: float, measure: Measure) -> str:
 
 
 class Vertical:
-    def __init__(self, table: Rows, cells: Sequence[str], notes: bool, measure: Measure) -> None:
+    def __init__(
+        self, table: Rows, cells: Sequence[str], notes: bool, measure: Measure, widest: float = math.inf
+    ) -> None:
         self.view = view = table.view
         self.cells, self.measure, self.rows = cells, measure, table.rows
         self.marks = view.marks if notes else ()
@@ -55,6 +58,12 @@ class Vertical:
         ]
         self.sides = [Side(table, tree, cells, self._slack(tree), measure) for tree in range(len(view.trees))]
         self._place_columns()
+        # All sides alike, and then each alone, since one may be held open by its heading.
+        for sides in (self.sides, *([side] for side in self.sides)):
+            if (excess := self.width - widest) > 0:
+                for side in sides:
+                    side.narrow(excess / len(sides) + 0.01)
+                self._place_columns()
         self._place_rows()
 
     def _slack(self, tree: int) -> list[float]:
@@ -237,21 +246,22 @@ def vertical_panel(
     height: float | None = None,
     around: int | None = None,
     opened: Collection[int] = (),
+    widest: float = math.inf,
 ) -> Panel:
     """With a height, rows are folded around a word, by default the selected, until it is no taller.
 
-    The gold words in `opened`, from 0, are shown besides.
+    The gold words in `opened`, from 0, are shown besides. Lanes move closer to keep within `widest`.
     """
     table = Rows(view)
-    whole = layout = Vertical(table, cells, notes, measure)
+    whole = layout = Vertical(table, cells, notes, measure, widest)
     if height is not None and whole.height > height:
         room = height - (whole.height - sum(whole.heights))
         for _ in range(2):  # Notes may take more lines once the longest words are folded away.
             kept = rows_that_fit(table, view.selected if around is None else around, whole.heights, ROW, room)
-            layout = Vertical(table.keeping(kept), cells, notes, measure)
+            layout = Vertical(table.keeping(kept), cells, notes, measure, widest)
             if layout.height <= height:
                 break
             room -= layout.height - height
         if opened:
-            layout = Vertical(table.keeping(kept | table.on_columns(opened)), cells, notes, measure)
+            layout = Vertical(table.keeping(kept | table.on_columns(opened)), cells, notes, measure, widest)
     return layout.panel()

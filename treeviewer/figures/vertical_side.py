@@ -16,6 +16,7 @@ _GAP = 8
 _ARROW = 8  # The straight piece before the first lane.
 _LANE = (6.0, 10.0)
 _ALL_LANES = 84
+_NARROWEST_LANE = 4.0
 _PORT = 6  # How far from the middle of its head's row an arc leaves.
 
 
@@ -39,9 +40,16 @@ class Side:
                 taken[at] = edge + self._bracket_width(self.brackets[index]) + _GAP / 2
         needs = (self._cells_width(row) + self._labels_width(row) for row in rows.rows)
         self.labels_end = max([0, *(start + need for start, need in zip(taken, needs, strict=True))])
-        count = max(self.lanes, default=0) + 1  # The last lane is the root's.
-        self.lane = min(max(_ALL_LANES / count, _LANE[0]), _LANE[1])
-        self.width = self.labels_end + _ARROW + count * self.lane
+        self._count = max(self.lanes, default=0) + 1  # The last lane is the root's.
+        self.lane = min(max(_ALL_LANES / self._count, _LANE[0]), _LANE[1])
+
+    @property
+    def width(self) -> float:
+        return self.labels_end + _ARROW + self._count * self.lane
+
+    def narrow(self, by: float) -> None:
+        """As far as the lanes can still be told apart."""
+        self.lane = max(self.lane - by / self._count, _NARROWEST_LANE)
 
     def _plan_arcs(self) -> None:
         """Each line of a row has three ports: an arc arrives at the middle one, and leaves by another."""
