@@ -5,8 +5,8 @@ import pytest
 from tests.support import conllu, workspace
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.figures.difference import differences
-from treeviewer.figures.figure import FigureOptions
 from treeviewer.figures.layout import Style
+from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.tikz import as_tikz
 from treeviewer.sentence.building import sentence_view
 

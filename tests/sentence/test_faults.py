@@ -49,6 +49,8 @@ def test_marked_expressions_are_judged(gold, system, statement, looks):
     assert statements(evaluation) == ([statement] if statement else [])
     trees = with_faults(sentence_view(evaluation, 0), evaluation).trees
     assert [[bracket.status.name for bracket in tree.brackets] for tree in trees] == looks
+    if looks[0]:
+        assert trees[1].scores == f"MWEs found: {int(looks[1] in (['LABEL'], ['CORRECT']))} of 1"
 
 
 def test_tags_count_where_the_query_compares_them_or_nothing_else_differs():

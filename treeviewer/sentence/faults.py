@@ -121,8 +121,11 @@ def with_faults(view: SentenceView, evaluation: Evaluation, query: str = "") -> 
     """With the expressions and cells that are looked at marked as right or wrong."""
     aspects, trees = looked_at(evaluation, query), list(view.trees)
     if MWES in aspects:
-        for side, expressions in enumerate(expressions_in(evaluation.comparison, view.sentence)):
-            trees[side] = _with_expressions(trees[side], expressions, side)
+        gold, system = expressions_in(evaluation.comparison, view.sentence)
+        trees[:2] = _with_expressions(trees[0], gold, 0), _with_expressions(trees[1], system, 1)
+        if gold and not any(arc.status.is_error for arc in trees[1].arcs):  # Then UAS and LAS say nothing.
+            found = sum(one.found in ("exact", "category") for one in gold)
+            trees[1] = replace(trees[1], scores=f"MWEs found: {found} of {len(gold)}")
     return replace(view, trees=tuple(trees), judged=tuple(cell for cell in CELLS if cell in aspects))
 
 

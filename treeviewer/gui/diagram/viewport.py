@@ -18,6 +18,7 @@ _LARGEST_FIT = 1.14
 _ZOOM_RANGE = (0.05, 4.0)
 _ZOOM_STEP = 1.2
 _MARGIN = 6
+_NAME_LINE = 17
 _GUTTER = 7  # Without it, arcs seem to run on into the next tree.
 
 
@@ -196,9 +197,7 @@ class Viewport(Guarded, QAbstractScrollArea):
                 shapes.draw(self._names() if names else self._headings(index))
                 painter.restore()
                 if index:
-                    shapes.draw(
-                        [Line(((index * width, 6), (index * width, self.viewport().height() - 6)), "rule")]
-                    )
+                    shapes.draw([Line(((index * width, 6), (index * width, height - 2)), "rule")])
             painter.translate(2, height)
             shapes.draw(self.scene.legend.shapes)
 
@@ -217,17 +216,16 @@ class Viewport(Guarded, QAbstractScrollArea):
         return shapes
 
     def _names(self) -> list[Shape]:
-        """Each tree's name and scores, in the strip beside the middle of what is in view of it."""
+        """Each tree's names and scores, in the strip beside the middle of what is in view of it."""
         top, height, shapes = self.origin(0).y(), self.pane_size()[1], list[Shape]()
         for heading in self.scene.panels[0].headings:
+            lines = [(name, TITLE, "ink") for name in heading.name.split(", ")]
+            lines += [(heading.scores, LABEL, "soft")] if heading.scores else []
             start, end = top + heading.top * self.zoom, top + heading.bottom * self.zoom
-            y = min(max((max(start, 0) + min(end, height)) / 2, start + 20), end - 20) - 8 * bool(
-                heading.scores
-            )
-            for line, (text, font, colour) in enumerate(
-                [(heading.name, TITLE, "ink"), (heading.scores, LABEL, "soft")]
-            ):
+            middle = min(max((max(start, 0) + min(end, height)) / 2, start + 20), end - 20)
+            for number, (text, font, colour) in enumerate(lines):
                 while len(text) > 1 and measure(text, font) > self.scene.names - MARGIN + 0.5:
                     text = text[:-2] + "…"
-                shapes.append(text_from(MARGIN + 2, y + 17 * line, text, font, colour, measure))
+                y = middle + _NAME_LINE * (number - (len(lines) - 1) / 2)
+                shapes.append(text_from(MARGIN + 2, y, text, font, colour, measure))
         return shapes
