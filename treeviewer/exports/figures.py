@@ -14,6 +14,7 @@ from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.project.exports import Export, KeptFigure
 from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import with_predicate
 from treeviewer.workspace.workspace import Workspace
@@ -62,6 +63,7 @@ def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: 
         enhanced=figure.enhanced,
         extra_notes=[workspace.anchors.on_word(place.sentence, *note) for note in figure.notes],
     )
+    view = with_faults(view, current, export.where)
     if figure.predicate is not None:
         view = with_predicate(view, current, place.sentence, figure.predicate)
     if place.word is not None:
