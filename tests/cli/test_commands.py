@@ -259,3 +259,10 @@ def test_desktop_entry(run, tmp_path, monkeypatch):
         f'Exec="{sys.executable}" -m treeviewer %F'
         in (tmp_path / "applications" / "treeviewer.desktop").read_text()
     )
+
+
+def test_csv_names_the_selection_that_its_numbers_are_of(run):
+    files = sample("english.gold"), sample("english.udpipe")
+    header, first, *_ = run("score", *files, "--where", "gold.rel=obl", "--format", "csv").out.splitlines()
+    assert header.endswith("Signature,Selection") and first.endswith(",gold.rel=obl")
+    assert "Selection" not in run("score", *files, "--format", "csv").out

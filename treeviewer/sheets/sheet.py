@@ -141,6 +141,8 @@ class Sheet:
     chart: Chart | None = None
     refine: "Callable[[], Sheet] | None" = None
     """The same rows with what is slow to compute, such as intervals, filled in."""
+    where: str = ""
+    """The selection that it is of, which the note names too."""
     row_links: PerRow[Link | None] | None = None
     row_notes: PerRow[str | None] | None = None
     row_ids: PerRow[str | None] | None = None

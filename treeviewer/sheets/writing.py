@@ -13,16 +13,19 @@ from treeviewer.sheets.text import as_text
 
 
 def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
-    """Numbers are not rounded, and the signature is a column so that the table stays rectangular."""
+    """Numbers are not rounded, and signature and selection are columns so that it stays rectangular."""
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-    signed = [spreadsheet(sheet.signature)] if sheet.signature else []
+    given = {"Signature": sheet.signature, "Selection": sheet.where}
+    signed = {title: spreadsheet(text) for title, text in given.items() if text}
     marks = [(column.title, column.marks) for column in sheet.columns if column.marks]
     titles = [column.title for column in sheet.value_columns] + [f"{title} (mark)" for title, _ in marks]
-    writer.writerow([*map(spreadsheet, titles), *(["Signature"] if signed else [])])
+    writer.writerow([*map(spreadsheet, titles), *signed])
     for at, values in enumerate(sheet.values().iter_rows()):
         row = [*values, *(mark(at) for _, mark in marks)]
-        writer.writerow([*(spreadsheet(cell) if isinstance(cell, str) else cell for cell in row), *signed])
+        writer.writerow(
+            [*(spreadsheet(cell) if isinstance(cell, str) else cell for cell in row), *signed.values()]
+        )
     return stream.getvalue()
 
 

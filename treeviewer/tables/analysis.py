@@ -172,6 +172,7 @@ def signed(sheet: Sheet, signature: str, where: str = "") -> Sheet:
     return replace(
         sheet,
         note=note,
+        where=where,
         signature=sheet.signature or signature,
         refine=refine and (lambda: signed(refine(), signature, where)),
     )
