@@ -12,16 +12,16 @@ from treeviewer.query.fields import Field
 from treeviewer.query.word_table import WordTable
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 
-# Labels of UD 1 and 2, Stanford dependencies and ClearNLP. A whole label is looked up before its cut one.
+# Labels of UD 1 and 2, SUD, Stanford and ClearNLP. A whole label is looked up before its cut one.
 _CLASSES = {
     "punctuation": "punct p",
     "coordination": "conj cc preconj",
-    "pp": "nmod obl prep pobj pcomp agent",
+    "pp": "nmod obl prep pobj pcomp agent udep comp:obl",
     "clause": "advcl acl ccomp csubj xcomp parataxis list relcl rcmod vmod partmod infmod purpcl csubjpass",
-    "argument": "nsubj obj iobj expl dobj nsubjpass attr dative acomp oprd",
+    "argument": "nsubj obj iobj expl dobj nsubjpass attr dative acomp oprd subj comp",
     "np": "det amod compound nummod appos clf nmod:poss nmod:desc nn num number poss predet quantmod",
-    "function": "case mark aux cop compound:prt auxpass prt possessive complm",
-    "adverbial": "advmod neg discourse vocative npadvmod tmod intj obl:tmod obl:npmod obl:unmarked",
+    "function": "case mark aux cop compound:prt auxpass prt possessive complm comp:aux",
+    "adverbial": "advmod neg discourse vocative npadvmod tmod intj obl:tmod obl:npmod obl:unmarked mod",
 }
 _CLASS_OF = {label: name for name, labels in _CLASSES.items() for label in labels.split()}
 _OTHER_KNOWN = [
@@ -31,6 +31,7 @@ _OTHER_KNOWN = [
     "mwe",
     "name",
     "dep",
+    "unk",
     "goeswith",
     "orphan",
     "dislocated",
@@ -51,14 +52,14 @@ class Evidence:
 
     @lazy
     def _known_scheme(self) -> bool:
-        plain = VALUE.str.to_lowercase().str.replace("[:+].*", "")
+        plain = VALUE.str.to_lowercase().str.replace("[:+@].*", "")
         labels = self.comparison.gold.annotated.words["deprel"]
         return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
 
     def labelled(self, name: str) -> Mask:
-        whole = VALUE.str.to_lowercase()
+        whole = VALUE.str.to_lowercase().str.replace("@.*", "")  # SUD adds its deep relation so.
         kind = whole.replace_strict(
-            _CLASS_OF, default=whole.str.replace("[:+].*", "").replace_strict(_CLASS_OF, default="")
+            _CLASS_OF, default=whole.str.replace("[:+@].*", "").replace_strict(_CLASS_OF, default="")
         )
         return (
             holds(self.comparison.gold.trees.words["deprel"].gather(self.rows), kind == name)
