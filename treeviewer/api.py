@@ -58,6 +58,7 @@ def compare(
     ignore_case: bool | None = None,
     sentences: str | None = None,
     exclude: str | None = None,
+    convert: str | None = None,
     strict: bool = False,
     input_format: str | None = None,
     encoding: str | None = None,
@@ -77,7 +78,7 @@ def compare(
     groups = groups or {}
     if not isinstance(groups, Mapping) or not all(isinstance(runs, list | tuple) for runs in groups.values()):
         raise TreeviewerError("Give `groups` as a dictionary with a list of runs for each name.")
-    given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels}
+    given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels, "convert": convert}
     scoring = {**given, "ignore_case": ignore_case, "sentences": sentences, "exclude": exclude}
     opening = Opening(
         os.fspath(gold)

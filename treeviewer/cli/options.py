@@ -92,6 +92,7 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         "mwe": "how multiword expressions are scored",
         "labels": "compare labels cut at the colon, or whole",
         "sentences": "which sentences are scored",
+        "convert": "rewrite the systems' trees before scoring",
     }
     for name, values in CHOICES.items():
         group.add_argument(

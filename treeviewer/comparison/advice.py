@@ -8,7 +8,8 @@ from treeviewer.base.columns import VALUE, distinct_values, holds
 from treeviewer.base.errors import quoted
 from treeviewer.comparison import cache
 from treeviewer.comparison.comparison import Comparison
-from treeviewer.comparison.labels import UD_RELATIONS
+from treeviewer.comparison.labels import UD_RELATIONS, is_sud
+from treeviewer.comparison.spacy_ud import uses_spacy_labels
 from treeviewer.treebank.problems import Offer, ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
@@ -26,6 +27,10 @@ def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
         log.about(gold.file).advise(ProblemKind.NO_PUNCTUATION, None, message)
     if not comparison.scoring.ignore_case:
         _label_case(comparison, log)
+    if comparison.scoring.labels == "universal" and cache.memoized(
+        comparison.alignment, is_sud, None, lambda: is_sud(gold)
+    ):
+        _sud_labels(comparison, log)
     return log.groups + cache.memoized(
         comparison.alignment, _label_sets, None, lambda: _label_sets(gold, system)
     )
@@ -50,12 +55,10 @@ def _label_case(comparison: Comparison, log: ProblemLog) -> None:
     if gained.any():
         row = int(gained.argmax())
         word = int(comparison.system.word[row])
-        correct = int((lenient.right & lenient.scored).sum())
-        total = int((lenient.in_gold & lenient.scored).sum() + (lenient.in_system & lenient.scored).sum())
         message = (
             f"The label {quoted(system.words['deprel'][word])} is not the gold's "
             f"{quoted(gold.words['deprel'][row])}, as in the official scorer. "
-            f"With --ignore-case, LAS is {200 * correct / max(total, 1):.2f} ({correct:,} right)."
+            f"With --ignore-case, {_las(lenient)}."
         )
         log.advise(
             ProblemKind.LABEL_CASE,
@@ -63,6 +66,23 @@ def _label_case(comparison: Comparison, log: ProblemLog) -> None:
             message,
             Offer("Ignore case", "ignore_case", True),
         )
+
+
+def _sud_labels(comparison: Comparison, log: ProblemLog) -> None:
+    strict = replace(comparison, scoring=replace(comparison.scoring, labels="full"))
+    message = (
+        "These are SUD's labels, and the official count cuts comp:obj, comp:obl and the like to one. "
+        f"With --labels full, {_las(strict)}."
+    )
+    offer = Offer("Compare whole labels", "labels", "full")
+    log.advise(ProblemKind.SUD_LABELS, None, message, offer)
+
+
+def _las(comparison: Comparison) -> str:
+    scored = comparison.scored
+    correct = int((comparison.right & scored).sum())
+    total = int((comparison.in_gold & scored).sum() + (comparison.in_system & scored).sum())
+    return f"LAS is {200 * correct / max(total, 1):.2f} ({correct:,} right)"
 
 
 def _label_sets(gold: Treebank, system: Treebank) -> tuple[ProblemGroup, ...]:
@@ -81,5 +101,9 @@ def _label_sets(gold: Treebank, system: Treebank) -> tuple[ProblemGroup, ...]:
             f"({', '.join(map(quoted, commonest.to_series().head(3)))}). "
             "The files seem to follow different schemes, so LAS means little here."
         )
-        log.advise(ProblemKind.DIFFERENT_LABEL_SETS, None, message)
+        offer = None
+        if known == set(UD_RELATIONS) and uses_spacy_labels(system):
+            message += " If this is spaCy's English scheme, --convert spacy-ud rewrites it into UD."
+            offer = Offer("Convert spaCy's trees to UD", "convert", "spacy-ud")
+        log.advise(ProblemKind.DIFFERENT_LABEL_SETS, None, message, offer)
     return log.groups

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from treeviewer.base.columns import VALUE, dictionary, per_value
+from treeviewer.base.columns import VALUE, dictionary, holds, per_value
 from treeviewer.comparison.scoring import Scoring
+from treeviewer.treebank.treebank import Treebank
 
 CONTENT_RELATIONS = (
     "acl advcl advmod amod appos ccomp compound conj csubj dep discourse dislocated expl fixed flat goeswith "
@@ -13,6 +14,11 @@ FUNCTIONAL_RELATIONS = ["aux", "case", "cc", "clf", "cop", "det", "mark"]
 UD_RELATIONS = [*CONTENT_RELATIONS, *FUNCTIONAL_RELATIONS, "punct"]
 
 MWE_SUFFIX = "+mwe"
+
+
+def is_sud(treebank: Treebank) -> bool:
+    """Whether the labels are those of Surface-syntactic UD, in which what follows the colon is no subtype."""
+    return bool(holds(treebank.words["deprel"], VALUE.str.contains("^comp:(obj|obl|aux|pred)")).any())
 
 
 def cased(scoring: Scoring) -> pl.Expr:

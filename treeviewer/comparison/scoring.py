@@ -28,6 +28,7 @@ CHOICES = {
     },
     "labels": {"universal": "Without subtypes", "full": "With subtypes"},
     "sentences": {"all": "All", "common": "Only those in both files", "parsed": "Only those fully parsed"},
+    "convert": {"none": "As they are", "spacy-ud": "From spaCy's English scheme to UD"},
 }
 
 
@@ -43,6 +44,8 @@ class Scoring:
     sentences: str = "all"
     exclude: str | None = None
     """A query for further words to leave out."""
+    convert: str = "none"
+    """How the systems' trees are rewritten before they are scored."""
 
     def __post_init__(self) -> None:
         for option, values in CHOICES.items():

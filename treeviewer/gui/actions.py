@@ -363,6 +363,7 @@ _SCORING: list[Action | Menu | None] = [
         _ignores_case,
     ),
     _scoring("&Sentences", "sentences"),
+    _scoring("Con&vert the Trees", "convert"),
     Action("Leave &Out Words…", commands.ask_exclusion, "", has_system),
     None,
     Action(

@@ -187,7 +187,12 @@ def dumps(project: Project, path: Path) -> str:
     document["notes"] = [
         {key: value for key, value in note.items() if value or key != "kept"} for note in document["notes"]
     ]
-    if document.keys().isdisjoint(_SINCE_FORMAT_2) and not any(note.kept for note in project.notes):
+    scorings = [owner["scoring"] for owner in (document, *document["treebanks"]) if owner["scoring"]]
+    for scoring in scorings:
+        if scoring["convert"] == "none":
+            del scoring["convert"]
+    newer = any(note.kept for note in project.notes) or any("convert" in scoring for scoring in scorings)
+    if document.keys().isdisjoint(_SINCE_FORMAT_2) and not newer:
         document["format_version"] = 1
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 

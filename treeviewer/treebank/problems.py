@@ -52,6 +52,8 @@ class ProblemKind(Enum):
     ONE_OF_SEVERAL = "One of several treebanks"
     NO_PUNCTUATION = "No punctuation found"
     LABEL_CASE = "Labels differ in case"
+    SUD_LABELS = "SUD labels cut at the colon"
+    NOTHING_CONVERTED = "Nothing to convert"
     DIFFERENT_LABEL_SETS = "Different label sets"
 
     # Semantic roles

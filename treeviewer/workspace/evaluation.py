@@ -53,7 +53,8 @@ class Evaluation(SystemWords):
         super().__init__(snapshot, name, scope.comparisons, scope.columns[name])
         self._scope = scope
         alone = Run(name, snapshot.inputs.gold, self.comparison.alignment)
-        self.run = next((run for run in snapshot.runs if run.name == name), alone)
+        run = next((run for run in snapshot.runs if run.name == name), alone)
+        self.run = replace(run, alignment=self.comparison.alignment)  # Its trees may have been converted.
 
     @property
     def signature(self) -> str:

@@ -8,11 +8,15 @@ from functools import reduce
 import numpy as np
 import polars as pl
 
+from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
+from treeviewer.comparison.cache import memoized
 from treeviewer.comparison.comparison import Comparison, Side
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.comparison.spacy_ud import spacy_to_ud, uses_spacy_labels
 from treeviewer.query.fields import KEPT_COLUMNS
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import named_in
@@ -34,7 +38,10 @@ class Scope:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._gold, self._scoring = snapshot.gold, snapshot.scoring
-        whole = {run.name: Comparison(run.alignment, snapshot.scoring) for run in snapshot.runs}
+        whole = {
+            run.name: Comparison(converted(run.alignment, snapshot.scoring), snapshot.scoring)
+            for run in snapshot.runs
+        }
         if snapshot.scoring.sentences != "all" and len(whole) > 1:
             shared = reduce(operator.and_, (comparison.kept_sentences for comparison in whole.values()))
             whole = {name: replace(comparison, only_sentences=shared) for name, comparison in whole.items()}
@@ -48,6 +55,18 @@ class Scope:
     def gold_alone(self) -> Comparison:
         """The gold compared with itself, so that queries work where there is no system."""
         return Comparison(align(self._gold, self._gold), self._scoring)
+
+
+def converted(alignment: Alignment, scoring: Scoring) -> Alignment:
+    """With the system's trees as they are scored. A system that is not in the named scheme stays as it is."""
+    if scoring.convert == "none" or not uses_spacy_labels(alignment.system):
+        return alignment
+    return memoized(
+        alignment,
+        converted,
+        scoring.convert,
+        lambda: replace(alignment, system=spacy_to_ud(alignment.system)),
+    )
 
 
 class _OwnValues(SystemWords):

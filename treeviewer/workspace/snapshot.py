@@ -209,6 +209,7 @@ class Snapshot:
             source and ("mwe-source:column" if not scoring.mwe_relations else f"mwe-relations:{source}"),
             f"labels:{scoring.labels}",
             scoring.ignore_case and "case:ignore",
+            scoring.convert != "none" and f"convert:{scoring.convert}",
             some_sentences and f"sentences:{scoring.sentences}",
             some_sentences and len(self.runs) > 1 and f"sentences-of:{','.join(sorted(self.names))}",
             scoring.exclude and f"exclude:{scoring.exclude}",

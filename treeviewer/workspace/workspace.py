@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, fields, replace
 
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
-from treeviewer.treebank.problems import ProblemGroup
+from treeviewer.comparison.spacy_ud import uses_spacy_labels
+from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.scope import Scope, scope_key
@@ -40,5 +41,13 @@ class Workspace(Snapshot):
     @lazy
     def problems(self) -> list[ProblemGroup]:
         groups = [*self.gold.problems, *(group for one in self.evaluations for group in one.problems)]
+        if self.scoring.convert != "none" and not any(
+            uses_spacy_labels(run.alignment.system) for run in self.runs
+        ):
+            log = ProblemLog(self.gold.file)
+            log.advise(
+                ProblemKind.NOTHING_CONVERTED, None, "No system has spaCy's labels, so nothing was converted."
+            )
+            groups += log.groups
         groups += self.train.problems if self.train else ()
         return list({(group.file, group.kind, group.examples[0]): group for group in groups}.values())

@@ -45,6 +45,7 @@ class ScoringChanges(TypedDict, total=False):
     mwe_relations: tuple[str, ...] | None
     labels: str
     ignore_case: bool
+    convert: str
     sentences: str
     exclude: str | None
 
