@@ -19,7 +19,7 @@ from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.verdicts import arcs_of, current_verdicts, state_of
+from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, state_of
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
 
@@ -197,10 +197,11 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
     for note in snapshot.project.notes:
         place = snapshot.anchors.place(note)
         word = place.word if place else None
-        state = "" if place else "unplaced"
+        state, fate = "" if place else "unplaced", ""
         if word is not None:
             is_right = bool(evaluation.comparison.right[word]) and not evaluation.is_alone
             state = state_of(alignment, note, word, is_right=is_right)
+            fate = "" if evaluation.is_alone else fate_of(alignment, note, word, is_right=is_right)
         arcs = (None, None) if word is None else arcs_of(alignment, word)
         form = note.form if word is None else " ".join(gold.words["form"].slice(word, note.length).to_list())
         records.append(
@@ -209,6 +210,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
                 "note": VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text,
                 "form": form,
                 "state": state,
+                "now": fate,
                 "sent_id": gold.name_of(place.sentence) if place else note.sent_id,
                 "id": note.word or None if word is None else int(gold.position[word]),
                 "gold_arc": note.gold_arc or arcs[0],
@@ -229,6 +231,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
             help="Unplaced: its sentence is gone. Fixed: its error is mended. "
             "Outdated: an arc that it judged has changed",
         ),
+        Column("now", "Its error", help="Of a note on an error: fixed, still wrong, or wrong otherwise"),
         Column("sent_id", "Sentence"),
         Column("id", "ID", "count"),
         Column("gold_arc", "Gold arc", help="Head and label"),

@@ -141,6 +141,8 @@ class Run:
     alignment: Alignment
     candidates: Candidates | None = None
     """Its k-best lists; `alignment` is of the first in each."""
+    is_earlier: bool = False
+    """Whether it is what the file held before it changed."""
 
 
 def _is_the_gold(source: Source, inputs: Inputs) -> bool:

@@ -133,6 +133,11 @@ class Snapshot:
         return next((name for name, runs in self.systems.items() if run in runs), run)
 
     @property
+    def own_runs(self) -> list[Run]:
+        """Those that are in the files."""
+        return [run for run in self.runs if not run.is_earlier]
+
+    @property
     def verdicts(self) -> tuple[Note, ...]:
         return _verdicts(self.project)
 

@@ -11,6 +11,8 @@ from treeviewer.project.notes import GOLD_IS_WRONG, Note, Place
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.snapshot import Snapshot
 
+FIXED, STILL_WRONG, WRONG_OTHERWISE = "fixed", "still wrong", "wrong otherwise"
+
 
 def arcs_of(alignment: Alignment, row: int) -> tuple[str, str]:
     """A gold word's two arcs as annotated, each as head:label. A head is its gold ID where it has one."""
@@ -52,6 +54,16 @@ def state_of(alignment: Alignment, note: Note, row: int, *, is_right: bool) -> s
     if is_right and note.system_arc and (note.gold_arc, note.system_arc) != (gold_arc, system_arc):
         return "fixed"
     return "outdated" if is_verdict else ""
+
+
+def fate_of(alignment: Alignment, note: Note, row: int, *, is_right: bool) -> str:
+    """What became of the parser's error that a note was made on. Empty for any other note."""
+    if not note.system_arc or (note.kind == "verdict" and note.text == GOLD_IS_WRONG):
+        return ""
+    arcs = arcs_of(alignment, row)
+    if is_right:
+        return "" if arcs == (note.gold_arc, note.system_arc) else FIXED
+    return STILL_WRONG if arcs[1] == note.system_arc else WRONG_OTHERWISE
 
 
 def _holding(

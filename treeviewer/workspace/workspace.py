@@ -36,7 +36,10 @@ class Workspace(Snapshot):
 
     def of_run(self, run: Run) -> "Workspace":
         """With another system in place of its own. What is cached for those is left alone."""
-        return replace(self.with_runs((run,)), _scopes=Recent(1))
+        return self.of_runs((run,))
+
+    def of_runs(self, runs: tuple[Run, ...]) -> "Workspace":
+        return replace(self.with_runs(runs), _scopes=Recent(1))
 
     @lazy
     def problems(self) -> list[ProblemGroup]:

@@ -47,8 +47,14 @@ class Banner(Guarded, QWidget):
         self.hide()
 
     def show_message(
-        self, topic: str, text: str, answers: Mapping[str, Callable[[], object]] | None = None
+        self,
+        topic: str,
+        text: str,
+        answers: Mapping[str, Callable[[], object]] | None = None,
+        *,
+        stays: bool = False,
     ) -> None:
+        """An answer closes it, unless it `stays`."""
         self.topic = topic
         self.message.setText(without_flags(text)[:600])
         for old in self.buttons:
@@ -56,7 +62,8 @@ class Banner(Guarded, QWidget):
             old.deleteLater()
         self.buttons = [QPushButton(menu_text(title)) for title in answers or {}]
         for answer, act in zip(self.buttons, (answers or {}).values(), strict=True):
-            answer.clicked.connect(self.hide)
+            if not stays:
+                answer.clicked.connect(self.hide)
             answer.clicked.connect(lambda _=False, act=act: act())
             self._answers.addWidget(answer)
         self.show()

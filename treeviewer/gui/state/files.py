@@ -20,6 +20,7 @@ from treeviewer.project.store import Store
 from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import Link
 from treeviewer.treebank.problems import ProblemKind
+from treeviewer.workspace.earlier_run import RunChange, changes_since, with_earlier
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.opening import Opening, load_workspace
 from treeviewer.workspace.workspace import Workspace
@@ -78,6 +79,8 @@ class Files(QObject):
     """A file changed on disk, and the last good state stays in view for this reason."""
     resumed = Signal(object)
     """The bookmark of files that were opened where the user left them."""
+    run_changed = Signal()
+    """A system's file has other trees now; `changes` says how they differ."""
     notes_touched = Signal()
     """The file with the notes changed on disk."""
 
@@ -86,7 +89,12 @@ class Files(QObject):
         self._session, self._remember = session, remember
         self._loaded: Stamps = {}
         self._seen: Stamps = {}
+        self._shown: Stamps = {}
+        """Unlike `_loaded`, never those of a state that was held back."""
+        self._has_news = False
         self._notes_seen: Stamps = {}
+        self.changes: dict[str, RunChange] = {}
+        """For each system whose file has changed, the run before the last change."""
         self.may_leave: Callable[[], bool] = lambda: True
         """Asked before other notes replace those in the window."""
         self._timer = QTimer(self, interval=_POLL_MS)
@@ -152,8 +160,11 @@ class Files(QObject):
     def _show(self, loaded: _Loaded, request: ViewRequest, then: Callable[[], object] = lambda: None) -> None:
         def arrive() -> None:
             self._loaded, self._session.store = loaded.stamps, loaded.store
+            self._shown, self.changes, self._has_news = loaded.stamps, {}, False
             then()
             self.opened.emit()
+            if self._has_news:
+                self.run_changed.emit()
 
         self._session.show(request, arrive)
         if loaded.trouble:
@@ -192,12 +203,16 @@ class Files(QObject):
     def add_systems(self, files: Sequence[str | Source], **changes: Unpack[WorkspaceChanges]) -> None:
         added = [Source.of(file) for file in files]
         paths = {source.path for source in added if source.path}
-        kept = [run.source for run in self._session.latest_workspace().runs if run.source.path not in paths]
+        kept = [
+            run.source for run in self._session.latest_workspace().own_runs if run.source.path not in paths
+        ]
         self.set_systems(kept + added, **changes)
 
     def remove_system(self) -> None:
         state = self._session.current
-        self.set_systems([run.source for run in state.workspace.runs if run.name != state.evaluation.name])
+        self.set_systems(
+            [run.source for run in state.workspace.own_runs if run.name != state.evaluation.name]
+        )
 
     def set_training(self, file: str) -> None:
         self.reopen(replace(self._session.latest_workspace().inputs, train=Source.of(file)))
@@ -217,13 +232,17 @@ class Files(QObject):
         session, old = self._session, self._session.latest_workspace()
         stamps = _stamps(inputs.paths)
 
-        def load() -> Workspace:
+        seen, kept = self._shown, dict(self.changes)
+
+        def load() -> tuple[Workspace, dict[str, RunChange], bool]:
             workspace = Workspace.load(inputs, old.scoring)
             if by_itself and _looks_half_written(workspace, old):
                 raise TreeviewerError("It lacks sentences, as if it were still being written.")
-            return workspace
+            rewritten = {path for path, stamp in stamps.items() if seen.get(path, stamp) != stamp}
+            return workspace, *changes_since(old, old.with_files(workspace), rewritten, kept)
 
-        def done(loaded: Workspace) -> None:
+        def done(outcome: tuple[Workspace, dict[str, RunChange], bool]) -> None:
+            loaded, run_changes, has_news = outcome
             request, shown = session.request or session.current.request, session.current.workspace
             if (
                 request.workspace.revisions.opening != old.revisions.opening
@@ -247,6 +266,7 @@ class Files(QObject):
                     min(sentence, loaded.gold.sentence_count - 1), None
                 )
                 session.cursor.go_to(place.sentence, place.word)
+                self.changes, self._has_news = run_changes, has_news
 
             workspace = replace(request.workspace.with_files(loaded), **changes)
             self._show(
@@ -278,6 +298,16 @@ class Files(QObject):
         seen, self._seen = self._seen, _stamps(inputs.paths)
         if self._seen == seen != self._loaded:
             self.reopen(inputs, by_itself=True)
+
+    def compare_with_earlier(self, change: RunChange, *changes: str) -> None:
+        """Show the words that were fixed or broken, with the earlier run beside the system."""
+        session = self._session
+        workspace = replace(
+            with_earlier(session.latest_workspace(), change.earlier), versus=change.earlier.name
+        )
+        session.looks.also_shown = [change.earlier.name]
+        query = change.link(*changes).query or ""
+        session.change(workspace=workspace, system=change.system, query=query, search="", errors_only=False)
 
     def follow(self, link: Link, scope: str = "") -> None:
         """Open what a number stands for."""
