@@ -161,9 +161,14 @@ def _errors_only(w: Frame) -> bool:
     return w.session.current.request.errors_only
 
 
+def _keeps_exports(w: Frame) -> bool:
+    return is_open(w) and bool(w.session.store.project.exports)
+
+
 def _can_swap(w: Frame) -> bool:
     return (
         has_system(w)
+        and not w.session.current.evaluation.run.is_earlier
         and w.session.current.evaluation.run.source is not w.session.current.workspace.inputs.gold
     )
 
@@ -190,6 +195,12 @@ _FILE: list[Action | Menu | None] = [
     ),
     Action("S&wap Gold and Predicted", lambda w: w.files.swap(), "Ctrl+Shift+W", _can_swap),
     Action("Re&load", lambda w: w.files.reload(), "F5"),
+    Action(
+        "Compare with the &Earlier Run",
+        commands.show_run_change,
+        enabled=lambda w: is_open(w) and bool(w.files.changes),
+        optional=True,
+    ),
     None,
     Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S"),
     Action("Recover &Notes…", lambda w: w.recoverer.show_sets(), enabled=always),
@@ -379,9 +390,11 @@ _EXPORT: list[Action | Menu | None] = [
     Action("&Copy Figure", commands.copy_figure, "Ctrl+Shift+C", name="copy"),
     Action("&Screenshot of the Window…", commands.save_screenshot, "Ctrl+Shift+S"),
     None,
+    Action("Write &Kept Exports", lambda w: w.keeper.write(), "Ctrl+Shift+E", _keeps_exports, optional=True),
+    Action("&List of Kept Exports…", lambda w: w.keeper.show_list(), "", _keeps_exports, optional=True),
     Action("&Report…", commands.save_report, "", has_system),
-    Action("Analysis &Table…", lambda w: w.analysis.table.save(), "Ctrl+T", has_system),
-    Action("Analysis C&hart…", lambda w: w.analysis.save_chart(), "", has_system),
+    Action("Analysis &Table…", lambda w: commands.export_analysis(w, chart=False), "Ctrl+T", has_system),
+    Action("Analysis C&hart…", lambda w: commands.export_analysis(w, chart=True), "", has_system),
     Action("Listed &Words…", commands.save_words),
     Action("&Notes…", commands.save_notes),
     Action("Listed &Gold Sentences as CoNLL-U…", lambda w: commands.save_sentences(w, predicted=False)),

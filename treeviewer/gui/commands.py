@@ -1,13 +1,14 @@
 """What the menu items do, where that takes more than one call."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.files import format_of
 from treeviewer.base.version import __version__
 from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
@@ -27,6 +28,37 @@ def export_figure(window: Frame) -> None:
     from treeviewer.gui.dialogs.export import ExportDialog
 
     prompts.present(ExportDialog(window, window.session, window.annotator, window.diagram.built))
+
+
+def export_analysis(window: Frame, *, chart: bool | None = None) -> None:
+    """As a chart or as a table; unless that is said, as it is shown."""
+    from treeviewer.gui.dialogs.table_export import TableExportDialog
+
+    session, sheet, export = window.session, window.analysis.table.sheet, window.analysis.as_export()
+    if sheet is None or export is None or (chart and sheet.chart is None):
+        session.message.emit("This table has no chart." if sheet else "There is no table to export yet.")
+        return
+    charted = window.analysis.table.isHidden() if chart is None else chart
+
+    def show(whole: Sheet) -> None:
+        prompts.present(TableExportDialog(window, session, window.keeper, whole, export, chart=charted))
+
+    session.tasks.submit("table to export", sheet.complete, show, step="Finding intervals")
+
+
+def show_run_change(window: Frame) -> None:
+    """Of the current system, or else of another that has changed."""
+    changes, files = window.files.changes, window.files
+    change = changes.get(window.session.current.evaluation.name) or next(iter(changes.values()))
+    counts = {"fixed": change.fixed, "broken": change.broken}
+    answers: dict[str, Callable[[], object]] = {
+        f"{counted(count, 'Word')} {name.title()}": partial(files.compare_with_earlier, change, name)
+        for name, count in counts.items()
+        if count
+    }
+    if change.marked:
+        answers["Show Notes"] = lambda: window.browser.show_tab("Notes")
+    window.run_banner.show_message("run", change.in_words(), answers, stays=True)
 
 
 def copy_figure(window: Frame) -> None:

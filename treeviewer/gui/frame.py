@@ -10,6 +10,7 @@ from treeviewer.base.packaged import RESOURCES
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.help import HelpWindow
+from treeviewer.gui.dialogs.keeping import Keeper
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.recovering import Recoverer
 from treeviewer.gui.panels.analysis import AnalysisPanel
@@ -44,6 +45,7 @@ class Frame(Guarded, QMainWindow):
         apply_theme(self, session.preferences.theme)
         self.files, self.annotator = Files(session, remember=remember), Annotator(session, self)
         self.recoverer = Recoverer(session, self.annotator, self)
+        self.keeper, self.run_banner = Keeper(self, session, self.annotator), Banner()
         self.notes_banner = Banner()
         """Its own bar, so that no message about the files hides one about the notes."""
         self.toolbar, self.banner, self.status = Toolbar(session), Banner(), StatusBar(session)
@@ -79,7 +81,7 @@ class Frame(Guarded, QMainWindow):
         self.pages, centre = QStackedWidget(), QWidget()
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.split)
-        centre.setLayout(column(self.banner, self.notes_banner, self.pages, grow=self.pages))
+        centre.setLayout(column(self.banner, self.notes_banner, self.run_banner, self.pages, grow=self.pages))
         self.setCentralWidget(centre)
         self.addToolBar(self.toolbar)
         self.toolbar.hide()

@@ -58,6 +58,8 @@ class Window(Frame):
         ):
             signal.connect(self._update_menus)
         files.opened.connect(self._opened)
+        files.run_changed.connect(lambda: commands.show_run_change(self))
+        self.analysis.export_wanted.connect(lambda: commands.export_analysis(self))
         files.held_back.connect(
             lambda text: banner.show_message("files", text, {"Load It Anyway": files.reload})
         )
@@ -160,6 +162,7 @@ class Window(Frame):
         self._save_preferences()
         self.banner.dismiss("files")
         self.notes_banner.hide()
+        self.run_banner.hide()
         if self._remember:
             self.recoverer.look()
         groups, shown = self.session.current.workspace.problems, self._shown_problems

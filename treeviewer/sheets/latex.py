@@ -83,12 +83,12 @@ class _Set:
                 lines[-1] += f" {word}"
             else:
                 lines.append(word)
-        text = r"\\".join(map(latex_with_fonts, lines))
+        text = r"\\".join(map(_escaped, lines))
         side = "l" if self.is_text else "r"
         return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}" if len(lines) > 1 else text
 
     def cell(self, row: int) -> str:
-        text = latex_with_fonts(self.cells[row])
+        text = _escaped(self.cells[row])
         text = rf"\textbf{{{text}}}" if self.bold[row] else text
         if self.is_text:
             return rf"\raggedright {text}" if self.wraps else text
@@ -97,6 +97,11 @@ class _Set:
             r"(\\textsuperscript\{(?:\\d?dag\{\})+\})(?=\}?$)", r"\\rlap{\1}", text
         )  # Digits line up.
         return text.replace(" ± ", r"\,$\pm$\,").replace("±", r"$\pm$")
+
+
+def _escaped(text: str) -> str:
+    """A Δ on its own is the sign for a difference, and needs no Greek font."""
+    return r"$\Delta$".join(map(latex_with_fonts, re.split(r"(?<!\S)Δ(?!\S)", text)))
 
 
 def _words(title: str) -> list[str]:
@@ -128,6 +133,7 @@ class LatexTable:
             if least > _points(self.width)
             else None
         )
+        self.place = _PLACES[self.width]
         _share(self._columns, _points(self.width) - least)
 
     def source(self) -> str:
@@ -147,7 +153,7 @@ class LatexTable:
             r"\bottomrule",
             r"\end{tabular}",
             *(
-                rf"\par\smallskip{{\scriptsize\sloppy {latex_with_fonts(text)}\par}}"
+                rf"\par\smallskip{{\scriptsize\sloppy {_escaped(text)}\par}}"
                 for text in (sheet.note, signature)
                 if text
             ),
@@ -157,7 +163,7 @@ class LatexTable:
         advice = f" {needs.advice()}" if needs.needs_unicode else ""
         comments = [
             f"{sheet.title}. Needs the package booktabs.{advice}",
-            self.warning or _PLACES[self.width],
+            self.warning or self.place,
             sheet.signature,
         ]
         return "\n".join([*(f"% {visible(one)}" for one in comments if one), *needs.macros(), *lines]) + "\n"

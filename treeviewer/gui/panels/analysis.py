@@ -1,27 +1,24 @@
 """The analysis tabs, made from the workspace's list of analyses."""
 
-from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import format_of
+from treeviewer.exports.kept import export_of
 from treeviewer.gui.panels import findings
 from treeviewer.gui.state.session import Session, WorkspaceChanges
-from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.chart_view import ChartView
 from treeviewer.gui.widgets.common import Chooser, ElidedLabel, column, label, padded, resized, row, tooltip
 from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
-from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.project.exports import Export, KeptTable
 from treeviewer.sheets.sheet import Link, Sheet
 from treeviewer.tables.analysis import Analysis, Option, Request
 from treeviewer.tables.catalogue import ANALYSES
 
-_CHART_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
 _CHART_FIRST = {"factors", "curve"}
 _KEPT = 9
 _TAB_OF_TOPIC = {"mwes": "MWEs", "tags": "Measures"}
@@ -31,6 +28,7 @@ class AnalysisPanel(Surface):
     followed = Signal(object, str)
     """A link, and the selection within which it was counted."""
     enlarged = Signal(bool)
+    export_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -310,22 +308,16 @@ class AnalysisPanel(Surface):
         menu.addAction("Analyse the Whole Corpus", lambda: self.set_scope("")).setEnabled(bool(self._scope))
         menu.addSeparator()
         self.table.fill_menu(menu)
-        menu.addAction("Save Chart…", self.save_chart).setEnabled(bool(sheet and sheet.chart))
+        menu.addAction("Export for a Paper…", self.export_wanted.emit).setEnabled(sheet is not None)
 
-    def save_chart(self) -> None:
-        sheet = self.table.sheet
-        if sheet is None or sheet.chart is None:
-            self._session.message.emit("This table has no chart.")
-            return
-
-        def content(path: Path) -> bytes:
-            from treeviewer.figures.charts import sheet_chart
-
-            return sheet_chart(sheet.complete(), format_of(path, _CHART_FORMATS))
-
-        def save(path: Path) -> None:
-            save_in_background(self._session, path, lambda: content(path))
-
-        prompts.ask_save(
-            self, "Save Chart", suggested_path(self._session, sheet.title, "pdf"), _CHART_FORMATS, save
+    def as_export(self) -> Export | None:
+        """What makes the table again, as it is shown."""
+        analysis, state = self.analysis, self._session.current
+        if analysis is None:
+            return None
+        options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
+        key, descending = self.table.sorted_by or (None, False)
+        table = KeptTable(analysis.name, options, sort=key, descending=descending)
+        return export_of(
+            state.workspace, state.evaluation.name, self._scope if analysis.selective else "", table=table
         )

@@ -54,7 +54,7 @@ class SheetView(TableView):
         super().__init__(name)
         self._session = session
         self._model = _SheetModel(self)
-        self._sorted: tuple[str, bool] | None = None
+        self.sorted_by: tuple[str, bool] | None = None
         self._widths: list[int] = []
         self.setModel(self._model)
         self._is_wordy = False
@@ -72,9 +72,9 @@ class SheetView(TableView):
     def show_sheet(self, sheet: Sheet | None, *, keep_place: bool = False) -> None:
         place, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
         columns = sheet.columns if sheet else ()
-        if not keep_place or (self._sorted and self._sorted[0] not in (column.key for column in columns)):
-            self._sorted = None
-        key, descending = self._sorted or ("", False)
+        if not keep_place or (self.sorted_by and self.sorted_by[0] not in (column.key for column in columns)):
+            self.sorted_by = None
+        key, descending = self.sorted_by or ("", False)
         if sheet and key:
             sheet = sheet.sorted(key, descending=descending)
         model = self._model
@@ -151,10 +151,10 @@ class SheetView(TableView):
     def _sort(self, section: int) -> None:
         if sheet := self.sheet:
             column = sheet.columns[section]
-            again = self._sorted is not None and self._sorted[0] == column.key
-            self._sorted = (
+            again = self.sorted_by is not None and self.sorted_by[0] == column.key
+            self.sorted_by = (
                 column.key,
-                not self._sorted[1] if self._sorted and again else column.kind != "text",
+                not self.sorted_by[1] if self.sorted_by and again else column.kind != "text",
             )
             self.setCurrentIndex(QModelIndex())
             self.show_sheet(sheet, keep_place=True)

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.support import conllu
+
+GOLD = conllu("Cats/2/nsubj/NOUN chase/0/root/VERB mice/2/obj/NOUN ./2/punct/PUNCT")
+
+
+@pytest.fixture
+def user(start, tmp_path):
+    (tmp_path / "gold.conllu").write_text(GOLD)
+    (tmp_path / "parser.conllu").write_text(GOLD.replace("nsubj", "iobj"))
+    project = {"format_version": 1, "gold": "gold.conllu", "systems": ["parser.conllu"]}
+    (tmp_path / "p.treeviewer").write_text(json.dumps(project))
+    user = start(tmp_path / "p.treeviewer")
+    user.window.analysis.show_analysis("relations")
+    return user.wait()
+
+
+def rows(path):
+    return [line for line in path.read_text().split("\\midrule")[1].splitlines() if " & " in line]
+
+
+def keep_table(user, path):
+    dialog = user.press("Ctrl+T").dialog
+    dialog.keep.setChecked(True)
+    user.click(dialog.save).name_file(path)
+
+
+def test_columns_and_rows_are_chosen_beside_a_preview(user, tmp_path, qtbot):
+    dialog = user.press("Ctrl+T").dialog
+    whole = dialog.preview.image.copy()
+    assert (whole.isNull(), dialog.about.text()) == (False, "It fits an ACL column.")
+    for at in range(dialog.columns.count()):
+        wanted = dialog.columns.item(at).text() in ("Relation", "Recall")
+        dialog.columns.item(at).setCheckState(Qt.CheckState.Checked if wanted else Qt.CheckState.Unchecked)
+    dialog.rows.setValue(1)
+    qtbot.waitUntil(lambda: dialog.preview.image != whole)
+    user.click(dialog.save).name_file(tmp_path / "t.tex")
+    assert rows(tmp_path / "t.tex") == [r"nsubj & 0.00 \\"]
+    assert not user.session.store.project.exports
+
+
+def test_a_kept_table_is_written_again_in_the_order_shown(user, tmp_path, run):
+    table, path = user.window.analysis.table, tmp_path / "t.tex"
+    table.horizontalHeader().sectionClicked.emit(0)
+    keep_table(user, path)
+    assert [row.split()[0] for row in rows(path)] == ["iobj", "nsubj", "obj", "punct", "root"]
+    (tmp_path / "parser.conllu").write_text(GOLD)
+    user.press("Ctrl+Shift+E")
+    assert [row.split()[0] for row in rows(path)] == ["nsubj", "obj", "punct", "root"]
+    written = path.read_bytes()
+    path.unlink()
+    assert (run("export", tmp_path / "p.treeviewer").status, path.read_bytes()) == (0, written)
+
+
+def test_one_that_fails_is_listed_and_can_be_forgotten(user, tmp_path):
+    (tmp_path / "paper").mkdir()
+    keep_table(user, tmp_path / "paper" / "t.tex")
+    (tmp_path / "paper").rename(tmp_path / "moved")
+    dialog = user.menu("Export", "Write Kept").dialog
+    assert dialog.table.sheet.frame["last"][0].startswith("Not written: cannot be written")
+    user.click_cell(dialog.table, 0, 0).click(dialog.forget)
+    assert "exports" not in json.loads((tmp_path / "p.treeviewer").read_text())
+    user.press("Escape", "Ctrl+Z")
+    assert list(json.loads((tmp_path / "p.treeviewer").read_text())["exports"]) == ["paper/t.tex"]
