@@ -42,13 +42,23 @@ def test_exports_follow_the_files(call):
     assert (outcome.status, outcome.out.split(), las(), las("bare.csv")) == (0, ["t.csv", "bare.csv"], 60, 50)
 
 
-@pytest.mark.parametrize("options", ["--word 1 --note 2=verb", "--crop 1-2 --layout mirrored --no-legend"])
+@pytest.mark.parametrize(
+    "options", ["--word 1 --note 2=verb", "--crop 1,3", "--crop 1-2 --layout mirrored --no-legend"]
+)
 def test_a_kept_figure_is_the_one_that_was_drawn(call, options):
     call(f"draw p.treeviewer --sentence 1 {options} -o drawn.svg")
     assert call(f"draw p.treeviewer --sentence 1 {options} -o kept.svg --keep").status == 0
     Path("kept.svg").unlink()
     assert call("export p.treeviewer kept.svg").out == "kept.svg\n"
     assert Path("kept.svg").read_bytes() == Path("drawn.svg").read_bytes()
+
+
+def test_a_figure_whose_error_is_gone_says_so(call):
+    call("draw p.treeviewer --sentence 1 --word 1 -o f.tex --keep")
+    assert call("export p.treeviewer").err == ""
+    Path("a.conllu").write_text(GOLD)
+    outcome = call("export p.treeviewer")
+    assert (outcome.status, "Cats' is now fixed" in outcome.err) == (0, True), outcome.err
 
 
 def test_what_can_no_longer_be_made_is_named_and_the_rest_is_written(call):

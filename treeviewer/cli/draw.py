@@ -12,14 +12,14 @@ from treeviewer.cli import options as shared
 from treeviewer.cli.keep import keep
 from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
-from treeviewer.exports.figures import stored_options
+from treeviewer.exports.figures import place_of, stored_options
 from treeviewer.exports.kept import export_of
 from treeviewer.figures.layout import LAYOUTS, Style
 from treeviewer.figures.options import WIDTHS, Crop, FigureOptions, as_crop
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.exports import KeptFigure
-from treeviewer.project.notes import Note, Place
+from treeviewer.project.notes import Note
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
@@ -190,6 +190,7 @@ def run(options: argparse.Namespace) -> int:
         counts=options.counts,
     )
     notes = [_note(current, sentences[0], argument) for argument in options.note]
+    word = None if options.word is None else _word(current, sentences[0], options.word)
     others = [system for system in workspace.evaluations if system is not current]
 
     def view_of(sentence: int) -> SentenceView:
@@ -203,13 +204,12 @@ def run(options: argparse.Namespace) -> int:
         )
         view = with_faults(view, current, options.where)
         if options.predicate is not None:
-            view = with_predicate(view, current, sentence, options.predicate)
-        return view if options.word is None else in_focus(view, _word(current, sentence, options.word))
+            view = with_predicate(view, current, sentence, options.predicate, word)
+        return view if word is None else in_focus(view, word)
 
     if options.keep:
-        word = None if options.word is None else _word(current, sentences[0], options.word)
         kept = KeptFigure(
-            workspace.anchors.note("word", "", Place(sentences[0], word)),
+            place_of(current, sentences[0], word),
             stored_options(figure),
             tuple(system.name for system in others),
             tuple((note.word, note.text) for note in notes),

@@ -1,6 +1,5 @@
 """A figure's options as a project keeps them, and the figure made from those."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -13,11 +12,21 @@ from treeviewer.exports.tables import Made
 from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.project.exports import Export, KeptFigure
+from treeviewer.project.notes import Note, Place
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import with_predicate
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.verdicts import FIXED, WRONG_OTHERWISE, fate_of, with_arcs
 from treeviewer.workspace.workspace import Workspace
+
+
+def place_of(evaluation: Evaluation, sentence: int, row: int | None) -> Note:
+    """It remembers the selected word's error, so that a paper is not left describing one that is gone."""
+    note = evaluation.snapshot.anchors.note("word", "", Place(sentence, row))
+    is_wrong = row is not None and not evaluation.is_alone and not evaluation.comparison.right[row]
+    return with_arcs(note, evaluation.run.alignment, row) if row is not None and is_wrong else note
 
 
 def stored_options(options: FigureOptions) -> dict[str, Any]:
@@ -35,8 +44,6 @@ def stored_options(options: FigureOptions) -> dict[str, Any]:
 
 def _options(stored: Mapping[str, Any]) -> FigureOptions:
     kinds = get_type_hints(FigureOptions) | {"crop": str | int | None}
-    if span := re.fullmatch(r"(\d+)-(\d+)", str(stored.get("crop"))):
-        stored, kinds = {**stored, "crop": (int(span[1]), int(span[2]))}, kinds | {"crop": tuple[int, int]}
     try:
         given: dict[str, Any] = {key: msgspec.convert(value, kinds[key]) for key, value in stored.items()}
         return FigureOptions(**given)
@@ -65,8 +72,13 @@ def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: 
     )
     view = with_faults(view, current, export.where)
     if figure.predicate is not None:
-        view = with_predicate(view, current, place.sentence, figure.predicate)
+        view = with_predicate(view, current, place.sentence, figure.predicate, place.word)
     if place.word is not None:
         view = in_focus(view, place.word)
     warning = figure_of(view, options).warning(options) if options.width else None
+    if place.word is not None:
+        is_right = bool(current.comparison.right[place.word])
+        fate = fate_of(current.run.alignment, figure.place, place.word, is_right=is_right)
+        if fate in (FIXED, WRONG_OTHERWISE):
+            warning = f"The error on {quoted(figure.place.form)} is now {fate}. {warning or ''}".strip()
     return Made(render(view, options, kind, document=figure.standalone), warning)

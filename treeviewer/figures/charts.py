@@ -362,7 +362,7 @@ def _printed_size(chart: Chart, width: str) -> tuple[float, float, float]:
         height = 3.0 if width == "column" else 3.3
     else:
         lines = max((label.count("\n") + 1 for label in _bar_labels(chart, inches)), default=1)
-        height = 0.6 + len(chart.labels) * max(_LINE * lines + 0.04, 0.09 * len(chart.series))
+        height = 0.6 + len(chart.labels) * max(0.16 * lines + 0.03, 0.09 * len(chart.series))
     return inches, height + 0.2 * _legend_shape(chart, inches)[0], scale
 
 

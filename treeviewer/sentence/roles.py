@@ -34,13 +34,15 @@ def sentence_propositions(evaluation: Evaluation, sentence: int) -> "list[Propos
     return _gold_only(evaluation, sentence) if roles is None else propositions(roles, sentence)
 
 
-def with_predicate(view: SentenceView, evaluation: Evaluation, sentence: int, number: int) -> SentenceView:
+def with_predicate(
+    view: SentenceView, evaluation: Evaluation, sentence: int, number: int, selected: int | None = None
+) -> SentenceView:
     """With the roles of the gold word that has this ID."""
     row = int(evaluation.gold.starts[sentence]) + number - 1
     found = [one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == row]
     if not found:
         raise TreeviewerError(f"Word {number} of sentence {quoted(view.name)} is no predicate.")
-    return with_roles(view, found[0])
+    return with_roles(view, found[0], selected)
 
 
 def _gold_only(evaluation: Evaluation, sentence: int) -> "list[Proposition]":

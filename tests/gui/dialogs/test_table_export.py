@@ -66,3 +66,14 @@ def test_one_that_fails_is_listed_and_can_be_forgotten(user, tmp_path):
     assert "exports" not in json.loads((tmp_path / "p.treeviewer").read_text())
     user.press("Escape", "Ctrl+Z")
     assert list(json.loads((tmp_path / "p.treeviewer").read_text())["exports"]) == ["paper/t.tex"]
+
+
+def test_a_kept_figure_is_the_one_that_is_saved(user, tmp_path):
+    for name in ("saved.svg", "kept.svg"):
+        dialog = user.press("Ctrl+E").dialog
+        dialog.keep.setChecked(name == "kept.svg")
+        user.click(dialog.save).name_file(tmp_path / name)
+    assert list(user.session.store.project.exports) == [tmp_path / "kept.svg"]
+    (tmp_path / "kept.svg").unlink()
+    user.press("Ctrl+Shift+E")
+    assert (tmp_path / "kept.svg").read_bytes() == (tmp_path / "saved.svg").read_bytes()

@@ -1,7 +1,7 @@
 """From what the window is set to show, to the scene of one sentence."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.base.text import visible
 from treeviewer.figures.arcs import shown
@@ -30,6 +30,9 @@ _ROOMY_LEVEL = 28
 _WIDEST_NAME = 200
 _SCROLL_BAR = 16
 
+if TYPE_CHECKING:
+    from treeviewer.roles.propositions import Proposition
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -51,6 +54,10 @@ class Subject:
             session.cursor.word,
         )
 
+    def proposition(self, sentence: int) -> "Proposition | None":
+        found = sentence_propositions(self.state.evaluation, sentence)
+        return choose_proposition(found, self.predicate, self.word, self.state.selection.role_rows)
+
     def view(self, sentence: int) -> SentenceView:
         """With the selected word in focus, if it is in this sentence."""
         state, current = self.state, self.state.evaluation
@@ -59,9 +66,7 @@ class Subject:
             current, sentence, others=others, matches=state.selection.filter, enhanced=self.enhanced
         )
         view = with_faults(view, current, state.selection.query)
-        found = choose_proposition(
-            sentence_propositions(current, sentence), self.predicate, self.word, state.selection.role_rows
-        )
+        found = self.proposition(sentence)
         view = with_roles(view, found, self.word) if found else view
         is_here = self.word is not None and current.comparison.sentence[self.word] == sentence
         return in_focus(view, self.word) if is_here else view

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from treeviewer.base.errors import counted
 from treeviewer.base.files import format_of
+from treeviewer.exports.figures import place_of, stored_options
+from treeviewer.exports.kept import export_of
 from treeviewer.figures.figure import Figure
 from treeviewer.figures.layout import Style
 from treeviewer.figures.options import PIXELS_PER_CM, Crop, FigureOptions, stored_choice
@@ -18,12 +20,14 @@ from treeviewer.figures.shapes import Spot, estimated_width
 from treeviewer.gui.diagram.scenes import Built, Subject
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.figure_form import FigureForm
+from treeviewer.gui.dialogs.keeping import Keeper, keep_switch
 from treeviewer.gui.dialogs.preview import Preview, WordStrip, preview_image
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import column, label, row
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
+from treeviewer.project.exports import Export, KeptFigure
 from treeviewer.sentence.view import SentenceView
 
 
@@ -91,9 +95,11 @@ class ExportDialog(Guarded, QDialog):
         self.save_all = QPushButton(f"Save All {matches:,} List&ed…", autoDefault=False)
         close = QPushButton("Close", autoDefault=False)
         self.save_all.setEnabled(matches > 1)
+        self.keep = keep_switch()
         self.shrink.clicked.connect(self._shrink)
         self.save.clicked.connect(lambda: self._ask_path(many=False))
         self.save_all.clicked.connect(lambda: self._ask_path(many=True))
+        self.keep.toggled.connect(lambda on: self.save_all.setEnabled(matches > 1 and not on))
         self.copy.clicked.connect(self._copy)
         close.clicked.connect(self.reject)
         right = column(
@@ -101,7 +107,7 @@ class ExportDialog(Guarded, QDialog):
             label("Click a word, in the figure or here, to fold or keep it.", soft=True),
             self.words,
             row(self.warning, self.shrink, grow=self.warning),
-            row(self.size_note, None, self.save_all, self.copy, close, self.save),
+            row(self.size_note, None, self.keep, self.save_all, self.copy, close, self.save),
             spacing=8,
             grow=self.preview,
         )
@@ -208,6 +214,19 @@ class ExportDialog(Guarded, QDialog):
             _copy_image(self._session, self._view, options)
         self.accept()
 
+    def _as_export(self, options: FigureOptions, *, standalone: bool) -> Export:
+        subject, current, span = self._subject, self._subject.state.evaluation, self._span
+        selected, roles = self._view.selected, subject.proposition(self._sentence)
+        figure = KeptFigure(
+            place_of(current, self._sentence, selected if selected in span else None),
+            stored_options(options),
+            tuple(name for name in subject.also_shown if name != current.name),
+            enhanced=subject.enhanced,
+            predicate=roles.predicate_row - span.start + 1 if roles else None,
+            standalone=standalone,
+        )
+        return export_of(subject.state.workspace, current.name, subject.state.selection.query, figure=figure)
+
     def _ask_path(self, *, many: bool) -> None:
         session, subject, sentence, options = self._session, self._subject, self._sentence, self.options()
         kind, (document, separate) = (
@@ -216,7 +235,12 @@ class ExportDialog(Guarded, QDialog):
         )
         workspace, view, crop = subject.state.workspace, self._view, self.form.crop.value()
 
+        kept = self._as_export(options, standalone=document) if self.keep.isChecked() else None
+
         def save_one(path: Path) -> None:
+            if kept:
+                Keeper(window, session, annotator).keep(path, kept)
+                return
             save_in_background(
                 session,
                 path,
@@ -252,7 +276,7 @@ class ExportDialog(Guarded, QDialog):
             numbered = () if is_one_file else numbered_paths(path, sentences).values()
             prompts.ask_to_replace(window, numbered, lambda: save_all(path))
 
-        window = self._window
+        window, annotator = self._window, self._annotator
         name = "figures" if many else f"sentence {workspace.gold.name_of(sentence)}"
         self.accept()
         prompts.ask_save(

@@ -99,7 +99,7 @@ class KeptDialog(Guarded, QDialog):
         self.forget.clicked.connect(self._forget)
         close.clicked.connect(self.reject)
         self.table.selectionModel().currentChanged.connect(self._follow)
-        buttons = row(self.write_one, self.forget, None, self.write_all, close, spacing=GAP)
+        buttons = row(self.write_one, self.forget, None, close, self.write_all, spacing=GAP)
         self.setLayout(column(self.table, self.about, buttons, margin=EDGE, spacing=GAP, grow=self.table))
         self.resize(min(760, window.width() - 60), 380)
         self.finished.connect(lambda _: session.tasks.drop("kept exports"))

@@ -20,13 +20,14 @@ from PySide6.QtWidgets import (
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
 from treeviewer.exports.tables import CHART_FORMATS, TABLE_FORMATS, sheet_file
-from treeviewer.figures.figure import WIDTH_TITLES
+from treeviewer.figures.options import WIDTH_TITLES
 from treeviewer.gui.dialogs.keeping import Keeper, keep_switch
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser, column, label, row
+from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import EDGE, GAP
+from treeviewer.gui.widgets.palette import EDGE, GAP, theme_of
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.project.exports import Export
 from treeviewer.sheets.latex import LatexTable
@@ -47,7 +48,7 @@ class _Paper(Guarded, QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor("#8a909b"))
+            rounded(painter, QRectF(self.rect()), QColor(theme_of(self)["rule"]), None, 8)
             if self.image.isNull():
                 return
             width, height = self.image.width(), self.image.height()
@@ -115,7 +116,7 @@ class TableExportDialog(Guarded, QDialog):
         self.save.clicked.connect(self._ask_path)
         self.copy.clicked.connect(self._copy)
         close.clicked.connect(self.reject)
-        buttons = row(self.about, self.copy, self.save, close, spacing=GAP, grow=self.about)
+        buttons = row(self.about, self.copy, close, self.save, spacing=GAP, grow=self.about)
         right = column(self.preview, buttons, spacing=GAP, grow=self.preview)
         layout = row(form, right, margin=EDGE, spacing=EDGE)
         layout.setStretch(1, 1)
@@ -134,6 +135,7 @@ class TableExportDialog(Guarded, QDialog):
         self.rows.valueChanged.connect(lambda _: self._timer.start())
         self.columns = QListWidget()
         self.columns.setMaximumWidth(240)
+        self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for one in self._sheet.columns:
             item = QListWidgetItem(visible(one.title), self.columns)
             item.setCheckState(_CHECKED)
