@@ -12,6 +12,7 @@ from treeviewer.base.columns import Floats, Ints
 ROUNDS = 10_000
 SEED = 1
 _CELLS_AT_ONCE = 5_000_000
+_ROUNDS_AT_ONCE = 500
 
 
 def kinds(counts: Ints) -> tuple[Ints, Ints]:
@@ -45,11 +46,21 @@ def _steps(step: int) -> Iterator[int]:
     return progress.track(range(0, ROUNDS, step), "Resampling")
 
 
+def weighted_rounds(size: int, seed: int) -> Iterator[Floats]:
+    """How often each row is drawn in each round, a few rounds at a time and in single precision."""
+    step = min(max(_CELLS_AT_ONCE // size, 1), _ROUNDS_AT_ONCE)
+    return (_drawn(size, min(step, ROUNDS - done), seed, done).astype(np.float32) for done in _steps(step))
+
+
 @lru_cache(maxsize=1)  # All pairs of systems on a small treebank use the same draw.
 def _weights(size: int, rounds: int, seed: int, done: int) -> Floats:
+    return _drawn(size, rounds, seed, done).astype(float)
+
+
+def _drawn(size: int, rounds: int, seed: int, done: int) -> Ints:
     drawn = np.random.default_rng([seed, done]).integers(size, size=(rounds, size), dtype=np.int32)
     drawn += np.arange(rounds, dtype=np.int32)[:, None] * size
-    return np.bincount(drawn.ravel(), minlength=rounds * size).reshape(rounds, size).astype(float)
+    return np.bincount(drawn.ravel(), minlength=rounds * size).reshape(rounds, size)
 
 
 def central(values: Floats) -> tuple[float, float] | None:

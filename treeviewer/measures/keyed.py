@@ -1,0 +1,150 @@
+"""Scores by key, such as a relation, from each run's counts by sentence; and their tests."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviewer.base.columns import Floats, Ints, Mask
+from treeviewer.measures.resampling import central, ratio, weighted_rounds
+from treeviewer.measures.runs import Resampled, differing_means, draws, one_sided_p
+from treeviewer.measures.significance import FEWEST_SENTENCES, FLOOR, holm
+
+MOST_UNITS = 4000
+"""More sentences are dealt into this many lots, which are drawn in their place."""
+_FEWEST_FOR_INTERVAL = 5
+
+Interval = tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Amounts, each in a gold sentence and under a key. Those in no sentence are in every resample."""
+
+    sentence: Ints
+    key: Ints | None
+    """None where they count under every key."""
+    amount: Ints
+
+    @classmethod
+    def of(cls, sentence: Ints, key: Ints | None, rows: Mask, amount: Ints | int = 1) -> "Entries":
+        """The rows that count. A row under no key has -1."""
+        rows = rows if key is None else rows & (key >= 0)
+        amounts = np.broadcast_to(amount, rows.shape)[rows]
+        return cls(sentence[rows], None if key is None else key[rows], amounts)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Entries"]) -> "Entries":
+        """Each part under the key of its place."""
+        keys = np.repeat(np.arange(len(parts)), [len(part.sentence) for part in parts])
+        return cls(
+            np.hstack([part.sentence for part in parts]), keys, np.hstack([part.amount for part in parts])
+        )
+
+    def rekeyed(self, keys: Ints) -> "Entries":
+        return (
+            self
+            if self.key is None
+            else Entries.of(self.sentence, keys[self.key], self.key >= 0, self.amount)
+        )
+
+    def totals(self, keys: int) -> Floats:
+        if self.key is None:
+            return np.full(keys, float(self.amount.sum()))
+        return np.bincount(self.key, self.amount, keys).astype(float)
+
+    def by_unit(self, units: int, keys: int) -> Floats:
+        """A row for each unit that is drawn, and a last one for what is in no sentence."""
+        unit = np.where(self.sentence < 0, units, self.sentence % units).astype(np.int64)
+        if self.key is None:
+            return np.bincount(unit, self.amount, units + 1)[:, None] * np.ones(keys)
+        sums = np.bincount(unit * keys + self.key, self.amount, (units + 1) * keys)
+        return sums.reshape(units + 1, keys).astype(float)
+
+
+Shares = Sequence[Entries]
+"""A part and its whole. With a second such pair, the score is the harmonic mean of both, as F1 is."""
+
+
+def _score(sums: Floats) -> Floats:
+    """The last two axes are of the entries in `Shares`, and of the keys."""
+    shares = ratio(sums[..., 0::2, :], sums[..., 1::2, :])
+    if shares.shape[-2] == 1:
+        return shares[..., 0, :]
+    first, second = np.moveaxis(np.nan_to_num(shares), -2, 0)
+    both = np.divide(2 * first * second, first + second, out=np.zeros_like(first), where=first + second > 0)
+    return np.where(np.isnan(shares).all(axis=-2), np.nan, both)
+
+
+def run_scores(runs: Sequence[Shares], keys: int) -> Floats:
+    """By run and key; NaN over nothing."""
+    return _score(np.array([[entries.totals(keys) for entries in run] for run in runs]))
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One system under one key."""
+
+    interval: Interval = None
+    difference_interval: Interval = None
+    p: float | None = None
+    """Two-sided, with Holm's correction over the keys."""
+    is_bound: bool = False
+
+
+def tested(
+    systems: Mapping[str, Sequence[Shares]], baseline: str, keys: int, sentences: int, seed: int
+) -> dict[str, list[Tested]]:
+    units = min(max(sentences, 1), MOST_UNITS)
+    runs = [run for system in systems.values() for run in system]
+    counts = np.array([[one.by_unit(units, keys).astype(np.float32) for one in run] for run in runs])
+    scores, rounds = _score(counts.sum(axis=2, dtype=float)), _rounds(counts, seed)
+    starts = np.cumsum([0, *map(len, systems.values())])
+    parts = dict(zip(systems, map(slice, starts, starts[1:]), strict=False))
+    resampled = {name: Resampled.of(scores[part], rounds[:, part], seed) for name, part in parts.items()}
+    result = {}
+    for name, part in parts.items():
+        present = counts[part, 1::2, :-1].any(axis=(0, 1)).sum(axis=0) >= _FEWEST_FOR_INTERVAL
+        own = [central(column) for column in draws(resampled[name], None, seed).T]
+        # The bootstrap of a few sentences, or of equal ones, would claim a certainty that is not there.
+        own = [
+            one if one and enough and one[0] < one[1] else None
+            for one, enough in zip(own, present, strict=True)
+        ]
+        differing = differing_means(counts[parts[baseline], :, :-1], counts[part, :, :-1])
+        result[name] = _against(resampled[name], resampled[baseline], differing, own, seed)
+    return result
+
+
+def _against(
+    system: Resampled, baseline: Resampled, differing: Floats, own: list[Interval], seed: int
+) -> list[Tested]:
+    leads = system.score - baseline.score
+    testable = np.flatnonzero((differing >= FEWEST_SENTENCES) & np.isfinite(leads)).tolist()
+    result = [Tested(interval) for interval in own]
+    if testable:
+        rounds = draws(system, baseline, seed).T
+        found = [one_sided_p(leads[key], rounds[key], int(differing[key])) for key in testable]
+        high, low = holm([2 * p for p in found]), holm([0 if p == FLOOR else 2 * p for p in found])
+        for key, p, least in zip(testable, high, low, strict=True):
+            result[key] = Tested(own[key], central(rounds[key]), p, p != least)
+    return result
+
+
+def _rounds(counts: Floats, seed: int) -> Floats:
+    """By round, run and key. Single precision halves the time, and is exact up to 16 million words."""
+    drawn = np.moveaxis(counts[:, :, :-1], 2, 0)
+    columns = drawn.reshape(len(drawn), -1).T
+    # The gold's totals are the same in every run, and are summed once.
+    seen: dict[bytes, int] = {}
+    first = [seen.setdefault(column.tobytes(), at) for at, column in enumerate(columns)]
+    distinct, place = np.unique(first, return_inverse=True)
+    values = np.ascontiguousarray(columns[distinct].T)
+    return np.concatenate(
+        [
+            _score(
+                (weights @ values)[:, place].reshape(-1, *drawn.shape[1:]).astype(float) + counts[:, :, -1]
+            )
+            for weights in weighted_rounds(len(drawn), seed)
+        ]
+    )
