@@ -164,6 +164,8 @@ class Result:
     ) -> None:
         self._workspace, self._evaluation = workspace, workspace.evaluation(system)
         self._selection = self._evaluation.select(query)
+        run = self._evaluation.name
+        self._name = run if system == run else workspace.system_of(run)
         self._advice = advice
 
     def _with(self, system: str, query: str) -> "Result":
@@ -175,15 +177,21 @@ class Result:
 
     @property
     def name(self) -> str:
-        return self._evaluation.name
+        """Of a run or a group. A group's words and sentences are those of its first run."""
+        return self._name
 
     @property
     def systems(self) -> list[str]:
-        return self._workspace.names
+        return list(self._workspace.systems)
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """The names of each group's runs, which `system` takes too."""
+        return self._workspace.groups
 
     @property
     def signature(self) -> str:
-        return self._evaluation.signature
+        return self._workspace.signature() if self.name in self.groups else self._evaluation.signature
 
     @property
     def problems(self) -> list[Problem]:
@@ -193,8 +201,7 @@ class Result:
     @property
     def scores(self) -> Scores:
         self._workspace.require_systems()
-        rows = self._selection.filter
-        metrics = self._evaluation.scores.all(slice(None) if rows is None else rows)
+        metrics = Request(self._workspace, self.name, self._selection.query).systems.metrics(self.name)
         return Scores(self.name, metrics, self.signature, self._selection.query)
 
     def system(self, name: str) -> "Result":

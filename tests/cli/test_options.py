@@ -34,6 +34,8 @@ CALLS = {
         "gold a --where frequency>0 --train gold",
         f"{FILES} --table relations",
         f"{FILES} --format latex",
+        f"{FILES} --table relations --baseline b",
+        "gold a --group g b c --by length_bin",
         "golds first second",
     ],
     "findings": [f"{FILES} --format latex", FILES, f"{FILES} --format json", f"{FILES} --format csv"],
@@ -57,6 +59,7 @@ CALLS = {
         f"{FILES} --format csv",
         f"{FILES} --format latex",
         *each_table("compare", FILES),
+        "gold a --group g b c",
         "golds first second",
     ],
     "draw": [
@@ -108,6 +111,9 @@ KEEPING = {"--keep", "--forget"}
 SELDOM = {"--train", "--versus", "--system", "--treebank"}
 VALUES = {
     "--arguments": "find",
+    "--axis": "1,2,40",
+    "--axis-title": "Epochs",
+    "--baseline": "c",
     "--by": "gold.direction",
     "--caption": "Look",
     "--chart": "out/chart.svg",
@@ -123,6 +129,7 @@ VALUES = {
     "--convert": "spacy-ud",
     "--labels": "full",
     "--layout": "side-by-side",
+    "--measure": "recall",
     "--method": {"suspects": "bigram", "roles label": "baseline"},
     "--metric": "UAS",
     "--mwe": "exclude",
@@ -135,6 +142,7 @@ VALUES = {
     "--predicate": "2",
     "--punct": "upos",
     "--rows": "lemma",
+    "--scale": "log",
     "--screenshot": "out/x.png",
     "--seed": "7",
     "--sample": "2",

@@ -55,10 +55,16 @@ def factor_sheet(
     return _plain_sheet(table, names, title, comparison.scored if rows is None else rows, labelled)
 
 
-def _interval_texts(intervals: Intervals) -> pl.Series:
-    return pl.Series(
-        [interval and f"{interval[0]:.1f} to {interval[1]:.1f}" for interval in intervals], dtype=pl.String
-    )
+def _interval_column(key: str, title: str) -> Column:
+    return Column(key, title, "figure", _INTERVAL_HELP, bounds=(f"{key}_low", f"{key}_high"))
+
+
+def _interval_values(key: str, intervals: Intervals) -> list[pl.Series]:
+    return [
+        pl.Series(key, [one and f"{one[0]:.1f} to {one[1]:.1f}" for one in intervals], pl.String),
+        pl.Series(f"{key}_low", [one and one[0] for one in intervals], pl.Float64),
+        pl.Series(f"{key}_high", [one and one[1] for one in intervals], pl.Float64),
+    ]
 
 
 def _with_chart(
@@ -84,7 +90,7 @@ def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: s
         Column("key", title),
         Column("gold", "Gold", "count", "How many have this value in the gold", links=gold),
         Column("recall", "Recall", "score", "The share of those that is right", links=gold),
-        Column("recall_interval", "Recall, 95%", "figure", _INTERVAL_HELP),
+        _interval_column("recall_interval", "Recall, 95%"),
         Column(
             "system",
             "System",
@@ -93,13 +99,13 @@ def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: s
             links=system,
         ),
         Column("precision", "Precision", "score", "The share of those that is right", links=system),
-        Column("precision_interval", "Precision, 95%", "figure", _INTERVAL_HELP),
+        _interval_column("precision_interval", "Precision, 95%"),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
     ]
 
     def build(recall: Intervals, precision: Intervals) -> Sheet:
         full = frame.with_columns(
-            recall_interval=_interval_texts(recall), precision_interval=_interval_texts(precision)
+            *_interval_values("recall_interval", recall), *_interval_values("precision_interval", precision)
         )
         sheet = Sheet(f"{metric} by {title}", columns, full, row_links=breakdown.link)
         scores = {"recall": recall, "precision": precision}
@@ -112,16 +118,23 @@ def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: s
     return replace(build([None] * frame.height, [None] * frame.height), refine=refine)
 
 
-def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask, labelled: bool) -> Sheet:
+def plain_totals(
+    table: WordTable, names: Sequence[str], rows: Mask
+) -> tuple[Population, tuple[Mask, Mask], str]:
+    """The words that are grouped, the rows of a score's two totals, and what that makes the score."""
     comparison, sides = table.comparison, word_sides(table, rows)
     named = {name.partition(".")[0] for name in names} & set(SIDES)
     # A group of one side's words has only that side's total.
     if named == {"gold"}:
-        words, totals, measure = sides.gold, (comparison.in_gold, comparison.in_gold), "recall"
-    elif named == {"system"}:
-        words, totals, measure = sides.system, (sides.system.rows, sides.system.rows), "precision"
-    else:
-        words, totals, measure = Population(rows, all_of()), (comparison.in_gold, comparison.in_system), "F1"
+        return sides.gold, (comparison.in_gold, comparison.in_gold), "recall"
+    if named == {"system"}:
+        return sides.system, (sides.system.rows, sides.system.rows), "precision"
+    return Population(rows, all_of()), (comparison.in_gold, comparison.in_system), "F1"
+
+
+def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask, labelled: bool) -> Sheet:
+    comparison = table.comparison
+    words, totals, measure = plain_totals(table, names, rows)
     grouping = group_by(table, names, words.rows)
     metric, right = ("LAS", comparison.right) if labelled else ("UAS", comparison.right_head)
     masks = {
@@ -155,7 +168,7 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
         Column("words", "Words", "count", "Scored words with this value"),
         Column("UAS", f"UAS{suffix}", "score", f"Right heads, as {measure}"),
         Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {measure}"),
-        Column("interval", f"{metric}, 95%", "figure", _INTERVAL_HELP),
+        _interval_column("interval", f"{metric}, 95%"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
         Column(
             "lost", "LAS points lost", "score", "Those, over all scored gold words", bar=True, links=errors
@@ -163,7 +176,7 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
     ]
 
     def build(intervals: Intervals) -> Sheet:
-        full = frame.with_columns(interval=_interval_texts(intervals))
+        full = frame.with_columns(_interval_values("interval", intervals))
         sheet = Sheet(f"Scores by {title}", columns, full, row_links=links())
         return _with_chart(
             sheet, {metric: intervals}, "words", ordered=grouping.ordered, metric=metric + suffix

@@ -6,7 +6,7 @@ from pathlib import Path
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
-from treeviewer.cli.unused import check_fields, check_printing
+from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.findings import findings_json
@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--top", type=shared.natural, metavar="N", help=f"list N kinds (default: {_SHOWN} as text, else all)"
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also save the chart of the kinds")
+    shared.add_baseline(parser)
     shared.add_format(parser)
     shared.add_printing(parser, top=False)
     shared.add_comparing(parser)
@@ -31,7 +32,11 @@ def run(options: argparse.Namespace) -> int:
     several = len(workspace.runs) > 1
     check_printing(options, tables=options.format != "json", top=True)
     check_fields(options, pair=several and options.format not in ("json", "csv"))
-    if several and not options.system:
+    only_for(options, "--baseline", "the table and the chart", options.format != "json" or options.chart)
+    options.baseline = (
+        options.baseline or ""
+    )  # Unless it is asked for, also a group has the findings of one run.
+    if several and not options.system and not options.baseline:
         say(f"these are the findings of {current.name}; --system names another.")
     if options.format == "json":
         if options.chart:

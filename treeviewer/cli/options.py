@@ -117,6 +117,12 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
     )
 
 
+def add_baseline(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--baseline", metavar="NAME", help="set the systems side by side, and test them against this one"
+    )
+
+
 def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
 
@@ -170,6 +176,7 @@ def opening(options: argparse.Namespace) -> "Opening":
         options.treebank,
         options.names or (),
         groups,
+        getattr(options, "baseline", None),
     )
 
 

@@ -81,7 +81,7 @@ def score(options: argparse.Namespace) -> int:
     only_for(options, "--by", "the table role-factors", options.table in (None, "role-factors"))
     only_for(options, "--system", "the tables of one system", options.table != "role-pairs")
     name = options.table or ("role-factors" if options.by else "roles")
-    systems, several = workspace.evaluations, len(workspace.runs) > 1
+    systems, several = workspace.evaluations, len(workspace.systems) > 1
     printed = options.table or options.format != "json"
     check_printing(options, tables=printed)
     shown = [current] if options.system or name == "role-pairs" else systems

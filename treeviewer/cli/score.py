@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
-from treeviewer.analysis.breakdown import groups_json
+from treeviewer.analysis.breakdown import groups_json, is_sideless
 from treeviewer.analysis.factors import factor_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
@@ -16,14 +16,18 @@ from treeviewer.measures.counts import Counts
 from treeviewer.measures.features import feature_scores
 from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import metric_names
+from treeviewer.measures.runs import mean_metrics
 from treeviewer.sheets.sheet import Column, Sheet
-from treeviewer.tables.analysis import named, signed
+from treeviewer.tables.analysis import BASELINE, named, signed
+from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.keyed_counts import MEASURES
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.paper import for_paper
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
 BELOW_THRESHOLD = 1
+_BREAKDOWNS = [name for name, analysis in ANALYSES.items() if analysis.counter and analysis.command]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +47,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="LAS",
         help="the score in a table of treebanks; LAS or UAS with --by",
     )
+    shared.add_baseline(parser)
+    parser.add_argument(
+        "--measure", choices=list(MEASURES), help="of relations or --by side by side (default: f1)"
+    )
     tables.add_table(parser, "score")
     shared.add_format(parser)
     shared.add_printing(parser)
@@ -57,7 +65,7 @@ def run(options: argparse.Namespace) -> int:
     scores = tables.print_collection(options)
     if scores is None:
         workspace, current = shared.load(options)
-        _check_options(current, options)
+        _check_options(workspace, current, options)
         scores = print_scores(workspace, current, options)
     if options.fail_under is not None and any(
         score is None or score < options.fail_under for score in scores
@@ -68,12 +76,37 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _check_options(current: Evaluation, options: argparse.Namespace) -> None:
+def _side_by_side(workspace: Workspace, options: argparse.Namespace) -> str | None:
+    """The analysis that sets the systems side by side, if that is what is asked for."""
+    name = options.table or ("factors" if options.by else "metrics")
+    wanted = options.baseline or (BASELINE.default(workspace) and not (options.system and options.table))
+    if wanted and len(options.by) > 2:
+        raise TreeviewerError(
+            "Systems side by side are broken down by one field or two. Leave out the third --by."
+        )
+    return name if wanted and ANALYSES[name].counter else None
+
+
+def _with_baseline(
+    name: str, workspace: Workspace, current: Evaluation, options: argparse.Namespace
+) -> Sheet:
+    given = vars(options) | {"baseline": BASELINE.default(workspace)}
+    given["metric"] = "UAS" if options.metric == "UAS" else "LAS"
+    return tables.sheet_for(name, workspace, current, argparse.Namespace(**given))
+
+
+def _check_options(workspace: Workspace, current: Evaluation, options: argparse.Namespace) -> None:
     check_fields(options)
-    drawn_or_printed = options.by and (options.format != "json" or options.chart)
+    beside = _side_by_side(workspace, options)
+    only_for(options, "--baseline", "the scores, --by, and the tables " + ", ".join(_BREAKDOWNS), beside)
+    sided = beside in ("relations", "subtypes") or any(is_sideless(current, name) for name in options.by)
+    only_for(
+        options, "--measure", "relations, and --by with a field of both sides, side by side", beside and sided
+    )
+    drawn_or_printed = options.by and (options.format != "json" or options.chart or beside)
     purpose = "a table of treebanks, and as LAS or UAS for the table or chart of --by"
     only_for(options, "--metric", purpose, drawn_or_printed and options.metric in ("LAS", "UAS"))
-    chooses = options.table or current.depends_on_system(options.where)
+    chooses = (options.table and not beside) or current.depends_on_system(options.where)
     only_for(options, "--system", "--table, and queries on a system's output", chooses)
 
 
@@ -84,18 +117,40 @@ def print_scores(
     results = {
         system.name: system.scores.all(slice(None) if mask is None else mask) for system, mask in rows.items()
     }
+    means = {
+        name: mean_metrics([results[run] for run in runs]) if workspace.groups else results[name]
+        for name, runs in workspace.systems.items()
+    }
     if options.format == "json" and not options.table:
         if options.chart:
             tables.save_chart(
                 _sheets(workspace, current, rows, results, options)[0], options, workspace.inputs
             )
-        entries = [_entry(system, results[system.name], mask, options) for system, mask in rows.items()]
-        print_json(
-            {"signature": workspace.signature(), "systems": entries}, workspace.problems, options.where
+        entries = {one.name: _entry(one, results[one.name], mask, options) for one, mask in rows.items()}
+        document: dict[str, Any] = {"signature": workspace.signature()}
+        document["systems"] = (
+            _group_entries(workspace, entries, means) if workspace.groups else [*entries.values()]
         )
+        if beside := _side_by_side(workspace, options):
+            document["side_by_side"] = _with_baseline(beside, workspace, current, options).records()
+        print_json(document, workspace.problems, options.where)
     else:
         tables.print_tables(_sheets(workspace, current, rows, results, options), workspace, options)
-    return [metrics["LAS"].f1 for metrics in results.values()]
+    return [metrics["LAS"].f1 for metrics in means.values()]
+
+
+def _group_entries(
+    workspace: Workspace, entries: dict[str, dict[str, Any]], means: dict[str, dict[str, Counts]]
+) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "runs": len(runs),
+            "metrics": {metric: counts.to_json() for metric, counts in means[name].items()},
+            "each_run": [entries[run] for run in runs],
+        }
+        for name, runs in workspace.systems.items()
+    ]
 
 
 def _entry(
@@ -139,7 +194,11 @@ def _sheets(
 ) -> list[Sheet]:
     signature = workspace.signature()
 
+    beside = _side_by_side(workspace, options)
+
     def of_all(name: str) -> Sheet:
+        if beside and ANALYSES[name].counter:
+            return _with_baseline(name, workspace, current, options)
         return _joined(
             {system.name: tables.sheet_for(name, workspace, system, options) for system in rows},
             signature,
@@ -149,9 +208,14 @@ def _sheets(
     if options.table:
         return [
             tables.sheet_for(options.table, workspace, current, options)
-            if options.system
+            if options.system and not beside
             else of_all(options.table)
         ]
+    slower = ["trees", "features"] if options.all else []
+    if options.all and not options.where:
+        slower.append("mwes")
+    if beside:
+        return [of_all(name) for name in (beside, *slower)]
     if options.by:
         labelled = options.metric != "UAS"
         main = _joined(
@@ -170,7 +234,4 @@ def _sheets(
             for_paper("metrics", metric_sheet(results)),
             note=" ".join(filter(None, (one.coverage for one in rows))),
         )
-    slower = ["trees", "features"] if options.all else []
-    if options.all and not options.where:
-        slower.append("mwes")
     return [signed(main, signature, options.where), *map(of_all, slower)]

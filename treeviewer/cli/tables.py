@@ -34,6 +34,8 @@ def sheet_for(name: str, workspace: Workspace, system: Evaluation, options: argp
     """With those of the command's options that the analysis declares."""
     analysis = ANALYSES[name]
     given = vars(options) | {"by": None} | dict(zip(("by", "and"), getattr(options, "by", ()), strict=False))
+    if options.system and not given.get("baseline"):
+        given["baseline"] = ""
     values = {
         option.key: str(given[option.key]) for option in analysis.options if given.get(option.key) is not None
     }
@@ -80,7 +82,12 @@ def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     if options.table or getattr(options, "by", None) or getattr(options, "all", False):
         raise TreeviewerError("--table, --by and --all are for one treebank. Name it with --treebank.")
     check_fields(options, pair=True)
-    only_for(options, "--system --versus --test --upper", "one treebank, which --treebank names", False)
+    only_for(
+        options,
+        "--system --versus --test --upper --baseline --measure --axis --scale --axis-title",
+        "one treebank, which --treebank names",
+        False,
+    )
     collection = score_collection(
         inputs, scoring, store.project, options.metric, options.where, getattr(options, "seed", SEED)
     )

@@ -51,6 +51,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--screenshot", type=Path, metavar="FILE.png", help="save the window and exit; needs no display"
     )
+    shared.add_baseline(parser)
     shared.add_comparing(parser)
 
 
@@ -128,5 +129,6 @@ def without_window(options: argparse.Namespace, problem: str) -> int:
     else:
         defaults: dict[str, object] = {"format": "text", "table": None, "chart": None, "by": [], "all": False}
         defaults |= {"show": (), "top": None, "width": None, "signed": False}
+        defaults |= {"metric": "LAS", "measure": None}
         print_scores(workspace, current, argparse.Namespace(**vars(options), **defaults))
     return 0

@@ -34,10 +34,11 @@ _ROWS = 40
 _NOTED_SENTENCES = 30
 _IDEAL_LENGTH = 9
 _SECTIONS: dict[str, list[dict[str, str]]] = {
-    "findings": [{}],
+    "findings": [{"baseline": ""}],
     "contexts": [{}],
     "ranking": [{}],
     "pairs": [{}],
+    "matrix": [{}],
     "treebanks": [{}],
     "metrics": [{}],
     "causes": [{}],

@@ -1,9 +1,11 @@
 """Accuracy for the part of speech and for each morphological feature."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from treeviewer.base import progress
@@ -127,9 +129,38 @@ def _attributes(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
     )
 
 
-def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
+def _fields(name: str) -> tuple[str, str]:
     field = "upos" if name == POS else "feats." + (POS if name == f"feats.{POS}" else name)
-    gold, system = f"gold.{field}", f"system.{field}"
+    return f"gold.{field}", f"system.{field}"
+
+
+def feature_words(table: WordTable, rows: Mask | None = None) -> Iterator[tuple[str, Mask, Mask]]:
+    """Each attribute of the gold, with the rows that have a value for it and those of them that are right."""
+    comparison = table.comparison
+    counted = comparison.kept & comparison.in_gold & (True if rows is None else rows)
+    yield POS, counted, counted & comparison.agree(*_columns(comparison, "upos"))
+    gold, system = _columns(comparison, "feats")
+    words = pl.DataFrame(
+        {"gold": gather(gold, comparison.gold.word), "system": gather(system, comparison.system.word)}
+    )
+    pairs = words.unique().with_row_index("pair")
+    pair = words.join(pairs, SIDES, nulls_equal=True, maintain_order="left")["pair"].to_numpy()
+    values = _attributes(pairs, "gold").join(_attributes(pairs, "system"), ["pair", "name"], "left")
+    for (name,), found in values.group_by("name"):
+        valued = counted & np.isin(pair, found["pair"])
+        right = found.filter(pl.col("gold") == pl.col("system"))["pair"]
+        if valued.any():
+            yield f"feats.{name}" if name == POS else str(name), valued, valued & np.isin(pair, right)
+
+
+def feature_link(name: str) -> Link | None:
+    """To the words whose gold value the system lacks."""
+    gold, system = _fields(name)
+    return link_to(has(gold), negate(same(gold, system))) if _QUERYABLE.fullmatch(name) else None
+
+
+def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
+    gold, system = _fields(name)
     wrong = all_of(has(gold), negate(same(gold, system)))
     spurious = all_of(has("gold.form"), negate(has(gold)), has(system))
     unaligned = all_of(has("gold.form"), equals("error", "unaligned"))

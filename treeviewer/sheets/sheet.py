@@ -59,6 +59,8 @@ class Column:
     """For a mean, the key of its standard deviation in the frame. It is shown as in 85.10 ± 0.30."""
     bounds: tuple[str, str] | None = None
     """For an interval that is written out, the keys of its two ends in the frame."""
+    blank: bool = False
+    """Whether a cell with no number stays empty, as in half of a matrix."""
 
     @property
     def companions(self) -> "list[Column]":
@@ -69,7 +71,7 @@ class Column:
 
     def show(self, value: Any) -> str:
         if value is None:
-            return "" if self.kind in ("text", "figure") else "n/a"
+            return "" if self.blank or self.kind in ("text", "figure") else "n/a"
         if self.kind == "p":
             return f"{value:.4f}" if value >= 0.0001 else "<0.0001"
         return format(
@@ -147,6 +149,8 @@ class Sheet:
     row_notes: PerRow[str | None] | None = None
     row_ids: PerRow[str | None] | None = None
     """What each row stands for, such as a note or a metric."""
+    details: frozenset[str] = frozenset()
+    """The keys of the columns that a paper does without."""
 
     @classmethod
     def of(

@@ -11,7 +11,9 @@ from treeviewer.measures.resampling import SEED
 from treeviewer.project.file import is_project
 from treeviewer.query.selection import select
 from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.keyed_counts import Counter
 from treeviewer.tables.paper import for_paper
+from treeviewer.tables.side_by_side import SideBySide
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
@@ -49,10 +51,12 @@ class Option:
     label: str
     choices: Callable[[Workspace], Mapping[str, str]] = lambda _: {"": ""}
     """Values with their titles, the default first."""
-    takes: Literal["choice", "field", "number"] = "choice"
-    """A field or a number can be typed, so its choices are only suggestions."""
+    takes: Literal["choice", "field", "number", "text"] = "choice"
+    """All but a choice can be typed, so its choices are only suggestions."""
     setting: bool = False
     """Whether it is the workspace's setting of that name, which fields follow too."""
+    of_systems: bool = False
+    """Whether it is about systems side by side, so that the window offers it only where there are several."""
 
     def default(self, workspace: Workspace) -> str:
         return str(getattr(workspace, self.key)) if self.setting else next(iter(self.choices(workspace)), "")
@@ -62,13 +66,15 @@ class Option:
             return self._number(value)
         if not isinstance(value, str):
             raise TreeviewerError(f"The option {self.key} takes one name, not {quoted(repr(value))}.")
-        if self.takes == "field":
+        if self.takes != "choice":
             return value.strip()
         choices = self.choices(workspace)
-        for choice in choices:
+        for choice in sorted(choices, key=value.__ne__):
             if choice.lower() == value.lower():
                 return choice
-        raise TreeviewerError(f"{quoted(value)} is no value of {self.key}. Use {', '.join(choices)}.")
+        raise TreeviewerError(
+            f"{quoted(value)} is no value of {self.key}. Use {', '.join(filter(None, choices))}."
+        )
 
     def _number(self, value: object) -> str:
         text = str(value).strip()
@@ -78,6 +84,21 @@ class Option:
         except ValueError:
             pass
         raise TreeviewerError(f"The {self.label.lower()} {quoted(text)} is not a number.")
+
+
+def _baselines(workspace: Workspace) -> dict[str, str]:
+    """Systems stand side by side unasked where some are groups, or the project has a baseline."""
+    chosen, alone = (
+        workspace.inputs.lineup.baseline,
+        {"": "This run alone" if workspace.groups else "This system alone"},
+    )
+    systems = {
+        name: f"All, against {name}" for name in sorted(workspace.systems, key=lambda name: name != chosen)
+    }
+    return systems | alone if chosen or workspace.groups else alone | systems
+
+
+BASELINE = Option("baseline", "Baseline", _baselines, of_systems=True)
 
 
 @dataclass(frozen=True)
@@ -108,9 +129,13 @@ class Analysis:
     """Whether it can be taken within a selection."""
     slow: bool = False
     """Whether the window waits to be asked for it."""
+    counter: Callable[[Request], Counter] | None = None
+    """What it counts in each run, where the option `baseline` sets the systems side by side."""
+    offered: Callable[[Workspace], bool] = lambda _: True
+    """Whether the window and the report have it, where another table says the same better."""
 
     def applies(self, workspace: Workspace) -> bool:
-        return all(need.met(workspace) for need in self.needs)
+        return all(need.met(workspace) for need in self.needs) and self.offered(workspace)
 
     def key(self, request: Request) -> Hashable:
         """All that the sheet is computed from. While that stays equal, a result can be kept."""
@@ -120,9 +145,19 @@ class Analysis:
             files = (path for path in workspace.inputs.protected if path.exists() and not is_project(path))
             stamps = tuple(path.stat().st_mtime_ns for path in files)
             scoring = workspace.table_scoring or workspace.scoring
-            return asked, repr(workspace.inputs.treebanks), stamps, scoring, workspace.verdicts
+            return (
+                asked,
+                repr((workspace.inputs.treebanks, workspace.inputs.lineup)),
+                stamps,
+                scoring,
+                workspace.verdicts,
+            )
         scores = workspace.key([request.where], options.values())
-        if self.covers == "systems" and not request.where:
+        if (
+            (self.covers == "systems" or options.get("baseline"))
+            and not request.where
+            and not options.get("by")
+        ):
             return asked, scores
         return asked, scores, request.evaluation.name, workspace.versus, workspace.suspect_method
 
@@ -148,6 +183,9 @@ class Analysis:
 
     def sheet(self, request: Request) -> Sheet:
         request = self.checked(request, request.options)
+        if self.counter and (baseline := request.options["baseline"]):
+            compared = replace(request.systems, metric="LAS")
+            return signed(SideBySide(compared, baseline, self.counter(request)).sheet(), "", request.where)
         of_all = self.covers != "system" or self.command == "compare"
         signature = request.workspace.signature() if of_all else request.evaluation.signature
         sheet = for_paper(self.name, self.compute(request))

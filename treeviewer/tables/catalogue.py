@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from treeviewer.analysis import mwes, suspects
 from treeviewer.analysis.factors import FACTORS, factor_sheet
@@ -15,10 +16,13 @@ from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import per_sentence
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
-from treeviewer.tables import contexts, systems
-from treeviewer.tables.analysis import SYSTEM, Analysis, Need, Option, Request
+from treeviewer.tables import contexts, keyed_counts, systems
+from treeviewer.tables.analysis import BASELINE, SYSTEM, Analysis, Need, Option, Request
+from treeviewer.tables.curve import SCALES, curve_sheet
 from treeviewer.tables.findings import kind_sheet
+from treeviewer.tables.keyed_counts import MEASURES, Counter
 from treeviewer.tables.listings import metric_sheet
+from treeviewer.tables.matrix import MANY_SYSTEMS, matrix_sheet
 from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
@@ -36,11 +40,34 @@ def _factor_choices(workspace: Workspace) -> dict[str, str]:
     return factors | {name: name for name in names if name not in factors and name.islower()}
 
 
-def _factors(request: Request) -> Sheet:
+def _factor_names(request: Request) -> list[str]:
     names = [name for key in ("by", "and") if (name := request.options[key])]
     if not names:
         raise TreeviewerError("Choose a field to break the scores down by.")
-    return factor_sheet(request.evaluation, names, request.rows, labelled=request.options["metric"] != "UAS")
+    return names
+
+
+def _factors(request: Request) -> Sheet:
+    labelled = request.options["metric"] != "UAS"
+    return factor_sheet(request.evaluation, _factor_names(request), request.rows, labelled=labelled)
+
+
+def _count_factors(request: Request) -> Counter:
+    metric, measure = request.options["metric"], request.options["measure"]
+    return partial(keyed_counts.by_fields, names=_factor_names(request), metric=metric, measure=measure)
+
+
+def _relations(name: str, title: str, *, subtypes: bool) -> Analysis:
+    return _breakdown(
+        Analysis(name, "Relations", title, lambda r: relation_sheet(r.evaluation, r.rows, subtypes=subtypes)),
+        lambda r: partial(keyed_counts.by_relation, measure=r.options["measure"], subtypes=subtypes),
+        _MEASURE,
+    )
+
+
+def _breakdown(analysis: Analysis, counter: Callable[[Request], Counter], *options: Option) -> Analysis:
+    """An analysis that can also set the systems side by side."""
+    return replace(analysis, counter=counter, options=(*analysis.options, BASELINE, *options))
 
 
 def _confusions(name: str) -> Callable[[Request], Sheet]:
@@ -82,9 +109,18 @@ def _trees(request: Request) -> Sheet:
 def _pairs(request: Request) -> Sheet:
     pairs = all_pairs(request.systems)
     about = pair_to_describe(request.systems, pairs)
+    compared, test = request.systems, request.options["test"]
     return systems.pair_sheet(
-        pairs, request.systems.signature, request.options["test"], about, request.systems.meant
+        pairs, compared.signature, test, about, compared.meant, request.workspace.systems
     )
+
+
+def _matrix(request: Request) -> Sheet:
+    return matrix_sheet(request.systems, all_pairs(request.systems), request.options["test"])
+
+
+def _curve(request: Request) -> Sheet:
+    return curve_sheet(request.systems, *(request.options[key] for key in ("axis", "scale", "axis_title")))
 
 
 def _ranking(request: Request) -> Sheet:
@@ -106,10 +142,17 @@ def role_pairs(request: Request) -> list[Pair]:
         one.name: Sample(*per_sentence(one.roles, replace(request, system=one.name).role_rows))
         for one in compared.systems
     }
-    return pairs_of(samples, "Roles", seed=compared.seed, reason=BIASED if compared.is_biased else None)
+    return pairs_of(
+        samples,
+        "Roles",
+        request.workspace.systems,
+        seed=compared.seed,
+        reason=BIASED if compared.is_biased else None,
+    )
 
 
 _SEVERAL = Need(lambda w: len(w.runs) > 1, "at least 2 system files beside the gold file")
+_RIVALS = Need(lambda w: len(w.systems) > 1, f"{_SEVERAL.what}, not all of one group")
 _CANDIDATES = Need(
     lambda w: _SEVERAL.met(w) or (w.inputs.k_best and bool(w.runs)), f"{_SEVERAL.what}, or k-best lists"
 )
@@ -124,6 +167,12 @@ _ROLES = Need(
 
 _METRIC = Option("metric", "Score", lambda _: {name: name for name in metric_names()})
 _TEST = Option("test", "Test", lambda _: TESTS)
+_MEASURE = Option("measure", "Measure", lambda _: MEASURES, of_systems=True)
+_CURVE_OPTIONS = (
+    Option("scale", "Scale", lambda _: SCALES),
+    Option("axis", "Values", takes="text"),
+    Option("axis_title", "Title", takes="text"),
+)
 _METHOD = Option("suspect_method", "Method", lambda _: suspects.METHODS, setting=True)
 _FACTOR_OPTIONS = (
     Option("by", "By", _factor_choices, "field"),
@@ -147,19 +196,24 @@ def _of_roles(name: str, title: str, sheet: Callable[..., Sheet]) -> Analysis:
 
 
 _BUILT_IN = (
-    Analysis("findings", "Findings", "Kinds of mistake", lambda r: kind_sheet(r.evaluation, r.rows)),
-    Analysis("relations", "Relations", "Relations", lambda r: relation_sheet(r.evaluation, r.rows)),
-    Analysis(
-        "subtypes",
-        "Relations",
-        "With subtypes",
-        lambda r: relation_sheet(r.evaluation, r.rows, subtypes=True),
+    _breakdown(
+        Analysis("findings", "Findings", "Kinds of mistake", lambda r: kind_sheet(r.evaluation, r.rows)),
+        lambda _: keyed_counts.by_kind,
     ),
-    Analysis("causes", "Causes", "Causes", lambda r: cause_sheet(r.evaluation, r.rows)),
+    _relations("relations", "Relations", subtypes=False),
+    _relations("subtypes", "With subtypes", subtypes=True),
+    _breakdown(
+        Analysis("causes", "Causes", "Causes", lambda r: cause_sheet(r.evaluation, r.rows)),
+        lambda _: keyed_counts.by_cause,
+    ),
     Analysis("confusions", "Confusions", "Relations", _confusions("rel")),
     Analysis("upos-confusions", "Confusions", "UPOS", _confusions("upos")),
     Analysis("xpos-confusions", "Confusions", "XPOS", _confusions("xpos")),
-    Analysis("factors", "Factors", "Factors", _factors, options=_FACTOR_OPTIONS, command=None),
+    _breakdown(
+        Analysis("factors", "Factors", "Factors", _factors, options=_FACTOR_OPTIONS, command=None),
+        _count_factors,
+        _MEASURE,
+    ),
     Analysis("contexts", "Findings", "Hard contexts", contexts.context_sheet),
     Analysis(
         "context-differences",
@@ -172,22 +226,37 @@ _BUILT_IN = (
     _of_mwes("mwes", "Scores", mwes.mwe_summary_sheet),
     _of_mwes("mwe-categories", "By category", mwes.mwe_category_sheet),
     _of_mwes("mwe-errors", "Missed and spurious", mwes.mwe_list_sheet),
-    Analysis("metrics", "Measures", "Official metrics", _official),
-    Analysis("features", "Measures", "Morphological features", lambda r: feature_sheet(r.evaluation, r.rows)),
+    _breakdown(
+        Analysis("metrics", "Measures", "Official metrics", _official), lambda _: keyed_counts.by_metric
+    ),
+    _breakdown(
+        Analysis(
+            "features", "Measures", "Morphological features", lambda r: feature_sheet(r.evaluation, r.rows)
+        ),
+        lambda _: keyed_counts.by_feature,
+    ),
     Analysis("trees", "Measures", "Whole trees", _trees, slow=True),
     replace(
         _of_systems("ranking", "Ranking", _ranking, _METRIC, Option("upper", "Upper bound", takes="number")),
         covers="systems",
     ),
-    _of_systems("pairs", "Significance", _pairs, _METRIC, _TEST),
+    replace(
+        _of_systems("pairs", "Significance", _pairs, _METRIC, _TEST),
+        needs=(_RIVALS,),
+        offered=lambda w: len(w.systems) < MANY_SYSTEMS,
+    ),
+    replace(
+        _of_systems("matrix", "Significance", _matrix, _METRIC, _TEST),
+        needs=(_RIVALS,),
+        covers="systems",
+        offered=lambda w: len(w.systems) >= MANY_SYSTEMS,
+    ),
     _of_systems("changes", "Changes by relation", lambda r: systems.change_sheet(r.systems, "gold.rel")),
     _of_systems(
         "change-causes", "Changes by cause", lambda r: systems.change_sheet(r.systems, "change.cause")
     ),
     _of_systems("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)),
-    replace(
-        _of_systems("curve", "Curve", lambda r: systems.curve_sheet(r.systems), _METRIC), covers="systems"
-    ),
+    replace(_of_systems("curve", "Curve", _curve, _METRIC, *_CURVE_OPTIONS), covers="systems"),
     replace(
         _of_systems("oracle", "Oracle", lambda r: systems.oracle_sheet(r.systems), _METRIC),
         needs=(_CANDIDATES,),
@@ -236,8 +305,10 @@ _BUILT_IN = (
         "role-pairs",
         "Roles",
         "Significance",
-        lambda r: systems.pair_sheet(role_pairs(r), r.systems.signature, r.options["test"]),
-        (_ROLES, _SEVERAL),
+        lambda r: systems.pair_sheet(
+            role_pairs(r), r.systems.signature, r.options["test"], systems=r.workspace.systems
+        ),
+        (_ROLES, _RIVALS),
         (_TEST,),
         "roles",
     ),

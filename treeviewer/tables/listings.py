@@ -13,6 +13,7 @@ from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import counted
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
+from treeviewer.measures.runs import MeanCounts
 from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
@@ -26,11 +27,14 @@ _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head
 
 def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scores") -> Sheet:
     """For each system by its name, its metrics."""
+    of_runs = any(
+        isinstance(counts, MeanCounts) for metrics in results.values() for counts in metrics.values()
+    )
     columns = [
         Column("metric", "Metric"),
         Column("precision", "Precision", "score", "Correct, of the system's total"),
         Column("recall", "Recall", "score", "Correct, of the gold's total"),
-        Column("f1", "F1", "score", "Twice the correct, of both totals"),
+        Column("f1", "F1", "score", "Twice the correct, of both totals", deviation="sd" * of_runs),
         Column("aligned_accuracy", "Aligned accuracy", "score", "Correct, of the aligned words"),
         Column("correct", "Correct", "count", "The hits"),
         Column("gold", "Gold", "count", "The gold's total"),

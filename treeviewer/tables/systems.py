@@ -1,6 +1,6 @@
-"""The tables of several systems: ranking, differences, changes, oracle and curve."""
+"""The tables of several systems: ranking, differences, changes and oracle."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import starmap
 from typing import Any
@@ -10,7 +10,8 @@ import polars as pl
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
-from treeviewer.measures.counts import percent
+from treeviewer.measures.counts import Counts, percent
+from treeviewer.measures.runs import MeanCounts, mean
 from treeviewer.measures.significance import ONE_SIDED, TESTS, Sample, gap_closed
 from treeviewer.query.building import (
     all_of,
@@ -20,14 +21,66 @@ from treeviewer.query.building import (
 from treeviewer.query.grouping import group_by
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.sheets.sheet import BELOW, NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.ranks import Ranks
 from treeviewer.workspace.system_comparison import BIASED, Corrected, Pair, SystemComparison, leading_pair
 
+DAGGER = "†"
 _CHARTED_CHANGES = 14
+_OF_GROUPS = ("a", "b", "difference", "p_holm_two_sided", "interval", "error_reduction")
+_FEW_RUNS = 5
 
 
 def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
     return interval and f"{interval[0]:{sign}.2f} to {interval[1]:{sign}.2f}"
+
+
+def interval_column(title: str, help: str) -> Column:
+    return Column("interval", title, "figure", help, bounds=("interval_low", "interval_high"))
+
+
+def interval_cells(interval: tuple[float, float] | None, sign: str = "") -> dict[str, Any]:
+    low, high = interval or (None, None)
+    return {"interval": span(interval, sign), "interval_low": low, "interval_high": high}
+
+
+def score_column(compared: SystemComparison, metric: str) -> Column:
+    return Column(
+        metric, metric, "score", "F1", deviation=f"{metric}_sd" if compared.workspace.groups else ""
+    )
+
+
+def score_cells(metrics: Mapping[str, Counts]) -> dict[str, Any]:
+    deviations = {f"{name}_sd": one.sd for name, one in metrics.items() if isinstance(one, MeanCounts)}
+    return {name: counts.f1 for name, counts in metrics.items()} | deviations
+
+
+def runs_note(systems: Mapping[str, Sequence[str]]) -> str:
+    """What the numbers of groups are. Nothing where no system has several runs."""
+    sizes = {name: len(runs) for name, runs in systems.items()}
+    if set(sizes.values()) <= {1}:
+        return ""
+    if len(set(sizes.values())) == 1:
+        return f"Mean ± standard deviation of {max(sizes.values())} runs."
+    listed = ", ".join(f"{name}: {size}" for name, size in sizes.items())
+    return f"Mean ± standard deviation of the runs ({listed})."
+
+
+def _caution(systems: Mapping[str, Sequence[str]]) -> str:
+    fewest = min(map(len, systems.values()))
+    if fewest == 1:
+        return " A single run is taken as fixed, which makes its tests optimistic."
+    return " So few runs say little about their variance." if fewest < _FEW_RUNS else ""
+
+
+def pair_link(
+    systems: Mapping[str, Sequence[str]], a: str, b: str, metric: str, meant: str | None, *changes: str
+) -> Link:
+    """A group opens its first run. `change` is by LAS, so only there do counts lead to their words."""
+    before, after = systems[a][0], systems[b][0]
+    return (
+        change_link(before, after, changes, meant) if metric == "LAS" else Link(system=after, versus=before)
+    )
 
 
 def change_link(before: str, after: str, changes: Sequence[str], meant: str | None, *narrowing: Node) -> Link:
@@ -46,7 +99,11 @@ def pair_sheet(
     test: str = "permutation",
     about: Pair | None = None,
     meant: str | None = None,
+    systems: Mapping[str, Sequence[str]] | None = None,
 ) -> Sheet:
+    """`systems` has the runs of each, where some are groups."""
+    runs, of_runs = systems or {name: [name] for pair in pairs for name in (pair.a, pair.b)}, pairs[0].of_runs
+    test = "bootstrap" if of_runs else test
     metric, meaning = pairs[0].metric, f"The {TESTS[test]} p, corrected for the number of pairs"
     corrected = [Column("p_holm", "p, Holm", "p", meaning)]
     if test in ONE_SIDED:
@@ -61,8 +118,9 @@ def pair_sheet(
             "difference", f"{metric}, B − A", "difference", "The difference in points, from unrounded scores"
         ),
         *corrected,
-        Column(
-            "interval", "95% interval", "figure", "Of the difference, by the paired bootstrap over sentences"
+        interval_column(
+            "95% interval",
+            "Of the difference, by the paired bootstrap over sentences" + " and runs" * of_runs,
         ),
         Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
         Column("broken", "Broken", "count", "Gold words that only A gets right"),
@@ -88,63 +146,55 @@ def pair_sheet(
         ),
         Column("smallest_detectable", "Margin of error", "score", "1.96 standard errors of the difference"),
     ]
+    columns = [column for column in columns if not of_runs or column.key in _OF_GROUPS]
 
     def p_cell(value: Corrected) -> Cell:
         return Cell(value.p, mark=BELOW if value.is_bound and (value.p or 0) >= 0.0001 else None)
 
     def row(pair: Pair) -> Row:
         def link(*changes: str) -> Link:
-            # `change` is by LAS, so only there do these counts lead to their words.
-            if metric == "LAS":
-                return change_link(pair.a, pair.b, changes, meant)
-            return Link(system=pair.b, versus=pair.a)
+            return pair_link(runs, pair.a, pair.b, metric, meant, *changes)
 
-        cells = pair.to_json() | pair.p
+        cells = pair.to_json() | pair.p | interval_cells(pair.result.interval, "+")
         cells |= {
             "difference": Cell(cells["difference"], bold=bool(pair.is_significant(test))),
             "p_holm": p_cell(pair.corrected[test]),
             "p_holm_two_sided": p_cell(pair.corrected_two_sided[test]),
-            "interval": span(pair.result.interval, "+"),
             "fixed": Cell(cells["fixed"], link("fixed")),
             "broken": Cell(cells["broken"], link("broken")),
         }
         return Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
 
-    note = (about or leading_pair(pairs)).in_words(test, len(pairs))
+    note = (about or leading_pair(pairs)).in_words(test, len(pairs)) + _caution(runs) * of_runs
     return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
 
 
 def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> Sheet:
     metrics = list(dict.fromkeys([compared.metric, "UAS", "LAS", "CLAS", "MLAS", "BLEX"]))
+    workspace, intervals = compared.workspace, compared.intervals()
     records: list[dict[str, Any]] = []
-    for system in progress.track(compared.systems, "Ranking systems"):
-        rows, comparison = compared.rows(system), system.comparison
-        counts = system.scores.all(slice(None) if rows is None else rows, metrics)
-        parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
+    for name, runs in progress.track(list(workspace.systems.items()), "Ranking systems"):
+        parsed, on_parsed = zip(*(_parsed(compared, workspace.evaluation(run)) for run in runs), strict=True)
         records.append(
-            {name: found.f1 for name, found in counts.items()}
-            | {"name": system.name}
-            | {"bounds": None if compared.is_biased else compared.sample(system).interval(compared.seed)}
-            | {"parsed": percent(int(comparison.parsed.sum()), len(comparison.parsed))}
-            | {
-                "on_parsed": system.scores.counts(
-                    compared.metric, parsed if rows is None else parsed & rows
-                ).f1
-            }
+            {"name": name, "runs": len(runs), "parsed": mean(parsed), "on_parsed": mean(on_parsed)}
+            | score_cells(compared.metrics(name, metrics))
+            | interval_cells(intervals[name])
         )
     first = records[0][compared.metric]
     for record in records:
         score = record[compared.metric]
-        record["interval"] = span(record["bounds"])
         record["gap"] = (
             None if upper is None or first is None or score is None else gap_closed(first, score, upper)
         )
     records.sort(key=lambda record: -(record[compared.metric] or 0))
     columns = [
         Column("name", "System"),
-        Column(compared.metric, compared.metric, "score", "F1"),
-        Column("interval", "95% interval", "figure", "By the bootstrap over sentences"),
-        *(Column(name, name, "score", "F1") for name in metrics[1:]),
+        *([Column("runs", "Runs", "count")] if workspace.groups else []),
+        score_column(compared, compared.metric),
+        interval_column(
+            "95% interval", "By the bootstrap over sentences" + " and runs" * bool(workspace.groups)
+        ),
+        *(score_column(compared, name) for name in metrics[1:]),
     ]
     if any(record["parsed"] < 100 for record in records):
         columns += [
@@ -163,48 +213,36 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
     best = {name: max(record[name] or 0 for record in records) for name in metrics}
 
     def row(record: dict[str, Any]) -> Row:
-        parsed = link_to(equals("sentence.parsed", "true"), system=record["name"])
+        run = workspace.systems[record["name"]][0]
+        parsed = link_to(equals("sentence.parsed", "true"), system=run)
         cells = {name: Cell(record[name], bold=record[name] == best[name]) for name in metrics}
         cells |= {key: Cell(record[key], parsed) for key in ("parsed", "on_parsed")}
-        return Row(record | cells, Link(system=record["name"]))
+        return Row(record | cells, Link(system=run))
 
     names = [record["name"] for record in records]
     series = Series(
         compared.metric,
         [r[compared.metric] for r in records],
-        [Link(system=n) for n in names],
-        [r["bounds"] for r in records],
+        [Link(system=workspace.systems[name][0]) for name in names],
+        [intervals[name] for name in names],
     )
     chart = Chart("dots", names, [series], "System", f"{compared.metric} (%)")
     return Sheet.of(
         "Systems",
         columns,
         map(row, records),
-        note=BIASED if compared.is_biased else "",
+        note=f"{runs_note(workspace.systems)} {BIASED * compared.is_biased}".strip(),
         signature=compared.signature,
         chart=chart,
     )
 
 
-def curve_sheet(compared: SystemComparison) -> Sheet:
-    """The systems in the order in which they were given, such as epochs or training sizes."""
-    metrics = list(dict.fromkeys([compared.metric, "UAS", "LAS"]))
-    rows = [
-        Row(
-            {
-                "name": system.name,
-                **{name: replace(compared, metric=name).sample(system).score for name in metrics},
-            },
-            Link(system=system.name),
-        )
-        for system in progress.track(compared.systems, "Scoring")
-    ]
-    names = [system.name for system in compared.systems]
-    sheet = Sheet.of(
-        "Curve", [Column("name", "System"), *(Column(name, name, "score", "F1") for name in metrics)], rows
-    )
-    series = [sheet.series(name, name) for name in metrics]
-    return replace(sheet, chart=Chart("lines", names, series, "System", "Score (%)"))
+def _parsed(compared: SystemComparison, run: Evaluation) -> tuple[float | None, float | None]:
+    """The share of sentences with a full tree, and the score on those."""
+    rows, comparison = compared.rows(run), run.comparison
+    parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
+    counts = run.scores.counts(compared.metric, parsed if rows is None else parsed & rows)
+    return percent(int(comparison.parsed.sum()), len(comparison.parsed)), counts.f1
 
 
 def change_sheet(compared: SystemComparison, name: str) -> Sheet:

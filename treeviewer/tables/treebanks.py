@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import chain, combinations
 from statistics import fmean
 from typing import Any
 
@@ -13,11 +13,12 @@ from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.averages import average_interval, average_p
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.resampling import SEED
-from treeviewer.measures.significance import LEVEL, Sample, holm
-from treeviewer.project.file import Project, TreebankEntry
+from treeviewer.measures.runs import MeanCounts, RunScores, deviation
+from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
+from treeviewer.project.file import Lineup, Project, TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
-from treeviewer.tables.systems import span
+from treeviewer.tables.systems import runs_note, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
@@ -30,7 +31,7 @@ class TreebankScores:
     signature: str = ""
     metrics: dict[str, dict[str, Counts]] = field(default_factory=dict)
     samples: dict[str, Sample] = field(default_factory=dict)
-    """Of the systems that have a score. Empty where the selection would bias a test."""
+    """Of the runs that have a score. Empty where the selection would bias a test."""
     failures: dict[str, str] = field(default_factory=dict)
     beaten: set[str] = field(default_factory=set)
     """The systems that are significantly below the best."""
@@ -43,10 +44,17 @@ class Collection:
     metric: str
     signature: str
     seed: int = SEED
+    lineup: Lineup = field(default_factory=Lineup)
+
+    @lazy
+    def runs(self) -> dict[str, list[str]]:
+        return self.lineup.systems(
+            list(dict.fromkeys(name for row in self.rows for name in row.entry.systems))
+        )
 
     @property
     def systems(self) -> list[str]:
-        return list(dict.fromkeys(name for row in self.rows for name in row.entry.systems))
+        return list(self.runs)
 
     @property
     def problems(self) -> list[ProblemGroup]:
@@ -60,6 +68,16 @@ class Collection:
         """Unweighted, over the treebanks that the system has a score for."""
         return fmean(scores) if (scores := self.scores(system)) else None
 
+    def deviation(self, system: str) -> float | None:
+        """Between the averages of a group's runs."""
+        found = (row.metrics[system][self.metric] for row in self.rows if system in row.metrics)
+        scores = [
+            [run.f1 or 0 for run in one.runs]
+            for one in found
+            if isinstance(one, MeanCounts) and one.f1 is not None
+        ]
+        return deviation([fmean(run) for run in zip(*scores, strict=True)])
+
     @lazy
     def ranked(self) -> dict[str, float]:
         """The averages that can be compared: those over every treebank that any system has a score for."""
@@ -71,21 +89,40 @@ class Collection:
         }
 
     @lazy
-    def _samples(self) -> dict[str, list[Sample]]:
+    def _samples(self) -> dict[str, list[list[Sample]]]:
+        """By system, run and treebank."""
         found = {
-            name: [row.samples[name] for row in self.rows if name in row.samples] for name in self.ranked
+            name: [[row.samples[run] for row in self.rows if run in row.samples] for run in self.runs[name]]
+            for name in self.ranked
         }
-        return {name: samples for name, samples in found.items() if len(samples) == len(self.scores(name))}
+        return {name: runs for name, runs in found.items() if set(map(len, runs)) == {len(self.scores(name))}}
+
+    @lazy
+    def _of_groups(self) -> RunScores | None:
+        return RunScores(self._samples, self.seed) if self.lineup.groups and self._samples else None
 
     @lazy
     def intervals(self) -> dict[str, tuple[float, float] | None]:
-        return {name: average_interval(samples, self.seed) for name, samples in self._samples.items()}
+        return {
+            name: self._of_groups.interval(name) if self._of_groups else average_interval(runs[0], self.seed)
+            for name, runs in self._samples.items()
+        }
+
+    def _p(self, a: str, b: str) -> float | None:
+        if self._of_groups is None:
+            return average_p(self._samples[a][0], self._samples[b][0], self.seed)
+        found = self._of_groups.difference(a, b)
+        return (
+            two_sided("bootstrap", found.p["bootstrap"])
+            if found.p and found.differing >= FEWEST_SENTENCES
+            else None
+        )
 
     @lazy
     def p_against_best(self) -> dict[str, float | None]:
         """For the other ranked averages, with Holm's correction over all their pairs."""
         pairs = list(combinations(self._samples, 2))
-        found = holm([average_p(self._samples[a], self._samples[b], self.seed) for a, b in pairs])
+        found = holm([self._p(a, b) for a, b in pairs])
         best = max(sorted(self.ranked), key=self.ranked.__getitem__, default=None)
         return {a if b == best else b: p for (a, b), p in zip(pairs, found, strict=True) if best in (a, b)}
 
@@ -124,6 +161,11 @@ class Collection:
                     "p_holm": self.p_against_best.get(name),
                     "below_best": name in self.beaten,
                 }
+                | (
+                    {"runs": len(self.runs[name]), "mean": self.average(name), "sd": self.deviation(name)}
+                    if self.lineup.groups
+                    else {}
+                )
                 for name in self.systems
             ],
         }
@@ -132,7 +174,8 @@ class Collection:
 def score_collection(
     inputs: Inputs, scoring: Scoring, project: Project, metric: str = "LAS", where: str = "", seed: int = SEED
 ) -> Collection:
-    names = list(dict.fromkeys(name for entry in inputs.treebanks for name in entry.systems))
+    # A group's folder in which no file pairs up is in no row, and is still missed.
+    names = list(dict.fromkeys([*inputs.all_names, *chain(*inputs.lineup.groups.values())]))
     rows = [
         _row(entry, names, inputs, scoring, project, metric, where, seed)
         for entry in progress.track(inputs.treebanks, "Scoring treebanks")
@@ -141,7 +184,7 @@ def score_collection(
     usual = [row.signature for row in rows if row.signature and not row.entry.scoring] or [
         row.signature for row in rows
     ]
-    return Collection(rows, metric, max(usual, key=usual.count), seed)
+    return Collection(rows, metric, max(usual, key=usual.count), seed, inputs.lineup)
 
 
 def _row(
@@ -156,8 +199,10 @@ def _row(
 ) -> TreebankScores:
     row, inputs = TreebankScores(entry), inputs.at(entry)
 
-    def fail(systems: list[str], error: InputError) -> None:
-        row.failures |= dict.fromkeys(systems, str(error))
+    system_of = {run: name for name, runs in inputs.lineup.systems(names).items() for run in runs}
+
+    def fail(runs: list[str], error: InputError) -> None:
+        row.failures |= {system_of[run]: str(error) for run in runs}
         log = ProblemLog(error.file)
         log.advise(ProblemKind.NOT_SCORED, error.line, f"{error.cause} {error.remedy}")
         row.problems += log.groups
@@ -177,6 +222,8 @@ def _row(
         return row
     for name, failure in failures.items():
         fail([name], failure)
+    # Without one of its runs, a group's mean would be of another system than in the other rows.
+    runs = tuple(run for run in runs if system_of[run.name] not in row.failures)
     if not runs:
         return row
     train = read_training(inputs)
@@ -184,13 +231,12 @@ def _row(
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
     row.signature = compared.signature
     row.problems += workspace.problems
+    row.metrics = {name: compared.metrics(name) for name in workspace.systems}
     for system in compared.systems:
-        chosen = compared.rows(system)
-        row.metrics[system.name] = system.scores.all(slice(None) if chosen is None else chosen)
         if not compared.is_biased and (sample := compared.sample(system)).score is not None:
             row.samples[system.name] = replace(sample, right=None)
     best = max(sorted(row.metrics), key=lambda name: row.metrics[name][metric].f1 or 0)
-    for pair in all_pairs(compared) if len(runs) > 1 else ():
+    for pair in all_pairs(compared) if len(row.metrics) > 1 else ():
         if best in (pair.a, pair.b) and pair.is_significant():
             row.beaten |= {pair.a, pair.b} - {best}
     return row
@@ -202,20 +248,25 @@ def collection_sheet(collection: Collection) -> Sheet:
     notes: list[str] = []
 
     def sheet_row(
-        title: str, scores: Mapping[str, float | None], marks: Mapping[str, str], treebank: str | None = None
+        title: str,
+        scores: Mapping[str, float | None],
+        deviations: Mapping[str, float | None],
+        marks: Mapping[str, str],
+        treebank: str | None = None,
     ) -> Row:
         rivals = collection.ranked if treebank is None else scores
         best = max((score for score in rivals.values() if score is not None), default=None)
         cells = {
             keys[name]: Cell(
                 score,
-                None if treebank is None else Link(system=name, treebank=treebank),
+                None if treebank is None else Link(system=collection.runs[name][0], treebank=treebank),
                 bold=len(systems) > 1 and name in rivals and best is not None and score == best,
                 mark=marks.get(name),
             )
             for name, score in scores.items()
         }
-        return Row({"name": title, **cells}, Link(treebank=treebank))
+        spread = {f"{keys[name]}_sd": value for name, value in deviations.items()}
+        return Row({"name": title, **cells, **spread}, Link(treebank=treebank))
 
     rows = []
     for row in collection.rows:
@@ -224,11 +275,16 @@ def collection_sheet(collection: Collection) -> Sheet:
             notes.append(f"‡ {title}: {row.signature}.")
             title += " ‡"
         scores = {name: metrics[metric].f1 for name, metrics in row.metrics.items()}
-        rows.append(sheet_row(title, scores, dict.fromkeys(row.beaten, "†"), row.entry.name))
+        found = {name: metrics[metric] for name, metrics in row.metrics.items()}
+        deviations = {name: one.sd for name, one in found.items() if isinstance(one, MeanCounts)}
+        rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, "†"), row.entry.name))
     averages = {name: collection.average(name) for name in systems}
     partial = [name for name in systems if len(collection.scores(name)) < len(collection.rows)]
     marks = {name: "†" * (name in collection.beaten) + "*" * (name in partial) for name in systems}
-    rows.append(sheet_row("Average", averages, {name: mark for name, mark in marks.items() if mark}))
+    deviations = {name: collection.deviation(name) for name in systems}
+    rows.append(
+        sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
+    )
     for name in partial:
         unranked = "" if name in collection.ranked else ", and is not ranked"
         covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
@@ -236,15 +292,21 @@ def collection_sheet(collection: Collection) -> Sheet:
     if spans := [f"{name} {span(bounds)}" for name, bounds in collection.intervals.items() if bounds]:
         notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
     if collection.beaten or any(row.beaten for row in collection.rows):
-        notes.insert(0, "† Below the best at p < 0.05 (permutation test, Holm's correction in each row).")
+        test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
+        notes.insert(0, f"† Below the best at p < 0.05 ({test}, Holm's correction in each row).")
     columns = [
         Column("name", "Treebank"),
-        *(Column(key, name, "score", f"{metric} F1") for name, key in keys.items()),
+        *(
+            Column(
+                key, name, "score", f"{metric} F1", deviation=f"{key}_sd" * (name in collection.lineup.groups)
+            )
+            for name, key in keys.items()
+        ),
     ]
     series = Series(
         f"Average {metric}",
         [collection.ranked.get(name) for name in systems],
-        [Link(system=name) for name in systems],
+        [Link(system=collection.runs[name][0]) for name in systems],
         [collection.intervals.get(name) for name in systems],
     )
     chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
@@ -252,7 +314,7 @@ def collection_sheet(collection: Collection) -> Sheet:
         f"{metric} by treebank",
         columns,
         rows,
-        note=" ".join(notes),
+        note=" ".join([runs_note(collection.runs), *notes]).strip(),
         signature=collection.signature,
         chart=chart,
     )

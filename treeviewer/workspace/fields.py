@@ -11,6 +11,7 @@ from treeviewer.analysis.mistakes.fields import MISTAKE_FIELDS, number_column, s
 from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.analysis.suspects import suspect_column, suspect_scores
 from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gather, named, optional, take
+from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
 from treeviewer.comparison.comparison import Comparison
@@ -84,6 +85,19 @@ def _scored_for_all(table: SystemWords) -> Mask:
 def _systems_wrong(table: SystemWords, _: str) -> pl.Series:
     wrong = np.sum([peer.wrong[: len(table.gold)] for peer in table.peers.values()], axis=0)
     return optional(table.comparison.gold.rows(wrong, 0), _scored_for_all(table))
+
+
+def _runs_wrong(table: SystemWords, group: str) -> pl.Series:
+    snapshot, size = table.snapshot, len(table.gold)
+    systems, name = snapshot.systems or {table.name: [table.name]}, group or snapshot.system_of(table.name)
+    if name not in systems:
+        raise TreeviewerError(f"No group is called {quoted(name)}. There are: {', '.join(systems)}.")
+    runs = [table.peers[run] for run in systems[name]]
+    wrong, scored = (
+        np.sum([run.wrong[:size] for run in runs], 0),
+        np.all([run.scored[:size] for run in runs], 0),
+    )
+    return optional(table.comparison.gold.rows(wrong, 0), table.comparison.gold.rows(scored, False))
 
 
 def _systems_agree(table: SystemWords) -> Mask:
@@ -180,6 +194,21 @@ FIELDS: list[Field[Any]] = [
         _systems_wrong,
         numeric=True,
         uses_system=True,
+    ),
+    Field(
+        "runs.wrong",
+        "How many runs of the current system have the word wrong, if it is scored for all",
+        _runs_wrong,
+        numeric=True,
+        uses_system=True,
+    ),
+    Field(
+        "runs.wrong.GROUP",
+        "The same for the group of this name",
+        _runs_wrong,
+        numeric=True,
+        uses_system=True,
+        arguments=lambda table: table.snapshot.groups,
     ),
     flag(
         "systems.agree", "Whether all systems give the same head and label", _systems_agree, uses_system=True

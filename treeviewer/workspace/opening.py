@@ -12,7 +12,7 @@ from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import has_reader_suffix
 from treeviewer.formats.source import Source
-from treeviewer.project.file import Lineup, Setup, TreebankEntry, is_project
+from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names, is_project
 from treeviewer.project.store import Store
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.naming import numbered, stem, unique_names
@@ -38,6 +38,7 @@ class Opening:
     """Of `systems`, or else of a project's."""
     groups: Mapping[str, Sequence[str | Source]] = field(default_factory=dict)
     """Further systems, each of several runs."""
+    baseline: str | None = None
 
     @property
     def runs(self) -> list[str | Source]:
@@ -71,6 +72,9 @@ class Opening:
             inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs)))
         if self.names or self.groups:
             inputs = self._named(inputs)
+        if self.baseline is not None:
+            inputs = replace(inputs, lineup=replace(inputs.lineup, baseline=self.baseline))
+            check_names(inputs.all_names, inputs.lineup)
         if self.treebank is not None:
             inputs = inputs.at(entry_named(self.treebank, inputs.treebanks))
         given = self.options

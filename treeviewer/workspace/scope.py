@@ -82,11 +82,12 @@ def with_exclusion(snapshot: Snapshot, name: str, comparison: Comparison) -> Com
     if not query:
         return comparison
     if any(
-        field.partition(".")[0] in ("change", "systems") or field == "mistake.shared"
+        field.partition(".")[0] in ("change", "systems", "runs") or field == "mistake.shared"
         for field in named_in(query)
     ):
         raise TreeviewerError(
-            "Words cannot be left out by `change`, `systems.` or `mistake.shared`, which rest on the scoring."
+            "Words cannot be left out by `change`, `systems.`, `runs.` or `mistake.shared`, "
+            "which rest on the scoring."
         )
     rows = select(SystemWords(snapshot, name, {name: comparison}), query)
     if not comparison.in_gold.all():

@@ -1,6 +1,6 @@
 """Several systems under one scoring and selection, and the tests of each pair."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -9,7 +9,9 @@ from treeviewer.base import progress
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import counted
 from treeviewer.base.recent import Recent
+from treeviewer.measures.counts import Counts
 from treeviewer.measures.resampling import ROUNDS, SEED
+from treeviewer.measures.runs import RunScores, mean_metrics
 from treeviewer.measures.significance import (
     FEWEST_SENTENCES,
     FLOOR,
@@ -40,6 +42,7 @@ class SystemComparison:
 
     @property
     def systems(self) -> list[Evaluation]:
+        """Every run, also those of groups."""
         return self.workspace.evaluations
 
     @property
@@ -61,6 +64,29 @@ class SystemComparison:
 
     def sample(self, system: Evaluation) -> Sample:
         return system.scores.sample(self.metric, self.rows(system))
+
+    def metrics(self, system: str, names: Sequence[str] | None = None) -> dict[str, Counts]:
+        """Of a run or, as `MeanCounts`, of a group."""
+        groups, found = self.workspace.groups, []
+        for run in map(self.workspace.evaluation, groups.get(system, [system])):
+            rows = self.rows(run)
+            found.append(run.scores.all(slice(None) if rows is None else rows, names))
+        return mean_metrics(found) if system in groups else found[0]
+
+    def intervals(self) -> dict[str, tuple[float, float] | None]:
+        """Of each system's score. None where the selection would bias it."""
+        systems = self.workspace.systems
+        if self.is_biased:
+            return dict.fromkeys(systems)
+        samples = {run.name: self.sample(run) for run in progress.track(self.systems, "Scoring")}
+        if not self.workspace.groups:
+            return {name: sample.interval(self.seed) for name, sample in samples.items()}
+        scores = _run_scores(samples, systems, self.seed)
+        return {name: scores.interval(name) for name in systems}
+
+
+def _run_scores(samples: Mapping[str, Sample], systems: Mapping[str, Sequence[str]], seed: int) -> RunScores:
+    return RunScores({name: [[samples[run]] for run in runs] for name, runs in systems.items()}, seed)
 
 
 @dataclass(frozen=True)
@@ -89,12 +115,15 @@ class Pair:
     corrected: dict[str, Corrected]
     corrected_two_sided: dict[str, Corrected]
     reason: str | None
+    of_runs: bool = False
+    """Whether some system is a group. The only test is then the multi-bootstrap, as `bootstrap`."""
 
     def is_significant(self, test: str = "permutation") -> bool | None:
         """None where it cannot be said. Only the permutation test is exact, so it has to agree."""
-        if self.p[test] is None or self.result.differing < FEWEST_SENTENCES:
+        tests = ("bootstrap",) if self.of_runs else (test, "permutation")
+        if self.p[tests[0]] is None or self.result.differing < FEWEST_SENTENCES:
             return None
-        return all(self.corrected_two_sided[name].is_low for name in (test, "permutation"))
+        return all(self.corrected_two_sided[name].is_low for name in tests)
 
     @property
     def p(self) -> dict[str, float | None]:
@@ -117,11 +146,13 @@ class Pair:
             "p_holm": result.p and {test: one.p for test, one in self.corrected.items()},
             "p_two_sided": result.p and {test: two_sided(test, p) for test, p in result.p.items()},
             "p_holm_two_sided": result.p and {test: one.p for test, one in self.corrected_two_sided.items()},
-            "significant": result.p and {test: self.is_significant(test) for test in TESTS},
+            "significant": result.p
+            and {test: None if p is None else self.is_significant(test) for test, p in result.p.items()},
             "reason": self.reason,
-        }
+        } | ({"test": "multi-bootstrap"} if self.of_runs else {})
 
     def in_words(self, test: str, pairs: int) -> str:
+        test = "bootstrap" if self.of_runs else test
         lead, p = self.result.difference, two_sided(test, self.p[test])
         if lead is None or p is None:
             return self.reason or "There are too few words for this test."
@@ -141,10 +172,11 @@ class Pair:
             verdict = "so it may well be chance"
         chance = "under 0.1%" if p < 0.001 else f"about {p:.1%}"
         name = {"t": "t-test", "mcnemar": "McNemar test"}.get(test, f"{test} test")
+        name, trials = ("multi-bootstrap", "runs and test sets") if self.of_runs else (name, "test sets")
         correction = f". With Holm's correction for {pairs:,} pairs, {corrected}" * (pairs > 1)
         return (
             f"{opening} Were they equally good, a gap this large would turn up in {chance} of such "
-            f"test sets (two-sided {name}){correction}, {verdict}."
+            f"{trials} (two-sided {name}){correction}, {verdict}."
         )
 
 
@@ -156,12 +188,23 @@ def _corrected(results: list[Difference], test: str, *, both_sides: bool) -> lis
 
 
 def pairs_of(
-    samples: dict[str, Sample], metric: str, *, seed: int = SEED, reason: str | None = None
+    samples: dict[str, Sample],
+    metric: str,
+    systems: Mapping[str, Sequence[str]] | None = None,
+    *,
+    seed: int = SEED,
+    reason: str | None = None,
 ) -> list[Pair]:
-    """Every pair, the later system as b. With a reason against testing, there is no p and no interval."""
-    names = list(combinations(samples, 2))
+    """Every pair, the later system as b. With a reason against testing, there is no p and no interval.
+
+    The samples are of runs, and `systems` has the runs of each system.
+    """
+    grouped = _run_scores(samples, systems, seed) if systems and list(systems) != list(samples) else None
+    names = list(combinations(systems or samples, 2))
     results = [
-        difference(samples[a], samples[b], test=reason is None, seed=seed)
+        grouped.difference(a, b, test=reason is None)
+        if grouped
+        else difference(samples[a], samples[b], test=reason is None, seed=seed)
         for a, b in progress.track(names, "Testing pairs")
     ]
     plain, doubled = (
@@ -176,6 +219,7 @@ def pairs_of(
             {test: plain[test][at] for test in TESTS},
             {test: doubled[test][at] for test in TESTS},
             reason,
+            grouped is not None,
         )
         for at, ((a, b), result) in enumerate(zip(names, results, strict=True))
     ]
@@ -190,21 +234,21 @@ def all_pairs(compared: SystemComparison) -> list[Pair]:
 
     def pairs(reason: str | None = None) -> list[Pair]:
         samples = {system.name: compared.sample(system) for system in compared.systems}
-        return pairs_of(samples, compared.metric, seed=compared.seed, reason=reason)
+        return pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
 
     if compared.is_biased:
         return pairs(BIASED)
     # The tests are slow, and the same whichever system is current.
     asked = compared.where, compared.metric, compared.seed, workspace.suspect_method
-    return _tested.get((workspace.key([compared.where]), tuple(workspace.names), asked), pairs)
+    return _tested.get((workspace.key([compared.where]), repr(workspace.systems), asked), pairs)
 
 
 def pair_to_describe(compared: SystemComparison, pairs: list[Pair]) -> Pair:
     """The pair that the user chose by system or `versus`, or else the leader and the runner-up."""
     workspace, current = compared.workspace, compared.current.name
-    if workspace.versus or current != workspace.names[0]:
-        return next(pair for pair in pairs if {pair.a, pair.b} == set(workspace.pair(current)))
-    return leading_pair(pairs)
+    is_chosen = workspace.versus or current != workspace.names[0]
+    chosen = set(map(workspace.system_of, workspace.pair(current))) if is_chosen else None
+    return next((pair for pair in pairs if {pair.a, pair.b} == chosen), None) or leading_pair(pairs)
 
 
 def leading_pair(pairs: Sequence[Pair]) -> Pair:

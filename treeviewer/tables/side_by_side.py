@@ -1,0 +1,240 @@
+"""Any breakdown with a column for each system, and the differences from a baseline."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from treeviewer.analysis.breakdown import INTERVALS
+from treeviewer.base import progress
+from treeviewer.base.columns import Floats, Ints
+from treeviewer.measures.keyed import Shares, Tested, run_scores, tested
+from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL
+from treeviewer.sheets.sheet import BELOW, NO_LINK, Chart, Column, Link, PerRow, Sheet
+from treeviewer.tables.keyed_counts import Counter, KeyedCounts
+from treeviewer.tables.systems import DAGGER, runs_note, span
+from treeviewer.workspace.system_comparison import BIASED, SystemComparison
+
+_BARS = 12
+_POINTS = 24
+
+Tests = Mapping[str, Mapping[int, Tested]]
+"""By system and row."""
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """The keys of all runs together, in the order in which they are shown."""
+
+    labels: list[str]
+    sizes: Ints
+    links: PerRow[Link | None]
+    shares: dict[str, Shares]
+    """Each run's counts, under the numbers of these rows."""
+
+    @classmethod
+    def of(cls, runs: Mapping[str, KeyedCounts]) -> "_Rows":
+        found: dict[Hashable, tuple[KeyedCounts, int]] = {}
+        sizes: dict[Hashable, int] = {}
+        for run in runs.values():
+            for at, (key, size) in enumerate(zip(run.keys, run.sizes.tolist(), strict=True)):
+                found.setdefault(key, (run, at))
+                sizes[key] = sizes.get(key, 0) + size
+        ordered = all(run.ranks is not None for run in runs.values() if run.keys)
+
+        def place(key: Hashable) -> tuple[object, str]:
+            run, at = found[key]
+            return run.ranks[at] if ordered and run.ranks else -sizes[key], run.labels[at]
+
+        row_of = {key: row for row, key in enumerate(sorted(found, key=place))}
+        sources = [found[key] for key in row_of]
+        rows = {name: np.array([row_of[key] for key in run.keys], np.int64) for name, run in runs.items()}
+        return cls(
+            [run.labels[at] for run, at in sources],
+            np.array([sizes[key] for key in row_of], np.int64),
+            lambda row: sources[row][0].links(sources[row][1]),
+            {name: [one.rekeyed(rows[name]) for one in run.shares] for name, run in runs.items()},
+        )
+
+
+class SideBySide:
+    def __init__(self, compared: SystemComparison, baseline: str, count: Counter) -> None:
+        workspace = compared.workspace
+        hidden = set(workspace.inputs.lineup.hidden) - {baseline}
+        self._compared, self._baseline = compared, baseline
+        self._systems = {name: runs for name, runs in workspace.systems.items() if name not in hidden}
+        shown = [workspace.evaluation(run) for runs in self._systems.values() for run in runs]
+        counted = {run.name: count(run, compared.rows(run)) for run in progress.track(shown, "Counting")}
+        self._about, self._rows = counted[self._systems[baseline][0]], _Rows.of(counted)
+        self._height = len(self._rows.labels)
+        self._scores = {
+            name: run_scores([self._rows.shares[run] for run in runs], self._height)
+            for name, runs in self._systems.items()
+        }
+        self._means = {name: scores.mean(axis=0) for name, scores in self._scores.items()}
+        self._is_biased = compared.is_biased or self._about.is_biased
+        # A number of words belongs to a row only where every run has the same.
+        amounts = [dict(zip(run.keys, run.sizes.tolist(), strict=True)) for run in counted.values()]
+        with_words = [{key: size for key, size in one.items() if size} for one in amounts]
+        same = with_words[0] and all(one == with_words[0] for one in with_words) and not self._about.is_cost
+        self._words = self._rows.sizes // len(counted) if same else None
+
+    def sheet(self) -> Sheet:
+        quick = self._sheet({})
+        if self._is_biased or not self._height:
+            return quick
+        return replace(quick, refine=lambda: self._sheet(self._tests()))
+
+    def _tests(self) -> Tests:
+        largest = np.argsort(-self._rows.sizes, kind="stable")[:INTERVALS]
+        place = np.full(self._height, -1)
+        place[largest] = np.arange(len(largest))
+        systems = {
+            name: [[one.rekeyed(place) for one in self._rows.shares[run]] for run in runs]
+            for name, runs in self._systems.items()
+        }
+        sentences = self._compared.workspace.gold.sentence_count
+        found = tested(systems, self._baseline, len(largest), sentences, self._compared.seed)
+        return {name: dict(zip(largest.tolist(), rows, strict=True)) for name, rows in found.items()}
+
+    def _links(self, system: str, *, against: bool = False) -> PerRow[Link | None]:
+        """A group opens its first run."""
+        run, meant = self._systems[system][0], self._compared.meant
+        versus = self._systems[self._baseline][0] if against and not meant else None
+
+        def link(row: int) -> Link:
+            found = self._rows.links(row)
+            # In another system, a selection on one system's output would find other words than were counted.
+            return replace(found, system=run, versus=versus) if found and meant in (None, run) else NO_LINK
+
+        return link
+
+    def _sheet(self, tests: Tests) -> Sheet:
+        about = self._about
+        columns, values = [Column("key", about.subject)], [pl.Series("key", self._rows.labels, pl.String)]
+        if self._words is not None:
+            columns.append(Column("words", "Words", "count", "Gold words with this value"))
+            values.append(pl.Series("words", self._words))
+        others = [name for name in self._systems if name != self._baseline]
+        parts = [self._score(name, tests.get(name, {})) for name in self._systems]
+        parts += [self._difference(name, tests.get(name, {}), alone=len(others) == 1) for name in others]
+        for more_columns, more_values in parts:
+            columns += more_columns
+            values += more_values
+        details = ("interval", "p") if len(others) == 1 else ("difference", "interval", "p")
+        subject = about.subject if about.subject.islower() else about.subject[0].lower() + about.subject[1:]
+        sheet = Sheet(
+            f"{about.measure} by {subject}, {', '.join(self._systems)}",
+            columns,
+            pl.DataFrame(values),
+            self._note(bool(others)),
+            self._compared.signature,
+            row_links=self._rows.links,
+            details=frozenset(f"{kind}:{name}" for kind in details for name in others),
+        )
+        return replace(sheet, chart=self._chart(sheet, tests))
+
+    def _score(self, name: str, tests: Mapping[int, Tested]) -> tuple[list[Column], list[pl.Series]]:
+        mean, runs = self._means[name], len(self._systems[name])
+        best = (np.fmin if self._about.is_cost else np.fmax).reduce(list(self._means.values()))
+        worst = (np.fmax if self._about.is_cost else np.fmin).reduce(list(self._means.values()))
+        bold = np.isclose(mean, best, 0, 1e-9) & ~np.isclose(best, worst, 0, 1e-9)
+        column = Column(
+            f"score:{name}",
+            name,
+            "score",
+            self._about.measure + f": the mean and deviation of {runs} runs" * (runs > 1),
+            links=self._links(name),
+            bold=lambda row: bool(bold[row]),
+            marks=None if name == self._baseline else _daggers(tests),
+            deviation=f"sd:{name}" * (runs > 1),
+        )
+        deviations = [_numbers(column.deviation, self._scores[name].std(axis=0, ddof=1))] if runs > 1 else []
+        return [column], [_numbers(column.key, mean), *deviations]
+
+    def _difference(
+        self, name: str, tests: Mapping[int, Tested], *, alone: bool
+    ) -> tuple[list[Column], list[pl.Series]]:
+        links, of, bounds = (
+            self._links(name, against=True),
+            "" if alone else f" {name}",
+            (f"low:{name}", f"high:{name}"),
+        )
+        rows = [tests.get(row, Tested()) for row in range(self._height)]
+        columns = [
+            Column(
+                f"difference:{name}", f"Δ{of}", "difference", f"{name} minus {self._baseline}", links=links
+            ),
+            Column(
+                f"interval:{name}",
+                f"95%{of}",
+                "figure",
+                "The interval of the difference",
+                links=links,
+                bounds=bounds,
+            ),
+            Column(
+                f"p:{name}",
+                f"p{of}",
+                "p",
+                "Two-sided, with Holm's correction for the rows",
+                links=links,
+                marks=lambda row: BELOW if rows[row].is_bound else None,
+            ),
+        ]
+        intervals = [row.difference_interval for row in rows]
+        ends = np.array([interval or (np.nan, np.nan) for interval in intervals]).reshape(-1, 2).T
+        return columns, [
+            _numbers(columns[0].key, self._means[name] - self._means[self._baseline]),
+            pl.Series(columns[1].key, [span(interval, "+") for interval in intervals], pl.String),
+            pl.Series(columns[2].key, [row.p for row in rows], pl.Float64),
+            *map(_numbers, bounds, ends),
+        ]
+
+    def _note(self, compares: bool) -> str:
+        grouped = runs_note(self._systems)
+        if not compares:
+            return grouped
+        if self._is_biased:
+            why = (
+                BIASED
+                if self._compared.is_biased
+                else "The rows depend on the systems' output, so none is tested."
+            )
+            return f"{grouped} Δ is from {self._baseline}. {why}".strip()
+        method = "multi-bootstrap" if grouped else "paired bootstrap"
+        tested_rows = f"the {INTERVALS} largest rows" if self._height > INTERVALS else "the rows"
+        return (
+            f"{grouped} {DAGGER} Differs from {self._baseline} at p < {LEVEL} ({method}, Holm's "
+            f"correction over {tested_rows} in which at least {FEWEST_SENTENCES} sentences differ)."
+        ).strip()
+
+    def _chart(self, sheet: Sheet, tests: Tests) -> Chart:
+        about = self._about
+        top = sheet.head(_POINTS if about.on_a_scale or about.ranks else _BARS)
+        series = [
+            top.series(
+                f"score:{name}",
+                name,
+                [tests.get(name, {}).get(row, Tested()).interval for row in range(top.height)],
+            )
+            for name in self._systems
+        ]
+        return Chart(
+            "lines" if about.on_a_scale else "bars",
+            top.frame["key"].to_list(),
+            series,
+            about.subject,
+            about.measure if about.is_cost else f"{about.measure} (%)",
+            [] if self._words is None else top.frame["words"].to_list(),
+        )
+
+
+def _daggers(tests: Mapping[int, Tested]) -> PerRow[str | None]:
+    low = {row for row, one in tests.items() if one.p is not None and one.p < LEVEL}
+    return lambda row: DAGGER if row in low else None
+
+
+def _numbers(key: str, values: Floats) -> pl.Series:
+    return pl.Series(key, values, pl.Float64).fill_nan(None)
