@@ -59,7 +59,7 @@ CALLS = {
         f"{FILES} --format csv",
         f"{FILES} --format latex",
         *each_table("compare", FILES),
-        "gold a --group g b c",
+        "gold a b --group g c c",
         "golds first second",
     ],
     "draw": [
@@ -89,7 +89,7 @@ CALLS = {
     ],
     "window": [f"{FILES} --screenshot out/w.png", "--screenshot out/w.png"],
 }
-# These are part of every signature, or say what the systems are.
+# These are part of every signature.
 SHARED = {
     "--punct",
     "--mwe",
@@ -100,13 +100,13 @@ SHARED = {
     "--sentences",
     "--exclude",
     "--k-best",
-    "--names",
-    "--group",
 }
 # These act on files that are odd, and have a test of their own below.
 READING = {"--input-format": "conll09", "--encoding": "cp1251", "--strict": ""}
 # These change a project, and are tested with the kept exports.
 KEEPING = {"--keep", "--forget"}
+# These say what the systems are, and have a test of their own below.
+NAMING = {"--names", "--group"}
 # These need several treebanks, or a query on their fields. `score` shows them acting.
 SELDOM = {"--train", "--versus", "--system", "--treebank"}
 VALUES = {
@@ -125,7 +125,6 @@ VALUES = {
     "--fail-under": "100",
     "--format": "markdown",
     "--gold": "b",
-    "--group": "both b c",
     "--convert": "spacy-ud",
     "--labels": "full",
     "--layout": "side-by-side",
@@ -134,7 +133,6 @@ VALUES = {
     "--metric": "UAS",
     "--mwe": "exclude",
     "--mwe-relations": "compound",
-    "--names": {"roles score": "A,B", "suspects": "A", "": "A,B,C"},
     "--note": "2=here",
     "--output": {"draw": "out/g.tex", "report": "out/s.html", "roles label": "out/m", "keep": "out/u.md"},
     "--option": "metric=UAS",
@@ -301,12 +299,14 @@ def read_once(monkeypatch):
 
 @pytest.mark.parametrize("command", CALLS)
 def test_no_option_is_silently_ignored(call, read_once, command):
-    options, acted, faults = options_of(command), set(READING) | KEEPING, []
+    options, acted, faults = options_of(command), {*READING, *NAMING, *KEEPING}, []
     for at, line in enumerate(CALLS[command]):
         before, messages = call(command, line)
         assert call(command, line)[0] == before, "Only a call that repeats itself can show a change."
         assert (before[0], "no effect" in messages) == (0, False), (line, messages)
         for flag, action in options.items():
+            if flag in NAMING:
+                continue
             value = "" if action.nargs == 0 else (READING | VALUES)[flag]
             value = value.get(command, value.get("")) if isinstance(value, dict) else value
             given = f"{flag} {value}".strip()
@@ -337,6 +337,23 @@ def test_the_options_for_reading_act_on_odd_files(call, folder, command):
     assert before[0][0] == 0
     for flag, value in READING.items():
         assert call(command, f"{line} {flag} {value}") != before, flag
+
+
+@pytest.mark.parametrize("command", [name for name in CALLS if NAMING & set(options_of(name))])
+def test_names_and_groups_say_what_the_systems_are(call, command):
+    gold, first, second = (ROLES if command == "roles score" else FILES).split()[:3]
+    rest = {
+        "draw": "-o out/f.tex",
+        "report": "-o out/r.html",
+        "window": "--screenshot out/w.png",
+        "search": "--by system.rel",
+        "score": "--table causes",
+        "compare": "--table changes",
+    }.get(command, "")
+    for files in (f"{first} {second} --names x,y", f"--group x {first} --group y {second}"):
+        (x, _), (y, _) = (call(command, f"{gold} {files} {rest} --system {name}") for name in "xy")
+        assert (x[0], y[0]) == (0, 0)
+        assert x != y or command == "compare"
 
 
 def test_a_chart_has_every_system(call, charts):

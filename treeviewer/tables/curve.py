@@ -76,7 +76,7 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
         for at, (name, runs) in enumerate(systems.items())
     ]
     columns = [
-        Column("name", "System"),
+        Column("name", title if title and not places else "System"),
         *(score_column(compared, name) for name in metrics),
         interval_column(
             f"{compared.metric}, 95%", "By the bootstrap over sentences, and over a group's runs"
