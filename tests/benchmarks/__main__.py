@@ -4,6 +4,7 @@ import argparse
 import compileall
 import json
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -19,7 +20,7 @@ from tests.support import CORPUS, ROOT
 TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 SYSTEMS = {"gold tokens": "udpipe-projective.goldtok", "raw text": "udpipe-projective.raw"}
 ODD_SENTENCE = 40_000
-PARTS = ("score", "window", "structural", "findings", "other")
+PARTS = ("score", "window", "structural", "findings", "systems", "other")
 
 
 @dataclass
@@ -152,6 +153,24 @@ def findings(folder):
     print(measure([sys.executable, "-m", "tests.benchmarks.mistakes", *large]).output, end="", flush=True)
 
 
+def systems(folder):
+    """Each run takes every sentence from one of two parsers at random."""
+    gold, groups = CORPUS / "en_ewt" / "gold.conllu", []
+    files = (gold.with_name(f"udpipe-{name}.goldtok.conllu") for name in ("projective", "swap"))
+    parses = [re.findall(r"(?s).+?\n\n", file.read_text("utf-8")) for file in files]
+    for name, share in (("old", 0.7), ("new", 0.3)):
+        groups += ["--group", name]
+        for seed in range(5):
+            rng = random.Random(f"{name}{seed}")
+            groups.append(folder / f"{name}-seed{seed}.conllu")
+            groups[-1].write_text(
+                "".join(two[rng.random() < share] for two in zip(*parses, strict=True)), "utf-8"
+            )
+    for command in (["compare"], ["score", "--table", "relations"], ["score", "--by", "distance"]):
+        run = measure([*TREEVIEWER, *command, gold, *groups], 3)
+        print(f"two groups of five on EWT, {' '.join(command)}: {run.seconds:.2f} s, {run.megabytes:.0f} MB")
+
+
 def other(folder):
     french, english, roles = CORPUS / "conll2018" / "fr_sequoia", CORPUS / "en_ewt", CORPUS / "up_en_ewt"
     commands = {
@@ -203,5 +222,7 @@ if __name__ == "__main__":
             structural(work)
         if "findings" in options.only:
             findings(work)
+        if "systems" in options.only:
+            systems(work)
         if "other" in options.only:
             other(work)

@@ -60,6 +60,7 @@ CALLS = {
         f"{FILES} --format latex",
         *each_table("compare", FILES),
         "gold a b --group g c c",
+        f"{FILES} --table curve --axis 3,2,1 --chart out/c.svg",
         "golds first second",
     ],
     "draw": [
@@ -140,7 +141,7 @@ VALUES = {
     "--predicate": "2",
     "--punct": "upos",
     "--rows": "lemma",
-    "--scale": "log",
+    "--scale": "names",
     "--screenshot": "out/x.png",
     "--seed": "7",
     "--sample": "2",
@@ -345,6 +346,7 @@ def test_names_and_groups_say_what_the_systems_are(call, command):
     rest = {
         "draw": "-o out/f.tex",
         "report": "-o out/r.html",
+        "keep": "--project out/p.treeviewer --table causes -o out/t.csv",
         "window": "--screenshot out/w.png",
         "search": "--by system.rel",
         "score": "--table causes",

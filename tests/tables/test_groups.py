@@ -179,6 +179,19 @@ def test_a_curve_lies_along_its_axis(runs, las):
     assert (typed.positions, typed.logarithmic, typed.label_axis) == ([1, 2, 4], False, "Epochs")
 
 
+def test_the_plotted_values(runs, las):
+    result = treeviewer.compare(GOLD, groups={"n1000": runs["new"], "n10": runs["old"]})
+    (axes,) = result.chart("curve").axes
+    assert axes.get_xscale() == "log"
+    assert axes.lines[0].get_xydata().ravel().tolist() == approx(
+        [10, fmean(las["old"]), 1000, fmean(las["new"])]
+    )
+    (axes,) = result.chart("metrics").axes
+    bars = [[bar.get_width() for bar in one] for one in axes.containers if hasattr(one, "patches")]
+    at = [label.get_text() for label in axes.get_yticklabels()].index("LAS")
+    assert [one[at] for one in bars] == approx([fmean(las["new"]), fmean(las["old"])])
+
+
 @pytest.mark.parametrize(
     "rest", ["--axis 1,2", "--axis 1,x,3", "--axis 0,1,2 --scale log", "--names a,b,c --scale linear"]
 )

@@ -89,7 +89,8 @@ def _check_options(table: str | None, current: Evaluation, options: argparse.Nam
         "the tables pairs and matrix, of single runs",
         (pairs or table == "matrix") and not current.snapshot.groups,
     )
-    only_for(options, "--axis --scale --axis-title", "the table curve", table == "curve")
+    only_for(options, "--axis --axis-title", "the table curve", table == "curve")
+    only_for(options, "--scale", "the chart of the table curve", table == "curve" and options.chart)
     only_for(
         options,
         "--seed",

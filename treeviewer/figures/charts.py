@@ -21,6 +21,7 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import FixedLocator
 
 from treeviewer.base.text import visible
 from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, noto_font, scripts_in
@@ -245,12 +246,28 @@ class _Drawing:
         gap = min(0.12, 0.45 / len(chart.series))
         for index, series in enumerate(chart.series):
             shift = (index - (len(chart.series) - 1) / 2) * gap if any(series.intervals) else 0
-            xs = np.arange(len(chart.labels)) + shift
+            xs = np.array(chart.positions) if chart.positions else np.arange(len(chart.labels)) + shift
             values = self._values(series)
             axes.errorbar(xs, values, self._errors(series), elinewidth=0.8, **self._style(self.looks[index]))
             self.cells += [
                 (Rect(x, y, x, y), series, at) for at, (x, y) in enumerate(zip(xs, values, strict=True))
             ]
+        axes.set_ylabel(visible(chart.value_axis))
+        axes.grid(axis="y")
+        (self._numeric_axis if chart.positions else self._named_axis)()
+
+    def _numeric_axis(self) -> None:
+        axes = self.axes
+        if self.chart.logarithmic:
+            axes.set_xscale("log")
+            axes.minorticks_off()
+            # Powers of ten may all lie outside the range, so the points themselves are the ticks.
+            axes.xaxis.set_major_locator(FixedLocator(self.chart.positions, nbins=int(self.width * 2)))
+        axes.xaxis.set_major_formatter("{x:,.10g}")
+        axes.set_xlabel(visible(self.chart.label_axis))
+
+    def _named_axis(self) -> None:
+        chart, axes = self.chart, self.axes
         sizes = [f"\n{_compact(size)}" for size in chart.sizes] or [""] * len(chart.labels)
         labels = [_short(label) + size for label, size in zip(chart.labels, sizes, strict=True)]
         room = (self.width - 0.6) / len(labels) / 0.075
@@ -273,8 +290,6 @@ class _Drawing:
             rotation_mode="anchor" if slanted else "default",
         )
         axes.set_xlabel(visible(chart.label_axis) + (", with the number of words" if with_sizes else ""))
-        axes.set_ylabel(visible(chart.value_axis))
-        axes.grid(axis="y")
 
     def _heat_map(self) -> None:
         chart, axes, theme = self.chart, self.axes, self.theme

@@ -47,7 +47,8 @@ class Printing:
             replace(one, values=one.values[first], links=one.links[first], intervals=one.intervals[first])
             for one in chosen or chart.series
         ]
-        return replace(chart, labels=chart.labels[first], series=series, sizes=chart.sizes[first])
+        labels, sizes, positions = chart.labels[first], chart.sizes[first], chart.positions[first]
+        return replace(chart, labels=labels, series=series, sizes=sizes, positions=positions)
 
 
 def _named(name: str, sheet: Sheet) -> Column:

@@ -149,8 +149,6 @@ class Sheet:
     row_notes: PerRow[str | None] | None = None
     row_ids: PerRow[str | None] | None = None
     """What each row stands for, such as a note or a metric."""
-    details: frozenset[str] = frozenset()
-    """The keys of the columns that a paper does without."""
 
     @classmethod
     def of(

@@ -49,7 +49,7 @@ def _typed(axis: str, systems: int) -> list[float]:
 
 def _axis(names: Sequence[str], axis: str, scale: str) -> tuple[list[float], bool]:
     """Each system's place, if it has one, and whether the scale is logarithmic."""
-    places = _typed(axis, len(names)) if axis else [] if scale == "names" else numbers_in(names)
+    places = _typed(axis, len(names)) if axis else numbers_in(names)
     if not places and scale in ("linear", "log"):
         raise TreeviewerError(
             "The names do not differ in just one number. Give the axis its values, as in 1,2,4."

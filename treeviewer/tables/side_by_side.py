@@ -131,8 +131,7 @@ class SideBySide:
             self._note(bool(others)),
             self._compared.signature,
             row_links=self._rows.links,
-            details=frozenset(f"{kind}:{name}" for kind in details for name in others),
-        )
+        ).with_details([f"{kind}:{name}" for kind in details for name in others])
         return replace(sheet, chart=self._chart(sheet, tests))
 
     def _score(self, name: str, tests: Mapping[int, Tested]) -> tuple[list[Column], list[pl.Series]]:
