@@ -1,0 +1,10 @@
+"""The Python API. Qt is imported only when something is drawn."""
+
+from treeviewer.api.comparing import compare
+from treeviewer.api.result import Result
+from treeviewer.api.scores import Scores
+from treeviewer.api.sentence import Sentence
+from treeviewer.measures.counts import Counts
+from treeviewer.treebank.problems import Problem
+
+__all__ = ["Counts", "Problem", "Result", "Scores", "Sentence", "compare"]

@@ -1,0 +1,71 @@
+"""From what a script names to a result."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from treeviewer.api.result import Result
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.formats.objects import as_source
+from treeviewer.formats.reading import ReadOptions
+from treeviewer.project.file import is_project
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
+from treeviewer.workspace.opening import Opening, treebank_taken
+
+
+def compare(
+    gold: object,
+    *systems: object,
+    names: Sequence[str] = (),
+    groups: Mapping[str, Sequence[object]] | None = None,
+    punct: str | None = None,
+    mwe: str | None = None,
+    mwe_relations: Sequence[str] | None = None,
+    labels: str | None = None,
+    ignore_case: bool | None = None,
+    sentences: str | None = None,
+    exclude: str | None = None,
+    convert: str | None = None,
+    strict: bool = False,
+    input_format: str | None = None,
+    encoding: str | None = None,
+    train: object = None,
+    k_best: bool = False,
+    treebank: str | None = None,
+) -> Result:
+    """Compare systems with gold. The options are the command line's, and default to the official scorer's.
+
+    Each of `gold`, `systems` and `train` is a path, a string of several lines, a `conllu` token list,
+    a spaCy or Stanza document, or a list of such trees. `gold` may also be the path of a project.
+    `groups` has further systems by their names, each a list of runs, such as seeds.
+    With folders, or a project that lists treebanks, `treebank` names the one to open.
+    """
+    if isinstance(names, str):
+        raise TreeviewerError("Give `names` as a list with a different name for each system.")
+    groups = groups or {}
+    if not isinstance(groups, Mapping) or not all(isinstance(runs, list | tuple) for runs in groups.values()):
+        raise TreeviewerError("Give `groups` as a dictionary with a list of runs for each name.")
+    given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels, "convert": convert}
+    scoring = {**given, "ignore_case": ignore_case, "sentences": sentences, "exclude": exclude}
+    opening = Opening(
+        os.fspath(gold)
+        if isinstance(gold, str | Path) and (is_project(gold) or os.path.isdir(gold))
+        else as_source(gold, "gold"),
+        [as_source(system, "system") for system in systems],
+        None if train is None else as_source(train, "train"),
+        ReadOptions(input_format, encoding, strict),
+        k_best,
+        {name: value for name, value in scoring.items() if value is not None},
+        treebank,
+        names=tuple(names),
+        groups={
+            name: [as_source(run, f"{name} run {number}") for number, run in enumerate(runs, 1)]
+            for name, runs in groups.items()
+        },
+    )
+    workspace = opening.load()
+    log = ProblemLog(workspace.gold.file)
+    if treebank is None and (taken := treebank_taken(workspace)):
+        message = f'This is {taken}. `treebank=` names another, and analysis("treebanks") scores them all.'
+        log.advise(ProblemKind.ONE_OF_SEVERAL, None, message)
+    return Result(workspace, advice=log.groups)

@@ -1,0 +1,216 @@
+"""A comparison's scores, words and analyses."""
+
+import html
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.api.scores import Scores
+from treeviewer.api.sentence import Sentence, start_qt
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.files import format_of, protect_inputs, write_file
+from treeviewer.figures.qt.display import require_display
+from treeviewer.measures.resampling import SEED
+from treeviewer.query.building import conjoin
+from treeviewer.query.numbers import typed
+from treeviewer.sheets.latex import as_latex
+from treeviewer.sheets.printing import Printing
+from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import analysis_named
+from treeviewer.tables.findings import findings_json, sample_query
+from treeviewer.tables.listings import in_text_order, notes_within, word_frame
+from treeviewer.tables.search import Matches
+from treeviewer.treebank.problems import Problem, ProblemGroup
+from treeviewer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise TreeviewerError(f"Give {what} as a string, not as {type(value).__name__}.")
+    return value
+
+
+def _printing(show: str | Sequence[str], top: int | None, width: str | None, signed: bool) -> Printing:
+    return Printing(tuple(show.split(",") if isinstance(show, str) else map(str, show)), top, width, signed)
+
+
+class Result:
+    """One system against the gold, perhaps narrowed by a query. Made by `compare`."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        system: str | None = None,
+        query: str = "",
+        *,
+        advice: Sequence[ProblemGroup] = (),
+    ) -> None:
+        self._workspace, self._evaluation = workspace, workspace.evaluation(system)
+        self._selection = self._evaluation.select(query)
+        run = self._evaluation.name
+        self._name = run if system == run else workspace.system_of(run)
+        self._advice = advice
+
+    def _with(self, system: str, query: str) -> "Result":
+        return Result(self._workspace, system, query, advice=self._advice)
+
+    @property
+    def _problems(self) -> list[ProblemGroup]:
+        return [*self._advice, *self._workspace.problems]
+
+    @property
+    def name(self) -> str:
+        """Of a run or a group. A group's words and sentences are those of its first run."""
+        return self._name
+
+    @property
+    def systems(self) -> list[str]:
+        return list(self._workspace.systems)
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """The names of each group's runs, which `system` takes too."""
+        return self._workspace.groups
+
+    @property
+    def signature(self) -> str:
+        return self._workspace.signature() if self.name in self.groups else self._evaluation.signature
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What was repaired, or is doubtful. The API prints nothing, so look here."""
+        return [problem for group in self._problems for problem in group.listed()]
+
+    @property
+    def scores(self) -> Scores:
+        self._workspace.require_systems()
+        metrics = Request(self._workspace, self.name, self._selection.query).systems.metrics(self.name)
+        return Scores(self.name, metrics, self.signature, self._selection.query)
+
+    def system(self, name: str) -> "Result":
+        """The same for another of the systems."""
+        return self._with(_text(name, "a system's name"), self._selection.query)
+
+    def where(self, query: str) -> "Result":
+        """Only the words that match."""
+        return self._with(self.name, conjoin(self._selection.query, _text(query, "a query")))
+
+    def table(self, *fields: str) -> pl.DataFrame:
+        """A row for each selected word, with the main fields or with those named."""
+        rows = in_text_order(self._evaluation, self._selection.rows)
+        if not fields:
+            return word_frame(self._evaluation, rows)
+        names = dict.fromkeys(_text(name, "each field") for name in fields)
+        columns = map(self._evaluation.column, names)
+        frame = pl.DataFrame(
+            (typed(column) if self._evaluation.field(column.name).may_be_numeric else column).gather(rows)
+            for column in columns
+        )
+        return frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+
+    def search(self, query: str = "", *, by: str | Sequence[str] = ()) -> pl.DataFrame:
+        """The selected words that match, each in its context; or with `by`, their counts by these fields."""
+        names = [_text(name, "each field") for name in (by if isinstance(by, list | tuple) else [by])]
+        query = conjoin(self._selection.query, _text(query, "a query"))
+        return Matches(self._evaluation, query, names).sheet().values()
+
+    def sample(self, size: int, *, seed: int = SEED) -> "Result":
+        """Only the words of a random sample of the selected mistakes."""
+        self._workspace.require_systems()
+        query = sample_query(self._evaluation, self._selection.query, size, seed)
+        return self._with(self.name, query)
+
+    def findings(self) -> dict[str, Any]:
+        """The kinds of mistake and the hard contexts, as `treeviewer findings` gives them in JSON."""
+        self._workspace.require_systems()
+        return findings_json(Request(self._workspace, self.name, self._selection.query))
+
+    def _sheet(self, name: str, options: dict[str, Any]) -> Sheet:
+        analysis, seed = analysis_named(name), str(options.pop("seed", SEED))
+        if not seed.isdecimal():
+            raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number from 0.")
+        request = Request(self._workspace, self.name, self._selection.query, seed=int(seed))
+        return analysis.sheet(analysis.checked(request, options)).complete()
+
+    def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
+        """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
+        return self._sheet(name, options).values()
+
+    def latex(
+        self,
+        name: str,
+        *,
+        show: str | Sequence[str] = (),
+        top: int | None = None,
+        width: str | None = None,
+        signed: bool = False,
+        **options: str | float,
+    ) -> str:
+        """An analysis as a booktabs table: the columns in `show`, or else the main ones."""
+        return as_latex(self._sheet(name, options), _printing(show, top, width, signed))
+
+    def chart(
+        self,
+        name: str,
+        *,
+        show: str | Sequence[str] = (),
+        top: int | None = None,
+        width: str = "page",
+        signed: bool = False,
+        **options: str | float,
+    ) -> "Figure":
+        """An analysis's chart as a matplotlib figure, as wide as a `column`, a `page` or a `slide`."""
+        from treeviewer.figures.charts import chart_caption, chart_figure
+
+        printing, sheet = _printing(show, top, width, signed), self._sheet(name, options)
+        return chart_figure(printing.chart(sheet), chart_caption(sheet) if signed else "", width)
+
+    def notes(self) -> pl.DataFrame:
+        """A project's notes and verdicts on the selected words, each with its state."""
+        return notes_within(self._evaluation, self._selection.query).values()
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Save the HTML report."""
+        format_of(Path(path), ("html", "htm"))
+        protect_inputs(Path(path), self._workspace.protected)
+        start_qt()
+        from treeviewer.figures.qt.exporting import draw_svg
+        from treeviewer.figures.report import report_html
+
+        write_file(Path(path), report_html(self._workspace, draw_svg, self.name, self._selection.query))
+
+    def _sentence(self, index: int) -> Sentence:
+        return Sentence(self._workspace, self._evaluation, self._selection.filter, index)
+
+    def sentence(self, name: str | int) -> Sentence:
+        """A sentence by its `sent_id`, or by its number from 1."""
+        by_number = isinstance(name, int) and 1 <= name <= self._workspace.gold.sentence_count
+        return self._sentence(int(name) - 1 if by_number else self._workspace.find_sentence(str(name)))
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Those with a selected word."""
+        return (self._sentence(index) for index in np.flatnonzero(self._selection.per_sentence).tolist())
+
+    def show(self) -> None:
+        """Open the window, and wait until it is closed, unless a Qt event loop is already running."""
+        require_display()
+        from treeviewer.gui.application import show_workspace
+
+        show_workspace(self._workspace, self.name if self.systems else None, self._selection.query)
+
+    def __repr__(self) -> str:
+        return (
+            repr(self.scores) if self.systems else f"<{self._workspace.gold.sentence_count:,} gold sentences>"
+        )
+
+    def _repr_html_(self) -> str:
+        warnings = "".join(f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._problems)
+        return (self.scores._repr_html_() if self.systems else html.escape(repr(self))) + warnings

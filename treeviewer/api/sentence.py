@@ -1,0 +1,131 @@
+"""One sentence: its trees as objects, and its figure."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from treeviewer.base.columns import Mask
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import format_of, write_file
+from treeviewer.figures.qt.display import display_problem, require_qt
+from treeviewer.formats.writing import token_list
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.explanation import tree_graph
+from treeviewer.sentence.faults import with_faults
+from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from conllu import TokenList
+
+
+def start_qt() -> None:
+    require_qt()
+    from treeviewer.figures.qt.painter import ensure_application, has_application
+
+    # Qt starts only once in a process, so it gets the display now if `show` may want it later.
+    if not has_application():
+        ensure_application(display=display_problem() is None)
+
+
+class Sentence:
+    """A gold sentence with the system's analysis of it. Made by `Result.sentence`."""
+
+    def __init__(
+        self, workspace: Workspace, evaluation: Evaluation, matches: Mask | None, index: int
+    ) -> None:
+        self._workspace, self._evaluation, self._matches, self._index = workspace, evaluation, matches, index
+        gold = workspace.gold
+        self.number: int = index + 1
+        self.sent_id: str | None = gold.sent_ids[index]
+        self.text: str = gold.texts[index]
+
+    def _side(self, side: str) -> tuple[Treebank, int]:
+        alignment = self._evaluation.run.alignment
+        if side == "gold":
+            return alignment.gold, self._index
+        if side != "system":
+            raise TreeviewerError(f"The side is 'gold' or 'system', not {side!r}.")
+        system_sentences = np.unique(alignment.system.sentence[alignment.system_words(self._index)])
+        if len(system_sentences) != 1 or alignment.system.lengths[system_sentences[0]] != len(
+            alignment.system_words(self._index)
+        ):
+            raise TreeviewerError(
+                f"The system has no one sentence for sentence {self.number}: it lacks it, or split the text "
+                f"differently. Use where('sentence.number={self.number}').table() for its words."
+            )
+        return alignment.system, int(system_sentences[0])
+
+    def to_networkx(self, side: str = "gold") -> "nx.DiGraph":
+        """Nodes are word IDs, with 0 for the root; edges run from head to dependent and have `deprel`."""
+        return tree_graph(*self._side(side))
+
+    def to_conllu(self, side: str = "gold") -> "TokenList":
+        return token_list(*self._side(side))
+
+    def _render(
+        self, kind: str, notes: Mapping[int, str], layout: str, rows: Iterable[str], **options: Any
+    ) -> bytes:
+        start_qt()
+        from treeviewer.figures.layout import Style
+        from treeviewer.figures.options import FigureOptions
+        from treeviewer.figures.qt.exporting import render
+
+        extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
+        view = sentence_view(self._evaluation, self._index, matches=self._matches, extra_notes=extra)
+        view = with_faults(view, self._evaluation)
+        return render(view, FigureOptions(Style(layout, tuple(rows)), **options), kind)
+
+    def draw(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        layout: str = "stacked",
+        rows: Iterable[str] = ("upos",),
+        notes: Mapping[int, str] | None = None,
+        caption: str | None = None,
+        word: int | None = None,
+        crop: str | int | Iterable[int] | None = None,
+        width: str | None = None,
+        legend: bool = True,
+        scores: bool = True,
+        title: bool = True,
+        sentence_id: bool | None = None,
+        signature: bool | None = None,
+        counts: bool = True,
+        greyscale: bool = False,
+        transparent: bool = False,
+        dpi: int = 192,
+    ) -> None:
+        """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs.
+
+        `crop="mistake"` folds around the gold ID `word`; a list of IDs folds all other words.
+        """
+        kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
+        looks = {
+            "legend": legend,
+            "scores": scores,
+            "title": title,
+            "sentence_id": sentence_id,
+            "signature": signature,
+            "counts": counts,
+            "word": word,
+            "greyscale": greyscale,
+            "transparent": transparent,
+            "dpi": dpi,
+        }
+        content = self._render(
+            kind, notes or {}, layout, rows, caption=caption, crop=crop, width=width, **looks
+        )
+        write_file(Path(path), content, inputs=self._workspace.protected)
+
+    def __repr__(self) -> str:
+        return f"<Sentence {self.sent_id or self.number}: {self.text}>"
+
+    def _repr_svg_(self) -> str:
+        return self._render("svg", {}, "stacked", ("upos",)).decode()
