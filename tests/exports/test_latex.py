@@ -8,6 +8,7 @@ from treeviewer.sheets.printing import Printing
 from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.matrix import MANY_SYSTEMS
 from treeviewer.workspace.opening import Opening
 
 SHEET = Sheet.of(
@@ -73,12 +74,17 @@ def test_every_table_compiles_and_fits_where_it_says(tmp_path):
         workspace(*trees, train=trees[0]),
         workspace(sample("roles.gold"), sample("roles.labelled"), sample("roles.gold")),
         Opening(str(tmp_path / "gold"), [str(tmp_path / "first"), str(tmp_path / "second")]).load(),
+        Opening(str(trees[0]), [str(trees[1])] * MANY_SYSTEMS, names="ABCDEFGHIJ"[:MANY_SYSTEMS]).load(),
     ]
+    runs = [str(path) for path in trees[1:]]
+    groups = Opening(str(trees[0]), groups={"Base": runs, "New": [runs[0], str(trees[0])]}).load()
+    asked = [(analysis, next(filter(analysis.applies, opened))) for analysis in ANALYSES.values()]
+    asked += [(one, groups) for one in ANALYSES.values() if one.counter or one.name in ("ranking", "pairs")]
     pages = {"column": [], "page": [], "slide": []}
-    for name, analysis in ANALYSES.items():
-        sheet = analysis.sheet(Request(next(filter(analysis.applies, opened)))).complete()
+    for analysis, files in asked:
+        sheet = analysis.sheet(Request(files)).complete()
         table = LatexTable(sheet, Printing(top=25))
-        assert table.warning is None, name
+        assert table.warning is None, analysis.name
         pages[table.width].append(table.source())
         whole = LatexTable(sheet, Printing(("all",), 5, signed=True))
         pages["slide" if whole.warning else whole.width].append(whole.source())
