@@ -189,7 +189,7 @@ def dumps(project: Project, path: Path) -> str:
     ]
     scorings = [owner["scoring"] for owner in (document, *document["treebanks"]) if owner["scoring"]]
     for scoring in scorings:
-        if scoring["convert"] == "none":
+        if scoring.get("convert") == "none":  # msgspec leaves out what the file left out.
             del scoring["convert"]
     newer = any(note.kept for note in project.notes) or any("convert" in scoring for scoring in scorings)
     if document.keys().isdisjoint(_SINCE_FORMAT_2) and not newer:
