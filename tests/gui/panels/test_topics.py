@@ -43,5 +43,6 @@ def test_raw_text_with_many_words_split_otherwise_says_so_first(start):
         "Words found",
         "Sentences found",
     ]
+    assert user.query("lost.UPOS=true").window.bar.place.text().startswith("Wrong tag")
     reason = user.window.analysis.reason
     assert reason.isVisible() and "of the words otherwise" in reason.message.text()

@@ -19,7 +19,7 @@ from treeviewer.project.notes import VERDICTS
 from treeviewer.sheets.sheet import Link
 
 _AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
-_ROOM_FOR_KEYS = 1360
+_ROOM_FOR_KEYS, _ROOM_FOR_TITLES = 1360, 1150
 
 
 class MistakeBar(Surface):
@@ -80,10 +80,12 @@ class MistakeBar(Surface):
             one.stand_for(actions[name])
 
     def resizeEvent(self, event: object) -> None:
-        """In a narrow window the keys give way to the statement."""
+        """In a narrow window the keys, and then two titles, give way to the statement."""
         for key, one in enumerate(self.verdicts.values(), 1):
             one.key = str(key) if self.width() >= _ROOM_FOR_KEYS else ""
             one.updateGeometry()
+        for one, title in ((self.note, "Note"), (self.more, "Details")):
+            one.setText(title if self.width() >= _ROOM_FOR_TITLES else "")
 
     def _follow(self) -> None:
         self.followed.emit(Link(self._query))
@@ -150,6 +152,7 @@ class MistakeBar(Surface):
         # The mark keeps a statement that opens with a right-to-left word in its own direction.
         self.statement.show_text(f"\u200e{account.statement}".replace("”", "\u200e”"))
         self.remarks.show_text("\u200e" + "   ".join(account.remarks).replace("”", "\u200e”"))
+        self.remarks.setVisible(bool(account.remarks))
         self.alike.show_text(account.link)
         self._below.setVisible(bool(account.remarks or account.link))
         self._query = account.query

@@ -158,6 +158,8 @@ class ViewState:
         wrong = self.topic.wrong
         if self.selection.query and self.topic.name == "arcs":
             wrong = wrong | ~self.evaluation.comparison.right
+        elif self.topic.name == "tags":  # A word that is split otherwise costs its tags too.
+            wrong = wrong | ~self.evaluation.comparison.aligned
         return self.selection.rows & wrong
 
     @lazy

@@ -113,9 +113,12 @@ class SheetView(TableView):
             return set()
         columns, left_out = self.sheet.columns, {example}
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
-        for at in (*texts[1:], *counts[1:]):
+        scores = [at for at, c in enumerate(columns) if c.kind == "score" and not c.bar]
+        for at in (*texts[1:], *counts[1:], *scores):
             others = sum(width for other, width in enumerate(self._widths) if other and other not in left_out)
-            if self.viewport().width() - others < _WORDY_WIDTH + 2 * BAR:
+            if self.viewport().width() - others < (
+                2 * _NARROWEST if at in scores else _WORDY_WIDTH + 2 * BAR
+            ):
                 left_out.add(at)
         return left_out
 
