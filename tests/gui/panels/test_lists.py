@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import sample
 
 
@@ -32,3 +34,15 @@ def test_the_counts_in_the_metrics_panel_and_the_list_agree(start):
             == listed[column].sum()
             == int(table.sheet.frame["Corpus"][row])
         )
+
+
+@pytest.mark.parametrize(("name", "direction"), [("hebrew", -1), ("chinese", 1)])
+def test_a_word_of_the_running_text_is_clicked_where_it_is_written(start, name, direction):
+    user = start(sample(f"{name}.gold"), sample(f"{name}.udpipe-raw"))
+    text = user.window.header.text
+    first, last = text.words[0], text.words[-2]
+    assert direction * (text.bounds_of(last.row).left() - text.bounds_of(first.row).left()) > 0
+    assert (text.bounds_of(first.row).left() > text.width() / 2) == (direction < 0)
+    for word in (last, first):
+        chosen = user.click(text, text.bounds_of(word.row).center().toPoint()).session.cursor.word
+        assert text.words[chosen].start == word.start

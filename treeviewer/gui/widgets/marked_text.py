@@ -1,5 +1,6 @@
 """A text with some of its words underlined, coloured or lit, in either direction of writing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat
 from treeviewer.base.text import is_right_to_left, visible
 from treeviewer.gui.widgets.palette import colours
 
+_MAY_RUN_LEFT = re.compile("[\\u0590-\\u08ff\\ufb1d-\\ufeff\\U00010800-\\U0001efff]")
+"""A quick first test, which spares most texts the count of their letters."""
 _LONGEST_CUT = 12
 """An elided text ends on a whole word, unless that costs more characters than these."""
 
@@ -37,7 +40,7 @@ class MarkedText:
     ) -> None:
         """Without `wrap`, what does not fit on one line is elided."""
         text, metrics = visible(text), QFontMetrics(font)
-        self.right_to_left = not text.isascii() and is_right_to_left([text[:300]])
+        self.right_to_left = bool(_MAY_RUN_LEFT.search(text)) and is_right_to_left([text[:300]])
         if not wrap:
             whole, bolder = text[:400], 6 * any(span.strong for span in spans)
             text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, int(width) - bolder)
