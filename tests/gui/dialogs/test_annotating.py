@@ -47,7 +47,7 @@ def test_a_verdict_moves_on_and_can_be_queried(user):
     assert user.window.metrics.unofficial.text().endswith(f"LAS {100 * 535 / 695:.2f}")
     notes = user.click_tab(user.window.browser.tabs, "Notes (3)").window.browser.notes
     assert "pp: 2" in notes.verdicts.text()
-    assert user.press("Ctrl+F").type("wrong").click_cell(notes.table, 0, 0).place == ("en-01", "book")
+    assert user.press("Ctrl+F").type("is wrong").click_cell(notes.table, 0, 0).place == ("en-01", "book")
 
 
 def test_notes_return_with_another_system_and_in_a_named_project(user, start, tmp_path):

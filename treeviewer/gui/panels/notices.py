@@ -1,6 +1,5 @@
 """What the window has to say: a banner for what needs an answer, and the status bar for the rest."""
 
-import re
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QTimer
@@ -18,7 +17,10 @@ _QUIET_MS = 250  # Work that is over sooner than this is not announced.
 _MESSAGE_MS = 6000
 _IN_THE_WINDOW = {
     "With --ignore-case": "Ignoring case",
-    "; --sentences common leaves it out": ", unless only the sentences in both files are scored",
+    "With --labels full": "With subtypes",
+    "--sentences common leaves it out": "only the sentences in both files are scored",
+    "--convert spacy-ud rewrites it": "it can be rewritten",
+    "give --k-best": "tick their box under File > Open",
     "The rule --punct ": "The punctuation rule ",
     "with --encoding": "under File > Open",
     "with --input-format": "under File > Open",
@@ -28,7 +30,7 @@ _IN_THE_WINDOW = {
 def without_flags(message: str) -> str:
     """A message that was worded for the command line, for the window."""
     for flag, instead in _IN_THE_WINDOW.items():
-        message = re.sub(flag, instead, message)
+        message = message.replace(flag, instead)
     return message
 
 
