@@ -44,7 +44,7 @@ class AnalysisPanel(Surface):
         self.tabs.currentChanged.connect(lambda _: self._arrange())
         self.views = Chooser("Table (;)", self.show_analysis)
         self.option_choosers: dict[str, Chooser] = {}
-        self._option_row = row(spacing=GAP)
+        self._option_row, self._foot_options = row(spacing=GAP), row(spacing=GAP)
         self.compute = QPushButton("Compute")
         self.compute.clicked.connect(lambda: self._refresh(asked=True))
         self.chart_button = Button(
@@ -76,7 +76,9 @@ class AnalysisPanel(Surface):
         self._controls, self._foot, body = QWidget(), QWidget(), QWidget()
         choices = row(self.views, self._option_row, self.compute, None, spacing=GAP)
         self._controls.setLayout(padded(choices, EDGE, GAP, 0))
-        foot = padded(row(self.note, self.short_note, self.others, spacing=GAP), EDGE, TIGHT)
+        foot = padded(
+            row(self.note, self.short_note, self.others, self._foot_options, spacing=GAP), EDGE, TIGHT
+        )
         body.setLayout(both := row(self.table, self.chart, spacing=GAP))
         both.setContentsMargins(GAP, 0, 0, 0)
         for layout in (foot, both):
@@ -158,17 +160,22 @@ class AnalysisPanel(Surface):
         self.views.offer(choices)
         self.views.select(self._chosen[tab] if self._chosen.get(tab) in choices else next(iter(choices), ""))
         self.views.setVisible(len(choices) > 1 and tab != findings.TAB)
-        while item := self._option_row.takeAt(0):
-            if widget := item.widget():
-                widget.hide()
-                widget.deleteLater()
+        for options in (self._option_row, self._foot_options):
+            while item := options.takeAt(0):
+                if widget := item.widget():
+                    widget.hide()
+                    widget.deleteLater()
+        # The findings start right under the tabs, so their options stand below them.
+        options = self._foot_options if tab == findings.TAB else self._option_row
         self.option_choosers = {}
         previous: QWidget = self.views
         for option in self.analysis.options if self.analysis else ():
+            if option.of_systems and len(self._session.current.workspace.runs) < 2:
+                continue
             chooser = self.option_choosers[option.key] = self._chooser(tab, option)
             if option.takes != "choice":
-                self._option_row.addWidget(label(option.label, soft=True))
-            self._option_row.addWidget(chooser)
+                options.addWidget(label(option.label, soft=True))
+            options.addWidget(chooser)
             self.setTabOrder(previous, previous := chooser)
         self._refresh()
 
@@ -247,7 +254,7 @@ class AnalysisPanel(Surface):
 
     def _offer_compute(self, offered: bool) -> None:
         self.compute.setVisible(offered)
-        self._controls.setVisible(offered or not self.views.isHidden() or bool(self.option_choosers))
+        self._controls.setVisible(offered or not self.views.isHidden() or bool(self._option_row.count()))
 
     def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:
         empty = sheet.note if sheet and self._tab == findings.TAB else "There is nothing of this kind."

@@ -1,6 +1,7 @@
 """Around the table of findings: what explains much of the loss, and the ways to the tab's other tables."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -15,6 +16,12 @@ from treeviewer.tables.analysis import Analysis, Request
 from treeviewer.tables.catalogue import ANALYSES
 
 TAB = "Findings"
+
+
+def _for(analysis: Analysis, request: Request) -> Request:
+    """With that table's own options, at their defaults."""
+    offered = (one for one in analysis.options if len(request.workspace.runs) > 1 or not one.of_systems)
+    return replace(request, options={one.key: one.default(request.workspace) for one in offered})
 
 
 class Reason(QWidget):
@@ -50,7 +57,7 @@ class OtherFindings(QWidget):
                 layout.addWidget(self.pills[analysis.name])
         titles, waiting = {analysis.name: analysis.title for analysis in analyses}, []
         for analysis in analyses if request else ():
-            if request and (sheet := self._results.get(analysis.key(request))):
+            if request and (sheet := self._results.get(analysis.key(_for(analysis, request)))):
                 titles[analysis.name] += f": {sheet.height or 'none'}"
             else:
                 titles[analysis.name] += "…"
@@ -59,7 +66,7 @@ class OtherFindings(QWidget):
             pill.show_text(titles.get(name, ""))
         self.setVisible(bool(analyses))
         if request and waiting:
-            self._compute(waiting[0], request, lambda: self.offer(analyses, request))
+            self._compute(waiting[0], _for(waiting[0], request), lambda: self.offer(analyses, request))
 
     def _compute(self, analysis: Analysis, request: Request, then: Callable[[], None]) -> None:
         def done(sheet: Sheet) -> None:
