@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from matplotlib.text import Text
 
@@ -34,7 +36,14 @@ def test_lines_are_the_chosen_columns(result):
     (axes,) = result.chart("factors", by="distance", show="recall", width="column").axes
     (line,) = axes.containers
     assert line.lines[0].get_ydata().tolist() == pytest.approx(table["recall"].to_numpy(), nan_ok=True)
-    assert [label.get_text() for label in axes.get_xticklabels()] == table["key"].to_list()
+    labels = axes.get_xticklabels()
+    assert [label.get_text() for label in labels] == table["key"].to_list()
+    boxes = [label.get_window_extent() for label in labels]
+    assert {label.get_rotation() for label in labels} == {0}
+    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
+    bars = [segment[:, 1].tolist() for segment in line.lines[2][0].get_segments() if len(segment)]
+    ends = table.select("recall_interval_low", "recall_interval_high").drop_nulls().rows()
+    assert bars == [pytest.approx(pair) for pair in ends] != []
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from math import ceil
 from typing import Any
 
@@ -276,6 +276,9 @@ class _Drawing:
             # Every point keeps its name, so the sizes give way.
             labels, with_sizes = [_wrapped(label, 1.3) for label in chart.labels], False
         crowded = max(len(line) for label in labels for line in label.split("\n")) > room
+        if self.for_print and not with_sizes:  # A long name may reach into the room of a short neighbour.
+            room *= 0.075 / _LETTER
+            crowded = any(len(left) + len(right) > 2 * room for left, right in pairwise(labels))
         slanted = crowded and not with_sizes
         step = (
             max(int(np.ceil((1.5 if self.for_print else 2.5 if slanted else 4.5) / room)), 1)
