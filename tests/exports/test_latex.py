@@ -65,6 +65,20 @@ def test_a_table_says_where_it_fits():
     assert "too wide for a page" in table(20).warning
 
 
+def test_a_command_warns_of_a_table_that_is_wider_than_asked(run):
+    call = [
+        "score",
+        sample("english.gold"),
+        sample("english.udpipe"),
+        "--format",
+        "latex",
+        "--width",
+        "column",
+    ]
+    assert run(*call).err == ""
+    assert "too wide for a column" in run(*call, "--show", "all").err
+
+
 def test_every_table_compiles_and_fits_where_it_says(tmp_path):
     trees = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
     for folder, path in zip(("gold", "first", "second"), trees, strict=True):

@@ -10,6 +10,7 @@ from typing import Any
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
+from treeviewer.sheets.latex import LatexTable
 from treeviewer.sheets.printing import ALL, Printing
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.text import as_text
@@ -70,5 +71,10 @@ def print_sheets(
         print_json({"signature": sheets[0].signature, "tables": tables}, problems)
     elif kind == "text":
         write("\n".join(as_text(how.table(sheet), terminal_width()) for sheet, how in asked))
+    elif kind == "latex":
+        typeset = [LatexTable(sheet, how) for sheet, how in asked]
+        for warning in (table.warning for table in typeset if table.warning and options.width):
+            say(f"warning: --width: {warning}")
+        write("\n".join(table.source() for table in typeset))
     else:
         write("\n".join(written(sheet, kind, how) for sheet, how in asked))
