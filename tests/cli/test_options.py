@@ -69,6 +69,7 @@ CALLS = {
         "gold a -o -",
         "gold a -o out/f.pdf --where sentence.number<2",
         "roles labelled -o out/f.tex",
+        "gold a -o out/f.tex --crop 1,2",
     ],
     "keep": [
         f"{FILES} --project out/p.treeviewer --table factors -o out/t.tex",
