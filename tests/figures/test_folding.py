@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 import treeviewer
 from tests import legibility
-from tests.support import conllu, corpus, sample, workspace
+from tests.support import CASES, conllu, corpus, sample, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.figures.fitting import Room, fit
 from treeviewer.figures.layout import Style, lay_out
@@ -167,3 +167,16 @@ def test_a_choice_of_words_is_written_only_where_there_is_one_and_is_drawn(run, 
     for name, crop in (("stored", "mistake"), ("typed", "1,6")):
         run("draw", path, "--word", "6", "--crop", crop, "-o", tmp_path / f"{name}.svg")
     assert texts(tmp_path / "stored.svg") == texts(tmp_path / "typed.svg")
+
+
+@pytest.mark.parametrize(
+    "case", ["system-cycle", "system-head-out-of-range", "missing-sentence", "empty-nodes"]
+)
+def test_odd_trees_fold_around_any_word(case):
+    evaluation = workspace(CASES / case / "gold.conllu", CASES / case / "system.conllu").evaluation()
+    for row in range(min(len(evaluation.comparison), 24)):
+        view = sentence_view(evaluation, int(evaluation.comparison.sentence[row]), enhanced=row % 3 == 0)
+        for layout in ("side-by-side", "stacked", "mirrored", "difference"):
+            panels = fit(in_focus(view, row), Style(layout), Room(220, 200), measure).panels
+            assert any(panel.spots_of(row) for panel in panels)
+            assert not any(legibility.overlapping(panel.front) for panel in panels)

@@ -263,3 +263,12 @@ def test_tikz_keeps_notes_on_arcs_and_labels_no_larger_than_words(run, tmp_path)
     found = re.findall(r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">(\w+)<', boxes)
     heights = {text: float(bottom) - float(top) for top, bottom, text in found}
     assert heights["nsubj"] < heights["owls"]
+
+
+@needs("pdftotext")
+@pytest.mark.parametrize("layout", ["stacked", "difference"])
+def test_folded_tikz_compiles_and_keeps_text_as_text(run, hostile, tmp_path, layout):
+    options = "--layout", layout, "--word", "9", "--crop", "1,9", "--standalone"
+    run("draw", *hostile[0], *options, "-o", tmp_path / "f.tex")
+    text = compile_latex(tmp_path / "f.tex").replace(" ", "")
+    assert all(form in text for form in ("=1+1", "$_$", "wronghead"))
