@@ -60,7 +60,9 @@ def test_layouts_zoom_and_focus(start):
 
 
 def test_next_finds_role_errors_and_shows_their_predicate(start):
-    user = start(sample("roles.gold"), sample("roles.labelled")).press("N")
+    user = start(sample("roles.gold"), sample("roles.labelled"))
+    assert user.said.startswith("“ca” was missed as ARGM-MOD of “sell”.")
+    user.press("N")
     marked = [
         bracket
         for tree in user.window.diagram.view.trees
@@ -68,4 +70,4 @@ def test_next_finds_role_errors_and_shows_their_predicate(start):
         if bracket.status.is_error
     ]
     assert marked and all(bracket.kind == "role" for bracket in marked)
-    assert user.said.startswith("“ca” was missed as ARGM-MOD of “sell”.")
+    assert user.said.startswith("“quietly” was made ARGM-TMP of “said”; it should be ARGM-MNR.")
