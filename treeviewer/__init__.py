@@ -15,7 +15,7 @@ from treeviewer.base.packaged import SAMPLES as _SAMPLES
 from treeviewer.base.version import __version__
 
 if TYPE_CHECKING:
-    from treeviewer.api import Counts, Problem, Result, Scores, Sentence, compare
+    from treeviewer.api import Counts, Problem, Result, Scores, Sentence, compare, trees
 else:
 
     def __getattr__(name: str) -> object:
@@ -36,6 +36,7 @@ __all__ = [
     "__version__",
     "compare",
     "sample",
+    "trees",
 ]
 
 

@@ -18,6 +18,7 @@ def test_case(folder, run):
         place = f"{files[expected['file']]}" + (f", line {expected['line']}:" if expected["line"] else ":")
         assert (outcome.status, outcome.out) == (2, "")
         assert place in outcome.err
+        assert expected.get("message_has", "") in outcome.err.replace(place, "")
         return
     metrics = outcome.json["systems"][0]["metrics"]
     found = (
@@ -29,7 +30,8 @@ def test_case(folder, run):
     assert found == tuple(
         expected[key] for key in ("gold_words", "system_words", "uas_correct", "las_correct")
     )
-    assert bool(outcome.json["problems"]) == bool(outcome.err) == expected["warns"]
+    assert bool(outcome.json["problems"]) == bool(outcome.err)
+    assert expected["warns"] in (None, bool(outcome.err))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ from treeviewer.api.comparing import compare
 from treeviewer.api.result import Result
 from treeviewer.api.scores import Scores
 from treeviewer.api.sentence import Sentence
+from treeviewer.formats.objects import trees
 from treeviewer.measures.counts import Counts
 from treeviewer.treebank.problems import Problem
 
-__all__ = ["Counts", "Problem", "Result", "Scores", "Sentence", "compare"]
+__all__ = ["Counts", "Problem", "Result", "Scores", "Sentence", "compare", "trees"]

@@ -68,7 +68,7 @@ def _cycle(treebank: Treebank, sentence: int) -> tuple[int, str]:
     while (head := int(treebank.parent[cycle[-1]])) != cycle[0]:
         cycle.append(head)
     path = _names(treebank, [*cycle, cycle[0]], " → ")
-    return treebank.words["line"][cycle[0]], f"The heads form a cycle: {path}. Each arc is scored by itself."
+    return _placed(treebank, cycle[0], f"The heads form a cycle: {path}. Each arc is scored by itself.")
 
 
 def _roots(treebank: Treebank, sentence: int) -> tuple[int, str]:
@@ -76,4 +76,10 @@ def _roots(treebank: Treebank, sentence: int) -> tuple[int, str]:
     message = (
         f"The sentence has {len(roots)} roots: {_names(treebank, roots, ', ')}. Each arc is scored by itself."
     )
-    return treebank.words["line"][roots[1]], message
+    return _placed(treebank, roots[1], message)
+
+
+def _placed(treebank: Treebank, word: int, message: str) -> tuple[int, str]:
+    sentence = int(treebank.sentence[word])
+    name = f"Sentence {sentence + 1}: " if treebank.shares_line(sentence) else ""
+    return treebank.words["line"][word], name + message

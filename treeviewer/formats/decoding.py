@@ -48,7 +48,8 @@ class Content:
         """Each block with the number of its first line."""
         line, rest = 1, b""
         is_code_page = not self._encoding.startswith("utf")
-        for chunk in chain(self.chunks if self._encoding == "utf-8" else self._transcoded(), [None]):
+        chunks = self.chunks if self._encoding == "utf-8" else self._transcoded()
+        for chunk in chain(chunks if max_line <= MAX_LINE else _joined_within_lines(chunks), [None]):
             data = rest + (chunk or b"")
             if chunk is None:
                 block, rest = (data + b"\n" if data else b""), b""
@@ -100,6 +101,18 @@ class Content:
         )
         self._log.repaired_all(ProblemKind.INVALID_BYTES, len(lines), ((line, message) for line in lines))
         return repaired
+
+
+def _joined_within_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """So that a very long line is not copied anew for each of its chunks."""
+    held: list[bytes] = []
+    for chunk in chunks:
+        held.append(chunk)
+        if b"\n" in chunk or b"\r" in chunk:
+            joined, held = b"".join(held), []
+            yield joined
+    joined, held = b"".join(held), []
+    yield joined
 
 
 def line_too_long(log: ProblemLog, line: int) -> InputError:

@@ -1,94 +1,168 @@
 """Trees that live in Python objects, written as CoNLL-U so that the one reader checks them too.
 
-spaCy and Stanza are known by their attributes, and never imported.
+spaCy, Stanza and pandas are known by their attributes, and never imported.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 from typing import Any
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
+from treeviewer.formats.records import FIELDS, Record, conllu_of
+from treeviewer.formats.shapes.cells import plain
+from treeviewer.formats.shapes.errors import ShapeError, unknown_shape
+from treeviewer.formats.shapes.keys import column_of
+from treeviewer.formats.shapes.spacy_documents import from_document
+from treeviewer.formats.shapes.walking import Walker, is_token, with_tokens_joined
 from treeviewer.formats.source import Source
+
+_STANZA_WORD = ("id", "text", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps")
 
 
 def as_source(trees: object, name: str) -> Source:
-    """A string of one line is a path."""
-    if isinstance(trees, os.PathLike) or (isinstance(trees, str) and "\n" not in trees and "\t" not in trees):
+    """A string of one line is a path, unless it is JSON."""
+    if isinstance(trees, os.PathLike) or (isinstance(trees, str) and _is_path(trees)):
         return Source.of(trees)
-    return Source.from_text("".join(_texts(trees)), name)
+    writer = _Writer()
+    try:
+        return Source.from_text("".join(writer.texts(trees)), name)
+    except ShapeError as error:
+        raise InputError(name, None, f"Sentence {writer.number}: {error.cause}", error.remedy) from None
 
 
-def _texts(trees: Any) -> Iterator[str]:
-    if isinstance(trees, os.PathLike) or (
-        isinstance(trees, str) and "\t" not in trees and os.path.exists(trees)
-    ):
-        raise TreeviewerError("A list holds trees, not paths. Give each system as an argument of its own.")
-    if isinstance(trees, str):
-        yield trees.rstrip("\n") + "\n\n"
-    elif hasattr(trees, "serialize") and hasattr(trees, "to_tree"):
-        yield trees.serialize()
-    elif hasattr(trees, "sents") and hasattr(trees, "vocab"):
-        yield from _spacy(trees)
-    elif hasattr(trees, "sentences"):
-        yield from map(_stanza, trees.sentences)
-    elif hasattr(trees, "tokens") and hasattr(trees, "words"):
-        yield _stanza(trees)
-    elif isinstance(trees, Iterable) and not isinstance(trees, bytes | dict):
-        for part in trees:
-            yield from _texts(part)
-    else:
-        raise TreeviewerError(
-            f"An object of the type {type(trees).__name__} holds no trees. Give a path, CoNLL-U "
-            "text, conllu token lists, "
-            "or spaCy or Stanza documents."
-        )
+def _is_path(text: str) -> bool:
+    return "\n" not in text and "\t" not in text and not text.startswith(('{"', '[{"', '[[{"'))
 
 
-def _row(*cells: object) -> str:
-    return (
-        "\t".join("_" if cell is None or cell == "" else " ".join(str(cell).split()) or " " for cell in cells)
-        + "\n"
-    )
+def trees(words: Any, heads: Any, labels: Any, **columns: Any) -> list[dict[str, Any]]:
+    """Sentences for `compare`, from lists or arrays that have an entry for each sentence.
+
+    Heads count from 1, with 0 for the root. `columns` are CoNLL-U's others, such as `upos`, and `sent_id`,
+    `text` and `spaces`.
+    """
+    lists = {}
+    for name, given in {"words": words, "heads": heads, "labels": labels, **columns}.items():
+        if not column_of(name):
+            known = "lemma, upos, xpos, feats, deps, misc, sent_id, text or spaces"
+            raise TreeviewerError(f"There is no column {quoted(name)}. Use {known}.")
+        if isinstance(given, str | bytes | Mapping) or not isinstance(plain(given), Iterable):
+            raise TreeviewerError(f"Give `{name}` as a list with an entry for each sentence.")
+        lists[name] = [plain(entry) for entry in plain(given)]
+        if len(lists[name]) != len(lists["words"]):
+            sizes = f"{counted(len(lists['words']), 'sentence')}, but `{name}` has {len(lists[name]):,}"
+            raise TreeviewerError(f"`words` has {sizes}. Give an entry for each sentence.")
+    sentences = [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    for number, sentence in enumerate(sentences, 1):
+        for name, entry in sentence.items():
+            if name not in ("sent_id", "text") and not isinstance(entry, list):
+                raise TreeviewerError(
+                    f"Sentence {number}: `{name}` has {quoted(repr(entry), 40)}, which is no list. "
+                    "Give a list for each sentence, also where there is only one."
+                )
+    as_source(sentences, "trees")  # A wrong shape is reported where it was made.
+    return sentences
 
 
-def _spacy(document: Any) -> Iterator[str]:
-    if len(document) and not any(token.dep_ for token in document):
-        raise TreeviewerError("The spaCy document is not parsed. Use a pipeline that has a parser.")
-    wanted = {token.i for token in document}  # A span's sentences may reach beyond it.
-    for sentence in document.sents:
-        words = [token for token in sentence if token.i in wanted and not token.is_space]
-        number = {token.i: at for at, token in enumerate(words, 1)}
-        for token in words:
-            above = next((word for word in token.ancestors if not word.is_space), None)
-            head = 0 if above is None else number.get(above.i)
-            # ROOT is spaCy's own name for the root in every model, also in those trained on UD.
-            label = "root" if token.dep_ == "ROOT" else token.dep_
-            misc = None if token.whitespace_ else "SpaceAfter=No"
-            yield _row(
-                number[token.i],
-                token.text,
-                token.lemma_,
-                token.pos_,
-                token.tag_,
-                str(token.morph),
-                head,
-                label,
-                None,
-                misc,
+class _Writer:
+    def __init__(self) -> None:
+        self.number = 1
+        """Of the sentence at hand."""
+        self._walker = Walker(None)
+        self._columns: tuple[str, ...] = FIELDS
+
+    def texts(self, trees: Any) -> Iterator[str]:
+        if isinstance(trees, os.PathLike) or (
+            isinstance(trees, str) and "\t" not in trees and os.path.exists(trees)
+        ):
+            raise TreeviewerError(
+                "A list holds trees, not paths. Give each system as an argument of its own."
             )
-        if words:
-            yield "\n"
+        if isinstance(trees, str):
+            yield trees.rstrip("\n") + "\n\n"
+        elif hasattr(trees, "serialize") and hasattr(trees, "to_tree"):
+            yield from self._token_list(trees)
+        elif isinstance(trees, Mapping):
+            yield from self._written(self._walker.records(trees))
+        elif hasattr(trees, "columns") and hasattr(trees, "to_dict"):
+            yield from self._frame(trees)
+        elif hasattr(trees, "sents") and hasattr(trees, "vocab"):
+            yield from self._written(from_document(trees))
+        elif hasattr(trees, "sentences"):
+            yield from self.texts(trees.sentences)
+        elif hasattr(trees, "tokens") and hasattr(trees, "words"):
+            yield from self._stanza(trees)
+        elif isinstance(parts := plain(trees), Iterable) and not isinstance(parts, bytes):
+            yield from self._parts(parts)
+        else:
+            raise unknown_shape(f"An object of the type {type(trees).__name__}")
+
+    def _parts(self, parts: Iterable[Any]) -> Iterator[str]:
+        for _, part in with_tokens_joined(zip(count(), parts)):
+            if type(part) is list and part and is_token(part[0]):
+                yield from self._written(self._walker.records(part))
+            elif isinstance(part, str) and len(part.split()) == 1 and not os.path.exists(part):
+                raise unknown_shape(f"A list of words such as {quoted(part)}")
+            else:
+                yield from self.texts(part)
+
+    def _written(self, records: Iterable[Record]) -> Iterator[str]:
+        for record in records:
+            if record.columns["form"]:
+                _check_ids(record)
+                yield conllu_of(record)
+                self.number += 1
+
+    def _token_list(self, tokens: Any) -> Iterator[str]:
+        """By the names of its keys. One that is a row of its file keeps further columns, such as MWEs."""
+        metadata = dict(tokens.metadata)
+        declared = tuple(str(metadata.get("global.columns") or "").lower().split())
+        if declared and self.number == 1 and all(tuple(token) == declared for token in tokens):
+            self._columns = declared
+        if all(tuple(token)[: len(self._columns)] == self._columns for token in tokens):
+            yield tokens.serialize()
+            self.number += 1
+        elif self._columns[: len(FIELDS)] != FIELDS:
+            raise ShapeError("Its keys are not those of global.columns.", "Give every token the same keys.")
+        else:
+            metadata.pop("global.columns", None)
+            comments = [f"# {key} = {value}" if value else f"# {key}" for key, value in metadata.items()]
+            yield from self._written(self._walker.records(list(tokens), comments))
+
+    def _frame(self, frame: Any) -> Iterator[str]:
+        if hasattr(frame, "iloc"):
+            named = [name for name in frame.index.names if name and name not in frame.columns]
+            frame = frame.reset_index(named) if named else frame
+            columns = frame.astype(object).where(frame.notna(), None).to_dict("list")
+        else:
+            columns = frame.to_dict(as_series=False)
+        names = set(map(column_of, columns))
+        heads = [cells for key, cells in columns.items() if column_of(key) == "head"]
+        roots = max(
+            (sum(isinstance(h, int | float | str) and h in (0, -1, "0") for h in c) for c in heads), default=0
+        )
+        if roots > 1 and not names & {"id", "sentence"}:
+            raise ShapeError("The frame does not say where sentences end.", "Add a column sent_id or id.")
+        yield from self.texts(columns)
+
+    def _stanza(self, sentence: Any) -> Iterator[str]:
+        if all(word.head is None for word in sentence.words):
+            raise ShapeError("The Stanza document is not parsed.", "Use a pipeline that has depparse.")
+        rows = []
+        for token in sentence.tokens:
+            place = {name: getattr(token, name, None) for name in ("start_char", "end_char")}
+            if len(token.words) > 1:
+                rows.append({"id": f"{token.words[0].id}-{token.words[-1].id}", "text": token.text} | place)
+            rows += [{name: getattr(word, name) for name in _STANZA_WORD} | place for word in token.words]
+        yield from self._written(self._walker.records(rows, getattr(sentence, "comments", None) or ()))
 
 
-def _stanza(sentence: Any) -> str:
-    if all(word.head is None for word in sentence.words):
-        raise TreeviewerError("The Stanza document is not parsed. Use a pipeline that has depparse.")
-    rows = [f"{line}\n" for line in getattr(sentence, "comments", None) or ()]
-    for token in sentence.tokens:
-        if len(token.words) > 1:
-            rows.append(_row(f"{token.words[0].id}-{token.words[-1].id}", token.text, *[None] * 8))
-        rows += [
-            _row(w.id, w.text, w.lemma, w.upos, w.xpos, w.feats, w.head, w.deprel, w.deps, None)
-            for w in token.words
-        ]
-    return "".join(rows) + "\n"
+def _check_ids(record: Record) -> None:
+    """The reader would name a line of a text that the caller never saw."""
+    ids = [text or "" for text in record.columns.get("id", ())]
+    words = [text for text in ids if not re.fullmatch(r"\d+[-.]\d+", text)]
+    for number, text in enumerate(words, 0 if words[:1] == ["0"] else 1):
+        if text != str(number):
+            cause = f"The ID {quoted(text)} stands where {number} should."
+            raise ShapeError(cause, "Number the words of each sentence 1, 2, 3 and so on.")

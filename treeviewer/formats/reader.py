@@ -34,6 +34,8 @@ class Reader:
     """Trees are checked, and the log's warnings attached, afterwards."""
     variants: Mapping[str, str] = field(default_factory=dict)
     """Names and titles, where the reader knows several formats."""
+    holds_trees: Callable[["Content"], bool] = lambda content: True
+    """Asked of a folder's files whose suffix settings and logs have too, such as `.json`."""
 
     @property
     def formats(self) -> Mapping[str, str]:

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.formats.checks import check_trees, drop_unusable_deps
+from treeviewer.formats.conll.reader import COLUMN_READER
 from treeviewer.formats.decoding import Content
+from treeviewer.formats.foreign import refuse_foreign
 from treeviewer.formats.reader import ReadRequest
 from treeviewer.formats.registry import input_formats, reader_for
 from treeviewer.formats.source import Source
@@ -38,6 +40,7 @@ def read_treebank(
     log = ProblemLog(source.name)
     wanted = options.format_of(is_gold)
     content = Content(source, options.encoding, log)
+    refuse_foreign(content, wanted, log)
     treebank = reader_for(content, wanted).read(ReadRequest(content, wanted, is_gold, log, predicted))
     if treebank.format != "conllu":
         log.irregular(None, f"The file is {input_formats()[treebank.format]}, not CoNLL-U.")
@@ -46,6 +49,16 @@ def read_treebank(
     if options.strict and log.irregularity:
         raise strict_refusal(log.irregularity)
     return replace(treebank, problems=log.groups, irregularity=log.irregularity)
+
+
+def holds_trees(source: Source) -> bool:
+    """Whether a reader knows the file for its own. That of columns takes any, so it is not asked."""
+    try:
+        content = Content(source, None, ProblemLog(source.name))
+    except InputError:
+        return False
+    reader = reader_for(content, None)
+    return reader is not COLUMN_READER and reader.holds_trees(content)
 
 
 def strict_refusal(problem: Problem) -> InputError:

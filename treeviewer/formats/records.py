@@ -1,50 +1,132 @@
-"""A treebank from words as records, for readers of formats that have no columns."""
+"""Sentences as records, for all that is not written in columns: to a treebank, or to CoNLL-U text."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import dictionary
+from treeviewer.base import progress
+from treeviewer.base.columns import Ints, dictionary
+from treeviewer.base.errors import InputError
 from treeviewer.formats.conll.assembly import assemble
 from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.scanning import Scan
 from treeviewer.formats.reader import ReadRequest
-from treeviewer.treebank.treebank import TEXT_COLUMNS, Treebank
+from treeviewer.treebank.problems import Offer, ProblemKind, ProblemLog
+from treeviewer.treebank.treebank import Treebank
 
-_FIELDS = (*TEXT_COLUMNS, "head")
+FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+_BATCH = 50_000
+# A tab or a line break in a cell would tear its row when it is written as CoNLL-U.
+_BREAKS = str.maketrans("\t\r\n", "   ")
 
 
 class Record(NamedTuple):
-    """A word, a multiword token or an empty node."""
+    """A sentence. Its rows are words, multiword tokens and empty nodes."""
 
-    line: int
-    fields: Mapping[str, object]
-    """By CoNLL-U's names, in lower case. With no `id`, it is the next word."""
+    columns: Mapping[str, Sequence[str | None]]
+    """Of one length, by the names in FIELDS. With no `id`, every row is a word."""
+    comments: Sequence[str] = ()
+    line: int | Sequence[int] = 1
+    """Where the sentence stands in its file, or each of its rows."""
+
+    def column(self, name: str) -> Sequence[str | None]:
+        if (cells := self.columns.get(name)) is not None:
+            return cells
+        size = len(self.columns["form"])
+        return list(map(str, range(1, size + 1))) if name == "id" else [None] * size
 
 
-def treebank_of(sentences: Iterable[Iterable[Record]], format_name: str, request: ReadRequest) -> Treebank:
+def conllu_of(record: Record) -> str:
+    rows = zip(*map(record.column, FIELDS), strict=True)
+    lines = ["\t".join(cell.translate(_BREAKS) if cell else "_" for cell in row) for row in rows]
+    return "\n".join([*(comment.translate(_BREAKS) for comment in record.comments), *lines]) + "\n\n"
+
+
+def treebank_of(records: Iterable[Record], format_name: str, request: ReadRequest) -> Treebank:
     """The records get the same checks and repairs as the rows of a CoNLL-U file."""
-    cells: dict[str, list[str]] = {name: [] for name in _FIELDS}
-    ids, lines, opens = [], [], []
-    for sentence in sentences:
-        words = 0
-        for index, (line, fields) in enumerate(sentence):
-            ids.append(str(fields.get("id", words + 1)))
-            words += ids[-1].isdecimal()
-            lines.append(line)
-            opens.append(index == 0)
+    frames, lines, starts, comments, commented_rows = [], list[int](), [], list[str](), []
+    for batch in _batches(records):
+        cells: dict[str, list[str | None]] = {name: [] for name in FIELDS}
+        for record in batch:
+            starts.append(len(lines))
+            comments += record.comments
+            commented_rows += [len(lines) + 1] * len(record.comments)
+            size = len(record.columns["form"])
+            lines += [record.line] * size if isinstance(record.line, int) else record.line
             for name, column in cells.items():
-                column.append("_" if (value := fields.get(name)) is None else str(value))
+                column += record.column(name)
+        frame = pl.DataFrame([_texts(name, column) for name, column in cells.items()])
+        frames.append(frame.with_columns(pl.col(name).cast(dictionary(name)) for name in FIELDS[1:]))
     if not lines:
         raise request.log.empty_file()
-    parted = np.array(opens)
-    # A tab or a line break in a cell would tear its row when it is written as CoNLL-U.
-    rows = pl.DataFrame(cells).select(
-        pl.col(name).str.replace_all(r"[\t\r\n]", " ").cast(dictionary(name)) for name in _FIELDS
+    rows = pl.concat(frames, rechunk=True)
+    # Many rows may share a line, so while they are assembled they go by their own numbers.
+    real_lines, numbers = np.array(lines, np.int32), np.arange(1, len(lines) + 1, dtype=np.int32)
+    parted = np.zeros(len(lines), np.bool_)
+    parted[starts] = True
+    log = _RowLog(request.log, real_lines, np.array(starts))
+    numbering = IdReader(log).read(rows["id"], numbers, parted)
+    scan = Scan(
+        rows.drop("id").with_columns(numbering, parted=parted, commented=parted),
+        pl.DataFrame([pl.Series("line", commented_rows, pl.Int32), _texts("text", comments)]),
     )
-    numbering = IdReader(request.log).read(pl.Series(ids), np.array(lines, np.int32), parted)
-    rows = rows.with_columns(numbering, parted=parted, commented=parted)
-    comments = pl.DataFrame(schema={"line": pl.Int32, "text": pl.String})
-    return assemble(Scan(rows, comments), format_name, request)
+    treebank = assemble(scan, format_name, replace(request, log=log))
+    words = treebank.words.with_columns(line=real_lines[treebank.words["line"].to_numpy() - 1])
+    return replace(treebank, words=words)
+
+
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Only so many words are Python objects at a time."""
+    batch, size = [], 0
+    for record in records:
+        if record.columns["form"]:
+            batch.append(record)
+            size += len(record.columns["form"])
+        if size >= _BATCH:
+            progress.report("Reading sentences")
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _texts(name: str, cells: Sequence[str | None]) -> pl.Series:
+    try:
+        column = pl.Series(name, cells, pl.String)
+    except UnicodeError:  # JSON can spell half of a surrogate pair.
+        column = pl.Series(name, [c and c.encode(errors="replace").decode() for c in cells], pl.String)
+    return column.replace("", None).fill_null("_").str.replace_all(r"[\t\r\n]", " ")
+
+
+class _RowLog(ProblemLog):
+    """Takes the numbers of rows, and hands on their lines and sentences."""
+
+    def __init__(self, log: ProblemLog, lines: Ints, starts: Ints) -> None:
+        super().__init__(log.file)
+        self._log, self._lines, self._starts = log, lines, starts
+
+    def _placed(self, row: int | None, message: str) -> tuple[int | None, str]:
+        if row is None:
+            return None, message
+        return int(self._lines[row - 1]), f"Sentence {np.searchsorted(self._starts, row)}: {message}"
+
+    def irregular(self, line: int | None, cause: str) -> None:
+        self._log.irregular(*self._placed(line, cause))
+
+    def repaired_all(
+        self,
+        kind: ProblemKind,
+        count: int,
+        cases: Iterable[tuple[int | None, str]],
+        offer: Offer | None = None,
+    ) -> None:
+        self._log.repaired_all(kind, count, (self._placed(*case) for case in cases), offer)
+
+    def advise(self, kind: ProblemKind, line: int | None, message: str, *more: Any, **options: Any) -> None:
+        self._log.advise(kind, *self._placed(line, message), *more, **options)
+
+    def refusal(self, line: int | None, cause: str, remedy: str) -> InputError:
+        return self._log.refusal(*self._placed(line, cause), remedy)

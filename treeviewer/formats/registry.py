@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from treeviewer.formats.conll.reader import COLUMN_READER
 from treeviewer.formats.reader import Reader
+from treeviewer.formats.shapes.readers import SHAPE_READERS
 
 if TYPE_CHECKING:
     from treeviewer.formats.decoding import Content
@@ -45,3 +46,5 @@ def reader_for(content: "Content", input_format: str | None) -> Reader:
 
 
 register_reader(COLUMN_READER)  # First, and so asked last: it takes any file, and says why one is refused.
+for _reader in SHAPE_READERS:
+    register_reader(_reader)

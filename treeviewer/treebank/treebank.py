@@ -162,6 +162,11 @@ class Treebank:
     def line_of(self, sentence: int) -> int:
         return int(self.words["line"][int(self.starts[sentence])])
 
+    def shares_line(self, sentence: int) -> bool:
+        """Whether a neighbour starts on the same line, as in minified JSON."""
+        others = (other for other in (sentence - 1, sentence + 1) if 0 <= other < self.sentence_count)
+        return any(self.line_of(other) == self.line_of(sentence) for other in others)
+
     def name_of(self, sentence: int) -> str:
         """What to call a sentence: its id, or else its number."""
         return str(self.sent_ids[int(sentence)] or sentence + 1)

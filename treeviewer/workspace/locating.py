@@ -11,11 +11,14 @@ def place_of(workspace: Workspace, problem: Problem) -> tuple[str | None, int, i
         return None
     if problem.file == workspace.gold.file:
         word = workspace.gold.word_at(problem.line)
-        return None, int(workspace.gold.sentence[word]), word
+        sentence = int(workspace.gold.sentence[word])
+        return None if workspace.gold.shares_line(sentence) else (None, sentence, word)
     for run in workspace.runs:
         alignment = run.alignment
         if problem.file == alignment.system.file:
             word = alignment.system.word_at(problem.line)
+            if alignment.system.shares_line(int(alignment.system.sentence[word])):
+                return None
             sentence, partner = int(alignment.home[word]), int(alignment.gold_partner[word])
             return (run.name, sentence, partner if partner >= 0 else None) if sentence >= 0 else None
     return None

@@ -9,7 +9,7 @@ from typing import Any
 
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.formats.reading import ReadOptions
+from treeviewer.formats.reading import ReadOptions, holds_trees
 from treeviewer.formats.registry import has_reader_suffix
 from treeviewer.formats.source import Source
 from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names, is_project
@@ -19,7 +19,8 @@ from treeviewer.workspace.naming import numbered, stem, unique_names
 from treeviewer.workspace.workspace import Workspace
 
 _HOUSEKEEPING = re.compile(r"(?i)\.|readme|licen[sc]e")
-_OTHER_SUFFIX = re.compile(r"(?i)\.(md|json|log|xml|py|sh|treeviewer|pdf|png)$")
+_JSON = re.compile(r"(?i)\.(jsonl?|ndjson)(\.(gz|bz2|xz))?$")
+_OTHER_SUFFIX = re.compile(r"(?i)\.(md|log|xml|py|sh|treeviewer|pdf|png)$")
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,10 @@ def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another
     raise failures[0]
 
 
-def _may_be_treebank(name: str) -> bool:
+def _may_be_treebank(path: Path) -> bool:
+    name = path.name
+    if _JSON.search(name):
+        return not _HOUSEKEEPING.match(name) and holds_trees(Source.of(path))
     return not _HOUSEKEEPING.match(name) and (has_reader_suffix(name) or not _OTHER_SUFFIX.search(name))
 
 
@@ -167,14 +171,16 @@ def _files(folder: str) -> dict[str, list[Path]]:
         raise InputError(folder, None, cause, "With a gold folder, give a folder for each system.") from error
     files: dict[str, list[Path]] = {}
     for path in paths:
-        if path.is_file() and _may_be_treebank(path.name):
+        if path.is_file() and _may_be_treebank(path):
             files.setdefault(stem(path.name), []).append(path)
     return files
 
 
 def _only(namesakes: list[Path]) -> Path:
     # Where raw text lies beside a treebank of the same name, the treebank is meant.
-    first, *others = [path for path in namesakes if ".txt" not in path.suffixes[-2:]] or namesakes
+    treebanks = [path for path in namesakes if ".txt" not in path.suffixes[-2:]] or namesakes
+    # So it is beside the JSON from which it was made.
+    first, *others = [path for path in treebanks if not _JSON.search(path.name)] or treebanks
     if others:
         cause = f"{others[0].name} lies beside it, and either could be meant."
         raise InputError(str(first), None, cause, "Move or rename the one that is not.")

@@ -1,0 +1,44 @@
+"""Files that people bring but that are not read. Each is refused by its name, with the way out."""
+
+import re
+
+from treeviewer.formats.decoding import Content
+from treeviewer.treebank.problems import ProblemLog
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_GRAPH_REMEDY = "Only trees are scored. Give the syntactic trees of these sentences, as CoNLL-U."
+
+
+def refuse_foreign(content: Content, input_format: str | None, log: ProblemLog) -> None:
+    start = content.first_bytes
+    if start.startswith(_OLD_OFFICE) or (
+        start.startswith(_ZIP) and (b"xl/" in start or b"opendocument.spreadsheet" in start)
+    ):
+        remedy = "Save the sheet as CSV UTF-8 or as tab-separated text, and give that."
+        raise log.refusal(None, "This is a workbook, not text.", remedy)
+    if input_format:
+        return
+    text = content.first_text.lstrip()
+    if text.startswith("#SDP 2015") or re.match(r"#\d{8}\s*\n1\t(?:[^\t\n]*\t){3}[+-]\t[+-]\s", text):
+        raise log.refusal(None, "These are semantic graphs in SemEval's SDP format.", _GRAPH_REMEDY)
+    if re.match(r"(?:#.*\n|\s*?\n)*+\(\w+ / \w", text):
+        raise log.refusal(None, "These are semantic graphs in PENMAN notation, as of AMR.", _GRAPH_REMEDY)
+    if _is_mst(text):
+        raise log.refusal(
+            None,
+            "This is MSTParser's layout, with a line each for a sentence's forms, tags, labels and heads.",
+            "Run MSTParser with format:CONLL, or convert the file with its mst2conll.py.",
+        )
+
+
+def _is_mst(text: str) -> bool:
+    """Three or four lines of one width, of which only the last is all numbers."""
+    lines = [line.strip() for line in text.split("\n", 5)[:5]]
+    rows = [line.split("\t") for line in lines[: [*lines, ""].index("")]]
+    return (
+        len(rows) in (3, 4)
+        and len(set(map(len, rows))) == 1
+        and "0" in rows[-1]
+        and all(cell.isdecimal() for cell in rows[-1])
+        and not any(cell.isdecimal() for cell in rows[-2])
+    )
