@@ -20,7 +20,7 @@ from tests.support import CORPUS, ROOT
 TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 SYSTEMS = {"gold tokens": "udpipe-projective.goldtok", "raw text": "udpipe-projective.raw"}
 ODD_SENTENCE = 40_000
-PARTS = ("score", "window", "structural", "findings", "systems", "other")
+PARTS = ("score", "window", "structural", "findings", "systems", "json", "other")
 
 
 @dataclass
@@ -171,6 +171,11 @@ def systems(folder):
         print(f"two groups of five on EWT, {' '.join(command)}: {run.seconds:.2f} s, {run.megabytes:.0f} MB")
 
 
+def json_lines(folder):
+    system = enlarged(CORPUS / "en_ewt" / f"{SYSTEMS['gold tokens']}.conllu", 40, folder)
+    print(measure([sys.executable, "-m", "tests.benchmarks.json_lines", system, folder]).output, end="")
+
+
 def other(folder):
     french, english, roles = CORPUS / "conll2018" / "fr_sequoia", CORPUS / "en_ewt", CORPUS / "up_en_ewt"
     commands = {
@@ -224,5 +229,7 @@ if __name__ == "__main__":
             findings(work)
         if "systems" in options.only:
             systems(work)
+        if "json" in options.only:
+            json_lines(work)
         if "other" in options.only:
             other(work)
