@@ -1,7 +1,8 @@
 """A change to a project, which can be merged with those of other windows and taken back."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 from treeviewer.project.exports import Export
@@ -41,6 +42,16 @@ class Change:
             self.setup or project.setup, queries, tuple(note for note in notes.values() if note), exports
         )
 
+    def signed(self, author: str, project: Project) -> "Change":
+        """With this author and today's date on the notes that say something new."""
+        today, known = datetime.now().astimezone().date().isoformat(), self.undoing(project).notes
+
+        def sign(note: Note) -> Note:
+            old = known[note.uid]
+            return note if old and old.version == note.version else replace(note, author=author, date=today)
+
+        return replace(self, notes={uid: note and sign(note) for uid, note in self.notes.items()})
+
     def undoing(self, project: Project) -> "Change":
         """The change that takes this one back, once it has been applied to the project."""
         notes = {note.uid: note for note in project.notes}
@@ -61,7 +72,7 @@ class Change:
             if new and old and now:
                 altered = {
                     name: getattr(new, name)
-                    for name, was in asdict(old).items()
+                    for name, was in vars(old).items()
                     if getattr(new, name) != was and (insist or getattr(now, name) == was)
                 }
                 notes[uid] = replace(now, **altered)

@@ -13,13 +13,14 @@ from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.text import visible
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.exports import Export, KeptFigure, KeptTable
-from treeviewer.project.notes import KINDS, Note, digest
+from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Cell, Note, digest, is_cell_value
 from treeviewer.sheets.printing import Printing
 
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 2
 _SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "exports")
 """Written only where they are used. Without them a project has format 1, which any version reads."""
+_OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date")
 _MAX_BYTES = 200 << 20
 _WORDING = {
     "Object contains unknown field": "it has the unknown key",
@@ -109,6 +110,10 @@ class Project:
     exports: Mapping[Path, Export] = field(default_factory=dict)
     """By the file that each is written to."""
 
+    @property
+    def corrections(self) -> tuple[Note, ...]:
+        return tuple(note for note in self.notes if note.kind == CORRECTION)
+
 
 class _Header(msgspec.Struct):
     format_version: int
@@ -185,13 +190,15 @@ def dumps(project: Project, path: Path) -> str:
         if value or key not in _SINCE_FORMAT_2
     }
     document["notes"] = [
-        {key: value for key, value in note.items() if value or key != "kept"} for note in document["notes"]
+        {key: value for key, value in note.items() if value or key not in _OF_NOTES_SINCE_FORMAT_2}
+        for note in document["notes"]
     ]
     scorings = [owner["scoring"] for owner in (document, *document["treebanks"]) if owner["scoring"]]
     for scoring in scorings:
         if scoring.get("convert") == "none":  # msgspec leaves out what the file left out.
             del scoring["convert"]
-    newer = any(note.kept for note in project.notes) or any("convert" in scoring for scoring in scorings)
+    newer = any(key in note for note in document["notes"] for key in _OF_NOTES_SINCE_FORMAT_2)
+    newer = newer or any("convert" in scoring for scoring in scorings)
     if document.keys().isdisjoint(_SINCE_FORMAT_2) and not newer:
         document["format_version"] = 1
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
@@ -237,11 +244,15 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
         table, figure = export.get("table") or {}, export.get("figure") or {}
         records += [(Export, export), (KeptTable, table), (KeptFigure, figure)]
         records += [(Printing, table.get("printing") or {})]
+    records += [(Cell, cell) for note in given.get("notes", ()) for cell in note.get("cells", ())]
     for kind, record in (*records, *((Note, note) for note in given.get("notes", ()))):
         if unknown := record.keys() - {entry.name for entry in fields(kind)}:
             raise ValueError(f"a {kind.__name__.lower()} has the unknown key `{min(unknown)}`")
     if any(note.kind not in KINDS or note.occurrence < 1 or note.length < 1 for note in stored.notes):
         raise ValueError("a note has an unknown kind or an impossible place")
+    for cell in (cell for note in stored.notes for cell in note.cells):
+        if cell.column not in CORRECTED_COLUMNS or not is_cell_value(cell.column, cell.value):
+            raise ValueError(f"a correction cannot put {quoted(cell.value)} into {quoted(cell.column)}")
     # Saves merge by uid, so a note that was typed without one needs the same at every reading.
     stored.notes = tuple(
         note if "uid" in record else replace(note, uid=digest(f"{at}{note.version}"))

@@ -19,6 +19,16 @@ KINDS = {
     "span": "Highlight",
     "caption": "Caption",
     "verdict": "Verdict",
+    "correction": "Correction",
+}
+CORRECTION = "correction"
+CORRECTED_COLUMNS = {
+    "head": "head",
+    "deprel": "label",
+    "lemma": "lemma",
+    "upos": "UPOS",
+    "xpos": "XPOS",
+    "feats": "features",
 }
 GOLD_IS_WRONG = "gold"
 VERDICTS = {"parser": "Parser error", GOLD_IS_WRONG: "Gold is wrong", "ambiguous": "Ambiguous"}
@@ -32,6 +42,26 @@ def digest(text: str) -> str:
 
 def new_uid() -> str:
     return os.urandom(8).hex()
+
+
+def is_cell_value(column: str, value: str) -> bool:
+    """Whether a file can hold it in that column. Only a lemma may have spaces."""
+    if column == "head":
+        return bool(re.fullmatch("0|[1-9][0-9]{0,4}", value))
+    pattern = r"[^\s\x00-\x1f]+(?:[ \xa0]+[^\s\x00-\x1f]+)*" if column == "lemma" else r"[^\s\x00-\x1f]+"
+    return bool(re.fullmatch(pattern, value)) and (column, value) != ("deprel", "_")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One cell of a correction."""
+
+    column: str
+    was: str
+    value: str
+    former: str = ""
+    form: str = ""
+    """For a head, the words that the two IDs meant."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +89,22 @@ class Note:
     uid: str = field(default_factory=new_uid)
     kept: tuple[int, ...] = ()
     """The IDs of the gold words that were chosen to stay unfolded in its figure."""
+    cells: tuple[Cell, ...] = ()
+    """What a correction changes."""
+    author: str = ""
+    date: str = ""
+    """Who last changed what it says, and on which day."""
+
+    @property
+    def moves_word(self) -> bool:
+        return any(cell.column == "head" for cell in self.cells)
 
     @property
     def version(self) -> str:
         """Tells what it says and where, in any copy and wherever its callout was dragged."""
         place = (self.sentence, self.sent_id, self.occurrence, self.word, self.length, self.side)
-        return digest(ascii((self.kind, self.text, *place, self.gold_arc, self.system_arc)))
+        cells = ((cell.column, cell.was, cell.value) for cell in self.cells)
+        return digest(ascii((self.kind, self.text, *place, self.gold_arc, self.system_arc, *cells)))
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
 from treeviewer.comparison.comparison import Side
-from treeviewer.project.notes import VERDICTS, Note
+from treeviewer.project.notes import CORRECTION, VERDICTS, Note
 from treeviewer.sentence.enhanced import with_enhanced_graphs
 from treeviewer.sentence.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 from treeviewer.treebank.shape import NO_HEAD, ROOT
+from treeviewer.workspace.corrections import APPLIED, PENDING, described
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import repeated_verdicts, state_of
 
@@ -72,12 +73,19 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
         if place.word is None:
             yield Mark(note, note.text)
             continue
+        start = place.word - span.start
+        if note.kind == CORRECTION:
+            if (state := snapshot.corrections.states[note.uid]) != APPLIED:
+                title = "Corrected" if state == PENDING else f"Correction ({state})"
+                yield Mark(
+                    note, f"{title}: {described(note)}", place.word, start + _INSET, start + 1 - _INSET
+                )
+            continue
         is_right = bool(current.comparison.right[place.word]) and not current.is_alone
         state = state_of(current.run.alignment, note, place.word, is_right=is_right)
         if note.kind != "verdict" or not state:
             text = VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text
             text = f"{text} ({state})" if state else text
-            start = place.word - span.start
             yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
 
 

@@ -14,11 +14,12 @@ from treeviewer.base.errors import counted
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.measures.runs import MeanCounts
-from treeviewer.project.notes import GOLD_IS_WRONG, KINDS, VERDICTS, Note
+from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, VERDICTS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
+from treeviewer.workspace.corrections import described
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, state_of
 
@@ -208,10 +209,13 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
             fate = "" if evaluation.is_alone else fate_of(alignment, note, word, is_right=is_right)
         arcs = (None, None) if word is None else arcs_of(alignment, word)
         form = note.form if word is None else " ".join(gold.words["form"].slice(word, note.length).to_list())
+        text = VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text
+        if note.kind == CORRECTION:
+            text, state = described(note), snapshot.corrections.states[note.uid]
         records.append(
             {
                 "kind": KINDS[note.kind],
-                "note": VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text,
+                "note": text,
                 "form": form,
                 "state": state,
                 "now": fate,
@@ -222,6 +226,8 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
                 "line": place
                 and (gold.line_of(place.sentence) if word is None else gold.words["line"][word]),
                 "text": note.sentence,
+                "author": note.author,
+                "date": note.date,
                 "uid": note.uid,
             }
         )
@@ -233,7 +239,8 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
             "state",
             "State",
             help="Unplaced: its sentence is gone. Fixed: its error is mended. "
-            "Outdated: an arc that it judged has changed",
+            "Outdated: an arc that it judged has changed. Applied: the gold file has the correction. "
+            "Held back: with the other corrections it would leave no tree",
         ),
         Column("now", "Its error", help="Of a note on an error: fixed, still wrong, or wrong otherwise"),
         Column("sent_id", "Sentence"),
@@ -247,6 +254,8 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         Column("line", "Line", "count", "In the gold file"),
         Column("text", "Text"),
     ]
+    if any(note.author or note.date for note in snapshot.project.notes):
+        columns += [Column("author", "Author"), Column("date", "Date")]
     records.sort(key=lambda record: record["line"] or float("inf"))
     rows = (Row(record, id=record["uid"]) for record in records)
     return Sheet.of("Notes", columns, rows, signature=snapshot.signature())

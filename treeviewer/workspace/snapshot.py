@@ -16,6 +16,7 @@ from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.file import Lineup, Project
 from treeviewer.project.notes import Anchors, Note, digest
 from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.corrections import Corrections, corrections_of
 from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
 from treeviewer.workspace.naming import former_names
 
@@ -38,6 +39,7 @@ class Revisions:
     notes: int = field(default_factory=_new_revision)
     verdicts: int = field(default_factory=_new_revision)
     """Those of the notes that queries can ask for."""
+    corrections: int = field(default_factory=_new_revision)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,8 @@ class Snapshot:
     table_scoring: Scoring | None = None
     """Where the open treebank has a scoring of its own, that of the other treebanks in its table."""
     revisions: Revisions = field(default_factory=Revisions)
+    uncorrected: Treebank | None = None
+    """Where `gold` has the project's corrections, the gold as its file has it."""
 
     @classmethod
     def load(cls, inputs: Inputs, scoring: Scoring) -> Self:
@@ -75,6 +79,7 @@ class Snapshot:
             gold=loaded.gold,
             runs=loaded.runs,
             anchors=loaded.anchors,
+            uncorrected=None,
             train=loaded.train,
             versus=self.versus if self.versus in loaded.names else None,
             revisions=replace(self.revisions, files=loaded.revisions.files, gold=loaded.revisions.gold),
@@ -86,15 +91,20 @@ class Snapshot:
         if not same_words or gold.starts.tolist() != self.gold.starts.tolist():
             raise TreeviewerError(f"{gold.file} has other words or sentences than {self.gold.file}.")
 
+        same_tokens = gold.multiword_tokens.equals(self.gold.multiword_tokens)
+
         def realigned(run: Run) -> Run:
             old = run.alignment
+            # Untidy cells are compared as written or as tidied, and which it is depends on the annotation.
+            if same_tokens and not (gold.as_written or self.gold.as_written or old.system.as_written):
+                return replace(run, alignment=replace(old, gold=gold))
             return replace(run, alignment=replace(align(gold, old.system), problems=old.problems))
 
         return replace(
             self,
             gold=gold,
             runs=tuple(map(realigned, self.runs)),
-            anchors=Anchors(gold),
+            anchors=self.anchors if same_tokens and gold.comments is self.gold.comments else Anchors(gold),
             revisions=replace(self.revisions, gold=_new_revision()),
         )
 
@@ -113,6 +123,8 @@ class Snapshot:
         revisions = replace(self.revisions, notes=_new_revision())
         if _verdicts(project) != self.verdicts:
             revisions = replace(revisions, verdicts=_new_revision())
+        if project.corrections != self.project.corrections:
+            revisions = replace(revisions, corrections=_new_revision())
         return replace(self, project=project, project_path=path, revisions=revisions)
 
     @property
@@ -140,6 +152,14 @@ class Snapshot:
     @property
     def verdicts(self) -> tuple[Note, ...]:
         return _verdicts(self.project)
+
+    @property
+    def file_gold(self) -> Treebank:
+        return self.gold if self.uncorrected is None else self.uncorrected
+
+    @lazy
+    def corrections(self) -> Corrections:
+        return corrections_of(self.file_gold, self.anchors, self.project.corrections)
 
     @property
     def protected(self) -> list[Path]:
@@ -220,6 +240,7 @@ class Snapshot:
             scoring.exclude and f"exclude:{scoring.exclude}",
             self.inputs.k_best and "k-best:yes",
             self.is_repaired(of) and "repaired:yes",
+            self.uncorrected is not None and "gold:corrected",
             *more,
             f"version:{__version__}",
         ]

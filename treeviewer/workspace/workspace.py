@@ -7,6 +7,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
 from treeviewer.comparison.spacy_ud import uses_spacy_labels
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
+from treeviewer.workspace.corrections import edited
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.scope import Scope, scope_key
@@ -17,6 +18,7 @@ from treeviewer.workspace.snapshot import Snapshot
 class Workspace(Snapshot):
     _scopes: Recent[Scope] = field(default_factory=lambda: Recent(1), repr=False)
     """Shared with the workspaces made from this one, so that a new note scores nothing again."""
+    _corrected: Recent["Workspace"] = field(default_factory=lambda: Recent(1), repr=False)
 
     def key(self, queries: Iterable[str] = (), fields: Iterable[str] = ()) -> Hashable:
         """A cache key for what is computed from the scores, and from these queries and fields."""
@@ -34,12 +36,38 @@ class Workspace(Snapshot):
         name = self.system_named(name)
         return next(evaluation for evaluation in self.evaluations if evaluation.name == name)
 
+    @property
+    def corrected(self) -> "Workspace":
+        """Against the gold with the project's corrections. Where the file lacks none, this one itself."""
+        return self._with_corrections or self
+
+    @lazy
+    def _with_corrections(self) -> "Workspace | None":
+        if self.uncorrected is not None or not (edits := self.corrections.edits):
+            return None
+        revisions = self.revisions
+        made = self._corrected.get(
+            (revisions.files, revisions.gold, revisions.corrections),
+            lambda: replace(
+                self.with_gold(edited(self.gold, edits)), _scopes=Recent(1), _corrected=Recent(1)
+            ),
+        )
+        return replace(
+            self,
+            gold=made.gold,
+            runs=made.runs,
+            uncorrected=self.gold,
+            revisions=replace(revisions, gold=made.revisions.gold),
+            _scopes=made._scopes,
+            _corrected=made._corrected,
+        )
+
     def of_run(self, run: Run) -> "Workspace":
         """With another system in place of its own. What is cached for those is left alone."""
         return self.of_runs((run,))
 
     def of_runs(self, runs: tuple[Run, ...]) -> "Workspace":
-        return replace(self.with_runs(runs), _scopes=Recent(1))
+        return replace(self.with_runs(runs), _scopes=Recent(1), _corrected=Recent(1))
 
     @lazy
     def problems(self) -> list[ProblemGroup]:
