@@ -36,14 +36,14 @@ def drive(window):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
 
-    def timed(act, done=lambda: not session.tasks.is_busy("state")):
+    def timed(act, done=lambda: not session.tasks.is_busy("state"), clock=time.perf_counter):
         """Milliseconds until the result is painted."""
-        start = time.perf_counter()
+        start = clock()
         act()
         until(done)
-        elapsed = 1000 * (time.perf_counter() - start)
+        elapsed, painted = 1000 * (clock() - start), time.perf_counter()
         # The pause of a quick reader, who takes ten steps in a second.
-        until(lambda: session.tasks.is_idle and time.perf_counter() > start + (elapsed + 100) / 1000)
+        until(lambda: session.tasks.is_idle and time.perf_counter() > painted + 0.1)
         return elapsed
 
     def report(title, times):
@@ -70,6 +70,10 @@ def drive(window):
         + [timed(lambda: session.cursor.go_to(longest))],
     )
     report("next mistake", [timed(lambda: session.cursor.step(1)) for _ in range(200)])
+    report(
+        "next mistake, processor time",
+        [timed(lambda: session.cursor.step(1), clock=time.thread_time) for _ in range(200)],
+    )
     report("query", [timed(lambda query=query: session.change(query=query)) for query in QUERIES])
     report(
         "sort",
