@@ -8,12 +8,12 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEven
 from treeviewer.figures.layout import Style
 from treeviewer.figures.pointing import glow, outline, outlined_heads
 from treeviewer.figures.shapes import Box, Panel, Rect, Shape, Spot
-from treeviewer.gui.diagram.scenes import CHOOSER_WIDTH, Built, Recipe, Subject
+from treeviewer.gui.diagram.predicates import PredicateChooser
+from treeviewer.gui.diagram.scenes import Built, Recipe, Subject
 from treeviewer.gui.diagram.viewport import Scene, Viewport
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import Chooser, tooltip
+from treeviewer.gui.widgets.common import tooltip
 from treeviewer.sentence.folding import columns_of
-from treeviewer.sentence.roles import choose_proposition, sentence_propositions
 from treeviewer.sentence.view import NO_ROW, SentenceView
 
 _IDLE_MS = 40
@@ -52,9 +52,7 @@ class Diagram(Viewport):
         self._idle.timeout.connect(self._prepare_next)
         self.setAccessibleName("Dependency trees")
         self.viewport().setMouseTracking(True)
-        self.predicates = Chooser("Predicate", self._choose_predicate, widest=CHOOSER_WIDTH - 20)
-        self.predicates.setParent(self)
-        self.predicates.hide()
+        self.predicates = PredicateChooser(self, session)
         session.cursor.moved.connect(self._start_afresh)
         session.looks.changed.connect(self.rebuild)
         session.notes_changed.connect(lambda: self.rebuild(recentre=False, hold=True))
@@ -141,7 +139,8 @@ class Diagram(Viewport):
                 if is_opened or (spot.uid not in known and not recentre):
                     self.reveal(spot.bounds)
 
-        self._offer_predicates()
+        self.predicates.follow_cursor()
+        self._place_chooser()
         recipe = self._recipe(Subject.of(session), session.cursor.sentence, hold=hold)
         prepared, self._prepared = self._prepared, None
         self._idle.start()
@@ -154,25 +153,6 @@ class Diagram(Viewport):
                 self.show_scene(Scene([Panel(1, 1)]))
             session.tasks.submit("diagram", recipe.build, show)
 
-    def _offer_predicates(self) -> None:
-        session, evaluation = self._session, self._session.current.evaluation
-        found = sentence_propositions(evaluation, session.cursor.sentence)
-        self.predicates.setVisible(bool(found))
-        if chosen := choose_proposition(
-            found, session.cursor.predicate, session.cursor.word, session.current.selection.role_rows
-        ):
-            session.cursor.predicate = chosen.predicate_row
-            self.predicates.offer(
-                {
-                    str(
-                        one.predicate_row
-                    ): f"Predicate {n} of {len(found)}: {one.gold_roleset or one.system_roleset}"
-                    for n, one in enumerate(found, 1)
-                }
-            )
-            self.predicates.select(str(chosen.predicate_row))
-            self._place_chooser()
-
     def _place_chooser(self) -> None:
         self.predicates.adjustSize()
         corner = self.viewport().rect().bottomRight()
@@ -180,14 +160,8 @@ class Diagram(Viewport):
             corner.x() - self.predicates.width() - 12, corner.y() - self.predicates.height() - 2
         )
 
-    def _choose_predicate(self, row: str) -> None:
-        self._session.cursor.choose_predicate(int(row))
-
     def next_predicate(self) -> None:
-        if self.predicates.isVisible():
-            self._choose_predicate(
-                self.predicates.itemData((self.predicates.currentIndex() + 1) % self.predicates.count())
-            )
+        self.predicates.choose_next()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
