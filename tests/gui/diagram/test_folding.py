@@ -75,3 +75,11 @@ def test_the_selected_words_note_is_in_view(reader):
     (note,) = (spot for panel in diagram.scene.panels for spot in panel.spots if spot.uid)
     assert legibility.is_inside(note.bounds, diagram.in_view())
     assert legibility.word_and_heads_are_in_view(diagram, reader.session.current.evaluation.comparison, 39)
+
+
+@pytest.mark.parametrize("key", ["N", "J"])
+def test_the_next_mistake_and_sentence_are_laid_out_beforehand(user, qtbot, key):
+    diagram = user.window.diagram
+    qtbot.waitUntil(lambda: len(diagram._prepared) == 2)
+    ready = [built.scene for built in diagram._prepared.values()]
+    assert user.press(key).window.diagram.scene in ready

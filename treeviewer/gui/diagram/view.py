@@ -16,7 +16,7 @@ from treeviewer.gui.widgets.common import tooltip
 from treeviewer.sentence.folding import columns_of
 from treeviewer.sentence.view import NO_ROW, SentenceView
 
-_IDLE_MS = 40
+_IDLE_MS = 25
 _DRAG = 4
 _NUDGES = {
     Qt.Key.Key_Left: (-20, 0),
@@ -47,7 +47,7 @@ class Diagram(Viewport):
         self._last = QPointF()
         self._dragged: QPointF | None = None
         self._shown_word: int | None = None
-        self._prepared: tuple[Recipe, Built] | None = None
+        self._prepared: dict[Recipe, Built] = {}
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._idle.timeout.connect(self._prepare_next)
         self.setAccessibleName("Dependency trees")
@@ -79,14 +79,20 @@ class Diagram(Viewport):
         )
 
     def _prepare_next(self) -> None:
-        """Lay out the next mistake while the user looks at this one."""
-        session = self._session
-        if session.state and (
-            found := session.current.step(session.cursor.sentence, session.cursor.word, 1, "next")
-        ):
-            recipe = self._recipe(replace(Subject.of(session), word=found[1]), found[0], hold=True)
-            if recipe.is_quick:
-                self._prepared = recipe, recipe.build()
+        """Lay out the next mistake, and in a later pause the next sentence, while the user looks at this."""
+        session, cursor = self._session, self._session.cursor
+        if (state := session.state) is None:
+            return
+        places: list[tuple[int, int | None] | None] = [state.step(cursor.sentence, cursor.word, 1, "next")]
+        if (place := state.place_from(cursor.sentence, 1)) < len(state.order):
+            sentence = int(state.order[place])
+            places.append((sentence, next(iter(state.walks["next"].stops_in(sentence)), None)))
+        for sentence, word in filter(None, places):
+            recipe = self._recipe(replace(Subject.of(session), word=word), sentence, hold=True)
+            if recipe.is_quick and recipe not in self._prepared:
+                self._prepared[recipe] = recipe.build()
+                self._idle.start()
+                return
 
     def _start_afresh(self) -> None:
         self._opened = frozenset()
@@ -142,11 +148,11 @@ class Diagram(Viewport):
         self.predicates.follow_cursor()
         self._place_chooser()
         recipe = self._recipe(Subject.of(session), session.cursor.sentence, hold=hold)
-        prepared, self._prepared = self._prepared, None
+        prepared, self._prepared = self._prepared, {}
         self._idle.start()
         if recipe.is_quick:
             session.tasks.drop("diagram")
-            show(prepared[1] if prepared and prepared[0] == recipe else recipe.build())
+            show(prepared.get(recipe) or recipe.build())
         else:
             if not hold:
                 self.built = None
