@@ -108,7 +108,7 @@ READING = {"--input-format": "conll09", "--encoding": "cp1251", "--strict": ""}
 # These change a project, and are tested with the kept exports.
 KEEPING = {"--keep", "--forget"}
 # These say what the systems are, and have a test of their own below.
-NAMING = {"--names", "--group"}
+NAMING = {"--names", "--group", "--sides"}
 # These need several treebanks, or a query on their fields. `score` shows them acting.
 SELDOM = {"--train", "--versus", "--system", "--treebank"}
 VALUES = {

@@ -17,6 +17,7 @@ def compare(
     gold: object,
     *systems: object,
     names: Sequence[str] = (),
+    sides: Sequence[str] = (),
     groups: Mapping[str, Sequence[object]] | None = None,
     punct: str | None = None,
     mwe: str | None = None,
@@ -38,10 +39,13 @@ def compare(
     Each of `gold`, `systems` and `train` is a path, a string of several lines, a `conllu` token list,
     a spaCy or Stanza document, or a list of such trees. `gold` may also be the path of a project.
     `groups` has further systems by their names, each a list of runs, such as seeds.
+    `sides` has neutral names for the gold and the system, such as two annotators.
     With folders, or a project that lists treebanks, `treebank` names the one to open.
     """
     if isinstance(names, str):
         raise TreeviewerError("Give `names` as a list with a different name for each system.")
+    if not isinstance(sides, list | tuple):
+        raise TreeviewerError("Give `sides` as a list of two names, the gold's first.")
     groups = groups or {}
     if not isinstance(groups, Mapping) or not all(isinstance(runs, list | tuple) for runs in groups.values()):
         raise TreeviewerError("Give `groups` as a dictionary with a list of runs for each name.")
@@ -58,6 +62,7 @@ def compare(
         {name: value for name, value in scoring.items() if value is not None},
         treebank,
         names=tuple(names),
+        sides=tuple(sides),
         groups={
             name: [as_source(run, f"{name} run {number}") for number, run in enumerate(runs, 1)]
             for name, runs in groups.items()

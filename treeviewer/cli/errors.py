@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
             {**document, "words": errors_json(system, rows[: options.top])}, workspace.problems, options.where
         )
     else:
-        title = f"Errors of {system.name}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
+        title = f"{system.sides.errors}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
         sheet = (word_sheet if options.sample is None else sample_sheet)(system, rows, title)
         print_sheets([signed(sheet.top(options.top), system.signature, options.where)], options)
     return 0

@@ -80,6 +80,12 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
             "--names", metavar="A,B", type=name_list, help="what to call the systems, in order"
         )
         naming.add_argument(
+            "--sides",
+            metavar="A,B",
+            type=name_list,
+            help="neutral names for GOLD and SYSTEM, such as two annotators; neither is then called wrong",
+        )
+        naming.add_argument(
             "--group",
             metavar=("NAME", "FILE"),
             nargs="+",
@@ -177,6 +183,7 @@ def opening(options: argparse.Namespace) -> "Opening":
         options.names or (),
         groups,
         getattr(options, "baseline", None),
+        sides=getattr(options, "sides", None) or (),
     )
 
 

@@ -234,4 +234,5 @@ def _sheets(
             for_paper("metrics", metric_sheet(results)),
             note=" ".join(filter(None, (one.coverage for one in rows))),
         )
+        main = current.sides.headed(main) if len(rows) == 1 else main
     return [signed(main, signature, options.where), *map(of_all, slower)]

@@ -51,7 +51,11 @@ def print_mistakes(system: Evaluation, rows: Ints, top: int | None, where: str) 
     shown = leaders[:top].tolist()
     part = f"the first {len(shown):,} of " if len(shown) < len(leaders) else ""
     print_lines(
-        paragraph(f"Errors of {system.name}: {part}{counted(len(leaders), 'mistake')}", width, "bold")
+        paragraph(
+            f"{system.sides.errors}: {part}{counted(len(leaders), system.sides.say('mistake'))}",
+            width,
+            "bold",
+        )
     )
     options = FigureOptions(Style("vertical"), legend=False, scores=False)
     views: list[SentenceView] = []
@@ -66,7 +70,9 @@ def print_mistakes(system: Evaluation, rows: Ints, top: int | None, where: str) 
 def _words_on(system: Evaluation, view: SentenceView, row: int, width: int | None) -> Iterator[Text]:
     if mistake := mistake_at(system, row):
         place = f"Sentence {view.name}, word {system.gold.position[row]}"
-        size = f", {counted(len(mistake.rows), 'wrong word')}" if len(mistake.rows) > 1 else ""
+        size = (
+            f", {counted(len(mistake.rows), system.sides.say('wrong word'))}" if len(mistake.rows) > 1 else ""
+        )
         yield from paragraph(place + size, width, "dim")
         yield from paragraph(mistake.statement, width, "bold")
     words = (f"»{word.form}«" if word.row == row else word.form for word in view.trees[0].words)

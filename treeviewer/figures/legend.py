@@ -16,6 +16,10 @@ _FAULTS = {Status.MISSED: "gold {} missed", Status.HEAD: "false {}", Status.LABE
 
 def entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
     """Each look that the trees use: its name, its status, and whether it is pale."""
+    return ((view.sides.say(name), status, pale) for name, status, pale in _entries(view))
+
+
+def _entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
     if len(view.trees) < 2:
         return
     arcs = {(arc.status, arc.pale) for tree in view.trees for arc in tree.arcs}
@@ -56,7 +60,7 @@ def legend(view: SentenceView, width: float, measure: Measure) -> Panel:
         left, y = add("matches the query", 16)
         panel.front.append(Box(Rect(left, y - 6, left + 16, y + 6), "match", "label", 3))
     if any(tree.breaks for tree in view.trees):
-        left, y = add("system's sentence break", 4)
+        left, y = add(view.sides.say("system's sentence break"), 4)
         colour = LOOKS[Status.UNALIGNED].colour
         panel.lines += [Line(((left + side, y - 8), (left + side, y + 8)), colour, 1.2) for side in (0, 3)]
     return panel

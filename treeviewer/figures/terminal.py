@@ -17,6 +17,7 @@ from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.row_folding import rows_that_fit
 from treeviewer.figures.rows import Row, Rows, lanes
 from treeviewer.sentence.view import NO_ROW, Arc, SentenceView, Status
+from treeviewer.workspace.sides import Sides
 
 # The marks around a label, and the pen. The terminal's own colours suit its background, light or dark.
 _LOOKS = {
@@ -109,7 +110,7 @@ class _Picture:
     def _word(self, row: Row) -> Text:
         word = row.word
         if word.fold:
-            wrong = f", {row.wrong_inside} wrong" if row.wrong_inside else ""
+            wrong = f", {row.wrong_inside} {self.view.sides.say('wrong')}" if row.wrong_inside else ""
             return Text(elided(f"⋮ {counted(len(word.fold.columns), 'word')}{wrong}", _FOLD), "dim italic")
         style = "magenta" if word.status == Status.UNALIGNED else "bold" if row.is_wrong else ""
         text = _text(shown(word.form), f"{style} reverse" if word.row == self.view.selected else style)
@@ -188,13 +189,17 @@ def paragraph(text: str, width: int | None, style: str = "") -> list[Text]:
 
 def legend_lines(views: Sequence[SentenceView], width: int | None) -> list[Text]:
     found = {status for view in views for _, status, _ in entries(view)}
-    marks = [_label(status.value, status) for status in Status if status in found and status.is_error]
+    marks = [
+        _label(for_terminal(views[0].sides.say(status.value), isolate=False), status)
+        for status in Status
+        if status in found and status.is_error
+    ]
     trees = [tree for view in views for tree in view.trees]
     words = [word for tree in trees for word in tree.words]
     others = {
         "╌ not scored": Status.UNSCORED in found,
         "» the word": any(view.selected is not None for view in views),
-        "• its mistake": any(
+        (views[0].sides if views else Sides()).say("• its mistake"): any(
             word.mistake is not None and not word.pale and view.selected not in (None, word.row)
             for view in views
             for word in view.trees[0].words

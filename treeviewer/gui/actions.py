@@ -8,6 +8,7 @@ from treeviewer.figures.layout import LAYOUTS
 from treeviewer.gui import commands
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.sampling import ask_for_sample
+from treeviewer.gui.dialogs.sides import ask_for_sides
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.panels.welcome import recent_title
 from treeviewer.gui.state.files import SAMPLE_FILES
@@ -165,6 +166,10 @@ def _keeps_exports(w: Frame) -> bool:
     return is_open(w) and bool(w.session.store.project.exports)
 
 
+def _can_name(w: Frame) -> bool:
+    return has_system(w) and not w.session.current.evaluation.run.is_earlier
+
+
 def _can_swap(w: Frame) -> bool:
     return (
         has_system(w)
@@ -194,6 +199,7 @@ _FILE: list[Action | Menu | None] = [
         lambda w: commands.ask_files(w, "Training File", lambda f: w.files.set_training(f[0])),
     ),
     Action("S&wap Gold and Predicted", lambda w: w.files.swap(), "Ctrl+Shift+W", _can_swap),
+    Action("Nam&e the Two Sides…", lambda w: ask_for_sides(w, w.session), "", _can_name),
     Action("Re&load", lambda w: w.files.reload(), "F5"),
     Action(
         "Compare with the &Earlier Run",

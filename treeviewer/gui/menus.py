@@ -11,6 +11,8 @@ from treeviewer.base.text import markdown
 from treeviewer.gui.actions import MENUS, Action, Menu
 from treeviewer.gui.dialogs.command_palette import Command
 from treeviewer.gui.frame import Frame
+from treeviewer.gui.widgets.common import menu_text
+from treeviewer.project.notes import VERDICTS
 
 _IN_THE_DIAGRAM = {
     "Select the next word": "Left, Right",
@@ -69,6 +71,8 @@ class Menus:
         enabled = entry.enabled(self._window)
         action.setEnabled(enabled)
         action.setVisible(enabled or not entry.optional)
+        if isinstance(entry, Action) and entry.name in VERDICTS and (state := self._window.session.state):
+            action.setText(menu_text(state.evaluation.sides.verdict(entry.name)))
         if isinstance(entry, Action) and entry.checked:
             action.setChecked(enabled and entry.checked(self._window))
 

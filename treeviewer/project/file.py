@@ -18,7 +18,7 @@ from treeviewer.sheets.printing import Printing
 
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 2
-_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "exports")
+_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "gold_name", "exports")
 """Written only where they are used. Without them a project has format 1, which any version reads."""
 _OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date")
 _MAX_BYTES = 200 << 20
@@ -95,6 +95,8 @@ class Setup:
     names: tuple[str, ...] = ()
     """One for each of `systems`, where they are not called after their files."""
     lineup: Lineup = field(default_factory=Lineup)
+    gold_name: str | None = None
+    """Where the gold is one of two equals, such as annotators, what it is called."""
 
     @property
     def paths(self) -> list[Path]:
@@ -143,6 +145,7 @@ class _StoredProject(_Header, forbid_unknown_fields=True):
     groups: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
     baseline: str | None = None
     hidden: tuple[str, ...] = ()
+    gold_name: str | None = None
     exports: dict[str, Export] = msgspec.field(default_factory=dict)
 
 
@@ -182,6 +185,7 @@ def dumps(project: Project, path: Path) -> str:
         groups=dict(setup.lineup.groups),
         baseline=setup.lineup.baseline,
         hidden=setup.lineup.hidden,
+        gold_name=setup.gold_name,
         exports={relative(file): export for file, export in project.exports.items()},
     )
     document = {
@@ -285,6 +289,7 @@ def _project(stored: _StoredProject, folder: Path) -> Project:
         tuple(treebanks),
         stored.names,
         Lineup(stored.groups, stored.baseline, stored.hidden),
+        stored.gold_name or None,
     )
     if stored.names or setup.lineup != Lineup():
         in_table = list(dict.fromkeys(name for entry in stored.treebanks for name in entry.systems))

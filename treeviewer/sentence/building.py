@@ -12,7 +12,7 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
 from treeviewer.comparison.comparison import Side
-from treeviewer.project.notes import CORRECTION, VERDICTS, Note
+from treeviewer.project.notes import CORRECTION, Note
 from treeviewer.sentence.enhanced import with_enhanced_graphs
 from treeviewer.sentence.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 from treeviewer.treebank.shape import NO_HEAD, ROOT
@@ -51,6 +51,7 @@ def sentence_view(
         signature="" if current.is_alone else current.signature,
         cjk_language=_cjk_language(current, sentence),
         choices=tuple(mark for mark in marks if mark.note.kept),
+        sides=replace(current.sides, system="the others") if others and current.sides.gold else current.sides,
     )
 
 
@@ -84,7 +85,7 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
         is_right = bool(current.comparison.right[place.word]) and not current.is_alone
         state = state_of(current.run.alignment, note, place.word, is_right=is_right)
         if note.kind != "verdict" or not state:
-            text = VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text
+            text = current.sides.verdict(note.text) if note.kind == "verdict" else note.text
             text = f"{text} ({state})" if state else text
             yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
 
@@ -141,7 +142,7 @@ class _TreeBuilder:
                 )
             )
         arcs = tuple(self._arc(index, status) for index, status in enumerate(statuses))
-        name = "Gold" if self.is_gold else self.evaluation.name
+        name = self.evaluation.sides.say("Gold") if self.is_gold else self.evaluation.name
         return Tree(name, tuple(words), arcs, tuple(self._brackets()), self._breaks(), self._scores())
 
     def _mistake(self, row: int, start: float) -> int | None:

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.comparison.comparison import Comparison, Side
-from treeviewer.project.notes import VERDICTS
 from treeviewer.sentence.faults import MWES, ROLES, Expression, expressions_in, looked_at, wrong_cells
-from treeviewer.sentence.mistake import form_of, system_words_at
+from treeviewer.sentence.mistake import contrast, form_of, system_words_at
 from treeviewer.sentence.roles import sentence_propositions
 from treeviewer.sentence.view import CELLS
 from treeviewer.treebank.shape import NO_HEAD, ROOT
@@ -76,7 +75,9 @@ def _arc(side: Side, row: int) -> str:
 def explain(evaluation: Evaluation, row: int) -> str:
     comparison = evaluation.comparison
     gold, system = comparison.gold, comparison.system
-    if not comparison.in_gold[row]:
+    if evaluation.sides.are_neutral and not evaluation.is_alone:
+        text = contrast(evaluation, row)
+    elif not comparison.in_gold[row]:
         text = f"The gold has no such word. The system attached it to {_arc(system, row)}."
     elif evaluation.is_alone:
         return f"Attached to {_arc(gold, row)}."
@@ -104,7 +105,7 @@ def explain_fault(evaluation: Evaluation, row: int, query: str = "", predicate: 
     found = [*_expression_faults(comparison, row)][:1] if MWES in aspects else []
     found += [*_role_faults(evaluation, row, predicate)][:1] if ROLES in aspects else []
     found += [
-        _cell_fault(comparison, row, name)
+        _cell_fault(evaluation, row, name)
         for name in CELLS
         if name in aspects and wrong_cells(comparison, name)[row]
     ]
@@ -150,11 +151,15 @@ def _role_faults(evaluation: Evaluation, row: int, predicate: int | None) -> Ite
                 yield f"{word} was made {argument.system_role} of {verb}; it {should}."
 
 
-def _cell_fault(comparison: Comparison, row: int, name: str) -> str:
+def _cell_fault(evaluation: Evaluation, row: int, name: str) -> str:
+    comparison, sides = evaluation.comparison, evaluation.sides
     gold, system = (
         str(side.trees.words[name][int(side.word[row])]) for side in (comparison.gold, comparison.system)
     )
     word = f"“{form_of(comparison, row)}”"
+    if sides.are_neutral and name != "feats":
+        values = (f"the lemma “{one}”" if name == "lemma" else one for one in (gold, system))
+        return sides.contrast(word, *values)
     if name == "lemma":
         return f"{word} was given the lemma “{system}”; it should be “{gold}”."
     if name != "feats":
@@ -163,6 +168,8 @@ def _cell_fault(comparison: Comparison, row: int, name: str) -> str:
         ", ".join(sorted(set(own.split("|")) - {"_", *other.split("|")}))
         for own, other in ((gold, system), (system, gold))
     )
+    if sides.are_neutral:
+        return sides.contrast(word, lacks or "no such feature", adds or "no such feature")
     if lacks and adds:
         return f"{word} was given {adds}; it should have {lacks}."
     return f"{word} lacks {lacks}." if lacks else f"{word} was given {adds or system}, which the gold lacks."
@@ -242,9 +249,11 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
             and not comparison.right_head[row]
             and (path := head_path(evaluation, row))
         ):
-            remarks.append(("Way to the right head", path))
+            remarks.append(
+                ("Way between the heads" if evaluation.sides.are_neutral else "Way to the right head", path)
+            )
     remarks += [
-        ("Verdict", VERDICTS.get(n.text, n.text))
+        ("Verdict", evaluation.sides.verdict(n.text))
         for word, n in current_verdicts(evaluation.snapshot, evaluation.run.alignment)
         if word == row
     ]

@@ -44,8 +44,8 @@ def mistake_at(evaluation: Evaluation, row: int) -> MistakeView | None:
     return MistakeView(
         int(mistakes.leader[number]),
         mistakes.words(number, evaluation.gold.span(int(comparison.sentence[row]))),
-        statement(comparison, number),
-        kind_title(kind),
+        statement_of(evaluation, number),
+        evaluation.sides.say(kind_title(kind)),
         int(np.count_nonzero(kinds.number == kinds.number[number])) - 1,
         unparse(all_of(equals("mistake.kind", kind.name), equals("knockon", "false"))),
         [
@@ -54,6 +54,31 @@ def mistake_at(evaluation: Evaluation, row: int) -> MistakeView | None:
             if name != evaluation.name and same_arc(comparison, other, origin)[0]
         ],
     )
+
+
+def statement_of(evaluation: Evaluation, number: int) -> str:
+    comparison = evaluation.comparison
+    if evaluation.sides.are_neutral:
+        return contrast(evaluation, int(mistakes_of(comparison).origin[number]))
+    return statement(comparison, number)
+
+
+def contrast(evaluation: Evaluation, row: int) -> str:
+    """What each side makes of a word, with neither taken for right."""
+    comparison, sides = evaluation.comparison, evaluation.sides
+    heads = int(comparison.gold_head[row]), int(comparison.system_head[row])
+    word, *names = _names(comparison, row, *heads)
+    if not comparison.in_gold[row]:
+        return f"Only {sides.system} has the word {word}."
+    if not comparison.aligned[row]:
+        found = [] if comparison.missing[row] else system_words_at(comparison, row)
+        instead = f"; {sides.system} has {_quoted(found, ' | ')}" if found else ""
+        return f"Only {sides.gold} has the word {word}{instead}."
+    gold, system = (
+        f"{_label(side, row)} of {name}" if name else _label(side, row) if head == ROOT else "no usable head"
+        for side, head, name in zip((comparison.gold, comparison.system), heads, names, strict=True)
+    )
+    return f"{word}: both have {gold}." if comparison.right[row] else sides.contrast(word, gold, system)
 
 
 def statement(comparison: Comparison, number: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from treeviewer.project.notes import Note
+from treeviewer.workspace.sides import Sides
 
 NO_ROW = -1
 CELLS = {"lemma": "Lemma", "upos": "UPOS", "xpos": "XPOS", "feats": "Features"}
@@ -126,3 +127,4 @@ class SentenceView:
     """The cells in which a difference is an error that is looked at. Their rows are always shown."""
     choices: tuple[Mark, ...] = ()
     """The notes and captions with which a choice of words for the figure is stored."""
+    sides: Sides = field(default_factory=Sides)

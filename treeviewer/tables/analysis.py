@@ -189,6 +189,7 @@ class Analysis:
         of_all = self.covers != "system" or self.command == "compare"
         signature = request.workspace.signature() if of_all else request.evaluation.signature
         sheet = for_paper(self.name, self.compute(request))
+        sheet = sheet if of_all else request.evaluation.sides.headed(sheet)
         if not of_all and self.name != "role-pairs" and not request.evaluation.is_alone:
             sheet = named(sheet, request.evaluation.name)
         return signed(sheet, signature, request.where)

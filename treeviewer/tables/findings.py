@@ -210,7 +210,8 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     spans = [one.examples[0].span if one.examples else None for one in found]
     columns.append(Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__))
     mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)
-    totals = f"In all, {counted(mistakes, 'mistake')} with {counted(words, 'wrong word')}."
+    say = evaluation.sides.say
+    totals = f"In all, {counted(mistakes, say('mistake'))} with {counted(words, say('wrong word'))}."
     note = f"{main_reason(evaluation) if rows is None else ''} {totals}".strip()
     sheet = Sheet.of(f"Kinds of mistake, {evaluation.name}", columns, map(row, found), note=note)
     top = sheet.head(_CHARTED)

@@ -14,7 +14,7 @@ from treeviewer.base.errors import counted
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.measures.runs import MeanCounts
-from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, VERDICTS, Note
+from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
@@ -167,7 +167,7 @@ def word_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
         Column("error", "Error"),
         Column("cause", "Cause"),
     ]
-    return Sheet(title, columns, frame)
+    return evaluation.sides.headed(Sheet(title, columns, frame))
 
 
 def sample_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
@@ -209,7 +209,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
             fate = "" if evaluation.is_alone else fate_of(alignment, note, word, is_right=is_right)
         arcs = (None, None) if word is None else arcs_of(alignment, word)
         form = note.form if word is None else " ".join(gold.words["form"].slice(word, note.length).to_list())
-        text = VERDICTS.get(note.text, note.text) if note.kind == "verdict" else note.text
+        text = evaluation.sides.verdict(note.text) if note.kind == "verdict" else note.text
         if note.kind == CORRECTION:
             text, state = described(note), snapshot.corrections.states[note.uid]
         records.append(
@@ -258,7 +258,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         columns += [Column("author", "Author"), Column("date", "Date")]
     records.sort(key=lambda record: record["line"] or float("inf"))
     rows = (Row(record, id=record["uid"]) for record in records)
-    return Sheet.of("Notes", columns, rows, signature=snapshot.signature())
+    return evaluation.sides.headed(Sheet.of("Notes", columns, rows, signature=snapshot.signature()))
 
 
 def notes_within(evaluation: Evaluation, where: str) -> Sheet:
@@ -289,7 +289,7 @@ def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:
     }
     counts = Counter(tag for _, tag in judged)
     return [
-        (VERDICTS.get(tag, tag), count, unparse(equals("verdict", tag)))
+        (evaluation.sides.verdict(tag), count, unparse(equals("verdict", tag)))
         for tag, count in counts.most_common()
     ]
 

@@ -37,7 +37,7 @@ class Matches:
         self.sentences = int(np.count_nonzero(selection.per_sentence))
 
     def sheet(self, top: int | None = None) -> Sheet:
-        return self._counts(top) if self.by else self._words(top)
+        return self._counts(top) if self.by else self.evaluation.sides.headed(self._words(top))
 
     def to_json(self, top: int | None = None) -> dict[str, Any]:
         evaluation, rows = self.evaluation, self.rows[:top]

@@ -18,6 +18,7 @@ from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.fields import SystemWords
 from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.scope import Scope, with_exclusion
+from treeviewer.workspace.sides import Sides
 from treeviewer.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -59,6 +60,10 @@ class Evaluation(SystemWords):
     @property
     def signature(self) -> str:
         return self.snapshot.signature(of=self.run)
+
+    @property
+    def sides(self) -> Sides:
+        return Sides(self.snapshot.inputs.gold_name, self.name)
 
     @property
     def coverage(self) -> str:

@@ -9,7 +9,7 @@ from treeviewer.alignment.build import align
 from treeviewer.alignment.k_best import Candidates, split_candidates
 from treeviewer.alignment.predicted_columns import parse_is_in_phead
 from treeviewer.base import progress
-from treeviewer.base.errors import InputError
+from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.base.files import same_file
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, read_treebank
@@ -34,6 +34,8 @@ class Inputs:
     project_files: tuple[Path, ...] = ()
     """The project that was opened and all that it names, also where other files were asked for."""
     lineup: Lineup = field(default_factory=Lineup)
+    gold_name: str | None = None
+    """Where the gold is one of two equals, such as annotators, what it is called."""
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
@@ -42,14 +44,14 @@ class Inputs:
         if setup.gold is not None:
             systems = tuple(map(Source.of, setup.systems))
             inputs = cls(Source.of(setup.gold), systems, train, options, setup.k_best, setup.treebanks)
-            inputs = replace(inputs, names=setup.names, lineup=setup.lineup)
+            inputs = replace(inputs, names=setup.names, lineup=setup.lineup, gold_name=setup.gold_name)
             entry = next((entry for entry in setup.treebanks if entry.gold == setup.gold), None)
             return inputs.at(entry) if entry else inputs
         if not setup.treebanks:
             raise InputError(project, None, "The project names no gold file.", 'Add one under "gold".')
         first = setup.treebanks[0]
         inputs = cls(Source.of(first.gold), (), train, options, setup.k_best, setup.treebanks)
-        return replace(inputs, lineup=setup.lineup).at(first)
+        return replace(inputs, lineup=setup.lineup, gold_name=setup.gold_name).at(first)
 
     def at(self, entry: TreebankEntry) -> "Inputs":
         """The files of one treebank in the table."""
@@ -99,6 +101,11 @@ class Inputs:
             lineup=lineup,
         )
 
+    def with_gold_name(self, name: str | None) -> "Inputs":
+        if name is not None and (not isinstance(name, str) or not name.strip() or name in self.all_names):
+            raise TreeviewerError("Give each side a name of its own.")
+        return replace(self, gold_name=name)
+
     def setup(self, scoring: Scoring) -> Setup:
         files = {name: one.path for name, one in zip(self.run_names, self.systems, strict=True) if one.path}
         lineup = self.lineup.among(self.all_names if self.treebanks else list(files))
@@ -117,6 +124,7 @@ class Inputs:
             self.treebanks,
             tuple(files) if named or (lineup != Lineup() and not self.treebanks) else (),
             lineup,
+            self.gold_name,
         )
 
     @property

@@ -40,6 +40,8 @@ class Opening:
     groups: Mapping[str, Sequence[str | Source]] = field(default_factory=dict)
     """Further systems, each of several runs."""
     baseline: str | None = None
+    sides: Sequence[str] = ()
+    """Neutral names: the gold's, and then perhaps those of the systems."""
 
     @property
     def runs(self) -> list[str | Source]:
@@ -71,8 +73,12 @@ class Opening:
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
         else:
             inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs)))
-        if self.names or self.groups:
-            inputs = self._named(inputs)
+        if self.names and self.sides[1:]:
+            raise TreeviewerError("The sides name the systems too. Leave out the names.")
+        if (names := self.names or self.sides[1:]) or self.groups:
+            inputs = replace(self, names=names)._named(inputs)
+        if self.sides:
+            inputs = inputs.with_gold_name(self.sides[0])
         if self.baseline is not None:
             inputs = replace(inputs, lineup=replace(inputs.lineup, baseline=self.baseline))
             check_names(inputs.all_names, inputs.lineup)

@@ -119,6 +119,17 @@ class Snapshot:
         versus = names.get(self.versus or "")
         return replace(self.with_runs(renamed), inputs=self.inputs.renamed(names, lineup), versus=versus)
 
+    def with_sides(self, gold_name: str | None, run: str, name: str) -> Self:
+        """With another name for the gold, or none, and for one of the runs."""
+        names, old = {one: one for one in self.inputs.all_names} | {run: name}, self.inputs.lineup
+        lineup = Lineup(
+            {group: tuple(names[one] for one in runs) for group, runs in old.groups.items()},
+            old.baseline and names.get(old.baseline, old.baseline),
+            tuple(names.get(one, one) for one in old.hidden),
+        )
+        renamed = self.with_lineup(names, lineup)
+        return replace(renamed, inputs=renamed.inputs.with_gold_name(gold_name))
+
     def with_notes(self, project: Project, path: Path | None = None) -> Self:
         revisions = replace(self.revisions, notes=_new_revision())
         if _verdicts(project) != self.verdicts:

@@ -128,7 +128,11 @@ class Annotator(QObject):
         if word is not None and not (evaluation.is_alone or evaluation.comparison.right[word]):
             on_error = with_arcs(blank, evaluation.run.alignment, word)
         text = QLineEdit()
-        targets = {key: title for key, title in _TARGETS.items() if word is not None or key == "sentence"}
+        targets = {
+            key: evaluation.sides.say(title)
+            for key, title in _TARGETS.items()
+            if word is not None or key == "sentence"
+        }
         on = Chooser("What the note is on", lambda _: text.setFocus(), targets)
         on.select(target if target in targets else "sentence")
 

@@ -65,6 +65,7 @@ class Browser(Surface):
     def _enter(self) -> None:
         state = self._session.current
         problems = sum(group.count for group in state.workspace.problems)
+        self.tabs.setTabText(MISTAKES, state.evaluation.sides.say(TABS[MISTAKES]))
         self.tabs.setTabToolTip(PROBLEMS, f"{problems:,} in the files")
         for tab, shown in ((PROBLEMS, bool(problems)), (MISTAKES, not state.evaluation.is_alone)):
             if not shown and self.tabs.currentIndex() == tab:

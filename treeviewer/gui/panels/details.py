@@ -100,12 +100,13 @@ class Details(Guarded, QWidget):
             for title, text in found.remarks
         )
         self.explanation.setHtml(remarks or _text(found.explanation))
+        say = self._session.current.evaluation.sides.say
         lines = [
             ["", *(title for title, *_ in found.fields)],
-            ["Gold", *(gold for _, gold, _, _ in found.fields)],
+            [say("Gold"), *(gold for _, gold, _, _ in found.fields)],
         ]
         if not alone:
-            lines.append(["Predicted", *(system for _, _, system, _ in found.fields)])
+            lines.append([say("Predicted"), *(system for _, _, system, _ in found.fields)])
         differs = [False, *(entry[3] for entry in found.fields)]
 
         def table(longest: int) -> str:

@@ -139,7 +139,7 @@ class RunningText(Guarded, QWidget):
 
 def _facts(state: ViewState, sentence: int) -> str:
     gold, place = state.workspace.gold, int(state.rank[sentence])
-    span = gold.span(sentence)
+    span, say = gold.span(sentence), state.evaluation.sides.say
     parts = [f"Sentence {sentence + 1:,} of {gold.sentence_count:,}", gold.sent_ids[sentence]]
     parts.append(counted(len(span), "word"))
     if state.topic.name != "arcs":
@@ -148,9 +148,11 @@ def _facts(state: ViewState, sentence: int) -> str:
     elif numbers := [
         number for number in state.mistakes.number[span.start : span.stop].tolist() if number >= 0
     ]:
-        parts.append(f"{counted(len(set(numbers)), 'mistake')}, {counted(len(numbers), 'wrong arc')}")
+        parts.append(
+            f"{counted(len(set(numbers)), say('mistake'))}, {counted(len(numbers), say('wrong arc'))}"
+        )
     elif not state.evaluation.is_alone:
-        parts.append("no wrong arc")
+        parts.append(f"no {say('wrong arc')}")
     if len(state.order) != gold.sentence_count:
         parts.append(f"{place + 1:,} of {len(state.order):,} listed" if place >= 0 else "not in the list")
     return DOT.join(filter(None, parts))

@@ -17,9 +17,8 @@ from treeviewer.gui.widgets.icons import draw_icon
 from treeviewer.gui.widgets.marked_text import MarkedText, Span
 from treeviewer.gui.widgets.models import LEFT, RIGHT, Index, RowModel
 from treeviewer.gui.widgets.palette import GAP, WIDE, colours
-from treeviewer.project.notes import VERDICTS
 from treeviewer.sentence.explanation import explain_fault
-from treeviewer.sentence.mistake import statement
+from treeviewer.sentence.mistake import statement_of
 from treeviewer.tables.listings import context_of
 
 _BEFORE = 24
@@ -75,10 +74,10 @@ def mistake_entry(state: ViewState, place: int) -> Entry:
         f"{sentence + 1}",
         ("… " if start else "") + text[start:],
         [Span(word.start - shift, word.stop - shift, word.error or "head", strong=True)],
-        statement(comparison, number)
+        statement_of(state.evaluation, number)
         if of_arcs
         else explain_fault(state.evaluation, row, state.selection.query),
-        badge=VERDICTS.get(verdict, verdict)[:16] if verdict else f"{size} arcs" if size > 1 else "",
+        badge=state.evaluation.sides.verdict(verdict)[:16] if verdict else f"{size} arcs" if size > 1 else "",
         look="plain" if verdict else "wrong",
     )
 

@@ -76,6 +76,10 @@ class Lists(QWidget):
         self.words.fill(state)
         self.mistakes.entries.fill(state, 0)
         self._fill_mistakes()
+        say = state.evaluation.sides.say
+        for at, title in enumerate(_ORDERS.values()):
+            self.order.setItemText(at, say(title))
+        self.errors_only.setText(say("Errors only"))
         self.errors_only.setVisible(not state.evaluation.is_alone)
         narrowed = state.request.query or state.request.search or state.request.errors_only
         hint = "No {} matches. Esc clears the query and the search."

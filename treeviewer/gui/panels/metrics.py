@@ -1,5 +1,6 @@
 """One system's main scores, beside the filters that change them; and on request every metric."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
@@ -157,7 +158,8 @@ class MetricsPanel(Surface):
             headline.setVisible(at < len(others))
             if at < len(others):
                 headline.show_figure(others[at])
-        self.figures.show_figures(further_figures(state))
+        say = state.evaluation.sides.say
+        self.figures.show_figures([replace(one, title=say(one.title)) for one in further_figures(state)])
         repaired = state.workspace.is_repaired(state.evaluation.run)
         self.caveat.setText(
             ("Scored after repairs; see Problems. " * repaired + state.evaluation.coverage).strip()

@@ -141,7 +141,10 @@ class MistakeBar(Surface):
         state, word = self._session.current, self._annotator.gold_word()
         wrong = word is not None and bool(state.errors[word] or not state.evaluation.comparison.right[word])
         verdict = None if word is None else state.verdict_on(word)
-        for tag, one in self.verdicts.items():
+        for key, (tag, one) in enumerate(self.verdicts.items(), 1):
+            title = state.evaluation.sides.verdict(tag)
+            one.show_text(title[:24])
+            one.explain(f"{title}, for the whole {state.walks['mistakes'].noun} ({key})")
             one.setVisible(not state.evaluation.is_alone)
             one.setEnabled(wrong or tag == verdict)
             one.setChecked(tag == verdict)

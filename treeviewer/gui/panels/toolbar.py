@@ -58,7 +58,7 @@ class Toolbar(QToolBar):
         if (state := self._session.state) is None:
             return
         workspace, history = state.workspace, self._session.history
-        name = stem(PurePath(workspace.gold.file).name)
+        name = workspace.inputs.gold_name or stem(PurePath(workspace.gold.file).name)
         self.gold.show_text(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
         self.gold.setToolTip(tooltip(f"{workspace.gold.file}\nOpen other files (Ctrl+O)"))
         self.system.offer({name: name for name in workspace.names})

@@ -17,6 +17,10 @@ from treeviewer.treebank.shape import NO_HEAD, ROOT
 
 _BEFORE = 10
 """The characters before the word."""
+_HEADERS = [
+    ("Word", "In its context"),
+    *((side, "Its relation, and its head") for side in ("Gold", "Predicted")),
+]
 
 
 def _arc(side: Side, row: int) -> tuple[str, str]:
@@ -86,8 +90,7 @@ class WordList(TableView):
     def __init__(self) -> None:
         super().__init__("Words in context")
         self._words = _Words(self)
-        arc = "Its relation, and its head"
-        self._words.headers = [("Word", "In its context"), ("Gold", arc), ("Predicted", arc)]
+        self._words.headers = _HEADERS
         self._words.alignments = [LEFT] * 3
         self.setModel(self._words)
         self.setItemDelegate(_WordCells(self, self._words))
@@ -99,5 +102,6 @@ class WordList(TableView):
 
     def fill(self, state: ViewState) -> None:
         self._words.state = state
+        self._words.headers = [(state.evaluation.sides.say(title), help) for title, help in _HEADERS]
         self._words.restart(len(state.words))
         self.setColumnHidden(2, state.evaluation.is_alone)

@@ -62,6 +62,8 @@ def _of_word(state: ViewState, row: int) -> Account:
         name for name, peer in evaluation.peers.items() if row < len(evaluation.gold) and peer.wrong[row]
     ]
     others = "" if evaluation.name in wrong else _listed(wrong, "gets it wrong", "get it wrong")
+    if evaluation.sides.are_neutral and not evaluation.is_alone:
+        return Account(text, (tags,) if tags else ())
     return Account(f"{_quoted(state, row)}: {text[0].lower()}{text[1:]}", tuple(filter(None, [others, tags])))
 
 

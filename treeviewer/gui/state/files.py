@@ -193,7 +193,12 @@ class Files(QObject):
         systems = [inputs.gold if source is system else source for source in inputs.systems]
         formats = inputs.options.input_format and ",".join(inputs.options.input_format.split(",")[::-1])
         options = replace(inputs.options, input_format=formats)
-        self.open(Opening(system, systems, inputs.train, options, scoring=asdict(state.workspace.scoring)))
+        opening = Opening(system, systems, inputs.train, options, scoring=asdict(state.workspace.scoring))
+        if inputs.gold_name:
+            current = state.evaluation.name
+            names = (inputs.gold_name if name == current else name for name in inputs.run_names)
+            opening = replace(opening, sides=(current, *names))
+        self.open(opening)
 
     def set_systems(self, sources: Sequence[Source], **changes: Unpack[WorkspaceChanges]) -> None:
         """Replace the systems. The last becomes the current one."""

@@ -61,8 +61,9 @@ def other_headlines(state: ViewState) -> list[Figure]:
     if state.lead.name == "tags":
         metrics = state.corpus.metrics
         wrong = [name for name in _TAG_METRICS if metrics[name].correct < metrics[name].gold]
+        word = state.evaluation.sides.say("wrong")
         return [
-            _metric(state, name, below=f"{metrics[name].gold - metrics[name].correct:,} wrong")
+            _metric(state, name, below=f"{metrics[name].gold - metrics[name].correct:,} {word}")
             for name in wrong[:2]
         ]
     return _roles(state) if state.lead.name == "roles" else []

@@ -171,10 +171,12 @@ class ViewState:
         comparison, mistakes, errors = self.evaluation.comparison, self.mistakes, self.errors
         if self.topic.name != "arcs":
             noun = {"mwes": "wrong MWE", "tags": "wrong tag", "roles": "wrong role"}[self.topic.name]
-            return Walk(noun, comparison, errors)
+            return Walk(self.evaluation.sides.say(noun), comparison, errors)
         stops = errors & (mistakes.number < 0) & comparison.in_gold  # Wrong roles and MWEs.
         stops[mistakes.stops(errors)] = True
-        return Walk("mistake", comparison, stops if stops.any() else errors, mistakes)
+        return Walk(
+            self.evaluation.sides.say("mistake"), comparison, stops if stops.any() else errors, mistakes
+        )
 
     @lazy
     def walks(self) -> dict[Way, Walk]:

@@ -1,0 +1,38 @@
+"""Giving the two sides neutral names."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import label
+
+_HINT = "For two annotators or two releases: neither is called gold or wrong. Empty the first to go back."
+
+
+def ask_for_sides(window: QWidget, session: Session) -> None:
+    sides, opening = session.current.evaluation.sides, session.current.workspace.revisions.opening
+    gold, system = QLineEdit(sides.gold or "", placeholderText="Gold"), QLineEdit(sides.system)
+
+    def rename() -> None:
+        workspace, name = session.latest_workspace(), system.text().strip() or sides.system
+        if workspace.revisions.opening != opening or sides.system not in workspace.names:
+            return
+        try:
+            renamed = workspace.with_sides(gold.text().strip() or None, sides.system, name)
+        except TreeviewerError as error:
+            prompts.show_error(window, error)
+            return
+        cursor = session.cursor
+        place = cursor.sentence, cursor.word
+        request = replace(session.request or session.current.request, workspace=renamed, system=name)
+        session.show(request, lambda: cursor.go_to(*place))
+
+    hint = label(wrap=True, soft=True)
+    hint.setText(_HINT)
+    fields = [("&First side", gold), ("&Second side", system), ("", hint)]
+    dialog, _ = prompts.form_dialog(window, "Name the Two Sides", fields, "Name")
+    dialog.accepted.connect(rename)
+    prompts.present(dialog)
