@@ -1,4 +1,4 @@
-"""Ordered tree edit distance at unit costs. APTED is slow, so it sees only what exact shortcuts leave."""
+"""Ordered tree edit distance at unit costs. The full algorithm sees only what exact shortcuts leave."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -8,8 +8,6 @@ from rapidfuzz.distance import Levenshtein
 
 
 class Node(NamedTuple):
-    """A tree node, with the two attributes that APTED reads."""
-
     name: int
     children: "tuple[Node, ...]"
 
@@ -32,17 +30,62 @@ def build_tree(heads: Sequence[int], names: Sequence[int]) -> Node:
 
 
 def tree_distance(first: Node, second: Node) -> int:
-    """Names must be unique in a tree. Comparing nodes and APTED both recurse, so callers bound the size."""
+    """Names must be unique in a tree. Comparing nodes recurses, so callers bound the size."""
     first_rest, second_rest = _trimmed((first,), (second,))
     if not first_rest and not second_rest:
         return 0
     first, second = Node(-1, first_rest), Node(-1, second_rest)
     distance = _by_traversals(first, second)
-    if distance is not None:
-        return distance
-    from apted import APTED
+    return _zhang_shasha(first, second) if distance is None else distance
 
-    return int(APTED(first, second).compute_edit_distance())
+
+class _Postorder:
+    """A tree's nodes in postorder, or that of its mirror image, which has the same distances."""
+
+    def __init__(self, tree: Node, step: int) -> None:
+        self.names: list[int] = []
+        self.leftmost: list[int] = []
+        self._add(tree, step)
+        self.keyroots = sorted({leaf: node for node, leaf in enumerate(self.leftmost)}.values())
+        self.work = sum(node - self.leftmost[node] + 1 for node in self.keyroots)
+
+    def _add(self, node: Node, step: int) -> None:
+        leaf = len(self.names)
+        for child in node.children[::step]:
+            self._add(child, step)
+        self.names.append(node.name)
+        self.leftmost.append(leaf)
+
+
+def _zhang_shasha(first: Node, second: Node) -> int:
+    """On trees as flat as these it is several times faster than APTED, which the tests hold it to."""
+    a, b = min(
+        ((_Postorder(first, step), _Postorder(second, step)) for step in (1, -1)),
+        key=lambda pair: pair[0].work * pair[1].work,
+    )
+    trees = [[0] * len(b.names) for _ in a.names]
+    columns = [
+        [(y, b.leftmost[y] - b.leftmost[root], b.names[y]) for y in range(b.leftmost[root], root + 1)]
+        for root in b.keyroots
+    ]
+    for root in a.keyroots:
+        start = a.leftmost[root]
+        for nodes in columns:
+            forests = [list(range(len(nodes) + 1))]
+            for x in range(start, root + 1):
+                above, known, name, offset = forests[-1], trees[x], a.names[x], a.leftmost[x] - start
+                before, cost = forests[offset], above[0] + 1
+                row = [cost]
+                for at, (y, left, other) in enumerate(nodes):
+                    cost = (cost if cost < above[at + 1] else above[at + 1]) + 1
+                    if offset or left:
+                        matched = before[left] + known[y]
+                        cost = matched if matched < cost else cost
+                    else:  # Both forests are whole trees.
+                        cost = known[y] = min(cost, above[at] + (name != other))
+                    row.append(cost)
+                forests.append(row)
+    return trees[-1][-1]
 
 
 def _trimmed(first: Trees, second: Trees) -> tuple[Trees, Trees]:
