@@ -68,6 +68,19 @@ def test_a_breakdown_by_the_gold(case):
     assert_columns(case.sheet("factors", baseline="b", by="gold.upos", metric="UAS"), expected)
 
 
+@pytest.mark.parametrize("by", ["rel", "gold.upos", "sentence.number"])
+def test_a_count_of_words_opens_those_words(case, by):
+    sheet, run = (
+        case.sheet("factors", baseline="b", by=by, measure="precision"),
+        case.workspace.evaluation(case.current),
+    )
+    for row, record in enumerate(sheet.records()[:4]):
+        if "words" in record:
+            assert (
+                run.select(conjoin(case.where.text, sheet.link(row, "words").query)).count == record["words"]
+            )
+
+
 def test_metrics(case):
     sheet = case.sheet("metrics", baseline="b")
     for system in "abc":

@@ -17,9 +17,10 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.measures.features import feature_link, feature_words
 from treeviewer.measures.keyed import Entries, Shares
 from treeviewer.measures.official import METRICS
-from treeviewer.query.building import equals, link_to
+from treeviewer.query.building import equals, has, link_to
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
+from treeviewer.query.syntax import Node
 from treeviewer.sheets.sheet import Link, PerRow
 from treeviewer.workspace.evaluation import Evaluation
 
@@ -40,6 +41,8 @@ class KeyedCounts:
     """The words behind each key. The keys with the most come first, and are tested."""
     ranks: Sequence[Any] | None = None
     """Where the keys have an order of their own, something that sorts so."""
+    word_links: PerRow[Link] | None = None
+    """Where the sizes are numbers of scored gold words, the links to those."""
     on_a_scale: bool = False
     is_cost: bool = False
     """Whether less is better."""
@@ -62,6 +65,7 @@ def by_fields(
     if right is None:
         right = comparison.right if metric == "LAS" else comparison.right_head
     links: PerRow[Link]
+    word_links: PerRow[Link] | None
     if any(is_sideless(run, name) for name in names):
         breakdown = sided_breakdown(run, names, word_sides(run, rows), right)
         frame, ordered = breakdown.frame, breakdown.gold.grouping.ordered or breakdown.system.grouping.ordered
@@ -74,6 +78,7 @@ def by_fields(
                 Entries.of(sentence, key, side.counted & right),
                 Entries.of(sentence, key, side.counted),
             ]
+        word_links = breakdown.gold_link
         links = breakdown.system_link if measure == "precision" else breakdown.link
         sizes, title = frame["gold"].to_numpy(), f"{metric} {'F1' if measure == 'f1' else measure}"
     else:
@@ -85,9 +90,11 @@ def by_fields(
             Entries.of(sentence, grouping.group, whole > 0, whole),
         ]
 
-        def links(row: int) -> Link:
-            return link_to(words.find(grouping.query, frame["keys"][row].to_list()))
+        def narrowed(*narrowing: Node) -> PerRow[Link]:
+            return lambda row: link_to(words.find(grouping.query, frame["keys"][row].to_list()), *narrowing)
 
+        links = narrowed()
+        word_links = {"recall": links, "F1": narrowed(has("gold.form"))}.get(fixed)
         sizes, title = grouping.count(totals[0]), f"{metric} {fixed}"
     of_outcome = (name for name in names if not is_sideless(run, name) and not name.startswith("system."))
     return KeyedCounts(
@@ -99,6 +106,7 @@ def by_fields(
         shares,
         sizes,
         frame.select(pl.col("rank").struct.unnest()).rows() if ordered else None,
+        word_links,
         on_a_scale=ordered,
         is_biased=any(run.field(name).uses_system for name in of_outcome),
     )

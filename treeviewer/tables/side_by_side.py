@@ -29,7 +29,8 @@ class _Rows:
 
     labels: list[str]
     sizes: Ints
-    links: PerRow[Link | None]
+    sources: list[tuple[KeyedCounts, int]]
+    """For each row, the first run that has its key, and the key's place there."""
     shares: dict[str, Shares]
     """Each run's counts, under the numbers of these rows."""
 
@@ -53,9 +54,17 @@ class _Rows:
         return cls(
             [run.labels[at] for run, at in sources],
             np.array([sizes[key] for key in row_of], np.int64),
-            lambda row: sources[row][0].links(sources[row][1]),
+            sources,
             {name: [one.rekeyed(rows[name]) for one in run.shares] for name, run in runs.items()},
         )
+
+    def links(self, row: int) -> Link | None:
+        run, at = self.sources[row]
+        return run.links(at)
+
+    def word_links(self, row: int) -> Link | None:
+        run, at = self.sources[row]
+        return run.word_links(at) if run.word_links else None
 
 
 class SideBySide:
@@ -77,7 +86,7 @@ class SideBySide:
         # A number of words belongs to a row only where every run has the same.
         amounts = [dict(zip(run.keys, run.sizes.tolist(), strict=True)) for run in counted.values()]
         with_words = [{key: size for key, size in one.items() if size} for one in amounts]
-        same = with_words[0] and all(one == with_words[0] for one in with_words) and not self._about.is_cost
+        same = with_words[0] and all(one == with_words[0] for one in with_words) and self._about.word_links
         self._words = self._rows.sizes // len(counted) if same else None
 
     def sheet(self) -> Sheet:
@@ -114,7 +123,15 @@ class SideBySide:
         about = self._about
         columns, values = [Column("key", about.subject)], [pl.Series("key", self._rows.labels, pl.String)]
         if self._words is not None:
-            columns.append(Column("words", "Words", "count", "Gold words with this value"))
+            columns.append(
+                Column(
+                    "words",
+                    "Words",
+                    "count",
+                    "Scored gold words with this value",
+                    links=self._rows.word_links,
+                )
+            )
             values.append(pl.Series("words", self._words))
         others = [name for name in self._systems if name != self._baseline]
         parts = [self._score(name, tests.get(name, {})) for name in self._systems]
