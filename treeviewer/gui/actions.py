@@ -9,9 +9,11 @@ from treeviewer.gui import commands
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.sampling import ask_for_sample
 from treeviewer.gui.dialogs.sides import ask_for_sides
+from treeviewer.gui.dialogs.systems import SystemsDialog
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.panels.welcome import recent_title
 from treeviewer.gui.state.files import SAMPLE_FILES
+from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import menu_text
 from treeviewer.gui.widgets.palette import THEMES
 from treeviewer.project.notes import VERDICTS
@@ -192,6 +194,13 @@ _FILE: list[Action | Menu | None] = [
         lambda w: commands.ask_files(w, "Add Systems", w.files.add_systems, several=True),
         "Ctrl+Shift+O",
         name="add",
+    ),
+    Action(
+        "Name and &Group Systems…",
+        lambda w: prompts.present(SystemsDialog(w, w.session)),
+        "",
+        has_systems,
+        optional=True,
     ),
     Action("Remove This S&ystem", lambda w: w.files.remove_system(), "", has_systems, optional=True),
     Action(

@@ -48,6 +48,7 @@ class Frame(Guarded, QMainWindow):
         self.keeper, self.run_banner = Keeper(self, session, self.annotator), Banner()
         self.notes_banner = Banner()
         """Its own bar, so that no message about the files hides one about the notes."""
+        self.groups_banner = Banner()
         self.toolbar, self.banner, self.status = Toolbar(session), Banner(), StatusBar(session)
         self.diagram, self.header, self.bar = (
             Diagram(session),
@@ -81,7 +82,8 @@ class Frame(Guarded, QMainWindow):
         self.pages, centre = QStackedWidget(), QWidget()
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.split)
-        centre.setLayout(column(self.banner, self.notes_banner, self.run_banner, self.pages, grow=self.pages))
+        banners = self.banner, self.notes_banner, self.run_banner, self.groups_banner
+        centre.setLayout(column(*banners, self.pages, grow=self.pages))
         self.setCentralWidget(centre)
         self.addToolBar(self.toolbar)
         self.toolbar.hide()

@@ -11,6 +11,7 @@ from treeviewer.base.text import visible
 from treeviewer.figures.shapes import Spot
 from treeviewer.gui import commands
 from treeviewer.gui.dialogs.command_palette import Command, CommandPalette
+from treeviewer.gui.dialogs.systems import group_seeds, offer_text, suggested_groups
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.menus import Menus, keys_page
 from treeviewer.gui.panels.browser import TABS
@@ -30,6 +31,7 @@ class Window(Frame):
         super().__init__(keys_page, remember=remember)
         self._remember = remember
         self._shown_problems: list[str] = []
+        self._offered_groups: object = None
         self.menus = Menus(self)
         for panel in (self.toolbar, self.header, self.bar):
             panel.take_actions(self.menus.named)
@@ -58,6 +60,7 @@ class Window(Frame):
         ):
             signal.connect(self._update_menus)
         files.opened.connect(self._opened)
+        files.opened.connect(self._offer_groups)
         files.run_changed.connect(lambda: commands.show_run_change(self))
         self.analysis.export_wanted.connect(lambda: commands.export_analysis(self))
         files.held_back.connect(
@@ -147,6 +150,8 @@ class Window(Frame):
         if not workspace.inputs.project_files:
             self.session.preferences.keep_scoring(workspace.inputs.protected, workspace.scoring)
         self.banner.dismiss("query")
+        if not suggested_groups(workspace):
+            self.groups_banner.hide()
         self._show_title()
 
     def _show_title(self) -> None:
@@ -182,6 +187,15 @@ class Window(Frame):
             )
             self.banner.show_message(
                 "files", f"{PurePath(group.file).name}: {group.examples[0].message}{more}", answers
+            )
+
+    def _offer_groups(self) -> None:
+        """Once for the same runs, however often they are reloaded."""
+        groups, offered = suggested_groups(self.session.current.workspace), self._offered_groups
+        self._offered_groups = groups
+        if groups and groups != offered:
+            self.groups_banner.show_message(
+                "groups", offer_text(groups), {"Group Them": partial(group_seeds, self.session)}
             )
 
     def _explain_query(self, error: QueryError) -> None:

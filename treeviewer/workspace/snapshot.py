@@ -116,7 +116,8 @@ class Snapshot:
         """Every run from its old name to its new one, in the order of `names`. No file is read."""
         runs = {run.name: run for run in self.runs}
         renamed = tuple(replace(runs[old], name=new) for old, new in names.items() if old in runs)
-        versus = names.get(self.versus or "")
+        renamed += tuple(run for run in self.runs if run.is_earlier and run.name not in names.values())
+        versus = self.versus and names.get(self.versus, self.versus)
         return replace(self.with_runs(renamed), inputs=self.inputs.renamed(names, lineup), versus=versus)
 
     def with_sides(self, gold_name: str | None, run: str, name: str) -> Self:

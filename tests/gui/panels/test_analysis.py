@@ -32,6 +32,8 @@ def test_a_clicked_count_is_the_count_found(start, system, name):
     if name == "thresholds":
         user.menu("File", "Add Training File").name_file(sample("roles.train"))
     panel.show_analysis(name)
+    if baseline := user.wait().window.analysis.option_choosers.get("baseline"):
+        user.choose(baseline, "")
     if user.wait() and panel.chart.isVisible():
         user.click(panel.chart_button)
     sheet = panel.table.sheet

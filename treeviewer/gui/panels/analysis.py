@@ -1,10 +1,12 @@
 """The analysis tabs, made from the workspace's list of analyses."""
 
+from dataclasses import replace
 from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
+from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.exports.kept import export_of
 from treeviewer.gui.panels import findings
@@ -16,7 +18,7 @@ from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project.exports import Export, KeptTable
 from treeviewer.sheets.sheet import Link, Sheet
-from treeviewer.tables.analysis import Analysis, Option, Request
+from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.catalogue import ANALYSES
 
 _CHART_FIRST = {"factors", "curve"}
@@ -40,6 +42,7 @@ class AnalysisPanel(Surface):
         self._key: object = None
         self._results: dict[object, Sheet] = {}
         self._files = self._opening = 0
+        self._baseline: str | None = None
         self.tabs = tab_bar("Analyses", "[ and ]")
         self.tabs.currentChanged.connect(lambda _: self._arrange())
         self.views = Chooser("Table (;)", self.show_analysis)
@@ -94,6 +97,10 @@ class AnalysisPanel(Surface):
         return self.tabs.tabText(self.tabs.currentIndex())
 
     @property
+    def _side_by_side(self) -> bool:
+        return BASELINE.key in self.option_choosers and bool(self.option_choosers[BASELINE.key].value())
+
+    @property
     def analysis(self) -> Analysis | None:
         return ANALYSES.get(self.views.value()) if self.tabs.count() else None
 
@@ -127,6 +134,9 @@ class AnalysisPanel(Surface):
                 if key != self._key or self.views.value() != "treebanks":
                     del self._results[key]
             self._files, self._scope = workspace.revisions.files, ""
+            if workspace.inputs.lineup.baseline != self._baseline:
+                self._baseline = workspace.inputs.lineup.baseline
+                self._options.pop(("", BASELINE.key), None)
             names = list(dict.fromkeys(analysis.tab for analysis in self._available()))
             wanted = self._tab_to_show(names)
             with QSignalBlocker(self.tabs):
@@ -169,9 +179,7 @@ class AnalysisPanel(Surface):
         options = self._foot_options if tab == findings.TAB else self._option_row
         self.option_choosers = {}
         previous: QWidget = self.views
-        for option in self.analysis.options if self.analysis else ():
-            if option.of_systems and len(self._session.current.workspace.runs) < 2:
-                continue
+        for option in self._offered_options():
             chooser = self.option_choosers[option.key] = self._chooser(tab, option)
             if option.takes != "choice":
                 options.addWidget(label(option.label, soft=True))
@@ -179,8 +187,15 @@ class AnalysisPanel(Surface):
             self.setTabOrder(previous, previous := chooser)
         self._refresh()
 
+    def _offered_options(self) -> list[Option]:
+        if self.analysis is None:
+            return []
+        several = len(self._session.current.workspace.runs) > 1
+        return [option for option in self.analysis.options if several or not option.of_systems]
+
     def _chooser(self, tab: str, option: Option) -> Chooser:
         workspace = self._session.current.workspace
+        tab = "" if option is BASELINE else tab  # One baseline serves all tabs.
 
         def chosen(value: str) -> None:
             self._options[tab, option.key] = value
@@ -196,7 +211,10 @@ class AnalysisPanel(Surface):
         if editor := chooser.lineEdit():
             editor.returnPressed.connect(lambda: chosen(chooser.value()))
         default = option.default(workspace)
-        chooser.select(default if option.setting else self._options.get((tab, option.key), default))
+        if option is BASELINE:  # Several systems stand side by side until the user asks for one.
+            default = default or next(iter(workspace.systems))
+        value = default if option.setting else self._options.get((tab, option.key), default)
+        chooser.select(value if value in choices or option.takes != "choice" else default)
         return chooser
 
     def _refresh(self, *, asked: bool = False) -> None:
@@ -208,6 +226,11 @@ class AnalysisPanel(Surface):
             return
         state = self._session.current
         options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
+        if measure := self.option_choosers.get("measure"):
+            is_sided = "by" not in options or any(
+                is_sideless(state.evaluation, options[key]) for key in ("by", "and")
+            )
+            measure.setVisible(bool(options["baseline"]) and is_sided)
         request = Request(
             state.workspace, state.evaluation.name, self._scope if analysis.selective else "", options
         )
@@ -226,7 +249,8 @@ class AnalysisPanel(Surface):
             for one in self._available()
             if in_findings and one.tab == analysis.tab and one is not analysis
         ]
-        self.others.offer(others, request if known else None)
+        plain = replace(request, options={})
+        self.others.offer(others, plain if known else None)
 
         def done(sheet: Sheet, refined: bool = False) -> None:
             self._show(sheet, "There is nothing of this kind.", refined=refined)
@@ -236,7 +260,7 @@ class AnalysisPanel(Surface):
                 self._results[key] = sheet
                 for old in list(self._results)[:-_KEPT]:
                     del self._results[old]
-                self.others.offer(others, request)
+                self.others.offer(others, plain)
 
         def failed(error: TreeviewerError | None = None) -> None:
             self._show(None, str(error or "Cancelled."))
@@ -262,7 +286,7 @@ class AnalysisPanel(Surface):
         self.table.show_sheet(sheet, keep_place=refined)
         self._share_room()
         self.chart.show_chart(sheet.chart if sheet else None, refined=refined)
-        of_all = self.views.value() == "findings" and not self._scope
+        of_all = self.views.value() == "findings" and not self._scope and not self._side_by_side
         reason = self._session.current.reason if of_all else ""
         self.reason.show_text(reason)
         self._show_note(sheet.note.removeprefix(reason).strip() if sheet else "")

@@ -61,7 +61,13 @@ class Toolbar(QToolBar):
         name = workspace.inputs.gold_name or stem(PurePath(workspace.gold.file).name)
         self.gold.show_text(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
         self.gold.setToolTip(tooltip(f"{workspace.gold.file}\nOpen other files (Ctrl+O)"))
-        self.system.offer({name: name for name in workspace.names})
+        self.system.offer(
+            {
+                run: run if run.startswith(name) else f"{name}: {run}"
+                for name, runs in workspace.systems.items()
+                for run in runs
+            }
+        )
         self.system.select(state.evaluation.name)
         for widget in (self._against, self.system):
             widget.setVisible(bool(workspace.runs))

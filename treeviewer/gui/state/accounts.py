@@ -33,7 +33,19 @@ def _listed(names: list[str], one: str, several: str) -> str:
     return f"{who} {one if len(names) == 1 else several}." if names else ""
 
 
+def _runs_wrong(state: ViewState, row: int) -> str:
+    """How many runs of each system have a gold word wrong."""
+    peers, systems = state.evaluation.peers, state.workspace.systems
+    if row >= len(state.evaluation.gold):
+        return ""
+    wrong = {name: sum(bool(peers[run].wrong[row]) for run in runs) for name, runs in systems.items()}
+    counts = ", ".join(f"{name} {wrong[name]} of {len(runs)}" for name, runs in systems.items())
+    return f"Runs that get it wrong: {counts}." if any(wrong.values()) else ""
+
+
 def _other_systems(state: ViewState, mistake: MistakeView) -> list[str]:
+    if state.workspace.groups:
+        return [_runs_wrong(state, mistake.leader)]
     evaluation, same = state.evaluation, mistake.shared_with
     rest = {name: peer for name, peer in evaluation.peers.items() if name not in (evaluation.name, *same)}
     right = [name for name, peer in rest.items() if peer.right[mistake.leader]]
@@ -47,7 +59,8 @@ def _other_systems(state: ViewState, mistake: MistakeView) -> list[str]:
 def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:
     link, others = f"{mistake.alike:,} more like it" if mistake.alike else "", len(mistake.rows) - 1
     if row != mistake.leader:
-        return replace(_of_word(state, row), remarks=(f"Follows from: {mistake.statement}",))
+        runs = [_runs_wrong(state, row)] if state.workspace.groups else []
+        return replace(_of_word(state, row), remarks=(*runs, f"Follows from: {mistake.statement}"))
     follow = f"{others} more {'arc follows' if others == 1 else 'arcs follow'} from this." if others else ""
     remarks = tuple(filter(None, [follow, *_other_systems(state, mistake)]))
     return Account(mistake.statement, remarks, link, mistake.query)
@@ -64,6 +77,7 @@ def _of_word(state: ViewState, row: int) -> Account:
     others = "" if evaluation.name in wrong else _listed(wrong, "gets it wrong", "get it wrong")
     if evaluation.sides.are_neutral and not evaluation.is_alone:
         return Account(text, (tags,) if tags else ())
+    others = _runs_wrong(state, row) if state.workspace.groups else others
     return Account(f"{_quoted(state, row)}: {text[0].lower()}{text[1:]}", tuple(filter(None, [others, tags])))
 
 
