@@ -14,6 +14,7 @@ from treeviewer.api.sentence import Sentence, start_qt
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.figures.qt.display import require_display
+from treeviewer.measures.kappa import kappas
 from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import conjoin
 from treeviewer.query.numbers import typed
@@ -94,6 +95,12 @@ class Result:
         self._workspace.require_systems()
         metrics = Request(self._workspace, self.name, self._selection.query).systems.metrics(self.name)
         return Scores(self.name, metrics, self.signature, self._selection.query)
+
+    def kappa(self) -> dict[str, float | None]:
+        """Cohen's kappa of `Labels`, `UPOS` and `XPOS`, over the selected words that both sides have."""
+        self._workspace.require_systems()
+        found = kappas(self._evaluation.comparison, self._selection.filter)
+        return {name: one.kappa for name, one in found.items()}
 
     def system(self, name: str) -> "Result":
         """The same for another of the systems."""

@@ -14,6 +14,7 @@ from treeviewer.cli.output import print_json, say
 from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.features import feature_scores
+from treeviewer.measures.kappa import kappas
 from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.runs import mean_metrics
@@ -36,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--by", metavar="FIELD", action="append", default=[], help="break down by a field; twice for pairs"
     )
     parser.add_argument(
-        "--all", action="store_true", help="add the slower measures: features, MWEs and whole trees"
+        "--all", action="store_true", help="add the slower measures: features, MWEs, whole trees and kappa"
     )
     parser.add_argument(
         "--fail-under", metavar="LAS", type=shared.number, help="exit with 1 if a system's LAS is lower"
@@ -169,6 +170,8 @@ def _entry(
         entry["features"] = {name: score.to_json() for name, score in feature_scores(system, rows).items()}
         if rows is None:
             entry["mwes"] = {name: counts.to_json() for name, counts in mwe_scores(system.comparison).items()}
+    if options.all or system.sides.are_neutral:
+        entry["kappa"] = {name: one.to_json() for name, one in kappas(system.comparison, rows).items()}
     if options.by:
         entry["groups"] = groups_json(system, system.scores, options.by, rows)
     return entry
@@ -214,6 +217,8 @@ def _sheets(
     slower = ["trees", "features"] if options.all else []
     if options.all and not options.where:
         slower.append("mwes")
+    if options.all or (current.sides.are_neutral and options.format == "text" and not options.by):
+        slower.append("kappa")
     if beside:
         return [of_all(name) for name in (beside, *slower)]
     if options.by:

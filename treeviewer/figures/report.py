@@ -41,6 +41,7 @@ _SECTIONS: dict[str, list[dict[str, str]]] = {
     "matrix": [{}],
     "treebanks": [{}],
     "metrics": [{}],
+    "kappa": [{}],
     "causes": [{}],
     "relations": [{}],
     "confusions": [{}],
@@ -111,7 +112,7 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
     ]
     sections, examples = [], {}
     for name, options in progress.track(wanted, "Writing the report"):
-        if name == "roles" and not evaluation.has_roles:
+        if (name == "roles" and not evaluation.has_roles) or (name == "kappa" and not evaluation.sides.gold):
             continue
         sheet = ANALYSES[name].sheet(Request(workspace, system, where, options)).complete()
         if name != "findings":
@@ -137,7 +138,7 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
     rows = evaluation.select(where).rows if where else slice(None)
     return environment.from_string((RESOURCES / "report.html").read_text("utf-8")).render(
         system=evaluation.name,
-        gold=PurePath(workspace.gold.file).name,
+        gold=evaluation.sides.gold or PurePath(workspace.gold.file).name,
         where=where,
         signature=workspace.signature(),
         headline=evaluation.scores.all(rows, ["UAS", "LAS"]),

@@ -20,6 +20,7 @@ from treeviewer.tables import contexts, keyed_counts, systems
 from treeviewer.tables.analysis import BASELINE, SYSTEM, Analysis, Need, Option, Request
 from treeviewer.tables.curve import SCALES, curve_sheet
 from treeviewer.tables.findings import kind_sheet
+from treeviewer.tables.kappa import kappa_sheet
 from treeviewer.tables.keyed_counts import MEASURES, Counter
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.matrix import MANY_SYSTEMS, matrix_sheet
@@ -235,6 +236,7 @@ _BUILT_IN = (
         ),
         lambda _: keyed_counts.by_feature,
     ),
+    Analysis("kappa", "Measures", "Cohen's kappa", lambda r: kappa_sheet(r.evaluation, r.rows)),
     Analysis("trees", "Measures", "Whole trees", _trees, slow=True),
     replace(
         _of_systems("ranking", "Ranking", _ranking, _METRIC, Option("upper", "Upper bound", takes="number")),

@@ -8,6 +8,7 @@ from treeviewer.measures.mwe_recognition import MWE_MEASURES
 from treeviewer.measures.official import METRICS
 from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import Column
+from treeviewer.tables.kappa import differing
 from treeviewer.tables.summary import WORD_COUNTS
 
 score = Column("", "", "score").show
@@ -73,6 +74,20 @@ def _count(state: ViewState, name: str) -> Figure:
     return Figure(name, f"{state.corpus.counts[name]:,}", *WORD_COUNTS[name])
 
 
+def _kappas(state: ViewState) -> list[Figure]:
+    return [
+        Figure(
+            f"Kappa of {name if name.isupper() else name.lower()}",
+            f"{one.kappa:.3f}",
+            differing(name),
+            f"Cohen's kappa. {one.same:,} of the {one.words:,} words that both sides have agree.\n"
+            "Click to see the others.",
+        )
+        for name, one in state.kappas.items()
+        if one.kappa is not None
+    ]
+
+
 def further_figures(state: ViewState) -> list[Figure]:
     """The most telling first, since a low panel shows only some."""
     metrics, query, found = state.corpus.metrics, state.selection.query, []
@@ -86,6 +101,7 @@ def further_figures(state: ViewState) -> list[Figure]:
             )
             for name in ("LAS", "UAS")
         ]
+    found += _kappas(state)
     if state.lead.name == "mwes":
         counts = state.mwes["Expressions"]
         found += [

@@ -12,6 +12,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.gui.state.topics import Topic, topic_of, topic_of_files
 from treeviewer.gui.state.walks import Walk
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.kappa import Kappa, kappas
 from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import Rows
 from treeviewer.query.relation_filter import split_query
@@ -26,7 +27,17 @@ from treeviewer.workspace.evaluation import Evaluation, Selection
 from treeviewer.workspace.verdicts import current_verdicts, repeated_verdicts
 from treeviewer.workspace.workspace import Workspace
 
-_OF_THE_SCORES = ("_kinds", "corpus", "other_punctuation", "sentences", "mistakes", "lead", "reason", "mwes")
+_OF_THE_SCORES = (
+    "_kinds",
+    "corpus",
+    "other_punctuation",
+    "sentences",
+    "mistakes",
+    "lead",
+    "reason",
+    "mwes",
+    "kappas",
+)
 _OF_THE_SELECTION = ("selected", "_summary", "rank", "words", "_places", "verdicts", "judged", "repeated")
 
 Way = Literal["next", "mistakes", "errors", "matches"]
@@ -151,6 +162,14 @@ class ViewState:
     def mwes(self) -> dict[str, Counts]:
         """The scores of MWEs, where the files are about those."""
         return mwe_scores(self.evaluation.comparison) if self.lead.name == "mwes" else {}
+
+    @lazy
+    def kappas(self) -> dict[str, Kappa]:
+        """Only between equals."""
+        evaluation = self.evaluation
+        return (
+            kappas(evaluation.comparison) if evaluation.sides.are_neutral and not evaluation.is_alone else {}
+        )
 
     @lazy
     def errors(self) -> Mask:
