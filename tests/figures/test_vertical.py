@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support import CASES, conllu, corpus, sample, workspace
+from treeviewer.comparison.cells import CELLS
 from treeviewer.figures.layout import Style, lay_out
 from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.painter import measure
@@ -13,7 +14,6 @@ from treeviewer.project.notes import Place
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import sentence_propositions, with_roles
-from treeviewer.sentence.view import CELLS
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

@@ -12,6 +12,7 @@ from treeviewer.cli import options as shared
 from treeviewer.cli.keep import keep
 from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.comparison.cells import CELLS
 from treeviewer.exports.figures import place_of, stored_options
 from treeviewer.exports.kept import export_of
 from treeviewer.figures.layout import LAYOUTS, Style
@@ -24,7 +25,7 @@ from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import with_predicate
-from treeviewer.sentence.view import CELLS, SentenceView
+from treeviewer.sentence.view import SentenceView
 from treeviewer.workspace.evaluation import Evaluation
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.text import in_right_to_left_line
+from treeviewer.comparison.cells import CELLS
 from treeviewer.figures.arcs import (
     LABEL_HEIGHT,
     LEVEL,
@@ -36,7 +37,7 @@ from treeviewer.figures.shapes import (
 )
 from treeviewer.figures.theme import LOOKS, look_of
 from treeviewer.figures.vertical import vertical_panel
-from treeviewer.sentence.view import CELLS, NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
+from treeviewer.sentence.view import NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
 
 LAYOUTS = {
     "side-by-side": "Side by side",

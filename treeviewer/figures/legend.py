@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from treeviewer.comparison.cells import CELLS
 from treeviewer.figures.columns import MARGIN
 from treeviewer.figures.shapes import LABEL, Box, Line, Measure, Panel, Rect, text_from
 from treeviewer.figures.theme import LOOKS, Look, look_of
-from treeviewer.sentence.view import CELLS, SentenceView, Status
+from treeviewer.sentence.view import SentenceView, Status
 
 ROW = 22
 _SAMPLE = 26

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.figures.layout import LAYOUTS
 from treeviewer.gui import commands
@@ -18,7 +19,6 @@ from treeviewer.gui.widgets.common import menu_text
 from treeviewer.gui.widgets.palette import THEMES
 from treeviewer.project.notes import VERDICTS
 from treeviewer.roles.annotation import has_roles
-from treeviewer.sentence.view import CELLS
 
 Run = Callable[[Frame], object]
 Test = Callable[[Frame], bool]

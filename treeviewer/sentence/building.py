@@ -11,10 +11,11 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
+from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.comparison import Side
 from treeviewer.project.notes import CORRECTION, Note
 from treeviewer.sentence.enhanced import with_enhanced_graphs
-from treeviewer.sentence.view import CELLS, NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
+from treeviewer.sentence.view import NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.corrections import APPLIED, PENDING, described
 from treeviewer.workspace.evaluation import Evaluation

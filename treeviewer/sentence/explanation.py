@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from treeviewer.analysis.causes import CAUSE_TITLES
+from treeviewer.comparison.cells import CELLS, wrong_cells
 from treeviewer.comparison.comparison import Comparison, Side
-from treeviewer.sentence.faults import MWES, ROLES, Expression, expressions_in, looked_at, wrong_cells
+from treeviewer.sentence.faults import MWES, ROLES, Expression, expressions_in, looked_at
 from treeviewer.sentence.mistake import contrast, form_of, system_words_at
 from treeviewer.sentence.roles import sentence_propositions
-from treeviewer.sentence.view import CELLS
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Evaluation

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from treeviewer.analysis.mwes import MatchedExpressions
-from treeviewer.base.columns import VALUE, Mask, holds
+from treeviewer.base.columns import Mask
+from treeviewer.comparison.cells import CELLS, wrong_cells
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.mwes import mwe_source
 from treeviewer.query.syntax import named_in
-from treeviewer.sentence.view import CELLS, Bracket, SentenceView, Status, Tree
+from treeviewer.sentence.view import Bracket, SentenceView, Status, Tree
 from treeviewer.workspace.evaluation import Evaluation
 
 MWES = "mwe"
@@ -66,18 +67,6 @@ def fault_rows(evaluation: Evaluation, query: str = "") -> Mask:
         else:
             rows |= wrong_cells(comparison, aspect)
     return rows
-
-
-def wrong_cells(comparison: Comparison, name: str) -> Mask:
-    """The scored words whose lemma, tag or features differ. A gold lemma of `_` allows any."""
-
-    def compute() -> Mask:
-        gold, system = comparison.alignment.gold.words[name], comparison.alignment.system.words[name]
-        wrong: Mask = comparison.scored & comparison.aligned & ~comparison.agree(gold, system)
-        return wrong & comparison.gold.rows(holds(gold, VALUE != "_"), False) if name == "lemma" else wrong
-
-    result: Mask = comparison.results.get((wrong_cells, name), compute)
-    return result
 
 
 def _expressions(comparison: Comparison) -> list[pl.DataFrame]:

@@ -8,7 +8,6 @@ from treeviewer.project.notes import Note
 from treeviewer.workspace.sides import Sides
 
 NO_ROW = -1
-CELLS = {"lemma": "Lemma", "upos": "UPOS", "xpos": "XPOS", "feats": "Features"}
 
 
 class Status(Enum):

@@ -3,13 +3,13 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QSpinBox, QWidget
 
+from treeviewer.comparison.cells import CELLS
 from treeviewer.figures.layout import LAYOUTS, Style
 from treeviewer.figures.options import WIDTH_TITLES, Crop, FigureOptions
 from treeviewer.figures.qt.exporting import FORMATS
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.gui.widgets.common import Chooser, column, row
 from treeviewer.gui.widgets.controls import Button
-from treeviewer.sentence.view import CELLS
 
 _CROPS = {
     "mistake": "Folded to fit",

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from treeviewer.base.text import isolated
+from treeviewer.comparison.cells import CELLS
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.building import equals
 from treeviewer.query.syntax import unparse
 from treeviewer.sentence.explanation import explain, explain_fault
 from treeviewer.sentence.mistake import MistakeView, mistake_at
 from treeviewer.sentence.roles import role_remarks, sentence_propositions
-from treeviewer.sentence.view import CELLS
 from treeviewer.tables.listings import context_of
 
 _NAMED_SYSTEMS = 2

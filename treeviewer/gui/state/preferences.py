@@ -12,9 +12,9 @@ import msgspec
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
+from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.figures.layout import LAYOUTS
-from treeviewer.sentence.view import CELLS
 
 _RECENT = 8
 _REMEMBERED = 200
