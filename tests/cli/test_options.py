@@ -136,6 +136,7 @@ VALUES = {
     "--mwe": "exclude",
     "--mwe-relations": "compound",
     "--note": "2=here",
+    "--of": "upos",
     "--output": {"draw": "out/g.tex", "report": "out/s.html", "roles label": "out/m", "keep": "out/u.md"},
     "--option": "metric=UAS",
     "--project": "out/q.treeviewer",

@@ -2,12 +2,14 @@
 
 import argparse
 
-from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
 from treeviewer.cli.unused import check_fields, check_printing, only_for
+from treeviewer.comparison.cells import CELLS
 from treeviewer.measures.resampling import SEED
 from treeviewer.tables.analysis import signed
+from treeviewer.tables.cells import cell_sheet, cells_json
 from treeviewer.tables.findings import sample_query
 from treeviewer.tables.listings import error_rows, errors_json, notes_within, sample_sheet, word_sheet
 
@@ -15,6 +17,12 @@ from treeviewer.tables.listings import error_rows, errors_json, notes_within, sa
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument("--notes", action="store_true", help="list a project's notes and verdicts instead")
+    parser.add_argument(
+        "--of",
+        type=shared.name_list,
+        metavar="LIST",
+        help="list differences in these instead of arcs: lemma, upos, xpos, feats",
+    )
     parser.add_argument(
         "--trees", action="store_true", help="say each mistake in one sentence, and draw it in its tree"
     )
@@ -31,7 +39,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
 
 
+def _cells(options: argparse.Namespace) -> tuple[str, ...]:
+    cells = tuple(dict.fromkeys(name.lower() for name in options.of or ()))
+    if unknown := [name for name in cells if name not in CELLS]:
+        raise TreeviewerError(f"--of takes {', '.join(CELLS)}, and not {quoted(unknown[0])}.")
+    if cells and (options.trees or options.notes or options.sample is not None):
+        raise TreeviewerError("--of lists words. Leave out --trees, --notes and --sample, or --of.")
+    return cells
+
+
 def run(options: argparse.Namespace) -> int:
+    cells = _cells(options)
     if options.trees and (options.notes or options.format != "text"):
         raise TreeviewerError("--trees draws mistakes as text. Leave out --notes and --format, or --trees.")
     workspace, system = shared.load(options)
@@ -44,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
     only_for(options, "--seed", "--sample", options.sample is not None)
     if options.sample is not None:
         options.where = sample_query(system, options.where, options.sample, options.seed)
-    rows = error_rows(system, options.where)
+    rows = error_rows(system, options.where, cells)
     sentences = len(set(system.comparison.sentence[rows].tolist()))
     if options.trees:
         from treeviewer.cli.trees import print_mistakes
@@ -58,11 +76,12 @@ def run(options: argparse.Namespace) -> int:
         )
     elif options.format == "json":
         document = {"signature": system.signature, "system": system.name, "sentences": sentences}
-        print_json(
-            {**document, "words": errors_json(system, rows[: options.top])}, workspace.problems, options.where
-        )
+        listed = rows[: options.top]
+        words = cells_json(system, listed, cells) if cells else errors_json(system, listed)
+        print_json({**document, "words": words}, workspace.problems, options.where)
     else:
         title = f"{system.sides.errors}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
-        sheet = (word_sheet if options.sample is None else sample_sheet)(system, rows, title)
+        of_arcs = word_sheet if options.sample is None else sample_sheet
+        sheet = cell_sheet(system, rows, cells, title) if cells else of_arcs(system, rows, title)
         print_sheets([signed(sheet.top(options.top), system.signature, options.where)], options)
     return 0

@@ -328,6 +328,11 @@ _VIEW: list[Action | Menu | None] = [
     ),
     Menu("T&heme", [_theme(name, title) for name, title in THEMES.items()]),
 ]
+_DIFFERENCES = {
+    "Arcs": "",
+    **{title: f"differs.{cell}=true" for cell, title in CELLS.items()},
+    "Tags or Features": "lost.AllTags=true",
+}
 _GO: list[Action | Menu | None] = [
     Action("&Next Mistake", lambda w: w.session.cursor.step(1), "N", name="next"),
     Action("&Previous Mistake", lambda w: w.session.cursor.step(-1), "P Shift+N", name="previous"),
@@ -343,6 +348,14 @@ _GO: list[Action | Menu | None] = [
     None,
     Action("&Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L"),
     Action("Filter by &Relation…", lambda w: w.toolbar.relation.open(), "R"),
+    Menu(
+        "&Differences in",
+        [
+            Action(title, _with(lambda w, query: w.session.change(query=query), query))
+            for title, query in _DIFFERENCES.items()
+        ],
+        has_system,
+    ),
     Action("Search the L&ist", lambda w: w.search_list(), "Ctrl+F"),
     Action(
         "Errors On&ly",

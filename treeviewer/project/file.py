@@ -11,6 +11,7 @@ import msgspec
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.text import visible
+from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.exports import Export, KeptFigure, KeptTable
 from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Cell, Note, digest, is_cell_value
@@ -20,7 +21,7 @@ SUFFIX = ".treeviewer"
 FORMAT_VERSION = 2
 _SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "gold_name", "exports")
 """Written only where they are used. Without them a project has format 1, which any version reads."""
-_OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date")
+_OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date", "column")
 _MAX_BYTES = 200 << 20
 _WORDING = {
     "Object contains unknown field": "it has the unknown key",
@@ -257,6 +258,8 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
     for cell in (cell for note in stored.notes for cell in note.cells):
         if cell.column not in CORRECTED_COLUMNS or not is_cell_value(cell.column, cell.value):
             raise ValueError(f"a correction cannot put {quoted(cell.value)} into {quoted(cell.column)}")
+    if any(note.column and (note.column not in CELLS or note.kind != "verdict") for note in stored.notes):
+        raise ValueError(f"a note's `column` is for verdicts, and one of {', '.join(CELLS)}")
     # Saves merge by uid, so a note that was typed without one needs the same at every reading.
     stored.notes = tuple(
         note if "uid" in record else replace(note, uid=digest(f"{at}{note.version}"))

@@ -94,6 +94,8 @@ class Note:
     author: str = ""
     date: str = ""
     """Who last changed what it says, and on which day."""
+    column: str = ""
+    """That of the lemma, tag or features which a verdict is on. The two arcs are then its two values."""
 
     @property
     def moves_word(self) -> bool:
@@ -104,7 +106,8 @@ class Note:
         """Tells what it says and where, in any copy and wherever its callout was dragged."""
         place = (self.sentence, self.sent_id, self.occurrence, self.word, self.length, self.side)
         cells = ((cell.column, cell.was, cell.value) for cell in self.cells)
-        return digest(ascii((self.kind, self.text, *place, self.gold_arc, self.system_arc, *cells)))
+        judged = self.gold_arc, self.system_arc, *filter(None, [self.column])
+        return digest(ascii((self.kind, self.text, *place, *judged, *cells)))
 
 
 @dataclass(frozen=True)

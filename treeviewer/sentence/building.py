@@ -86,7 +86,7 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
         is_right = bool(current.comparison.right[place.word]) and not current.is_alone
         state = state_of(current.run.alignment, note, place.word, is_right=is_right)
         if note.kind != "verdict" or not state:
-            text = current.sides.verdict(note.text) if note.kind == "verdict" else note.text
+            text = current.sides.text_of(note)
             text = f"{text} ({state})" if state else text
             yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
 

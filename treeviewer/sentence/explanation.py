@@ -14,7 +14,7 @@ from treeviewer.sentence.roles import sentence_propositions
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.verdicts import current_verdicts
+from treeviewer.workspace.verdicts import ARC, current_verdicts
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -253,8 +253,9 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
                 ("Way between the heads" if evaluation.sides.are_neutral else "Way to the right head", path)
             )
     remarks += [
-        ("Verdict", evaluation.sides.verdict(n.text))
-        for word, n in current_verdicts(evaluation.snapshot, evaluation.run.alignment)
+        ("Verdict", evaluation.sides.text_of(n))
+        for cell in (*ARC, *CELLS)
+        for word, n in current_verdicts(evaluation.snapshot, evaluation.run.alignment, [cell])
         if word == row
     ]
     return Inspection((gold_cells or system_cells)["form"], explain(evaluation, row), remarks, fields)

@@ -16,7 +16,14 @@ from treeviewer.workspace.evaluation import Evaluation
 
 MWES = "mwe"
 ROLES = "role"
-_LOST = {"lost.upos": "upos", "lost.xpos": "xpos", "lost.ufeats": "feats", "lost.lemmas": "lemma"}
+_CELLS_OF = {
+    "lost.upos": ("upos",),
+    "lost.xpos": ("xpos",),
+    "lost.ufeats": ("feats",),
+    "lost.lemmas": ("lemma",),
+    "lost.alltags": ("upos", "xpos", "feats"),
+    **{f"{field}.{cell}": (cell,) for field in ("differs", "verdict") for cell in CELLS},
+}
 # The look and the remark of an expression, by what became of it, in the gold's tree and in the system's.
 _BRACKETS = {
     "exact": ((Status.CORRECT, ""), (Status.CORRECT, "")),
@@ -40,7 +47,7 @@ def looked_at(evaluation: Evaluation, query: str = "") -> frozenset[str]:
     if evaluation.is_alone:
         return frozenset()
     comparison, names = evaluation.comparison, {name.lower() for name in named_in(query)}
-    found = {_LOST[name] for name in names & _LOST.keys()}
+    found = {cell for name in names for cell in _CELLS_OF.get(name, ())}
     found |= {cell for cell in CELLS if {f"gold.{cell}", f"system.{cell}"} <= names}
     is_marked = mwe_source(evaluation.gold, comparison.scoring) == "column"
     if any(name.startswith("mwe.") for name in names) or (

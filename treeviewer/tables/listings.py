@@ -11,6 +11,7 @@ import polars as pl
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import counted
+from treeviewer.comparison.cells import CELLS, wrong_in_any
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.measures.runs import MeanCounts
@@ -105,8 +106,10 @@ def word_frame(evaluation: Evaluation, rows: Ints) -> pl.DataFrame:
     )
 
 
-def error_rows(evaluation: Evaluation, where: str) -> Ints:
-    return np.flatnonzero(evaluation.select(where).rows & evaluation.comparison.wrong)
+def error_rows(evaluation: Evaluation, where: str, cells: tuple[str, ...] = ()) -> Ints:
+    """The selected words that are wrong in one of these cells, or else in their arcs."""
+    wrong = wrong_in_any(evaluation.comparison, cells) if cells else evaluation.comparison.wrong
+    return np.flatnonzero(evaluation.select(where).rows & wrong)
 
 
 def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
@@ -133,7 +136,7 @@ def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
             error="error",
             cause="cause",
             knockon=pl.col("knockon") == "true",
-            mistake=mistake,
+            mistake=pl.when(pl.Series(mistakes.number[rows] >= 0)).then(mistake),
             gold=side("gold"),
             system=side("system"),
         )
@@ -209,7 +212,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
             fate = "" if evaluation.is_alone else fate_of(alignment, note, word, is_right=is_right)
         arcs = (None, None) if word is None else arcs_of(alignment, word)
         form = note.form if word is None else " ".join(gold.words["form"].slice(word, note.length).to_list())
-        text = evaluation.sides.verdict(note.text) if note.kind == "verdict" else note.text
+        text = evaluation.sides.text_of(note)
         if note.kind == CORRECTION:
             text, state = described(note), snapshot.corrections.states[note.uid]
         records.append(
@@ -288,10 +291,19 @@ def verdict_counts(evaluation: Evaluation) -> list[tuple[str, int, str]]:
         if evaluation.visible[row]
     }
     counts = Counter(tag for _, tag in judged)
-    return [
-        (evaluation.sides.verdict(tag), count, unparse(equals("verdict", tag)))
-        for tag, count in counts.most_common()
+    sides = evaluation.sides
+    found = [
+        (sides.verdict(tag), count, unparse(equals("verdict", tag))) for tag, count in counts.most_common()
     ]
+    for cell, title in CELLS.items():
+        held = current_verdicts(evaluation.snapshot, evaluation.run.alignment, [cell])
+        found += [
+            (f"{title}: {sides.verdict(tag)}", count, unparse(equals(f"verdict.{cell}", tag)))
+            for tag, count in Counter(
+                note.text for row, note in held if evaluation.visible[row]
+            ).most_common()
+        ]
+    return found
 
 
 def without_gold_errors(evaluation: Evaluation) -> dict[str, Counts]:

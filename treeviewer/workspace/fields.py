@@ -14,6 +14,7 @@ from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gathe
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
+from treeviewer.comparison.cells import CELLS, wrong_cells
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.official import METRICS, Scorer, metric_named
 from treeviewer.query.fields import BOOLEAN, YES_NO, Field, flag
@@ -116,11 +117,29 @@ def _shared(table: SystemWords, _: str) -> pl.Series:
     return number_column(table.comparison, shared_by(table.comparison, others))
 
 
-def _verdict(table: SystemWords, _: str) -> pl.Series:
-    verdicts = dict(current_verdicts(table.snapshot, table.comparison.alignment))
+def _verdict(table: SystemWords, cell: str) -> pl.Series:
+    verdicts = dict(current_verdicts(table.snapshot, table.comparison.alignment, [cell]))
     slots = np.full(len(table.comparison), -1, np.int32)
     slots[list(verdicts)] = np.arange(len(verdicts))
     return gather(pl.Series([note.text for note in verdicts.values()], dtype=dictionary("verdict")), slots)
+
+
+def _of_cell(cell: str) -> list[Field[Any]]:
+    return [
+        flag(
+            f"differs.{cell}",
+            f"Whether both sides have the word, and its {cell} differs",
+            lambda table: wrong_cells(table.comparison, cell),
+            uses_system=True,
+        ),
+        Field(
+            f"verdict.{cell}",
+            "Your verdict on that difference",
+            lambda table, _: _verdict(table, cell),
+            uses_system=True,
+            reads_notes=True,
+        ),
+    ]
 
 
 def _lost(table: SystemWords, metric: str) -> pl.Series:
@@ -158,10 +177,11 @@ FIELDS: list[Field[Any]] = [
     Field(
         "verdict",
         "Your verdict on an error: parser, gold, ambiguous or a tag of your own",
-        _verdict,
+        lambda table, _: _verdict(table, ""),
         uses_system=True,
         reads_notes=True,
     ),
+    *(entry for cell in CELLS for entry in _of_cell(cell)),
     Field(
         "frequency",
         "How often the form occurs in the training file",

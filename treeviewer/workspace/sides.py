@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from treeviewer.project.notes import VERDICTS
+from treeviewer.comparison.cells import CELLS
+from treeviewer.project.notes import VERDICTS, Note
 from treeviewer.sheets.sheet import Sheet
 
 # The usual wording, and the neutral one. In that, {0} is the gold's name and {1} the system's.
@@ -80,6 +81,11 @@ class Sides:
 
     def verdict(self, tag: str) -> str:
         return self.say(VERDICTS[tag]) if tag in VERDICTS else tag
+
+    def text_of(self, note: Note) -> str:
+        if note.kind != "verdict":
+            return note.text
+        return f"{CELLS[note.column]}: {self.verdict(note.text)}" if note.column else self.verdict(note.text)
 
     @property
     def errors(self) -> str:

@@ -239,7 +239,7 @@ class Annotator(QObject):
             return
         latest = state.workspace.with_notes(self.store.project)  # The state may lag a verdict behind.
         rows = state.mistake_rows(word) if state.topic.name == "arcs" else [word]
-        if (change := judge(latest, state.evaluation.run.alignment, rows, tag)).notes:
+        if (change := judge(latest, state.evaluation.run.alignment, rows, tag, state.cells_at(word))).notes:
             self.do("Verdict", change)
             if tag:
                 session.cursor.step(1, "mistakes")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from treeviewer.base.columns import Mask
+from treeviewer.comparison.cells import CELLS
 from treeviewer.query.syntax import named_in
 from treeviewer.sentence.faults import MWES, ROLES, fault_rows, looked_at
 from treeviewer.workspace.evaluation import Evaluation, Selection
@@ -18,23 +19,32 @@ class Topic:
     name: Name
     wrong: Mask
     """The rows that are wrong. An MWE has one. With arcs, the files' wrong roles and MWEs count too."""
+    cells: tuple[str, ...] = ()
+    """With tags: which of the lemma, tags and features."""
 
 
-def _name(aspects: Collection[str]) -> Name:
-    return "roles" if ROLES in aspects else "mwes" if MWES in aspects else "tags"
+def _topic(aspects: Collection[str], wrong: Mask) -> Topic:
+    if ROLES in aspects or MWES in aspects:
+        return Topic("roles" if ROLES in aspects else "mwes", wrong)
+    return Topic("tags", wrong, tuple(cell for cell in CELLS if cell in aspects))
 
 
 def topic_of_files(evaluation: Evaluation) -> Topic:
     """Arcs, unless they are all right and something else is not."""
     arcs, others = evaluation.comparison.wrong, fault_rows(evaluation)
-    return Topic(_name(looked_at(evaluation)) if others.any() and not arcs.any() else "arcs", arcs | others)
+    return (
+        _topic(looked_at(evaluation), others)
+        if others.any() and not arcs.any()
+        else Topic("arcs", arcs | others)
+    )
 
 
 def topic_of(evaluation: Evaluation, selection: Selection, of_files: Topic) -> Topic:
     named = {name.split(".")[0] for name in named_in(selection.query)}
     if evaluation.is_alone or not named or named & _OF_ARCS:
         return of_files
-    aspects = (looked_at(evaluation, selection.query) - looked_at(evaluation)) | named & {MWES, ROLES}
+    aspects = looked_at(evaluation, selection.query) - (looked_at(evaluation) - CELLS.keys())
+    aspects |= named & {MWES, ROLES}
     if aspects and ((wrong := fault_rows(evaluation, selection.query)) & selection.rows).any():
-        return Topic(_name(aspects), wrong)
+        return _topic(aspects, wrong)
     return of_files

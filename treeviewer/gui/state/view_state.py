@@ -9,6 +9,7 @@ import polars as pl
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import Ints, Mask, distinct
 from treeviewer.base.lazy import lazy
+from treeviewer.comparison.cells import wrong_cells
 from treeviewer.gui.state.topics import Topic, topic_of, topic_of_files
 from treeviewer.gui.state.walks import Walk
 from treeviewer.measures.counts import Counts
@@ -24,7 +25,7 @@ from treeviewer.tables.listings import in_text_order, sentence_frame
 from treeviewer.tables.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
 from treeviewer.treebank.text import running_text
 from treeviewer.workspace.evaluation import Evaluation, Selection
-from treeviewer.workspace.verdicts import current_verdicts, repeated_verdicts
+from treeviewer.workspace.verdicts import ARC, current_verdicts, repeated_verdicts
 from treeviewer.workspace.workspace import Workspace
 
 _OF_THE_SCORES = (
@@ -190,6 +191,9 @@ class ViewState:
         comparison, mistakes, errors = self.evaluation.comparison, self.mistakes, self.errors
         if self.topic.name != "arcs":
             noun = {"mwes": "wrong MWE", "tags": "wrong tag", "roles": "wrong role"}[self.topic.name]
+            noun = {"lemma": "wrong lemma", "feats": "wrong feature set"}.get(
+                ",".join(self.topic.cells), noun
+            )
             return Walk(self.evaluation.sides.say(noun), comparison, errors)
         stops = errors & (mistakes.number < 0) & comparison.in_gold  # Wrong roles and MWEs.
         stops[mistakes.stops(errors)] = True
@@ -217,8 +221,17 @@ class ViewState:
     @lazy
     def verdicts(self) -> dict[int, str]:
         """The tags, by row."""
-        found = current_verdicts(self.evaluation.snapshot, self.evaluation.run.alignment)
-        return {row: note.text for row, note in found}
+        return {
+            row: note.text
+            for cell in (*ARC, *self.topic.cells)
+            for row, note in current_verdicts(self.evaluation.snapshot, self.evaluation.run.alignment, [cell])
+            if cell in self.cells_at(row)
+        }
+
+    def cells_at(self, row: int) -> tuple[str, ...]:
+        """What a verdict on a word is about: its wrong cells among those looked at, or else its arc."""
+        comparison = self.evaluation.comparison
+        return tuple(cell for cell in self.topic.cells if wrong_cells(comparison, cell)[row]) or ARC
 
     @lazy
     def repeated(self) -> set[str]:
@@ -234,7 +247,7 @@ class ViewState:
 
     def verdict_on(self, row: int) -> str | None:
         """A word's own verdict, or else that of another word of its mistake."""
-        rows = [row, *self.mistake_rows(row)] if self.verdicts else []
+        rows = [row, *self.mistake_rows(row)] if self.verdicts and self.topic.name == "arcs" else [row]
         return next((self.verdicts[other] for other in rows if other in self.verdicts), None)
 
     @lazy
@@ -242,6 +255,8 @@ class ViewState:
         """How many of the listed mistakes have a verdict."""
         stops, rows = self.listed_mistakes, np.array(list(self.verdicts), np.int32)
         numbers, has_one = self.mistakes.number[rows], np.isin(stops, rows)
+        if self.topic.name != "arcs":
+            return int(np.count_nonzero(has_one))
         return int(np.count_nonzero(has_one | np.isin(self.mistakes.number[stops], numbers[numbers >= 0])))
 
     @lazy
