@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
     cells = _cells(options)
     if options.trees and (options.notes or options.format != "text"):
         raise TreeviewerError("--trees draws mistakes as text. Leave out --notes and --format, or --trees.")
-    workspace, system = shared.load(options)
+    workspace, system = shared.load(options, least=0 if options.notes else 1)
     check_printing(
         options, tables=options.notes or (options.format != "json" and not options.trees), top=True
     )

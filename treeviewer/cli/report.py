@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     format_of(options.output, ["html", "htm"])
-    workspace, current = shared.load(options)
+    workspace, current = shared.load(options, least=0)
     check_fields(options, pair=len(workspace.runs) > 1)
     protect_inputs(options.output, workspace.protected)
     require_qt()

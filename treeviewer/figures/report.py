@@ -35,6 +35,7 @@ _NOTED_SENTENCES = 30
 _IDEAL_LENGTH = 9
 _SECTIONS: dict[str, list[dict[str, str]]] = {
     "findings": [{"baseline": ""}],
+    "counts": [{"by": name} for name in ("rel", "upos", "length_bin", "sentence.length_bin")],
     "contexts": [{}],
     "ranking": [{}],
     "pairs": [{}],
@@ -103,7 +104,6 @@ def _examples(evaluation: Evaluation, draw: DrawSvg, query: str, within: str) ->
 
 def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, where: str = "") -> str:
     evaluation = workspace.evaluation(system)
-    workspace.require_systems()
     wanted = [
         (name, options)
         for name, variants in _SECTIONS.items()
@@ -137,11 +137,12 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
     )
     rows = evaluation.select(where).rows if where else slice(None)
     return environment.from_string((RESOURCES / "report.html").read_text("utf-8")).render(
-        system=evaluation.name,
+        system=None if evaluation.is_alone else evaluation.name,
         gold=evaluation.sides.gold or PurePath(workspace.gold.file).name,
         where=where,
         signature=workspace.signature(),
-        headline=evaluation.scores.all(rows, ["UAS", "LAS"]),
+        headline={} if evaluation.is_alone else evaluation.scores.all(rows, ["UAS", "LAS"]),
+        size=evaluation.select(where).summary() if evaluation.is_alone else "",
         problems=[group.summary() for group in workspace.problems],
         sections=sections,
         examples=examples,

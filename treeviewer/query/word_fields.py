@@ -40,14 +40,18 @@ def _column(name: str, help: str) -> Field[Side]:
     return Field(name, help, lambda side, _: side.trees.words[name])
 
 
+def attribute_names(treebank: Treebank, column: str) -> Iterable[str]:
+    cells = treebank.words[column].unique().cast(pl.String).head(20_000)
+    return cells.str.split("|").explode().str.extract("^([^=]+)=").drop_nulls().unique().sort()
+
+
 def _attribute(column: str, help: str) -> Field[Side]:
     def compute(side: Side, name: str) -> pl.Series:
         value = VALUE.str.extract(rf"(?:^|\|){pl.escape_regex(name)}=([^|]*)")
         return per_value(side.trees.words[column], value.cast(dictionary("attribute")))
 
     def names(side: Side) -> Iterable[str]:
-        cells = side.trees.words[column].unique().cast(pl.String).head(20_000)
-        return cells.str.split("|").explode().str.extract("^([^=]+)=").drop_nulls().unique().sort()
+        return attribute_names(side.trees, column)
 
     return Field(f"{column}.NAME", help, compute, may_be_numeric=column == "misc", arguments=names)
 

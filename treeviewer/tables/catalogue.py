@@ -11,7 +11,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.measures.features import feature_sheet
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.significance import TESTS, Sample
-from treeviewer.query.word_fields import WORD_FIELDS
+from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import per_sentence
@@ -24,6 +24,7 @@ from treeviewer.tables.kappa import kappa_sheet
 from treeviewer.tables.keyed_counts import MEASURES, Counter
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.matrix import MANY_SYSTEMS, matrix_sheet
+from treeviewer.tables.search import Matches
 from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
@@ -69,6 +70,20 @@ def _relations(name: str, title: str, *, subtypes: bool) -> Analysis:
 def _breakdown(analysis: Analysis, counter: Callable[[Request], Counter], *options: Option) -> Analysis:
     """An analysis that can also set the systems side by side."""
     return replace(analysis, counter=counter, options=(*analysis.options, BASELINE, *options))
+
+
+def _count_choices(workspace: Workspace) -> dict[str, str]:
+    """The gold's fields, whose side need not be named. Each feature is one."""
+    features = (f"feats.{name}" for name in attribute_names(workspace.gold, "feats"))
+    names = ["rel", "upos", *(entry.name for entry in WORD_FIELDS if entry.name.islower()), *features]
+    return {name: name for name in (*names, "head.upos", "head.lemma", "sentence.length_bin", "sentence.doc")}
+
+
+def _counts(request: Request) -> Sheet:
+    if not (names := [name for key in ("by", "and") if (name := request.options[key])]):
+        raise TreeviewerError("Choose a field to count the words by.")
+    sheet = Matches(request.evaluation, request.where, names).sheet()
+    return replace(sheet, title=f"Counts by {' and '.join(names)}")
 
 
 def _confusions(name: str) -> Callable[[Request], Sheet]:
@@ -200,6 +215,19 @@ _BUILT_IN = (
     _breakdown(
         Analysis("findings", "Findings", "Kinds of mistake", lambda r: kind_sheet(r.evaluation, r.rows)),
         lambda _: keyed_counts.by_kind,
+    ),
+    Analysis(
+        "counts",
+        "Counts",
+        "Counts",
+        _counts,
+        (),
+        (
+            Option("by", "By", _count_choices, "field"),
+            Option("and", "and", lambda workspace: {"": ""} | _count_choices(workspace), "field"),
+        ),
+        command=None,
+        offered=lambda w: not w.runs,
     ),
     _relations("relations", "Relations", subtypes=False),
     _relations("subtypes", "With subtypes", subtypes=True),
