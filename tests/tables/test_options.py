@@ -64,7 +64,7 @@ def test_a_wrong_option_is_refused_by_name(result, name, options, message):
         result.analysis(name, **options)
 
 
-@pytest.mark.parametrize("name", ANALYSES)
-def test_the_gold_alone_has_no_analysis(name):
+@pytest.mark.parametrize("name", [name for name in ANALYSES if name != "counts"])
+def test_the_gold_alone_has_no_analysis_but_counts(name):
     with pytest.raises(treeviewer.TreeviewerError, match="this needs"):
         treeviewer.compare(FILES[0]).analysis(name)

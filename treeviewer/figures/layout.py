@@ -326,6 +326,8 @@ class _Layout:
         panel.front.append(text)
         if word.row != NO_ROW:
             panel.spots.append(Spot("word", bounds, word.row, tree))
+        elif word.node:
+            panel.spots.append(Spot("node", bounds, NO_ROW, tree, node=word.node))
 
     def _breaks(self, panel: Panel, tree: int, top: float, bottom: float) -> None:
         shown_tree = self.view.trees[tree]

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from treeviewer.sentence.view import EmptyNode
+
 
 class Font(NamedTuple):
     size: int
@@ -116,6 +118,7 @@ class Spot(NamedTuple):
     uid: str = ""
     columns: range = range(0)
     """The gold words, from 0, that a fold hides."""
+    node: EmptyNode | None = None
 
 
 @dataclass(frozen=True)

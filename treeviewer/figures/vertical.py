@@ -192,6 +192,8 @@ class Vertical:
         panel.front.append(text)
         if word.row != NO_ROW:
             panel.spots.append(Spot("word", bounds, word.row, 0 if row.words[0] else 1))
+        elif word.node:
+            panel.spots.append(Spot("node", bounds, NO_ROW, node=word.node))
         for name, left in zip(self.cells, self.cell_edges, strict=False):
             for number, cell in enumerate(self._cell(row, name)):
                 line = self._in_line(cell) if name == "lemma" else cell

@@ -11,6 +11,7 @@ from treeviewer.base.columns import VALUE, Ints, dictionary, gather, named, opti
 from treeviewer.comparison.comparison import Side
 from treeviewer.comparison.labels import cased
 from treeviewer.query.fields import Field
+from treeviewer.query.syntax import named_in
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 
@@ -124,6 +125,31 @@ def _degree(side: Side) -> Ints:
     return side.trees.forest.degree
 
 
+def _before_empty_nodes(trees: Treebank) -> Ints:
+    """The word that each empty node follows; the first of its sentence, if it follows none."""
+    nodes = trees.empty_nodes
+    sentence = nodes["sentence"].to_numpy()
+    after = nodes["id"].str.extract(r"^(\d+)").cast(pl.Int64).to_numpy()
+    words: Ints = trees.starts[sentence] + np.clip(after, 1, trees.lengths[sentence]) - 1
+    return words
+
+
+def _empty_nodes(side: Side) -> Ints:
+    return np.bincount(_before_empty_nodes(side.annotated), minlength=len(side.annotated))
+
+
+def _of_empty_nodes(column: str, help: str) -> Field[Side]:
+    def compute(side: Side, _: str) -> pl.Series:
+        trees = side.annotated
+        nodes = pl.DataFrame({"word": _before_empty_nodes(trees), "value": trees.empty_nodes[column]})
+        joined = nodes.group_by("word").agg(pl.col("value").cast(pl.String).str.join(" "))
+        slots = np.full(len(trees), -1, np.int32)
+        slots[joined["word"].to_numpy()] = np.arange(joined.height)
+        return gather(joined["value"].cast(dictionary("attribute")), slots)
+
+    return Field(f"empty_{column}", help, compute)
+
+
 WORD_FIELDS: list[Field[Side]] = [
     _column("form", "The word as written"),
     _column("lemma", "Its lemma"),
@@ -161,12 +187,21 @@ WORD_FIELDS: list[Field[Side]] = [
     Field("frame", "Its label among those of its dependents, in order: det *obj* nmod", _frame),
     Field("mwe", "Its part in a multiword expression", _mwe, values=MWE_ROLES),
     Field("mwe_category", "The category of its multiword expression", lambda side, _: side.mwes.category),
+    _number("empty_nodes", "How many empty nodes stand right after it", _empty_nodes),
+    _of_empty_nodes("form", "Their forms, with spaces between them"),
+    _of_empty_nodes("lemma", "Their lemmas"),
+    _of_empty_nodes("upos", "Their universal tags"),
+    _of_empty_nodes("deps", "Their enhanced dependencies"),
     _ranges("length_bin", "Arc length as root, 1, 2, 3-6, 7+", _distance, (0, 1, 2, 3, 7), root=True),
     _ranges("distance", "Arc length as root, 1, 2 and so on to 15+", _distance, tuple(range(16)), root=True),
     _ranges("depth_bin", "Depth, with 10 and more pooled", _depth, tuple(range(1, 11))),
     _ranges("siblings_bin", "Siblings, with 10 and more pooled", _siblings, tuple(range(11))),
     _ranges("degree_bin", "Degree, with 3 and more pooled", _degree, tuple(range(4))),
 ]
+
+
+def is_about_empty_nodes(query: str) -> bool:
+    return any(name.rpartition(".")[2].startswith("empty_") for name in named_in(query))
 
 
 def neighbours(trees: Treebank, which: str) -> Ints:

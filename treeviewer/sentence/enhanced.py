@@ -1,12 +1,14 @@
 """The enhanced graphs of a sentence in place of its basic trees, compared item by item."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from treeviewer.base.columns import Ints
+from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.comparison import Side
 from treeviewer.formats.writing import rows_between
-from treeviewer.sentence.view import NO_ROW, Arc, Status, Tree, Word
+from treeviewer.sentence.view import NO_ROW, Arc, EmptyNode, Status, Tree, Word
 from treeviewer.treebank.shape import ROOT
 from treeviewer.workspace.evaluation import Evaluation
 
@@ -69,6 +71,15 @@ def _elas(index: int, sides: Sequence[tuple[Evaluation, Side, Ints]]) -> str:
     return "" if score is None else f"ELAS {score:.1f}"
 
 
+def _empty_node(node: Mapping[str, Any], side: Side, after: int, in_gold: bool) -> EmptyNode:
+    forms = side.annotated.words["form"].gather(list(side.annotated.span(node["sentence"])))
+    names = {"0": "", **{str(number): f" of “{form}”" for number, form in enumerate(forms, 1)}}
+    arcs = (item.split(":", 1) for item in node["deps"].split("|") if ":" in item)
+    heads = ", ".join(label + names.get(head, f" of {head}") for head, label in arcs)
+    cells = tuple((title, node[name]) for name, title in CELLS.items() if node[name] != "_")
+    return EmptyNode(after, in_gold, node["id"], node["form"], heads, cells)
+
+
 def _graph(tree: Tree, evaluation: Evaluation, side: Side, words: Ints) -> tuple[Tree, list[_Item]]:
     """The tree with its empty nodes appended to its words, and its items."""
     treebank, comparison = side.annotated, evaluation.comparison
@@ -93,6 +104,8 @@ def _graph(tree: Tree, evaluation: Evaluation, side: Side, words: Ints) -> tuple
                         start,
                         edge + 0.004 * (1 - 1 / (int(number) + 1.1)),
                         Status.UNSCORED,
+                        matched=shown[beside].matched,
+                        node=_empty_node(node, side, shown[beside].row, side is comparison.gold),
                     )
                 )
                 nodes.append((sentence, node["deps"]))

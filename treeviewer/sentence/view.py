@@ -37,6 +37,25 @@ class Fold:
 
 
 @dataclass(frozen=True)
+class EmptyNode:
+    """It has no row, and is reached through the word that it follows."""
+
+    after: int
+    """That word's row."""
+    in_gold: bool
+    id: str
+    form: str
+    heads: str
+    """In words."""
+    cells: tuple[tuple[str, str], ...]
+    """Those that are filled, by their titles."""
+
+    @property
+    def statement(self) -> str:
+        return f"Empty node {self.id}, “{self.form}”: {self.heads or 'no head'}."
+
+
+@dataclass(frozen=True)
 class Word:
     row: int
     """Its row in the current system's comparison, which is the same in every tree for one gold word."""
@@ -53,6 +72,7 @@ class Word:
     pale: bool = False
     """Whether it is wrong by another mistake than the one in focus."""
     fold: Fold | None = None
+    node: EmptyNode | None = None
 
 
 @dataclass(frozen=True)

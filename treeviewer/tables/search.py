@@ -14,6 +14,7 @@ from treeviewer.query.building import has
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import named_in, parse, unparse
+from treeviewer.query.word_fields import is_about_empty_nodes
 from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.tables.listings import errors_json, in_text_order
@@ -83,6 +84,8 @@ class Matches:
             (Column("right", "After"), right),
             *arc("gold", "" if evaluation.is_alone else "Gold"),
         ]
+        if is_about_empty_nodes(self.query):
+            filled.insert(4, (Column("gold.empty_form", "Empty node"), field("gold.empty_form")))
         if not evaluation.is_alone:
             filled += [*arc("system", "Predicted"), (Column("error", "Error"), field("error"))]
         frame = pl.DataFrame({column.key: values for column, values in filled})

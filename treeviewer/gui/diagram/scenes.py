@@ -16,6 +16,7 @@ from treeviewer.figures.vertical import vertical_panel
 from treeviewer.gui.diagram.viewport import LEGIBLE, Scene
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
+from treeviewer.query.word_fields import is_about_empty_nodes
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
@@ -49,7 +50,7 @@ class Subject:
         return cls(
             session.current,
             tuple(session.looks.also_shown),
-            session.looks.enhanced,
+            session.looks.enhanced or is_about_empty_nodes(session.current.selection.query),
             session.cursor.predicate,
             session.cursor.word,
         )

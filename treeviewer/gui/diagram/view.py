@@ -14,7 +14,7 @@ from treeviewer.gui.diagram.viewport import Scene, Viewport
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import tooltip
 from treeviewer.sentence.folding import columns_of
-from treeviewer.sentence.view import NO_ROW, SentenceView
+from treeviewer.sentence.view import NO_ROW, EmptyNode, SentenceView
 
 _IDLE_MS = 25
 _DRAG = 4
@@ -180,11 +180,11 @@ class Diagram(Viewport):
             self.rebuild(recentre=self._pressed is None, hold=True)
         self.viewport().update()
 
-    def _pick(self, row: int, *, extend: bool) -> None:
+    def _pick(self, row: int, *, extend: bool, node: EmptyNode | None = None) -> None:
         """Select a word. If it is on screen, the folding stays as it is."""
         self._is_pinned = bool(self.spots(row))
         try:
-            self._session.cursor.select(row, extend=extend)
+            self._session.cursor.select(row, extend=extend, node=node)
         finally:
             self._is_pinned = False
 
@@ -254,6 +254,8 @@ class Diagram(Viewport):
         def spots_of(row: int) -> list[Spot]:
             return self.scene.spots[panel].get(row, [])
 
+        if nodes := [spot for spot in spots_of(NO_ROW) if spot.node and spot.node == session.cursor.node]:
+            return [Box(spot.bounds, "selected", "note edge", 5) for spot in nodes]
         for row, colour in ((session.cursor.hovered, "hover"), (session.cursor.word, "selected")):
             shapes += [] if row is None else glow(spots_of, row, colour)
         if (
@@ -282,7 +284,9 @@ class Diagram(Viewport):
     def spot_at(self, position: QPointF) -> Spot | None:
         panel, point = self.locate(position)
         spots = (
-            spot for spot in self.scene.panels[panel].spots if spot.uid or spot.columns or spot.row != NO_ROW
+            spot
+            for spot in self.scene.panels[panel].spots
+            if spot.uid or spot.columns or spot.node or spot.row != NO_ROW
         )
         return next((spot for spot in spots if spot.bounds.contains(point.x(), point.y())), None)
 
@@ -291,6 +295,8 @@ class Diagram(Viewport):
         self._pressed, self._last = (event.position(), spot), event.position()
         if spot and spot.row != NO_ROW:
             self._pick(spot.row, extend=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        elif spot and spot.node and spot.node.after != NO_ROW:
+            self._pick(spot.node.after, extend=False, node=spot.node)
         if event.button() == Qt.MouseButton.RightButton:
             self._pressed = None
 
@@ -376,9 +382,12 @@ class Diagram(Viewport):
         """Select the next word to the left or right, as the words stand on the screen, folded or not."""
         if self.built is None:
             return
-        whole, selected = self.built.whole, self._session.cursor.word
+        whole, selected = self.built.whole, (self._session.cursor.word, self._session.cursor.node)
         direction *= -1 if self.scene.right_to_left else 1
-        words = (word for tree in whole.trees for word in tree.words if word.row != NO_ROW)
-        rows = list(dict.fromkeys(w.row for w in sorted(words, key=lambda w: direction * (w.start + w.end))))
-        at = rows.index(selected) + 1 if selected in rows else 0
-        self._pick(rows[min(at, len(rows) - 1)], extend=extend)
+        words = [word for tree in whole.trees for word in tree.words]
+        words.sort(key=lambda word: word.start + word.end)
+        found = ((word.node.after if word.node else word.row, word.node) for word in words)
+        stops = list(dict.fromkeys(stop for stop in found if stop[0] != NO_ROW))[::direction]
+        at = next((place for place, stop in enumerate(stops, 1) if stop == selected), 0)
+        row, node = stops[min(at, len(stops) - 1)]
+        self._pick(row, extend=extend, node=node)

@@ -113,7 +113,7 @@ class Annotator(QObject):
 
     def gold_word(self) -> int | None:
         """The selected word, if the gold has it. Notes hang on gold words so that they outlast a system."""
-        word = self._session.cursor.word
+        word = None if self._session.cursor.node else self._session.cursor.word
         return word if word is not None and word < len(self._session.current.workspace.gold) else None
 
     def _new(self, kind: str, word: int | None) -> Note:

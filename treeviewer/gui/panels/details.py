@@ -59,6 +59,12 @@ class Details(Guarded, QWidget):
             session.tasks.drop("inspect")
             self._show(None)
             return
+        if node := session.cursor.node:
+            session.tasks.drop("inspect")
+            cells = (("Form", node.form), *node.cells)
+            fields = [(title, one * node.in_gold, one * (not node.in_gold), False) for title, one in cells]
+            self._show(Inspection(node.form, node.statement, [], fields))
+            return
         evaluation, sentence, predicate = (
             session.current.evaluation,
             session.cursor.sentence,

@@ -103,6 +103,10 @@ class MistakeBar(Surface):
         self._show_verdict()
         # A verdict goes to the selected word, so the pointer must not change what is said of it.
         word = cursor.hovered if cursor.word is None else cursor.word
+        if node := cursor.node:
+            session.tasks.drop("account")
+            self._show(Account(node.statement, tuple(value for _, value in node.cells)))
+            return
         if word is None:
             session.tasks.drop("account")
             self._show(self._without_a_word())

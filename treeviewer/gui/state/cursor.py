@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from treeviewer.gui.state.view_state import ViewState, Way
+from treeviewer.sentence.view import EmptyNode
 
 
 class Cursor(QObject):
@@ -22,6 +23,8 @@ class Cursor(QObject):
         self.word: int | None = None
         self.span_start: int | None = None
         """The other end of a stretch of selected words."""
+        self.node: EmptyNode | None = None
+        """A selected empty node. `word` is then the one that it follows."""
         self.hovered: int | None = None
         self.predicate: int | None = None
 
@@ -31,7 +34,7 @@ class Cursor(QObject):
         same_words = (
             earlier is not None and earlier.workspace.revisions.files == state.workspace.revisions.files
         )
-        self.hovered = self.span_start = None
+        self.hovered = self.span_start = self.node = None
         if not same_words or (state.rank[self.sentence] < 0 and len(state.order)):
             self._place(state.first_sentence, None)
         elif earlier and (
@@ -44,7 +47,7 @@ class Cursor(QObject):
     def _place(self, sentence: int, word: int | None) -> None:
         first = next(iter(self.state.walks["next"].stops_in(sentence)), None)
         self.sentence, self.word = sentence, first if word is None else word
-        self.hovered = self.span_start = self.predicate = None
+        self.hovered = self.span_start = self.predicate = self.node = None
 
     def go_to(self, sentence: int, word: int | None = None) -> None:
         """Show a sentence. Without a word, its first mistake or match is selected."""
@@ -54,9 +57,9 @@ class Cursor(QObject):
             self._place(sentence, word)
             self.moved.emit()
 
-    def select(self, word: int | None, *, extend: bool = False) -> None:
+    def select(self, word: int | None, *, extend: bool = False, node: EmptyNode | None = None) -> None:
         self.span_start = (self.word if self.span_start is None else self.span_start) if extend else None
-        self.word, self.hovered = word, None
+        self.word, self.hovered, self.node = word, None, node
         self.pointed.emit()
 
     def hover(self, word: int | None) -> None:
