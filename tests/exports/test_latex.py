@@ -89,6 +89,7 @@ def test_every_table_compiles_and_fits_where_it_says(tmp_path):
         workspace(sample("roles.gold"), sample("roles.labelled"), sample("roles.gold")),
         Opening(str(tmp_path / "gold"), [str(tmp_path / "first"), str(tmp_path / "second")]).load(),
         Opening(str(trees[0]), [str(trees[1])] * MANY_SYSTEMS, names="ABCDEFGHIJ"[:MANY_SYSTEMS]).load(),
+        workspace(trees[0]),
     ]
     runs = [str(path) for path in trees[1:]]
     groups = Opening(str(trees[0]), groups={"Base": runs, "New": [runs[0], str(trees[0])]}).load()
