@@ -90,6 +90,13 @@ def test_a_minified_file_may_be_long_packed_and_in_utf16(tmp_path):
     assert read(path).lengths.tolist() == [2] * 8 + [3]
 
 
+def test_rows_keep_their_order_however_they_are_batched(monkeypatch):
+    monkeypatch.setattr("treeviewer.formats.records._ROWS_AS_OBJECTS", 5)
+    monkeypatch.setattr("treeviewer.formats.records._ROWS_AS_TEXTS", 10)
+    found = read(shapes.lines([DOGS, CATS] * 4)).words["form"].to_list()
+    assert found == (DOGS["words"] + CATS["words"]) * 4
+
+
 def test_a_value_may_span_many_blocks():
     text = json.dumps({"sentences": [DOGS] * 3, "filler": ["x" * 1000] * 3000}, indent=1)
     treebank = read(f"{text}\n{json.dumps(CATS)}")

@@ -1,6 +1,6 @@
 """Sentences as records, for all that is not written in columns: to a treebank, or to CoNLL-U text."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base import progress
-from treeviewer.base.columns import Ints, dictionary
+from treeviewer.base.columns import VALUE, Ints, dictionary, respelled
 from treeviewer.base.errors import InputError
 from treeviewer.formats.conll.assembly import assemble
 from treeviewer.formats.conll.ids import IdReader
@@ -18,8 +18,9 @@ from treeviewer.treebank.problems import Offer, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
 FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
-_BATCH = 50_000
+_ROWS_AS_OBJECTS, _ROWS_AS_TEXTS = 2000, 200_000
 # A tab or a line break in a cell would tear its row when it is written as CoNLL-U.
+_BREAK = r"[\t\r\n]"
 _BREAKS = str.maketrans("\t\r\n", "   ")
 
 
@@ -47,58 +48,72 @@ def conllu_of(record: Record) -> str:
 
 def treebank_of(records: Iterable[Record], format_name: str, request: ReadRequest) -> Treebank:
     """The records get the same checks and repairs as the rows of a CoNLL-U file."""
-    frames, lines, starts, comments, commented_rows = [], list[int](), [], list[str](), []
-    for batch in _batches(records):
-        cells: dict[str, list[str | None]] = {name: [] for name in FIELDS}
-        for record in batch:
+    lines, starts, comments, commented_rows = list[int](), [], list[str](), []
+    gathered = _Rows()
+    for record in records:
+        if size := len(record.columns["form"]):
             starts.append(len(lines))
             comments += record.comments
             commented_rows += [len(lines) + 1] * len(record.comments)
-            size = len(record.columns["form"])
             lines += [record.line] * size if isinstance(record.line, int) else record.line
-            for name, column in cells.items():
-                column += record.column(name)
-        frame = pl.DataFrame([_texts(name, column) for name, column in cells.items()])
-        frames.append(frame.with_columns(pl.col(name).cast(dictionary(name)) for name in FIELDS[1:]))
+            gathered.add(record)
     if not lines:
         raise request.log.empty_file()
-    rows = pl.concat(frames, rechunk=True)
+    rows = gathered.finish()
     # Many rows may share a line, so while they are assembled they go by their own numbers.
     real_lines, numbers = np.array(lines, np.int32), np.arange(1, len(lines) + 1, dtype=np.int32)
     parted = np.zeros(len(lines), np.bool_)
     parted[starts] = True
     log = _RowLog(request.log, real_lines, np.array(starts))
     numbering = IdReader(log).read(rows["id"], numbers, parted)
+    texts = _texts("text", comments).str.replace_all(_BREAK, " ")
     scan = Scan(
         rows.drop("id").with_columns(numbering, parted=parted, commented=parted),
-        pl.DataFrame([pl.Series("line", commented_rows, pl.Int32), _texts("text", comments)]),
+        pl.DataFrame([pl.Series("line", commented_rows, pl.Int32), texts]),
     )
     treebank = assemble(scan, format_name, replace(request, log=log))
     words = treebank.words.with_columns(line=real_lines[treebank.words["line"].to_numpy() - 1])
     return replace(treebank, words=words)
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """Only so many words are Python objects at a time."""
-    batch, size = [], 0
-    for record in records:
-        if record.columns["form"]:
-            batch.append(record)
-            size += len(record.columns["form"])
-        if size >= _BATCH:
+class _Rows:
+    """Cells pass from Python's strings, while those are in the cache, to polars', and in bulk to codes."""
+
+    def __init__(self) -> None:
+        self._cells: dict[str, list[str | None]] = {name: [] for name in FIELDS}
+        self._texts: list[pl.DataFrame] = []
+        self._coded: list[pl.DataFrame] = []
+
+    def add(self, record: Record) -> None:
+        for name, column in self._cells.items():
+            column += record.column(name)
+        if len(self._cells["form"]) >= _ROWS_AS_OBJECTS:
             progress.report("Reading sentences")
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+            self._to_texts()
+        if len(self._texts) * _ROWS_AS_OBJECTS >= _ROWS_AS_TEXTS:
+            self._to_codes()
+
+    def finish(self) -> pl.DataFrame:
+        self._to_texts()
+        self._to_codes()
+        rows, self._coded = pl.concat(self._coded, rechunk=True), []
+        tidy = VALUE.str.replace_all(_BREAK, " ").replace("", "_")
+        return rows.with_columns(respelled(rows[name], tidy, f"{_BREAK}|^$") for name in FIELDS[1:])
+
+    def _to_texts(self) -> None:
+        self._texts.append(pl.DataFrame([_texts(name, column) for name, column in self._cells.items()]))
+        self._cells = {name: [] for name in FIELDS}
+
+    def _to_codes(self) -> None:
+        texts, self._texts = pl.concat(self._texts, rechunk=True).fill_null("_"), []
+        self._coded.append(texts.cast({name: dictionary(name) for name in FIELDS[1:]}))
 
 
 def _texts(name: str, cells: Sequence[str | None]) -> pl.Series:
     try:
-        column = pl.Series(name, cells, pl.String)
+        return pl.Series(name, cells, pl.String)
     except UnicodeError:  # JSON can spell half of a surrogate pair.
-        column = pl.Series(name, [c and c.encode(errors="replace").decode() for c in cells], pl.String)
-    return column.replace("", None).fill_null("_").str.replace_all(r"[\t\r\n]", " ")
+        return pl.Series(name, [c and c.encode(errors="replace").decode() for c in cells], pl.String)
 
 
 class _RowLog(ProblemLog):

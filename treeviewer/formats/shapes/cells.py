@@ -9,6 +9,7 @@ from treeviewer.formats.shapes.errors import ShapeError
 Cells = list[str | None]
 _TEXT = {str, type(None)}
 _WHOLE = {int, type(None)}
+_NUMERALS = {number: str(number) for number in range(1000)}
 _PLAIN = (str, int, list, dict)
 
 
@@ -28,7 +29,7 @@ def cells_of(name: str, values: Sequence[Any]) -> Cells:
     if types <= _TEXT:
         return list(values)
     if types <= _WHOLE and name != "deprel":
-        return [None if value is None else str(value) for value in values]
+        return [_NUMERALS.get(value) or _cell(name, value) for value in values]
     if name == "id":
         return _ids(values)
     return [_cell(name, value) for value in values]
@@ -64,8 +65,10 @@ def _ids(values: Sequence[Any]) -> Cells:
     """conllu has (1, "-", 2). Stanza has (1, 2) both for a range and, after word 1, for an empty node."""
     ids: Cells = []
     last = "0"
-    for value in map(plain, values):
-        if not isinstance(value, list):
+    for value in values:
+        if type(value) is int:
+            text: str | None = str(value)
+        elif not isinstance(value := plain(value), list):
             text = _cell("id", value)
         elif len(value) == 2:
             text = f"{value[0]}{'.' if str(value[0]) == last else '-'}{value[1]}"

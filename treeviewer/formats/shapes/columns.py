@@ -23,6 +23,8 @@ def records_of(columns: Columns, comments: Sequence[str]) -> Iterator[Record]:
         if len(values) != size:
             cause = f"It has {counted(size, 'word')}, but {counted(len(values), 'value')} for {name}."
             raise ShapeError(cause, "Give one for each word, with no padding and none for the root.")
+    if "id" in columns:
+        columns = {**columns, "id": cells_of("id", columns["id"])}
     starts = _starts(columns)
     if len(starts) == 1 and "sentence" not in columns:
         yield _record(columns, comments)
@@ -46,7 +48,7 @@ def _starts(columns: Columns) -> list[int]:
         named = [row for row, name in enumerate(names) if name[-1]]
         starts |= {row for above, row in pairwise(named) if names[row] != names[above]}
     if "id" in columns:
-        ids = cells_of("id", columns["id"])
+        ids = columns["id"]
         first = "0" if ids[:1] == ["0"] else "1"
         if ids.count(first) > 1:
             for row in (row for row, text in enumerate(ids) if text == first):

@@ -11,6 +11,8 @@ from treeviewer.formats.source import MAX_BYTES
 from treeviewer.treebank.problems import ProblemLog
 
 _BLANK = re.compile(r"\s*")
+_FIRST_OBJECT = re.compile(r"\[\s*(?=\{)")
+_LOOK_AHEAD = 1 << 16
 _REMEDY = "Check that the file was written in full, and by json.dump rather than print."
 
 
@@ -26,17 +28,20 @@ class JsonText:
     def values(self) -> Iterator[tuple[int, Any]]:
         """An outermost array comes item by item, unless it is the tokens of a sentence."""
         while mark := self._peek():
-            line = self._line
-            if mark != "[":
-                yield line, self._value()
-                continue
-            items = self._items()
-            for first in items:
-                if is_token(first[1]):
-                    yield line, [first[1], *(item for _, item in items)]
-                else:
-                    yield first
-                    yield from items
+            if mark == "[" and not self._opens_tokens():
+                yield from self._items()
+            else:
+                yield self._line, self._value()
+
+    def _opens_tokens(self) -> bool:
+        if len(self._text) - self._at < _LOOK_AHEAD:
+            self._read_more()
+        if not (start := _FIRST_OBJECT.match(self._text, self._at)):
+            return False
+        try:
+            return is_token(self._decode(self._text, start.end())[0])
+        except (ValueError, RecursionError):
+            return False
 
     def _items(self) -> Iterator[tuple[int, Any]]:
         self._at += 1

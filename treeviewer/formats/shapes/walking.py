@@ -1,6 +1,7 @@
 """Finding the sentences in nested lists and mappings, whether they come from JSON or from Python."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any
 
@@ -20,8 +21,15 @@ def is_token(value: object) -> bool:
     """Whether it is a mapping with one form, and with no list of words or heads."""
     if not isinstance(value, Mapping) or not _NESTING.isdisjoint(value):
         return False
-    found = [(column_of(key), item) for key, item in value.items() if column_of(key) in ("form", "head")]
-    return any(name == "form" for name, _ in found) and not any(isinstance(plain(v), list) for _, v in found)
+    keys = _form_and_head_keys(tuple(value))
+    return bool(keys) and not any(isinstance(plain(value[key]), list) for key in keys)
+
+
+@lru_cache(maxsize=1024)
+def _form_and_head_keys(keys: tuple[Any, ...]) -> list[Any]:
+    """Empty where there is no form."""
+    forms = [key for key in keys if column_of(key) == "form"]
+    return forms and forms + [key for key in keys if column_of(key) == "head"]
 
 
 class Walker:
