@@ -33,6 +33,8 @@ def attachment(result):
 @cache
 def pair(find, gold, system, with_ranges):
     """The two texts, and the official scorer's counts."""
+    if not with_ranges:  # Without them, the official scorer takes raw text's words for another text.
+        system = system.replace(".raw.", ".goldtok.")
     texts = [find(name).read_text("utf-8") for name in (gold, system)]
     if not with_ranges:
         texts = [re.sub(r"(?m)^\d+-\d+\t.*\n", "", text) for text in texts]
@@ -82,6 +84,11 @@ def test_ids_comments_offsets_and_empty_nodes_carry_over():
     treebank = read(json.dumps({"text": "du.", "sentences": [tokens], "comments": [["# sent_id = x"]]}))
     ids = [line.split("\t")[0] for line in as_conllu(treebank, [0]).strip().split("\n")]
     assert (ids, treebank.texts[0]) == (["# sent_id = x", "1-2", "1", "1.2", "2", "3"], "du.")
+
+
+def test_a_range_after_a_sentence_of_one_word_is_no_empty_node():
+    text = conllu("Oui/0/root") + "1-2\tdu" + "\t_" * 8 + "\n" + conllu("de/2/case le/0/root")
+    assert read(shapes.token_lines(text)).texts.to_list() == ["Oui", "du"]
 
 
 def test_a_minified_file_may_be_long_packed_and_in_utf16(tmp_path):
@@ -166,6 +173,13 @@ def test_refusals_name_the_place_and_the_cause(text, line, words):
 def test_a_scheme_may_call_its_root_in_capitals():
     lists = DOGS | {"labels": ["SBJ", "ROOT"]}
     assert treeviewer.compare(conllu("Dogs/2/SBJ bark/0/ROOT"), json.dumps(lists)).scores["LAS"].correct == 2
+
+
+@pytest.mark.parametrize("given", [list, shapes.lines])
+def test_one_sentence_counted_otherwise_is_wrong(given):
+    result = treeviewer.compare(GOLD, given([DOGS, CATS | {"heads": [1, -1, 1]}]))
+    assert result.scores["UAS"].correct == 2
+    assert result.problems
 
 
 def test_odd_text_stays_one_word():

@@ -1,6 +1,7 @@
 """From the values that programs hold to the text of CoNLL-U's cells."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from treeviewer.base.errors import quoted
@@ -62,20 +63,18 @@ def _is_pair(item: object) -> bool:
 
 
 def _ids(values: Sequence[Any]) -> Cells:
-    """conllu has (1, "-", 2). Stanza has (1, 2) both for a range and, after word 1, for an empty node."""
+    """conllu has (1, "-", 2). Stanza's (1, 2) is a range where word 1 follows, and else an empty node."""
     ids: Cells = []
-    last = "0"
-    for value in values:
+    for value, following in pairwise([*values, None]):
         if type(value) is int:
-            text: str | None = str(value)
+            ids.append(str(value))
         elif not isinstance(value := plain(value), list):
-            text = _cell("id", value)
+            ids.append(_cell("id", value))
         elif len(value) == 2:
-            text = f"{value[0]}{'.' if str(value[0]) == last else '-'}{value[1]}"
+            is_range = plain(following) in (value[0], value[:1]) and value[1] not in (1, value[0])
+            ids.append(f"{value[0]}{'-' if is_range else '.'}{value[1]}")
         else:
-            text = "".join(map(str, value))
-        last = text if text and text.isdecimal() else last
-        ids.append(text)
+            ids.append("".join(map(str, value)))
     return ids
 
 
