@@ -15,23 +15,18 @@ def test_case(folder, run):
     files = {side: next(folder.glob(f"{side}.*")) for side in ("gold", "system")}
     outcome = run("score", *files.values(), "--format", "json")
     if expected["outcome"] == "refuse":
-        place = f"{files[expected['file']]}" + (f", line {expected['line']}:" if expected["line"] else ":")
+        place = f"{files[expected['file']]}" + (f", line {expected['line']}:" if expected["line"] else "")
         assert (outcome.status, outcome.out) == (2, "")
         assert place in outcome.err
         assert expected.get("message_has", "") in outcome.err.replace(place, "")
         return
-    metrics = outcome.json["systems"][0]["metrics"]
-    found = (
-        metrics["UAS"]["gold"],
-        metrics["UAS"]["system"],
-        metrics["UAS"]["correct"],
-        metrics["LAS"]["correct"],
-    )
-    assert found == tuple(
-        expected[key] for key in ("gold_words", "system_words", "uas_correct", "las_correct")
-    )
-    assert bool(outcome.json["problems"]) == bool(outcome.err)
-    assert expected["warns"] in (None, bool(outcome.err))
+    metrics, problems = outcome.json["systems"][0]["metrics"], outcome.json["problems"]
+    found = {"gold_words": metrics["UAS"]["gold"], "system_words": metrics["UAS"]["system"]}
+    found |= {f"{name.lower()}_correct": metrics[name]["correct"] for name in ("UAS", "LAS", "XPOS")}
+    assert all(expected.get(key, count) == count for key, count in found.items()), found
+    assert bool(problems) == bool(outcome.err)
+    assert expected["warns"] in (None, bool(problems))
+    assert expected.get("line") in (None, *(problem["line"] for problem in problems))
 
 
 @pytest.mark.parametrize(

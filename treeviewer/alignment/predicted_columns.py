@@ -1,12 +1,20 @@
-"""Telling where a CoNLL-2009 system file with two trees has the system's own."""
+"""Telling where a system file with two trees has the system's own."""
 
 import numpy as np
 
 from treeviewer.alignment.alignment import Alignment
-from treeviewer.base.columns import codes, take
+from treeviewer.base.columns import Ints, Mask, codes, take
 
 # No parser comes this close, and a copy of the gold still does after a few corrections to the gold.
 _COPIED = 0.99
+
+
+def same_heads(alignment: Alignment, gold_words: Ints) -> Mask:
+    """For these aligned words, whether the system has the gold's head."""
+    parents, partner = alignment.gold.parent[gold_words], alignment.partner
+    expected = np.where(parents >= 0, take(partner, parents, -1), parents)
+    same: Mask = expected == alignment.system.parent[partner[gold_words]]
+    return same
 
 
 def parse_is_in_phead(alignment: Alignment) -> bool:
@@ -16,10 +24,7 @@ def parse_is_in_phead(alignment: Alignment) -> bool:
         return False
     gold_words = np.flatnonzero(alignment.partner >= 0)
     system_words = alignment.partner[gold_words]
-    parents = gold.parent[gold_words]
-    repeated = (
-        np.where(parents >= 0, take(alignment.partner, parents, -1), parents) == system.parent[system_words]
-    )
+    repeated = same_heads(alignment, gold_words)
     repeated &= codes(gold.relation)[gold_words] == codes(system.relation)[system_words]
     if repeated.sum() < _COPIED * len(repeated):
         return False

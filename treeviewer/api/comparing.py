@@ -13,6 +13,12 @@ from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.workspace.opening import Opening, treebank_taken
 
 
+def _column_list(columns: object) -> str | None:
+    if isinstance(columns, list | tuple):
+        return ",".join(str(name or "_") for name in columns)
+    return None if columns is None else str(columns)
+
+
 def compare(
     gold: object,
     *systems: object,
@@ -29,6 +35,8 @@ def compare(
     convert: str | None = None,
     strict: bool = False,
     input_format: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    gold_columns: str | Sequence[str] | None = None,
     encoding: str | None = None,
     train: object = None,
     k_best: bool = False,
@@ -57,7 +65,7 @@ def compare(
         else as_source(gold, "gold"),
         [as_source(system, "system") for system in systems],
         None if train is None else as_source(train, "train"),
-        ReadOptions(input_format, encoding, strict),
+        ReadOptions(input_format, encoding, strict, _column_list(columns), _column_list(gold_columns)),
         k_best,
         {name: value for name, value in scoring.items() if value is not None},
         treebank,

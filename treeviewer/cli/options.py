@@ -58,6 +58,8 @@ def add_reading(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group.add_argument(
         "--input-format", metavar="FORMAT", help=f"{formats}; GOLD,SYSTEM for two (default: by content)"
     )
+    group.add_argument("--columns", metavar="LIST", help="of the system files, as in id,form,_,head,deprel")
+    group.add_argument("--gold-columns", metavar="LIST", help="the same for the gold (default: by content)")
     group.add_argument("--encoding", help="of the files that are not UTF-8 (default: guessed)")
     group.add_argument(
         "--strict", action="store_true", help="no repairs: refuse what the official scorer refuses"
@@ -155,7 +157,9 @@ def add_printing(parser: argparse.ArgumentParser, *, top: bool = True) -> None:
 def read_options(options: argparse.Namespace) -> "ReadOptions":
     from treeviewer.formats.reading import ReadOptions
 
-    return ReadOptions(options.input_format, options.encoding, options.strict)
+    return ReadOptions(
+        options.input_format, options.encoding, options.strict, options.columns, options.gold_columns
+    )
 
 
 def scoring_overrides(options: argparse.Namespace) -> dict[str, object]:

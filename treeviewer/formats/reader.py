@@ -20,6 +20,10 @@ class ReadRequest:
     log: ProblemLog
     predicted: bool = False
     """Whether to read the predicted tree of a file that also holds the gold one."""
+    columns: tuple[str, ...] = ()
+    """The columns that the user named, if any."""
+    gold: Callable[[], "Treebank"] | None = None
+    """Waits for the gold, whose forms tell a system's column of forms from its lemmas."""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Reading a file of any format into a treebank."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.formats.checks import check_trees, drop_unusable_deps
+from treeviewer.formats.conll.column_names import parse_columns
 from treeviewer.formats.conll.reader import COLUMN_READER
 from treeviewer.formats.decoding import Content
 from treeviewer.formats.foreign import refuse_foreign
@@ -22,6 +24,13 @@ class ReadOptions:
     """One format for all files, or `GOLD,SYSTEM`; `auto` leaves one to be guessed."""
     encoding: str | None = None
     strict: bool = False
+    columns: str | None = None
+    """Of the system files, as in `id,form,_,head,deprel`."""
+    gold_columns: str | None = None
+
+    def columns_of(self, is_gold: bool) -> tuple[str, ...]:
+        named = [parse_columns(text) if text else () for text in (self.columns, self.gold_columns)]
+        return named[is_gold]
 
     def format_of(self, is_gold: bool) -> str | None:
         names = (self.input_format or "auto").split(",")
@@ -33,15 +42,23 @@ class ReadOptions:
 
 
 def read_treebank(
-    source: Source, *, is_gold: bool, options: ReadOptions | None = None, predicted: bool = False
+    source: Source,
+    *,
+    is_gold: bool,
+    options: ReadOptions | None = None,
+    predicted: bool = False,
+    gold: Callable[[], Treebank] | None = None,
 ) -> Treebank:
     """Gold must be whole, since every score rests on it. In a system file, what is lacking is wrong."""
     options = options or ReadOptions()
     log = ProblemLog(source.name)
     wanted = options.format_of(is_gold)
+    columns = options.columns_of(is_gold)
     content = Content(source, options.encoding, log)
     refuse_foreign(content, wanted, log)
-    treebank = reader_for(content, wanted).read(ReadRequest(content, wanted, is_gold, log, predicted))
+    treebank = reader_for(content, wanted).read(
+        ReadRequest(content, wanted, is_gold, log, predicted, columns, gold)
+    )
     if treebank.format != "conllu":
         log.irregular(None, f"The file is {input_formats()[treebank.format]}, not CoNLL-U.")
     treebank = drop_unusable_deps(treebank, log)

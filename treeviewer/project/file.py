@@ -19,7 +19,7 @@ from treeviewer.sheets.printing import Printing
 
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 2
-_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "gold_name", "exports")
+_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "gold_name", "exports", "columns", "gold_columns")
 """Written only where they are used. Without them a project has format 1, which any version reads."""
 _OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date", "column")
 _MAX_BYTES = 200 << 20
@@ -98,6 +98,8 @@ class Setup:
     lineup: Lineup = field(default_factory=Lineup)
     gold_name: str | None = None
     """Where the gold is one of two equals, such as annotators, what it is called."""
+    columns: str | None = None
+    gold_columns: str | None = None
 
     @property
     def paths(self) -> list[Path]:
@@ -147,6 +149,8 @@ class _StoredProject(_Header, forbid_unknown_fields=True):
     baseline: str | None = None
     hidden: tuple[str, ...] = ()
     gold_name: str | None = None
+    columns: str | None = None
+    gold_columns: str | None = None
     exports: dict[str, Export] = msgspec.field(default_factory=dict)
 
 
@@ -187,6 +191,8 @@ def dumps(project: Project, path: Path) -> str:
         baseline=setup.lineup.baseline,
         hidden=setup.lineup.hidden,
         gold_name=setup.gold_name,
+        columns=setup.columns,
+        gold_columns=setup.gold_columns,
         exports={relative(file): export for file, export in project.exports.items()},
     )
     document = {
@@ -293,6 +299,8 @@ def _project(stored: _StoredProject, folder: Path) -> Project:
         stored.names,
         Lineup(stored.groups, stored.baseline, stored.hidden),
         stored.gold_name or None,
+        columns=stored.columns,
+        gold_columns=stored.gold_columns,
     )
     if stored.names or setup.lineup != Lineup():
         in_table = list(dict.fromkeys(name for entry in stored.treebanks for name in entry.systems))

@@ -22,6 +22,11 @@ class ProblemKind(Enum):
     SPREADSHEET = "Saved by a spreadsheet"
     QUOTED_CELLS = "Quoted cells"
     ROW_CUT_SHORT = "Row cut short"
+    SPARE_FIELD = "Row with too many fields"
+    TORN_ROW = "Line break in a cell"
+    WRONG_ID = "Wrong word number"
+    COLUMNS = "Columns"
+    COUNTING = "Another way of counting"
     ODD_RANGE = "Odd range"
     GAP_IN_IDS = "Gap in the word numbers"
     NO_BLANK_LINE = "No blank line between sentences"
@@ -48,6 +53,8 @@ class ProblemKind(Enum):
 
     # Scoring
     SAME_FILE = "Same file"
+    SAME_ARCS = "Every arc is the gold's"
+    NO_LABELS = "No labels"
     NOT_SCORED = "Not scored"
     ONE_OF_SEVERAL = "One of several treebanks"
     NO_PUNCTUATION = "No punctuation found"

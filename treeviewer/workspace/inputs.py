@@ -1,12 +1,14 @@
 """The files of one piece of work, and reading them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
 from treeviewer.alignment.k_best import Candidates, split_candidates
+from treeviewer.alignment.plausibility import refuse_gold_without_trees, warn_of_empty_scores, with_golds_root
 from treeviewer.alignment.predicted_columns import parse_is_in_phead
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
@@ -39,7 +41,9 @@ class Inputs:
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
-        options = ReadOptions(setup.input_format, setup.encoding)
+        options = ReadOptions(
+            setup.input_format, setup.encoding, columns=setup.columns, gold_columns=setup.gold_columns
+        )
         train = Source.of(setup.train) if setup.train else None
         if setup.gold is not None:
             systems = tuple(map(Source.of, setup.systems))
@@ -125,6 +129,8 @@ class Inputs:
             tuple(files) if named or (lineup != Lineup() and not self.treebanks) else (),
             lineup,
             self.gold_name,
+            columns=self.options.columns,
+            gold_columns=self.options.gold_columns,
         )
 
     @property
@@ -160,6 +166,7 @@ def _is_the_gold(source: Source, inputs: Inputs) -> bool:
 
 def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs: Inputs) -> Run:
     def aligned(treebank: Treebank) -> tuple[Alignment, Candidates | None]:
+        treebank = with_golds_root(gold, treebank)
         lists = split_candidates(gold, treebank) if inputs.k_best else None
         return align(gold, lists.at(0) if lists else treebank, strict=inputs.options.strict), lists
 
@@ -167,15 +174,16 @@ def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs
     twice = _is_the_gold(source, inputs)
     if not twice and parse_is_in_phead(first):
         first, candidates = aligned(
-            read_treebank(source, is_gold=False, options=inputs.options, predicted=True)
+            read_treebank(source, is_gold=False, options=inputs.options, predicted=True, gold=lambda: gold)
         )
+    log = ProblemLog(source.name)
     if twice and not gold.has_prediction:
-        log = ProblemLog(source.name)
         log.advise(
             ProblemKind.SAME_FILE, None, "Gold and system are the same file, so every score is perfect."
         )
-        first = replace(first, problems=first.problems + log.groups)
-    return Run(name, source, first, candidates)
+    else:
+        warn_of_empty_scores(first, log)
+    return Run(name, source, replace(first, problems=first.problems + log.groups), candidates)
 
 
 def read_training(inputs: Inputs) -> Treebank | None:
@@ -186,18 +194,31 @@ def read_training(inputs: Inputs) -> Treebank | None:
 def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, InputError]]:
     """The gold, the systems, and by their names those that cannot be used."""
 
-    def reader(source: Source, is_gold: bool) -> Callable[[], Treebank]:
-        predicted = _is_the_gold(source, inputs)
-        return lambda: read_treebank(source, is_gold=is_gold, options=inputs.options, predicted=predicted)
+    read_gold: Future[Treebank] = Future()
+
+    def gold_reader() -> Treebank:
+        try:
+            read_gold.set_result(read_treebank(inputs.gold, is_gold=True, options=inputs.options))
+        except BaseException as error:  # Also when cancelled, since a system's reader may be waiting.
+            read_gold.set_exception(error)
+        return read_gold.result()
+
+    def reader(source: Source) -> Callable[[], Treebank]:
+        options, twice = inputs.options, _is_the_gold(source, inputs)
+        if twice:
+            options = replace(options, columns=options.columns or options.gold_columns)
+        return lambda: read_treebank(
+            source, is_gold=False, options=options, predicted=twice, gold=read_gold.result
+        )
 
     runs, failures = [], {}
-    with progress.in_background(
-        [reader(inputs.gold, True), *(reader(one, False) for one in inputs.systems)]
-    ) as read:
+    with progress.in_background([gold_reader, *map(reader, inputs.systems)]) as read:
         gold = read[0].result()
+        if inputs.systems:
+            refuse_gold_without_trees(gold)
         sources = inputs.systems or (inputs.gold,) * gold.has_prediction
         readers: list[Callable[[], Treebank]] = [future.result for future in read[1:]]
-        readers = readers or [reader(inputs.gold, False)]
+        readers = readers or [reader(inputs.gold)]
         for name, source, system in zip(
             inputs.names or unique_names([one.name for one in sources]), sources, readers, strict=False
         ):

@@ -89,6 +89,8 @@ class Opening:
             given.input_format or inputs.options.input_format,
             given.encoding or inputs.options.encoding,
             given.strict,
+            given.columns or inputs.options.columns,
+            given.gold_columns or inputs.options.gold_columns,
         )
         train = Source.of(self.train) if self.train else inputs.train
         inputs = replace(inputs, options=options, train=train, k_best=self.k_best or inputs.k_best)

@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import VALUE, dictionary, holds, per_value
+from treeviewer.base.columns import VALUE, dictionary, holds, per_value, respelled
 from treeviewer.base.errors import counted
+from treeviewer.formats.conll.column_names import PREDICTABLE
+from treeviewer.formats.conll.counting import counted_from_one
 from treeviewer.formats.conll.extras import extra_columns
+from treeviewer.formats.conll.mending import mend_ids
 from treeviewer.formats.conll.scanning import Scan
 from treeviewer.formats.conll.sentences import find_sentences
 from treeviewer.formats.conll.tidying import tidy_cells
@@ -22,6 +25,11 @@ _NO_HEADS = ("-", "-1", "0")
 def assemble(scan: Scan, format_name: str, request: ReadRequest) -> Treebank:
     is_gold, log = request.is_gold, request.log
     rows, has_prediction = _standard_columns(scan.rows, request)
+    rows = counted_from_one(rows, log)
+    if not is_gold:
+        rows = mend_ids(rows, log)
+    if format_name == "corenlp":
+        rows = rows.with_columns(deprel=respelled(rows["deprel"], pl.lit("root"), "^ROOT$"))
     wanted = ["mwe", "rest", *(["phead", "pdeprel"] if has_prediction else [])]
     extras = [name for name in wanted if name in rows.columns]
     tidied = tidy_cells(rows, [*TEXT_COLUMNS, *(name for name in extras if name == "mwe")], log)
@@ -75,14 +83,19 @@ def _standard_columns(rows: pl.DataFrame, request: ReadRequest) -> tuple[pl.Data
             holds(rows[name], ~VALUE.str.strip_chars().is_in(["_", "", *blanks])).any()
         )
 
-    predicted = "plemma" in rows.columns and filled("phead", *_NO_HEADS)
+    predicted = filled("phead", *_NO_HEADS)
     has_prediction = predicted and filled("head", *_NO_HEADS)
-    if "plemma" in rows.columns:
+    if any(f"p{name}" in rows.columns for name in PREDICTABLE):
         prefer = predicted and not request.is_gold and (request.predicted or not has_prediction)
         if predicted and not request.is_gold:
-            request.log.advise(ProblemKind.HEAD_OR_PHEAD, None, _columns_taken(prefer, has_prediction))
+            taken = _columns_taken(prefer, has_prediction, is_conll09="plemma" in rows.columns)
+            request.log.advise(ProblemKind.HEAD_OR_PHEAD, None, taken)
+        if predicted and "pdeprel" not in rows.columns:  # The gold's labels must not pass for the parser's.
+            rows = rows.with_columns(pdeprel=pl.lit("_", dictionary("deprel")))
         twins = [
-            name for name in ("lemma", "upos", "feats") if filled(f"p{name}") and (prefer or not filled(name))
+            name
+            for name in ("lemma", "upos", "xpos", "feats")
+            if filled(f"p{name}") and (prefer or not filled(name))
         ]
         twins += [name for name in ("head", "deprel") if prefer and f"p{name}" in rows.columns]
         rows = rows.with_columns(rows[f"p{name}"].alias(name) for name in twins)
@@ -94,7 +107,10 @@ def _standard_columns(rows: pl.DataFrame, request: ReadRequest) -> tuple[pl.Data
     return rows.with_columns(pl.lit("_", dictionary(name)).alias(name) for name in lacking), has_prediction
 
 
-def _columns_taken(predicted: bool, has_head: bool) -> str:
+def _columns_taken(predicted: bool, has_head: bool, *, is_conll09: bool) -> str:
+    if not is_conll09:
+        taken = "phead and pdeprel, the predicted one" if predicted else "head and deprel"
+        return f"The file has columns for two trees. The parse was taken from {taken}."
     if not predicted:
         return (
             "The parse was taken from HEAD and DEPREL, as eval09.pl takes it. PHEAD and PDEPREL are not used."

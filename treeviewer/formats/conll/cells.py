@@ -4,15 +4,23 @@ import csv
 import re
 
 ROW_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d?", re.ASCII)
-NUMBER = re.compile(r"-?\d{1,9}", re.ASCII)
+NUMBER = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
+"""pandas writes 2.0 in a column that has an empty cell."""
+EMPTY = ("_", "", "-", "NA")
 BLANKS = " \t\f\v\x1a\xa0\u200b\u3000"
 
 _COMMA_ROW = re.compile(r'"?(?:[\d.-]+|(?i:id) *)"?([,;])')
 _SPACES = re.compile("[ \t]+")
 
 
-def readings(text: str) -> list[list[str]]:
-    """The ways to cut a line, the most literal first."""
+def readings(text: str, delimiter: str | None = None) -> list[list[str]]:
+    """The ways to cut a line, the most literal first. `delimiter` is that of the file's other rows."""
+    if delimiter == "\t":
+        # The first cell may be empty, or a bar.
+        is_literal = "\t" in text and text.split("\t")[0].strip(BLANKS) in ("", "|")
+        return [text.split("\t"), *readings(text)] if is_literal else readings(text)
+    if delimiter and delimiter in text and (cells := delimited(text.lstrip(" "), delimiter)):
+        return [cells, *readings(text)]
     body = text.lstrip(BLANKS)
     if body.startswith("|"):
         return _markdown(body.rstrip(BLANKS))
@@ -27,8 +35,13 @@ def readings(text: str) -> list[list[str]]:
 
 def _comma_separated(body: str) -> list[list[str]]:
     comma = _COMMA_ROW.match(body)
+    cells = delimited(body, comma[1]) if comma and body.count(comma[1]) >= 3 else []
+    return [cells] if cells else []
+
+
+def delimited(text: str, delimiter: str) -> list[str]:
     try:
-        return [next(csv.reader([body], delimiter=comma[1]))] if comma and body.count(comma[1]) >= 3 else []
+        return next(csv.reader([text], delimiter=delimiter))
     except csv.Error:
         return []
 

@@ -14,7 +14,7 @@ from treeviewer.formats.conll.lines import REST_SEPARATOR
 from treeviewer.treebank.treebank import Treebank
 
 _REST = VALUE.str.strip_chars_end(REST_SEPARATOR + " ").str.split(REST_SEPARATOR)
-_ROLESET_AT = {"up": 0, "up-other": 1, "conll09": 1}
+_ROLESET_AT = {"up": 0, "up-other": 1, "conll09": 1, "conll08": 0}
 
 
 def _rest(index: int) -> pl.Expr:

@@ -4,13 +4,14 @@ import re
 from enum import IntEnum
 
 from treeviewer.base.errors import counted, quoted
-from treeviewer.formats.conll.cells import BLANKS, NUMBER, ROW_ID, bare, extent, readings
+from treeviewer.formats.conll.cells import BLANKS, EMPTY, NUMBER, ROW_ID, bare, extent, readings
 from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 REST_SEPARATOR = "\t"
 """Between the cells of the `rest` column."""
 
+_TORN_LINES = 12
 _LEADING_ID = re.compile(r'[\s|"]*(\d{1,9})(?![\d.-])', re.ASCII)
 
 
@@ -19,6 +20,8 @@ class LineKind(IntEnum):
     ROW = 1
     COMMENT = 2
     STRAY = 3
+    CONTINUED = 4
+    """The rest of a row that a line break tore."""
 
 
 class LineRepairer:
@@ -27,8 +30,39 @@ class LineRepairer:
         self._width = len(column_format.columns)
         self._id = column_format.columns.index("id") if "id" in column_format.columns else None
         self._head = column_format.columns.index("head") if "head" in column_format.columns else None
+        self._form = column_format.columns.index("form")
+        self._delimiter = column_format.delimiter
         self._is_gold = is_gold
         self._log = log
+
+    def may_be_torn(self, text: str) -> bool:
+        """Whether the line ends inside a quoted cell, or with an empty form."""
+        if not self._delimiter or self._delimiter not in text or (self._id == 0 and text.startswith("#")):
+            return False
+        if self._delimiter == "\t" and text.count("\t") == self._form and not text.rsplit("\t")[-1].strip():
+            return True
+        return text.count('"') % 2 == 1 and (text[0] == '"' or f'{self._delimiter}"' in text)
+
+    def rejoined(self, text: str, below: str, number: int) -> tuple[str, int]:
+        """The row that starts on this line, and how many more lines it takes."""
+        if self._fits(readings(text, self._delimiter)[0]) and self._delimiter == "\t":
+            return text, 0
+        joined, is_quoted = text, text.count('"') % 2
+        for taken, line in enumerate(below.split("\n")[:-1][:_TORN_LINES], 1):
+            if (
+                self._fits(cells := readings(line, self._delimiter)[0])
+                and cells[self._form].strip()
+                and not (is_quoted and line.count('"') % 2)
+            ):
+                break
+            joined += " " + line
+            if not (is_quoted and joined.count('"') % 2) and self._fits(readings(joined, self._delimiter)[0]):
+                message = (
+                    f"A line break in a cell tore this row into {taken + 1} lines. It was read as a space."
+                )
+                self._log.repaired(ProblemKind.TORN_ROW, number, message)
+                return joined, taken
+        return text, 0
 
     def repair(self, text: str, number: int, previous: str) -> tuple[LineKind, str]:
         """What the line is, and how it reads in the format. `previous` is the line above."""
@@ -40,9 +74,16 @@ class LineRepairer:
             return self._stray(body, number)
         is_comment = body.startswith(("#", '"#'))
         if not is_comment or self._id != 0:
-            options = readings(text)
-            for cells in options:
-                if self._fits(cells):
+            options = readings(text, self._delimiter)
+            if (
+                self._id != 0
+                and not is_comment
+                and extent(options[0]) == 1
+                and len(options[0]) == self._width
+            ):
+                return LineKind.BLANK, ""  # A data frame numbers its empty rows too.
+            for cells in (self._with_tab_token(options[0]), *options):
+                if self._fits(cells) and not (is_comment and extent(cells) <= (self._head or 0)):
                     return LineKind.ROW, self._whole_row(cells, text, number)
         if is_comment:
             self._log.irregular(number, "The comment does not start with '#'.")
@@ -51,16 +92,30 @@ class LineRepairer:
             return LineKind.ROW, self._broken_row(options[0], text, number)
         return self._stray(body, number)
 
+    def _with_tab_token(self, cells: list[str]) -> list[str]:
+        """A tab as a form, and maybe as its lemma, shows as empty cells too many."""
+        end = self._form + 1 + len(cells) - self._width
+        if self._delimiter != "\t" or extent(cells) <= self._width or self._format.open_ended:
+            return cells
+        is_blank = not "".join(cells[self._form : end]).strip(BLANKS)
+        return [*cells[: self._form], " ", *cells[end:]] if is_blank else cells
+
     def _stray(self, body: str, number: int) -> tuple[LineKind, str]:
         message = f"Skipped a line that is not part of the treebank: {quoted(body)}."
         self._log.repaired(ProblemKind.STRAY_TEXT, number, message)
         return LineKind.STRAY, ""
 
     def _fits(self, cells: list[str]) -> bool:
-        if len(cells) < self._width or (extent(cells) > self._width and not self._format.open_ended):
+        if len(cells) < self._width:
             return False
         head = "_" if self._head is None else bare(cells[self._head])
-        return bool(NUMBER.fullmatch(head) or head in ("_", "")) and self._has_id(cells)
+        if extent(cells) > self._width and not self._format.open_ended:
+            # A spare _ is harmless at the end of a row, but not where it has pushed the cells along.
+            spare = {cell.strip(BLANKS) for cell in cells[self._width :]}
+            label = cells[(self._head or 0) + 1].strip(BLANKS)
+            if not (spare <= {"_", ""} and NUMBER.fullmatch(head)) or NUMBER.fullmatch(label) or label == "_":
+                return False
+        return bool(NUMBER.fullmatch(head) or head in EMPTY) and self._has_id(cells)
 
     def _has_id(self, cells: list[str]) -> bool:
         return self._id is None or (self._id < len(cells) and bool(ROW_ID.fullmatch(bare(cells[self._id]))))
@@ -68,12 +123,17 @@ class LineRepairer:
     def _is_row(self, cells: list[str], text: str, previous: str) -> bool:
         """Whether a line that does not fit is a damaged row, as against text that starts with a number."""
         if self._id is None:
-            return "\t" in text.strip()
+            is_cut = self._delimiter in (",", ";") and len(cells) > 2 and any(map(NUMBER.fullmatch, cells))
+            return is_cut or "\t" in text.strip()
         if not self._has_id(cells):
             # Skipping a row whose ID is damaged would lose a word.
             head = self._head or 0
-            tabular = "\t" in text and extent(cells) >= self._width - 2 and head < len(cells)
+            tabular = (
+                (self._delimiter or "\t") in text and extent(cells) >= self._width - 2 and head < len(cells)
+            )
             return tabular and bool(NUMBER.fullmatch(bare(cells[head])))
+        if self._delimiter in (",", ";") and len(cells) > 2:
+            return True
         if "\t" in text or text.lstrip().startswith("|") or (len(cells) >= self._width and "_" in cells):
             return True
         this, above = _LEADING_ID.match(text), _LEADING_ID.match(previous)
@@ -82,7 +142,7 @@ class LineRepairer:
         return bool(this and this[1] == "1" and previous.startswith("#") and len(cells) <= 2) or "_" in cells
 
     def _whole_row(self, cells: list[str], text: str, number: int) -> str:
-        if text.lstrip().startswith("|"):
+        if text.lstrip().startswith("|") and not self._delimiter:
             self._log.repaired(ProblemKind.MARKDOWN_TABLE, number, "Read a row of a Markdown table.")
         elif "\t" not in text and cells[0] != text.split(maxsplit=1)[0]:
             self._log.repaired(ProblemKind.SPREADSHEET, number, "Read a row with commas or semicolons.")
@@ -94,12 +154,21 @@ class LineRepairer:
 
     def _broken_row(self, cells: list[str], text: str, number: int) -> str:
         size, title = extent(cells), self._format.title
-        if not self._has_id(cells):
+        if not self._has_id(cells) and self._is_gold:
             cause = f"The row's ID, {quoted(cells[self._id or 0])}, is not a word number."
             raise self._log.refusal(number, cause, "Correct the row.")
-        if size >= self._width and (size == self._width or self._format.open_ended) and "\t" in text:
-            return self._whole_row(cells, text, number)  # Only its HEAD is odd, which is judged later.
+        if (
+            size >= self._width
+            and (size == self._width or self._format.open_ended)
+            and (self._delimiter or "\t") in text
+        ):
+            return self._whole_row(cells, text, number)  # Only its ID or HEAD is odd, which is judged later.
         cause = f"The row has {counted(size, 'field')} where {title} has {self._width}."
+        if size >= self._width and not self._is_gold:
+            self._log.repaired(ProblemKind.SPARE_FIELD, number, f"{cause} Its arc counts as wrong.")
+            return self._joined(
+                [cells[at] if at in (self._id, self._form) else "_" for at in range(self._width)]
+            )
         if size >= self._width:
             remedy = "Put one tab between fields, or name the format with --input-format."
             raise self._log.refusal(number, cause, remedy)

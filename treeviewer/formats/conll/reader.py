@@ -1,8 +1,10 @@
 """The column formats as one reader."""
 
+from dataclasses import replace
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
-from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, detect_format
+from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
 from treeviewer.formats.reader import Reader, ReadRequest
 
 if TYPE_CHECKING:
@@ -11,15 +13,16 @@ if TYPE_CHECKING:
 
 def _read(request: ReadRequest) -> "Treebank":
     from treeviewer.formats.conll.assembly import assemble
+    from treeviewer.formats.conll.detection import detect_format
     from treeviewer.formats.conll.scanning import Scanner
 
     log, column_format, scanner = request.log, None, None
-    for first_line, block in request.content.blocks():
+    for (first_line, block), (_, following) in pairwise(chain(request.content.blocks(), [(0, b"")])):
         if column_format is None and block.strip():
-            column_format = detect_format(block, first_line, request.format, log)
+            column_format = detect_format(block, first_line, request)
         if column_format:
             scanner = scanner or Scanner(column_format, request.is_gold, log)
-            scanner.feed(first_line, block)
+            scanner.feed(first_line, block, following)
     if column_format is None or scanner is None:
         raise log.empty_file()
     scan = scanner.finish()
@@ -27,7 +30,8 @@ def _read(request: ReadRequest) -> "Treebank":
         raise log.refusal(
             1, f"No line is a row of {column_format.title}.", "Check the file and --input-format."
         )
-    return assemble(scan, column_format.name, request)
+    predicted = request.predicted or column_format.prefers_prediction
+    return assemble(scan, column_format.name, replace(request, predicted=predicted))
 
 
 COLUMN_READER = Reader(

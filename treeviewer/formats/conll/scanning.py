@@ -17,6 +17,8 @@ from treeviewer.formats.conll.splitting import Block, Splitter
 from treeviewer.formats.decoding import MAX_LINE, line_too_long
 from treeviewer.treebank.problems import ProblemLog
 
+_TORN_BYTES = 4096
+
 
 @dataclass(frozen=True)
 class Scan:
@@ -34,7 +36,7 @@ class Scanner:
         self._repairer, self._splitter, self._ids = (
             LineRepairer(column_format, is_gold, log),
             Splitter(column_format),
-            IdReader(log),
+            IdReader(log, is_gold=is_gold),
         )
         self._rows: list[pl.DataFrame] = []
         self._comments: list[pl.DataFrame] = []
@@ -42,28 +44,40 @@ class Scanner:
         self._last_text = ""
         self._last_line = 0
         self._since_row = {"parted": True, "commented": False}
+        self._sentence = ""
+        self._continued = 0
 
-    def feed(self, first_line: int, data: bytes) -> None:
+    def feed(self, first_line: int, data: bytes, following: bytes = b"") -> None:
+        """`following` is the next block, in which a torn row may end."""
         block = Block(data)
         if len(long := np.flatnonzero(np.diff(block.bounds) > MAX_LINE + 1)):
             raise line_too_long(self._log, first_line + int(long[0]))
         kinds = self._plain_kinds(block)
-        repaired = self._repair(block, kinds, first_line)
+        repaired = self._repair(block, kinds, first_line, following)
         self._check_order(kinds, first_line)
         lines = np.arange(first_line, first_line + len(kinds), dtype=np.int32)
         self._last_text, self._last_line = data[block.bounds[-2] : -1].decode(), int(lines[-1])
         is_row, is_comment = kinds == LineKind.ROW, kinds == LineKind.COMMENT
-        parted = self._since_last_row("parted", ~is_row & ~is_comment, is_row)
+        parted = self._since_last_row("parted", np.isin(kinds, (LineKind.BLANK, LineKind.STRAY)), is_row)
         commented = self._since_last_row("commented", is_comment, is_row)
         if not (is_row | is_comment).any():
             return
         rows, comments = self._splitter.split(block.with_lines(repaired), is_row, is_comment)
         self._comments.append(pl.DataFrame({"line": lines[is_comment], "text": comments}))
         if rows.height:
+            if "sentence" in rows.columns:
+                opens = self._new_sentences(rows.drop_in_place("sentence"))
+                parted, commented = parted | opens, commented | opens
             ids = self._ids.read(rows.get_column("id", default=None), lines[is_row], parted)
             self._rows.append(
                 rows.drop("id", strict=False).with_columns(ids, parted=parted, commented=commented)
             )
+
+    def _new_sentences(self, names: pl.Series) -> Mask:
+        """A sheet may name a sentence on its first row only."""
+        filled = pl.concat([pl.Series([self._sentence]), names.replace("", None)]).forward_fill()
+        self._sentence = filled[-1]
+        return (filled[1:] != filled[:-1]).to_numpy()
 
     def finish(self) -> Scan | None:
         if not self._rows:
@@ -96,16 +110,25 @@ class Scanner:
                     kinds[index] = LineKind.STRAY
         return kinds
 
-    def _repair(self, block: Block, kinds: Ints, first_line: int) -> dict[int, bytes]:
+    def _repair(self, block: Block, kinds: Ints, first_line: int, following: bytes) -> dict[int, bytes]:
         data, bounds = block.data, block.bounds
+        done, self._continued = self._continued, max(self._continued - len(kinds), 0)
+        kinds[:done] = LineKind.CONTINUED
         odd = np.flatnonzero(kinds == LineKind.STRAY)
         repaired: dict[int, bytes] = {}
         cuts = (bounds[np.maximum(odd - 1, 0)].tolist(), bounds[odd].tolist(), bounds[odd + 1].tolist())
         for index, above, start, end in zip(odd.tolist(), *cuts, strict=True):
             if len(repaired) % 20_000 == 19_999:
                 progress.report("Repairing lines")
+            if index < done:
+                continue
             previous = data[above : start - 1].decode() if index else self._last_text
             text = data[start : end - 1].decode()
+            if self._repairer.may_be_torn(text):
+                below = data[end : end + _TORN_BYTES] + following[: max(end + _TORN_BYTES - len(data), 0)]
+                text, taken = self._repairer.rejoined(text, below.decode(errors="ignore"), first_line + index)
+                done = index + 1 + taken
+                kinds[index + 1 : done], self._continued = LineKind.CONTINUED, max(done - len(kinds), 0)
             kinds[index], text = self._repairer.repair(text, first_line + index, previous)
             repaired[index] = text.encode() + b"\n"
         return repaired

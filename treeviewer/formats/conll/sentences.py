@@ -8,8 +8,9 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value
 from treeviewer.base.errors import quoted
-from treeviewer.formats.conll.cells import BLANKS
+from treeviewer.formats.conll.counting import HEAD_NUMBER
 from treeviewer.formats.conll.ids import EMPTY_NODE, RANGE, WORD
+from treeviewer.formats.conll.mending import SPOILED
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import UNUSABLE
 
@@ -86,6 +87,11 @@ class _Assembly:
         for fault in (ids < expected, (ids > expected) & self.is_gold):
             if fault.any():
                 at = int(fault.argmax())
+                forms = self.rows["form"].gather(self.words[max(at - 1, 0) : at + 1])
+                if at and step[at] == 0 and forms[0] == forms[1]:
+                    cause = f"Word {ids[at]} has a second row, as for a second head in a graph."
+                    remedy = "Keep one head for each word; further ones belong in DEPS."
+                    raise self.log.refusal(int(line[at]), cause, remedy)
                 cause = f"Word {ids[at]} stands where word {expected[at]} should."
                 raise self.log.refusal(
                     int(line[at]), cause, "Number the words of each sentence 1, 2, 3 and so on."
@@ -152,9 +158,9 @@ class _Assembly:
         starts = np.flatnonzero(np.diff(sentence, prepend=-1, append=sentence[-1] + 1)).astype(np.int32)
         lengths = np.diff(starts)
         position = np.arange(1, len(words) + 1, dtype=np.int32) - np.repeat(starts[:-1], lengths)
-        written = per_value(
-            self.rows["head"], VALUE.str.strip_chars(BLANKS + '"').cast(pl.Int16, strict=False)
-        )
+        written = per_value(self.rows["head"], HEAD_NUMBER)
+        if (decimal := holds(self.rows["head"], VALUE.str.ends_with(".0"))).any():
+            self.log.irregular(int(self.line[decimal.argmax()]), "HEAD is written with a decimal point.")
         head = written.fill_null(UNUSABLE).to_numpy()[words]
         deps = None
         if (position != self.number[words]).any():
@@ -165,6 +171,7 @@ class _Assembly:
             deps = self._renumber_deps(words, starts, position)
         head = np.where((head < 0) | (head > np.repeat(lengths, lengths)), UNUSABLE, head).astype(np.int16)
         unusable = words[head == UNUSABLE]
+        unusable = unusable[(self.rows["head"].gather(unusable).cast(pl.String) != SPOILED).to_numpy()]
         self.log.repaired_all(ProblemKind.UNUSABLE_HEAD, len(unusable), map(self._unusable_head, unusable))
         nodes = np.flatnonzero(self.kind == EMPTY_NODE)
         beside = np.clip(np.searchsorted(words, nodes) - (self.number[nodes] > 0), 0, len(words) - 1)

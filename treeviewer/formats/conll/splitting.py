@@ -12,11 +12,13 @@ import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, dictionary, distinct
 from treeviewer.formats.conll.column_formats import ColumnFormat
+from treeviewer.formats.conll.column_names import PREDICTABLE
 
 _TAB, _NEWLINE = 9, 10
 _CUT = "\r"  # Decoding leaves none in the text.
-# CoNLL-2009 has a predicted twin of these columns, which can take their place.
-_PREDICTED_COLUMNS = {f"p{name}": name for name in ("lemma", "upos", "feats", "head", "deprel")}
+_KEPT_AS_TEXT = ("id", "sentence")
+# A predicted twin can take the place of its column.
+_PREDICTED_COLUMNS = {f"p{name}": name for name in PREDICTABLE}
 
 
 class Block:
@@ -55,16 +57,16 @@ class Block:
 class Splitter:
     def __init__(self, column_format: ColumnFormat) -> None:
         names = [*column_format.columns, "rest"] if column_format.open_ended else list(column_format.columns)
-        alone = [names.index(name) for name in ("id", "misc") if name in names]
+        alone = [names.index(name) for name in (*_KEPT_AS_TEXT, "misc") if name in names]
         starts = {*alone, *(at + 1 for at in alone), *(at for at, name in enumerate(names) if name == "head")}
         self._cuts = sorted(starts - {0, len(names)})
         self._bundles = {
-            "id" if names[start] == "id" else f"from {start}": names[start:end]
+            names[start] if names[start] in _KEPT_AS_TEXT else f"from {start}": names[start:end]
             for start, end in pairwise([0, *self._cuts, len(names)])
         }
         self._first = next(iter(self._bundles))
         self._types = {
-            name: pl.String() if name == "id" else pl.Categorical(pl.Categories.random())
+            name: pl.String() if name in _KEPT_AS_TEXT else pl.Categorical(pl.Categories.random())
             for name in self._bundles
         }
 
@@ -85,7 +87,7 @@ class Splitter:
 
     def unpack(self, rows: pl.DataFrame) -> pl.DataFrame:
         for bundle, names in self._bundles.items():
-            if bundle != "id":
+            if bundle not in _KEPT_AS_TEXT:
                 values, slots = distinct(rows[bundle])
                 cells = values.str.splitn("\t", len(names)).struct.unnest()
                 columns = (

@@ -9,6 +9,7 @@ _QUOTED = r'^"(?:[^"]|"")*"$'
 _UNTIDY = r'^ | $|^$|"|\x1b|[^\x01-\x{2ff}]'
 # A terminal's colours, and the NULs of a fixed-width export, would make a tag or label wrong unseen.
 _INVISIBLE = r"\x1b\[[0-9;]*[mK]|\x00"
+_NOTHING = ["-", "NA"]
 _FREE_TEXT = ("form", "lemma", "misc")
 _CELL = VALUE.str.strip_chars(" ")
 
@@ -33,10 +34,20 @@ def tidy_cells(rows: pl.DataFrame, names: list[str], log: ProblemLog) -> dict[st
     for name in (name for name in names if odd[name].height):
         # A form of only blanks is a whitespace token, which is dealt with as such.
         text = cell if name in _FREE_TEXT else cell.str.replace_all(_INVISIBLE, "")
+        if name in ("form", "lemma"):
+            text = text.str.replace("^\ufeff(.)", "$1")
         known = pl.when(text != "").then(text.str.normalize("NFC")).when(_CELL == VALUE).then(pl.lit("_"))
         tidy = known.otherwise(VALUE if name == "form" else pl.lit("_"))
         if odd[name].select((tidy != VALUE).any()).item():
             changed[name] = respelled(rows[name], tidy, _UNTIDY)
+    for name in (name for name in names if name != "form"):
+        column = changed.get(name, rows[name])
+        found = distinct_values(column)
+        # A dash may be a lemma or a tag, unless there is no other.
+        if found.is_in(_NOTHING).any() and (name in ("feats", "deps", "misc") or len(found) == 1 < len(rows)):
+            changed[name] = respelled(column, pl.lit("_"), f"^(?:{'|'.join(_NOTHING)})$")
+            if name == "deps":
+                log.irregular(None, "An empty DEPS is not written as _.")
     return changed
 
 

@@ -192,7 +192,12 @@ class Files(QObject):
         inputs, system = state.workspace.inputs, state.evaluation.run.source
         systems = [inputs.gold if source is system else source for source in inputs.systems]
         formats = inputs.options.input_format and ",".join(inputs.options.input_format.split(",")[::-1])
-        options = replace(inputs.options, input_format=formats)
+        options = replace(
+            inputs.options,
+            input_format=formats,
+            columns=inputs.options.gold_columns,
+            gold_columns=inputs.options.columns,
+        )
         opening = Opening(system, systems, inputs.train, options, scoring=asdict(state.workspace.scoring))
         if inputs.gold_name:
             current = state.evaluation.name

@@ -1,0 +1,61 @@
+"""Pairs of files whose scores would say nothing about the parser."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from treeviewer.alignment.alignment import Alignment
+from treeviewer.alignment.predicted_columns import same_heads
+from treeviewer.base.columns import VALUE, codes, distinct_values, holds, respelled
+from treeviewer.base.errors import InputError
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
+from treeviewer.treebank.treebank import UNUSABLE, Treebank
+
+# A parser may well get a sentence or two right.
+_TOO_MANY_TO_GET_RIGHT = 20
+_FIRST_WORDS = 1000
+
+
+def refuse_gold_without_trees(gold: Treebank) -> None:
+    """MWEs and roles can be scored without trees."""
+    if not {"mwe", "predicate"} & set(gold.words.columns) and (gold.words["head"] == UNUSABLE).all():
+        remedy = "Is it the parser's input? Give the annotated file as the gold, before the systems."
+        raise InputError(gold.file, None, "The gold has no trees: no word has a HEAD.", remedy)
+
+
+def with_golds_root(gold: Treebank, system: Treebank) -> Treebank:
+    """CoreNLP's ROOT is read as root, and so must still equal the ROOT of the other file."""
+    if "corenlp" not in (gold.format, system.format):
+        return system
+    spelling = "ROOT" if "ROOT" in distinct_values(gold.words["deprel"]) else "root"
+    labels = respelled(system.words["deprel"], pl.lit(spelling), "^(?:ROOT|root)$")
+    return replace(system, words=system.words.with_columns(deprel=labels))
+
+
+def warn_of_empty_scores(alignment: Alignment, log: ProblemLog) -> None:
+    gold, system = alignment.gold, alignment.system
+    if _has_labels(gold) and not _has_labels(system) and (system.words["head"] != UNUSABLE).any():
+        log.advise(
+            ProblemKind.NO_LABELS, None, "The system has no labels, so LAS is 0. UAS scores its heads."
+        )
+    # Files with MWEs or roles often keep the gold's trees on purpose.
+    elif not {"mwe", "predicate"} & set(system.words.columns) and _repeats_gold(alignment):
+        message = (
+            "Every head and label is the gold's. If the parse is in other columns, name them with --columns."
+        )
+        log.advise(ProblemKind.SAME_ARCS, None, message)
+
+
+def _has_labels(treebank: Treebank) -> bool:
+    labels = treebank.words["deprel"]
+    return any(holds(part, ~VALUE.is_in(["_", ""])).any() for part in (labels[:_FIRST_WORDS], labels))
+
+
+def _repeats_gold(alignment: Alignment) -> bool:
+    words = np.flatnonzero(alignment.partner >= 0)
+    gold, system = (codes(side.words["deprel"]) for side in (alignment.gold, alignment.system))
+    return len(words) == len(system) >= _TOO_MANY_TO_GET_RIGHT and all(
+        (gold[part] == system[alignment.partner[part]]).all() and same_heads(alignment, part).all()
+        for part in (words[:_FIRST_WORDS], words)
+    )

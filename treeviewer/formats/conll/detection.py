@@ -1,0 +1,280 @@
+"""Which columns a file has. Whoever names them, the user, a header or a format, the content must agree."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from treeviewer.base.errors import InputError, counted, quoted
+from treeviewer.formats.conll.cells import BLANKS, EMPTY, NUMBER, ROW_ID, bare
+from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat, table_of
+from treeviewer.formats.conll.column_names import UnclearColumns, column_list
+from treeviewer.formats.conll.evidence import Evidence
+from treeviewer.formats.conll.headers import header_names, header_of, named_format
+from treeviewer.formats.conll.sample import Sample
+from treeviewer.formats.reader import ReadRequest
+from treeviewer.treebank.problems import ProblemKind
+
+_GLOBAL_COLUMNS = re.compile(r'"?#\s*global\.columns\s*=(.*)')
+_CUPT_MARK = re.compile(r"\*|\d+(?::[^;]+)?(?:;\d+(?::[^;]+)?)*")
+_SHOWN_ROWS, _PREVIEW_ROWS = 3, 12
+
+
+def detect_format(block: bytes, first_line: int, request: ReadRequest) -> ColumnFormat | None:
+    """The format of a file from its start. None where that holds only blank lines and comments."""
+    start = re.search(rb"(?m)^[^#\n]", block)
+    end = len(block) if start is None else start.start() + (1 << 18)
+    texts = block[:end].decode(errors="ignore").split("\n")
+    sample = Sample(texts, first_line)
+    if not sample.lines:
+        return None
+    detection = _Detection(sample, request, block)
+    found = detection.given() or detection.declared(texts[:100], first_line) or detection.guessed()
+    if sample.delimiter == "\t" and sample.rows and found.columns[0] != "id":
+        cells = [row.text.split("\t")[: found.columns.index("form") + 1][-1] for row in sample.rows]
+        if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
+            request.log.repaired(ProblemKind.SPREADSHEET, sample.rows[0].number, "Read quoted cells.")
+    return replace(found, delimiter=sample.delimiter)
+
+
+class _Detection:
+    def __init__(self, sample: Sample, request: ReadRequest, block: bytes) -> None:
+        self.sample, self.request, self.block = sample, request, block
+        self.evidence = Evidence(sample, request.gold)
+        self.header = header_of(sample)
+        self.option = "--gold-columns" if request.is_gold else "--columns"
+
+    def given(self) -> ColumnFormat | None:
+        columns, sample = self.request.columns, self.sample
+        if not columns:
+            return None
+        if not sample.rows:
+            raise self._refusal("")
+        if {"head", "phead"} & set(columns) == {"phead"}:
+            columns = tuple({"phead": "head", "pdeprel": "deprel"}.get(column, column) for column in columns)
+            columns = tuple(
+                "" if c == "deprel" and "pdeprel" not in self.request.columns[i : i + 1] else c
+                for i, c in enumerate(columns)
+            )
+        if misfit := self._misfit(columns):
+            # Of several files, some may be in a format that needs no naming.
+            if not (known := self._known_format()):
+                raise self._refusal(f"{self.option} does not fit: {misfit}")
+            message = f"Read as {known.title}, since {self.option} does not fit: {misfit}."
+            self.request.log.advise(ProblemKind.COLUMNS, None, message)
+            return known
+        table = table_of(columns + ("",) * (sample.width - len(columns)))
+        return replace(table, header=self.header and self.header.text, prefers_prediction=True)
+
+    def _misfit(self, columns: tuple[str, ...]) -> str:
+        sample = self.sample
+        if len(columns) > sample.width:
+            return f"it names {len(columns)} columns, and the rows have {sample.width}"
+        for index, column in enumerate(columns):
+            if column in ("id", "head") and not sample.mostly(index, NUMBER.fullmatch):
+                return f"column {index + 1}, its {column}, does not hold numbers"
+            if column == "head" and index in sample.ids[:1] and sample.trees:
+                return f"column {index + 1}, its head, only counts the words"
+        return ""
+
+    def declared(self, texts: list[str], first_line: int) -> ColumnFormat | None:
+        if self.request.format not in (None, "conllu-plus", "cupt"):
+            return None
+        for number, text in enumerate(texts, first_line):
+            if declared := _GLOBAL_COLUMNS.match(text.lstrip(BLANKS)):
+                found = named_format(bare(declared[1]).split())
+                if "form" not in found.columns or not {"head", "mwe"} & set(found.columns):
+                    cause = "The columns named here lack FORM or HEAD."
+                    raise self.request.log.refusal(number, cause, "Export the words and trees too.")
+                return found
+        return None
+
+    def guessed(self) -> ColumnFormat:
+        sample, wanted = self.sample, self.request.format
+        known = self._known_format() if sample.rows else None
+        if wanted:
+            return known if known and known.name == wanted else COLUMN_FORMATS[wanted]
+        if not sample.rows:
+            raise self._refusal("")
+        header = self.header and self.header.text
+        named = self._by_header()
+        if known and (named is None or _agree(named, known)):
+            if known.name == "conllu-plus":
+                known = self._with_second_tree(known)
+            return replace(known, header=header)
+        if named is None:
+            columns, doubt = self.evidence.reading()
+            if doubt or not (sample.is_table or sample.ids):
+                raise self._refusal(doubt)
+            named, source = table_of(columns), "their content"
+        else:
+            named, source = self._with_second_tree(named), "the header"
+        message = (
+            f"By {source}, the columns were read as {column_list(named.columns)}. "
+            f"If they are others, name them with {self.option}."
+        )
+        self.request.log.advise(ProblemKind.COLUMNS, sample.rows[0].number, message)
+        return replace(named, header=header)
+
+    def _by_header(self) -> ColumnFormat | None:
+        if self.header is None:
+            return None
+        sample = self.sample
+        named = named_format(header_names(self.header, sample), sample)
+        columns = list(named.columns) + [""] * (sample.filled - len(named.columns))
+        if not {"form", "head"} <= set(columns):
+            return None
+        # The content stands in for names that are not known.
+        for column, found in (("id", sample.ids[:1]), ("deprel", self.evidence.labels)):
+            free = [index for index in found if index < len(columns) and columns[index] in ("", "deps")]
+            if column not in columns and free:
+                if len(self.evidence.distinct(free)) > 1:
+                    return None
+                columns[free[0]] = column
+        return replace(table_of(tuple(columns)), prefers_prediction=named.prefers_prediction)
+
+    def _with_second_tree(self, found: ColumnFormat) -> ColumnFormat:
+        """An unnamed tree may be the parse, and the named one a copy of the gold."""
+        columns = list(found.columns) + [""] * (self.sample.width - len(found.columns))
+        heads, labels = (
+            [i for i in at if not columns[i]] for at in (self.sample.trees, self.evidence.labels)
+        )
+        if not heads or "phead" in columns or self.request.is_gold:
+            return found
+        if len(heads) > 1:
+            raise self._refusal("several columns hold heads")
+        columns[heads[0]] = "phead"
+        if len(labels) == 1:
+            columns[labels[0]] = "pdeprel"
+        return replace(found, columns=tuple(columns))
+
+    def _known_format(self) -> ColumnFormat | None:
+        return next(filter(self._is_borne_out, _of_this_width(self.sample)), None)
+
+    def _is_borne_out(self, candidate: ColumnFormat) -> bool:
+        sample, evidence = self.sample, self.evidence
+        at = {column: index for index, column in enumerate(candidate.columns) if column}
+
+        def elsewhere(found: list[int], *names: str) -> bool:
+            return bool(found) and not any(at.get(name) in found for name in names)
+
+        heads = [at[name] for name in ("head", "phead") if name in at]
+        if not all(sample.mostly(i, lambda cell: cell in EMPTY or NUMBER.fullmatch(cell)) for i in heads):
+            return False
+        is_parsed = any(sample.mostly(index, NUMBER.fullmatch) for index in heads)
+        if "id" in at and not sample.mostly(0, ROW_ID.fullmatch):
+            return False
+        if sample.mostly(at["deprel"], NUMBER.fullmatch) and sample.mostly(at["form"], NUMBER.fullmatch):
+            return False
+        if elsewhere(sample.ids, "id", "head") and not (sample.is_counter(0) and not sample.trees):
+            return False
+        # The official scorer takes ten columns as they stand, whatever else they might be.
+        is_standard = len(at) >= 8 and at["head"] == 6
+        if is_standard and (at["head"] in sample.trees or not sample.trees):
+            has_labels = bool(sample.values(at["deprel"]))
+            is_shuffled = evidence.kinds[at["form"]] != "text" and evidence.columns("deprel")
+            if not has_labels and not is_shuffled:
+                return True
+        if elsewhere(list(sample.trees), "head", "phead") and not (
+            is_standard and is_parsed and 0 in sample.ids and 7 in evidence.labels
+        ):
+            return False
+        if elsewhere(evidence.labels, "deprel", "pdeprel", "form"):
+            return False
+        if is_standard:
+            return evidence.kinds[1] in ("text", "") or not evidence.columns("text") or len(sample.words) < 20
+        if candidate.open_ended:
+            return is_parsed
+        if not is_parsed or (at["form"] in sample.ids) or elsewhere(evidence.columns("upos"), "xpos", "form"):
+            return False
+        # In a few words, tags vary as much as forms do.
+        return (
+            len(sample.words) < 20
+            or not elsewhere(evidence.forms(ask_gold=False), "form")
+            or (not elsewhere(evidence.forms(), "form"))
+        )
+
+    def _refusal(self, doubt: str) -> InputError:
+        sample, log = self.sample, self.request.log
+        if not sample.rows or not (sample.is_table or sample.ids) or not doubt:
+            return log.refusal(sample.lines[0].number, *_not_a_treebank(self.block))
+        rows = [
+            line.cells for line in [*([self.header] if self.header else []), *sample.rows[:_PREVIEW_ROWS]]
+        ]
+        likeliest = self.evidence.reading()[0]
+        example = column_list(likeliest) if {"form", "head"} <= set(likeliest) else "id,form,_,head,deprel"
+        shown = "".join(
+            "\n  " + "  ".join(quoted(c, 20)[1:-1] for c in row[:20]) for row in rows[:_SHOWN_ROWS]
+        )
+        start = (
+            "The columns are unclear" if sample.trees else "This is not a dependency treebank as it stands"
+        )
+        error = UnclearColumns(
+            log.file,
+            sample.lines[0].number,
+            f"{start}: {doubt}.",
+            f"Name its {counted(sample.width, 'column')}, as in {self.option} {example}. It starts:{shown}",
+        )
+        error.rows, error.likeliest, error.is_gold = rows, likeliest, self.request.is_gold
+        return error
+
+
+def _agree(named: ColumnFormat, known: ColumnFormat) -> bool:
+    pairs = zip(named.columns, known.columns, strict=False)
+    return not named.prefers_prediction and all(name in (own, "") or not own for name, own in pairs)
+
+
+def _of_this_width(sample: Sample) -> Iterator[ColumnFormat]:
+    """The named formats that have as many columns, and their own marks in those beside the tree."""
+    width, formats = sample.width, COLUMN_FORMATS
+    if sample.filled == 4 and sample.is_table:
+        yield formats["malt-tab"]
+    if sample.filled <= 7 <= width and (
+        not sample.values(4)
+        or "O" in sample.values(4)
+        or not sample.mostly(3, str.isupper)
+        or len(sample.words) < 5
+    ):
+        yield formats["corenlp"]
+    if width >= 12 and not sample.mostly(6, NUMBER.fullmatch):
+        yield formats["conll09"]
+    if width >= 11 and not sample.mostly(6, NUMBER.fullmatch) and not sample.mostly(10, str.isalpha):
+        yield formats["conll08"]
+    if width < 8:
+        return
+    eleventh = set(sample.column(10)) - {"", "_"}
+    if set(sample.column(8)) - {"", "_"} == {"Y"}:
+        yield formats["up-other"]
+    elif sample.filled > 10 or (eleventh and width > 10):
+        yield formats[_wide(sample, eleventh)]
+    elif width < 10 and not any(len(row.cells) == 10 for row in sample.words):
+        # Rows that lost their empty last cells are narrower than the format.
+        yield replace(formats["conllx"], columns=formats["conllx"].columns[:width])
+    else:
+        yield formats["conllx" if sample.mostly(8, NUMBER.fullmatch) else "conllu"]
+
+
+def _wide(sample: Sample, eleventh: set[str]) -> str:
+    if sample.width == 19 and all(re.fullmatch(r"\d+:\d+", cell) for cell in eleventh):
+        return "conllulex"
+    if all(map(_CUPT_MARK.fullmatch, eleventh)) and not all(map(str.isdecimal, eleventh)):
+        return "cupt"
+    if 2 * sum(bool(re.fullmatch(r"\D.*\.\w+", cell)) for cell in eleventh) > len(eleventh):
+        return "up"
+    return "conllu-plus"
+
+
+def _not_a_treebank(start: bytes) -> tuple[str, str]:
+    text = start.lstrip()
+    looks = {
+        (b"{", b"["): "JSON",
+        (b"<",): "XML or HTML",
+        (b"(",): "bracketed trees",
+        (b"PK",): "a zip archive or a workbook",
+        (b"%PDF",): "a PDF",
+    }
+    kind = next((f"; it looks like {name}" for marks, name in looks.items() if text.startswith(marks)), "")
+    return (
+        f"This is not a dependency treebank{kind}.",
+        "Give a file with one word on each line and a HEAD column, such as CoNLL-U, "
+        "or name its format with --input-format.",
+    )
