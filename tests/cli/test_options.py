@@ -104,7 +104,13 @@ SHARED = {
     "--k-best",
 }
 # These act on files that are odd, and have a test of their own below.
-READING = {"--input-format": "conll09", "--encoding": "cp1251", "--strict": ""}
+READING = {
+    "--input-format": "conll09",
+    "--encoding": "cp1251",
+    "--strict": "",
+    "--columns": "id,form,head",
+    "--gold-columns": "id,form,head",
+}
 # These change a project, and are tested with the kept exports.
 KEEPING = {"--keep", "--forget"}
 # These say what the systems are, and have a test of their own below.

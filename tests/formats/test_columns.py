@@ -9,7 +9,7 @@ import pytest
 
 import treeviewer
 from tests.formats.test_rewritten import load
-from tests.support import blocks, corpus, counts, official, sample
+from tests.support import blocks, corpus, counts, official, sample, with_cells
 from treeviewer.formats import source
 from treeviewer.formats.conll.column_names import UnclearColumns
 
@@ -109,6 +109,13 @@ def test_corpus_in_random_orders(name):
     )
 
 
+def test_multiword_tokens_do_not_make_lemmas_pass_for_forms():
+    gold = sample("hebrew.gold").read_text("utf-8")
+    system = with_cells(gold, lambda c: [c[0], c[2], c[1], c[6], c[7]])
+    workspace = load(gold, system)
+    assert workspace.runs[0].alignment.system.words["form"].equals(workspace.gold.words["form"])
+
+
 def head(first, root):
     def change(word):
         own = int(word["id"]) - 1 + first
@@ -185,7 +192,7 @@ def test_unclear_columns_are_refused_until_named_and_a_project_keeps_the_names(t
             == correct
         )
     result = treeviewer.compare("gold", "system", columns=["id", "form", None, "head", "deprel"])
-    assert result.scores()["LAS"].correct == correct
+    assert result.scores["LAS"].correct == correct
 
 
 @pytest.mark.parametrize("chunk", [97, 1 << 20])

@@ -178,6 +178,7 @@ def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
     window, errors = Window(remember=False), list[TreeviewerError]()
     window.session.tasks.failed.connect(errors.append)
     window.session.query_failed.connect(errors.append)
+    window.files.columns_needed.connect(lambda unclear, _: errors.append(unclear))
     start.open_in(window)
     window.show()
     settle(window)

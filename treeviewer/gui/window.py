@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import Spot
 from treeviewer.gui import commands
+from treeviewer.gui.dialogs.columns import ask_for_columns
 from treeviewer.gui.dialogs.command_palette import Command, CommandPalette
 from treeviewer.gui.dialogs.systems import group_seeds, offer_text, suggested_groups
 from treeviewer.gui.frame import Frame
@@ -49,6 +50,7 @@ class Window(Frame):
         self.commands_wanted.connect(self._show_commands)
         session.tasks.failed.connect(lambda error: prompts.show_error(self, error))
         session.changed.connect(self._enter)
+        files.columns_needed.connect(lambda unclear, then: ask_for_columns(self, unclear, then))
         session.query_failed.connect(self._explain_query)
         session.notes_changed.connect(self._show_title)
         session.looks.changed.connect(self._looks_changed)

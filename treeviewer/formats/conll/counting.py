@@ -48,7 +48,7 @@ def counted_from_one(rows: pl.DataFrame, log: ProblemLog) -> pl.DataFrame:
     if _is_standard(rows.head(_FIRST_ROWS)):
         return rows
     words, heads, ids, opens = _numbers(rows)
-    from_zero = ids[0] == 0 and 2 * np.count_nonzero(ids == 0) > np.count_nonzero(opens)
+    from_zero = bool(ids[0] == 0 and 2 * np.count_nonzero(ids == 0) > np.count_nonzero(opens))
     line = rows["line"][int(words[0])]
     if from_zero:
         is_zero = pl.Series((rows["number"] == 0) & (rows["kind"] == WORD))

@@ -1,21 +1,20 @@
 """Which columns a file has. Whoever names them, the user, a header or a format, the content must agree."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from treeviewer.base.errors import InputError, counted, quoted
-from treeviewer.formats.conll.cells import BLANKS, EMPTY, NUMBER, ROW_ID, bare
+from treeviewer.formats.conll.cells import BLANKS, NUMBER, bare
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat, table_of
 from treeviewer.formats.conll.column_names import UnclearColumns, column_list
 from treeviewer.formats.conll.evidence import Evidence
 from treeviewer.formats.conll.headers import header_names, header_of, named_format
+from treeviewer.formats.conll.known_formats import known_format
 from treeviewer.formats.conll.sample import Sample
 from treeviewer.formats.reader import ReadRequest
 from treeviewer.treebank.problems import ProblemKind
 
 _GLOBAL_COLUMNS = re.compile(r'"?#\s*global\.columns\s*=(.*)')
-_CUPT_MARK = re.compile(r"\*|\d+(?::[^;]+)?(?:;\d+(?::[^;]+)?)*")
 _SHOWN_ROWS, _PREVIEW_ROWS = 3, 12
 
 
@@ -49,15 +48,12 @@ class _Detection:
             return None
         if not sample.rows:
             raise self._refusal("")
-        if {"head", "phead"} & set(columns) == {"phead"}:
-            columns = tuple({"phead": "head", "pdeprel": "deprel"}.get(column, column) for column in columns)
-            columns = tuple(
-                "" if c == "deprel" and "pdeprel" not in self.request.columns[i : i + 1] else c
-                for i, c in enumerate(columns)
-            )
+        if "phead" in columns and "head" not in columns:
+            only = {"phead": "head", "pdeprel": "deprel", "deprel": ""}
+            columns = tuple(only.get(column, column) for column in columns)
         if misfit := self._misfit(columns):
             # Of several files, some may be in a format that needs no naming.
-            if not (known := self._known_format()):
+            if not (known := known_format(self.evidence)):
                 raise self._refusal(f"{self.option} does not fit: {misfit}")
             message = f"Read as {known.title}, since {self.option} does not fit: {misfit}."
             self.request.log.advise(ProblemKind.COLUMNS, None, message)
@@ -90,7 +86,7 @@ class _Detection:
 
     def guessed(self) -> ColumnFormat:
         sample, wanted = self.sample, self.request.format
-        known = self._known_format() if sample.rows else None
+        known = known_format(self.evidence) if sample.rows else None
         if wanted:
             return known if known and known.name == wanted else COLUMN_FORMATS[wanted]
         if not sample.rows:
@@ -147,52 +143,6 @@ class _Detection:
             columns[labels[0]] = "pdeprel"
         return replace(found, columns=tuple(columns))
 
-    def _known_format(self) -> ColumnFormat | None:
-        return next(filter(self._is_borne_out, _of_this_width(self.sample)), None)
-
-    def _is_borne_out(self, candidate: ColumnFormat) -> bool:
-        sample, evidence = self.sample, self.evidence
-        at = {column: index for index, column in enumerate(candidate.columns) if column}
-
-        def elsewhere(found: list[int], *names: str) -> bool:
-            return bool(found) and not any(at.get(name) in found for name in names)
-
-        heads = [at[name] for name in ("head", "phead") if name in at]
-        if not all(sample.mostly(i, lambda cell: cell in EMPTY or NUMBER.fullmatch(cell)) for i in heads):
-            return False
-        is_parsed = any(sample.mostly(index, NUMBER.fullmatch) for index in heads)
-        if "id" in at and not sample.mostly(0, ROW_ID.fullmatch):
-            return False
-        if sample.mostly(at["deprel"], NUMBER.fullmatch) and sample.mostly(at["form"], NUMBER.fullmatch):
-            return False
-        if elsewhere(sample.ids, "id", "head") and not (sample.is_counter(0) and not sample.trees):
-            return False
-        # The official scorer takes ten columns as they stand, whatever else they might be.
-        is_standard = len(at) >= 8 and at["head"] == 6
-        if is_standard and (at["head"] in sample.trees or not sample.trees):
-            has_labels = bool(sample.values(at["deprel"]))
-            is_shuffled = evidence.kinds[at["form"]] != "text" and evidence.columns("deprel")
-            if not has_labels and not is_shuffled:
-                return True
-        if elsewhere(list(sample.trees), "head", "phead") and not (
-            is_standard and is_parsed and 0 in sample.ids and 7 in evidence.labels
-        ):
-            return False
-        if elsewhere(evidence.labels, "deprel", "pdeprel", "form"):
-            return False
-        if is_standard:
-            return evidence.kinds[1] in ("text", "") or not evidence.columns("text") or len(sample.words) < 20
-        if candidate.open_ended:
-            return is_parsed
-        if not is_parsed or (at["form"] in sample.ids) or elsewhere(evidence.columns("upos"), "xpos", "form"):
-            return False
-        # In a few words, tags vary as much as forms do.
-        return (
-            len(sample.words) < 20
-            or not elsewhere(evidence.forms(ask_gold=False), "form")
-            or (not elsewhere(evidence.forms(), "form"))
-        )
-
     def _refusal(self, doubt: str) -> InputError:
         sample, log = self.sample, self.request.log
         if not sample.rows or not (sample.is_table or sample.ids) or not doubt:
@@ -221,46 +171,6 @@ class _Detection:
 def _agree(named: ColumnFormat, known: ColumnFormat) -> bool:
     pairs = zip(named.columns, known.columns, strict=False)
     return not named.prefers_prediction and all(name in (own, "") or not own for name, own in pairs)
-
-
-def _of_this_width(sample: Sample) -> Iterator[ColumnFormat]:
-    """The named formats that have as many columns, and their own marks in those beside the tree."""
-    width, formats = sample.width, COLUMN_FORMATS
-    if sample.filled == 4 and sample.is_table:
-        yield formats["malt-tab"]
-    if sample.filled <= 7 <= width and (
-        not sample.values(4)
-        or "O" in sample.values(4)
-        or not sample.mostly(3, str.isupper)
-        or len(sample.words) < 5
-    ):
-        yield formats["corenlp"]
-    if width >= 12 and not sample.mostly(6, NUMBER.fullmatch):
-        yield formats["conll09"]
-    if width >= 11 and not sample.mostly(6, NUMBER.fullmatch) and not sample.mostly(10, str.isalpha):
-        yield formats["conll08"]
-    if width < 8:
-        return
-    eleventh = set(sample.column(10)) - {"", "_"}
-    if set(sample.column(8)) - {"", "_"} == {"Y"}:
-        yield formats["up-other"]
-    elif sample.filled > 10 or (eleventh and width > 10):
-        yield formats[_wide(sample, eleventh)]
-    elif width < 10 and not any(len(row.cells) == 10 for row in sample.words):
-        # Rows that lost their empty last cells are narrower than the format.
-        yield replace(formats["conllx"], columns=formats["conllx"].columns[:width])
-    else:
-        yield formats["conllx" if sample.mostly(8, NUMBER.fullmatch) else "conllu"]
-
-
-def _wide(sample: Sample, eleventh: set[str]) -> str:
-    if sample.width == 19 and all(re.fullmatch(r"\d+:\d+", cell) for cell in eleventh):
-        return "conllulex"
-    if all(map(_CUPT_MARK.fullmatch, eleventh)) and not all(map(str.isdecimal, eleventh)):
-        return "cupt"
-    if 2 * sum(bool(re.fullmatch(r"\D.*\.\w+", cell)) for cell in eleventh) > len(eleventh):
-        return "up"
-    return "conllu-plus"
 
 
 def _not_a_treebank(start: bytes) -> tuple[str, str]:

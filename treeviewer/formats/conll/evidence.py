@@ -97,7 +97,10 @@ class Evidence:
         texts = [index for index in self.columns("text") if index not in self.labels]
         varieties = {index: self._variety(index) for index in texts}
         if ask_gold and self._gold and len(texts) > 1:
-            known = distinct_values(self._gold().words["form"]).implode()
+            gold = self._gold()
+            known = pl.concat(
+                distinct_values(part["form"]) for part in (gold.words, gold.multiword_tokens)
+            ).implode()
             hits = {i: int(pl.Series(list(cells)).is_in(known).sum()) for i, cells in varieties.items()}
             shares = {i: hits[i] / len(varieties[i]) for i in texts if 2 * hits[i] > max(hits.values())}
             if shares and max(shares.values()) > 0.5:

@@ -12,7 +12,7 @@ from treeviewer.formats.conll.sample import Line, Sample
 def header_of(sample: Sample) -> Line | None:
     """The line above the rows that names most columns, or else one that is as wide as they are."""
     first = sample.rows[0].number if sample.rows else 1 << 60
-    above = [line for line in sample.lines if line.number < first][-20:]
+    above = [line for line in sample.lines if line.number < first and "_" not in line.cells][-20:]
     known = [(sum(bool(meaning(cell)[0]) for cell in line.cells), line) for line in above]
     named = [(count, line) for count, line in known if count >= 2 and extent(line.cells) <= sample.width + 1]
     wide = [line for line in above if len(line.cells) == sample.width and any(map(str.isalpha, line.text))]

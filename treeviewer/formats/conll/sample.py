@@ -25,6 +25,10 @@ class Line(NamedTuple):
     """Whether a blank line stands above it."""
 
 
+def _has_number(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell) or ROW_ID.fullmatch(cell))
+
+
 def _is_comment(text: str) -> bool:
     return text.lstrip(BLANKS + '"').startswith("#")
 
@@ -53,14 +57,15 @@ class Sample:
                 continue
             cells = [bare(cell) or cell.strip(BLANKS) for cell in readings(text, self.delimiter)[0]]
             # A form or a header may start with # too.
-            if not _is_comment(text) or (self.delimiter and extent(cells) >= 3 and " " not in cells[0]):
+            is_row = (self.delimiter or "\n") in text and extent(cells) >= 3 and " " not in cells[0]
+            if is_row or not _is_comment(text):
                 self.lines.append(Line(number, text, cells, parted))
                 parted = False
-        numbered = [line for line in self.lines if any(map(NUMBER.fullmatch, line.cells))]
+        numbered = [line for line in self.lines if any(map(_has_number, line.cells))]
         tabular = [line for line in numbered if extent(line.cells) >= 2]
         # Rows of ten fields outvote as many lines of talk.
         marked = [line for line in tabular if len(line.cells) >= 6 and ROW_ID.fullmatch(line.cells[0])]
-        voters = marked if 3 * len(marked) > len(tabular) or not self.delimiter and marked else tabular  # noqa: RUF021
+        voters = marked if 3 * len(marked) > len(tabular) or (marked and not self.delimiter) else tabular
         self.width = max(Counter(len(line.cells) for line in voters).items(), key=_votes, default=(0, 0))[0]
         self.rows = [line for line in voters if len(line.cells) >= min(self.width, 8)]
         self.filled = sorted(extent(row.cells) for row in self.rows)[len(self.rows) // 2] if self.rows else 0

@@ -22,6 +22,8 @@ _IN_THE_WINDOW = {
     "--convert spacy-ud rewrites it": "it can be rewritten",
     "give --k-best": "tick their box under File > Open",
     "The rule --punct ": "The punctuation rule ",
+    " If they are others, name them with --columns.": "",
+    " If they are others, name them with --gold-columns.": "",
     "with --encoding": "under File > Open",
     "with --input-format": "under File > Open",
 }

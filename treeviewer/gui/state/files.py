@@ -11,6 +11,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
+from treeviewer.formats.conll.column_names import UnclearColumns
+from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.gui.state.entering import Entry, entry_at, place_named
 from treeviewer.gui.state.session import RequestChanges, Session, WorkspaceChanges
@@ -77,6 +79,8 @@ class Files(QObject):
     opened = Signal()
     held_back = Signal(str)
     """A file changed on disk, and the last good state stays in view for this reason."""
+    columns_needed = Signal(object, object)
+    """Why a table was refused, and what to call with the names of its columns."""
     resumed = Signal(object)
     """The bookmark of files that were opened where the user left them."""
     run_changed = Signal()
@@ -149,7 +153,28 @@ class Files(QObject):
             self._show(loaded, ViewRequest(loaded.workspace, entry.system, entry.query), arrive)
 
         session.tasks.drop("reload")
-        session.tasks.submit("load", load, done, step="Opening")
+
+        def again(options: ReadOptions) -> None:
+            self.open(
+                replace(opening, options=options), sentence, versus, query=query, system=system, word=word
+            )
+
+        session.tasks.submit("load", load, done, step="Opening", failed=self._asking(opening.options, again))
+
+    def _asking(
+        self, options: ReadOptions, again: Callable[[ReadOptions], None]
+    ) -> Callable[[TreeviewerError], None]:
+        """Reports a failure, unless naming the columns would mend it."""
+
+        def failed(error: TreeviewerError) -> None:
+            if not isinstance(error, UnclearColumns):
+                self._session.tasks.failed.emit(error)
+            elif error.is_gold:
+                self.columns_needed.emit(error, lambda names: again(replace(options, gold_columns=names)))
+            else:
+                self.columns_needed.emit(error, lambda names: again(replace(options, columns=names)))
+
+        return failed
 
     def adopt(self, workspace: Workspace, system: str | None, query: str) -> None:
         """Show files that are loaded already."""
@@ -290,11 +315,15 @@ class Files(QObject):
         def hold_back(error: TreeviewerError) -> None:
             self.held_back.emit(f"A file changed on disk; its last good state is shown. {error}")
 
+        def again(options: ReadOptions) -> None:
+            self.reopen(replace(inputs, options=options), choose=choose, **changes)
+
+        failed = hold_back if by_itself else self._asking(inputs.options, again)
         if by_itself:
             self._loaded = stamps
         channel = "reload" if by_itself else "load"
         session.tasks.drop("reload")
-        session.tasks.submit(channel, load, done, step="Reloading", failed=hold_back if by_itself else None)
+        session.tasks.submit(channel, load, done, step="Reloading", failed=failed)
 
     def check_disk(self) -> None:
         """Reload changed files once they rest. Polling also sees replaced files, and network drives."""

@@ -1,0 +1,77 @@
+"""Asking what the columns of a table are, with its first rows in view."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QScrollArea, QWidget
+
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.formats.conll.column_names import UnclearColumns, column_list, parse_columns
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import Chooser, label
+from treeviewer.gui.widgets.palette import GAP, TIGHT
+
+_TITLES = {
+    "": "Not read",
+    "id": "ID",
+    "form": "Form",
+    "lemma": "Lemma",
+    "upos": "UPOS",
+    "xpos": "XPOS",
+    "feats": "Features",
+    "head": "Head",
+    "deprel": "Label",
+    "deps": "DEPS",
+    "misc": "MISC",
+    "sentence": "Sentence",
+    "phead": "Predicted head",
+    "pdeprel": "Predicted label",
+}
+_MAX_COLUMNS = 64
+
+
+def ask_for_columns(window: QWidget, unclear: UnclearColumns, then: Callable[[str], object]) -> None:
+    preview, grid = QWidget(), QGridLayout()
+    preview.setLayout(grid)
+    grid.setHorizontalSpacing(GAP)
+    grid.setVerticalSpacing(TIGHT)
+    choosers: list[Chooser] = []
+    for index, name in enumerate(unclear.likeliest[:_MAX_COLUMNS]):
+        choosers.append(chooser := Chooser(f"Column {index + 1}", lambda _: None, _TITLES))
+        chooser.setCurrentIndex(list(_TITLES).index(name))
+        chooser.currentIndexChanged.connect(lambda _, changed=chooser: check(changed))
+        grid.addWidget(chooser, 0, index)
+        for line, cells in enumerate(unclear.rows, 1):
+            cell = label(quoted(cells[index], 24)[1:-1] if index < len(cells) else "")
+            cell.setIndent(GAP)
+            grid.addWidget(cell, line, index, Qt.AlignmentFlag.AlignLeft)
+    grid.setRowStretch(len(unclear.rows) + 1, 1)
+    grid.setColumnStretch(len(choosers), 1)
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setWidget(preview)
+    scroller.setAccessibleName("The first rows")
+    scroller.setMinimumHeight(preview.sizeHint().height() + 3 * GAP)
+    hint = label(soft=True)
+    question = label(f"{unclear.file}\n{unclear.cause} Say what each column holds.", wrap=True)
+    dialog, buttons = prompts.form_dialog(window, "Name the Columns", [], "&Open")
+    for place, widget in enumerate((question, scroller, hint)):
+        dialog.layout().insertRow(place, widget)  # type: ignore[union-attr]
+
+    def named() -> str:
+        return column_list([chooser.value() for chooser in choosers])
+
+    def check(changed: Chooser | None = None) -> None:
+        for other in choosers:  # A name moves to the column that it was last given to.
+            if changed and other is not changed and changed.value() and other.value() == changed.value():
+                other.setCurrentIndex(0)
+        try:
+            is_complete = bool(parse_columns(named()))
+        except TreeviewerError:
+            is_complete = False
+        buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_complete)
+        hint.setText("A project remembers these names." if is_complete else "Form and Head are needed.")
+
+    check()
+    dialog.accepted.connect(lambda: then(named()))
+    dialog.resize(min(max(preview.sizeHint().width() + 120, 640), 1100), dialog.sizeHint().height())
+    prompts.present(dialog)
