@@ -28,7 +28,8 @@ def test_named_columns_open_the_file_and_outlast_a_reload(start, tmp_path, is_ad
     assert not accept.isEnabled()
     user.choose(choosers[1], "form")
     user.choose(choosers[3], "head")
-    assert choosers[2].value() == ""
+    assert not accept.isEnabled()
+    user.choose(choosers[2], "")
     user.click(accept)
     session = user.window.session
     user.window.files.reopen(session.current.workspace.inputs)

@@ -34,8 +34,8 @@ class Evidence:
         self.sample, self._gold = sample, gold
 
     def _share(self, index: int, test: Callable[[str], object]) -> float:
-        values = self.sample.values(index)
-        return sum(bool(test(value)) for value in values) / max(len(values), 1)
+        filled = {cell: count for cell, count in self.sample.tally(index).items() if cell not in EMPTY}
+        return sum(count for cell, count in filled.items() if test(cell)) / max(sum(filled.values()), 1)
 
     @lazy
     def kinds(self) -> list[str]:

@@ -47,6 +47,7 @@ class Sample:
     def __init__(self, texts: Sequence[str], first_line: int) -> None:
         plain = [text for text in texts if text.strip(BLANKS + ',;"') and not _is_comment(text)][:_LINES]
         self.delimiter = _delimiter(plain) if plain else None
+        self._tallies: dict[int, Counter[str]] = {}
         self.lines: list[Line] = []
         parted = True
         for number, text in enumerate(texts if plain else (), first_line):
@@ -76,7 +77,12 @@ class Sample:
         return [row.cells[index] if index < len(row.cells) else "" for row in rows or self.words]
 
     def mostly(self, index: int, test: Callable[[str], object]) -> bool:
-        return 2 * sum(bool(test(cell)) for cell in self.column(index)) > len(self.words)
+        return 2 * sum(count for cell, count in self.tally(index).items() if test(cell)) > len(self.words)
+
+    def tally(self, index: int) -> Counter[str]:
+        if index not in self._tallies:
+            self._tallies[index] = Counter(self.column(index))
+        return self._tallies[index]
 
     def values(self, index: int) -> list[str]:
         return [cell for cell in self.column(index) if cell not in EMPTY]
@@ -86,7 +92,10 @@ class Sample:
         """The columns that count up, each with how often it starts again."""
         found = {}
         for index in range(min(self.width, 64)):
-            cells = [cell for cell in self.column(index, self.rows) if not _NODE.fullmatch(cell)]
+            cells = self.column(index, self.rows)
+            if 2 * sum(cell[:1].isdigit() for cell in cells) < len(cells):
+                continue
+            cells = [cell for cell in cells if not _NODE.fullmatch(cell)]
             numbers = [int(float(cell)) for cell in cells if NUMBER.fullmatch(cell)]
             if not numbers or len(numbers) < 0.8 * len(cells):
                 continue
@@ -163,14 +172,17 @@ class Sample:
         """The columns that make trees in some way of counting, with their heads as CoNLL-U has them."""
         found = {}
         for index in range(min(self.width, 64)):
-            if not self.mostly(index, NUMBER.fullmatch) or self.is_of_sentences(index):
+            if (
+                self.is_counter(index)
+                or not self.mostly(index, NUMBER.fullmatch)
+                or self.is_of_sentences(index)
+            ):
                 continue
-            written = self.numbers(index)
-            options = (counting.standard(written, self.positions) for counting in COUNTINGS)
-            shares = [(tree_share(heads, self.positions, self.opens), heads) for heads in options]
-            share, heads = max(shares, key=lambda entry: entry[0])
-            if share > 0.6 and not self.is_counter(index):
-                found[index] = heads
+            written, best = self.numbers(index), 0.6
+            for counting in COUNTINGS:
+                heads = counting.standard(written, self.positions)
+                if best < 0.95 and (share := tree_share(heads, self.positions, self.opens)) > best:
+                    found[index], best = heads, share
         return found
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QScrollArea, QWidget
 
-from treeviewer.base.errors import TreeviewerError, quoted
-from treeviewer.formats.conll.column_names import UnclearColumns, column_list, parse_columns
+from treeviewer.base.errors import quoted
+from treeviewer.formats.conll.column_names import UnclearColumns, column_list
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser, label
 from treeviewer.gui.widgets.palette import GAP, TIGHT
@@ -39,7 +39,7 @@ def ask_for_columns(window: QWidget, unclear: UnclearColumns, then: Callable[[st
     for index, name in enumerate(unclear.likeliest[:_MAX_COLUMNS]):
         choosers.append(chooser := Chooser(f"Column {index + 1}", lambda _: None, _TITLES))
         chooser.setCurrentIndex(list(_TITLES).index(name))
-        chooser.currentIndexChanged.connect(lambda _, changed=chooser: check(changed))
+        chooser.currentIndexChanged.connect(lambda _: check())
         grid.addWidget(chooser, 0, index)
         for line, cells in enumerate(unclear.rows, 1):
             cell = label(quoted(cells[index], 24)[1:-1] if index < len(cells) else "")
@@ -60,16 +60,13 @@ def ask_for_columns(window: QWidget, unclear: UnclearColumns, then: Callable[[st
     def named() -> str:
         return column_list([chooser.value() for chooser in choosers])
 
-    def check(changed: Chooser | None = None) -> None:
-        for other in choosers:  # A name moves to the column that it was last given to.
-            if changed and other is not changed and changed.value() and other.value() == changed.value():
-                other.setCurrentIndex(0)
-        try:
-            is_complete = bool(parse_columns(named()))
-        except TreeviewerError:
-            is_complete = False
-        buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(is_complete)
-        hint.setText("A project remembers these names." if is_complete else "Form and Head are needed.")
+    def check() -> None:
+        names = [chooser.value() for chooser in choosers if chooser.value()]
+        twice = [name for name in names if names.count(name) > 1]
+        fault = "" if "form" in names and {"head", "phead"} & set(names) else "Form and Head are needed."
+        fault = f"Only one column can be {_TITLES[twice[0]]}." if twice else fault
+        buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not fault)
+        hint.setText(fault or "A project remembers these names.")
 
     check()
     dialog.accepted.connect(lambda: then(named()))
