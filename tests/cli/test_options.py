@@ -36,6 +36,7 @@ CALLS = {
         f"{FILES} --format latex",
         f"{FILES} --table relations --baseline b",
         "gold a --group g b c --by length_bin",
+        "corrected.treeviewer",
         "golds first second",
     ],
     "findings": [f"{FILES} --format latex", FILES, f"{FILES} --format json", f"{FILES} --format csv"],
@@ -78,6 +79,7 @@ CALLS = {
     "export": ["kept.treeviewer"],
     "report": ["gold a b c -o out/r.html"],
     "suspects": ["gold a --gold gold", "gold a --format latex", "gold a --gold gold --format csv"],
+    "correct": [f"{FILES} --take error=head -o out/c.conllu"],
     "roles score": [
         ROLES,
         f"{ROLES} --by role --format latex",
@@ -143,7 +145,13 @@ VALUES = {
     "--mwe-relations": "compound",
     "--note": "2=here",
     "--of": "upos",
-    "--output": {"draw": "out/g.tex", "report": "out/s.html", "roles label": "out/m", "keep": "out/u.md"},
+    "--output": {
+        "draw": "out/g.tex",
+        "report": "out/s.html",
+        "roles label": "out/m",
+        "keep": "out/u.md",
+        "correct": "out/c.patch",
+    },
     "--option": "metric=UAS",
     "--project": "out/q.treeviewer",
     "--predicate": "2",
@@ -165,6 +173,7 @@ VALUES = {
         "roles score": "role-errors",
         "roles label": "distributions",
     },
+    "--take": "error=any",
     "--test": "mcnemar",
     "--text": "gold",
     "--threshold": "0.99",
@@ -229,6 +238,13 @@ def folder(tmp_path, monkeypatch):
     ]
     texts["noted.treeviewer"] = json.dumps(
         {"format_version": 1, "gold": "short", "systems": ["guess"], "notes": notes}
+    )
+    correction = notes[0] | {
+        "kind": "correction",
+        "cells": [{"column": "deprel", "was": "nsubj", "value": "obj"}],
+    }
+    texts["corrected.treeviewer"] = json.dumps(
+        {"format_version": 2, "gold": "short", "systems": ["guess"], "notes": [correction]}
     )
     exports = {"out/t.csv": {"table": {"analysis": "metrics"}}}
     texts["kept.treeviewer"] = json.dumps(
@@ -356,6 +372,7 @@ def test_names_and_groups_say_what_the_systems_are(call, command):
         "report": "-o out/r.html",
         "keep": "--project out/p.treeviewer --table causes -o out/t.csv",
         "window": "--screenshot out/w.png",
+        "correct": "--take error=any -o out/c.conllu",
         "search": "--by system.rel",
         "score": "--table causes",
         "compare": "--table changes",

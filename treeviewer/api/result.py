@@ -27,6 +27,7 @@ from treeviewer.tables.findings import findings_json, sample_query
 from treeviewer.tables.listings import in_text_order, notes_within, word_frame
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem, ProblemGroup
+from treeviewer.workspace.corrected_copy import Written, write_corrected
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -183,6 +184,18 @@ class Result:
     def notes(self) -> pl.DataFrame:
         """A project's notes and verdicts on the selected words, each with its state."""
         return notes_within(self._evaluation, self._selection.query).values()
+
+    def corrected(self) -> "Result":
+        """The same against the gold with the project's corrections. These scores are not official."""
+        return Result(self._workspace.corrected, self.name, self._selection.query, advice=self._advice)
+
+    def correct(self, path: str | os.PathLike[str], *, take: str | None = None) -> Written:
+        """Write a copy of the gold with the project's corrections, or to a `.patch` file the diff.
+
+        With `take`, the selected words that match it also get the system's head and label.
+        """
+        query = None if take is None else conjoin(self._selection.query, _text(take, "a query"))
+        return write_corrected(self._evaluation, Path(path), query)[0]
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Save the HTML report."""

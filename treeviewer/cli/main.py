@@ -24,6 +24,7 @@ COMMANDS = {
     "export": "write all that a project keeps again, from the current files",
     "report": "write an HTML report",
     "suspects": "rank the arcs of an unchecked parse by how unusual they are",
+    "correct": "write a corrected copy of the gold, or a patch",
     "roles": "score or label semantic roles",
     "setup": "print shell completion, or add a desktop entry",
 }

@@ -48,6 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="LAS",
         help="the score in a table of treebanks; LAS or UAS with --by",
     )
+    parser.add_argument(
+        "--corrected", action="store_true", help="against the gold with a project's corrections; not official"
+    )
     shared.add_baseline(parser)
     parser.add_argument(
         "--measure", choices=list(MEASURES), help="of relations or --by side by side (default: f1)"
@@ -64,8 +67,13 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError("--table prints one table. Leave out --by and --all, or --table.")
     check_printing(options, tables=options.table or options.format != "json")
     scores = tables.print_collection(options)
+    only_for(options, "--corrected", "one treebank", scores is None)
     if scores is None:
         workspace, current = shared.load(options)
+        if options.corrected:
+            only_for(options, "--corrected", "corrections that the gold lacks", workspace.corrections.edits)
+            workspace = workspace.corrected
+            current = workspace.evaluation(current.name)
         _check_options(workspace, current, options)
         scores = print_scores(workspace, current, options)
     if options.fail_under is not None and any(

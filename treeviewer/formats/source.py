@@ -57,7 +57,10 @@ class Source:
 
     @classmethod
     def from_text(cls, text: str, name: str) -> "Source":
-        data = text.encode("utf-8", "replace")
+        return cls.from_bytes(text.encode("utf-8", "replace"), name)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str) -> "Source":
         return cls(name, None, lambda: io.BytesIO(data))
 
     def chunks(self) -> Iterator[bytes]:

@@ -39,6 +39,8 @@ class Treebank:
     """The columns that tidying changed, as they were; `token` is the form of multiword tokens."""
     has_prediction: bool = False
     """Whether the file holds a predicted tree beside the gold one. `words` then has `phead` and `pdeprel`."""
+    file_columns: tuple[str, ...] = ()
+    """The names of the file's columns, where it has one word on each line."""
 
     def __len__(self) -> int:
         return self.words.height

@@ -15,7 +15,6 @@ Edits = Mapping[int, Mapping[str, str]]
 """New cells by gold word and column, as a file would have them: a head is an ID, or 0."""
 
 PENDING, APPLIED, OUTDATED, HELD_BACK, UNPLACED = "to apply", "applied", "outdated", "held back", "unplaced"
-_ONE_TAG = ("conll09", "malt-tab", "corenlp")  # These formats' one tag is read as both UPOS and XPOS.
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,8 @@ def _edits(gold: Treebank, placed: Sequence[tuple[int, Note]]) -> dict[int, dict
 
 
 def has_one_tag(gold: Treebank) -> bool:
-    return gold.format in _ONE_TAG
+    """Such a tag is read as both UPOS and XPOS."""
+    return ("upos" in gold.file_columns) != ("xpos" in gold.file_columns)
 
 
 def edited(gold: Treebank, edits: Edits) -> Treebank:

@@ -1,7 +1,8 @@
 """The column formats as one reader."""
 
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
@@ -31,7 +32,8 @@ def _read(request: ReadRequest) -> "Treebank":
             1, f"No line is a row of {column_format.title}.", "Check the file and --input-format."
         )
     predicted = request.predicted or column_format.prefers_prediction
-    return assemble(scan, column_format.name, replace(request, predicted=predicted))
+    treebank = assemble(scan, column_format.name, replace(request, predicted=predicted))
+    return replace(treebank, file_columns=column_format.columns)
 
 
 COLUMN_READER = Reader(

@@ -1,0 +1,104 @@
+"""treeviewer correct, and the same from Python."""
+
+import gzip
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import treeviewer
+from tests.support import conllu
+
+GOLD = conllu("I/2/nsubj saw/0/root men/2/obj with/5/case hats/2/obl")
+SYSTEM = conllu("I/2/nsubj saw/0/root men/2/obj with/5/case hats/3/nmod")
+TAKE = ("correct", "gold", "system", "--take", "error=any", "-o")
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cells = [{"column": "deprel", "was": "obl", "value": "nmod"}]
+    cells += [{"column": "head", "was": "2", "value": "3", "former": "saw", "form": "men"}]
+    note = {"kind": "correction", "text": "", "sentence": "I saw men with hats", "word": 5, "form": "hats"}
+    project = {"format_version": 2, "gold": "gold", "systems": ["system"], "notes": [note | {"cells": cells}]}
+    for name, text in {"gold": GOLD, "system": SYSTEM, "p.treeviewer": json.dumps(project)}.items():
+        Path(name).write_text(text)
+
+
+def test_a_projects_corrections_are_written_and_both_scores_given(run):
+    first, second = run("correct", "p.treeviewer", "-o", "copy").out.splitlines()
+    assert Path("copy").read_text() == SYSTEM
+    assert ("LAS 80.00" in first, "gold:corrected" in first) == (True, False)
+    assert ("LAS 100.00" in second, "gold:corrected" in second) == (True, True)
+
+
+def test_scores_are_official_unless_asked(run):
+    plain, asked = (run("score", "p.treeviewer", *more).out for more in ([], ["--corrected"]))
+    assert ("80.00" in plain, "80.00" in asked, "gold:corrected" in asked) == (True, False, True)
+    result = treeviewer.compare("p.treeviewer")
+    assert (result.scores["LAS"].correct, result.corrected().scores["LAS"].correct) == (4, 5)
+
+
+def test_the_api_takes_as_the_command_does():
+    assert treeviewer.compare("gold", "system").correct("copy", take="error=any").corrected == (5,)
+    assert Path("copy").read_text() == SYSTEM
+
+
+def test_what_the_file_has_is_counted_as_applied(run):
+    Path("gold").write_text(SYSTEM)
+    assert "already has 1 correction" in run("correct", "p.treeviewer", "-o", "copy").err
+
+
+def test_taking_says_what_it_skipped(run):
+    Path("system").write_text(conllu("I/0/root saw/0/root men/2/obj with/5/case hats/3/nmod"))
+    messages = run(*TAKE, "copy").err
+    assert ("Skipped 1 word" in messages, "Line 1" in messages, "second root" in messages) == (True,) * 3
+    assert Path("copy").read_text() == SYSTEM
+
+
+@pytest.mark.parametrize(("deps", "stale"), [("2:obl:with", True), ("3:nmod:with", False), ("_", False)])
+def test_stale_deps_are_warned_of(run, deps, stale):
+    Path("gold").write_text(GOLD.replace("obl\t_", f"obl\t{deps}"))
+    assert ("stale for 1 word: line 5" in run(*TAKE, "copy").err) == stale
+
+
+@pytest.mark.parametrize("name", ["gold", "system", "p.treeviewer"])
+def test_no_input_is_replaced(run, name):
+    before = Path(name).read_bytes()
+    assert run("correct", "p.treeviewer", "-o", name).status == 2
+    assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GOLD.replace("\t", " "),
+        json.dumps(
+            {"words": "I saw men with hats".split(), "heads": [2, 0, 2, 5, 2], "labels": list("abcde")}
+        ),
+    ],
+)
+def test_other_shapes_are_refused_with_the_way_out(run, text):
+    Path("gold").write_text(text)
+    outcome = run(*TAKE, "copy")
+    assert (outcome.status, "as CoNLL-U" in outcome.err, Path("copy").exists()) == (2, True, False)
+
+
+def test_a_compressed_gold_gives_a_copy_but_no_patch(run):
+    Path("gold").write_bytes(gzip.compress(GOLD.encode()))
+    run(*TAKE, "copy.gz")
+    assert gzip.decompress(Path("copy.gz").read_bytes()).decode() == SYSTEM
+    assert "Write a corrected copy instead" in run(*TAKE, "c.patch").err
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+@pytest.mark.parametrize("folder", [".", "data"])
+def test_a_patch_applies_anywhere_above_the_file_in_its_repository(run, tmp_path, folder):
+    subprocess.run(["git", "init", "-q"], check=True)
+    Path("data").mkdir()
+    Path("gold").rename("data/gold")
+    run("correct", "data/gold", *TAKE[2:], "c.patch")
+    subprocess.run(["git", "apply", tmp_path / "c.patch"], cwd=folder, check=True)
+    assert Path("data/gold").read_text() == SYSTEM
