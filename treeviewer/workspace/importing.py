@@ -1,0 +1,97 @@
+"""A colleague's notes and corrections: those that can be added, and those that contradict the project's."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from treeviewer.project.change import Change
+from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, Note, Place, new_uid
+from treeviewer.workspace.corrections import HELD_BACK, PENDING, corrections_of
+from treeviewer.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Conflict:
+    place: Place
+    own: tuple[Note, ...]
+    imported: tuple[Note, ...]
+
+    @property
+    def taking(self) -> Change:
+        """Puts the imported ones in place of the project's."""
+        return Change({note.uid: None for note in self.own} | {note.uid: note for note in self.imported})
+
+
+@dataclass(frozen=True)
+class Import:
+    added: Change
+    conflicts: tuple[Conflict, ...]
+    unplaced: int
+    """How many are left out, since this gold lacks their sentences."""
+
+
+def _cells(note: Note) -> dict[str, object]:
+    """Head and label go together, since a label is chosen for its head."""
+    cells: dict[str, object] = {cell.column: cell.value for cell in note.cells}
+    arc = cells.pop("head", None), cells.pop("deprel", None)
+    return cells | ({"arc": arc} if any(arc) else {})
+
+
+def _contradict(own: Note, other: Note) -> bool:
+    """Of two notes on one word."""
+    if own.kind == other.kind == "verdict":
+        same_error = own.system_arc == other.system_arc or GOLD_IS_WRONG in (own.text, other.text)
+        return own.text != other.text and own.gold_arc == other.gold_arc and same_error
+    cells = _cells(other)
+    return any(cells.get(name, value) != value for name, value in _cells(own).items())
+
+
+def _of_sentence(
+    snapshot: Snapshot, own: Sequence[tuple[Place, Note]], new: Sequence[tuple[Place, Note]]
+) -> list[Conflict]:
+    found = [
+        Conflict(place, rivals, (note,))
+        for place, note in new
+        if (rivals := tuple(one for at, one in own if at == place and _contradict(one, note)))
+    ]
+    # Heads depend on one another, so a sentence's are taken or left together.
+    moved = [(place, note) for place, note in new if note.moves_word]
+    both = [note for _, note in (*own, *new) if note.kind == CORRECTION]
+    of_heads = [one for one in found if any(note.moves_word for note in (*one.own, *one.imported))]
+    states = corrections_of(snapshot.file_gold, snapshot.anchors, both).states
+    if not (of_heads or (moved and HELD_BACK in states.values())):
+        return found
+    present = [note for _, note in own if note.moves_word] + [note for one in of_heads for note in one.own]
+    imported = [note for _, note in moved] + [note for one in of_heads for note in one.imported]
+    place = of_heads[0].place if of_heads else moved[0][0]
+    whole = Conflict(place, tuple(dict.fromkeys(present)), tuple(dict.fromkeys(imported)))
+    return [whole, *(one for one in found if one not in of_heads)]
+
+
+def import_notes(snapshot: Snapshot, notes: Sequence[Note]) -> Import:
+    """Nothing that the project has is replaced, and each note keeps its author."""
+    present, anchors = snapshot.project.notes, snapshot.anchors
+    versions, uids = {note.version for note in present}, {note.uid for note in present}
+    own: dict[int, list[tuple[Place, Note]]] = defaultdict(list)
+    for note in present:
+        if (place := anchors.place(note)) and snapshot.corrections.states.get(note.uid, PENDING) == PENDING:
+            own[place.sentence].append((place, note))
+    new: dict[int, list[tuple[Place, Note]]] = defaultdict(list)
+    shared, unplaced = {note.version for note in notes} & versions, 0
+    for note in notes:
+        if note.version not in versions:
+            versions.add(note.version)
+            if place := anchors.place(note):
+                new[place.sentence].append(
+                    (place, replace(note, uid=new_uid()) if note.uid in uids else note)
+                )
+                uids.add(note.uid)
+            unplaced += place is None
+    conflicts = tuple(
+        replace(one, own=tuple(note for note in one.own if note.version not in shared))
+        for sentence in sorted(new)
+        for one in _of_sentence(snapshot, own[sentence], new[sentence])
+    )
+    disputed = {note.uid for one in conflicts for note in one.imported}
+    added = {note.uid: note for placed in new.values() for _, note in placed if note.uid not in disputed}
+    return Import(Change(added), conflicts, unplaced)
