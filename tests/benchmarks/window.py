@@ -102,6 +102,17 @@ def drive(window):
         ],
     )
     stall("during analysis")
+    panel.show_analysis("findings")
+    times = []
+    for _ in range(50):
+        timed(lambda: session.cursor.step(1))
+        notes = session.store.project.notes
+        elapsed = timed(window.corrector.take)
+        times += [elapsed] * (session.store.project.notes != notes)
+    report(f"correction ({len(times)} taken)", times)
+    for _ in times:
+        window.annotator.undo_stack.undo()
+    until(lambda: session.tasks.is_idle)
     sys.stdout.flush()
     os._exit(0)
 

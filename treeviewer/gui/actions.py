@@ -7,6 +7,7 @@ from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.figures.layout import LAYOUTS
 from treeviewer.gui import commands
+from treeviewer.gui.dialogs.importing import ask_to_import
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.sampling import ask_for_sample
 from treeviewer.gui.dialogs.sides import ask_for_sides
@@ -172,6 +173,10 @@ def _can_name(w: Frame) -> bool:
     return has_system(w) and not w.session.current.evaluation.run.is_earlier
 
 
+def _has_corrections(w: Frame) -> bool:
+    return is_open(w) and bool(w.session.store.project.corrections)
+
+
 def _can_swap(w: Frame) -> bool:
     return (
         has_system(w)
@@ -219,6 +224,7 @@ _FILE: list[Action | Menu | None] = [
     None,
     Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S"),
     Action("Recover &Notes…", lambda w: w.recoverer.show_sets(), enabled=always),
+    Action("&Import Notes…", lambda w: ask_to_import(w, w.session, w.annotator)),
     None,
     Action("&Quit", lambda w: w.close(), "Ctrl+Q", always),
 ]
@@ -259,6 +265,18 @@ _EDIT: list[Action | Menu | None] = [
         ],
         has_system,
     ),
+    Menu(
+        "Correct the &Gold",
+        [
+            Action("&Take the Other Analysis", lambda w: w.corrector.take(), "Y", name="take"),
+            Action("Take the Predicted Ta&gs", lambda w: w.corrector.take_tags(), "Shift+Y", has_system),
+            Action("Choose Another &Head", lambda w: w.corrector.choose_head(), "B", name="head"),
+            Action("&Correct the Word…", lambda w: w.corrector.edit(), "Shift+B F2", name="correct"),
+            Action("&Remove Correction", lambda w: w.corrector.withdraw(), "", _has_corrections),
+        ],
+        is_open,
+    ),
+    Action("&Your Name…", lambda w: w.annotator.ask_author(), "", always),
 ]
 _VIEW: list[Action | Menu | None] = [
     Action("Next &Layout", commands.next_layout, "L", has_system),
@@ -425,6 +443,14 @@ _EXPORT: list[Action | Menu | None] = [
     Action("Analysis C&hart…", lambda w: commands.export_analysis(w, chart=True), "", has_system),
     Action("Listed &Words…", commands.save_words),
     Action("&Notes…", commands.save_notes),
+    Action("C&orrected Gold…", lambda w: w.corrector.save(patch=False), "", _has_corrections, optional=True),
+    Action(
+        "Corrections as &a Patch…",
+        lambda w: w.corrector.save(patch=True),
+        "",
+        _has_corrections,
+        optional=True,
+    ),
     Action("Listed &Gold Sentences as CoNLL-U…", lambda w: commands.save_sentences(w, predicted=False)),
     Action(
         "Listed &Predicted Sentences as CoNLL-U…",

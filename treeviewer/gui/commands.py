@@ -220,6 +220,10 @@ def escape(window: Frame) -> None:
     session = window.session
     if session.tasks.announced:
         session.tasks.cancel()
+    elif window.correction_banner.isVisible():
+        word = window.diagram.dependent
+        if window.corrector.cancel():
+            session.cursor.select(word)
     elif window.analysis.enlarge.isChecked():
         window.analysis.enlarge.setChecked(False)
     elif session.cursor.span_start is not None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter, Q
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.correcting import Corrector
 from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.dialogs.keeping import Keeper
 from treeviewer.gui.dialogs.opening import ask_to_open
@@ -55,6 +56,11 @@ class Frame(Guarded, QMainWindow):
             Header(session),
             MistakeBar(session, self.annotator),
         )
+        self.corrector = Corrector(session, self.annotator, self.diagram, self)
+        self.correction_banner = banner = Banner()
+        self.corrector.asked.connect(lambda text, answers: banner.show_message("", text, answers))
+        self.corrector.settled.connect(banner.hide)
+        banner.closed.connect(self.corrector.cancel)
         self.browser, self.analysis, self.metrics = (
             Browser(session, self.annotator),
             AnalysisPanel(session),
@@ -83,7 +89,7 @@ class Frame(Guarded, QMainWindow):
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.split)
         banners = self.banner, self.notes_banner, self.run_banner, self.groups_banner
-        centre.setLayout(column(*banners, self.pages, grow=self.pages))
+        centre.setLayout(column(*banners, self.correction_banner, self.pages, grow=self.pages))
         self.setCentralWidget(centre)
         self.addToolBar(self.toolbar)
         self.toolbar.hide()

@@ -57,6 +57,7 @@ class Window(Frame):
         for signal in (
             session.changed,
             session.refused,
+            session.notes_changed,
             session.looks.changed,
             annotator.undo_stack.indexChanged,
         ):
@@ -225,6 +226,7 @@ class Window(Frame):
         for names in (
             ["highlight", "caption"],
             ["parser", "gold", "ambiguous", "tag"] if spot else [],
+            ["take", "head", "correct"] if spot else [],
             ["copy", "export"],
         ):
             menu.addSeparator()

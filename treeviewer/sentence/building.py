@@ -80,7 +80,11 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
             if (state := snapshot.corrections.states[note.uid]) != APPLIED:
                 title = "Corrected" if state == PENDING else f"Correction ({state})"
                 yield Mark(
-                    note, f"{title}: {described(note)}", place.word, start + _INSET, start + 1 - _INSET
+                    replace(note, kind="arc"),
+                    f"{title}: {described(note)}",
+                    place.word,
+                    start + _INSET,
+                    start + 1 - _INSET,
                 )
             continue
         is_right = bool(current.comparison.right[place.word]) and not current.is_alone

@@ -1,8 +1,7 @@
 """The column formats as one reader."""
 
 from dataclasses import replace
-from itertools import chain
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS

@@ -18,6 +18,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.word_fields import is_about_empty_nodes
 from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.corrected import with_corrections
 from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import choose_proposition, sentence_propositions, with_roles
@@ -44,6 +45,8 @@ class Subject:
     enhanced: bool
     predicate: int | None
     word: int | None
+    corrected: bool = False
+    """Whether the gold tree has the project's corrections."""
 
     @classmethod
     def of(cls, session: Session) -> "Subject":
@@ -62,10 +65,17 @@ class Subject:
     def view(self, sentence: int) -> SentenceView:
         """With the selected word in focus, if it is in this sentence."""
         state, current = self.state, self.state.evaluation
-        others = [state.workspace.evaluation(name) for name in self.also_shown if name != current.name]
+        workspace = state.workspace
+        edits = workspace.corrections.edits if self.corrected else {}
+        if edits and any(row in edits for row in workspace.gold.span(sentence)):
+            workspace = workspace.corrected
+            current = workspace.evaluation(current.name)
+        others = [workspace.evaluation(name) for name in self.also_shown if name != current.name]
         view = sentence_view(
             current, sentence, others=others, matches=state.selection.filter, enhanced=self.enhanced
         )
+        if workspace is not state.workspace:
+            view = with_corrections(view, workspace.corrections)
         view = with_faults(view, current, state.selection.query)
         found = self.proposition(sentence)
         view = with_roles(view, found, self.word) if found else view

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 
+from treeviewer.figures.fitting import Reach
 from treeviewer.figures.layout import Style
 from treeviewer.figures.pointing import glow, outline, outlined_heads
 from treeviewer.figures.shapes import Box, Panel, Rect, Shape, Spot
@@ -29,6 +30,8 @@ _NUDGES = {
 class Diagram(Viewport):
     note_moved = Signal(str, float, float)
     note_opened = Signal(str)
+    word_chosen = Signal(int)
+    """By a click, or by Enter while a head is being chosen."""
     menu_wanted = Signal(object, object)
     """The spot under the pointer, if any, and where on the screen."""
 
@@ -37,6 +40,8 @@ class Diagram(Viewport):
         self._session = session
         self.built: Built | None = None
         self.unfolded = False
+        self.dependent: int | None = None
+        """The word whose head is being chosen."""
         self._wants_whole = False
         """Whether to zoom out once a long sentence is laid out."""
         self._opened: frozenset[int] = frozenset()
@@ -66,12 +71,13 @@ class Diagram(Viewport):
     def _recipe(self, subject: Subject, sentence: int, *, hold: bool = False) -> Recipe:
         preferences, size = self._session.preferences, self.maximumViewportSize()
         is_same = self.built is not None and self.built.whole.sentence == sentence
+        reach: Reach | None = "errors" if preferences.focus else None if self.unfolded else "all"
         return Recipe(
-            subject,
+            replace(subject, corrected=True),
             sentence,
             Style(preferences.layout, tuple(preferences.rows)),
             (size.width(), size.height()),
-            "errors" if preferences.focus else None if self.unfolded else "all",
+            reach if self.dependent is None else None,
             None if self.fitting else self.zoom,
             self._opened if is_same else frozenset(),
             self.built.folding if self.built and is_same and hold else None,
@@ -97,6 +103,12 @@ class Diagram(Viewport):
     def _start_afresh(self) -> None:
         self._opened = frozenset()
         self.rebuild()
+
+    def choose_head_of(self, word: int | None) -> None:
+        """Meanwhile nothing is folded, so that every word can be chosen and all keep their places."""
+        if word != self.dependent:
+            self.dependent = word
+            self.rebuild()
 
     def refit(self) -> None:
         self.rebuild()
@@ -256,7 +268,11 @@ class Diagram(Viewport):
 
         if nodes := [spot for spot in spots_of(NO_ROW) if spot.node and spot.node == session.cursor.node]:
             return [Box(spot.bounds, "selected", "note edge", 5) for spot in nodes]
-        for row, colour in ((session.cursor.hovered, "hover"), (session.cursor.word, "selected")):
+        for row, colour in (
+            (self.dependent, "note"),
+            (session.cursor.hovered, "hover"),
+            (session.cursor.word, "selected"),
+        ):
             shapes += [] if row is None else glow(spots_of, row, colour)
         if (
             row := session.cursor.word if session.cursor.hovered is None else session.cursor.hovered
@@ -340,12 +356,21 @@ class Diagram(Viewport):
         ):
             self._opened |= set(spot.columns)
             self.rebuild(reveal=spot.columns)
+        elif (
+            pressed
+            and (spot := pressed[1])
+            and spot.kind == "word"
+            and (event.position() - pressed[0]).manhattanLength() <= _DRAG
+        ):
+            self.word_chosen.emit(spot.row)
         self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # The first click may have opened a fold, and so put another word under the pointer.
         spot = self.spot_at(event.position())
-        if spot and (spot.uid or spot.row == self._session.cursor.word):
+        if self.dependent is not None:
+            self.mousePressEvent(event)
+        elif spot and (spot.uid or spot.row == self._session.cursor.word):
             self.note_opened.emit(spot.uid)
 
     def leaveEvent(self, event: object) -> None:
@@ -359,6 +384,11 @@ class Diagram(Viewport):
         key = Qt.Key(event.key())
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier and key in _NUDGES:
             self._nudge_note(*_NUDGES[key])
+        elif self.dependent is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self._session.cursor.word is not None:
+                self.word_chosen.emit(self._session.cursor.word)
+        elif self.dependent is not None and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+            self._step_word(1 if (key == Qt.Key.Key_Down) != self.scene.right_to_left else -1, False)
         elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             self._session.cursor.step_sentence(1 if key == Qt.Key.Key_Down else -1)
         elif key in (Qt.Key.Key_Right, Qt.Key.Key_Left):

@@ -15,8 +15,9 @@ from treeviewer.gui.widgets.common import Chooser
 from treeviewer.project import homes
 from treeviewer.project.change import Change
 from treeviewer.project.file import SUFFIX
-from treeviewer.project.notes import KINDS, VERDICTS, Note, Place
+from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, VERDICTS, Note, Place
 from treeviewer.project.store import ProjectGoneError, Store
+from treeviewer.workspace.correcting import withdraw
 from treeviewer.workspace.naming import stem
 from treeviewer.workspace.verdicts import by_mistake, judge, with_arcs
 
@@ -50,6 +51,8 @@ class _Step(QUndoCommand):
 class Annotator(QObject):
     save_failed = Signal(str)
     saved = Signal()
+    gold_blamed = Signal(int)
+    """This word got the verdict that the gold is wrong."""
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(session)
@@ -101,8 +104,10 @@ class Annotator(QObject):
             self.store.refresh()
         self._session.follow_store()
 
-    def do(self, title: str, change: Change, expected: Change | None = None) -> None:
+    def do(self, title: str, change: Change, expected: Change | None = None, *, signed: bool = True) -> None:
         """One step of undo. `expected` has the notes as the user saw them, if that was a while ago."""
+        if signed:
+            change = change.signed(self._session.preferences.signer, self.store.project)
         self.undo_stack.push(_Step(title, self, change, expected or change.undoing(self.store.project)))
 
     def _put(self, title: str, note: Note) -> None:
@@ -167,15 +172,31 @@ class Annotator(QObject):
 
         def then(text: str) -> None:
             if store is self.store and text != note.text:
-                stays = text or note.kind == "span"
+                stays = text or note.kind in ("span", CORRECTION)
                 change = Change({one.uid: replace(one, text=text) if stays else None for one in notes})
                 self.do(title, change, Change({one.uid: one for one in notes}))
 
         prompts.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
 
     def delete(self, uid: str) -> None:
-        if note := self.find(uid):
+        if (note := self.find(uid)) and note.kind == CORRECTION:
+            self.withdraw([note])
+        elif note:
             self.do("Delete Note", Change({one.uid: None for one in self._with_its_like(note)}))
+
+    def withdraw(self, corrections: list[Note]) -> None:
+        change = withdraw(self._session.current.workspace.with_notes(self.store.project), corrections)
+        self.do("Remove Correction", change)
+        if len(change.notes) > len(corrections):
+            self._session.message.emit("The sentence's other new heads went too, or it would be no tree.")
+
+    def ask_author(self) -> None:
+        def then(name: str) -> None:
+            self._session.preferences.author = name
+            self._session.looks.changed.emit()
+
+        question = "The name on your new notes and corrections:"
+        prompts.ask_text(self._window, "Your Name", question, self._session.preferences.signer, then)
 
     def move(self, uid: str, dx: float, dy: float) -> None:
         if note := self.find(uid):
@@ -243,6 +264,8 @@ class Annotator(QObject):
             self.do("Verdict", change)
             if tag:
                 session.cursor.step(1, "mistakes")
+            if tag == GOLD_IS_WRONG:
+                self.gold_blamed.emit(word)
 
     def give_own_verdict(self, number: int | None = None) -> None:
         tags = self.own_tags()

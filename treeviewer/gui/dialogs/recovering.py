@@ -103,7 +103,7 @@ class Recoverer(QObject):
     def _take_in(self, offer: Offer) -> None:
         change = recovery.taking_in(offer.notes, offer.sets, self._session.store.project)
         if change.notes or change.queries:
-            self._annotator.do("Recover Notes", change)
+            self._annotator.do("Recover Notes", change, signed=False)
         self._session.message.emit(
             f"Added {counted(len(change.notes), 'note')}."
             if change.notes

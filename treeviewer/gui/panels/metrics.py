@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
+from treeviewer.base.errors import counted
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.gui.state.headlines import Figure, attachment, further_figures, other_headlines, score
 from treeviewer.gui.state.session import Session
@@ -107,6 +108,8 @@ class MetricsPanel(Surface):
         self._mwe_title, self.caveat, self.unofficial = ElidedLabel(), label(wrap=True), label(wrap=True)
         self.caveat.setFont(resized(self.font(), 0.9, bold=True))
         self.unofficial.setFont(resized(self.font(), 0.9))
+        self.corrected = label(wrap=True)
+        self.corrected.setFont(resized(self.font(), 0.9))
         self.all = Button(
             "All metrics", "For the corpus, the selection and the sentence", self.turn, look="link"
         )
@@ -118,6 +121,7 @@ class MetricsPanel(Surface):
         session.cursor.moved.connect(self._show_sentence)
         for signal in (session.changed, session.notes_changed, session.looks.changed):
             signal.connect(self._show_unofficial)
+            signal.connect(self._show_corrected)
 
     def _arrange(self) -> None:
         filters = column(
@@ -126,7 +130,10 @@ class MetricsPanel(Surface):
         ruled = Surface(padded(filters, 0, GAP - 1), above=True, below=True)
         main, headlines = QWidget(), row(self.uas, self.las, *self.others)
         main.setLayout(
-            padded(column(headlines, ruled, self.figures, spacing=GAP - 2, grow=self.figures), EDGE)
+            padded(
+                column(headlines, self.corrected, ruled, self.figures, spacing=GAP - 2, grow=self.figures),
+                EDGE,
+            )
         )
         self.pages.addWidget(main)
         self.pages.addWidget(self.table)
@@ -185,6 +192,17 @@ class MetricsPanel(Surface):
     def _show_sentence(self) -> None:
         if self.pages.currentWidget() is self.table:
             self.table.change_last_column(self._session.current.summary(self._session.cursor.sentence))
+
+    def _show_corrected(self) -> None:
+        state = self._session.state
+        self.corrected.setVisible(bool(state and state.corrected))
+        if state and state.corrected:
+            workspace = state.workspace
+            figures = ", ".join(f"{name} {score(counts.f1)}" for name, counts in state.corrected.items())
+            self.corrected.setText(f"Corrected gold: {figures}")
+            words = counted(len(workspace.corrections.edits), "word")
+            signature = workspace.corrected.evaluation(state.evaluation.name).signature
+            self.corrected.setToolTip(tooltip(f"Unofficial: with your corrections of {words}.\n{signature}"))
 
     def _show_unofficial(self) -> None:
         def show(scores: dict[str, Counts]) -> None:

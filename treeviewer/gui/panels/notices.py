@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QPushButton, QStatusBar, QWidget
 
@@ -39,6 +39,8 @@ def without_flags(message: str) -> str:
 class Banner(Guarded, QWidget):
     """A bar with one message and its buttons. A message is dismissed by its topic."""
 
+    closed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.topic = ""
@@ -46,6 +48,7 @@ class Banner(Guarded, QWidget):
         self.buttons: list[QPushButton] = []
         self._answers = row()
         close = Button("", "Close this message", self.hide, icon="close", look="flat")
+        close.clicked.connect(self.closed)
         layout = row(self.message, self._answers, close, spacing=GAP, grow=self.message)
         self.setLayout(padded(layout, WIDE, TIGHT, TIGHT + 1))
         self.hide()
@@ -104,6 +107,7 @@ class StatusBar(QStatusBar):
         session.tasks.changed.connect(self._work_changed)
         session.cursor.moved.connect(self._clear_on_leaving)
         session.changed.connect(self._enter)
+        session.notes_changed.connect(self._enter)
         session.message.connect(lambda text: self.showMessage(text, _MESSAGE_MS))
 
     def _work_changed(self) -> None:
@@ -131,7 +135,9 @@ class StatusBar(QStatusBar):
     def _enter(self) -> None:
         state = self._session.current
         alone, query, noun = state.evaluation.is_alone, state.selection.query, state.walks["next"].noun
-        self.signature.show_text("" if alone else state.evaluation.signature[:300].replace("|", " | "))
+        signature = state.evaluation.signature[:300].replace("|", " | ")
+        signature += "   ·   the “Corrected gold” scores add gold:corrected" * bool(state.corrected)
+        self.signature.show_text("" if alone else signature)
         parts = [state.selection.summary()] if query else []
         if query and not alone and state.topic.name == "arcs":
             parts.append(counted(int(state.walks["mistakes"].per_sentence.sum()), "mistake"))

@@ -11,6 +11,8 @@ from treeviewer.sentence.explanation import explain, explain_fault
 from treeviewer.sentence.mistake import MistakeView, mistake_at
 from treeviewer.sentence.roles import role_remarks, sentence_propositions
 from treeviewer.tables.listings import context_of
+from treeviewer.workspace.correcting import corrections_on
+from treeviewer.workspace.corrections import described
 
 _NAMED_SYSTEMS = 2
 
@@ -100,4 +102,8 @@ def account_of(state: ViewState, sentence: int, row: int, predicate: int | None)
     if fault and (state.topic.name != "arcs" or not mistake):
         return Account(fault, (mistake.statement,) if mistake else tuple(roles[1:2]), *_alike(state, row))
     account = _of_mistake(state, row, mistake) if mistake else _of_word(state, row)
+    if row in state.workspace.corrections.edits:
+        notes = (note for _, note in corrections_on(state.workspace, [row]))
+        before = f"In the gold file: {account.statement}"
+        return replace(account, statement=f"Corrected: {'; '.join(map(described, notes))}", remarks=(before,))
     return replace(account, remarks=(*([fault] if fault else roles[:1]), *account.remarks))

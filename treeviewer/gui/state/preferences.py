@@ -1,5 +1,6 @@
 """What the window remembers from one run to the next."""
 
+import getpass
 import json
 import os
 from collections.abc import Iterable
@@ -59,6 +60,14 @@ class Preferences:
     splitters: list[str] = field(default_factory=list)
     folder: str = ""
     export_folder: str = ""
+    author: str = ""
+    """Who signs new notes, where not the login name."""
+
+    @property
+    def signer(self) -> str:
+        with suppress(OSError, KeyError, ImportError):  # An account may have no name.
+            return self.author or getpass.getuser()
+        return ""
 
     @staticmethod
     def _path() -> Path:

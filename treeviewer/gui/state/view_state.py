@@ -70,7 +70,7 @@ class ViewState:
         )
         if earlier and earlier.key == self.key:
             vars(self).update(vars(earlier) | vars(self))
-            del self.verdicts, self.judged, self.repeated
+            del self.verdicts, self.judged, self.repeated, self.corrected
             return
         self.selection: Selection = self.evaluation.select(request.query)
         if earlier and earlier.scores_key == self.scores_key:
@@ -80,7 +80,7 @@ class ViewState:
         """Compute now, off the window's thread, what it will ask for."""
         for name in (*_OF_THE_SCORES, *_OF_THE_SELECTION):
             getattr(self, name)
-        _ = self.workspace.problems, running_text(self.workspace.gold, 0)
+        _ = self.corrected, self.workspace.problems, running_text(self.workspace.gold, 0)
         return self
 
     @lazy
@@ -119,6 +119,13 @@ class ViewState:
     @lazy
     def other_punctuation(self) -> dict[str, Counts]:
         return self.evaluation.other_punctuation.all(names=["UAS", "LAS"])
+
+    @lazy
+    def corrected(self) -> dict[str, Counts]:
+        """UAS and LAS against the corrected gold, where there is one."""
+        if (workspace := self.workspace.corrected) is self.workspace:
+            return {}
+        return workspace.evaluation(self.evaluation.name).scores.all(names=["UAS", "LAS"])
 
     @lazy
     def relations(self) -> list[tuple[str, dict[str, int]]]:

@@ -1,0 +1,103 @@
+"""File > Import Notes: a colleague's project, and the list of what contradicts the user's own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from treeviewer.base.errors import counted
+from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import column, label, padded
+from treeviewer.gui.widgets.palette import EDGE, GAP
+from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.project.file import Project, load
+from treeviewer.project.notes import VERDICTS, Note
+from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.corrections import described
+from treeviewer.workspace.importing import Conflict, import_notes
+
+
+def _said(notes: Sequence[Note]) -> str:
+    def text(note: Note) -> str:
+        what = described(note) if note.cells else VERDICTS.get(note.text, note.text)
+        return f"{note.form}: {what}" if len(notes) > 1 else what
+
+    return "; ".join(map(text, notes))
+
+
+def _sheet(gold: Treebank, conflicts: Sequence[Conflict]) -> Sheet:
+    titles = {"sentence": "Sentence", "form": "Word", "own": "Yours", "imported": "Imported", "by": "By"}
+    rows = (
+        Row(
+            {
+                "sentence": gold.name_of(one.place.sentence),
+                "form": one.imported[0].form,
+                "own": _said(one.own),
+                "imported": _said(one.imported),
+                "by": one.imported[0].author,
+            },
+            id=str(at),
+        )
+        for at, one in enumerate(conflicts)
+    )
+    return Sheet.of("Conflicts", [Column(key, title) for key, title in titles.items()], rows)
+
+
+def _show_conflicts(
+    window: QWidget, session: Session, annotator: Annotator, conflicts: list[Conflict], summary: str
+) -> None:
+    gold = session.current.workspace.gold
+    dialog, table, text = QDialog(window), SheetView("Conflicts", session), label(wrap=True)
+    text.setText(f"{summary} These contradict yours, which stay unless you take the imported ones.")
+    buttons = QDialogButtonBox()
+    buttons.addButton("&Keep Yours", QDialogButtonBox.ButtonRole.RejectRole)
+
+    def chosen() -> list[Conflict]:
+        row = table.currentIndex().row()
+        return [conflicts[int(table.sheet.row_id(row) or 0)]] if table.sheet and row >= 0 else []
+
+    def show() -> None:
+        table.show_sheet(_sheet(gold, conflicts))
+        table.selectRow(0)
+
+    def take(some: list[Conflict]) -> None:
+        for one in some:
+            annotator.do("Take Imported", one.taking, signed=False)
+            conflicts.remove(one)
+        show() if conflicts else dialog.accept()
+
+    def go() -> None:
+        for one in chosen() if gold is session.current.workspace.gold else ():
+            session.cursor.go_to(one.place.sentence, one.place.word)
+
+    role = QDialogButtonBox.ButtonRole.ActionRole
+    buttons.addButton("&Take This One", role).clicked.connect(lambda: take(chosen()))
+    buttons.addButton("Take &All", role).clicked.connect(lambda: take(list(conflicts)))
+    buttons.rejected.connect(dialog.reject)
+    table.row_chosen.connect(go)
+    dialog.setWindowTitle("Import Notes")
+    dialog.setLayout(padded(column(text, table, buttons, spacing=GAP, grow=table), EDGE, EDGE))
+    dialog.resize(1000, 340)
+    show()
+    prompts.present(dialog)
+
+
+def ask_to_import(window: QWidget, session: Session, annotator: Annotator) -> None:
+    def take_in(project: Project) -> None:
+        found = import_notes(session.current.workspace.with_notes(annotator.store.project), project.notes)
+        if found.added.notes:
+            annotator.do("Import Notes", found.added, signed=False)
+        summary = f"Added {counted(len(found.added.notes), 'note')}."
+        if found.unplaced:
+            summary += f" Left out {found.unplaced:,} on sentences that this gold lacks."
+        session.message.emit(summary)
+        if found.conflicts:
+            _show_conflicts(window, session, annotator, list(found.conflicts), summary)
+
+    def read(files: list[str]) -> None:
+        session.tasks.submit("import", lambda: load(Path(files[0])), take_in, step="Importing")
+
+    prompts.ask_files(window, "Import Notes from a Project", session.preferences.folder, read)

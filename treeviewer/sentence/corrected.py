@@ -1,0 +1,31 @@
+"""Marking the corrections in a sentence whose gold tree has them."""
+
+from dataclasses import replace
+
+from treeviewer.project.notes import Note
+from treeviewer.sentence.view import SentenceView
+from treeviewer.workspace.correcting import ARC
+from treeviewer.workspace.corrections import PENDING, Corrections
+
+PENCIL = "✎"
+
+
+def with_corrections(view: SentenceView, corrections: Corrections) -> SentenceView:
+    """A corrected arc gets a pencil in place of its callout, which would cost the trees their room."""
+
+    def is_drawn(note: Note) -> bool:
+        of_arc = all(cell.column in ARC for cell in note.cells)
+        return corrections.states.get(note.uid) == PENDING and of_arc and not note.text
+
+    gold, *systems = view.trees
+    arcs = tuple(
+        replace(arc, label=f"{arc.label} {PENCIL}")
+        if corrections.edits.get(gold.words[arc.dependent].row, {}).keys() & ARC
+        else arc
+        for arc in gold.arcs
+    )
+    return replace(
+        view,
+        trees=(replace(gold, name=f"{gold.name}, corrected {PENCIL}", arcs=arcs), *systems),
+        marks=tuple(mark for mark in view.marks if not is_drawn(mark.note)),
+    )
