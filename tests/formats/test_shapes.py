@@ -175,6 +175,16 @@ def test_a_scheme_may_call_its_root_in_capitals():
     assert treeviewer.compare(conllu("Dogs/2/SBJ bark/0/ROOT"), json.dumps(lists)).scores["LAS"].correct == 2
 
 
+@pytest.mark.parametrize(
+    "heads", [([1, -1], [1, -1, 1]), ([1, 1], [1, 1, 1]), ([2, -1], [2, -1, 2]), ([2, 2], [2, 2, 2])]
+)
+@pytest.mark.parametrize("given", [list, shapes.lines])
+def test_heads_counted_otherwise_are_taken_with_a_warning(heads, given):
+    result = treeviewer.compare(GOLD, given([DOGS | {"heads": heads[0]}, CATS | {"heads": heads[1]}]))
+    assert result.scores["LAS"].correct == 5
+    assert "Throughout the file" in result.problems[0].message
+
+
 @pytest.mark.parametrize("given", [list, shapes.lines])
 def test_one_sentence_counted_otherwise_is_wrong(given):
     result = treeviewer.compare(GOLD, given([DOGS, CATS | {"heads": [1, -1, 1]}]))

@@ -65,7 +65,7 @@ def treebank_of(records: Iterable[Record], format_name: str, request: ReadReques
     parted = np.zeros(len(lines), np.bool_)
     parted[starts] = True
     log = _RowLog(request.log, real_lines, np.array(starts))
-    numbering = IdReader(log).read(rows["id"], numbers, parted)
+    numbering = IdReader(log, is_gold=request.is_gold).read(rows["id"], numbers, parted)
     texts = _texts("text", comments).str.replace_all(_BREAK, " ")
     scan = Scan(
         rows.drop("id").with_columns(numbering, parted=parted, commented=parted),

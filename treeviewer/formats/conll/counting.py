@@ -60,7 +60,10 @@ def counted_from_one(rows: pl.DataFrame, log: ProblemLog) -> pl.DataFrame:
         rows = rows.with_columns(pl.col("number", "last") + (pl.col("number") >= 0).cast(pl.Int16))
     possible = [one for one in COUNTINGS if _is_throughout(one, heads, ids, opens, rows["deprel"][words])]
     shares = {one: tree_share(one.standard(heads, ids), ids, opens) for one in possible}
-    best = max(shares, key=lambda one: (shares[one], one.first != from_zero))
+    # Short sentences can be trees by two counts. Then the label says which word is the root.
+    labelled = holds(rows["deprel"], VALUE.str.to_lowercase() == "root")[words]
+    agreed = {one: np.count_nonzero(labelled & (one.standard(heads, ids) == 0)) for one in possible}
+    best = max(shares, key=lambda one: (shares[one], agreed[one], one.first != from_zero))
     if shares[best] <= 0.5:
         if from_zero and (heads != NO_NUMBER).any():
             cause = "The words are counted from 0, and the heads make no trees however they are counted."
