@@ -1,12 +1,20 @@
 """Writing files whole or not at all, and never over an input."""
 
+import errno
 import os
 import shutil
-from collections.abc import Collection, Iterable
+import time
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from treeviewer.base.errors import TreeviewerError
+
+T = TypeVar("T")
+
+# Only Windows refuses a file that another program has open.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.1, 0.2, 0.5, 1.0) if os.name == "nt" else ()
 
 
 class WriteError(TreeviewerError):
@@ -28,6 +36,20 @@ def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ())
         raise WriteError(
             f"{path}: cannot be written ({cause}). Choose a folder that exists, has room and may be changed."
         ) from error
+
+
+def when_free(act: Callable[[], T]) -> T:
+    """Try again while a file is in use: a virus scanner or another window soon lets go of it."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return act()
+        time.sleep(pause)
+    return act()
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader, such as `head`, has had enough. Windows calls that an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL)
 
 
 def format_of(path: Path, formats: Collection[str]) -> str:
@@ -63,7 +85,14 @@ def _replace(path: Path, data: bytes) -> None:
             os.fsync(stream.fileno())
         if path.exists():
             shutil.copymode(path, scratch)
-        scratch.replace(path)
+        try:
+            when_free(lambda: scratch.replace(path))
+        except PermissionError as error:
+            if not _PAUSES:
+                raise
+            raise WriteError(
+                f"{path}: another program seems to have it open. Close it there, or choose another name."
+            ) from error
     finally:
         with suppress(OSError):
             scratch.unlink(missing_ok=True)

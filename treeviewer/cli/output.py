@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import is_closed_pipe
 from treeviewer.base.text import visible
 from treeviewer.sheets.latex import LatexTable
 from treeviewer.sheets.printing import ALL, Printing
@@ -36,10 +37,10 @@ def write(text: str) -> None:
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
-    except BrokenPipeError:
-        pass  # The reader has had enough, and the exit status still tells of --fail-under.
     except OSError as error:
-        raise TreeviewerError(f"The output cannot be written ({error.strerror}).") from error
+        # After a closed pipe, the exit status still tells of --fail-under.
+        if not is_closed_pipe(error):
+            raise TreeviewerError(f"The output cannot be written ({error.strerror}).") from error
 
 
 def print_json(document: Mapping[str, Any], problems: Iterable[ProblemGroup], where: str = "") -> None:

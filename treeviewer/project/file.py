@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
+from treeviewer.base.files import when_free
 from treeviewer.base.text import visible
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import Scoring
@@ -218,7 +219,7 @@ def dumps(project: Project, path: Path) -> str:
 def load(path: Path) -> Project:
     remedy = "The file was left as it is. Mend it in an editor, or restore a copy."
     try:
-        with path.open("rb") as stream:
+        with when_free(lambda: path.open("rb")) as stream:
             # Unlike msgspec, this gives the line of a slip, and allows a byte order mark.
             document = json.loads(stream.read(_MAX_BYTES))
         version = msgspec.convert(document, _Header).format_version

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import WriteError, write_file
+from treeviewer.base.files import WriteError, when_free, write_file
 from treeviewer.base.folders import data_folder
 from treeviewer.project.file import SUFFIX, Project, dumps, load
 from treeviewer.project.notes import digest
@@ -68,7 +68,7 @@ def keep(path: Path, content: bytes | str) -> None:
 
 def remove(path: Path) -> None:
     with suppress(OSError):
-        path.unlink()
+        when_free(path.unlink)
 
 
 def copy_path(path: Path) -> Path:
