@@ -6,10 +6,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import is_closed_pipe
 from treeviewer.base.tuning import tune_process
 from treeviewer.base.version import __version__
+from treeviewer.cli.patterns import expand_patterns
 from treeviewer.cli.unused import flags_in
 from treeviewer.formats.encoding import preload_detector
 
@@ -52,6 +55,14 @@ def parser_for(command: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _flush(stream: TextIO) -> None:
+    try:
+        stream.flush()
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+
+
 def main(arguments: Sequence[str]) -> int:
     command = arguments[0] if arguments and arguments[0] in COMMANDS else "window"
     rest = arguments if command == "window" else arguments[1:]
@@ -62,8 +73,9 @@ def main(arguments: Sequence[str]) -> int:
             parser.parse_args(rest) if command in ("roles", "setup") else parser.parse_intermixed_args(rest)
         )
         options.given = flags_in(rest)
+        expand_patterns(options)
         status: int = options.run(options)
-        sys.stdout.flush()
+        _flush(sys.stdout)
         return status
     except SystemExit as stop:
         return int(stop.code or 0)
@@ -93,9 +105,7 @@ def run() -> None:
     status = main(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         try:
-            stream.flush()
-        except BrokenPipeError:
-            pass
+            _flush(stream)
         except OSError:
             status = status or BAD_INPUT
     # All is written by now. Freeing a million-word table, or waiting for a cancelled worker, serves nobody.
