@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -259,6 +260,9 @@ def test_desktop_entry(run, tmp_path, monkeypatch):
         f'Exec="{sys.executable}" -m treeviewer %F'
         in (tmp_path / "applications" / "treeviewer.desktop").read_text()
     )
+    entry = (tmp_path / "applications" / "treeviewer.desktop").read_text()
+    types = ElementTree.parse(tmp_path / "mime" / "packages" / "treeviewer.xml").getroot()
+    assert f"MimeType={''.join(one.get('type') + ';' for one in types)}\n" in entry
 
 
 def test_csv_names_the_selection_that_its_numbers_are_of(run):

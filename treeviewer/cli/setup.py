@@ -4,6 +4,8 @@ import argparse
 import importlib
 import os
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -47,16 +49,16 @@ def desktop(_: argparse.Namespace) -> int:
     python = "".join("\\\\" + c if c in '"`$' else c for c in sys.executable.replace("\\", "\\" * 4)).replace(
         "%", "%%"
     )
+    command = f'"{python}"' if hasattr(sys, "frozen") else f'"{python}" -m treeviewer'
     entry = (
-        (RESOURCES / "treeviewer.desktop")
-        .read_text("utf-8")
-        .replace("Exec=treeviewer", f'Exec="{python}" -m treeviewer')
+        (RESOURCES / "treeviewer.desktop").read_text("utf-8").replace("Exec=treeviewer", f"Exec={command}")
     )
     files = {
         data / "applications" / "treeviewer.desktop": entry.encode(),
         data / "icons" / "hicolor" / "scalable" / "apps" / "treeviewer.svg": (
             RESOURCES / "icon.svg"
         ).read_bytes(),
+        data / "mime" / "packages" / "treeviewer.xml": (RESOURCES / "treeviewer-mime.xml").read_bytes(),
     }
     for path, content in files.items():
         try:
@@ -67,4 +69,7 @@ def desktop(_: argparse.Namespace) -> int:
             ) from error
         write_file(path, content)
         say(f"wrote {path}")
+    for tool, folder in (("update-mime-database", "mime"), ("update-desktop-database", "applications")):
+        if not shutil.which(tool) or subprocess.run([tool, data / folder], capture_output=True).returncode:
+            say(f"warning: file managers will offer treeviewer only after `{tool} {data / folder}`.")
     return 0
