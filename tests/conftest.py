@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 # Without a display, Qt would abort the whole run.
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("TREEVIEWER_TEST_PLATFORM", "offscreen")
+if os.name == "nt":  # There, the offscreen platform has to be told where fonts are.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 
 import pytest
 from hypothesis import HealthCheck, settings

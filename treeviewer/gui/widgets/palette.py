@@ -84,6 +84,8 @@ def set_up_style() -> None:
     font = QFont(QApplication.font())
     if font.family() in ("Sans Serif", "DejaVu Sans"):
         font.setFamilies(["Noto Sans", font.family()])
+    if font.family().startswith("MS Shell Dlg"):  # An alias that Qt cannot resolve: it would take any font.
+        QFont.insertSubstitutions(font.family(), ["Segoe UI", "Noto Sans", "Tahoma"])
     font.setPointSizeF(max(font.pointSizeF(), _POINTS))
     if font != QApplication.font():
         QApplication.setFont(font)
