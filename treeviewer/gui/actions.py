@@ -17,6 +17,7 @@ from treeviewer.gui.panels.welcome import recent_title
 from treeviewer.gui.state.files import SAMPLE_FILES
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import menu_text
+from treeviewer.gui.widgets.keys import ON_MAC
 from treeviewer.gui.widgets.palette import THEMES
 from treeviewer.project.notes import VERDICTS
 from treeviewer.roles.annotation import has_roles
@@ -228,6 +229,13 @@ _FILE: list[Action | Menu | None] = [
     None,
     Action("&Quit", lambda w: w.close(), "Ctrl+Q", always),
 ]
+# On macOS, these keys work in the system's file dialogs only through menu items of just these titles.
+_MAC_CLIPBOARD = [
+    Action("Cut", lambda _: commands.edit_focused("cut"), "Ctrl+X", always),
+    Action("Copy", lambda _: commands.edit_focused("copy"), "Ctrl+C", always),
+    Action("Paste", lambda w: commands.edit_focused("paste") or commands.paste(w), "Ctrl+V", always),
+    Action("Select All", lambda _: commands.edit_focused("selectAll"), "Ctrl+A", always),
+]
 _EDIT: list[Action | Menu | None] = [
     Action(
         "&Undo", lambda w: w.annotator.undo_stack.undo(), "Ctrl+Z", lambda w: w.annotator.undo_stack.canUndo()
@@ -239,7 +247,7 @@ _EDIT: list[Action | Menu | None] = [
         lambda w: w.annotator.undo_stack.canRedo(),
     ),
     None,
-    Action("&Paste Trees", commands.paste, "Ctrl+V", always),
+    *(_MAC_CLIPBOARD if ON_MAC else [Action("&Paste Trees", commands.paste, "Ctrl+V", always)]),
     None,
     Action("Add &Note…", lambda w: w.annotator.add_note(), "A", name="note"),
     Action("&Highlight Words", lambda w: w.annotator.toggle_highlight(), "H", name="highlight"),

@@ -29,6 +29,7 @@ from treeviewer.base.tuning import tune_for_workers
 from treeviewer.base.version import __version__
 from treeviewer.figures.qt.painter import ensure_application, measure
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
+from treeviewer.gui.file_events import Application
 from treeviewer.gui.housekeeping import Housekeeper
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.window import Window
@@ -139,12 +140,14 @@ def _show(window: Window, open_in: Callable[[Window], None]) -> None:
 
 def run_window(open_in: Callable[[Window], None]) -> int:
     """Open a window and wait until it is closed. Under the host's event loop, return at once."""
-    ensure_application(display=True)
+    ensure_application(display=True, kind=Application)
     QApplication.setApplicationName("treeviewer")
     QApplication.setDesktopFileName("treeviewer")
     QLocale.setDefault(QLocale(QLocale.Language.English))
     window = Window()
     _open_windows[:] = [*(other for other in _open_windows if other.isVisible()), window]
+    if isinstance(application := QApplication.instance(), Application):
+        application.files_given.connect(window.receive_files)
     if _event_loop_runs():
         # The host's code runs between events, so it keeps its hooks, and its collector while no task runs.
         tasks = window.session.tasks
@@ -179,6 +182,7 @@ def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
     window.session.tasks.failed.connect(errors.append)
     window.session.query_failed.connect(errors.append)
     window.files.columns_needed.connect(lambda unclear, _: errors.append(unclear))
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen, QApplication.platformName() != "offscreen")
     start.open_in(window)
     window.show()
     settle(window)

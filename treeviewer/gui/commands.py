@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.files import format_of
@@ -146,6 +146,13 @@ def ask_files(
     window: Frame, title: str, then: Callable[[list[str]], object], *, several: bool = False
 ) -> None:
     prompts.ask_files(window, title, window.session.preferences.folder, then, several=several)
+
+
+def edit_focused(slot: str) -> bool:
+    """Cut, copy, paste or select all in the widget that has the focus, if it can."""
+    if act := getattr(QApplication.focusWidget(), slot, None):
+        act()
+    return act is not None
 
 
 def paste(window: Frame) -> None:

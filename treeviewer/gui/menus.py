@@ -12,6 +12,7 @@ from treeviewer.gui.actions import MENUS, Action, Menu
 from treeviewer.gui.dialogs.command_palette import Command
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets.common import menu_text
+from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.project.notes import VERDICTS
 
 _IN_THE_DIAGRAM = {
@@ -60,7 +61,7 @@ class Menus:
         action = widget.addAction(entry.title)
         action.setShortcuts([QKeySequence(key) for key in entry.keys.split()])
         action.setCheckable(entry.checked is not None)
-        action.setToolTip(f"{action.iconText()} ({action.shortcut().toString()})" if entry.keys else "")
+        action.setToolTip(f"{action.iconText()} ({named_keys(entry.keys.split()[0])})" if entry.keys else "")
         action.triggered.connect(lambda: entry.run(self._window))
         action.triggered.connect(lambda: self.update())
         if entry.name:
@@ -92,7 +93,7 @@ class Menus:
             if entry is None or not entry.enabled(self._window):
                 continue
             if isinstance(entry, Action):
-                keys = next(iter(entry.keys.split()), "")
+                keys = named_keys(next(iter(entry.keys.split()), ""))
                 yield Command(_plain(entry.title), " › ".join(place), keys, partial(self._run, entry))
             else:
                 entries = entry.entries(self._window) if callable(entry.entries) else entry.entries
@@ -123,7 +124,7 @@ def keys_page() -> str:
         if keys:
             lines += ["", f"## {title.replace('&', '')}", "", "| Action | Keys |", "|:--|:--|"]
             lines += [
-                f"| {name.replace('&', '').removesuffix('…')} | {markdown(key)} |"
+                f"| {name.replace('&', '').removesuffix('…')} | {markdown(named_keys(key))} |"
                 for name, key in keys.items()
             ]
     return "\n".join(lines) + "\n"

@@ -12,6 +12,7 @@ from treeviewer.figures.shapes import Spot
 from treeviewer.gui import commands
 from treeviewer.gui.dialogs.columns import ask_for_columns
 from treeviewer.gui.dialogs.command_palette import Command, CommandPalette
+from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.dialogs.systems import group_seeds, offer_text, suggested_groups
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.menus import Menus, keys_page
@@ -240,6 +241,9 @@ class Window(Frame):
     def dropEvent(self, event: QDropEvent) -> None:
         if commands.receive_data(self, event.mimeData()):
             event.acceptProposedAction()
+
+    def receive_files(self, paths: list[str]) -> None:
+        receive(self, self.session, self.files, paths)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

@@ -5,7 +5,7 @@ import os
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QLoggingCategory, QPointF, QRectF, Qt
@@ -34,7 +34,9 @@ def has_application() -> bool:
     return QGuiApplication.instance() is not None
 
 
-def ensure_application(*, display: bool = False) -> None:
+def ensure_application(
+    *, display: bool = False, kind: Callable[[list[str]], QGuiApplication] | None = None
+) -> None:
     """Start Qt, if it has not started. Fonts need that, but no display."""
     QLoggingCategory.setFilterRules("qt.text.font.db=false\nqt.qpa.fonts=false")
     if not has_application():
@@ -42,7 +44,7 @@ def ensure_application(*, display: bool = False) -> None:
 
         # The offscreen platform finds no fonts on Windows, where a display is always there.
         platform = [] if display or os.name == "nt" else ["-platform", "offscreen"]
-        _applications.append(QApplication(["treeviewer", *platform]))
+        _applications.append((kind or QApplication)(["treeviewer", *platform]))
 
 
 def qt_font(font: Font) -> QFont:

@@ -1,8 +1,8 @@
 """Panels on screen: fitted, zoomed and scrolled together."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QNativeGestureEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from treeviewer.figures.columns import MARGIN
@@ -160,6 +160,17 @@ class Viewport(Guarded, QAbstractScrollArea):
     def zoom_to_whole(self) -> None:
         width, height = self._room()
         self.zoom_to(min((width - 1) / self.scene.width, (height - 1) / self.scene.height, _LARGEST_FIT))
+
+    def event(self, event: QEvent) -> bool:
+        """A pinch on a trackpad zooms."""
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.zoom_to(
+                self.zoom * (1 + event.value()), self.viewport().mapFromGlobal(event.globalPosition())
+            )
+            event.accept()
+            return True
+        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         delta = event.angleDelta()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from treeviewer.base.packaged import DOCS
 from treeviewer.gui.widgets.common import row
+from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT, colours
 
 PAGES = {
@@ -23,9 +24,12 @@ PAGES = {
     "paper": "Results for a paper",
     "command-line": "Command line",
     "api": "Python API",
+    "installing": "Installing",
     "performance": "Performance",
     "architecture": "Architecture",
 }
+_OF_THE_TERMINAL = ("command-line", "api")
+"""Their Ctrl+C is Ctrl+C on macOS too."""
 
 
 class HelpWindow(QDialog):
@@ -53,6 +57,7 @@ class HelpWindow(QDialog):
     def _load(self, index: int) -> None:
         name = list(PAGES)[index]
         source = self._keys if name == "keys" else (DOCS / f"{name}.md").read_text("utf-8")
+        source = source if name in _OF_THE_TERMINAL else named_keys(source)
         # Pictures of the window would not fit here, and the reader has the real one at hand.
         lines = (line for line in source.splitlines() if not line.startswith(("![", "<!--")))
         self.text.document().setMarkdown(

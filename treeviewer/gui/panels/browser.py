@@ -10,6 +10,7 @@ from treeviewer.gui.panels.problems import ProblemsPanel
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, row
 from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
+from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE
 
 TABS = ("Sentences", "Mistakes", "Words", "Notes", "Problems")
@@ -32,7 +33,7 @@ class Browser(Surface):
             self._pages.addWidget(page)
         self.count, self.judged = label(soft=True), ElidedLabel(soft=True)
         self.filters = Button(
-            "", "Search and sort the list (Ctrl+F)", self._toggle, icon="search", look="flat"
+            "", named_keys("Search and sort the list (Ctrl+F)"), self._toggle, icon="search", look="flat"
         )
         self.filters.setCheckable(True)
         self.sample = Button("Random sample…", "Draw a random sample of these mistakes", look="link")

@@ -43,12 +43,8 @@ class NotesPanel(Guarded, QWidget):
         )
         self.delete = Button("", "Delete the selected note (Del)", self._delete, icon="delete", look="flat")
         self.save = Button("", "Save the notes as a table", self.table.save, icon="export", look="flat")
-        QShortcut(
-            QKeySequence.StandardKey.Delete,
-            self.table,
-            self._delete,
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        for key in ("Del", "Backspace"):  # The second is the Delete of a Mac's keyboard.
+            QShortcut(QKeySequence(key), self.table, self._delete, context=Qt.ShortcutContext.WidgetShortcut)
         controls = padded(
             row(self.search, self.edit, self.delete, self.save, spacing=TIGHT, grow=self.search),
             GAP,

@@ -11,6 +11,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, label, menu_text, padded, resized, row
 from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE, theme_of
 
 _QUIET_MS = 250  # Work that is over sooner than this is not announced.
@@ -144,4 +145,4 @@ class StatusBar(QStatusBar):
         parts.append("J next sentence" if alone and not query else f"N next {noun}")
         if noun != "match" and state.selection.count > state.errors.sum() and query:
             parts.append("X next match")
-        self.found.setText("   ·   ".join([*parts, "Ctrl+K commands"]))
+        self.found.setText("   ·   ".join([*parts, named_keys("Ctrl+K commands")]))

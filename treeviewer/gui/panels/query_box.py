@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QStyledItemDelegate, QTreeV
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import icons
 from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
 from treeviewer.query.completion import Completions, complete
 from treeviewer.query.syntax import QueryError
@@ -24,7 +25,7 @@ class QueryBox(Guarded, QLineEdit):
         self._start = 0
         self.setAccessibleName("Query")
         self.setMinimumWidth(170)
-        self.setToolTip("Query (/ or Ctrl+L)")
+        self.setToolTip(named_keys("Query (/ or Ctrl+L)"))
         self.setTextMargins(icons.SIZE + TIGHT, 0, 0, 0)
         self._choices = QStandardItemModel(self)
         self.completions = QCompleter(self._choices, self)

@@ -12,6 +12,7 @@ from treeviewer.gui.panels.relation_filter import RelationButton
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser, label, padded, resized, row, tooltip
 from treeviewer.gui.widgets.controls import Button
+from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.workspace.naming import stem
 
@@ -60,7 +61,7 @@ class Toolbar(QToolBar):
         workspace, history = state.workspace, self._session.history
         name = workspace.inputs.gold_name or stem(PurePath(workspace.gold.file).name)
         self.gold.show_text(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
-        self.gold.setToolTip(tooltip(f"{workspace.gold.file}\nOpen other files (Ctrl+O)"))
+        self.gold.setToolTip(tooltip(f"{workspace.gold.file}\nOpen other files ({named_keys('Ctrl+O')})"))
         self.system.offer(
             {
                 run: run if run.startswith(name) else f"{name}: {run}"

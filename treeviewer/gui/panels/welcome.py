@@ -12,6 +12,7 @@ from treeviewer.base.text import visible
 from treeviewer.gui.state.files import Files
 from treeviewer.gui.widgets.common import column, label, resized, row, tooltip
 from treeviewer.gui.widgets.controls import Button, Surface
+from treeviewer.gui.widgets.keys import named_keys
 
 
 def recent_title(files: list[str]) -> str:
@@ -37,7 +38,8 @@ class Welcome(Surface):
         self.sample.setAutoDefault(True)
         hint = label(
             (
-                "Or drop files here, or paste trees with Ctrl+V.\nCoNLL-U, CoNLL-X, CoNLL-2009 and "
+                f"Or drop files here, or paste trees with {named_keys('Ctrl+V')}.\n"
+                "CoNLL-U, CoNLL-X, CoNLL-2009 and "
                 "more; packed files too."
             ),
             soft=True,

@@ -174,7 +174,7 @@ class SheetView(TableView):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._open(self.currentIndex())
         elif event.matches(QKeySequence.StandardKey.Copy):
-            self.copy("tabs")
+            self.copy()
         else:
             super().keyPressEvent(event)
 
@@ -194,7 +194,7 @@ class SheetView(TableView):
         self.fill_menu(menu)
         menu.popup(event.globalPos())
 
-    def copy(self, kind: str) -> None:
+    def copy(self, kind: str = "tabs") -> None:
         def copied(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             self._session.message.emit("Copied the table.")
