@@ -10,7 +10,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import RESOURCES
 
 # Starts Qt and prints its messages. It leaves before an abort, which would dump core.
-_TRIAL = """
+TRIAL = """
 import os
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QGuiApplication
@@ -24,6 +24,8 @@ qInstallMessageHandler(log)
 application = QGuiApplication([])
 os._exit(0)
 """
+TRIAL_FLAG = "--try-display"
+"""Makes the stand-alone bundle, which has no interpreter to call, run the trial."""
 
 
 def _install_hint() -> str:
@@ -58,7 +60,7 @@ def display_problem(meanwhile: Callable[[], object] = lambda: None) -> str | Non
         "QT_LOGGING_RULES": "qt.core.library.debug=true",
     }
     with subprocess.Popen(
-        [sys.executable, "-P", "-c", _TRIAL],
+        [sys.executable, *([TRIAL_FLAG] if hasattr(sys, "frozen") else ["-P", "-c", TRIAL])],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
