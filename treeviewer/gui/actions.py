@@ -233,7 +233,9 @@ _FILE: list[Action | Menu | None] = [
 _MAC_CLIPBOARD = [
     Action("Cut", lambda _: commands.edit_focused("cut"), "Ctrl+X", always),
     Action("Copy", lambda _: commands.edit_focused("copy"), "Ctrl+C", always),
-    Action("Paste", lambda w: commands.edit_focused("paste") or commands.paste(w), "Ctrl+V", always),
+    Action(
+        "Paste", lambda w: None if commands.edit_focused("paste") else commands.paste(w), "Ctrl+V", always
+    ),
     Action("Select All", lambda _: commands.edit_focused("selectAll"), "Ctrl+A", always),
 ]
 _EDIT: list[Action | Menu | None] = [
