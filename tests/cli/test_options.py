@@ -425,3 +425,11 @@ def test_a_command_says_which_treebank_it_took(call, rest):
     assert "this is x, one of 2 treebanks" in messages
     assert call(rest, "golds first --treebank x") == (first, "")
     assert "There are: x, y" in call(rest, "golds first --treebank z")[1]
+
+
+@pytest.mark.parametrize("command", ["score", "findings", "errors", "search", "draw", "window"])
+def test_sides_name_both_files(call, command):
+    line = CALLS[command][0].replace(FILES, "gold a")
+    (status, out, written), _ = call(command, f"{line} --sides first,second")
+    assert status == 0
+    assert all(name in out + str(written) for name in ("first", "second"))

@@ -139,6 +139,8 @@ def main_reason(evaluation: Evaluation) -> str:
     alignment, scored, wrong = comparison.alignment, _scored(evaluation), int(mistakes.size.sum())
     if not wrong:
         return ""
+    sides = evaluation.sides
+    system, gold = (sides.system, sides.gold) if sides.gold else ("The system", "the gold")
 
     def costs(words: int) -> str:
         return f"{100 * words / scored:.1f} of the {100 * wrong / scored:.1f} points lost"
@@ -146,20 +148,18 @@ def main_reason(evaluation: Evaluation) -> str:
     problems = {group.kind for group in evaluation.problems}
     if ProblemKind.DIFFERENT_LABEL_SETS in problems:
         relabelled = int(np.count_nonzero(comparison.wrong & comparison.right_head))
-        return (
-            f"The system seems to follow another scheme than the gold; labels alone cost {costs(relabelled)}."
-        )
+        return f"{system} seems to follow another scheme than {gold}; labels alone cost {costs(relabelled)}."
     words = np.bincount(mistakes.type, mistakes.size, len(Type)).astype(int).tolist()
     sentences = alignment.system.sentence_count, alignment.gold.sentence_count
     # Where most breaks are wrong, the parser saw other sentences, which also costs it elsewhere.
     few_breaks = 2 * np.count_nonzero(alignment.sentences.gold) < sentences[1]
     cut_otherwise = float(np.mean((alignment.partner < 0) & ~alignment.missing))
     reasons = {
-        Type.UNPARSED: f"The system file lacks text or heads, which costs {costs(words[Type.UNPARSED])}",
-        Type.TOKENISATION: f"The system cut {cut_otherwise:.0%} of the words otherwise, "
+        Type.UNPARSED: f"{system}{'' if sides.gold else ' file'} lacks text or heads, which costs {costs(words[Type.UNPARSED])}",
+        Type.TOKENISATION: f"{system} cut {cut_otherwise:.0%} of the words otherwise, "
         f"which costs {costs(words[Type.TOKENISATION])}",
-        Type.SPLIT: f"The system has {counted(sentences[0], 'sentence')} for the gold's {sentences[1]:,}, "
-        f"and arcs across wrong breaks cost {costs(words[Type.SPLIT])}",
+        Type.SPLIT: f"{system} has {counted(sentences[0], 'sentence')} for {gold}'s {sentences[1]:,}, "
+        f"and arcs across {sides.say('wrong')} breaks cost {costs(words[Type.SPLIT])}",
     }
     much = [
         kind

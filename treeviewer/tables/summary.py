@@ -7,6 +7,7 @@ from treeviewer.measures.official import METRICS, metric_names
 from treeviewer.query.building import conjoin, equals, link_to
 from treeviewer.query.syntax import parse
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
+from treeviewer.workspace.sides import Sides
 
 # The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.
 WORD_COUNTS = {
@@ -35,7 +36,7 @@ class Totals:
         return _score(counts.f1) if counts else None
 
 
-def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: str) -> Sheet:
+def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: str, sides: Sides) -> Sheet:
     """Each scope has its totals and its query."""
     corpus = scopes["Corpus"][0]
     shown = [name for at, name in enumerate(WORD_COUNTS) if at < 2 or corpus.counts[name]]
@@ -44,15 +45,17 @@ def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: 
     names = [*roles, "UAS", "LAS", *shown, *others]
     columns = [Column("name", ""), *(Column(scope, scope, "figure") for scope in scopes)]
     note = "".join(f"The selection is {query}." for _, query in scopes.values() if query)
-    return Sheet.of(title, columns, (_row(name, scopes) for name in names), note=note, signature=signature)
+    return Sheet.of(
+        title, columns, (_row(name, scopes, sides) for name in names), note=note, signature=signature
+    )
 
 
-def _row(name: str, scopes: dict[str, tuple[Totals, str]]) -> Row:
+def _row(name: str, scopes: dict[str, tuple[Totals, str]], sides: Sides) -> Row:
     if name in METRICS:
         query, meaning = METRICS[name].losses, METRICS[name].help
     else:
         query, meaning = WORD_COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
-    cells = {"name": Cell(_METRIC_TITLES.get(name, name))}
+    cells = {"name": Cell(sides.say(_METRIC_TITLES.get(name, name)))}
     notes = [meaning]
     for title, (totals, scope) in scopes.items():
         figure = None

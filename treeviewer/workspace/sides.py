@@ -40,6 +40,9 @@ _NEUTRAL = {
     "Text is cut into too many words": "Text is cut into more words",
     "Text is cut into too few words": "Text is cut into fewer words",
     "What the parser does again and again": "What {1} does otherwise than {0}",
+    "Causes of errors": "Causes of differences",
+    "With a wrong head": "With another head",
+    "Wrong value": "Other value",
     "LAS lost": "LAS points",
     "Wrong tag": "Other tag",
     **{f"Gold {noun}": f"{{0}}: {noun}" for noun in ("UPOS", "XPOS")},
@@ -104,9 +107,16 @@ class Sides:
         refine, frame, (subject, comma, rest) = sheet.refine, sheet.frame, sheet.title.partition(", ")
         if "title" in frame.columns:  # Of the kinds of mistake.
             frame = frame.with_columns(frame["title"].replace({one: self.say(one) for one in _NEUTRAL}))
+        rest = rest.replace("gold to predicted", f"{self.gold} to {self.system}", 1)
+        chart = sheet.chart and replace(
+            sheet.chart,
+            label_axis=self.say(sheet.chart.label_axis),
+            value_axis=self.say(sheet.chart.value_axis),
+        )
         return replace(
             sheet,
             title=self.say(subject) + comma + rest,
+            chart=chart,
             columns=[replace(column, title=self.say(column.title)) for column in sheet.columns],
             frame=frame,
             refine=refine and (lambda: self.headed(refine())),

@@ -63,6 +63,8 @@ class RelationButton(Button):
             else f"{names[0][:10]} +{len(names) - 1}"
         )
         self.show_text(shown)
+        for at, title in enumerate(_SIDES.values()):
+            self.side.setItemText(at, self._session.current.evaluation.sides.say(title))
         self.setToolTip(
             tooltip(f"{_SIDES[found.side]}: {', '.join(names)}" if names else "Filter by relation (R)")
         )

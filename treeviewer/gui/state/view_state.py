@@ -338,7 +338,9 @@ class ViewState:
         scopes = {"Corpus": (self.corpus, "")}
         if self.selected:
             scopes["Selection"] = (self.selected, self.selection.query)
-        return summary_sheet(f"Scores of {self.evaluation.name}", scopes, self.evaluation.signature)
+        return summary_sheet(
+            f"Scores of {self.evaluation.name}", scopes, self.evaluation.signature, self.evaluation.sides
+        )
 
     def summary(self, sentence: int) -> Sheet:
         """The metrics of the corpus, the selection and one sentence, side by side."""
