@@ -154,8 +154,9 @@ def main_reason(evaluation: Evaluation) -> str:
     # Where most breaks are wrong, the parser saw other sentences, which also costs it elsewhere.
     few_breaks = 2 * np.count_nonzero(alignment.sentences.gold) < sentences[1]
     cut_otherwise = float(np.mean((alignment.partner < 0) & ~alignment.missing))
+    file = system if sides.gold else "The system file"
     reasons = {
-        Type.UNPARSED: f"{system}{'' if sides.gold else ' file'} lacks text or heads, which costs {costs(words[Type.UNPARSED])}",
+        Type.UNPARSED: f"{file} lacks text or heads, which costs {costs(words[Type.UNPARSED])}",
         Type.TOKENISATION: f"{system} cut {cut_otherwise:.0%} of the words otherwise, "
         f"which costs {costs(words[Type.TOKENISATION])}",
         Type.SPLIT: f"{system} has {counted(sentences[0], 'sentence')} for {gold}'s {sentences[1]:,}, "
