@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, take
+from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, per_value, take
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.query.fields import Field
@@ -56,15 +57,21 @@ class Evidence:
         labels = self.comparison.gold.annotated.words["deprel"]
         return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
 
-    def labelled(self, name: str) -> Mask:
+    @lazy
+    def _classes(self) -> Ints:
+        """Each word's place in _CLASSES by its gold label, or -1."""
         whole = VALUE.str.to_lowercase().str.replace("@.*", "")  # SUD adds its deep relation so.
-        kind = whole.replace_strict(
-            _CLASS_OF, default=whole.str.replace("[:+@].*", "").replace_strict(_CLASS_OF, default="")
+        places = {label: list(_CLASSES).index(name) for label, name in _CLASS_OF.items()}
+        place = whole.replace_strict(
+            places, default=whole.str.replace("[:+@].*", "").replace_strict(places, default=-1)
         )
-        return (
-            holds(self.comparison.gold.trees.words["deprel"].gather(self.rows), kind == name)
-            & self._known_scheme
-        )
+        return per_value(
+            self.comparison.gold.trees.words["deprel"].gather(self.rows), place.cast(pl.Int8)
+        ).to_numpy()
+
+    def labelled(self, name: str) -> Mask:
+        result: Mask = (self._classes == list(_CLASSES).index(name)) & self._known_scheme
+        return result
 
     def made_conjunct(self) -> Mask:
         """A false `cc` is no such sign: it is mostly a function word with a wrong tag."""

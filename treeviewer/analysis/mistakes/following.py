@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+import polars as pl
 
-from treeviewer.base.columns import VALUE, Ints, Mask, codes, holds, take
+from treeviewer.base.columns import VALUE, Ints, Mask, codes, distinct, gather, holds, take
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.comparison.mwes import joins
 from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
@@ -79,13 +80,18 @@ class _Rules:
         """Those that no rule has explained yet."""
         self._follows, self._deposed = np.full((2, len(rows)), -1, np.int32)
         self._type = np.full(len(rows), Type.ATTACHMENT, np.int8)
+        self._labels = {side.name: self._relations(side) for side in (comparison.gold, comparison.system)}
         tagged = holds(self.gold.words["upos"].gather(rows), VALUE == "PUNCT")
         self.is_punctuation: Mask = tagged | self.labelled(comparison.gold, ["punct", "p"])
 
+    def _relations(self, side: Side) -> tuple[pl.Series, Ints]:
+        """The distinct plain relations of a side, and each wrong word's place among them."""
+        labels, slots = distinct(gather(side.trees.words["deprel"], side.word[self.rows]))
+        return labels.to_frame("value").select(_PLAIN).to_series().fill_null(""), slots.astype(np.intp)
+
     def labelled(self, side: Side, relations: list[str]) -> Mask:
-        words = side.word[self.rows]
-        labels = side.trees.words["deprel"].gather(np.maximum(words, 0))
-        result: Mask = holds(labels, _PLAIN.is_in(relations)) & (words >= 0)
+        labels, slots = self._labels[side.name]
+        result: Mask = labels.is_in(relations).to_numpy()[slots]
         return result
 
     def both_labelled(self, relations: list[str]) -> Mask:
@@ -103,10 +109,11 @@ class _Rules:
 
     def follow(self, words: Mask, leaders: Ints) -> None:
         """Those of the words that are still open follow their leader, if it is another in their sentence."""
-        words = words & self.open & (take(self.sentence, leaders, -1) == self.sentence)
-        words &= leaders != np.arange(len(leaders))
-        self._follows[words] = leaders[words]
-        self.open = self.open & ~words
+        chosen = np.flatnonzero(words & self.open & (leaders >= 0))
+        leaders = leaders[chosen]
+        fits = (self.sentence[leaders] == self.sentence[chosen]) & (leaders != chosen)
+        self._follows[chosen[fits]] = leaders[fits]
+        self.open[chosen[fits]] = False
 
     def best_of(self, words: Mask, keys: tuple[Ints, ...], rank: Ints | None = None) -> Ints:
         """For each of the words, the one of lowest rank, or else the first, among those with its keys."""
@@ -186,10 +193,10 @@ class _Rules:
         trees, scoring = side.trees, self.comparison.scoring
         joined = joins(trees, scoring.mwe_relations or DEFAULT_MWE_RELATIONS, scoring)
         tops = np.arange(len(trees), dtype=np.int32)
+        inner = np.flatnonzero(joined)
         for _ in range(_LONGEST_CLIMB):
-            if not len(inner := np.flatnonzero(joined[tops])):
-                break
             tops[inner] = trees.parent[tops[inner]]
+            inner = inner[joined[tops[inner]]]
         return side.rows(tops if side.name == "gold" else self.comparison.system_row[tops], -1)
 
     def expressions(self) -> None:
