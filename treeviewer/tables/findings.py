@@ -16,7 +16,7 @@ from treeviewer.measures.counts import percent
 from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.query.word_table import sentence_names
-from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Sheet
+from treeviewer.sheets.sheet import Chart, Column, Link, PerRow, Row, Sheet
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.contexts import selected_contexts
 from treeviewer.treebank.problems import ProblemKind
@@ -182,17 +182,19 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     found = find_kinds(evaluation, rows)
 
     def row(one: Finding) -> Row:
-        all_words = link_to(one.of_kind)
-        cells: dict[str, Cell | str | float | None] = {
+        cells: dict[str, str | float | None] = {
             "title": kind_title(one.kind),
             "labels": kind_labels(one.kind),
             "mistakes": one.mistakes,
-            "words": Cell(one.words, all_words),
-            "points": Cell(one.points, all_words),
-            "shared": Cell(one.shared, link_to(one.of_kind, _LEADS, compares("mistake.shared", ">", 0))),
+            "words": one.words,
+            "points": one.points,
+            "shared": one.shared,
             "example": one.examples[0].text if one.examples else None,
         }
-        return Row(cells, link_to(one.of_kind, _LEADS), id=one.kind.name)
+        return Row(cells, id=one.kind.name)
+
+    def links(*narrowing: Node) -> PerRow[Link]:
+        return lambda at: link_to(found[at].of_kind, *narrowing)
 
     columns = [
         Column("title", "What the parser does again and again"),
@@ -202,12 +204,14 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
             help="The gold's and the system's; of a swap, the new head's over the old one's",
         ),
         Column("mistakes", "Times", "count", "Mistakes of this kind"),
-        Column("words", "Words", "count", "Their wrong words, with those that only follow"),
-        Column("points", "LAS lost", "score", "Those, over all scored gold words", bar=True),
+        Column("words", "Words", "count", "Their wrong words, with those that only follow", links=links()),
+        Column("points", "LAS lost", "score", "Those, over all scored gold words", bar=True, links=links()),
     ]
     if len(evaluation.peers) > 1:
         help = "The percentage of these mistakes that another system makes too. Near 100, suspect the gold"
-        columns.append(Column("shared", "Shared", "score", help))
+        columns.append(
+            Column("shared", "Shared", "score", help, links=links(_LEADS, compares("mistake.shared", ">", 0)))
+        )
     spans = [one.examples[0].span if one.examples else None for one in found]
     columns.append(Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__))
     mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)
@@ -215,6 +219,7 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     totals = f"In all, {counted(mistakes, say('mistake'))} with {counted(words, say('wrong word'))}."
     note = f"{main_reason(evaluation) if rows is None else ''} {totals}".strip()
     sheet = Sheet.of(f"Kinds of mistake, {evaluation.name}", columns, map(row, found), note=note)
+    sheet = replace(sheet, row_links=links(_LEADS))
     top = sheet.head(_CHARTED)
     chart = Chart(
         "bars",
