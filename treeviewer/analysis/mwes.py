@@ -44,7 +44,6 @@ class MatchedExpressions:
     """Each side's expressions, with their outcomes and the one row that stands for each."""
 
     def __init__(self, comparison: Comparison) -> None:
-        self.comparison = comparison
         gold, system = expressions(comparison, "gold"), expressions(comparison, "system")
         self.overlaps = overlaps(gold, system)
         # A scored word, since queries see no other, and one that no other expression needs. The choice
@@ -79,11 +78,18 @@ class MatchedExpressions:
         return pl.concat([self.gold, self.system.filter(pl.col("found") == "spurious")])
 
 
+def matched_expressions(comparison: Comparison) -> MatchedExpressions:
+    result: MatchedExpressions = comparison.results.get(
+        MatchedExpressions, lambda: MatchedExpressions(comparison)
+    )
+    return result
+
+
 def _field(
     name: str, help: str, of: Callable[[MatchedExpressions], pl.DataFrame], column: str, **more: Any
 ) -> Field[WordTable]:
     def compute(table: WordTable, _: str) -> pl.Series:
-        frame = of(MatchedExpressions(table.comparison))
+        frame = of(matched_expressions(table.comparison))
         place = np.full(len(table.comparison), -1, np.int32)
         place[frame["row"].to_numpy()[::-1]] = np.arange(frame.height)[::-1]
         return gather(frame[column], place)
@@ -181,7 +187,7 @@ def mwe_summary_sheet(table: WordTable) -> Sheet:
 
 
 def mwe_category_sheet(table: WordTable) -> Sheet:
-    listed = MatchedExpressions(table.comparison).listed
+    listed = matched_expressions(table.comparison).listed
     outcomes = {
         (category, found): n for category, found, n in listed.group_by("category", "found").len().rows()
     }
@@ -230,7 +236,7 @@ def _texts(frame: pl.DataFrame, side: Side) -> pl.DataFrame:
 def mwe_list_sheet(table: WordTable) -> Sheet:
     """The missed, spurious and partly found expressions, in the order of the text."""
     comparison = table.comparison
-    matched = MatchedExpressions(comparison)
+    matched = matched_expressions(comparison)
     predicted = _texts(matched.system, comparison.system)
     instead = (
         predicted.join(matched.overlaps, left_on="key", right_on="key_system", maintain_order="left")

@@ -24,7 +24,7 @@ from treeviewer.comparison.scoring import Scoring
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 
-_KEPT_RESULTS = 8
+_KEPT_RESULTS = 12
 
 
 class Side:

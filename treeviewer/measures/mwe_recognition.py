@@ -17,6 +17,11 @@ MWE_MEASURES = {
 
 def expressions(comparison: Comparison, side: str) -> pl.DataFrame:
     """One side's MWEs that have a scored word: rows (in word order), category, and a key for the rows."""
+    result: pl.DataFrame = comparison.results.get((expressions, side), lambda: _expressions(comparison, side))
+    return result
+
+
+def _expressions(comparison: Comparison, side: str) -> pl.DataFrame:
     members = (comparison.gold if side == "gold" else comparison.system).mwes.members
     words = members["word"].to_numpy()
     rows = words if side == "gold" else comparison.system_row[words]

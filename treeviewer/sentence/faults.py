@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from treeviewer.analysis.mwes import MatchedExpressions
+from treeviewer.analysis.mwes import matched_expressions
 from treeviewer.base.columns import Mask
 from treeviewer.comparison.cells import CELLS, wrong_cells
 from treeviewer.comparison.comparison import Comparison
@@ -78,7 +78,7 @@ def fault_rows(evaluation: Evaluation, query: str = "") -> Mask:
 
 def _expressions(comparison: Comparison) -> list[pl.DataFrame]:
     def compute() -> list[pl.DataFrame]:
-        matched = MatchedExpressions(comparison)
+        matched = matched_expressions(comparison)
         sides = [
             frame.with_columns(pl.col("category", "found").cast(pl.String))
             for frame in (matched.gold, matched.system)
