@@ -18,6 +18,7 @@ PAGES = {
     "measures": "More measures",
     "hard-contexts": "Hard contexts",
     "systems": "Comparing systems",
+    "treebanks": "Two annotators, or one treebank",
     "roles": "Semantic roles",
     "formats": "Formats and repairs",
     "figures": "Figures and notes",
