@@ -2,7 +2,7 @@
 rem Opens the sample, or passes any arguments on to treeviewer.
 setlocal
 call "%~dp0setup.cmd"
-if errorlevel 1 exit /b 1
+if not %errorlevel%==0 exit /b 1
 rem Options alone, such as --screenshot, are for the sample too. A file that is named takes its place.
 set "first=%~1"
 set "sample="

@@ -10,7 +10,8 @@ set "stamp=.venv\installed%extras%"
 if not exist .venv\Scripts\python.exe goto find_python
 .venv\Scripts\python.exe -c "import filecmp, sys; sys.exit(not filecmp.cmp(*sys.argv[1:], False))" pyproject.toml "%stamp%" 2>nul
 if %errorlevel%==0 exit /b 0
-goto install
+.venv\Scripts\python.exe -m pip --version >nul 2>nul
+if %errorlevel%==0 goto install
 
 :find_python
 set "check=import sys; sys.exit(sys.version_info < (3, 11))"
@@ -26,12 +27,12 @@ exit /b 1
 
 :make_venv
 "%found%" -m venv --clear .venv
-if errorlevel 1 exit /b 1
+if not %errorlevel%==0 exit /b 1
 
 :install
 echo Installing treeviewer into .venv; the first time, this takes a minute or two. 1>&2
 .venv\Scripts\python.exe -m pip install --quiet --disable-pip-version-check --editable ".%extras%" 1>&2
-if errorlevel 1 exit /b 1
+if not %errorlevel%==0 exit /b 1
 copy /y /b pyproject.toml "%stamp%" >nul
 copy /y /b pyproject.toml .venv\installed >nul
 exit /b 0
