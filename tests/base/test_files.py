@@ -35,6 +35,6 @@ def test_a_file_in_use_is_written_once_it_is_free(in_use, monkeypatch):
 def test_a_file_that_stays_in_use_is_named_and_kept(in_use, monkeypatch):
     path, _ = in_use
     monkeypatch.setattr(files, "_PAUSES", (0.01,))
-    with pytest.raises(WriteError, match=r"table\.csv: another program"):
+    with pytest.raises(WriteError, match=r"table\.csv: .*another program"):
         write_file(path, "new")
     assert [one.read_bytes() for one in path.parent.iterdir()] == [b"old"]

@@ -91,7 +91,8 @@ def _replace(path: Path, data: bytes) -> None:
             if not _PAUSES:
                 raise
             raise WriteError(
-                f"{path}: another program seems to have it open. Close it there, or choose another name."
+                f"{path}: cannot be replaced ({error.strerror}); another program seems to have it open. "
+                "Close it there, or choose another name."
             ) from error
     finally:
         with suppress(OSError):
