@@ -256,11 +256,10 @@ def test_shell_completion(run):
 def test_desktop_entry(run, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     run("setup", "desktop")
-    assert (
-        f'Exec="{sys.executable}" -m treeviewer %F'
-        in (tmp_path / "applications" / "treeviewer.desktop").read_text()
-    )
-    entry = (tmp_path / "applications" / "treeviewer.desktop").read_text()
+    assert f'Exec="{sys.executable}" -m treeviewer %F' in (
+        tmp_path / "applications" / "treeviewer.desktop"
+    ).read_text("utf-8")
+    entry = (tmp_path / "applications" / "treeviewer.desktop").read_text("utf-8")
     types = ElementTree.parse(tmp_path / "mime" / "packages" / "treeviewer.xml").getroot()
     assert f"MimeType={''.join(one.get('type') + ';' for one in types)}\n" in entry
 

@@ -29,7 +29,7 @@ def files(tmp_path, monkeypatch):
 
 def test_a_projects_corrections_are_written_and_both_scores_given(run):
     first, second = run("correct", "p.treeviewer", "-o", "copy").out.splitlines()
-    assert Path("copy").read_text() == SYSTEM
+    assert Path("copy").read_text("utf-8") == SYSTEM
     assert ("LAS 80.00" in first, "gold:corrected" in first) == (True, False)
     assert ("LAS 100.00" in second, "gold:corrected" in second) == (True, True)
 
@@ -43,7 +43,7 @@ def test_scores_are_official_unless_asked(run):
 
 def test_the_api_takes_as_the_command_does():
     assert treeviewer.compare("gold", "system").correct("copy", take="error=any").corrected == (5,)
-    assert Path("copy").read_text() == SYSTEM
+    assert Path("copy").read_text("utf-8") == SYSTEM
 
 
 def test_what_the_file_has_is_counted_as_applied(run):
@@ -55,7 +55,7 @@ def test_taking_says_what_it_skipped(run):
     Path("system").write_text(conllu("I/0/root saw/0/root men/2/obj with/5/case hats/3/nmod"))
     messages = run(*TAKE, "copy").err
     assert ("Skipped 1 word" in messages, "Line 1" in messages, "second root" in messages) == (True,) * 3
-    assert Path("copy").read_text() == SYSTEM
+    assert Path("copy").read_text("utf-8") == SYSTEM
 
 
 @pytest.mark.parametrize(("deps", "stale"), [("2:obl:with", True), ("3:nmod:with", False), ("_", False)])
@@ -101,4 +101,4 @@ def test_a_patch_applies_anywhere_above_the_file_in_its_repository(run, tmp_path
     Path("gold").rename("data/gold")
     run("correct", "data/gold", *TAKE[2:], "c.patch")
     subprocess.run(["git", "apply", tmp_path / "c.patch"], cwd=folder, check=True)
-    assert Path("data/gold").read_text() == SYSTEM
+    assert Path("data/gold").read_text("utf-8") == SYSTEM

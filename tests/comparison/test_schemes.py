@@ -67,7 +67,7 @@ def test_only_a_project_that_converts_needs_format_2(tmp_path):
     for convert, version in (("none", 1), ("spacy-ud", 2)):
         scoring = workspace(conllu("a/0/root"), convert=convert).scoring
         path.write_text(dumps(Project(Setup(scoring=scoring)), path))
-        stored = json.loads(path.read_text())
+        stored = json.loads(path.read_text("utf-8"))
         assert (stored["format_version"], "convert" in stored["scoring"]) == (version, version == 2)
         assert load(path).setup.scoring == scoring
 

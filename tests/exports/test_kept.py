@@ -31,7 +31,7 @@ def las(name="t.csv"):
 
 
 def stored():
-    return json.loads(Path("p.treeviewer").read_text())
+    return json.loads(Path("p.treeviewer").read_text("utf-8"))
 
 
 def test_exports_follow_the_files(call):
@@ -77,7 +77,7 @@ def test_an_input_is_never_written_over(call):
     Path("t.csv").hardlink_to("gold.conllu")
     outcome = call("export p.treeviewer")
     assert (outcome.status, "this is an input file" in outcome.err) == (1, True)
-    assert Path("t.csv").read_text() == GOLD
+    assert Path("t.csv").read_text("utf-8") == GOLD
 
 
 def test_only_a_project_with_exports_has_format_2(call):

@@ -42,9 +42,9 @@ def test_a_section_on_two_real_parsers(run, tmp_path, monkeypatch, qapp):
     folder, names = corpus("conll2018/en_pud"), {"gold": "gold", "turku": "TurkuNLP-18", "hit": "HIT-SCIR-18"}
     files = {key: shlex.quote(str((folder / f"{name}.conllu").resolve())) for key, name in names.items()}
     official = {
-        name: re.search(r"(?m)^LAS *\|.*?\|.*?\| *([\d.]+)", (folder / f"{name}-18.udeval.txt").read_text())[
-            1
-        ]
+        name: re.search(
+            r"(?m)^LAS *\|.*?\|.*?\| *([\d.]+)", (folder / f"{name}-18.udeval.txt").read_text("utf-8")
+        )[1]
         for name in ("TurkuNLP", "HIT-SCIR")
     }
     monkeypatch.chdir(tmp_path)
@@ -53,7 +53,7 @@ def test_a_section_on_two_real_parsers(run, tmp_path, monkeypatch, qapp):
         Path(line.split()[-1]).unlink()
     outcome = run("export", "p.treeviewer")
     assert (outcome.status, len(outcome.out.split()), outcome.err) == (0, 5, "")
-    results = Path("results.tex").read_text()
+    results = Path("results.tex").read_text("utf-8")
     assert rf"HIT-SCIR & \textbf{{{official['HIT-SCIR']}}}" in results
     assert f"TurkuNLP & {official['TurkuNLP']}" in results
     assert compiled(tmp_path, SECTION) == []

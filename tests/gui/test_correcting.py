@@ -100,7 +100,7 @@ def test_the_verdict_offers_a_correction(user):
 
 def test_the_copy_is_written_and_then_shows_as_applied(user, tmp_path):
     user.press("Y").menu("Export", "Corrected Gold").name_file(tmp_path / "copy.conllu")
-    assert (tmp_path / "copy.conllu").read_text() == GOLD.replace("2\tobl", "3\tnmod")
+    assert (tmp_path / "copy.conllu").read_text("utf-8") == GOLD.replace("2\tobl", "3\tnmod")
     (tmp_path / "copy.conllu").replace(tmp_path / "gold.conllu")
     user.press("F5").click_tab(user.window.browser.tabs, "Notes")
     assert user.window.browser.notes.table.sheet.frame["state"].to_list() == ["applied"]

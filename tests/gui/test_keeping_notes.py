@@ -53,7 +53,7 @@ def test_a_name_that_gets_its_suffix_replaces_nothing_unasked(start, pair, tmp_p
     (existing := tmp_path / f"run.v2.{suffix}").write_text("precious")
     user = start(*pair).menu(*menu).name_file(tmp_path / "run.v2")
     assert str(existing) in user.dialog.text()
-    assert user.press("Esc") and existing.read_text() == "precious"
+    assert user.press("Esc") and existing.read_text("utf-8") == "precious"
     answer(user.menu(*menu).name_file(tmp_path / "run.v2"), "Replace It")
     assert existing.read_text("utf-8") != "precious"
 
@@ -63,7 +63,7 @@ def test_numbered_figures_replace_nothing_unasked(start, pair, tmp_path):
     user = start(*pair).query("gold.rel=nsubj").press("Ctrl+E")
     user.click(user.dialog.save_all).name_file(tmp_path / "all.png")
     assert str(existing) in user.dialog.text()
-    assert existing.read_text() == "precious"
+    assert existing.read_text("utf-8") == "precious"
 
 
 def test_an_empty_list_of_sentences_is_not_saved(start, pair):

@@ -22,7 +22,11 @@ def test_the_worked_example():
 def test_the_figures_of_the_parseme_scorer():
     comparison = compare(corpus("parseme_fr/gold.cupt"), corpus("parseme_fr/lexicon-baseline.cupt"))
     scores = {"": mwe_scores(comparison)} | mwe_category_scores(comparison)
-    report = corpus("parseme_fr/lexicon-baseline.parseme-eval.txt").read_text().split("## MWE continuity")[0]
+    report = (
+        corpus("parseme_fr/lexicon-baseline.parseme-eval.txt")
+        .read_text("utf-8")
+        .split("## MWE continuity")[0]
+    )
     lines = re.findall(r"\* (?:(\S+): )?(MWE|Tok)-based: P=(\d+)/(\d+)\S+ R=\d+/(\d+)\S+ F=(\S+)", report)
     assert len(lines) == 2 * len(scores) == 12
     for category, unit, correct, system, gold, f1 in lines:

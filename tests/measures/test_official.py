@@ -20,7 +20,7 @@ def test_corpus_pair_has_the_recorded_counts(record, run):
         next(path.parent.glob("gold.*")),
         next(path.parent.glob(name.removesuffix(".multiple-roots-okay") + ".conll*")),
     )
-    rows = [[cell.strip() for cell in line.split("|")] for line in path.read_text().splitlines()[2:]]
+    rows = [[cell.strip() for cell in line.split("|")] for line in path.read_text("utf-8").splitlines()[2:]]
     if not rows:
         refusal = run("score", *files, "--strict")
         assert (refusal.status, refusal.out) == (2, "")

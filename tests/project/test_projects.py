@@ -49,7 +49,7 @@ def test_format_1_opens_whole():
         ("An object", ""),
         ("Gone", "unplaced"),
     ]
-    assert json.loads(dumps(loaded.project, FORMAT_1)) == json.loads(FORMAT_1.read_text())
+    assert json.loads(dumps(loaded.project, FORMAT_1)) == json.loads(FORMAT_1.read_text("utf-8"))
 
 
 def test_a_moved_folder_still_opens(tmp_path, run):
@@ -174,7 +174,7 @@ def test_no_command_writes_over_a_file_of_the_project_or_a_read_only_one(tmp_pat
     for target, message in ((system, "input file"), (kept, "read-only")):
         outcome = run("draw", project, other, "-o", target)
         assert outcome.status and message in outcome.err
-        assert target.read_text() == SYSTEM
+        assert target.read_text("utf-8") == SYSTEM
 
 
 @pytest.mark.parametrize("name", ["none.conllu", "none.svg"])
@@ -286,9 +286,9 @@ def test_notes_for_a_read_only_folder_return_next_time(project, monkeypatch):
 )
 def test_a_damaged_or_newer_file_is_refused_and_left_untouched(project, damage, message):
     store = Store.open(project)
-    project.write_text(content := damage(project.read_text()))
+    project.write_text(content := damage(project.read_text("utf-8")))
     with pytest.raises(InputError, match=message):
         Store.open(project)
     with pytest.raises(InputError, match=message):
         store.apply(adding("second"))
-    assert project.read_text() == content
+    assert project.read_text("utf-8") == content

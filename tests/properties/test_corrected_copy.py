@@ -113,11 +113,12 @@ def test_taking_leaves_trees_and_accounts_for_every_wrong_word(tmp_path, seed):
     query = rng.choice(["error=any", "error=any gold.direction=left"])
     written, _ = write_corrected(opened.evaluation(), copy, query)
     rows = [
-        [line.split("\t") for line in block.split("\n")] for block in copy.read_text().strip().split("\n\n")
+        [line.split("\t") for line in block.split("\n")]
+        for block in copy.read_text("utf-8").strip().split("\n\n")
     ]
     assert all(is_tree([dict(zip(TEN, cells, strict=True)) for cells in sentence]) for sentence in rows)
     matches = opened.evaluation().select(query).rows[: len(opened.gold)].sum()
     assert len(written.corrected) + len(written.skipped) == matches
     gained = figures(workspace(copy, system, labels="full"))["LAS"].correct - figures(opened)["LAS"].correct
     assert gained == len(written.corrected)
-    assert official(copy.read_text(), copy.read_text())["LAS"][0] == len(opened.gold)
+    assert official(copy.read_text("utf-8"), copy.read_text("utf-8"))["LAS"][0] == len(opened.gold)

@@ -215,7 +215,7 @@ def test_exports_that_cannot_be_made_leave_nothing(run, tmp_path):
         outcome = run("draw", gold, "-o", target)
         assert outcome.status == 2
         assert message in outcome.err
-    assert (list(tmp_path.iterdir()), gold.read_text()) == ([gold], text)
+    assert (list(tmp_path.iterdir()), gold.read_text("utf-8")) == ([gold], text)
 
 
 @pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
@@ -253,7 +253,11 @@ def test_report_opens_in_a_browser_with_text_as_text(run, hostile, tmp_path):
 
 @needs("pdftotext")
 def test_tikz_keeps_notes_on_arcs_and_labels_no_larger_than_words(run, tmp_path):
-    project = (ROOT / "tests" / "project" / "format-1.treeviewer").read_text().replace('"word",', '"arc",', 1)
+    project = (
+        (ROOT / "tests" / "project" / "format-1.treeviewer")
+        .read_text("utf-8")
+        .replace('"word",', '"arc",', 1)
+    )
     (tmp_path / "p.treeviewer").write_text(project.replace("../..", ROOT.as_posix()))
     run("draw", tmp_path / "p.treeviewer", "--standalone", "-o", tmp_path / "f.tex")
     assert "An object" in compile_latex(tmp_path / "f.tex")

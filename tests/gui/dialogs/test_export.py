@@ -93,7 +93,7 @@ def test_the_other_exports(user, tmp_path):
         user.name_file(tmp_path / name)
     assert QImage(str(tmp_path / "w.png")).size() == user.window.size()
     assert "Parser error" in (tmp_path / "r.html").read_text("utf-8")
-    assert "Parser error,book,,still wrong,en-01,6,2:obj,4:nmod" in (tmp_path / "n.csv").read_text()
+    assert "Parser error,book,,still wrong,en-01,6,2:obj,4:nmod" in (tmp_path / "n.csv").read_text("utf-8")
     assert all((tmp_path / name).read_bytes().startswith(b"\xef\xbb\xbf") for name in ("w.csv", "n.csv"))
     assert all("punct:include" in (tmp_path / name).read_text("utf-8") for name in ("t.md", "c.svg", "w.csv"))
     assert (

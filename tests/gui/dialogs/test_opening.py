@@ -92,7 +92,7 @@ def test_problems_lead_to_their_line_and_offer_the_remedy(start):
     user.click(user.window.banner.buttons[1])
     problems = user.window.browser.problems
     assert problems.tree.topLevelItem(0).text(0).startswith("Missing sentence (1)")
-    assert problems.source.toPlainText() == (folder / "gold.conllu").read_text().split("\n")[13]
+    assert problems.source.toPlainText() == (folder / "gold.conllu").read_text("utf-8").split("\n")[13]
     assert (user.place[0], user.las) == ("2", "44.44")
     assert user.click(problems.offer).las == "70.59"
     assert "2 of 3 sentences" in user.window.metrics.caveat.text()

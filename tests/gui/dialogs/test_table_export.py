@@ -20,7 +20,7 @@ def user(start, tmp_path):
 
 
 def rows(path):
-    return [line for line in path.read_text().split("\\midrule")[1].splitlines() if " & " in line]
+    return [line for line in path.read_text("utf-8").split("\\midrule")[1].splitlines() if " & " in line]
 
 
 def keep_table(user, path):
@@ -63,9 +63,9 @@ def test_one_that_fails_is_listed_and_can_be_forgotten(user, tmp_path):
     dialog = user.menu("Export", "Write Kept").dialog
     assert dialog.table.sheet.frame["last"][0].startswith("Not written: cannot be written")
     user.click_cell(dialog.table, 0, 0).click(dialog.forget)
-    assert "exports" not in json.loads((tmp_path / "p.treeviewer").read_text())
+    assert "exports" not in json.loads((tmp_path / "p.treeviewer").read_text("utf-8"))
     user.press("Escape", "Ctrl+Z")
-    assert list(json.loads((tmp_path / "p.treeviewer").read_text())["exports"]) == ["paper/t.tex"]
+    assert list(json.loads((tmp_path / "p.treeviewer").read_text("utf-8"))["exports"]) == ["paper/t.tex"]
 
 
 def test_a_kept_figure_is_the_one_that_is_saved(user, tmp_path):
