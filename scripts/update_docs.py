@@ -1,9 +1,10 @@
-"""Writes the parts of the manual that come from the code: tables of fields and causes, and pictures."""
+"""Writes the parts of the manual that come from the code: its generated tables, and its pictures."""
 
 import re
 from collections.abc import Iterable
 
 from treeviewer.analysis.causes import CAUSES
+from treeviewer.analysis.review.ud_rules import UD_RULES
 from treeviewer.base.packaged import DOCS, SAMPLES
 from treeviewer.cli.main import main
 from treeviewer.query.word_fields import WORD_FIELDS
@@ -21,6 +22,7 @@ def fields(entries: Iterable[tuple[str, str]]) -> str:
 def with_tables(page: str) -> str:
     tables = {
         "causes": table(["`cause=`", "Cause", "Rule"], ([f"`{c.name}`", c.title, c.rule] for c in CAUSES)),
+        "ud rules": table(["In UD,", "Broken by"], ([r.statement, f"`{r.query}`"] for r in UD_RULES)),
         "word fields": fields((entry.name, entry.help) for entry in WORD_FIELDS),
         "other fields": fields(
             (f.name, f.help) for f in FIELDS if not f.name.startswith(("gold.", "system."))

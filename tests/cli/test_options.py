@@ -54,6 +54,11 @@ CALLS = {
         f"{FILES} --by system.rel --format latex",
         "gold --where gold.child(rel=det)",
     ],
+    "review": [
+        f"{FILES} --format latex",
+        f"{FILES} --format json",
+        f"{FILES} --where system.rel=det --train c",
+    ],
     "compare": [
         FILES,
         f"{FILES} --format json",
@@ -178,7 +183,7 @@ VALUES = {
     "--text": "gold",
     "--threshold": "0.99",
     "--top": "0",
-    "--train": "train",
+    "--train": {"review": "a", "": "train"},
     "--treebank": "y",
     "--upper": "99",
     "--versus": {"roles score": "other", "suspects": "a", "": "c"},
@@ -374,6 +379,7 @@ def test_names_and_groups_say_what_the_systems_are(call, command):
         "window": "--screenshot out/w.png",
         "correct": "--take error=any -o out/c.conllu",
         "search": "--by system.rel",
+        "review": "--where system.sibling(form=book)",
         "score": "--table causes",
         "compare": "--table changes",
     }.get(command, "")

@@ -25,6 +25,7 @@ from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.findings import findings_json, sample_query
 from treeviewer.tables.listings import in_text_order, notes_within, word_frame
+from treeviewer.tables.review import review_gold, review_json
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.corrected_copy import Written, write_corrected
@@ -140,6 +141,12 @@ class Result:
         """The kinds of mistake and the hard contexts, as `treeviewer findings` gives them in JSON."""
         self._workspace.require_systems()
         return findings_json(Request(self._workspace, self.name, self._selection.query))
+
+    def review(self, top: int | None = None) -> list[dict[str, Any]]:
+        """The selected gold words that are worth a look, likeliest first, as in the command's JSON."""
+        review = review_gold(self._workspace).within(self._selection.rows)
+        words: list[dict[str, Any]] = review_json(review, Printing(top=top).top)["words"]
+        return words
 
     def _sheet(self, name: str, options: dict[str, Any]) -> Sheet:
         analysis, seed = analysis_named(name), str(options.pop("seed", SEED))

@@ -21,6 +21,7 @@ COMMANDS = {
     "findings": "say what a parser does wrong again and again",
     "errors": "list the wrong words",
     "search": "list or count the words that match a query",
+    "review": "rank what is worth a look in the gold",
     "compare": "rank systems and test their differences",
     "draw": "draw sentences as PNG, SVG, PDF, TikZ or text",
     "keep": "write a table or chart, and keep it in a project",

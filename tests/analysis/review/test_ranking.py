@@ -1,0 +1,175 @@
+"""The review list on worked examples, and against a later release of a treebank."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import treeviewer
+from tests.support import blocks, conllu, corpus, read, sample
+from treeviewer.analysis.review.ud_rules import UD_RULES, broken_rules
+
+SAW = "She/2/nsubj/PRON saw/0/root/VERB comets/2/obj/NOUN with/5/case/ADP tails/{} ./{}/punct/PUNCT"
+OBL, NMOD = conllu(SAW.format("2/obl/NOUN", 2)), conllu(SAW.format("3/nmod/NOUN", 2))
+FINE = ["Dogs/2/nsubj/NOUN bark/0/root/VERB"] * 10
+# For each rule in turn, a sentence whose word X breaks it first.
+BREACHES = [
+    "a/0/root X/1/object",
+    "a/0/root X/1/root",
+    "X/3/nsubj b/3/csubj:pass c/0/root",
+    "a/0/root X/1/obj c/1/obj",
+    "X/2/flat:name b/0/root",
+    "X/2/det b/3/case c/0/root",
+    "X/2/nsubj b/3/cop c/0/root",
+    "X/2/advmod b/3/cc c/0/root",
+    "a/0/root b/1/fixed X/2/nmod",
+    "a/0/root b/1/punct X/2/nmod",
+    *(f"a/0/root X/1/{rel}/VERB" for rel in "advmod aux cop det expl nummod punct".split()),
+    *(f"a/0/root X/1/{rel}/NUM" for rel in "case mark cc".split()),
+    "a/0/root X/1/cc/PUNCT",
+    "a/2/nsubj b/0/root X/1/punct",
+]
+
+
+def review(*files, **options):
+    return treeviewer.compare(*files, **options).review()
+
+
+def brief(words):
+    return [
+        (one["form"], one["proposal"] and tuple(one["proposal"].values()), one["reason"]) for one in words
+    ]
+
+
+@pytest.mark.parametrize(("number", "sentence"), list(enumerate(BREACHES)))
+def test_each_rule_finds_its_breach(number, sentence):
+    assert len(BREACHES) == len(UD_RULES)
+    gold = read(conllu(sentence, *FINE))
+    broken = broken_rules(gold)
+    assert broken[gold.words["form"].to_list().index("X")] == number
+    assert (broken[gold.starts[1] :] == -1).all()
+
+
+def test_what_ud_allows_breaks_no_rule():
+    allowed = [
+        "a/3/nsubj:outer b/3/nsubj c/0/root",
+        "of/3/advmod/ADP course/1/fixed/NOUN not/0/root",
+        "a/2/advmod/NOUN/ExtPos=ADV b/0/root",
+        "a/2/det/DT b/0/root",
+    ]
+    assert broken_rules(read(conllu(*allowed))).max() == -1
+    for language in ("english", "french", "hebrew", "chinese"):
+        assert broken_rules(read(sample(f"{language}.gold"))).max() == -1
+
+
+@pytest.mark.parametrize("label", ["dobj", "comp:obj", "OBJ1"])
+def test_other_schemes_are_not_held_to_the_rules(label):
+    assert review(conllu(f"a/2/conj b/0/root c/2/{label}")) == []
+
+
+def test_the_official_validator_objects_to_the_same_sentences(tmp_path):
+    """Those of the breaches that it checks once the tags and the tree are in order."""
+    tagged = [re.sub(r"(?<!\S)(\w/\d/[\w:]+)(?!\S)", r"\1/X", one) for one in BREACHES[2:5]]
+    path = tmp_path / "breaches.conllu"
+    text = conllu(*tagged).strip().split("\n\n")
+    forms = (" ".join(word.split("/")[0] for word in one.split()) for one in tagged)
+    path.write_text(
+        "".join(f"# sent_id = s{at}\n# text = {words}\n{text[at]}\n\n" for at, words in enumerate(forms))
+    )
+    command = [Path(sys.executable).with_name("udvalidate"), "--lang", "ud", "--level", "3", path]
+    said = subprocess.run(command, capture_output=True, text=True).stderr
+    assert all(name in said for name in ("too-many-subjects", "too-many-objects", "right-to-left-flat")), said
+
+
+def test_systems_that_agree_against_the_gold():
+    reason = "2 of 3 systems agree on another head and label; 1 has the gold's."
+    assert brief(review(OBL, NMOD, OBL, NMOD)) == [("tails", (3, "nmod"), reason)]
+    assert review(OBL, NMOD, OBL, NMOD, OBL) == review(OBL, NMOD) == review(OBL) == []
+
+
+def test_the_runs_of_a_group_have_one_vote():
+    assert review(OBL, OBL, groups={"seeds": [NMOD] * 3}) == []
+    assert len(review(OBL, groups={"seeds": [NMOD] * 3})) == 1
+
+
+def test_a_new_head_keeps_the_subtype():
+    gold, system = (conllu(SAW.format(arc, 2)) for arc in ("2/obl:mod/NOUN", "3/obl/NOUN"))
+    assert brief(review(gold, system, system)) == [
+        ("tails", (3, "obl:mod"), "Both systems agree on another head.")
+    ]
+
+
+def test_punctuation_and_sentence_splits_come_last():
+    gold = conllu("Go/0/root stay/1/parataxis", SAW.format("2/obl/NOUN", 2))
+    split = conllu("Go/0/root", "stay/0/root", SAW.format("3/nmod/NOUN", 3))
+    other = conllu("Go/0/root", "stay/0/root", SAW.format("2/obl/NOUN", 3))
+    assert [one["form"] for one in review(gold, split, split, other)] == ["tails", "stay", "."]
+    assert [one["form"] for one in review(gold, split, split, other, punct="upos")] == ["tails", "stay"]
+
+
+def test_a_broken_rule_comes_first_and_one_system_gives_its_proposal():
+    gold, system = (conllu(f"Eat/0/root it/1/obj today/1/{rel}") for rel in ("obj", "obl"))
+    assert brief(review(gold, system, names=["mine"])) == [
+        ("today", (1, "obl"), "In UD, a word has one object at most. mine has another label."),
+        ("it", None, "In UD, a word has one object at most."),
+    ]
+    assert [one["form"] for one in review(OBL + gold, NMOD + gold, NMOD + gold)] == ["it", "today", "tails"]
+
+
+def test_the_same_pair_labelled_otherwise():
+    usual, odd = "Go/0/root home/1/advmod", "go/0/root Home/1/obj"
+    reason = "Elsewhere “Home” is advmod of “go”, 2 of 2 times, as in sentence 2."
+    assert brief(review(conllu(odd, usual, usual))) == [("Home", (1, "advmod"), reason)]
+    assert [one["sentence"] for one in review(conllu(odd, usual))] == [1, 2]
+    assert review(conllu(odd, odd, usual, usual)) == []
+    assert review(conllu("Go/0/root/VERB home/1/advmod/ADV", "Go/0/root/VERB home/1/obj/NOUN")) == []
+
+
+def test_the_same_phrase_attached_otherwise_in_the_training_file():
+    gold = conllu("a/4/det very/4/advmod old/4/amod dog/0/root")
+    train = conllu("Hi/0/root", "a/4/det very/3/advmod old/4/amod cat/0/root")
+    reason = "Elsewhere “very” in “a very old” is advmod of “old”, in training sentence 2."
+    assert brief(review(gold, train=train)) == [("very", (3, "advmod"), reason)]
+
+
+def test_the_command_and_the_api_give_the_same_list(run):
+    files = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
+    document = run("review", *files, "--top", 5, "--where", "gold.upos=NOUN", "--format", "json").json
+    assert document["words"] == treeviewer.compare(*files).where("gold.upos=NOUN").review(5)
+    first = {
+        "sentence": 1,
+        "sent_id": "en-01",
+        "id": 4,
+        "form": "kids",
+        "proposal": {"head": 2, "rel": "obj"},
+    }
+    assert first.items() <= document["words"][0].items()
+    assert "wrong" not in run("review", *files).out
+    assert "0 words" in run("review", sample("chinese.gold"), "--where", "gold.rel=root").out
+
+
+def test_odd_trees_are_reviewed():
+    odd = conllu("a/2/conj b/1/obj c/_/_", *FINE)
+    assert [one["form"] for one in review(odd, odd, odd)] == ["a"]
+
+
+def arcs_by_sentence(path):
+    for block in blocks(path):
+        rows = [line.split("\t") for line in block.splitlines() if line.split("\t")[0].isdigit()]
+        yield tuple(row[1] for row in rows), [(row[6], row[7].split(":")[0]) for row in rows]
+
+
+def test_a_later_release_changed_many_of_the_first_words(run):
+    """A word of a sentence that was split into other words counts as unchanged, as does a new subtype."""
+    gold = corpus("conll2018/fr_sequoia/gold.conllu")
+    systems = sorted(path for path in gold.parent.glob("*.conllu") if path != gold)
+    old, new = list(arcs_by_sentence(gold)), dict(arcs_by_sentence(corpus("fr_sequoia/gold.conllu")))
+    words = run("review", gold, *systems, "--top", 100, "--format", "json").json["words"]
+    changed = 0
+    for word in words:
+        (forms, arcs), at = old[word["sentence"] - 1], word["id"] - 1
+        changed += new.get(forms, arcs)[at] != arcs[at]
+    assert (len(systems), len(words)) == (8, 100)
+    assert changed >= 30

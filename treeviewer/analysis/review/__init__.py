@@ -1,0 +1,1 @@
+"""What is worth a look in the gold: three kinds of evidence, and their ranking."""

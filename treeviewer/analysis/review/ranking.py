@@ -1,0 +1,147 @@
+"""The gold words that are worth a look, likeliest first, each with its reasons and a proposed arc."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.alignment.alignment import Alignment
+from treeviewer.analysis.review.ud_rules import UD_RULES, broken_rules
+from treeviewer.analysis.review.variation import variations
+from treeviewer.analysis.review.votes import favourite_arcs
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.lazy import lazy
+from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule
+from treeviewer.comparison.scoring import Scoring
+from treeviewer.treebank.treebank import Treebank
+
+RULE, VOTES, VARIATION = 0.6, 0.45, 0.3
+"""The weight of each kind of evidence at its strongest. They combine as independent chances."""
+_LONGEST_ID = 30
+
+
+def _sentence_of(trees: Treebank, word: int) -> str:
+    """Its id, or its number where the id would crowd out the reason."""
+    sentence = int(trees.sentence[word])
+    return name if len(name := trees.name_of(sentence)) <= _LONGEST_ID else str(sentence + 1)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    head: int
+    """A gold ID, or 0."""
+    rel: str
+    systems: tuple[str, ...] = ()
+    """Those that have this arc."""
+
+
+@dataclass(frozen=True)
+class Case:
+    word: int
+    reasons: tuple[str, ...]
+    """The strongest first, each a sentence."""
+    proposal: Proposal | None
+
+    @property
+    def reason(self) -> str:
+        return " ".join(self.reasons)
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    gold: Treebank
+    train: Treebank | None
+    systems: tuple[str, ...]
+    evidence: pl.DataFrame
+    """A row for each case, in their order. Only those that are asked for are put into words."""
+
+    def __len__(self) -> int:
+        return self.evidence.height
+
+    @lazy
+    def words(self) -> Ints:
+        return self.evidence["word"].to_numpy()
+
+    def within(self, rows: Mask) -> "Review":
+        return replace(self, evidence=self.evidence.filter(rows[self.words]))
+
+    def place_of(self, word: int | None) -> int | None:
+        found = np.flatnonzero(self.words == (-1 if word is None else word))
+        return int(found[0]) if len(found) else None
+
+    def case(self, place: int) -> Case:
+        row = self.evidence.row(place, named=True)
+        reasons, proposal = [], None
+        if row["rule"] is not None:
+            reasons.append(f"In UD, {UD_RULES[row['rule']].statement}.")
+        if row["votes"] is not None:
+            voters = tuple(self.systems[number] for number in row["voters"])
+            reasons.append(self._of_votes(row, voters))
+            proposal = Proposal(self._id(row["parent"]), row["rel"], voters)
+        if row["times"] is not None:
+            reasons.append(self._of_variation(row))
+            proposal = proposal or Proposal(self._id(row["parent_elsewhere"]), row["rel_elsewhere"])
+        return Case(row["word"], tuple(reasons), proposal)
+
+    def _id(self, parent: int) -> int:
+        return int(self.gold.position[parent]) if parent >= 0 else 0
+
+    def _of_votes(self, row: Mapping[str, Any], voters: tuple[str, ...]) -> str:
+        word = row["word"]
+        differs = {
+            "head": row["parent"] != self.gold.parent[word],
+            "label": row["rel"] != self.gold.words["deprel"][word],
+        }
+        what = " and ".join(name for name, holds in differs.items() if holds)
+        if len(voters) == 1:
+            return f"{voters[0]} has another {what}."
+        if len(voters) == len(self.systems):
+            return f"{'Both' if len(voters) == 2 else f'All {len(voters)}'} systems agree on another {what}."
+        loyal = f"{row['gold_votes'] or 'none'} {'have' if row['gold_votes'] > 1 else 'has'} the gold's"
+        return f"{len(voters)} of {len(self.systems)} systems agree on another {what}; {loyal}."
+
+    def _of_variation(self, row: Mapping[str, Any]) -> str:
+        word, example, gold = row["word"], row["example"], self.gold
+        form = gold.words["form"]
+        if self.train is not None and example >= len(gold):
+            where = f"training sentence {_sentence_of(self.train, example - len(gold))}"
+        else:
+            where = f"sentence {_sentence_of(gold, example)}"
+        head, others = form[row["parent_elsewhere"]], row["total"] - 1
+        phrase = f" in “{' '.join(form[word - 1 : word + 2])}”" if row["unit"] == "phrase" else ""
+        times = f"{row['times']:,} of {others:,} times, as in" if others > 1 else "in"
+        return f"Elsewhere “{form[word]}”{phrase} is {row['rel_elsewhere']} of “{head}”, {times} {where}."
+
+
+def review_of(
+    gold: Treebank, systems: Mapping[str, Alignment], train: Treebank | None, scoring: Scoring
+) -> Review:
+    """One system alone lists no word, or the list would be its errors. It only backs other evidence."""
+    rule = broken_rules(gold)
+    broken = np.flatnonzero(rule >= 0)
+    elsewhere = variations(gold, train, scoring).rename(
+        {"parent": "parent_elsewhere", "rel": "rel_elsewhere"}
+    )
+    evidence = pl.DataFrame({"word": broken, "rule": rule[broken]}).join(
+        elsewhere, on="word", how="full", coalesce=True
+    )
+    if systems:
+        votes = favourite_arcs(list(systems.values()), scoring)
+        evidence = evidence.join(votes, on="word", how="full", coalesce=True)
+    else:
+        none = pl.lit(None, pl.Int32)
+        evidence = evidence.with_columns(votes=none, gold_votes=none, is_cut=False)
+    breaks = pl.col("rule").is_not_null()
+    margin = (pl.col("votes") - pl.col("gold_votes")).fill_null(0) / max(len(systems), 2)
+    doubt = (1 - RULE * breaks) * (1 - VOTES * margin) * (1 - VARIATION * pl.col("share").fill_null(0))
+    marks = is_punctuation(gold, punctuation_rule(gold, "exclude"), scoring)[evidence["word"].to_numpy()]
+    has_other_evidence = breaks | pl.col("share").is_not_null()
+    is_last = pl.lit(pl.Series(marks)) | (pl.col("is_cut").fill_null(False) & ~has_other_evidence)
+    ranked = (
+        evidence.with_columns(is_last=is_last, doubt=doubt)
+        .filter(has_other_evidence | (pl.col("votes") > 1))
+        .sort("is_last", "doubt", "word")
+    )
+    return Review(gold, train, tuple(systems), ranked)

@@ -1,0 +1,69 @@
+"""The review of a workspace's gold, as a sheet and as JSON."""
+
+from typing import Any
+
+from treeviewer.analysis.review.ranking import Review, review_of
+from treeviewer.base.errors import counted
+from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.workspace import Workspace
+
+_COLUMNS = [
+    Column("sentence.id", "Sentence"),
+    Column("gold.position", "ID", "count"),
+    Column("form", "Word"),
+    Column("gold", "Gold"),
+    Column("proposal", "Proposal"),
+    Column("reason", "Reason"),
+]
+
+
+def review_gold(workspace: Workspace) -> Review:
+    """The runs of a group would outvote the rest, so its first votes for it, unless it is the only system."""
+    own = [run.name for run in workspace.own_runs]
+    firsts = [runs[0] for runs in workspace.systems.values() if runs[0] in own]
+    voters = firsts if len(firsts) > 1 else own
+    alignments = {run: workspace.evaluation(run).comparison.alignment for run in voters}
+    return review_of(workspace.gold, alignments, workspace.train, workspace.scoring)
+
+
+def arc_in_words(gold: Treebank, word: int, head: int, rel: str) -> str:
+    """As in: obl of “read” (4)."""
+    if head <= 0:
+        return f"{rel}, with no head" if head else rel if rel.lower() == "root" else f"{rel} at the top"
+    return f"{rel} of “{gold.words['form'][word - int(gold.position[word]) + head]}” ({head})"
+
+
+def review_json(review: Review, top: int | None = None) -> dict[str, Any]:
+    gold, words = review.gold, []
+    for case in map(review.case, range(len(review))[:top]):
+        word, proposal, sentence = case.word, case.proposal, int(gold.sentence[case.word])
+        words.append(
+            {
+                "sentence": sentence + 1,
+                "sent_id": gold.sent_ids[sentence],
+                "id": int(gold.position[word]),
+                "form": gold.words["form"][word],
+                "gold": {"head": gold.words["head"][word], "rel": gold.words["deprel"][word]},
+                "reason": case.reason,
+                "proposal": proposal and {"head": proposal.head, "rel": proposal.rel},
+            }
+        )
+    return {"cases": len(review), "words": words}
+
+
+def review_sheet(review: Review, top: int | None = None) -> Sheet:
+    gold, rows = review.gold, []
+    for case in map(review.case, range(len(review))[:top]):
+        word, proposal = case.word, case.proposal
+        cells: list[str | int | None] = [
+            gold.name_of(int(gold.sentence[word])),
+            int(gold.position[word]),
+            gold.words["form"][word],
+            arc_in_words(gold, word, gold.words["head"][word], gold.words["deprel"][word]),
+            arc_in_words(gold, word, proposal.head, proposal.rel) if proposal else None,
+            case.reason,
+        ]
+        rows.append(Row({column.key: cell for column, cell in zip(_COLUMNS, cells, strict=True)}))
+    cut = f"The first {len(rows):,} of {len(review):,}; --top lists more." if len(rows) < len(review) else ""
+    return Sheet.of(f"Worth a look: {counted(len(review), 'word')} of the gold", _COLUMNS, rows, note=cut)
