@@ -14,6 +14,7 @@ from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.figures.charts import chart_file
 from treeviewer.figures.options import FigureOptions
+from treeviewer.project.notes import GOLD_IS_WRONG
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.mistake import mistake_at
@@ -23,6 +24,7 @@ from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.listings import notes_within
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.verdicts import current_verdicts
 from treeviewer.workspace.workspace import Workspace
 
 DrawSvg = Callable[[SentenceView, FigureOptions], bytes]
@@ -32,6 +34,7 @@ _ILLUSTRATED = 6
 _EXAMPLES = 2
 _ROWS = 40
 _NOTED_SENTENCES = 30
+_FLAGGED_SENTENCES = 200
 _IDEAL_LENGTH = 9
 _SECTIONS: dict[str, list[dict[str, str]]] = {
     "findings": [{"baseline": ""}],
@@ -102,6 +105,23 @@ def _examples(evaluation: Evaluation, draw: DrawSvg, query: str, within: str) ->
     return [_example(evaluation, draw, sentence, row) for sentence, row in list(best.items())[:_EXAMPLES]]
 
 
+def _flagged(evaluation: Evaluation, where: str) -> dict[int, int]:
+    """The sentences with a correction or "Gold is wrong", each with its first such word."""
+    snapshot, selected = evaluation.snapshot, evaluation.select(where).rows
+    verdicts = current_verdicts(snapshot, evaluation.run.alignment)
+    words = {*snapshot.corrections.edits, *(word for word, note in verdicts if note.text == GOLD_IS_WRONG)}
+    found: dict[int, int] = {}
+    for word in sorted(word for word in words if selected[word] or not where):
+        found.setdefault(int(evaluation.gold.sentence[word]), word)
+    return found
+
+
+def _flagged_example(evaluation: Evaluation, draw: DrawSvg, sentence: int, word: int) -> Example:
+    gold = evaluation.gold
+    picture = _example(evaluation, draw, sentence, word).picture
+    return Example(picture, f"Sentence {gold.name_of(sentence)}: {gold.texts[sentence]}")
+
+
 def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, where: str = "") -> str:
     evaluation = workspace.evaluation(system)
     wanted = [
@@ -131,7 +151,8 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
         for note in workspace.project.notes
         if note.kind != "verdict" and note.uid in listed
     )
-    noted = sorted({place.sentence for place in places if place})[:_NOTED_SENTENCES]
+    flagged = _flagged(evaluation, where)
+    noted = sorted({place.sentence for place in places if place} - set(flagged))[:_NOTED_SENTENCES]
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v
     )
@@ -147,5 +168,12 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
         sections=sections,
         examples=examples,
         notes=_section(notes, notes.height) if notes.height else None,
+        flagged=[
+            _flagged_example(evaluation, draw, sentence, flagged[sentence])
+            for sentence in progress.track(
+                list(flagged)[:_FLAGGED_SENTENCES], "Drawing the flagged sentences"
+            )
+        ],
+        undrawn=max(len(flagged) - _FLAGGED_SENTENCES, 0),
         noted=[_example(evaluation, draw, sentence) for sentence in noted],
     )
