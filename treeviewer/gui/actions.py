@@ -162,6 +162,14 @@ def _ignores_case(w: Frame) -> bool:
     return w.session.current.workspace.scoring.ignore_case
 
 
+def _is_reviewing(w: Frame) -> bool:
+    return w.session.review.is_shown
+
+
+def _can_judge(w: Frame) -> bool:
+    return has_system(w) or _is_reviewing(w)
+
+
 def _errors_only(w: Frame) -> bool:
     return w.session.current.request.errors_only
 
@@ -262,18 +270,18 @@ _EDIT: list[Action | Menu | None] = [
                     title,
                     _with(lambda w, tag: w.annotator.give_verdict(tag), tag),
                     str(key),
-                    has_system,
+                    _can_judge,
                     name=tag,
                 )
                 for key, (tag, title) in enumerate(VERDICTS.items(), 1)
             ),
             Action(
-                "A Tag of Your Own…", lambda w: w.annotator.give_own_verdict(), "T", has_system, name="tag"
+                "A Tag of Your Own…", lambda w: w.annotator.give_own_verdict(), "T", _can_judge, name="tag"
             ),
             Menu("Your Tags", [_own_verdict(number) for number in range(6)]),
-            Action("Remove Verdict", lambda w: w.annotator.give_verdict(None), "0", has_system),
+            Action("Remove Verdict", lambda w: w.annotator.give_verdict(None), "0", _can_judge),
         ],
-        has_system,
+        _can_judge,
     ),
     Menu(
         "Correct the &Gold",
@@ -311,6 +319,7 @@ _VIEW: list[Action | Menu | None] = [
         lambda w: w.session.looks.enhanced,
         optional=True,
     ),
+    Action("Re&view the Gold", lambda w: w.toggle_review(), "Shift+R", checked=_is_reviewing),
     Menu("&Also Show", _also_shown, has_systems, optional=True),
     None,
     Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),

@@ -156,6 +156,10 @@ class Frame(Guarded, QMainWindow):
         self.panels.show()
         self.analysis.step_tab(direction)
 
+    def toggle_review(self) -> None:
+        self.panels.show()
+        self.browser.toggle_review()
+
     def step_list(self) -> None:
         self.panels.show()
         self.browser.step()

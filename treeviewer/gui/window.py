@@ -59,6 +59,7 @@ class Window(Frame):
             session.changed,
             session.refused,
             session.notes_changed,
+            session.review.changed,
             session.looks.changed,
             annotator.undo_stack.indexChanged,
         ):

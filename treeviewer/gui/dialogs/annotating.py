@@ -9,6 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser
@@ -255,9 +256,14 @@ class Annotator(QObject):
     def give_verdict(self, tag: str | None) -> None:
         """Give or remove the verdict of a whole mistake. After giving one, move on to the next."""
         session, state, word = self._session, self._session.current, self.gold_word()
-        if word is None or (tag and state.evaluation.comparison.right[word] and not state.errors[word]):
+        is_case = session.review.place_of(word) is not None
+        if word is None or (
+            tag and not is_case and state.evaluation.comparison.right[word] and not state.errors[word]
+        ):
             session.message.emit("A verdict is for a mistake. Press N to go to the next one.")
             return
+        if is_case and tag == "parser" and state.evaluation.comparison.right[word]:
+            tag = GOLD_IS_RIGHT
         latest = state.workspace.with_notes(self.store.project)  # The state may lag a verdict behind.
         rows = state.mistake_rows(word) if state.topic.name == "arcs" else [word]
         if (change := judge(latest, state.evaluation.run.alignment, rows, tag, state.cells_at(word))).notes:

@@ -32,8 +32,6 @@ class Corrector(QObject):
     def __init__(self, session: Session, annotator: Annotator, diagram: Diagram, window: QWidget) -> None:
         super().__init__(session)
         self._session, self._annotator, self._diagram, self._window = session, annotator, diagram, window
-        self.proposal: Callable[[int], Edits | None] = lambda row: None
-        """What the review proposes for a word."""
         self._below: int | None = None
         """The word that was refused as a head, since it hangs under the dependent."""
         self._has_offered = False
@@ -75,18 +73,18 @@ class Corrector(QObject):
             self.asked.emit(f"Not corrected. {error}", {})
 
     def take(self) -> None:
-        """The system's analysis of the whole mistake, or else the review's proposal."""
+        """The review's proposal, or else the system's analysis of the whole mistake."""
         if (word := self._word()) is None:
             return
         state = self._session.current
         evaluation = state.evaluation
-        if state.topic.name == "tags":
+        if proposed := self._session.review.proposal(word):
+            self._attempt(lambda: proposed)
+        elif state.topic.name == "tags":
             self.take_tags(*state.topic.cells)
         elif not (evaluation.is_alone or evaluation.comparison.right[word]):
             rows, alignment = state.mistake_rows(word), evaluation.run.alignment
             self._attempt(lambda: {row: system_cells(alignment, row) for row in rows})
-        elif proposed := self.proposal(word):
-            self._attempt(lambda: proposed)
         else:
             self._session.message.emit("There is no other analysis of this word to take. B chooses a head.")
 

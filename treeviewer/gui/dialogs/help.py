@@ -12,6 +12,7 @@ from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT, colours
 PAGES = {
     "keys": "Keys",
     "tutorial": "Tutorial",
+    "review": "Reviewing the gold",
     "findings": "Mistakes and findings",
     "queries": "Queries",
     "scoring": "Scoring",

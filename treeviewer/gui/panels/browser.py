@@ -1,5 +1,6 @@
-"""The left pane: sentences, mistakes, words, notes and problems, one at a time."""
+"""The left pane: sentences, mistakes, words, notes, problems and the review, one at a time."""
 
+import numpy as np
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from treeviewer.gui.dialogs.annotating import Annotator
@@ -7,14 +8,15 @@ from treeviewer.gui.dialogs.sampling import ask_for_sample, is_sample
 from treeviewer.gui.panels.lists import Lists
 from treeviewer.gui.panels.notes import NotesPanel
 from treeviewer.gui.panels.problems import ProblemsPanel
+from treeviewer.gui.panels.review import ReviewList
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, row
 from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
 from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE
 
-TABS = ("Sentences", "Mistakes", "Words", "Notes", "Problems")
-SENTENCES, MISTAKES, WORDS, NOTES, PROBLEMS = range(5)
+TABS = ("Sentences", "Mistakes", "Words", "Notes", "Problems", "Review")
+SENTENCES, MISTAKES, WORDS, NOTES, PROBLEMS, REVIEW = range(6)
 
 
 class Browser(Surface):
@@ -29,7 +31,9 @@ class Browser(Surface):
         )
         for title in TABS:
             self.tabs.addTab(title)
-        for page in (self.lists, self.notes, self.problems):
+        self.review, self._before_review = ReviewList(session), SENTENCES
+        self.tabs.setTabVisible(REVIEW, False)
+        for page in (self.lists, self.notes, self.problems, self.review):
             self._pages.addWidget(page)
         self.count, self.judged = label(soft=True), ElidedLabel(soft=True)
         self.filters = Button(
@@ -44,13 +48,26 @@ class Browser(Surface):
         self.setLayout(column(top, self._pages, self._judging, grow=self._pages))
         session.changed.connect(self._enter)
         session.notes_changed.connect(self._show_counts)
+        session.review.changed.connect(self._show_counts)
+        session.review.stopped.connect(self.toggle_review)
 
     def _turn(self, tab: int) -> None:
         self._pages.setCurrentIndex(max(tab - WORDS, 0))
         if tab <= WORDS:
             self.lists.stack.setCurrentIndex(tab)
         self.filters.setVisible(tab <= WORDS)
+        self._session.review.show(tab == REVIEW)
         self._show_counts()
+
+    def toggle_review(self) -> None:
+        if self.tabs.currentIndex() == REVIEW:
+            self.tabs.setCurrentIndex(self._before_review)
+            self.tabs.setTabVisible(REVIEW, self._session.current.evaluation.is_alone)
+        else:
+            self._before_review = min(self.tabs.currentIndex(), NOTES)
+            self.tabs.setTabVisible(REVIEW, True)
+            self.tabs.setCurrentIndex(REVIEW)
+        self._make_room()
 
     def _toggle(self) -> None:
         self.lists.controls.setVisible(self.filters.isChecked())
@@ -72,6 +89,7 @@ class Browser(Surface):
             if not shown and self.tabs.currentIndex() == tab:
                 self.tabs.setCurrentIndex(SENTENCES)
             self.tabs.setTabVisible(tab, shown)
+        self.tabs.setTabVisible(REVIEW, state.evaluation.is_alone or self.tabs.currentIndex() == REVIEW)
         if state.request.search or state.request.errors_only:
             self._show_filters()
         self._show_counts()
@@ -87,8 +105,16 @@ class Browser(Surface):
         sample = is_sample(state.selection.query)
         self.judged.show_text(f"{'Sample: ' * sample}{state.judged:,} of {mistakes:,} judged")
         self.sample.setVisible(state.topic.name == "arcs" and bool(mistakes))
-        self._judging.setVisible(tab == MISTAKES or sample)
+        self._judging.setVisible(tab in (MISTAKES, REVIEW) or sample)
+        if tab == REVIEW:
+            self._show_progress()
         self._make_room()
+
+    def _show_progress(self) -> None:
+        cases, done = self._session.review.cases, list(self._session.review.done)
+        ticked = 0 if cases is None else np.isin(cases.words, done).sum()
+        self.judged.show_text("" if cases is None else f"{len(cases):,} worth a look, {ticked:,} done")
+        self.sample.hide()
 
     def _make_room(self) -> None:
         self.setMinimumWidth(self.tabs.sizeHint().width() + self.filters.sizeHint().width() + 3 * GAP)
@@ -112,7 +138,7 @@ class Browser(Surface):
         self.tabs.setCurrentIndex(next((tab for tab in shown if tab > self.tabs.currentIndex()), SENTENCES))
 
     def search_field(self) -> QLineEdit:
-        if self.tabs.currentIndex() == PROBLEMS:
+        if self.tabs.currentIndex() in (PROBLEMS, REVIEW):
             self.tabs.setCurrentIndex(SENTENCES)
         if self.tabs.currentIndex() == NOTES:
             return self.notes.search
@@ -127,5 +153,6 @@ class Browser(Surface):
             lists.words,
             self.notes.table,
             self.problems.tree,
+            self.review,
         ]
         return views[self.tabs.currentIndex()]

@@ -60,20 +60,26 @@ def sentence_entry(state: ViewState, place: int) -> Entry:
     )
 
 
+def in_context(state: ViewState, row: int, colour: str = "") -> tuple[str, list[Span]]:
+    """A gold word's sentence from shortly before it, with the word marked."""
+    text, words = marked_sentence(state, int(state.workspace.gold.sentence[row]))
+    word = words[row - words[0].row]
+    start = next(other.start for other in words if other.start >= word.start - _BEFORE)
+    shift = start - 2 * bool(start)
+    span = Span(word.start - shift, word.stop - shift, colour or word.error or "head", strong=True)
+    return ("… " if start else "") + text[start:], [span]
+
+
 def mistake_entry(state: ViewState, place: int) -> Entry:
     row, comparison = int(state.listed_mistakes[place]), state.evaluation.comparison
     sentence, number = int(comparison.sentence[row]), int(state.mistakes.number[row])
     if not comparison.in_gold[row]:
         return Entry(f"{sentence + 1 or ''}", " ".join(context_of(state.evaluation, row)).strip())
-    text, words = marked_sentence(state, sentence)
-    word = words[row - words[0].row]
-    start = next(other.start for other in words if other.start >= word.start - _BEFORE)
-    shift, of_arcs = start - 2 * bool(start), number >= 0 and state.topic.name == "arcs"
+    of_arcs = number >= 0 and state.topic.name == "arcs"
     verdict, size = state.verdict_on(row), int(state.mistakes.size[number]) if of_arcs else 1
     return Entry(
         f"{sentence + 1}",
-        ("… " if start else "") + text[start:],
-        [Span(word.start - shift, word.stop - shift, word.error or "head", strong=True)],
+        *in_context(state, row),
         statement_of(state.evaluation, number)
         if of_arcs
         else explain_fault(state.evaluation, row, state.selection.query),
@@ -90,7 +96,7 @@ class _Entries(RowModel):
 
     def fill(self, state: ViewState, size: int) -> None:
         self.state, self._entries = state, {}
-        if size == self.rowCount():
+        if size and size == self.rowCount():
             self.refresh_column(0)
         else:
             self.restart(size)

@@ -8,9 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from treeviewer.base.errors import counted
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.panels.details import Details
-from treeviewer.gui.state.accounts import Account, account_of
+from treeviewer.gui.state.accounts import Account, account_of, account_of_case
+from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, resized, row
 from treeviewer.gui.widgets.controls import Button, Surface
@@ -67,7 +69,13 @@ class MistakeBar(Surface):
         line.setStretch(1, 1)
         self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, GAP + 1))
         cursor = session.cursor
-        for signal in (cursor.moved, cursor.pointed, session.notes_changed, session.looks.changed):
+        for signal in (
+            cursor.moved,
+            cursor.pointed,
+            session.notes_changed,
+            session.looks.changed,
+            session.review.changed,
+        ):
             signal.connect(self._request)
 
     def take_actions(self, actions: Mapping[str, QAction]) -> None:
@@ -112,10 +120,13 @@ class MistakeBar(Surface):
             self._show(self._without_a_word())
             return
         asked = state, cursor.sentence, word, cursor.predicate
+        cases, place = session.review.cases, session.review.place_of(word)
 
         def work() -> Account:
             time.sleep(_AFTER_PAINT)
-            return account_of(*asked)
+            return (
+                account_of(*asked) if cases is None or place is None else account_of_case(state, cases, place)
+            )
 
         session.tasks.submit("account", work, self._show)
 
@@ -130,7 +141,12 @@ class MistakeBar(Surface):
         return Account(f"This sentence has no {walk.noun}{among}.", ("N goes to the next.",))
 
     def _show_place(self) -> None:
-        state, cursor = self._session.current, self._session.cursor
+        state, cursor, review = self._session.current, self._session.cursor, self._session.review
+        if review.cases is not None:
+            place, size = review.place_of(cursor.word), len(review.cases)
+            self.place.setText(counted(size, "case") if place is None else f"Case {place + 1:,} of {size:,}")
+            self._stepper.show()
+            return
         walk = state.walks["next"]
         stops = walk.stops_in(cursor.sentence)
         at, noun = walk.place_of(cursor.word, stops), walk.noun
@@ -145,12 +161,17 @@ class MistakeBar(Surface):
         state, word = self._session.current, self._annotator.gold_word()
         wrong = word is not None and bool(state.errors[word] or not state.evaluation.comparison.right[word])
         verdict = None if word is None else state.verdict_on(word)
+        review = self._session.review
+        is_case = review.place_of(word) is not None
+        verdict = "parser" if is_case and verdict == GOLD_IS_RIGHT else verdict
         for key, (tag, one) in enumerate(self.verdicts.items(), 1):
-            title = state.evaluation.sides.verdict(tag)
+            title = (
+                GOLD_IS_RIGHT if review.is_shown and tag == "parser" else state.evaluation.sides.verdict(tag)
+            )
             one.show_text(title[:24])
             one.explain(f"{title}, for the whole {state.walks['mistakes'].noun} ({key})")
-            one.setVisible(not state.evaluation.is_alone)
-            one.setEnabled(wrong or tag == verdict)
+            one.setVisible(review.is_shown or not state.evaluation.is_alone)
+            one.setEnabled(wrong or is_case or tag == verdict)
             one.setChecked(tag == verdict)
         self.own_verdict.show_text(verdict[:20] if verdict and verdict not in VERDICTS else "")
         self.own_verdict.setChecked(True)

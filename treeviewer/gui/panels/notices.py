@@ -109,6 +109,7 @@ class StatusBar(QStatusBar):
         session.cursor.moved.connect(self._clear_on_leaving)
         session.changed.connect(self._enter)
         session.notes_changed.connect(self._enter)
+        session.review.changed.connect(self._enter)
         session.message.connect(lambda text: self.showMessage(text, _MESSAGE_MS))
 
     def _work_changed(self) -> None:
@@ -142,7 +143,10 @@ class StatusBar(QStatusBar):
         parts = [state.selection.summary()] if query else []
         if query and not alone and state.topic.name == "arcs":
             parts.append(counted(int(state.walks["mistakes"].per_sentence.sum()), "mistake"))
-        parts.append("J next sentence" if alone and not query else f"N next {noun}")
+        if self._session.review.is_shown:
+            parts.append("N next case")
+        else:
+            parts.append("J next sentence" if alone and not query else f"N next {noun}")
         if noun != "match" and state.selection.count > state.errors.sum() and query:
             parts.append("X next match")
         self.found.setText("   ·   ".join([*parts, named_keys("Ctrl+K commands")]))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from treeviewer.analysis.review.ranking import Review
+from treeviewer.base.errors import counted
 from treeviewer.base.text import isolated
 from treeviewer.comparison.cells import CELLS
 from treeviewer.gui.state.view_state import ViewState
@@ -11,8 +13,10 @@ from treeviewer.sentence.explanation import explain, explain_fault
 from treeviewer.sentence.mistake import MistakeView, mistake_at
 from treeviewer.sentence.roles import role_remarks, sentence_propositions
 from treeviewer.tables.listings import context_of
+from treeviewer.tables.review import arc_in_words
 from treeviewer.workspace.correcting import corrections_on
 from treeviewer.workspace.corrections import described
+from treeviewer.workspace.proposals import proposed_edits
 
 _NAMED_SYSTEMS = 2
 
@@ -91,6 +95,24 @@ def _alike(state: ViewState, row: int) -> tuple[str, str]:
     query = unparse(equals("mwe.found", found[row]))
     others = state.evaluation.select(query).count - 1
     return f"{others:,} more like it" if others else "", query
+
+
+def account_of_case(state: ViewState, cases: Review, place: int) -> Account:
+    workspace, case = state.workspace, cases.case(place)
+    gold, word, proposal = workspace.gold, case.word, case.proposal
+    arc = arc_in_words(gold, word, gold.words["head"][word], gold.words["deprel"][word])
+    if cells := workspace.corrections.edits.get(word):
+        head, rel = (cells.get(name, gold.words[name][word]) for name in ("head", "deprel"))
+        now = arc_in_words(gold, word, int(head), rel)
+        return Account(f"{_quoted(state, word)} is corrected: {now}.", ("N goes on; Ctrl+Z undoes it.",))
+    if proposal is None:
+        return Account(f"{_quoted(state, word)} is {arc}. B chooses another head.", (case.reason,))
+    others = len(proposed_edits(workspace, cases, place) or ()) - 1
+    more = f", with {counted(others, 'more arc')}" if others else ""
+    if proposal.systems and state.evaluation.name not in proposal.systems:  # It is not the tree on screen.
+        more = f", unlike {state.evaluation.name}{more}"
+    proposed = arc_in_words(gold, word, proposal.head, proposal.rel)
+    return Account(f"Y makes {_quoted(state, word)} {proposed}{more}.", (case.reason,))
 
 
 def account_of(state: ViewState, sentence: int, row: int, predicate: int | None) -> Account:

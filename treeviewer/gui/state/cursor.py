@@ -1,5 +1,7 @@
 """The cursor: the sentence on screen, and the selected and hovered words in it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 
 from treeviewer.gui.state.view_state import ViewState, Way
@@ -27,6 +29,8 @@ class Cursor(QObject):
         """A selected empty node. `word` is then the one that it follows."""
         self.hovered: int | None = None
         self.predicate: int | None = None
+        self.detour: Callable[[int], None] | None = None
+        """What steps to the next mistake do instead, while another list is walked."""
 
     def keep_place(self, earlier: ViewState | None) -> None:
         """Stay on the sentence and word of an earlier state, where they are still among those listed."""
@@ -76,7 +80,9 @@ class Cursor(QObject):
 
     def step(self, direction: int, way: Way = "next") -> None:
         state = self.state
-        if found := state.step(self.sentence, self.word, direction, way):
+        if self.detour and way in ("next", "mistakes"):
+            self.detour(direction)
+        elif found := state.step(self.sentence, self.word, direction, way):
             self.go_to(*found)
         elif state.selection.query and not state.selection.count:
             self.blocked.emit("Nothing matches.")

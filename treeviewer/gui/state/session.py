@@ -13,6 +13,7 @@ from treeviewer.gui.state.cursor import Cursor
 from treeviewer.gui.state.history import QueryHistory
 from treeviewer.gui.state.looks import Looks
 from treeviewer.gui.state.preferences import Preferences
+from treeviewer.gui.state.reviewing import Reviewing
 from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.state.view_state import ViewRequest, ViewState
 from treeviewer.project.store import Store
@@ -67,6 +68,11 @@ class Session(QObject):
         self.preferences = preferences
         self.cursor = Cursor(self)
         self.cursor.blocked.connect(self.message)
+        self.review = Reviewing(
+            self, self.tasks, self.cursor, lambda: self.current.workspace.with_notes(self.store.project)
+        )
+        self.changed.connect(self.review.follow)
+        self.notes_changed.connect(self.review.follow)
         self.history = QueryHistory()
         self.looks = Looks(self, preferences)
         self.store = Store()

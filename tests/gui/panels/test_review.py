@@ -1,0 +1,64 @@
+"""The review list, worked by keys."""
+
+from tests.support import conllu, sample
+from treeviewer.figures.report import report_html
+from treeviewer.gui.panels.browser import REVIEW
+
+FILES = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
+
+
+def arcs(user):
+    gold = user.session.current.workspace.corrected.gold
+    return list(zip(gold.words["head"], gold.words["deprel"], strict=True))
+
+
+def test_it_stays_out_of_the_way_until_asked_for(start):
+    user = start(*FILES)
+    tabs = user.window.browser.tabs
+    assert not tabs.isTabVisible(REVIEW)
+    assert user.press("Shift+R").place == ("en-01", "kids")
+    assert "obj of “read” (2)" in user.said
+    assert "Both systems agree on another label." in user.said
+    assert user.press("N", "N", "P").place == ("en-02", "telescope")
+    assert user.window.bar.place.text().startswith("Case 2 of ")
+    user.query("gold.rel=expl")
+    assert user.window.browser.review.model().rowCount() == len(user.session.review.cases) < 5
+    user.press("Esc", "Shift+R")
+    assert not tabs.isTabVisible(REVIEW)
+    assert "Case" not in user.window.bar.place.text()
+
+
+def test_fifteen_cases_by_keyboard(start):
+    user = start(*FILES).press("Shift+R")
+    review, listed = user.session.review, user.session.review.cases.words.tolist()
+    for number in range(15):
+        case = review.cases.case(review.place)
+        assert case.word not in review.done
+        if number % 5 == 4:
+            user.press("1")
+            assert review.done[case.word] == "parser"
+        else:
+            user.press("Y")
+            assert arcs(user)[case.word] == (case.proposal.head, case.proposal.rel)
+            assert "is corrected" in user.said
+            user.press("N")
+    assert user.session.current.workspace.corrected.gold.parsed.all()
+    assert review.cases.words.tolist() == listed
+    assert user.window.browser.review.entries.entry(0).look == "right"
+
+
+def test_a_treebank_alone_and_its_report(start, tmp_path):
+    usual, odd = "Go/0/root home/1/advmod", "Go/0/root home/1/obj"
+    path = tmp_path / "alone.conllu"
+    path.write_text(conllu("Eat/0/root it/1/obj today/1/obj", odd, usual, usual))
+    user = start(path)
+    user.click_tab(user.window.browser.tabs, "Review").window.diagram.setFocus()
+    assert "In UD, a word has one object at most." in user.said
+    assert user.press("1", "2").place == ("2", "home")
+    assert [text for _, _, text in user.notes] == ["Gold is right", "gold"]
+    assert arcs(user.press("Y"))[4] == (1, "advmod")
+    assert user.window.browser.judged.text() == "3 worth a look, 3 done"
+    page = report_html(user.session.current.workspace, lambda view, options: b"<svg/>")
+    flagged = page.split("Flagged in the gold")[1]
+    assert [f"Sentence {number}:" in flagged for number in (1, 2, 3)] == [True, True, False]
+    assert user.press("Ctrl+Z").window.browser.judged.text() == "3 worth a look, 2 done"
