@@ -20,7 +20,8 @@ def test_format_2_opens_whole():
     lineup, notes = opened.inputs.lineup, opened.project.notes
     assert opened.systems == {"seeds": ["seed1", "seed2"], "base": ["base"], "copy": ["copy"]}
     assert (lineup.baseline, lineup.hidden, opened.inputs.gold_name) == ("base", ("copy",), "First")
-    assert opened.scoring.convert == "spacy-ud"
+    assert (opened.scoring.convert, notes[4].column) == ("spacy-ud", "upos")
+    assert opened.inputs.options.columns == opened.inputs.options.gold_columns is not None
     assert opened.corrections.edits == {3: {"head": "6", "deprel": "nmod", "lemma": "child"}}
     assert (notes[0].author, notes[0].date, notes[0].kept) == ("AB", "2026-01-05", (2, 5, 6))
     assert [path.name for path in opened.project.exports] == ["relations.tex", "book.svg"]
