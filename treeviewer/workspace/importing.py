@@ -41,7 +41,11 @@ def _contradict(own: Note, other: Note) -> bool:
     """Of two notes on one word."""
     if own.kind == other.kind == "verdict":
         same_error = own.system_arc == other.system_arc or GOLD_IS_WRONG in (own.text, other.text)
-        return own.text != other.text and own.gold_arc == other.gold_arc and same_error
+        return (
+            own.text != other.text
+            and (own.column, own.gold_arc) == (other.column, other.gold_arc)
+            and same_error
+        )
     cells = _cells(other)
     return any(cells.get(name, value) != value for name, value in _cells(own).items())
 

@@ -13,30 +13,31 @@ from treeviewer.gui.widgets.common import column, label, padded
 from treeviewer.gui.widgets.palette import EDGE, GAP
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project.file import Project, load
-from treeviewer.project.notes import VERDICTS, Note
+from treeviewer.project.notes import Note
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.importing import Conflict, import_notes
+from treeviewer.workspace.sides import Sides
 
 
-def _said(notes: Sequence[Note]) -> str:
+def _said(notes: Sequence[Note], sides: Sides) -> str:
     def text(note: Note) -> str:
-        what = described(note) if note.cells else VERDICTS.get(note.text, note.text)
+        what = described(note) if note.cells else sides.text_of(note)
         return f"{note.form}: {what}" if len(notes) > 1 else what
 
     return "; ".join(map(text, notes))
 
 
-def _sheet(gold: Treebank, conflicts: Sequence[Conflict]) -> Sheet:
+def _sheet(gold: Treebank, sides: Sides, conflicts: Sequence[Conflict]) -> Sheet:
     titles = {"sentence": "Sentence", "form": "Word", "own": "Yours", "imported": "Imported", "by": "By"}
     rows = (
         Row(
             {
                 "sentence": gold.name_of(one.place.sentence),
                 "form": one.imported[0].form,
-                "own": _said(one.own),
-                "imported": _said(one.imported),
+                "own": _said(one.own, sides),
+                "imported": _said(one.imported, sides),
                 "by": one.imported[0].author,
             },
             id=str(at),
@@ -60,7 +61,7 @@ def _show_conflicts(
         return [conflicts[int(table.sheet.row_id(row) or 0)]] if table.sheet and row >= 0 else []
 
     def show() -> None:
-        table.show_sheet(_sheet(gold, conflicts))
+        table.show_sheet(_sheet(gold, session.current.evaluation.sides, conflicts))
         table.selectRow(0)
 
     def take(some: list[Conflict]) -> None:
