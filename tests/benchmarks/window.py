@@ -103,15 +103,18 @@ def drive(window):
     )
     stall("during analysis")
     panel.show_analysis("findings")
-    times = []
-    for _ in range(50):
-        timed(lambda: session.cursor.step(1))
-        notes = session.store.project.notes
-        elapsed = timed(window.corrector.take)
-        times += [elapsed] * (session.store.project.notes != notes)
-    report(f"correction ({len(times)} taken)", times)
-    for _ in times:
-        window.annotator.undo_stack.undo()
+    for title, clock in (
+        ("correction", time.perf_counter),
+        ("correction, processor time", time.process_time),
+    ):
+        times = []
+        while len(times) < 25:
+            timed(lambda: session.cursor.step(1))
+            notes = session.store.project.notes
+            elapsed = timed(window.corrector.take, clock=clock)
+            times += [elapsed] * (session.store.project.notes != notes)
+        report(title, times)
+    window.annotator.undo_stack.setIndex(0)
     until(lambda: session.tasks.is_idle)
     sys.stdout.flush()
     os._exit(0)

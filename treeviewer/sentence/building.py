@@ -20,6 +20,7 @@ from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.corrections import APPLIED, PENDING, described
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import repeated_verdicts, state_of
+from treeviewer.workspace.workspace import Workspace
 
 # Gold words stop short of their neighbours, which leaves room for a word that only the system has.
 _INSET = 0.01
@@ -33,11 +34,19 @@ def sentence_view(
     matches: Mask | None = None,
     enhanced: bool = False,
     extra_notes: Sequence[Note] = (),
+    corrected: Workspace | None = None,
 ) -> SentenceView:
+    """With `corrected`, its trees are drawn. Mistakes and notes still go by the gold file."""
     gold = current.gold
     shown = [] if current.is_alone else [current, *others]
-    builders = [_TreeBuilder(current, current.comparison.gold, sentence, matches, True)]
-    builders += [_TreeBuilder(one, one.comparison.system, sentence, matches, one is current) for one in shown]
+    drawn = {one: corrected.evaluation(one.name) if corrected else one for one in (current, *shown)}
+    builders = [
+        _TreeBuilder(drawn[current], current, drawn[current].comparison.gold, sentence, matches, True)
+    ]
+    builders += [
+        _TreeBuilder(drawn[one], one, drawn[one].comparison.system, sentence, matches, one is current)
+        for one in shown
+    ]
     trees = [builder.tree() for builder in builders]
     if enhanced:
         trees = with_enhanced_graphs(trees, [(one.evaluation, one.side, one.words) for one in builders])
@@ -49,7 +58,7 @@ def sentence_view(
         right_to_left=is_right_to_left(word.form for word in trees[0].words),
         marks=tuple(mark for mark in marks if mark.note.kind != "caption"),
         caption=next((mark.text for mark in reversed(marks) if mark.note.kind == "caption"), ""),
-        signature="" if current.is_alone else current.signature,
+        signature="" if current.is_alone else drawn[current].signature,
         cjk_language=_cjk_language(current, sentence),
         choices=tuple(mark for mark in marks if mark.note.kept),
         sides=replace(current.sides, system="the others") if others and current.sides.gold else current.sides,
@@ -108,10 +117,16 @@ def status_of(evaluation: Evaluation, row: int, *, in_gold: bool) -> Status:
 
 class _TreeBuilder:
     def __init__(
-        self, evaluation: Evaluation, side: Side, sentence: int, matches: Mask | None, current: bool
+        self,
+        evaluation: Evaluation,
+        by_file: Evaluation,
+        side: Side,
+        sentence: int,
+        matches: Mask | None,
+        current: bool,
     ) -> None:
         self.evaluation, self.side, self.sentence, self.matches = evaluation, side, sentence, matches
-        self.current = current
+        self.current, self.by_file = current, by_file
         comparison = evaluation.comparison
         self.is_gold = side is comparison.gold
         self.span = evaluation.gold.span(sentence)
@@ -153,8 +168,10 @@ class _TreeBuilder:
     def _mistake(self, row: int, start: float) -> int | None:
         """A system's own token goes with the gold word on whose text it starts."""
         row = row if row in self.span else self.span[min(int(start), len(self.span) - 1)]
-        mistakes = mistakes_of(self.evaluation.comparison)
-        return int(mistakes.leader[number]) if (number := mistakes.number[row]) >= 0 else None
+        mistakes = mistakes_of(self.by_file.comparison)
+        if (number := mistakes.number[row]) >= 0:
+            return int(mistakes.leader[number])
+        return row if self.evaluation.comparison.wrong[row] else None  # A correction made it wrong.
 
     def _stretches(self, gold_sizes: list[int]) -> list[tuple[float, float]]:
         """An aligned word stands on its gold word. The others share out the gold text between those."""

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from treeviewer.project.notes import Note
-from treeviewer.sentence.view import SentenceView
+from treeviewer.project.notes import GOLD_IS_WRONG
+from treeviewer.sentence.view import Mark, SentenceView
 from treeviewer.workspace.correcting import ARC
 from treeviewer.workspace.corrections import PENDING, Corrections
 
@@ -13,7 +13,10 @@ PENCIL = "✎"
 def with_corrections(view: SentenceView, corrections: Corrections) -> SentenceView:
     """A corrected arc gets a pencil in place of its callout, which would cost the trees their room."""
 
-    def is_drawn(note: Note) -> bool:
+    def is_drawn(mark: Mark) -> bool:
+        note = mark.note
+        if note.kind == "verdict":
+            return note.text == GOLD_IS_WRONG and mark.row in corrections.edits
         of_arc = all(cell.column in ARC for cell in note.cells)
         return corrections.states.get(note.uid) == PENDING and of_arc and not note.text
 
@@ -27,5 +30,5 @@ def with_corrections(view: SentenceView, corrections: Corrections) -> SentenceVi
     return replace(
         view,
         trees=(replace(gold, name=f"{gold.name}, corrected {PENCIL}", arcs=arcs), *systems),
-        marks=tuple(mark for mark in view.marks if not is_drawn(mark.note)),
+        marks=tuple(mark for mark in view.marks if not is_drawn(mark)),
     )

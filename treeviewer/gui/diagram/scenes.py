@@ -67,15 +67,18 @@ class Subject:
         state, current = self.state, self.state.evaluation
         workspace = state.workspace
         edits = workspace.corrections.edits if self.corrected else {}
-        if edits and any(row in edits for row in workspace.gold.span(sentence)):
-            workspace = workspace.corrected
-            current = workspace.evaluation(current.name)
+        corrected = workspace.corrected if edits and edits.keys() & workspace.gold.span(sentence) else None
         others = [workspace.evaluation(name) for name in self.also_shown if name != current.name]
         view = sentence_view(
-            current, sentence, others=others, matches=state.selection.filter, enhanced=self.enhanced
+            current,
+            sentence,
+            others=others,
+            matches=state.selection.filter,
+            enhanced=self.enhanced,
+            corrected=corrected,
         )
-        if workspace is not state.workspace:
-            view = with_corrections(view, workspace.corrections)
+        if corrected:
+            view, current = with_corrections(view, workspace.corrections), corrected.evaluation(current.name)
         view = with_faults(view, current, state.selection.query)
         found = self.proposition(sentence)
         view = with_roles(view, found, self.word) if found else view

@@ -112,6 +112,8 @@ class Session(QObject):
                     0,
                     others=state.workspace.evaluations[1:] if self.looks.also_shown else [],
                 )
+            if state.corrected:
+                sentence_view(state.evaluation, 0, corrected=state.workspace.corrected)
             return state.warm(), fault
 
         self.tasks.submit(
