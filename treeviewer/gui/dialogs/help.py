@@ -24,6 +24,7 @@ PAGES = {
     "formats": "Formats and repairs",
     "figures": "Figures and notes",
     "paper": "Results for a paper",
+    "correcting": "Correcting the gold",
     "command-line": "Command line",
     "api": "Python API",
     "installing": "Installing",
