@@ -7,7 +7,7 @@ import os
 
 def expand_patterns(options: argparse.Namespace) -> None:
     """Only where files are meant, since a query may have a * too."""
-    if getattr(options, "gold", None):
+    if getattr(options, "systems", None) is not None and options.gold:
         options.gold, *options.systems = _files([options.gold, *options.systems])
     if getattr(options, "group", None):
         options.group = [[name, *_files(files)] for name, *files in options.group]
