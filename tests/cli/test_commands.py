@@ -104,7 +104,7 @@ def test_json_of_errors(run):
 def test_every_format_carries_the_signature(run, command, kind):
     outcome = run(*command, "--format", kind)
     assert outcome.status == 0, outcome.err
-    assert "punct:include" in outcome.out or (kind == "csv" and outcome.out.endswith("Signature\n"))
+    assert "punct:include" in outcome.out or (kind == "csv" and outcome.out.endswith("Signature,Selection\n"))
 
 
 @pytest.mark.parametrize(
