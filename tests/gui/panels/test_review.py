@@ -28,6 +28,12 @@ def test_it_stays_out_of_the_way_until_asked_for(start):
     assert "Case" not in user.window.bar.place.text()
 
 
+def test_a_look_at_another_case_does_not_lose_the_place(start):
+    user = start(*FILES).press("Shift+R", "N", "N", "N", "N")
+    assert user.place == ("en-09", "to")
+    assert user.press("Right", "Right", "N").place == ("en-09", "Buenos")
+
+
 def test_fifteen_cases_by_keyboard(start):
     user = start(*FILES).press("Shift+R")
     review, listed = user.session.review, user.session.review.cases.words.tolist()

@@ -42,7 +42,9 @@ class Browser(Surface):
         self.filters.setCheckable(True)
         self.sample = Button("Random sample…", "Draw a random sample of these mistakes", look="link")
         self.sample.clicked.connect(lambda: ask_for_sample(self, session))
-        self._judging = Surface(padded(row(self.judged, None, self.sample), WIDE, TIGHT + 1), above=True)
+        self._judging = Surface(
+            padded(row(self.judged, self.sample, grow=self.judged), WIDE, TIGHT + 1), above=True
+        )
         self.tabs.currentChanged.connect(self._turn)
         top = tab_row(self.tabs, self.count, self.filters)
         self.setLayout(column(top, self._pages, self._judging, grow=self._pages))

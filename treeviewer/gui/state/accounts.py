@@ -106,7 +106,7 @@ def account_of_case(state: ViewState, cases: Review, place: int) -> Account:
         now = arc_in_words(gold, word, int(head), rel)
         return Account(f"{_quoted(state, word)} is corrected: {now}.", ("N goes on; Ctrl+Z undoes it.",))
     if proposal is None:
-        return Account(f"{_quoted(state, word)} is {arc}. B chooses another head.", (case.reason,))
+        return Account(f"{_quoted(state, word)} is {arc}. B changes its head, F2 the rest.", (case.reason,))
     others = len(proposed_edits(workspace, cases, place) or ()) - 1
     more = f", with {counted(others, 'more arc')}" if others else ""
     if proposal.systems and state.evaluation.name not in proposal.systems:  # It is not the tree on screen.

@@ -36,8 +36,6 @@ class Reviewing(QObject):
         self._key: Hashable = None
         self._last = -1
         """The word of the latest case, from which N goes on after a look at other words."""
-        cursor.moved.connect(self._remember)
-        cursor.pointed.connect(self._remember)
 
     def show(self, shown: bool) -> None:
         if shown != self.is_shown:
@@ -75,17 +73,13 @@ class Reviewing(QObject):
     def place_of(self, word: int | None) -> int | None:
         return None if self.cases is None else self.cases.place_of(word)
 
-    def _remember(self) -> None:
-        if (word := self._cursor.word) is not None and self.place_of(word) is not None:
-            self._last = word
-
     @property
     def place(self) -> int | None:
         return self.place_of(self._last)
 
     def go_to(self, place: int) -> None:
         if self.cases is not None:
-            word = int(self.cases.words[place])
+            self._last = word = int(self.cases.words[place])
             self._cursor.go_to(int(self.cases.gold.sentence[word]), word)
 
     def step(self, direction: int, start: int | None = None) -> None:
