@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -292,3 +293,12 @@ def test_a_damaged_or_newer_file_is_refused_and_left_untouched(project, damage, 
     with pytest.raises(InputError, match=message):
         store.apply(adding("second"))
     assert project.read_text("utf-8") == content
+
+
+def test_loading_a_small_project_asks_for_little_memory(project):
+    tracemalloc.start()
+    try:
+        load(project)
+        assert tracemalloc.get_traced_memory()[1] < 5 << 20
+    finally:
+        tracemalloc.stop()

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ _SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "gold_name", "export
 """Written only where they are used. Without them a project has format 1, which any version reads."""
 _OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date", "column")
 _MAX_BYTES = 200 << 20
+_CHUNK = 1 << 16
 _WORDING = {
     "Object contains unknown field": "it has the unknown key",
     "Object missing required field": "it lacks the key",
@@ -220,8 +222,10 @@ def load(path: Path) -> Project:
     remedy = "The file was left as it is. Mend it in an editor, or restore a copy."
     try:
         with when_free(lambda: path.open("rb")) as stream:
-            # Unlike msgspec, this gives the line of a slip, and allows a byte order mark.
-            document = json.loads(stream.read(_MAX_BYTES))
+            # One read would set aside the whole limit, and Windows commits all that is asked for.
+            content = b"".join(islice(iter(lambda: stream.read(_CHUNK), b""), _MAX_BYTES // _CHUNK))
+        # Unlike msgspec, this gives the line of a slip, and allows a byte order mark.
+        document = json.loads(content)
         version = msgspec.convert(document, _Header).format_version
         if version > FORMAT_VERSION:
             cause = f"The project has format {version}, and this version reads up to {FORMAT_VERSION}."
