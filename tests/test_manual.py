@@ -66,9 +66,9 @@ def test_page_is_current(page):
     ("language", "code"), [("english", "en"), ("french", "fr"), ("hebrew", "he"), ("chinese", "zh")]
 )
 def test_sample_gold_is_valid(language, code):
-    validator = Path(sys.executable).with_name("udvalidate")
+    validator = sys.executable, "-X", "utf8", "-c", "import sys, udtools.cli; sys.exit(udtools.cli.main())"
     done = subprocess.run(
-        [validator, "--lang", code, "--level", "2", sample(f"{language}.gold")],
+        [*validator, "--lang", code, "--level", "2", sample(f"{language}.gold")],
         capture_output=True,
         text=True,
     )
