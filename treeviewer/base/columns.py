@@ -43,13 +43,12 @@ def _distinct(column: pl.Series) -> tuple[pl.Series, Ints, Ints]:
     physical = column.to_physical().cast(pl.UInt32)
     absent = cast(int, physical.max() or 0) + 1
     numbers = (physical.fill_null(absent) if column.null_count() else physical).to_numpy()
-    seen = np.zeros(absent + 1, bool)
-    seen[numbers] = True
-    used = np.flatnonzero(seen)
+    rows = np.zeros(absent + 1, np.uint32)  # One that has each code, counted from 1.
+    rows[numbers] = np.arange(1, len(numbers) + 1, dtype=np.uint32)
+    used = np.flatnonzero(rows)
     slots = np.zeros(absent + 1, np.uint32)
     slots[used] = np.arange(len(used))
-    values = optional(used, used != absent).cast(column.to_physical().dtype).cat.to(column.dtype)
-    return values, numbers, slots
+    return column.gather(rows[used] - 1).alias(""), numbers, slots
 
 
 def distinct_values(column: pl.Series) -> pl.Series:
