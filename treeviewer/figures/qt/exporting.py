@@ -20,6 +20,7 @@ from treeviewer.figures.tikz import as_tikz
 from treeviewer.sentence.view import SentenceView
 
 FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (tikz-dependency)"}
+_DEFAULTS = re.compile(rb' (?:\w+-opacity="1"|vector-effect="none"|transform="matrix\(1,0,0,1,0,0\)")')
 _MAX_SIDE = 32_000
 _MAX_PIXELS = 200_000_000
 _MAX_PDF_SIDE = 19_000  # Readers show pages of up to 200 inches.
@@ -92,6 +93,9 @@ def as_svg(figure: Figure, options: FigureOptions) -> bytes:
 
     # Qt opens a group for every change of pen, and leaves most of them empty.
     svg = re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", _written(write))
+    # It also gives every group a font, and spells out defaults.
+    svg = re.sub(rb"\sfont-family=[^<>]*(>\s*<(?:path|rect|polyline) [^<>]*>\s*</g>)", rb"\1", svg)
+    svg = re.sub(rb"<(?:g|path) [^<>]*>", lambda tag: _DEFAULTS.sub(b"", tag[0]), svg)
     if figure.cjk_language:  # Editable text gets its letter shapes by this.
         svg = svg.replace(b"<svg ", f'<svg xml:lang="{figure.cjk_language}" '.encode(), 1)
     return svg
