@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import TextIO
 
 from treeviewer.base.errors import TreeviewerError
@@ -13,6 +14,7 @@ from treeviewer.base.files import is_closed_pipe
 from treeviewer.base.tuning import tune_process
 from treeviewer.base.version import __version__
 from treeviewer.cli.patterns import expand_patterns
+from treeviewer.cli.progress_bar import showing_progress
 from treeviewer.cli.unused import flags_in
 from treeviewer.formats.encoding import preload_detector
 
@@ -75,7 +77,8 @@ def main(arguments: Sequence[str]) -> int:
         )
         options.given = flags_in(rest)
         expand_patterns(options)
-        status: int = options.run(options)
+        with nullcontext() if command == "window" else showing_progress():
+            status: int = options.run(options)
         _flush(sys.stdout)
         return status
     except SystemExit as stop:

@@ -11,6 +11,7 @@ from typing import Any
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import is_closed_pipe
 from treeviewer.base.text import visible
+from treeviewer.cli.progress_bar import clear_progress
 from treeviewer.sheets.latex import LatexTable
 from treeviewer.sheets.printing import ALL, Printing
 from treeviewer.sheets.sheet import Sheet
@@ -25,6 +26,7 @@ def warn(groups: Iterable[ProblemGroup]) -> None:
 
 
 def say(message: str) -> None:
+    clear_progress()
     print(f"treeviewer: {visible(message)}", file=sys.stderr)
 
 
@@ -34,6 +36,7 @@ def terminal_width() -> int | None:
 
 
 def write(text: str) -> None:
+    clear_progress()
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
