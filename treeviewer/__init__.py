@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treeviewer.base.errors import InputError, TreeviewerError
+from treeviewer.base.forks import watch_forks as _watch_forks
 from treeviewer.base.packaged import SAMPLES as _SAMPLES
 from treeviewer.base.version import __version__
 
@@ -38,6 +39,12 @@ __all__ = [
     "sample",
     "trees",
 ]
+
+_watch_forks()
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *(name for name in globals() if name.startswith("__"))})
 
 
 def sample(name: str) -> Path:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from treeviewer.api.result import Result
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.forks import require_threads
 from treeviewer.formats.objects import as_source
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.project.file import is_project
@@ -50,6 +51,7 @@ def compare(
     `sides` has neutral names for the gold and the system, such as two annotators.
     With folders, or a project that lists treebanks, `treebank` names the one to open.
     """
+    require_threads()
     if isinstance(names, str):
         raise TreeviewerError("Give `names` as a list with a different name for each system.")
     if not isinstance(sides, list | tuple):

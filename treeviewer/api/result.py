@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from treeviewer.api.hosting import require_window, with_qt
+from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scores import Scores
-from treeviewer.api.sentence import Sentence, start_qt
+from treeviewer.api.sentence import Sentence
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, protect_inputs, write_file
-from treeviewer.figures.qt.display import require_display
+from treeviewer.base.forks import require_threads
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import conjoin
@@ -29,6 +31,7 @@ from treeviewer.tables.review import review_gold, review_json
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.corrected_copy import Written, write_corrected
+from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -56,11 +59,24 @@ class Result:
         *,
         advice: Sequence[ProblemGroup] = (),
     ) -> None:
-        self._workspace, self._evaluation = workspace, workspace.evaluation(system)
+        self._scored = workspace, workspace.evaluation(system)
         self._selection = self._evaluation.select(query)
         run = self._evaluation.name
         self._name = run if system == run else workspace.system_of(run)
         self._advice = advice
+
+    @property
+    def _workspace(self) -> Workspace:
+        require_threads()
+        return self._scored[0]
+
+    @property
+    def _evaluation(self) -> Evaluation:
+        require_threads()
+        return self._scored[1]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _restored, (packed(self._workspace), self.name, self._selection.query, self._advice)
 
     def _with(self, system: str, query: str) -> "Result":
         return Result(self._workspace, system, query, advice=self._advice)
@@ -208,11 +224,13 @@ class Result:
         """Save the HTML report."""
         format_of(Path(path), ("html", "htm"))
         protect_inputs(Path(path), self._workspace.protected)
-        start_qt()
+        write_file(Path(path), with_qt(self._report_html))
+
+    def _report_html(self) -> str:
         from treeviewer.figures.qt.exporting import draw_svg
         from treeviewer.figures.report import report_html
 
-        write_file(Path(path), report_html(self._workspace, draw_svg, self.name, self._selection.query))
+        return report_html(self._workspace, draw_svg, self.name, self._selection.query)
 
     def _sentence(self, index: int) -> Sentence:
         return Sentence(self._workspace, self._evaluation, self._selection.filter, index)
@@ -228,7 +246,7 @@ class Result:
 
     def show(self) -> None:
         """Open the window, and wait until it is closed, unless a Qt event loop is already running."""
-        require_display()
+        require_window()
         from treeviewer.gui.application import show_workspace
 
         show_workspace(self._workspace, self.name if self.systems else None, self._selection.query)
@@ -241,3 +259,7 @@ class Result:
     def _repr_html_(self) -> str:
         warnings = "".join(f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._problems)
         return (self.scores._repr_html_() if self.systems else html.escape(repr(self))) + warnings
+
+
+def _restored(workspace: bytes, system: str, query: str, advice: Sequence[ProblemGroup]) -> Result:
+    return Result(unpacked(workspace), system, query, advice=advice)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from treeviewer.base.forks import require_threads
 from treeviewer.measures.counts import Counts
+from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.text import as_text
 from treeviewer.sheets.writing import as_html
 from treeviewer.tables.analysis import signed
@@ -14,8 +16,12 @@ class Scores(Mapping[str, Counts]):
 
     def __init__(self, name: str, metrics: Mapping[str, Counts], signature: str, query: str) -> None:
         self.signature = signature
-        self._metrics = metrics
-        self._sheet = signed(metric_sheet({name: metrics}), signature, query)
+        self._name, self._metrics, self._query = name, dict(metrics), query
+
+    @property
+    def _sheet(self) -> Sheet:
+        require_threads()
+        return signed(metric_sheet({self._name: self._metrics}), self.signature, self._query)
 
     def __getitem__(self, name: str) -> Counts:
         return self._metrics[name]

@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from treeviewer.api.hosting import with_qt
+from treeviewer.api.pickling import packed, unpacked
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
-from treeviewer.figures.qt.display import display_problem, require_qt
+from treeviewer.base.forks import require_threads
+from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import token_list
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
@@ -24,26 +28,30 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
 
-def start_qt() -> None:
-    require_qt()
-    from treeviewer.figures.qt.painter import ensure_application, has_application
-
-    # Qt starts only once in a process, so it gets the display now if `show` may want it later.
-    if not has_application():
-        ensure_application(display=display_problem() is None)
-
-
 class Sentence:
     """A gold sentence with the system's analysis of it. Made by `Result.sentence`."""
 
     def __init__(
         self, workspace: Workspace, evaluation: Evaluation, matches: Mask | None, index: int
     ) -> None:
-        self._workspace, self._evaluation, self._matches, self._index = workspace, evaluation, matches, index
+        self._scored, self._matches, self._index = (workspace, evaluation), matches, index
         gold = workspace.gold
         self.number: int = index + 1
         self.sent_id: str | None = gold.sent_ids[index]
         self.text: str = gold.texts[index]
+
+    @property
+    def _workspace(self) -> Workspace:
+        require_threads()
+        return self._scored[0]
+
+    @property
+    def _evaluation(self) -> Evaluation:
+        require_threads()
+        return self._scored[1]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _restored, (packed(self._workspace), self._evaluation.name, self._matches, self._index)
 
     def _side(self, side: str) -> tuple[Treebank, int]:
         alignment = self._evaluation.run.alignment
@@ -71,7 +79,7 @@ class Sentence:
     def _render(
         self, kind: str, notes: Mapping[int, str], layout: str, rows: Iterable[str], **options: Any
     ) -> bytes:
-        start_qt()
+        require_qt()
         from treeviewer.figures.layout import Style
         from treeviewer.figures.options import FigureOptions
         from treeviewer.figures.qt.exporting import render
@@ -79,7 +87,7 @@ class Sentence:
         extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
         view = sentence_view(self._evaluation, self._index, matches=self._matches, extra_notes=extra)
         view = with_faults(view, self._evaluation)
-        return render(view, FigureOptions(Style(layout, tuple(rows)), **options), kind)
+        return with_qt(partial(render, view, FigureOptions(Style(layout, tuple(rows)), **options), kind))
 
     def draw(
         self,
@@ -128,4 +136,10 @@ class Sentence:
         return f"<Sentence {self.sent_id or self.number}: {self.text}>"
 
     def _repr_svg_(self) -> str:
-        return self._render("svg", {}, "stacked", ("upos",)).decode()
+        # A notebook keeps every figure in its file, and outlines of letters are most of a figure's size.
+        return self._render("svg", {}, "stacked", ("upos",), outlines=False).decode()
+
+
+def _restored(content: bytes, system: str, matches: Mask | None, index: int) -> Sentence:
+    workspace = unpacked(content)
+    return Sentence(workspace, workspace.evaluation(system), matches, index)

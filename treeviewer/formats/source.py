@@ -11,6 +11,7 @@ import weakref
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from functools import partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -38,6 +39,12 @@ class Source:
         self.compressed = False
         self._open = opener
         self._lock = threading.Lock()  # All who read a pipe share its one spooled file.
+
+    def __reduce__(self) -> tuple[object, ...]:
+        if self.path:
+            return Source, (self.name, self.path, partial(self.path.open, "rb"))
+        with self._lock, self._open() as stream:
+            return Source.from_bytes, (stream.read(), self.name)
 
     @classmethod
     def of(cls, file: "str | os.PathLike[str] | Source") -> "Source":

@@ -1,0 +1,39 @@
+"""A workspace as bytes, without what holds only in this process: revisions, and caches of codes."""
+
+import io
+import pickle
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from treeviewer.base.forks import require_threads
+from treeviewer.project.notes import Anchors
+from treeviewer.workspace.snapshot import Revisions
+from treeviewer.workspace.workspace import Workspace
+
+
+def _built(kind: type, values: dict[str, object]) -> object:
+    return kind(**values)
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, one: object) -> Any:
+        if isinstance(one, Revisions):
+            return Revisions, ()
+        if isinstance(one, Anchors):
+            return Anchors, (one.gold,)
+        if is_dataclass(one) and not isinstance(one, type) and one.__module__.startswith("treeviewer."):
+            names = (field.name for field in fields(one) if field.init and not field.name.startswith("_"))
+            return _built, (type(one), {name: getattr(one, name) for name in names})
+        return NotImplemented
+
+
+def packed(workspace: Workspace) -> bytes:
+    buffer = io.BytesIO()
+    _Pickler(buffer).dump(workspace)
+    return buffer.getvalue()
+
+
+def unpacked(content: bytes) -> Workspace:
+    require_threads()
+    workspace: Workspace = pickle.loads(content)
+    return workspace
