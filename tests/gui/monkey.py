@@ -9,6 +9,8 @@ import random
 import shutil
 import sys
 import tempfile
+import traceback
+from collections import Counter
 from pathlib import Path
 
 from treeviewer.base.tuning import release_memory, tune_process
@@ -19,23 +21,36 @@ if __name__ == "__main__":
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QWidget,
+)
 
 import treeviewer
 from tests.gui.driver import LEFT, PLAIN, Driver
+from tests.gui.fresh import check_screen
 from tests.support import CASES, sample
 from treeviewer.comparison.scoring import CHOICES
 from treeviewer.gui.actions import MENUS
+from treeviewer.gui.dialogs.command_palette import CommandPalette
+from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.menus import actions_of
 from treeviewer.gui.window import Window
 from treeviewer.treebank.treebank import Treebank
 
+LEFT_OUT = ("Ctrl+Q", "Ctrl+V")
+TEXTS = ["3", "obl", "<i>x & y"]
 KEYS = [
     key
     for menu in MENUS
     for action in actions_of(menu)
     for key in action.keys.split()[:1]
-    if key not in ("Ctrl+Q", "Ctrl+V")
+    if key not in LEFT_OUT
 ]
 KEYS += [
     "Left",
@@ -72,6 +87,7 @@ class Monkey:
     def __init__(self, make_window, folder, seed):
         self.rng, self.folder, self._make = random.Random(seed), folder, make_window
         self.user = make_window()
+        self.used, self.checks, self.rewritten = Counter(), 0, False
         self.changing = Path(shutil.copy(sample("english.udpipe"), folder / "changing.conllu"))
         self.files = [[sample("english.gold"), self.changing, sample("english.udpipe-raw")]] * 6
         self.files += [
@@ -93,10 +109,13 @@ class Monkey:
             self._answer(dialog)
         elif window.session.state is None:
             self._open()
+            self.user.wait()  # Else, on a slow machine, each opening cancels the one before.
         else:
             acts = {
-                self._key: 50,
-                self._click: 25,
+                self._key: 35,
+                self._command: 25,
+                self._annotate: 6,
+                self._click: 20,
                 self._query: 6,
                 self._scoring: 4,
                 self._open: 4,
@@ -115,22 +134,69 @@ class Monkey:
         QTest.qWait(rng.choice([0, 0, 2, 20]))
 
     def _answer(self, dialog):
+        rng = self.rng
         if isinstance(dialog, QFileDialog):
             if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
-                dialog.findChild(QLineEdit, "fileNameEdit").setText(
-                    str(self.folder / f"out{self.rng.getrandbits(40)}")
-                )
+                path = self.folder / f"out{rng.getrandbits(40)}"
+            elif dialog.fileMode() == QFileDialog.FileMode.Directory:
+                return dialog.reject()
             else:
-                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(sample("english.udpipe-swap")))
+                path = rng.choice([sample("english.udpipe-swap"), *sorted(self.folder.glob("*.treeviewer"))])
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             dialog.accept()
-        elif type(dialog) is not QDialog or "Note" in dialog.windowTitle():
-            if isinstance(self.user.focus, QLineEdit):
-                QTest.keyClicks(self.user.focus, self.rng.choice(["3", "<i>x & y"]))
-            QTest.keyClick(
-                self.user.focus, Qt.Key.Key_Return if self.rng.random() < 0.7 else Qt.Key.Key_Escape
-            )
-        else:
+        elif isinstance(dialog, HelpWindow):  # Its links may start a browser.
             dialog.reject()
+        elif isinstance(dialog, CommandPalette):
+            QTest.keyClicks(dialog.search, rng.choice(["layout", "next", "fold", "sample", "e", "zzz"]))
+            QTest.keyClick(dialog.search, Qt.Key.Key_Return if dialog.found else Qt.Key.Key_Escape)
+        else:
+            for _ in range(rng.randrange(3)):
+                self._use_a_control(dialog)
+            if self.user.dialog is dialog:
+                if isinstance(self.user.focus, QLineEdit) and not self.user.focus.text():
+                    QTest.keyClicks(self.user.focus, rng.choice(TEXTS))
+                QTest.keyClick(
+                    self.user.focus, Qt.Key.Key_Return if rng.random() < 0.75 else Qt.Key.Key_Escape
+                )
+        return None
+
+    def _use_a_control(self, dialog):
+        controls = [
+            one
+            for one in dialog.findChildren(QWidget)
+            if isinstance(one, QAbstractButton | QAbstractItemView | QComboBox | QLineEdit)
+            and one.window() is dialog
+            and one.isVisible()
+            and one.isEnabled()
+            and getattr(one, "menu", lambda: None)() is None
+        ]
+        if not controls or self.user.dialog is not dialog:
+            return
+        rng, control = self.rng, self.rng.choice(controls)
+        if isinstance(control, QLineEdit):
+            control.selectAll()
+            QTest.keyClicks(control, rng.choice(TEXTS))
+        elif isinstance(control, QComboBox):
+            QTest.keyClick(control, rng.choice([Qt.Key.Key_Down, Qt.Key.Key_Up]))
+        elif isinstance(control, QAbstractItemView):
+            point = QPoint(rng.randrange(control.width() + 1), rng.randrange(min(control.height(), 90) + 1))
+            QTest.mouseClick(control.viewport(), LEFT, PLAIN, point)
+        else:
+            control.click()
+
+    def _command(self):
+        """Any entry of the menus, so also those with no key. The least used come first."""
+        possible = [one for one in self.user.window.menus.commands() if one.keys not in LEFT_OUT]
+        command = min(possible, key=lambda one: (self.used[one.place, one.title], self.rng.random()))
+        self.used[command.place, command.title] += 1
+        command.run()
+
+    def _annotate(self):
+        """Verdicts and corrections need a wrong word, which chance seldom selects."""
+        self.user.wait().session.cursor.step(1)
+        if self.user.wait().dialog is None:
+            possible = [one for one in self.user.window.menus.commands() if one.place.startswith("Edit ›")]
+            self.rng.choice(possible).run()
 
     def _open(self):
         self.user.window.files.open_paths([str(path) for path in self.rng.choice(self.files)])
@@ -162,7 +228,11 @@ class Monkey:
         data = sample(
             self.rng.choice(["english.udpipe", "english.udpipe-swap", "english.udpipe-raw"])
         ).read_bytes()
-        self.changing.write_bytes(data[: self.rng.choice([None, None, 5000, 0])])
+        self.rewritten = True
+        self._write(data[: self.rng.choice([None, None, 5000, 0])])
+
+    def _write(self, data):
+        self.changing.write_bytes(data)
         for _ in range(2):
             self.user.window.files.check_disk()
 
@@ -179,24 +249,19 @@ class Monkey:
             self.user = self._make()
 
     def check(self):
-        """At rest, everything on screen must be what the state says."""
+        """At rest, the screen must agree with the files and the stored notes."""
         window, session = self.user.wait().window, self.user.session
-        if (state := session.state) is None:
+        if session.state is None:
             return
-        scores = state.evaluation.scores
-        las = scores.counts("LAS").f1
-        assert session.request is state.request
-        assert self.user.las == ("n/a" if las is None else f"{las:.2f}")
-        assert window.diagram.view.sentence == session.cursor.sentence
-        assert window.diagram.view.signature in ("", state.evaluation.signature)
-        assert window.browser.lists.sentences.model().rowCount() == len(state.order)
-        assert state.selection.count == state.evaluation.select(state.request.query).count
-        assert window.metrics.punct.buttons["include"].isChecked() == (
-            state.workspace.scoring.punct == "include"
-        )
-        sheet = window.analysis.table.sheet
-        if sheet and sheet.title == "Relations" and "Within" not in sheet.note:
-            assert sheet.frame["wrong"].sum() == scores.counts("LAS").gold - scores.counts("LAS").correct
+        assert session.request is session.state.request
+        if self.rewritten and self.changing in session.request.workspace.inputs.paths:
+            # The window holds back a file that looks half written, and a reload may have been cancelled.
+            self._write(sample("english.udpipe").read_bytes())
+            self.user.wait()
+            self.rewritten = False
+        if not any(run.is_earlier for run in session.request.workspace.runs):  # That one is in no file.
+            check_screen(window)
+            self.checks += 1
 
 
 def resident_megabytes():
@@ -217,19 +282,23 @@ def main(steps, seed):
 
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TREEVIEWER_HOME"] = folder
+        os.chdir(folder)
         monkey = Monkey(make, Path(folder), seed)
         for step in range(1, steps + 1):
-            monkey.step()
+            try:
+                monkey.step()
+            except Exception as fault:
+                faults.append(type(fault))
+                print(f"Step {step}: {traceback.format_exc()}", flush=True)
             if step % 100 == 0:
                 release_memory()
-            if step % 1000 == 0:
-                monkey.check()
+            if step % 500 == 0:
                 held = sum(isinstance(one, Treebank) for one in gc.get_objects())
                 print(
                     (
                         f"{step} steps: {resident_megabytes()} MB, {held} treebanks, "
                         f"{len(application.allWidgets())} "
-                        f"widgets, {len(faults)} faults"
+                        f"widgets, {len(monkey.used)} commands, {monkey.checks} checks, {len(faults)} faults"
                     ),
                     flush=True,
                 )

@@ -8,7 +8,8 @@ from tests.support import conllu, sample
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_random_actions_leave_nothing_stale(start, tmp_path, seed):
+def test_random_actions_leave_nothing_stale(start, tmp_path, monkeypatch, seed):
+    monkeypatch.chdir(tmp_path)
     monkey = Monkey(start, tmp_path, seed)
     for _ in range(300):
         monkey.step()

@@ -1,0 +1,74 @@
+"""What a window must show, computed anew from the files and the stored notes.
+
+Only what the user chose is taken from the window: files, scoring, system, query and sentence.
+"""
+
+from dataclasses import replace
+
+from treeviewer.gui.state.view_state import ViewState
+from treeviewer.project.notes import CORRECTION
+from treeviewer.project.store import Store
+from treeviewer.query.word_fields import is_about_empty_nodes
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.corrected import PENCIL
+from treeviewer.workspace.workspace import Workspace
+
+
+def _figure(counts):
+    return "n/a" if counts.f1 is None else f"{counts.f1:.2f}"
+
+
+def _trees(view):
+    return [
+        (
+            [word.form for word in tree.words],
+            [(arc.dependent, arc.head, arc.label.removesuffix(f" {PENCIL}")) for arc in tree.arcs],
+        )
+        for tree in view.trees[:2]
+    ]
+
+
+def _marks(view):
+    return sorted(mark.text for mark in view.marks if mark.note.kind != CORRECTION)
+
+
+def fresh_workspace(session):
+    chosen, path = session.request.workspace, session.store.path
+    stored = Store.open(path) if path and path.exists() else Store()
+    loaded = Workspace.load(chosen.inputs, chosen.scoring).with_notes(stored.project, path)
+    return replace(loaded, versus=chosen.versus, suspect_method=chosen.suspect_method)
+
+
+def check_screen(window):
+    session, metrics = window.session, window.metrics
+    workspace = fresh_workspace(session)
+    fresh = ViewState(replace(session.request, workspace=workspace))
+    evaluation, las = fresh.evaluation, fresh.evaluation.scores.counts("LAS")
+
+    assert set(session.store.project.notes) == set(workspace.project.notes)
+    assert window.browser.lists.sentences.model().rowCount() == len(fresh.order)
+    if workspace.runs:
+        assert metrics.las.score.text() == _figure(las)
+        assert metrics.uas.score.text() == _figure(evaluation.scores.counts("UAS"))
+        assert metrics.words.text() == f"{las.gold:,} words"
+        assert metrics.punct.buttons["include"].isChecked() == (workspace.scoring.punct == "include")
+        assert metrics.corrected.isHidden() == (workspace.corrected is workspace)
+        if workspace.corrected is not workspace:
+            corrected = workspace.corrected.evaluation(evaluation.name).scores.counts("LAS")
+            assert f"LAS {_figure(corrected)}" in metrics.corrected.text()
+
+    shown, sentence = window.diagram.built.whole, session.cursor.sentence
+    if any(row in workspace.corrections.edits for row in workspace.gold.span(sentence)):
+        evaluation = workspace.corrected.evaluation(evaluation.name)
+    enhanced = session.looks.enhanced or is_about_empty_nodes(session.request.query)
+    expected = sentence_view(evaluation, sentence, enhanced=enhanced)
+    assert (shown.sentence, shown.name) == (expected.sentence, expected.name)
+    assert shown.signature in ("", evaluation.signature)
+    assert _trees(shown) == _trees(expected)
+    assert _marks(shown) == _marks(expected)
+    assert shown.caption == expected.caption
+
+    sheet = window.analysis.table.sheet
+    is_plain = sheet and sheet.title == "Relations" and "Within" not in sheet.note and "wrong" in sheet.frame
+    if is_plain and window.analysis.table.isVisible():
+        assert sheet.frame["wrong"].sum() == las.gold - las.correct
