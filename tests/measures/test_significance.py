@@ -59,7 +59,7 @@ def test_intervals_agree_with_scipy(sentences):
         return 100 * hits.sum(axis) / totals.sum(axis)
 
     expected = stats.bootstrap(
-        (correct, words), share, paired=True, method="percentile", n_resamples=3000, rng=rng
+        (correct, words), share, paired=True, method="percentile", n_resamples=3000, random_state=rng
     )
     tolerance = 0.2 * expected.standard_error
     assert share_interval(correct, words) == pytest.approx(tuple(expected.confidence_interval), abs=tolerance)
