@@ -20,7 +20,7 @@ from tests.support import CORPUS, ROOT
 TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 SYSTEMS = {"gold tokens": "udpipe-projective.goldtok", "raw text": "udpipe-projective.raw"}
 ODD_SENTENCE = 40_000
-PARTS = ("score", "window", "structural", "findings", "systems", "json", "other")
+PARTS = ("score", "window", "stalls", "growth", "structural", "findings", "systems", "json", "other")
 
 
 @dataclass
@@ -137,6 +137,44 @@ def window(folder, sizes):
         print(measure([*driver, "use", 0, *files]).output, end="", flush=True)
 
 
+def stalls(folder):
+    english, driver = CORPUS / "en_ewt", [sys.executable, "-m", "tests.benchmarks.window"]
+    parsed = [english / "gold.conllu", *sorted(english.glob("udpipe-*.goldtok.conllu"))]
+    training, test = sorted((CORPUS / "up_en_ewt").glob("*.conllu"))
+    roles = [test, folder / "labelled.conllu"]
+    measure([*TREEVIEWER, "roles", "label", training, test, "-o", roles[1]])
+    for mode, files in (("work", parsed), ("roles", roles)):
+        print(measure([*driver, mode, 0, *files]).output, end="", flush=True)
+
+
+def growth(folder):
+    """Ten times the input may take ten times as much."""
+    runs = {}
+    for size in (1, 10):
+        gold, system, other = (
+            enlarged(CORPUS / "en_ewt" / f"{name}.conllu", size, folder)
+            for name in ("gold", SYSTEMS["gold tokens"], "udpipe-swap.goldtok")
+        )
+        commands = {
+            "score": [gold, system],
+            "findings": [gold, system],
+            "errors": [gold, system],
+            "search": [gold, system, "--where", "gold.rel=obl"],
+            "compare": [gold, system, other],
+            "draw": [gold, system, "--sentence", "1", "-o", folder / "sentence.svg"],
+            "report": [gold, system, "-o", folder / "report.html"],
+            "suspects": [system, "--train", gold],
+            "review": [gold, system, other],
+        }
+        for name, arguments in commands.items():
+            runs.setdefault(name, []).append(measure([*TREEVIEWER, name, *arguments]))
+    for name, (one, ten) in runs.items():
+        print(
+            f"{name}, EWT x 10: {ten.seconds / one.seconds:.1f} times the time of one "
+            f"({one.seconds:.2f} s), {ten.megabytes / one.megabytes:.1f} times the memory"
+        )
+
+
 def structural(folder):
     files = [
         enlarged(CORPUS / "en_ewt" / f"{name}.conllu", 40, folder)
@@ -223,6 +261,10 @@ if __name__ == "__main__":
             scoring(work, options.sizes, not options.no_peers)
         if "window" in options.only:
             window(work, options.sizes)
+        if "stalls" in options.only:
+            stalls(work)
+        if "growth" in options.only:
+            growth(work)
         if "structural" in options.only:
             structural(work)
         if "findings" in options.only:

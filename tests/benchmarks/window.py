@@ -5,6 +5,7 @@ import statistics
 import sys
 import time
 from itertools import pairwise
+from pathlib import Path
 
 from treeviewer.cli import main
 from treeviewer.cli import window as command
@@ -20,6 +21,29 @@ QUERIES = [
     "gold.upos!=system.upos sentence.length<20",
 ]
 QUERIES += ["gold.head.upos=VERB gold.length>3", "gold.form~^[A-Z]", "cause=pp", ""]
+
+
+def heavy_work(window):
+    """What takes long, by title. Files are saved as the menu does it, but with no dialog."""
+    from treeviewer.gui import commands
+    from treeviewer.gui.widgets import prompts
+
+    def show(name):
+        return lambda: window.analysis.show_analysis(name)
+
+    if MODE == "roles":
+        return {"role scores": show("roles"), "role errors": show("role-errors")}
+    folder = Path(os.environ["TREEVIEWER_HOME"])
+    prompts.ask_save = lambda parent, title, suggested, formats, save: save(folder / suggested.name)
+    return {
+        "findings": lambda: window.session.change_scoring(labels="full"),
+        "hard contexts": show("contexts"),
+        "significance tests": show("pairs"),
+        "a report": lambda: commands.save_report(window),
+        "an export of the wrong words": lambda: commands.save_words(window),
+        "an export of all sentences": lambda: commands.save_sentences(window, predicted=True),
+        "a copy of the figure": lambda: commands.copy_figure(window),
+    }
 
 
 def drive(window):
@@ -63,6 +87,12 @@ def drive(window):
         os._exit(0)
     until(lambda: session.tasks.is_idle)
     stall("while loading")
+    if MODE != "use":
+        for title, act in heavy_work(window).items():
+            timed(act, lambda: session.tasks.is_idle)
+            stall(f"during {title}")
+        sys.stdout.flush()
+        os._exit(0)
     longest = int(session.current.workspace.gold.lengths.argmax())
     report(
         "next sentence",
