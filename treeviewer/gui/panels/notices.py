@@ -25,6 +25,7 @@ _IN_THE_WINDOW = {
     "The rule --punct ": "The punctuation rule ",
     " If they are others, name them with --columns.": "",
     " If they are others, name them with --gold-columns.": "",
+    " If the parse is in other columns, name them with --columns.": "",
     "with --encoding": "under File > Open",
     "with --input-format": "under File > Open",
 }
