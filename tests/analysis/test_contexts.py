@@ -208,10 +208,13 @@ def test_within_a_selection_the_query_includes_it(planted):
 @pytest.mark.parametrize("name", ["contexts", "context-differences"])
 def test_a_selection_by_a_systems_output_is_not_tested(planted, name):
     excluding = load(errors(1, late_subject), errors(2), exclude="system.rel=obj")
-    for request in (Request(planted, where="system.rel!=obj"), Request(excluding)):
+    for request, cause in (
+        (Request(planted, where="system.rel!=obj"), "The selection"),
+        (Request(excluding), "Which words are excluded"),
+    ):
         sheet = ANALYSES[name].sheet(request)
         assert sheet.height == 0
-        assert "depends on a system's output" in sheet.note
+        assert f"{cause} depends on a system's output" in sheet.note
 
 
 @pytest.mark.parametrize("name", ["contexts", "context-differences"])

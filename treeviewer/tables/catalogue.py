@@ -28,7 +28,7 @@ from treeviewer.tables.search import Matches
 from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
-from treeviewer.workspace.system_comparison import BIASED, Pair, all_pairs, pair_to_describe, pairs_of
+from treeviewer.workspace.system_comparison import Pair, all_pairs, pair_to_describe, pairs_of
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -163,7 +163,7 @@ def role_pairs(request: Request) -> list[Pair]:
         "Roles",
         request.workspace.systems,
         seed=compared.seed,
-        reason=BIASED if compared.is_biased else None,
+        reason=compared.bias or None,
     )
 
 

@@ -6,7 +6,6 @@ from treeviewer.analysis.contexts.finding import Context, context_differences, h
 from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
 from treeviewer.tables.analysis import Request
-from treeviewer.workspace.system_comparison import BIASED
 
 _P = Column(
     "p_holm",
@@ -49,7 +48,7 @@ def context_sheet(request: Request) -> Sheet:
         else "No hard context was confirmed on held-out sentences. A small test set can hide one."
     )
     title = f"Hard contexts, {request.evaluation.name}"
-    return Sheet.of(title, columns, rows, note=BIASED if request.systems.is_biased else note)
+    return Sheet.of(title, columns, rows, note=request.systems.bias or note)
 
 
 def difference_sheet(request: Request) -> Sheet:
@@ -92,4 +91,6 @@ def difference_sheet(request: Request) -> Sheet:
         else "No context in which the two differ was confirmed on held-out sentences. "
         "A small test set can hide one."
     )
-    return Sheet.of(f"Contexts that differ, from {a} to {b}", columns, rows, note=BIASED if biased else note)
+    return Sheet.of(
+        f"Contexts that differ, from {a} to {b}", columns, rows, note=request.systems.bias or note
+    )

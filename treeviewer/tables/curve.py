@@ -10,7 +10,7 @@ import numpy as np
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.sheets.sheet import Chart, Column, Link, Row, Sheet
 from treeviewer.tables.systems import interval_cells, interval_column, runs_note, score_cells, score_column
-from treeviewer.workspace.system_comparison import BIASED, SystemComparison
+from treeviewer.workspace.system_comparison import SystemComparison
 
 SCALES = {"auto": "Automatic axis", "linear": "Linear", "log": "Logarithmic", "names": "By name"}
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:e-?\d+)?(?:[kKM](?![A-Za-z]))?)")
@@ -83,7 +83,7 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
         ),
         *([Column("x", title or "Axis", "number", "Its place on the curve")] if places else []),
     ]
-    note = f"{runs_note(systems)} {BIASED * compared.is_biased}".strip()
+    note = f"{runs_note(systems)} {compared.bias}".strip()
     sheet = Sheet.of("Curve", columns, rows, note=note, signature=compared.signature)
     along = places if scale != "names" else []
     drawn = sheet.take(np.argsort(along, kind="stable")) if along else sheet

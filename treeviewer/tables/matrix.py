@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from treeviewer.measures.significance import LEVEL, TESTS
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
 from treeviewer.tables.systems import DAGGER, pair_link, runs_note, score_cells, score_column
-from treeviewer.workspace.system_comparison import BIASED, Pair, SystemComparison
+from treeviewer.workspace.system_comparison import Pair, SystemComparison
 
 MANY_SYSTEMS = 5
 """From here on, a row for each pair is too much to read."""
@@ -50,7 +50,7 @@ def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -
     ]
     method = "multi-bootstrap" if pairs[0].of_runs else f"{TESTS[test].lower()} test"
     verdict = f"{DAGGER} p < {LEVEL} ({method}, Holm's correction for {len(pairs):,} pairs)."
-    verdict = BIASED if compared.is_biased else verdict
+    verdict = compared.bias or verdict
     note = f"{runs_note(systems)} Each row's lead over the system of that number. {verdict}"
     rows = (row(at, name) for at, name in enumerate(names))
     return Sheet.of(

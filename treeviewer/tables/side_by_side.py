@@ -14,7 +14,7 @@ from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL
 from treeviewer.sheets.sheet import BELOW, NO_LINK, Chart, Column, Link, PerRow, Sheet
 from treeviewer.tables.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.systems import DAGGER, runs_note, span
-from treeviewer.workspace.system_comparison import BIASED, SystemComparison
+from treeviewer.workspace.system_comparison import SystemComparison
 
 _BARS = 12
 _POINTS = 24
@@ -213,11 +213,7 @@ class SideBySide:
         if not compares:
             return grouped
         if self._is_biased:
-            why = (
-                BIASED
-                if self._compared.is_biased
-                else "The rows depend on the systems' output, so none is tested."
-            )
+            why = self._compared.bias or "The rows depend on the systems' output, so none is tested."
             return f"{grouped} Δ is from {self._baseline}. {why}".strip()
         method = "multi-bootstrap" if grouped else "paired bootstrap"
         tested_rows = f"the {INTERVALS} largest rows" if self._height > INTERVALS else "the rows"

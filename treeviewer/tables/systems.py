@@ -23,7 +23,7 @@ from treeviewer.query.syntax import Node, unparse
 from treeviewer.sheets.sheet import BELOW, NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.ranks import Ranks
-from treeviewer.workspace.system_comparison import BIASED, Corrected, Pair, SystemComparison, leading_pair
+from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
 
 DAGGER = "†"
 _CHARTED_CHANGES = 14
@@ -231,7 +231,7 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         "Systems",
         columns,
         map(row, records),
-        note=f"{runs_note(workspace.systems)} {BIASED * compared.is_biased}".strip(),
+        note=f"{runs_note(workspace.systems)} {compared.bias}".strip(),
         signature=compared.signature,
         chart=chart,
     )

@@ -26,7 +26,7 @@ from treeviewer.measures.significance import (
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
-BIASED = "The selection depends on a system's output, which would bias a test. Select by gold fields only."
+_BIASED = "{} depends on a system's output, which would bias a test. {} by gold fields only."
 POWER = 0.8
 
 
@@ -46,9 +46,15 @@ class SystemComparison:
         return self.workspace.evaluations
 
     @property
+    def bias(self) -> str:
+        """Why nothing can be tested, if that is so."""
+        if self.current.depends_on_system(self.workspace.scoring.exclude or ""):
+            return _BIASED.format("Which words are excluded", "Exclude")
+        return _BIASED.format("The selection", "Select") if self.meant else ""
+
+    @property
     def is_biased(self) -> bool:
-        queries = (self.where, self.workspace.scoring.exclude or "")
-        return any(map(self.current.depends_on_system, queries))
+        return bool(self.bias)
 
     @property
     def meant(self) -> str | None:
@@ -237,7 +243,7 @@ def all_pairs(compared: SystemComparison) -> list[Pair]:
         return pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
 
     if compared.is_biased:
-        return pairs(BIASED)
+        return pairs(compared.bias)
     # The tests are slow, and the same whichever system is current.
     asked = compared.where, compared.metric, compared.seed, workspace.suspect_method
     return _tested.get((workspace.key([compared.where]), repr(workspace.systems), asked), pairs)
