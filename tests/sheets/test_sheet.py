@@ -77,3 +77,7 @@ def test_a_long_sheet_makes_only_the_links_that_are_asked_for():
     sheet = Sheet("Long", COLUMNS[1:], pl.DataFrame({"count": range(100_000)}), row_links=link)
     assert sheet.sorted("count", descending=True).head(10).link(1, "count") == Link("99998")
     assert asked == [99_998]
+
+
+def test_a_difference_that_rounds_to_zero_has_no_minus():
+    assert [Column("d", "Δ", "difference").show(value) for value in (-0.004, -0.006)] == ["+0.00", "-0.01"]

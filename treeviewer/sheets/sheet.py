@@ -75,7 +75,7 @@ class Column:
         if self.kind == "p":
             return f"{value:.4f}" if value >= 0.0001 else "<0.0001"
         return format(
-            value, {"count": ",", "score": ".2f", "difference": "+.2f", "number": ".4g"}.get(self.kind, "")
+            value, {"count": ",", "score": ".2f", "difference": "+z.2f", "number": ".4g"}.get(self.kind, "")
         )
 
 

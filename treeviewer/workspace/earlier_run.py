@@ -36,7 +36,7 @@ class RunChange:
     def in_words(self) -> str:
         before, after, text = self.before, self.after, f"{self.system} has changed on disk."
         if before is not None and after is not None:
-            change = f"{after - before:+.2f}".replace("-", "−")
+            change = f"{after - before:+z.2f}".replace("-", "−")
             text += f" LAS {before:.2f} → {after:.2f} ({change})."
         if total := self.marked.total():
             fixed = self.marked[FIXED]
