@@ -141,3 +141,9 @@ def test_a_label_with_no_plain_name_is_given_as_it_is():
     gold, system = (f"1\tgo\t_\t_\t_\t_\t0\t{label}\t_\t_\n" for label in ("root", "ROOT"))
     (kind,) = treeviewer.compare(gold, system).findings()["kinds"]
     assert kind["title"] == "The root is labelled ROOT"
+
+
+def test_a_sample_of_no_mistakes_names_no_negative_number(run):
+    outcome = run("errors", ENGLISH[0], ENGLISH[0], "--sample", 5)
+    assert "mistake.random.1<0" in outcome.out
+    assert treeviewer.compare(*ENGLISH).sample(0).findings()["mistakes"] == 0

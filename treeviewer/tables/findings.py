@@ -252,4 +252,6 @@ def sample_query(evaluation: Evaluation, query: str, size: int, seed: int) -> st
     mistakes = mistakes_of(evaluation.comparison)
     chosen = mistakes.number[mistakes.stops(evaluation.select(query).rows)]
     numbers = np.sort(random_numbers(evaluation.comparison, seed)[chosen])[:size]
-    return conjoin(query, unparse(compares(f"mistake.random.{seed}", "<=", int(numbers.max(initial=-1)))))
+    name = f"mistake.random.{seed}"
+    drawn = compares(name, "<=", int(numbers[-1])) if len(numbers) else compares(name, "<", 0)
+    return conjoin(query, unparse(drawn))
