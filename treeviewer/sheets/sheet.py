@@ -29,6 +29,8 @@ class Link:
     treebank: str | None = None
     versus: str | None = None
     """The system that `change` is measured from."""
+    word: int | None = field(default=None, compare=False)
+    """The gold word to show first, where the row has an example."""
 
 
 BELOW = "<"

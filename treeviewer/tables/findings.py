@@ -41,6 +41,7 @@ class Example:
     """Around the leading word, which is in square brackets."""
     span: tuple[int, int]
     """Where those brackets begin and end."""
+    row: int
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,8 @@ def _examples(evaluation: Evaluation, among: Ints, each: int) -> dict[int, list[
             f"{before}[{stretch.text[left:right]}]{stretch.text[right:]}{' …' if stop[at] < last[at] else ''}"
         )
         span = len(before), len(before) + right - left + 2
-        example = Example(int(sentence[at]) + 1, names[at], int(gold.position[word[at]]), text, span)
+        row = int(word[at])
+        example = Example(int(sentence[at]) + 1, names[at], int(gold.position[row]), text, span, row)
         result.setdefault(int(kind[at]), []).append(example)
     return result
 
@@ -194,7 +196,11 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
         return Row(cells, id=one.kind.name)
 
     def links(*narrowing: Node) -> PerRow[Link]:
-        return lambda at: link_to(found[at].of_kind, *narrowing)
+        def link(at: int) -> Link:
+            example = next((one.row for one in found[at].examples), None)
+            return replace(link_to(found[at].of_kind, *narrowing), word=example)
+
+        return link
 
     columns = [
         Column("title", "What the parser does again and again"),

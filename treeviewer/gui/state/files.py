@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -365,7 +366,14 @@ class Files(QObject):
         system = link.system if link.system in workspace.names else request.system
         # A count that was clicked must be the count that is listed, so the list's own filters go.
         unfiltered: RequestChanges = {} if link.query is None else {"search": "", "errors_only": False}
-        session.change(**unfiltered | {"workspace": workspace, "system": system, "query": query})
+        changes: RequestChanges = {"workspace": workspace, "system": system, "query": query}
+        arrive = None if link.word is None else partial(self._go_to_example, link.word)
+        session.show(replace(request, **unfiltered | changes), arrive)
+
+    def _go_to_example(self, word: int) -> None:
+        state = self._session.current
+        if word < len(state.workspace.gold) and state.selection.rows[word]:
+            self._session.cursor.go_to(int(state.workspace.gold.sentence[word]), word)
 
     def _open_treebank(self, shown: Workspace, inputs: Inputs, system: str | None, query: str) -> None:
         if not self.may_leave():
