@@ -141,13 +141,16 @@ def _names(comparison: Comparison, *rows: int) -> list[str]:
 
     def name(row: int) -> str:
         twin = list(forms.values()).count(forms[row]) > 1 and row < len(gold)
-        return f"“{forms[row]}” (word {gold.position[row]})" if twin else f"“{forms[row]}”"
+        word = _quoted([forms[row]])
+        return f"{word} (word {gold.position[row]})" if twin else word
 
     return [name(row) if row >= 0 else "" for row in rows]
 
 
 def _quoted(forms: list[str], joint: str = " ") -> str:
-    return f"“{joint.join(forms if len(forms) <= _QUOTED_WORDS else [*forms[:_QUOTED_WORDS], '…'])}”"
+    """A quotation mark could not be made out between two others, so it gets brackets."""
+    text = joint.join(forms if len(forms) <= _QUOTED_WORDS else [*forms[:_QUOTED_WORDS], "…"])
+    return f"“{text}”" if text.strip("\"'`“”„‘’") else f"[{text}]"
 
 
 def system_words_at(comparison: Comparison, row: int) -> list[str]:

@@ -21,7 +21,7 @@ from treeviewer.project.notes import VERDICTS
 from treeviewer.sheets.sheet import Link
 
 _AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
-_ROOM_FOR_KEYS, _ROOM_FOR_TITLES = 1360, 1150
+_ROOM_FOR_KEYS, _ROOM_FOR_TITLES = 1360, 1250
 
 
 class MistakeBar(Surface):

@@ -112,7 +112,7 @@ def account_of_case(state: ViewState, cases: Review, place: int) -> Account:
     if proposal.systems and state.evaluation.name not in proposal.systems:  # It is not the tree on screen.
         more = f", unlike {state.evaluation.name}{more}"
     proposed = arc_in_words(gold, word, proposal.head, proposal.rel)
-    return Account(f"Y makes {_quoted(state, word)} {proposed}{more}.", (case.reason,))
+    return Account(f"Press Y to make {_quoted(state, word)} {proposed}{more}.", (case.reason,))
 
 
 def account_of(state: ViewState, sentence: int, row: int, predicate: int | None) -> Account:
