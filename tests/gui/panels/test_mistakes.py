@@ -1,7 +1,10 @@
 """Walking, reading and judging mistakes."""
 
+import shutil
+
 import pytest
 
+import treeviewer
 from tests.support import conllu, sample
 
 # In the first sentence "x" has a wrong label, and "said" was made the head of "left", which takes "so" along.
@@ -102,3 +105,41 @@ def test_the_findings_open_first_and_lead_to_their_mistakes(start):
     assert user.press("Esc").click(user.window.bar.alike).session.current.selection.count == count
     assert panel.others.pills["contexts"].text() == "Hard contexts: none"
     assert user.click(panel.others.pills["contexts"]) and panel.analysis.name == "contexts"
+
+
+def test_a_click_on_a_finding_opens_the_example_that_it_shows(user):
+    table = user.window.analysis.table
+    for row in range(3):
+        user.click_cell(table, row, 0)
+        example = treeviewer.compare(sample("english.gold"), sample("english.udpipe")).findings()["kinds"][
+            row
+        ]
+        assert user.place[0] == example["examples"][0]["sent_id"]
+        assert f"[{user.place[1]}]" in table.sheet.frame["example"][row]
+
+
+def test_a_quotation_mark_is_not_put_between_two_others(start, tmp_path):
+    for name, head in {"gold": 3, "system": 2}.items():
+        (tmp_path / f"{name}.conllu").write_text(conllu(f"“/{head}/punct a/3/det b/0/root"), "utf-8")
+    user = start(tmp_path / "gold.conllu", tmp_path / "system.conllu")
+    assert user.said.startswith("[“] was attached to “a”")
+
+
+def test_intervals_give_way_to_the_names_of_findings_until_there_is_room(start):
+    user = start(*map(sample, ("english.gold", "english.udpipe", "english.udpipe-swap")))
+    table = user.window.analysis.table
+    interval = next(at for at, column in enumerate(table.sheet.columns) if column.bounds)
+    assert table.isColumnHidden(interval)
+    user.window.resize(2400, 900)
+    user.press("F4")
+    assert not table.isColumnHidden(interval)
+
+
+def test_many_systems_leave_names_and_titles_readable(start, tmp_path):
+    paths = [tmp_path / f"WWW{letter}.conllu" for letter in "ABCDEFGH"]
+    for path in paths:
+        shutil.copy(sample("english.udpipe"), path)
+    table = start(sample("english.gold"), *paths).window.analysis.table
+    advance = table.fontMetrics().horizontalAdvance
+    assert table.columnWidth(0) > advance("A nominal modifier of a noun is attached")
+    assert table.columnWidth(2) > advance("WWWB") + 12

@@ -205,11 +205,12 @@ class AnalysisPanel(Surface):
                 self._refresh()
 
         choices = option.choices(workspace)
-        chooser = Chooser(option.label, chosen, choices, widest=165)
+        chooser = Chooser(option.label, chosen, choices, widest=200 if option is BASELINE else 165)
         chooser.setEditable(option.takes != "choice")
         chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         if editor := chooser.lineEdit():
             editor.returnPressed.connect(lambda: chosen(chooser.value()))
+            editor.setPlaceholderText("none" if option.takes == "number" else "")
         default = option.default(workspace)
         if option is BASELINE:  # Several systems stand side by side until the user asks for one.
             default = default or next(iter(workspace.systems))

@@ -90,7 +90,8 @@ class SheetView(TableView):
             *map(model.cells, range(min(model.rowCount(), _MEASURED_ROWS))),
         ]
         advance = self.fontMetrics().horizontalAdvance
-        longest = [sorted(cells, key=len)[-4:] for cells in zip(*rows, strict=True)]
+        # A title of few letters can be wider than any number under it.
+        longest = [[cells[0], *sorted(cells, key=len)[-4:]] for cells in zip(*rows, strict=True)]
         self._is_wordy = bool(longest) and len(longest[0][-1]) >= _WORDY
         for column, cells in zip(columns, longest, strict=True):
             width = min(max(advance(cell[:80]) for cell in cells) + 2, _WIDEST) + 2 * PADDING
@@ -109,8 +110,10 @@ class SheetView(TableView):
 
     def _left_out(self) -> set[int]:
         """An example stands under the first column, and so that both can be read, others give way."""
-        if self.sheet is None or (example := example_column(self.sheet)) is None:
+        if self.sheet is None:
             return set()
+        if (example := example_column(self.sheet)) is None:
+            return self._spare_intervals(self.sheet)
         columns, left_out = self.sheet.columns, {example}
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
         scores = [at for at, c in enumerate(columns) if c.kind == "score" and not c.bar]
@@ -122,6 +125,13 @@ class SheetView(TableView):
                 left_out.add(at)
         return left_out
 
+    def _spare_intervals(self, sheet: Sheet) -> set[int]:
+        """Those beside a p give way to long names of rows, which could not be told apart otherwise."""
+        tested = any(column.kind == "p" for column in sheet.columns)
+        if not (self._is_wordy and tested and sum(self._widths) > self.viewport().width()):
+            return set()
+        return {at for at, column in enumerate(sheet.columns) if column.bounds}
+
     def _spread(self) -> None:
         """Share out spare room. Where room is short, long texts give way to the numbers."""
         if not (self.sheet and self._widths):
@@ -132,7 +142,9 @@ class SheetView(TableView):
         for at in (at for at in widths if self._is_wordy and self.sheet.columns[at].bar):
             widths[at] += (given := min(max(spare + widths[0] - _WORDY_WIDTH - 30, 0), BAR))
             spare -= given
-        for at, width in widths.items():
+        # A table that has to scroll in any case gains nothing from names that cannot be read.
+        scrolls = self._is_wordy and spare + widths[0] < _NARROWEST and example_column(self.sheet) is None
+        for at, width in () if scrolls else widths.items():
             if self.sheet.columns[at].kind == "text" and (spare < 0 or (self._is_wordy and not at)):
                 widths[at] += (given := max(spare, min(_NARROWEST - width, 0)))
                 spare -= given
