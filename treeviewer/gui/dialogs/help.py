@@ -12,7 +12,6 @@ from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT, colours
 PAGES = {
     "keys": "Keys",
     "tutorial": "Tutorial",
-    "review": "Reviewing the gold",
     "findings": "Mistakes and findings",
     "queries": "Queries",
     "scoring": "Scoring",
@@ -24,6 +23,7 @@ PAGES = {
     "formats": "Formats and repairs",
     "figures": "Figures and notes",
     "paper": "Results for a paper",
+    "review": "Reviewing the gold",
     "correcting": "Correcting the gold",
     "command-line": "Command line",
     "api": "Python API",
@@ -41,12 +41,12 @@ class HelpWindow(QDialog):
         self._keys = keys
         self.setWindowTitle("treeviewer Help")
         self.pages, self.text = QListWidget(), QTextBrowser(openLinks=False)
-        self.pages.setMaximumWidth(170)
         self.pages.setAccessibleName("Pages")
         self.text.setAccessibleName("Manual")
         self.text.setSearchPaths([str(DOCS)])
         self.text.document().setDocumentMargin(14)
         self.pages.addItems(list(PAGES.values()))
+        self.pages.setFixedWidth(self.pages.sizeHintForColumn(0) + 2 * EDGE)
         self.pages.currentRowChanged.connect(self._load)
         self.text.anchorClicked.connect(self._follow)
         self.setLayout(row(self.pages, self.text, spacing=0))
