@@ -39,7 +39,7 @@ def draw_pictures() -> None:
     files = [str(SAMPLES / f"english.{name}.conllu") for name in ("gold", "udpipe")]
     images = DOCS / "images"
     images.mkdir(exist_ok=True)
-    assert main([*files, "--sentence", "en-17", "--screenshot", str(images / "window.png")]) == 0
+    assert main([*files, "--size", "1280x720", "--screenshot", str(images / "window.png")]) == 0
     note = "6=The object of “read”"
     assert (
         main(
