@@ -1,9 +1,11 @@
 """The ID column: words, ranges and empty nodes."""
 
+import re
+
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import VALUE, Ints, Mask
+from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import quoted
 from treeviewer.formats.conll.cells import BLANKS
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
@@ -12,6 +14,21 @@ MAX_WORDS = 10_000
 WORD, RANGE, EMPTY_NODE = 0, 1, 2
 BAD_ID = -1
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+_MONTH = re.compile("|".join(_MONTHS))
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+
+
+def _parse_id(cell: str) -> tuple[int, int, int, bool]:
+    """Kind, number, last, and whether a spreadsheet made a date of it."""
+    text = cell.strip(BLANKS + '"').removesuffix(".0")
+    dated, months = _MONTH.subn(lambda month: str(_MONTHS.index(month[0]) + 1), text)
+    found = _ID.fullmatch(dated)
+    if not found or (months and found[2] != "-"):
+        return WORD, BAD_ID, BAD_ID, False
+    first, last = int(found[1]), int(found[3] or found[1])
+    if months:
+        return RANGE, min(first, last), max(first, last), True
+    return {"-": RANGE, ".": EMPTY_NODE}.get(found[2], WORD), first, last, False
 
 
 class IdReader:
@@ -30,7 +47,9 @@ class IdReader:
         )
         last = number.copy()
         if ids is not None and len(odd := np.flatnonzero(number < 0)):
-            kind[odd], number[odd], last[odd] = self._parse(ids.gather(odd), lines[odd]).to_numpy().T
+            kind[odd], number[odd], last[odd] = self._parse(
+                ids.gather(odd).fill_null("").to_list(), lines[odd]
+            )
         if not self._is_gold and number.max() > MAX_WORDS:
             slips = (number > MAX_WORDS) & (np.diff(number, prepend=number[0] - 1) != 1)
             number[slips] = last[slips] = BAD_ID
@@ -46,31 +65,19 @@ class IdReader:
         }
         return [pl.Series(name, values) for name, values in columns.items()]
 
-    def _parse(self, ids: pl.Series, lines: Ints) -> pl.DataFrame:
-        text = VALUE.str.strip_chars(BLANKS + '"').str.strip_suffix(".0")
-        dated = text.str.replace_many(_MONTHS, [str(month) for month in range(1, 13)])
-        pattern = r"^(?<first>[0-9]{1,9})(?:(?<sign>[-.])(?<second>[0-9]{1,9}))?$"
-        parts = (
-            ids.to_frame("value")
-            .select(dated.str.extract_groups(pattern), is_date=dated != text)
-            .unnest("value")
-        )
-        first, sign, second = pl.col("first").cast(pl.Int32), pl.col("sign"), pl.col("second").cast(pl.Int32)
-        is_bad = parts.select(first.is_null() | (pl.col("is_date") & sign.ne_missing("-"))).to_series()
-        if ids.str.ends_with(".0").any():
+    def _parse(self, ids: list[str], lines: Ints) -> Ints:
+        """Kind, number and last. Such IDs are few and repeat, so a query for each block would cost more."""
+        known = {text: _parse_id(text) for text in set(ids)}
+        if any(text.endswith(".0") for text in known):
             self._log.irregular(int(lines[0]), "An ID is written with a decimal point.")
-        if self._is_gold and len(bad := is_bad.arg_true()):
+        parsed = np.array([known[text] for text in ids], np.int32).T
+        if self._is_gold and len(bad := np.flatnonzero(parsed[1] == BAD_ID)):
             cause = f"The row's ID, {quoted(ids[bad[0]])}, is not a word number, a range or an empty node."
             raise self._log.refusal(int(lines[bad[0]]), cause, "Correct the row.")
-        parts = parts.select(pl.when(~is_bad).then(pl.all())).with_columns(first=first.fill_null(BAD_ID))
-        dates = parts["is_date"].arg_true()
+        dates = np.flatnonzero(parsed[3])
         cases = ((int(lines[row]), f"Read the date {quoted(ids[row])} as a range of words.") for row in dates)
         self._log.repaired_all(ProblemKind.SPREADSHEET, len(dates), cases)
-        return parts.select(
-            kind=pl.when(sign == "-").then(RANGE).when(sign == ".").then(EMPTY_NODE).otherwise(WORD),
-            number=pl.when("is_date").then(pl.min_horizontal(first, second)).otherwise(first),
-            last=pl.when("is_date").then(pl.max_horizontal(first, second)).otherwise(second.fill_null(first)),
-        )
+        return parsed[:3]
 
     def _count(self, parted: Mask) -> Ints:
         index = np.arange(len(parted))
