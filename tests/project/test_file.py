@@ -1,11 +1,13 @@
 """Project files as people edit them: what opens, and what is said of the rest."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from treeviewer.base.errors import InputError
+from treeviewer.project.change import Change
 from treeviewer.project.file import Project, load
 
 NOTE = {"kind": "word", "text": "Grüße", "sentence": "Hello"}
@@ -68,3 +70,13 @@ def test_the_message_says_what_is_wrong_and_where(opened, keys, message):
         opened(**keys)
     assert message in str(refusal.value)
     assert str(refusal.value).isprintable()
+
+
+@pytest.mark.parametrize("edit", [{"kept": (1, 2)}, {"dx": 4.0}, {"author": "me"}, {"column": "upos"}])
+def test_a_field_that_the_file_left_out_can_be_edited(opened, edit):
+    project = opened(notes=[NOTE])
+    edited = replace(project.notes[0], **edit)
+    change = Change({edited.uid: edited})
+    assert change.rebased(change.undoing(project), project, insist=True).applied_to(project).notes == (
+        edited,
+    )

@@ -1,7 +1,7 @@
 """A change to a project, which can be merged with those of other windows and taken back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -72,8 +72,9 @@ class Change:
             if new and old and now:
                 altered = {
                     name: getattr(new, name)
-                    for name, was in vars(old).items()
-                    if getattr(new, name) != was and (insist or getattr(now, name) == was)
+                    for name in (one.name for one in fields(old))
+                    if getattr(new, name) != (was := getattr(old, name))
+                    and (insist or getattr(now, name) == was)
                 }
                 notes[uid] = replace(now, **altered)
             elif new and (old or now) and not insist:
