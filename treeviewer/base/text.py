@@ -29,6 +29,7 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "≈": r"$\approx$",
     "−": "$-$",
     "▸": r"$\triangleright$",
+    "✎": r"$\ast$",
     "�": "?",
 }
 _PAIRS = "()[]{}<>«»‹›≤≥⟨⟩〈〉"
