@@ -79,7 +79,7 @@ def folders(tmp_path):
 
 def test_table_of_treebanks(run, folders):
     latex = run("score", *folders, "--format", "latex").out
-    assert r"hebrew-ud-test & \textbf{80.33} & 33.93\dag{}" in latex
+    assert r"hebrew-ud-test & \textbf{80.33} & 33.93\rlap{\textsuperscript{\dag{}}}" in latex
     assert r"Average & \textbf{78.60} & 54.70" in latex
 
 
