@@ -16,8 +16,8 @@ _CELL = VALUE.str.strip_chars(" ")
 
 def tidy_cells(rows: pl.DataFrame, names: list[str], log: ProblemLog) -> dict[str, pl.Series]:
     """Those of the named columns that tidying changes, tidied."""
-    values = ((name, distinct_values(rows[name])) for name in names)
-    odd = {name: found.filter(found.str.contains(_UNTIDY)).to_frame("value") for name, found in values}
+    values = {name: distinct_values(rows[name]) for name in names}
+    odd = {name: one.filter(one.str.contains(_UNTIDY)).to_frame("value") for name, one in values.items()}
     cell = _CELL
     if _was_quoted(pl.concat(odd.values()).filter(VALUE.str.contains('"')), log):
         unquoted = _CELL.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"')
@@ -42,7 +42,7 @@ def tidy_cells(rows: pl.DataFrame, names: list[str], log: ProblemLog) -> dict[st
             changed[name] = respelled(rows[name], tidy, _UNTIDY)
     for name in (name for name in names if name != "form"):
         column = changed.get(name, rows[name])
-        found = distinct_values(column)
+        found = distinct_values(column) if name in changed else values[name]
         # A dash may be a lemma or a tag, unless there is no other.
         if found.is_in(_NOTHING).any() and (name in ("feats", "deps", "misc") or len(found) == 1 < len(rows)):
             changed[name] = respelled(column, pl.lit("_"), f"^(?:{'|'.join(_NOTHING)})$")
