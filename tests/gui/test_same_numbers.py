@@ -58,4 +58,5 @@ def test_every_surface_agrees(seed, tmp_path, run, start):
             f1(*counts)
         )
     user.window.analysis.show_analysis("relations")
-    assert user.wait().window.analysis.table.sheet.cells() == relations.cells()
+    user.choose(user.wait().window.analysis.option_choosers["baseline"], "")
+    assert user.window.analysis.table.sheet.cells() == relations.cells()
