@@ -59,3 +59,10 @@ def test_the_same_trees_again_are_no_news_and_lose_no_earlier_run(rewrite):
     assert not user.window.run_banner.isVisible()
     user.menu("File", "Compare with the Earlier Run")
     assert "62.50 → 75.00" in user.window.run_banner.message.text()
+
+
+def test_a_system_that_is_chosen_before_it_arrives_is_not_drawn_yet(rewrite):
+    user = rewrite.user
+    user.session.looks.also_shown = ["parser (earlier)"]
+    user.window.diagram.rebuild()
+    assert len(user.window.diagram.built.whole.trees) == 2

@@ -52,7 +52,8 @@ class Subject:
     def of(cls, session: Session) -> "Subject":
         return cls(
             session.current,
-            tuple(session.looks.also_shown),
+            # A system may be chosen before the state that has it arrives.
+            tuple(name for name in session.looks.also_shown if name in session.current.workspace.names),
             session.looks.enhanced or is_about_empty_nodes(session.current.selection.query),
             session.cursor.predicate,
             session.cursor.word,
