@@ -58,12 +58,12 @@ def check_screen(window):
             assert f"LAS {_figure(corrected)}" in metrics.corrected.text()
 
     shown, sentence = window.diagram.built.whole, session.cursor.sentence
-    if any(row in workspace.corrections.edits for row in workspace.gold.span(sentence)):
-        evaluation = workspace.corrected.evaluation(evaluation.name)
+    is_corrected = any(row in workspace.corrections.edits for row in workspace.gold.span(sentence))
+    drawn = workspace.corrected if is_corrected else workspace
     enhanced = session.looks.enhanced or is_about_empty_nodes(session.request.query)
-    expected = sentence_view(evaluation, sentence, enhanced=enhanced)
+    expected = sentence_view(evaluation, sentence, enhanced=enhanced, corrected=drawn)
     assert (shown.sentence, shown.name) == (expected.sentence, expected.name)
-    assert shown.signature in ("", evaluation.signature)
+    assert shown.signature in ("", drawn.evaluation(evaluation.name).signature)
     assert _trees(shown) == _trees(expected)
     assert _marks(shown) == _marks(expected)
     assert shown.caption == expected.caption
