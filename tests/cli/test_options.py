@@ -327,6 +327,7 @@ def read_once(monkeypatch):
             monkeypatch.setattr(f"treeviewer.{module}.{read.__name__}", once(read))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", CALLS)
 def test_no_option_is_silently_ignored(call, read_once, command):
     options, acted, faults = options_of(command), {*READING, *NAMING, *KEEPING}, []
@@ -357,6 +358,7 @@ def test_no_option_is_silently_ignored(call, read_once, command):
     assert set(options) - acted <= (set() if command == "score" else SELDOM)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [name for name in CALLS if name not in ("window", "export")])
 def test_the_options_for_reading_act_on_odd_files(call, folder, command):
     for name in ("gold", "roles"):
@@ -369,6 +371,7 @@ def test_the_options_for_reading_act_on_odd_files(call, folder, command):
         assert call(command, f"{line} {flag} {value}") != before, flag
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [name for name in CALLS if NAMING & set(options_of(name))])
 def test_names_and_groups_say_what_the_systems_are(call, command):
     gold, first, second = (ROLES if command == "roles score" else FILES).split()[:3]

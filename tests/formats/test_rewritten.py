@@ -78,6 +78,7 @@ def test_awkward_forms_survive_any_rewriting(clean, way, gold_way):
     assert counts(workspace.evaluation().comparison, expected) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_damaged_bytes_give_a_result_or_our_own_error(seed):
     rng = random.Random(seed)

@@ -7,6 +7,7 @@ from tests.gui.monkey import Monkey
 from tests.support import conllu, sample
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_actions_leave_nothing_stale(start, tmp_path, monkeypatch, seed):
     monkeypatch.chdir(tmp_path)

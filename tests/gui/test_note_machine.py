@@ -3,6 +3,7 @@
 import os
 from itertools import count
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -30,6 +31,7 @@ def gold_text(typos):
     return "".join(f"# sent_id = s-{at}\n{conllu(one)}" for at, one in enumerate(sentences))
 
 
+@pytest.mark.slow
 def test_no_note_becomes_unreachable(start, tmp_path, monkeypatch):
     numbers, answers = count(), []
     # The dialogs have tests of their own. Here each is answered at once, and a question is declined.

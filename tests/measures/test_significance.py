@@ -73,6 +73,7 @@ def test_a_thin_bucket_gets_no_interval():
     assert share_interval(np.ones(9, int), np.ones(9, int)) is None
 
 
+@pytest.mark.slow
 def test_the_default_test_rejects_one_in_twenty_under_no_difference():
     rng, rejected = np.random.default_rng(7), 0
     for trial in range(300):

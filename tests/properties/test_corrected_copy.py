@@ -84,6 +84,7 @@ def corrected_at_random(rng, opened, table):
     return opened
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_copy_has_exactly_the_corrected_cells(tmp_path, shape, seed):

@@ -39,6 +39,7 @@ def test_five_sentences_are_never_significant(run, test):
     assert pair["p"]["bootstrap"] == 1 / 10_001
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sentences", [8, 24])
 def test_significant_holds_its_level(sentences):
     """Equally good systems, whose errors come in clusters as real ones do."""

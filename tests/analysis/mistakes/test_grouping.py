@@ -215,6 +215,7 @@ def test_the_first_sentence_of_pud_has_three_mistakes():
     assert find_kinds(evaluation)[0].kind.name == "swap/parataxis/ccomp"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAIRS or ["absent"], ids=str)
 def test_mistakes_partition_the_wrong_words_and_kinds_add_up_to_the_loss(name):
     system = corpus(name)

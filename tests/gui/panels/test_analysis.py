@@ -6,6 +6,7 @@ from tests.support import corpus, sample
 from treeviewer.tables.catalogue import ANALYSES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", ["udpipe", "udpipe-raw"])
 @pytest.mark.parametrize(
     "name",
