@@ -20,7 +20,7 @@ from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 
 MAX_BYTES = 2 << 30
-CHUNK = 1 << 20  # The arrays of a larger block leave the cache, and are mapped anew each time.
+CHUNK = 4 << 20  # Smaller blocks take less memory, but the calls for each cost a tenth more time.
 _SPOOL_IN_MEMORY = 16 << 20
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
