@@ -163,7 +163,7 @@ def growth(folder):
             "compare": [gold, system, other],
             "draw": [gold, system, "--sentence", "1", "-o", folder / "sentence.svg"],
             "report": [gold, system, "-o", folder / "report.html"],
-            "suspects": [system, "--train", gold],
+            "suspects": [gold, system],
             "review": [gold, system, other],
         }
         for name, arguments in commands.items():
