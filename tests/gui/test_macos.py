@@ -9,7 +9,7 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication
 
 from tests.support import sample
-from treeviewer.gui import actions
+from treeviewer.gui.actions import changing
 from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.widgets import keys
 
@@ -34,7 +34,7 @@ def test_either_key_deletes_a_note(user, key):
 
 
 def test_the_clipboard_items_act_on_what_has_the_focus(user):
-    items = {action.title: action for action in actions._MAC_CLIPBOARD}
+    items = {action.title: action for action in changing._MAC_CLIPBOARD}
     box = user.press("Ctrl+L").type("gold").window.toolbar.query
     for title in ("Select All", "Cut", "Paste", "Paste"):
         items[title].run(user.window)

@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
 
 from tests.support import CASES, sample
-from treeviewer.gui.actions import MENUS
+from treeviewer.gui.actions.menu_bar import MENUS
 from treeviewer.gui.menus import actions_of
 from treeviewer.gui.state.preferences import Bookmark
 from treeviewer.workspace.opening import Opening

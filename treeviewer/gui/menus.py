@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from treeviewer.base.text import markdown
-from treeviewer.gui.actions import MENUS, Action, Menu
+from treeviewer.gui.actions.entries import Action, Menu
+from treeviewer.gui.actions.menu_bar import MENUS
 from treeviewer.gui.dialogs.command_palette import Command
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets.common import menu_text

@@ -1,0 +1,135 @@
+"""The menus that change the notes, the gold and the scores: Edit and Scoring."""
+
+from treeviewer.comparison.scoring import CHOICES
+from treeviewer.gui import commands
+from treeviewer.gui.actions.entries import (
+    Action,
+    Menu,
+    always,
+    has_corrections,
+    has_system,
+    is_open,
+    is_reviewing,
+    with_value,
+)
+from treeviewer.gui.frame import Frame
+from treeviewer.gui.widgets.keys import ON_MAC
+from treeviewer.project.notes import VERDICTS
+
+
+def _own_verdict(number: int) -> Action:
+    return Action(
+        f"Own Tag {number + 1}", lambda w: w.annotator.give_own_verdict(number), str(number + 4), has_system
+    )
+
+
+def _toggle_punctuation(w: Frame) -> None:
+    w.session.change_scoring(
+        punct="exclude" if w.session.latest_workspace().scoring.punct == "include" else "include"
+    )
+
+
+def _ignores_case(w: Frame) -> bool:
+    return w.session.current.workspace.scoring.ignore_case
+
+
+def _scoring(title: str, option: str) -> Menu:
+    def choice(value: str, text: str) -> Action:
+        def chosen(w: Frame) -> bool:
+            return bool(getattr(w.session.current.workspace.scoring, option) == value)
+
+        return Action(text, lambda w: w.session.choose_scoring(option, value), "", has_system, chosen)
+
+    return Menu(title, [choice(value, text) for value, text in CHOICES[option].items()], has_system)
+
+
+def _can_judge(w: Frame) -> bool:
+    return has_system(w) or is_reviewing(w)
+
+
+# On macOS, these keys work in the system's file dialogs only through menu items of just these titles.
+_MAC_CLIPBOARD = [
+    Action("Cut", lambda _: commands.edit_focused("cut"), "Ctrl+X", always),
+    Action("Copy", lambda _: commands.edit_focused("copy"), "Ctrl+C", always),
+    Action(
+        "Paste", lambda w: None if commands.edit_focused("paste") else commands.paste(w), "Ctrl+V", always
+    ),
+    Action("Select All", lambda _: commands.edit_focused("selectAll"), "Ctrl+A", always),
+]
+EDIT: list[Action | Menu | None] = [
+    Action(
+        "&Undo", lambda w: w.annotator.undo_stack.undo(), "Ctrl+Z", lambda w: w.annotator.undo_stack.canUndo()
+    ),
+    Action(
+        "&Redo",
+        lambda w: w.annotator.undo_stack.redo(),
+        "Ctrl+Shift+Z Ctrl+Y",
+        lambda w: w.annotator.undo_stack.canRedo(),
+    ),
+    None,
+    *(_MAC_CLIPBOARD if ON_MAC else [Action("&Paste Trees", commands.paste, "Ctrl+V", always)]),
+    None,
+    Action("Add &Note…", lambda w: w.annotator.add_note(), "A", name="note"),
+    Action("&Highlight Words", lambda w: w.annotator.toggle_highlight(), "H", name="highlight"),
+    Action("&Caption…", lambda w: w.annotator.set_caption(), "C", name="caption"),
+    Menu(
+        "&Verdict",
+        [
+            *(
+                Action(
+                    title,
+                    with_value(lambda w, tag: w.annotator.give_verdict(tag), tag),
+                    str(key),
+                    _can_judge,
+                    name=tag,
+                )
+                for key, (tag, title) in enumerate(VERDICTS.items(), 1)
+            ),
+            Action(
+                "A Tag of Your Own…", lambda w: w.annotator.give_own_verdict(), "T", _can_judge, name="tag"
+            ),
+            Menu("Your Tags", [_own_verdict(number) for number in range(6)]),
+            Action("Remove Verdict", lambda w: w.annotator.give_verdict(None), "0", _can_judge),
+        ],
+        _can_judge,
+    ),
+    Menu(
+        "Correct the &Gold",
+        [
+            Action("&Take the Other Analysis", lambda w: w.corrector.take(), "Y", name="take"),
+            Action("Take the Predicted Ta&gs", lambda w: w.corrector.take_tags(), "Shift+Y", has_system),
+            Action("Choose Another &Head", lambda w: w.corrector.choose_head(), "B", name="head"),
+            Action("&Correct the Word…", lambda w: w.corrector.edit(), "Shift+B F2", name="correct"),
+            Action("&Remove Correction", lambda w: w.corrector.withdraw(), "", has_corrections),
+        ],
+        is_open,
+    ),
+    Action("&Your Name…", lambda w: w.annotator.ask_author(), "", always),
+]
+
+
+SCORING: list[Action | Menu | None] = [
+    Action("With or &Without Punctuation", _toggle_punctuation, ".", has_system),
+    _scoring("&Punctuation", "punct"),
+    _scoring("&Multiword Expressions", "mwe"),
+    Action("MWE &Relations…", commands.ask_mwe_relations),
+    _scoring("&Labels", "labels"),
+    Action(
+        "&Ignore Case",
+        lambda w: w.session.change_scoring(ignore_case=not _ignores_case(w)),
+        "",
+        has_system,
+        _ignores_case,
+    ),
+    _scoring("&Sentences", "sentences"),
+    _scoring("Con&vert the Trees", "convert"),
+    Action("Leave &Out Words…", commands.ask_exclusion, "", has_system),
+    None,
+    Action(
+        "Show the &Unofficial Score Without Gold Errors",
+        lambda w: w.session.looks.toggle_unofficial(),
+        "",
+        has_system,
+        lambda w: w.session.preferences.unofficial,
+    ),
+]

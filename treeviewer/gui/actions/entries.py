@@ -1,0 +1,69 @@
+"""What a menu holds, and the conditions that several menus share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from treeviewer.gui.frame import Frame
+from treeviewer.roles.annotation import has_roles
+
+Run = Callable[[Frame], object]
+Test = Callable[[Frame], bool]
+
+
+def always(_: Frame) -> bool:
+    return True
+
+
+def is_open(w: Frame) -> bool:
+    return w.session.state is not None
+
+
+def has_system(w: Frame) -> bool:
+    return is_open(w) and bool(w.session.current.workspace.runs)
+
+
+def has_systems(w: Frame) -> bool:
+    return is_open(w) and len(w.session.current.workspace.runs) > 1
+
+
+def has_role_file(w: Frame) -> bool:
+    return is_open(w) and has_roles(w.session.current.workspace.gold)
+
+
+def has_enhanced(w: Frame) -> bool:
+    return is_open(w) and w.session.current.corpus.metrics["ELAS"].gold > 0
+
+
+def is_reviewing(w: Frame) -> bool:
+    return w.session.review.is_shown
+
+
+def has_corrections(w: Frame) -> bool:
+    return is_open(w) and bool(w.session.store.project.corrections)
+
+
+def with_value(function: Callable[[Frame, str], object], value: str) -> Run:
+    return lambda w: function(w, value)
+
+
+@dataclass(frozen=True)
+class Action:
+    title: str
+    run: Run
+    keys: str = ""
+    """With spaces between them."""
+    enabled: Test = is_open
+    checked: Test | None = None
+    name: str = ""
+    """For those that a button or a context menu has too."""
+    optional: bool = False
+    """Whether it is hidden, not greyed, where the files do not call for it."""
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: str
+    entries: "list[Action | Menu | None] | Callable[[Frame], Iterator[Action | None]]"
+    """None is a separator. A function fills the menu each time it opens."""
+    enabled: Test = always
+    optional: bool = False

@@ -1,0 +1,128 @@
+"""The menus that read and write files: File and Export."""
+
+from collections.abc import Iterator
+
+from treeviewer.gui import commands
+from treeviewer.gui.actions.entries import (
+    Action,
+    Menu,
+    always,
+    has_corrections,
+    has_system,
+    has_systems,
+    is_open,
+    with_value,
+)
+from treeviewer.gui.dialogs.importing import ask_to_import
+from treeviewer.gui.dialogs.opening import ask_to_open
+from treeviewer.gui.dialogs.sides import ask_for_sides
+from treeviewer.gui.dialogs.systems import SystemsDialog
+from treeviewer.gui.frame import Frame
+from treeviewer.gui.panels.welcome import recent_title
+from treeviewer.gui.state.files import SAMPLE_FILES
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import menu_text
+
+
+def _recent(window: Frame) -> Iterator[Action]:
+    def entry(files: list[str]) -> Action:
+        return Action(menu_text(recent_title(files)), lambda w: w.files.open_paths(files), enabled=always)
+
+    return map(entry, window.session.preferences.recent)
+
+
+def _keeps_exports(w: Frame) -> bool:
+    return is_open(w) and bool(w.session.store.project.exports)
+
+
+def _can_name(w: Frame) -> bool:
+    return has_system(w) and not w.session.current.evaluation.run.is_earlier
+
+
+def _can_swap(w: Frame) -> bool:
+    return (
+        has_system(w)
+        and not w.session.current.evaluation.run.is_earlier
+        and w.session.current.evaluation.run.source is not w.session.current.workspace.inputs.gold
+    )
+
+
+FILE: list[Action | Menu | None] = [
+    Action("&Open…", lambda w: ask_to_open(w, w.session, w.files), "Ctrl+O", always, name="open"),
+    Action("Open &Folders…", lambda w: ask_to_open(w, w.session, w.files, folders=True), "", always),
+    Menu("Open &Recent", _recent, lambda w: bool(w.session.preferences.recent)),
+    Menu(
+        "Open Sa&mple",
+        [
+            Action(name, with_value(lambda w, n: w.files.open_sample(n), name), "", always)
+            for name in SAMPLE_FILES
+        ],
+    ),
+    None,
+    Action(
+        "&Add Systems…",
+        lambda w: commands.ask_files(w, "Add Systems", w.files.add_systems, several=True),
+        "Ctrl+Shift+O",
+        name="add",
+    ),
+    Action(
+        "Name and &Group Systems…",
+        lambda w: prompts.present(SystemsDialog(w, w.session)),
+        "",
+        has_systems,
+        optional=True,
+    ),
+    Action("Remove This S&ystem", lambda w: w.files.remove_system(), "", has_systems, optional=True),
+    Action(
+        "Add &Training File…",
+        lambda w: commands.ask_files(w, "Training File", lambda f: w.files.set_training(f[0])),
+    ),
+    Action("S&wap Gold and Predicted", lambda w: w.files.swap(), "Ctrl+Shift+W", _can_swap),
+    Action("Nam&e the Two Sides…", lambda w: ask_for_sides(w, w.session), "", _can_name),
+    Action("Re&load", lambda w: w.files.reload(), "F5"),
+    Action(
+        "Compare with the &Earlier Run",
+        commands.show_run_change,
+        enabled=lambda w: is_open(w) and bool(w.files.changes),
+        optional=True,
+    ),
+    None,
+    Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S"),
+    Action("Recover &Notes…", lambda w: w.recoverer.show_sets(), enabled=always),
+    Action("&Import Notes…", lambda w: ask_to_import(w, w.session, w.annotator)),
+    None,
+    Action("&Quit", lambda w: w.close(), "Ctrl+Q", always),
+]
+
+
+EXPORT: list[Action | Menu | None] = [
+    Action("&Figure…", commands.export_figure, "Ctrl+E", name="export"),
+    Action("&Copy Figure", commands.copy_figure, "Ctrl+Shift+C", name="copy"),
+    Action("&Screenshot of the Window…", commands.save_screenshot, "Ctrl+Shift+S"),
+    None,
+    Action("&Report…", commands.save_report),
+    Action("Analysis &Table…", lambda w: commands.export_analysis(w, chart=False), "Ctrl+T"),
+    Action("Analysis C&hart…", lambda w: commands.export_analysis(w, chart=True), "", has_system),
+    Action("&Notes…", commands.save_notes),
+    None,
+    Action("Write &Kept Exports", lambda w: w.keeper.write(), "Ctrl+Shift+E", _keeps_exports, optional=True),
+    Action("&List of Kept Exports…", lambda w: w.keeper.show_list(), "", _keeps_exports, optional=True),
+    None,
+    Action("C&orrected Gold…", lambda w: w.corrector.save(patch=False), "", has_corrections, optional=True),
+    Action(
+        "Corrections as &a Patch…",
+        lambda w: w.corrector.save(patch=True),
+        "",
+        has_corrections,
+        optional=True,
+    ),
+    None,
+    Action("Listed &Words…", commands.save_words),
+    Action("Listed &Gold Sentences as CoNLL-U…", lambda w: commands.save_sentences(w, predicted=False)),
+    Action(
+        "Listed &Predicted Sentences as CoNLL-U…",
+        lambda w: commands.save_sentences(w, predicted=True),
+        "",
+        has_system,
+    ),
+]

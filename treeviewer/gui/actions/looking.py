@@ -1,0 +1,210 @@
+"""The menus that choose what is shown, and how: View and Go."""
+
+from collections.abc import Iterator
+
+from treeviewer.comparison.cells import CELLS
+from treeviewer.figures.layout import LAYOUTS
+from treeviewer.gui import commands
+from treeviewer.gui.actions.entries import (
+    Action,
+    Menu,
+    always,
+    has_enhanced,
+    has_role_file,
+    has_system,
+    has_systems,
+    is_open,
+    is_reviewing,
+    with_value,
+)
+from treeviewer.gui.dialogs.sampling import ask_for_sample
+from treeviewer.gui.frame import Frame
+from treeviewer.gui.widgets.common import menu_text
+from treeviewer.gui.widgets.palette import THEMES
+
+
+def _layout(name: str, title: str) -> Action:
+    return Action(
+        title,
+        lambda w: w.session.looks.set_layout(name),
+        "",
+        always,
+        lambda w: w.session.preferences.layout == name,
+    )
+
+
+def _theme(name: str, title: str) -> Action:
+    return Action(
+        title,
+        lambda w: w.session.looks.set_theme(name),
+        "",
+        always,
+        lambda w: w.session.preferences.theme == name,
+    )
+
+
+def _row(name: str, title: str, keys: str) -> Action:
+    return Action(
+        title,
+        lambda w: w.session.looks.toggle_row(name),
+        keys,
+        checked=lambda w: name in w.session.preferences.rows,
+    )
+
+
+def _also_shown(window: Frame) -> Iterator[Action]:
+    def entry(name: str) -> Action:
+        def toggle(w: Frame) -> None:
+            w.session.looks.toggle_system(name)
+
+        return Action(menu_text(name), toggle, checked=lambda w: name in w.session.looks.also_shown)
+
+    state = window.session.current
+    return (entry(name) for name in state.workspace.names if name != state.evaluation.name)
+
+
+def _saved_queries(window: Frame) -> Iterator[Action | None]:
+    queries, now = window.annotator.store.project.queries, window.session.current.selection.query
+    yield Action("Save This Query…", lambda w: w.annotator.save_query(), enabled=lambda _: bool(now))
+    for name in (name for name, query in queries.items() if query == now):
+        yield Action(
+            f"Forget “{menu_text(name)}”", with_value(lambda w, name: w.annotator.forget_query(name), name)
+        )
+    yield None
+    for name, query in queries.items():
+        yield Action(menu_text(name), with_value(lambda w, query: w.session.change(query=query), query))
+
+
+def _errors_only(w: Frame) -> bool:
+    return w.session.current.request.errors_only
+
+
+VIEW: list[Action | Menu | None] = [
+    Action("Next &Layout", commands.next_layout, "L", has_system),
+    Menu("La&yout", [_layout(name, title) for name, title in LAYOUTS.items()], has_system),
+    Menu(
+        "&Rows",
+        [_row(name, title, f"Ctrl+{key}") for key, (name, title) in enumerate(CELLS.items(), 1)],
+        is_open,
+    ),
+    Action(
+        "&Focus on the Errors",
+        lambda w: w.session.looks.toggle_focus(),
+        "F",
+        has_system,
+        lambda w: w.session.preferences.focus,
+    ),
+    Action(
+        "E&nhanced Dependencies",
+        lambda w: w.session.looks.toggle_enhanced(),
+        "D",
+        has_enhanced,
+        lambda w: w.session.looks.enhanced,
+        optional=True,
+    ),
+    Action("Re&view the Gold", lambda w: w.toggle_review(), "Shift+R", checked=is_reviewing),
+    Menu("&Also Show", _also_shown, has_systems, optional=True),
+    None,
+    Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),
+    Action("Zoom &Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -", name="zoom-out"),
+    Action("Fi&t", lambda w: w.diagram.fit(), "Z Ctrl+0"),
+    Action(
+        "&Unfold Everything",
+        lambda w: w.diagram.toggle_folding(),
+        "U",
+        checked=lambda w: w.diagram.unfolded,
+        name="unfold",
+    ),
+    Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W"),
+    None,
+    Action(
+        "Mistake &Bar",
+        lambda w: w.session.looks.toggle_inspector(),
+        "I",
+        is_open,
+        lambda w: w.session.preferences.inspector,
+    ),
+    Action(
+        "Detail&s of the Word",
+        lambda w: w.session.looks.toggle_details(),
+        "Shift+I",
+        is_open,
+        lambda w: w.session.preferences.details,
+        name="details",
+    ),
+    Action(
+        "All &Metrics",
+        lambda w: w.metrics.turn(),
+        "",
+        has_system,
+        lambda w: bool(w.metrics.pages.currentIndex()),
+    ),
+    Action("Enlarge the &Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
+    Action(
+        "Enlarge the Analysis",
+        lambda w: w.analysis.enlarge.toggle(),
+        "F4",
+        lambda w: is_open(w) and bool(w.analysis.analysis),
+    ),
+    Menu("T&heme", [_theme(name, title) for name, title in THEMES.items()]),
+]
+_DIFFERENCES = {
+    "Arcs": "",
+    **{title: f"differs.{cell}=true" for cell, title in CELLS.items()},
+    "Tags or Features": "lost.AllTags=true",
+}
+GO: list[Action | Menu | None] = [
+    Action("&Next Mistake", lambda w: w.session.cursor.step(1), "N", name="next"),
+    Action("&Previous Mistake", lambda w: w.session.cursor.step(-1), "P Shift+N", name="previous"),
+    Action("Next &Wrong Arc", lambda w: w.session.cursor.step(1, "errors"), "E", has_system),
+    Action("Previous Wr&ong Arc", lambda w: w.session.cursor.step(-1, "errors"), "Shift+E", has_system),
+    Action("Next &Match", lambda w: w.session.cursor.step(1, "matches"), "X"),
+    Action("Previous Matc&h", lambda w: w.session.cursor.step(-1, "matches"), "Shift+X"),
+    Action("Next &Sentence", lambda w: w.session.cursor.step_sentence(1), "J"),
+    Action("Previous Sen&tence", lambda w: w.session.cursor.step_sentence(-1), "K"),
+    Action("&Go to Sentence…", commands.go_to_sentence, "G Ctrl+G"),
+    Action("Next S&ystem", commands.next_system, "S", has_systems, optional=True),
+    Action("Next Predi&cate", lambda w: w.diagram.next_predicate(), "V", has_role_file, optional=True),
+    None,
+    Action("&Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L"),
+    Action("Filter by &Relation…", lambda w: w.toolbar.relation.open(), "R"),
+    Menu(
+        "&Differences in",
+        [
+            Action(title, with_value(lambda w, query: w.session.change(query=query), query))
+            for title, query in _DIFFERENCES.items()
+        ],
+        has_system,
+    ),
+    Action("Search the L&ist", lambda w: w.search_list(), "Ctrl+F"),
+    Action(
+        "Errors On&ly",
+        lambda w: w.session.change(errors_only=not _errors_only(w)),
+        "O",
+        has_system,
+        _errors_only,
+    ),
+    Action("Ran&dom Sample of Mistakes…", lambda w: ask_for_sample(w, w.session), "", has_system),
+    Action("Cancel, or Clear the Q&uery", commands.escape, "Esc", always),
+    Action(
+        "&Back",
+        lambda w: w.session.step_history(-1),
+        "Alt+Left",
+        lambda w: w.session.history.can_step(-1),
+        name="back",
+    ),
+    Action(
+        "&Forward",
+        lambda w: w.session.step_history(1),
+        "Alt+Right",
+        lambda w: w.session.history.can_step(1),
+        name="forward",
+    ),
+    Menu("Sa&ved Queries", _saved_queries, is_open),
+    None,
+    Action("Next Analysis", lambda w: w.step_analysis(1), "] Ctrl+PgDown"),
+    Action("Previous Analysis", lambda w: w.step_analysis(-1), "[ Ctrl+PgUp"),
+    Action("Next Table of This Analysis", lambda w: w.analysis.step_view(), ";"),
+    Action("Next List", lambda w: w.step_list(), "M"),
+    Action("Next Pane", lambda w: w.step_focus(), "F6"),
+]
