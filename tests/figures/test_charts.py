@@ -4,7 +4,8 @@ from threading import Barrier
 import pytest
 from matplotlib.backends import backend_agg
 
-from treeviewer.figures.charts import _Drawing, chart_file, chart_image
+from treeviewer.figures.chart_drawing import Drawing
+from treeviewer.figures.charts import chart_file, chart_image
 from treeviewer.figures.theme import LIGHT
 from treeviewer.sheets.overlay import overlay
 from treeviewer.sheets.sheet import Chart, Series, Sheet
@@ -34,7 +35,7 @@ def test_new_workers_load_no_fonts_again(monkeypatch):
 def of_systems(kind, count, measures):
     series = [Series(name, [60, 70], intervals=[(55, 65), (65, 75)]) for name in measures]
     sheet = Sheet.of("", [], [], chart=Chart(kind, ["1", "2"], series, "Length", "LAS"))
-    return _Drawing(overlay({f"run {at}": sheet for at in range(count)}), LIGHT, (6.3, 4), 100)
+    return Drawing(overlay({f"run {at}": sheet for at in range(count)}), LIGHT, (6.3, 4), 100)
 
 
 @pytest.mark.parametrize("kind", ["lines", "bars"])

@@ -1,59 +1,27 @@
 """Charts with matplotlib, for the screen, files and the report. Only its object interface is used."""
 
 import io
-import logging
 import textwrap
-import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, pairwise
-from math import ceil
 from typing import Any
 
 import numpy as np
-from matplotlib import font_manager, rc_context
-from matplotlib import style as styles
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
-from matplotlib.ticker import FixedLocator
 
 from treeviewer.base.text import visible
-from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, noto_font, scripts_in
-from treeviewer.figures.shapes import Rect
-from treeviewer.figures.theme import LIGHT, SERIES, Theme
+from treeviewer.figures.chart_drawing import Drawing, Target, bar_labels, legend_shape
+from treeviewer.figures.chart_style import TYPE, styled
+from treeviewer.figures.theme import LIGHT, Theme
 from treeviewer.sheets.printing import CENTIMETRES, Printing
-from treeviewer.sheets.sheet import Chart, Link, Series, Sheet
+from treeviewer.sheets.sheet import Chart, Sheet
 
 CHART_FORMATS = ("png", "svg", "pdf")
-_FAMILIES = ["Noto Sans", "DejaVu Sans"]
-# Fonts of Windows and macOS that have many scripts.
-_FALLBACKS = ["Segoe UI", "Nirmala UI", "Ebrima", "Leelawadee UI", "Arial Unicode MS"]
-# Seven markers against six colours, so that the pairs are long in coming round.
-_MARKERS = "osD^vPX"
-_DASHES = ("-", "--", ":", "-.")
-_HATCHES = ("", "////", "....", "xxxx", "||||", "\\\\\\\\")
-_TYPE = 8.5
-"""The size in points for which the lengths here are given. They are in inches, and grow with the type."""
-_TYPES = {"column": 7.5, "page": _TYPE, "slide": 16}
-_LETTER = 0.068
-_LINE = 0.145
+_TYPES = {"column": 7.5, "page": TYPE, "slide": 16}
 # One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.
 _chart_thread = ThreadPoolExecutor(1, "charts")
-
-
-@dataclass(frozen=True)
-class Target:
-    """A bar, point or cell that can be clicked."""
-
-    bounds: Rect
-    link: Link
-    text: str
 
 
 @dataclass(frozen=True)
@@ -65,305 +33,14 @@ class ChartImage:
     targets: list[Target]
 
 
-def _families(text: str) -> list[str]:
-    """The installed fonts that this text needs, best first."""
-    language, scripts = cjk_language([text]), scripts_in(text)
-    wanted = [_FAMILIES[0], *(noto_font(script, language) for script in scripts), *_FAMILIES[1:]]
-    if language:
-        wanted += [*CJK_FONTS[language], *chain(*CJK_FONTS.values())]
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    return [name for name in dict.fromkeys(wanted + (_FALLBACKS if scripts else [])) if name in installed]
-
-
-@contextmanager
-def _styled(theme: Theme, chart: Chart, footer: str = "", scale: float = 1) -> Iterator[None]:
-    names = (series.name for series in chart.series)
-    text = " ".join([*chart.labels, *names, chart.label_axis, chart.value_axis, footer])
-    settings: Any = {
-        "font.family": _families(text),
-        "font.size": _TYPE * scale,
-        "lines.linewidth": 1.5 * scale,
-        "text.parse_math": False,
-        # Type 42 holds TrueType outlines only, which the CJK fonts of Noto and macOS do not have.
-        "pdf.fonttype": 3 if has_cjk(text) else 42,
-    }
-    settings |= dict.fromkeys(
-        ["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], theme["ink"]
-    )
-    settings |= dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], theme["arc"])
-    settings |= dict.fromkeys(["figure.facecolor", "axes.facecolor", "savefig.facecolor"], theme["paper"])
-    settings |= {
-        "grid.color": theme["rule"],
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "svg.hashsalt": "treeviewer",
-    }
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
-    # The user's own settings, such as text.usetex, are for their own plots.
-    with styles.context("default"), rc_context(settings), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # Lacking glyphs, or too little room for the layout.
-        yield
-
-
-def _short(label: str) -> str:
-    return visible(label if len(label) <= 36 else label[:35] + "…")
-
-
-def _wrapped(label: str, inches: float) -> str:
-    return textwrap.fill(visible(label), int(inches / _LETTER), max_lines=4, placeholder="…")
-
-
-def _bar_labels(chart: Chart, width: float) -> list[str]:
-    sizes = [f" ({size:,})" for size in chart.sizes] or [""] * len(chart.labels)
-    return [_wrapped(label + size, 0.55 * width) for label, size in zip(chart.labels, sizes, strict=True)]
-
-
-@dataclass(frozen=True)
-class _Look:
-    hue: int | None
-    """Which colour and marker; None for plain ink."""
-    pattern: int
-    """Which dashes or hatching."""
-
-
-def _looks(chart: Chart) -> tuple[list[_Look], list[tuple[str, _Look]]]:
-    """For each series, and the legend. With several of both, hues are systems and patterns are measures."""
-    pairs = [series.of for series in chart.series if series.of]
-    # Bars have no markers, so in greyscale each needs a hatching of its own.
-    hatched = chart.kind == "bars" and len(chart.series) <= len(_HATCHES)
-    if hatched or len(pairs) < len(chart.series):
-        looks = [
-            _Look(at, at if hatched else at % 2 + at // len(SERIES) * 2) for at in range(len(chart.series))
-        ]
-        return looks, [(series.name, look) for series, look in zip(chart.series, looks, strict=True)]
-    systems, measures = (list(dict.fromkeys(pair[part] for pair in pairs)) for part in (0, 1))
-
-    def look(system: int, measure: int) -> _Look:
-        # Bars have no markers, so their hatching changes once the colours run out.
-        lap = system // len(SERIES) if chart.kind == "bars" else 0
-        return _Look(system, measure + lap * len(measures))
-
-    legend = [(name, look(at, 0)) for at, name in enumerate(systems)]
-    legend += [(name, _Look(None, at)) for at, name in enumerate(measures)]
-    return [look(systems.index(system), measures.index(measure)) for system, measure in pairs], legend
-
-
-def _legend_shape(chart: Chart, width: float) -> tuple[int, int]:
-    """Its rows and columns in so many inches."""
-    if chart.kind == "heatmap" or len(chart.series) < 2:
-        return 0, 0
-    names = [name for name, _ in _looks(chart)[1]]
-    entry = 0.6 + 0.07 * max(len(_short(name)) for name in names)
-    rows = ceil(len(names) / max(int(width / entry), 1))
-    return rows, ceil(len(names) / rows)
-
-
-class _Drawing:
-    def __init__(
-        self, chart: Chart, theme: Theme, size: tuple[float, float], dpi: float, scale: float | None = None
-    ) -> None:
-        """With a `scale` it is for print: that much larger than `size`, and with no label cut or left out."""
-        self.chart, self.theme, self.for_print, self.scale = chart, theme, scale is not None, scale or 1
-        self.width, self.height = size
-        self.figure = Figure((self.width * self.scale, self.height * self.scale), dpi, layout="constrained")
-        self.canvas = FigureCanvasAgg(self.figure)
-        self.axes: Axes = self.figure.add_subplot()
-        self.cells: list[tuple[Rect, Series, int]] = []
-        """In data coordinates."""
-        self.looks, legend = _looks(chart)
-        if chart.labels:
-            {"lines": self._lines, "heatmap": self._heat_map}.get(chart.kind, self._bars)()
-        if columns := _legend_shape(chart, size[0])[1]:
-            self.figure.legend(
-                [
-                    Patch(**self._style(look))
-                    if chart.kind == "bars"
-                    else Line2D([], [], **self._style(look))
-                    for _, look in legend
-                ],
-                [_wrapped(name, self.width - 0.7) if self.for_print else _short(name) for name, _ in legend],
-                loc="outside upper right",
-                ncols=columns,
-                frameon=False,
-                columnspacing=1.2,
-            )
-
-    def _style(self, look: _Look) -> dict[str, Any]:
-        colour = self.theme["ink" if look.hue is None else SERIES[look.hue % len(SERIES)]]
-        if self.chart.kind == "bars":
-            hatch = _HATCHES[look.pattern % len(_HATCHES)]
-            return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme["paper"], "linewidth": 0}
-        marker = "" if look.hue is None else _MARKERS[look.hue % len(_MARKERS)]
-        if self.chart.kind == "dots":
-            return {"color": colour, "marker": marker, "markersize": 5 * self.scale, "linestyle": ""}
-        dashes = _DASHES[look.pattern % len(_DASHES)]
-        return {"color": colour, "marker": marker, "markersize": 4 * self.scale, "linestyle": dashes}
-
-    @staticmethod
-    def _values(series: Series) -> Any:
-        return np.array([np.nan if value is None else value for value in series.values], float)
-
-    def _errors(self, series: Series) -> Any:
-        if not any(series.intervals):
-            return None
-        bounds = np.array([interval or (np.nan, np.nan) for interval in series.intervals], float).T
-        return np.abs(bounds - self._values(series))
-
-    def _bars(self) -> None:
-        chart, axes = self.chart, self.axes
-        # As many bars as there is room to name.
-        count = len(chart.labels)
-        count = count if self.for_print else min(count, max(int((self.height - 0.55) / _LINE), 3))
-        height = 0.8 / len(chart.series)
-        for index, series in enumerate(chart.series):
-            ys, errors = np.arange(count) - 0.4 + height * (index + 0.5), self._errors(series)
-            values, errors = self._values(series)[:count], None if errors is None else errors[:, :count]
-            style = {"xerr": errors, **self._style(self.looks[index])}
-            if chart.kind == "dots":  # Close scores, which bars from zero would make look alike.
-                axes.errorbar(values, ys, capsize=3, **style)
-            else:
-                axes.barh(
-                    ys, values, height, error_kw={"ecolor": self.theme["ink"], "linewidth": 0.8}, **style
-                )
-            self.cells += [
-                (Rect(0, y - height / 2, np.inf, y + height / 2), series, at) for at, y in enumerate(ys)
-            ]
-        sizes = [f" ({size:,})" for size in chart.sizes] or [""] * count
-        labels = [_short(label) + size for label, size in zip(chart.labels[:count], sizes, strict=False)]
-        axes.set_yticks(
-            range(count), _bar_labels(chart, self.width) if self.for_print else labels, linespacing=0.95
-        )
-        axes.set_ylim(count - 0.4, -0.6)
-        more = f"   (the first {count} of {len(chart.labels)})" if count < len(chart.labels) else ""
-        axes.set_xlabel(visible(chart.value_axis) + more)
-        axes.grid(axis="x")
-        axes.set_axisbelow(True)
-
-    def _lines(self) -> None:
-        chart, axes = self.chart, self.axes
-        # Error bars are set apart, but all stay by their own label.
-        gap = min(0.12, 0.45 / len(chart.series))
-        for index, series in enumerate(chart.series):
-            shift = (index - (len(chart.series) - 1) / 2) * gap if any(series.intervals) else 0
-            xs = np.array(chart.positions) if chart.positions else np.arange(len(chart.labels)) + shift
-            values = self._values(series)
-            axes.errorbar(xs, values, self._errors(series), elinewidth=0.8, **self._style(self.looks[index]))
-            self.cells += [
-                (Rect(x, y, x, y), series, at) for at, (x, y) in enumerate(zip(xs, values, strict=True))
-            ]
-        axes.set_ylabel(visible(chart.value_axis))
-        axes.grid(axis="y")
-        (self._numeric_axis if chart.positions else self._named_axis)()
-
-    def _numeric_axis(self) -> None:
-        axes = self.axes
-        if self.chart.logarithmic:
-            axes.set_xscale("log")
-            axes.minorticks_off()
-            # Powers of ten may all lie outside the range, so the points themselves are the ticks.
-            axes.xaxis.set_major_locator(FixedLocator(self.chart.positions, nbins=int(self.width * 2)))
-        axes.xaxis.set_major_formatter("{x:,.10g}")
-        axes.set_xlabel(visible(self.chart.label_axis))
-
-    def _named_axis(self) -> None:
-        chart, axes = self.chart, self.axes
-        sizes = [f"\n{_compact(size)}" for size in chart.sizes] or [""] * len(chart.labels)
-        labels = [_short(label) + size for label, size in zip(chart.labels, sizes, strict=True)]
-        room = (self.width - 0.6) / len(labels) / 0.075
-        with_sizes = bool(chart.sizes)
-        if self.for_print and max(len(line) for label in labels for line in label.split("\n")) > room:
-            # Every point keeps its name, so the sizes give way.
-            labels, with_sizes = [_wrapped(label, 1.3) for label in chart.labels], False
-        crowded = max(len(line) for label in labels for line in label.split("\n")) > room
-        if self.for_print and not with_sizes:  # A long name may reach into the room of a short neighbour.
-            room *= 0.075 / _LETTER
-            crowded = any(len(left) + len(right) > 2 * room for left, right in pairwise(labels))
-        slanted = crowded and not with_sizes
-        step = (
-            max(int(np.ceil((1.5 if self.for_print else 2.5 if slanted else 4.5) / room)), 1)
-            if crowded
-            else 1
-        )
-        axes.set_xticks(
-            range(0, len(labels), step),
-            labels[::step],
-            rotation=(60 if self.for_print and room < 3.5 else 30) * slanted,
-            ha="right" if slanted else "center",
-            rotation_mode="anchor" if slanted else "default",
-        )
-        axes.set_xlabel(visible(chart.label_axis) + (", with the number of words" if with_sizes else ""))
-
-    def _heat_map(self) -> None:
-        chart, axes, theme = self.chart, self.axes, self.theme
-        count = min(len(chart.labels), max(int((self.height - 0.85) / 0.15), 3))
-        count = min(count, int((self.width - 0.9) / 0.25)) if self.for_print else count
-        values = np.array([self._values(series)[:count] for series in chart.series[:count]])
-        highest = float(np.nan_to_num(values).max()) or 1
-        colours = LinearSegmentedColormap.from_list("heat", [theme["paper"], theme["label"]])
-        axes.pcolormesh(
-            np.nan_to_num(values),
-            cmap=colours,
-            norm=PowerNorm(0.5, 0, highest),
-            edgecolors=theme["rule"],
-            linewidth=0.3,
-        )
-        for row, column in np.argwhere(values > 0).tolist():
-            colour = theme["paper" if values[row, column] > 0.4 * highest else "ink"]
-            axes.text(
-                column + 0.5,
-                row + 0.55,
-                _compact(int(values[row, column])),
-                ha="center",
-                va="center",
-                color=colour,
-                size=7.5 * self.scale,
-            )
-            self.cells.append((Rect(column, row, column + 1, row + 1), chart.series[row], column))
-        places, labels = np.arange(count) + 0.5, [_short(label) for label in chart.labels[:count]]
-        axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
-        axes.set_yticks(places, labels)
-        axes.invert_yaxis()
-        which = "" if self.for_print else f"   (the {count} in the largest confusions)"
-        axes.set_xlabel(visible(chart.label_axis) + which)
-        axes.set_ylabel(visible(chart.value_axis))
-
-    def targets(self) -> Iterator[Target]:
-        height, reach = self.figure.bbox.height, self.figure.dpi / 12 if self.chart.kind == "lines" else 0
-        for cell, series, at in self.cells:
-            link, value = series.links[at] if series.links else None, series.values[at]
-            if link and value is not None:
-                corners = [(cell.left, cell.top), (min(cell.right, self.axes.get_xlim()[1]), cell.bottom)]
-                (left, top), (right, bottom) = self.axes.transData.transform(corners).tolist()
-                bounds = Rect(left, height - max(top, bottom), right, height - min(top, bottom)).grown(
-                    reach, reach
-                )
-                joint = " → " if self.chart.kind == "heatmap" else ", "
-                yield Target(
-                    bounds,
-                    link,
-                    f"{series.name}{joint}{self.chart.labels[at]}: {value:,.2f}".removesuffix(".00"),
-                )
-
-
-def _compact(number: int) -> str:
-    return (
-        str(number)
-        if number < 1000
-        else f"{number / 1000:.1f}k"
-        if number < 10_000
-        else f"{number / 1000:.0f}k"
-    )
-
-
 def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: float = 1) -> ChartImage:
     """A chart as pixels for the screen. The size and the targets are in device pixels."""
     return _chart_thread.submit(_image, chart, theme, width, height, ratio).result()
 
 
 def _image(chart: Chart, theme: Theme, width: int, height: int, ratio: float) -> ChartImage:
-    with _styled(theme, chart):
-        drawing = _Drawing(chart, theme, (width / 96 / ratio, height / 96 / ratio), 96 * ratio)
+    with styled(theme, chart):
+        drawing = Drawing(chart, theme, (width / 96 / ratio, height / 96 / ratio), 96 * ratio)
         canvas: Any = drawing.canvas
         canvas.draw()
         pixels = np.asarray(canvas.buffer_rgba())
@@ -372,16 +49,16 @@ def _image(chart: Chart, theme: Theme, width: int, height: int, ratio: float) ->
 
 def _printed_size(chart: Chart, width: str) -> tuple[float, float, float]:
     """The width and height before scaling, and the scale."""
-    scale = _TYPES[width] / _TYPE
+    scale = _TYPES[width] / TYPE
     inches = CENTIMETRES[width] / 2.54 / scale
     if chart.kind == "lines":
         height = 2.4 if width == "column" else 2.8
     elif chart.kind == "heatmap":
         height = 3.0 if width == "column" else 3.3
     else:
-        lines = max((label.count("\n") + 1 for label in _bar_labels(chart, inches)), default=1)
+        lines = max((label.count("\n") + 1 for label in bar_labels(chart, inches)), default=1)
         height = 0.6 + len(chart.labels) * max(0.16 * lines + 0.03, 0.09 * len(chart.series))
-    return inches, height + 0.2 * _legend_shape(chart, inches)[0], scale
+    return inches, height + 0.2 * legend_shape(chart, inches)[0], scale
 
 
 @contextmanager
@@ -390,8 +67,8 @@ def _printed(chart: Chart, footer: str, width: str | None) -> Iterator[Figure]:
     smallest = 6 * max(scale, 1)
     footer = textwrap.fill(visible(footer).replace("|", " | "), int(inches * scale * 122 / smallest))
     height += len(footer.splitlines()) * smallest / 55 / scale
-    with _styled(LIGHT, chart, footer, scale):
-        figure = _Drawing(chart, LIGHT, (inches, height), 200, scale).figure
+    with styled(LIGHT, chart, footer, scale):
+        figure = Drawing(chart, LIGHT, (inches, height), 200, scale).figure
         if footer:
             figure.supxlabel(footer, size=smallest, color=LIGHT["soft"])
         yield figure

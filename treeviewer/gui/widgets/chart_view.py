@@ -13,7 +13,8 @@ from treeviewer.gui.widgets.palette import theme_of
 from treeviewer.sheets.sheet import Chart
 
 if TYPE_CHECKING:
-    from treeviewer.figures.charts import ChartImage, Target
+    from treeviewer.figures.chart_drawing import Target
+    from treeviewer.figures.charts import ChartImage
 
 
 class ChartView(Guarded, QWidget):
