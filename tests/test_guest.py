@@ -2,13 +2,16 @@
 
 import os
 import pickle
+import shutil
 import subprocess
 import sys
+from functools import partial
 
 import polars as pl
 import pytest
 
 import treeviewer
+from treeviewer.api.drawing_process import DrawingProcess
 
 GOLD, SYSTEM, SWAP = (treeviewer.sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap"))
 START = """
@@ -43,6 +46,46 @@ def test_drawing_survives_a_display_that_is_gone(tmp_path, stale):
     said = host(code, tmp_path / "a.png", XDG_RUNTIME_DIR=str(tmp_path), **unset | stale)
     assert said == ["The window cannot be"]
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+LOSING_THE_DISPLAY = """
+import subprocess
+from PySide6.QtWidgets import QApplication
+def display():
+    command = ["timeout", "120", "Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    os.environ["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
+    return server
+result = compare(*FILES)
+with display() as server:
+    attempt(lambda: result.sentence(1).draw(sys.argv[1]))
+    server.terminate()
+attempt(lambda: result.sentence(2).draw(sys.argv[1]))
+with display() as server:
+    application = QApplication.instance() or QApplication([])
+    application.processEvents()
+    print(application.platformName())
+    application.shutdown()
+    server.terminate()
+"""
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
+def test_a_host_that_has_drawn_outlives_its_display_and_can_use_the_next(tmp_path):
+    unset = dict.fromkeys(["QT_QPA_PLATFORM", "WAYLAND_DISPLAY"])
+    assert host(LOSING_THE_DISPLAY, tmp_path / "a.png", **unset) == ["None", "None", "xcb"]
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_one_process_draws_until_it_ends_and_then_another():
+    drawing = DrawingProcess()
+    first = drawing.run(os.getpid)
+    with pytest.raises(ValueError, match="invalid literal"):
+        drawing.run(partial(int, "x"))
+    assert drawing.run(os.getpid) == first != os.getpid()
+    with pytest.raises(treeviewer.TreeviewerError, match="Drawing failed"):
+        drawing.run(partial(os._exit, 1))
+    assert drawing.run(partial(int, "7")) == 7
 
 
 THREADS = """

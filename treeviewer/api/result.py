@@ -3,6 +3,7 @@
 import html
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from treeviewer.api.sentence import Sentence
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.base.forks import require_threads
+from treeviewer.figures.qt.display import require_qt
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import conjoin
@@ -224,13 +226,19 @@ class Result:
         """Save the HTML report."""
         format_of(Path(path), ("html", "htm"))
         protect_inputs(Path(path), self._workspace.protected)
-        write_file(Path(path), with_qt(self._report_html))
+        write_file(Path(path), self._report_html())
 
     def _report_html(self) -> str:
+        require_qt()
         from treeviewer.figures.qt.exporting import draw_svg
         from treeviewer.figures.report import report_html
 
-        return report_html(self._workspace, draw_svg, self.name, self._selection.query)
+        return report_html(
+            self._workspace,
+            lambda *figure: with_qt(partial(draw_svg, *figure)),
+            self.name,
+            self._selection.query,
+        )
 
     def _sentence(self, index: int) -> Sentence:
         return Sentence(self._workspace, self._evaluation, self._selection.filter, index)

@@ -47,6 +47,13 @@ def require_qt() -> None:
         raise TreeviewerError(problem)
 
 
+def display_can_be_lost() -> bool:
+    """Whether Qt would connect to a display server, which may go while the process lives on."""
+    if sys.platform in ("win32", "darwin") or os.environ.get("QT_QPA_PLATFORM") == "offscreen":
+        return False
+    return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+
+
 def display_problem(meanwhile: Callable[[], object] = lambda: None) -> str | None:
     """Why no window can be opened, found by starting Qt in another process. `meanwhile` fills the wait."""
     if sys.platform in ("win32", "darwin"):
