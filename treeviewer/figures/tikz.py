@@ -289,7 +289,7 @@ def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = Fals
         samples = (
             (
                 rf"\tikz[baseline=-2pt]{{\draw[{_style_name(s, pale)} line] (0,0) -- "
-                rf"node[{_style_name(s, pale)} box] {{{name}}} ({len(name) * 4 + 28}pt,0);}}"
+                rf"node[{_style_name(s, pale)} box] {{{_text(name)}}} ({len(name) * 4 + 28}pt,0);}}"
             )
             for name, s, pale in looks
         )

@@ -1,0 +1,14 @@
+from tests.support import conllu, workspace
+from treeviewer.figures.options import FigureOptions
+from treeviewer.figures.tikz import as_tikz
+from treeviewer.sentence.building import sentence_view
+
+GOLD, SYSTEM = (conllu(f"Cats/2/{label} sleep/0/root") for label in ("nsubj", "obj"))
+
+
+def test_the_legend_escapes_the_names_of_the_sides():
+    named = workspace(GOLD, SYSTEM).with_sides("ann_1", "system1", "b%2")
+    source = as_tikz(sentence_view(named.evaluation(), 0), FigureOptions())
+    assert r"{arc in ann\_1}" in source
+    assert r"{other label in b\%2}" in source
+    assert "ann_1" not in source
