@@ -12,3 +12,9 @@ def test_the_legend_escapes_the_names_of_the_sides():
     assert r"{arc in ann\_1}" in source
     assert r"{other label in b\%2}" in source
     assert "ann_1" not in source
+
+
+def test_the_selected_word_is_marked_once_in_each_tree_unless_that_is_switched_off():
+    view = sentence_view(workspace(GOLD, SYSTEM).evaluation(), 0)
+    assert as_tikz(view, FigureOptions(word=1)).count(r"\colorbox") == 2
+    assert r"\colorbox" not in as_tikz(view, FigureOptions(word=1, highlight=False))

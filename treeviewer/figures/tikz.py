@@ -155,8 +155,6 @@ class _Writer:
         if word.row == self.view.selected and self.options.highlight:
             text = rf"{{\fboxsep=1.5pt\colorbox{{tvselected}}{{{text}}}}}"
         text = rf"{{\fboxsep=1.5pt\fbox{{{text}}}}}" if word.matched else text
-        if word.row == self.view.selected:
-            text = rf"{{\fboxsep=1.5pt\colorbox{{tvhighlight}}{{{text}}}}}"
         return rf"\makebox[{(right - left) * _POINTS:.0f}pt]{{\strut {text}}}"
 
     def _folds(self, tree: Tree, column: dict[int, int]) -> Iterator[str]:
