@@ -12,7 +12,7 @@ from treeviewer.query.selection import select
 from treeviewer.query.word_table import WordTable
 from treeviewer.roles.propositions import Path, propositions
 from treeviewer.roles.role_table import ROLE_FIELDS, RoleTable
-from treeviewer.roles.scores import ROLE_METRICS, per_sentence, role_metrics
+from treeviewer.roles.scores import ROLE_METRICS, role_metrics, role_sample
 from treeviewer.roles.sheets import (
     BREAKDOWNS,
     boundary_sheet,
@@ -56,7 +56,13 @@ def test_metrics_worked_by_hand():
         "Perfect propositions": Counts(1, 3, 3),
     }
     assert list(role_metrics(table)) == list(ROLE_METRICS)
-    assert [part.tolist() for part in per_sentence(table)] == [[3, 1], [10, 2]]
+    sample = role_sample(table)
+    assert (sample.correct.tolist(), sample.total.tolist()) == ([3, 1], [10, 2])
+
+
+def test_the_tests_count_the_roles_of_an_extra_sentence_as_the_score_does():
+    # Three are right, of the gold's five and the system's six.
+    assert role_sample(TABLES["sentence extra"]()).score == pytest.approx(100 * 2 * 3 / (5 + 6))
 
 
 def test_a_selection_takes_the_predicates_of_its_rows():

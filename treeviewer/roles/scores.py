@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.columns import Mask
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import Scorer
+from treeviewer.measures.significance import Sample
 from treeviewer.roles.annotation import follows_conll09
 from treeviewer.roles.role_table import RoleTable
 
@@ -87,11 +88,12 @@ def reported_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Co
     }
 
 
-def per_sentence(table: RoleTable, rows: Mask | None = None) -> tuple[Ints, Ints]:
-    """For each gold sentence, the right roles and gold plus system. F1 is twice the first over the second."""
+def role_sample(table: RoleTable, rows: Mask | None = None) -> Sample:
+    """The counts of Roles in each gold sentence, which the tests draw from."""
     items, size = chosen_rows(table, rows), table.words.gold.sentence_count
+    # The first place is for the sentences that the gold lacks.
     correct, gold, system = (
-        np.bincount(table.sentence[items & mask] + 1, minlength=size + 1)[1:]
+        np.bincount(table.sentence[items & mask] + 1, minlength=size + 1)
         for mask in (table.right, table.in_gold, table.in_system)
     )
-    return correct, gold + system
+    return Sample(correct[1:], (gold + system)[1:], int(system[0]))

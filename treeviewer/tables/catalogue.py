@@ -10,11 +10,11 @@ from treeviewer.analysis.overviews import CONFUSABLE, cause_sheet, confusion_she
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.measures.features import feature_sheet
 from treeviewer.measures.official import metric_names
-from treeviewer.measures.significance import TESTS, Sample
+from treeviewer.measures.significance import TESTS
 from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
-from treeviewer.roles.scores import per_sentence
+from treeviewer.roles.scores import role_sample
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.tables import contexts, keyed_counts, systems
 from treeviewer.tables.analysis import BASELINE, SYSTEM, Analysis, Need, Option, Request
@@ -155,7 +155,7 @@ def _treebanks(request: Request) -> Sheet:
 def role_pairs(request: Request) -> list[Pair]:
     compared = request.systems
     samples = {
-        one.name: Sample(*per_sentence(one.roles, replace(request, system=one.name).role_rows))
+        one.name: role_sample(one.roles, replace(request, system=one.name).role_rows)
         for one in compared.systems
     }
     return pairs_of(
