@@ -12,7 +12,7 @@ from treeviewer.query.selection import select
 from treeviewer.query.word_table import WordTable
 from treeviewer.roles.propositions import Path, propositions
 from treeviewer.roles.role_table import ROLE_FIELDS, RoleTable
-from treeviewer.roles.scores import ROLE_METRICS, role_metrics, role_sample
+from treeviewer.roles.scores import role_metrics, role_sample
 from treeviewer.roles.sheets import (
     BREAKDOWNS,
     boundary_sheet,
@@ -55,7 +55,6 @@ def test_metrics_worked_by_hand():
         "Role accuracy": Counts(4, 5, 5),
         "Perfect propositions": Counts(1, 3, 3),
     }
-    assert list(role_metrics(table)) == list(ROLE_METRICS)
     sample = role_sample(table)
     assert (sample.correct.tolist(), sample.total.tolist()) == ([3, 1], [10, 2])
 

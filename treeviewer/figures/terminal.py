@@ -50,10 +50,10 @@ def _pen(arc: Arc) -> Pen:
     return pen._replace(heavy=False, style=f"{pen.style} dim") if arc.pale else pen
 
 
-def _padded(column: Column, align: str = "left", least: int = 0) -> Column:
+def _padded(column: Column, align: str = "left") -> Column:
     """By the terminal's columns, of which a Han character takes two and a vowel mark none."""
     sizes = [width_of(cell.plain) for cell in column]
-    width = max([least, *sizes])
+    width = max(sizes, default=0)
     gaps = (" " * (width - size) for size in sizes)
     return [
         Text.assemble(*((gap, cell) if align == "right" else (cell, gap)))

@@ -127,11 +127,11 @@ class _Writer:
         yield r"\end{deptext}"
         yield from self._folds(tree, column)
         yield from self._edges(index, column, "")
-        yield from self._under_words(tree, column, len(lines), below is None)
+        yield from self._under_words(tree, column, below is None)
         if below is not None:
             yield from self._edges(below, column, ", edge below")
         if self.options.style.notes:
-            yield from self._notes(words, index, below, len(lines))
+            yield from self._notes(words, index, below)
         yield rf"\node[anchor=south west] at (current bounding box.north west) {{{self._heading(tree)}}};"
         if below is not None:
             yield (
@@ -211,9 +211,7 @@ class _Writer:
                     self._labels[mark.note.uid] = name = f"label{len(self._labels)}"
                     yield rf"{label}\coordinate ({name}) at (\tvlabelnode);"
 
-    def _under_words(
-        self, tree: Tree, column: dict[int, int], rows: int, with_brackets: bool
-    ) -> Iterator[str]:
+    def _under_words(self, tree: Tree, column: dict[int, int], with_brackets: bool) -> Iterator[str]:
         edge = "west" if self.columns.direction > 0 else "east"
         for word in tree.breaks:
             cell = rf"\wordref{{1}}{{{column[word]}}}"
@@ -235,7 +233,7 @@ class _Writer:
             label = f"node[{_style_name(bracket.status)} box] {{{_text(shown(bracket.label))}}}"
             yield rf"\draw[tvsoft] {left} ++(0,3pt) -- {left} -- {label} {right} -- ++(0,3pt);"
 
-    def _notes(self, words: list[Word], index: int, below: int | None, rows: int) -> Iterator[str]:
+    def _notes(self, words: list[Word], index: int, below: int | None) -> Iterator[str]:
         for number, mark in enumerate(self.view.marks):
             under = [
                 at for at, word in enumerate(words, 1) if word.start < mark.end and mark.start < word.end

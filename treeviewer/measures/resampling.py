@@ -77,7 +77,7 @@ def ratio(part: Floats, whole: Floats) -> Floats:
         return 100 * part / whole
 
 
-def share_interval(correct: Ints, total: Ints, seed: int = SEED) -> tuple[float, float] | None:
+def share_interval(correct: Ints, total: Ints) -> tuple[float, float] | None:
     """The interval of a percentage from its counts in each sentence.
 
     None where the bootstrap would claim a certainty that is not there: with under five sentences, or
@@ -86,8 +86,6 @@ def share_interval(correct: Ints, total: Ints, seed: int = SEED) -> tuple[float,
     present = total > 0
     if present.sum() < 5:
         return None
-    sums = bootstrap_sums(
-        np.column_stack([correct[present], total[present]]), seed, empty=int((~present).sum())
-    )
+    sums = bootstrap_sums(np.column_stack([correct[present], total[present]]), empty=int((~present).sum()))
     interval = central(ratio(sums[:, 0], sums[:, 1]))
     return interval if interval and interval[0] < interval[1] else None

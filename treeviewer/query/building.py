@@ -34,9 +34,9 @@ def has(name: str) -> Node:
     return Term(Piece(name), "has", ())
 
 
-def related(name: str, query: Node, at_least: int = 1) -> Node:
+def related(name: str, query: Node) -> Node:
     """Some words in a relation such as `gold.child` meet a query, whose fields with no side are theirs."""
-    return Structural(Piece(name), query, ">=", at_least)
+    return Structural(Piece(name), query)
 
 
 def negate(query: Node) -> Node:

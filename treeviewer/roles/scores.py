@@ -13,16 +13,6 @@ from treeviewer.measures.significance import Sample
 from treeviewer.roles.annotation import follows_conll09
 from treeviewer.roles.role_table import RoleTable
 
-ROLE_METRICS = {
-    "Roles": "Labelled: the right predicate, argument and role",
-    "Arguments": "Unlabelled: the right predicate and argument",
-    "Roles with senses": "Labelled, with one more item for each predicate's sense, as in CoNLL-2009",
-    "Arguments with senses": "Unlabelled, with one more item for each predicate, as in CoNLL-2009",
-    "Senses": "Predicates with the right sense",
-    "Role accuracy": "The right role, of the arguments that were rightly found",
-    "Perfect propositions": "Predicates whose arguments are all right; in CoNLL-2009 files, their sense too",
-}
-
 
 @dataclass(frozen=True)
 class MacroScore:
@@ -51,7 +41,7 @@ def _sum(first: Counts, second: Counts) -> Counts:
 
 
 def role_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Counts]:
-    """By the names of ROLE_METRICS. Under a selection, a predicate counts if one of its rows is selected."""
+    """Each metric by its name. Under a selection, a predicate counts if one of its rows is selected."""
     matching, comparison = table.matching, table.words.comparison
     items, found = chosen_rows(table, rows), table.in_gold & table.predicted
     predicate_row = matching.predicates["predicate"].to_numpy()

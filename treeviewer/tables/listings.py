@@ -27,7 +27,7 @@ from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, st
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
 
 
-def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scores") -> Sheet:
+def metric_sheet(results: Mapping[str, Mapping[str, Counts]]) -> Sheet:
     """For each system by its name, its metrics."""
     of_runs = any(
         isinstance(counts, MeanCounts) for metrics in results.values() for counts in metrics.values()
@@ -55,7 +55,7 @@ def metric_sheet(results: Mapping[str, Mapping[str, Counts]], title: str = "Scor
     ]
     several = len(results) > 1
     return Sheet.of(
-        title if several else f"{title} of {next(iter(results))}",
+        "Scores" if several else f"Scores of {next(iter(results))}",
         [Column("name", "Name"), *columns] if several else columns,
         rows,
     )
