@@ -12,11 +12,11 @@ import polars as pl
 
 from treeviewer.api.hosting import require_window, with_qt
 from treeviewer.api.pickling import packed, unpacked
+from treeviewer.api.scored import Scored
 from treeviewer.api.scores import Scores
 from treeviewer.api.sentence import Sentence
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, protect_inputs, write_file
-from treeviewer.base.forks import require_threads
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.resampling import SEED
@@ -33,7 +33,6 @@ from treeviewer.tables.review import review_gold, review_json
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.corrected_copy import Written, write_corrected
-from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ def _printing(show: str | Sequence[str], top: int | None, width: str | None, sig
     return Printing(tuple(show.split(",") if isinstance(show, str) else map(str, show)), top, width, signed)
 
 
-class Result:
+class Result(Scored):
     """One system against the gold, perhaps narrowed by a query. Made by `compare`."""
 
     def __init__(
@@ -61,21 +60,11 @@ class Result:
         *,
         advice: Sequence[ProblemGroup] = (),
     ) -> None:
-        self._scored = workspace, workspace.evaluation(system)
+        super().__init__(workspace, system)
         self._selection = self._evaluation.select(query)
         run = self._evaluation.name
         self._name = run if system == run else workspace.system_of(run)
         self._advice = advice
-
-    @property
-    def _workspace(self) -> Workspace:
-        require_threads()
-        return self._scored[0]
-
-    @property
-    def _evaluation(self) -> Evaluation:
-        require_threads()
-        return self._scored[1]
 
     def __reduce__(self) -> tuple[object, ...]:
         return _restored, (packed(self._workspace), self.name, self._selection.query, self._advice)
@@ -241,7 +230,7 @@ class Result:
         )
 
     def _sentence(self, index: int) -> Sentence:
-        return Sentence(self._workspace, self._evaluation, self._selection.filter, index)
+        return Sentence(self._workspace, self._evaluation.name, self._selection.filter, index)
 
     def sentence(self, name: str | int) -> Sentence:
         """A sentence by its `sent_id`, or by its number from 1."""

@@ -10,17 +10,16 @@ import numpy as np
 
 from treeviewer.api.hosting import with_qt
 from treeviewer.api.pickling import packed, unpacked
+from treeviewer.api.scored import Scored
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
-from treeviewer.base.forks import require_threads
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import token_list
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
 from treeviewer.sentence.faults import with_faults
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -28,27 +27,16 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
 
-class Sentence:
+class Sentence(Scored):
     """A gold sentence with the system's analysis of it. Made by `Result.sentence`."""
 
-    def __init__(
-        self, workspace: Workspace, evaluation: Evaluation, matches: Mask | None, index: int
-    ) -> None:
-        self._scored, self._matches, self._index = (workspace, evaluation), matches, index
+    def __init__(self, workspace: Workspace, system: str, matches: Mask | None, index: int) -> None:
+        super().__init__(workspace, system)
+        self._matches, self._index = matches, index
         gold = workspace.gold
         self.number: int = index + 1
         self.sent_id: str | None = gold.sent_ids[index]
         self.text: str = gold.texts[index]
-
-    @property
-    def _workspace(self) -> Workspace:
-        require_threads()
-        return self._scored[0]
-
-    @property
-    def _evaluation(self) -> Evaluation:
-        require_threads()
-        return self._scored[1]
 
     def __reduce__(self) -> tuple[object, ...]:
         return _restored, (packed(self._workspace), self._evaluation.name, self._matches, self._index)
@@ -141,5 +129,4 @@ class Sentence:
 
 
 def _restored(content: bytes, system: str, matches: Mask | None, index: int) -> Sentence:
-    workspace = unpacked(content)
-    return Sentence(workspace, workspace.evaluation(system), matches, index)
+    return Sentence(unpacked(content), system, matches, index)
