@@ -188,3 +188,13 @@ def test_k_best_lists_read_as_one_parse_get_the_option_named():
     assert "--k-best" in problem.message
     (problem,) = treeviewer.compare(first, first + second, sentences="common").problems
     assert problem.message.endswith("count as wrong, unless --sentences common leaves it out.")
+
+
+def test_a_figure_marks_the_tags_that_the_query_compares_as_the_command_does(tmp_path, qapp, run):
+    query, files = "gold.upos!=system.upos", (tmp_path / "gold", tmp_path / "system")
+    for file, word in zip(files, ("nsubj/NOUN", "obj/VERB"), strict=True):
+        file.write_text(support.conllu(f"Cats/2/{word} sleep/0/root/VERB"))
+    treeviewer.compare(*files).where(query).sentence(1).draw(tmp_path / "api.tex")
+    assert run("draw", *files, "--where", query, "-o", tmp_path / "command.tex").status == 0
+    assert "wrong UPOS" in (tmp_path / "api.tex").read_text("utf-8")
+    assert (tmp_path / "api.tex").read_bytes() == (tmp_path / "command.tex").read_bytes()

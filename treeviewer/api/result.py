@@ -230,7 +230,7 @@ class Result(Scored):
         )
 
     def _sentence(self, index: int) -> Sentence:
-        return Sentence(self._workspace, self._evaluation.name, self._selection.filter, index)
+        return Sentence(self._workspace, self._evaluation.name, self._selection, index)
 
     def sentence(self, name: str | int) -> Sentence:
         """A sentence by its `sent_id`, or by its number from 1."""

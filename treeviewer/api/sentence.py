@@ -11,15 +11,14 @@ import numpy as np
 from treeviewer.api.hosting import with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
-from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import token_list
-from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.explanation import tree_graph
-from treeviewer.sentence.faults import with_faults
+from treeviewer.sentence.for_figure import figure_view
 from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.evaluation import Selection
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -30,16 +29,16 @@ if TYPE_CHECKING:
 class Sentence(Scored):
     """A gold sentence with the system's analysis of it. Made by `Result.sentence`."""
 
-    def __init__(self, workspace: Workspace, system: str, matches: Mask | None, index: int) -> None:
+    def __init__(self, workspace: Workspace, system: str, selection: Selection, index: int) -> None:
         super().__init__(workspace, system)
-        self._matches, self._index = matches, index
+        self._selection, self._index = selection, index
         gold = workspace.gold
         self.number: int = index + 1
         self.sent_id: str | None = gold.sent_ids[index]
         self.text: str = gold.texts[index]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _restored, (packed(self._workspace), self._evaluation.name, self._matches, self._index)
+        return _restored, (packed(self._workspace), self._evaluation.name, self._selection, self._index)
 
     def _side(self, side: str) -> tuple[Treebank, int]:
         alignment = self._evaluation.run.alignment
@@ -73,8 +72,7 @@ class Sentence(Scored):
         from treeviewer.figures.qt.exporting import render
 
         extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
-        view = sentence_view(self._evaluation, self._index, matches=self._matches, extra_notes=extra)
-        view = with_faults(view, self._evaluation)
+        view = figure_view(self._evaluation, self._index, self._selection, notes=extra)
         return with_qt(partial(render, view, FigureOptions(Style(layout, tuple(rows)), **options), kind))
 
     def draw(
@@ -128,5 +126,5 @@ class Sentence(Scored):
         return self._render("svg", {}, "stacked", ("upos",), outlines=False).decode()
 
 
-def _restored(content: bytes, system: str, matches: Mask | None, index: int) -> Sentence:
-    return Sentence(unpacked(content), system, matches, index)
+def _restored(content: bytes, system: str, selection: Selection, index: int) -> Sentence:
+    return Sentence(unpacked(content), system, selection, index)

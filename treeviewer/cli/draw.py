@@ -21,10 +21,7 @@ from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.exports import KeptFigure
 from treeviewer.project.notes import Note
-from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.faults import with_faults
-from treeviewer.sentence.focus import in_focus
-from treeviewer.sentence.roles import with_predicate
+from treeviewer.sentence.for_figure import figure_view
 from treeviewer.sentence.view import SentenceView
 from treeviewer.workspace.evaluation import Evaluation
 
@@ -195,18 +192,16 @@ def run(options: argparse.Namespace) -> int:
     others = [system for system in workspace.evaluations if system is not current]
 
     def view_of(sentence: int) -> SentenceView:
-        view = sentence_view(
+        return figure_view(
             current,
             sentence,
+            selection,
             others=others,
-            matches=selection.filter,
+            notes=notes,
             enhanced=options.enhanced,
-            extra_notes=notes,
+            predicate=options.predicate,
+            row=word,
         )
-        view = with_faults(view, current, options.where)
-        if options.predicate is not None:
-            view = with_predicate(view, current, sentence, options.predicate, word)
-        return view if word is None else in_focus(view, word)
 
     if options.keep:
         kept = KeptFigure(

@@ -13,10 +13,7 @@ from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.project.exports import Export, KeptFigure
 from treeviewer.project.notes import Note, Place
-from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.faults import with_faults
-from treeviewer.sentence.focus import in_focus
-from treeviewer.sentence.roles import with_predicate
+from treeviewer.sentence.for_figure import figure_view
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import FIXED, WRONG_OTHERWISE, fate_of, with_arcs
 from treeviewer.workspace.workspace import Workspace
@@ -62,19 +59,16 @@ def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: 
     if place is None:
         raise TreeviewerError(f"The gold file no longer has its sentence, {quoted(figure.place.sentence)}.")
     current = workspace.evaluation(export.system)
-    view = sentence_view(
+    view = figure_view(
         current,
         place.sentence,
+        current.select(export.where),
         others=[workspace.evaluation(name) for name in figure.others],
-        matches=current.select(export.where).filter,
+        notes=[workspace.anchors.on_word(place.sentence, *note) for note in figure.notes],
         enhanced=figure.enhanced,
-        extra_notes=[workspace.anchors.on_word(place.sentence, *note) for note in figure.notes],
+        predicate=figure.predicate,
+        row=place.word,
     )
-    view = with_faults(view, current, export.where)
-    if figure.predicate is not None:
-        view = with_predicate(view, current, place.sentence, figure.predicate, place.word)
-    if place.word is not None:
-        view = in_focus(view, place.word)
     warning = figure_of(view, options).warning(options) if options.width else None
     if place.word is not None:
         is_right = bool(current.comparison.right[place.word])

@@ -1,0 +1,32 @@
+"""The view of a sentence as a command, a kept export and the API draw it."""
+
+from collections.abc import Sequence
+
+from treeviewer.project.notes import Note
+from treeviewer.sentence.building import sentence_view
+from treeviewer.sentence.faults import with_faults
+from treeviewer.sentence.focus import in_focus
+from treeviewer.sentence.roles import with_predicate
+from treeviewer.sentence.view import SentenceView
+from treeviewer.workspace.evaluation import Evaluation, Selection
+
+
+def figure_view(
+    current: Evaluation,
+    sentence: int,
+    selection: Selection,
+    *,
+    others: Sequence[Evaluation] = (),
+    notes: Sequence[Note] = (),
+    enhanced: bool = False,
+    predicate: int | None = None,
+    row: int | None = None,
+) -> SentenceView:
+    """`predicate` is the gold ID of the word whose roles are shown, and `row` the selected word."""
+    view = sentence_view(
+        current, sentence, others=others, matches=selection.filter, enhanced=enhanced, extra_notes=notes
+    )
+    view = with_faults(view, current, selection.query)
+    if predicate is not None:
+        view = with_predicate(view, current, sentence, predicate, row)
+    return view if row is None else in_focus(view, row)
