@@ -2,7 +2,6 @@
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 
 from treeviewer.base.text import visible
 from treeviewer.cli import options as shared
@@ -18,9 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--take", metavar="QUERY", help="for the words that match, take the system's head and label"
     )
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", required=True, help="the corrected copy; FILE.patch gives a diff"
-    )
+    shared.add_output(parser, "the corrected copy; FILE.patch gives a diff")
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -33,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
     check_fields(options)
     if takes and len(workspace.runs) > 1 and not options.system:
         say(f"the system is {system.name}; --system names another.")
-    written, gold = write_corrected(system, Path(options.output), options.where if takes else None)
+    written, gold = write_corrected(system, options.output, options.where if takes else None)
     say(written.summary)
     if not (takes or workspace.project.corrections):
         say("warning: There are no corrections. Give --take, or a project that was saved in the window.")

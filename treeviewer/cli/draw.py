@@ -42,14 +42,7 @@ def rows(text: str) -> tuple[str, ...]:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="FILE",
-        help=".png, .svg, .pdf, .tex, .txt or .conllu; - prints the trees",
-    )
+    shared.add_output(parser, ".png, .svg, .pdf, .tex, .txt or .conllu; - prints the trees")
     parser.add_argument(
         "--sentence", metavar="S", help="a sent_id or number (default: the first, or all that --where finds)"
     )

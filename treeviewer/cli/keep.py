@@ -22,14 +22,7 @@ from treeviewer.workspace.workspace import Workspace
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="FILE",
-        help="the table as .tex, .csv or .md; or its chart as .pdf, .svg or .png",
-    )
+    shared.add_output(parser, "the table as .tex, .csv or .md; or its chart as .pdf, .svg or .png")
     parser.add_argument(
         "--table", choices=list(ANALYSES), required=True, metavar="NAME", help=", ".join(ANALYSES)
     )

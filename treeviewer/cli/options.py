@@ -4,6 +4,7 @@ import argparse
 import math
 import os
 from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treeviewer.comparison.scoring import CHOICES, Scoring
@@ -123,6 +124,10 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
     group.add_argument(
         "--versus", metavar="NAME", help="the system that `change` starts from (default: the first)"
     )
+
+
+def add_output(parser: argparse.ArgumentParser, help: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=help)
 
 
 def add_baseline(parser: argparse.ArgumentParser) -> None:

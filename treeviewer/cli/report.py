@@ -1,7 +1,6 @@
 """treeviewer report"""
 
 import argparse
-from pathlib import Path
 
 from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.cli import options as shared
@@ -11,7 +10,7 @@ from treeviewer.figures.qt.display import require_qt
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.html")
+    shared.add_output(parser, "the report, as .html")
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 

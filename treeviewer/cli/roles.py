@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     labeller.add_argument("train", metavar="TRAIN", help="a treebank with roles")
     labeller.add_argument("input", metavar="INPUT", help="trees with their predicates marked")
-    labeller.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    shared.add_output(labeller, "INPUT with new argument columns")
     labeller.add_argument(
         "--arguments", choices=list(ARGUMENTS), default="gold", help="take the input's, or find them"
     )
