@@ -27,14 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--trees", action="store_true", help="say each mistake in one sentence, and draw it in its tree"
     )
     parser.add_argument(
-        "--top", type=shared.natural, metavar="N", help="only the first N rows, or with --trees mistakes"
-    )
-    parser.add_argument(
         "--sample", type=shared.natural, metavar="N", help="only a random sample of N mistakes"
     )
     parser.add_argument("--seed", type=shared.natural, default=SEED, help=f"of the sample (default: {SEED})")
     shared.add_format(parser)
-    shared.add_printing(parser, top=False)
+    shared.add_printing(parser, top="only the first N rows, or with --trees mistakes")
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 

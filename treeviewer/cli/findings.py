@@ -5,7 +5,7 @@ from pathlib import Path
 
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
-from treeviewer.cli.output import print_json, say
+from treeviewer.cli.output import print_json, say, top_of
 from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
@@ -16,13 +16,10 @@ _SHOWN = 15
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument(
-        "--top", type=shared.natural, metavar="N", help=f"list N kinds (default: {_SHOWN} as text, else all)"
-    )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also save the chart of the kinds")
     shared.add_baseline(parser)
     shared.add_format(parser)
-    shared.add_printing(parser, top=False)
+    shared.add_printing(parser, top=f"list N kinds (default: {_SHOWN} as text, else all)")
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -33,9 +30,8 @@ def run(options: argparse.Namespace) -> int:
     check_printing(options, tables=options.format != "json", top=True)
     check_fields(options, pair=several and options.format not in ("json", "csv"))
     only_for(options, "--baseline", "the table and the chart", options.format != "json" or options.chart)
-    options.baseline = (
-        options.baseline or ""
-    )  # Unless it is asked for, also a group has the findings of one run.
+    # Unless a baseline is asked for, also a group has the findings of one run.
+    options.baseline = options.baseline or ""
     if several and not options.system and not options.baseline:
         say(f"these are the findings of {current.name}; --system names another.")
     if options.format == "json":
@@ -53,6 +49,6 @@ def run(options: argparse.Namespace) -> int:
         for name in names
         if ANALYSES[name].applies(workspace)
     )
-    top = _SHOWN if options.top is None and options.format == "text" else options.top
+    top = top_of(options, _SHOWN)
     tables.print_tables([kinds.top(top), *contexts], workspace, options)
     return 0

@@ -140,10 +140,10 @@ def add_format(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
 
 
-def add_printing(parser: argparse.ArgumentParser, *, top: bool = True) -> None:
+def add_printing(parser: argparse.ArgumentParser, *, top: str = "only the first N rows") -> None:
+    """`top` is the help of --top."""
     group = parser.add_argument_group("tables and charts")
-    if top:
-        group.add_argument("--top", type=natural, metavar="N", help="only the first N rows")
+    group.add_argument("--top", type=natural, metavar="N", help=top)
     group.add_argument(
         "--show",
         type=lambda text: tuple(text.split(",")),

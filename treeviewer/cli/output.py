@@ -62,6 +62,11 @@ def printing_of(options: argparse.Namespace) -> Printing:
     return Printing(options.show, options.top, options.width, options.signed)
 
 
+def top_of(options: argparse.Namespace, as_text: int) -> int | None:
+    """--top, which has a default only for text: a program that reads the output expects all rows."""
+    return as_text if options.top is None and options.format == "text" else options.top
+
+
 def print_sheets(
     sheets: Sequence[Sheet], options: argparse.Namespace, problems: Iterable[ProblemGroup] = ()
 ) -> None:

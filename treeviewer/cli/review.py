@@ -3,7 +3,7 @@
 import argparse
 
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets
+from treeviewer.cli.output import print_json, print_sheets, top_of
 from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.review import review_gold, review_json, review_sheet
@@ -13,11 +13,8 @@ _SHOWN = 50
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument(
-        "--top", type=shared.natural, metavar="N", help=f"list N words (default: {_SHOWN} as text, else all)"
-    )
     shared.add_format(parser)
-    shared.add_printing(parser, top=False)
+    shared.add_printing(parser, top=f"list N words (default: {_SHOWN} as text, else all)")
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -36,6 +33,6 @@ def run(options: argparse.Namespace) -> int:
         document = {"signature": signature, **review_json(review, options.top)}
         print_json(document, workspace.problems, options.where)
     else:
-        top = _SHOWN if options.top is None and options.format == "text" else options.top
+        top = top_of(options, _SHOWN)
         print_sheets([signed(review_sheet(review, top), signature, options.where)], options)
     return 0

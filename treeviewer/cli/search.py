@@ -19,9 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="count the matches by this field; repeatable",
     )
-    parser.add_argument("--top", type=shared.natural, metavar="N", help="only the first N rows")
     shared.add_format(parser)
-    shared.add_printing(parser, top=False)
+    shared.add_printing(parser)
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from treeviewer.analysis.suspects import METHODS
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
-from treeviewer.cli.output import print_json
+from treeviewer.cli.output import print_json, top_of
 from treeviewer.cli.unused import check_printing, only_for
 
 _SHOWN = 50
@@ -19,13 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--gold", metavar="GOLD", help="also show how well each threshold finds the errors")
     parser.add_argument("--method", choices=list(METHODS), default="whole-rule", help="default: whole-rule")
     parser.add_argument(
-        "--top", type=shared.natural, metavar="N", help=f"list N arcs (default: {_SHOWN} as text, else all)"
-    )
-    parser.add_argument(
         "--chart", type=Path, metavar="FILE", help="with --gold, save the chart of the thresholds"
     )
     shared.add_format(parser)
-    shared.add_printing(parser, top=False)
+    shared.add_printing(parser, top=f"list N arcs (default: {_SHOWN} as text, else all)")
     shared.add_comparing(parser, train=False)
     parser.set_defaults(run=run)
 
@@ -40,8 +37,7 @@ def run(options: argparse.Namespace) -> int:
     listed = not (with_gold and options.format == "csv")
     only_for(options, "--where", "the list of arcs; with --gold, CSV has only the thresholds", listed)
     ranked = tables.sheet_for("suspects", workspace, current, options)
-    top = _SHOWN if options.top is None and options.format == "text" else options.top
-    ranked = ranked.top(top)
+    ranked = ranked.top(top_of(options, _SHOWN))
     whole = argparse.Namespace(**{**vars(options), "where": ""})
     thresholds = [tables.sheet_for("thresholds", workspace, current, whole)] if with_gold else []
     sheets = [
