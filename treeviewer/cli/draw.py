@@ -16,13 +16,14 @@ from treeviewer.comparison.cells import CELLS
 from treeviewer.exports.figures import place_of, stored_options
 from treeviewer.exports.kept import export_of
 from treeviewer.figures.layout import LAYOUTS, Style
-from treeviewer.figures.options import WIDTHS, Crop, FigureOptions, as_crop
+from treeviewer.figures.options import Crop, FigureOptions, as_crop
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.exports import KeptFigure
 from treeviewer.project.notes import Note
 from treeviewer.sentence.for_figure import figure_view
 from treeviewer.sentence.view import SentenceView
+from treeviewer.sheets.printing import CENTIMETRES
 from treeviewer.workspace.evaluation import Evaluation
 
 
@@ -84,7 +85,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--greyscale", action="store_true")
     group.add_argument("--transparent", action="store_true", help="no background")
     group.add_argument("--dpi", type=shared.natural, default=192, help="of a PNG (default: 192)")
-    group.add_argument("--width", choices=list(WIDTHS), help="fit an ACL column, a page or a slide")
+    group.add_argument("--width", choices=list(CENTIMETRES), help="fit an ACL column, a page or a slide")
     group.add_argument(
         "--editable-text", action="store_true", help="SVG names its fonts instead of drawing the letters"
     )

@@ -6,7 +6,7 @@ from treeviewer.base.text import visible
 from treeviewer.figures.columns import MARGIN
 from treeviewer.figures.layout import HEADING, lay_out
 from treeviewer.figures.legend import legend
-from treeviewer.figures.options import PIXELS_PER_CM, WIDTHS, FigureOptions
+from treeviewer.figures.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
 from treeviewer.figures.pointing import glow, outlined_heads
 from treeviewer.figures.shapes import (
     CELL,
@@ -25,6 +25,7 @@ from treeviewer.figures.shapes import (
     wrap,
 )
 from treeviewer.sentence.view import SentenceView
+from treeviewer.sheets.printing import CENTIMETRES
 
 _LEAST_TEXT_WIDTH = 290  # Under a very narrow tree, legend and caption would take a line for every word.
 
@@ -46,18 +47,18 @@ class Figure:
         if options.width is None:
             return 1
         return min(
-            WIDTHS[options.width][0] * PIXELS_PER_CM / self.width, 2 if options.width == "slide" else 1
+            CENTIMETRES[options.width] * PIXELS_PER_CM / self.width, 2 if options.width == "slide" else 1
         )
 
     def warning(self, options: FigureOptions) -> str | None:
         points = SMALLEST * 0.75 * self.scale(options)
-        if options.width is None or points >= WIDTHS[options.width][1]:
+        if options.width is None or points >= READABLE_POINTS[options.width]:
             return None
         has_columns = options.style.layout == "vertical" and options.style.rows
         remedy = "Leave out the lemmas and tags" if has_columns else "Fold more of the sentence"
         return (
             f"At this width the smallest text is {points:.1f} pt, under the "
-            f"{WIDTHS[options.width][1]:.0f} pt "
+            f"{READABLE_POINTS[options.width]:.0f} pt "
             f"that is readable. {remedy}, or choose a wider preset."
         )
 

@@ -13,9 +13,10 @@ from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.folding import crop, crop_to_errors, fold, gold_length
 from treeviewer.sentence.unfolding import Unfolding, first_mistake
 from treeviewer.sentence.view import Mark, SentenceView, Tree
+from treeviewer.sheets.printing import CENTIMETRES, check_width
 
-# Each width in centimetres, with the smallest type in points that is readable there.
-WIDTHS = {"column": (7.7, 6.0), "page": (16.0, 6.0), "slide": (30.0, 12.0)}
+READABLE_POINTS = {"column": 6.0, "page": 6.0, "slide": 12.0}
+"""The smallest type that is readable at each width."""
 WIDTH_TITLES = {"column": "ACL column (7.7 cm)", "page": "Page (16 cm)", "slide": "Slide (30 cm)"}
 PIXELS_PER_CM = 96 / 2.54
 _GIVE = 1.1  # Folding aims at type this much larger than the smallest that is readable.
@@ -72,8 +73,7 @@ class FigureOptions:
     """Whether the selected word is marked."""
 
     def __post_init__(self) -> None:
-        if self.width not in (None, *WIDTHS):
-            raise TreeviewerError(f"{self.width!r} is no width. Use {', '.join(WIDTHS)}.")
+        check_width(self.width)
         object.__setattr__(self, "crop", as_crop(self.crop))
         if not 10 <= self.dpi <= 100_000:
             raise TreeviewerError("The resolution must be between 10 and 100,000 dpi.")
@@ -91,7 +91,7 @@ class FigureOptions:
         """In pixels of the layout: a wider figure would have unreadable type at the preset width."""
         if self.width is None:
             return math.inf
-        centimetres, points = WIDTHS[self.width]
+        centimetres, points = CENTIMETRES[self.width], READABLE_POINTS[self.width]
         return centimetres * PIXELS_PER_CM * SMALLEST * 0.75 / points + 2 * self.trim
 
     @property

@@ -12,10 +12,11 @@ from treeviewer.figures.columns import Columns, cell_lines
 from treeviewer.figures.difference import differences
 from treeviewer.figures.layout import rows_of
 from treeviewer.figures.legend import entries
-from treeviewer.figures.options import WIDTHS, FigureOptions
+from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.shapes import Font, estimated_width
 from treeviewer.figures.theme import GREY, LIGHT, look_of
 from treeviewer.sentence.view import Mark, SentenceView, Status, Tree, Word
+from treeviewer.sheets.printing import CENTIMETRES
 
 _POINTS = 0.66  # Of a pixel of the layout, with words in 10 pt type.
 _LEVEL = 13
@@ -298,7 +299,7 @@ def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = Fals
         "\\begin{tabular}{@{}l@{}}\n" + " \\\\[2pt]\n".join(f"{{{row}}}" for row in rows) + "\n\\end{tabular}"
     )
     if options.width:
-        room = f"{WIDTHS[options.width][0]}cm"
+        room = f"{CENTIMETRES[options.width]}cm"
         body = f"\\resizebox{{\\ifdim\\width>{room} {room}\\else\\width\\fi}}{{!}}{{%\n{body}}}"
     needs = Typesetting(body, view.cjk_language)
     hidden = [f"% {visible(view.signature)}"] if view.signature and not options.shows_signature else []

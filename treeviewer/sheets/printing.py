@@ -11,6 +11,11 @@ CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
 ALL = "all"
 
 
+def check_width(width: str | None) -> None:
+    if width not in (None, *CENTIMETRES):
+        raise TreeviewerError(f"{width!r} is no width. Use {', '.join(CENTIMETRES)}.")
+
+
 @dataclass(frozen=True)
 class Printing:
     show: tuple[str, ...] = ()
@@ -21,8 +26,7 @@ class Printing:
     """Whether the signature stands under a LaTeX table, or a chart of a set width, and not only inside it."""
 
     def __post_init__(self) -> None:
-        if self.width not in (None, *CENTIMETRES):
-            raise TreeviewerError(f"{self.width!r} is no width. Use {', '.join(CENTIMETRES)}.")
+        check_width(self.width)
         if self.top is not None and (not isinstance(self.top, int) or self.top < 0):
             raise TreeviewerError(f"The number of rows is a whole number from 0, not {self.top!r}.")
 

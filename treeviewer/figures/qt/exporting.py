@@ -13,11 +13,12 @@ from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, protect_inputs, write_file
 from treeviewer.figures.figure import Figure, compose
-from treeviewer.figures.options import PIXELS_PER_CM, WIDTHS, FigureOptions
+from treeviewer.figures.options import PIXELS_PER_CM, FigureOptions
 from treeviewer.figures.qt.painter import ShapePainter, ensure_application, measure
 from treeviewer.figures.theme import GREY, LIGHT
 from treeviewer.figures.tikz import as_tikz
 from treeviewer.sentence.view import SentenceView
+from treeviewer.sheets.printing import CENTIMETRES
 
 FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (tikz-dependency)"}
 _DEFAULTS = re.compile(rb' (?:\w+-opacity="1"|vector-effect="none"|transform="matrix\(1,0,0,1,0,0\)")')
@@ -112,7 +113,7 @@ def as_pdf(figures: Iterable[Figure], options: FigureOptions) -> bytes:
             for figure in figures:
                 scale = min(figure.scale(options), _MAX_PDF_SIDE / max(figure.width, figure.height))
                 if options.width:  # A page has whole points, and must not be rounded up past the column.
-                    points = math.floor(WIDTHS[options.width][0] * PIXELS_PER_CM * 0.75) - 0.01
+                    points = math.floor(CENTIMETRES[options.width] * PIXELS_PER_CM * 0.75) - 0.01
                     scale = min(scale, points / 0.75 / figure.width)
                 size = QSizeF(math.ceil(figure.width * scale * 0.75), math.ceil(figure.height * scale * 0.75))
                 writer.setPageSize(
