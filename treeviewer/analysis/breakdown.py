@@ -9,6 +9,7 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.counts import SidedCounts
 from treeviewer.measures.official import METRICS, Scorer
 from treeviewer.measures.resampling import share_interval
@@ -29,6 +30,11 @@ def is_sideless(table: FieldTable, name: str) -> bool:
 
 def on_side(table: FieldTable, names: Sequence[str], side: str) -> list[str]:
     return [f"{side}.{name}" if is_sideless(table, name) else name for name in names]
+
+
+def scored_gold_words(comparison: Comparison) -> int:
+    """What the points lost are a share of. It is at least 1, so that it can be divided by."""
+    return max(int(np.count_nonzero(comparison.scored & comparison.in_gold)), 1)
 
 
 def percent(part: str, whole: str) -> pl.Expr:

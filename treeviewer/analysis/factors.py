@@ -12,6 +12,7 @@ from treeviewer.analysis.breakdown import (
     in_order,
     is_sideless,
     percent,
+    scored_gold_words,
     sided_breakdown,
     word_sides,
 )
@@ -154,7 +155,7 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
     frame = frame.with_columns(
         UAS=percent("heads", "mean"),
         LAS=percent("hits", "mean"),
-        lost=100 * pl.col("wrong") / max(int((comparison.scored & comparison.in_gold).sum()), 1),
+        lost=100 * pl.col("wrong") / scored_gold_words(comparison),
     )
 
     def links(*narrowing: Node) -> PerRow[Link]:

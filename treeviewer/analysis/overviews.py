@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from treeviewer.analysis.breakdown import percent, sided_breakdown, word_sides
+from treeviewer.analysis.breakdown import percent, scored_gold_words, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Mask
@@ -34,10 +34,6 @@ _LOST = Column(
 )
 
 
-def _scored_gold(table: WordTable) -> int:
-    return max(int((table.comparison.scored & table.comparison.in_gold).sum()), 1)
-
-
 def _with_ranked_bars(sheet: Sheet, label_axis: str, key: str = "lost") -> Sheet:
     top = sheet.head(_BARS)
     series = top.series(key, "LAS points lost")
@@ -56,7 +52,9 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
     )
     frame = (
         breakdown.frame.with_columns(heads=heads, wrong=wrong)
-        .with_columns(uas=percent("heads", "gold"), lost=100 * pl.col("wrong") / _scored_gold(table))
+        .with_columns(
+            uas=percent("heads", "gold"), lost=100 * pl.col("wrong") / scored_gold_words(table.comparison)
+        )
         .sort("wrong", "gold", "key", descending=[True, True, False])
     )
     errors = grouping.query.links(frame["keys"], equals("error", "any"))
@@ -151,10 +149,10 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     def row(at: int) -> Row:
         query = equals("cause", CAUSES[at].name)
         cells = {key: Cell(int(counts[key][at]), link_to(query, part)) for key, part in parts.items()}
-        lost = 100 * counts["wrong"][at] / _scored_gold(table)
+        lost = 100 * counts["wrong"][at] / scored_gold_words(table.comparison)
         led = link_to(equals("mistake.cause", CAUSES[at].name))
         cells["charged"] = Cell(int(charged[at]), led)
-        cells["charged_lost"] = Cell(100 * charged[at] / _scored_gold(table), led)
+        cells["charged_lost"] = Cell(100 * charged[at] / scored_gold_words(table.comparison), led)
         return Row({"key": CAUSES[at].title, "lost": lost, **cells}, link_to(query))
 
     columns = [
