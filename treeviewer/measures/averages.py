@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treeviewer.measures.resampling import ROUNDS, central, ratio
+from treeviewer.measures.resampling import ROUNDING, ROUNDS, central, ratio
 from treeviewer.measures.significance import FEWEST_SENTENCES, Sample, differing, swapped
-
-_ROUNDING = 1e-9
 
 
 def _counts(sample: Sample) -> tuple[bytes, bytes, int]:
@@ -39,5 +37,5 @@ def average_p(first: Sequence[Sample], second: Sequence[Sample], seed: int) -> f
         observed += (b.score or 0) - (a.score or 0)
         gaps += ratio(2 * (b.correct.sum() - right), b.total.sum() + b.beyond - total)
         gaps -= ratio(2 * (a.correct.sum() + right), a.total.sum() + a.beyond + total)
-    smaller = int(np.count_nonzero(np.abs(gaps) < abs(observed) - _ROUNDING))
+    smaller = int(np.count_nonzero(np.abs(gaps) < abs(observed) - ROUNDING))
     return (ROUNDS - smaller + 1) / (ROUNDS + 1)

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from treeviewer.base.columns import Floats, Ints, Mask
-from treeviewer.measures.resampling import central, ratio, weighted_rounds
-from treeviewer.measures.runs import Resampled, differing_means, draws, one_sided_p
+from treeviewer.measures.resampling import FEWEST_FOR_INTERVAL, central, ratio, weighted_rounds
+from treeviewer.measures.runs import Resampled, differing_means, draws, one_sided_p, slices_of
 from treeviewer.measures.significance import FEWEST_SENTENCES, FLOOR, holm
 
 MOST_UNITS = 4000
 """More sentences are dealt into this many lots, which are drawn in their place."""
-_FEWEST_FOR_INTERVAL = 5
 
 Interval = tuple[float, float] | None
 
@@ -99,12 +98,11 @@ def tested(
     runs = [run for system in systems.values() for run in system]
     counts = np.array([[one.by_unit(units, keys).astype(np.float32) for one in run] for run in runs])
     scores, rounds = _score(counts.sum(axis=2, dtype=float)), _rounds(counts, seed)
-    starts = np.cumsum([0, *map(len, systems.values())])
-    parts = dict(zip(systems, map(slice, starts, starts[1:]), strict=False))
+    parts = slices_of(systems)
     resampled = {name: Resampled.of(scores[part], rounds[:, part], seed) for name, part in parts.items()}
     result = {}
     for name, part in parts.items():
-        present = counts[part, 1::2, :-1].any(axis=(0, 1)).sum(axis=0) >= _FEWEST_FOR_INTERVAL
+        present = counts[part, 1::2, :-1].any(axis=(0, 1)).sum(axis=0) >= FEWEST_FOR_INTERVAL
         own = [central(column) for column in draws(resampled[name], None, seed).T]
         # The bootstrap of a few sentences, or of equal ones, would claim a certainty that is not there.
         own = [

@@ -11,6 +11,10 @@ from treeviewer.base.columns import Floats, Ints
 
 ROUNDS = 10_000
 SEED = 1
+FEWEST_FOR_INTERVAL = 5
+"""Of sentences. The bootstrap of fewer would claim a certainty that is not there."""
+ROUNDING = 1e-9
+"""Scores that differ by less are equal."""
 _CELLS_AT_ONCE = 5_000_000
 _ROUNDS_AT_ONCE = 500
 
@@ -80,11 +84,10 @@ def ratio(part: Floats, whole: Floats) -> Floats:
 def share_interval(correct: Ints, total: Ints) -> tuple[float, float] | None:
     """The interval of a percentage from its counts in each sentence.
 
-    None where the bootstrap would claim a certainty that is not there: with under five sentences, or
-    where they all have the same share.
+    None where they are too few, or all have the same share.
     """
     present = total > 0
-    if present.sum() < 5:
+    if present.sum() < FEWEST_FOR_INTERVAL:
         return None
     sums = bootstrap_sums(np.column_stack([correct[present], total[present]]), empty=int((~present).sum()))
     interval = central(ratio(sums[:, 0], sums[:, 1]))

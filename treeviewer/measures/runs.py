@@ -5,17 +5,16 @@ With one run it is the plain bootstrap over sentences.
 
 import statistics
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 
 import numpy as np
 
 from treeviewer.base.columns import Floats
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.resampling import ROUNDS, bootstrap_sums, central, ratio
+from treeviewer.measures.resampling import ROUNDING, ROUNDS, bootstrap_sums, central, ratio
 from treeviewer.measures.significance import TESTS, Difference, Sample, error_reduction
 
-_ROUNDING = 1e-9
 _MOST_DEGREES = 1e9
 
 
@@ -123,10 +122,10 @@ def _variance(rounds: Floats) -> Floats:
 
 def one_sided_p(observed: float, rounds: Floats, differing: int) -> float:
     """How often the leader loses or ties; but no lower than an exact test on so few sentences could be."""
-    if abs(observed) < _ROUNDING:
+    if abs(observed) < ROUNDING:
         return 1.0
     rounds = rounds[np.isfinite(rounds)]
-    upsets = int(np.count_nonzero(rounds * np.sign(observed) < _ROUNDING))
+    upsets = int(np.count_nonzero(rounds * np.sign(observed) < ROUNDING))
     return max((upsets + 1) / (len(rounds) + 1), 0.5**differing)
 
 
@@ -135,6 +134,12 @@ def differing_means(a: Floats, b: Floats) -> Floats:
     differs = a.sum(axis=0) * len(b) != b.sum(axis=0) * len(a)
     result: Floats = differs.any(axis=0).sum(axis=0)
     return result
+
+
+def slices_of(systems: Mapping[str, Sized]) -> dict[str, slice]:
+    """Where each system's runs stand among those of all."""
+    starts = np.cumsum([0, *map(len, systems.values())])
+    return dict(zip(systems, map(slice, starts, starts[1:]), strict=False))
 
 
 class RunScores:
@@ -147,8 +152,7 @@ class RunScores:
         rounds = np.mean([_rounds(samples, seed + at) for at, samples in enumerate(treebanks)], axis=0)
         scores = np.array([[sample.score for sample in run] for run in runs], float).mean(axis=1)
         counts = np.array([np.hstack([(one.correct, one.total) for one in run]) for run in runs])
-        starts = np.cumsum([0, *map(len, systems.values())])
-        parts = dict(zip(systems, map(slice, starts, starts[1:]), strict=False))
+        parts = slices_of(systems)
         self._counts = {name: counts[part] for name, part in parts.items()}
         self._resampled = {
             name: Resampled.of(scores[part, None], rounds[:, part, None], seed)

@@ -18,7 +18,7 @@ from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL, Sample, ho
 from treeviewer.project.file import Lineup, Project, TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
-from treeviewer.tables.systems import runs_note, span
+from treeviewer.tables.systems import DAGGER, runs_note, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
@@ -277,10 +277,10 @@ def collection_sheet(collection: Collection) -> Sheet:
         scores = {name: metrics[metric].f1 for name, metrics in row.metrics.items()}
         found = {name: metrics[metric] for name, metrics in row.metrics.items()}
         deviations = {name: one.sd for name, one in found.items() if isinstance(one, MeanCounts)}
-        rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, "†"), row.entry.name))
+        rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name))
     averages = {name: collection.average(name) for name in systems}
     partial = [name for name in systems if len(collection.scores(name)) < len(collection.rows)]
-    marks = {name: "†" * (name in collection.beaten) + "*" * (name in partial) for name in systems}
+    marks = {name: DAGGER * (name in collection.beaten) + "*" * (name in partial) for name in systems}
     deviations = {name: collection.deviation(name) for name in systems}
     rows.append(
         sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
@@ -293,7 +293,7 @@ def collection_sheet(collection: Collection) -> Sheet:
         notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
     if collection.beaten or any(row.beaten for row in collection.rows):
         test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
-        notes.insert(0, f"† Below the best at p < 0.05 ({test}, Holm's correction in each row).")
+        notes.insert(0, f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row).")
     columns = [
         Column("name", "Treebank"),
         *(

@@ -11,10 +11,9 @@ from treeviewer.analysis.contexts.search import Candidate, Sample, search
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Mask
 from treeviewer.measures.resampling import SEED
-from treeviewer.measures.significance import holm
+from treeviewer.measures.significance import LEVEL, holm
 from treeviewer.query.word_table import WordTable
 
-LEVEL = 0.05
 MOST_SEARCHED = 40_000
 """About as many words are searched at most. All others are held out."""
 _LEAST_EXCESS = 0.1
