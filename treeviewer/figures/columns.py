@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
-from treeviewer.base.text import visible
+from treeviewer.base.text import in_right_to_left_line, visible
 from treeviewer.figures.arcs import ArcPlan, label_width, shown
 from treeviewer.figures.folds import fold_width
 from treeviewer.figures.shapes import CELL, STRONG_CELL, STRONG_WORD, WORD, Font, Measure
-from treeviewer.sentence.view import SentenceView, Word
+from treeviewer.sentence.view import SentenceView, Status, Word
 
 MARGIN = 14
 FOLD_GAP = 6
@@ -20,6 +20,15 @@ _MAX_FEATURES = 12
 
 def word_font(word: Word) -> Font:
     return STRONG_WORD if word.status.is_error else WORD
+
+
+def word_colour(word: Word) -> str:
+    return {Status.UNSCORED: "faint", Status.UNALIGNED: "unaligned"}.get(word.status, "ink")
+
+
+def in_line(view: SentenceView, text: str) -> str:
+    """A word as the painter must be given it, in the direction of its sentence."""
+    return in_right_to_left_line(text) if view.right_to_left else text
 
 
 def cell_lines(word: Word, name: str) -> list[str]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from treeviewer.base.errors import TreeviewerError, quoted
-from treeviewer.base.text import in_right_to_left_line
 from treeviewer.comparison.cells import CELLS
 from treeviewer.figures.arcs import (
     LABEL_HEIGHT,
@@ -18,7 +17,7 @@ from treeviewer.figures.arcs import (
     shown,
 )
 from treeviewer.figures.callouts import Band
-from treeviewer.figures.columns import FOLD_GAP, Columns, cell_lines, word_font
+from treeviewer.figures.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
 from treeviewer.figures.difference import differences
 from treeviewer.figures.folds import count_shapes, fold_height, fold_shapes
 from treeviewer.figures.shapes import (
@@ -275,7 +274,7 @@ class _Layout:
                     font, colour = (
                         (STRONG_CELL, "label") if differs else (CELL, "head" if name == "note" else "soft")
                     )
-                    line = self._in_line(cell) if name == "lemma" else cell
+                    line = in_line(self.view, cell) if name == "lemma" else cell
                     is_judged = differs and name in self.view.judged
                     middle = y + CELL_HEIGHT * (number + 0.5)
                     text = text_at(x, middle, line, font, "paper" if is_judged else colour, self.measure)
@@ -295,7 +294,7 @@ class _Layout:
         left, right = self.columns.extent(word.start, word.end)
         box = Rect(left + FOLD_GAP / 2, top, right - FOLD_GAP / 2, top + fold_height(len(fold.lines)))
         panel.front += fold_shapes(
-            [self._in_line(line) for line in fold.lines], box, word.matched, self.measure
+            [in_line(self.view, line) for line in fold.lines], box, word.matched, self.measure
         )
         if fold.wrong:
             has_arcs = any(arc.head == index for arc in self.view.trees[tree].arcs)
@@ -305,12 +304,9 @@ class _Layout:
         panel.spots.append(Spot("fold", box, NO_ROW, tree, columns=fold.columns))
         return box.bottom
 
-    def _in_line(self, text: str) -> str:
-        return in_right_to_left_line(text) if self.view.right_to_left else text
-
     def _word(self, panel: Panel, tree: int, word: Word, x: float, y: float) -> None:
-        colour = {Status.UNSCORED: "faint", Status.UNALIGNED: "unaligned"}.get(word.status, "ink")
-        text = text_at(x, y, self._in_line(shown(word.form)), word_font(word), colour, self.measure)
+        colour = word_colour(word)
+        text = text_at(x, y, in_line(self.view, shown(word.form)), word_font(word), colour, self.measure)
         bounds = text.bounds.grown(5, 3)
         if word.row == self.view.selected:
             panel.back.append(Box(bounds, "selected", "note edge", 5))

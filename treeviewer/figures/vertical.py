@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 
-from treeviewer.base.text import in_right_to_left_line, isolated, visible
+from treeviewer.base.text import isolated, visible
 from treeviewer.figures.arcs import shown
-from treeviewer.figures.columns import MARGIN, cell_lines, word_font
+from treeviewer.figures.columns import MARGIN, cell_lines, in_line, word_colour, word_font
 from treeviewer.figures.folds import count_shapes
 from treeviewer.figures.row_folding import rows_that_fit
 from treeviewer.figures.rows import Row, Rows
@@ -86,7 +86,8 @@ class Vertical:
         words = max(self.widths, default=0)
         columns = [
             max(
-                (measure(line, CELL) + _GAP for row in self.rows for line in self._cell(row, name)), default=0
+                (measure(line, CELL) + _GAP for row in self.rows for line in cell_lines(row.word, name)),
+                default=0,
             )
             for name in self.cells
         ]
@@ -131,11 +132,8 @@ class Vertical:
     def _notes_height(self, at: int) -> float:
         return sum(len(lines) * _NOTE_LINE + 16 for _, lines in self.notes.get(at, ()))
 
-    def _cell(self, row: Row, name: str) -> list[str]:
-        return cell_lines(row.word, name)
-
     def _height(self, row: Row) -> float:
-        lines = [len(self._cell(row, name)) for name in self.cells]
+        lines = [len(cell_lines(row.word, name)) for name in self.cells]
         lines += [len(side.differing(row)) for side in self.sides]
         return max(row.lines * ROW, ROW + (max(lines) - 1) * CELL_LINE)
 
@@ -174,13 +172,10 @@ class Vertical:
         if side.tree > 1:
             panel.back.append(Line(((edge - _GAP, 8), (edge - _GAP, self.tops[-1])), "rule"))
 
-    def _in_line(self, text: str) -> str:
-        return in_right_to_left_line(text) if self.view.right_to_left else text
-
     def _word(self, panel: Panel, row: Row, top: float) -> None:
         word, y = row.word, top + ROW / 2
-        colour = {Status.UNSCORED: "faint", Status.UNALIGNED: "unaligned"}.get(word.status, "ink")
-        form, font = self._in_line(shown(word.form)), word_font(word)
+        colour = word_colour(word)
+        form, font = in_line(self.view, shown(word.form)), word_font(word)
         x, half = sum(self.words) / 2, self.measure(form, font) / 2
         if word.status == Status.UNALIGNED:  # It keeps to the side of the file that has it.
             x = self.words[0] + half if row.words[0] else self.words[1] - half
@@ -195,8 +190,8 @@ class Vertical:
         elif word.node:
             panel.spots.append(Spot("node", bounds, NO_ROW, node=word.node))
         for name, left in zip(self.cells, self.cell_edges, strict=False):
-            for number, cell in enumerate(self._cell(row, name)):
-                line = self._in_line(cell) if name == "lemma" else cell
+            for number, cell in enumerate(cell_lines(row.word, name)):
+                line = in_line(self.view, cell) if name == "lemma" else cell
                 panel.front.append(text_from(left, y + number * CELL_LINE, line, CELL, "soft", self.measure))
 
     def _fold(self, panel: Panel, row: Row, top: float) -> None:
