@@ -1,14 +1,12 @@
 """One HTML page that stands alone: scores, analyses, examples and the user's notes."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-import numpy as np
 from jinja2 import Environment, StrictUndefined
 
-from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base import progress
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
@@ -22,6 +20,7 @@ from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.findings import find_kinds
 from treeviewer.tables.listings import notes_within
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import current_verdicts
@@ -35,7 +34,6 @@ _EXAMPLES = 2
 _ROWS = 40
 _NOTED_SENTENCES = 30
 _FLAGGED_SENTENCES = 200
-_IDEAL_LENGTH = 9
 _SECTIONS: dict[str, list[dict[str, str]]] = {
     "findings": [{"baseline": ""}],
     "counts": [{"by": name} for name in ("rel", "upos", "length_bin", "sentence.length_bin")],
@@ -90,19 +88,11 @@ def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | No
     )
 
 
-def _examples(evaluation: Evaluation, draw: DrawSvg, query: str, within: str) -> list[Example]:
-    """Examples from short sentences with little else wrong."""
-    comparison = evaluation.comparison
-    rows = np.flatnonzero(evaluation.select(query).rows & evaluation.select(within).rows)
-    sentences = comparison.sentence[rows]
-    mistakes = np.bincount(
-        comparison.sentence[mistakes_of(comparison).leader], minlength=evaluation.gold.sentence_count
-    )
-    cost = np.abs(evaluation.gold.lengths - _IDEAL_LENGTH) + 4 * mistakes
-    best: dict[int, int] = {}
-    for at in np.argsort(cost[sentences], kind="stable")[:50]:
-        best.setdefault(int(sentences[at]), int(rows[at]))
-    return [_example(evaluation, draw, sentence, row) for sentence, row in list(best.items())[:_EXAMPLES]]
+def _examples(request: Request, draw: DrawSvg) -> Iterator[list[Example]]:
+    """Those of each of the costliest kinds, in the order of the findings."""
+    evaluation = request.evaluation
+    for kind in find_kinds(evaluation, request.rows, examples=_EXAMPLES)[:_ILLUSTRATED]:
+        yield [_example(evaluation, draw, one.sentence - 1, one.row) for one in kind.examples]
 
 
 def _flagged(evaluation: Evaluation, where: str) -> dict[int, int]:
@@ -134,16 +124,13 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
     for name, options in progress.track(wanted, "Writing the report"):
         if (name == "roles" and not evaluation.has_roles) or (name == "kappa" and not evaluation.sides.gold):
             continue
-        sheet = ANALYSES[name].sheet(Request(workspace, system, where, options)).complete()
+        request = Request(workspace, system, where, options)
+        sheet = ANALYSES[name].sheet(request).complete()
         if name != "findings":
             sections.append(_section(sheet))
         else:
             sections.append(_section(replace(sheet, chart=None), _KINDS))
-            examples = {
-                title: _examples(evaluation, draw, link.query, where)
-                for row, title in enumerate(sheet.frame["title"].head(_ILLUSTRATED))
-                if (link := sheet.link(row)) and link.query
-            }
+            examples = dict(zip(sheet.frame["title"], _examples(request, draw), strict=False))
     notes = notes_within(evaluation, where)
     listed = set(map(notes.row_id, range(notes.height)))
     places = (
