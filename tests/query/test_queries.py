@@ -187,3 +187,10 @@ def test_the_relation_filter_is_a_part_of_the_query():
     query = with_filter("gold.rel=det (a or b)", RelationFilter(("obl", "nmod"), "either"))
     assert query == "(gold.rel=obl,nmod or system.rel=obl,nmod) (a or b)"
     assert split_query(query) == (RelationFilter(("obl", "nmod"), "either"), "a or b")
+
+
+def test_a_document_with_no_id_is_not_counted_to_the_one_before():
+    openings = ["", "# newdoc id = a\n", "", "# newdoc\n", "", "# newdoc id = b\n"]
+    text = "".join(opening + conllu("Go/0/root") for opening in openings)
+    column = workspace(text).evaluation().column("sentence.doc")
+    assert column.to_list() == [None, "a", "a", None, None, "b"]

@@ -92,6 +92,14 @@ def sentence_names(gold: Treebank) -> pl.Series:
     return gold.sent_ids.fill_null(pl.int_range(1, gold.sentence_count + 1, eager=True).cast(pl.String))
 
 
+def _documents(gold: Treebank) -> pl.Series:
+    """Each sentence's document id. A `# newdoc` may have none, and still ends the document before it."""
+    ids = gold.comment("newdoc id")
+    unnamed = gold.comments.filter(pl.col("text").str.contains(r"^#\s*newdoc\s*$"))["sentence"]
+    opens = ids.is_not_null().to_numpy() | np.isin(np.arange(len(ids)), unnamed.to_numpy())
+    return gather(ids, np.maximum.accumulate(np.where(opens, np.arange(len(ids)), -1)))
+
+
 def _comment_keys(table: WordTable) -> Iterable[str]:
     return (
         table.gold.comments["text"]
@@ -146,7 +154,7 @@ BASE_FIELDS: list[Field[WordTable]] = [
         lambda t: take(t.comparison.parsed, t.comparison.sentence, False),
         uses_system=True,
     ),
-    _of_sentence("doc", "The id of its document", lambda t, _: t.gold.comment("newdoc id").forward_fill()),
+    _of_sentence("doc", "The id of its document", lambda t, _: _documents(t.gold)),
     _of_sentence(
         "meta.KEY",
         "The value of its comment # KEY =",
