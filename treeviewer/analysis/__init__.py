@@ -1,1 +1,1 @@
-"""Breakdowns, causes and suspects."""
+"""Breakdowns, causes, mistakes, hard contexts, suspects and the review of the gold."""

@@ -37,13 +37,14 @@ def scored_gold_words(comparison: Comparison) -> int:
     return max(int(np.count_nonzero(comparison.scored & comparison.in_gold)), 1)
 
 
-def percent(part: str, whole: str) -> pl.Expr:
+def percent_of(part: str, whole: str) -> pl.Expr:
+    """From two columns of counts; missing over nothing."""
     return pl.when(pl.col(whole) > 0).then(100 * (pl.col(part) / pl.col(whole)))
 
 
 @dataclass(frozen=True)
 class Population:
-    """Some rows, and the query that tells them from the other rows of their table."""
+    """The rows of one total, and the query that tells them from the other rows of their table."""
 
     rows: Mask
     query: Node
@@ -58,7 +59,9 @@ class Population:
 
 
 @dataclass(frozen=True)
-class Sides:
+class Populations:
+    """The rows that recall and precision are taken over."""
+
     gold: Population
     system: Population
     missing: Population
@@ -110,7 +113,7 @@ class SidedBreakdown:
     frame: pl.DataFrame
     """key and keys; for each side its total, hits and group; precision, recall and f1."""
 
-    sides: Sides
+    sides: Populations
 
     def gold_link(self, row: int, *narrowing: Node) -> Link:
         return link_to(self.sides.gold.find(self.gold.grouping.query, self._keys(row)), *narrowing)
@@ -157,7 +160,9 @@ class _WithMissing(FieldTable):
         return self._table.column(name.replace("system", "gold", 1)).zip_with(self._missing, column)
 
 
-def sided_breakdown(table: FieldTable, names: Sequence[str], sides: Sides, right: Mask) -> SidedBreakdown:
+def sided_breakdown(
+    table: FieldTable, names: Sequence[str], sides: Populations, right: Mask
+) -> SidedBreakdown:
     gold, missing = sides.gold.rows, sides.missing.rows
     system, filled = (
         sides.system.rows | missing,
@@ -182,17 +187,19 @@ def sided_breakdown(table: FieldTable, names: Sequence[str], sides: Sides, right
             *(pl.coalesce(name, f"{name}_system") for name in ("key", "keys", "rank")),
             pl.col("gold", "gold_correct", "system", "system_correct").fill_null(0),
         )
-        .with_columns(precision=percent("system_correct", "system"), recall=percent("gold_correct", "gold"))
+        .with_columns(
+            precision=percent_of("system_correct", "system"), recall=percent_of("gold_correct", "gold")
+        )
         .with_columns(f1=(2 * precision * recall / (precision + recall)).fill_nan(0))
     )
     frame = in_order(frame, gold_side.grouping.ordered or system_side.grouping.ordered, pl.col("gold"))
     return SidedBreakdown(gold_side, system_side, frame, sides)
 
 
-def word_sides(table: WordTable, rows: Mask | None) -> Sides:
+def word_sides(table: WordTable, rows: Mask | None) -> Populations:
     comparison = table.comparison
     scored = comparison.scored if rows is None else comparison.scored & rows
-    return Sides(
+    return Populations(
         Population(scored & comparison.in_gold, has("gold.form"), "gold."),
         Population(scored & (comparison.system.word >= 0), has("system.form"), "system."),
         Population(scored & comparison.missing, equals("missing", "true")),

@@ -11,7 +11,7 @@ from treeviewer.analysis.breakdown import (
     SidedBreakdown,
     in_order,
     is_sideless,
-    percent,
+    percent_of,
     scored_gold_words,
     sided_breakdown,
     word_sides,
@@ -153,8 +153,8 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
         mean=(pl.col("total") + pl.col("other_total")) / 2
     )
     frame = frame.with_columns(
-        UAS=percent("heads", "mean"),
-        LAS=percent("hits", "mean"),
+        UAS=percent_of("heads", "mean"),
+        LAS=percent_of("hits", "mean"),
         lost=100 * pl.col("wrong") / scored_gold_words(comparison),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from treeviewer.analysis.breakdown import percent, scored_gold_words, sided_breakdown, word_sides
+from treeviewer.analysis.breakdown import percent_of, scored_gold_words, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Mask
@@ -53,7 +53,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
     frame = (
         breakdown.frame.with_columns(heads=heads, wrong=wrong)
         .with_columns(
-            uas=percent("heads", "gold"), lost=100 * pl.col("wrong") / scored_gold_words(table.comparison)
+            uas=percent_of("heads", "gold"), lost=100 * pl.col("wrong") / scored_gold_words(table.comparison)
         )
         .sort("wrong", "gold", "key", descending=[True, True, False])
     )

@@ -78,7 +78,7 @@ class Result(Scored):
 
     @property
     def name(self) -> str:
-        """Of a run or a group. A group's words and sentences are those of its first run."""
+        """The name of the run or group. A group's words and sentences are those of its first run."""
         return self._name
 
     @property
@@ -112,11 +112,11 @@ class Result(Scored):
         return {name: one.kappa for name, one in found.items()}
 
     def system(self, name: str) -> "Result":
-        """The same for another of the systems."""
+        """The result of another of the systems, within the same selection."""
         return self._with(_text(name, "a system's name"), self._selection.query)
 
     def where(self, query: str) -> "Result":
-        """Only the words that match."""
+        """The result for the selected words that match a query."""
         return self._with(self.name, conjoin(self._selection.query, _text(query, "a query")))
 
     def table(self, *fields: str) -> pl.DataFrame:
@@ -200,7 +200,7 @@ class Result(Scored):
         return notes_within(self._evaluation, self._selection.query).values()
 
     def corrected(self) -> "Result":
-        """The same against the gold with the project's corrections. These scores are not official."""
+        """The result against the gold with the project's corrections. Its scores are not official."""
         return Result(self._workspace.corrected, self.name, self._selection.query, advice=self._advice)
 
     def correct(self, path: str | os.PathLike[str], *, take: str | None = None) -> Written:
@@ -238,7 +238,7 @@ class Result(Scored):
         return self._sentence(int(name) - 1 if by_number else self._workspace.find_sentence(str(name)))
 
     def sentences(self) -> Iterator[Sentence]:
-        """Those with a selected word."""
+        """The sentences with a selected word."""
         return (self._sentence(index) for index in np.flatnonzero(self._selection.per_sentence).tolist())
 
     def show(self) -> None:

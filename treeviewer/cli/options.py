@@ -197,7 +197,7 @@ def opening(options: argparse.Namespace) -> "Opening":
 
 
 def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Evaluation]":
-    """The files and the current system, with a warning for each of their problems."""
+    """The files, with at `least` so many systems, and the current one. It warns of their problems."""
     from dataclasses import replace
 
     from treeviewer.cli.output import say, warn

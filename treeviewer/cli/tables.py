@@ -75,7 +75,7 @@ def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Na
 
 
 def print_collection(options: argparse.Namespace) -> list[float | None] | None:
-    """Where the files are a table of treebanks by systems, print that, and give each system's lowest LAS."""
+    """Where the files are a table of treebanks by systems, print that, and give the LAS of each cell."""
     inputs, scoring, store = shared.opening(options).resolve()
     if not inputs.treebanks or options.treebank is not None:
         return None

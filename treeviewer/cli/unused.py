@@ -1,4 +1,4 @@
-"""No option is silently ignored. It is a warning, since a script may pass the same flags to every call."""
+"""Warnings of options that have no effect. They are no errors: a script may pass them to every call."""
 
 import argparse
 from collections.abc import Sequence

@@ -8,7 +8,7 @@ import msgspec
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of
-from treeviewer.exports.tables import Made
+from treeviewer.exports.tables import ExportFile
 from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.project.exports import Export, KeptFigure
@@ -20,7 +20,7 @@ from treeviewer.workspace.workspace import Workspace
 
 
 def place_of(evaluation: Evaluation, sentence: int, row: int | None) -> Note:
-    """It remembers the selected word's error, so that a paper is not left describing one that is gone."""
+    """A note that finds the figure's word again. It keeps the word's error, to warn once that is gone."""
     note = evaluation.snapshot.anchors.note("word", "", Place(sentence, row))
     is_wrong = row is not None and not evaluation.is_alone and not evaluation.comparison.right[row]
     return with_arcs(note, evaluation.run.alignment, row) if row is not None and is_wrong else note
@@ -50,7 +50,7 @@ def _options(stored: Mapping[str, Any]) -> FigureOptions:
         ) from error
 
 
-def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: Path) -> Made:
+def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: Path) -> ExportFile:
     require_qt()
     from treeviewer.figures.qt.exporting import FORMATS, figure_of, render
 
@@ -75,4 +75,4 @@ def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: 
         fate = fate_of(current.run.alignment, figure.place, place.word, is_right=is_right)
         if fate in (FIXED, WRONG_OTHERWISE):
             warning = f"The error on {quoted(figure.place.form)} is now {fate}. {warning or ''}".strip()
-    return Made(render(view, options, kind, document=figure.standalone), warning)
+    return ExportFile(render(view, options, kind, document=figure.standalone), warning)

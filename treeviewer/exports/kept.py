@@ -8,7 +8,7 @@ from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import protect_inputs, write_file
 from treeviewer.exports.figures import figure_file
-from treeviewer.exports.tables import CHART_FORMATS, Made, table_file
+from treeviewer.exports.tables import CHART_FORMATS, ExportFile, table_file
 from treeviewer.project.exports import Export
 from treeviewer.project.store import Store
 from treeviewer.tables.catalogue import ANALYSES
@@ -46,7 +46,7 @@ def export_of(workspace: Workspace, system: str | None, where: str, **what: obje
     return Export(system=system, versus=workspace.versus, where=where, treebank=treebank, **what)  # type: ignore[arg-type]
 
 
-def make(workspace: Workspace, export: Export, path: Path) -> Made:
+def export_file(workspace: Workspace, export: Export, path: Path) -> ExportFile:
     if unknown := export.scoring.keys() - asdict(workspace.scoring).keys():
         raise TreeviewerError(f"{quoted(min(unknown))} is no option of scoring.")
     workspace.system_named(export.versus)
@@ -63,15 +63,15 @@ def make(workspace: Workspace, export: Export, path: Path) -> Made:
 
 
 def write_export(workspace: Workspace, export: Export, path: Path) -> str | None:
-    """Gives the warning, if there is one."""
+    """Write one export, and give its warning if it has one."""
     protect_inputs(path, workspace.protected)
-    made = make(workspace, export, path)
+    made = export_file(workspace, export, path)
     write_file(path, made.content)
     return made.warning
 
 
 def write_kept(workspace: Workspace, paths: list[Path] | None = None) -> Iterator[Outcome]:
-    """All of them, or those named. One that fails does not stop the others."""
+    """Write all kept exports, or those named. One that fails does not stop the others."""
     exports, inputs = workspace.project.exports, workspace.inputs
     opened: dict[str | None, Workspace] = {None: workspace}
 

@@ -19,7 +19,7 @@ CHART_FORMATS = ("pdf", "svg", "png")
 
 
 @dataclass(frozen=True)
-class Made:
+class ExportFile:
     content: bytes | str
     warning: str | None = None
     """Why it will not look well in a paper."""
@@ -35,18 +35,18 @@ def kept_sheet(workspace: Workspace, export: Export, table: KeptTable) -> Sheet:
     return sheet.sorted(column.key, descending=table.descending)
 
 
-def sheet_file(sheet: Sheet, path: Path, printing: Printing) -> Made:
+def sheet_file(sheet: Sheet, path: Path, printing: Printing) -> ExportFile:
     kind = format_of(path, [*TABLE_FORMATS, *CHART_FORMATS])
     if kind == "tex":
         table = LatexTable(sheet, printing)
-        return Made(table.source(), table.warning)
+        return ExportFile(table.source(), table.warning)
     if kind in TABLE_FORMATS:
-        return Made(as_file(sheet, TABLE_FORMATS[kind], printing))
+        return ExportFile(as_file(sheet, TABLE_FORMATS[kind], printing))
     from treeviewer.figures.charts import sheet_chart
 
-    return Made(sheet_chart(sheet, kind, printing))
+    return ExportFile(sheet_chart(sheet, kind, printing))
 
 
-def table_file(workspace: Workspace, export: Export, table: KeptTable, path: Path) -> Made:
+def table_file(workspace: Workspace, export: Export, table: KeptTable, path: Path) -> ExportFile:
     sheet = kept_sheet(workspace, export, table)
     return sheet_file(sheet, path, table.printing)

@@ -28,7 +28,7 @@ _LOOKS = {
     Status.LABEL: ("<{}>", Pen(True, False, "blue")),
     Status.UNALIGNED: ("{{{}}}", Pen(False, True, "magenta")),
 }
-_FOLD = 22
+_FOLD_WIDTH = 22
 
 Column = list[Text]
 
@@ -111,7 +111,9 @@ class _Picture:
         word = row.word
         if word.fold:
             wrong = f", {row.wrong_inside} {self.view.sides.say('wrong')}" if row.wrong_inside else ""
-            return Text(elided(f"⋮ {counted(len(word.fold.columns), 'word')}{wrong}", _FOLD), "dim italic")
+            return Text(
+                elided(f"⋮ {counted(len(word.fold.columns), 'word')}{wrong}", _FOLD_WIDTH), "dim italic"
+            )
         style = "magenta" if word.status == Status.UNALIGNED else "bold" if row.is_wrong else ""
         text = _text(shown(word.form), f"{style} reverse" if word.row == self.view.selected else style)
         return Text.assemble(("+ ", "magenta"), text) if not row.words[0] else text

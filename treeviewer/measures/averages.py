@@ -9,7 +9,7 @@ from treeviewer.measures.significance import FEWEST_SENTENCES, Sample, differing
 
 
 def _counts(sample: Sample) -> tuple[bytes, bytes, int]:
-    """Samples are drawn in the order of their counts, so that the order of the files changes no draw."""
+    """The key by which samples are ordered, so that the order of the files changes no draw."""
     return sample.correct.tobytes(), sample.total.tobytes(), sample.beyond
 
 

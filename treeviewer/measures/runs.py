@@ -19,13 +19,13 @@ _MOST_DEGREES = 1e9
 
 
 def mean(scores: Sequence[float | None]) -> float | None:
-    """None unless every run has a score."""
+    """The mean of the runs; None unless each has a score."""
     known = [score for score in scores if score is not None]
     return statistics.fmean(known) if 0 < len(known) == len(scores) else None
 
 
 def deviation(scores: Sequence[float | None]) -> float | None:
-    """That of a sample, so it takes two runs."""
+    """The sample standard deviation, which takes two runs."""
     known = [score for score in scores if score is not None]
     return statistics.stdev(known) if 1 < len(known) == len(scores) else None
 

@@ -37,7 +37,7 @@ class TreeScore:
         return {"score": self.score, "sentences": self.sentences, "skipped": self.skipped}
 
 
-class _Trees:
+class _MeasuredTrees:
     """One side's trees over the words that are measured, which both sides number alike."""
 
     def __init__(self, side: Side, rows: Ints) -> None:
@@ -58,7 +58,7 @@ def tree_scores(comparison: Comparison, rows: Mask | None = None) -> dict[str, T
     sentences = np.flatnonzero(wanted & _comparable(comparison))
     lengths = treebank.lengths[sentences]
     words = ranges(treebank.starts[sentences], lengths)
-    gold, system = _Trees(comparison.gold, words), _Trees(comparison.system, words)
+    gold, system = _MeasuredTrees(comparison.gold, words), _MeasuredTrees(comparison.system, words)
 
     # Equal trees have no distance of any kind, so the slow measures visit only the others.
     ends = np.cumsum(lengths)
@@ -89,7 +89,7 @@ def _comparable(comparison: Comparison) -> Mask:
     return result & gold.sound & take(system.sound, twin, False)
 
 
-def _edits(gold: _Trees, system: _Trees, spans: list[slice]) -> tuple[int, int]:
+def _edits(gold: _MeasuredTrees, system: _MeasuredTrees, spans: list[slice]) -> tuple[int, int]:
     """The unlabelled and the labelled distances, each capped at its sentence's length, summed."""
     unlabelled = labelled = 0
     for done, span in enumerate(spans):
@@ -109,7 +109,7 @@ def _edits(gold: _Trees, system: _Trees, spans: list[slice]) -> tuple[int, int]:
     return unlabelled, labelled
 
 
-def _lineage_loss(gold: _Trees, system: _Trees, spans: list[slice]) -> float:
+def _lineage_loss(gold: _MeasuredTrees, system: _MeasuredTrees, spans: list[slice]) -> float:
     """What the words' leaf-ancestor scores lack to 1, summed."""
     step, loss = "Comparing lineages", 0.0
     for done, span in enumerate(progress.track(spans, step)):
@@ -125,7 +125,7 @@ def _lineage_loss(gold: _Trees, system: _Trees, spans: list[slice]) -> float:
     return loss
 
 
-def _lineages(trees: _Trees, span: slice, letters: dict[int, str]) -> list[str]:
+def _lineages(trees: _MeasuredTrees, span: slice, letters: dict[int, str]) -> list[str]:
     """Each word's labels up to the root, with one letter for a label."""
     heads, labels = trees.head[span].tolist(), trees.label[span].tolist()
     lineages = [""] * (len(heads) + 1)
@@ -134,7 +134,7 @@ def _lineages(trees: _Trees, span: slice, letters: dict[int, str]) -> list[str]:
     return lineages[1:]
 
 
-def _yield_scores(gold: _Trees, system: _Trees) -> dict[str, float | None]:
+def _yield_scores(gold: _MeasuredTrees, system: _MeasuredTrees) -> dict[str, float | None]:
     """A function tree has a node for each word alone, and one for each bracket."""
     gold_leaf, system_leaf = gold.forest.size == 1, system.forest.size == 1
     brackets = int((~gold_leaf).sum() + (~system_leaf).sum())

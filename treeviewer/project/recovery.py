@@ -88,7 +88,7 @@ def register(store: Store, gold: Path | None, fingerprint: str) -> None:
 
 
 def find_offer(store: Store, anchors: Anchors, gold: Path | None) -> Offer | None:
-    """Two projects may be kept apart on purpose, so one is never offered to another."""
+    """Stored notes on much the same sentences. One project's are never offered to another."""
     known = {note.version for note in store.project.notes} | retired.versions() | retired.versions(store.path)
     notes, sets = list[Note](), []
     for stored in stored_sets():

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from treeviewer.analysis.breakdown import Population, Sides, is_sideless, sided_breakdown
+from treeviewer.analysis.breakdown import Population, Populations, is_sideless, sided_breakdown
 from treeviewer.analysis.factors import sided_sheet
 from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
@@ -131,7 +131,7 @@ def role_breakdown_sheet(
     entry = table.field(f"gold.{field_name}" if sideless else field_name)
     names = [field_name, second] if second else [field_name]
     title = KEY_JOINT.join(BREAKDOWNS.get(name, name) for name in names)
-    sides = Sides(
+    sides = Populations(
         Population(chosen & table.in_gold, _GOLD, "gold.role"),
         Population(chosen & table.predicted, _SYSTEM, "system.role"),
         Population(chosen & table.missing, equals("role.text_missing", "true")),

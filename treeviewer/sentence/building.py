@@ -36,7 +36,10 @@ def sentence_view(
     extra_notes: Sequence[Note] = (),
     corrected: Workspace | None = None,
 ) -> SentenceView:
-    """With `corrected`, its trees are drawn. Mistakes and notes still go by the gold file."""
+    """A gold sentence with its trees and notes.
+
+    With `corrected`, its trees are drawn. Mistakes and notes still go by the gold file.
+    """
     gold = current.gold
     shown = [] if current.is_alone else [current, *others]
     drawn = {one: corrected.evaluation(one.name) if corrected else one for one in (current, *shown)}

@@ -11,7 +11,7 @@ from treeviewer.base.errors import counted
 from treeviewer.sentence.view import NO_ROW, Arc, Fold, SentenceView, Status, Tree, Word
 
 _INSET = 0.1  # Of a fold on the shared axis, so that the tokens beside it can reach a little over their edge.
-_FORM = 28
+_LONGEST_FOLD_TEXT = 28
 
 
 def columns_of(word: Word, size: float = math.inf) -> range:
@@ -124,7 +124,9 @@ def fold_to(
     for run in (range(before + 1, after) for before, after in pairwise(edges) if before + 1 < after):
         text = " ".join(forms[run.start : run.stop])
         form = (
-            text if len(text) <= _FORM else f"{text[: _FORM // 2].rstrip()} … {text[-_FORM // 2 :].lstrip()}"
+            text
+            if len(text) <= _LONGEST_FOLD_TEXT
+            else f"{text[: _LONGEST_FOLD_TEXT // 2].rstrip()} … {text[-_LONGEST_FOLD_TEXT // 2 :].lstrip()}"
         )
         fold = Fold(run, lines_of(run), 0)
         folds.append(Word(NO_ROW, form, run.start + _INSET, run.stop - _INSET, Status.UNSCORED, fold=fold))

@@ -49,8 +49,8 @@ def _width(text: str) -> float:
 
 
 @dataclass
-class _Set:
-    """A column as it is set."""
+class _TypesetColumn:
+    """A column with the widths that it needs and gets, in points."""
 
     column: Column
     cells: list[str]
@@ -118,7 +118,7 @@ class LatexTable:
         self._sheet = sheet = printing.table(sheet, for_paper=True)
         self._printing, rows = printing, sheet.cells()
         self._columns = [
-            _Set(
+            _TypesetColumn(
                 column,
                 [_minus(visible(row[at]), column) for row in rows],
                 [sheet.is_bold(row, column) for row in range(sheet.height)],
@@ -173,7 +173,7 @@ def _points(width: str) -> float:
     return CENTIMETRES[width] * _POINTS_PER_CM - 2
 
 
-def _share(columns: Sequence[_Set], room: float) -> None:
+def _share(columns: Sequence[_TypesetColumn], room: float) -> None:
     """What room is left goes to the texts, and then to the titles; first to those that need least."""
     texts = sorted((one for one in columns if one.wraps), key=lambda one: one.body - one.width)
     for at, one in enumerate(texts):

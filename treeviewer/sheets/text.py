@@ -10,9 +10,9 @@ from treeviewer.base.terminal import width_of, wrapped
 from treeviewer.base.text import visible
 from treeviewer.sheets.sheet import Sheet
 
-_SCREEN = 30
+_ROWS_ON_A_SCREEN = 30
 _LONGEST_WORD = 24  # A longer one, such as a sentence id or an address, may lose its middle.
-_ELIDED = 14
+_ELIDED_WIDTH = 14
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class _Column:
         natural = self.natural()
         prose = min(natural // 3, 20)
         word = longest_word([self.title, *self.cells])
-        return min(natural, _ELIDED if word > _LONGEST_WORD else max(word, prose))
+        return min(natural, _ELIDED_WIDTH if word > _LONGEST_WORD else max(word, prose))
 
 
 def _total(widths: Sequence[int], gap: int = 2) -> int:
@@ -110,7 +110,7 @@ def as_text(sheet: Sheet, width: int | None = None) -> str:
         least = [column.least() for column in columns]
         names_a_pair = len(columns) > 2 and columns[1].is_text and _total(least[:2]) < width * 2 / 3
         # In a long table a second block would be far away, so words are broken first.
-        is_long = len(rows) > _SCREEN
+        is_long = len(rows) > _ROWS_ON_A_SCREEN
         needs = [
             min(low, 5) if is_long and one.is_text else low for one, low in zip(columns, least, strict=True)
         ]

@@ -19,7 +19,7 @@ _COLUMNS = [
 
 
 def review_gold(workspace: Workspace) -> Review:
-    """The runs of a group would outvote the rest, so its first votes for it, unless it is the only system."""
+    """The ranked cases. A group's first run votes for it, unless the group is the only system."""
     own = [run.name for run in workspace.own_runs]
     firsts = [runs[0] for runs in workspace.systems.values() if runs[0] in own]
     voters = firsts if len(firsts) > 1 else own

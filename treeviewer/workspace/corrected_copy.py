@@ -49,7 +49,7 @@ class Written:
     warnings: tuple[str, ...]
 
 
-def taken(evaluation: Evaluation, query: str) -> tuple[Edits, dict[int, str]]:
+def _edits_taking(evaluation: Evaluation, query: str) -> tuple[Edits, dict[int, str]]:
     """The project's corrections and the system's arcs of the matching words; and the words skipped."""
     evaluation.snapshot.require_systems()
     gold, own = evaluation.snapshot.file_gold, evaluation.snapshot.corrections.edits
@@ -136,7 +136,7 @@ def write_corrected(evaluation: Evaluation, path: Path, take: str | None = None)
     snapshot = evaluation.snapshot
     protect_inputs(path, snapshot.protected)
     gold, source = snapshot.file_gold, snapshot.inputs.gold.path
-    edits, skipped = (snapshot.corrections.edits, {}) if take is None else taken(evaluation, take)
+    edits, skipped = (snapshot.corrections.edits, {}) if take is None else _edits_taking(evaluation, take)
     corrected = edited(gold, edits)
     write_file(path, _content(snapshot, edits, corrected, path), inputs=snapshot.protected)
     rows, lines = sorted(edits), gold.words["line"]

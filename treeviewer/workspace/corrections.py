@@ -22,7 +22,7 @@ class Corrections:
     edits: Edits
     """The cells that the file does not have yet."""
     states: Mapping[str, str]
-    """By uid."""
+    """The state of each correction, by its uid."""
 
 
 def cell_of(gold: Treebank, row: int, column: str) -> str:
@@ -31,7 +31,7 @@ def cell_of(gold: Treebank, row: int, column: str) -> str:
 
 
 def head_form(gold: Treebank, row: int, head: str) -> str | None:
-    """Of the word with this ID in the row's sentence: empty for the root, None where there is none."""
+    """The form at this ID in the row's sentence: empty for the root, None where there is none."""
     span = gold.span(int(gold.sentence[row]))
     if not (head.isascii() and head.isdigit() and len(head) < 9) or int(head) > len(span):
         return None
@@ -75,7 +75,7 @@ def _state(gold: Treebank, note: Note, row: int) -> str:
 
 
 def corrections_of(gold: Treebank, anchors: Anchors, notes: Sequence[Note]) -> Corrections:
-    """Where two correct one cell, the later holds. Those that together spoil a tree are held back."""
+    """The notes' edits. Of two on one cell the later holds; those that spoil a tree are held back."""
     states: dict[str, str] = {}
     pending: dict[int, list[tuple[int, Note]]] = defaultdict(list)
     for note in notes:
@@ -102,7 +102,7 @@ def _edits(gold: Treebank, placed: Sequence[tuple[int, Note]]) -> dict[int, dict
 
 
 def has_one_tag(gold: Treebank) -> bool:
-    """Such a tag is read as both UPOS and XPOS."""
+    """Whether the file has one column of tags, which is read as both UPOS and XPOS."""
     return ("upos" in gold.file_columns) != ("xpos" in gold.file_columns)
 
 
@@ -132,7 +132,7 @@ def _shown(cell: Cell, value: str, form: str) -> str:
 
 
 def described(note: Note) -> str:
-    """As in: head “saw” (2) → “man” (4), label obl → nmod."""
+    """A correction in words, as in: head “saw” (2) → “man” (4), label obl → nmod."""
     parts = (
         f"{CORRECTED_COLUMNS[cell.column]} {_shown(cell, cell.was, cell.former)} → "
         f"{_shown(cell, cell.value, cell.form)}"

@@ -57,7 +57,7 @@ def with_earlier(workspace: Workspace, earlier: Run) -> Workspace:
 
 
 def run_change(workspace: Workspace, old: Run) -> RunChange | None:
-    """None where the file has the same words and arcs as before. Both are scored against the new gold."""
+    """A run against its earlier self, both on the new gold. None where words and arcs are the same."""
     now, before = workspace.evaluation(old.name).run.alignment.system, old.alignment.system
     if all(now.words[name].equals(before.words[name]) for name in ("form", "head", "deprel")):
         return None

@@ -38,7 +38,7 @@ def _cells(note: Note) -> dict[str, object]:
 
 
 def _contradict(own: Note, other: Note) -> bool:
-    """Of two notes on one word."""
+    """Whether two notes on one word cannot both hold."""
     if own.kind == other.kind == "verdict":
         same_error = own.system_arc == other.system_arc or GOLD_IS_WRONG in (own.text, other.text)
         return (
@@ -73,7 +73,7 @@ def _of_sentence(
 
 
 def import_notes(snapshot: Snapshot, notes: Sequence[Note]) -> Import:
-    """Nothing that the project has is replaced, and each note keeps its author."""
+    """Sort a colleague's notes into additions and conflicts. Each keeps its author."""
     present, anchors = snapshot.project.notes, snapshot.anchors
     versions, uids = {note.version for note in present}, {note.uid for note in present}
     own: dict[int, list[tuple[Place, Note]]] = defaultdict(list)

@@ -147,7 +147,7 @@ def entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:
 
 
 def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another: bool = True) -> Workspace:
-    """A treebank in a table may have a scoring of its own. If it cannot be read, the next is opened."""
+    """Read the files. A table's treebank may have its own scoring; `or_another` skips a bad one."""
     entries = sorted(inputs.treebanks, key=lambda entry: entry.gold != inputs.gold.path)
     if not entries or entries[0].gold != inputs.gold.path:
         return Workspace.load(inputs, scoring).with_notes(store.project, store.path)
@@ -171,7 +171,7 @@ def _may_be_treebank(path: Path) -> bool:
 
 
 def _files(folder: str) -> dict[str, list[Path]]:
-    """By their names without extensions."""
+    """A folder's treebanks, by their names without extensions."""
     try:
         paths = sorted(Path(os.path.abspath(folder)).iterdir())
     except OSError as error:

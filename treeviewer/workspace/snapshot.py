@@ -141,7 +141,7 @@ class Snapshot:
 
     @property
     def names(self) -> list[str]:
-        """Of the runs."""
+        """The names of the runs."""
         return [run.name for run in self.runs]
 
     @property
@@ -158,7 +158,7 @@ class Snapshot:
 
     @property
     def own_runs(self) -> list[Run]:
-        """Those that are in the files."""
+        """The runs that are in the files, and so no earlier run."""
         return [run for run in self.runs if not run.is_earlier]
 
     @property
@@ -229,7 +229,7 @@ class Snapshot:
 
     @lazy
     def _punct(self) -> str:
-        """Kept, since it may scan the gold's tags and every sentence shown carries the signature."""
+        """The punctuation rule. It is kept, since it may scan the gold's tags for each signature."""
         return punctuation_rule(self.gold, self.scoring.punct)
 
     def signature(self, *more: str, of: Run | None = None) -> str:

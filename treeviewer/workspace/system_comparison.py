@@ -72,7 +72,7 @@ class SystemComparison:
         return system.scores.sample(self.metric, self.rows(system))
 
     def metrics(self, system: str, names: Sequence[str] | None = None) -> dict[str, Counts]:
-        """Of a run or, as `MeanCounts`, of a group."""
+        """The metrics of a run or, as `MeanCounts`, of a group."""
         groups, found = self.workspace.groups, []
         for run in map(self.workspace.evaluation, groups.get(system, [system])):
             rows = self.rows(run)
@@ -80,7 +80,7 @@ class SystemComparison:
         return mean_metrics(found) if system in groups else found[0]
 
     def intervals(self) -> dict[str, tuple[float, float] | None]:
-        """Of each system's score. None where the selection would bias it."""
+        """The interval of each system's score. None where the selection would bias it."""
         systems = self.workspace.systems
         if self.is_biased:
             return dict.fromkeys(systems)

@@ -49,7 +49,7 @@ def with_arcs(note: Note, alignment: Alignment, row: int) -> Note:
 
 
 def is_current(alignment: Alignment, note: Note, row: int) -> bool:
-    """That the gold is wrong does not depend on any system."""
+    """Whether a verdict's arcs are still there. "Gold is wrong" needs only the gold's."""
     gold_arc, system_arc = judged_in(alignment, row, note.column)
     return note.gold_arc == gold_arc and (note.text == GOLD_IS_WRONG or note.system_arc == system_arc)
 
@@ -93,7 +93,7 @@ def _holding(
 def current_verdicts(
     snapshot: Snapshot, alignment: Alignment, cells: Collection[str] = ARC
 ) -> Iterator[tuple[int, Note]]:
-    """One for a word. "Gold is wrong" goes before any other, so that it is the same for all systems."""
+    """Each judged word's verdict. "Gold is wrong" goes first, so that it is the same for all systems."""
     holding = sorted(
         _holding(snapshot, alignment, cells=cells), key=lambda found: found[1].text == GOLD_IS_WRONG
     )

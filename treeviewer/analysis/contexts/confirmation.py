@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treeviewer.analysis.contexts.conditions import FEWEST_WORDS, STEP, conditions
-from treeviewer.analysis.contexts.search import Candidate, Sample, search
+from treeviewer.analysis.contexts.search import Candidate, Outcomes, search
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Mask
 from treeviewer.measures.resampling import SEED
@@ -39,7 +39,7 @@ class Confirmed:
         return (self.hits - self.expected) ** 2 / (self.expected * (1 - self.expected / self.words))
 
 
-def confirmed(table: WordTable, sample: Sample, *, contest: bool) -> Iterator[Confirmed]:
+def confirmed(table: WordTable, sample: Outcomes, *, contest: bool) -> Iterator[Confirmed]:
     """In the order of their finding, without those that only retell the ones before."""
     share, count = min(0.5, MOST_SEARCHED / max(len(sample.words), 1)), table.gold.sentence_count
     is_held = (np.random.default_rng(SEED).permutation(count) >= share * count)[sample.sentence]
@@ -76,7 +76,7 @@ class _Test:
     Errors cluster, so sentences are the units.
     """
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Outcomes) -> None:
         self._sample = sample
         rate, size = sample.cell_mean(sample.outcome), np.bincount(sample.cell)[sample.cell]
         self._residual = sample.outcome - rate

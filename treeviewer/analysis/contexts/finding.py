@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from treeviewer.analysis.contexts.confirmation import Confirmed, confirmed
-from treeviewer.analysis.contexts.search import Candidate, Sample
+from treeviewer.analysis.contexts.search import Candidate, Outcomes
 from treeviewer.analysis.contexts.wording import title
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.comparison.punctuation import punctuation_rule
@@ -86,7 +86,7 @@ def _found(
     is_word = "gold.upos!=PUNCT" if by_tag else r'not gold.form~"^\\p{P}+$"'
     limits = {is_word: select(table, is_word)[:size], "error!=unaligned": aligned[:size]}
     words = np.flatnonzero(np.logical_and.reduce([wanted, *limits.values()]))
-    found = confirmed(table, Sample.of(table.comparison.gold, words, outcome), contest=contest)
+    found = confirmed(table, Outcomes.of(table.comparison.gold, words, outcome), contest=contest)
     return [
         (one, _query(one.candidate, np.flatnonzero(wanted), limits))
         for one in sorted(found, key=lambda one: -one.surprise)

@@ -25,7 +25,7 @@ _NAMING = ("rel", "deprel", "upos", "form")
 
 
 @dataclass(frozen=True)
-class Sample:
+class Outcomes:
     """Gold words, each with an outcome such as being wrong."""
 
     words: Ints
@@ -34,14 +34,14 @@ class Sample:
     sentence: Ints
 
     @classmethod
-    def of(cls, gold: Side, words: Ints, outcome: Mask) -> "Sample":
+    def of(cls, gold: Side, words: Ints, outcome: Mask) -> "Outcomes":
         parent = gold.trees.parent[words]
         length = np.searchsorted(LENGTHS, np.where(parent >= 0, np.abs(parent - words), 0), "right") - 1
         cell = distinct(gold.label)[1][words].astype(np.intp) * len(LENGTHS) + length
         return cls(words, outcome[words], cell, gold.trees.sentence[words])
 
-    def part(self, kept: Mask) -> "Sample":
-        return Sample(self.words[kept], self.outcome[kept], self.cell[kept], self.sentence[kept])
+    def part(self, kept: Mask) -> "Outcomes":
+        return Outcomes(self.words[kept], self.outcome[kept], self.cell[kept], self.sentence[kept])
 
     def cell_mean(self, values: Mask) -> Floats:
         """For each word, the share of its cell that is marked."""
@@ -68,7 +68,7 @@ class Candidate:
         return result
 
 
-def search(sample: Sample, conditions: Sequence[Condition], *, contest: bool) -> Iterator[Candidate]:
+def search(sample: Outcomes, conditions: Sequence[Condition], *, contest: bool) -> Iterator[Candidate]:
     """The best single conditions and pairs. Each is allowed for before the next is sought.
 
     In a contest the outcome says which of two systems is wrong. It may then lean either way, but must do

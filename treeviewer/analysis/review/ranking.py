@@ -118,7 +118,7 @@ class Review:
 def review_of(
     gold: Treebank, systems: Mapping[str, Alignment], train: Treebank | None, scoring: Scoring
 ) -> Review:
-    """One system alone lists no word, or the list would be its errors. It only backs other evidence."""
+    """Rank the gold's words. One system alone only backs other evidence, or it would list its errors."""
     rule = broken_rules(gold)
     broken = np.flatnonzero(rule >= 0)
     elsewhere = variations(gold, train, scoring).rename(
