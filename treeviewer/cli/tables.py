@@ -11,6 +11,7 @@ from treeviewer.cli.output import print_json, print_sheets, printing_of, say, wa
 from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.measures.resampling import SEED
 from treeviewer.sheets.overlay import overlay
+from treeviewer.sheets.printing import CHART_FORMATS
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import ANALYSES
@@ -45,7 +46,7 @@ def sheet_for(name: str, workspace: Workspace, system: Evaluation, options: argp
 
 def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> None:
     if options.chart:
-        from treeviewer.figures.charts import CHART_FORMATS, sheet_chart
+        from treeviewer.figures.charts import sheet_chart
 
         write_file(
             options.chart,

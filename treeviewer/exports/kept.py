@@ -8,9 +8,10 @@ from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import protect_inputs, write_file
 from treeviewer.exports.figures import figure_file
-from treeviewer.exports.tables import CHART_FORMATS, ExportFile, table_file
+from treeviewer.exports.tables import ExportFile, table_file
 from treeviewer.project.exports import Export
 from treeviewer.project.store import Store
+from treeviewer.sheets.printing import CHART_FORMATS
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.workspace.opening import entry_named, load_workspace
 from treeviewer.workspace.workspace import Workspace

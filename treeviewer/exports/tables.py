@@ -7,7 +7,7 @@ from treeviewer.base.files import format_of
 from treeviewer.measures.resampling import SEED
 from treeviewer.project.exports import Export, KeptTable
 from treeviewer.sheets.latex import LatexTable
-from treeviewer.sheets.printing import Printing
+from treeviewer.sheets.printing import CHART_FORMATS, Printing
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.sheets.writing import as_file
 from treeviewer.tables.analysis import Request
@@ -15,7 +15,6 @@ from treeviewer.tables.catalogue import analysis_named
 from treeviewer.workspace.workspace import Workspace
 
 TABLE_FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown"}
-CHART_FORMATS = ("pdf", "svg", "png")
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ from treeviewer.figures.theme import LIGHT, Theme
 from treeviewer.sheets.printing import CENTIMETRES, Printing
 from treeviewer.sheets.sheet import Chart, Sheet
 
-CHART_FORMATS = ("png", "svg", "pdf")
 _TYPES = {"column": 7.5, "page": TYPE, "slide": 16}
 # One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.
 _chart_thread = ThreadPoolExecutor(1, "charts")

@@ -8,6 +8,7 @@ from treeviewer.sheets.sheet import Chart, Column, Sheet
 
 CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
 """An ACL paper's column and page, and a slide."""
+CHART_FORMATS = ("pdf", "svg", "png")
 ALL = "all"
 
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
-from treeviewer.exports.tables import CHART_FORMATS, TABLE_FORMATS, sheet_file
+from treeviewer.exports.tables import TABLE_FORMATS, sheet_file
 from treeviewer.figures.options import WIDTH_TITLES
 from treeviewer.gui.dialogs.keeping import Keeper, keep_switch
 from treeviewer.gui.state.session import Session
@@ -31,7 +31,7 @@ from treeviewer.gui.widgets.palette import EDGE, GAP, theme_of
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.project.exports import Export
 from treeviewer.sheets.latex import LatexTable
-from treeviewer.sheets.printing import ALL, CENTIMETRES, Printing
+from treeviewer.sheets.printing import ALL, CENTIMETRES, CHART_FORMATS, Printing
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.sheets.writing import written
 
