@@ -121,6 +121,30 @@ def test_one_line_says_what_explains_much_of_the_loss(system, expected):
     assert expected in line and bool(line) == bool(expected)
 
 
+def test_points_lost_are_said_to_be_of_recall_where_that_is_not_f1(run, tmp_path):
+    # One of three gold words is right, and one of the system's two: recall 33.33, F1 40.00.
+    texts = {
+        "gold": "a/0/root b/1/obj c/1/obl",
+        "joined": "a/0/root bc/1/obj",
+        "same": "a/0/root b/1/obl c/1/obl",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(conllu(text))
+    gold, joined, same = (tmp_path / name for name in texts)
+    said = "Points lost are of LAS recall (33.33), not F1 (40.00)."
+    assert main_reason(workspace(gold, joined).evaluation()).endswith(f"66.7 points lost. {said}")
+    tables = (["--table", name] for name in ("findings", "relations", "causes"))
+    for options in (*tables, ["--table", "findings", "--where", "gold.rel=obj"], ["--by", "gold.upos"]):
+        assert " ".join(run("score", gold, joined, *options).out.split()).count(said) == 1, options
+        assert "Points lost are" not in run("score", gold, same, *options).out
+    beside = run("score", gold, same, joined, "--table", "causes", "--baseline", "same").out
+    assert beside.startswith("Points of LAS recall lost by cause")
+    for name in ("findings", "relations", "causes"):
+        assert (
+            treeviewer.compare(gold, joined).chart(name).axes[0].get_xlabel() == "Points of LAS recall lost"
+        )
+
+
 def test_a_printed_sample_goes_mistake_by_mistake(run):
     command = ["errors", *ENGLISH, "--sample", 12]
     grouped = {}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import (
     BreakdownSide,
     Population,
@@ -171,14 +172,14 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
         Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {measure}"),
         _interval_column("interval", f"{metric}, 95%"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
-        Column(
-            "lost", "LAS points lost", "score", "Those, over all scored gold words", bar=True, links=errors
-        ),
+        Column("lost", "LAS points lost", "score", points_lost.HELP, bar=True, links=errors),
     ]
 
     def build(intervals: Intervals) -> Sheet:
         full = frame.with_columns(_interval_values("interval", intervals))
-        sheet = Sheet(f"Scores by {title}", columns, full, row_links=links())
+        sheet = Sheet(
+            f"Scores by {title}", columns, full, points_lost.recall_note(comparison), row_links=links()
+        )
         return _with_chart(
             sheet, {metric: intervals}, "words", ordered=grouping.ordered, metric=metric + suffix
         )

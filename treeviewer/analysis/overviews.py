@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import percent_of, scored_gold_words, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.mistakes.grouping import mistakes_of
@@ -25,19 +26,16 @@ from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Series, Sheet
 CONFUSABLE = {"rel": "relation", "upos": "UPOS", "xpos": "XPOS"}
 _BARS = 16
 _HEAT_MAP_SIZE = 14
-_LOST = Column(
-    "lost",
-    "LAS lost",
-    "score",
-    "The LAS points that it costs: wrong gold words, over all scored gold words",
-    bar=True,
-)
+_LOST = Column("lost", "LAS lost", "score", points_lost.HELP, bar=True)
 
 
-def _with_ranked_bars(sheet: Sheet, label_axis: str, key: str = "lost") -> Sheet:
+def _with_ranked_bars(sheet: Sheet, table: WordTable, label_axis: str, key: str = "lost") -> Sheet:
     top = sheet.head(_BARS)
-    series = top.series(key, "LAS points lost")
-    return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), [series], label_axis, series.name))
+    series = top.series(key, points_lost.lost_title(table.comparison))
+    note = f"{sheet.note} {points_lost.recall_note(table.comparison)}".strip()
+    return replace(
+        sheet, note=note, chart=Chart("bars", top.frame["key"].to_list(), [series], label_axis, series.name)
+    )
 
 
 def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool = False) -> Sheet:
@@ -81,7 +79,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
     stricter = subtypes and comparison.scoring.labels != "full"
     note = "Precision and recall need the right subtype here; the points lost do not." if stricter else ""
     sheet = Sheet("Relations", columns, frame, note, row_links=grouping.query.links(frame["keys"]))
-    return _with_ranked_bars(sheet, "Gold relation")
+    return _with_ranked_bars(sheet, table, "Gold relation")
 
 
 def confusion_sheet(
@@ -159,7 +157,7 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
         Column("key", "Cause"),
         Column("own", "Mistakes", "count", "Mistakes whose leading word has this cause"),
         Column("charged", "Their words", "count", "All the wrong words of those mistakes"),
-        Column("charged_lost", "LAS lost", "score", "Those, over all scored gold words", bar=True),
+        Column("charged_lost", "LAS lost", "score", points_lost.HELP, bar=True),
         Column("wrong", "By word", "count", "Wrong gold words that have this cause themselves"),
         replace(_LOST, title="Lost by word", bar=False),
         Column("knockon", "Knock-on", "count", "Of those words, the ones that only follow from another"),
@@ -167,4 +165,4 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     ]
     rows_shown = map(row, np.flatnonzero(counts["wrong"] + charged).tolist())
     sheet = Sheet.of("Causes of errors", columns, rows_shown).sorted("charged", descending=True)
-    return _with_ranked_bars(sheet, "Cause", "charged_lost") if sheet.height else sheet
+    return _with_ranked_bars(sheet, table, "Cause", "charged_lost") if sheet.height else sheet

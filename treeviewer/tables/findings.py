@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from treeviewer.analysis import points_lost
 from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
@@ -137,6 +138,11 @@ def _examples(evaluation: Evaluation, among: Ints, each: int) -> dict[int, list[
 
 def main_reason(evaluation: Evaluation) -> str:
     """One line where segmentation, the label scheme or a repair explains much of the loss; else nothing."""
+    reason = _main_reason(evaluation)
+    return reason and f"{reason} {points_lost.recall_note(evaluation.comparison)}".strip()
+
+
+def _main_reason(evaluation: Evaluation) -> str:
     comparison, mistakes = evaluation.comparison, mistakes_of(evaluation.comparison)
     alignment, scored, wrong = comparison.alignment, _scored(evaluation), int(mistakes.size.sum())
     if not wrong:
@@ -211,7 +217,7 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
         ),
         Column("mistakes", "Times", "count", "Mistakes of this kind"),
         Column("words", "Words", "count", "Their wrong words, with those that only follow", links=links()),
-        Column("points", "LAS lost", "score", "Those, over all scored gold words", bar=True, links=links()),
+        Column("points", "LAS lost", "score", points_lost.HELP, bar=True, links=links()),
     ]
     if len(evaluation.peers) > 1:
         help = "The percentage of these mistakes that another system makes too. Near 100, suspect the gold"
@@ -223,17 +229,12 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)
     say = evaluation.sides.say
     totals = f"In all, {counted(mistakes, say('mistake'))} with {counted(words, say('wrong word'))}."
-    note = f"{main_reason(evaluation) if rows is None else ''} {totals}".strip()
+    reason = main_reason(evaluation) if rows is None else ""
+    note = f"{reason} {totals} {'' if reason else points_lost.recall_note(evaluation.comparison)}".strip()
     sheet = Sheet.of(f"Kinds of mistake, {evaluation.name}", columns, map(row, found), note=note)
     sheet = replace(sheet, row_links=links(_LEADS))
-    top = sheet.head(_CHARTED)
-    chart = Chart(
-        "bars",
-        top.frame["title"].to_list(),
-        [top.series("points", "LAS points lost")],
-        "Kind",
-        "LAS points lost",
-    )
+    top, lost = sheet.head(_CHARTED), points_lost.lost_title(evaluation.comparison)
+    chart = Chart("bars", top.frame["title"].to_list(), [top.series("points", lost)], "Kind", lost)
     return replace(sheet, chart=chart) if found else sheet
 
 

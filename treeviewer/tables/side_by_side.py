@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import INTERVALS
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints
@@ -76,6 +77,9 @@ class SideBySide:
         shown = [workspace.evaluation(run) for runs in self._systems.values() for run in runs]
         counted = {run.name: count(run, compared.rows(run)) for run in progress.track(shown, "Counting")}
         self._about, self._rows = counted[self._systems[baseline][0]], _Rows.of(counted)
+        if self._about.is_cost:
+            measure = points_lost.lost_title(*(run.comparison for run in shown))
+            self._about = replace(self._about, measure=measure)
         self._height = len(self._rows.labels)
         self._scores = {
             name: run_scores([self._rows.shares[run] for run in runs], self._height)
