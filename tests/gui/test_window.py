@@ -80,3 +80,14 @@ def test_a_bookmark_that_has_lost_its_meaning_is_dropped(start):
 def test_a_banner_names_no_flag(start):
     user = start(*(CASES / "missing-sentence" / f"{name}.conllu" for name in ("gold", "system")))
     assert "count as wrong" in (text := user.window.banner.message.text()) and "--" not in text
+
+
+def test_a_system_without_tags_has_no_scores_for_them(start, tmp_path):
+    rows = (line.split("\t") for line in sample("english.udpipe").read_text("utf-8").split("\n"))
+    bare = ([*row[:2], *"____", *row[6:]] if len(row) == 10 else row for row in rows)
+    (tmp_path / "bare").write_text("\n".join(map("\t".join, bare)), "utf-8")
+    user = start(sample("english.gold"), tmp_path / "bare")
+    titles = {figure.title for figure in user.window.metrics.figures.figures}
+    assert titles & {"UPOS", "CLAS", "MLAS", "BLEX"} == {"CLAS"}
+    figures = {row[0]: row[1] for row in user.all_metrics().sheet.cells()}
+    assert (figures["UPOS"], figures["MLAS"], figures["LAS"]) == ("n/a", "n/a", user.las)

@@ -243,9 +243,7 @@ def _sheets(
             options,
         )
     else:
-        main = replace(
-            for_paper("metrics", metric_sheet(results)),
-            note=" ".join(filter(None, (one.coverage for one in rows))),
-        )
+        main = for_paper("metrics", metric_sheet(results))
+        main = replace(main, note=" ".join(filter(None, [*(one.coverage for one in rows), main.note])))
         main = current.sides.headed(main) if len(rows) == 1 else main
     return [signed(main, signature, options.where), *map(of_all, slower)]

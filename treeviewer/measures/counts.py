@@ -1,6 +1,6 @@
 """Counts, and the percentages that follow from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 def percent(part: float, whole: float) -> float | None:
@@ -14,6 +14,8 @@ class Counts:
     gold: int
     system: int
     aligned: int | None = None
+    lacking: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
+    """The columns that the metric is about, if the system has none of them."""
 
     @property
     def precision(self) -> float | None:

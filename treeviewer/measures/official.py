@@ -22,6 +22,7 @@ from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.significance import Sample
+from treeviewer.measures.untagged import lacking_columns
 from treeviewer.treebank.enhanced import EnhancedItems
 from treeviewer.treebank.shape import ROOT
 
@@ -58,6 +59,8 @@ class Metric:
     """It counts words, items that rows carry (such as tokens), or sentences whose words are all right."""
     query: str = ""
     """For the words that cost it points, where one is plainer than `lost.NAME=true`."""
+    columns: tuple[str, ...] = ()
+    """Those that it is about, of the ones that a system may leave empty."""
 
     @property
     def whole_sentences(self) -> bool:
@@ -90,7 +93,11 @@ class Scorer:
             sentence, counted = self.comparison.sentence[rows], counted & tally.gold[rows]
             total, spoiled = (_runs(sentence[mask]) for mask in (counted, counted & ~tally.correct[rows]))
             return Counts(total - spoiled, total, total)
-        return Counts(*(_sum(column[rows], counted) for column in tally.columns))
+        return Counts(*(_sum(column[rows], counted) for column in tally.columns), lacking=self.lacking(name))
+
+    def lacking(self, name: str) -> tuple[str, ...]:
+        columns = METRICS[name].columns
+        return columns if columns and lacking_columns(self.comparison).issuperset(columns) else ()
 
     def all(self, rows: Rows = slice(None), names: Iterable[str] | None = None) -> dict[str, Counts]:
         return {name: self.counts(name, rows) for name in names or METRICS}
@@ -265,15 +272,18 @@ METRICS = {
             lambda s: s.words(s.comparison.aligned),
             query="error=unaligned",
         ),
-        Metric("UPOS", "Right universal tag", lambda s: s.words(s.same("upos"))),
-        Metric("XPOS", "Right treebank-specific tag", lambda s: s.words(s.same("xpos"))),
-        Metric("UFeats", "Right universal features", lambda s: s.words(s.same_features)),
+        Metric("UPOS", "Right universal tag", lambda s: s.words(s.same("upos")), columns=("upos",)),
+        Metric("XPOS", "Right treebank-specific tag", lambda s: s.words(s.same("xpos")), columns=("xpos",)),
+        Metric("UFeats", "Right universal features", lambda s: s.words(s.same_features), columns=("feats",)),
         Metric(
             "AllTags",
             "Right UPOS, XPOS and universal features",
             lambda s: s.words(s.same("upos") & s.same("xpos") & s.same_features),
+            columns=("upos", "xpos", "feats"),
         ),
-        Metric("Lemmas", "Right lemma, or none in the gold", lambda s: s.words(s.same_lemma)),
+        Metric(
+            "Lemmas", "Right lemma, or none in the gold", lambda s: s.words(s.same_lemma), columns=("lemma",)
+        ),
         Metric("UAS", "Right head", _heads, attachment=True, query="error=head,unaligned"),
         Metric("LAS", "Right head and label", _arcs, attachment=True, query="error=any"),
         Metric("CLAS", "LAS of the content words", lambda s: s.content_words(True), attachment=True),
@@ -282,14 +292,28 @@ METRICS = {
             "CLAS with right tag, features and function words",
             lambda s: s.content_words(s.same_morphology),
             attachment=True,
+            columns=("upos", "feats"),
         ),
-        Metric("BLEX", "CLAS with the right lemma", lambda s: s.content_words(s.same_lemma), attachment=True),
-        Metric("ELAS", "Right enhanced dependencies", lambda s: s.enhanced["label"], unit="item"),
+        Metric(
+            "BLEX",
+            "CLAS with the right lemma",
+            lambda s: s.content_words(s.same_lemma),
+            attachment=True,
+            columns=("lemma",),
+        ),
+        Metric(
+            "ELAS",
+            "Right enhanced dependencies",
+            lambda s: s.enhanced["label"],
+            unit="item",
+            columns=("deps",),
+        ),
         Metric(
             "EULAS",
             "Right enhanced dependencies, subtypes aside",
             lambda s: s.enhanced["universal"],
             unit="item",
+            columns=("deps",),
         ),
         Metric(
             "LA",

@@ -40,7 +40,7 @@ class MeanCounts(Counts):
     def of(cls, runs: Sequence[Counts]) -> "MeanCounts":
         correct, gold, system = np.sum([(run.correct, run.gold, run.system) for run in runs], axis=0).tolist()
         aligned = None if runs[0].aligned is None else sum(run.aligned or 0 for run in runs)
-        return cls(correct, gold, system, aligned, tuple(runs))
+        return cls(correct, gold, system, aligned, tuple(runs), lacking=max(run.lacking for run in runs))
 
     @property
     def precision(self) -> float | None:

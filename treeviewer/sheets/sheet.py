@@ -55,6 +55,8 @@ class Column:
     """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
     spans: PerRow[tuple[int, int] | None] | None = field(default=None, compare=False)
     """The part of a text that stands in square brackets, which the window shows in colour instead."""
+    void: PerRow[bool] | None = field(default=None, compare=False)
+    """Whether the value measures nothing. People are shown n/a, and programs get it all the same."""
     detail: bool = False
     """Whether a table in a paper does without it."""
     deviation: str = ""
@@ -115,6 +117,7 @@ class Cell:
     link: Link | None = None
     bold: bool = False
     mark: str | None = None
+    void: bool = False
 
 
 @dataclass(frozen=True)
@@ -213,6 +216,7 @@ class Sheet:
                 links=links(alike[0].key),
                 bold=joined([column.bold for column in alike], False),
                 marks=joined([column.marks for column in alike], None),
+                void=joined([column.void for column in alike], False),
                 spans=joined([column.spans for column in alike], None),
             )
             for alike in zip(*(part.columns for part in parts), strict=True)
@@ -248,6 +252,7 @@ class Sheet:
                     links=_taken(column.links, rows),
                     bold=_taken(column.bold, rows),
                     marks=_taken(column.marks, rows),
+                    void=_taken(column.void, rows),
                     spans=_taken(column.spans, rows),
                 )
                 for column in self.columns
@@ -288,6 +293,8 @@ class Sheet:
         return self.frame.to_dict()
 
     def text(self, row: int, column: Column) -> str:
+        if column.void and column.void(row):
+            return column.show(None)
         mark = column.marks(row) if column.marks else None
         deviation = self._series[column.deviation][row] if column.deviation else None
         return _marked(_spread(column, self._series[column.key][row], deviation), mark)
@@ -332,6 +339,8 @@ class Sheet:
                 texts = [_spread(column, *pair) for pair in self.frame[column.key, column.deviation].rows()]
             if column.marks:
                 texts = [_marked(text, column.marks(row)) for row, text in enumerate(texts)]
+            if column.void:
+                texts = [column.show(None) if column.void(row) else text for row, text in enumerate(texts)]
             shown.append(texts)
         return [list(row) for row in zip(*shown, strict=True)]
 
@@ -351,6 +360,7 @@ def _filled(column: Column, cells: Sequence[Cell]) -> tuple[Column, pl.Series]:
         links=_listed([cell.link for cell in cells]) or column.links,
         bold=_listed([cell.bold for cell in cells]) or column.bold,
         marks=_listed([cell.mark for cell in cells]) or column.marks,
+        void=_listed([cell.void for cell in cells]) or column.void,
     )
     return styled, pl.Series(column.key, [cell.value for cell in cells], _TYPES.get(column.kind, pl.Float64))
 

@@ -17,6 +17,7 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.measures.features import feature_link, feature_words
 from treeviewer.measures.keyed import Entries, Shares
 from treeviewer.measures.official import METRICS
+from treeviewer.measures.untagged import lacking_note
 from treeviewer.query.building import equals, has, link_to
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
@@ -48,6 +49,9 @@ class KeyedCounts:
     """Whether less is better."""
     is_biased: bool = False
     """Whether the keys themselves rest on which words a system has right."""
+    void: Sequence[Hashable] = ()
+    """The keys whose scores measure nothing in this run."""
+    why_void: str = ""
 
 
 Counter = Callable[[Evaluation, Mask | None], KeyedCounts]
@@ -174,6 +178,7 @@ def by_metric(run: Evaluation, rows: Mask | None) -> KeyedCounts:
     sentence, names = np.arange(-1, run.gold.sentence_count), list(samples)
     rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples.values()]
     totals = [Entries(sentence, None, np.append(one.beyond, one.total)) for one in samples.values()]
+    void = [name for name in names if run.scores.lacking(name)]
     return KeyedCounts(
         "Metric",
         "F1",
@@ -183,4 +188,6 @@ def by_metric(run: Evaluation, rows: Mask | None) -> KeyedCounts:
         [Entries.joined(rights), Entries.joined(totals)],
         np.zeros(len(names), np.int64),
         range(len(names)),
+        void=void,
+        why_void=lacking_note(run.name, map(run.scores.counts, void)),
     )

@@ -15,6 +15,7 @@ from treeviewer.comparison.cells import CELLS, wrong_in_any
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS
 from treeviewer.measures.runs import MeanCounts
+from treeviewer.measures.untagged import lacking_note
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
@@ -44,6 +45,8 @@ def metric_sheet(results: Mapping[str, Mapping[str, Counts]]) -> Sheet:
     ]
     # No query finds just the words that these count.
     columns = [replace(c, links=lambda _: NO_LINK) if c.kind == "count" else c for c in columns]
+    void = [bool(counts.lacking) for metrics in results.values() for counts in metrics.values()]
+    columns = [replace(c, void=void.__getitem__) if c.kind == "score" else c for c in columns]
     rows = [
         Row(
             {"name": name, "metric": metric, **counts.to_json()},
@@ -58,6 +61,7 @@ def metric_sheet(results: Mapping[str, Mapping[str, Counts]]) -> Sheet:
         "Scores" if several else f"Scores of {next(iter(results))}",
         [Column("name", "Name"), *columns] if several else columns,
         rows,
+        note=" ".join(filter(None, (lacking_note(name, one.values()) for name, one in results.items()))),
     )
 
 

@@ -81,6 +81,7 @@ class SideBySide:
             measure = points_lost.lost_title(*(run.comparison for run in shown))
             self._about = replace(self._about, measure=measure)
         self._height = len(self._rows.labels)
+        self._counted = counted
         self._scores = {
             name: run_scores([self._rows.shares[run] for run in runs], self._height)
             for name, runs in self._systems.items()
@@ -123,6 +124,10 @@ class SideBySide:
 
         return link
 
+    def _void(self, *systems: str) -> PerRow[bool] | None:
+        keys = {key for name in systems for run in self._systems[name] for key in self._counted[run].void}
+        return [run.keys[at] in keys for run, at in self._rows.sources].__getitem__ if keys else None
+
     def _sheet(self, tests: Tests) -> Sheet:
         about = self._about
         columns, values = [Column("key", about.subject)], [pl.Series("key", self._rows.labels, pl.String)]
@@ -149,7 +154,9 @@ class SideBySide:
             f"{about.measure} by {subject}, {', '.join(self._systems)}",
             columns,
             pl.DataFrame(values),
-            self._note(bool(others)),
+            " ".join(
+                filter(None, [self._note(bool(others)), *(one.why_void for one in self._counted.values())])
+            ),
             self._compared.signature,
             row_links=self._rows.links,
         ).with_details([f"{kind}:{name}" for kind in details for name in others])
@@ -168,6 +175,7 @@ class SideBySide:
             links=self._links(name),
             bold=lambda row: bool(bold[row]),
             marks=None if name == self._baseline else _daggers(tests),
+            void=self._void(name),
             deviation=f"sd:{name}" * (runs > 1),
         )
         deviations = [_numbers(column.deviation, self._scores[name].std(axis=0, ddof=1))] if runs > 1 else []
@@ -205,7 +213,8 @@ class SideBySide:
         ]
         intervals = [row.difference_interval for row in rows]
         ends = np.array([interval or (np.nan, np.nan) for interval in intervals]).reshape(-1, 2).T
-        return columns, [
+        void = self._void(name, self._baseline)
+        return [replace(column, void=void) for column in columns], [
             _numbers(columns[0].key, self._means[name] - self._means[self._baseline]),
             pl.Series(columns[1].key, [span(interval, "+") for interval in intervals], pl.String),
             pl.Series(columns[2].key, [row.p for row in rows], pl.Float64),

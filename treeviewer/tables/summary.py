@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS, metric_names
+from treeviewer.measures.untagged import lacking_note
 from treeviewer.query.building import conjoin, equals, link_to
 from treeviewer.query.syntax import parse
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
@@ -33,7 +34,7 @@ class Totals:
         if name in WORD_COUNTS:
             return f"{self.counts[name]:,}"
         counts = self.metrics.get(name, self.roles)
-        return _score(counts.f1) if counts else None
+        return _score(None if counts.lacking else counts.f1) if counts else None
 
 
 def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: str, sides: Sides) -> Sheet:
@@ -56,13 +57,16 @@ def _row(name: str, scopes: dict[str, tuple[Totals, str]], sides: Sides) -> Row:
     else:
         query, meaning = WORD_COUNTS.get(name, ("role.error=any", "Labelled F1 of the semantic roles"))
     cells = {"name": Cell(sides.say(_METRIC_TITLES.get(name, name)))}
+    corpus = scopes["Corpus"][0].metrics
     notes = [meaning]
+    if name in corpus and corpus[name].lacking:
+        notes.append(lacking_note(sides.system, [corpus[name]]))
     for title, (totals, scope) in scopes.items():
         figure = None
         # Whole sentences say nothing of a selection of words.
         if not (scope and name in METRICS and METRICS[name].whole_sentences):
             figure = totals.figure(name)
-            if counts := totals.metrics.get(name):
+            if (counts := totals.metrics.get(name)) and not counts.lacking:
                 notes.append(f"{title}: precision {_score(counts.precision)}, recall {_score(counts.recall)}")
         cells[title] = Cell(figure, Link(conjoin(scope, query)))
     return Row(cells, Link(query), "\n".join(notes), id=name)

@@ -13,6 +13,7 @@ from treeviewer.base import progress
 from treeviewer.measures.counts import Counts, percent
 from treeviewer.measures.runs import MeanCounts, mean
 from treeviewer.measures.significance import ONE_SIDED, TESTS, Sample, gap_closed
+from treeviewer.measures.untagged import lacking_note
 from treeviewer.query.building import (
     all_of,
     equals,
@@ -173,11 +174,13 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
     metrics = list(dict.fromkeys([compared.metric, "UAS", "LAS", "CLAS", "MLAS", "BLEX"]))
     workspace, intervals = compared.workspace, compared.intervals()
     records: list[dict[str, Any]] = []
+    found: dict[str, dict[str, Counts]] = {}
     for name, runs in progress.track(list(workspace.systems.items()), "Ranking systems"):
+        found[name] = compared.metrics(name, metrics)
         parsed, on_parsed = zip(*(_parsed(compared, workspace.evaluation(run)) for run in runs), strict=True)
         records.append(
             {"name": name, "runs": len(runs), "parsed": mean(parsed), "on_parsed": mean(on_parsed)}
-            | score_cells(compared.metrics(name, metrics))
+            | score_cells(found[name])
             | interval_cells(intervals[name])
         )
     first = records[0][compared.metric]
@@ -215,7 +218,12 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
     def row(record: dict[str, Any]) -> Row:
         run = workspace.systems[record["name"]][0]
         parsed = link_to(equals("sentence.parsed", "true"), system=run)
-        cells = {name: Cell(record[name], bold=record[name] == best[name]) for name in metrics}
+        void = {name: bool(counts.lacking) for name, counts in found[record["name"]].items()}
+        cells = {
+            name: Cell(record[name], bold=record[name] == best[name] and not void[name], void=void[name])
+            for name in metrics
+        }
+        cells["interval"] = Cell(record["interval"], void=void[compared.metric])
         cells |= {key: Cell(record[key], parsed) for key in ("parsed", "on_parsed")}
         return Row(record | cells, Link(system=run))
 
@@ -227,11 +235,12 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         [intervals[name] for name in names],
     )
     chart = Chart("dots", names, [series], "System", f"{compared.metric} (%)")
+    lacking = (lacking_note(name, one.values()) for name, one in found.items())
     return Sheet.of(
         "Systems",
         columns,
         map(row, records),
-        note=f"{runs_note(workspace.systems)} {compared.bias}".strip(),
+        note=" ".join(filter(None, [runs_note(workspace.systems), compared.bias, *lacking])),
         signature=compared.signature,
         chart=chart,
     )

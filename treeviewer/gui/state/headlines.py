@@ -61,7 +61,11 @@ def other_headlines(state: ViewState) -> list[Figure]:
         ]
     if state.lead.name == "tags":
         metrics = state.corpus.metrics
-        wrong = [name for name in _TAG_METRICS if metrics[name].correct < metrics[name].gold]
+        wrong = [
+            name
+            for name in _TAG_METRICS
+            if metrics[name].correct < metrics[name].gold and not metrics[name].lacking
+        ]
         word = state.evaluation.sides.say("wrong")
         return [
             _metric(state, name, below=f"{metrics[name].gold - metrics[name].correct:,} {word}")
@@ -115,4 +119,6 @@ def further_figures(state: ViewState) -> list[Figure]:
     least = min(metrics[name].f1 or 0 for name in ("Words", "Sentences"))
     cuts = [_metric(state, name, f"{name} found") for name in ("Words", "Sentences") if least < 100]
     found += _roles(state) + (cuts + wrong if least < _POOR_SEGMENTATION else wrong + cuts)
-    return found + [_metric(state, name) for name in ("UPOS", "CLAS", "MLAS", "BLEX")]
+    return found + [
+        _metric(state, name) for name in ("UPOS", "CLAS", "MLAS", "BLEX") if not metrics[name].lacking
+    ]

@@ -1,0 +1,68 @@
+import csv
+import io
+
+import pytest
+
+import treeviewer
+from tests.support import conllu
+
+WORDS, HEADS, LABELS = [["Dogs", "bark"]], [[2, 0]], [["nsubj", "root"]]
+OF_TAGS = {"UPOS", "XPOS", "UFeats", "AllTags", "Lemmas", "MLAS", "BLEX"}
+TAGS = {
+    "upos": [["NOUN", "VERB"]],
+    "xpos": [["NNS", "VBP"]],
+    "lemma": [["dog", "bark"]],
+    "feats": [["Number=Plur", "_"]],
+}
+
+
+def compared(gold, system):
+    trees = (
+        treeviewer.trees(WORDS, HEADS, LABELS, **{name: TAGS[name] for name in names})
+        for names in (gold, system)
+    )
+    return treeviewer.compare(*trees)
+
+
+def without_a_score(text):
+    rows = (line.split() for line in text.splitlines())
+    return {row[0] for row in rows if row[1:4] == ["n/a"] * 3} - {"ELAS", "EULAS"}
+
+
+@pytest.mark.parametrize(
+    ("gold", "system", "void", "said"),
+    [
+        (TAGS, [], OF_TAGS, "has no UPOS, XPOS, features or lemmas."),
+        ([], [], OF_TAGS, "has no UPOS, XPOS, features or lemmas."),
+        (TAGS, ["upos", "xpos", "feats"], {"Lemmas", "BLEX"}, "has no lemmas."),
+        (["upos"], ["upos"], set(), ""),
+    ],
+)
+def test_a_metric_of_columns_that_the_system_lacks_is_not_printed_as_a_score(gold, system, void, said):
+    result = compared(gold, system)
+    assert without_a_score(repr(result)) == void
+    for text in (repr(result), result._repr_html_(), result.latex("metrics")):
+        assert said in text and ("has no" in text) == bool(said)
+
+
+def test_programs_still_get_the_official_counts():
+    scores = compared(TAGS, []).scores
+    assert (scores["UPOS"].f1, scores["UFeats"].f1, scores["LAS"].f1) == (0, 50, 100)
+
+
+def test_tables_of_several_systems_have_no_score_for_the_untagged_one(run, tmp_path):
+    texts = {"gold": "a/2/nsubj/NOUN b/0/root/VERB", "tagged": "a/2/nsubj/VERB b/0/root/VERB"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(conllu(text))
+    (tmp_path / "bare").write_text("1\ta\t_\t_\t_\t_\t2\tnsubj\t_\t_\n2\tb\t_\t_\t_\t_\t0\troot\t_\t_\n\n")
+    files = [tmp_path / name for name in ("gold", "tagged", "bare")]
+
+    def line(start, *command):
+        out = run(command[0], *files, *command[1:]).out
+        assert "n/a: bare has no UPOS" in " ".join(out.split())
+        return next(line.split() for line in out.splitlines() if line.startswith(start))
+
+    assert line("UPOS", "score", "--baseline", "tagged") == ["UPOS", "50.00", "n/a", "n/a", "n/a"]
+    assert line("bare", "compare", "--table", "ranking")[-3:] == ["100.00", "n/a", "n/a"]
+    rows = csv.DictReader(io.StringIO(run("score", files[0], files[2], "--format", "csv").out))
+    assert next(row["F1"] for row in rows if row["Metric"] == "UPOS") == "0.0"
