@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 
@@ -101,3 +103,27 @@ def test_the_other_exports(user, tmp_path):
         == read(tmp_path / "p.conllu").sentence_count
         == len(user.session.current.order)
     )
+
+
+def test_saving_starts_in_the_last_export_folder_or_the_projects_or_the_working_one(
+    user, tmp_path, monkeypatch
+):
+    def starts_in(*titles):
+        folder = Path(user.menu(*titles).dialog.directory().absolutePath())
+        user.dialog.reject()
+        user.wait()
+        return folder
+
+    working, project, figures = (tmp_path / name for name in ("working", "project", "figures"))
+    for folder in (working, project, figures):
+        folder.mkdir()
+    monkeypatch.chdir(working)
+    user.press("Y")
+    for titles in (("Export", "Report"), ("Export", "Corrections as a Patch"), ("File", "Save Project")):
+        assert starts_in(*titles) == working
+    user.press("Ctrl+S").name_file(project / "notes")
+    assert starts_in("Export", "Report") == project
+    user.press("Ctrl+E", "Return").name_file(figures / "one")
+    assert starts_in("Export", "Report") == figures
+    figures.rename(tmp_path / "moved")
+    assert starts_in("Export", "Report") == project

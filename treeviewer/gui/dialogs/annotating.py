@@ -13,6 +13,7 @@ from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser
+from treeviewer.gui.widgets.saving import save_folder
 from treeviewer.project import homes
 from treeviewer.project.change import Change
 from treeviewer.project.file import SUFFIX
@@ -317,11 +318,10 @@ class Annotator(QObject):
             )
             self._saved()
 
-        folder = Path(self._session.preferences.folder or Path.cwd())
         prompts.ask_save(
             self._window,
             "Save Project As",
-            folder / (stem(gold.name) + SUFFIX),
+            save_folder(self._session) / (stem(gold.name) + SUFFIX),
             {SUFFIX[1:]: "Project"},
             save,
         )

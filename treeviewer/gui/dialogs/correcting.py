@@ -15,6 +15,7 @@ from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.word_form import ask_for_cells
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.saving import save_folder
 from treeviewer.project.notes import CORRECTED_COLUMNS
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrected_copy import Written, write_corrected
@@ -195,7 +196,6 @@ class Corrector(QObject):
                     self._window, TreeviewerError("\n\n".join([written.summary, *written.warnings]))
                 )
 
-        folder = Path(session.preferences.export_folder or session.preferences.folder or Path.cwd())
         title = "Patch" if patch else "Corrected Gold"
-        suggested = folder / f"{stem(name)}.corrected.{suffix}"
+        suggested = save_folder(session) / f"{stem(name)}.corrected.{suffix}"
         prompts.ask_save(self._window, f"Save {title}", suggested, {suffix: title}, write)

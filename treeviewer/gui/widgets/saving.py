@@ -1,5 +1,6 @@
 """Saving what the window shows to a file, off its thread and never over an input."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -16,12 +17,19 @@ _FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 _WRITER_OF = {"csv": "csv", "md": "markdown", "tex": "latex"}
 
 
+def save_folder(session: Session) -> Path:
+    """Not the gold's by default, which is often a treebank that others share."""
+    store = session.store
+    project = store.path.parent if store.path and store.is_named else ""
+    # A program started from the desktop may be in a folder of the system.
+    folders = (session.preferences.export_folder, project, os.curdir)
+    usable = (Path(one).absolute() for one in folders if os.path.isdir(one) and os.access(one, os.W_OK))
+    return next(usable, None) or Path.home()
+
+
 def suggested_path(session: Session, title: str, suffix: str) -> Path:
     name = re.sub(r"[^\w.]+", "-", title.lower()).strip("-.")[-60:] or "treeviewer"
-    return (
-        Path(session.preferences.export_folder or session.preferences.folder or Path.cwd())
-        / f"{name}.{suffix}"
-    )
+    return save_folder(session) / f"{name}.{suffix}"
 
 
 def save_in_background(session: Session, path: Path, content: Callable[[], bytes | str]) -> None:
