@@ -37,6 +37,16 @@ def test_the_palette_runs_a_command_or_opens_a_table(user):
         == "xpos-confusions"
     )
     assert user.press("Ctrl+K").type("no such thing").press("Return").dialog.found == []
+    assert user.dialog.nothing.isVisible()
+
+
+def test_the_palette_gains_the_commands_of_files_that_finish_loading(start):
+    user = start().press("Ctrl+K").type("table xpos")
+    assert user.dialog.found == []
+    user.open(sample("english.gold"), sample("english.udpipe"))
+    assert not user.dialog.nothing.isVisible()
+    assert user.press("Return").window.analysis.analysis.name == "xpos-confusions"
+    assert user.query("gold.rel=obl").dialog is None
 
 
 def test_a_tall_diagram_has_the_panels_beside_it(user):

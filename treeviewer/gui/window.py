@@ -118,6 +118,10 @@ class Window(Frame):
             self.analysis.show_analysis(analysis.name)
 
     def _show_commands(self) -> None:
+        prompts.present(palette := CommandPalette(self, self._commands))
+        self.session.changed.connect(palette.refresh)
+
+    def _commands(self) -> list[Command]:
         found = [one for one in self.menus.commands() if one.title != "Commands…"]
         if state := self.session.state:
             found += [
@@ -129,7 +133,7 @@ class Window(Frame):
                 Command(name, "System", "", partial(self.session.change, system=name))
                 for name in state.workspace.names
             ]
-        prompts.present(CommandPalette(self, found))
+        return found
 
     def _show_analysis(self, name: str) -> None:
         self.panels.show()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from treeviewer.base.text import visible
-from treeviewer.gui.widgets.common import column
+from treeviewer.gui.widgets.common import column, label
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import GAP, colours
 
@@ -37,9 +37,9 @@ def matching(commands: Sequence[Command], text: str) -> list[Command]:
 
 
 class CommandPalette(Guarded, QDialog):
-    def __init__(self, window: QWidget, commands: Sequence[Command]) -> None:
+    def __init__(self, window: QWidget, offered: Callable[[], Sequence[Command]]) -> None:
         super().__init__(window)
-        self._window, self._commands = window, commands
+        self._window, self._offered, self._commands = window, offered, offered()
         self.found: list[Command] = []
         self.setWindowTitle("Commands")
         self.search = QLineEdit(placeholderText="Type a command, a table or a system")
@@ -57,14 +57,27 @@ class CommandPalette(Guarded, QDialog):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.setColumnWidth(1, 190)
         self.list.itemClicked.connect(lambda *_: self._run())
+        self.nothing = label("Nothing found. Try fewer words.", soft=True)
+        self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.list.viewport().setLayout(column(self.nothing))
         self.setLayout(column(self.search, self.list, margin=GAP, spacing=GAP))
         self._fill("")
         self.list.setFixedHeight(_ROWS * self.list.sizeHintForRow(0) + 2)
         self.resize(640, self.sizeHint().height())
 
+    def refresh(self) -> None:
+        """Files that finish loading bring more commands. The chosen one stays chosen."""
+        before = self.found[self.list.currentIndex().row()] if self.found else None
+        self._commands = self._offered()
+        self._fill(self.search.text())
+        for at, one in enumerate(self.found):
+            if before and (one.title, one.place) == (before.title, before.place):
+                self.list.setCurrentIndex(self.list.model().index(at, 0))
+
     def _fill(self, text: str) -> None:
         self.found, soft = matching(self._commands, text), colours()["soft"]
         self.list.clear()
+        self.nothing.setVisible(not self.found)
         for command in self.found:
             item = QTreeWidgetItem(self.list, [visible(command.title), command.place, command.keys])
             item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
