@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from PySide6.QtGui import QPainter
 
 import treeviewer
 from tests.support import conllu, sample
@@ -143,3 +144,13 @@ def test_many_systems_leave_names_and_titles_readable(start, tmp_path):
     advance = table.fontMetrics().horizontalAdvance
     assert table.columnWidth(0) > advance("A nominal modifier of a noun is attached")
     assert table.columnWidth(2) > advance("WWWB") + 12
+
+
+def test_a_long_title_goes_on_in_the_second_line(user, monkeypatch):
+    drawn, draw = [], QPainter.drawText
+    monkeypatch.setattr(QPainter, "drawText", lambda *given: (drawn.append(given[-1]), draw(*given))[1])
+    table = user.window.analysis.table
+    title = table.sheet.frame["title"][0]
+    table.setColumnWidth(0, int(0.7 * table.fontMetrics().horizontalAdvance(title)))
+    table.viewport().grab()
+    assert any(f"{first} {rest}" == title for first in drawn for rest in drawn)

@@ -68,3 +68,16 @@ def test_a_treebank_alone_and_its_report(start, tmp_path):
     flagged = page.split("Flagged in the gold")[1]
     assert [f"Sentence {number}:" in flagged for number in (1, 2, 3)] == [True, True, False]
     assert user.press("Ctrl+Z").window.browser.judged.text() == "3 worth a look, 2 done"
+
+
+def test_the_bar_has_room_for_the_whole_reason_of_a_case(start):
+    user = start(*FILES)
+    remarks, usual = user.window.bar.remarks, user.window.bar.height()
+    user.press("Shift+R")
+    reason = (
+        "In UD, a word has one subject at most. Both systems agree on another head and label. "
+        "Elsewhere “kids” is obj of “read”, 14 of 16 times."
+    )
+    remarks.show_text(reason)
+    assert len(user.wait().window.bar.remarks.lines) == 2 and " ".join(remarks.lines) == reason
+    assert user.press("Shift+R").window.bar.height() == usual

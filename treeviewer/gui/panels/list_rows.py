@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from treeviewer.base.text import visible
 from treeviewer.gui.state.marking import marked_sentence
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.gui.widgets.common import TableView, resized
+from treeviewer.gui.widgets.common import TableView, resized, two_lines
 from treeviewer.gui.widgets.controls import CENTRE, rounded
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.icons import draw_icon
@@ -121,9 +121,9 @@ class _Entries(RowModel):
 
 
 class _EntryCells(Guarded, QStyledItemDelegate):
-    def __init__(self, view: TableView, entries: _Entries) -> None:
+    def __init__(self, view: TableView, entries: _Entries, lines_below: int) -> None:
         super().__init__(view)
-        self._view, self._entries = view, entries
+        self._view, self._entries, self._lines_below = view, entries, lines_below
         self._small, self._badge = resized(view.font(), 0.92), resized(view.font(), 0.85, bold=True)
 
     def _paint_badge(self, painter: QPainter, area: QRectF, entry: Entry, middle: float) -> float:
@@ -150,17 +150,17 @@ class _EntryCells(Guarded, QStyledItemDelegate):
         elif option.state & QStyle.StateFlag.State_MouseOver:
             painter.fillRect(option.rect, found["chrome"])
         area, height = QRectF(option.rect).adjusted(GAP, 0, -GAP, 0), metrics.height()
-        line = QRectF(area.left(), round(area.center().y() - height / (1 if entry.below else 2)), 0, height)
+        lines = 1 + self._lines_below * bool(entry.below)
+        line = QRectF(area.left(), round(area.center().y() - height * lines / 2), 0, height)
         line.setWidth(metrics.horizontalAdvance(str(self._entries.state.workspace.gold.sentence_count)))
         painter.setFont(self._small)
         painter.setPen(found["soft"])
         painter.drawText(line, RIGHT, entry.number)
         line.setCoords(line.right() + WIDE, line.top(), area.right(), line.bottom())
-        if entry.below:
-            below = painter.fontMetrics().elidedText(
-                visible(entry.below), Qt.TextElideMode.ElideRight, int(line.width())
-            )
-            painter.drawText(line.translated(0, height), LEFT, below)
+        text_below, small, width = visible(entry.below), painter.fontMetrics(), int(line.width())
+        one_line = [small.elidedText(text_below, Qt.TextElideMode.ElideRight, width)] if text_below else []
+        for at, below in enumerate(two_lines(text_below, small, width) if lines > 2 else one_line):
+            painter.drawText(line.translated(0, height + at * small.height()), LEFT, f"\u200e{below}")
         line.setRight(line.right() - self._paint_badge(painter, area, entry, line.center().y()))
         if entry.aside:
             painter.setFont(self._small)
@@ -172,11 +172,11 @@ class _EntryCells(Guarded, QStyledItemDelegate):
 
 
 class EntryList(TableView):
-    def __init__(self, name: str, make: Callable[[ViewState, int], Entry]) -> None:
+    def __init__(self, name: str, make: Callable[[ViewState, int], Entry], lines_below: int = 1) -> None:
         super().__init__(name)
         self.entries = _Entries(self, make)
         self.setModel(self.entries)
-        self.setItemDelegate(_EntryCells(self, self.entries))
+        self.setItemDelegate(_EntryCells(self, self.entries, lines_below))
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.set_lines(1, 10)

@@ -45,7 +45,7 @@ class MistakeBar(Surface):
         self.alike = Button("", "List all mistakes of this kind", self._follow, look="link")
         for small in (self.remarks, self.alike):
             small.setFont(resized(self.font(), 0.94))
-            small.setFixedHeight(small.fontMetrics().height())
+        self.alike.setFixedHeight(self.alike.fontMetrics().height())
         self.verdicts = {
             tag: Button(
                 title, f"{title}, for the whole mistake ({key})", partial(self._judge, tag), key=str(key)
@@ -59,13 +59,13 @@ class MistakeBar(Surface):
         for one in (*self.verdicts.values(), self.own_verdict):
             one.setCheckable(True)
         self.details = Details(session)
-        self._below, words = QWidget(), QWidget()
+        self._below, self._words = QWidget(), QWidget()
         self._below.setLayout(row(self.remarks, self.alike, None, spacing=GAP))
-        words.setLayout(column(self.statement, self._below))
-        words.setFixedHeight(2 * self.statement.fontMetrics().height())
-        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._words.setLayout(column(self.statement, self._below))
+        self._make_room()
+        self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         verdicts = row(*self.verdicts.values(), self.own_verdict)
-        line = row(self._stepper, words, verdicts, row(self.note, self.more), spacing=EDGE)
+        line = row(self._stepper, self._words, verdicts, row(self.note, self.more), spacing=EDGE)
         line.setStretch(1, 1)
         self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, GAP + 1))
         cursor = session.cursor
@@ -77,6 +77,14 @@ class MistakeBar(Surface):
             session.review.changed,
         ):
             signal.connect(self._request)
+        session.review.changed.connect(self._make_room)
+
+    def _make_room(self) -> None:
+        """A case's reasons get two lines, all through the review, so that the trees keep their place."""
+        is_review = self._session.review.is_shown
+        self.remarks.set_lines(2 if is_review else 1)
+        more = self.remarks.fontMetrics().height() * is_review
+        self._words.setFixedHeight(2 * self.statement.fontMetrics().height() + more)
 
     def take_actions(self, actions: Mapping[str, QAction]) -> None:
         for name, one in {

@@ -25,9 +25,9 @@ def _entry(review: Reviewing, state: ViewState, place: int) -> Entry:
 class ReviewList(EntryList):
     def __init__(self, session: Session) -> None:
         review = session.review
-        super().__init__("Review", lambda state, place: _entry(review, state, place))
+        super().__init__("Review", lambda state, place: _entry(review, state, place), lines_below=2)
         self._session, self._following = session, False
-        self.set_lines(2, 6)
+        self.set_lines(3, 4)
         self.selectionModel().currentRowChanged.connect(self._choose)
         review.changed.connect(self._fill)
         session.cursor.moved.connect(self._follow)

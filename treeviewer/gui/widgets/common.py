@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Callable, Mapping
+from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -18,6 +19,9 @@ from PySide6.QtWidgets import (
 from treeviewer.base.text import visible
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import colours
+
+_LONGEST_LINE = 300
+"""In characters."""
 
 
 def tooltip(text: str) -> str:
@@ -49,13 +53,39 @@ def label(text: str = "", *, wrap: bool = False, soft: bool = False) -> QLabel:
     return result
 
 
+def broken(text: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
+    """The whole words that fit on one line, and the rest."""
+    end = len(text)
+    while end > 0 and metrics.horizontalAdvance(text[:end]) > width:
+        end = text.rfind(" ", 0, min(end, _LONGEST_LINE))
+    return (text[:end].rstrip(), text[end:].lstrip()) if end > 0 else (text, "")
+
+
+def two_lines(text: str, metrics: QFontMetrics, width: int) -> list[str]:
+    """Or one. What is left over is elided."""
+    lines = filter(None, broken(text[:1000], metrics, width))
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
+
+
 class ElidedLabel(Guarded, QLabel):
-    """A one-line label that never widens its window. Its tooltip has the whole text."""
+    """A label that never widens its window. Its tooltip has the whole text."""
 
     def __init__(self, *, soft: bool = False, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> None:
         super().__init__()
         self._ink, self._cut = "soft" if soft else "ink", cut
         self.setTextFormat(Qt.TextFormat.PlainText)
+        self._wraps = False
+
+    def set_lines(self, lines: Literal[1, 2]) -> None:
+        self._wraps = lines > 1
+        self.setFixedHeight(lines * self.fontMetrics().height())
+
+    @property
+    def lines(self) -> list[str]:
+        """As they are shown."""
+        if self._wraps:
+            return two_lines(self.text(), self.fontMetrics(), self.width())
+        return [self.fontMetrics().elidedText(self.text(), self._cut, self.width() + 1)]
 
     def show_text(self, text: str) -> None:
         self.setText(visible(text))
@@ -65,7 +95,8 @@ class ElidedLabel(Guarded, QLabel):
         return QSize(1, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), self._cut, self.width() + 1)
+        # A second line must not take its direction from a quoted word.
+        text = "\n\u200e".join(self.lines)
         with QPainter(self) as painter:
             painter.setPen(colours()[self._ink])
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)

@@ -1,11 +1,11 @@
 """Painting a sheet's cells: counts that open sentences as links, amounts as bars, examples under titles."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from treeviewer.base.text import visible
-from treeviewer.gui.widgets.common import resized
+from treeviewer.gui.widgets.common import broken, resized
 from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.marked_text import MarkedText, Span
@@ -16,6 +16,7 @@ from treeviewer.sheets.sheet import Column, Link, Sheet
 PADDING = GAP
 BAR = 52
 """The least room for the longest bar."""
+_LEAST_EXAMPLE = 150
 
 
 def example_column(sheet: Sheet | None) -> int | None:
@@ -60,8 +61,8 @@ class SheetCells(Guarded, QStyledItemDelegate):
             area.setLeft(self._paint_bar(painter, area, sheet.frame[column.key][row] or 0, column))
         elif not at and self._example is not None:
             top = round(area.center().y()) - metrics.height()
-            self._paint_example(
-                painter, area, top + metrics.height(), sheet, sheet.columns[self._example], row
+            text = self._paint_second_line(
+                painter, area.translated(0, top + metrics.height() - area.top()), text, row
             )
             area = QRectF(area.left(), top, area.width(), metrics.height())
         if column.kind == "text":
@@ -80,15 +81,34 @@ class SheetCells(Guarded, QStyledItemDelegate):
         rounded(painter, bar, colours()["amount"], None, 2)
         return bar.right() + GAP * bool(width)
 
-    def _paint_example(
-        self, painter: QPainter, area: QRectF, top: float, sheet: Sheet, column: Column, row: int
-    ) -> None:
+    def _paint_second_line(self, painter: QPainter, area: QRectF, title: str, row: int) -> str:
+        """The end of a long title, and the example in the room that is left. Returns the first line."""
+        metrics = self._view.fontMetrics()
+        first, rest = broken(title, metrics, int(area.width()))
+        area.setHeight(metrics.height())
+        if rest:
+            painter.setFont(self._view.font())
+            painter.setPen(colours()["ink"])
+            painter.drawText(
+                area, LEFT, metrics.elidedText(rest, Qt.TextElideMode.ElideRight, int(area.width()) + 2)
+            )
+            area.setLeft(area.left() + metrics.horizontalAdvance(rest) + 2 * GAP)
+        if self.sheet and self._example is not None and area.width() >= _LEAST_EXAMPLE:
+            self._paint_example(painter, area, self.sheet, self.sheet.columns[self._example], row)
+        return first
+
+    def _paint_example(self, painter: QPainter, area: QRectF, sheet: Sheet, column: Column, row: int) -> None:
         text, spans = sheet.text(row, column), []
         if span := column.spans and column.spans(row):
             start, stop = span
             text = text[:start] + text[start + 1 : stop - 1] + text[stop:]
+            advance = self._view.fontMetrics().horizontalAdvance
+            # The marked word must be seen, so the words before it give way.
+            while start > 2 and advance(text[: stop - 2]) > area.width() - 3 * GAP:
+                cut = text.find(" ", 2, start) + 1 or 3
+                text, start, stop = f"… {text[cut:]}", start - cut + 2, stop - cut + 2
             spans = [Span(start, stop - 2, "head", strong=True)]
         font = resized(self._view.font(), 0.94)
         MarkedText(text, spans, font, area.width(), at_left=True).draw(
-            painter, QPointF(area.left(), top), colours()["soft"]
+            painter, area.topLeft(), colours()["soft"]
         )
