@@ -3,7 +3,7 @@ import pytest
 
 from tests.support import conllu, corpus, sample, with_cells, workspace
 from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.explanation import explain_fault
+from treeviewer.sentence.explanation import explain_fault, inspect
 from treeviewer.sentence.faults import fault_rows, looked_at, with_faults
 
 TREE = "she/2/nsubj took/0/root a/4/det walk/2/obj outside/2/advmod"
@@ -74,3 +74,14 @@ def test_every_fault_of_a_parseme_system_is_explained():
     files = corpus("parseme_fr/gold.cupt"), corpus("parseme_fr/lexicon-baseline.cupt")
     found = statements(workspace(*files).evaluation())
     assert len(found) > 100 and all("expression" in text for text in found)
+
+
+def test_the_order_of_features_is_no_difference_in_the_diagram_or_the_details():
+    gold, system = (
+        conllu(f"Cats/2/nsubj/NOUN/{first} sleep/0/root/VERB/{second}")
+        for first, second in (("Case=Nom|Number=Plur", "Tense=Pres"), ("Number=Plur|Case=Nom", "Tense=Past"))
+    )
+    evaluation = workspace(gold, system).evaluation()
+    assert [word.differs for word in sentence_view(evaluation, 0).trees[1].words] == [set(), {"feats"}]
+    marked = [[title for title, *_, differs in inspect(evaluation, row).fields if differs] for row in (0, 1)]
+    assert marked == [[], ["Features"]]

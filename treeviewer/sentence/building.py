@@ -107,6 +107,13 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
             yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
 
 
+def cell_differs(name: str, gold: str, system: str) -> bool:
+    """As `wrong_cells` judges it: a gold lemma of `_` allows any, and features any order."""
+    if name == "feats":
+        return sorted(gold.split("|")) != sorted(system.split("|"))
+    return gold not in (system, "_" if name == "lemma" else "")
+
+
 def status_of(evaluation: Evaluation, row: int, *, in_gold: bool) -> Status:
     comparison = evaluation.comparison
     if not comparison.scored[row]:
@@ -147,9 +154,7 @@ class _TreeBuilder:
         words = []
         for row, cells, status, stretch in zip(self.rows, self.cells, statuses, stretches, strict=True):
             expected = gold_cells[row - self.span.start] if row in self.span else cells
-            differs = frozenset(
-                name for name in CELLS if expected[name] not in (cells[name], "_" if name == "lemma" else "")
-            )
+            differs = frozenset(name for name in CELLS if cell_differs(name, expected[name], cells[name]))
             key = row if self.current or row in self.span else NO_ROW
             matched = self.matches is not None and key != NO_ROW and bool(self.matches[key])
             words.append(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.comparison.cells import CELLS, wrong_cells
 from treeviewer.comparison.comparison import Comparison, Side
+from treeviewer.sentence.building import cell_differs
 from treeviewer.sentence.faults import MWES, ROLES, Expression, expressions_in, looked_at
 from treeviewer.sentence.mistake import contrast, form_of, system_words_at
 from treeviewer.sentence.roles import sentence_propositions
@@ -234,7 +235,7 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
             gold, system = ("|".join(sorted(value.split("|"), key=shared.__contains__)) for value in values)
             values = gold, system
         wrong = {"head": not comparison.right_head[row], "deprel": not comparison.right_label[row]}.get(
-            name, values[0] != values[1]
+            name, cell_differs(name, *values)
         )
         if set(values) - {"_", "", "SpaceAfter=No"} or name == "form":
             fields.append(
