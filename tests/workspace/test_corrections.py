@@ -6,7 +6,7 @@ from tests.support import conllu
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.source import Source
 from treeviewer.project.file import dumps, load
-from treeviewer.workspace.correcting import CorrectionError, correct, take, withdraw
+from treeviewer.workspace.correcting import CorrectionError, correct, system_cells, withdraw
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.workspace import Workspace
 
@@ -41,7 +41,7 @@ def test_the_official_score_stays_and_the_corrected_one_is_marked():
 
 def test_taking_gives_the_same_as_typing():
     workspace = opened()
-    taken = after(workspace, take(workspace, workspace.runs[0].alignment, [4]))
+    taken = after(workspace, correct(workspace, {4: system_cells(workspace.runs[0].alignment, 4)}))
     assert (
         taken.corrections.edits == corrected(HATS).corrections.edits == {4: {"head": "3", "deprel": "nmod"}}
     )

@@ -136,11 +136,3 @@ def system_cells(alignment: Alignment, row: int, columns: Iterable[str] = ARC) -
             raise CorrectionError(f"The system's head of {form} is no word of this gold sentence.")
         cells["head"] = "0" if parent == ROOT else str(gold.position[head])
     return cells
-
-
-def take(
-    snapshot: Snapshot, alignment: Alignment, rows: Iterable[int], columns: Iterable[str] = ARC
-) -> Change:
-    """Correct gold words to what a system has."""
-    wanted = tuple(columns)
-    return correct(snapshot, {row: system_cells(alignment, row, wanted) for row in rows})
