@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QTableView,
-    QToolButton,
     QWidget,
 )
 
@@ -145,19 +144,6 @@ class Chooser(QComboBox):
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
-
-
-def button(
-    text: str, help: str, clicked: Callable[[], object] | None = None, *, checkable: bool = False
-) -> QToolButton:
-    result = QToolButton()
-    result.setText(text)
-    result.setAccessibleName(help)
-    result.setToolTip(help)
-    result.setCheckable(checkable)
-    if clicked:
-        result.clicked.connect(lambda: clicked())
-    return result
 
 
 def _box(

@@ -51,7 +51,7 @@ class MarkedText:
             spans = [
                 Span(s.start, min(s.stop, end), s.colour, s.strong, s.pale) for s in spans if s.start < end
             ]
-        self._text, self._spans = text, spans
+        self._text = text
         self._is_narrow = max(text, default="") <= "\uffff"
         self._ascent, self.line_height = metrics.ascent(), metrics.height() + leading
         self._layout = layout = QTextLayout(text, font)
