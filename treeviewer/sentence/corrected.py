@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from treeviewer.project.notes import GOLD_IS_WRONG
 from treeviewer.sentence.view import Mark, SentenceView
-from treeviewer.workspace.correcting import ARC
+from treeviewer.workspace.correcting import ARC_COLUMNS
 from treeviewer.workspace.corrections import PENDING, Corrections
 
 PENCIL = "✎"
@@ -17,13 +17,13 @@ def with_corrections(view: SentenceView, corrections: Corrections) -> SentenceVi
         note = mark.note
         if note.kind == "verdict":
             return note.text == GOLD_IS_WRONG and mark.row in corrections.edits
-        of_arc = all(cell.column in ARC for cell in note.cells)
+        of_arc = all(cell.column in ARC_COLUMNS for cell in note.cells)
         return corrections.states.get(note.uid) == PENDING and of_arc and not note.text
 
     gold, *systems = view.trees
     arcs = tuple(
         replace(arc, label=f"{arc.label} {PENCIL}")
-        if corrections.edits.get(gold.words[arc.dependent].row, {}).keys() & ARC
+        if corrections.edits.get(gold.words[arc.dependent].row, {}).keys() & ARC_COLUMNS
         else arc
         for arc in gold.arcs
     )

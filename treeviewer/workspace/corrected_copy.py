@@ -18,7 +18,7 @@ from treeviewer.formats.rewriting import AS_CONLLU, as_patch, patch_folder, with
 from treeviewer.formats.source import Source
 from treeviewer.project.notes import CORRECTED_COLUMNS
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.correcting import ARC, CorrectionError, by_sentence, merged, system_cells
+from treeviewer.workspace.correcting import ARC_COLUMNS, CorrectionError, by_sentence, merged, system_cells
 from treeviewer.workspace.corrections import APPLIED, HELD_BACK, OUTDATED, UNPLACED, Edits, cell_of, edited
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.snapshot import Snapshot
@@ -57,8 +57,10 @@ def _edits_taking(evaluation: Evaluation, query: str) -> tuple[Edits, dict[int, 
     for row in np.flatnonzero(evaluation.select(query).rows[: len(gold)]).tolist():
         try:
             cells = system_cells(evaluation.run.alignment, row)
-            if any(own.get(row, {}).get(name, cell_of(gold, row, name)) != cells[name] for name in ARC):
-                if own.get(row, {}).keys() & ARC:
+            if any(
+                own.get(row, {}).get(name, cell_of(gold, row, name)) != cells[name] for name in ARC_COLUMNS
+            ):
+                if own.get(row, {}).keys() & ARC_COLUMNS:
                     raise CorrectionError("The project corrects this word otherwise.")
                 wanted[row] = cells
         except CorrectionError as error:
@@ -82,7 +84,7 @@ def _edits_taking(evaluation: Evaluation, query: str) -> tuple[Edits, dict[int, 
 
 
 def _has_stale_deps(corrected: Treebank, row: int) -> bool:
-    deps, arc = corrected.words["deps"][row], ":".join(cell_of(corrected, row, name) for name in ARC)
+    deps, arc = corrected.words["deps"][row], ":".join(cell_of(corrected, row, name) for name in ARC_COLUMNS)
     return deps != "_" and not any(f"{item}:".startswith(f"{arc}:") for item in deps.split("|"))
 
 
@@ -140,7 +142,7 @@ def write_corrected(evaluation: Evaluation, path: Path, take: str | None = None)
     corrected = edited(gold, edits)
     write_file(path, _content(snapshot, edits, corrected, path), inputs=snapshot.protected)
     rows, lines = sorted(edits), gold.words["line"]
-    stale = [row for row in rows if edits[row].keys() & ARC and _has_stale_deps(corrected, row)]
+    stale = [row for row in rows if edits[row].keys() & ARC_COLUMNS and _has_stale_deps(corrected, row)]
     summary = f"Wrote {path}, which corrects {counted(len(rows), 'word')}."
     if applied := list(snapshot.corrections.states.values()).count(APPLIED):
         summary += f" The gold file already has {counted(applied, 'correction')}."

@@ -23,7 +23,7 @@ from treeviewer.workspace.corrections import (
 )
 from treeviewer.workspace.snapshot import Snapshot
 
-ARC = ("head", "deprel")
+ARC_COLUMNS = ("head", "deprel")
 
 
 class CorrectionError(TreeviewerError):
@@ -122,7 +122,7 @@ def withdraw(snapshot: Snapshot, notes: Collection[Note]) -> Change:
     return change.then(Change(dict.fromkeys(orphans)))
 
 
-def system_cells(alignment: Alignment, row: int, columns: Iterable[str] = ARC) -> dict[str, str]:
+def system_cells(alignment: Alignment, row: int, columns: Iterable[str] = ARC_COLUMNS) -> dict[str, str]:
     """What a system has for a gold word, in the gold's IDs. Raises where the gold has no way to say it."""
     gold, system, word = alignment.gold, alignment.system, int(alignment.partner[row])
     form = quoted(gold.words["form"][row], 20)
