@@ -145,6 +145,15 @@ def test_points_lost_are_said_to_be_of_recall_where_that_is_not_f1(run, tmp_path
         )
 
 
+def test_side_by_side_the_kinds_have_examples_and_lone_punctuation_is_last(files):
+    found = treeviewer.compare(files[0], *files[1:]).analysis("findings", baseline="b")
+    assert found.select("key", "example").rows() == [
+        ("A nominal modifier of a noun is attached to a verb, as an oblique", "saw men , with [hats]"),
+        ("An object is labelled as an oblique", "saw [men] , with hats"),
+        ("Punctuation alone is attached or labelled wrongly", "saw men [,] with hats"),
+    ]
+
+
 def test_a_printed_sample_goes_mistake_by_mistake(run):
     command = ["errors", *ENGLISH, "--sample", 12]
     grouped = {}

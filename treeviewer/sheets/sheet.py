@@ -150,6 +150,8 @@ class Sheet:
     """The same rows with what is slow to compute, such as intervals, filled in."""
     where: str = ""
     """The selection that it is of, which the note names too."""
+    brief: str = ""
+    """What a small pane says in place of a long note."""
     row_links: PerRow[Link | None] | None = None
     row_notes: PerRow[str | None] | None = None
     row_ids: PerRow[str | None] | None = None

@@ -11,38 +11,22 @@ from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import Kind, kinds_of
 from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
-from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.measures.counts import percent
 from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.syntax import Node, unparse
-from treeviewer.query.word_table import sentence_names
 from treeviewer.sheets.sheet import Chart, Column, Link, PerRow, Row, Sheet
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.contexts import selected_contexts
+from treeviewer.tables.examples import Example, best_examples
 from treeviewer.treebank.problems import ProblemKind
-from treeviewer.treebank.text import stretches
 from treeviewer.workspace.evaluation import Evaluation
 
-_IDEAL_LENGTH = 8
-_EXCERPT_WORDS = 10
 _MUCH = 0.2
 _CHARTED = 12
 _EXAMPLES = 3
 _LEADS = equals("knockon", "false")
-
-
-@dataclass(frozen=True)
-class Example:
-    sentence: int
-    """Its number, from 1."""
-    sent_id: str
-    id: int
-    text: str
-    """Around the leading word, which is in square brackets."""
-    span: tuple[int, int]
-    """Where those brackets begin and end."""
-    row: int
 
 
 @dataclass(frozen=True)
@@ -84,7 +68,7 @@ def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: in
     times = np.bincount(kinds.number[led], minlength=size).tolist()
     others = [other for name, other in evaluation.peers.items() if name != evaluation.name]
     shared = np.bincount(kinds.number[led], shared_by(comparison, others)[led], size).tolist()
-    chosen, scored = _examples(evaluation, led, examples), _scored(evaluation)
+    chosen, scored = best_examples(evaluation, led, examples), _scored(evaluation)
     found = [
         Finding(
             kind,
@@ -104,36 +88,6 @@ def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: in
 
 def _scored(evaluation: Evaluation) -> int:
     return int(np.count_nonzero(evaluation.comparison.scored & evaluation.comparison.in_gold))
-
-
-def _examples(evaluation: Evaluation, among: Ints, each: int) -> dict[int, list[Example]]:
-    """For each kind, mistakes from short sentences with little else wrong."""
-    comparison, gold, mistakes = evaluation.comparison, evaluation.gold, mistakes_of(evaluation.comparison)
-    kind, word = kinds_of(comparison).number[among], mistakes.leader[among]
-    sentence = gold.sentence[word]
-    else_wrong = comparison.per_sentence(comparison.wrong)[sentence] - mistakes.size[among]
-    order = np.lexsort((np.abs(gold.lengths[sentence] - _IDEAL_LENGTH) + 4 * else_wrong, kind))
-    best = order[np.arange(len(order)) - np.searchsorted(kind[order], kind[order]) < each]
-    kind, word, sentence = kind[best], word[best], sentence[best]
-    first, last = gold.starts[sentence], gold.starts[sentence + 1]
-    # Towards the gold head, which is what the example has to show.
-    head = np.where(gold.parent[word] >= 0, gold.parent[word], word)
-    start = np.clip((word + head + 1 - _EXCERPT_WORDS) // 2, word + 2 - _EXCERPT_WORDS, word - 1)
-    start = np.maximum(np.minimum(start, last - _EXCERPT_WORDS), first)
-    stop = np.minimum(start + _EXCERPT_WORDS, last)
-    names = sentence_names(gold).gather(sentence).to_list()
-    result: dict[int, list[Example]] = {}
-    for at, stretch in enumerate(stretches(gold, start, stop)):
-        left, right = stretch.spans[word[at] - start[at]]
-        before = ("… " if start[at] > first[at] else "") + stretch.text[:left]
-        text = (
-            f"{before}[{stretch.text[left:right]}]{stretch.text[right:]}{' …' if stop[at] < last[at] else ''}"
-        )
-        span = len(before), len(before) + right - left + 2
-        row = int(word[at])
-        example = Example(int(sentence[at]) + 1, names[at], int(gold.position[row]), text, span, row)
-        result.setdefault(int(kind[at]), []).append(example)
-    return result
 
 
 def main_reason(evaluation: Evaluation) -> str:

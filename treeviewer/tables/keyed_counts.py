@@ -1,7 +1,7 @@
 """What each breakdown counts in one run, by key and sentence, so that systems can be set side by side."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import polars as pl
 from treeviewer.analysis.breakdown import is_sideless, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES, causes
 from treeviewer.analysis.factors import FACTORS, plain_totals
+from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.analysis.mistakes.titles import kind_title
@@ -23,6 +24,7 @@ from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import Node
 from treeviewer.sheets.sheet import Link, PerRow
+from treeviewer.tables.examples import Example, examples_by_kind
 from treeviewer.workspace.evaluation import Evaluation
 
 MEASURES = {"f1": "F1", "recall": "Recall", "precision": "Precision"}
@@ -52,6 +54,10 @@ class KeyedCounts:
     void: Sequence[Hashable] = ()
     """The keys whose scores measure nothing in this run."""
     why_void: str = ""
+    last: Sequence[Hashable] = ()
+    """The keys that come last however large they are."""
+    examples: Callable[[], Mapping[Any, Example]] | None = None
+    """By key."""
 
 
 Counter = Callable[[Evaluation, Mask | None], KeyedCounts]
@@ -153,7 +159,11 @@ def by_cause(run: Evaluation, rows: Mask | None) -> KeyedCounts:
 def by_kind(run: Evaluation, rows: Mask | None) -> KeyedCounts:
     found = kinds_of(run.comparison)
     titles = {kind.name: kind_title(kind) for kind in found.kinds}
-    return _of_mistakes(run, rows, "Kind of mistake", "mistake.kind", titles, found.number)
+    return replace(
+        _of_mistakes(run, rows, "Kind of mistake", "mistake.kind", titles, found.number),
+        last=[kind.name for kind in found.kinds if kind.type == Type.PUNCTUATION],
+        examples=lambda: examples_by_kind(run, rows),
+    )
 
 
 def by_feature(run: Evaluation, rows: Mask | None) -> KeyedCounts:

@@ -13,6 +13,7 @@ from treeviewer.base.columns import Floats, Ints
 from treeviewer.measures.keyed import Shares, Tested, run_scores, tested
 from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL
 from treeviewer.sheets.sheet import BELOW, NO_LINK, Chart, Column, Link, PerRow, Sheet
+from treeviewer.tables.examples import Example
 from treeviewer.tables.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.systems import DAGGER, runs_note, span
 from treeviewer.workspace.system_comparison import SystemComparison
@@ -45,9 +46,9 @@ class _Rows:
                 sizes[key] = sizes.get(key, 0) + size
         ordered = all(run.ranks is not None for run in runs.values() if run.keys)
 
-        def place(key: Hashable) -> tuple[object, str]:
+        def place(key: Hashable) -> tuple[bool, object, str]:
             run, at = found[key]
-            return run.ranks[at] if ordered and run.ranks else -sizes[key], run.labels[at]
+            return key in run.last, run.ranks[at] if ordered and run.ranks else -sizes[key], run.labels[at]
 
         row_of = {key: row for row, key in enumerate(sorted(found, key=place))}
         sources = [found[key] for key in row_of]
@@ -82,6 +83,7 @@ class SideBySide:
             self._about = replace(self._about, measure=measure)
         self._height = len(self._rows.labels)
         self._counted = counted
+        self._examples = self._find_examples() if self._about.examples else []
         self._scores = {
             name: run_scores([self._rows.shares[run] for run in runs], self._height)
             for name, runs in self._systems.items()
@@ -93,6 +95,21 @@ class SideBySide:
         with_words = [{key: size for key, size in one.items() if size} for one in amounts]
         same = with_words[0] and all(one == with_words[0] for one in with_words) and self._about.word_links
         self._words = self._rows.sizes // len(counted) if same else None
+
+    def _find_examples(self) -> list[dict[str, Example]]:
+        """For each row, those of the runs that have one, the baseline's first."""
+        names = sorted(self._counted, key=lambda name: name != self._systems[self._baseline][0])
+        found = {name: find() for name in names if (find := self._counted[name].examples)}
+        keys = (run.keys[at] for run, at in self._rows.sources)
+        return [{name: one[key] for name, one in found.items() if key in one} for key in keys]
+
+    def _row_link(self, row: int) -> Link | None:
+        """It opens its example."""
+        link = self._rows.links(row)
+        for run, example in self._examples[row].items() if self._examples else ():
+            if link and self._compared.meant in (None, run):
+                return replace(link, system=run, word=example.row)
+        return link
 
     def sheet(self) -> Sheet:
         quick = self._sheet({})
@@ -120,7 +137,10 @@ class SideBySide:
         def link(row: int) -> Link:
             found = self._rows.links(row)
             # In another system, a selection on one system's output would find other words than were counted.
-            return replace(found, system=run, versus=versus) if found and meant in (None, run) else NO_LINK
+            if not (found and meant in (None, run)):
+                return NO_LINK
+            example = self._examples[row].get(run) if self._examples else None
+            return replace(found, system=run, versus=versus, word=example and example.row)
 
         return link
 
@@ -148,6 +168,12 @@ class SideBySide:
         for more_columns, more_values in parts:
             columns += more_columns
             values += more_values
+        if self._examples:
+            shown = [next(iter(found.values()), None) for found in self._examples]
+            spans = [one and one.span for one in shown]
+            help = "The baseline's, if it makes this mistake. The leading word is marked"
+            columns.append(Column("example", "Example", help=help, spans=spans.__getitem__, detail=True))
+            values.append(pl.Series("example", [one and one.text for one in shown], pl.String))
         details = ("interval", "p") if len(others) == 1 else ("difference", "interval", "p")
         subject = about.subject if about.subject.islower() else about.subject[0].lower() + about.subject[1:]
         sheet = Sheet(
@@ -158,7 +184,8 @@ class SideBySide:
                 filter(None, [self._note(bool(others)), *(one.why_void for one in self._counted.values())])
             ),
             self._compared.signature,
-            row_links=self._rows.links,
+            brief=self._brief(bool(others)),
+            row_links=self._row_link,
         ).with_details([f"{kind}:{name}" for kind in details for name in others])
         return replace(sheet, chart=self._chart(sheet, tests))
 
@@ -220,6 +247,14 @@ class SideBySide:
             pl.Series(columns[2].key, [row.p for row in rows], pl.Float64),
             *map(_numbers, bounds, ends),
         ]
+
+    def _brief(self, compares: bool) -> str:
+        mean = ", as the mean ± deviation of runs" * bool(runs_note(self._systems))
+        is_tested = compares and not self._is_biased
+        return (
+            f"{self._about.measure}{mean}."
+            + f" {DAGGER} Differs from {self._baseline} at p < {LEVEL}." * is_tested
+        )
 
     def _note(self, compares: bool) -> str:
         grouped = runs_note(self._systems)

@@ -154,3 +154,15 @@ def test_a_long_title_goes_on_in_the_second_line(user, monkeypatch):
     table.setColumnWidth(0, int(0.7 * table.fontMetrics().horizontalAdvance(title)))
     table.viewport().grab()
     assert any(f"{first} {rest}" == title for first in drawn for rest in drawn)
+
+
+def test_side_by_side_a_finding_opens_its_example_and_the_dagger_is_explained(start):
+    user = start(*map(sample, ("english.gold", "english.udpipe", "english.udpipe-swap")))
+    panel = user.window.analysis
+    table, note = panel.table, panel.note
+    assert note.isVisible() and note.text() == "LAS points lost. † Differs from english.udpipe at p < 0.05."
+    assert note.heightForWidth(note.width()) <= note.height()
+    assert not table.horizontalScrollBar().isVisible()
+    for row, example in enumerate(table.sheet.frame["example"][:6]):
+        assert f"[{user.click_cell(table, row, 0).place[1]}]" in example
+    assert "Holm's correction" in user.press("F4").window.analysis.note.text()

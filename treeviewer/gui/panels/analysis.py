@@ -23,6 +23,8 @@ from treeviewer.tables.catalogue import ANALYSES
 
 _CHART_FIRST = {"factors", "curve"}
 _KEPT = 9
+_ONE_LINE = 70
+"""The characters of a note that fit beside the ways to other findings."""
 _TAB_OF_TOPIC = {"mwes": "MWEs", "tags": "Measures"}
 
 
@@ -79,15 +81,12 @@ class AnalysisPanel(Surface):
         self._controls, self._foot, body = QWidget(), QWidget(), QWidget()
         choices = row(self.views, self._option_row, self.compute, None, spacing=GAP)
         self._controls.setLayout(padded(choices, EDGE, GAP, 0))
-        foot = padded(
-            row(self.note, self.short_note, self.others, self._foot_options, spacing=GAP), EDGE, TIGHT
-        )
+        foot = padded(row(self.short_note, self.others, self._foot_options, spacing=GAP), 0)
         body.setLayout(both := row(self.table, self.chart, spacing=GAP))
         both.setContentsMargins(GAP, 0, 0, 0)
-        for layout in (foot, both):
-            layout.setStretch(0, 1)
-            layout.setStretch(1, 1)
-        self._foot.setLayout(foot)
+        for layout, at in ((foot, 0), (both, 0), (both, 1)):
+            layout.setStretch(at, 1)
+        self._foot.setLayout(padded(column(self.note, foot, spacing=2), EDGE, TIGHT))
         top = tab_row(self.tabs, self.chart_button, self.more, self.enlarge)
         self.setLayout(column(top, self.reason, self._controls, body, self._foot, grow=body))
         self.setMinimumWidth(300)
@@ -293,14 +292,20 @@ class AnalysisPanel(Surface):
         self._show_note(sheet.note.removeprefix(reason).strip() if sheet else "")
 
     def _show_note(self, text: str) -> None:
-        """Beside the ways to other findings it has one line."""
-        short = self._tab == findings.TAB
-        self.note.setText(text)
+        """It stands beside the ways to other findings, unless those of several systems leave no room."""
+        in_findings = self._tab == findings.TAB
+        short = in_findings and len(self._session.current.workspace.runs) < 2
+        sheet = self.table.sheet
+        is_brief = (
+            in_findings and sheet and text == sheet.note and not (sheet.where or self.enlarge.isChecked())
+        )
+        self.note.setText((sheet.brief if sheet and is_brief else "") or text)
         self.note.setToolTip(tooltip(text))
-        self.short_note.show_text(text)
-        self.note.setVisible(not short)
-        self.short_note.setVisible(short)
-        self._foot.setVisible(short or bool(text))
+        self.short_note.set_lines(2 if short and len(text) > _ONE_LINE else 1)
+        self.short_note.show_text(text if short else "")
+        self.note.setVisible(not short and bool(text))
+        self.short_note.setVisible(in_findings)
+        self._foot.setVisible(in_findings or bool(text))
 
     def _show_row_note(self, row: int) -> None:
         if self.table.sheet and (text := self.table.sheet.row_note(row)):
@@ -321,6 +326,8 @@ class AnalysisPanel(Surface):
 
     def _enlarge(self, large: bool) -> None:
         self._share_room()
+        if (sheet := self.table.sheet) and sheet.brief:
+            self._show_note(sheet.note)
         self.enlarged.emit(large)
 
     def _follow(self, link: Link) -> None:

@@ -29,6 +29,10 @@ _WORDY = 30
 _WORDY_WIDTH = 430
 
 
+def _is_tested(sheet: Sheet) -> bool:
+    return any(column.kind == "p" for column in sheet.columns)
+
+
 class _SheetModel(RowModel):
     sheet: Sheet | None = None
 
@@ -117,18 +121,23 @@ class SheetView(TableView):
         columns, left_out = self.sheet.columns, {example}
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
         scores = [at for at, c in enumerate(columns) if c.kind == "score" and not c.bar]
-        for at in (*texts[1:], *counts[1:], *scores):
+        spare = [([at], _WORDY_WIDTH + 2 * BAR) for at in (*texts[1:], *counts[1:])]
+        if _is_tested(self.sheet):  # Each system keeps its score, whose dagger sums up the rest.
+            kinds = ("figure", "p", "difference")
+            spare += [
+                ([at for at, c in enumerate(columns) if c.kind == kind], _WORDY_WIDTH) for kind in kinds
+            ]
+        else:
+            spare += [([at], 2 * _NARROWEST) for at in scores]
+        for group, wanted in spare:
             others = sum(width for other, width in enumerate(self._widths) if other and other not in left_out)
-            if self.viewport().width() - others < (
-                2 * _NARROWEST if at in scores else _WORDY_WIDTH + 2 * BAR
-            ):
-                left_out.add(at)
+            if self.viewport().width() - others < wanted:
+                left_out.update(group)
         return left_out
 
     def _spare_intervals(self, sheet: Sheet) -> set[int]:
         """Those beside a p give way to long names of rows, which could not be told apart otherwise."""
-        tested = any(column.kind == "p" for column in sheet.columns)
-        if not (self._is_wordy and tested and sum(self._widths) > self.viewport().width()):
+        if not (self._is_wordy and _is_tested(sheet) and sum(self._widths) > self.viewport().width()):
             return set()
         return {at for at, column in enumerate(sheet.columns) if column.bounds}
 
@@ -143,7 +152,9 @@ class SheetView(TableView):
             widths[at] += (given := min(max(spare + widths[0] - _WORDY_WIDTH - 30, 0), BAR))
             spare -= given
         # A table that has to scroll in any case gains nothing from names that cannot be read.
-        scrolls = self._is_wordy and spare + widths[0] < _NARROWEST and example_column(self.sheet) is None
+        least = _NARROWEST if example_column(self.sheet) is None else 2 * _NARROWEST
+        may_scroll = example_column(self.sheet) is None or _is_tested(self.sheet)
+        scrolls = self._is_wordy and may_scroll and spare + widths[0] < least
         for at, width in () if scrolls else widths.items():
             if self.sheet.columns[at].kind == "text" and (spare < 0 or (self._is_wordy and not at)):
                 widths[at] += (given := max(spare, min(_NARROWEST - width, 0)))
