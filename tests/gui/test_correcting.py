@@ -63,6 +63,20 @@ def test_a_head_is_chosen_by_mouse(user):
     assert edits(user) == {4: {"head": "1"}}
 
 
+@pytest.mark.parametrize("layout", ["side-by-side", "stacked", "mirrored", "difference"])
+def test_the_gold_has_the_whole_diagram_while_a_head_is_chosen(user, layout):
+    user.session.looks.set_layout(layout)
+    diagram = user.press("A").type("Remark").press("Return", "B").window.diagram
+    assert (len(diagram.scene.panels), len(diagram.view.trees), len(drawn(user))) == (1, 1, 5)
+    assert len(user.press("Esc").window.diagram.view.trees) == 2
+
+
+def test_a_head_is_chosen_in_the_running_text(user):
+    text = user.press("B").window.header.text
+    user.click(text, text.bounds_of(0).center().toPoint()).press("Return")
+    assert edits(user) == {4: {"head": "1"}}
+
+
 def test_escape_ends_the_choice(user):
     user.press("B", "Left", "Esc")
     assert user.place[1] == "hats"

@@ -81,6 +81,7 @@ class Window(Frame):
         for panel in (self.analysis, self.metrics, self.bar, self.browser.notes):
             panel.followed.connect(files.follow)
         self.toolbar.query.entered.connect(self.diagram.setFocus)
+        self.header.text.word_chosen.connect(self.diagram.word_chosen)
         self.diagram.note_moved.connect(annotator.move)
         self.diagram.note_opened.connect(lambda uid: annotator.edit(uid) if uid else annotator.add_note())
         self.diagram.menu_wanted.connect(self._show_context_menu)

@@ -112,6 +112,7 @@ class Recipe:
     """The folding on screen. It stays if it shows the selected word with its heads, and fits."""
     pinned: bool = False
     """It stays in any case."""
+    gold_alone: bool = False
 
     @property
     def is_quick(self) -> bool:
@@ -121,6 +122,8 @@ class Recipe:
 
     def build(self) -> Built:
         view, layout, (width, height) = self.subject.view(self.sentence), self.style.layout, self.size
+        if self.gold_alone:
+            view = replace(view, trees=view.trees[:1], marks=())
         # One wide pane has room to spare beside the trees, and none above them.
         gutter = 0 if layout in ("side-by-side", "vertical") else _names_width(view)
         style = replace(self.style, heading=0) if gutter else self.style

@@ -72,16 +72,18 @@ class Diagram(Viewport):
         preferences, size = self._session.preferences, self.maximumViewportSize()
         is_same = self.built is not None and self.built.whole.sentence == sentence
         reach: Reach | None = "errors" if preferences.focus else None if self.unfolded else "all"
+        is_choosing = self.dependent is not None and preferences.layout != "vertical"
         return Recipe(
             replace(subject, corrected=True),
             sentence,
-            Style(preferences.layout, tuple(preferences.rows)),
+            Style("side-by-side" if is_choosing else preferences.layout, tuple(preferences.rows)),
             (size.width(), size.height()),
             reach if self.dependent is None else None,
             None if self.fitting else self.zoom,
             self._opened if is_same else frozenset(),
             self.built.folding if self.built and is_same and hold else None,
             self._is_pinned,
+            is_choosing,
         )
 
     def _prepare_next(self) -> None:
@@ -105,7 +107,7 @@ class Diagram(Viewport):
         self.rebuild()
 
     def choose_head_of(self, word: int | None) -> None:
-        """Meanwhile nothing is folded, so that every word can be chosen and all keep their places."""
+        """Meanwhile the gold has all the room, unfolded, so that any word can be chosen and none moves."""
         if word != self.dependent:
             self.dependent = word
             self.rebuild()

@@ -103,7 +103,8 @@ class Corrector(QObject):
             self._diagram.choose_head_of(word)
             self._diagram.setFocus()
             self.asked.emit(
-                f"Choose the head of {self._named(word)}: click a word, or use the arrows and Enter.",
+                f"Choose the head of {self._named(word)}: click it in the text or the tree, "
+                "or use the arrows and Enter.",
                 {"Cancel": self.cancel},
             )
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -25,6 +25,9 @@ DOT = "   ·   "
 
 
 class RunningText(Guarded, QWidget):
+    word_chosen = Signal(int)
+    """By a click on a token of one word."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -122,6 +125,8 @@ class RunningText(Guarded, QWidget):
         if (row := self._row_at(event.position())) is not None:
             extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self._session.cursor.select(row, extend=extend)
+            if self._session.current.workspace.gold.multiword_token[row] < 0:
+                self.word_chosen.emit(row)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._scroll_to(self._first_line - round(event.angleDelta().y() / 120))
