@@ -1,5 +1,7 @@
 """The review list, worked by keys."""
 
+from PySide6.QtGui import QPainter, QTextLayout
+
 from tests.support import conllu, sample
 from treeviewer.figures.report import report_html
 from treeviewer.gui.panels.browser import REVIEW
@@ -81,3 +83,18 @@ def test_the_bar_has_room_for_the_whole_reason_of_a_case(start):
     remarks.show_text(reason)
     assert len(user.wait().window.bar.remarks.lines) == 2 and " ".join(remarks.lines) == reason
     assert user.press("Shift+R").window.bar.height() == usual
+
+
+def test_a_count_after_a_hebrew_word_is_drawn_after_it(start, tmp_path, monkeypatch):
+    usual, odd = "בנק/0/root/NOUN ישראל/1/compound/NOUN", "בנק/0/root/NOUN ישראל/1/nmod/NOUN"
+    (tmp_path / "gold").write_text(conllu(*[usual] * 7, odd), "utf-8")
+    user = start(tmp_path / "gold").press("Shift+R")
+    drawn, draw = [], QPainter.drawText
+    monkeypatch.setattr(QPainter, "drawText", lambda *given: (drawn.append(given[-1]), draw(*given))[1])
+    user.window.browser.review.viewport().grab()
+    text = next(one for one in drawn if "בנק" in one and ", 7" in one)
+    layout = QTextLayout(text)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    assert line.cursorToX(text.index("בנק") + 1)[0] < line.cursorToX(text.index(", 7") + 1)[0]

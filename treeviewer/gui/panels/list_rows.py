@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from treeviewer.base.text import visible
 from treeviewer.gui.state.marking import marked_sentence
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.gui.widgets.common import TableView, resized, two_lines
+from treeviewer.gui.widgets.common import TableView, left_to_right, resized, two_lines
 from treeviewer.gui.widgets.controls import CENTRE, rounded
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.icons import draw_icon
@@ -117,7 +117,7 @@ class _Entries(RowModel):
             return entry.text
         found = self.state.sentences.row(int(entry.number) - 1, named=True)
         las = "" if found["las"] is None else f", LAS {found['las']:.0f}"
-        return f"{found['id']}: {found['words']:,} words{las}\n{entry.below or found['text']}"
+        return f"{found['id']}: {found['words']:,} words{las}\n{left_to_right(entry.below) or found['text']}"
 
 
 class _EntryCells(Guarded, QStyledItemDelegate):
@@ -157,7 +157,11 @@ class _EntryCells(Guarded, QStyledItemDelegate):
         painter.setPen(found["soft"])
         painter.drawText(line, RIGHT, entry.number)
         line.setCoords(line.right() + WIDE, line.top(), area.right(), line.bottom())
-        text_below, small, width = visible(entry.below), painter.fontMetrics(), int(line.width())
+        text_below, small, width = (
+            left_to_right(visible(entry.below)),
+            painter.fontMetrics(),
+            int(line.width()),
+        )
         one_line = [small.elidedText(text_below, Qt.TextElideMode.ElideRight, width)] if text_below else []
         for at, below in enumerate(two_lines(text_below, small, width) if lines > 2 else one_line):
             painter.drawText(line.translated(0, height + at * small.height()), LEFT, f"\u200e{below}")

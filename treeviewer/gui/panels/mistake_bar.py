@@ -14,7 +14,7 @@ from treeviewer.gui.panels.details import Details
 from treeviewer.gui.state.accounts import Account, account_of, account_of_case
 from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, resized, row
+from treeviewer.gui.widgets.common import ElidedLabel, column, label, left_to_right, padded, resized, row
 from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 from treeviewer.project.notes import VERDICTS
@@ -185,9 +185,8 @@ class MistakeBar(Surface):
         self.own_verdict.setChecked(True)
 
     def _show(self, account: Account) -> None:
-        # The mark keeps a statement that opens with a right-to-left word in its own direction.
-        self.statement.show_text(f"\u200e{account.statement}".replace("”", "\u200e”"))
-        self.remarks.show_text("\u200e" + "   ".join(account.remarks).replace("”", "\u200e”"))
+        self.statement.show_text(left_to_right(account.statement))
+        self.remarks.show_text(left_to_right("   ".join(account.remarks)))
         self.remarks.setVisible(bool(account.remarks))
         self.alike.show_text(account.link)
         self._below.setVisible(bool(account.remarks or account.link))

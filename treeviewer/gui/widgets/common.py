@@ -31,6 +31,11 @@ def tooltip(text: str) -> str:
     )
 
 
+def left_to_right(text: str) -> str:
+    """An English line that quotes words. A number after a right-to-left one would be drawn into it."""
+    return text and "\u200e" + text.replace("”", "\u200e”")
+
+
 def menu_text(text: str) -> str:
     return visible(text).replace("&", "&&")
 
