@@ -98,3 +98,13 @@ def test_a_count_after_a_hebrew_word_is_drawn_after_it(start, tmp_path, monkeypa
     line = layout.createLine()
     layout.endLayout()
     assert line.cursorToX(text.index("בנק") + 1)[0] < line.cursorToX(text.index(", 7") + 1)[0]
+
+
+def test_a_case_late_in_a_chinese_sentence_is_in_view_in_the_list(start, tmp_path):
+    before = " ".join(["马来西亚/1/nmod"] * 8)
+    (tmp_path / "gold").write_text(conllu(f"是/0/root {before} 政府/1/advmod/NOUN 了/1/dep"), "utf-8")
+    cases = start(tmp_path / "gold").press("Shift+R").window.browser.review
+    entry = cases.entries.entry(0)
+    (span,) = entry.spans
+    assert entry.text[span.start : span.stop] == "政府"
+    assert entry.text.count("马来西亚") <= 3

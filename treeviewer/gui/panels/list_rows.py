@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from treeviewer.base.terminal import width_of
 from treeviewer.base.text import visible
 from treeviewer.gui.state.marking import marked_sentence
 from treeviewer.gui.state.view_state import ViewState
@@ -22,7 +23,7 @@ from treeviewer.sentence.mistake import statement_of
 from treeviewer.tables.listings import context_of
 
 _BEFORE = 24
-"""The characters before a mistake's word."""
+"""The characters before a mistake's word. A wide one, as in Chinese, counts twice."""
 _KEPT = 300
 
 
@@ -64,7 +65,8 @@ def in_context(state: ViewState, row: int, colour: str = "") -> tuple[str, list[
     """A gold word's sentence from shortly before it, with the word marked."""
     text, words = marked_sentence(state, int(state.workspace.gold.sentence[row]))
     word = words[row - words[0].row]
-    start = next(other.start for other in words if other.start >= word.start - _BEFORE)
+    near = (other.start for other in words if other.start >= word.start - _BEFORE)
+    start = next(at for at in near if width_of(text[at : word.start]) <= _BEFORE)
     shift = start - 2 * bool(start)
     span = Span(word.start - shift, word.stop - shift, colour or word.error or "head", strong=True)
     return ("… " if start else "") + text[start:], [span]
