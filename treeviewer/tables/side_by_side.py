@@ -140,7 +140,7 @@ class SideBySide:
             if not (found and meant in (None, run)):
                 return NO_LINK
             example = self._examples[row].get(run) if self._examples else None
-            return replace(found, system=run, versus=versus, word=example and example.row)
+            return replace(found, system=run, versus=versus, word=example.row if example else None)
 
         return link
 
@@ -170,10 +170,10 @@ class SideBySide:
             values += more_values
         if self._examples:
             shown = [next(iter(found.values()), None) for found in self._examples]
-            spans = [one and one.span for one in shown]
+            spans = [one.span if one else None for one in shown]
             help = "The baseline's, if it makes this mistake. The leading word is marked"
             columns.append(Column("example", "Example", help=help, spans=spans.__getitem__, detail=True))
-            values.append(pl.Series("example", [one and one.text for one in shown], pl.String))
+            values.append(pl.Series("example", [one.text if one else None for one in shown], pl.String))
         details = ("interval", "p") if len(others) == 1 else ("difference", "interval", "p")
         subject = about.subject if about.subject.islower() else about.subject[0].lower() + about.subject[1:]
         sheet = Sheet(

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from unicodedata import east_asian_width
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from treeviewer.base.terminal import width_of
 from treeviewer.base.text import visible
 from treeviewer.gui.state.marking import marked_sentence
 from treeviewer.gui.state.view_state import ViewState
@@ -66,7 +66,11 @@ def in_context(state: ViewState, row: int, colour: str = "") -> tuple[str, list[
     text, words = marked_sentence(state, int(state.workspace.gold.sentence[row]))
     word = words[row - words[0].row]
     near = (other.start for other in words if other.start >= word.start - _BEFORE)
-    start = next(at for at in near if width_of(text[at : word.start]) <= _BEFORE)
+    start = next(
+        at
+        for at in near
+        if sum(1 + (east_asian_width(one) in "WF") for one in text[at : word.start]) <= _BEFORE
+    )
     shift = start - 2 * bool(start)
     span = Span(word.start - shift, word.stop - shift, colour or word.error or "head", strong=True)
     return ("… " if start else "") + text[start:], [span]
