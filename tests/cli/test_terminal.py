@@ -66,7 +66,7 @@ def test_qt_is_not_imported(command):
         "sys.exit(main(sys.argv[1:]) or 'PySide6' in sys.modules)"
     )
     done = subprocess.run(
-        [sys.executable, "-c", code, *command, *map(os.fspath, ENGLISH)], capture_output=True
+        [sys.executable, "-X", "utf8", "-c", code, *command, *map(os.fspath, ENGLISH)], capture_output=True
     )
     assert (done.returncode, "►" in done.stdout.decode()) == (0, True)
 

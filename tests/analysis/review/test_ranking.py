@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -78,7 +77,8 @@ def test_the_official_validator_objects_to_the_same_sentences(tmp_path):
     path.write_text(
         "".join(f"# sent_id = s{at}\n# text = {words}\n{text[at]}\n\n" for at, words in enumerate(forms))
     )
-    command = [Path(sys.executable).with_name("udvalidate"), "--lang", "ud", "--level", "3", path]
+    udvalidate = [sys.executable, "-c", "from udtools.cli import main; main()"]
+    command = [*udvalidate, "--lang", "ud", "--level", "3", path]
     said = subprocess.run(command, capture_output=True, text=True).stderr
     assert all(name in said for name in ("too-many-subjects", "too-many-objects", "right-to-left-flat")), said
 

@@ -32,9 +32,10 @@ def hostile(tmp_path):
         return f"# sent_id = <b>&\x02\n{''.join(rows)}\n"
 
     (tmp_path / "gold").write_text(text(lambda n: n - 1))
-    (tmp_path / "sys_<i>&").write_text(text(lambda n: min(n - 1, 1)))
+    (tmp_path / "system").write_text(text(lambda n: min(n - 1, 1)))
     notes = [argument for n, form in enumerate(HOSTILE[:6], 1) for argument in ("--note", f"{n}=note {form}")]
-    return [tmp_path / "gold", tmp_path / "sys_<i>&"], [*notes, "--caption", " ".join(HOSTILE)]
+    files = [tmp_path / "gold", tmp_path / "system", "--names", "sys_<i>&"]  # Windows has no such file name.
+    return files, [*notes, "--caption", " ".join(HOSTILE)]
 
 
 def pixels(path):
