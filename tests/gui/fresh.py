@@ -62,6 +62,8 @@ def check_screen(window):
     drawn = workspace.corrected if is_corrected else workspace
     enhanced = session.looks.enhanced or is_about_empty_nodes(session.request.query)
     expected = sentence_view(evaluation, sentence, enhanced=enhanced, corrected=drawn)
+    if window.diagram.dependent is not None and session.preferences.layout != "vertical":
+        expected = replace(expected, trees=expected.trees[:1], marks=())  # A head is being chosen.
     assert (shown.sentence, shown.name) == (expected.sentence, expected.name)
     assert shown.signature in ("", drawn.evaluation(evaluation.name).signature)
     assert _trees(shown) == _trees(expected)
