@@ -1,6 +1,9 @@
 """Drives the window with seeded random actions, without waiting for them.
 
-python -m tests.gui.monkey STEPS [SEED]
+python -m tests.gui.monkey STEPS [SEED] [--race]
+
+The seed also decides when each worker finishes and each timer fires, so it gives the same path every time.
+With --race they run freely beside the actions, which tries the threads too, but cannot be repeated.
 """
 
 import gc
@@ -13,6 +16,7 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
+from tests.gui.pacing import PacedDriver
 from treeviewer.base.tuning import release_memory, tune_process
 
 if __name__ == "__main__":
@@ -84,9 +88,10 @@ QUERIES = [
 
 
 class Monkey:
-    def __init__(self, make_window, folder, seed):
-        self.rng, self.folder, self._make = random.Random(seed), folder, make_window
-        self.user = make_window()
+    def __init__(self, make_window, folder, seed, *, race=False):
+        self.rng, self.folder, self._race = random.Random(seed), folder, race
+        self._make = make_window if race else lambda: PacedDriver(make_window().wait().window)
+        self.user = self._make()
         self.used, self.checks, self.rewritten = Counter(), 0, False
         self.changing = Path(shutil.copy(sample("english.udpipe"), folder / "changing.conllu"))
         self.files = [[sample("english.gold"), self.changing, sample("english.udpipe-raw")]] * 6
@@ -129,9 +134,18 @@ class Monkey:
                 self.check: 3,
             }
             rng.choices(list(acts), list(acts.values()))[0]()
-        QApplication.processEvents()
+        self._process_events()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        QTest.qWait(rng.choice([0, 0, 2, 20]))
+        pause = rng.choice([0, 0, 2, 20])
+        if self._race:
+            QTest.qWait(pause)
+            return
+        while pause and (pending := self.user.pending(polls=pause == 1)):
+            rng.choice(pending)()
+            pause -= 1
+
+    def _process_events(self):
+        QApplication.processEvents() if self._race else self.user.process_events()
 
     def _answer(self, dialog):
         rng = self.rng
@@ -203,7 +217,7 @@ class Monkey:
 
     def _key(self):
         self.user.window.activateWindow()
-        QApplication.processEvents()
+        self._process_events()
         key = QKeySequence(self.rng.choice(KEYS))[0]
         QTest.keyClick(self.user.focus, key.key(), key.keyboardModifiers())
 
@@ -244,9 +258,16 @@ class Monkey:
         self.user.dialog.save_all.click()
 
     def _close(self):
+        if not self._race:  # Closing would wait for the workers that are held.
+            self.user.wait()
         if self.user.window.close():
+            self.stop()
             self.user.window.deleteLater()
             self.user = self._make()
+
+    def stop(self):
+        if not self._race:
+            self.user.release()
 
     def check(self):
         """At rest, the screen must agree with the files and the stored notes."""
@@ -268,7 +289,7 @@ def resident_megabytes():
     return int(Path("/proc/self/statm").read_text("utf-8").split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
-def main(steps, seed):
+def main(steps, seed, race):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application, faults = QApplication([treeviewer.__name__]), []
     sys.excepthook = lambda *fault: (faults.append(fault[0]), sys.__excepthook__(*fault))
@@ -280,10 +301,13 @@ def main(steps, seed):
         window.showNormal()
         return Driver(window)
 
-    with tempfile.TemporaryDirectory() as folder:
+    # Its name is in messages, and digits have one width.
+    folder = str(Path(tempfile.gettempdir()) / f"treeviewer-monkey-{os.getpid():010}")
+    os.mkdir(folder)
+    try:
         os.environ["TREEVIEWER_HOME"] = folder
         os.chdir(folder)
-        monkey = Monkey(make, Path(folder), seed)
+        monkey = Monkey(make, Path(folder), seed, race=race)
         for step in range(1, steps + 1):
             try:
                 monkey.step()
@@ -302,9 +326,14 @@ def main(steps, seed):
                     ),
                     flush=True,
                 )
+        monkey.stop()
         monkey.user.window.close()
+        print(f"Path {monkey.rng.getrandbits(32):08x}", flush=True)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
     os._exit(bool(faults))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0)
+    numbers = [int(one) for one in sys.argv[1:] if one != "--race"]
+    main(numbers[0], numbers[1] if numbers[1:] else 0, "--race" in sys.argv)

@@ -1,21 +1,45 @@
 import random
+import time
 
 import pytest
 from shiboken6 import isValid
 
 from tests.gui.monkey import Monkey
 from tests.support import conllu, sample
+from treeviewer.gui.state.tasks import Tasks
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_actions_leave_nothing_stale(start, tmp_path, monkeypatch, seed):
+@pytest.mark.parametrize(("seed", "race"), [(1, False), (2, True)])
+def test_random_actions_leave_nothing_stale(start, tmp_path, monkeypatch, seed, race):
     monkeypatch.chdir(tmp_path)
-    monkey = Monkey(start, tmp_path, seed)
+    monkey = Monkey(start, tmp_path, seed, race=race)
     for _ in range(300):
         monkey.step()
     monkey.check()
+    monkey.stop()
     assert isValid(monkey.user.window)
+
+
+@pytest.mark.slow
+def test_a_seed_gives_one_path_however_slow_the_workers(start, tmp_path, monkeypatch):
+    def path(name):
+        (folder := tmp_path / name).mkdir()
+        monkeypatch.chdir(folder)
+        monkeypatch.setenv("TREEVIEWER_HOME", str(folder))
+        monkey, seen = Monkey(start, folder, 3), []
+        for _ in range(80):
+            monkey.step()
+            cursor = monkey.user.session.cursor
+            seen.append((cursor.sentence, cursor.word, type(monkey.user.dialog), monkey.rng.getstate()))
+        monkey.user.wait()
+        monkey.stop()
+        monkey.user.window.close()
+        return seen
+
+    quick, run = path("1"), Tasks._run
+    monkeypatch.setattr(Tasks, "_run", lambda *given: (time.sleep(0.03), run(*given)))
+    assert path("2") == quick
 
 
 def worst_shapes():
