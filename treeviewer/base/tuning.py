@@ -28,7 +28,11 @@ def tune_process() -> None:
     global _own_process
     _own_process = True
     gc.set_threshold(100_000)  # Importing makes no garbage.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")  # Hand freed pages back at once.
+    # Hand freed pages back soon, and let any thread use them meanwhile.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0,narenas:1")
+    os.environ.setdefault(
+        "OPENBLAS_THREAD_TIMEOUT", "4"
+    )  # Its idle threads would spin for a tenth of a second.
     _call_glibc("mallopt", _M_ARENA_MAX, 1)  # A heap for each worker would fragment, and keep growing.
 
 
@@ -62,5 +66,10 @@ def collect_young() -> None:
 
 def release_memory() -> None:
     gc.collect()
+    trim_heap()
+
+
+def trim_heap() -> None:
+    """Hand back what numpy and bytes have freed. Polars has an allocator of its own, and cannot use it."""
     if _own_process:
         _call_glibc("malloc_trim", 0)
