@@ -48,7 +48,7 @@ def _distinct(column: pl.Series) -> tuple[pl.Series, Ints, Ints]:
     used = np.flatnonzero(rows)
     slots = np.zeros(absent + 1, np.uint32)
     slots[used] = np.arange(len(used))
-    return column.gather(rows[used] - 1).alias(""), numbers, slots
+    return gather(column, rows[used] - 1).alias(""), numbers, slots
 
 
 def distinct_values(column: pl.Series) -> pl.Series:
@@ -71,13 +71,13 @@ def respelled(column: pl.Series, spelling: pl.Expr, where: str) -> pl.Series:
     order = np.arange(len(values), dtype=np.uint32)
     order[changed["index"].to_numpy()] = len(values) + np.arange(changed.height)
     both = pl.concat([values, changed["new"].cast(column.dtype)], rechunk=True)
-    return both.gather(order[slots].take(numbers)).alias(column.name)
+    return gather(both, order[slots].take(numbers)).alias(column.name)
 
 
 def per_value(column: pl.Series, expression: pl.Expr) -> pl.Series:
     """Evaluate an expression of VALUE once for each distinct value, and give the result for every row."""
     values, slots = distinct(column)
-    return values.to_frame("value").select(expression).to_series().gather(slots)
+    return gather(values.to_frame("value").select(expression).to_series(), slots)
 
 
 def holds(column: pl.Series, condition: pl.Expr) -> Mask:
@@ -98,7 +98,7 @@ def optional(values: NDArray[Any], present: Mask) -> pl.Series:
 
 def gather(column: pl.Series, rows: Ints) -> pl.Series:
     """The column at these rows, missing where the row is negative."""
-    return column.gather(pl.Series(rows).cast(pl.UInt32, strict=False))
+    return column[pl.Series(rows).cast(pl.UInt32, strict=False)]  # `gather` would run a whole query.
 
 
 def take(values: NDArray[Scalar], rows: Ints, fill: Any) -> NDArray[Scalar]:
