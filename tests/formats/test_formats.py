@@ -14,9 +14,11 @@ from tests.support import compare, conllu, counts, read, sample, with_cells
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.formats import source
+from treeviewer.formats.decoding import decode
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
+from treeviewer.treebank.problems import ProblemLog
 
 TREES = conllu("#/2/dep/SYM bark/0/root/VERB 7/2/obj/NUM", "Go/0/root/VERB")
 
@@ -234,3 +236,10 @@ def test_unseen_characters_in_a_label_are_dropped_or_else_reported(label):
     official = compare(TREES, system)
     assert counts(official)["LAS"] == (3, 4, 4)
     assert [group.kind.name for group in official.alignment.problems] == ["CELLS_SPELLED_DIFFERENTLY"]
+
+
+@pytest.mark.parametrize("chunk", [1, 2, 3, 5])
+def test_line_ends_survive_any_cut_into_chunks(chunk, monkeypatch):
+    monkeypatch.setattr(source, "CHUNK", chunk)
+    blocks = decode(source.Source.from_bytes(b"a\r\rbb\r\n\r\nc\n\rddd\reeeeee", "x"), None, ProblemLog("x"))
+    assert b"".join(block for _, block in blocks) == b"a\n\nbb\n\nc\n\nddd\neeeeee\n"

@@ -50,13 +50,7 @@ class Content:
         is_code_page = not self._encoding.startswith("utf")
         chunks = self.chunks if self._encoding == "utf-8" else self._transcoded()
         for chunk in chain(chunks if max_line <= MAX_LINE else _joined_within_lines(chunks), [None]):
-            data = rest + (chunk or b"")
-            if chunk is None:
-                block, rest = (data + b"\n" if data else b""), b""
-            else:
-                # A CR at the very end may be half of a CRLF.
-                cut = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
-                block, rest = data[:cut], data[cut:]
+            block, rest = _whole_lines(rest, chunk)
             if b"\r" in block:
                 block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if is_code_page and not block.isascii():
@@ -101,6 +95,17 @@ class Content:
         )
         self._log.repaired_all(ProblemKind.INVALID_BYTES, len(lines), ((line, message) for line in lines))
         return repaired
+
+
+def _whole_lines(start: bytes, chunk: bytes | None) -> tuple[bytes, bytes]:
+    """The lines that a chunk completes, and the start of the next. No chunk is the end of the file."""
+    if chunk is None:
+        return (start + b"\n" if start else b""), b""
+    # A CR at the very end may be half of a CRLF.
+    cut = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
+    if cut or (chunk and start.endswith(b"\r")):
+        return start + memoryview(chunk)[:cut], chunk[cut:]
+    return b"", start + chunk
 
 
 def _joined_within_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:

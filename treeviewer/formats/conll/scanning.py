@@ -10,6 +10,7 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.tuning import trim_heap
 from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.lines import LineKind, LineRepairer
@@ -84,6 +85,7 @@ class Scanner:
             return None
         if self._last_kind == LineKind.ROW:
             self._log.irregular(self._last_line, "No blank line follows the last sentence.")
+        trim_heap()
         rows, self._rows = pl.concat(self._rows, rechunk=True), []
         return Scan(self._splitter.unpack(rows), pl.concat(self._comments))
 

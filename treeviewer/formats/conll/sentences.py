@@ -53,12 +53,13 @@ class _Assembly:
         self.sentence: Ints = np.cumsum(self.opens, dtype=np.int32) - 1
 
     def _since_last_word(self, marked: Mask) -> Mask:
-        result: Mask = np.diff(np.cumsum(marked, dtype=np.int32)[self.words], prepend=0) > 0
-        return result
+        result = np.zeros(len(self.words) + 1, bool)
+        result[np.searchsorted(self.words, np.flatnonzero(marked).astype(np.int32))] = True
+        return result[:-1]
 
     def _range_spans(self) -> tuple[Ints, Ints]:
         size = self.last[self.ranges].astype(np.int32) - self.number[self.ranges] + 1
-        return np.searchsorted(self.words, self.ranges), size
+        return np.searchsorted(self.words, self.ranges.astype(np.int32)), size
 
     def _trust_ranges(self) -> None:
         """A range takes the rows that follow whatever their IDs say, as in the official scorer."""
@@ -134,9 +135,8 @@ class _Assembly:
         blank = holds(
             self.rows["form"], VALUE.str.contains(r"^\s+$") & ~VALUE.str.contains("[\u2028\u2029\x85]")
         )
-        blank |= holds(self.rows["xpos"], VALUE == "_SP") & holds(
-            self.rows["form"], VALUE.str.contains(r"^(_|(\\[nrt])+)$")
-        )
+        if (is_space := holds(self.rows["xpos"], VALUE == "_SP")).any():
+            blank |= is_space & holds(self.rows["form"], VALUE.str.contains(r"^(_|(\\[nrt])+)$"))
         if len(lines := self.line[blank & (self.kind == RANGE)]):
             raise self.log.refusal(int(lines[0]), "The multiword token has no form.", "Correct the row.")
         blank = blank[self.words]

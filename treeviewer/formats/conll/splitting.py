@@ -5,17 +5,19 @@ and tags, a head with its label), so each row is cut into a few bundles only, an
 into its cells once the file has ended.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import Ints, Mask, dictionary, distinct
+from treeviewer.base.columns import Ints, Mask, dictionary, distinct, gather
 from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.column_names import PREDICTABLE
 
 _TAB, _NEWLINE = 9, 10
 _CUT = "\r"  # Decoding leaves none in the text.
+_BUNDLES_AT_ONCE = 50_000  # Their cells take four times the room as text that they take as codes.
 _KEPT_AS_TEXT = ("id", "sentence")
 # A predicted twin can take the place of its column.
 _PREDICTED_COLUMNS = {f"p{name}": name for name in PREDICTABLE}
@@ -38,9 +40,10 @@ class Block:
         self.bounds: Ints = np.concatenate([[0], marks[ends] + 1])
         self.initials: Ints = array.take(self.bounds[:-1])
 
-    def tab_at(self, lines: Mask, number: int) -> Ints:
-        """Where these lines have their tab of this number, from 0."""
-        return self._marks.take(self._first_marks[lines] + number)
+    def tabs_at(self, lines: Mask, numbers: list[int]) -> Iterator[Ints]:
+        """Where these lines have their tab of each number, from 0."""
+        first = self._first_marks[lines]
+        return (self._marks[number:].take(first) for number in numbers)
 
     def with_lines(self, replaced: dict[int, bytes]) -> "Block":
         if not replaced:
@@ -74,9 +77,9 @@ class Splitter:
         """The rows' bundles, and the comments."""
         # A first line of our own keeps the reader from skipping blank lines or taking the text for packed.
         header = (_CUT.join("_" * len(self._bundles)) + "\n").encode()
-        text = np.frombuffer(header + block.data, np.uint8).copy()
-        for cut in self._cuts:
-            text[len(header) + block.tab_at(is_row, cut - 1)] = ord(_CUT)
+        text = np.concatenate([np.frombuffer(part, np.uint8) for part in (header, block.data)])
+        for tabs in block.tabs_at(is_row, [cut - 1 for cut in self._cuts]):
+            text[len(header) :].put(tabs, ord(_CUT))
         schema = {**self._types, self._first: pl.String()}
         lines = pl.read_csv(
             text.tobytes(), has_header=False, separator=_CUT, quote_char=None, schema=schema
@@ -87,16 +90,23 @@ class Splitter:
 
     def unpack(self, rows: pl.DataFrame) -> pl.DataFrame:
         for bundle, names in self._bundles.items():
-            if bundle not in _KEPT_AS_TEXT:
-                values, slots = distinct(rows[bundle])
-                cells = values.str.splitn("\t", len(names)).struct.unnest()
-                columns = (
-                    cell.fill_null("")
-                    .cast(dictionary(_PREDICTED_COLUMNS.get(name, name)))
-                    .gather(slots)
-                    .alias(name)
-                    for cell, name in zip(cells, names, strict=True)
-                    if name
-                )
-                rows = rows.drop(bundle).with_columns(columns)
+            if bundle in _KEPT_AS_TEXT:
+                continue
+            values, slots = distinct(rows.drop_in_place(bundle))
+            parts = (values.slice(at, _BUNDLES_AT_ONCE) for at in range(0, len(values), _BUNDLES_AT_ONCE))
+            cells = pl.concat((_cells(part, names) for part in parts), rechunk=True)
+            rows = rows.hstack([gather(column, slots) for column in cells])
         return rows
+
+
+def _cells(bundles: pl.Series, names: list[str]) -> pl.DataFrame:
+    cells = bundles.str.splitn("\t", len(names)).struct.unnest()
+    return pl.DataFrame(
+        {
+            name: (cell.fill_null("") if cell.null_count() else cell).cast(
+                dictionary(_PREDICTED_COLUMNS.get(name, name))
+            )
+            for cell, name in zip(cells, names, strict=True)
+            if name
+        }
+    )
