@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from treeviewer.formats.conll.cells import BLANKS, EMPTY, NUMBER, ROW_ID, bare, 
 from treeviewer.formats.conll.counting import COUNTINGS, NO_NUMBER, tree_share
 
 _LINES = 500
+_CLEAN_ROW = re.compile(f'[0-9][^{BLANKS}"]*(?:\t[^{BLANKS}"]+)+')
 _NODE = re.compile(r"\d+(?:-\d+|\.[1-9]\d*)")
 
 
@@ -33,6 +34,12 @@ def _is_comment(text: str) -> bool:
     return text.lstrip(BLANKS + '"').startswith("#")
 
 
+def _cells(text: str, delimiter: str | None) -> list[str]:
+    if delimiter == "\t" and _CLEAN_ROW.fullmatch(text):  # The same, several times as fast.
+        return text.split("\t")
+    return [bare(cell) or cell.strip(BLANKS) for cell in readings(text, delimiter)[0]]
+
+
 def _delimiter(texts: Sequence[str]) -> str | None:
     if 2 * sum("\t" in text.strip(BLANKS) for text in texts) > len(texts):
         return None if all(text.startswith("\t") for text in texts if "\t" in text) else "\t"
@@ -45,8 +52,10 @@ def _delimiter(texts: Sequence[str]) -> str | None:
 
 class Sample:
     def __init__(self, texts: Sequence[str], first_line: int) -> None:
-        plain = [text for text in texts if text.strip(BLANKS + ',;"') and not _is_comment(text)][:_LINES]
+        filled = (text for text in texts if text.strip(BLANKS + ',;"') and not _is_comment(text))
+        plain = list(islice(filled, _LINES))
         self.delimiter = _delimiter(plain) if plain else None
+        self._columns: dict[int, list[str]] = {}
         self._tallies: dict[int, Counter[str]] = {}
         self.lines: list[Line] = []
         parted = True
@@ -56,7 +65,7 @@ class Sample:
             if not text.strip(BLANKS + ',;"'):
                 parted = True
                 continue
-            cells = [bare(cell) or cell.strip(BLANKS) for cell in readings(text, self.delimiter)[0]]
+            cells = _cells(text, self.delimiter)
             # A form or a header may start with # too.
             is_row = (self.delimiter or "\n") in text and extent(cells) >= 3 and " " not in cells[0]
             if is_row or not _is_comment(text):
@@ -74,7 +83,11 @@ class Sample:
 
     def column(self, index: int, rows: Sequence[Line] | None = None) -> list[str]:
         """Its cells in the rows that are words, unless others are given."""
-        return [row.cells[index] if index < len(row.cells) else "" for row in rows or self.words]
+        if rows:
+            return [row.cells[index] if index < len(row.cells) else "" for row in rows]
+        if index not in self._columns:
+            self._columns[index] = self.column(index, self.words) if self.words else []
+        return self._columns[index]
 
     def mostly(self, index: int, test: Callable[[str], object]) -> bool:
         return 2 * sum(count for cell, count in self.tally(index).items() if test(cell)) > len(self.words)
@@ -134,7 +147,8 @@ class Sample:
 
     def numbers(self, index: int) -> Ints:
         cells = self.column(index)
-        return np.array([int(float(c)) if NUMBER.fullmatch(c) else NO_NUMBER for c in cells], np.int64)
+        known = {cell: int(float(cell)) for cell in self.tally(index) if NUMBER.fullmatch(cell)}
+        return np.array([known.get(cell, NO_NUMBER) for cell in cells], np.int64)
 
     def changes(self, index: int) -> Mask:
         """Where a column has another value than above. An empty cell repeats the value."""
