@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import ROOT, blocks, compare, conllu, corpus, counts, official, read, with_cells
-from treeviewer.alignment import word_matching
+from treeviewer.alignment import build, word_matching
 from treeviewer.base.errors import InputError
 
 PAIRS = [
@@ -220,3 +220,17 @@ def test_ids_and_lengths_alone_do_not_make_another_text_the_golds():
     gold, _ = fault("same-place-called-missing")
     with pytest.raises(InputError, match="not a parse"):
         compare(gold, with_cells(gold, lambda c: [c[0], f"other{c[0]}", *c[2:]]))
+
+
+@pytest.mark.parametrize("language", ["english", "french", "hebrew"])
+def test_the_golds_own_words_align_as_they_do_by_their_spans(language, monkeypatch):
+    text = (ROOT / "samples" / f"{language}.gold.conllu").read_text("utf-8")
+    quick = build.align(read(text), read(text, is_gold=False))
+    monkeypatch.setattr(build, "_same_words", lambda *_: False)
+    by_spans = build.align(read(text), read(text, is_gold=False))
+
+    def parts(one):
+        segments = [side for both in (one.tokens, one.sentences) for side in (both.gold, both.system)]
+        return [part.tolist() for part in (one.partner, one.home, one.missing, *segments)]
+
+    assert parts(quick) == parts(by_spans)

@@ -1,11 +1,12 @@
 """Aligning two treebanks: as the official scorer does where their texts agree, and with repairs where not."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from treeviewer.alignment import differences
-from treeviewer.alignment.alignment import Alignment, shared_segments
+from treeviewer.alignment.alignment import Alignment, Segments, shared_segments
 from treeviewer.alignment.sentence_matching import Placing
 from treeviewer.alignment.spans import RunningText, Spans, loosely
 from treeviewer.alignment.word_matching import MAX_REGION, align_words
@@ -32,16 +33,41 @@ def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignmen
     readings = [(gold, system)]
     if official and (gold.as_written or system.as_written):
         readings.insert(0, (gold.verbatim, system.verbatim))
-    for gold_reading, system_reading in readings:
-        texts = RunningText.exact(gold_reading), RunningText.exact(system_reading)
+    if len(readings) == 1 and _same_words(gold, system):
+        return _align_in_order(gold, system)
+    for reading in readings:
+        with progress.in_background([partial(_exact_text, one) for one in reading]) as made:
+            texts = made[0].result(), made[1].result()
         if texts[0].same_as(texts[1]):
             alignment = _align_equal_texts(*texts, log)
-            if gold_reading is not gold and not differences.spelling_matters(alignment, gold, system, log):
+            if reading[0] is not gold and not differences.spelling_matters(alignment, gold, system, log):
                 alignment = replace(alignment, gold=gold, system=system)
             return replace(alignment, problems=log.groups)
         if strict:
             raise strict_refusal(differences.first_difference(*texts))
     return replace(_align_by_sentence(gold, system, log), problems=log.groups)
+
+
+def _same_words(gold: Treebank, system: Treebank) -> bool:
+    """Whether the system was given the gold's sentences, tokens and words."""
+    return (
+        np.array_equal(gold.starts, system.starts)
+        and gold.words["form"].equals(system.words["form"])
+        and gold.multiword_tokens.drop("misc").equals(system.multiword_tokens.drop("misc"))
+    )
+
+
+def _align_in_order(gold: Treebank, system: Treebank) -> Alignment:
+    system.share_words(gold)
+    partner, missing = np.arange(len(gold), dtype=np.int32), np.zeros(len(gold), bool)
+    tokens, sentences = (Segments(opens, opens) for opens in (gold.opens_token, gold.position == 1))
+    return Alignment(gold, system, partner, gold.sentence, missing, tokens, sentences)
+
+
+def _exact_text(treebank: Treebank) -> RunningText:
+    text = RunningText.exact(treebank)
+    _ = text.text, text.spans
+    return text
 
 
 def _align_equal_texts(gold: RunningText, system: RunningText, log: ProblemLog) -> Alignment:
@@ -62,9 +88,10 @@ def _alignment(
 ) -> Alignment:
     """`start` and `end` are the system words' places in the gold text, negative where they have none."""
     gold = text.treebank
-    home = (np.searchsorted(text.bounds, start, "right") - 1).astype(np.int32)
-    aligned = partner >= 0
+    home, aligned = np.full(len(system), -1, np.int32), partner >= 0
     home[partner[aligned]] = gold.sentence[aligned]
+    unaligned = np.flatnonzero(home < 0)
+    home[unaligned] = np.searchsorted(text.bounds, start[unaligned], "right") - 1
     spans = (text.spans.start, start), (text.spans.end, end)
     tokens = shared_segments((np.flatnonzero(gold.opens_token), np.flatnonzero(system.opens_token)), *spans)
     sentences = shared_segments((gold.starts[:-1], system.starts[:-1]), *spans)

@@ -19,9 +19,10 @@ def same_span(start: Ints, end: Ints, other_start: Ints, other_end: Ints) -> Int
     """For each span, the first of the other spans that equals it, or -1. The others are in text order."""
     if not len(other_start):
         return np.full(len(start), -1, np.int32)
-    found = np.minimum(np.searchsorted(other_start, start), len(other_start) - 1).astype(np.int32)
-    found[(other_start[found] != start) | (other_end[found] != end)] = -1
-    return found
+    found = np.searchsorted(other_start, start)
+    differs = (other_start.take(found, mode="clip") != start) | (other_end.take(found, mode="clip") != end)
+    found[differs] = -1
+    return found.astype(np.int32)
 
 
 def align_words(gold: Spans, system: Spans) -> tuple[Ints, list[int]]:

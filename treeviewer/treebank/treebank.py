@@ -177,10 +177,15 @@ class Treebank:
         """The word on a line of the file, or the first one after it."""
         return min(int(np.searchsorted(self.words["line"].to_numpy(), line)), len(self) - 1)
 
+    def share_words(self, other: "Treebank") -> None:
+        """Take over the places of the words from a treebank with the same sentences, tokens and words."""
+        names = ("lengths", "sentence", "position", "multiword_token", "opens_token")
+        vars(self).update({name: getattr(other, name) for name in names})
+
     def share_text(self, other: "Treebank") -> None:
-        """Take over what was computed of the words and sentences of another annotation of the same text."""
-        names = ("lengths", "sentence", "position", "multiword_token", "opens_token", "sent_ids", "texts")
-        vars(self).update({name: vars(other)[name] for name in names if name in vars(other)})
+        """The same for another annotation of one file, with what was computed of its comments."""
+        self.share_words(other)
+        vars(self).update({name: vars(other)[name] for name in ("sent_ids", "texts") if name in vars(other)})
 
     def with_arcs(self, parent: Ints, deprel: pl.Series) -> "Treebank":
         head = take(self.position, parent, 0).astype(np.int16)
