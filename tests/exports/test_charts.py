@@ -73,3 +73,10 @@ def test_long_labels_are_wrapped_whole_and_series_differ_without_colour():
     assert ("\n" in shown, shown.split()) == (True, label.split())
     assert len({bar.get_hatch() for bar in figure.axes[0].patches}) == 3
     assert [text.get_text() for text in figure.legends[0].get_texts()] == ["first", "second", "third"]
+
+
+def test_a_notebook_shows_a_chart_without_pyplot():
+    figure = treeviewer.compare(sample("english.gold"), sample("english.udpipe")).chart("relations", top=3)
+    png, shown = figure._repr_png_()
+    assert png.startswith(b"\x89PNG")
+    assert int.from_bytes(png[16:20]) == pytest.approx(2 * shown["width"], abs=2)

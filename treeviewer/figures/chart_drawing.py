@@ -1,5 +1,6 @@
 """A chart's bars, lines or cells on a matplotlib figure, with their labels, legend and places to click."""
 
+import io
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from treeviewer.sheets.sheet import Chart, Link, Series
 _MARKERS = "osD^vPX"
 _DASHES = ("-", "--", ":", "-.")
 _HATCHES = ("", "////", "....", "xxxx", "||||", "\\\\\\\\")
+_SCREEN_DPI = 96
 # In inches, at the usual type size.
 _LETTER = 0.068
 _LINE = 0.145
@@ -92,6 +94,14 @@ def legend_shape(chart: Chart, width: float) -> tuple[int, int]:
     return rows, ceil(len(names) / rows)
 
 
+class _NotebookFigure(Figure):
+    """A notebook shows a plain figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        self.savefig(stream := io.BytesIO(), format="png", dpi=2 * _SCREEN_DPI)
+        return stream.getvalue(), {"width": round(self.get_figwidth() * _SCREEN_DPI)}
+
+
 class Drawing:
     def __init__(
         self, chart: Chart, theme: Theme, size: tuple[float, float], dpi: float, scale: float | None = None
@@ -99,7 +109,9 @@ class Drawing:
         """With a `scale` it is for print: that much larger than `size`, and with no label cut or left out."""
         self.chart, self.theme, self.for_print, self.scale = chart, theme, scale is not None, scale or 1
         self.width, self.height = size
-        self.figure = Figure((self.width * self.scale, self.height * self.scale), dpi, layout="constrained")
+        self.figure = _NotebookFigure(
+            (self.width * self.scale, self.height * self.scale), dpi, layout="constrained"
+        )
         self.canvas = FigureCanvasAgg(self.figure)
         self.axes: Axes = self.figure.add_subplot()
         self.cells: list[tuple[Rect, Series, int]] = []
