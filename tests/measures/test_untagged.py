@@ -4,7 +4,8 @@ import io
 import pytest
 
 import treeviewer
-from tests.support import conllu
+from tests.support import conllu, workspace
+from treeviewer.sentence.building import sentence_view
 
 WORDS, HEADS, LABELS = [["Dogs", "bark"]], [[2, 0]], [["nsubj", "root"]]
 OF_TAGS = {"UPOS", "XPOS", "UFeats", "AllTags", "Lemmas", "MLAS", "BLEX"}
@@ -66,3 +67,14 @@ def test_tables_of_several_systems_have_no_score_for_the_untagged_one(run, tmp_p
     assert line("bare", "compare", "--table", "ranking")[-3:] == ["100.00", "n/a", "n/a"]
     rows = csv.DictReader(io.StringIO(run("score", files[0], files[2], "--format", "csv").out))
     assert next(row["F1"] for row in rows if row["Metric"] == "UPOS") == "0.0"
+
+
+def test_tags_that_a_system_does_not_predict_are_not_drawn_as_wrong():
+    gold = conllu("a/2/nsubj/NOUN b/0/root/VERB")
+
+    def marked(system):
+        words = sentence_view(workspace(gold, system).evaluation(), 0).trees[1].words
+        return ["upos" in word.differs for word in words]
+
+    assert marked(gold.replace("NOUN", "_")) == [True, False]
+    assert marked(gold.replace("NOUN", "_").replace("VERB", "_")) == [False, False]

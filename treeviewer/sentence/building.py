@@ -13,6 +13,7 @@ from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.comparison import Side
+from treeviewer.measures.untagged import lacking_columns
 from treeviewer.project.notes import CORRECTION, Note
 from treeviewer.sentence.enhanced import with_enhanced_graphs
 from treeviewer.sentence.view import NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
@@ -151,10 +152,12 @@ class _TreeBuilder:
         statuses = [status_of(self.evaluation, row, in_gold=self.is_gold) for row in self.rows]
         gold_cells = self.evaluation.gold.words.slice(self.span.start, len(self.span)).to_dicts()
         stretches = self._stretches([len(cells["form"]) for cells in gold_cells])
+        # A system that predicts no tags has not got each of them wrong.
+        judged = CELLS.keys() - lacking_columns(self.evaluation.comparison)
         words = []
         for row, cells, status, stretch in zip(self.rows, self.cells, statuses, stretches, strict=True):
             expected = gold_cells[row - self.span.start] if row in self.span else cells
-            differs = frozenset(name for name in CELLS if cell_differs(name, expected[name], cells[name]))
+            differs = frozenset(name for name in judged if cell_differs(name, expected[name], cells[name]))
             key = row if self.current or row in self.span else NO_ROW
             matched = self.matches is not None and key != NO_ROW and bool(self.matches[key])
             words.append(
