@@ -66,3 +66,15 @@ def test_a_system_that_is_chosen_before_it_arrives_is_not_drawn_yet(rewrite):
     user.session.looks.also_shown = ["parser (earlier)"]
     user.window.diagram.rebuild()
     assert len(user.window.diagram.built.whole.trees) == 2
+
+
+def test_the_bar_offers_to_write_kept_exports_again(rewrite, tmp_path):
+    user, table = rewrite.user, tmp_path / "scores.tex"
+    user.window.analysis.show_analysis("metrics")
+    dialog = user.wait().press("Ctrl+T").dialog
+    dialog.keep.setChecked(True)
+    user.click(dialog.save).name_file(table)
+    assert "62.50" in table.read_text("utf-8")
+    rewrite(parse("obj", "nsubj", "nsubj", "nsubj"))
+    user.click(next(one for one in user.window.run_banner.buttons if one.text() == "Write Kept Exports"))
+    assert "87.50" in table.read_text("utf-8")

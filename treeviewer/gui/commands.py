@@ -58,6 +58,8 @@ def show_run_change(window: Frame) -> None:
     }
     if change.marked:
         answers["Show Notes"] = lambda: window.browser.show_tab("Notes")
+    if window.session.store.project.exports:  # They still have the numbers of the earlier run.
+        answers["Write Kept Exports"] = window.keeper.write
     window.run_banner.show_message("run", change.in_words(), answers, stays=True)
 
 
