@@ -16,6 +16,8 @@ from treeviewer.tables.analysis import Analysis, Request
 from treeviewer.tables.catalogue import ANALYSES
 
 TAB = "Findings"
+# "None" would say that the systems do not differ.
+_NOTHING = {"context-differences": "no clear context"}
 
 
 def _for(analysis: Analysis, request: Request) -> Request:
@@ -58,7 +60,7 @@ class OtherFindings(QWidget):
         titles, waiting = {analysis.name: analysis.title for analysis in analyses}, []
         for analysis in analyses if request else ():
             if request and (sheet := self._results.get(analysis.key(_for(analysis, request)))):
-                titles[analysis.name] += f": {sheet.height or 'none'}"
+                titles[analysis.name] += f": {sheet.height or _NOTHING.get(analysis.name, 'none')}"
             else:
                 titles[analysis.name] += "…"
                 waiting.append(analysis)
