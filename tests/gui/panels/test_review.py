@@ -108,3 +108,9 @@ def test_a_case_late_in_a_chinese_sentence_is_in_view_in_the_list(start, tmp_pat
     (span,) = entry.spans
     assert entry.text[span.start : span.stop] == "政府"
     assert entry.text.count("马来西亚") <= 3
+
+
+def test_the_first_correction_leaves_the_panes_in_place(start):
+    user = start(*FILES).press("Shift+R")
+    width = user.window.analysis.width()
+    assert user.press("Y").window.analysis.width() == width

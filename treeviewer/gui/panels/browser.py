@@ -119,7 +119,8 @@ class Browser(Surface):
         self.sample.hide()
 
     def _make_room(self) -> None:
-        self.setMinimumWidth(self.tabs.sizeHint().width() + self.filters.sizeHint().width() + 3 * GAP)
+        beside = 0 if self.tabs.currentIndex() == REVIEW else self.filters.sizeHint().width()
+        self.setMinimumWidth(self.tabs.sizeHint().width() + beside + 3 * GAP)
         needed = sum(part.sizeHint().width() for part in (self.tabs, self.count, self.filters))
         self.count.setVisible(needed + 3 * GAP <= self.width())
 
