@@ -110,6 +110,7 @@ def locked(
     lock, deadline = FileLock(folder("locks") / key_of(path)), time.monotonic() + wait
     while True:
         try:
+            folder("locks").mkdir(parents=True, exist_ok=True)  # An older filelock does not.
             lock.acquire(timeout=0.05, poll_interval=0.01)
             break
         except Timeout as error:
