@@ -13,7 +13,8 @@ from tests.formats.rewritings import REPAIRED, SILENT
 from tests.support import CASES, blocks, sample, with_cells
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.comparison.scoring import CHOICES
-from treeviewer.figures.layout import LAYOUTS, Style, lay_out
+from treeviewer.figures.layout import Style, lay_out
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.sentence.building import sentence_view

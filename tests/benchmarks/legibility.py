@@ -17,7 +17,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from tests import legibility
 from tests.support import CORPUS, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.figures.layout import LAYOUTS, Style
+from treeviewer.figures.layout import Style
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.options import FigureOptions
 from treeviewer.figures.qt.exporting import as_image
 from treeviewer.figures.qt.painter import ensure_application

@@ -4,7 +4,8 @@ from itertools import combinations
 import pytest
 
 from tests.support import CASES, conllu, corpus, sample, with_cells, workspace
-from treeviewer.figures.layout import LAYOUTS, Style, lay_out
+from treeviewer.figures.layout import Style, lay_out
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.qt.painter import measure
 from treeviewer.figures.shapes import Text
 from treeviewer.figures.theme import LOOKS

@@ -15,7 +15,8 @@ from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.comparison.cells import CELLS
 from treeviewer.exports.figures import place_of, stored_options
 from treeviewer.exports.kept import export_of
-from treeviewer.figures.layout import LAYOUTS, Style
+from treeviewer.figures.layout import Style
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.options import Crop, FigureOptions, as_crop
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu

@@ -12,7 +12,7 @@ from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
 from treeviewer.cli.unused import only_for
-from treeviewer.figures.layout import LAYOUTS
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.qt.display import display_problem, require_qt
 
 _LEAST, _MOST = (900, 600), 8000

@@ -20,6 +20,7 @@ from treeviewer.figures.callouts import Band
 from treeviewer.figures.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
 from treeviewer.figures.difference import differences
 from treeviewer.figures.folds import count_shapes, fold_height, fold_shapes
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.shapes import (
     CELL,
     STRONG_CELL,
@@ -38,13 +39,6 @@ from treeviewer.figures.theme import LOOKS, look_of
 from treeviewer.figures.vertical import vertical_panel
 from treeviewer.sentence.view import NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
 
-LAYOUTS = {
-    "side-by-side": "Side by side",
-    "stacked": "Stacked",
-    "mirrored": "Mirrored",
-    "vertical": "Vertical",
-    "difference": "Difference",
-}
 HEADING = 24
 WORD_HEIGHT = 26
 CELL_HEIGHT = 14

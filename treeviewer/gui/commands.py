@@ -12,7 +12,7 @@ from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.files import format_of
 from treeviewer.base.version import __version__
 from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
-from treeviewer.figures.layout import LAYOUTS
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
 from treeviewer.gui.dialogs.opening import receive

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from treeviewer.comparison.cells import CELLS
-from treeviewer.figures.layout import LAYOUTS
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.gui import commands
 from treeviewer.gui.actions.entries import (
     Action,

@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from treeviewer.comparison.cells import CELLS
-from treeviewer.figures.layout import LAYOUTS, Style
+from treeviewer.figures.layout import Style
+from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.options import WIDTH_TITLES, Crop, FigureOptions
 from treeviewer.figures.qt.exporting import FORMATS
 from treeviewer.gui.state.preferences import Preferences

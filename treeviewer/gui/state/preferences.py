@@ -15,7 +15,7 @@ from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.figures.layout import LAYOUTS
+from treeviewer.figures.layout_names import LAYOUTS
 
 _RECENT = 8
 _REMEMBERED = 200
