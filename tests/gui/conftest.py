@@ -15,6 +15,7 @@ def start(qtbot):
     windows = []
     # As in the program itself: a collection in a worker must not free Qt objects.
     gc.disable()
+    gc.freeze()  # The collection at the end then looks only at what the test made.
 
     def make(*paths):
         windows.append(window := Window())
@@ -30,6 +31,7 @@ def start(qtbot):
         window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.unfreeze()
     gc.enable()
 
 
