@@ -1,5 +1,6 @@
 """Helpers for text columns, which are stored as codes into shared dictionaries."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -13,6 +14,7 @@ Mask = NDArray[np.bool_]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 VALUE = pl.col("value")
+_COMPARED_CODES = 6  # So many comparisons of a column take as long as one look-up for each row.
 
 
 def dictionary(name: str) -> pl.Categorical:
@@ -38,17 +40,40 @@ def _distinct(column: pl.Series) -> tuple[pl.Series, Ints, Ints]:
 
     Codes are small numbers, so marking them in an array is several times faster than hashing.
     """
-    if column.dtype == pl.String:
-        column = column.cast(pl.Categorical(pl.Categories.random()))
-    physical = column.to_physical().cast(pl.UInt32)
-    absent = cast(int, physical.max() or 0) + 1
-    numbers = (physical.fill_null(absent) if column.null_count() else physical).to_numpy()
-    rows = np.zeros(absent + 1, np.uint32)  # One that has each code, counted from 1.
-    rows[numbers] = np.arange(1, len(numbers) + 1, dtype=np.uint32)
-    used = np.flatnonzero(rows)
+    column = _coded(column)
+    numbers, absent = _numbered(column)
+    if _has_few_values(column, absent):
+        used = np.flatnonzero(np.bincount(numbers))
+        values = _looked_up(column, used.tolist(), absent).cast(column.dtype)
+    else:
+        rows = np.zeros(absent + 1, np.uint32)  # One that has each code, counted from 1.
+        rows[numbers] = np.arange(1, len(numbers) + 1, dtype=np.uint32)
+        used = np.flatnonzero(rows)
+        values = gather(column, rows[used] - 1).alias("")
     slots = np.zeros(absent + 1, np.uint32)
     slots[used] = np.arange(len(used))
-    return gather(column, rows[used] - 1).alias(""), numbers, slots
+    return values, numbers, slots
+
+
+def _coded(column: pl.Series) -> pl.Series:
+    return column.cast(pl.Categorical(pl.Categories.random())) if column.dtype == pl.String else column
+
+
+def _numbered(column: pl.Series) -> tuple[Ints, int]:
+    """Each row's code, and the highest of these, which stands for a missing value."""
+    physical = column.to_physical().cast(pl.UInt32)
+    absent = cast(int, physical.max() or 0) + 1
+    return (physical.fill_null(absent) if column.null_count() else physical).to_numpy(), absent
+
+
+def _has_few_values(column: pl.Series, absent: int) -> bool:
+    """As with tags and labels. Asking the dictionary for each is then faster than finding a row with it."""
+    return isinstance(column.dtype, pl.Categorical | pl.Enum) and 100 * absent < len(column)
+
+
+def _looked_up(column: pl.Series, numbers: Iterable[int], absent: int) -> pl.Series:
+    texts = cast(pl.Categorical, column.dtype).categories
+    return pl.Series([None if number == absent else texts[number] for number in numbers], dtype=pl.String)
 
 
 def distinct_values(column: pl.Series) -> pl.Series:
@@ -82,15 +107,27 @@ def per_value(column: pl.Series, expression: pl.Expr) -> pl.Series:
 
 def holds(column: pl.Series, condition: pl.Expr) -> Mask:
     """The rows whose value meets a condition on VALUE. A missing value never does."""
-    values, numbers, slots = _distinct(column)
-    met = values.cast(pl.String).to_frame("value").select(condition & VALUE.is_not_null()).to_series()
-    if not met.any():
-        return np.zeros(len(column), bool)
-    result: Mask = met.fill_null(False).to_numpy()[slots].take(numbers)
+
+    def met(values: pl.Series) -> Mask:
+        test = (condition & VALUE.is_not_null()).fill_null(False)
+        return values.cast(pl.String).to_frame("value").select(test).to_series().to_numpy()
+
+    column = _coded(column)
+    numbers, absent = _numbered(column)
+    if _has_few_values(column, absent):
+        by_code = met(_looked_up(column, range(absent + 1), absent))
+    else:
+        values, _, slots = _distinct(column)
+        by_code = met(values)[slots] if len(values) else np.zeros(0, bool)
+    if len(wanted := np.flatnonzero(by_code)) > _COMPARED_CODES:
+        return by_code.take(numbers)
+    result = np.zeros(len(column), bool)
+    for code in wanted.tolist():
+        result |= numbers == code
     return result
 
 
-def optional(values: NDArray[Any], present: Mask) -> pl.Series:
+def optional(values: NDArray[Any] | pl.Series, present: Mask) -> pl.Series:
     """The values as a column, missing where they are not present."""
     column = pl.Series(values)
     return column if present.all() else pl.select(pl.when(pl.Series(present)).then(column)).to_series()
@@ -112,7 +149,8 @@ def take(values: NDArray[Scalar], rows: Ints, fill: Any) -> NDArray[Scalar]:
 
 def named(numbers: Ints, names: tuple[str, ...]) -> pl.Series:
     """A column of ordered names from their positions, missing where the position is negative."""
-    return gather(pl.Series(names, dtype=pl.Enum(names)), numbers)
+    column = gather(pl.Series(names, dtype=pl.Enum(names)), np.maximum(numbers, 0).astype(np.uint32))
+    return optional(column, numbers >= 0)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
