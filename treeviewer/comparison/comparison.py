@@ -50,9 +50,14 @@ class Side:
     def label(self) -> pl.Series:
         return compared_labels(self.trees.words["deprel"], self.scoring)
 
+    @cached(cache.nothing)
+    def is_in_order(self) -> bool:
+        """Whether row i is its word i, as where the system was given the gold's words."""
+        return np.array_equal(self.word, np.arange(len(self.annotated), dtype=np.int32))
+
     def rows(self, values: NDArray[Scalar], fill: Any) -> NDArray[Scalar]:
         """Values by word as values by row."""
-        if self.name == "gold":
+        if self.name == "gold" or self.is_in_order:
             return np.concatenate([values, np.full(len(self.word) - len(values), fill, values.dtype)])
         return take(values, self.word, fill)
 

@@ -110,7 +110,7 @@ def _frame(side: Side, _: str) -> pl.Series:
 
 
 def _mwe(side: Side, _: str) -> pl.Series:
-    return named(np.where(side.mwes.inside, 1, np.where(side.mwes.top >= 0, 0, 2)), MWE_ROLES)
+    return named(side.mwes.inside + np.int8(2) * (side.mwes.top < 0), MWE_ROLES)
 
 
 def _deprel(side: Side, _: str) -> pl.Series:
@@ -215,5 +215,7 @@ def neighbours(trees: Treebank, which: str) -> Ints:
 
 
 def by_row(entry: Field[Side], side: Side, which: str, argument: str) -> pl.Series:
-    words = side.rows(neighbours(side.trees, which), -1) if which else side.word
-    return gather(entry.compute(side, argument), words)
+    column = entry.compute(side, argument)
+    if which:
+        return gather(column, side.rows(neighbours(side.trees, which), -1))
+    return column if side.is_in_order else gather(column, side.word)

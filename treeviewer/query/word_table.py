@@ -89,6 +89,8 @@ def _of_sentence(
 
 def sentence_names(gold: Treebank) -> pl.Series:
     """Each sentence's id, or else its number."""
+    if not gold.sent_ids.null_count():
+        return gold.sent_ids
     return gold.sent_ids.fill_null(pl.int_range(1, gold.sentence_count + 1, eager=True).cast(pl.String))
 
 
