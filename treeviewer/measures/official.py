@@ -93,7 +93,8 @@ class Scorer:
             sentence, counted = self.comparison.sentence[rows], counted & tally.gold[rows]
             total, spoiled = (_runs(sentence[mask]) for mask in (counted, counted & ~tally.correct[rows]))
             return Counts(total - spoiled, total, total)
-        return Counts(*(_sum(column[rows], counted) for column in tally.columns), lacking=self.lacking(name))
+        mask = None if counted.all() else counted
+        return Counts(*(_sum(column[rows], mask) for column in tally.columns), lacking=self.lacking(name))
 
     def lacking(self, name: str) -> tuple[str, ...]:
         columns = METRICS[name].columns
@@ -235,8 +236,9 @@ class Scorer:
         return {label: Tally(hits, gold_total, system_total) for label, hits in correct.items()}
 
 
-def _sum(column: NDArray[Any], counted: Mask) -> int:
-    return int(np.count_nonzero(column & counted) if column.dtype == bool else column.sum(where=counted))
+def _sum(column: NDArray[Any], counted: Mask | None) -> int:
+    column = column if counted is None else column * counted
+    return int(np.count_nonzero(column) if column.dtype == bool else column.sum())
 
 
 def _runs(sorted_values: Ints) -> int:

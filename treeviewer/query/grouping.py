@@ -75,7 +75,7 @@ def group_by(table: FieldTable, names: Sequence[str], rows: Mask, *, both_sides:
         values, slots, rank = (
             _numbers(table.column(name), bins[name]) if name in bins else _values(table, name)
         )
-        slots = slots.take(chosen)
+        slots = slots.take(chosen).astype(np.intp)
         size, combined = _compact(combined * len(values) + slots if size > 1 else slots, size * len(values))
         parts.append((values, slots, rank))
     example = np.zeros(size, np.int64)
@@ -104,9 +104,8 @@ def _compact(numbers: Ints, bound: int) -> tuple[int, Ints]:
     if bound > 4 * len(numbers) + 1000:
         used, inverse = np.unique(numbers, return_inverse=True)
         return len(used), inverse
-    occurs = np.zeros(bound, bool)
-    occurs[numbers] = True
-    return int(occurs.sum()), (np.cumsum(occurs) - 1).take(numbers)
+    occurs = np.bincount(numbers, minlength=bound) > 0
+    return int(occurs.sum()), numbers if occurs.all() else (np.cumsum(occurs) - 1).take(numbers)
 
 
 def _root_field(table: FieldTable, name: str) -> str | None:

@@ -52,8 +52,10 @@ class Forest:
         lowest = np.where(self.on_cycle | (self.parent < 0), words, len(words))
         moving = np.flatnonzero(self.parent >= 0)
         for _ in range(_LONGEST_PATH_BITS):
-            lowest[moving] = np.minimum(lowest[moving], lowest[above[moving]])
-            above[moving] = above[above[moving]]
+            reached = above[moving]
+            lowest[moving] = np.minimum(lowest[moving], lowest[reached])
+            above[moving] = above[reached]
+            moving = moving[self.parent[reached] >= 0]
         return lowest
 
     @lazy

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, distinct, gather, holds, take
 from treeviewer.comparison.comparison import Comparison, Side
@@ -84,14 +83,14 @@ class _Rules:
         tagged = holds(self.gold.words["upos"].gather(rows), VALUE == "PUNCT")
         self.is_punctuation: Mask = tagged | self.labelled(comparison.gold, ["punct", "p"])
 
-    def _relations(self, side: Side) -> tuple[pl.Series, Ints]:
+    def _relations(self, side: Side) -> tuple[list[str], Ints]:
         """The distinct plain relations of a side, and each wrong word's place among them."""
         labels, slots = distinct(gather(side.trees.words["deprel"], side.word[self.rows]))
-        return labels.to_frame("value").select(_PLAIN).to_series().fill_null(""), slots.astype(np.intp)
+        return labels.to_frame("value").select(_PLAIN).to_series().to_list(), slots.astype(np.intp)
 
     def labelled(self, side: Side, relations: list[str]) -> Mask:
         labels, slots = self._labels[side.name]
-        result: Mask = labels.is_in(relations).to_numpy()[slots]
+        result: Mask = np.array([label in relations for label in labels], bool).take(slots)
         return result
 
     def both_labelled(self, relations: list[str]) -> Mask:
@@ -138,6 +137,8 @@ class _Rules:
 
     def tokenisation(self) -> None:
         aligned = self.comparison.aligned
+        if aligned.all():
+            return
         self.group(~aligned[self.rows], Type.TOKENISATION, np.cumsum(aligned, dtype=np.int32)[self.rows])
         self.follow(~take(aligned, self.gold_head, True), self.place(self.gold_head))
 

@@ -48,7 +48,7 @@ class Mistakes:
         stop = np.full(len(self), -1, np.int32)
         stop[self.number[chosen]] = chosen
         stop = np.where(rows[self.leader], self.leader, stop)
-        return np.sort(stop[stop >= 0])
+        return np.sort(stop[stop >= 0], kind="stable")  # The fastest, since they are nearly in order.
 
 
 def mistakes_of(comparison: Comparison) -> Mistakes:

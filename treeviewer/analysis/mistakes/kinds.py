@@ -8,6 +8,7 @@ import polars as pl
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import VALUE, Ints, gather, per_value, take
+from treeviewer.base.lazy import lazy
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.mwes import joins
 from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
@@ -30,7 +31,7 @@ class Kind:
     system_head: str | None
     """The heads' word classes."""
 
-    @property
+    @lazy
     def name(self) -> str:
         """Its value in the field `mistake.kind`."""
         parts = self.detail, self.gold_label, self.system_label, self.gold_head, self.system_head

@@ -24,11 +24,11 @@ class Walk:
         return self.comparison.per_sentence(self.rows)
 
     def _in_order(self, rows: Ints) -> Ints:
-        keys = [self.comparison.sentence[rows].astype(np.uint32)]
+        key = self.comparison.sentence[rows].astype(np.uint32).astype(np.int64)
         if self.mistakes:
             sizes = take(self.mistakes.size, self.mistakes.number[rows], 0)
-            return rows[np.lexsort((self.comparison.right_head[rows], -sizes, *keys))]
-        return rows[np.lexsort(keys)]
+            key = 2 * (key * (sizes.max(initial=0) + 1) - sizes) + self.comparison.right_head[rows]
+        return rows[np.argsort(key, kind="stable")]
 
     @lazy
     def stops(self) -> Ints:
