@@ -90,9 +90,8 @@ def _field(
 ) -> Field[WordTable]:
     def compute(table: WordTable, _: str) -> pl.Series:
         frame = of(matched_expressions(table.comparison))
-        place = np.full(len(table.comparison), -1, np.int32)
-        place[frame["row"].to_numpy()[::-1]] = np.arange(frame.height)[::-1]
-        return gather(frame[column], place)
+        rows, firsts = np.unique(frame["row"].to_numpy(), return_index=True)
+        return frame[column].clear(len(table.comparison)).scatter(rows, gather(frame[column], firsts))
 
     return Field(f"mwe.{name}", help, compute, uses_system=True, **more)
 

@@ -30,10 +30,10 @@ class Mwes:
         words = members["word"].to_numpy()
         unit = np.full(len(self.treebank), -1, np.int32)
         unit[words] = first
-        shared = members.filter(pl.col("word").is_duplicated().any().over("mwe"))
-        if shared.height:
+        if np.count_nonzero(unit >= 0) < len(words):
             import networkx as nx
 
+            shared = members.filter(pl.col("word").is_duplicated().any().over("mwe"))
             links = shared.select(pl.col("word").min().over("mwe").alias("first"), "word").iter_rows()
             for component in nx.connected_components(nx.Graph(list(links))):
                 unit[list(component)] = min(component)

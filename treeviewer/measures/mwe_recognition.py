@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base import progress
+from treeviewer.comparison import cache
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.counts import Counts
 
@@ -22,14 +23,32 @@ def expressions(comparison: Comparison, side: str) -> pl.DataFrame:
 
 
 def _expressions(comparison: Comparison, side: str) -> pl.DataFrame:
+    found = all_expressions(comparison, side)
+    if found.is_empty():
+        return found
+    sizes = found["rows"].list.len().to_numpy().astype(np.int64)
+    scored = comparison.scored[found["rows"].explode().to_numpy()]
+    return found.filter(np.logical_or.reduceat(scored, np.cumsum(sizes) - sizes))
+
+
+def all_expressions(comparison: Comparison, side: str) -> pl.DataFrame:
+    """Scored or not, so that a filter need not find them again."""
+    return cache.memoized(
+        comparison.alignment,
+        (all_expressions, side),
+        cache.mwe_names(comparison.scoring),
+        lambda: _all_expressions(comparison, side),
+    )
+
+
+def _all_expressions(comparison: Comparison, side: str) -> pl.DataFrame:
     members = (comparison.gold if side == "gold" else comparison.system).mwes.members
     words = members["word"].to_numpy()
     rows = words if side == "gold" else comparison.system_row[words]
     return (
-        members.with_columns(rows=pl.Series(rows, dtype=pl.Int32), kept=comparison.scored[rows])
+        members.with_columns(rows=pl.Series(rows, dtype=pl.Int32))
         .group_by("mwe", maintain_order=True)
-        .agg("rows", pl.col("category").first(), pl.col("kept").any())
-        .filter("kept")
+        .agg("rows", pl.col("category").first())
         .select("rows", "category", key=pl.col("rows").list.sort().cast(pl.List(pl.String)).list.join(" "))
         .unique(["key", "category"], keep="first", maintain_order=True)
     )
