@@ -13,9 +13,10 @@ CJK_FONTS = {
     "ja": ("Noto Sans CJK JP", "Yu Gothic", "Hiragino Sans"),
     "ko": ("Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo"),
 }
-_CJK = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
-_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
-_HANGUL = re.compile("[\u1100-\u11ff\u3131-\u318e\uac00-\ud7af]")
+# Not compiled here: such wide ranges take milliseconds, and most files never need them.
+_CJK = "[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
+_KANA = "[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]"
+_HANGUL = "[\u1100-\u11ff\u3131-\u318e\uac00-\ud7af]"
 _NOTO_FONTS = {
     "Grek": "Noto Sans",
     "Cyrl": "Noto Sans",
@@ -26,16 +27,16 @@ _INHERITED = "Zinh"
 
 
 def has_cjk(text: str) -> bool:
-    return bool(_CJK.search(text))
+    return max(text, default="") >= "\u1100" and bool(re.search(_CJK, text))
 
 
 def cjk_language(texts: Iterable[str]) -> str:
     """A key of CJK_FONTS, or empty where the texts have no such characters."""
-    text = "".join(_CJK.findall("".join(texts)))
-    if not text:
+    if not has_cjk(text := "".join(texts)):
         return ""
+    text = "".join(re.findall(_CJK, text))
     for language, letters in (("ko", _HANGUL), ("ja", _KANA)):
-        if 10 * len(letters.findall(text)) >= len(text):  # Chinese may quote a word.
+        if 10 * len(re.findall(letters, text)) >= len(text):  # Chinese may quote a word.
             return language
     simplified, traditional = (len(text.encode(charset, "ignore")) for charset in ("gb2312", "big5"))
     return "zh-Hant" if traditional > simplified else "zh-Hans"

@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -25,7 +24,7 @@ from treeviewer.figures.theme import Theme
 
 _CORNER = 7.0
 _FAMILIES = ["Noto Sans", "Segoe UI", "Helvetica Neue", "DejaVu Sans"]
-_BEYOND_LATIN = re.compile("[\u0590-\U0010ffff]")
+_FIRST_RIGHT_TO_LEFT = "\u0590"
 _local = threading.local()
 _applications: list[QGuiApplication] = []
 
@@ -82,7 +81,9 @@ def qt_rect(rect: Rect) -> QRectF:
 
 
 def _is_right_to_left(text: str) -> bool:
-    return bool(_BEYOND_LATIN.search(text)) and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+    return max(text, default="") >= _FIRST_RIGHT_TO_LEFT and any(
+        unicodedata.bidirectional(c) in ("R", "AL") for c in text
+    )
 
 
 class ShapePainter:
