@@ -3,7 +3,7 @@
 from functools import cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLineEdit
 
@@ -25,9 +25,14 @@ def _pixmap(name: str, colour: str, ratio: float) -> QPixmap:
 
 
 def add_clear_button(field: QLineEdit) -> None:
-    field.setClearButtonEnabled(True)
-    for action in field.findChildren(QAction):
-        action.setIcon(QIcon(str(RESOURCES / "icons" / "close.svg")))
+    """Qt's own would read the desktop's whole icon theme, for an icon that is then replaced."""
+    icon = QIcon(str(RESOURCES / "icons" / "close.svg"))
+    clear = field.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
+    clear.setText("Clear")
+    clear.setVisible(False)
+    clear.triggered.connect(field.clear)
+    clear.triggered.connect(lambda: field.textEdited.emit(""))
+    field.textChanged.connect(lambda text: clear.setVisible(bool(text)))
 
 
 def draw_icon(painter: QPainter, name: str, colour: QColor, left: float, middle: float) -> None:

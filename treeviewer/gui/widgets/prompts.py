@@ -23,6 +23,9 @@ _FILE_DIALOG = (820, 520)
 
 
 def present(dialog: QDialog) -> None:
+    from PySide6.QtCore import QLocale  # Not at the start, since PySide then makes a thousand enums.
+
+    dialog.setLocale(QLocale(QLocale.Language.English))  # Its numbers are written as the tables' are.
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
 

@@ -1,0 +1,29 @@
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QLineEdit
+
+from treeviewer.gui.widgets import icons, prompts
+
+
+def test_a_field_offers_to_be_cleared_only_while_it_has_text(qtbot):
+    qtbot.addWidget(field := QLineEdit())
+    icons.add_clear_button(field)
+    (clear,) = field.actions()
+    assert not clear.isVisible()
+    field.setText("obl")
+    assert clear.isVisible()
+    with qtbot.waitSignal(field.textEdited):
+        clear.trigger()
+    assert (field.text(), clear.isVisible()) == ("", False)
+
+
+def test_a_dialog_writes_a_decimal_point_on_a_german_desktop(qapp):
+    before = QLocale()
+    QLocale.setDefault(QLocale(QLocale.Language.German))
+    try:
+        box = QDoubleSpinBox(dialog := QDialog(), value=0.5)
+        assert box.text() == "0,50"
+        prompts.present(dialog)
+        assert box.text() == "0.50"
+        dialog.close()
+    finally:
+        QLocale.setDefault(before)
