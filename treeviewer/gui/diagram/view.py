@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 
 from treeviewer.figures.fitting import Reach
 from treeviewer.figures.layout import Style
@@ -53,6 +53,8 @@ class Diagram(Viewport):
         self._dragged: QPointF | None = None
         self._shown_word: int | None = None
         self._prepared: dict[Recipe, Built] = {}
+        self._is_new = False
+        """Whether the scene has yet to be painted. Only then is there time for the next."""
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._idle.timeout.connect(self._prepare_next)
         self.setAccessibleName("Dependency trees")
@@ -89,7 +91,7 @@ class Diagram(Viewport):
     def _prepare_next(self) -> None:
         """Lay out the next mistake, and in a later pause the next sentence, while the user looks at this."""
         session, cursor = self._session, self._session.cursor
-        if (state := session.state) is None:
+        if (state := session.state) is None or session.tasks.is_busy("state"):
             return
         places: list[tuple[int, int | None] | None] = [state.step(cursor.sentence, cursor.word, 1, "next")]
         if (place := state.place_from(cursor.sentence, 1)) < len(state.order):
@@ -163,7 +165,8 @@ class Diagram(Viewport):
         self._place_chooser()
         recipe = self._recipe(Subject.of(session), session.cursor.sentence, hold=hold)
         prepared, self._prepared = self._prepared, {}
-        self._idle.start()
+        self._idle.stop()
+        self._is_new = True
         if recipe.is_quick:
             session.tasks.drop("diagram")
             show(prepared.get(recipe) or recipe.build())
@@ -182,6 +185,12 @@ class Diagram(Viewport):
 
     def next_predicate(self) -> None:
         self.predicates.choose_next()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._is_new:
+            self._is_new = False
+            self._idle.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
@@ -43,6 +43,7 @@ class Tasks(QObject):
         super().__init__(parent)
         self._latest: dict[str, Task] = {}
         self._running: dict[Task, threading.Thread] = {}
+        self._is_delivering = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -69,7 +70,10 @@ class Tasks(QObject):
         """`stopped` is called if the user cancels."""
         self.drop(channel)
         self._latest[channel] = Task(channel, work, done, failed, stopped, step)
-        self._start(channel)
+        if self._is_delivering:  # What a result calls for must not slow the painting of that result.
+            QTimer.singleShot(0, self, lambda: self._start(channel))
+        else:
+            self._start(channel)
         self.changed.emit()
 
     def drop(self, channel: str) -> None:
@@ -115,6 +119,7 @@ class Tasks(QObject):
             self._start(task.channel)
             return
         del self._latest[task.channel]
+        self._is_delivering = True
         try:
             if error is None:
                 task.done(result)
@@ -126,4 +131,5 @@ class Tasks(QObject):
                     task.stopped()
                 raise error
         finally:
+            self._is_delivering = False
             self.changed.emit()
