@@ -14,7 +14,6 @@ from types import TracebackType
 from PySide6 import __version__ as qt_version
 from PySide6.QtCore import (
     QEventLoop,
-    QLocale,
     Qt,
     QThread,
     QTimer,
@@ -31,6 +30,7 @@ from treeviewer.figures.qt.painter import ensure_application, measure
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui.file_events import Application
 from treeviewer.gui.housekeeping import Housekeeper
+from treeviewer.gui.state.loading import EarlyRead
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.window import Window
 from treeviewer.treebank.problems import ProblemGroup
@@ -50,6 +50,7 @@ class Start:
     word: int | None = None
     layout: str | None = None
     size: tuple[int, int] | None = None
+    early: EarlyRead | None = None
 
     def open_in(self, window: Window) -> None:
         if self.size:
@@ -59,7 +60,13 @@ class Start:
             window.session.looks.set_layout(self.layout)
         if self.opening:
             window.files.open(
-                self.opening, self.sentence, self.versus, query=self.query, system=self.system, word=self.word
+                self.opening,
+                self.sentence,
+                self.versus,
+                query=self.query,
+                system=self.system,
+                word=self.word,
+                early=self.early,
             )
 
 
@@ -143,7 +150,6 @@ def run_window(open_in: Callable[[Window], None]) -> int:
     ensure_application(display=True, kind=Application)
     QApplication.setApplicationName("treeviewer")
     QApplication.setDesktopFileName("treeviewer")
-    QLocale.setDefault(QLocale(QLocale.Language.English))
     window = Window()
     _open_windows[:] = [*(other for other in _open_windows if other.isVisible()), window]
     if isinstance(application := QApplication.instance(), Application):

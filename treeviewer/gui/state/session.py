@@ -13,6 +13,7 @@ from treeviewer.gui.state.cursor import Cursor
 from treeviewer.gui.state.history import QueryHistory
 from treeviewer.gui.state.looks import Looks
 from treeviewer.gui.state.preferences import Preferences
+from treeviewer.gui.state.prefetching import Prefetcher
 from treeviewer.gui.state.reviewing import Reviewing
 from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.state.view_state import ViewRequest, ViewState
@@ -74,6 +75,7 @@ class Session(QObject):
         self.changed.connect(self.review.follow)
         self.notes_changed.connect(self.review.follow)
         self.history = QueryHistory()
+        self._prefetcher = Prefetcher(self.tasks)
         self.looks = Looks(self, preferences)
         self.store = Store()
         """Where the notes are saved. The workspace has a copy of them, which follows it."""
@@ -168,6 +170,7 @@ class Session(QObject):
         self.state, self.request, self._arrive = state, state.request, None
         self.cursor.state = state
         self.history.record(state.request.query)
+        self._prefetcher.follow(state)
         if earlier and earlier.key == state.key and not (arrive or fault):
             self.notes_changed.emit()
             return
