@@ -15,7 +15,6 @@ from treeviewer.sheets.printing import CHART_FORMATS
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.workspace import Workspace
@@ -77,6 +76,8 @@ def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Na
 
 def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     """Where the files are a table of treebanks by systems, print that, and give the LAS of each cell."""
+    from treeviewer.tables.treebanks import collection_sheet, score_collection
+
     inputs, scoring, store = shared.opening(options).resolve()
     if not inputs.treebanks or options.treebank is not None:
         return None

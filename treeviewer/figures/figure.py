@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from treeviewer.base.text import visible
 from treeviewer.figures.columns import MARGIN
-from treeviewer.figures.layout import HEADING, lay_out
+from treeviewer.figures.layout import HEADING, heading_shapes, lay_out
 from treeviewer.figures.legend import legend
 from treeviewer.figures.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
 from treeviewer.figures.pointing import glow, outlined_heads
@@ -61,13 +61,6 @@ class Figure:
             f"{READABLE_POINTS[options.width]:.0f} pt "
             f"that is readable. {remedy}, or choose a wider preset."
         )
-
-
-def heading_shapes(heading: Heading, x: float, y: float, measure: Measure) -> list[Shape]:
-    name = text_from(x, y + HEADING / 2, heading.name, TITLE, "ink", measure)
-    left = name.bounds.right + 10 * bool(heading.name)
-    detail = text_from(left, y + HEADING / 2, heading.scores, LABEL, "soft", measure)
-    return [text for text in (name, detail) if text.text]
 
 
 def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Figure:

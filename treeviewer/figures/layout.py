@@ -23,7 +23,9 @@ from treeviewer.figures.folds import count_shapes, fold_height, fold_shapes
 from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.shapes import (
     CELL,
+    LABEL,
     STRONG_CELL,
+    TITLE,
     Box,
     Heading,
     Line,
@@ -31,9 +33,11 @@ from treeviewer.figures.shapes import (
     Panel,
     Point,
     Rect,
+    Shape,
     Spot,
     in_language,
     text_at,
+    text_from,
 )
 from treeviewer.figures.theme import LOOKS, look_of
 from treeviewer.figures.vertical import vertical_panel
@@ -67,6 +71,13 @@ class Style:
 
 def rows_of(view: SentenceView, style: Style) -> list[str]:
     return [name for name in CELLS if name in style.rows or name in view.judged]
+
+
+def heading_shapes(heading: Heading, x: float, y: float, measure: Measure) -> list[Shape]:
+    name = text_from(x, y + HEADING / 2, heading.name, TITLE, "ink", measure)
+    left = name.bounds.right + 10 * bool(heading.name)
+    detail = text_from(left, y + HEADING / 2, heading.scores, LABEL, "soft", measure)
+    return [text for text in (name, detail) if text.text]
 
 
 def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import Spot
 from treeviewer.gui import commands
-from treeviewer.gui.dialogs.columns import ask_for_columns
 from treeviewer.gui.dialogs.command_palette import Command, CommandPalette
 from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.dialogs.systems import group_seeds, offer_text, suggested_groups
@@ -45,6 +44,8 @@ class Window(Frame):
         self.menus.update()
 
     def _connect(self) -> None:
+        from treeviewer.gui.dialogs.columns import ask_for_columns
+
         session, files, annotator, banner = self.session, self.files, self.annotator, self.banner
         files.may_leave = self._may_leave
         files.resumed.connect(self._resume)

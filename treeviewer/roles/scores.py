@@ -1,6 +1,7 @@
 """The scores of semantic roles."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import Scorer
 from treeviewer.measures.significance import Sample
 from treeviewer.roles.annotation import follows_conll09
-from treeviewer.roles.role_table import RoleTable
+
+if TYPE_CHECKING:
+    from treeviewer.roles.role_table import RoleTable
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class MacroScore:
         return dict.fromkeys(self.roles.to_json()) | {"precision": precision, "recall": recall, "f1": f1}
 
 
-def chosen_rows(table: RoleTable, rows: Mask | None) -> Mask:
+def chosen_rows(table: "RoleTable", rows: Mask | None) -> Mask:
     return table.visible if rows is None else table.visible & rows
 
 
@@ -40,7 +43,7 @@ def _sum(first: Counts, second: Counts) -> Counts:
     return Counts(first.correct + second.correct, first.gold + second.gold, first.system + second.system)
 
 
-def role_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Counts]:
+def role_metrics(table: "RoleTable", rows: Mask | None = None) -> dict[str, Counts]:
     """Each metric by its name. Under a selection, a predicate counts if one of its rows is selected."""
     matching, comparison = table.matching, table.words.comparison
     items, found = chosen_rows(table, rows), table.in_gold & table.predicted
@@ -63,7 +66,7 @@ def role_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Counts
     }
 
 
-def reported_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Counts | MacroScore]:
+def reported_metrics(table: "RoleTable", rows: Mask | None = None) -> dict[str, Counts | MacroScore]:
     """Those of `role_metrics`, and for the whole of a CoNLL-2009 file the macro scores of eval09.pl."""
     metrics, comparison = role_metrics(table, rows), table.words.comparison
     if rows is not None or not follows_conll09(comparison.alignment.gold):
@@ -78,7 +81,7 @@ def reported_metrics(table: RoleTable, rows: Mask | None = None) -> dict[str, Co
     }
 
 
-def role_sample(table: RoleTable, rows: Mask | None = None) -> Sample:
+def role_sample(table: "RoleTable", rows: Mask | None = None) -> Sample:
     """The counts of Roles in each gold sentence, which the tests draw from."""
     items, size = chosen_rows(table, rows), table.words.gold.sentence_count
     # The first place is for the sentences that the gold lacks.

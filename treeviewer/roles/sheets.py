@@ -1,7 +1,7 @@
 """Role scores as sheets. Each count of arguments carries the query that finds them."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from treeviewer.analysis.breakdown import Population, Populations, is_sideless, sided_breakdown
 from treeviewer.analysis.factors import sided_sheet
@@ -18,10 +18,11 @@ from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
 from treeviewer.roles.annotation import follows_conll09
-from treeviewer.roles.boundaries import BOUNDARIES
-from treeviewer.roles.role_table import RoleTable
 from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Sheet
+
+if TYPE_CHECKING:
+    from treeviewer.roles.role_table import RoleTable
 
 BREAKDOWNS = {
     "role": "Role",
@@ -41,7 +42,7 @@ _ERRORS = {
 }
 
 
-def summary_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
+def summary_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
     system = any_of(_SYSTEM, equals("role.text_missing", "true")) if table.missing.any() else _SYSTEM
     # What the correct, gold and system counts open, and the row.
     # The other metrics count predicates, which are no rows of the table.
@@ -79,7 +80,7 @@ def summary_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
 
 
 def _class_sheet(
-    table: RoleTable, rows: Mask | None, name: str, classes: dict[str, str], title: str, axis: str
+    table: "RoleTable", rows: Mask | None, name: str, classes: dict[str, str], title: str, axis: str
 ) -> Sheet:
     """How the rows divide among some values of a field."""
     chosen = chosen_rows(table, rows)
@@ -104,16 +105,18 @@ def _class_sheet(
     return replace(sheet, chart=Chart("bars", list(classes), [series], axis, "Arguments"))
 
 
-def role_error_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
+def role_error_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
     return _class_sheet(table, rows, "role.error", _ERRORS, "Kinds of role errors", "Error")
 
 
-def boundary_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
+def boundary_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
+    from treeviewer.roles.boundaries import BOUNDARIES
+
     title = "Boundaries of the predicted arguments"
     return _class_sheet(table, rows, "role.boundary", BOUNDARIES, title, "Boundary")
 
 
-def role_confusion_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
+def role_confusion_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
     sheet = confusion_sheet(table, "role", "role", chosen_rows(table, rows))
     columns = [
         replace(column, help=column.help or table.field(f"{column.key}.role").help)
@@ -123,7 +126,7 @@ def role_confusion_sheet(table: RoleTable, rows: Mask | None = None) -> Sheet:
 
 
 def role_breakdown_sheet(
-    table: RoleTable, field_name: str, rows: Mask | None = None, second: str = ""
+    table: "RoleTable", field_name: str, rows: Mask | None = None, second: str = ""
 ) -> Sheet:
     """By any field, or two. One without its side, such as `role`, gives recall by the gold's value and
     precision by the system's."""

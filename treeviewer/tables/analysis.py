@@ -13,7 +13,6 @@ from treeviewer.query.selection import select
 from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.keyed_counts import Counter
 from treeviewer.tables.paper import for_paper
-from treeviewer.tables.side_by_side import SideBySide
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
@@ -182,6 +181,8 @@ class Analysis:
         return replace(request, workspace=workspace, options=values)
 
     def sheet(self, request: Request) -> Sheet:
+        from treeviewer.tables.side_by_side import SideBySide
+
         request = self.checked(request, request.options)
         if self.counter and (baseline := request.options["baseline"]):
             compared = replace(request.systems, metric="LAS")

@@ -24,8 +24,6 @@ from treeviewer.tables.kappa import kappa_sheet
 from treeviewer.tables.keyed_counts import MEASURES, Counter
 from treeviewer.tables.listings import metric_sheet
 from treeviewer.tables.matrix import MANY_SYSTEMS, matrix_sheet
-from treeviewer.tables.search import Matches
-from treeviewer.tables.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
 from treeviewer.workspace.system_comparison import Pair, all_pairs, pair_to_describe, pairs_of
@@ -80,6 +78,8 @@ def _count_choices(workspace: Workspace) -> dict[str, str]:
 
 
 def _counts(request: Request) -> Sheet:
+    from treeviewer.tables.search import Matches
+
     if not (names := [name for key in ("by", "and") if (name := request.options[key])]):
         raise TreeviewerError("Choose a field to count the words by.")
     sheet = Matches(request.evaluation, request.where, names).sheet()
@@ -145,6 +145,8 @@ def _ranking(request: Request) -> Sheet:
 
 
 def _treebanks(request: Request) -> Sheet:
+    from treeviewer.tables.treebanks import collection_sheet, score_collection
+
     workspace = request.workspace
     scoring, metric = workspace.table_scoring or workspace.scoring, request.options["metric"]
     return collection_sheet(

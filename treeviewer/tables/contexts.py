@@ -1,11 +1,14 @@
 """The sheets of hard contexts, and of the contexts in which two systems differ."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from treeviewer.analysis.contexts.finding import Context, context_differences, hard_contexts
 from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
 from treeviewer.tables.analysis import Request
+
+if TYPE_CHECKING:
+    from treeviewer.analysis.contexts.finding import Context
 
 _P = Column(
     "p_holm",
@@ -16,12 +19,14 @@ _P = Column(
 )
 
 
-def selected_contexts(request: Request) -> list[Context]:
+def selected_contexts(request: Request) -> "list[Context]":
     """The hard contexts, with queries that include the selection. None where it would bias the test."""
     return [replace(one, query=conjoin(request.where, one.query)) for one in _contexts(request)]
 
 
-def _contexts(request: Request) -> list[Context]:
+def _contexts(request: Request) -> "list[Context]":
+    from treeviewer.analysis.contexts.finding import hard_contexts
+
     return [] if request.systems.is_biased else hard_contexts(request.evaluation, request.rows)
 
 
@@ -52,6 +57,8 @@ def context_sheet(request: Request) -> Sheet:
 
 
 def difference_sheet(request: Request) -> Sheet:
+    from treeviewer.analysis.contexts.finding import context_differences
+
     workspace, biased = request.workspace, request.systems.is_biased
     a, b = workspace.pair(request.evaluation.name)
     found = (

@@ -1,12 +1,14 @@
 """The review of a workspace's gold, as a sheet and as JSON."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from treeviewer.analysis.review.ranking import Review, review_of
 from treeviewer.base.errors import counted
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from treeviewer.analysis.review.ranking import Review
 
 _COLUMNS = [
     Column("sentence.id", "Sentence"),
@@ -18,8 +20,10 @@ _COLUMNS = [
 ]
 
 
-def review_gold(workspace: Workspace) -> Review:
+def review_gold(workspace: Workspace) -> "Review":
     """The ranked cases. A group's first run votes for it, unless the group is the only system."""
+    from treeviewer.analysis.review.ranking import review_of
+
     own = [run.name for run in workspace.own_runs]
     firsts = [runs[0] for runs in workspace.systems.values() if runs[0] in own]
     voters = firsts if len(firsts) > 1 else own
@@ -34,7 +38,7 @@ def arc_in_words(gold: Treebank, word: int, head: int, rel: str) -> str:
     return f"{rel} of “{gold.words['form'][word - int(gold.position[word]) + head]}” ({head})"
 
 
-def review_json(review: Review, top: int | None = None) -> dict[str, Any]:
+def review_json(review: "Review", top: int | None = None) -> dict[str, Any]:
     gold, words = review.gold, []
     for case in map(review.case, range(len(review))[:top]):
         word, proposal, sentence = case.word, case.proposal, int(gold.sentence[case.word])
@@ -52,7 +56,7 @@ def review_json(review: Review, top: int | None = None) -> dict[str, Any]:
     return {"cases": len(review), "words": words}
 
 
-def review_sheet(review: Review, top: int | None = None) -> Sheet:
+def review_sheet(review: "Review", top: int | None = None) -> Sheet:
     gold, rows = review.gold, []
     for case in map(review.case, range(len(review))[:top]):
         word, proposal = case.word, case.proposal

@@ -23,7 +23,6 @@ from treeviewer.query.grouping import group_by
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.sheets.sheet import BELOW, NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.ranks import Ranks
 from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
 
 DAGGER = "†"
@@ -309,6 +308,8 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
 
 def oracle_sheet(compared: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
+    from treeviewer.workspace.ranks import Ranks
+
     current, candidates = compared.current, compared.current.run.candidates
     samples: Iterable[Sample]
     if candidates:

@@ -1,14 +1,18 @@
 """What taking a proposal of the review changes, and which of its cases have been dealt with."""
 
+from typing import TYPE_CHECKING
+
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.analysis.review.ranking import Review
 from treeviewer.workspace.correcting import CorrectionError, system_cells
 from treeviewer.workspace.corrections import Edits, cell_of, tree_fault
 from treeviewer.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from treeviewer.analysis.review.ranking import Review
 
-def _proposed(review: Review, word: int) -> dict[str, str] | None:
+
+def _proposed(review: "Review", word: int) -> dict[str, str] | None:
     place = review.place_of(word)
     proposal = None if place is None else review.case(place).proposal
     return None if proposal is None else {"head": str(proposal.head), "deprel": proposal.rel}
@@ -21,7 +25,7 @@ def _arcs(alignment: Alignment, words: list[int]) -> dict[int, dict[str, str]]:
         return {}
 
 
-def proposed_edits(workspace: Workspace, review: Review, place: int) -> Edits | None:
+def proposed_edits(workspace: Workspace, review: "Review", place: int) -> Edits | None:
     """The proposed arc, with the other arcs of that mistake on which the systems agree.
 
     Where those make no tree, it is one system's analysis of the whole mistake.

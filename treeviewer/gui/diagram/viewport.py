@@ -6,8 +6,7 @@ from PySide6.QtGui import QColor, QNativeGestureEvent, QPainter, QPaintEvent, QR
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from treeviewer.figures.columns import MARGIN
-from treeviewer.figures.figure import heading_shapes
-from treeviewer.figures.layout import HEADING
+from treeviewer.figures.layout import HEADING, heading_shapes
 from treeviewer.figures.qt.painter import ShapePainter, measure
 from treeviewer.figures.shapes import LABEL, TITLE, WORD, Box, Line, Panel, Rect, Shape, Spot, text_from
 from treeviewer.gui.widgets.guard import Guarded

@@ -18,7 +18,6 @@ from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_folder
 from treeviewer.project.notes import CORRECTED_COLUMNS
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.corrected_copy import Written, write_corrected
 from treeviewer.workspace.correcting import CorrectionError, correct, corrections_on, system_cells
 from treeviewer.workspace.corrections import Edits, cell_of
 from treeviewer.workspace.naming import stem
@@ -178,6 +177,8 @@ class Corrector(QObject):
             )
 
     def save(self, *, patch: bool) -> None:
+        from treeviewer.workspace.corrected_copy import Written, write_corrected
+
         session, name = self._session, Path(self._session.current.workspace.gold.file).name
         plain = Path(name.removesuffix(".gz").removesuffix(".bz2").removesuffix(".xz"))
         suffix = "patch" if patch else plain.suffix[1:].lower() or "txt"

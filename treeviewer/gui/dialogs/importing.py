@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
@@ -17,8 +18,10 @@ from treeviewer.project.notes import Note
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import described
-from treeviewer.workspace.importing import Conflict, import_notes
 from treeviewer.workspace.sides import Sides
+
+if TYPE_CHECKING:
+    from treeviewer.workspace.importing import Conflict
 
 
 def _said(notes: Sequence[Note], sides: Sides) -> str:
@@ -29,7 +32,7 @@ def _said(notes: Sequence[Note], sides: Sides) -> str:
     return "; ".join(map(text, notes))
 
 
-def _sheet(gold: Treebank, sides: Sides, conflicts: Sequence[Conflict]) -> Sheet:
+def _sheet(gold: Treebank, sides: Sides, conflicts: "Sequence[Conflict]") -> Sheet:
     titles = {"sentence": "Sentence", "form": "Word", "own": "Yours", "imported": "Imported", "by": "By"}
     rows = (
         Row(
@@ -48,8 +51,10 @@ def _sheet(gold: Treebank, sides: Sides, conflicts: Sequence[Conflict]) -> Sheet
 
 
 def _show_conflicts(
-    window: QWidget, session: Session, annotator: Annotator, conflicts: list[Conflict], summary: str
+    window: QWidget, session: Session, annotator: Annotator, conflicts: "list[Conflict]", summary: str
 ) -> None:
+    from treeviewer.workspace.importing import Conflict
+
     gold = session.current.workspace.gold
     dialog, table, text = QDialog(window), SheetView("Conflicts", session), label(wrap=True)
     text.setText(f"{summary} These contradict yours, which stay unless you take the imported ones.")
@@ -87,6 +92,8 @@ def _show_conflicts(
 
 
 def ask_to_import(window: QWidget, session: Session, annotator: Annotator) -> None:
+    from treeviewer.workspace.importing import import_notes
+
     def take_in(project: Project) -> None:
         found = import_notes(session.current.workspace.with_notes(annotator.store.project), project.notes)
         if found.added.notes:

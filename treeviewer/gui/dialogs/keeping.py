@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QWidget
 
 from treeviewer.base.errors import TreeviewerError, counted
-from treeviewer.exports.kept import Outcome, described, write_export, write_kept
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
@@ -19,6 +19,9 @@ from treeviewer.project.change import Change
 from treeviewer.project.exports import Export
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.opening import load_workspace
+
+if TYPE_CHECKING:
+    from treeviewer.exports.kept import Outcome
 
 
 def keep_switch() -> QCheckBox:
@@ -33,6 +36,8 @@ class Keeper:
 
     def keep(self, path: Path, export: Export) -> None:
         """It is written as it will be later, and kept only if that works."""
+        from treeviewer.exports.kept import write_export
+
         session, path = self._session, Path(os.path.abspath(path))
         workspace, store = session.current.workspace, session.store
         if len(workspace.own_runs) < len(workspace.runs):
@@ -57,9 +62,11 @@ class Keeper:
         self._annotator.do("Forget Export", Change(exports={path: None}))
 
     def write(
-        self, paths: list[Path] | None = None, then: Callable[[list[Outcome]], object] | None = None
+        self, paths: list[Path] | None = None, then: "Callable[[list[Outcome]], object] | None" = None
     ) -> None:
         """The files are read anew, since the window may hold back one that has changed."""
+        from treeviewer.exports.kept import Outcome, write_kept
+
         session, shown, store = self._session, self._session.current.workspace, self._session.store
 
         def work() -> list[Outcome]:
@@ -75,12 +82,12 @@ class Keeper:
 
         session.tasks.submit("kept exports", work, done, step="Writing the exports")
 
-    def show_list(self, outcomes: list[Outcome] | None = None) -> None:
+    def show_list(self, outcomes: "list[Outcome] | None" = None) -> None:
         prompts.present(KeptDialog(self._window, self._session, self, outcomes or []))
 
 
 class KeptDialog(Guarded, QDialog):
-    def __init__(self, window: QWidget, session: Session, keeper: Keeper, outcomes: list[Outcome]) -> None:
+    def __init__(self, window: QWidget, session: Session, keeper: Keeper, outcomes: "list[Outcome]") -> None:
         super().__init__(window)
         self.setWindowTitle("Kept Exports")
         self._session, self._keeper = session, keeper
@@ -114,7 +121,9 @@ class KeptDialog(Guarded, QDialog):
             self._keeper.forget(path)
         self._written([])
 
-    def _written(self, outcomes: list[Outcome]) -> None:
+    def _written(self, outcomes: "list[Outcome]") -> None:
+        from treeviewer.exports.kept import described
+
         for one in outcomes:
             said = f"Not written: {one.failure}" if one.failure else f"Written. {one.warning or ''}"
             self._outcomes[one.path] = said.strip()

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.exports.kept import export_of
 from treeviewer.gui.panels import findings
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets.chart_view import ChartView
@@ -351,6 +350,8 @@ class AnalysisPanel(Surface):
 
     def as_export(self) -> Export | None:
         """What makes the table again, as it is shown."""
+        from treeviewer.exports.kept import export_of
+
         analysis, state = self.analysis, self._session.current
         if analysis is None:
             return None

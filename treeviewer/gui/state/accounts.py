@@ -1,8 +1,8 @@
 """What the bar under the trees says of a word."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from treeviewer.analysis.review.ranking import Review
 from treeviewer.base.errors import counted
 from treeviewer.base.text import isolated
 from treeviewer.comparison.cells import CELLS
@@ -17,6 +17,9 @@ from treeviewer.tables.review import arc_in_words
 from treeviewer.workspace.correcting import corrections_on
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.proposals import proposed_edits
+
+if TYPE_CHECKING:
+    from treeviewer.analysis.review.ranking import Review
 
 _NAMED_SYSTEMS = 2
 
@@ -97,7 +100,7 @@ def _alike(state: ViewState, row: int) -> tuple[str, str]:
     return f"{others:,} more like it" if others else "", query
 
 
-def account_of_case(state: ViewState, cases: Review, place: int) -> Account:
+def account_of_case(state: ViewState, cases: "Review", place: int) -> Account:
     workspace, case = state.workspace, cases.case(place)
     gold, word, proposal = workspace.gold, case.word, case.proposal
     arc = arc_in_words(gold, word, gold.words["head"][word], gold.words["deprel"][word])
