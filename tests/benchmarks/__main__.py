@@ -19,8 +19,8 @@ from tests.support import CORPUS, ROOT
 
 TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 SYSTEMS = {"gold tokens": "udpipe-projective.goldtok", "raw text": "udpipe-projective.raw"}
+ROLES = CORPUS / "up_en_ewt"
 ODD_SENTENCE = 40_000
-PARTS = ("score", "window", "stalls", "growth", "structural", "findings", "systems", "json", "other")
 
 
 @dataclass
@@ -131,7 +131,7 @@ def window(folder, sizes):
         driver = [sys.executable, "-m", "tests.benchmarks.window"]
         firsts = [
             float(measure([*driver, "first", time.time(), *files]).output)
-            for _ in range(5 if size == 1 else 1)
+            for _ in range(9 if size == 1 else 1)
         ]
         print(f"window, EWT x {size}: first diagram after {statistics.median(firsts):.2f} s")
         print(measure([*driver, "use", 0, *files]).output, end="", flush=True)
@@ -140,7 +140,7 @@ def window(folder, sizes):
 def stalls(folder):
     english, driver = CORPUS / "en_ewt", [sys.executable, "-m", "tests.benchmarks.window"]
     parsed = [english / "gold.conllu", *sorted(english.glob("udpipe-*.goldtok.conllu"))]
-    training, test = sorted((CORPUS / "up_en_ewt").glob("*.conllu"))
+    training, test = sorted(ROLES.glob("*.conllu"))
     roles = [test, folder / "labelled.conllu"]
     measure([*TREEVIEWER, "roles", "label", training, test, "-o", roles[1]])
     for mode, files in (("work", parsed), ("roles", roles)):
@@ -155,6 +155,9 @@ def growth(folder):
             enlarged(CORPUS / "en_ewt" / f"{name}.conllu", size, folder)
             for name in ("gold", SYSTEMS["gold tokens"], "udpipe-swap.goldtok")
         )
+        training, test = (enlarged(path, size, folder) for path in sorted(ROLES.glob("*.conllu")))
+        project, labelled = folder / f"{size}.treeviewer", folder / f"{size}.labelled.conllu"
+        project.unlink(missing_ok=True)
         commands = {
             "score": [gold, system],
             "findings": [gold, system],
@@ -165,9 +168,14 @@ def growth(folder):
             "report": [gold, system, "-o", folder / "report.html"],
             "suspects": [gold, system],
             "review": [gold, system, other],
+            "correct": [gold, system, "--take", "gold.rel=obl error=any", "-o", folder / "taken.patch"],
+            "keep": [gold, system, "--table", "relations", "-o", folder / "table.tex", "--project", project],
+            "export": [project],
+            "roles label": [training, test, "-o", labelled],
+            "roles score": [test, labelled],
         }
         for name, arguments in commands.items():
-            runs.setdefault(name, []).append(measure([*TREEVIEWER, name, *arguments]))
+            runs.setdefault(name, []).append(measure([*TREEVIEWER, *name.split(), *arguments]))
     for name, (one, ten) in runs.items():
         print(
             f"{name}, EWT x 10: {ten.seconds / one.seconds:.1f} times the time of one "
@@ -215,7 +223,7 @@ def json_lines(folder):
 
 
 def other(folder):
-    french, english, roles = CORPUS / "conll2018" / "fr_sequoia", CORPUS / "en_ewt", CORPUS / "up_en_ewt"
+    french, english = CORPUS / "conll2018" / "fr_sequoia", CORPUS / "en_ewt"
     commands = {
         "eight French systems, all pairs tested": [
             "compare",
@@ -232,7 +240,7 @@ def other(folder):
         "training and labelling roles": [
             "roles",
             "label",
-            *sorted(roles.glob("*.conllu")),
+            *sorted(ROLES.glob("*.conllu")),
             "--arguments",
             "find",
             "-o",
@@ -242,6 +250,18 @@ def other(folder):
     for title, command in commands.items():
         print(f"{title}: {measure([*TREEVIEWER, *command]).seconds:.2f} s", flush=True)
 
+
+PARTS = {
+    "score": lambda folder, options: scoring(folder, options.sizes, not options.no_peers),
+    "window": lambda folder, options: window(folder, options.sizes),
+    "stalls": lambda folder, _: stalls(folder),
+    "growth": lambda folder, _: growth(folder),
+    "structural": lambda folder, _: structural(folder),
+    "findings": lambda folder, _: findings(folder),
+    "systems": lambda folder, _: systems(folder),
+    "json": lambda folder, _: json_lines(folder),
+    "other": lambda folder, _: other(folder),
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -257,21 +277,5 @@ if __name__ == "__main__":
     compileall.compile_dir(ROOT / "treeviewer", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["TREEVIEWER_HOME"], work = scratch, options.folder or Path(scratch)
-        if "score" in options.only:
-            scoring(work, options.sizes, not options.no_peers)
-        if "window" in options.only:
-            window(work, options.sizes)
-        if "stalls" in options.only:
-            stalls(work)
-        if "growth" in options.only:
-            growth(work)
-        if "structural" in options.only:
-            structural(work)
-        if "findings" in options.only:
-            findings(work)
-        if "systems" in options.only:
-            systems(work)
-        if "json" in options.only:
-            json_lines(work)
-        if "other" in options.only:
-            other(work)
+        for name in options.only:
+            PARTS[name](work, options)

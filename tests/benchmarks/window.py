@@ -1,7 +1,6 @@
 """Times the real program from inside. It runs on the display if there is one, and else offscreen."""
 
 import os
-import statistics
 import sys
 import time
 from itertools import pairwise
@@ -71,6 +70,8 @@ def drive(window):
         return elapsed
 
     def report(title, times):
+        import statistics  # Not at the top, where it would count towards the start.
+
         print(
             (f"    {title}: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms"),
             *[[round(t) for t in times]] * bool(os.environ.get("EACH")),
