@@ -20,6 +20,7 @@ from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 
 MAX_BYTES = 2 << 30
+TOO_LARGE = "The file is over the limit of 2 GB, unpacked.", "Split it."
 CHUNK = 4 << 20  # Smaller blocks take less memory, but the calls for each cost a tenth more time.
 _SPOOL_IN_MEMORY = 16 << 20
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -152,4 +153,4 @@ def _spool(stream: IO[bytes], spool: IO[bytes], name: str) -> None:
 
 def _check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(name, None, "The file is over the limit of 2 GB, unpacked.", "Split it.")
+        raise InputError(name, None, *TOO_LARGE)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from treeviewer.analysis import points_lost
+from treeviewer.analysis.breakdown import scored_gold_words
 from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
@@ -68,7 +69,7 @@ def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: in
     times = np.bincount(kinds.number[led], minlength=size).tolist()
     others = [other for name, other in evaluation.peers.items() if name != evaluation.name]
     shared = np.bincount(kinds.number[led], shared_by(comparison, others)[led], size).tolist()
-    chosen, scored = best_examples(evaluation, led, examples), _scored(evaluation)
+    chosen, scored = best_examples(evaluation, led, examples), scored_gold_words(comparison)
     found = [
         Finding(
             kind,
@@ -86,10 +87,6 @@ def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: in
     )
 
 
-def _scored(evaluation: Evaluation) -> int:
-    return int(np.count_nonzero(evaluation.comparison.scored & evaluation.comparison.in_gold))
-
-
 def main_reason(evaluation: Evaluation) -> str:
     """One line where segmentation, the label scheme or a repair explains much of the loss; else nothing."""
     reason = _main_reason(evaluation)
@@ -98,7 +95,7 @@ def main_reason(evaluation: Evaluation) -> str:
 
 def _main_reason(evaluation: Evaluation) -> str:
     comparison, mistakes = evaluation.comparison, mistakes_of(evaluation.comparison)
-    alignment, scored, wrong = comparison.alignment, _scored(evaluation), int(mistakes.size.sum())
+    alignment, scored, wrong = comparison.alignment, scored_gold_words(comparison), int(mistakes.size.sum())
     if not wrong:
         return ""
     sides = evaluation.sides

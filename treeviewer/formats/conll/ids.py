@@ -11,6 +11,7 @@ from treeviewer.formats.conll.cells import BLANKS
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 MAX_WORDS = 10_000
+TOO_LONG = f"The sentence is over the limit of {MAX_WORDS:,} words."
 WORD, RANGE, EMPTY_NODE = 0, 1, 2
 BAD_ID = -1
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
@@ -54,9 +55,8 @@ class IdReader:
             slips = (number > MAX_WORDS) & (np.diff(number, prepend=number[0] - 1) != 1)
             number[slips] = last[slips] = BAD_ID
         if (too_many := np.maximum(number, last) > MAX_WORDS).any():
-            cause = f"The sentence is over the limit of {MAX_WORDS:,} words."
             remedy = "Split it, and number the words of each sentence from 1."
-            raise self._log.refusal(int(lines[too_many.argmax()]), cause, remedy)
+            raise self._log.refusal(int(lines[too_many.argmax()]), TOO_LONG, remedy)
         columns = {
             "kind": kind,
             "number": number.astype(np.int16),

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from treeviewer.base.errors import counted, quoted
-from treeviewer.formats.conll.ids import MAX_WORDS
+from treeviewer.formats.conll.ids import MAX_WORDS, TOO_LONG
 from treeviewer.formats.records import FIELDS, Record
 from treeviewer.formats.shapes.cells import Cells, cells_of, with_spacing
 from treeviewer.formats.shapes.errors import NoTrees, ShapeError
@@ -62,7 +62,7 @@ def _record(columns: Columns, comments: Sequence[str]) -> Record:
     cells = {name: cells_of(name, columns[name]) for name in FIELDS if name in columns}
     forms = cells["form"]
     if len(forms) > MAX_WORDS and sum(map(_is_word, cells.get("id") or ["1"] * len(forms))) > MAX_WORDS:
-        raise ShapeError(f"The sentence is over the limit of {MAX_WORDS:,} words.", "Split it.")
+        raise ShapeError(TOO_LONG, "Split it.")
     if None in forms:
         remedy = "Give every word one. Unless keep_default_na=False, pandas reads the word null as missing."
         raise ShapeError(f"Word {forms.index(None) + 1} has no form.", remedy)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from treeviewer.formats.records import Record
 from treeviewer.formats.shapes.columns import records_of
 from treeviewer.formats.shapes.errors import ShapeError
-from treeviewer.formats.source import CHUNK, MAX_BYTES
+from treeviewer.formats.source import CHUNK, MAX_BYTES, TOO_LARGE
 
 _TAGS = {"lemma": "lemma", "upos": "pos", "xpos": "tag", "feats": "morph", "deprel": "dep"}
 
@@ -96,7 +96,7 @@ def _check_unpacked_size(data: bytes) -> None:
             size += len(stream.decompress(rest, 16 * CHUNK))
             rest = stream.unconsumed_tail
             if size > MAX_BYTES:
-                raise ShapeError("The file is over the limit of 2 GB, unpacked.", "Split it.")
+                raise ShapeError(*TOO_LARGE)
 
 
 def _sentence(tokens: Sequence[_Token]) -> Iterator[Record]:
