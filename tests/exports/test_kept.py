@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import conllu
+from tests.support import conllu, sample
 from treeviewer.project.file import load
 
 GOLD = conllu("Cats/2/nsubj/NOUN sleep/0/root/VERB ./2/punct/PUNCT", "Dogs/2/nsubj/NOUN bark/0/root/VERB")
@@ -131,3 +131,14 @@ def test_each_treebank_keeps_its_own_exports(call):
     call("keep q.treeviewer --treebank y --table metrics -o y.csv")
     assert call("export q.treeviewer").out.split() == ["x.csv", "y.csv"]
     assert (las("x.csv"), las("y.csv")) == (100, 80)
+
+
+@pytest.mark.parametrize(
+    ("table", "acts"),
+    [(["causes"], False), (["causes", "--option", "baseline=udpipe"], True), (["ranking"], True)],
+)
+def test_a_seed_that_the_table_does_not_use_is_warned_of(run, tmp_path, table, acts):
+    files = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
+    output = ["--project", tmp_path / "p.treeviewer", "-o", tmp_path / "t.csv"]
+    outcome = run("keep", *files, "--names", "udpipe,swap", "--table", *table, "--seed", 5, *output)
+    assert (outcome.status, "--seed has no effect" not in outcome.err) == (0, acts)

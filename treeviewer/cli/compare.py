@@ -11,6 +11,7 @@ from treeviewer.measures.official import metric_names
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.runs import deviation
 from treeviewer.measures.significance import TESTS
+from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.curve import SCALES
 from treeviewer.tables.matrix import MANY_SYSTEMS
 from treeviewer.workspace.evaluation import Evaluation
@@ -91,12 +92,7 @@ def _check_options(table: str | None, current: Evaluation, options: argparse.Nam
     )
     only_for(options, "--axis --axis-title", "the table curve", table == "curve")
     only_for(options, "--scale", "the chart of the table curve", table == "curve" and options.chart)
-    only_for(
-        options,
-        "--seed",
-        "the tables with intervals or tests",
-        table in (None, "ranking", "pairs", "matrix", "curve"),
-    )
+    only_for(options, "--seed", "the tables with intervals or tests", table is None or ANALYSES[table].seeded)
     only_for(options, "--metric", "the tables of scores", not changes and table != "agreement")
     chooses = of_pair or of_lists or current.depends_on_system(options.where)
     only_for(options, "--system", "tables of two systems, and queries on a system's output", chooses)

@@ -15,6 +15,7 @@ from treeviewer.project.exports import Export, KeptTable
 from treeviewer.project.file import SUFFIX, is_project
 from treeviewer.project.store import Store
 from treeviewer.sheets.printing import Printing
+from treeviewer.tables.analysis import BASELINE
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.workspace import Workspace
@@ -57,7 +58,10 @@ def run(options: argparse.Namespace) -> int:
     typeset = options.output.suffix.lower() not in (".csv", ".md")
     only_for(options, "--width --signed", "LaTeX and charts", typeset)
     printing = printing_of(options) if typeset else Printing(options.show, options.top)
-    table = KeptTable(options.table, dict(map(_option, options.option)), printing, options.seed)
+    analysis, chosen = ANALYSES[options.table], dict(map(_option, options.option))
+    seeded = analysis.seeded or (analysis.counter and chosen.get(BASELINE.key, BASELINE.default(workspace)))
+    only_for(options, "--seed", "the tables that test systems, or give their intervals", seeded)
+    table = KeptTable(options.table, chosen, printing, options.seed if seeded else None)
     keep(workspace, export_of(workspace, current.name, options.where, table=table), options, options.project)
     return 0
 

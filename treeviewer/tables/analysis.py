@@ -132,6 +132,8 @@ class Analysis:
     """What it counts in each run, where the option `baseline` sets the systems side by side."""
     offered: Callable[[Workspace], bool] = lambda _: True
     """Whether the window and the report have it, where another table says the same better."""
+    seeded: bool = False
+    """Whether its intervals or tests follow the request's seed, as those of systems side by side do."""
 
     def applies(self, workspace: Workspace) -> bool:
         return all(need.met(workspace) for need in self.needs) and self.offered(workspace)

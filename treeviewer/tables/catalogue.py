@@ -271,16 +271,19 @@ _BUILT_IN = (
     replace(
         _of_systems("ranking", "Ranking", _ranking, _METRIC, Option("upper", "Upper bound", takes="number")),
         covers="systems",
+        seeded=True,
     ),
     replace(
         _of_systems("pairs", "Significance", _pairs, _METRIC, _TEST),
         needs=(_RIVALS,),
         offered=lambda w: len(w.systems) < MANY_SYSTEMS,
+        seeded=True,
     ),
     replace(
         _of_systems("matrix", "Significance", _matrix, _METRIC, _TEST),
         needs=(_RIVALS,),
         covers="systems",
+        seeded=True,
         offered=lambda w: len(w.systems) >= MANY_SYSTEMS,
     ),
     _of_systems("changes", "Changes by relation", lambda r: systems.change_sheet(r.systems, "gold.rel")),
@@ -288,12 +291,22 @@ _BUILT_IN = (
         "change-causes", "Changes by cause", lambda r: systems.change_sheet(r.systems, "change.cause")
     ),
     _of_systems("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)),
-    replace(_of_systems("curve", "Curve", _curve, _METRIC, *_CURVE_OPTIONS), covers="systems"),
+    replace(_of_systems("curve", "Curve", _curve, _METRIC, *_CURVE_OPTIONS), covers="systems", seeded=True),
     replace(
         _of_systems("oracle", "Oracle", lambda r: systems.oracle_sheet(r.systems), _METRIC),
         needs=(_CANDIDATES,),
     ),
-    Analysis("treebanks", "Treebanks", "Treebanks", _treebanks, (_TREEBANKS,), (_METRIC,), None, "treebanks"),
+    Analysis(
+        "treebanks",
+        "Treebanks",
+        "Treebanks",
+        _treebanks,
+        (_TREEBANKS,),
+        (_METRIC,),
+        None,
+        "treebanks",
+        seeded=True,
+    ),
     Analysis(
         "suspects",
         "Suspects",
@@ -343,6 +356,7 @@ _BUILT_IN = (
         (_ROLES, _RIVALS),
         (_TEST,),
         "roles",
+        seeded=True,
     ),
 )
 ANALYSES = {analysis.name: analysis for analysis in _BUILT_IN}
