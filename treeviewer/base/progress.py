@@ -26,10 +26,6 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
-def current_listener() -> Listener | None:
-    return _listener.get()
-
-
 def report(step: str, done: float | None = None) -> None:
     """Say what is being done, and which share of it. This is also where a cancel takes effect."""
     listener = _listener.get()

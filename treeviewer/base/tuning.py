@@ -48,8 +48,8 @@ def tune_for_workers(window: object, on: bool) -> None:
             _before = gc.isenabled(), sys.getswitchinterval()
             gc.disable()
             sys.setswitchinterval(_SWITCH_INTERVAL)
-        if _own_process:
-            gc.freeze()  # Full collections then skip the imported modules.
+            if _own_process:
+                gc.freeze()  # Full collections then skip the imported modules.
         _windows.add(id(window))
     elif id(window) in _windows:
         _windows.remove(id(window))

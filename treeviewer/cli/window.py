@@ -7,24 +7,22 @@ import re
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
-from treeviewer.base.tuning import tune_for_workers
 from treeviewer.cli import options as shared
 from treeviewer.cli.unused import only_for
 from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.qt.display import display_problem, require_qt
-
-if TYPE_CHECKING:
-    from treeviewer.gui.state.loading import EarlyRead
 
 _LEAST, _MOST = (900, 600), 8000
 _MODEL = (
     "tables.catalogue",
     "gui.state.accounts",
     "gui.state.headlines",
+    "gui.state.entering",
+    "workspace.opening",
+    "workspace.earlier_run",
     "figures.fitting",
     "figures.legend",
 )
@@ -79,15 +77,6 @@ def _import_model() -> None:
         importlib.import_module(f"treeviewer.{module}")
 
 
-def _read_early(options: argparse.Namespace) -> "EarlyRead | None":
-    from treeviewer.gui.state.loading import EarlyRead
-    from treeviewer.gui.state.preferences import Preferences
-
-    if not options.gold or not EarlyRead.suits(opening := shared.opening(options)):
-        return None
-    return EarlyRead(opening, Preferences.load())
-
-
 def run(options: argparse.Namespace) -> int:
     from treeviewer.cli.main import COMMANDS
 
@@ -103,25 +92,10 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
-    tune_for_workers(options, True)
-    try:
-        return _open(options)
-    finally:
-        tune_for_workers(options, False)
-
-
-def _open(options: argparse.Namespace) -> int:
-    early = None
-
-    def prepare() -> None:
-        nonlocal early
-        early = _read_early(options)
-        _import_model()
-
     if options.screenshot:
         _import_model()
         require_qt()
-    elif problem := display_problem(meanwhile=prepare):
+    elif problem := display_problem(meanwhile=_import_model):
         return without_window(options, problem)
     from treeviewer.gui.application import Start, run_window, save_screenshot
 
@@ -134,7 +108,6 @@ def _open(options: argparse.Namespace) -> int:
         options.word,
         options.layout,
         options.size,
-        early,
     )
     if options.screenshot:
         from treeviewer.cli.output import warn

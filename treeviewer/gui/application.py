@@ -30,7 +30,6 @@ from treeviewer.figures.qt.painter import ensure_application, measure
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui.file_events import Application
 from treeviewer.gui.housekeeping import Housekeeper
-from treeviewer.gui.state.loading import EarlyRead
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.window import Window
 from treeviewer.treebank.problems import ProblemGroup
@@ -50,7 +49,6 @@ class Start:
     word: int | None = None
     layout: str | None = None
     size: tuple[int, int] | None = None
-    early: EarlyRead | None = None
 
     def open_in(self, window: Window) -> None:
         if self.size:
@@ -60,13 +58,7 @@ class Start:
             window.session.looks.set_layout(self.layout)
         if self.opening:
             window.files.open(
-                self.opening,
-                self.sentence,
-                self.versus,
-                query=self.query,
-                system=self.system,
-                word=self.word,
-                early=self.early,
+                self.opening, self.sentence, self.versus, query=self.query, system=self.system, word=self.word
             )
 
 
