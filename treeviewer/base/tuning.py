@@ -9,6 +9,8 @@ import os
 import sys
 from contextlib import suppress
 
+SMALL_BYTES = 6 << 20
+"""So much input is read in a quarter of a second."""
 _M_ARENA_MAX = -8
 _SWITCH_INTERVAL = 0.0002
 

@@ -13,10 +13,10 @@ def flags_in(arguments: Sequence[str]) -> set[str]:
 
 def only_for(options: argparse.Namespace, flags: str, purpose: str, applies: object) -> None:
     """Warn of each of these flags that was given, unless it applies."""
-    from treeviewer.cli.output import say  # It loads polars, which --help does without.
-
     for flag in flags.split():
         if flag in options.given and not applies:
+            from treeviewer.cli.output import say  # Only now, since it loads polars.
+
             say(f"warning: {flag} has no effect here. It is for {purpose}.")
 
 

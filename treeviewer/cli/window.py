@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
@@ -14,6 +15,9 @@ from treeviewer.cli import options as shared
 from treeviewer.cli.unused import only_for
 from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.qt.display import display_problem, require_qt
+
+if TYPE_CHECKING:
+    from treeviewer.gui.state.loading import Read
 
 _LEAST, _MOST = (900, 600), 8000
 _MODEL = (
@@ -92,10 +96,20 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
+    read: list[Read] = []
+
+    def prepare() -> None:
+        from treeviewer.gui.state.loading import read_if_small
+        from treeviewer.gui.state.preferences import Preferences
+
+        _import_model()
+        if options.gold and (found := read_if_small(shared.opening(options), Preferences.load())):
+            read.append(found)
+
     if options.screenshot:
         _import_model()
         require_qt()
-    elif problem := display_problem(meanwhile=_import_model):
+    elif problem := display_problem(meanwhile=prepare):
         return without_window(options, problem)
     from treeviewer.gui.application import Start, run_window, save_screenshot
 
@@ -108,6 +122,7 @@ def run(options: argparse.Namespace) -> int:
         options.word,
         options.layout,
         options.size,
+        read,
     )
     if options.screenshot:
         from treeviewer.cli.output import warn

@@ -7,7 +7,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
 
@@ -30,12 +30,15 @@ from treeviewer.figures.qt.painter import ensure_application, measure
 from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui.file_events import Application
 from treeviewer.gui.housekeeping import Housekeeper
+from treeviewer.gui.state.loading import Read
+from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.window import Window
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.workspace import Workspace
 
+_FIRST_PAINT_MS = 100
 _open_windows: list[Window] = []
 
 
@@ -49,6 +52,8 @@ class Start:
     word: int | None = None
     layout: str | None = None
     size: tuple[int, int] | None = None
+    read: list[Read] = field(default_factory=list)
+    """The files, if they have been read. They are handed over, so as not to outlast their use."""
 
     def open_in(self, window: Window) -> None:
         if self.size:
@@ -57,9 +62,31 @@ class Start:
         if self.layout:
             window.session.looks.set_layout(self.layout)
         if self.opening:
+            read = self.read.pop() if self.read else None
             window.files.open(
-                self.opening, self.sentence, self.versus, query=self.query, system=self.system, word=self.word
+                self.opening,
+                self.sentence,
+                self.versus,
+                query=self.query,
+                system=self.system,
+                word=self.word,
+                read=read,
             )
+            if read:
+                _wait_for_state(window.session.tasks)
+
+
+def _wait_for_state(tasks: Tasks) -> None:
+    """Before the window is shown, or the welcome view would flash by."""
+    _wait_while(lambda: tasks.is_busy("load"))
+    tasks.time_to_paint = _FIRST_PAINT_MS
+    _wait_while(lambda: tasks.is_busy("state"))
+    tasks.time_to_paint = 0
+
+
+def _wait_while(busy: Callable[[], bool]) -> None:
+    while busy():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def report_unexpected(
@@ -164,8 +191,7 @@ def show_workspace(workspace: Workspace, system: str | None, query: str) -> None
 def settle(window: Window) -> None:
     """Run the event loop until no work is left."""
     QApplication.processEvents()
-    while not window.session.tasks.is_idle:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    _wait_while(lambda: not window.session.tasks.is_idle)
     for _ in range(3):  # A change of size takes a round for each layout around it.
         QApplication.processEvents()
 

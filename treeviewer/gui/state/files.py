@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +15,7 @@ from treeviewer.formats.conll.column_names import UnclearColumns
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.gui.state.entering import Entry, entry_at, place_named
+from treeviewer.gui.state.loading import Read, Stamps, read_opening, stamps_of
 from treeviewer.gui.state.session import RequestChanges, Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
@@ -44,8 +44,6 @@ _SIGNS_OF_A_CUT = (
     ProblemKind.ROW_CUT_SHORT,
 )
 
-Stamps = dict[Path, tuple[int, int] | None]
-
 
 @dataclass(frozen=True)
 class _Loaded:
@@ -54,15 +52,6 @@ class _Loaded:
     stamps: Stamps
     trouble: TreeviewerError | None = None
     """Why the notes could not be read."""
-
-
-def _stamps(paths: Sequence[Path]) -> Stamps:
-    stamps: Stamps = dict.fromkeys(paths)
-    for path in paths:
-        with suppress(OSError, ValueError):
-            status = path.stat()
-            stamps[path] = (status.st_mtime_ns, status.st_size)
-    return stamps
 
 
 def _looks_half_written(new: Workspace, old: Workspace) -> bool:
@@ -118,21 +107,18 @@ class Files(QObject):
         query: str = "",
         system: str | None = None,
         word: int | None = None,
+        read: Read | None = None,
     ) -> None:
-        """Unless told where to start, it goes on where the user left these files."""
+        """Unless told where to start, it goes on where the user left these files. `read` has them already."""
         if not self.may_leave():
             return
         session, is_told = self._session, bool(sentence or word or query or system or versus)
 
         def load() -> tuple[_Loaded, Entry]:
-            inputs, scoring, store = opening.resolve()
-            if not opening.is_project:
-                scoring = replace(session.preferences.scoring_for(inputs.protected), **opening.scoring)
-            stamps = _stamps(inputs.paths)
-            workspace = load_workspace(inputs, scoring, store)
+            workspace, store, stamps = read or read_opening(opening, session.preferences)
             workspace = replace(workspace, versus=versus and workspace.system_named(versus))
             loaded = self._with_notes(workspace, store, stamps)
-            if not is_told and (bookmark := session.preferences.bookmark_for(inputs.protected)):
+            if not is_told and (bookmark := session.preferences.bookmark_for(workspace.inputs.protected)):
                 return loaded, entry_at(loaded.workspace, bookmark)
             return loaded, Entry(system, query, place_named(workspace, sentence, word))
 
@@ -180,7 +166,7 @@ class Files(QObject):
     def adopt(self, workspace: Workspace, system: str | None, query: str) -> None:
         """Show files that are loaded already."""
         store = Store.open(workspace.project_path) if workspace.project_path else Store()
-        loaded = self._with_notes(workspace, store, _stamps(workspace.inputs.paths))
+        loaded = self._with_notes(workspace, store, stamps_of(workspace.inputs.paths))
         self._show(loaded, ViewRequest(loaded.workspace, system, query))
 
     def _show(self, loaded: _Loaded, request: ViewRequest, then: Callable[[], object] = lambda: None) -> None:
@@ -266,7 +252,7 @@ class Files(QObject):
     ) -> None:
         """Read the same gold file anew, with these other files. The user's place and notes are kept."""
         session, old = self._session, self._session.latest_workspace()
-        stamps = _stamps(inputs.paths)
+        stamps = stamps_of(inputs.paths)
 
         seen, kept = self._shown, dict(self.changes)
 
@@ -331,11 +317,11 @@ class Files(QObject):
         session = self._session
         if session.state is None or session.tasks.is_busy("load") or session.tasks.is_busy("state"):
             return
-        notes_seen, self._notes_seen = self._notes_seen, _stamps(list(filter(None, [session.store.path])))
+        notes_seen, self._notes_seen = self._notes_seen, stamps_of(list(filter(None, [session.store.path])))
         if self._notes_seen != notes_seen:
             self.notes_touched.emit()
         inputs = session.current.workspace.inputs
-        seen, self._seen = self._seen, _stamps(inputs.paths)
+        seen, self._seen = self._seen, stamps_of(inputs.paths)
         if self._seen == seen != self._loaded:
             self.reopen(inputs, by_itself=True)
 
@@ -378,7 +364,7 @@ class Files(QObject):
     def _open_treebank(self, shown: Workspace, inputs: Inputs, system: str | None, query: str) -> None:
         if not self.may_leave():
             return
-        session, stamps = self._session, _stamps(inputs.paths)
+        session, stamps = self._session, stamps_of(inputs.paths)
 
         store = session.store if session.store.is_named else Store()
 

@@ -44,6 +44,8 @@ class Tasks(QObject):
         self._latest: dict[str, Task] = {}
         self._running: dict[Task, threading.Thread] = {}
         self._is_delivering = False
+        self.time_to_paint = 0
+        """Milliseconds. In a window that is on screen, painting comes before any timer."""
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -71,7 +73,7 @@ class Tasks(QObject):
         self.drop(channel)
         self._latest[channel] = Task(channel, work, done, failed, stopped, step)
         if self._is_delivering:  # What a result calls for must not slow the painting of that result.
-            QTimer.singleShot(0, self, lambda: self._start(channel))
+            QTimer.singleShot(self.time_to_paint, self, lambda: self._start(channel))
         else:
             self._start(channel)
         self.changed.emit()

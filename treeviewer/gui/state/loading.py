@@ -1,0 +1,56 @@
+"""Reading the files of an opening for the window. It needs no Qt, and so can come before the window."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.tuning import SMALL_BYTES
+from treeviewer.gui.state.preferences import Preferences
+from treeviewer.gui.state.view_state import ViewRequest, ViewState
+from treeviewer.project.store import Store
+from treeviewer.workspace.opening import Opening, load_workspace
+from treeviewer.workspace.workspace import Workspace
+
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+class Read(NamedTuple):
+    workspace: Workspace
+    store: Store
+    stamps: Stamps
+
+
+def stamps_of(paths: Sequence[Path]) -> Stamps:
+    stamps: Stamps = dict.fromkeys(paths)
+    for path in paths:
+        with suppress(OSError, ValueError):
+            status = path.stat()
+            stamps[path] = (status.st_mtime_ns, status.st_size)
+    return stamps
+
+
+def read_opening(opening: Opening, preferences: Preferences) -> Read:
+    inputs, scoring, store = opening.resolve()
+    if not opening.is_project:
+        scoring = replace(preferences.scoring_for(inputs.protected), **opening.scoring)
+    stamps = stamps_of(inputs.paths)
+    return Read(load_workspace(inputs, scoring, store), store, stamps)
+
+
+def read_if_small(opening: Opening, preferences: Preferences) -> Read | None:
+    """For a window that then opens with its diagram, which is sooner than if it were painted meanwhile.
+
+    Anything else is left to the window, which can show progress, cancel, and explain a fault.
+    """
+    with suppress(TreeviewerError):
+        inputs = opening.resolve()[0]
+        sources = filter(None, (inputs.gold, *inputs.systems, inputs.train))
+        stamps = stamps_of(inputs.paths).values()
+        if all(one.path for one in sources) and sum(stamp[1] for stamp in stamps if stamp) <= SMALL_BYTES:
+            read = read_opening(opening, preferences)
+            ViewState(ViewRequest(read.workspace)).warm()  # The workspace's caches keep most of it.
+            return read
+    return None
