@@ -154,7 +154,7 @@ def test_tables_keep_to_the_terminal(run, terminal, command, columns):
 
 def test_text_cells_wrap_and_numbers_do_not():
     columns = [Column("text", "Text"), Column("words", "Wrong words", "count")]
-    sheet = Sheet.of("T", columns, [Row({"text": "one two thirteen 汉字汉字 four", "words": 1234567})])
+    sheet = Sheet.of("T", columns, [Row({"text": "one two thirteen 汉字汉字 six", "words": 1234567})])
     assert as_text(sheet, 20).splitlines()[2:] == [
         "Text           Wrong",
         "               words",
@@ -162,5 +162,5 @@ def test_text_cells_wrap_and_numbers_do_not():
         "one two    1,234,567",
         "thirteen",
         "汉字汉字",
-        "four",
+        "six",
     ]
