@@ -1,7 +1,7 @@
 """The alignment of gold and system words. It does not depend on the scoring options."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.treebank.treebank import Treebank
 
 
-@dataclass(frozen=True)
-class Segments:
+class Segments(NamedTuple):
     """The tokens or sentences that both files have, each marked at its first word."""
 
     gold: Mask

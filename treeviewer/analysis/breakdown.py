@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -42,8 +42,7 @@ def percent_of(part: str, whole: str) -> pl.Expr:
     return pl.when(pl.col(whole) > 0).then(100 * (pl.col(part) / pl.col(whole)))
 
 
-@dataclass(frozen=True)
-class Population:
+class Population(NamedTuple):
     """The rows of one total, and the query that tells them from the other rows of their table."""
 
     rows: Mask
@@ -58,8 +57,7 @@ class Population:
         return group(keys) if implied else all_of(group(keys), self.query)
 
 
-@dataclass(frozen=True)
-class Populations:
+class Populations(NamedTuple):
     """The rows that recall and precision are taken over."""
 
     gold: Population
@@ -68,8 +66,7 @@ class Populations:
     """In text that the system file lacks. They count for the system too, under their gold values."""
 
 
-@dataclass(frozen=True)
-class BreakdownSide:
+class BreakdownSide(NamedTuple):
     """One side of a breakdown: its groups, and which rows count and are right."""
 
     grouping: Grouping

@@ -1,7 +1,7 @@
 """One named cause for each wrong gold word."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -123,8 +123,7 @@ class Evidence:
         return result
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(NamedTuple):
     name: str
     title: str
     rule: str

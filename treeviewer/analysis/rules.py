@@ -1,7 +1,7 @@
 """Dickinson's (2010) scores: how well a training treebank supports each arc of a parse."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,8 +20,7 @@ Keys = NDArray[np.uint64]
 _TOP, _BARE, _EDGE = -1, -2, -3
 
 
-@dataclass(frozen=True)
-class Arcs:
+class Arcs(NamedTuple):
     """A treebank's words as the scores see them."""
 
     treebank: Treebank

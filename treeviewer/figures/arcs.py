@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,8 +50,7 @@ def label_shapes(
     return bounds, [box, text_at(x, y, shown(text), label_font(status), look.text, measure)]
 
 
-@dataclass(frozen=True)
-class PlacedArc:
+class PlacedArc(NamedTuple):
     arc: Arc
     head_x: float
     dependent_x: float

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from treeviewer.figures.arcs import LEVEL
@@ -25,8 +25,7 @@ _NARROWEST_WORD = 20
 _DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(NamedTuple):
     """For one panel."""
 
     width: float = math.inf

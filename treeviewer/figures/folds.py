@@ -1,7 +1,7 @@
 """Folds: grey boxes that stand for runs of words, with their text in small type and a count of errors."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from treeviewer.figures.arcs import LEVEL, shown
 from treeviewer.figures.shapes import CELL, STRONG_CELL, Box, Measure, Rect, Shape, text_at
@@ -16,8 +16,7 @@ _DOTS = "…"
 _MOST_WORDS = 120  # More than the widest fold can show.
 
 
-@dataclass(frozen=True)
-class Folding:
+class Folding(NamedTuple):
     """How a sentence is folded. It holds for as long as nothing is to move."""
 
     kept: frozenset[int] | None = None

@@ -1,6 +1,7 @@
 """Counts, and the percentages that follow from them."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 def percent(part: float, whole: float) -> float | None:
@@ -39,8 +40,7 @@ class Counts:
         return {name: getattr(self, name) for name in names}
 
 
-@dataclass(frozen=True)
-class SidedCounts:
+class SidedCounts(NamedTuple):
     """Recall by a value in the gold and precision by the same value in the system, whose hits can differ."""
 
     gold_correct: int

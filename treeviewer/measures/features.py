@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -39,8 +38,7 @@ _COLUMNS = [
 ]
 
 
-@dataclass(frozen=True)
-class FeatureScore:
+class FeatureScore(NamedTuple):
     """The counts of one feature over the gold words. A word without a partner matches nothing."""
 
     words: int

@@ -1,6 +1,6 @@
 """Cohen's kappa: how far two annotations of the same words agree beyond chance."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,8 +9,7 @@ from treeviewer.base.columns import Mask, distinct
 from treeviewer.comparison.comparison import Comparison
 
 
-@dataclass(frozen=True)
-class Kappa:
+class Kappa(NamedTuple):
     words: int
     same: int
     by_chance: int

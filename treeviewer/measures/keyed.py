@@ -1,7 +1,7 @@
 """Scores by key, such as a relation, from each run's counts by sentence; and their tests."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ MOST_UNITS = 4000
 Interval = tuple[float, float] | None
 
 
-@dataclass(frozen=True)
-class Entries:
+class Entries(NamedTuple):
     """Amounts, each in a gold sentence and under a key. Those in no sentence are in every resample."""
 
     sentence: Ints
@@ -80,8 +79,7 @@ def run_scores(runs: Sequence[Shares], keys: int) -> Floats:
     return _score(np.array([[entries.totals(keys) for entries in run] for run in runs]))
 
 
-@dataclass(frozen=True)
-class Tested:
+class Tested(NamedTuple):
     """One system under one key."""
 
     interval: Interval = None

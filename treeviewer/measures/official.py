@@ -5,8 +5,7 @@ sentence and a group are all summed in the same way.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -34,8 +33,7 @@ UNIVERSAL_FEATURES = (
 Rows = Mask | Ints | slice
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     """What each row adds to the counts of one metric."""
 
     correct: NDArray[Any]
@@ -48,8 +46,7 @@ class Tally:
         return [self.correct, self.gold, self.system] + ([] if self.aligned is None else [self.aligned])
 
 
-@dataclass(frozen=True)
-class Metric:
+class Metric(NamedTuple):
     name: str
     help: str
     tally: Callable[["Scorer"], Tally]

@@ -7,6 +7,7 @@ import statistics
 import zlib
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -70,8 +71,7 @@ def mean_metrics(runs: Sequence[dict[str, Counts]]) -> dict[str, Counts]:
     return {name: MeanCounts.of([run[name] for run in runs]) for name in runs[0]}
 
 
-@dataclass(frozen=True)
-class Resampled:
+class Resampled(NamedTuple):
     """A system's mean scores, and how far each round takes them. The last axis is of the things scored."""
 
     runs: int

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -49,8 +50,7 @@ class Sample:
         return central(self.resampled(seed)) if self.total.any() else None
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(NamedTuple):
     """The difference between two systems' scores: b minus a, in points."""
 
     difference: float | None

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -43,8 +43,7 @@ def typed(column: pl.Series) -> pl.Series:
     return column
 
 
-@dataclass(frozen=True)
-class Bin:
+class Bin(NamedTuple):
     low: float
     high: float
     closed: bool

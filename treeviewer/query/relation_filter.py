@@ -1,13 +1,12 @@
 """The relation filter, which is one term of the query and so never disagrees with it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from treeviewer.query.building import all_of, any_of, conjoin, equals
 from treeviewer.query.syntax import Group, Node, Term, parse, unparse
 
 
-@dataclass(frozen=True)
-class RelationFilter:
+class RelationFilter(NamedTuple):
     relations: tuple[str, ...] = ()
     side: str = "gold"
     """gold, system or either"""

@@ -1,7 +1,6 @@
 """The scores of semantic roles."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,8 +16,7 @@ if TYPE_CHECKING:
     from treeviewer.roles.role_table import RoleTable
 
 
-@dataclass(frozen=True)
-class MacroScore:
+class MacroScore(NamedTuple):
     """Precision and recall are each the mean of the roles' and the trees', so it has no counts of its own."""
 
     roles: Counts

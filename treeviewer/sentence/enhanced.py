@@ -1,8 +1,8 @@
 """The enhanced graphs of a sentence in place of its basic trees, compared item by item."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from treeviewer.base.columns import Ints
 from treeviewer.comparison.cells import CELLS
@@ -13,8 +13,7 @@ from treeviewer.treebank.shape import ROOT
 from treeviewer.workspace.evaluation import Evaluation
 
 
-@dataclass(frozen=True)
-class _Item:
+class _Item(NamedTuple):
     """An arc, with its ends as rows; None for an empty node, which the official scorer leaves out."""
 
     arc: Arc

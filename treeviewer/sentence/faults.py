@@ -1,6 +1,7 @@
 """Errors in multiword expressions, tags and roles. They count as errors where they are looked at."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -34,8 +35,7 @@ _BRACKETS = {
 }
 
 
-@dataclass(frozen=True)
-class Expression:
+class Expression(NamedTuple):
     rows: list[int]
     category: str
     found: str

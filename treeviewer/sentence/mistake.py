@@ -1,6 +1,6 @@
 """One mistake, said in a sentence."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ from treeviewer.workspace.evaluation import Evaluation
 _QUOTED_WORDS = 6
 
 
-@dataclass(frozen=True)
-class MistakeView:
+class MistakeView(NamedTuple):
     leader: int
     rows: list[int]
     """All its wrong words, the leading one too."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 from treeviewer.project.notes import Note
 from treeviewer.workspace.sides import Sides
@@ -36,8 +37,7 @@ class Fold:
     """How many of this tree's errors it hides."""
 
 
-@dataclass(frozen=True)
-class EmptyNode:
+class EmptyNode(NamedTuple):
     """It has no row, and is reached through the word that it follows."""
 
     after: int
@@ -117,8 +117,7 @@ class Tree:
     scores: str = ""
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """A note in its sentence, at a stretch of the shared axis unless it is on the whole."""
 
     note: Note

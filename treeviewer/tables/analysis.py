@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
@@ -44,8 +44,7 @@ class Request:
         return SystemComparison(self.workspace, self.evaluation, self.where, metric, self.seed)
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     key: str
     label: str
     choices: Callable[[Workspace], Mapping[str, str]] = lambda _: {"": ""}
@@ -100,8 +99,7 @@ def _baselines(workspace: Workspace) -> dict[str, str]:
 BASELINE = Option("baseline", "Baseline", _baselines, of_systems=True)
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(NamedTuple):
     """Something that the files must have."""
 
     met: Callable[[Workspace], bool]

@@ -1,6 +1,6 @@
 """Examples of each kind of mistake."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ _IDEAL_LENGTH = 8
 _EXCERPT_WORDS = 10
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     sentence: int
     """Its number, from 1."""
     sent_id: str

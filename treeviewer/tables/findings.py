@@ -1,7 +1,7 @@
 """What a system does wrong again and again: its kinds of mistake, each with its cost and examples."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,7 @@ _EXAMPLES = 3
 _LEADS = equals("knockon", "false")
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     kind: Kind
     mistakes: int
     words: int

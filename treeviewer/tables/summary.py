@@ -1,6 +1,7 @@
 """The table in the metrics panel: each figure for the corpus, the selection and the sentence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS, metric_names
@@ -24,8 +25,7 @@ _METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
 _score = Column("", "", "score").show
 
 
-@dataclass(frozen=True)
-class Totals:
+class Totals(NamedTuple):
     metrics: dict[str, Counts]
     counts: dict[str, int]
     roles: Counts | None

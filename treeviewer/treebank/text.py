@@ -1,13 +1,12 @@
 """Stretches of a treebank as running text, spaced as it was written."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from treeviewer.base.columns import Ints
 from treeviewer.treebank.treebank import Treebank
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     text: str
     spans: list[tuple[int, int]]
     """Where each word stands in the text. The words of a multiword token all have the token's span."""

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import polars as pl
 
@@ -17,8 +18,7 @@ Edits = Mapping[int, Mapping[str, str]]
 PENDING, APPLIED, OUTDATED, HELD_BACK, UNPLACED = "to apply", "applied", "outdated", "held back", "unplaced"
 
 
-@dataclass(frozen=True)
-class Corrections:
+class Corrections(NamedTuple):
     edits: Edits
     """The cells that the file does not have yet."""
     states: Mapping[str, str]

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from treeviewer.alignment.build import align
 from treeviewer.analysis.mistakes.grouping import mistakes_of
@@ -18,8 +19,7 @@ from treeviewer.workspace.verdicts import FIXED, STILL_WRONG, WRONG_OTHERWISE, f
 from treeviewer.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class RunChange:
+class RunChange(NamedTuple):
     system: str
     earlier: Run
     before: float | None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Mask
@@ -112,8 +112,7 @@ class Corrected:
         return f"p < {max(p, 0.0001):.4f}" if self.is_bound or p < 0.0001 else f"p = {p:.4f}"
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     a: str
     b: str
     metric: str

@@ -4,8 +4,8 @@ The rules run in order, and each passes over the words that an earlier one has e
 gold words, scored or not, so that leaving out punctuation regroups nothing.
 """
 
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,8 +34,7 @@ class Type(IntEnum):
     PUNCTUATION = 7
 
 
-@dataclass(frozen=True)
-class Following:
+class Following(NamedTuple):
     """Each array is by gold word."""
 
     origin: Ints

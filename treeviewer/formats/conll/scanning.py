@@ -3,7 +3,7 @@
 Plain lines are recognised and split in bulk. Only the odd ones pass through Python, one by one.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -21,8 +21,7 @@ from treeviewer.treebank.problems import ProblemLog
 _TORN_BYTES = 4096
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(NamedTuple):
     rows: pl.DataFrame
     """The format's columns, with line, kind (WORD, RANGE or EMPTY_NODE), number and last (of the ID),
     and parted and commented: whether a blank or stray line, or a comment, stands since the row above."""

@@ -1,7 +1,7 @@
 """From rows to sentences: their boundaries, multiword tokens and heads."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,8 +17,7 @@ from treeviewer.treebank.treebank import UNUSABLE
 _ID_SPAN = 1 << 15
 
 
-@dataclass(frozen=True)
-class Sentences:
+class Sentences(NamedTuple):
     """Which rows are words, multiword tokens and empty nodes, and what their numbers mean."""
 
     word_rows: Ints

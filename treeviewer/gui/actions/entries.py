@@ -1,7 +1,7 @@
 """What a menu holds, and the conditions that several menus share."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from treeviewer.gui.frame import Frame
 from treeviewer.roles.annotation import has_roles
@@ -46,8 +46,7 @@ def with_value(function: Callable[[Frame, str], object], value: str) -> Run:
     return lambda w: function(w, value)
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     title: str
     run: Run
     keys: str = ""
@@ -60,8 +59,7 @@ class Action:
     """Whether it is hidden, not greyed, where the files do not call for it."""
 
 
-@dataclass(frozen=True)
-class Menu:
+class Menu(NamedTuple):
     title: str
     entries: "list[Action | Menu | None] | Callable[[Frame], Iterator[Action | None]]"
     """None is a separator. A function fills the menu each time it opens."""

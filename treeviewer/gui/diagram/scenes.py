@@ -95,8 +95,7 @@ class Built(NamedTuple):
     scene: Scene
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """The inputs of a scene. Equal recipes give equal scenes."""
 
     subject: Subject

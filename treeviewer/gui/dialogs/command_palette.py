@@ -1,7 +1,7 @@
 """Finding any command by a few letters of its name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
@@ -16,8 +16,7 @@ _MOVES = (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp
 _ROWS = 12
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     title: str
     place: str
     """The menus that lead to it."""

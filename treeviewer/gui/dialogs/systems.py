@@ -1,8 +1,9 @@
 """Naming, ordering and grouping the systems, and choosing which stand side by side."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
@@ -57,8 +58,7 @@ def group_seeds(session: Session) -> None:
     apply_lineup(session, {name: name for name in names}, lineup)
 
 
-@dataclass(frozen=True)
-class RunRow:
+class RunRow(NamedTuple):
     old_name: str
     shown: QCheckBox
     name: QLineEdit

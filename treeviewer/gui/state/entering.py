@@ -1,7 +1,7 @@
 """Where a window starts in files that it opens: where it is told to, or where the user left them."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.gui.state.preferences import Bookmark
@@ -9,8 +9,7 @@ from treeviewer.project.notes import Place
 from treeviewer.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     system: str | None
     query: str
     place: Place | None

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -45,8 +45,7 @@ _SIGNS_OF_A_CUT = (
 )
 
 
-@dataclass(frozen=True)
-class _Loaded:
+class _Loaded(NamedTuple):
     workspace: Workspace
     store: Store
     stamps: Stamps

@@ -1,13 +1,12 @@
 """A gold sentence as running text, with its wrong words."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.treebank.text import running_text
 
 
-@dataclass(frozen=True)
-class TextWord:
+class TextWord(NamedTuple):
     row: int
     start: int
     stop: int
