@@ -29,12 +29,11 @@ def tune_process() -> None:
     """Set up the program's own process. Call it before polars reads its setting and starts threads."""
     global _own_process
     _own_process = True
-    gc.set_threshold(100_000)  # Importing makes no garbage.
+    gc.set_threshold(300_000)  # Importing makes no garbage, and about half so many objects.
     # Hand freed pages back soon, and let any thread use them meanwhile.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0,narenas:1")
-    os.environ.setdefault(
-        "OPENBLAS_THREAD_TIMEOUT", "4"
-    )  # Its idle threads would spin for a tenth of a second.
+    # Its idle threads would spin for a tenth of a second.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     _call_glibc("mallopt", _M_ARENA_MAX, 1)  # A heap for each worker would fragment, and keep growing.
 
 

@@ -7,7 +7,6 @@ import re
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
@@ -16,12 +15,10 @@ from treeviewer.cli.unused import only_for
 from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.qt.display import display_problem, require_qt
 
-if TYPE_CHECKING:
-    from treeviewer.gui.state.loading import Read
-
 _LEAST, _MOST = (900, 600), 8000
 _MODEL = (
     "tables.catalogue",
+    "gui.state.view_state",
     "gui.state.accounts",
     "gui.state.headlines",
     "gui.state.entering",
@@ -96,12 +93,13 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
+    # Before the trial of the display, which would be a third job for two cores beside chardet's models.
+    from treeviewer.gui.state.loading import Read, read_if_small
+    from treeviewer.gui.state.preferences import Preferences
+
     read: list[Read] = []
 
     def prepare() -> None:
-        from treeviewer.gui.state.loading import read_if_small
-        from treeviewer.gui.state.preferences import Preferences
-
         _import_model()
         if options.gold and (found := read_if_small(shared.opening(options), Preferences.load())):
             read.append(found)

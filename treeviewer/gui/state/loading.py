@@ -9,7 +9,6 @@ from typing import NamedTuple
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.tuning import SMALL_BYTES
 from treeviewer.gui.state.preferences import Preferences
-from treeviewer.gui.state.view_state import ViewRequest, ViewState
 from treeviewer.project.store import Store
 from treeviewer.workspace.opening import Opening, load_workspace
 from treeviewer.workspace.workspace import Workspace
@@ -50,7 +49,5 @@ def read_if_small(opening: Opening, preferences: Preferences) -> Read | None:
         sources = filter(None, (inputs.gold, *inputs.systems, inputs.train))
         stamps = stamps_of(inputs.paths).values()
         if all(one.path for one in sources) and sum(stamp[1] for stamp in stamps if stamp) <= SMALL_BYTES:
-            read = read_opening(opening, preferences)
-            ViewState(ViewRequest(read.workspace)).warm()  # The workspace's caches keep most of it.
-            return read
+            return read_opening(opening, preferences)
     return None
