@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
@@ -14,6 +15,9 @@ from treeviewer.cli import options as shared
 from treeviewer.cli.unused import only_for
 from treeviewer.figures.layout_names import LAYOUTS
 from treeviewer.figures.qt.display import display_problem, require_qt
+
+if TYPE_CHECKING:
+    from treeviewer.gui.state.loading import Read
 
 _LEAST, _MOST = (900, 600), 8000
 _MODEL = (
@@ -78,6 +82,14 @@ def _import_model() -> None:
         importlib.import_module(f"treeviewer.{module}")
 
 
+def _read_early(options: argparse.Namespace) -> list["Read"]:
+    from treeviewer.gui.state.loading import read_if_small
+    from treeviewer.gui.state.preferences import Preferences
+
+    found = options.gold and read_if_small(shared.opening(options), Preferences.load())
+    return [found] if found else []
+
+
 def run(options: argparse.Namespace) -> int:
     from treeviewer.cli.main import COMMANDS
 
@@ -93,21 +105,11 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
-    # Before the trial of the display, which would be a third job for two cores beside chardet's models.
-    from treeviewer.gui.state.loading import Read, read_if_small
-    from treeviewer.gui.state.preferences import Preferences
-
-    read: list[Read] = []
-
-    def prepare() -> None:
-        _import_model()
-        if options.gold and (found := read_if_small(shared.opening(options), Preferences.load())):
-            read.append(found)
-
+    _import_model()
+    read = [] if options.screenshot else _read_early(options)
     if options.screenshot:
-        _import_model()
         require_qt()
-    elif problem := display_problem(meanwhile=prepare):
+    elif problem := display_problem(lambda: importlib.import_module("treeviewer.gui.application")):
         return without_window(options, problem)
     from treeviewer.gui.application import Start, run_window, save_screenshot
 

@@ -57,7 +57,6 @@ def display_can_be_lost() -> bool:
 def display_problem(meanwhile: Callable[[], object] = lambda: None) -> str | None:
     """Why no window can be opened, found by starting Qt in another process. `meanwhile` fills the wait."""
     if sys.platform in ("win32", "darwin"):
-        meanwhile()
         return qt_problem()
     display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY") or ""
     if not display and os.environ.get("QT_QPA_PLATFORM", "") in ("", "xcb"):
@@ -73,8 +72,8 @@ def display_problem(meanwhile: Callable[[], object] = lambda: None) -> str | Non
         stderr=subprocess.DEVNULL,
         env=environment,
     ) as trial:
-        meanwhile()
-        problem = qt_problem()
+        if not (problem := qt_problem()):
+            meanwhile()
         log = trial.communicate()[0].decode(errors="replace")
     if problem or trial.returncode == 0:
         return problem
