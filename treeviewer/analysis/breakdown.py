@@ -1,7 +1,6 @@
 """Scores by the values of fields, as --by and the Factors tab give them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,8 +100,7 @@ class BreakdownSide(NamedTuple):
         return result
 
 
-@dataclass(frozen=True)
-class SidedBreakdown:
+class SidedBreakdown(NamedTuple):
     """Recall by the gold's value and precision by the system's."""
 
     gold: BreakdownSide

@@ -56,7 +56,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
         .sort("wrong", "gold", "key", descending=[True, True, False])
     )
     errors = grouping.query.links(frame["keys"], equals("error", "any"))
-    system = replace(breakdown, frame=frame).system_link
+    system = breakdown._replace(frame=frame).system_link
     columns = [
         Column("key", "Relation"),
         replace(_LOST, links=errors),

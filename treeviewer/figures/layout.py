@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.comparison.cells import CELLS
@@ -231,7 +231,7 @@ class _Layout:
 
     @staticmethod
     def _identity(tree: Tree, bracket: Bracket) -> Bracket:
-        return replace(bracket, members=tuple(tree.words[member].row for member in bracket.members))
+        return bracket._replace(members=tuple(tree.words[member].row for member in bracket.members))
 
     def _arcs(self, panel: Panel, tree: int, base: float, direction: int) -> None:
         words = self.view.trees[tree].words

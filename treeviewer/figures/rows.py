@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
@@ -98,7 +98,7 @@ class Rows:
         """With rows as members. A system's are left out where the gold has the same, except for roles."""
         gold, own = (
             [
-                replace(bracket, members=tuple(sorted(self.place[one][m] for m in bracket.members)))
+                bracket._replace(members=tuple(sorted(self.place[one][m] for m in bracket.members)))
                 for bracket in self.view.trees[one].brackets
             ]
             for one in (0, tree)

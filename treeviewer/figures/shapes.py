@@ -121,8 +121,7 @@ class Spot(NamedTuple):
     node: EmptyNode | None = None
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     """A tree's name. On screen it stays in view while the tree scrolls."""
 
     name: str

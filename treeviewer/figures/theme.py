@@ -3,7 +3,7 @@
 The hues follow Okabe and Ito's palette for colour-blind readers.
 """
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from treeviewer.sentence.view import Status
 
@@ -69,8 +69,7 @@ GREY: Theme = (
 SERIES = ("label", "head", "missed", "unaligned", "note edge", "soft")
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     colour: str
     width: float
     dash: tuple[float, ...] = ()
@@ -89,8 +88,7 @@ LOOKS = {
     Status.UNALIGNED: Look("unaligned", 2.0, (2, 3), "dotted", "unaligned"),
 }
 _PALE_LOOKS = {
-    status: replace(
-        look,
+    status: look._replace(
         colour=f"pale {look.colour}",
         width=1.4,
         text=look.text if look.box == "filled" else f"pale {look.text}",

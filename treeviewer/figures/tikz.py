@@ -1,7 +1,6 @@
 """A sentence as source for the LaTeX package tikz-dependency, with its error marks and notes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from treeviewer.base.errors import TreeviewerError
@@ -47,7 +46,7 @@ def _definitions(options: FigureOptions, view: SentenceView) -> Iterator[str]:
     for name in (*colours, *(look.colour for look in looks.values())):
         yield rf"\definecolor{{tv{name.replace(' ', '')}}}{{HTML}}{{{theme[name][1:].upper()}}}%"
     for (status, pale), look in looks.items():
-        look = replace(look, colour=look.colour.replace(" ", ""), text=look.text.replace(" ", ""))
+        look = look._replace(colour=look.colour.replace(" ", ""), text=look.text.replace(" ", ""))
         dash = (
             f", dash pattern=on {look.dash[0] * 0.6:.1f}pt off {look.dash[1] * 0.6:.1f}pt"
             if look.dash

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.treebank.problems import ProblemLog
 
@@ -11,8 +11,7 @@ if TYPE_CHECKING:  # Listing the formats in --help should not wait for polars.
     from treeviewer.treebank.treebank import Treebank
 
 
-@dataclass(frozen=True)
-class ReadRequest:
+class ReadRequest(NamedTuple):
     content: "Content"
     format: str | None
     """The format that the user named, if any."""

@@ -71,7 +71,7 @@ def treebank_of(records: Iterable[Record], format_name: str, request: ReadReques
         rows.drop("id").with_columns(numbering, parted=parted, commented=parted),
         pl.DataFrame([pl.Series("line", commented_rows, pl.Int32), texts]),
     )
-    treebank = assemble(scan, format_name, replace(request, log=log))
+    treebank = assemble(scan, format_name, request._replace(log=log))
     words = treebank.words.with_columns(line=real_lines[treebank.words["line"].to_numpy() - 1])
     return replace(treebank, words=words)
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -22,8 +21,7 @@ FLOOR = 1 / (ROUNDS + 1)
 """The p of a resampled test in which no round was as extreme. The true p is somewhere below."""
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     """A system's counts in each gold sentence. Its score is F1: twice `correct` over `total`."""
 
     correct: Ints

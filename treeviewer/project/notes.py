@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 import polars as pl
 
@@ -110,8 +111,7 @@ class Note:
         return digest(ascii((self.kind, self.text, *place, *judged, *cells)))
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     sentence: int
     word: int | None
     """Counted through the file, and so also the word's row."""

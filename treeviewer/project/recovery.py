@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.project import homes, retired
@@ -17,8 +18,7 @@ from treeviewer.project.store import Store
 _SAMPLE = 40  # So many of a set's notes are enough to tell whether it is about a gold file.
 
 
-@dataclass(frozen=True)
-class StoredSet:
+class StoredSet(NamedTuple):
     path: Path
     project: Project
     saved: datetime
@@ -28,8 +28,7 @@ class StoredSet:
     """The project that it is or was part of."""
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """Notes for much the same sentences, which the open set lacks."""
 
     notes: tuple[Note, ...]

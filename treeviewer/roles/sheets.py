@@ -148,7 +148,7 @@ def role_breakdown_sheet(
             title=f"Roles by {title.lower() if field_name in BREAKDOWNS else title}",
             columns=[replace(column, help=column.help or entry.help) for column in sheet.columns],
             chart=sheet.chart
-            and replace(sheet.chart, kind="lines" if entry.numeric and not second else "bars"),
+            and sheet.chart._replace(kind="lines" if entry.numeric and not second else "bars"),
             refine=slow and (lambda: finished(slow())),
         )
 

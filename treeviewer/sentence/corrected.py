@@ -22,13 +22,13 @@ def with_corrections(view: SentenceView, corrections: Corrections) -> SentenceVi
 
     gold, *systems = view.trees
     arcs = tuple(
-        replace(arc, label=f"{arc.label} {PENCIL}")
+        arc._replace(label=f"{arc.label} {PENCIL}")
         if corrections.edits.get(gold.words[arc.dependent].row, {}).keys() & ARC_COLUMNS
         else arc
         for arc in gold.arcs
     )
     return replace(
         view,
-        trees=(replace(gold, name=f"{gold.name}, corrected {PENCIL}", arcs=arcs), *systems),
+        trees=(gold._replace(name=f"{gold.name}, corrected {PENCIL}", arcs=arcs), *systems),
         marks=tuple(mark for mark in view.marks if not is_drawn(mark)),
     )

@@ -50,10 +50,9 @@ def with_enhanced_graphs(trees: Sequence[Tree], sides: Sequence[tuple[Evaluation
                     else Status.MISSED
                 )
                 words[item.arc.dependent] = replace(word, status=status)
-            arcs.append(replace(item.arc, status=status))
+            arcs.append(item.arc._replace(status=status))
         result.append(
-            replace(
-                tree,
+            tree._replace(
                 name=f"{tree.name}, enhanced",
                 words=tuple(replace(word, mistake=None) for word in words),
                 arcs=tuple(arcs),
@@ -129,4 +128,4 @@ def _graph(tree: Tree, evaluation: Evaluation, side: Side, words: Ints) -> tuple
             head_row = ROOT if head == "0" else None if word is None else row_of(word)
             compared = label.lower() if comparison.scoring.ignore_case else label
             items.append(_Item(arc, row_of(int(words[at])) if at < len(words) else None, head_row, compared))
-    return replace(tree, words=tuple(shown)), items
+    return tree._replace(words=tuple(shown)), items

@@ -1,9 +1,8 @@
 """One word, explained: its fields on both sides, and in plain words what went wrong."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.comparison.cells import CELLS, wrong_cells
@@ -25,8 +24,7 @@ _FIELDS |= {"xpos": "XPOS", "feats": "Features", "deps": "Enhanced", "misc": "MI
 _PATH_WORDS = 9
 
 
-@dataclass(frozen=True)
-class Inspection:
+class Inspection(NamedTuple):
     form: str
     explanation: str
     remarks: list[tuple[str, str]]

@@ -121,7 +121,7 @@ def with_faults(view: SentenceView, evaluation: Evaluation, query: str = "") -> 
         trees[:2] = _with_expressions(trees[0], gold, 0), _with_expressions(trees[1], system, 1)
         if gold and not any(arc.status.is_error for arc in trees[1].arcs):  # Then UAS and LAS say nothing.
             found = sum(one.found in ("exact", "category") for one in gold)
-            trees[1] = replace(trees[1], scores=f"MWEs found: {found} of {len(gold)}")
+            trees[1] = trees[1]._replace(scores=f"MWEs found: {found} of {len(gold)}")
     return replace(view, trees=tuple(trees), judged=tuple(cell for cell in CELLS if cell in aspects))
 
 
@@ -132,4 +132,4 @@ def _with_expressions(tree: Tree, expressions: list[Expression], side: int) -> T
         status, remark = _BRACKETS[expression.found][side]
         if members := tuple(place[row] for row in expression.rows if row in place):
             brackets.append(Bracket(members, expression.category + remark, "mwe", status))
-    return replace(tree, brackets=tuple(brackets))
+    return tree._replace(brackets=tuple(brackets))

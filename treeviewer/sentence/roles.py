@@ -85,13 +85,12 @@ def with_roles(view: SentenceView, proposition: "Proposition", selected: int | N
         steps = {frozenset(step) for path in paths if path for step in pairwise(path.rows)}
         rows = [word.row for word in tree.words]
         arcs = tuple(
-            replace(
-                arc,
+            arc._replace(
                 on_path=arc.head is not None and frozenset((rows[arc.head], rows[arc.dependent])) in steps,
             )
             for arc in tree.arcs
         )
-        trees[side] = replace(tree, arcs=arcs, brackets=(*tree.brackets, *_brackets(tree, proposition, side)))
+        trees[side] = tree._replace(arcs=arcs, brackets=(*tree.brackets, *_brackets(tree, proposition, side)))
     return replace(view, trees=tuple(trees))
 
 

@@ -26,8 +26,7 @@ class Status(Enum):
         return self not in (Status.CORRECT, Status.UNSCORED)
 
 
-@dataclass(frozen=True)
-class Fold:
+class Fold(NamedTuple):
     """A run of words that is drawn as one."""
 
     columns: range
@@ -75,8 +74,7 @@ class Word:
     node: EmptyNode | None = None
 
 
-@dataclass(frozen=True)
-class Arc:
+class Arc(NamedTuple):
     dependent: int
     head: int | None
     """Both are places among the tree's words. No head is drawn for a root or a stub."""
@@ -95,8 +93,7 @@ class Arc:
         return f"{self.label} ← {self.stub}" if self.stub else self.label
 
 
-@dataclass(frozen=True)
-class Bracket:
+class Bracket(NamedTuple):
     """A multiword token, an MWE or a semantic role, under its words."""
 
     members: tuple[int, ...]
@@ -106,8 +103,7 @@ class Bracket:
     status: Status = Status.CORRECT
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(NamedTuple):
     name: str
     words: tuple[Word, ...]
     arcs: tuple[Arc, ...]

@@ -1,7 +1,6 @@
 """The charts of several systems as one."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from treeviewer.sheets.sheet import Chart, Series, Sheet
 
@@ -13,7 +12,7 @@ def overlay(sheets: Mapping[str, Sheet]) -> Chart | None:
         return None
     name, first = next(iter(charts.items()))
     if first.kind == "heatmap":
-        return replace(first, label_axis=f"{first.label_axis} ({name})")
+        return first._replace(label_axis=f"{first.label_axis} ({name})")
     labels: list[str] = []
     for chart in charts.values():
         at = 0
@@ -27,7 +26,7 @@ def overlay(sheets: Mapping[str, Sheet]) -> Chart | None:
         for one in chart.series
     ]
     same_sizes = all((chart.labels, chart.sizes) == (labels, first.sizes) for chart in charts.values())
-    return replace(first, labels=labels, series=series, sizes=first.sizes if same_sizes else ())
+    return first._replace(labels=labels, series=series, sizes=first.sizes if same_sizes else ())
 
 
 def _spread(series: Series, system: str, sheet: Sheet, chart: Chart, labels: list[str]) -> Series:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import polars as pl
@@ -83,8 +83,7 @@ class Column:
         )
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(NamedTuple):
     name: str
     values: Sequence[float | None]
     links: Sequence[Link | None] = ()
@@ -95,8 +94,7 @@ class Series:
     """Its system and its measure, in a chart with several of both."""
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(NamedTuple):
     """In a heat map, each series is a row."""
 
     kind: Literal["bars", "dots", "lines", "heatmap"]
@@ -111,8 +109,7 @@ class Chart:
     logarithmic: bool = False
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     value: str | float | None
     link: Link | None = None
     bold: bool = False
@@ -120,8 +117,7 @@ class Cell:
     void: bool = False
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """A row of a small table, for `Sheet.of`."""
 
     cells: Mapping[str, Cell | str | float | None]

@@ -185,7 +185,7 @@ class Analysis:
 
         request = self.checked(request, request.options)
         if self.counter and (baseline := request.options["baseline"]):
-            compared = replace(request.systems, metric="LAS")
+            compared = request.systems._replace(metric="LAS")
             return signed(SideBySide(compared, baseline, self.counter(request)).sheet(), "", request.where)
         of_all = self.covers != "system" or self.command == "compare"
         signature = request.workspace.signature() if of_all else request.evaluation.signature

@@ -65,7 +65,7 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
     systems, metrics = compared.workspace.systems, list(dict.fromkeys([compared.metric, "UAS", "LAS"]))
     names = list(systems)
     places, logarithmic = _axis(names, axis, scale)
-    intervals = {metric: replace(compared, metric=metric).intervals() for metric in metrics}
+    intervals = {metric: compared._replace(metric=metric).intervals() for metric in metrics}
     rows = [
         Row(
             {"name": name, "x": places[at] if places else None}

@@ -1,8 +1,7 @@
 """What each breakdown counts in one run, by key and sentence, so that systems can be set side by side."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -31,8 +30,7 @@ MEASURES = {"f1": "F1", "recall": "Recall", "precision": "Precision"}
 _LOST = "LAS points lost"
 
 
-@dataclass(frozen=True)
-class KeyedCounts:
+class KeyedCounts(NamedTuple):
     subject: str
     """What the keys are, as in "Relation"."""
     measure: str
@@ -159,8 +157,7 @@ def by_cause(run: Evaluation, rows: Mask | None) -> KeyedCounts:
 def by_kind(run: Evaluation, rows: Mask | None) -> KeyedCounts:
     found = kinds_of(run.comparison)
     titles = {kind.name: kind_title(kind) for kind in found.kinds}
-    return replace(
-        _of_mistakes(run, rows, "Kind of mistake", "mistake.kind", titles, found.number),
+    return _of_mistakes(run, rows, "Kind of mistake", "mistake.kind", titles, found.number)._replace(
         last=[kind.name for kind in found.kinds if kind.type == Type.PUNCTUATION],
         examples=lambda: examples_by_kind(run, rows),
     )

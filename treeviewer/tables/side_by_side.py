@@ -80,7 +80,7 @@ class SideBySide:
         self._about, self._rows = counted[self._systems[baseline][0]], _Rows.of(counted)
         if self._about.is_cost:
             measure = points_lost.lost_title(*(run.comparison for run in shown))
-            self._about = replace(self._about, measure=measure)
+            self._about = self._about._replace(measure=measure)
         self._height = len(self._rows.labels)
         self._counted = counted
         self._examples = self._find_examples() if self._about.examples else []

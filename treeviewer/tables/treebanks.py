@@ -1,7 +1,7 @@
 """Several treebanks or folds by several systems. One bad file spoils only its own cell."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, combinations
 from statistics import fmean
 from typing import Any
@@ -234,7 +234,7 @@ def _row(
     row.metrics = {name: compared.metrics(name) for name in workspace.systems}
     for system in compared.systems:
         if not compared.is_biased and (sample := compared.sample(system)).score is not None:
-            row.samples[system.name] = replace(sample, right=None)
+            row.samples[system.name] = sample._replace(right=None)
     best = max(sorted(row.metrics), key=lambda name: row.metrics[name][metric].f1 or 0)
     for pair in all_pairs(compared) if len(row.metrics) > 1 else ():
         if best in (pair.a, pair.b) and pair.is_significant():

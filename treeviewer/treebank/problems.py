@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, unique
 from itertools import islice
+from typing import NamedTuple
 
 from treeviewer.base.errors import InputError, place
 
@@ -76,8 +77,7 @@ class Problem:
     message: str
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """A scoring option that answers a problem, which the window sets in one click."""
 
     label: str

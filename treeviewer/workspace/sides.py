@@ -108,8 +108,7 @@ class Sides:
         if "title" in frame.columns:  # Of the kinds of mistake.
             frame = frame.with_columns(frame["title"].replace({one: self.say(one) for one in _NEUTRAL}))
         rest = rest.replace("gold to predicted", f"{self.gold} to {self.system}", 1)
-        chart = sheet.chart and replace(
-            sheet.chart,
+        chart = sheet.chart and sheet.chart._replace(
             label_axis=self.say(sheet.chart.label_axis),
             value_axis=self.say(sheet.chart.value_axis),
         )

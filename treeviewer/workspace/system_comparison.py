@@ -30,8 +30,7 @@ _BIASED = "{} depends on a system's output, which would bias a test. {} by gold 
 POWER = 0.8
 
 
-@dataclass(frozen=True)
-class SystemComparison:
+class SystemComparison(NamedTuple):
     """The systems under one scoring and selection, on the same sentences."""
 
     workspace: Workspace

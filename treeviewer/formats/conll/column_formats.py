@@ -1,10 +1,9 @@
 """The formats that have a name, as lists of columns."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class ColumnFormat:
+class ColumnFormat(NamedTuple):
     name: str
     title: str
     columns: tuple[str, ...]

@@ -1,7 +1,6 @@
 """Which columns a file has. Whoever names them, the user, a header or a format, the content must agree."""
 
 import re
-from dataclasses import replace
 
 from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.formats.conll.cells import BLANKS, NUMBER, bare
@@ -32,7 +31,7 @@ def detect_format(block: bytes, first_line: int, request: ReadRequest) -> Column
         cells = [row.text.split("\t")[: found.columns.index("form") + 1][-1] for row in sample.rows]
         if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
             request.log.repaired(ProblemKind.SPREADSHEET, sample.rows[0].number, "Read quoted cells.")
-    return replace(found, delimiter=sample.delimiter)
+    return found._replace(delimiter=sample.delimiter)
 
 
 class _Detection:
@@ -59,7 +58,7 @@ class _Detection:
             self.request.log.advise(ProblemKind.COLUMNS, None, message)
             return known
         table = table_of(columns + ("",) * (sample.width - len(columns)))
-        return replace(table, header=self.header and self.header.text, prefers_prediction=True)
+        return table._replace(header=self.header and self.header.text, prefers_prediction=True)
 
     def _misfit(self, columns: tuple[str, ...]) -> str:
         sample = self.sample
@@ -96,7 +95,7 @@ class _Detection:
         if known and (named is None or _agree(named, known)):
             if known.name == "conllu-plus":
                 known = self._with_second_tree(known)
-            return replace(known, header=header)
+            return known._replace(header=header)
         if named is None:
             columns, doubt = self.evidence.reading()
             if doubt or not (sample.is_table or sample.ids):
@@ -109,7 +108,7 @@ class _Detection:
             f"If they are others, name them with {self.option}."
         )
         self.request.log.advise(ProblemKind.COLUMNS, sample.rows[0].number, message)
-        return replace(named, header=header)
+        return named._replace(header=header)
 
     def _by_header(self) -> ColumnFormat | None:
         if self.header is None:
@@ -126,7 +125,7 @@ class _Detection:
                 if len(self.evidence.distinct(free)) > 1:
                     return None
                 columns[free[0]] = column
-        return replace(table_of(tuple(columns)), prefers_prediction=named.prefers_prediction)
+        return table_of(tuple(columns))._replace(prefers_prediction=named.prefers_prediction)
 
     def _with_second_tree(self, found: ColumnFormat) -> ColumnFormat:
         """An unnamed tree may be the parse, and the named one a copy of the gold."""
@@ -141,7 +140,7 @@ class _Detection:
         columns[heads[0]] = "phead"
         if len(labels) == 1:
             columns[labels[0]] = "pdeprel"
-        return replace(found, columns=tuple(columns))
+        return found._replace(columns=tuple(columns))
 
     def _refusal(self, doubt: str) -> InputError:
         sample, log = self.sample, self.request.log

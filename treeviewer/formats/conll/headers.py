@@ -1,7 +1,6 @@
 """Columns that the file names itself, in a header row or in `# global.columns`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from treeviewer.formats.conll.cells import NUMBER, extent
 from treeviewer.formats.conll.column_formats import ColumnFormat, table_of
@@ -45,7 +44,7 @@ def named_format(names: Sequence[str], sample: Sample | None = None) -> ColumnFo
             columns[predicted[-1]], beside = f"p{column}", True
     if not beside and "plemma" not in columns:  # The PHEAD of CoNLL-X is a projective head, not a parse.
         columns = ["" if column in ("phead", "pdeprel") else column for column in columns]
-    return replace(table_of(tuple(columns)), prefers_prediction=beside)
+    return table_of(tuple(columns))._replace(prefers_prediction=beside)
 
 
 def _counts_words(index: int, sample: Sample) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from treeviewer.formats.conll.cells import EMPTY, NUMBER, ROW_ID
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat
@@ -84,7 +83,7 @@ def _of_this_width(sample: Sample) -> Iterator[ColumnFormat]:
         yield formats[_wide(sample, eleventh)]
     elif width < 10 and not any(len(row.cells) == 10 for row in sample.words):
         # Rows that lost their empty last cells are narrower than the format.
-        yield replace(formats["conllx"], columns=formats["conllx"].columns[:width])
+        yield formats["conllx"]._replace(columns=formats["conllx"].columns[:width])
     else:
         yield formats["conllx" if sample.mostly(8, NUMBER.fullmatch) else "conllu"]
 

@@ -1,7 +1,5 @@
 """What the diagram shows of the current sentence: its folding, its place in view, and the selection."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 
@@ -58,7 +56,7 @@ class SentenceDrawing(Viewport):
         reach: Reach | None = "errors" if preferences.focus else None if self.unfolded else "all"
         is_choosing = self.dependent is not None and preferences.layout != "vertical"
         return Recipe(
-            replace(subject, corrected=True),
+            subject._replace(corrected=True),
             sentence,
             Style("side-by-side" if is_choosing else preferences.layout, tuple(preferences.rows)),
             (size.width(), size.height()),
@@ -80,7 +78,7 @@ class SentenceDrawing(Viewport):
             sentence = int(state.order[place])
             places.append((sentence, next(iter(state.walks["next"].stops_in(sentence)), None)))
         for sentence, word in filter(None, places):
-            recipe = self._recipe(replace(Subject.of(session), word=word), sentence, hold=True)
+            recipe = self._recipe(Subject.of(session)._replace(word=word), sentence, hold=True)
             if recipe.is_quick and recipe not in self._prepared:
                 self._prepared[recipe] = recipe.build()
                 self._idle.start()

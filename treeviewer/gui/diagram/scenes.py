@@ -1,6 +1,6 @@
 """From what the window is set to show, to the scene of one sentence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.base.text import visible
@@ -36,8 +36,7 @@ if TYPE_CHECKING:
     from treeviewer.roles.propositions import Proposition
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(NamedTuple):
     """What the window shows of its sentences, as a value that a worker or an export can take along."""
 
     state: ViewState

@@ -1,7 +1,5 @@
 """Giving the two sides neutral names."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from treeviewer.base.errors import TreeviewerError
@@ -27,7 +25,7 @@ def ask_for_sides(window: QWidget, session: Session) -> None:
             return
         cursor = session.cursor
         place = cursor.sentence, cursor.word
-        request = replace(session.request or session.current.request, workspace=renamed, system=name)
+        request = (session.request or session.current.request)._replace(workspace=renamed, system=name)
         session.show(request, lambda: cursor.go_to(*place))
 
     hint = label(wrap=True, soft=True)

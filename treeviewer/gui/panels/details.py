@@ -1,7 +1,6 @@
 """The fields of the hovered or selected word on both sides, and what else is known of its error."""
 
 import html
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QTextBrowser, QWidget
@@ -76,8 +75,7 @@ class Details(Guarded, QWidget):
             chosen = [
                 one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate
             ]
-            return replace(
-                found,
+            return found._replace(
                 remarks=[*(r for one in chosen for r in role_remarks(evaluation, one, word)), *found.remarks],
             )
 

@@ -1,7 +1,5 @@
 """The lists of sentences, mistakes and words, with their shared search, order and switch for errors."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
@@ -124,7 +122,7 @@ class Lists(QWidget):
                 session.cursor.go_to(int(session.current.order[0]))
 
         request = session.request or session.current.request
-        session.show(replace(request, sort=order.lstrip("-"), descending=order.startswith("-")), arrive)
+        session.show(request._replace(sort=order.lstrip("-"), descending=order.startswith("-")), arrive)
 
     def _choose_sentence(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:

@@ -1,6 +1,5 @@
 """One system's main scores, beside the filters that change them; and on request every metric."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
@@ -166,7 +165,7 @@ class MetricsPanel(Surface):
             if at < len(others):
                 headline.show_figure(others[at])
         say = state.evaluation.sides.say
-        self.figures.show_figures([replace(one, title=say(one.title)) for one in further_figures(state)])
+        self.figures.show_figures([one._replace(title=say(one.title)) for one in further_figures(state)])
         repaired = state.workspace.is_repaired(state.evaluation.run)
         self.caveat.setText(
             ("Scored after repairs; see Problems. " * repaired + state.evaluation.coverage).strip()

@@ -1,6 +1,5 @@
 """The warnings by kind. A click shows the sentence and the line as it stands in the file."""
 
-from dataclasses import replace
 from pathlib import PurePath
 
 from PySide6.QtGui import QFontDatabase
@@ -96,7 +95,7 @@ class ProblemsPanel(QWidget):
                 session.cursor.go_to(sentence, word)
             else:
                 session.show(
-                    replace(session.current.request, system=system),
+                    session.current.request._replace(system=system),
                     lambda: session.cursor.go_to(sentence, word),
                 )
         self.source.setPlainText("")

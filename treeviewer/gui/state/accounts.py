@@ -1,7 +1,6 @@
 """What the bar under the trees says of a word."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.base.errors import counted
 from treeviewer.base.text import isolated
@@ -24,8 +23,7 @@ if TYPE_CHECKING:
 _NAMED_SYSTEMS = 2
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     statement: str
     remarks: tuple[str, ...] = ()
     link: str = ""
@@ -69,7 +67,7 @@ def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:
     link, others = f"{mistake.alike:,} more like it" if mistake.alike else "", len(mistake.rows) - 1
     if row != mistake.leader:
         runs = [_runs_wrong(state, row)] if state.workspace.groups else []
-        return replace(_of_word(state, row), remarks=(*runs, f"Follows from: {mistake.statement}"))
+        return _of_word(state, row)._replace(remarks=(*runs, f"Follows from: {mistake.statement}"))
     follow = f"{others} more {'arc follows' if others == 1 else 'arcs follow'} from this." if others else ""
     remarks = tuple(filter(None, [follow, *_other_systems(state, mistake)]))
     return Account(mistake.statement, remarks, link, mistake.query)
@@ -130,5 +128,5 @@ def account_of(state: ViewState, sentence: int, row: int, predicate: int | None)
     if row in state.workspace.corrections.edits:
         notes = (note for _, note in corrections_on(state.workspace, [row]))
         before = f"In the gold file: {account.statement}"
-        return replace(account, statement=f"Corrected: {'; '.join(map(described, notes))}", remarks=(before,))
-    return replace(account, remarks=(*([fault] if fault else roles[:1]), *account.remarks))
+        return account._replace(statement=f"Corrected: {'; '.join(map(described, notes))}", remarks=(before,))
+    return account._replace(remarks=(*([fault] if fault else roles[:1]), *account.remarks))

@@ -292,7 +292,7 @@ class Files(QObject):
             workspace = replace(request.workspace.with_files(loaded), **changes)
             self._show(
                 _Loaded(workspace, session.store, stamps),
-                replace(request, workspace=workspace, system=system),
+                request._replace(workspace=workspace, system=system),
                 arrive,
             )
             if by_itself:
@@ -353,7 +353,7 @@ class Files(QObject):
         unfiltered: RequestChanges = {} if link.query is None else {"search": "", "errors_only": False}
         changes: RequestChanges = {"workspace": workspace, "system": system, "query": query}
         arrive = None if link.word is None else partial(self._go_to_example, link.word)
-        session.show(replace(request, **unfiltered | changes), arrive)
+        session.show(request._replace(**unfiltered | changes), arrive)
 
     def _go_to_example(self, word: int) -> None:
         state = self._session.current

@@ -1,6 +1,6 @@
 """The figures that the metrics panel leads with, which depend on what the files are about."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.measures.counts import Counts
@@ -17,8 +17,7 @@ _TAG_METRICS = ("UPOS", "XPOS", "UFeats", "Lemmas")
 _POOR_SEGMENTATION = 95
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     title: str
     value: str
     query: str

@@ -1,7 +1,6 @@
 """All that the window shows for one workspace, query and order of sentences, computed in one go."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -45,8 +44,7 @@ Way = Literal["next", "mistakes", "errors", "matches"]
 """What a step goes by. The first is one of the others, whichever suits the query."""
 
 
-@dataclass(frozen=True)
-class ViewRequest:
+class ViewRequest(NamedTuple):
     workspace: Workspace
     system: str | None = None
     query: str = ""
