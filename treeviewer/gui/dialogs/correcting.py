@@ -12,7 +12,6 @@ from treeviewer.base.text import isolated
 from treeviewer.comparison.cells import CELLS
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
-from treeviewer.gui.dialogs.word_form import ask_for_cells
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_folder
@@ -140,6 +139,8 @@ class Corrector(QObject):
             self._ask(word, {}, {})
 
     def _ask(self, word: int, given: Mapping[str, str], others: Edits) -> None:
+        from treeviewer.gui.dialogs.word_form import ask_for_cells
+
         gold, present = self._session.current.workspace.gold, self._cells(word)
 
         def then(cells: Mapping[str, str]) -> None:

@@ -11,7 +11,6 @@ from treeviewer.base.files import format_of, write_file
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.sheets.writing import as_file
 
 _FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 _WRITER_OF = {"csv": "csv", "md": "markdown", "tex": "latex"}
@@ -44,6 +43,8 @@ def save_in_background(session: Session, path: Path, content: Callable[[], bytes
 
 
 def save_sheet(parent: QWidget, session: Session, sheet: Sheet) -> None:
+    from treeviewer.sheets.writing import as_file
+
     def save(path: Path) -> None:
         save_in_background(
             session, path, lambda: as_file(sheet.complete(), _WRITER_OF[format_of(path, _FORMATS)])
