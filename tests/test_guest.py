@@ -178,3 +178,27 @@ def test_a_notebooks_figure_is_small(qapp):
     words, heads = [[f"word{n}" for n in range(40)]], [list(range(40))]
     trees = [treeviewer.trees(words, heads, [["root"] + [label] * 39]) for label in ("obj", "obl")]
     assert len(treeviewer.compare(*trees).sentence(1)._repr_svg_()) < 150_000
+
+
+@pytest.mark.parametrize(
+    "begin", ["encoding.preload_detector()", "with in_background([slow]): began.wait(10)"]
+)
+def test_qt_is_not_loaded_while_a_reader_may_import(begin):
+    """The reader of a system runs on when the gold is refused, and PySide aborts if `sys.modules` changes."""
+    code = f"""
+import time
+from treeviewer.base.progress import in_background
+from treeviewer.figures.qt.display import require_qt
+from treeviewer.formats import encoding
+began, seen = threading.Event(), []
+def slow(*arguments):
+    began.set()
+    time.sleep(1)
+    seen.append("PySide6" in sys.modules)
+encoding.choose_encoding = slow
+{begin}
+began.wait(10)
+require_qt()
+print(seen)
+"""
+    assert host(code)[-1] == "[False]"

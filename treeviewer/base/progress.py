@@ -1,15 +1,16 @@
 """Progress and cancellation for slow work, whoever started it."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from threading import Event
 from typing import TypeVar
 
 T = TypeVar("T")
 Listener = Callable[[str, float | None], None]
 
+READER_THREAD = "treeviewer reader"
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
@@ -36,7 +37,7 @@ def report(step: str, done: float | None = None) -> None:
 @contextmanager
 def in_background(jobs: Sequence[Callable[[], T]]) -> Iterator[list[Future[T]]]:
     """Run jobs two at a time. They report as the caller does, and stop when it leaves."""
-    left = Event()
+    left = threading.Event()
     outer = _listener.get()
 
     def forward(step: str, done: float | None) -> None:
@@ -49,12 +50,19 @@ def in_background(jobs: Sequence[Callable[[], T]]) -> Iterator[list[Future[T]]]:
         with listening(forward):
             return job()
 
-    pool = ThreadPoolExecutor(2)
+    pool = ThreadPoolExecutor(2, READER_THREAD)
     try:
         yield [pool.submit(run, job) for job in jobs]
     finally:
         left.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def wait_for_readers(seconds: float) -> None:
+    """Also for those that were told to stop. One that is stuck on a pipe takes all the time."""
+    for thread in threading.enumerate():
+        if thread.name.startswith(READER_THREAD):
+            thread.join(seconds)
 
 
 def track(items: Sequence[T], step: str) -> Iterator[T]:

@@ -3,6 +3,7 @@
 import threading
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.progress import READER_THREAD
 
 # One bad byte in the sample rules UTF-8 out, so a larger one would misread more than it saves.
 _SAMPLE = 256 << 10
@@ -38,4 +39,5 @@ def check_encoding(name: str) -> str:
 
 def preload_detector() -> None:
     """Unpack chardet's models on another core while the program is being imported."""
-    threading.Thread(target=choose_encoding, args=("é".encode(), None), daemon=True).start()
+    arguments = ("é".encode(), None)
+    threading.Thread(target=choose_encoding, args=arguments, name=READER_THREAD, daemon=True).start()

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import RESOURCES
+from treeviewer.base.progress import wait_for_readers
 
 # Starts Qt and prints its messages. It leaves before an abort, which would dump core.
 TRIAL = """
@@ -34,6 +35,8 @@ def _install_hint() -> str:
 
 
 def qt_problem() -> str | None:
+    if "PySide6" not in sys.modules:
+        wait_for_readers(5)  # PySide aborts the process if another thread imports a module while it loads.
     try:
         import PySide6.QtSvg
         import PySide6.QtWidgets  # noqa: F401
