@@ -13,6 +13,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 from tests.benchmarks.copies import enlarged
 from tests.support import CORPUS, ROOT
@@ -30,7 +31,7 @@ class Run:
     output: str
 
 
-def measure(command, repeats=1):
+def measure(command, repeats=1, checkout=ROOT):
     """The median of some runs, each a new process."""
     os.environ.pop("_RJEM_MALLOC_CONF", None)  # Set here by importing polars; a user's shell has none.
     runs = []
@@ -38,7 +39,7 @@ def measure(command, repeats=1):
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
             process = subprocess.Popen(
-                [*map(str, command)], stdout=output, stderr=subprocess.DEVNULL, cwd=ROOT
+                [*map(str, command)], stdout=output, stderr=subprocess.DEVNULL, cwd=checkout
             )
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
@@ -135,6 +136,30 @@ def window(folder, sizes):
         ]
         print(f"window, EWT x {size}: first diagram after {statistics.median(firsts):.2f} s")
         print(measure([*driver, "use", 0, *files]).output, end="", flush=True)
+
+
+def against(folder, other):
+    """Each run is paired with one of the other checkout, since a machine's speed drifts."""
+    compileall.compile_dir(other / "treeviewer", quiet=1)
+    driver = [sys.executable, "-m", "tests.benchmarks.window", "first"]
+
+    def scored(files, checkout):
+        return measure([*TREEVIEWER, "score", *files], checkout=checkout).seconds
+
+    def shown(files, checkout):
+        with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, TREEVIEWER_HOME=home):
+            return float(measure([*driver, time.time(), *files], checkout=checkout).output)
+
+    for size, pairs in ((1, 31), (40, 5)):
+        files = [
+            enlarged(CORPUS / "en_ewt" / f"{name}.conllu", size, folder)
+            for name in ("gold", SYSTEMS["gold tokens"])
+        ]
+        for title, work in (("score", scored), ("first diagram", shown)):
+            times = [(work(files, ROOT), work(files, other)) for _ in range(pairs)]
+            ours, theirs = map(statistics.median, zip(*times, strict=True))
+            ratio = statistics.median(one / another for one, another in times)
+            print(f"{title}, EWT x {size}: {ours:.2f} s against {theirs:.2f} s, in pairs {ratio:.2f} times")
 
 
 def stalls(folder):
@@ -269,6 +294,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--sizes", type=int, nargs="+", default=[1, 40, 400], help="copies of the EWT test set"
     )
+    parser.add_argument("--against", type=Path, help="only time this checkout beside another")
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--folder", type=Path, help="keep the enlarged files here")
     options = parser.parse_args()
@@ -277,5 +303,7 @@ if __name__ == "__main__":
     compileall.compile_dir(ROOT / "treeviewer", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["TREEVIEWER_HOME"], work = scratch, options.folder or Path(scratch)
-        for name in options.only:
+        if options.against:
+            against(work, options.against)
+        for name in [] if options.against else options.only:
             PARTS[name](work, options)
