@@ -1,7 +1,7 @@
 """Accuracy for the part of speech and for each morphological feature."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from treeviewer.base import progress
 from treeviewer.base.columns import Mask, gather
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.counts import percent
+from treeviewer.measures.untagged import columns_note, lacking_columns
 from treeviewer.query.building import (
     all_of,
     any_of,
@@ -178,7 +179,17 @@ def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
     return Row(cells, link(wrong if name == POS else any_of(wrong, spurious, unaligned)))
 
 
-def feature_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
+def lacking_attributes(comparison: Comparison, system: str, names: Iterable[str]) -> tuple[list[str], str]:
+    """The attributes of a column that the system leaves empty, and a note that says so."""
+    columns, lacking = (
+        {name: "upos" if name == POS else "feats" for name in names},
+        lacking_columns(comparison),
+    )
+    void = [name for name, column in columns.items() if column in lacking]
+    return void, columns_note(system, {columns[name] for name in void})
+
+
+def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The system") -> Sheet:
     comparison = table.comparison
     scores = feature_scores(table, rows)
     # Queries see scored words only, and a count must be what its query finds.
@@ -187,6 +198,11 @@ def feature_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
         _scores(comparison, comparison.scored & (True if rows is None else rows)) if hidden.any() else scores
     )
     unseen = FeatureScore(0, 0, 0, 0, 0, 0)
-    attributes = (_row(name, score, seen.get(name, unseen)) for name, score in scores.items())
-    note = "The accuracies include the words that the attachment scores leave out; the counts do not."
-    return Sheet.of("Tags and features", _COLUMNS, attributes, note=note if hidden.any() else "")
+    void, note = lacking_attributes(comparison, system, scores)
+    attributes = (
+        _row(name, score, seen.get(name, unseen)).voided(("all", "non_null") if name in void else ())
+        for name, score in scores.items()
+    )
+    if hidden.any():
+        note += " The accuracies include the words that the attachment scores leave out; the counts do not."
+    return Sheet.of("Tags and features", _COLUMNS, attributes, note=note.strip())

@@ -7,6 +7,7 @@ import polars as pl
 
 from treeviewer.base.columns import Mask, distinct
 from treeviewer.comparison.comparison import Comparison
+from treeviewer.measures.untagged import lacking_columns
 
 
 class Kappa(NamedTuple):
@@ -14,6 +15,8 @@ class Kappa(NamedTuple):
     same: int
     by_chance: int
     """The sum, over the values, of the product of both sides' counts."""
+    lacking: bool = False
+    """Whether the system leaves the column empty."""
 
     @property
     def kappa(self) -> float | None:
@@ -49,7 +52,9 @@ def kappas(comparison: Comparison, rows: Mask | None = None) -> dict[str, Kappa]
         name: (gold.annotated.words[name.lower()], system.annotated.words[name.lower()])
         for name in ("UPOS", "XPOS")
     }
-    return {
+    found = {
         name: _kappa(first.gather(gold.word[chosen]), second.gather(system.word[chosen]))
         for name, (first, second) in columns.items()
     }
+    lacking = lacking_columns(comparison)
+    return {name: one._replace(lacking=name.lower() in lacking) for name, one in found.items()}

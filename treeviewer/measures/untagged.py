@@ -1,6 +1,6 @@
 """Metrics of columns that a system leaves empty. They have the official counts, but measure nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from treeviewer.base.columns import codes
 from treeviewer.comparison import cache
@@ -29,7 +29,10 @@ def lacking_columns(comparison: Comparison) -> set[str]:
 
 
 def lacking_note(system: str, metrics: Iterable[Counts]) -> str:
-    lacking = {column for counts in metrics for column in counts.lacking}
+    return columns_note(system, {column for counts in metrics for column in counts.lacking})
+
+
+def columns_note(system: str, lacking: Collection[str]) -> str:
     if not (titles := [title for column, title in _TITLES.items() if column in lacking]):
         return ""
     return f"n/a: {system} has no {' or '.join(filter(None, [', '.join(titles[:-1]), titles[-1]]))}."

@@ -130,6 +130,11 @@ class Row(NamedTuple):
         found = self.cells.get(key)
         return found if isinstance(found, Cell) else Cell(found)
 
+    def voided(self, keys: Iterable[str]) -> "Row":
+        """The row in which these cells measure nothing."""
+        void = {key: self.cell(key)._replace(bold=False, void=True) for key in keys}
+        return self._replace(cells={**self.cells, **void})
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -315,7 +320,10 @@ class Sheet:
     def series(self, key: str, name: str, intervals: Sequence[tuple[float, float] | None] = ()) -> Series:
         """A column as a chart's series, whose points open what its cells do."""
         links = [self.link(row, key) for row in range(self.height)]
-        return Series(name, self.frame[key].to_list(), links, intervals[: self.height], key)
+        values, spans = self.frame[key].to_list(), list(intervals[: self.height])
+        if void := next((column.void for column in self.columns if column.key == key), None):
+            values, spans = ([None if void(row) else x for row, x in enumerate(xs)] for xs in (values, spans))
+        return Series(name, values, links, spans, key)
 
     @property
     def value_columns(self) -> list[Column]:

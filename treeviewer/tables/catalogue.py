@@ -262,7 +262,10 @@ _BUILT_IN = (
     ),
     _breakdown(
         Analysis(
-            "features", "Measures", "Morphological features", lambda r: feature_sheet(r.evaluation, r.rows)
+            "features",
+            "Measures",
+            "Morphological features",
+            lambda r: feature_sheet(r.evaluation, r.rows, r.evaluation.name),
         ),
         lambda _: keyed_counts.by_feature,
     ),

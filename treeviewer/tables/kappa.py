@@ -3,10 +3,12 @@
 from treeviewer.base.columns import Mask
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.official import METRICS
+from treeviewer.measures.untagged import columns_note
 from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 
 _METRICS = {"Labels": "LA", "UPOS": "UPOS", "XPOS": "XPOS"}
+_MEASURES = ("kappa", "observed", "expected")
 
 
 def differing(name: str) -> str:
@@ -23,5 +25,9 @@ def kappa_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
         Column("words", "Words", "count", "The scored words that both sides have", links=lambda _: NO_LINK),
     ]
     found = kappas(evaluation.comparison, rows)
-    records = (Row({"name": name, **one.to_json()}, Link(differing(name))) for name, one in found.items())
-    return Sheet.of(f"Cohen's kappa, {evaluation.name}", columns, records)
+    records = (
+        Row({"name": name, **one.to_json()}, Link(differing(name))).voided(_MEASURES if one.lacking else ())
+        for name, one in found.items()
+    )
+    note = columns_note(evaluation.name, [name.lower() for name, one in found.items() if one.lacking])
+    return Sheet.of(f"Cohen's kappa, {evaluation.name}", columns, records, note=note)

@@ -14,7 +14,7 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.analysis.mistakes.titles import kind_title
 from treeviewer.base.columns import Ints, Mask
-from treeviewer.measures.features import feature_link, feature_words
+from treeviewer.measures.features import feature_link, feature_words, lacking_attributes
 from treeviewer.measures.keyed import Entries, Shares
 from treeviewer.measures.official import METRICS
 from treeviewer.measures.untagged import lacking_note
@@ -169,6 +169,7 @@ def by_feature(run: Evaluation, rows: Mask | None) -> KeyedCounts:
         names.append(name)
         rights.append(Entries.of(comparison.sentence, None, right))
         totals.append(Entries.of(comparison.sentence, None, valued))
+    void, why_void = lacking_attributes(comparison, run.name, names)
     return KeyedCounts(
         "Attribute",
         "Non-null accuracy",
@@ -177,6 +178,8 @@ def by_feature(run: Evaluation, rows: Mask | None) -> KeyedCounts:
         lambda row: feature_link(names[row]),
         [Entries.joined(rights), Entries.joined(totals)],
         np.array([len(one.sentence) for one in totals]),
+        void=void,
+        why_void=why_void,
     )
 
 

@@ -69,8 +69,8 @@ def runs_note(systems: Mapping[str, Sequence[str]]) -> str:
 def _caution(systems: Mapping[str, Sequence[str]]) -> str:
     fewest = min(map(len, systems.values()))
     if fewest == 1:
-        return " A single run is taken as fixed, which makes its tests optimistic."
-    return " So few runs say little about their variance." if fewest < _FEW_RUNS else ""
+        return "A single run is taken as fixed, which makes its tests optimistic."
+    return "So few runs say little about their variance." if fewest < _FEW_RUNS else ""
 
 
 def pair_link(
@@ -163,9 +163,12 @@ def pair_sheet(
             "fixed": Cell(cells["fixed"], link("fixed")),
             "broken": Cell(cells["broken"], link("broken")),
         }
-        return Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
+        found = Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
+        return found.voided(column.key for column in columns[2:]) if pair.why_void else found
 
-    note = (about or leading_pair(pairs)).in_words(test, len(pairs)) + _caution(runs) * of_runs
+    verdict = (about or leading_pair(pairs)).in_words(test, len(pairs))
+    notes = [verdict, _caution(runs) if of_runs else "", *(pair.why_void for pair in pairs)]
+    note = " ".join(dict.fromkeys(filter(None, notes)))
     return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
 
 
@@ -217,32 +220,18 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
     def row(record: dict[str, Any]) -> Row:
         run = workspace.systems[record["name"]][0]
         parsed = link_to(equals("sentence.parsed", "true"), system=run)
-        void = {name: bool(counts.lacking) for name, counts in found[record["name"]].items()}
-        cells = {
-            name: Cell(record[name], bold=record[name] == best[name] and not void[name], void=void[name])
-            for name in metrics
-        }
-        cells["interval"] = Cell(record["interval"], void=void[compared.metric])
+        cells = {name: Cell(record[name], bold=record[name] == best[name]) for name in metrics}
         cells |= {key: Cell(record[key], parsed) for key in ("parsed", "on_parsed")}
-        return Row(record | cells, Link(system=run))
+        void = [name for name, counts in found[record["name"]].items() if counts.lacking]
+        void += ["interval", "on_parsed", "gap"] if compared.metric in void else []
+        return Row(record | cells, Link(system=run)).voided(void)
 
-    names = [record["name"] for record in records]
-    series = Series(
-        compared.metric,
-        [r[compared.metric] for r in records],
-        [Link(system=workspace.systems[name][0]) for name in names],
-        [intervals[name] for name in names],
-    )
-    chart = Chart("dots", names, [series], "System", f"{compared.metric} (%)")
     lacking = (lacking_note(name, one.values()) for name, one in found.items())
-    return Sheet.of(
-        "Systems",
-        columns,
-        map(row, records),
-        note=" ".join(filter(None, [runs_note(workspace.systems), compared.bias, *lacking])),
-        signature=compared.signature,
-        chart=chart,
-    )
+    note = " ".join(filter(None, [runs_note(workspace.systems), compared.bias, *lacking]))
+    sheet = Sheet.of("Systems", columns, map(row, records), note=note, signature=compared.signature)
+    names = [record["name"] for record in records]
+    series = sheet.series(compared.metric, compared.metric, [intervals[name] for name in names])
+    return replace(sheet, chart=Chart("dots", names, [series], "System", f"{compared.metric} (%)"))
 
 
 def _parsed(compared: SystemComparison, run: Evaluation) -> tuple[float | None, float | None]:
@@ -370,10 +359,17 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
     chart = Chart(
         "lines", [str(record["k"]) for record in records], series, "Candidates", f"{compared.metric} (%)"
     )
+    untagged = compared.untagged
+    void = [compared.workspace.system_of(link.system or "") in untagged for link in links]
+    keys = [column.key for column in columns[2:]] if all(void) else ["own", "gap"]
     return Sheet.of(
         f"Oracle of {current.name if candidates else ', '.join(names)}",
         columns,
-        map(Row, records, links),
+        (
+            row.voided(keys if is_void else ())
+            for row, is_void in zip(map(Row, records, links), void, strict=True)
+        ),
+        note=" ".join(untagged.values()),
         signature=compared.workspace.signature(),
         chart=chart,
     )

@@ -35,6 +35,8 @@ class TreebankScores:
     failures: dict[str, str] = field(default_factory=dict)
     beaten: set[str] = field(default_factory=set)
     """The systems that are significantly below the best."""
+    untagged: dict[str, str] = field(default_factory=dict)
+    """The systems that leave the metric's columns empty, each with a note that says so."""
     problems: list[ProblemGroup] = field(default_factory=list)
 
 
@@ -229,7 +231,7 @@ def _row(
     train = read_training(inputs)
     workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
-    row.signature = compared.signature
+    row.signature, row.untagged = compared.signature, compared.untagged
     row.problems += workspace.problems
     row.metrics = {name: compared.metrics(name) for name in workspace.systems}
     for system in compared.systems:
@@ -277,19 +279,22 @@ def collection_sheet(collection: Collection) -> Sheet:
         scores = {name: metrics[metric].f1 for name, metrics in row.metrics.items()}
         found = {name: metrics[metric] for name, metrics in row.metrics.items()}
         deviations = {name: one.sd for name, one in found.items() if isinstance(one, MeanCounts)}
-        rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name))
+        made = sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name)
+        rows.append(made.voided(keys[name] for name in row.untagged))
+    untagged = {name: note for row in collection.rows for name, note in row.untagged.items()}
+    notes += untagged.values()
     averages = {name: collection.average(name) for name in systems}
     partial = [name for name in systems if len(collection.scores(name)) < len(collection.rows)]
     marks = {name: DAGGER * (name in collection.beaten) + "*" * (name in partial) for name in systems}
     deviations = {name: collection.deviation(name) for name in systems}
-    rows.append(
-        sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
-    )
+    made = sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
+    rows.append(made.voided(keys[name] for name in untagged))
+    intervals = {name: bounds for name, bounds in collection.intervals.items() if name not in untagged}
     for name in partial:
         unranked = "" if name in collection.ranked else ", and is not ranked"
         covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
         notes.append(f"* {name}: the average is over {covered}{unranked}.")
-    if spans := [f"{name} {span(bounds)}" for name, bounds in collection.intervals.items() if bounds]:
+    if spans := [f"{name} {span(bounds)}" for name, bounds in intervals.items() if bounds]:
         notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
     if collection.beaten or any(row.beaten for row in collection.rows):
         test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
@@ -305,9 +310,9 @@ def collection_sheet(collection: Collection) -> Sheet:
     ]
     series = Series(
         f"Average {metric}",
-        [collection.ranked.get(name) for name in systems],
+        [None if name in untagged else collection.ranked.get(name) for name in systems],
         [Link(system=collection.runs[name][0]) for name in systems],
-        [collection.intervals.get(name) for name in systems],
+        [intervals.get(name) for name in systems],
     )
     chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
     return Sheet.of(

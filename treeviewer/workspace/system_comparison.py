@@ -23,6 +23,7 @@ from treeviewer.measures.significance import (
     holm,
     two_sided,
 )
+from treeviewer.measures.untagged import columns_note
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
@@ -59,6 +60,14 @@ class SystemComparison(NamedTuple):
     def meant(self) -> str | None:
         """The system whose output the selection depends on, if any."""
         return self.current.name if self.current.depends_on_system(self.where) else None
+
+    @property
+    def untagged(self) -> dict[str, str]:
+        """The systems that leave the metric's columns empty, each with a note that says so."""
+        found = (
+            (self.workspace.system_of(run.name), run.scores.lacking(self.metric)) for run in self.systems
+        )
+        return {name: columns_note(name, columns) for name, columns in found if columns}
 
     @property
     def signature(self) -> str:
@@ -121,6 +130,8 @@ class Pair(NamedTuple):
     reason: str | None
     of_runs: bool = False
     """Whether some system is a group. The only test is then the multi-bootstrap, as `bootstrap`."""
+    why_void: str = ""
+    """Why the numbers measure nothing, if that is so."""
 
     def is_significant(self, test: str = "permutation") -> bool | None:
         """None where it cannot be said. Only the permutation test is exact, so it has to agree."""
@@ -156,6 +167,8 @@ class Pair(NamedTuple):
         } | ({"test": "multi-bootstrap"} if self.of_runs else {})
 
     def in_words(self, test: str, pairs: int) -> str:
+        if self.why_void:
+            return self.why_void
         test = "bootstrap" if self.of_runs else test
         lead, p = self.result.difference, two_sided(test, self.p[test])
         if lead is None or p is None:
@@ -238,7 +251,9 @@ def all_pairs(compared: SystemComparison) -> list[Pair]:
 
     def pairs(reason: str | None = None) -> list[Pair]:
         samples = {system.name: compared.sample(system) for system in compared.systems}
-        return pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
+        found = pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
+        untagged = compared.untagged
+        return [one._replace(why_void=untagged.get(one.a) or untagged.get(one.b, "")) for one in found]
 
     if compared.is_biased:
         return pairs(compared.bias)

@@ -87,7 +87,7 @@ def _kappas(state: ViewState) -> list[Figure]:
             "Click to see the others.",
         )
         for name, one in state.kappas.items()
-        if one.kappa is not None
+        if one.kappa is not None and not one.lacking
     ]
 
 
