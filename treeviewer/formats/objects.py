@@ -10,13 +10,14 @@ from itertools import count
 from typing import Any
 
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
-from treeviewer.formats.records import FIELDS, Record, conllu_of
+from treeviewer.formats.records import Record, conllu_of
 from treeviewer.formats.shapes.cells import plain
 from treeviewer.formats.shapes.errors import ShapeError, unknown_shape
 from treeviewer.formats.shapes.keys import column_of
 from treeviewer.formats.shapes.spacy_documents import from_document
 from treeviewer.formats.shapes.walking import Walker, is_token, with_tokens_joined
 from treeviewer.formats.source import Source
+from treeviewer.treebank.treebank import CONLLU_FIELDS
 
 _STANZA_WORD = ("id", "text", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps")
 
@@ -70,7 +71,7 @@ class _Writer:
         self.number = 1
         """Of the sentence at hand."""
         self._walker = Walker(None)
-        self._columns: tuple[str, ...] = FIELDS
+        self._columns: tuple[str, ...] = CONLLU_FIELDS
 
     def texts(self, trees: Any) -> Iterator[str]:
         if isinstance(trees, os.PathLike) or (
@@ -123,7 +124,7 @@ class _Writer:
         if all(tuple(token)[: len(self._columns)] == self._columns for token in tokens):
             yield tokens.serialize()
             self.number += 1
-        elif self._columns[: len(FIELDS)] != FIELDS:
+        elif self._columns[: len(CONLLU_FIELDS)] != CONLLU_FIELDS:
             raise ShapeError("Its keys are not those of global.columns.", "Give every token the same keys.")
         else:
             metadata.pop("global.columns", None)

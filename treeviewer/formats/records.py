@@ -15,9 +15,8 @@ from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.scanning import Scan
 from treeviewer.formats.reader import ReadRequest
 from treeviewer.treebank.problems import Offer, ProblemKind, ProblemLog
-from treeviewer.treebank.treebank import Treebank
+from treeviewer.treebank.treebank import CONLLU_FIELDS, Treebank
 
-FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _ROWS_AS_OBJECTS, _ROWS_AS_TEXTS = 2000, 200_000
 # A tab or a line break in a cell would tear its row when it is written as CoNLL-U.
 _BREAK = r"[\t\r\n]"
@@ -28,7 +27,7 @@ class Record(NamedTuple):
     """A sentence. Its rows are words, multiword tokens and empty nodes."""
 
     columns: Mapping[str, Sequence[str | None]]
-    """Of one length, by the names in FIELDS. With no `id`, every row is a word."""
+    """Of one length, by the names in CONLLU_FIELDS. With no `id`, every row is a word."""
     comments: Sequence[str] = ()
     line: int | Sequence[int] = 1
     """Where the sentence stands in its file, or each of its rows."""
@@ -41,7 +40,7 @@ class Record(NamedTuple):
 
 
 def conllu_of(record: Record) -> str:
-    rows = zip(*map(record.column, FIELDS), strict=True)
+    rows = zip(*map(record.column, CONLLU_FIELDS), strict=True)
     lines = ["\t".join(cell.translate(_BREAKS) if cell else "_" for cell in row) for row in rows]
     return "\n".join([*(comment.translate(_BREAKS) for comment in record.comments), *lines]) + "\n\n"
 
@@ -80,7 +79,7 @@ class _Rows:
     """Cells pass from Python's strings, while those are in the cache, to polars', and in bulk to codes."""
 
     def __init__(self) -> None:
-        self._cells: dict[str, list[str | None]] = {name: [] for name in FIELDS}
+        self._cells: dict[str, list[str | None]] = {name: [] for name in CONLLU_FIELDS}
         self._texts: list[pl.DataFrame] = []
         self._coded: list[pl.DataFrame] = []
 
@@ -98,15 +97,15 @@ class _Rows:
         self._to_codes()
         rows, self._coded = pl.concat(self._coded, rechunk=True), []
         tidy = VALUE.str.replace_all(_BREAK, " ").replace("", "_")
-        return rows.with_columns(respelled(rows[name], tidy, f"{_BREAK}|^$") for name in FIELDS[1:])
+        return rows.with_columns(respelled(rows[name], tidy, f"{_BREAK}|^$") for name in CONLLU_FIELDS[1:])
 
     def _to_texts(self) -> None:
         self._texts.append(pl.DataFrame([_texts(name, column) for name, column in self._cells.items()]))
-        self._cells = {name: [] for name in FIELDS}
+        self._cells = {name: [] for name in CONLLU_FIELDS}
 
     def _to_codes(self) -> None:
         texts, self._texts = pl.concat(self._texts, rechunk=True).fill_null("_"), []
-        self._coded.append(texts.cast({name: dictionary(name) for name in FIELDS[1:]}))
+        self._coded.append(texts.cast({name: dictionary(name) for name in CONLLU_FIELDS[1:]}))
 
 
 def _texts(name: str, cells: Sequence[str | None]) -> pl.Series:

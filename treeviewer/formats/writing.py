@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from treeviewer.base import progress
-from treeviewer.treebank.treebank import UNUSABLE, Treebank
+from treeviewer.treebank.treebank import CONLLU_FIELDS, UNUSABLE, Treebank
 
 if TYPE_CHECKING:
     from conllu import TokenList
-
-_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 
 def rows_between(frame: pl.DataFrame, column: str, first: int, stop: int) -> list[dict[str, Any]]:
@@ -40,7 +38,7 @@ def sentence_text(treebank: Treebank, sentence: int) -> str:
     # As metadata, comments would be respaced, and repeated ones lost.
     header = "".join(f"{text}\n" for text in comments if "global.columns" not in text)
     rows.sort(key=lambda entry: entry[0])
-    tokens = [conllu.Token({name: row.get(name) for name in _FIELDS}) for _, row in rows]
+    tokens = [conllu.Token({name: row.get(name) for name in CONLLU_FIELDS}) for _, row in rows]
     return header + conllu.TokenList(tokens).serialize()
 
 

@@ -11,6 +11,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.treebank.shape import NO_HEAD, ROOT, Forest
 
+CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 TEXT_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
 UNUSABLE = -1
 """In the `head` column: HEAD was `_`, out of range or not a number."""

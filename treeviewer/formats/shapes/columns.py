@@ -6,9 +6,10 @@ from typing import Any
 
 from treeviewer.base.errors import counted, quoted
 from treeviewer.formats.conll.ids import MAX_WORDS, TOO_LONG
-from treeviewer.formats.records import FIELDS, Record
+from treeviewer.formats.records import Record
 from treeviewer.formats.shapes.cells import Cells, cells_of, with_spacing
 from treeviewer.formats.shapes.errors import NoTrees, ShapeError
+from treeviewer.treebank.treebank import CONLLU_FIELDS
 
 Columns = Mapping[str, Sequence[Any]]
 _GROUPING = ("document", "paragraph", "sentence")
@@ -59,7 +60,7 @@ def _starts(columns: Columns) -> list[int]:
 
 
 def _record(columns: Columns, comments: Sequence[str]) -> Record:
-    cells = {name: cells_of(name, columns[name]) for name in FIELDS if name in columns}
+    cells = {name: cells_of(name, columns[name]) for name in CONLLU_FIELDS if name in columns}
     forms = cells["form"]
     if len(forms) > MAX_WORDS and sum(map(_is_word, cells.get("id") or ["1"] * len(forms))) > MAX_WORDS:
         raise ShapeError(TOO_LONG, "Split it.")
