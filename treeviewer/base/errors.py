@@ -22,6 +22,11 @@ class InputError(TreeviewerError):
         return f"{place(self.file, self.line)}: {self.cause} {self.remedy}"
 
 
+def check_word_id(word: int, length: int) -> None:
+    if not 1 <= word <= length:
+        raise TreeviewerError(f"There is no word {word}: the sentence's IDs are 1 to {length}.")
+
+
 def place(file: str, line: int | None) -> str:
     return file if line is None else f"{file}, line {line}"
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import TreeviewerError, check_word_id
 from treeviewer.figures.fitting import Room, fit, fit_exactly
 from treeviewer.figures.layout import Style
 from treeviewer.figures.shapes import SMALLEST, Measure, estimated_width
@@ -106,10 +106,7 @@ class FigureOptions:
 
     def selected(self, view: SentenceView) -> SentenceView:
         if self.word is not None:
-            if not 1 <= self.word <= gold_length(view):
-                raise TreeviewerError(
-                    f"There is no word {self.word}: the sentence's IDs are 1 to {gold_length(view)}."
-                )
+            check_word_id(self.word, gold_length(view))
             return in_focus(view, view.trees[0].words[self.word - 1].row)
         if self.crop == "mistake" and view.selected is None:
             noted = next((mark.row for mark in reversed(view.choices)), None)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import check_word_id
 from treeviewer.base.lazy import lazy
 from treeviewer.treebank.treebank import Treebank
 
@@ -150,10 +150,7 @@ class Anchors:
     def on_word(self, sentence: int, number: int, text: str) -> Note:
         """A note on the gold word with this ID."""
         span = self.gold.span(sentence)
-        if not 1 <= number <= len(span):
-            raise TreeviewerError(
-                f"There is no word {number} for a note: the sentence's IDs are 1 to {len(span)}."
-            )
+        check_word_id(number, len(span))
         return self.note("word", text, Place(sentence, span[number - 1]))
 
     def place(self, note: Note) -> Place | None:

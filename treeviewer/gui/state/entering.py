@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import TreeviewerError, check_word_id
 from treeviewer.gui.state.preferences import Bookmark
 from treeviewer.project.notes import Place
 from treeviewer.workspace.workspace import Workspace
@@ -21,8 +21,8 @@ def place_named(workspace: Workspace, sentence: str | None, word: int | None) ->
         return None
     number = 0 if sentence is None else workspace.find_sentence(sentence)
     span = workspace.gold.span(number)
-    if word and not 1 <= word <= len(span):
-        raise TreeviewerError(f"There is no word {word}: the sentence's IDs are 1 to {len(span)}.")
+    if word:
+        check_word_id(word, len(span))
     return Place(number, span[word - 1] if word else None)
 
 
