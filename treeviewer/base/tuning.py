@@ -1,13 +1,15 @@
-"""All tuning of the allocators, the garbage collector and the GIL. docs/performance.md has what each gains.
+"""All tuning of allocators, garbage collector, imports and GIL. docs/performance.md has what each gains.
 
 Only the program calls `tune_process`. In another's process, the rest changes nothing for good.
 """
 
+import builtins
 import ctypes
 import gc
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 SMALL_BYTES = 6 << 20
 """So much input is read in a quarter of a second."""
@@ -35,6 +37,15 @@ def tune_process() -> None:
     # Its idle threads would spin for a tenth of a second.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     _call_glibc("mallopt", _M_ARENA_MAX, 1)  # A heap for each worker would fragment, and keep growing.
+
+
+@contextmanager
+def keeping_plain_imports() -> Iterator[None]:
+    """Around importing PySide, whose hook on `import` searches every later module for `__feature__`."""
+    plain = builtins.__import__
+    yield
+    if _own_process:
+        builtins.__import__ = plain
 
 
 def tune_for_workers(window: object, on: bool) -> None:

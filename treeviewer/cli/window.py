@@ -20,17 +20,6 @@ if TYPE_CHECKING:
     from treeviewer.gui.state.loading import Read
 
 _LEAST, _MOST = (900, 600), 8000
-_MODEL = (
-    "tables.catalogue",
-    "gui.state.view_state",
-    "gui.state.accounts",
-    "gui.state.headlines",
-    "gui.state.entering",
-    "workspace.opening",
-    "workspace.earlier_run",
-    "figures.fitting",
-    "figures.legend",
-)
 
 
 def _word(text: str) -> int:
@@ -76,12 +65,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
 
 
-def _import_model() -> None:
-    """Before Qt: PySide reads the source of each module imported after it, which is a tenth of the start."""
-    for module in _MODEL:
-        importlib.import_module(f"treeviewer.{module}")
-
-
 def _read_early(options: argparse.Namespace) -> list["Read"]:
     from treeviewer.gui.state.loading import read_if_small
     from treeviewer.gui.state.preferences import Preferences
@@ -105,7 +88,6 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
-    _import_model()
     read = [] if options.screenshot else _read_early(options)
     if options.screenshot:
         require_qt()
