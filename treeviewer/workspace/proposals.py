@@ -58,6 +58,21 @@ def proposed_edits(workspace: Workspace, review: "Review", place: int) -> Edits 
     return next((edits for edits in choices if not tree_fault(gold, sentence, {**made, **edits})), alone)
 
 
+def changed_rules(workspace: Workspace, sentence: int) -> dict[int, str | None]:
+    """The words that corrections make break a rule of UD, with the rule; None where they now break none."""
+    from treeviewer.analysis.review.ud_rules import UD_RULES, broken_rules
+
+    span = workspace.gold.span(sentence)
+    if not workspace.corrections.edits.keys() & span:
+        return {}
+    before, after = (broken_rules(one.gold, sentence) for one in (workspace, workspace.corrected))
+    return {
+        word: UD_RULES[new].statement if new >= 0 else None
+        for word, old, new in zip(span, before, after, strict=True)
+        if new != old
+    }
+
+
 def dealt_with(workspace: Workspace) -> dict[int, str | None]:
     """The gold words that have a correction, or else the tag of their verdict, whichever system it was on."""
     gold, found = workspace.gold, dict[int, str | None]()

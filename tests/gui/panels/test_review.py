@@ -114,3 +114,14 @@ def test_the_first_correction_leaves_the_panes_in_place(start):
     user = start(*FILES).press("Shift+R")
     width = user.window.analysis.width()
     assert user.press("Y").window.analysis.width() == width
+
+
+def test_the_bar_says_which_rules_a_correction_breaks_and_mends(start, tmp_path):
+    (tmp_path / "gold").write_text(conllu("Eat/0/root/VERB it/1/obj/PRON today/1/obj/NOUN"))
+    user = start(tmp_path / "gold").press("Shift+R", "N")
+    assert user.place == ("1", "today")
+    user.window.corrector.apply({2: {"deprel": "advmod"}})
+    assert "Now “today” breaks a rule of UD: advmod is for a word tagged ADV" in user.wait().said
+    user.window.corrector.apply({2: {"upos": "ADV"}})
+    assert "UPOS NOUN → ADV" in user.wait().said and "breaks a rule" not in user.said
+    assert "“it” breaks no rule any more" in user.press("P").said

@@ -101,11 +101,12 @@ def is_ud(treebank: Treebank) -> bool:
     return labelled(UD_RELATIONS) >= _UD_SHARE and labelled(_OF_OTHER_SCHEMES) < (1 - _UD_SHARE) / 10
 
 
-def broken_rules(gold: Treebank) -> Ints:
-    """For each word, the place in UD_RULES of the first rule that it breaks, or -1."""
-    broken = np.full(len(gold), -1, np.int8)
+def broken_rules(gold: Treebank, sentence: int | None = None) -> Ints:
+    """For each word, of all or of one sentence, the place in UD_RULES of the first that it breaks, or -1."""
+    part = gold if sentence is None else gold.select(np.array([sentence]))
+    broken = np.full(len(part), -1, np.int8)
     if is_ud(gold):
-        table = WordTable(Comparison(align(gold, gold), Scoring(ignore_case=True)))
+        table = WordTable(Comparison(align(part, part), Scoring(ignore_case=True)))
         for number, rule in enumerate(UD_RULES):
             broken[select(table, rule.query) & (broken < 0)] = number
     return broken

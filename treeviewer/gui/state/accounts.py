@@ -1,5 +1,6 @@
 """What the bar under the trees says of a word."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.base.errors import counted
@@ -15,7 +16,7 @@ from treeviewer.tables.listings import context_of
 from treeviewer.tables.review import arc_in_words
 from treeviewer.workspace.correcting import corrections_on
 from treeviewer.workspace.corrections import described
-from treeviewer.workspace.proposals import proposed_edits
+from treeviewer.workspace.proposals import changed_rules, proposed_edits
 
 if TYPE_CHECKING:
     from treeviewer.analysis.review.ranking import Review
@@ -98,14 +99,27 @@ def _alike(state: ViewState, row: int) -> tuple[str, str]:
     return f"{others:,} more like it" if others else "", query
 
 
+def _corrections(state: ViewState, row: int) -> str:
+    return "; ".join(described(note) for _, note in corrections_on(state.workspace, [row]))
+
+
+def _new_fault(state: ViewState, rules: Mapping[int, str | None]) -> str:
+    faults = (
+        f"Now {_quoted(state, row)} breaks a rule of UD: {rule}." for row, rule in rules.items() if rule
+    )
+    return next(faults, "")
+
+
 def account_of_case(state: ViewState, cases: "Review", place: int) -> Account:
     workspace, case = state.workspace, cases.case(place)
     gold, word, proposal = workspace.gold, case.word, case.proposal
     arc = arc_in_words(gold, word, gold.words["head"][word], gold.words["deprel"][word])
-    if cells := workspace.corrections.edits.get(word):
-        head, rel = (cells.get(name, gold.words[name][word]) for name in ("head", "deprel"))
-        now = arc_in_words(gold, word, int(head), rel)
-        return Account(f"{_quoted(state, word)} is corrected: {now}.", ("N goes on; Ctrl+Z undoes it.",))
+    rules = changed_rules(workspace, int(gold.sentence[word]))
+    if word in workspace.corrections.edits:
+        remark = _new_fault(state, rules) or "N goes on; Ctrl+Z undoes it."
+        return Account(f"{_quoted(state, word)} is corrected: {_corrections(state, word)}.", (remark,))
+    if proposal is None and word in rules and rules[word] is None:
+        return Account(f"{_quoted(state, word)} breaks no rule any more. N goes on.", (case.reason,))
     if proposal is None:
         return Account(f"{_quoted(state, word)} is {arc}. B changes its head, F2 the rest.", (case.reason,))
     others = len(proposed_edits(workspace, cases, place) or ()) - 1
@@ -126,7 +140,7 @@ def account_of(state: ViewState, sentence: int, row: int, predicate: int | None)
         return Account(fault, (mistake.statement,) if mistake else tuple(roles[1:2]), *_alike(state, row))
     account = _of_mistake(state, row, mistake) if mistake else _of_word(state, row)
     if row in state.workspace.corrections.edits:
-        notes = (note for _, note in corrections_on(state.workspace, [row]))
-        before = f"In the gold file: {account.statement}"
-        return account._replace(statement=f"Corrected: {'; '.join(map(described, notes))}", remarks=(before,))
+        remark = _new_fault(state, changed_rules(state.workspace, sentence))
+        remark = remark or f"In the gold file: {account.statement}"
+        return account._replace(statement=f"Corrected: {_corrections(state, row)}", remarks=(remark,))
     return account._replace(remarks=(*([fault] if fault else roles[:1]), *account.remarks))
