@@ -73,7 +73,8 @@ class Unfolding:
 
     def essentials(self) -> Step:
         """The selected word with its gold and predicted heads, and its wrong expression or its predicate."""
-        found: list[int] = []
+        gold = zip(self.columns[0], self.view.trees[0].words, strict=True)
+        found = [own.start for own, word in gold if word.row in self.view.needed]
         for tree, at in self._selected:
             one, columns = self.view.trees[tree], self.columns[tree]
             found.append(columns[at].start)

@@ -137,6 +137,8 @@ class SentenceView:
     """Whose shapes the Han characters get; a key of `CJK_FONTS`, or empty."""
     selected: int | None = None
     """The row of the word whose mistake is in focus."""
+    needed: tuple[int, ...] = ()
+    """The rows of gold words that are never folded, such as a head that the review proposes."""
     judged: tuple[str, ...] = ()
     """The cells in which a difference is an error that is looked at. Their rows are always shown."""
     choices: tuple[Mark, ...] = ()

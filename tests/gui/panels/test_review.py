@@ -125,3 +125,14 @@ def test_the_bar_says_which_rules_a_correction_breaks_and_mends(start, tmp_path)
     user.window.corrector.apply({2: {"upos": "ADV"}})
     assert "UPOS NOUN → ADV" in user.wait().said and "breaks a rule" not in user.said
     assert "“it” breaks no rule any more" in user.press("P").said
+
+
+def test_the_head_above_a_case_is_not_folded_away(start, tmp_path):
+    filler = " ".join(["interminably/1/advmod/ADV"] * 40)
+    (tmp_path / "gold").write_text(
+        conllu(f"Go/0/root/VERB {filler} or/45/cc/CCONJ even/42/advmod/ADV the/45/det/DET road/1/conj/NOUN")
+    )
+    user = start(tmp_path / "gold").press("Shift+R")
+    assert user.place == ("1", "even")
+    assert "road" in [word.form for word in user.window.diagram.view.trees[0].words if not word.fold]
+    assert user.session.review.likely_heads(42) == (44,)

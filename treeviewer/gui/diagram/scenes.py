@@ -46,6 +46,7 @@ class Subject(NamedTuple):
     word: int | None
     corrected: bool = False
     """Whether the gold tree has the project's corrections."""
+    needed: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, session: Session) -> "Subject":
@@ -56,6 +57,7 @@ class Subject(NamedTuple):
             session.looks.enhanced or is_about_empty_nodes(session.current.selection.query),
             session.cursor.predicate,
             session.cursor.word,
+            needed=session.review.likely_heads(session.cursor.word),
         )
 
     def proposition(self, sentence: int) -> "Proposition | None":
@@ -83,7 +85,7 @@ class Subject(NamedTuple):
         found = self.proposition(sentence)
         view = with_roles(view, found, self.word) if found else view
         is_here = self.word is not None and current.comparison.sentence[self.word] == sentence
-        return in_focus(view, self.word) if is_here else view
+        return replace(in_focus(view, self.word), needed=self.needed) if is_here else view
 
 
 class Built(NamedTuple):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from treeviewer.analysis.review.ranking import Review
 
 _NAMED_SYSTEMS = 2
+_NAMED_WORDS = 2
 
 
 class Account(NamedTuple):
@@ -121,9 +122,11 @@ def account_of_case(state: ViewState, cases: "Review", place: int) -> Account:
     if proposal is None and word in rules and rules[word] is None:
         return Account(f"{_quoted(state, word)} breaks no rule any more. N goes on.", (case.reason,))
     if proposal is None:
-        return Account(f"{_quoted(state, word)} is {arc}. B changes its head, F2 the rest.", (case.reason,))
-    others = len(proposed_edits(workspace, cases, place) or ()) - 1
-    more = f", with {counted(others, 'more arc')}" if others else ""
+        return Account(f"{_quoted(state, word)} is {arc}. B picks a head, F2 a label or tag.", (case.reason,))
+    others = [row for row in proposed_edits(workspace, cases, place) or () if row != word]
+    named = " and ".join(_quoted(state, row) for row in others)
+    more = f", and change {named if len(others) <= _NAMED_WORDS else counted(len(others), 'more arc')}"
+    more = more if others else ""
     if proposal.systems and state.evaluation.name not in proposal.systems:  # It is not the tree on screen.
         more = f", unlike {state.evaluation.name}{more}"
     proposed = arc_in_words(gold, word, proposal.head, proposal.rel)
