@@ -142,3 +142,9 @@ def test_fifteen_cases_by_keyboard_give_the_score_that_was_shown(start, tmp_path
     las = workspace(tmp_path / "copy.conllu", sample("english.udpipe")).evaluation().scores.all()["LAS"]
     assert f"LAS {las.f1:.2f}" in user.window.metrics.corrected.text()
     assert f"{las.f1:.2f}" != user.las
+
+
+def test_the_count_above_a_corrected_tree_says_that_it_is_of_the_gold_file(user):
+    facts = user.window.header.facts
+    assert user.press("Y") and facts.text().endswith("1 mistake, 1 wrong arc before the corrections")
+    assert user.press("Ctrl+Z") and facts.text().endswith("1 mistake, 1 wrong arc")

@@ -158,6 +158,8 @@ def _facts(state: ViewState, sentence: int) -> str:
         )
     elif not state.evaluation.is_alone:
         parts.append(f"no {say('wrong arc')}")
+    if not state.evaluation.is_alone and state.workspace.corrections.edits.keys() & span:
+        parts[-1] += " before the corrections"  # The trees below have them.
     if len(state.order) != gold.sentence_count:
         parts.append(f"{place + 1:,} of {len(state.order):,} listed" if place >= 0 else "not in the list")
     return DOT.join(filter(None, parts))
@@ -183,6 +185,7 @@ class Header(Surface):
         self.setLayout(whole := column(top, self.text))
         whole.setContentsMargins(0, 0, 0, TIGHT + 2)
         session.cursor.moved.connect(self._show_facts)
+        session.notes_changed.connect(self._show_facts)
         session.changed.connect(self._show_layout)
         session.looks.changed.connect(self._show_layout)
 
