@@ -78,3 +78,8 @@ def test_the_bar_offers_to_write_kept_exports_again(rewrite, tmp_path):
     rewrite(parse("obj", "nsubj", "nsubj", "nsubj"))
     user.click(next(one for one in user.window.run_banner.buttons if one.text() == "Write Kept Exports"))
     assert "87.50" in table.read_text("utf-8")
+
+
+def test_news_of_a_run_leaves_the_status_bars_message_alone(rewrite):
+    rewrite.user.session.message.emit("Wrote 1 export.")
+    assert rewrite(parse(*["nsubj"] * 4)).window.status.currentMessage() == "Wrote 1 export."

@@ -295,7 +295,7 @@ class Files(QObject):
                 request._replace(workspace=workspace, system=system),
                 arrive,
             )
-            if by_itself:
+            if by_itself and not has_news:  # A banner has the news.
                 session.message.emit("A file changed on disk and was reloaded.")
 
         def hold_back(error: TreeviewerError) -> None:
