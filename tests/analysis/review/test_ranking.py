@@ -173,3 +173,8 @@ def test_a_later_release_changed_many_of_the_first_words(run):
         changed += new.get(forms, arcs)[at] != arcs[at]
     assert (len(systems), len(words)) == (8, 100)
     assert changed >= 30
+
+
+def test_an_example_in_the_same_sentence_is_named_by_its_word():
+    (first, _) = review(conllu("Go/0/root home/1/obj go/1/conj home/3/advmod"))
+    assert first["reason"] == "Elsewhere “home” is advmod of “Go”, in word 4 of this sentence."

@@ -107,6 +107,8 @@ class Review:
         form = gold.words["form"]
         if self.train is not None and example >= len(gold):
             where = f"training sentence {_sentence_of(self.train, example - len(gold))}"
+        elif gold.sentence[example] == gold.sentence[word]:
+            where = f"word {gold.position[example]} of this sentence"
         else:
             where = f"sentence {_sentence_of(gold, example)}"
         head, others = form[row["parent_elsewhere"]], row["total"] - 1
