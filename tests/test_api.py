@@ -198,3 +198,10 @@ def test_a_figure_marks_the_tags_that_the_query_compares_as_the_command_does(tmp
     assert run("draw", *files, "--where", query, "-o", tmp_path / "command.tex").status == 0
     assert "wrong UPOS" in (tmp_path / "api.tex").read_text("utf-8")
     assert (tmp_path / "api.tex").read_bytes() == (tmp_path / "command.tex").read_bytes()
+
+
+def test_a_printed_result_warns_of_sentences_that_the_system_lacks():
+    words, heads, labels = [["Dogs", "bark"], ["Cats", "purr"]], [[2, 0]] * 2, [["nsubj", "root"]] * 2
+    gold, part = (treeviewer.trees(words[:size], heads[:size], labels[:size]) for size in (2, 1))
+    assert "Warning:" in repr(treeviewer.compare(gold, part)).splitlines()[-1]
+    assert "Warning:" not in repr(treeviewer.compare(gold, gold))

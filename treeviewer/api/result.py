@@ -249,13 +249,16 @@ class Result(Scored):
         show_workspace(self._workspace, self.name if self.systems else None, self._selection.query)
 
     def __repr__(self) -> str:
+        return "\n".join([self._headline(), *(f"Warning: {group.summary()}" for group in self._problems)])
+
+    def _headline(self) -> str:
         return (
             repr(self.scores) if self.systems else f"<{self._workspace.gold.sentence_count:,} gold sentences>"
         )
 
     def _repr_html_(self) -> str:
         warnings = "".join(f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._problems)
-        return (self.scores._repr_html_() if self.systems else html.escape(repr(self))) + warnings
+        return (self.scores._repr_html_() if self.systems else html.escape(self._headline())) + warnings
 
 
 def _restored(workspace: bytes, system: str, query: str, advice: Sequence[ProblemGroup]) -> Result:
