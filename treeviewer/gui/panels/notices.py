@@ -139,7 +139,6 @@ class StatusBar(QStatusBar):
         state = self._session.current
         alone, query, noun = state.evaluation.is_alone, state.selection.query, state.walks["next"].noun
         signature = state.evaluation.signature[:300].replace("|", " | ")
-        signature += "   ·   the “Corrected gold” scores add gold:corrected" * bool(state.corrected)
         self.signature.show_text("" if alone else signature)
         parts = [state.selection.summary()] if query else []
         if query and not alone and state.topic.name == "arcs":
