@@ -97,6 +97,8 @@ def test_the_form_refuses_a_second_root_and_doubts_a_new_label(user):
 
     user.press("Shift+B").type("oblx").press("Return")
     assert "never has" in said()
+    user.type("x").press("Backspace")
+    assert not any("never has" in one.text() and one.isVisible() for one in user.dialog.findChildren(QLabel))
     user.press("Shift+Tab", "Home", "Return")
     assert ("second root" in said(), edits(user)) == (True, {})
 
@@ -148,3 +150,7 @@ def test_the_count_above_a_corrected_tree_says_that_it_is_of_the_gold_file(user)
     facts = user.window.header.facts
     assert user.press("Y") and facts.text().endswith("1 mistake, 1 wrong arc before the corrections")
     assert user.press("Ctrl+Z") and facts.text().endswith("1 mistake, 1 wrong arc")
+
+
+def test_choosing_a_word_as_its_own_head_is_answered(user):
+    assert "cannot be its own head" in user.press("B", "Return").window.status.currentMessage()

@@ -115,7 +115,10 @@ class Corrector(QObject):
 
     def _head_chosen(self, head: int) -> None:
         word, gold = self._diagram.dependent, self._session.current.workspace.gold
-        if word is None or head == word:
+        if word is None:
+            return
+        if head == word:
+            self._session.message.emit("A word cannot be its own head. Choose another.")
             return
         if head >= len(gold):
             self._session.message.emit("The gold does not have this word. Choose one of the gold's.")

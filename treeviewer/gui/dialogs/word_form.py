@@ -61,6 +61,8 @@ def ask_for_cells(
     assert isinstance(form, QFormLayout)
     form.insertRow(len(rows), reason)
     reason.hide()
+    for field in fields.values():
+        field.textEdited.connect(reason.hide)
     doubted: set[str] = set()
 
     def accept() -> None:
