@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 
 SMALL_BYTES = 6 << 20
 """So much input is read in a quarter of a second."""
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _SWITCH_INTERVAL = 0.0002
 
 _own_process = False
@@ -37,6 +37,9 @@ def tune_process() -> None:
     # Its idle threads would spin for a tenth of a second.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     _call_glibc("mallopt", _M_ARENA_MAX, 1)  # A heap for each worker would fragment, and keep growing.
+    # Arrays come and go by the megabyte. On the heap their pages are used again, and not mapped anew.
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, 32 << 20)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, 128 << 20)
 
 
 @contextmanager
