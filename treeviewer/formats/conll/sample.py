@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +55,6 @@ class Sample:
         filled = (text for text in texts if text.strip(BLANKS + ',;"') and not _is_comment(text))
         plain = list(islice(filled, _LINES))
         self.delimiter = _delimiter(plain) if plain else None
-        self._columns: dict[int, list[str]] = {}
         self._tallies: dict[int, Counter[str]] = {}
         self.lines: list[Line] = []
         parted = True
@@ -67,8 +66,8 @@ class Sample:
                 continue
             cells = _cells(text, self.delimiter)
             # A form or a header may start with # too.
-            is_row = (self.delimiter or "\n") in text and extent(cells) >= 3 and " " not in cells[0]
-            if is_row or not _is_comment(text):
+            is_delimited = (self.delimiter or "\n") in text
+            if not _is_comment(text) or (is_delimited and extent(cells) >= 3 and " " not in cells[0]):
                 self.lines.append(Line(number, text, cells, parted))
                 parted = False
         numbered = [line for line in self.lines if any(map(_has_number, line.cells))]
@@ -85,9 +84,11 @@ class Sample:
         """Its cells in the rows that are words, unless others are given."""
         if rows:
             return [row.cells[index] if index < len(row.cells) else "" for row in rows]
-        if index not in self._columns:
-            self._columns[index] = self.column(index, self.words) if self.words else []
-        return self._columns[index]
+        return self._columns[index] if index < len(self._columns) else [""] * len(self.words)
+
+    @lazy
+    def _columns(self) -> list[list[str]]:
+        return _transposed(self.words)
 
     def mostly(self, index: int, test: Callable[[str], object]) -> bool:
         return 2 * sum(count for cell, count in self.tally(index).items() if test(cell)) > len(self.words)
@@ -104,13 +105,14 @@ class Sample:
     def _counters(self) -> dict[int, int]:
         """The columns that count up, each with how often it starts again."""
         found = {}
-        for index in range(min(self.width, 64)):
-            cells = self.column(index, self.rows)
-            if 2 * sum(cell[:1].isdigit() for cell in cells) < len(cells):
+        for index, cells in enumerate(_transposed(self.rows)[: min(self.width, 64)]):
+            tally = Counter(cells)
+            if 2 * sum(count for cell, count in tally.items() if cell[:1].isdigit()) < len(cells):
                 continue
-            cells = [cell for cell in cells if not _NODE.fullmatch(cell)]
-            numbers = [int(float(cell)) for cell in cells if NUMBER.fullmatch(cell)]
-            if not numbers or len(numbers) < 0.8 * len(cells):
+            nodes = sum(count for cell, count in tally.items() if _NODE.fullmatch(cell))
+            known = {cell: int(float(cell)) for cell in tally if NUMBER.fullmatch(cell)}
+            numbers = [known[cell] for cell in cells if cell in known]
+            if not numbers or len(numbers) < 0.8 * (len(cells) - nodes):
                 continue
             first = 0 if numbers[0] == 0 else 1
             steps = sum(this == above + 1 for above, this in pairwise(numbers))
@@ -198,6 +200,11 @@ class Sample:
                 if best < 0.95 and (share := tree_share(heads, self.positions, self.opens)) > best:
                     found[index], best = heads, share
         return found
+
+
+def _transposed(rows: Sequence[Line]) -> list[list[str]]:
+    """The columns that at least one row has."""
+    return [list(cells) for cells in zip_longest(*(row.cells for row in rows), fillvalue="")]
 
 
 def _votes(entry: tuple[int, int]) -> tuple[int, int]:
