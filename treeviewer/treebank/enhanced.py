@@ -17,6 +17,7 @@ class EnhancedItems:
         head = pl.col("head").cast(pl.Int32, strict=False)
         items = (
             values.to_frame("value")
+            .lazy()
             .with_row_index("slot")
             .filter(~VALUE.is_in(["_", ""]))
             .select("slot", VALUE.str.split("|"))
@@ -25,6 +26,7 @@ class EnhancedItems:
             .unnest("value")
             .filter(~pl.col("head").str.contains(".", literal=True) | pl.col("label").is_null())
             .with_columns(head=pl.when(pl.col("label").is_not_null() & (head >= 0)).then(head))
+            .collect(engine="in-memory")  # It keeps the order, and starts no further threads.
         )
         self._all = items
         self._readable = items.drop_nulls()

@@ -44,7 +44,7 @@ def tidy_cells(rows: pl.DataFrame, names: list[str], log: ProblemLog) -> dict[st
         column = changed.get(name, rows[name])
         found = distinct_values(column) if name in changed else values[name]
         # A dash may be a lemma or a tag, unless there is no other.
-        if found.is_in(_NOTHING).any() and (name in ("feats", "deps", "misc") or len(found) == 1 < len(rows)):
+        if (name in ("feats", "deps", "misc") or len(found) == 1 < len(rows)) and found.is_in(_NOTHING).any():
             changed[name] = respelled(column, pl.lit("_"), f"^(?:{'|'.join(_NOTHING)})$")
             if name == "deps":
                 log.irregular(None, "An empty DEPS is not written as _.")
