@@ -76,11 +76,11 @@ def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Na
 
 def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     """Where the files are a table of treebanks by systems, print that, and give the LAS of each cell."""
-    from treeviewer.tables.treebanks import collection_sheet, score_collection
-
     inputs, scoring, store = shared.opening(options).resolve()
     if not inputs.treebanks or options.treebank is not None:
         return None
+    from treeviewer.tables.treebanks import collection_sheet, score_collection
+
     if options.table or getattr(options, "by", None) or getattr(options, "all", False):
         raise TreeviewerError("--table, --by and --all are for one treebank. Name it with --treebank.")
     check_fields(options, pair=True)
