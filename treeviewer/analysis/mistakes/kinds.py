@@ -96,7 +96,8 @@ def _details(comparison: Comparison, mistakes: Mistakes) -> pl.Series:
     in_gold = joins(comparison.gold.trees, scoring.mwe_relations or DEFAULT_MWE_RELATIONS, scoring)[rows]
     head = comparison.system_head[rows]
     joined = (head >= 0) & (take(comparison.sentence, head, -1) != comparison.sentence[rows])
-    surplus = _surplus_words(comparison, rows)
+    is_cut = mistakes.type == Type.TOKENISATION
+    surplus = _surplus_words(comparison, rows) if is_cut.any() else np.zeros(len(rows), np.int32)
     cases = {
         (Type.EXPRESSION, "missed"): in_gold,
         (Type.EXPRESSION, "false"): ~in_gold,
