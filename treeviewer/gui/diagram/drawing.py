@@ -149,7 +149,9 @@ class SentenceDrawing(Viewport):
         self._is_new = True
         if recipe.is_quick:
             session.tasks.drop("diagram")
-            show(prepared.get(recipe) or recipe.build())
+            built = prepared.get(recipe) or recipe.build()
+            self._prepared[recipe] = built  # A new state and a new size often ask for the same one.
+            show(built)
         else:
             if not hold:
                 self.built = None
