@@ -6,7 +6,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
@@ -38,7 +38,6 @@ from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.workspace import Workspace
 
-_FIRST_PAINT_MS = 100
 _open_windows: list[Window] = []
 
 
@@ -63,15 +62,16 @@ class Start:
             window.session.looks.set_layout(self.layout)
         if self.opening:
             read = self.read.pop() if self.read else None
-            window.files.open(
-                self.opening,
-                self.sentence,
-                self.versus,
-                query=self.query,
-                system=self.system,
-                word=self.word,
-                read=read,
-            )
+            with nullcontext() if read else window.session.tasks.after_first_paint():
+                window.files.open(
+                    self.opening,
+                    self.sentence,
+                    self.versus,
+                    query=self.query,
+                    system=self.system,
+                    word=self.word,
+                    read=read,
+                )
             if read:
                 _wait_for_state(window.session.tasks)
 
@@ -79,9 +79,8 @@ class Start:
 def _wait_for_state(tasks: Tasks) -> None:
     """Before the window is shown, or the welcome view would flash by."""
     _wait_while(lambda: tasks.is_busy("load"))
-    tasks.time_to_paint = _FIRST_PAINT_MS
-    _wait_while(lambda: tasks.is_busy("state"))
-    tasks.time_to_paint = 0
+    with tasks.after_first_paint():
+        _wait_while(lambda: tasks.is_busy("state"))
 
 
 def _wait_while(busy: Callable[[], bool]) -> None:

@@ -1,6 +1,7 @@
 """The state of one window and its transitions. Panels read it and listen to it, never to each other."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, cast
@@ -13,7 +14,7 @@ from treeviewer.gui.state.cursor import Cursor
 from treeviewer.gui.state.history import QueryHistory
 from treeviewer.gui.state.looks import Looks
 from treeviewer.gui.state.preferences import Preferences
-from treeviewer.gui.state.prefetching import Prefetcher
+from treeviewer.gui.state.prefetching import LARGE, Prefetcher
 from treeviewer.gui.state.reviewing import Reviewing
 from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.state.view_state import ViewRequest, ViewState
@@ -179,8 +180,10 @@ class Session(QObject):
         if arrive:
             with QSignalBlocker(self), QSignalBlocker(self.cursor):  # Panels must get the new state first.
                 arrive()
-        self.changed.emit()
-        self.cursor.moved.emit()
+        is_large = len(state.workspace.gold) >= LARGE
+        with self.tasks.after_first_paint() if earlier is None and is_large else nullcontext():
+            self.changed.emit()
+            self.cursor.moved.emit()
         if fault:
             self.query_failed.emit(fault)
         self.follow_store()

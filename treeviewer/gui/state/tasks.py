@@ -1,8 +1,8 @@
 """Slow work off the window's thread. In each channel only the latest task's result is delivered."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
 
 T = TypeVar("T")
+_FIRST_PAINT_MS = 50
 
 
 @dataclass(eq=False)
@@ -44,7 +45,7 @@ class Tasks(QObject):
         self._latest: dict[str, Task] = {}
         self._running: dict[Task, threading.Thread] = {}
         self._is_delivering = False
-        self.time_to_paint = 0
+        self._time_to_paint = 0
         """Milliseconds. In a window that is on screen, painting comes before any timer."""
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -59,6 +60,15 @@ class Tasks(QObject):
     def is_busy(self, channel: str) -> bool:
         return channel in self._latest
 
+    @contextmanager
+    def after_first_paint(self) -> Iterator[None]:
+        """Tasks submitted meanwhile wait a moment, since new panes are laid out before they are painted."""
+        before, self._time_to_paint = self._time_to_paint, _FIRST_PAINT_MS
+        try:
+            yield
+        finally:
+            self._time_to_paint = before
+
     def submit(
         self,
         channel: str,
@@ -72,8 +82,9 @@ class Tasks(QObject):
         """`stopped` is called if the user cancels."""
         self.drop(channel)
         self._latest[channel] = Task(channel, work, done, failed, stopped, step)
-        if self._is_delivering:  # What a result calls for must not slow the painting of that result.
-            QTimer.singleShot(self.time_to_paint, self, lambda: self._start(channel))
+        # What a result calls for must not slow the painting of that result.
+        if self._is_delivering or self._time_to_paint:
+            QTimer.singleShot(self._time_to_paint, self, lambda: self._start(channel))
         else:
             self._start(channel)
         self.changed.emit()
