@@ -68,6 +68,26 @@ class Metric(NamedTuple):
         return self.query or f"lost.{self.name}=true"
 
 
+class _Summing:
+    """Sums of tallies' columns over the rows that count. Most metrics share their totals' columns."""
+
+    def __init__(self, counted: Mask, rows: Rows) -> None:
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
+            counted, rows = np.logical_and(counted, rows), slice(None)
+        self.rows, self.counted = rows, counted[rows]
+        self._counts_all = self.counted.all()
+        self._sums: list[tuple[NDArray[Any], int]] = []
+
+    def total(self, column: NDArray[Any]) -> int:
+        for known, total in self._sums:
+            if known is column:
+                return total
+        values = column[self.rows] if self._counts_all else column[self.rows] * self.counted
+        total = int(np.count_nonzero(values) if values.dtype == bool else values.sum())
+        self._sums.append((column, total))
+        return total
+
+
 class Scorer:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
@@ -81,24 +101,32 @@ class Scorer:
 
     def counts(self, name: str, rows: Rows = slice(None)) -> Counts:
         """A metric over some rows, given as a mask or by number."""
-        metric, tally = METRICS[name], self.tally(name)
-        counted = self._counted(metric)
-        if isinstance(rows, np.ndarray) and rows.dtype == bool:
-            counted, rows = np.logical_and(counted, rows), slice(None)
-        counted = counted[rows]
-        if metric.whole_sentences:
-            sentence, counted = self.comparison.sentence[rows], counted & tally.gold[rows]
-            total, spoiled = (_runs(sentence[mask]) for mask in (counted, counted & ~tally.correct[rows]))
+        return self.all(rows, [name])[name]
+
+    def _counts(self, name: str, summing: _Summing) -> Counts:
+        tally = self.tally(name)
+        if METRICS[name].whole_sentences:
+            rows = summing.rows
+            sentence, counted = self.comparison.sentence[rows], summing.counted & tally.gold[rows]
+            total, spoiled = (
+                _runs(sentence.take(np.flatnonzero(mask)))
+                for mask in (counted, counted & ~tally.correct[rows])
+            )
             return Counts(total - spoiled, total, total)
-        mask = None if counted.all() else counted
-        return Counts(*(_sum(column[rows], mask) for column in tally.columns), lacking=self.lacking(name))
+        return Counts(*map(summing.total, tally.columns), lacking=self.lacking(name))
 
     def lacking(self, name: str) -> tuple[str, ...]:
         columns = METRICS[name].columns
         return columns if columns and lacking_columns(self.comparison).issuperset(columns) else ()
 
     def all(self, rows: Rows = slice(None), names: Iterable[str] | None = None) -> dict[str, Counts]:
-        return {name: self.counts(name, rows) for name in names or METRICS}
+        summings: dict[bool, _Summing] = {}
+        found = {}
+        for metric in (METRICS[name] for name in names or METRICS):
+            if metric.attachment not in summings:
+                summings[metric.attachment] = _Summing(self._counted(metric), rows)
+            found[metric.name] = self._counts(metric.name, summings[metric.attachment])
+        return found
 
     def grouped(self, name: str, group: Ints, groups: int) -> list[Counts]:
         """A metric for each group of rows. A row in no group has -1."""
@@ -231,11 +259,6 @@ class Scorer:
                 np.add.at(hits, pairs["word"].to_numpy()[left == right], 1)
         system_total = np.where(comparison.missing, gold_total, system_total)
         return {label: Tally(hits, gold_total, system_total) for label, hits in correct.items()}
-
-
-def _sum(column: NDArray[Any], counted: Mask | None) -> int:
-    column = column if counted is None else column * counted
-    return int(np.count_nonzero(column) if column.dtype == bool else column.sum())
 
 
 def _runs(sorted_values: Ints) -> int:
