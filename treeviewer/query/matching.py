@@ -34,6 +34,13 @@ def _known(result: pl.Series) -> Mask:
     return result.fill_null(False).to_numpy()
 
 
+def _ordered(column: pl.Series, asked: str, number: float) -> Mask:
+    """Whole numbers are compared as they are, since a copy of the column as floats takes longer than that."""
+    if column.dtype.is_integer() and number.is_integer() and 0 <= number < 128:  # It fits any such type.
+        return _known(OPERATORS[asked](column, int(number)))
+    return _known(OPERATORS[asked](column.cast(pl.Float64), number))
+
+
 def names_field(table: FieldTable, term: Term, value: Piece) -> bool:
     """Whether a value stands for a field. `lemma=head` is about the word "head", even in brackets."""
     if value.quoted or term.operator == "~":
@@ -73,22 +80,24 @@ class Matcher:
             column = self._numbers(term.name)
         # `a!=x,y` holds where the value is known and is neither.
         asked = "=" if term.operator == "!=" else term.operator
-        known = column.is_not_null().to_numpy()
+        compared = [column]
         matches = []
         literals: dict[str, list[Piece]] = defaultdict(list)
         for value in term.values:
             if names_field(self.table, term, value):
                 matches.append(self._against(term.name, asked, value))
-                known = known & self._column(value).is_not_null().to_numpy()
+                compared.append(self._column(value))
             elif asked in _ORDERING:
-                number = self._number(term.name.text, value)
-                matches.append(_known(OPERATORS[asked](column.cast(pl.Float64), number)))
+                matches.append(_ordered(column, asked, self._number(term.name.text, value)))
             else:
                 sibling = entry.instead and entry.instead(value.text)
                 literals[beside(term.name.text, sibling) if sibling else term.name.text].append(value)
         matches += [self._compare(name, asked, values) for name, values in literals.items()]
         matched: Mask = reduce(operator.or_, matches)
-        return known & ~matched if term.operator == "!=" else matched
+        if term.operator != "!=":
+            return matched
+        known = (one.is_not_null().to_numpy() for one in compared if one.null_count())
+        return reduce(operator.and_, known, ~matched)
 
     def _numbers(self, name: Piece) -> pl.Series:
         column, entry = self._column(name), self.table.field(name.text)
