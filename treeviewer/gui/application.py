@@ -62,7 +62,7 @@ class Start:
             window.session.looks.set_layout(self.layout)
         if self.opening:
             read = self.read.pop() if self.read else None
-            with nullcontext() if read else window.session.tasks.after_first_paint():
+            with nullcontext() if read else window.session.tasks.after_paint():
                 window.files.open(
                     self.opening,
                     self.sentence,
@@ -79,7 +79,7 @@ class Start:
 def _wait_for_state(tasks: Tasks) -> None:
     """Before the window is shown, or the welcome view would flash by."""
     _wait_while(lambda: tasks.is_busy("load"))
-    with tasks.after_first_paint():
+    with tasks.after_paint():
         _wait_while(lambda: tasks.is_busy("state"))
 
 

@@ -180,8 +180,7 @@ class Session(QObject):
         if arrive:
             with QSignalBlocker(self), QSignalBlocker(self.cursor):  # Panels must get the new state first.
                 arrive()
-        is_large = len(state.workspace.gold) >= LARGE
-        with self.tasks.after_first_paint() if earlier is None and is_large else nullcontext():
+        with self.tasks.after_paint() if len(state.workspace.gold) >= LARGE else nullcontext():
             self.changed.emit()
             self.cursor.moved.emit()
         if fault:

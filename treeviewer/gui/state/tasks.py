@@ -12,7 +12,7 @@ from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
 
 T = TypeVar("T")
-_FIRST_PAINT_MS = 50
+_PAINT_MS = 50
 
 
 @dataclass(eq=False)
@@ -61,9 +61,9 @@ class Tasks(QObject):
         return channel in self._latest
 
     @contextmanager
-    def after_first_paint(self) -> Iterator[None]:
+    def after_paint(self) -> Iterator[None]:
         """Tasks submitted meanwhile wait a moment, since new panes are laid out before they are painted."""
-        before, self._time_to_paint = self._time_to_paint, _FIRST_PAINT_MS
+        before, self._time_to_paint = self._time_to_paint, _PAINT_MS
         try:
             yield
         finally:
