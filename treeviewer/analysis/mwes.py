@@ -141,7 +141,7 @@ _SUMMARY: dict[str, tuple[str, Node | None, Node, Node]] = {
 
 def _count(table: WordTable, count: int, query: Node | None) -> Cell:
     """It opens nothing where its words are not as many, as when expressions overlap or are partly scored."""
-    if query is None or select(table, unparse(query)).sum() != count:
+    if query is None or np.count_nonzero(select(table, unparse(query))) != count:
         return Cell(count, NO_LINK)
     return Cell(count, link_to(query))
 

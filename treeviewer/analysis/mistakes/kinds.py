@@ -55,7 +55,7 @@ def _sort(comparison: Comparison) -> Kinds:
     gold, system = comparison.gold, comparison.system
 
     def of(rows: Ints, *types: Type) -> Ints:
-        return np.where(np.isin(mistakes.type, types), rows, -1)
+        return np.where(np.isin(list(Type), types).take(mistakes.type), rows, -1)
 
     relabelled = Type.LABEL, Type.ATTACHMENT, Type.EXPRESSION
     system_rows = np.where(mistakes.type == Type.SWAP, mistakes.deposed, of(mistakes.origin, *relabelled))
