@@ -156,8 +156,10 @@ class Treebank:
 
     def per_sentence(self, words: Mask) -> Ints:
         """How many of the marked words each sentence has."""
-        counts: Ints = np.add.reduceat(words, self.starts[:-1], dtype=np.int32)
-        return counts
+        if words.dtype == bool and 8 * np.count_nonzero(words) < len(words):  # For few, this is faster.
+            marked = self.sentence.take(np.flatnonzero(words))
+            return np.bincount(marked, minlength=self.sentence_count).astype(np.int32)
+        return np.diff(np.cumsum(words, dtype=np.int32).take(self.starts[1:] - 1), prepend=np.int32(0))
 
     def span(self, sentence: int) -> range:
         return range(int(self.starts[sentence]), int(self.starts[sentence + 1]))

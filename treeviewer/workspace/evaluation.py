@@ -9,6 +9,7 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.advice import advise
+from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.official import Scorer
 from treeviewer.query.selection import select, uses_system
 from treeviewer.query.syntax import field_names
@@ -33,9 +34,13 @@ class Selection:
     rows: Mask
     count: int
     """The words that match."""
-    per_sentence: Ints
+    comparison: Comparison
     role_rows: Mask | None = None
     """Where the query names a role field: its rows in the table of roles, which `count` then counts."""
+
+    @lazy
+    def per_sentence(self) -> Ints:
+        return self.comparison.per_sentence(self.rows)
 
     @property
     def filter(self) -> Mask | None:
@@ -98,11 +103,9 @@ class Evaluation(SystemWords):
             arguments = select(self.roles, query)
             rows = np.zeros(len(self.comparison), bool)
             rows[self.roles.word_row[arguments]] = True
-            return Selection(
-                query.strip(), rows, int(arguments.sum()), self.comparison.per_sentence(rows), arguments
-            )
+            return Selection(query.strip(), rows, int(arguments.sum()), self.comparison, arguments)
         rows = select(self, query)
-        return Selection(query.strip(), rows, int(np.count_nonzero(rows)), self.comparison.per_sentence(rows))
+        return Selection(query.strip(), rows, int(np.count_nonzero(rows)), self.comparison)
 
     def rows_as_in(self, current: "Evaluation", query: str) -> Mask | None:
         """This system's rows for a query whose `system.`, `error` and `cause` mean the current system."""

@@ -38,7 +38,7 @@ _OF_THE_SCORES = (
     "mwes",
     "kappas",
 )
-_OF_THE_SELECTION = ("selected", "_summary", "rank", "words", "_places", "verdicts", "judged", "repeated")
+_OF_THE_SELECTION = ("selected", "_summary", "rank", "words", "verdicts", "judged", "repeated")
 
 Way = Literal["next", "mistakes", "errors", "matches"]
 """What a step goes by. The first is one of the others, whichever suits the query."""
@@ -78,7 +78,7 @@ class ViewState:
         """Compute now, off the window's thread, what it will ask for."""
         for name in (*_OF_THE_SCORES, *_OF_THE_SELECTION):
             getattr(self, name)
-        _ = self.corrected, self.workspace.problems, running_text(self.workspace.gold, 0)
+        _ = self.corrected, self.workspace.problems, self.first_sentence, running_text(self.workspace.gold, 0)
         return self
 
     @lazy
@@ -218,10 +218,9 @@ class ViewState:
         following = matches if asks_for_right else mistakes
         return {"next": following, "mistakes": mistakes, "errors": errors, "matches": matches}
 
-    @lazy
-    def _places(self) -> dict[Way, Ints]:
+    def _places(self, way: Way) -> Ints:
         """The places in the list that have something to step to."""
-        return {way: np.flatnonzero(walk.per_sentence[self.order]) for way, walk in self.walks.items()}
+        return np.flatnonzero(self.walks[way].per_sentence[self.order])
 
     @lazy
     def verdicts(self) -> dict[int, str]:
@@ -306,7 +305,7 @@ class ViewState:
     @property
     def first_sentence(self) -> int:
         """Where all arcs are right, the first with an error, lest the files seem to have none."""
-        places = self._places["next"]
+        places = self._places("next")
         first = places[0] if len(places) and self.lead.name != "arcs" else 0
         return int(self.order[first]) if len(self.order) else 0
 
@@ -319,10 +318,10 @@ class ViewState:
 
     def step(self, sentence: int, row: int | None, direction: int, way: Way) -> tuple[int, int] | None:
         """The next or previous word to look at, with its sentence. The list wraps around."""
-        walk, places = self.walks[way], self._places[way]
+        walk = self.walks[way]
         if (ahead := walk.after(sentence, row, direction)) is not None:
             return sentence, ahead
-        if not len(places):
+        if not len(places := self._places(way)):
             return None
         start = self.place_from(sentence, direction)
         index = (
