@@ -8,6 +8,7 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, per_value, take
 from treeviewer.base.lazy import lazy
+from treeviewer.comparison import cache
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.query.fields import Field
 from treeviewer.query.word_table import WordTable
@@ -42,11 +43,11 @@ _KNOWN_SHARE = 0.8
 
 
 class Evidence:
-    """The tests that the rules of causes use, computed for the wrong gold words only."""
+    """The tests that the rules of causes use, computed for the wrong gold words only, scored or not."""
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
-        self.rows: Ints = np.flatnonzero(comparison.wrong)
+        self.rows: Ints = np.flatnonzero(comparison.in_gold & ~comparison.right)
         self.gold_head: Ints = comparison.gold_head[self.rows]
         self.system_head: Ints = comparison.system_head[self.rows]
         self.wrong_head: Mask = ~comparison.right_head[self.rows]
@@ -200,7 +201,9 @@ CAUSE_TITLES = {cause.name: cause.title for cause in CAUSES}
 
 def causes(comparison: Comparison) -> Ints:
     """Each row's place in CAUSES; -1 for all but the wrong gold words."""
-    result: Ints = comparison.results.get(_find, lambda: _find(comparison))
+    basis = cache.arcs(comparison.scoring), cache.mwe_names(comparison.scoring)
+    found = cache.memoized(comparison.alignment, _find, basis, lambda: _find(comparison))
+    result: Ints = comparison.results.get(_find, lambda: (found + 1) * comparison.scored - 1)
     return result
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
+from treeviewer.analysis.causes import causes
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base import progress
 from treeviewer.comparison.comparison import Comparison
@@ -21,6 +22,7 @@ def prefetch(comparison: Comparison) -> None:
     for side in (comparison.gold, comparison.system):
         progress.report("Finding multiword expressions")
         _ = side.mwes.inside, all_expressions(comparison, side.name)
+    causes(comparison)
     scoring = comparison.scoring
     labels = "full" if scoring.labels == "universal" else "universal"
     other = replace(comparison, scoring=replace(scoring, labels=labels))
