@@ -38,7 +38,7 @@ class Sentence(Scored):
         self.text: str = gold.texts[index]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _restored, (packed(self._workspace), self._evaluation.name, self._selection, self._index)
+        return _restored, (packed(self._workspace), self._evaluation.name, self._selection.query, self._index)
 
     def _side(self, side: str) -> tuple[Treebank, int]:
         alignment = self._evaluation.run.alignment
@@ -126,5 +126,6 @@ class Sentence(Scored):
         return self._render("svg", {}, "stacked", ("upos",), outlines=False).decode()
 
 
-def _restored(content: bytes, system: str, selection: Selection, index: int) -> Sentence:
-    return Sentence(unpacked(content), system, selection, index)
+def _restored(content: bytes, system: str, query: str, index: int) -> Sentence:
+    workspace = unpacked(content)
+    return Sentence(workspace, system, workspace.evaluation(system).select(query), index)
