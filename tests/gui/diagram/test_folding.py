@@ -80,6 +80,6 @@ def test_the_selected_words_note_is_in_view(reader):
 @pytest.mark.parametrize("key", ["N", "J"])
 def test_the_next_mistake_and_sentence_are_laid_out_beforehand(user, qtbot, key):
     diagram = user.window.diagram
-    qtbot.waitUntil(lambda: len(diagram._prepared) == 2)
-    ready = [built.scene for built in diagram._prepared.values()]
+    qtbot.waitUntil(lambda: len(diagram._prepared) == 3)
+    ready = [built.scene for built in diagram._prepared.values() if built is not diagram.built]
     assert user.press(key).window.diagram.scene in ready
