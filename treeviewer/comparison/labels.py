@@ -32,5 +32,7 @@ def universal(scoring: Scoring) -> pl.Expr:
 
 
 def compared_labels(deprel: pl.Series, scoring: Scoring) -> pl.Series:
+    if scoring.labels == "full" and not scoring.ignore_case:
+        return deprel
     label = cased(scoring) if scoring.labels == "full" else cased(scoring).str.replace(":.*", "")
     return per_value(deprel, label.cast(dictionary("deprel")))

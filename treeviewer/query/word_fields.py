@@ -9,7 +9,7 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, dictionary, gather, named, optional, per_value, take
 from treeviewer.comparison.comparison import Side
-from treeviewer.comparison.labels import cased
+from treeviewer.comparison.labels import compared_labels
 from treeviewer.query.fields import Field
 from treeviewer.query.syntax import named_in
 from treeviewer.treebank.shape import NO_HEAD, ROOT
@@ -114,7 +114,7 @@ def _mwe(side: Side, _: str) -> pl.Series:
 
 
 def _deprel(side: Side, _: str) -> pl.Series:
-    return per_value(side.trees.words["deprel"], cased(side.scoring).cast(dictionary("deprel")))
+    return compared_labels(side.trees.words["deprel"], replace(side.scoring, labels="full"))
 
 
 def _depth(side: Side) -> Ints:
