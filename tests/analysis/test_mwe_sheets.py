@@ -77,7 +77,7 @@ def test_files_without_mwes():
 )
 def test_counts_of_expressions_are_what_their_queries_find(gold, system, punct):
     table = table_of(corpus(gold), corpus(system), punct=punct)
-    summary, categories, listed = (make(table) for make in SHEETS)
+    summary, categories, listed = (make(table).complete() for make in SHEETS)
     for sheet, rows in ((summary, 2), (categories, categories.frame.height)):
         for row, record in enumerate(sheet.records()[:rows]):
             counts = {column.key: record[column.key] for column in sheet.columns if column.kind == "count"}

@@ -336,7 +336,7 @@ def test_oracle(case):
 def sheets(case):
     for name, analysis in ANALYSES.items():
         if analysis.applies(case.workspace):
-            yield name, case.sheet(name)
+            yield name, case.sheet(name).complete() if name == "mwes" else case.sheet(name)
     for by in ("feats.Number", "length", "gold.length", "system.feats.Case", "cause", "verdict", "error"):
         yield "factors", case.sheet("factors", by=by)
     for by, second in (("rel", "system.upos"), ("gold.upos", "system.upos"), ("upos", "sentence.length")):

@@ -1,6 +1,6 @@
 """The multiword expressions that a system found, missed or made up, as fields and sheets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -147,14 +147,14 @@ def _count(table: WordTable, count: int, query: Node | None) -> Cell:
 
 
 def _cells(
-    table: WordTable, counts: Counts, correct: Node | None, gold: Node, system: Node
+    table: WordTable, counts: Counts, correct: Node | None, gold: Node, system: Node, *, linked: bool = True
 ) -> dict[str, Cell]:
     if table.comparison.missing.any():
         system = any_of(system, all_of(gold, equals("missing", "true")))
     return {
-        "gold": _count(table, counts.gold, gold),
-        "system": _count(table, counts.system, system),
-        "correct": _count(table, counts.correct, correct),
+        "gold": _count(table, counts.gold, gold if linked else None),
+        "system": _count(table, counts.system, system if linked else None),
+        "correct": _count(table, counts.correct, correct if linked else None),
         "precision": Cell(counts.precision, link_to(system)),
         "recall": Cell(counts.recall, link_to(gold)),
         "f1": Cell(counts.f1),
@@ -162,13 +162,19 @@ def _cells(
 
 
 def mwe_summary_sheet(table: WordTable) -> Sheet:
+    """Checking the links of its counts takes longer than the scores, so they come with `refine`."""
+    scores = mwe_scores(table.comparison)
+    return replace(_summary(table, scores, linked=False), refine=lambda: _summary(table, scores, linked=True))
+
+
+def _summary(table: WordTable, scores: Mapping[str, Counts], *, linked: bool) -> Sheet:
     rows = []
-    for name, counts in mwe_scores(table.comparison).items():
+    for name, counts in scores.items():
         title, correct, gold, system = _SUMMARY[name]
         faults = any_of(_INEXACT, differ("mwe.gold", "mwe.system")) if name == "Tagged" else _INEXACT
         rows.append(
             Row(
-                {"key": title, **_cells(table, counts, correct, gold, system)},
+                {"key": title, **_cells(table, counts, correct, gold, system, linked=linked)},
                 link_to(faults),
                 MWE_MEASURES[name],
             )

@@ -1,6 +1,7 @@
 """The analysis tabs, made from the workspace's list of analyses."""
 
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -252,10 +253,13 @@ class AnalysisPanel(Surface):
         self.others.offer(others, plain if known else None)
 
         def done(sheet: Sheet, refined: bool = False) -> None:
-            self._show(sheet, "There is nothing of this kind.", refined=refined)
+            show = partial(self._show, sheet, "There is nothing of this kind.", refined=refined)
             if refine := sheet.refine:
-                tasks.submit("analysis", refine, lambda better: done(better, True), step="Finding intervals")
+                with tasks.after_paint():
+                    show()
+                    tasks.submit("analysis", refine, partial(done, refined=True), step="Completing the table")
             else:
+                show()
                 self._results[key] = sheet
                 for old in list(self._results)[:-_KEPT]:
                     del self._results[old]
