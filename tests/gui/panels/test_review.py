@@ -136,3 +136,11 @@ def test_the_head_above_a_case_is_not_folded_away(start, tmp_path):
     assert user.place == ("1", "even")
     assert "road" in [word.form for word in user.window.diagram.view.trees[0].words if not word.fold]
     assert user.session.review.likely_heads(42) == (44,)
+
+
+def test_the_bar_names_the_other_word_that_a_proposal_changes(start, tmp_path):
+    parses = {"gold": "Big/0/root Ben/1/flat", "one": "Big/2/amod Ben/0/root", "two": "Big/2/amod Ben/0/root"}
+    for name, text in parses.items():
+        (tmp_path / name).write_text(conllu(text))
+    user = start(*(tmp_path / name for name in parses)).press("Shift+R")
+    assert "Press Y to make “Big” amod of “Ben” (2), and change “Ben”." in user.said

@@ -124,11 +124,11 @@ def account_of_case(state: ViewState, cases: "Review", place: int) -> Account:
     if proposal is None:
         return Account(f"{_quoted(state, word)} is {arc}. B picks a head, F2 a label or tag.", (case.reason,))
     others = [row for row in proposed_edits(workspace, cases, place) or () if row != word]
-    named = " and ".join(_quoted(state, row) for row in others)
-    more = f", and change {named if len(others) <= _NAMED_WORDS else counted(len(others), 'more arc')}"
-    more = more if others else ""
+    more = f", with {counted(len(others), 'more arc')}" if others else ""
     if proposal.systems and state.evaluation.name not in proposal.systems:  # It is not the tree on screen.
         more = f", unlike {state.evaluation.name}{more}"
+    elif 0 < len(others) <= _NAMED_WORDS:  # The bar has no room for both.
+        more = f", and change {' and '.join(_quoted(state, row) for row in others)}"
     proposed = arc_in_words(gold, word, proposal.head, proposal.rel)
     return Account(f"Press Y to make {_quoted(state, word)} {proposed}{more}.", (case.reason,))
 
