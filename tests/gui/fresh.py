@@ -28,8 +28,15 @@ def _trees(view):
     ]
 
 
-def _marks(view):
-    return sorted(mark.text for mark in view.marks if mark.note.kind != CORRECTION)
+def _marks(view, workspace):
+    """Less those for which the window may draw a pencil: corrections, and verdicts on corrected words."""
+    corrections = {note.uid for note in workspace.project.notes if note.kind == CORRECTION}
+    return sorted(
+        mark.text
+        for mark in view.marks
+        if mark.note.uid not in corrections
+        and not (mark.note.kind == "verdict" and mark.row in workspace.corrections.edits)
+    )
 
 
 def fresh_workspace(session):
@@ -67,7 +74,7 @@ def check_screen(window):
     assert (shown.sentence, shown.name) == (expected.sentence, expected.name)
     assert shown.signature in ("", drawn.evaluation(evaluation.name).signature)
     assert _trees(shown) == _trees(expected)
-    assert _marks(shown) == _marks(expected)
+    assert _marks(shown, workspace) == _marks(expected, workspace)
     assert shown.caption == expected.caption
 
     sheet = window.analysis.table.sheet
