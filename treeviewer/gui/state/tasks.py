@@ -45,8 +45,9 @@ class Tasks(QObject):
         self._latest: dict[str, Task] = {}
         self._running: dict[Task, threading.Thread] = {}
         self._is_delivering = False
-        self._time_to_paint = 0
-        """Milliseconds. In a window that is on screen, painting comes before any timer."""
+        self._awaits_paint = False
+        self._painted = QTimer(self, singleShot=True)
+        self._painted.timeout.connect(self._start_all)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -63,11 +64,11 @@ class Tasks(QObject):
     @contextmanager
     def after_paint(self) -> Iterator[None]:
         """Tasks submitted meanwhile wait a moment, since new panes are laid out before they are painted."""
-        before, self._time_to_paint = self._time_to_paint, _PAINT_MS
+        before, self._awaits_paint = self._awaits_paint, True
         try:
             yield
         finally:
-            self._time_to_paint = before
+            self._awaits_paint = before
 
     def submit(
         self,
@@ -82,9 +83,10 @@ class Tasks(QObject):
         """`stopped` is called if the user cancels."""
         self.drop(channel)
         self._latest[channel] = Task(channel, work, done, failed, stopped, step)
-        # What a result calls for must not slow the painting of that result.
-        if self._is_delivering or self._time_to_paint:
-            QTimer.singleShot(self._time_to_paint, self, lambda: self._start(channel))
+        if self._awaits_paint:
+            self._painted.start(_PAINT_MS)
+        elif self._is_delivering:  # What a result calls for must not slow the painting of that result.
+            QTimer.singleShot(0, self, lambda: self._start(channel))
         else:
             self._start(channel)
         self.changed.emit()
@@ -106,6 +108,10 @@ class Tasks(QObject):
             self.drop(channel)
         for thread in list(self._running.values()):
             thread.join(wait / len(self._running))
+
+    def _start_all(self) -> None:
+        for channel in list(self._latest):
+            self._start(channel)
 
     def _start(self, channel: str) -> None:
         # A burst of requests waits for the one under way, but an announced task may be stuck on a pipe.
