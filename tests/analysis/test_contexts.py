@@ -1,9 +1,10 @@
 import random
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import conllu, corpus, workspace
 from treeviewer.analysis.contexts import confirmation

@@ -1,9 +1,9 @@
 """What is kept from one scoring for the next must never change a count."""
 
 import random
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import compare, sample, with_cells, workspace
 from treeviewer.comparison import punctuation

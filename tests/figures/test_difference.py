@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.support import conllu, workspace
 from treeviewer.base.errors import TreeviewerError

@@ -1,7 +1,7 @@
-from dataclasses import replace
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import CASES, conllu, corpus, sample, with_cells, workspace
 from treeviewer.figures.layout import Style, lay_out

@@ -1,7 +1,7 @@
 import random
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import CASES, conllu, corpus, sample, workspace
 from treeviewer.comparison.cells import CELLS

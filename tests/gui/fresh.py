@@ -3,7 +3,7 @@
 Only what the user chose is taken from the window: files, scoring, system, query and sentence.
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.project.notes import CORRECTION

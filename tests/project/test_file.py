@@ -1,10 +1,10 @@
 """Project files as people edit them: what opens, and what is said of the rest."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from treeviewer.base.errors import InputError
 from treeviewer.project.change import Change

@@ -1,8 +1,10 @@
 """A random case on disk, opened by the product and counted again beside it."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from tests.properties.queries import EVERYTHING, Query, random_query
 from tests.properties.recount import Recount

@@ -1,11 +1,12 @@
 """Every table against the recount, on random treebanks under random scorings and selections."""
 
+import dataclasses
 from collections import Counter
-from dataclasses import replace
 from itertools import permutations
 from statistics import mean
 
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 
 import treeviewer
@@ -250,7 +251,7 @@ def test_treebanks(seed, tmp_path):
     for name, (_, gold, systems) in cases.items():
         for parse in (gold, *systems):
             (tmp_path / parse.name).mkdir(exist_ok=True)
-            write(tmp_path / parse.name, replace(parse, name=name))
+            write(tmp_path / parse.name, dataclasses.replace(parse, name=name))
         recount = Recount(gold, systems, scoring)
         expected[name] = {
             f"system{at}": f1(*recount.counts(system, metric, where, "a")) for at, system in enumerate("abc")

@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import polars as pl
 import pytest
+from msgspec.structs import replace
 
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
 

@@ -1,8 +1,7 @@
 import gc
-import weakref
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import conllu, read, sample, workspace
 from treeviewer.base.errors import TreeviewerError
@@ -65,6 +64,9 @@ def test_another_gold_must_have_the_same_words():
 
 
 def test_a_workspace_is_freed_without_the_garbage_collector():
+    def alive():
+        return {(id(one), type(one)) for one in gc.get_objects()}
+
     gc.collect()
     gc.disable()
     try:
@@ -72,8 +74,11 @@ def test_a_workspace_is_freed_without_the_garbage_collector():
         for name in ("relations", "causes", "roles", "mwes", "metrics"):
             ANALYSES[name].sheet(Request(loaded))
         evaluation = loaded.evaluation()
-        held = [weakref.ref(one) for one in (loaded, evaluation, evaluation.roles, evaluation.run.alignment)]
+        held = {
+            (id(one), type(one)) for one in (loaded, evaluation, evaluation.roles, evaluation.run.alignment)
+        }
+        assert held <= alive()
         del loaded, evaluation
-        assert [one() for one in held] == [None] * 4
+        assert not held & alive()
     finally:
         gc.enable()

@@ -1,9 +1,9 @@
 """The alignment of gold and system words. It does not depend on the scoring options."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.alignment.word_matching import same_span
 from treeviewer.base.columns import Ints, Mask
@@ -20,8 +20,7 @@ class Segments(NamedTuple):
     system: Mask
 
 
-@dataclass(frozen=True, eq=False)
-class Alignment:
+class Alignment(Struct, frozen=True, eq=False, dict=True):
     gold: Treebank
     system: Treebank
     partner: Ints

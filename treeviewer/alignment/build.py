@@ -1,6 +1,5 @@
 """Aligning two treebanks: as the official scorer does where their texts agree, and with repairs where not."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,6 +19,7 @@ from treeviewer.base.columns import (
     per_value,
     ranges,
 )
+from treeviewer.base.records import replace
 from treeviewer.formats.reading import strict_refusal
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank

@@ -1,16 +1,15 @@
 """K-best lists, which give a treebank for each rank."""
 
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints, codes
 from treeviewer.treebank.treebank import Treebank
 
 
-@dataclass(frozen=True, eq=False)
-class Candidates:
+class Candidates(Struct, frozen=True, eq=False):
     """Each list is a run of sentences in one treebank."""
 
     treebank: Treebank

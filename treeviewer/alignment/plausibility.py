@@ -1,7 +1,5 @@
 """Pairs of files whose scores would say nothing about the parser."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
@@ -9,6 +7,7 @@ from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.predicted_columns import same_heads
 from treeviewer.base.columns import VALUE, codes, distinct_values, holds, respelled
 from treeviewer.base.errors import InputError
+from treeviewer.base.records import replace
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import UNUSABLE, Treebank
 

@@ -1,10 +1,10 @@
 """The spans of words and tokens in a file's running text."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, Ints, Mask, per_value, respelled
 from treeviewer.base.lazy import lazy
@@ -31,8 +31,7 @@ def loosely(forms: pl.Series) -> pl.Series:
     return respelled(forms, VALUE.map_elements(loose, pl.String), r"[^a-z0-9.,]")
 
 
-@dataclass(frozen=True)
-class Spans:
+class Spans(Struct, frozen=True):
     """Words in the order of the text. Each word of a multiword token has the whole token's span."""
 
     start: Ints

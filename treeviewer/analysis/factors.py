@@ -1,7 +1,6 @@
 """Breakdowns as sheets and charts, among them the error factors of McDonald and Nivre (2007)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -18,6 +17,7 @@ from treeviewer.analysis.breakdown import (
     word_sides,
 )
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.records import replace
 from treeviewer.query.building import (
     all_of,
     has,

@@ -1,7 +1,6 @@
 """The multiword expressions that a system found, missed or made up, as fields and sheets."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import polars as pl
 
 from treeviewer.base.columns import dictionary, gather, optional, take
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.mwe_recognition import (

@@ -1,7 +1,5 @@
 """The sheets of errors by relation, by confusion and by cause."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
@@ -10,6 +8,7 @@ from treeviewer.analysis.breakdown import percent_of, scored_gold_words, sided_b
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Mask
+from treeviewer.base.records import replace
 from treeviewer.query.building import (
     all_of,
     differ,

@@ -1,7 +1,5 @@
 """Finding likely errors without a gold file: arcs ranked by their support in a training treebank."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
@@ -9,6 +7,7 @@ from treeviewer.analysis.rules import Arcs, Rules, bigram, frequency, pos_pair, 
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Floats, Mask, gather, holds, named, optional
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.counts import percent

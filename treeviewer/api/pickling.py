@@ -2,8 +2,9 @@
 
 import io
 import pickle
-from dataclasses import fields, is_dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from treeviewer.base.forks import require_threads
 from treeviewer.project.notes import Anchors
@@ -21,8 +22,8 @@ class _Pickler(pickle.Pickler):
             return Revisions, ()
         if isinstance(one, Anchors):
             return Anchors, (one.gold,)
-        if is_dataclass(one) and not isinstance(one, type) and one.__module__.startswith("treeviewer."):
-            names = (field.name for field in fields(one) if field.init and not field.name.startswith("_"))
+        if isinstance(one, Struct):
+            names = (name for name in one.__struct_fields__ if not name.startswith("_"))
             return _built, (type(one), {name: getattr(one, name) for name in names})
         return NotImplemented
 

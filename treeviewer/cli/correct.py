@@ -1,8 +1,8 @@
 """treeviewer correct"""
 
 import argparse
-from dataclasses import replace
 
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import say, write

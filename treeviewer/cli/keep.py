@@ -2,10 +2,10 @@
 
 import argparse
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import printing_of, say
 from treeviewer.cli.unused import only_for

@@ -3,10 +3,10 @@
 import argparse
 import math
 import os
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from treeviewer.base.records import replace
 from treeviewer.comparison.scoring import CHOICES, Scoring
 from treeviewer.formats.registry import input_formats
 
@@ -168,7 +168,7 @@ def read_options(options: argparse.Namespace) -> "ReadOptions":
 
 
 def scoring_overrides(options: argparse.Namespace) -> dict[str, object]:
-    given = {entry.name: getattr(options, entry.name) for entry in fields(Scoring)}
+    given = {name: getattr(options, name) for name in Scoring.__struct_fields__}
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -198,8 +198,6 @@ def opening(options: argparse.Namespace) -> "Opening":
 
 def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Evaluation]":
     """The files, with at `least` so many systems, and the current one. It warns of their problems."""
-    from dataclasses import replace
-
     from treeviewer.cli.output import say, warn
     from treeviewer.query.syntax import parse
     from treeviewer.workspace.opening import treebank_taken

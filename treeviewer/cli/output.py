@@ -5,11 +5,12 @@ import json
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import is_closed_pipe
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli.progress_bar import clear_progress
 from treeviewer.sheets.latex import LatexTable

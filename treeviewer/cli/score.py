@@ -1,13 +1,13 @@
 """treeviewer score"""
 
 import argparse
-from dataclasses import replace
 from typing import Any
 
 from treeviewer.analysis.breakdown import groups_json, is_sideless
 from treeviewer.analysis.factors import factor_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say

@@ -1,10 +1,10 @@
 """treeviewer suspects"""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from treeviewer.analysis.suspects import METHODS
+from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, top_of

@@ -1,11 +1,11 @@
 """The option --table, by which a command prints any table that the window has."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, write_file
+from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, printing_of, say, warn
 from treeviewer.cli.unused import check_fields, only_for

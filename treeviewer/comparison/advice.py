@@ -1,11 +1,10 @@
 """Warnings about scores that are correct, yet probably not what the user is after."""
 
-from dataclasses import replace
-
 import polars as pl
 
 from treeviewer.base.columns import VALUE, distinct_values, holds
 from treeviewer.base.errors import quoted
+from treeviewer.base.records import replace
 from treeviewer.comparison import cache
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import UD_RELATIONS, is_sud

@@ -4,11 +4,11 @@ It has a row for each gold word, then one for each system word that has no partn
 Row i is gold word i, so the comparisons of several systems line up.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from treeviewer.alignment.alignment import Alignment
@@ -62,8 +62,7 @@ class Side:
         return take(values, self.word, fill)
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Struct, frozen=True, eq=False, dict=True):
     alignment: Alignment
     scoring: Scoring
     left_out: Mask | None = None

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, gather, holds, per_value, take
@@ -16,8 +16,7 @@ from treeviewer.treebank.shape import Forest
 from treeviewer.treebank.treebank import Treebank
 
 
-@dataclass(frozen=True, eq=False)
-class Mwes:
+class Mwes(Struct, frozen=True, eq=False, dict=True):
     treebank: Treebank
     members: pl.DataFrame
     """mwe (a number), word and category; sorted by mwe and word. MWEs may overlap or have one word."""

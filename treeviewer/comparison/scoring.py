@@ -1,6 +1,7 @@
 """The scoring options."""
 
-from dataclasses import dataclass
+from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from treeviewer.base.errors import TreeviewerError, quoted
 
@@ -32,8 +33,7 @@ CHOICES = {
 }
 
 
-@dataclass(frozen=True)
-class Scoring:
+class Scoring(Struct, frozen=True):
     """With the defaults, every count is the official scorer's."""
 
     punct: str = "include"
@@ -59,6 +59,6 @@ class Scoring:
         names = self.mwe_relations
         if names is not None:
             parts = names.split(",") if isinstance(names, str) else names
-            object.__setattr__(self, "mwe_relations", tuple(part.strip() for part in parts if part.strip()))
+            force_setattr(self, "mwe_relations", tuple(part.strip() for part in parts if part.strip()))
             if not self.mwe_relations:
                 raise TreeviewerError("The list of MWE relations is empty. Name some, as in fixed,flat.")

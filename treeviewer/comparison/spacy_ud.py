@@ -3,10 +3,9 @@
 The rules follow UD's guidelines for English. They name no words but "be" and "to".
 """
 
-from dataclasses import dataclass, field
-
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, dictionary, holds
@@ -58,8 +57,7 @@ _CORE = {
 }
 
 
-@dataclass(eq=False)
-class _Word:
+class _Word(Struct, eq=False):
     row: int
     lemma: str
     tag: str

@@ -1,12 +1,15 @@
 """Writing a project's kept exports again."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.base.records import replace
 from treeviewer.exports.figures import figure_file
 from treeviewer.exports.tables import ExportFile, table_file
 from treeviewer.project.exports import Export
@@ -17,8 +20,7 @@ from treeviewer.workspace.opening import entry_named, load_workspace
 from treeviewer.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     path: Path
     failure: str | None = None
     """Why it was not written. An older file of that name is left as it is."""

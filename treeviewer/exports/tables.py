@@ -1,7 +1,8 @@
 """An analysis as a file: a table or a chart, by the file's ending."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from treeviewer.base.files import format_of
 from treeviewer.measures.resampling import SEED
@@ -17,8 +18,7 @@ from treeviewer.workspace.workspace import Workspace
 TABLE_FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown"}
 
 
-@dataclass(frozen=True)
-class ExportFile:
+class ExportFile(Struct, frozen=True):
     content: bytes | str
     warning: str | None = None
     """Why it will not look well in a paper."""

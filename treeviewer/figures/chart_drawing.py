@@ -3,7 +3,6 @@
 import io
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
 from typing import Any
@@ -16,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FixedLocator
+from msgspec import Struct
 
 from treeviewer.base.text import visible
 from treeviewer.figures.shapes import Rect
@@ -32,8 +32,7 @@ _LETTER = 0.068
 _LINE = 0.145
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """A bar, point or cell that can be clicked."""
 
     bounds: Rect
@@ -54,8 +53,7 @@ def bar_labels(chart: Chart, width: float) -> list[str]:
     return [_wrapped(label + size, 0.55 * width) for label, size in zip(chart.labels, sizes, strict=True)]
 
 
-@dataclass(frozen=True)
-class _Look:
+class _Look(Struct, frozen=True):
     hue: int | None
     """Which colour and marker; None for plain ink."""
     pattern: int

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from msgspec import Struct
 
 from treeviewer.base.text import visible
 from treeviewer.figures.chart_drawing import Drawing, Target, bar_labels, legend_shape
@@ -23,8 +23,7 @@ _TYPES = {"column": 7.5, "page": TYPE, "slide": 16}
 _chart_thread = ThreadPoolExecutor(1, "charts")
 
 
-@dataclass(frozen=True)
-class ChartImage:
+class ChartImage(Struct, frozen=True):
     pixels: bytes
     """RGBA"""
     width: int

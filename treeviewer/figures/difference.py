@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
+from treeviewer.base.records import replace
 from treeviewer.sentence.view import NO_ROW, Arc, Bracket, SentenceView, Status, Tree, Word
 
 _Key = tuple[float, float, str]

@@ -1,7 +1,8 @@
 """A whole figure for export: the panels with their headings, the legend and the caption."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
 
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.figures.columns import MARGIN
 from treeviewer.figures.layout import HEADING, heading_shapes, lay_out
@@ -30,8 +31,7 @@ from treeviewer.sheets.printing import CENTIMETRES
 _LEAST_TEXT_WIDTH = 290  # Under a very narrow tree, legend and caption would take a line for every word.
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     width: float
     height: float
     parts: list[tuple[float, float, list[Shape]]]

@@ -3,9 +3,9 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from treeviewer.base.records import replace
 from treeviewer.figures.arcs import LEVEL
 from treeviewer.figures.estimate import Estimate
 from treeviewer.figures.folds import Folding

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.comparison.cells import CELLS
@@ -51,8 +52,7 @@ _LEAST_WIDTH = 200
 _LEADER_GAP = 10
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(Struct, frozen=True):
     layout: str = "side-by-side"
     rows: tuple[str, ...] = ("upos",)
     notes: bool = True

@@ -3,9 +3,12 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import force_setattr
 
 from treeviewer.base.errors import TreeviewerError, check_word_id
+from treeviewer.base.records import replace
 from treeviewer.figures.fitting import Room, fit, fit_exactly
 from treeviewer.figures.layout import Style
 from treeviewer.figures.shapes import SMALLEST, Measure, estimated_width
@@ -43,8 +46,7 @@ def as_crop(value: str | int | Iterable[int] | None) -> Crop:
     return spans[0] if "-" in value else spans[0][0]
 
 
-@dataclass(frozen=True)
-class FigureOptions:
+class FigureOptions(Struct, frozen=True):
     style: Style = field(default_factory=lambda: Style("stacked"))
     crop: Crop = None
     """`mistake`; `errors`; `focus`; a gold ID, for that word and its heads; a span; or the IDs to keep."""
@@ -74,7 +76,7 @@ class FigureOptions:
 
     def __post_init__(self) -> None:
         check_width(self.width)
-        object.__setattr__(self, "crop", as_crop(self.crop))
+        force_setattr(self, "crop", as_crop(self.crop))
         if not 10 <= self.dpi <= 100_000:
             raise TreeviewerError("The resolution must be between 10 and 100,000 dpi.")
 

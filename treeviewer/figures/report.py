@@ -2,13 +2,14 @@
 
 import base64
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from jinja2 import Environment, StrictUndefined
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.packaged import RESOURCES
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.figures.charts import chart_file
 from treeviewer.figures.options import FigureOptions
@@ -53,15 +54,13 @@ _SECTIONS: dict[str, list[dict[str, str]]] = {
 }
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     sheet: Sheet
     hidden_rows: int
     chart: str | None
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Struct, frozen=True):
     picture: str
     description: str
 

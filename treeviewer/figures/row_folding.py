@@ -1,8 +1,8 @@
 """Which rows of a vertical picture stay, where the sentence is too tall for its room."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
+from treeviewer.base.records import replace
 from treeviewer.figures.rows import Rows
 from treeviewer.sentence.unfolding import Unfolding
 

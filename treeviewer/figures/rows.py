@@ -3,18 +3,17 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.sentence.view import NO_ROW, Arc, Bracket, Fold, SentenceView, Status, Word
 
 _SLACK = 0.0101  # A word that has no gold text under it reaches this far beyond its neighbour.
 
 
-@dataclass
-class Row:
+class Row(Struct):
     words: list[Word | None]
     """For each tree. A token that only some trees have gets a row of its own, as in a diff."""
     arcs: list[list[Arc]]

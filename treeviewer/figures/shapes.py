@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from treeviewer.sentence.view import EmptyNode
 
@@ -130,8 +131,7 @@ class Heading(NamedTuple):
     bottom: float
 
 
-@dataclass
-class Panel:
+class Panel(Struct):
     width: float = 0
     height: float = 0
     back: list[Shape] = field(default_factory=list)

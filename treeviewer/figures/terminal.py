@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate
 
 from rich.text import Text
 
 from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
 from treeviewer.base.terminal import elided, for_terminal, width_of, wrapped
 from treeviewer.figures.arcs import shown
 from treeviewer.figures.box_drawing import Pen, Stroke, draw_arcs

@@ -1,12 +1,11 @@
 """Warnings about trees that are not trees. Their arcs are still scored, one by one."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import dictionary
 from treeviewer.base.errors import quoted
+from treeviewer.base.records import replace
 from treeviewer.treebank.enhanced import EnhancedItems
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.shape import ROOT

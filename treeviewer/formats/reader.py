@@ -1,8 +1,9 @@
 """What a reader of a file format is, and what it is handed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct, field
 
 from treeviewer.treebank.problems import ProblemLog
 
@@ -25,8 +26,7 @@ class ReadRequest(NamedTuple):
     """Waits for the gold, whose forms tell a system's column of forms from its lemmas."""
 
 
-@dataclass(frozen=True)
-class Reader:
+class Reader(Struct, frozen=True):
     name: str
     title: str
     suffixes: tuple[str, ...]

@@ -1,9 +1,11 @@
 """Reading a file of any format into a treebank."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.formats.checks import check_trees, drop_unusable_deps
 from treeviewer.formats.conll.column_names import parse_columns
 from treeviewer.formats.conll.reader import COLUMN_READER
@@ -16,8 +18,7 @@ from treeviewer.treebank.problems import Problem, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
 
-@dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Struct, frozen=True):
     """What overrides the guesses about a file."""
 
     input_format: str | None = None

@@ -1,7 +1,6 @@
 """Sentences as records, for all that is not written in columns: to a treebank, or to CoNLL-U text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import polars as pl
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Ints, dictionary, respelled
 from treeviewer.base.errors import InputError
+from treeviewer.base.records import replace
 from treeviewer.formats.conll.assembly import assemble
 from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.scanning import Scan

@@ -7,10 +7,10 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
 
+from msgspec import Struct, field
 from PySide6 import __version__ as qt_version
 from PySide6.QtCore import (
     QEventLoop,
@@ -41,8 +41,7 @@ from treeviewer.workspace.workspace import Workspace
 _open_windows: list[Window] = []
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Struct, frozen=True):
     opening: Opening | None = None
     sentence: str | None = None
     query: str = ""

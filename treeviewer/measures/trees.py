@@ -1,8 +1,7 @@
 """Measures that compare whole trees: edit distances, leaf-ancestor and brackets."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
 from treeviewer.base import progress
@@ -26,8 +25,7 @@ TREE_MEASURES = {
 }
 
 
-@dataclass(frozen=True)
-class TreeScore:
+class TreeScore(Struct, frozen=True):
     score: float | None
     """A percentage; None over nothing."""
     sentences: int

@@ -1,17 +1,18 @@
 """A change to a project, which can be merged with those of other windows and taken back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
 
+from msgspec import Struct, field
+
+from treeviewer.base.records import replace
 from treeviewer.project.exports import Export
 from treeviewer.project.file import Project, Setup
 from treeviewer.project.notes import Note
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """Notes by their uid, queries by their name and exports by their file; None removes one."""
 
     notes: Mapping[str, Note | None] = field(default_factory=dict)
@@ -72,7 +73,7 @@ class Change:
             if new and old and now:
                 altered = {
                     name: getattr(new, name)
-                    for name in (one.name for one in fields(old))
+                    for name in old.__struct_fields__
                     if getattr(new, name) != (was := getattr(old, name))
                     and (insist or getattr(now, name) == was)
                 }

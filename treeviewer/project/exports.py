@@ -1,14 +1,14 @@
 """A table, chart or figure that the project keeps, with all that is needed to make it again."""
 
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from treeviewer.project.notes import Note
 from treeviewer.sheets.printing import Printing
 
 
-@dataclass(frozen=True)
-class KeptTable:
+class KeptTable(Struct, frozen=True):
     """An analysis. The file's ending tells whether it is written as a table or as a chart."""
 
     analysis: str
@@ -20,8 +20,7 @@ class KeptTable:
     descending: bool = False
 
 
-@dataclass(frozen=True)
-class KeptFigure:
+class KeptFigure(Struct, frozen=True):
     place: Note
     """The sentence, and the selected word if any. They are found again as a note's are."""
     options: dict[str, Any] = field(default_factory=dict)
@@ -35,8 +34,7 @@ class KeptFigure:
     standalone: bool = False
 
 
-@dataclass(frozen=True)
-class Export:
+class Export(Struct, frozen=True):
     table: KeptTable | None = None
     figure: KeptFigure | None = None
     system: str | None = None

@@ -3,15 +3,17 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import Struct, field
+from msgspec.structs import fields
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.files import when_free
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import Scoring
@@ -33,8 +35,7 @@ _WORDING = {
 }
 
 
-@dataclass(frozen=True)
-class TreebankEntry:
+class TreebankEntry(Struct, frozen=True):
     """One row of a table of treebanks by systems."""
 
     name: str
@@ -43,8 +44,7 @@ class TreebankEntry:
     scoring: Scoring | None = None
 
 
-@dataclass(frozen=True)
-class Lineup:
+class Lineup(Struct, frozen=True):
     """How runs make up systems, and which of those stand side by side. A run in no group is a system."""
 
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -84,8 +84,7 @@ def check_names(runs: Sequence[str], lineup: Lineup) -> None:
         raise TreeviewerError(f"No system is called {quoted(unknown[0])}. There are: {', '.join(systems)}.")
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Struct, frozen=True):
     """The files and how they are scored."""
 
     gold: Path | None = None
@@ -110,8 +109,7 @@ class Setup:
         return [path for path in (self.gold, *self.systems, self.train, *in_table) if path]
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     setup: Setup = field(default_factory=Setup)
     queries: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
@@ -209,7 +207,7 @@ def dumps(project: Project, path: Path) -> str:
     ]
     scorings = [owner["scoring"] for owner in (document, *document["treebanks"]) if owner["scoring"]]
     for scoring in scorings:
-        if scoring.get("convert") == "none":  # msgspec leaves out what the file left out.
+        if scoring["convert"] == "none":
             del scoring["convert"]
     newer = any(key in note for note in document["notes"] for key in _OF_NOTES_SINCE_FORMAT_2)
     newer = newer or any("convert" in scoring for scoring in scorings)
@@ -252,7 +250,6 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
     known = _StoredProject.__struct_fields__
     given = {key: value for key, value in document.items() if value is not None or key not in known}
     stored = msgspec.convert(given, _StoredProject)
-    # msgspec passes over the unknown keys of a dataclass.
     records: list[tuple[Any, Any]] = [
         (Scoring, owner.get("scoring") or {}) for owner in (given, *given.get("treebanks", ()))
     ]

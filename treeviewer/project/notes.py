@@ -3,11 +3,11 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import polars as pl
+from msgspec import Struct, field
 
 from treeviewer.base.errors import check_word_id
 from treeviewer.base.lazy import lazy
@@ -53,8 +53,7 @@ def is_cell_value(column: str, value: str) -> bool:
     return bool(re.fullmatch(pattern, value)) and (column, value) != ("deprel", "_")
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     """One cell of a correction."""
 
     column: str
@@ -65,8 +64,7 @@ class Cell:
     """For a head, the words that the two IDs meant."""
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     kind: str
     text: str
     """What the user wrote; for a verdict, its tag."""

@@ -7,12 +7,12 @@ import os
 import threading
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import WriteError, protect_inputs, write_file
+from treeviewer.base.records import replace
 from treeviewer.project import homes, retired, unsaved
 from treeviewer.project.change import Change
 from treeviewer.project.file import Project, Setup, dumps, load

@@ -1,9 +1,9 @@
 """Completion of field names and values in a query."""
 
 import re
-from dataclasses import dataclass
 
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.query.fields import FieldTable
@@ -16,8 +16,7 @@ _NAME = re.compile(r"""(?:^|[\s(])([\w.\[\]]+)$""")
 _BRACKET = re.compile(rf""""(?:[^"\\]|\\.)*"|\\.|\)|(?:\b(gold|system)\.(?:{"|".join(RELATIONS)}))?\(""")
 
 
-@dataclass(frozen=True)
-class Completions:
+class Completions(Struct, frozen=True):
     start: int
     """Where the text that they replace begins."""
     choices: list[tuple[str, str]]

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import polars as pl
+from msgspec import Struct, field
 
 from treeviewer.base.columns import Ints, Mask, named
 from treeviewer.base.errors import TreeviewerError, quoted, suggestion
@@ -19,8 +19,7 @@ YES_NO = {"yes": ("true",), "1": ("true",), "no": ("false",), "0": ("false",)}
 KEPT_COLUMNS = 24
 
 
-@dataclass(frozen=True)
-class Field(Generic[T_contra]):
+class Field(Struct, Generic[T_contra], frozen=True):
     """A named property of rows, for queries, completion, --by, charts, exports and the manual."""
 
     name: str

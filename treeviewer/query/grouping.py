@@ -1,10 +1,10 @@
 """Sorting a table's rows into groups by their fields, each with the query that finds it again."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, Ints, Mask, distinct, holds
 from treeviewer.query.building import (
@@ -23,8 +23,7 @@ NONE = "(none)"
 KEY_JOINT = " / "
 
 
-@dataclass(frozen=True)
-class GroupQuery:
+class GroupQuery(Struct, frozen=True):
     """Makes the query that finds a group from the group's keys."""
 
     names: tuple[str, ...]
@@ -47,8 +46,7 @@ class GroupQuery:
         return lambda row: link_to(self(keys[row]), *narrowing)
 
 
-@dataclass(frozen=True)
-class Grouping:
+class Grouping(Struct, frozen=True):
     group: Ints
     """Each row's group, or -1."""
     frame: pl.DataFrame

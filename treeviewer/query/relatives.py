@@ -5,9 +5,9 @@ So all five relations are counted and listed in the same way, and with no loop o
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints, Mask, ranges
 from treeviewer.treebank.shape import NO_HEAD, ROOT, Forest
@@ -16,8 +16,7 @@ from treeviewer.treebank.treebank import Treebank
 _PAIRS_AT_ONCE = 1_000_000
 
 
-@dataclass(frozen=True)
-class Relatives:
+class Relatives(Struct, frozen=True):
     key: Ints
     """From 0; -1 for a word that is nobody's relative."""
     low: Ints

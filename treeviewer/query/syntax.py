@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, quoted, suggestion
 from treeviewer.base.text import visible
@@ -43,41 +44,43 @@ class QueryError(TreeviewerError):
         return f"In the query: {self.message}\n  {visible(self.text[first : first + 100])}\n  {pointer}"
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(Struct, frozen=True):
     """A name or a value, with its position in the query's text."""
 
     text: str
-    start: int = field(default=0, compare=False)
-    end: int = field(default=0, compare=False)
-    quoted: bool = field(default=False, compare=False)
+    start: int = 0
+    end: int = 0
+    quoted: bool = False
+
+    def __eq__(self, other: object) -> bool:
+        """Where and how it was written does not matter."""
+        return isinstance(other, Piece) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     def fault(self, message: str) -> QueryError:
         return QueryError(message, self.start, self.end)
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     name: Piece
     operator: str
     """One of the operators, or `has`."""
     values: tuple[Piece, ...]
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(Struct, frozen=True):
     words: tuple[Piece, ...]
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     operator: str
     """`and`, `or` or `not`"""
     parts: "tuple[Node, ...]"
 
 
-@dataclass(frozen=True)
-class Structural:
+class Structural(Struct, frozen=True):
     """Holds where so many words in a relation to the word meet a query, as in `gold.child(rel=amod)>=2`."""
 
     name: Piece

@@ -1,7 +1,6 @@
 """The tables that the inside of a structural term is asked of."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import quoted, suggestion
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Side
 from treeviewer.query.fields import Field, FieldTable, UnknownField
 from treeviewer.query.word_fields import NEIGHBOURS, WORD_FIELDS, neighbours

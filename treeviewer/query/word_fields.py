@@ -1,13 +1,13 @@
 """The fields of a word in one tree. Each is offered on both sides, and for neighbours."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, dictionary, gather, named, optional, per_value, take
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Side
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.query.fields import Field

@@ -1,7 +1,6 @@
 """The table of a comparison with its fields: words on both sides, the kind of error, and the sentence."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
 from treeviewer.base.recent import Recent
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.query.fields import Field, FieldTable, flag
 from treeviewer.query.word_fields import NEIGHBOURS, WORD_FIELDS, binned, bins, by_row

@@ -1,9 +1,8 @@
 """The predicates and arguments of one file, from its role columns."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, distinct, holds
 from treeviewer.base.errors import InputError, counted
@@ -19,8 +18,7 @@ _EMPTY = ["", "_", "-"]
 _PREDICATE_MARKS = ["V", "C-V"]
 
 
-@dataclass(frozen=True, eq=False)
-class Roles:
+class Roles(Struct, frozen=True, eq=False):
     predicates: Ints
     """The words that are predicates, in order."""
     rolesets: pl.Series

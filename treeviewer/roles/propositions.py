@@ -1,9 +1,9 @@
 """The predicates of one sentence with their arguments, for the diagram."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints
 from treeviewer.roles.annotation import NO_SENSE
@@ -11,16 +11,14 @@ from treeviewer.roles.matching import ROLE_ERRORS
 from treeviewer.roles.role_table import RoleTable
 
 
-@dataclass(frozen=True)
-class Path:
+class Path(Struct, frozen=True):
     text: str
     """As in `↑xcomp↓nsubj`."""
     rows: tuple[int, ...]
     """The words along it as rows of the comparison, from the predicate to the argument."""
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Struct, frozen=True):
     row: int
     """Its row in the role table."""
     word_row: int
@@ -33,8 +31,7 @@ class Argument:
     system_path: Path | None
 
 
-@dataclass(frozen=True)
-class Proposition:
+class Proposition(Struct, frozen=True):
     predicate_row: int
     gold_roleset: str | None
     """None where the word is no predicate on that side; its lemma where no roleset is given."""

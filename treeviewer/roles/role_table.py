@@ -1,6 +1,5 @@
 """The table of roles, with its fields: a row for each predicate, argument and role of either file."""
 
-from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -9,6 +8,7 @@ import polars as pl
 
 from treeviewer.base.columns import Ints, Mask, gather, named, take
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Side
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.query.fields import Field, FieldTable, flag

@@ -1,12 +1,12 @@
 """Role scores as sheets. Each count of arguments carries the query that finds them."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from treeviewer.analysis.breakdown import Population, Populations, is_sideless, sided_breakdown
 from treeviewer.analysis.factors import sided_sheet
 from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
+from treeviewer.base.records import replace
 from treeviewer.measures.counts import Counts, percent
 from treeviewer.query.building import (
     any_of,

@@ -1,7 +1,6 @@
 """Building the view of one sentence from the tables."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.records import replace
 from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
 from treeviewer.comparison.cells import CELLS

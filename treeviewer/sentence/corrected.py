@@ -1,7 +1,6 @@
 """Marking the corrections in a sentence whose gold tree has them."""
 
-from dataclasses import replace
-
+from treeviewer.base.records import replace
 from treeviewer.project.notes import GOLD_IS_WRONG
 from treeviewer.sentence.view import Mark, SentenceView
 from treeviewer.workspace.correcting import ARC_COLUMNS

@@ -1,10 +1,10 @@
 """The enhanced graphs of a sentence in place of its basic trees, compared item by item."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from treeviewer.base.columns import Ints
+from treeviewer.base.records import replace
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.comparison import Side
 from treeviewer.formats.writing import rows_between

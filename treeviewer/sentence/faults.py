@@ -1,6 +1,5 @@
 """Errors in multiword expressions, tags and roles. They count as errors where they are looked at."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import polars as pl
 
 from treeviewer.analysis.mwes import matched_expressions
 from treeviewer.base.columns import Mask
+from treeviewer.base.records import replace
 from treeviewer.comparison.cells import CELLS, wrong_cells
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.mwes import mwe_source

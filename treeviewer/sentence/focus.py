@@ -1,7 +1,6 @@
 """Putting one word's mistake in focus, so that the others can be drawn paler."""
 
-from dataclasses import replace
-
+from treeviewer.base.records import replace
 from treeviewer.sentence.view import SentenceView, Tree
 
 

@@ -4,10 +4,10 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from itertools import groupby, pairwise
 
 from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
 from treeviewer.sentence.view import NO_ROW, Arc, Fold, SentenceView, Status, Tree, Word
 
 _INSET = 0.1  # Of a fold on the shared axis, so that the tokens beside it can reach a little over their edge.

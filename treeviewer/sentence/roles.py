@@ -1,12 +1,12 @@
 """One predicate's arguments on top of a sentence's trees."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.roles.annotation import has_roles
 from treeviewer.sentence.view import Bracket, SentenceView, Status, Tree
 from treeviewer.workspace.evaluation import Evaluation

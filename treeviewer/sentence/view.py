@@ -1,9 +1,10 @@
 """One gold sentence with the systems' trees, as plain data for drawing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from treeviewer.project.notes import Note
 from treeviewer.workspace.sides import Sides
@@ -54,8 +55,7 @@ class EmptyNode(NamedTuple):
         return f"Empty node {self.id}, “{self.form}”: {self.heads or 'no head'}."
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Struct, frozen=True):
     row: int
     """Its row in the current system's comparison, which is the same in every tree for one gold word."""
     form: str
@@ -123,8 +123,7 @@ class Mark(NamedTuple):
     end: float = 0
 
 
-@dataclass(frozen=True)
-class SentenceView:
+class SentenceView(Struct, frozen=True):
     sentence: int
     name: str
     trees: tuple[Tree, ...]

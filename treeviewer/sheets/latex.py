@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import visible
@@ -48,18 +47,14 @@ def _width(text: str) -> float:
     return _EM * sum(map(ems, text))
 
 
-@dataclass
 class _TypesetColumn:
     """A column with the widths that it needs and gets, in points."""
 
-    column: Column
-    cells: list[str]
-    bold: list[bool]
-
-    def __post_init__(self) -> None:
+    def __init__(self, column: Column, cells: list[str], bold: list[bool]) -> None:
+        self.column, self.cells, self.bold = column, cells, bold
         title, self.is_text = self.column.title, self.column.kind == "text"
         distinct = set(zip(self.cells, self.bold, strict=True))
-        self.body = max((_width(cell) * (_BOLD if bold else 1) for cell, bold in distinct), default=0)
+        self.body = max((_width(cell) * (_BOLD if is_bold else 1) for cell, is_bold in distinct), default=0)
         unbroken = self.body
         if self.is_text and self.body > _NARROWEST_TEXT:
             words = {word for cell, _ in distinct for word in cell.split()}

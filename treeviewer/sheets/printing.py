@@ -1,9 +1,11 @@
 """What of a sheet is printed, and how wide."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.sheets.sheet import Chart, Column, Sheet
 
 CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
@@ -17,8 +19,7 @@ def check_width(width: str | None) -> None:
         raise TreeviewerError(f"{width!r} is no width. Use {', '.join(CENTIMETRES)}.")
 
 
-@dataclass(frozen=True)
-class Printing:
+class Printing(Struct, frozen=True):
     show: tuple[str, ...] = ()
     """Columns by key, title or number from 1, or `all`. Without any, LaTeX leaves out the details."""
     top: int | None = None

@@ -2,14 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 
 T = TypeVar("T")
 PerRow: TypeAlias = Callable[[int], T]
@@ -20,8 +21,7 @@ Kind = Literal["text", "count", "score", "difference", "p", "number", "figure"]
 _TYPES: dict[Kind, type[pl.DataType]] = {"text": pl.String, "figure": pl.String, "count": pl.Int64}
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     """What a click on a number opens."""
 
     query: str | None = None
@@ -29,7 +29,7 @@ class Link:
     treebank: str | None = None
     versus: str | None = None
     """The system that `change` is measured from."""
-    word: int | None = field(default=None, compare=False)
+    word: int | None = None
     """The gold word to show first, where the row has an example."""
 
 
@@ -40,22 +40,21 @@ NO_LINK = Link()
 """For a cell that opens nothing, though its row does."""
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     key: str
     title: str
     kind: Kind = "text"
     help: str = ""
     bar: bool = False
     """Whether the values are amounts that a bar in each cell can show."""
-    links: PerRow[Link | None] | None = field(default=None, compare=False)
+    links: PerRow[Link | None] | None = None
     """A cell without a link of its own has its row's."""
-    bold: PerRow[bool] | None = field(default=None, compare=False)
-    marks: PerRow[str | None] | None = field(default=None, compare=False)
+    bold: PerRow[bool] | None = None
+    marks: PerRow[str | None] | None = None
     """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
-    spans: PerRow[tuple[int, int] | None] | None = field(default=None, compare=False)
+    spans: PerRow[tuple[int, int] | None] | None = None
     """The part of a text that stands in square brackets, which the window shows in colour instead."""
-    void: PerRow[bool] | None = field(default=None, compare=False)
+    void: PerRow[bool] | None = None
     """Whether the value measures nothing. People are shown n/a, and programs get it all the same."""
     detail: bool = False
     """Whether a table in a paper does without it."""
@@ -136,8 +135,7 @@ class Row(NamedTuple):
         return self._replace(cells={**self.cells, **void})
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True, dict=True):
     """Links and styles follow their rows through `take`, `head`, `sorted`, `filtered` and `stack`."""
 
     title: str
@@ -375,8 +373,7 @@ def _listed(values: list[T]) -> PerRow[T] | None:
     return values.__getitem__ if any(values) else None
 
 
-@dataclass(frozen=True, eq=False)
-class _Taken(Generic[T]):
+class _Taken(Struct, Generic[T], frozen=True, eq=False):
     source: PerRow[T]
     rows: Ints
 

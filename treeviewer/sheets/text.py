@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
+
+from msgspec import Struct
 
 from treeviewer.base.terminal import width_of, wrapped
 from treeviewer.base.text import visible
@@ -15,8 +16,7 @@ _LONGEST_WORD = 24  # A longer one, such as a sentence id or an address, may los
 _ELIDED_WIDTH = 14
 
 
-@dataclass(frozen=True)
-class _Column:
+class _Column(Struct, frozen=True, dict=True):
     title: str
     cells: Sequence[str]
     is_text: bool

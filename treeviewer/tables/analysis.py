@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.measures.resampling import SEED
 from treeviewer.project.file import is_project
 from treeviewer.query.selection import select
@@ -18,8 +20,7 @@ from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     workspace: Workspace
     system: str | None = None
     where: str = ""
@@ -110,8 +111,7 @@ class Need(NamedTuple):
 SYSTEM = Need(lambda workspace: bool(workspace.runs), "a system file beside the gold file")
 
 
-@dataclass(frozen=True)
-class Analysis:
+class Analysis(Struct, frozen=True):
     name: str
     tab: str
     title: str

@@ -1,13 +1,13 @@
 """Every analysis, declared once: the window makes its tabs from this list, and the commands their --table."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from treeviewer.analysis import mwes, suspects
 from treeviewer.analysis.factors import FACTORS, factor_sheet
 from treeviewer.analysis.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.measures.features import feature_sheet
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.significance import TESTS

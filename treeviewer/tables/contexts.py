@@ -1,8 +1,8 @@
 """The sheets of hard contexts, and of the contexts in which two systems differ."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
 from treeviewer.tables.analysis import Request

@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from treeviewer.base.errors import TreeviewerError, counted, quoted
+from treeviewer.base.records import replace
 from treeviewer.sheets.sheet import Chart, Column, Link, Row, Sheet
 from treeviewer.tables.systems import interval_cells, interval_column, runs_note, score_cells, score_column
 from treeviewer.workspace.system_comparison import SystemComparison

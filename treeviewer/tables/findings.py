@@ -1,6 +1,5 @@
 """What a system does wrong again and again: its kinds of mistake, each with its cost and examples."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from treeviewer.analysis.mistakes.kinds import Kind, kinds_of
 from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.base.records import replace
 from treeviewer.measures.counts import percent
 from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.syntax import Node, unparse

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import polars as pl
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
 from treeviewer.comparison.cells import CELLS, wrong_in_any
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS

@@ -1,15 +1,16 @@
 """Any breakdown with a column for each system, and the differences from a baseline."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import INTERVALS
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints
+from treeviewer.base.records import replace
 from treeviewer.measures.keyed import Shares, Tested, run_scores, tested
 from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL
 from treeviewer.sheets.sheet import BELOW, NO_LINK, Chart, Column, Link, PerRow, Sheet
@@ -25,8 +26,7 @@ Tests = Mapping[str, Mapping[int, Tested]]
 """By system and row."""
 
 
-@dataclass(frozen=True)
-class _Rows:
+class _Rows(Struct, frozen=True):
     """The keys of all runs together, in the order in which they are shown."""
 
     labels: list[str]

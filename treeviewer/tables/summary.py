@@ -1,8 +1,8 @@
 """The table in the metrics panel: each figure for the corpus, the selection and the sentence."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
+from treeviewer.base.records import replace
 from treeviewer.measures.counts import Counts
 from treeviewer.measures.official import METRICS, metric_names
 from treeviewer.measures.untagged import lacking_note

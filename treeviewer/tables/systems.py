@@ -1,7 +1,6 @@
 """The tables of several systems: ranking, differences, changes and oracle."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import starmap
 from typing import Any
 
@@ -10,6 +9,7 @@ import polars as pl
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
+from treeviewer.base.records import replace
 from treeviewer.measures.counts import Counts, percent
 from treeviewer.measures.runs import MeanCounts, mean
 from treeviewer.measures.significance import ONE_SIDED, TESTS, Sample, gap_closed

@@ -1,10 +1,11 @@
 """Several treebanks or folds by several systems. One bad file spoils only its own cell."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from itertools import chain, combinations
 from statistics import fmean
 from typing import Any
+
+from msgspec import Struct, field
 
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
@@ -25,8 +26,7 @@ from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
 
-@dataclass
-class TreebankScores:
+class TreebankScores(Struct):
     entry: TreebankEntry
     signature: str = ""
     metrics: dict[str, dict[str, Counts]] = field(default_factory=dict)
@@ -40,8 +40,7 @@ class TreebankScores:
     problems: list[ProblemGroup] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Collection:
+class Collection(Struct, frozen=True, dict=True):
     rows: list[TreebankScores]
     metric: str
     signature: str

@@ -1,10 +1,12 @@
 """Warnings about a file, grouped by kind so that a million alike stay small."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, unique
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from treeviewer.base.errors import InputError, place
 
@@ -85,8 +87,7 @@ class Offer(NamedTuple):
     value: str | bool
 
 
-@dataclass
-class ProblemGroup:
+class ProblemGroup(Struct):
     """Problems of one kind in one file: all are counted, the first are kept."""
 
     file: str

@@ -1,13 +1,14 @@
 """A treebank as columns: one row per word, and no Python object per word."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value, ranges, take
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.treebank.shape import NO_HEAD, ROOT, Forest
 
@@ -17,8 +18,7 @@ UNUSABLE = -1
 """In the `head` column: HEAD was `_`, out of range or not a number."""
 
 
-@dataclass(frozen=True, eq=False)
-class Treebank:
+class Treebank(Struct, frozen=True, eq=False, dict=True):
     """Words and sentences are counted from 0 through the whole file; `head` holds CoNLL-U's own numbers."""
 
     file: str

@@ -5,7 +5,7 @@ import gzip
 import lzma
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.base.records import replace
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.rewriting import AS_CONLLU, as_patch, patch_folder, with_cells
 from treeviewer.formats.source import Source

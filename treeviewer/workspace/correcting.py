@@ -3,10 +3,10 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.project.change import Change
 from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, Cell, Note, Place, is_cell_value
 from treeviewer.treebank.shape import ROOT

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
 
 from treeviewer.base.errors import quoted
+from treeviewer.base.records import replace
 from treeviewer.base.text import isolated
 from treeviewer.project.notes import CORRECTED_COLUMNS, Anchors, Cell, Note
 from treeviewer.treebank.treebank import UNUSABLE, Treebank

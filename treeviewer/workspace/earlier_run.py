@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from treeviewer.alignment.build import align
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.base.records import replace
 from treeviewer.query.building import equals, link_to
 from treeviewer.sheets.sheet import Link
 from treeviewer.workspace.evaluation import Evaluation

@@ -1,13 +1,14 @@
 """One system against the gold as it is scored, and the selections of its words."""
 
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.comparison.advice import advise
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.official import Scorer
@@ -26,8 +27,7 @@ if TYPE_CHECKING:
     from treeviewer.roles.role_table import RoleTable
 
 
-@dataclass(frozen=True, eq=False)
-class Selection:
+class Selection(Struct, frozen=True, eq=False, dict=True):
     """What is looked at. It never changes what the scores mean."""
 
     query: str

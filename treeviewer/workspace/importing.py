@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
+from treeviewer.base.records import replace
 from treeviewer.project.change import Change
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, Note, Place, new_uid
 from treeviewer.workspace.corrections import HELD_BACK, PENDING, corrections_of
 from treeviewer.workspace.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(Struct, frozen=True):
     place: Place
     own: tuple[Note, ...]
     imported: tuple[Note, ...]
@@ -22,8 +23,7 @@ class Conflict:
         return Change({note.uid: None for note in self.own} | {note.uid: note for note in self.imported})
 
 
-@dataclass(frozen=True)
-class Import:
+class Import(Struct, frozen=True):
     added: Change
     conflicts: tuple[Conflict, ...]
     unplaced: int

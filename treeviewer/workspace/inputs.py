@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
@@ -13,6 +14,7 @@ from treeviewer.alignment.predicted_columns import parse_is_in_phead
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.base.files import same_file
+from treeviewer.base.records import replace
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
@@ -22,8 +24,7 @@ from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.naming import numbered, unique_names
 
 
-@dataclass(frozen=True)
-class Inputs:
+class Inputs(Struct, frozen=True):
     gold: Source
     systems: tuple[Source, ...] = ()
     train: Source | None = None
@@ -146,8 +147,7 @@ class Inputs:
         ]
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """One system's output, aligned with the gold."""
 
     name: str

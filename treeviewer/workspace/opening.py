@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct, field
+
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
+from treeviewer.base.records import replace
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, holds_trees
 from treeviewer.formats.registry import has_reader_suffix
@@ -23,8 +25,7 @@ _JSON = re.compile(r"(?i)\.(jsonl?|ndjson)(\.(gz|bz2|xz))?$")
 _OTHER_SUFFIX = re.compile(r"(?i)\.(md|log|xml|py|sh|treeviewer|pdf|png)$")
 
 
-@dataclass(frozen=True)
-class Opening:
+class Opening(Struct, frozen=True):
     """What was asked for. Whatever is given here overrides a project's own settings."""
 
     gold: str | Source

@@ -1,15 +1,16 @@
 """The scores of each rank of k-best lists. A rank costs only as much as the lists that reach it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
 from treeviewer.alignment.k_best import Candidates
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, ranges
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.measures.official import Scorer
@@ -18,8 +19,7 @@ from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.system_comparison import SystemComparison
 
 
-@dataclass(frozen=True)
-class _Rank:
+class _Rank(Struct, frozen=True):
     """The counts of some gold sentences. In the others, the rank before holds."""
 
     sample: Sample

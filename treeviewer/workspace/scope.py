@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -13,6 +12,7 @@ from treeviewer.alignment.build import align
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
+from treeviewer.base.records import replace
 from treeviewer.comparison.cache import memoized
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.comparison.scoring import Scoring

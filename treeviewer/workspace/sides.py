@@ -1,7 +1,8 @@
 """What the two sides are called: gold and system, or by names that take neither for right."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
 
+from treeviewer.base.records import replace
 from treeviewer.comparison.cells import CELLS
 from treeviewer.project.notes import VERDICTS, Note
 from treeviewer.sheets.sheet import Sheet
@@ -66,8 +67,7 @@ _NEUTRAL = {
 }
 
 
-@dataclass(frozen=True)
-class Sides:
+class Sides(Struct, frozen=True):
     gold: str | None = None
     """The gold's own name. With one, the sides are neutral."""
     system: str = ""

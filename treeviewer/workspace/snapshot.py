@@ -1,14 +1,16 @@
 """The files, the gold and the notes at one moment, with the settings that they are scored under."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from msgspec import Struct, field
+
 from treeviewer.alignment.build import align
 from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.base.version import __version__
 from treeviewer.comparison.mwes import mwe_source
 from treeviewer.comparison.punctuation import punctuation_rule
@@ -26,8 +28,7 @@ if TYPE_CHECKING:
 _new_revision = count(1).__next__
 
 
-@dataclass(frozen=True)
-class Revisions:
+class Revisions(Struct, frozen=True):
     """Numbers that are never used twice. While one stays the same, so does what it stands for."""
 
     opening: int = field(default_factory=_new_revision)
@@ -42,8 +43,7 @@ class Revisions:
     corrections: int = field(default_factory=_new_revision)
 
 
-@dataclass(frozen=True, eq=False)
-class Snapshot:
+class Snapshot(Struct, frozen=True, eq=False, dict=True):
     """Settings are changed by `replace`; files, gold and notes by the methods that give them a revision."""
 
     inputs: Inputs

@@ -1,9 +1,10 @@
 """Several systems under one scoring and selection, and the tests of each pair."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Mask
@@ -103,8 +104,7 @@ def _run_scores(samples: Mapping[str, Sample], systems: Mapping[str, Sequence[st
     return RunScores({name: [[samples[run]] for run in runs] for name, runs in systems.items()}, seed)
 
 
-@dataclass(frozen=True)
-class Corrected:
+class Corrected(Struct, frozen=True):
     """A p after Holm's correction."""
 
     p: float | None

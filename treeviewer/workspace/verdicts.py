@@ -1,11 +1,11 @@
 """Verdicts on errors, which hold as long as the arcs or values that they judged, and the state of a note."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.project.change import Change
 from treeviewer.project.notes import GOLD_IS_WRONG, Note, Place

@@ -1,10 +1,12 @@
 """A snapshot with its systems scored: what the window, the commands and the API work on."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, fields, replace
+
+from msgspec import field
 
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
+from treeviewer.base.records import replace
 from treeviewer.comparison.spacy_ud import uses_spacy_labels
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.corrections import edited
@@ -14,11 +16,10 @@ from treeviewer.workspace.scope import Scope, scope_key
 from treeviewer.workspace.snapshot import Snapshot
 
 
-@dataclass(frozen=True, eq=False)
-class Workspace(Snapshot):
-    _scopes: Recent[Scope] = field(default_factory=lambda: Recent(1), repr=False)
+class Workspace(Snapshot, frozen=True, eq=False):
+    _scopes: Recent[Scope] = field(default_factory=lambda: Recent(1))
     """Shared with the workspaces made from this one, so that a new note scores nothing again."""
-    _corrected: Recent["Workspace"] = field(default_factory=lambda: Recent(1), repr=False)
+    _corrected: Recent["Workspace"] = field(default_factory=lambda: Recent(1))
 
     def key(self, queries: Iterable[str] = (), fields: Iterable[str] = ()) -> Hashable:
         """A cache key for what is computed from the scores, and from these queries and fields."""
@@ -28,7 +29,7 @@ class Workspace(Snapshot):
     def evaluations(self) -> list[Evaluation]:
         """One for each system, or else one of the gold against itself."""
         # They get a plain snapshot: were they to refer back here, only the garbage collector could free them.
-        snapshot = Snapshot(**{entry.name: getattr(self, entry.name) for entry in fields(Snapshot)})
+        snapshot = Snapshot(**{name: getattr(self, name) for name in Snapshot.__struct_fields__})
         scope = self._scopes.get(self.key(), lambda: Scope(snapshot))
         return [Evaluation(snapshot, scope, name) for name in scope.comparisons]
 

@@ -1,11 +1,11 @@
 """What can be said of a word from the gold tree alone, as a query and as a test of many words at once."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, distinct, take
@@ -35,12 +35,11 @@ _FIELDS = (
 _FEATURE = r"^[\w\[\]]+=.+$"
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     kind: str
     """A field of the gold word, or `feature`, `child`, `sibling` or `between`."""
     value: str
-    holds: Callable[[Ints], Mask] = field(compare=False, repr=False)
+    holds: Callable[[Ints], Mask]
     """Which of these gold words meet it."""
 
     @property

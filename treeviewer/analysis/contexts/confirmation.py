@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.analysis.contexts.conditions import FEWEST_WORDS, STEP, conditions
 from treeviewer.analysis.contexts.search import Candidate, Outcomes, search
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Mask
+from treeviewer.base.records import replace
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.significance import LEVEL, holm
 from treeviewer.query.word_table import WordTable
@@ -20,8 +21,7 @@ _LEAST_EXCESS = 0.1
 """As a share of the expected number. A large corpus confirms differences that are too slight to matter."""
 
 
-@dataclass(frozen=True)
-class Confirmed:
+class Confirmed(Struct, frozen=True):
     candidate: Candidate
     words: int
     hits: int

@@ -1,9 +1,10 @@
 """Contexts that are sought in one half of the sentences and confirmed in the other."""
 
-from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from treeviewer.analysis.contexts.confirmation import Confirmed, confirmed
 from treeviewer.analysis.contexts.search import Candidate, Outcomes
@@ -16,8 +17,7 @@ from treeviewer.query.syntax import parse, unparse
 from treeviewer.query.word_table import WordTable
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True):
     """The counts are of both halves, and the p of the held-out one."""
 
     title: str
@@ -33,8 +33,7 @@ class Context:
         return asdict(self)
 
 
-@dataclass(frozen=True)
-class ContextDifference:
+class ContextDifference(Struct, frozen=True):
     title: str
     query: str
     """With `change=broken`, matches the words that only the current system of the two has wrong."""

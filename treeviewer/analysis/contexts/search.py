@@ -5,9 +5,9 @@ A cell is the words of one gold relation and range of arc lengths.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.analysis.contexts.conditions import FEWEST_WORDS, STEP, Condition
 from treeviewer.base import progress
@@ -24,8 +24,7 @@ _NAMING = ("rel", "deprel", "upos", "form")
 """The kinds of condition that say what the word is."""
 
 
-@dataclass(frozen=True)
-class Outcomes:
+class Outcomes(Struct, frozen=True):
     """Gold words, each with an outcome such as being wrong."""
 
     words: Ints
@@ -57,8 +56,7 @@ class Outcomes:
         return rate
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     conditions: tuple[Condition, ...]
     sign: int
     """1 where the outcome is commoner than expected, -1 where it is rarer."""

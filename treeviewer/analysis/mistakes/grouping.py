@@ -1,8 +1,7 @@
 """The mistakes of a system: sets of wrong, scored gold words, each with one leading word."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.analysis.mistakes.following import find_following
 from treeviewer.base.columns import Ints, Mask, take
@@ -10,8 +9,7 @@ from treeviewer.comparison import cache
 from treeviewer.comparison.comparison import Comparison
 
 
-@dataclass(frozen=True, eq=False)
-class Mistakes:
+class Mistakes(Struct, frozen=True, eq=False):
     """Mistakes are numbered in the order of their leading words. All but `number` is by mistake."""
 
     number: Ints

@@ -1,9 +1,8 @@
 """Mistakes that are alike: of one type, and with the same labels and classes of heads."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
@@ -19,8 +18,7 @@ TOP = "root"
 _SAME_CLASS = {"PROPN": "NOUN", "PRON": "NOUN", "AUX": "VERB"}
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True, dict=True):
     type: Type
     detail: str | None
     """Which way an expression, a token or a sentence went wrong."""
@@ -38,8 +36,7 @@ class Kind:
         return "/".join([self.type.name.lower(), *(part for part in parts if part is not None)])
 
 
-@dataclass(frozen=True, eq=False)
-class Kinds:
+class Kinds(Struct, frozen=True, eq=False):
     kinds: list[Kind]
     number: Ints
     """Each mistake's place among them."""

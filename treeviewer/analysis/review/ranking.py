@@ -1,11 +1,11 @@
 """The gold words that are worth a look, likeliest first, each with its reasons and a proposed arc."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.analysis.review.ud_rules import UD_RULES, broken_rules
@@ -13,6 +13,7 @@ from treeviewer.analysis.review.variation import variations
 from treeviewer.analysis.review.votes import favourite_arcs
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.treebank.treebank import Treebank
@@ -28,8 +29,7 @@ def _sentence_of(trees: Treebank, word: int) -> str:
     return name if len(name := trees.name_of(sentence)) <= _LONGEST_ID else str(sentence + 1)
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     head: int
     """A gold ID, or 0."""
     rel: str
@@ -37,8 +37,7 @@ class Proposal:
     """Those that have this arc."""
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     word: int
     reasons: tuple[str, ...]
     """The strongest first, each a sentence."""
@@ -49,8 +48,7 @@ class Case:
         return " ".join(self.reasons)
 
 
-@dataclass(frozen=True, eq=False)
-class Review:
+class Review(Struct, frozen=True, eq=False, dict=True):
     gold: Treebank
     train: Treebank | None
     systems: tuple[str, ...]

@@ -1,8 +1,7 @@
 """The rules of UD 2 that hold in every language. Each is a query for the words that break it."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.alignment.build import align
 from treeviewer.analysis.terms import TAGS
@@ -21,8 +20,7 @@ _NO_EXPRESSION = "not gold.child(rel=fixed,goeswith) not has(gold.feats.ExtPos)"
 _OF_ANY_WORD = "conj,fixed,goeswith,punct,reparandum"
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     statement: str
     query: str
 

@@ -1,12 +1,11 @@
 """From scanned rows to a treebank."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, dictionary, holds, per_value, respelled
 from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_names import PREDICTABLE
 from treeviewer.formats.conll.counting import counted_from_one
 from treeviewer.formats.conll.extras import extra_columns

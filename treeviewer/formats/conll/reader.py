@@ -1,9 +1,9 @@
 """The column formats as one reader."""
 
-from dataclasses import replace
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
+from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
 from treeviewer.formats.reader import Reader, ReadRequest
 

@@ -1,8 +1,8 @@
 """From what the window is set to show, to the scene of one sentence."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.figures.arcs import shown
 from treeviewer.figures.columns import MARGIN

@@ -1,6 +1,5 @@
 """Exporting the diagram, with a preview of exactly what will be written."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QTimer
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from treeviewer.base.errors import counted
 from treeviewer.base.files import format_of
+from treeviewer.base.records import replace
 from treeviewer.exports.figures import place_of, stored_options
 from treeviewer.exports.kept import export_of
 from treeviewer.figures.figure import Figure

@@ -1,7 +1,6 @@
 """Naming, ordering and grouping the systems, and choosing which stand side by side."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.base.records import replace
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser, ElidedLabel, column, label, row
 from treeviewer.gui.widgets.controls import Button

@@ -1,7 +1,6 @@
 """Exporting a table or its chart for a paper, with a preview."""
 
 import html
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt, QTimer
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.exports.tables import TABLE_FORMATS, sheet_file
 from treeviewer.figures.options import WIDTH_TITLES

@@ -1,6 +1,5 @@
 """The analysis tabs, made from the workspace's list of analyses."""
 
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.gui.panels import findings
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets.chart_view import ChartView

@@ -1,12 +1,12 @@
 """Around the table of findings: what explains much of the loss, and the ways to the tab's other tables."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import label, padded, row
 from treeviewer.gui.widgets.controls import Button, Surface

@@ -1,9 +1,9 @@
 """The rows of the lists of sentences and of mistakes: a number, a text with its marks, and a badge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from unicodedata import east_asian_width
 
+from msgspec import Struct, field
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -27,8 +27,7 @@ _BEFORE = 24
 _KEPT = 300
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     number: str
     text: str
     spans: list[Span] = field(default_factory=list)

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
+from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
+from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_names import UnclearColumns
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source

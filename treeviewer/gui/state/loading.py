@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.base.tuning import SMALL_BYTES
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.project.store import Store

@@ -5,10 +5,11 @@ import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct, field
+from msgspec.structs import asdict, fields
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
@@ -25,8 +26,7 @@ def _key(files: Iterable[Path | str]) -> str:
     return "\n".join(sorted({ascii(os.path.realpath(file)) for file in files}))
 
 
-@dataclass(frozen=True)
-class Bookmark:
+class Bookmark(Struct, frozen=True):
     """Where the user left some files."""
 
     sentence: str = ""
@@ -39,8 +39,7 @@ class Bookmark:
     analysis: str = ""
 
 
-@dataclass
-class Preferences:
+class Preferences(Struct):
     layout: str = "side-by-side"
     rows: list[str] = field(default_factory=lambda: ["upos"])
     theme: str = "system"
@@ -84,7 +83,7 @@ class Preferences:
         for setting in fields(cls):
             with suppress(KeyError, ValueError, msgspec.ValidationError):
                 setattr(preferences, setting.name, msgspec.convert(stored[setting.name], setting.type))
-        preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls.layout
+        preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls().layout
         preferences.rows = [name for name in CELLS if name in preferences.rows]
         preferences.recent = [files for files in preferences.recent if files]
         if "scorings" not in stored and preferences.scoring and preferences.recent:
@@ -95,7 +94,7 @@ class Preferences:
     def save(self) -> None:
         with suppress(OSError, TreeviewerError):  # Losing a setting is not worth a dialog.
             self._path().parent.mkdir(parents=True, exist_ok=True)
-            write_file(self._path(), json.dumps(asdict(self), indent=1))
+            write_file(self._path(), json.dumps(msgspec.to_builtins(self), indent=1))
 
     def scoring_for(self, files: Iterable[Path]) -> Scoring:
         """As these very files were last scored. New files start with the official scoring."""

@@ -1,12 +1,11 @@
 """Work that the first filter on a large file would need, done while the user looks at the first diagram."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QObject
 
 from treeviewer.analysis.causes import causes
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base import progress
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.state.view_state import ViewState

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack, cast
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.gui.state.cursor import Cursor
 from treeviewer.gui.state.history import QueryHistory

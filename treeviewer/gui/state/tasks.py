@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from treeviewer.base import progress
@@ -15,8 +15,7 @@ T = TypeVar("T")
 _PAINT_MS = 50
 
 
-@dataclass(eq=False)
-class Task:
+class Task(Struct, eq=False):
     channel: str
     work: Callable[[], Any]
     done: Callable[[Any], None]

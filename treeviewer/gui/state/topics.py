@@ -1,8 +1,9 @@
 """What counts as an error in what is looked at: arcs, or else MWEs, tags or roles."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from treeviewer.base.columns import Mask
 from treeviewer.comparison.cells import CELLS
@@ -14,8 +15,7 @@ Name = Literal["arcs", "mwes", "tags", "roles"]
 _OF_ARCS = {"error", "cause", "knockon", "mistake"}
 
 
-@dataclass(frozen=True, eq=False)
-class Topic:
+class Topic(Struct, frozen=True, eq=False):
     name: Name
     wrong: Mask
     """The rows that are wrong. An MWE has one. With arcs, the files' wrong roles and MWEs count too."""

@@ -1,8 +1,7 @@
 """The words at which a key stops, sentence by sentence."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.analysis.mistakes.grouping import Mistakes
 from treeviewer.base.columns import Ints, Mask, take
@@ -10,8 +9,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.comparison.comparison import Comparison
 
 
-@dataclass(frozen=True, eq=False)
-class Walk:
+class Walk(Struct, frozen=True, eq=False, dict=True):
     noun: str
     """What a stop is called."""
     comparison: Comparison

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
@@ -16,8 +16,7 @@ _LONGEST_CUT = 12
 """An elided text ends on a whole word, unless that costs more characters than these."""
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     start: int
     stop: int
     colour: str

@@ -1,10 +1,10 @@
 """Relative frequencies of roles, and the ways to combine them (Gildea and Jurafsky 2002)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import Floats, Ints, Mask
 
@@ -36,8 +36,7 @@ def lattice(size: int, without: Sequence[str]) -> list[Variables]:
     return [variables for variables in dict.fromkeys(reduced) if variables]
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Struct, frozen=True):
     """One distribution's probabilities of the roles, for some arguments."""
 
     variables: Variables

@@ -1,10 +1,10 @@
 """The reference labeller, after Gildea and Jurafsky (2002)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints
@@ -30,8 +30,7 @@ from treeviewer.treebank.treebank import Treebank
 _ARGUMENTS_AT_ONCE = 20_000
 
 
-@dataclass(frozen=True, eq=False)
-class Labelling:
+class Labelling(Struct, frozen=True, eq=False):
     predicates: Ints
     """The input's predicates, as words of the file."""
     arguments: pl.DataFrame

@@ -1,7 +1,9 @@
 """The settings of the reference labeller."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.roles.features import FEATURES
@@ -21,8 +23,7 @@ MAX_CLUSTERS = 256
 _PAPER_NAMES = {"t": "predicate", "h": "head", "pt": "phrase", "gf": "path"}
 
 
-@dataclass(frozen=True)
-class LabellerOptions:
+class LabellerOptions(Struct, frozen=True):
     method: str = "backoff"
     arguments: str = "gold"
     distributions: int = 10
@@ -36,7 +37,7 @@ class LabellerOptions:
     """Where the clustering starts."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "without", tuple(_PAPER_NAMES.get(name, name) for name in self.without))
+        force_setattr(self, "without", tuple(_PAPER_NAMES.get(name, name) for name in self.without))
         _check("method", self.method, METHODS)
         _check("way to get the arguments", self.arguments, ARGUMENTS)
         _check("number of distributions", self.distributions, DISTRIBUTION_COUNTS)

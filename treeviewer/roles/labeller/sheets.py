@@ -1,10 +1,11 @@
 """Sheets that score the parts of the reference labeller on a file with gold roles."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import asdict
 
+from treeviewer.base.records import replace
 from treeviewer.base.version import __version__
 from treeviewer.measures.counts import Counts, percent
 from treeviewer.roles.annotation import read_arguments
@@ -99,7 +100,7 @@ def identification_sheet(labeller: Labeller, test: Treebank) -> Sheet:
 def signed_by(labeller: Labeller, sheet: Sheet) -> Sheet:
     """The sheet with the labeller's settings as its signature."""
     settings = {
-        name: ",".join(v) if isinstance(v, tuple) else v for name, v in vars(labeller.options).items() if v
+        name: ",".join(v) if isinstance(v, tuple) else v for name, v in asdict(labeller.options).items() if v
     }
     parts = [f"{name}:{value}" for name, value in settings.items()]
     return replace(sheet, signature="|".join([*parts, f"version:{__version__}"]))
