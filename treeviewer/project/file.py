@@ -121,11 +121,11 @@ class Project(Struct, frozen=True):
         return tuple(note for note in self.notes if note.kind == CORRECTION)
 
 
-class _Header(msgspec.Struct):
+class _Header(Struct):
     format_version: int
 
 
-class _StoredTreebank(msgspec.Struct):
+class _StoredTreebank(Struct):
     name: str
     gold: str
     systems: dict[str, str]
@@ -141,18 +141,18 @@ class _StoredProject(_Header, forbid_unknown_fields=True):
     input_format: str | None = None
     encoding: str | None = None
     k_best: bool = False
-    scoring: Scoring = msgspec.field(default_factory=Scoring)
+    scoring: Scoring = field(default_factory=Scoring)
     treebanks: tuple[_StoredTreebank, ...] = ()
-    queries: dict[str, str] = msgspec.field(default_factory=dict)
+    queries: dict[str, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
     names: tuple[str, ...] = ()
-    groups: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    groups: dict[str, tuple[str, ...]] = field(default_factory=dict)
     baseline: str | None = None
     hidden: tuple[str, ...] = ()
     gold_name: str | None = None
     columns: str | None = None
     gold_columns: str | None = None
-    exports: dict[str, Export] = msgspec.field(default_factory=dict)
+    exports: dict[str, Export] = field(default_factory=dict)
 
 
 def is_project(name: str | os.PathLike[str]) -> bool:
