@@ -39,5 +39,7 @@ def check_encoding(name: str) -> str:
 
 def preload_detector() -> None:
     """Unpack chardet's models on another core while the program is being imported."""
+    import chardet  # noqa: F401  Two threads that both import keep handing each other the GIL.
+
     arguments = ("é".encode(), None)
     threading.Thread(target=choose_encoding, args=arguments, name=READER_THREAD, daemon=True).start()
