@@ -84,7 +84,8 @@ class Scanner:
             return None
         if self._last_kind == LineKind.ROW:
             self._log.irregular(self._last_line, "No blank line follows the last sentence.")
-        trim_heap()
+        if len(self._rows) > 1:  # After one block there is little to hand back, and it is soon needed again.
+            trim_heap()
         rows, self._rows = pl.concat(self._rows, rechunk=True), []
         return Scan(self._splitter.unpack(rows), pl.concat(self._comments))
 
