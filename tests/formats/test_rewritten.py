@@ -66,6 +66,7 @@ def pairs(draw):
     return texts
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     pairs(),

@@ -36,6 +36,7 @@ def rejected(runs, deviation, lead=0.0):
     return np.mean(found[::2]), np.mean(found[1::2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("runs", "deviation"), [((2, 2), 0.3), ((3, 3), 0.3), ((5, 5), 0.3), ((3, 3), 2), ((3, 5), 1)]
 )
