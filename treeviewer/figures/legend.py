@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from treeviewer.comparison.cells import CELLS
 from treeviewer.figures.columns import MARGIN
+from treeviewer.figures.folds import count_shapes
 from treeviewer.figures.shapes import LABEL, Box, Line, Measure, Panel, Rect, text_from
 from treeviewer.figures.theme import LOOKS, Look, look_of
 from treeviewer.sentence.view import SentenceView, Status
@@ -39,8 +40,11 @@ def _entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
     yield from ((status.value, status, False) for status in used if not status.is_error)
 
 
-def legend(view: SentenceView, width: float, measure: Measure) -> Panel:
-    """Each entry is a piece of its arc with the shape of its label, so that greyscale loses nothing."""
+def legend(view: SentenceView, width: float, measure: Measure, *, folded: int = 0) -> Panel:
+    """Each entry is a piece of its arc with the shape of its label, so that greyscale loses nothing.
+
+    `folded` is the number on one of the folds, to be explained too.
+    """
     panel = Panel(height=ROW)
     x = float(MARGIN)
 
@@ -64,6 +68,9 @@ def legend(view: SentenceView, width: float, measure: Measure) -> Panel:
         left, y = add(view.sides.say("system's sentence break"), 4)
         colour = LOOKS[Status.UNALIGNED].colour
         panel.lines += [Line(((left + side, y - 8), (left + side, y + 8)), colour, 1.2) for side in (0, 3)]
+    if folded:
+        left, y = add(view.sides.say("errors folded away"), 18)
+        panel.front += count_shapes(folded, left + 9, y, measure)
     return panel
 
 

@@ -58,6 +58,7 @@ _NEUTRAL = {
     "wrong head": "other head in {1}",
     "wrong label": "other label in {1}",
     "another mistake": "another difference",
+    "errors folded away": "differences folded away",
     "system's sentence break": "sentence break in {1}",
     **{f"wrong {noun}": f"different {noun}" for noun in ("tag", "UPOS", "XPOS", "lemma", "features")},
     **{f"wrong {noun}": f"different {noun}" for noun in ("feature set", "MWE", "role")},

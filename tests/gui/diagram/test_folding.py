@@ -83,3 +83,18 @@ def test_the_next_mistake_and_sentence_are_laid_out_beforehand(user, qtbot, key)
     qtbot.waitUntil(lambda: len(diagram._prepared) == 3)
     ready = [built.scene for built in diagram._prepared.values() if built is not diagram.built]
     assert user.press(key).window.diagram.scene in ready
+
+
+def test_the_legend_explains_the_number_on_a_fold(start, tmp_path):
+    for name, wrong in (("gold", ()), ("system", range(4, WORDS, 2))):
+        heads = [0, *(1 if n in wrong else n - 1 for n in range(2, WORDS + 1))]
+        words = (f"word{n}/{head}/{'dep' if head else 'root'}" for n, head in enumerate(heads, 1))
+        (tmp_path / f"{name}.conllu").write_text(conllu(" ".join(words), "a/0/root b/1/dep"))
+    user = start(tmp_path / "gold.conllu", tmp_path / "system.conllu")
+
+    def legend(sentence, word):
+        user.session.cursor.go_to(sentence, word)
+        return [getattr(shape, "text", None) for shape in user.wait().window.diagram.scene.legend.shapes]
+
+    assert "errors folded away" in legend(0, 39)
+    assert "errors folded away" not in legend(1, WORDS)

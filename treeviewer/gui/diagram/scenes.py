@@ -132,6 +132,11 @@ class Recipe(NamedTuple):
         zoom, give = (1, 1 / LEGIBLE) if self.zoom is None else (self.zoom, 1)
         room = Room(pane / zoom, (height - key.height - 2) / zoom, give, _ROOMY_LEVEL)
         folding, drawn, panels = self._fitted(view, style, room)
+        folded = next(
+            (w.fold.wrong for tree in drawn.trees for w in tree.words if w.fold and w.fold.wrong), 0
+        )
+        if folded and (fuller := _legend(view, width, folded)).height == key.height:  # The room is given out.
+            key = fuller
         scene = Scene(
             panels,
             key,
@@ -176,9 +181,9 @@ def _names_width(view: SentenceView) -> float:
     return min(max(measure("UAS 100.0  LAS 100.0", LABEL), *names), _WIDEST_NAME) + MARGIN
 
 
-def _legend(view: SentenceView, width: float) -> Panel:
+def _legend(view: SentenceView, width: float, folded: int = 0) -> Panel:
     has_chooser = any(bracket.kind == "predicate" for tree in view.trees for bracket in tree.brackets)
-    key = legend(view, width - CHOOSER_WIDTH * has_chooser, measure)
+    key = legend(view, width - CHOOSER_WIDTH * has_chooser, measure, folded=folded)
     if view.caption:
         key.front.append(text_from(MARGIN, key.height + 8, visible(view.caption), NOTE, "ink", measure))
         key.height += 20
