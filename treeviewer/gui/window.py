@@ -111,7 +111,10 @@ class Window(Frame):
                 TABS[self.browser.tabs.currentIndex()],
                 analysis.name if analysis else "",
             )
-            session.preferences.keep_bookmark(state.workspace.inputs.protected, bookmark)
+            files, store = state.workspace.inputs.protected, session.store
+            session.preferences.keep_bookmark(files, bookmark)
+            if store.path and store.is_named:  # It may have been saved since the files were opened.
+                session.preferences.keep_bookmark([*files, store.path], bookmark)
         return self.annotator.may_leave()
 
     def _resume(self, bookmark: Bookmark) -> None:
