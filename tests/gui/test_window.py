@@ -1,4 +1,7 @@
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
+import re
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit
 
 from tests.support import CASES, sample
 from treeviewer.gui.actions.menu_bar import MENUS
@@ -78,6 +81,22 @@ def test_it_reopens_where_it_was_left(start):
     assert (window.browser.tabs.currentIndex(), window.analysis.analysis.name) == (1, "upos-confusions")
     window.files.open(Opening(files[0], files[1:]), "en-03", word=2)
     assert (later.wait().place, later.session.current.selection.query) == (("en-03", "saw"), "")
+
+
+def test_a_project_that_was_just_saved_reopens_where_it_was_left(user, start, tmp_path):
+    user.press("Ctrl+S").name_file(tmp_path / "work").query("gold.rel=obl").press("N", "N")
+    place = user.wait().place
+    user.window.close()
+    later = start(tmp_path / "work.treeviewer")
+    assert (later.place, later.session.current.selection.query) == (place, "gold.rel=obl")
+
+
+@pytest.mark.parametrize("key", ["Ctrl+E", "Ctrl+T", "Ctrl+O"])
+def test_no_two_controls_of_a_dialog_share_a_letter(user, key):
+    dialog = user.press(key).dialog
+    texts = [one.text() for kind in (QAbstractButton, QLabel) for one in dialog.findChildren(kind)]
+    letters = [letter.lower() for text in texts for letter in re.findall(r"&(\w)", text)]
+    assert letters and sorted(letters) == sorted(set(letters))
 
 
 def test_a_bookmark_that_has_lost_its_meaning_is_dropped(start):

@@ -30,7 +30,7 @@ _SHOWN = {
     "highlight": "Selection",
 }
 _RARE = {
-    "matches": "Mar&k the matches",
+    "matches": "&Mark the matches",
     "greyscale": "Gre&yscale",
     "transparent": "Transparent",
     "editable": "Editable te&xt",
