@@ -46,7 +46,9 @@ class Printing(Struct, frozen=True):
         """With the first rows and, where it plots some of the chosen columns, only those."""
         chart = sheet.chart
         if chart is None:
-            raise TreeviewerError(f"The table “{sheet.title}” has no chart. Choose one with --table or --by.")
+            raise TreeviewerError(
+                f"The table “{sheet.title}” has no chart. Choose another table, or ask for no chart."
+            )
         keys, first = {column.key for column in self.columns(sheet)}, slice(self.top)
         chosen = [one for one in chart.series if one.column in keys] if self.show else []
         series = [
