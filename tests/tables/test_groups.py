@@ -8,6 +8,7 @@ from pytest import approx
 
 import treeviewer
 from tests.support import official, sample, with_cells
+from treeviewer.figures.charts import chart_caption
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.curve import numbers_in
@@ -54,6 +55,20 @@ def sheet(name, *systems, names=(), groups=None, **options):
     groups = {group: list(map(str, paths)) for group, paths in (groups or {}).items()}
     workspace = Opening(str(GOLD), list(map(str, systems)), names=names, groups=groups).load()
     return ANALYSES[name].sheet(Request(workspace, options=options)).complete()
+
+
+@pytest.mark.parametrize("name", ["ranking", "curve", "relations"])
+def test_a_chart_s_caption_tells_of_its_whiskers_and_not_of_the_table_s_cells(runs, name):
+    found = sheet(name, groups=runs)
+    assert "± standard deviation" in found.note
+    caption = chart_caption(found)
+    assert "Mean of 3 runs. Whiskers are 95% intervals." in caption
+    assert not {"±", "†"} & set(caption)
+
+
+def test_a_chart_s_caption_has_its_title_once():
+    found = sheet("changes", *(sample(f"english.{name}") for name in ("udpipe", "udpipe-swap")))
+    assert chart_caption(found).count("From english") == 1 and "Whiskers" not in chart_caption(found)
 
 
 def test_compare_is_of_systems(run, runs, las):

@@ -101,7 +101,8 @@ def chart_file(chart: Chart, kind: str, footer: str, width: str | None = None, a
 
 
 def chart_caption(sheet: Sheet) -> str:
-    return f"{sheet.title}. {sheet.note}   {sheet.signature}".strip()
+    title = f"{sheet.title}."
+    return f"{title} {sheet.chart_note.removeprefix(title).lstrip()}   {sheet.signature}".strip()
 
 
 def sheet_chart(sheet: Sheet, kind: str, printing: Printing | None = None) -> bytes:

@@ -106,6 +106,12 @@ class Chart(NamedTuple):
     positions: Sequence[float] = ()
     """For lines, where each label stands on a numeric axis."""
     logarithmic: bool = False
+    rewording: Sequence[tuple[str, str]] = ()
+    """Those parts of the table's note that are about its cells, each with what holds of the chart."""
+
+    @property
+    def whiskers_note(self) -> str:
+        return "Whiskers are 95% intervals." * any(any(one.intervals) for one in self.series)
 
 
 class Cell(NamedTuple):
@@ -155,6 +161,16 @@ class Sheet(Struct, frozen=True, dict=True):
     row_notes: PerRow[str | None] | None = None
     row_ids: PerRow[str | None] | None = None
     """What each row stands for, such as a note or a metric."""
+
+    @property
+    def chart_note(self) -> str:
+        """The note, for where the chart stands without the table."""
+        if self.chart is None:
+            return self.note
+        note = self.note
+        for of_cells, of_chart in self.chart.rewording:
+            note = note.replace(of_cells, of_chart)
+        return f"{note.strip()} {self.chart.whiskers_note}".strip()
 
     @classmethod
     def of(

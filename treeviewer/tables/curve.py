@@ -9,7 +9,14 @@ import numpy as np
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.records import replace
 from treeviewer.sheets.sheet import Chart, Column, Link, Row, Sheet
-from treeviewer.tables.systems import interval_cells, interval_column, runs_note, score_cells, score_column
+from treeviewer.tables.systems import (
+    interval_cells,
+    interval_column,
+    runs_note,
+    runs_rewording,
+    score_cells,
+    score_column,
+)
 from treeviewer.workspace.system_comparison import SystemComparison
 
 SCALES = {"auto": "Automatic axis", "linear": "Linear", "log": "Logarithmic", "names": "By name"}
@@ -94,6 +101,14 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
     ]
     stem = _NUMBER.sub(" ", names[0]).strip(" -_.=/") if along and not axis else ""
     chart = Chart(
-        "lines", labels, series, title or stem or "System", "Score (%)", (), sorted(along), logarithmic
+        "lines",
+        labels,
+        series,
+        title or stem or "System",
+        "Score (%)",
+        (),
+        sorted(along),
+        logarithmic,
+        [runs_rewording(systems)],
     )
     return replace(sheet, chart=chart)

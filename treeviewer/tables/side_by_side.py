@@ -16,7 +16,7 @@ from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL
 from treeviewer.sheets.sheet import BELOW, NO_LINK, Chart, Column, Link, PerRow, Sheet
 from treeviewer.tables.examples import Example
 from treeviewer.tables.keyed_counts import Counter, KeyedCounts
-from treeviewer.tables.systems import DAGGER, runs_note, span
+from treeviewer.tables.systems import DAGGER, runs_note, runs_rewording, span
 from treeviewer.workspace.system_comparison import SystemComparison
 
 _BARS = 12
@@ -288,6 +288,7 @@ class SideBySide:
             about.subject,
             about.measure if about.is_cost else f"{about.measure} (%)",
             [] if self._words is None else top.frame["words"].to_list(),
+            rewording=[(self._note(len(self._systems) > 1), runs_rewording(self._systems)[1])],
         )
 
 

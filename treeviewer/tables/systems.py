@@ -66,6 +66,12 @@ def runs_note(systems: Mapping[str, Sequence[str]]) -> str:
     return f"Mean ± standard deviation of the runs ({listed})."
 
 
+def runs_rewording(systems: Mapping[str, Sequence[str]]) -> tuple[str, str]:
+    """A chart has the means, but not the deviations."""
+    note = runs_note(systems)
+    return note, note.replace(" ± standard deviation", "", 1)
+
+
 def _caution(systems: Mapping[str, Sequence[str]]) -> str:
     fewest = min(map(len, systems.values()))
     if fewest == 1:
@@ -231,7 +237,15 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
     sheet = Sheet.of("Systems", columns, map(row, records), note=note, signature=compared.signature)
     names = [record["name"] for record in records]
     series = sheet.series(compared.metric, compared.metric, [intervals[name] for name in names])
-    return replace(sheet, chart=Chart("dots", names, [series], "System", f"{compared.metric} (%)"))
+    chart = Chart(
+        "dots",
+        names,
+        [series],
+        "System",
+        f"{compared.metric} (%)",
+        rewording=[runs_rewording(workspace.systems)],
+    )
+    return replace(sheet, chart=chart)
 
 
 def _parsed(compared: SystemComparison, run: Evaluation) -> tuple[float | None, float | None]:

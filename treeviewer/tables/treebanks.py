@@ -19,7 +19,7 @@ from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL, Sample, ho
 from treeviewer.project.file import Lineup, Project, TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
-from treeviewer.tables.systems import DAGGER, runs_note, span
+from treeviewer.tables.systems import DAGGER, runs_note, runs_rewording, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
@@ -295,9 +295,11 @@ def collection_sheet(collection: Collection) -> Sheet:
         notes.append(f"* {name}: the average is over {covered}{unranked}.")
     if spans := [f"{name} {span(bounds)}" for name, bounds in intervals.items() if bounds]:
         notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
+    rewording = [runs_rewording(collection.runs)]
     if collection.beaten or any(row.beaten for row in collection.rows):
         test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
         notes.insert(0, f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row).")
+        rewording.append((notes[0], ""))
     columns = [
         Column("name", "Treebank"),
         *(
@@ -313,7 +315,7 @@ def collection_sheet(collection: Collection) -> Sheet:
         [Link(system=collection.runs[name][0]) for name in systems],
         [intervals.get(name) for name in systems],
     )
-    chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
+    chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)", rewording=rewording)
     return Sheet.of(
         f"{metric} by treebank",
         columns,

@@ -105,3 +105,13 @@ def test_an_analysis_within_the_selection_counts_within_it(user):
     panel.set_scope("sentence.length>15")
     count = user.wait().window.analysis.table.sheet.frame["gold"][0]
     assert user.click_cell(panel.table, 0, 2).session.current.selection.count == count < 46
+
+
+def test_whiskers_are_explained_while_they_are_shown(start):
+    user = start(*(sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")))
+    panel, seen = user.window.analysis, set()
+    panel.show_analysis("ranking")
+    for _ in range(2):
+        user.wait().click(panel.chart_button)
+        seen.add((panel.chart.isVisible(), "Whiskers are 95% intervals" in panel.note.text()))
+    assert seen == {(True, True), (False, False)}

@@ -289,10 +289,21 @@ class AnalysisPanel(Surface):
         self.table.show_sheet(sheet, keep_place=refined)
         self._share_room()
         self.chart.show_chart(sheet.chart if sheet else None, refined=refined)
+        self.reason.show_text(self._reason_text())
+        self._renew_note()
+
+    def _reason_text(self) -> str:
         of_all = self.views.value() == "findings" and not self._scope and not self._side_by_side
-        reason = self._session.current.reason if of_all else ""
-        self.reason.show_text(reason)
-        self._show_note(sheet.note.removeprefix(reason).strip() if sheet else "")
+        return self._session.current.reason if of_all and self._session.state else ""
+
+    def _sheet_note(self) -> str:
+        """Of the table, of the chart, or of both, as they are shown."""
+        if (sheet := self.table.sheet) is None:
+            return ""
+        if self.table.isHidden():
+            return sheet.chart_note
+        whiskers = sheet.chart.whiskers_note if sheet.chart and not self.chart.isHidden() else ""
+        return f"{sheet.note} {whiskers}".strip()
 
     def _show_note(self, text: str) -> None:
         """It stands beside the ways to other findings, unless those of several systems leave no room."""
@@ -326,11 +337,14 @@ class AnalysisPanel(Surface):
     def _toggle_chart(self) -> None:
         self._charted ^= {self.views.value()}
         self._share_room()
+        self._renew_note()
+
+    def _renew_note(self) -> None:
+        self._show_note(self._sheet_note().removeprefix(self._reason_text()).strip())
 
     def _enlarge(self, large: bool) -> None:
         self._share_room()
-        if (sheet := self.table.sheet) and sheet.brief:
-            self._show_note(sheet.note)
+        self._renew_note()
         self.enlarged.emit(large)
 
     def _follow(self, link: Link) -> None:
