@@ -1,10 +1,12 @@
 from itertools import pairwise
 
 import pytest
+from matplotlib import font_manager
 from matplotlib.text import Text
 
 import treeviewer
 from tests.support import sample
+from treeviewer.figures import chart_style
 from treeviewer.figures.charts import chart_figure
 from treeviewer.sheets.sheet import Chart, Series
 
@@ -38,12 +40,21 @@ def test_lines_are_the_chosen_columns(result):
     assert line.lines[0].get_ydata().tolist() == pytest.approx(table["recall"].to_numpy(), nan_ok=True)
     labels = axes.get_xticklabels()
     assert [label.get_text() for label in labels] == table["key"].to_list()
-    boxes = [label.get_window_extent() for label in labels]
-    assert {label.get_rotation() for label in labels} == {0}
-    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
     bars = [segment[:, 1].tolist() for segment in line.lines[2][0].get_segments() if len(segment)]
     ends = table.select("recall_interval_low", "recall_interval_high").drop_nulls().rows()
     assert bars == [pytest.approx(pair) for pair in ends] != []
+
+
+@pytest.mark.parametrize(("font", "slant"), [("Noto Sans", 0), ("DejaVu Sans", 60)])
+def test_labels_stand_upright_as_long_as_they_do_not_touch(result, monkeypatch, font, slant):
+    if font not in font_manager.get_font_names():
+        pytest.skip(f"{font} is not installed")
+    monkeypatch.setattr(chart_style, "_FAMILIES", [font])
+    (axes,) = result.chart("factors", by="distance", show="recall", width="column").axes
+    labels = axes.get_xticklabels()
+    assert {label.get_rotation() for label in labels} == {slant}
+    boxes = [label.get_window_extent() for label in labels]
+    assert slant or all(left.x1 < right.x0 for left, right in pairwise(boxes))
 
 
 @pytest.mark.parametrize(

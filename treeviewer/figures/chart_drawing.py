@@ -12,12 +12,15 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedLocator
 from msgspec import Struct
 
 from treeviewer.base.text import visible
+from treeviewer.figures.chart_style import TYPE
 from treeviewer.figures.shapes import Rect
 from treeviewer.figures.theme import SERIES, Theme
 from treeviewer.sheets.sheet import Chart, Link, Series
@@ -38,6 +41,13 @@ class Target(Struct, frozen=True):
     bounds: Rect
     link: Link
     text: str
+
+
+def _text_width(text: str) -> float:
+    """In inches at the usual type size, and in the font at hand: without Noto Sans, digits are wider."""
+    font = FontProperties(size=TYPE)
+    lines = text.split("\n")
+    return float(max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)) / 72
 
 
 def _short(label: str) -> str:
@@ -220,8 +230,9 @@ class Drawing:
             labels, with_sizes = [_wrapped(label, 1.3) for label in chart.labels], False
         crowded = max(len(line) for label in labels for line in label.split("\n")) > room
         if self.for_print and not with_sizes:  # A long name may reach into the room of a short neighbour.
+            apart = 0.95 * 0.075 * room  # In inches, less the axis's margins.
+            crowded = any(left + right > 2 * apart for left, right in pairwise(map(_text_width, labels)))
             room *= 0.075 / _LETTER
-            crowded = any(len(left) + len(right) > 2 * room for left, right in pairwise(labels))
         slanted = crowded and not with_sizes
         step = (
             max(int(np.ceil((1.5 if self.for_print else 2.5 if slanted else 4.5) / room)), 1)
