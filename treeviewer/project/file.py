@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
-from msgspec.structs import fields
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.files import when_free
@@ -259,7 +258,7 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
         records += [(Printing, table.get("printing") or {})]
     records += [(Cell, cell) for note in given.get("notes", ()) for cell in note.get("cells", ())]
     for kind, record in (*records, *((Note, note) for note in given.get("notes", ()))):
-        if unknown := record.keys() - {entry.name for entry in fields(kind)}:
+        if unknown := record.keys() - kind.__struct_fields__:
             raise ValueError(f"a {kind.__name__.lower()} has the unknown key `{min(unknown)}`")
     if any(note.kind not in KINDS or note.occurrence < 1 or note.length < 1 for note in stored.notes):
         raise ValueError("a note has an unknown kind or an impossible place")
