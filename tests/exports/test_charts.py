@@ -8,7 +8,7 @@ import treeviewer
 from tests.support import sample
 from treeviewer.figures import chart_style
 from treeviewer.figures.charts import chart_figure
-from treeviewer.sheets.sheet import Chart, Series
+from treeviewer.sheets.chart import Chart, Series
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,9 @@ from matplotlib.backends import backend_agg
 from treeviewer.figures.chart_drawing import Drawing
 from treeviewer.figures.charts import chart_file, chart_image
 from treeviewer.figures.theme import LIGHT
+from treeviewer.sheets.chart import Chart, Series
 from treeviewer.sheets.overlay import overlay
-from treeviewer.sheets.sheet import Chart, Series, Sheet
+from treeviewer.sheets.sheet import Sheet
 
 
 def test_new_workers_load_no_fonts_again(monkeypatch):

@@ -2,7 +2,8 @@ import polars as pl
 import pytest
 from msgspec.structs import replace
 
-from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 
 COLUMNS = [Column("name", "Name"), Column("count", "Count", "count")]
 SHEET = Sheet.of(

@@ -17,7 +17,7 @@ from treeviewer.query.fields import FieldTable
 from treeviewer.query.grouping import Grouping, GroupQuery, group_by
 from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.sheet import Link
+from treeviewer.sheets.link import Link
 
 INTERVALS = 60
 """Only the largest groups get an interval, since each takes a bootstrap of its own."""

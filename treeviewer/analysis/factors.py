@@ -26,7 +26,9 @@ from treeviewer.query.building import (
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import SIDES, WordTable
-from treeviewer.sheets.sheet import Chart, Column, Link, PerRow, Sheet
+from treeviewer.sheets.chart import Chart
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Column, PerRow, Sheet
 
 FACTORS = {
     "distance": "Arc length",

@@ -33,7 +33,9 @@ from treeviewer.query.fields import Field
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.query.word_table import WordTable, sentence_names
-from treeviewer.sheets.sheet import NO_LINK, Cell, Chart, Column, Link, Row, Sheet
+from treeviewer.sheets.chart import Chart
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 
 FOUND = ("exact", "partial", "missed", "spurious")
 _CHARTED = 16

@@ -20,7 +20,8 @@ from treeviewer.query.grouping import group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Series, Sheet
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 
 CONFUSABLE = {"rel": "relation", "upos": "UPOS", "xpos": "XPOS"}
 _BARS = 16

@@ -18,7 +18,9 @@ from treeviewer.query.building import (
     link_to,
 )
 from treeviewer.query.word_table import ERRORS, WordTable, error_kinds, sentence_names
-from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 
 METHODS = {

@@ -23,7 +23,8 @@ from treeviewer.base.text import visible
 from treeviewer.figures.chart_style import TYPE
 from treeviewer.figures.shapes import Rect
 from treeviewer.figures.theme import SERIES, Theme
-from treeviewer.sheets.sheet import Chart, Link, Series
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.link import Link
 
 # Seven markers against six colours, so that the pairs are long in coming round.
 _MARKERS = "osD^vPX"

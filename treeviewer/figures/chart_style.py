@@ -12,7 +12,7 @@ from matplotlib import style as styles
 
 from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, noto_font, scripts_in
 from treeviewer.figures.theme import Theme
-from treeviewer.sheets.sheet import Chart
+from treeviewer.sheets.chart import Chart
 
 _FAMILIES = ["Noto Sans", "DejaVu Sans"]
 # Fonts of Windows and macOS that have many scripts.

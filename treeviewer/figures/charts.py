@@ -15,8 +15,9 @@ from treeviewer.base.text import visible
 from treeviewer.figures.chart_drawing import Drawing, Target, bar_labels, legend_shape
 from treeviewer.figures.chart_style import TYPE, styled
 from treeviewer.figures.theme import LIGHT, Theme
+from treeviewer.sheets.chart import Chart
 from treeviewer.sheets.printing import CENTIMETRES, Printing
-from treeviewer.sheets.sheet import Chart, Sheet
+from treeviewer.sheets.sheet import Sheet
 
 _TYPES = {"column": 7.5, "page": TYPE, "slide": 16}
 # One thread draws all charts: matplotlib's settings are global, and it loads and keeps fonts for each thread.

@@ -24,7 +24,8 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import SIDES, WordTable
-from treeviewer.sheets.sheet import Cell, Column, Link, Row, Sheet
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 
 POS = "UPOS"
 _QUERYABLE = re.compile(r"""[^\s()=!<>~,"']+""")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from treeviewer.query.syntax import Group, Node, Piece, Structural, Term, parse, unparse
-from treeviewer.sheets.sheet import Link
+from treeviewer.sheets.link import Link
 
 
 def equals(name: str, *values: str | int) -> Node:

@@ -17,7 +17,8 @@ from treeviewer.query.building import (
 from treeviewer.query.fields import FieldTable, beside
 from treeviewer.query.numbers import Bin, bins_for, contrary_text, parsed
 from treeviewer.query.syntax import Node
-from treeviewer.sheets.sheet import Link, PerRow
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import PerRow
 
 NONE = "(none)"
 KEY_JOINT = " / "

@@ -19,7 +19,9 @@ from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
 from treeviewer.roles.annotation import follows_conll09
 from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
-from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Sheet
+from treeviewer.sheets.chart import Chart
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 
 if TYPE_CHECKING:
     from treeviewer.roles.role_table import RoleTable

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from treeviewer.sheets.sheet import Chart, Series, Sheet
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.sheet import Sheet
 
 
 def overlay(sheets: Mapping[str, Sheet]) -> Chart | None:

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
-from treeviewer.sheets.sheet import Chart, Column, Sheet
+from treeviewer.sheets.chart import Chart
+from treeviewer.sheets.sheet import Column, Sheet
 
 CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
 """An ACL paper's column and page, and a slide."""

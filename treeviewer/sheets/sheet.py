@@ -11,6 +11,8 @@ from msgspec import Struct
 from treeviewer.base.columns import Ints
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.link import NO_LINK, Link
 
 T = TypeVar("T")
 PerRow: TypeAlias = Callable[[int], T]
@@ -21,23 +23,8 @@ Kind = Literal["text", "count", "score", "difference", "p", "number", "figure"]
 _TYPES: dict[Kind, type[pl.DataType]] = {"text": pl.String, "figure": pl.String, "count": pl.Int64}
 
 
-class Link(Struct, frozen=True):
-    """What a click on a number opens."""
-
-    query: str | None = None
-    system: str | None = None
-    treebank: str | None = None
-    versus: str | None = None
-    """The system that `change` is measured from."""
-    word: int | None = None
-    """The gold word to show first, where the row has an example."""
-
-
 BELOW = "<"
 """The mark of a number that is only an upper bound."""
-
-NO_LINK = Link()
-"""For a cell that opens nothing, though its row does."""
 
 
 class Column(Struct, frozen=True):
@@ -80,38 +67,6 @@ class Column(Struct, frozen=True):
         return format(
             value, {"count": ",", "score": ".2f", "difference": "+z.2f", "number": ".4g"}.get(self.kind, "")
         )
-
-
-class Series(NamedTuple):
-    name: str
-    values: Sequence[float | None]
-    links: Sequence[Link | None] = ()
-    intervals: Sequence[tuple[float, float] | None] = ()
-    column: str = ""
-    """The key of the column that it shows, if any."""
-    of: tuple[str, str] | None = None
-    """Its system and its measure, in a chart with several of both."""
-
-
-class Chart(NamedTuple):
-    """In a heat map, each series is a row."""
-
-    kind: Literal["bars", "dots", "lines", "heatmap"]
-    labels: Sequence[str]
-    series: Sequence[Series]
-    label_axis: str
-    value_axis: str
-    sizes: Sequence[int] = ()
-    """How many words stand behind each label."""
-    positions: Sequence[float] = ()
-    """For lines, where each label stands on a numeric axis."""
-    logarithmic: bool = False
-    rewording: Sequence[tuple[str, str]] = ()
-    """Those parts of the table's note that are about its cells, each with what holds of the chart."""
-
-    @property
-    def whiskers_note(self) -> str:
-        return "Whiskers are 95% intervals." * any(any(one.intervals) for one in self.series)
 
 
 class Cell(NamedTuple):

@@ -15,7 +15,8 @@ from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import role_sample
-from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables import contexts, keyed_counts, systems
 from treeviewer.tables.analysis import BASELINE, SYSTEM, Analysis, Need, Option, Request
 from treeviewer.tables.curve import SCALES, curve_sheet

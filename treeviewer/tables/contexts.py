@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin
-from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.analysis import Request
 
 if TYPE_CHECKING:

@@ -8,7 +8,9 @@ import numpy as np
 
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.records import replace
-from treeviewer.sheets.sheet import Chart, Column, Link, Row, Sheet
+from treeviewer.sheets.chart import Chart
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.systems import (
     interval_cells,
     interval_column,

@@ -17,7 +17,9 @@ from treeviewer.base.records import replace
 from treeviewer.measures.counts import percent
 from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.syntax import Node, unparse
-from treeviewer.sheets.sheet import Chart, Column, Link, PerRow, Row, Sheet
+from treeviewer.sheets.chart import Chart
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Column, PerRow, Row, Sheet
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.contexts import selected_contexts
 from treeviewer.tables.examples import Example, best_examples

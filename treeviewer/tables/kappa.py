@@ -4,7 +4,8 @@ from treeviewer.base.columns import Mask
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.official import METRICS
 from treeviewer.measures.untagged import columns_note
-from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 
 _METRICS = {"Labels": "LA", "UPOS": "UPOS", "XPOS": "XPOS"}

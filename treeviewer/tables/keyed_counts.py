@@ -22,7 +22,8 @@ from treeviewer.query.building import equals, has, link_to
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import Node
-from treeviewer.sheets.sheet import Link, PerRow
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import PerRow
 from treeviewer.tables.examples import Example, examples_by_kind
 from treeviewer.workspace.evaluation import Evaluation
 

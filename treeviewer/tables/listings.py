@@ -20,7 +20,8 @@ from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
-from treeviewer.sheets.sheet import NO_LINK, Column, Link, Row, Sheet
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, state_of

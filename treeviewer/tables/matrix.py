@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from treeviewer.measures.significance import LEVEL, TESTS
-from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.systems import DAGGER, pair_link, runs_note, score_cells, score_column
 from treeviewer.workspace.system_comparison import Pair, SystemComparison
 

@@ -13,7 +13,9 @@ from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.records import replace
 from treeviewer.measures.keyed import Shares, Tested, run_scores, tested
 from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL
-from treeviewer.sheets.sheet import BELOW, NO_LINK, Chart, Column, Link, PerRow, Sheet
+from treeviewer.sheets.chart import Chart
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import BELOW, Column, PerRow, Sheet
 from treeviewer.tables.examples import Example
 from treeviewer.tables.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.systems import DAGGER, runs_note, runs_rewording, span

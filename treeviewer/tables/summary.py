@@ -8,7 +8,8 @@ from treeviewer.measures.official import METRICS, metric_names
 from treeviewer.measures.untagged import lacking_note
 from treeviewer.query.building import conjoin, equals, link_to
 from treeviewer.query.syntax import parse
-from treeviewer.sheets.sheet import NO_LINK, Cell, Column, Link, Row, Sheet
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.workspace.sides import Sides
 
 # The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.

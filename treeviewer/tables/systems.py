@@ -21,7 +21,9 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.grouping import group_by
 from treeviewer.query.syntax import Node, unparse
-from treeviewer.sheets.sheet import BELOW, NO_LINK, Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import BELOW, Cell, Column, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
 

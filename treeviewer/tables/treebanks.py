@@ -18,7 +18,9 @@ from treeviewer.measures.runs import MeanCounts, RunScores, deviation
 from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
 from treeviewer.project.file import Lineup, Project, TreebankEntry
 from treeviewer.project.notes import Anchors
-from treeviewer.sheets.sheet import Cell, Chart, Column, Link, Row, Series, Sheet
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.systems import DAGGER, runs_note, runs_rewording, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training

@@ -11,8 +11,9 @@ from tests.support import CASES, ROOT, conllu, sample
 from treeviewer.base.text import in_right_to_left_line, runs_from_left
 from treeviewer.base.writing_systems import cjk_language
 from treeviewer.figures.charts import chart_file
+from treeviewer.sheets.chart import Chart, Series
 from treeviewer.sheets.latex import as_latex
-from treeviewer.sheets.sheet import Chart, Column, Row, Series, Sheet
+from treeviewer.sheets.sheet import Column, Row, Sheet
 
 pytestmark = pytest.mark.usefixtures("qapp")
 WORDS = {

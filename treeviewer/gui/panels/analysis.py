@@ -17,7 +17,8 @@ from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project.exports import Export, KeptTable
-from treeviewer.sheets.sheet import Link, Sheet
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.catalogue import ANALYSES
 

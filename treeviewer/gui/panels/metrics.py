@@ -16,7 +16,7 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.measures.counts import Counts
-from treeviewer.sheets.sheet import Link
+from treeviewer.sheets.link import Link
 from treeviewer.tables.listings import without_gold_errors
 
 _MOST_FIGURES = 10

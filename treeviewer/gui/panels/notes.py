@@ -17,7 +17,8 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.icons import add_clear_button
 from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
 from treeviewer.gui.widgets.sheet_view import SheetView
-from treeviewer.sheets.sheet import Link, Sheet
+from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.listings import note_sheet, verdict_counts
 
 

@@ -22,7 +22,7 @@ from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
 from treeviewer.query.building import conjoin
-from treeviewer.sheets.sheet import Link
+from treeviewer.sheets.link import Link
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.earlier_run import RunChange, changes_since, with_earlier
 from treeviewer.workspace.inputs import Inputs

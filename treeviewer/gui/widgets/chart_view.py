@@ -10,7 +10,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import tooltip
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import theme_of
-from treeviewer.sheets.sheet import Chart
+from treeviewer.sheets.chart import Chart
 
 if TYPE_CHECKING:
     from treeviewer.figures.chart_drawing import Target

@@ -14,7 +14,8 @@ from treeviewer.roles.labeller.distributions import combined, likeliest
 from treeviewer.roles.labeller.identification import judged_candidates
 from treeviewer.roles.labeller.model import Labeller
 from treeviewer.roles.labeller.options import METHODS
-from treeviewer.sheets.sheet import Cell, Chart, Column, Row, Series, Sheet
+from treeviewer.sheets.chart import Chart, Series
+from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 
 THRESHOLDS = tuple(step / 20 for step in range(1, 21))
