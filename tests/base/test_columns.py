@@ -20,7 +20,14 @@ def test_a_code_keeps_its_text_after_its_column_is_gone():
     assert adjective not in again
 
 
-@pytest.mark.parametrize("rows", [6, 6000], ids=["by a row with each value", "by the dictionary"])
+@pytest.mark.parametrize("rows", [0, 6, 6000])
+def test_a_column_may_have_no_value_and_an_empty_dictionary(rows):
+    column = pl.Series([None] * rows, dtype=dictionary("never used"))
+    assert not holds(column, VALUE == "Perf").any()
+    assert distinct(column)[0].to_list() == [None] * min(rows, 1)
+
+
+@pytest.mark.parametrize("rows", [6, 6000])
 @pytest.mark.parametrize("kind", ["dictionary", "enum", "text"])
 def test_short_and_long_columns_agree_with_plain_python(rows, kind):
     names = [f"v{number}" for number in range(12)]

@@ -1,6 +1,5 @@
 """Helpers for text columns, which are stored as codes into shared dictionaries."""
 
-from collections.abc import Iterable
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -14,7 +13,6 @@ Mask = NDArray[np.bool_]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 VALUE = pl.col("value")
-_COMPARED_CODES = 6  # So many comparisons of a column take as long as one look-up for each row.
 
 
 def dictionary(name: str) -> pl.Categorical:
@@ -40,40 +38,17 @@ def _distinct(column: pl.Series) -> tuple[pl.Series, Ints, Ints]:
 
     Codes are small numbers, so marking them in an array is several times faster than hashing.
     """
-    column = _coded(column)
-    numbers, absent = _numbered(column)
-    if _has_few_values(column, absent):
-        used = np.flatnonzero(np.bincount(numbers))
-        values = _looked_up(column, used.tolist(), absent).cast(column.dtype)
-    else:
-        rows = np.zeros(absent + 1, np.uint32)  # One that has each code, counted from 1.
-        rows[numbers] = np.arange(1, len(numbers) + 1, dtype=np.uint32)
-        used = np.flatnonzero(rows)
-        values = gather(column, rows[used] - 1).alias("")
+    if column.dtype == pl.String:
+        column = column.cast(pl.Categorical(pl.Categories.random()))
+    physical = column.to_physical().cast(pl.UInt32)
+    absent = cast(int, physical.max() or 0) + 1  # The code that stands for a missing value.
+    numbers = (physical.fill_null(absent) if column.null_count() else physical).to_numpy()
+    rows = np.zeros(absent + 1, np.uint32)  # For each code a row that has it, counted from 1.
+    rows[numbers] = np.arange(1, len(numbers) + 1, dtype=np.uint32)
+    used = np.flatnonzero(rows)
     slots = np.zeros(absent + 1, np.uint32)
     slots[used] = np.arange(len(used))
-    return values, numbers, slots
-
-
-def _coded(column: pl.Series) -> pl.Series:
-    return column.cast(pl.Categorical(pl.Categories.random())) if column.dtype == pl.String else column
-
-
-def _numbered(column: pl.Series) -> tuple[Ints, int]:
-    """Each row's code, and the highest of these, which stands for a missing value."""
-    physical = column.to_physical().cast(pl.UInt32)
-    absent = cast(int, physical.max() or 0) + 1
-    return (physical.fill_null(absent) if column.null_count() else physical).to_numpy(), absent
-
-
-def _has_few_values(column: pl.Series, absent: int) -> bool:
-    """As with tags and labels. Asking the dictionary for each is then faster than finding a row with it."""
-    return isinstance(column.dtype, pl.Categorical | pl.Enum) and 100 * absent < len(column)
-
-
-def _looked_up(column: pl.Series, numbers: Iterable[int], absent: int) -> pl.Series:
-    texts = cast(pl.Categorical, column.dtype).categories
-    return pl.Series([None if number == absent else texts[number] for number in numbers], dtype=pl.String)
+    return gather(column, rows[used] - 1).alias(""), numbers, slots
 
 
 def distinct_values(column: pl.Series) -> pl.Series:
@@ -107,24 +82,10 @@ def per_value(column: pl.Series, expression: pl.Expr) -> pl.Series:
 
 def holds(column: pl.Series, condition: pl.Expr) -> Mask:
     """The rows whose value meets a condition on VALUE. A missing value never does."""
-
-    def met(values: pl.Series) -> Mask:
-        test = (condition & VALUE.is_not_null()).fill_null(False)
-        return values.cast(pl.String).to_frame("value").select(test).to_series().to_numpy()
-
-    column = _coded(column)
-    numbers, absent = _numbered(column)
-    if _has_few_values(column, absent):
-        by_code = met(_looked_up(column, range(absent + 1), absent))
-    else:
-        values, _, slots = _distinct(column)
-        by_code = met(values)[slots] if len(values) else np.zeros(0, bool)
-    if len(wanted := np.flatnonzero(by_code)) > _COMPARED_CODES:
-        return by_code.take(numbers)
-    result = np.zeros(len(column), bool)
-    for code in wanted.tolist():
-        result |= numbers == code
-    return result
+    values, numbers, slots = _distinct(column)
+    test = (condition & VALUE.is_not_null()).fill_null(False)
+    met: Mask = values.cast(pl.String).to_frame("value").select(test).to_series().to_numpy()
+    return met[slots].take(numbers) if len(values) else np.zeros(0, bool)
 
 
 def optional(values: NDArray[Any] | pl.Series, present: Mask) -> pl.Series:
