@@ -17,6 +17,7 @@ from treeviewer.workspace.opening import Opening
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"
+FAULTS = ROOT / "tests" / "faults"
 CASES = ROOT / "tests" / "cases"
 CORPUS = Path(os.environ.get("TREEVIEWER_CORPUS", ROOT.parent / "shared" / "corpus"))
 

@@ -1,3 +1,3 @@
 """The version, as it stands in signatures and in the package's metadata."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
+import polars as pl
+
 from treeviewer.query.syntax import Group, Node, Piece, Structural, Term, parse, unparse
 from treeviewer.sheets.link import Link
 
@@ -10,6 +12,11 @@ from treeviewer.sheets.link import Link
 def equals(name: str, *values: str | int) -> Node:
     """The field has one of these values, each taken literally."""
     return Term(Piece(name), "=", tuple(Piece(str(value), quoted=True) for value in values))
+
+
+def equals_whole(name: str, value: str) -> Node:
+    """The field has this value and no other, where `equals` would also find it in a list such as Int,Rel."""
+    return Term(Piece(name), "~", (Piece(f"^{pl.escape_regex(value)}$", quoted=True),))
 
 
 def equals_or_missing(name: str, value: str | int | None) -> Node:

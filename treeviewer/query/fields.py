@@ -29,6 +29,8 @@ class Field(Struct, Generic[T_contra], frozen=True):
     numeric: bool = False
     may_be_numeric: bool = False
     """Whether it is text that is taken as numbers where the files have numbers in it."""
+    several_values: bool = False
+    """Whether a cell may list values, as PronType=Int,Rel does. It then equals each of them."""
     values: tuple[str, ...] = ()
     """All the values that it can have, where they are few and fixed."""
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from treeviewer.base.columns import VALUE, Ints, Mask, distinct, holds
+from treeviewer.base.columns import VALUE, Ints, Mask, distinct, distinct_values, holds
 from treeviewer.query.building import (
     all_of,
     equals,
     equals_or_missing,
+    equals_whole,
     link_to,
     negate,
 )
@@ -32,12 +33,17 @@ class GroupQuery(Struct, frozen=True):
     """The numeric fields that have the bucket `root` beside their values."""
     bins: Mapping[str, Sequence[Bin]]
     """For the fields whose many numbers are pooled."""
+    listed: frozenset[tuple[str, str]]
+    """Each field with a value that also occurs in lists such as Int,Rel, which are groups of their own."""
 
     def __call__(self, keys: Iterable[str | None]) -> Node:
         terms = []
         for name, key in zip(self.names, keys, strict=True):
             pooled = next((one for one in self.bins.get(name, ()) if one.key == key), None)
-            terms.append(pooled.query(name) if pooled else equals_or_missing(name, key))
+            if key is not None and (name, key) in self.listed:
+                terms.append(equals_whole(name, key))
+            else:
+                terms.append(pooled.query(name) if pooled else equals_or_missing(name, key))
             if key is None and name in self.with_root:
                 terms.append(negate(equals(name, "root")))
         return all_of(*terms)
@@ -95,7 +101,15 @@ def group_by(table: FieldTable, names: Sequence[str], rows: Mask, *, both_sides:
         for name, (_, _, rank) in zip(names, parts, strict=True)
     )
     with_root = frozenset(name for name in names if _root_field(table, name))
-    return Grouping(group, frame, ordered, GroupQuery(tuple(names), with_root, bins))
+    listed = frozenset((name, value) for name in names for value in _listed_values(table, name))
+    return Grouping(group, frame, ordered, GroupQuery(tuple(names), with_root, bins, listed))
+
+
+def _listed_values(table: FieldTable, name: str) -> list[str]:
+    if not table.field(name).several_values:
+        return []
+    cells = distinct_values(table.whole_column(name)).drop_nulls()
+    return [value for cell in cells if "," in cell for value in cell.split(",")]
 
 
 def _compact(numbers: Ints, bound: int) -> tuple[int, Ints]:

@@ -137,7 +137,10 @@ class Matcher:
                 hint = suggestion(text, choices) or f" It can be {', '.join(entry.values)}."
                 raise value.fault(f"{name} is never {quoted(text)}.{hint}")
             wanted += entry.aliases.get(text, (text, unicodedata.normalize("NFC", text)))
-        return holds(column, VALUE.is_in(wanted))
+        condition = VALUE.is_in(wanted)
+        if entry.several_values:
+            condition |= VALUE.str.split(",").list.eval(pl.element().is_in(wanted)).list.any()
+        return holds(column, condition)
 
     @staticmethod
     def _matching(column: pl.Series, pattern: Piece) -> Mask:

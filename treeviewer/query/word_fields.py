@@ -54,7 +54,10 @@ def _attribute(column: str, help: str) -> Field[Side]:
     def names(side: Side) -> Iterable[str]:
         return attribute_names(side.trees, column)
 
-    return Field(f"{column}.NAME", help, compute, may_be_numeric=column == "misc", arguments=names)
+    is_misc = column == "misc"
+    return Field(
+        f"{column}.NAME", help, compute, may_be_numeric=is_misc, several_values=not is_misc, arguments=names
+    )
 
 
 def _number(name: str, help: str, compute: Callable[[Side], Ints]) -> Field[Side]:
@@ -157,7 +160,7 @@ WORD_FIELDS: list[Field[Side]] = [
     _column("xpos", "Its treebank-specific (fine) tag"),
     _column("feats", "All its features, as written"),
     _column("deps", "Its enhanced dependencies, as written"),
-    _attribute("feats", "One feature, such as feats.Case"),
+    _attribute("feats", "One feature, such as feats.Case. Int,Rel equals both Int and Rel"),
     _attribute("misc", "One item of MISC, such as misc.SpaceAfter"),
     Field(
         "rel",

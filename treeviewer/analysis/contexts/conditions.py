@@ -106,7 +106,12 @@ def _of_features(feats: pl.Series, searched: Ints) -> Iterator[Condition]:
         .filter(pl.col("item").str.contains(_FEATURE))
         # Of a feature that is given twice, a query reads the first.
         .filter(pl.struct("slot", pl.col("item").str.extract("^([^=]+)")).is_first_distinct())
-        .group_by("item")
+        .with_columns(pl.col("item").str.splitn("=", 2).struct.rename_fields(["name", "value"]))
+        .unnest("item")
+        .with_columns(pl.col("value").str.split(",").list.unique())
+        .explode("value")
+        .filter(pl.col("value") != "")
+        .group_by(item=pl.format("{}={}", "name", "value"))
         .agg("slot", pl.col("words").sum())
         .filter(pl.col("words") >= FEWEST_WORDS)
         .sort("words", "item", descending=[True, False])
