@@ -68,7 +68,7 @@ def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: in
     size, led = len(kinds.kinds), np.flatnonzero(wrong[mistakes.leader])
     words = np.bincount(kinds.number[mistakes.number[wrong]], minlength=size).tolist()
     times = np.bincount(kinds.number[led], minlength=size).tolist()
-    others = [other for name, other in evaluation.peers.items() if name != evaluation.name]
+    others = evaluation.other_systems
     shared = np.bincount(kinds.number[led], shared_by(comparison, others)[led], size).tolist()
     chosen, scored = best_examples(evaluation, led, examples), scored_gold_words(comparison)
     found = [
@@ -171,8 +171,8 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
         Column("words", "Words", "count", "Their wrong words, with those that only follow", links=links()),
         Column("points", "LAS lost", "score", points_lost.HELP, bar=True, links=links()),
     ]
-    if len(evaluation.peers) > 1:
-        help = "The percentage of these mistakes that another system makes too. Near 100, suspect the gold"
+    if evaluation.other_systems:
+        help = "The percentage of these mistakes that another system makes too"
         columns.append(
             Column("shared", "Shared", "score", help, links=links(_LEADS, compares("mistake.shared", ">", 0)))
         )

@@ -21,12 +21,11 @@ _COLUMNS = [
 
 
 def review_gold(workspace: Workspace) -> "Review":
-    """The ranked cases. A group's first run votes for it, unless the group is the only system."""
+    """The ranked cases. A group has one vote, which its first run casts."""
     from treeviewer.analysis.review.ranking import review_of
 
     own = [run.name for run in workspace.own_runs]
-    firsts = [runs[0] for runs in workspace.systems.values() if runs[0] in own]
-    voters = firsts if len(firsts) > 1 else own
+    voters = [runs[0] for runs in workspace.systems.values() if runs[0] in own]
     alignments = {run: workspace.evaluation(run).comparison.alignment for run in voters}
     return review_of(workspace.gold, alignments, workspace.train, workspace.scoring)
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
+from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.measures.counts import Counts, percent
 from treeviewer.measures.runs import MeanCounts, mean
@@ -74,7 +75,8 @@ def runs_rewording(systems: Mapping[str, Sequence[str]]) -> tuple[str, str]:
     return note, note.replace(" ± standard deviation", "", 1)
 
 
-def _caution(systems: Mapping[str, Sequence[str]]) -> str:
+def runs_caution(systems: Mapping[str, Sequence[str]]) -> str:
+    """What a test cannot know of the variance between training runs. It goes with every verdict."""
     fewest = min(map(len, systems.values()))
     if fewest == 1:
         return "A single run is taken as fixed, which makes its tests optimistic."
@@ -175,7 +177,8 @@ def pair_sheet(
         return found.voided(column.key for column in columns[2:]) if pair.why_void else found
 
     verdict = (about or leading_pair(pairs)).in_words(test, len(pairs))
-    notes = [verdict, _caution(runs) if of_runs else "", *(pair.why_void for pair in pairs)]
+    is_tested = any(pair.result.p and not pair.why_void for pair in pairs)
+    notes = [verdict, runs_caution(runs) * is_tested, *(pair.why_void for pair in pairs)]
     note = " ".join(dict.fromkeys(filter(None, notes)))
     return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
 
@@ -294,11 +297,12 @@ def change_sheet(compared: SystemComparison, name: str) -> Sheet:
 
 
 def agreement_sheet(compared: SystemComparison) -> Sheet:
-    count = len(compared.systems)
+    systems = compared.workspace.systems
+    count = len(systems)
     unanimous = all_of(equals("systems.agree", "true"), equals("systems.wrong", count))
-    entries = {"All agree, against the gold (likely faults in the gold)": unparse(unanimous)}
+    entries = {"All agree, against the gold": unparse(unanimous)}
     for wrong in range(count, -1, -1):
-        entries[f"Wrong in {wrong} of {count} systems"] = unparse(equals("systems.wrong", wrong))
+        entries[f"Wrong in {wrong} of {counted(count, 'system')}"] = unparse(equals("systems.wrong", wrong))
     scope = compared.current.select(compared.where).rows
     rows = [
         Row({"key": key, "words": int((compared.current.select(query).rows & scope).sum())}, Link(query))
@@ -308,7 +312,9 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
         Column("key", "Gold words"),
         Column("words", "Count", "count", "Scored gold words, by head and label"),
     ]
-    return Sheet.of(f"Agreement between {', '.join(compared.workspace.names)}", columns, rows)
+    note = "A group counts once, and has a word wrong where most of its runs do."
+    title = f"Agreement between {', '.join(systems)}" if count > 1 else f"Agreement within {min(systems)}"
+    return Sheet.of(title, columns, rows, note=note * bool(compared.workspace.groups))
 
 
 def oracle_sheet(compared: SystemComparison) -> Sheet:

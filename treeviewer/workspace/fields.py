@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.analysis.causes import CAUSE_FIELDS, CAUSE_NAMES, causes
-from treeviewer.analysis.mistakes.fields import MISTAKE_FIELDS, number_column, shared_by
+from treeviewer.analysis.mistakes.fields import MISTAKE_FIELDS, in_most, number_column, shared_by
 from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.analysis.suspects import suspect_column, suspect_scores
 from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gather, named, optional, take
@@ -48,6 +48,17 @@ class SystemWords(WordTable):
         verdicts = snapshot.revisions.verdicts if self.field(name).reads_notes else None
         return name, snapshot.versus, snapshot.suspect_method, verdicts
 
+    @property
+    def runs_by_system(self) -> dict[str, list[Comparison]]:
+        systems = self.snapshot.systems or {self.name: [self.name]}
+        return {name: [self.peers[run] for run in runs] for name, runs in systems.items()}
+
+    @property
+    def other_systems(self) -> list[list[Comparison]]:
+        """The runs of each system but this run's own."""
+        own = self.snapshot.system_of(self.name)
+        return [runs for name, runs in self.runs_by_system.items() if name != own]
+
     @lazy
     def suspect_scores(self) -> Floats:
         snapshot, parsed = self.snapshot, self.comparison.alignment.system
@@ -84,16 +95,17 @@ def _scored_for_all(table: SystemWords) -> Mask:
 
 
 def _systems_wrong(table: SystemWords, _: str) -> pl.Series:
-    wrong = np.sum([peer.wrong[: len(table.gold)] for peer in table.peers.values()], axis=0)
+    size, systems = len(table.gold), table.runs_by_system.values()
+    wrong = np.sum([in_most([run.wrong[:size] for run in runs]) for runs in systems], axis=0)
     return optional(table.comparison.gold.rows(wrong, 0), _scored_for_all(table))
 
 
 def _runs_wrong(table: SystemWords, group: str) -> pl.Series:
     snapshot, size = table.snapshot, len(table.gold)
-    systems, name = snapshot.systems or {table.name: [table.name]}, group or snapshot.system_of(table.name)
+    systems, name = table.runs_by_system, group or snapshot.system_of(table.name)
     if name not in systems:
         raise TreeviewerError(f"No group is called {quoted(name)}. There are: {', '.join(systems)}.")
-    runs = [table.peers[run] for run in systems[name]]
+    runs = systems[name]
     wrong, scored = (
         np.sum([run.wrong[:size] for run in runs], 0),
         np.all([run.scored[:size] for run in runs], 0),
@@ -113,8 +125,7 @@ def _systems_agree(table: SystemWords) -> Mask:
 
 
 def _shared(table: SystemWords, _: str) -> pl.Series:
-    others = (other for name, other in table.peers.items() if name != table.name)
-    return number_column(table.comparison, shared_by(table.comparison, others))
+    return number_column(table.comparison, shared_by(table.comparison, table.other_systems))
 
 
 def _verdict(table: SystemWords, cell: str) -> pl.Series:

@@ -91,7 +91,7 @@ def test_systems_that_agree_against_the_gold():
 
 def test_the_runs_of_a_group_have_one_vote():
     assert review(OBL, OBL, groups={"seeds": [NMOD] * 3}) == []
-    assert len(review(OBL, groups={"seeds": [NMOD] * 3})) == 1
+    assert review(OBL, groups={"seeds": [NMOD] * 3}) == []
 
 
 def test_a_new_head_keeps_the_subtype():

@@ -1,6 +1,6 @@
 """The query fields of mistakes. All words of a mistake have its values."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,12 +31,18 @@ def same_arc(comparison: Comparison, other: Comparison, rows: Ints) -> Mask:
     return same
 
 
-def shared_by(comparison: Comparison, others: Iterable[Comparison]) -> Ints:
-    """For each mistake, how many of the other systems make it too."""
+def in_most(runs: Sequence[Mask]) -> Mask:
+    """Where something holds in more than half of a system's runs. Seeds are no independent witnesses."""
+    holds: Mask = 2 * np.sum(runs, axis=0) > len(runs)
+    return holds
+
+
+def shared_by(comparison: Comparison, others: Iterable[Sequence[Comparison]]) -> Ints:
+    """For each mistake, how many of the other systems make it too, each in most of its runs."""
     origin = mistakes_of(comparison).origin
     shared = np.zeros(len(origin), np.int32)
-    for other in others:
-        shared += same_arc(comparison, other, origin)
+    for runs in others:
+        shared += in_most([same_arc(comparison, run, origin) for run in runs])
     return shared
 
 
