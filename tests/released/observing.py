@@ -3,12 +3,15 @@
 import inspect
 import json
 import shlex
+from functools import cache
 from pathlib import Path
+
+import pytest
 
 import treeviewer
 
 HERE = Path(__file__).parent
-STORED = HERE / "stored"
+RELEASES = sorted(path.parent.name for path in HERE.glob("*/interface.json"))
 FILES = {
     "GOLD": treeviewer.sample("english.gold"),
     "SYSTEM": treeviewer.sample("english.udpipe"),
@@ -19,14 +22,35 @@ FILES = {
 }
 
 
-def released(part):
-    return json.loads((HERE / "interface.json").read_text("utf-8"))[part]
+def stored(release):
+    return HERE / release / "stored"
+
+
+@cache
+def interface(release):
+    return json.loads((HERE / release / "interface.json").read_text("utf-8"))
+
+
+def each(part):
+    """Runs a test with the `name` and what is `pinned` of each entry of this part, in every release."""
+    cases = [
+        pytest.param(name, pinned, id=f"{release}-{name}")
+        for release in RELEASES
+        for name, pinned in interface(release)[part].items()
+    ]
+    return pytest.mark.parametrize(("name", "pinned"), cases)
+
+
+def ever(part):
+    """The names that any release lists in this part."""
+    return list(dict.fromkeys(name for release in RELEASES for name in interface(release).get(part, [])))
 
 
 def arguments(line, folder):
     """The words of a command line, with paths for the names in FILES, for STORED/ and for OUT/."""
+    treebanks = stored(RELEASES[0])  # Every release has the same.
     return [
-        str(FILES.get(word, word.replace("STORED/", f"{STORED}/").replace("OUT/", f"{folder}/")))
+        str(FILES.get(word, word.replace("STORED/", f"{treebanks}/").replace("OUT/", f"{folder}/")))
         for word in shlex.split(line)
     ]
 
@@ -49,9 +73,10 @@ def parameters(function):
     }
 
 
+@cache
 def result_for(table):
     if table.startswith("role"):
         return treeviewer.compare(FILES["ROLES"], FILES["LABELLED"], FILES["ROLES"])
     if table == "treebanks":
-        return treeviewer.compare(STORED / "treebanks.treeviewer")
+        return treeviewer.compare(stored(RELEASES[0]) / "treebanks.treeviewer")
     return treeviewer.compare(FILES["GOLD"], FILES["SYSTEM"], FILES["SWAP"], train=FILES["TRAIN"])

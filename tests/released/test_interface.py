@@ -7,18 +7,17 @@ from operator import attrgetter
 import pytest
 
 import treeviewer
-from tests.released.observing import FILES, arguments, key_paths, parameters, released, result_for
+from tests.released.observing import FILES, arguments, each, ever, key_paths, parameters, result_for
 
 
-@pytest.mark.parametrize("command", released("flags"))
-def test_a_command_has_its_flags_and_choices(run, command):
-    helped = run(*command.split(), "--help")
+@each("flags")
+def test_a_command_has_its_flags_and_choices(run, name, pinned):
+    helped = run(*name.split(), "--help")
     assert helped.status == 0
-    flags = released("flags")[command]
-    assert set(flags) <= set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", helped.out))
+    assert set(pinned) <= set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", helped.out))
     # A refused choice ends the parsing before --help is reached.
-    choices = [word for flag, values in flags.items() for value in values for word in (flag, value)]
-    outcome = run(*command.split(), *choices, "--help")
+    choices = [word for flag, values in pinned.items() for value in values for word in (flag, value)]
+    outcome = run(*name.split(), *choices, "--help")
     assert outcome.status == 0, outcome.err
 
 
@@ -27,16 +26,16 @@ def test_shells_have_completion(run, shell):
     assert "treeviewer" in run("setup", "completion", shell).out
 
 
-@pytest.mark.parametrize("name", released("input formats"))
+@pytest.mark.parametrize("name", ever("input formats"))
 def test_an_input_format_is_known(run, name):
     refusal = run("score", FILES["GOLD"], FILES["SYSTEM"], "--input-format", "no-such-format").err
     assert name in re.findall(r"[\w-]+", refusal)
 
 
-@pytest.mark.parametrize("line", released("json"))
-def test_json_has_its_keys(run, tmp_path, line):
-    document = run(*arguments(line, tmp_path), "--format", "json").json
-    assert set(released("json")[line]) - key_paths(document) == set()
+@each("json")
+def test_json_has_its_keys(run, tmp_path, name, pinned):
+    document = run(*arguments(name, tmp_path), "--format", "json").json
+    assert set(pinned) - key_paths(document) == set()
 
 
 def test_exit_statuses(run):
@@ -44,32 +43,36 @@ def test_exit_statuses(run):
     assert [run("score", *files, "--fail-under", las).status for las in (1, 99, "high")] == [0, 1, 2]
 
 
-@pytest.mark.parametrize("name", released("tables"))
-def test_a_table_has_its_columns_and_options(name):
-    table, result = released("tables")[name], result_for(name)
-    assert set(table["columns"]) - set(result.analysis(name).columns) == set()
-    if table["options"]:
-        assert result.analysis(name, **table["options"]).height
+@each("tables")
+def test_a_table_has_its_columns_and_options(name, pinned):
+    result = result_for(name)
+    assert set(pinned["columns"]) - set(result.analysis(name).columns) == set()
+    if pinned["options"]:
+        assert result.analysis(name, **pinned["options"]).height
 
 
 def test_the_table_of_words_has_its_columns():
-    assert set(released("word columns")) - set(result_for("words").table().columns) == set()
+    assert set(ever("word columns")) - set(result_for("words").table().columns) == set()
 
 
 def test_query_fields_of_words():
-    fields = released("word fields")
+    fields = ever("word fields")
     assert result_for("words").table(*fields).columns == fields
 
 
 def test_query_fields_of_roles(run):
-    query = " or ".join(f"has({field})" for field in released("role fields"))
+    query = " or ".join(f"has({field})" for field in ever("role fields"))
     assert run("roles", "score", FILES["ROLES"], FILES["LABELLED"], "--where", query).status == 0
 
 
-def test_query_values():
-    result = result_for("words")
-    for field, values in released("field values").items():
-        assert field in result.where(f"{field}={','.join(values)}").table(field).columns
+@each("field values")
+def test_query_values(name, pinned):
+    assert name in result_for("words").where(f"{name}={','.join(pinned)}").table(name).columns
+
+
+@pytest.mark.parametrize("query", ever("queries"))
+def test_a_query_of_the_manual_is_understood(query):
+    assert result_for("words").where(query).table("gold.form").columns == ["gold.form"]
 
 
 @cache
@@ -86,20 +89,20 @@ def instances():
     }
 
 
-@pytest.mark.parametrize("name", released("members"))
-def test_an_object_has_its_members(name):
+@each("members")
+def test_an_object_has_its_members(name, pinned):
     found = instances()[name]
-    assert [member for member in released("members")[name] if not hasattr(found, member)] == []
+    assert [member for member in pinned if not hasattr(found, member)] == []
     if name == "treeviewer":
-        assert set(released("members")[name]) <= set(treeviewer.__all__)
+        assert set(pinned) <= set(treeviewer.__all__)
         assert issubclass(treeviewer.InputError, treeviewer.TreeviewerError)
     else:
         assert isinstance(found, getattr(treeviewer, name))
 
 
-@pytest.mark.parametrize("name", released("signatures"))
-def test_a_function_takes_the_calls_that_it_took(name):
-    before, now = released("signatures")[name], parameters(attrgetter(name)(treeviewer))
+@each("signatures")
+def test_a_function_takes_the_calls_that_it_took(name, pinned):
+    before, now = pinned, parameters(attrgetter(name)(treeviewer))
     assert {key: now.get(key) for key in before} == before
     positional = [key for key, (kind, _) in before.items() if kind == "POSITIONAL_OR_KEYWORD"]
     assert list(now)[: len(positional)] == positional
