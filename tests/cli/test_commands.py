@@ -25,7 +25,10 @@ def spawn(*arguments, **environment):
 def test_json_of_score(run):
     document = run("score", *ENGLISH, "--all", "--format", "json").json
     (system,) = document["systems"]
-    assert document["signature"] == "punct:include|mwe:annotated|labels:universal|version:0.2.0"
+    assert (
+        document["signature"]
+        == "punct:include|mwe:annotated|labels:universal|gold-trees:2e0a9f80|version:0.2.0"
+    )
     assert (system["name"], system["file"], document["problems"]) == ("english.udpipe", str(ENGLISH[1]), [])
     assert round(system["metrics"]["LAS"]["f1"], 2) == 76.87
     assert system["metrics"]["ELAS"]["f1"] is None

@@ -155,9 +155,10 @@ def test_label_accuracy_and_complete_match():
     assert counts(compare(gold, system, punct="upos"), ["UEM", "LEM"]) == {"UEM": (2, 2, 2), "LEM": (1, 2, 2)}
 
 
-def test_an_unusable_head_is_wrong_even_where_both_files_have_it():
+def test_a_word_with_no_head_is_wrong_in_the_system_and_not_scored_in_the_gold():
     text = conllu("a/_/det b/0/root")
-    assert counts(compare(text, text))["UAS"] == (1, 2, 2)
+    assert counts(compare(conllu("a/2/det b/0/root"), text))["UAS"] == (1, 2, 2)
+    assert counts(compare(text, text))["UAS"] == (1, 1, 1)
 
 
 def test_a_ratio_over_nothing_is_none():

@@ -9,8 +9,8 @@ import polars as pl
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.comparison.comparison import Comparison
-from treeviewer.measures.counts import SidedCounts
-from treeviewer.measures.official import METRICS, Scorer
+from treeviewer.measures.counts import Measure, SidedCounts, measure_of_fields
+from treeviewer.measures.official import Scorer
 from treeviewer.measures.resampling import share_interval
 from treeviewer.query.building import all_of, any_of, equals, has, link_to
 from treeviewer.query.fields import FieldTable
@@ -202,13 +202,14 @@ def word_sides(table: WordTable, rows: Mask | None) -> Populations:
 
 
 def groups_json(
-    table: WordTable, scores: Scorer, names: Sequence[str], rows: Mask | None
+    table: WordTable, scores: Scorer, names: Sequence[str], rows: Mask | None, measure: Measure = "f1"
 ) -> list[dict[str, Any]]:
-    """The `groups` of `score --by`."""
+    """The `groups` of `score --by`. `measure` is that of the selection."""
     if any(is_sideless(table, name) for name in names):
         return sided_breakdown(table, names, word_sides(table, rows), table.comparison.right).to_json()
     grouping = group_by(table, names, table.comparison.scored if rows is None else rows)
-    counts = {name: scores.grouped(name, grouping.group, len(grouping)) for name in METRICS}
+    measure = measure_of_fields(names) if measure == "f1" else measure
+    counts = {name: scores.grouped(name, grouping.group, len(grouping), measure) for name in scores.names}
     frame = grouping.frame.with_row_index().with_columns(size=grouping.count(table.comparison.in_gold))
     return [
         {"key": key, "keys": keys, "metrics": {name: found[at].to_json() for name, found in counts.items()}}

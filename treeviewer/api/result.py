@@ -102,8 +102,9 @@ class Result(Scored):
     @property
     def scores(self) -> Scores:
         self._workspace.require_systems()
-        metrics = Request(self._workspace, self.name, self._selection.query).systems.metrics(self.name)
-        return Scores(self.name, metrics, self.signature, self._selection.query)
+        compared = Request(self._workspace, self.name, self._selection.query).systems
+        remarks = compared.remarks([self.name])
+        return Scores(self.name, compared.metrics(self.name), self.signature, compared.where, remarks)
 
     def kappa(self) -> dict[str, float | None]:
         """Cohen's kappa of `Labels`, `UPOS` and `XPOS`, over the selected words that both sides have."""

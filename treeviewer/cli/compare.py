@@ -54,7 +54,7 @@ def _entries(compared: SystemComparison) -> list[dict[str, Any]]:
     workspace, metric, entries = compared.workspace, compared.metric, []
     for name, interval in compared.intervals().items():
         runs = [workspace.evaluation(run) for run in workspace.systems[name]]
-        score, files = compared.metrics(name, [metric])[metric].f1, [one.run.source.name for one in runs]
+        score, files = compared.metrics(name, [metric])[metric].score, [one.run.source.name for one in runs]
         entry: dict[str, Any] = {
             "name": name,
             "file": files[0],

@@ -63,7 +63,7 @@ def add_reading(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group.add_argument("--gold-columns", metavar="LIST", help="the same for the gold (default: by content)")
     group.add_argument("--encoding", help="of the files that are not UTF-8 (default: guessed)")
     group.add_argument(
-        "--strict", action="store_true", help="no repairs: refuse what the official scorer refuses"
+        "--strict", action="store_true", help="give the official scorer's figures, and refuse what it refuses"
     )
     return group
 
@@ -99,7 +99,7 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
     helps = {
         "punct": "score punctuation, or leave it out by a rule",
         "mwe": "how multiword expressions are scored",
-        "labels": "compare labels cut at the colon, or whole",
+        "labels": "compare labels cut at the colon, or whole; auto cuts them except in SUD",
         "sentences": "which sentences are scored",
         "convert": "rewrite the systems' trees before scoring",
     }

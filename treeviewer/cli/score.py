@@ -12,7 +12,7 @@ from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, say
 from treeviewer.cli.unused import check_fields, check_printing, only_for
-from treeviewer.measures.counts import Counts
+from treeviewer.measures.counts import MEASURES, Counts
 from treeviewer.measures.features import feature_scores
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.mwe_recognition import mwe_scores
@@ -21,10 +21,10 @@ from treeviewer.measures.runs import mean_metrics
 from treeviewer.sheets.sheet import Column, Sheet
 from treeviewer.tables.analysis import BASELINE, named, signed
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.keyed_counts import MEASURES
-from treeviewer.tables.listings import metric_sheet
+from treeviewer.tables.metrics import metric_sheet
 from treeviewer.tables.paper import for_paper
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
 
 BELOW_THRESHOLD = 1
@@ -122,10 +122,9 @@ def _check_options(workspace: Workspace, current: Evaluation, options: argparse.
 def print_scores(
     workspace: Workspace, current: Evaluation, options: argparse.Namespace
 ) -> list[float | None]:
-    rows = {system: system.rows_as_in(current, options.where) for system in workspace.evaluations}
-    results = {
-        system.name: system.scores.all(slice(None) if mask is None else mask) for system, mask in rows.items()
-    }
+    compared = SystemComparison(workspace, current, options.where)
+    rows = {system: compared.rows(system) for system in workspace.evaluations}
+    results = {name: compared.metrics(name) for name in workspace.names}
     means = {
         name: mean_metrics([results[run] for run in runs]) if workspace.groups else results[name]
         for name, runs in workspace.systems.items()
@@ -145,7 +144,7 @@ def print_scores(
         print_json(document, workspace.problems, options.where)
     else:
         tables.print_tables(_sheets(workspace, current, rows, results, options), workspace, options)
-    return [metrics["LAS"].f1 for metrics in means.values()]
+    return [metrics["LAS"].score for metrics in means.values()]
 
 
 def _group_entries(
@@ -181,7 +180,9 @@ def _entry(
     if options.all or system.sides.are_neutral:
         entry["kappa"] = {name: one.to_json() for name, one in kappas(system.comparison, rows).items()}
     if options.by:
-        entry["groups"] = groups_json(system, system.scores, options.by, rows)
+        entry["groups"] = groups_json(
+            system, system.scores, options.by, rows, system.measure_of(options.where)
+        )
     return entry
 
 
@@ -243,7 +244,7 @@ def _sheets(
             options,
         )
     else:
-        main = for_paper("metrics", metric_sheet(results))
-        main = replace(main, note=" ".join(filter(None, [*(one.coverage for one in rows), main.note])))
+        remarks = SystemComparison(workspace, current).remarks(results)
+        main = for_paper("metrics", metric_sheet(results, remarks))
         main = current.sides.headed(main) if len(rows) == 1 else main
     return [signed(main, signature, options.where), *map(of_all, slower)]

@@ -103,7 +103,7 @@ def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     else:
         print_sheets([sheet], options)
     return [
-        row.metrics[name]["LAS"].f1 if name in row.metrics else None
+        row.metrics[name]["LAS"].score if name in row.metrics else None
         for row in collection.rows
         for name in collection.systems
     ]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from treeviewer.base.columns import VALUE, distinct_values, holds
+from treeviewer.base.columns import VALUE, Mask, distinct_values, holds
 from treeviewer.base.errors import quoted
 from treeviewer.base.records import replace
 from treeviewer.comparison import cache
@@ -24,8 +24,7 @@ def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
             f"The rule --punct {comparison.punct} leaves out no word of this file. Is it the right rule?"
         )
         log.about(gold.file).advise(ProblemKind.NO_PUNCTUATION, None, message)
-    if not comparison.scoring.ignore_case:
-        _label_case(comparison, log)
+    _label_case(comparison, log)
     if comparison.scoring.labels == "universal" and cache.memoized(
         comparison.alignment, is_sud, None, lambda: is_sud(gold)
     ):
@@ -45,26 +44,37 @@ def _mixes_case(gold: Treebank, system: Treebank) -> bool:
     return spellings.str.to_lowercase().n_unique() < len(spellings)
 
 
-def _label_case(comparison: Comparison, log: ProblemLog) -> None:
+def _ignoring_case(comparison: Comparison) -> tuple[Comparison, Mask] | None:
+    """The comparison with case ignored and the rows that it gains, if there are any."""
     gold, system = comparison.alignment.gold, comparison.alignment.system
+    if comparison.scoring.ignore_case:
+        return None
     if not cache.memoized(comparison.alignment, _mixes_case, None, lambda: _mixes_case(gold, system)):
-        return
+        return None
     lenient = replace(comparison, scoring=replace(comparison.scoring, ignore_case=True))
     gained = lenient.right & ~comparison.right & comparison.scored
-    if gained.any():
-        row = int(gained.argmax())
-        word = int(comparison.system.word[row])
-        message = (
-            f"The label {quoted(system.words['deprel'][word])} is not the gold's "
-            f"{quoted(gold.words['deprel'][row])}, as in the official scorer. "
-            f"With --ignore-case, {_las(lenient)}."
-        )
-        log.advise(
-            ProblemKind.LABEL_CASE,
-            system.words["line"][word],
-            message,
-            Offer("Ignore case", "ignore_case", True),
-        )
+    return (lenient, gained) if gained.any() else None
+
+
+def case_note(comparison: Comparison) -> str:
+    """What labels such as ROOT for root cost, for under a table of scores."""
+    if not (found := _ignoring_case(comparison)):
+        return ""
+    lenient, gained = found
+    row = int(gained.argmax())
+    predicted = comparison.alignment.system.words["deprel"][int(comparison.system.word[row])]
+    gold = comparison.alignment.gold.words["deprel"][row]
+    return (
+        f"The label {quoted(predicted)} is not the gold's {quoted(gold)}, as in the official scorer. "
+        f"With --ignore-case, {_las(lenient)}."
+    )
+
+
+def _label_case(comparison: Comparison, log: ProblemLog) -> None:
+    if found := _ignoring_case(comparison):
+        line = comparison.alignment.system.words["line"][int(comparison.system.word[found[1].argmax()])]
+        offer = Offer("Ignore case", "ignore_case", True)
+        log.advise(ProblemKind.LABEL_CASE, line, case_note(comparison), offer)
 
 
 def _sud_labels(comparison: Comparison, log: ProblemLog) -> None:

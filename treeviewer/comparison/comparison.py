@@ -69,6 +69,8 @@ class Comparison(Struct, frozen=True, eq=False, dict=True):
     """The rows that `scoring.exclude` matches. Queries are a layer above, so the caller finds them."""
     only_sentences: Mask | None = None
     """The gold sentences that all systems of a set share, where they are scored on the same ones."""
+    strict: bool = False
+    """Whether every metric has the official figure, also one that measures nothing in these files."""
 
     @lazy
     def results(self) -> Recent[Any]:
@@ -234,10 +236,17 @@ class Comparison(Struct, frozen=True, eq=False, dict=True):
             gold[top[~gold & (top >= 0)]] = False
         return self.by_gold_first(gold, system)
 
+    @cached(cache.nothing)
+    def unannotated(self) -> Mask:
+        """The gold words with no head, in a gold whose other words have one. No system can get them right."""
+        gold = self.alignment.gold
+        is_compared = gold.has_trees and self.alignment.system is not gold
+        return self.gold.rows((gold.parent == NO_HEAD) & is_compared, False)
+
     @lazy
     def scored(self) -> Mask:
         """The rows that count for the attachment scores."""
-        scored = self.kept & ~self.punctuation
+        scored = self.kept & ~self.punctuation & ~self.unannotated
         if self.scoring.mwe in ("exclude", "only"):
             inside = self.by_gold_first(self.gold.mwes.inside, self.system.mwes.inside)
             scored &= inside if self.scoring.mwe == "only" else ~inside

@@ -14,11 +14,20 @@ FUNCTIONAL_RELATIONS = ["aux", "case", "cc", "clf", "cop", "det", "mark"]
 UD_RELATIONS = [*CONTENT_RELATIONS, *FUNCTIONAL_RELATIONS, "punct"]
 
 MWE_SUFFIX = "+mwe"
+_UD_SHARE = 0.98
 
 
 def is_sud(treebank: Treebank) -> bool:
     """Whether the labels are those of Surface-syntactic UD, in which what follows the colon is no subtype."""
     return bool(holds(treebank.words["deprel"], VALUE.str.contains("^comp:(obj|obl|aux|pred)")).any())
+
+
+def has_ud_labels(treebank: Treebank, scoring: Scoring) -> bool:
+    """Whether the labels are those of UD v2, but for a few slips. Those of UD v1 are not."""
+    labels = treebank.words["deprel"]
+    labelled = holds(labels, VALUE != "_")
+    known = holds(labels, cased(scoring).str.replace(":.*", "").is_in(UD_RELATIONS))
+    return bool(labelled.any() and known.sum() >= _UD_SHARE * labelled.sum())
 
 
 def cased(scoring: Scoring) -> pl.Expr:

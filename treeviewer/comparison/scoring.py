@@ -27,19 +27,23 @@ CHOICES = {
         "structured": "Structured",
         "labeled": "Labeled",
     },
-    "labels": {"universal": "Without subtypes", "full": "With subtypes"},
+    "labels": {
+        "auto": "Without subtypes, but whole in SUD",
+        "universal": "Without subtypes",
+        "full": "With subtypes",
+    },
     "sentences": {"all": "All", "common": "Only those in both files", "parsed": "Only those fully parsed"},
     "convert": {"none": "As they are", "spacy-ud": "From spaCy's English scheme to UD"},
 }
 
 
 class Scoring(Struct, frozen=True):
-    """With the defaults, every count is the official scorer's."""
+    """With the defaults, every count on a UD treebank is the official scorer's."""
 
     punct: str = "include"
     mwe: str = "annotated"
     mwe_relations: tuple[str, ...] | None = None
-    labels: str = "universal"
+    labels: str = "auto"
     ignore_case: bool = False
     sentences: str = "all"
     exclude: str | None = None

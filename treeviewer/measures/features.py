@@ -11,7 +11,7 @@ from treeviewer.base import progress
 from treeviewer.base.columns import Mask, gather
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.counts import percent
-from treeviewer.measures.untagged import columns_note, lacking_columns
+from treeviewer.measures.lacking import columns_note, lacking_columns
 from treeviewer.query.building import (
     all_of,
     any_of,
@@ -181,13 +181,13 @@ def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
 
 
 def lacking_attributes(comparison: Comparison, system: str, names: Iterable[str]) -> tuple[list[str], str]:
-    """The attributes of a column that the system leaves empty, and a note that says so."""
+    """The attributes of a column that either file leaves empty, and a note that says so."""
     columns, lacking = (
         {name: "upos" if name == POS else "feats" for name in names},
         lacking_columns(comparison),
     )
     void = [name for name, column in columns.items() if column in lacking]
-    return void, columns_note(system, {columns[name] for name in void})
+    return void, columns_note(comparison, system, {columns[name] for name in void})
 
 
 def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The system") -> Sheet:

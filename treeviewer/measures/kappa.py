@@ -7,7 +7,7 @@ import polars as pl
 
 from treeviewer.base.columns import Mask, distinct
 from treeviewer.comparison.comparison import Comparison
-from treeviewer.measures.untagged import lacking_columns
+from treeviewer.measures.lacking import lacking_columns
 
 
 class Kappa(NamedTuple):
@@ -16,7 +16,7 @@ class Kappa(NamedTuple):
     by_chance: int
     """The sum, over the values, of the product of both sides' counts."""
     lacking: bool = False
-    """Whether the system leaves the column empty."""
+    """Whether either file leaves the column empty."""
 
     @property
     def kappa(self) -> float | None:

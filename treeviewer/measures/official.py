@@ -19,18 +19,15 @@ from treeviewer.comparison import cache
 from treeviewer.comparison.cache import cached
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
-from treeviewer.measures.counts import Counts
+from treeviewer.measures.counts import Counts, Measure
+from treeviewer.measures.lacking import UNIVERSAL_FEATURES, Lack, lacking
 from treeviewer.measures.significance import Sample
-from treeviewer.measures.untagged import lacking_columns
-from treeviewer.treebank.enhanced import EnhancedItems
+from treeviewer.treebank.enhanced import EnhancedItems, collapsed_deps
 from treeviewer.treebank.shape import ROOT
-
-UNIVERSAL_FEATURES = (
-    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person Polarity "
-    "Polite Poss PronType Reflex Tense VerbForm Voice"
-).split()
+from treeviewer.treebank.treebank import Treebank
 
 Rows = Mask | Ints | slice
+ALL_ROWS = slice(None)
 
 
 class Tally(NamedTuple):
@@ -56,8 +53,12 @@ class Metric(NamedTuple):
     """It counts words, items that rows carry (such as tokens), or sentences whose words are all right."""
     query: str = ""
     """For the words that cost it points, where one is plainer than `lost.NAME=true`."""
-    columns: tuple[str, ...] = ()
-    """Those that it is about, of the ones that a system may leave empty."""
+    needs: tuple[str, ...] = ()
+    """What both files must have, or else it measures nothing."""
+    combines: tuple[str, ...] = ()
+    """The columns that it asks for together. It can do without one that both files lack."""
+    of_empty_nodes: bool = False
+    """Whether it is listed only where a file has empty nodes."""
 
     @property
     def whole_sentences(self) -> bool:
@@ -99,36 +100,50 @@ class Scorer:
         basis = (cache.arcs if metric.attachment else cache.case)(self.scoring)
         return cache.memoized(self.alignment, metric.tally, basis, lambda: metric.tally(self))
 
-    def counts(self, name: str, rows: Rows = slice(None)) -> Counts:
+    @property
+    def names(self) -> list[str]:
+        """The metrics that are listed for these files."""
+        has_empty_nodes = any(len(file.empty_nodes) for file in (self.alignment.gold, self.alignment.system))
+        return [name for name, metric in METRICS.items() if has_empty_nodes or not metric.of_empty_nodes]
+
+    def counts(self, name: str, rows: Rows = ALL_ROWS, measure: Measure = "f1") -> Counts:
         """A metric over some rows, given as a mask or by number."""
-        return self.all(rows, [name])[name]
+        return self.all(rows, [name], measure)[name]
 
-    def _counts(self, name: str, summing: _Summing) -> Counts:
+    def _sums(self, name: str, summing: _Summing) -> list[int]:
         tally = self.tally(name)
-        if METRICS[name].whole_sentences:
-            rows = summing.rows
-            sentence, counted = self.comparison.sentence[rows], summing.counted & tally.gold[rows]
-            total, spoiled = (
-                _runs(sentence.take(np.flatnonzero(mask)))
-                for mask in (counted, counted & ~tally.correct[rows])
-            )
-            return Counts(total - spoiled, total, total)
-        return Counts(*map(summing.total, tally.columns), lacking=self.lacking(name))
+        if not METRICS[name].whole_sentences:
+            return [summing.total(column) for column in tally.columns]
+        rows = summing.rows
+        sentence, counted = self.comparison.sentence[rows], summing.counted & tally.gold[rows]
+        total, spoiled = (
+            _runs(sentence.take(np.flatnonzero(mask))) for mask in (counted, counted & ~tally.correct[rows])
+        )
+        return [total - spoiled, total, total]
 
-    def lacking(self, name: str) -> tuple[str, ...]:
-        columns = METRICS[name].columns
-        return columns if columns and lacking_columns(self.comparison).issuperset(columns) else ()
+    def lacking(self, name: str) -> tuple[Lack, ...]:
+        """Why a metric measures nothing in these files, if that is so."""
+        metric = METRICS[name]
+        return () if self.comparison.strict else lacking(self.comparison, metric.needs, metric.combines)
 
-    def all(self, rows: Rows = slice(None), names: Iterable[str] | None = None) -> dict[str, Counts]:
+    def all(
+        self, rows: Rows = ALL_ROWS, names: Iterable[str] | None = None, measure: Measure = "f1"
+    ) -> dict[str, Counts]:
         summings: dict[bool, _Summing] = {}
+        over_nothing = 0.0 if self.comparison.strict and isinstance(rows, slice) else None
         found = {}
-        for metric in (METRICS[name] for name in names or METRICS):
+        for metric in (METRICS[name] for name in names or self.names):
             if metric.attachment not in summings:
                 summings[metric.attachment] = _Summing(self._counted(metric), rows)
-            found[metric.name] = self._counts(metric.name, summings[metric.attachment])
+            found[metric.name] = Counts(
+                *self._sums(metric.name, summings[metric.attachment]),
+                lacking=self.lacking(metric.name),
+                measure=measure,
+                over_nothing=over_nothing,
+            )
         return found
 
-    def grouped(self, name: str, group: Ints, groups: int) -> list[Counts]:
+    def grouped(self, name: str, group: Ints, groups: int, measure: Measure = "f1") -> list[Counts]:
         """A metric for each group of rows. A row in no group has -1."""
         metric, tally = METRICS[name], self.tally(name)
         counted = self._counted(metric) & (group >= 0)
@@ -142,7 +157,8 @@ class Scorer:
         else:
             member = group[counted]
             sums = [np.bincount(member, column[counted], groups).astype(np.int64) for column in tally.columns]
-        return [Counts(*values) for values in zip(*(column.tolist() for column in sums), strict=True)]
+        by_group, lacks = zip(*(column.tolist() for column in sums), strict=True), self.lacking(name)
+        return [Counts(*values, lacking=lacks, measure=measure) for values in by_group]
 
     def lost(self, name: str) -> Mask:
         """The rows with a gold item that the system lacks, and its own words that count against it."""
@@ -150,19 +166,24 @@ class Scorer:
         lost: Mask = np.where(self.comparison.in_gold, tally.gold, tally.system) > tally.correct
         return lost
 
-    def sample(self, name: str, rows: Mask | None = None) -> Sample:
-        """A metric's counts in each gold sentence, which intervals and tests draw from."""
+    def sample(self, name: str, rows: Mask | None = None, measure: Measure = "f1") -> Sample:
+        """A metric's counts in each gold sentence, which intervals and tests draw from.
+
+        They are all 0 where the metric measures nothing, so that no score or test comes of them.
+        """
         metric, tally, comparison = METRICS[name], self.tally(name), self.comparison
-        counted = self._counted(metric) if rows is None else self._counted(metric) & rows
+        counted = self._counted(metric) & (not self.lacking(name)) & (True if rows is None else rows)
         right, gold, system = (column * counted for column in (tally.correct, tally.gold, tally.system))
         per_sentence = comparison.per_sentence
         if metric.whole_sentences:
             present = (per_sentence(gold) > 0).astype(np.int32)
             return Sample(present * (per_sentence(gold & ~right) == 0), 2 * present)
-        beyond = int(system[comparison.sentence < 0].sum())
+        # With one total taken twice, F1 is the recall or the precision.
+        totals = {"f1": (gold, system), "recall": (gold, gold), "precision": (system, system)}[measure]
+        beyond = sum(int(total[comparison.sentence < 0].sum()) for total in totals)
         size = len(self.alignment.gold)
         words = (right[:size], (gold & ~right)[:size]) if metric.unit == "word" else (None, None)
-        return Sample(per_sentence(right), per_sentence(gold) + per_sentence(system), beyond, *words)
+        return Sample(per_sentence(right), per_sentence(totals[0]) + per_sentence(totals[1]), beyond, *words)
 
     def _counted(self, metric: Metric) -> Mask:
         return self.comparison.scored if metric.attachment else self.comparison.kept
@@ -237,9 +258,16 @@ class Scorer:
 
     @cached(cache.case)
     def enhanced(self) -> dict[str, Tally]:
+        return self._enhanced(lambda treebank: treebank.words["deps"])
+
+    @cached(cache.case)
+    def enhanced_with_paths(self) -> dict[str, Tally]:
+        return self._enhanced(collapsed_deps)
+
+    def _enhanced(self, deps: Callable[[Treebank], pl.Series]) -> dict[str, Tally]:
         comparison = self.comparison
         gold, system = comparison.gold.annotated, comparison.system.annotated
-        items = EnhancedItems(gold.words["deps"]), EnhancedItems(system.words["deps"])
+        items = EnhancedItems(deps(gold)), EnhancedItems(deps(system))
         gold_total, system_total = (
             comparison.gold.rows(items[0].counts(), 0),
             comparison.system.rows(items[1].counts(), 0),
@@ -283,6 +311,9 @@ def _arcs(scores: Scorer) -> Tally:
     return scores.words(scores.comparison.right)
 
 
+_LABELLED = ("head", "deprel")
+_CONTENT = (*_LABELLED, "ud_labels")
+
 METRICS = {
     metric.name: metric
     for metric in (
@@ -294,54 +325,84 @@ METRICS = {
             lambda s: s.words(s.comparison.aligned),
             query="error=unaligned",
         ),
-        Metric("UPOS", "Right universal tag", lambda s: s.words(s.same("upos")), columns=("upos",)),
-        Metric("XPOS", "Right treebank-specific tag", lambda s: s.words(s.same("xpos")), columns=("xpos",)),
-        Metric("UFeats", "Right universal features", lambda s: s.words(s.same_features), columns=("feats",)),
+        Metric("UPOS", "Right universal tag", lambda s: s.words(s.same("upos")), needs=("upos",)),
+        Metric("XPOS", "Right treebank-specific tag", lambda s: s.words(s.same("xpos")), needs=("xpos",)),
+        Metric(
+            "UFeats",
+            "Right universal features",
+            lambda s: s.words(s.same_features),
+            needs=("universal_feats",),
+        ),
         Metric(
             "AllTags",
             "Right UPOS, XPOS and universal features",
             lambda s: s.words(s.same("upos") & s.same("xpos") & s.same_features),
-            columns=("upos", "xpos", "feats"),
+            combines=("upos", "xpos", "universal_feats"),
         ),
         Metric(
-            "Lemmas", "Right lemma, or none in the gold", lambda s: s.words(s.same_lemma), columns=("lemma",)
+            "Lemmas", "Right lemma, or none in the gold", lambda s: s.words(s.same_lemma), needs=("lemma",)
         ),
-        Metric("UAS", "Right head", _heads, attachment=True, query="error=head,unaligned"),
-        Metric("LAS", "Right head and label", _arcs, attachment=True, query="error=any"),
-        Metric("CLAS", "LAS of the content words", lambda s: s.content_words(True), attachment=True),
+        Metric("UAS", "Right head", _heads, attachment=True, query="error=head,unaligned", needs=("head",)),
+        Metric("LAS", "Right head and label", _arcs, attachment=True, query="error=any", needs=_LABELLED),
+        Metric(
+            "CLAS",
+            "LAS of the content words",
+            lambda s: s.content_words(True),
+            attachment=True,
+            needs=_CONTENT,
+        ),
         Metric(
             "MLAS",
             "CLAS with right tag, features and function words",
             lambda s: s.content_words(s.same_morphology),
             attachment=True,
-            columns=("upos", "feats"),
+            needs=_CONTENT,
+            combines=("upos", "universal_feats"),
         ),
         Metric(
             "BLEX",
             "CLAS with the right lemma",
             lambda s: s.content_words(s.same_lemma),
             attachment=True,
-            columns=("lemma",),
+            needs=_CONTENT,
+            combines=("lemma",),
         ),
         Metric(
             "ELAS",
             "Right enhanced dependencies",
             lambda s: s.enhanced["label"],
             unit="item",
-            columns=("deps",),
+            needs=("deps",),
         ),
         Metric(
             "EULAS",
             "Right enhanced dependencies, subtypes aside",
             lambda s: s.enhanced["universal"],
             unit="item",
-            columns=("deps",),
+            needs=("deps",),
+        ),
+        Metric(
+            "IWPT-ELAS",
+            "ELAS with paths through empty nodes, as in the IWPT shared tasks",
+            lambda s: s.enhanced_with_paths["label"],
+            unit="item",
+            needs=("deps",),
+            of_empty_nodes=True,
+        ),
+        Metric(
+            "IWPT-EULAS",
+            "EULAS with paths through empty nodes, as in the IWPT shared tasks",
+            lambda s: s.enhanced_with_paths["universal"],
+            unit="item",
+            needs=("deps",),
+            of_empty_nodes=True,
         ),
         Metric(
             "LA",
             "Label accuracy: right label, whatever the head",
             lambda s: s.words(s.comparison.right_label),
             attachment=True,
+            needs=("deprel",),
         ),
         Metric(
             "UEM",
@@ -350,6 +411,7 @@ METRICS = {
             attachment=True,
             unit="sentence",
             query="error=head,unaligned has(gold.form)",
+            needs=("head",),
         ),
         Metric(
             "LEM",
@@ -358,6 +420,7 @@ METRICS = {
             attachment=True,
             unit="sentence",
             query="error=any has(gold.form)",
+            needs=_LABELLED,
         ),
     )
 }

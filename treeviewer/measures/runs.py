@@ -41,7 +41,8 @@ class MeanCounts(Counts):
     def of(cls, runs: Sequence[Counts]) -> "MeanCounts":
         correct, gold, system = np.sum([(run.correct, run.gold, run.system) for run in runs], axis=0).tolist()
         aligned = None if runs[0].aligned is None else sum(run.aligned or 0 for run in runs)
-        return cls(correct, gold, system, aligned, tuple(runs), lacking=max(run.lacking for run in runs))
+        lacking = tuple(dict.fromkeys(lack for run in runs for lack in run.lacking))
+        return cls(correct, gold, system, aligned, tuple(runs), lacking=lacking, measure=runs[0].measure)
 
     @property
     def precision(self) -> float | None:
@@ -61,14 +62,15 @@ class MeanCounts(Counts):
 
     @property
     def sd(self) -> float | None:
-        return deviation([run.f1 for run in self.runs])
+        return deviation([run.score for run in self.runs])
 
     def to_json(self) -> dict[str, float | None]:
-        return super().to_json() | {"mean": self.f1, "sd": self.sd}
+        return super().to_json() | {"mean": self.score, "sd": self.sd}
 
 
 def mean_metrics(runs: Sequence[dict[str, Counts]]) -> dict[str, Counts]:
-    return {name: MeanCounts.of([run[name] for run in runs]) for name in runs[0]}
+    shared = (name for name in runs[0] if all(name in run for run in runs))
+    return {name: MeanCounts.of([run[name] for run in runs]) for name in shared}
 
 
 class Resampled(NamedTuple):

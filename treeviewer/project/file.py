@@ -208,6 +208,8 @@ def dumps(project: Project, path: Path) -> str:
     for scoring in scorings:
         if scoring["convert"] == "none":
             del scoring["convert"]
+        if scoring["labels"] == "auto":
+            del scoring["labels"]
     newer = any(key in note for note in document["notes"] for key in _OF_NOTES_SINCE_FORMAT_2)
     newer = newer or any("convert" in scoring for scoring in scorings)
     if document.keys().isdisjoint(_SINCE_FORMAT_2) and not newer:

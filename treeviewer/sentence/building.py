@@ -13,7 +13,7 @@ from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.comparison import Side
-from treeviewer.measures.untagged import lacking_columns
+from treeviewer.measures.lacking import lacking_columns
 from treeviewer.project.notes import CORRECTION, Note
 from treeviewer.sentence.enhanced import with_enhanced_graphs
 from treeviewer.sentence.view import NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word

@@ -42,7 +42,7 @@ class Column(Struct, frozen=True):
     spans: PerRow[tuple[int, int] | None] | None = None
     """The part of a text that stands in square brackets, which the window shows in colour instead."""
     void: PerRow[bool] | None = None
-    """Whether the value measures nothing. People are shown n/a, and programs get it all the same."""
+    """Whether the value measures nothing. People are shown n/a, and programs get null."""
     detail: bool = False
     """Whether a table in a paper does without it."""
     deviation: str = ""
@@ -300,7 +300,14 @@ class Sheet(Struct, frozen=True, dict=True):
         return [*self.columns, *(one for column in self.columns for one in column.companions)]
 
     def values(self) -> pl.DataFrame:
-        return self.frame.select(column.key for column in self.value_columns)
+        void = {
+            one.key: pl.Series([column.void(row) for row in range(self.height)], dtype=pl.Boolean)
+            for column in self.columns
+            if column.void
+            for one in (column, *column.companions)
+        }
+        frame = self.frame.select(column.key for column in self.value_columns)
+        return frame.with_columns(frame[key].set(mask, None) for key, mask in void.items())
 
     def records(self) -> list[dict[str, Any]]:
         return self.values().to_dicts()

@@ -8,6 +8,7 @@ from treeviewer.analysis.factors import FACTORS, factor_sheet
 from treeviewer.analysis.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
+from treeviewer.measures.counts import MEASURES
 from treeviewer.measures.features import feature_sheet
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.significance import TESTS
@@ -22,9 +23,9 @@ from treeviewer.tables.analysis import BASELINE, SYSTEM, Analysis, Need, Option,
 from treeviewer.tables.curve import SCALES, curve_sheet
 from treeviewer.tables.findings import kind_sheet
 from treeviewer.tables.kappa import kappa_sheet
-from treeviewer.tables.keyed_counts import MEASURES, Counter
-from treeviewer.tables.listings import metric_sheet
+from treeviewer.tables.keyed_counts import Counter
 from treeviewer.tables.matrix import MANY_SYSTEMS, matrix_sheet
+from treeviewer.tables.metrics import metric_sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
 from treeviewer.workspace.system_comparison import Pair, all_pairs, pair_to_describe, pairs_of
@@ -98,10 +99,8 @@ def _confusions(name: str) -> Callable[[Request], Sheet]:
 
 
 def _official(request: Request) -> Sheet:
-    rows = request.rows
-    return metric_sheet(
-        {request.evaluation.name: request.evaluation.scores.all(slice(None) if rows is None else rows)}
-    )
+    compared, name = request.systems, request.evaluation.name
+    return metric_sheet({name: compared.metrics(name)}, compared.remarks([name]))
 
 
 def _trees(request: Request) -> Sheet:
@@ -186,7 +185,9 @@ _ROLES = Need(
 
 _METRIC = Option("metric", "Score", lambda _: {name: name for name in metric_names()})
 _TEST = Option("test", "Test", lambda _: TESTS)
-_MEASURE = Option("measure", "Measure", lambda _: MEASURES, of_systems=True)
+_MEASURE = Option(
+    "measure", "Measure", lambda _: {str(name): title for name, title in MEASURES.items()}, of_systems=True
+)
 _CURVE_OPTIONS = (
     Option("scale", "Scale", lambda _: SCALES),
     Option("axis", "Values", takes="text"),
@@ -259,7 +260,8 @@ _BUILT_IN = (
     _of_mwes("mwe-categories", "By category", mwes.mwe_category_sheet),
     _of_mwes("mwe-errors", "Missed and spurious", mwes.mwe_list_sheet),
     _breakdown(
-        Analysis("metrics", "Measures", "Official metrics", _official), lambda _: keyed_counts.by_metric
+        Analysis("metrics", "Measures", "Official metrics", _official),
+        lambda r: partial(keyed_counts.by_metric, measure=r.systems.measure),
     ),
     _breakdown(
         Analysis(

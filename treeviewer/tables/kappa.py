@@ -2,8 +2,8 @@
 
 from treeviewer.base.columns import Mask
 from treeviewer.measures.kappa import kappas
+from treeviewer.measures.lacking import columns_note
 from treeviewer.measures.official import METRICS
-from treeviewer.measures.untagged import columns_note
 from treeviewer.sheets.link import NO_LINK, Link
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
@@ -30,5 +30,7 @@ def kappa_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
         Row({"name": name, **one.to_json()}, Link(differing(name))).voided(_MEASURES if one.lacking else ())
         for name, one in found.items()
     )
-    note = columns_note(evaluation.name, [name.lower() for name, one in found.items() if one.lacking])
+    note = columns_note(
+        evaluation.comparison, evaluation.name, [name.lower() for name, one in found.items() if one.lacking]
+    )
     return Sheet.of(f"Cohen's kappa, {evaluation.name}", columns, records, note=note)

@@ -14,10 +14,11 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.analysis.mistakes.titles import kind_title
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.measures.counts import MEASURES, Measure
 from treeviewer.measures.features import feature_link, feature_words, lacking_attributes
 from treeviewer.measures.keyed import Entries, Shares
+from treeviewer.measures.lacking import lacking_note
 from treeviewer.measures.official import METRICS
-from treeviewer.measures.untagged import lacking_note
 from treeviewer.query.building import equals, has, link_to
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
@@ -27,7 +28,6 @@ from treeviewer.sheets.sheet import PerRow
 from treeviewer.tables.examples import Example, examples_by_kind
 from treeviewer.workspace.evaluation import Evaluation
 
-MEASURES = {"f1": "F1", "recall": "Recall", "precision": "Precision"}
 _LOST = "LAS points lost"
 
 
@@ -184,15 +184,15 @@ def by_feature(run: Evaluation, rows: Mask | None) -> KeyedCounts:
     )
 
 
-def by_metric(run: Evaluation, rows: Mask | None) -> KeyedCounts:
-    samples = {name: run.scores.sample(name, rows) for name in METRICS}
+def by_metric(run: Evaluation, rows: Mask | None, measure: Measure) -> KeyedCounts:
+    samples = {name: run.scores.sample(name, rows, measure) for name in run.scores.names}
     sentence, names = np.arange(-1, run.gold.sentence_count), list(samples)
     rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples.values()]
     totals = [Entries(sentence, None, np.append(one.beyond, one.total)) for one in samples.values()]
     void = [name for name in names if run.scores.lacking(name)]
     return KeyedCounts(
         "Metric",
-        "F1",
+        MEASURES[measure],
         names,
         names,
         lambda row: Link(METRICS[names[row]].losses),
@@ -200,5 +200,5 @@ def by_metric(run: Evaluation, rows: Mask | None) -> KeyedCounts:
         np.zeros(len(names), np.int64),
         range(len(names)),
         void=void,
-        why_void=lacking_note(run.name, map(run.scores.counts, void)),
+        why_void=lacking_note({run.name: [lack for name in void for lack in run.scores.lacking(name)]}),
     )

@@ -1,7 +1,6 @@
-"""Scores, words and notes as sheets."""
+"""Words and notes as sheets."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,57 +12,16 @@ from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.comparison.cells import CELLS, wrong_in_any
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.official import METRICS
-from treeviewer.measures.runs import MeanCounts
-from treeviewer.measures.untagged import lacking_note
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
-from treeviewer.sheets.link import NO_LINK, Link
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, state_of
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
-
-
-def metric_sheet(results: Mapping[str, Mapping[str, Counts]]) -> Sheet:
-    """For each system by its name, its metrics."""
-    of_runs = any(
-        isinstance(counts, MeanCounts) for metrics in results.values() for counts in metrics.values()
-    )
-    columns = [
-        Column("metric", "Metric"),
-        Column("precision", "Precision", "score", "Correct, of the system's total"),
-        Column("recall", "Recall", "score", "Correct, of the gold's total"),
-        Column("f1", "F1", "score", "Twice the correct, of both totals", deviation="sd" * of_runs),
-        Column("aligned_accuracy", "Aligned accuracy", "score", "Correct, of the aligned words"),
-        Column("correct", "Correct", "count", "The hits"),
-        Column("gold", "Gold", "count", "The gold's total"),
-        Column("system", "System", "count", "The system's total"),
-    ]
-    # No query finds just the words that these count.
-    columns = [replace(c, links=lambda _: NO_LINK) if c.kind == "count" else c for c in columns]
-    void = [bool(counts.lacking) for metrics in results.values() for counts in metrics.values()]
-    columns = [replace(c, void=void.__getitem__) if c.kind == "score" else c for c in columns]
-    rows = [
-        Row(
-            {"name": name, "metric": metric, **counts.to_json()},
-            Link(METRICS[metric].losses),
-            METRICS[metric].help,
-        )
-        for name, metrics in results.items()
-        for metric, counts in metrics.items()
-    ]
-    several = len(results) > 1
-    return Sheet.of(
-        "Scores" if several else f"Scores of {next(iter(results))}",
-        [Column("name", "Name"), *columns] if several else columns,
-        rows,
-        note=" ".join(filter(None, (lacking_note(name, one.values()) for name, one in results.items()))),
-    )
 
 
 def sentence_frame(evaluation: Evaluation) -> pl.DataFrame:

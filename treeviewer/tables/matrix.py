@@ -15,8 +15,8 @@ MANY_SYSTEMS = 5
 def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -> Sheet:
     metric, systems = compared.metric, compared.workspace.systems
     scores = {name: compared.metrics(name, [metric]) for name in systems}
-    untagged = compared.untagged
-    names = sorted(systems, key=lambda name: (name in untagged, -(scores[name][metric].f1 or 0)))
+    unmeasured = compared.untagged
+    names = sorted(systems, key=lambda name: (name in unmeasured, -(scores[name][metric].score or 0)))
     pair_of = {frozenset((pair.a, pair.b)): pair for pair in pairs}
 
     def differs(a: str, b: str) -> bool:
@@ -39,7 +39,7 @@ def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -
             "rank": None if compared.is_biased else str(best) if best == worst else f"{best}–{worst}",
         }
         leads = {f"over:{other}": lead(name, other) for other in names[at + 1 :]}
-        void = [f"over:{other}" for other in untagged] + ([metric, "rank"] if name in untagged else [])
+        void = [f"over:{other}" for other in unmeasured] + ([metric, "rank"] if name in unmeasured else [])
         return Row(cells | leads, Link(system=systems[name][0])).voided(void)
 
     columns = [
@@ -56,7 +56,7 @@ def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -
     verdict = f"{DAGGER} p < {LEVEL} ({method}, Holm's correction for {len(pairs):,} pairs)."
     verdict = compared.bias or verdict
     note = f"{runs_note(systems)} Each row's lead over the system of that number. {verdict}"
-    note = " ".join([note, *untagged.values()])
+    note = " ".join([note, *dict.fromkeys(unmeasured.values())])
     rows = (row(at, name) for at, name in enumerate(names))
     return Sheet.of(
         "Differences between systems", columns, rows, note=note.strip(), signature=compared.signature

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from treeviewer.base.records import replace
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.lacking import lacking_note
 from treeviewer.measures.official import METRICS, metric_names
-from treeviewer.measures.untagged import lacking_note
 from treeviewer.query.building import conjoin, equals, link_to
 from treeviewer.query.syntax import parse
 from treeviewer.sheets.link import NO_LINK, Link
@@ -35,14 +35,22 @@ class Totals(NamedTuple):
         if name in WORD_COUNTS:
             return f"{self.counts[name]:,}"
         counts = self.metrics.get(name, self.roles)
-        return _score(None if counts.lacking else counts.f1) if counts else None
+        return _score(counts.score) if counts else None
+
+
+def precision_and_recall(counts: Counts) -> str:
+    """Or the one of them that a selection has."""
+    shares = {"precision": counts.precision, "recall": counts.recall}
+    return ", ".join(
+        f"{name} {_score(share)}" for name, share in shares.items() if counts.measure in ("f1", name)
+    )
 
 
 def summary_sheet(title: str, scopes: dict[str, tuple[Totals, str]], signature: str, sides: Sides) -> Sheet:
     """Each scope has its totals and its query."""
     corpus = scopes["Corpus"][0]
     shown = [name for at, name in enumerate(WORD_COUNTS) if at < 2 or corpus.counts[name]]
-    others = [name for name in metric_names() if name not in ("UAS", "LAS")]
+    others = [name for name in metric_names() if name in corpus.metrics and name not in ("UAS", "LAS")]
     roles = [] if corpus.roles is None else ["Roles"]
     names = [*roles, "UAS", "LAS", *shown, *others]
     columns = [Column("name", ""), *(Column(scope, scope, "figure") for scope in scopes)]
@@ -61,14 +69,14 @@ def _row(name: str, scopes: dict[str, tuple[Totals, str]], sides: Sides) -> Row:
     corpus = scopes["Corpus"][0].metrics
     notes = [meaning]
     if name in corpus and corpus[name].lacking:
-        notes.append(lacking_note(sides.system, [corpus[name]]))
+        notes.append(lacking_note({sides.system: corpus[name].lacking}))
     for title, (totals, scope) in scopes.items():
         figure = None
         # Whole sentences say nothing of a selection of words.
         if not (scope and name in METRICS and METRICS[name].whole_sentences):
             figure = totals.figure(name)
             if (counts := totals.metrics.get(name)) and not counts.lacking:
-                notes.append(f"{title}: precision {_score(counts.precision)}, recall {_score(counts.recall)}")
+                notes.append(f"{title}: {precision_and_recall(counts)}")
         cells[title] = Cell(figure, Link(conjoin(scope, query)))
     return Row(cells, Link(query), "\n".join(notes), id=name)
 

@@ -11,10 +11,9 @@ from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base import progress
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import Counts, percent
+from treeviewer.measures.counts import MEASURES, Counts, percent, titled
 from treeviewer.measures.runs import MeanCounts, mean
 from treeviewer.measures.significance import ONE_SIDED, TESTS, Sample, gap_closed
-from treeviewer.measures.untagged import lacking_note
 from treeviewer.query.building import (
     all_of,
     equals,
@@ -25,6 +24,7 @@ from treeviewer.query.syntax import Node, unparse
 from treeviewer.sheets.chart import Chart, Series
 from treeviewer.sheets.link import NO_LINK, Link
 from treeviewer.sheets.sheet import BELOW, Cell, Column, Row, Sheet
+from treeviewer.tables.metrics import unmeasured_note
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
 
@@ -49,13 +49,17 @@ def interval_cells(interval: tuple[float, float] | None, sign: str = "") -> dict
 
 def score_column(compared: SystemComparison, metric: str) -> Column:
     return Column(
-        metric, metric, "score", "F1", deviation=f"{metric}_sd" if compared.workspace.groups else ""
+        metric,
+        titled(metric, compared.measure),
+        "score",
+        MEASURES[compared.measure],
+        deviation=f"{metric}_sd" if compared.workspace.groups else "",
     )
 
 
 def score_cells(metrics: Mapping[str, Counts]) -> dict[str, Any]:
     deviations = {f"{name}_sd": one.sd for name, one in metrics.items() if isinstance(one, MeanCounts)}
-    return {name: counts.f1 for name, counts in metrics.items()} | deviations
+    return {name: counts.score for name, counts in metrics.items()} | deviations
 
 
 def runs_note(systems: Mapping[str, Sequence[str]]) -> str:
@@ -226,19 +230,21 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         columns.append(
             Column("gap", "Gap closed", "difference", f"Percent of the way from the first system to {upper}")
         )
-    best = {name: max(record[name] or 0 for record in records) for name in metrics}
+    scores = {name: [record[name] for record in records] for name in metrics}
+    # A system cannot be called the best by a metric that does not measure one of the others.
+    best = {name: max(found) for name, found in scores.items() if None not in found}
 
     def row(record: dict[str, Any]) -> Row:
         run = workspace.systems[record["name"]][0]
         parsed = link_to(equals("sentence.parsed", "true"), system=run)
-        cells = {name: Cell(record[name], bold=record[name] == best[name]) for name in metrics}
+        cells = {
+            name: Cell(record[name], bold=name in best and record[name] == best[name]) for name in metrics
+        }
         cells |= {key: Cell(record[key], parsed) for key in ("parsed", "on_parsed")}
-        void = [name for name, counts in found[record["name"]].items() if counts.lacking]
-        void += ["interval", "on_parsed", "gap"] if compared.metric in void else []
-        return Row(record | cells, Link(system=run)).voided(void)
+        return Row(record | cells, Link(system=run))
 
-    lacking = (lacking_note(name, one.values()) for name, one in found.items())
-    note = " ".join(filter(None, [runs_note(workspace.systems), compared.bias, *lacking]))
+    notes = [runs_note(workspace.systems), compared.bias, *compared.remarks(found), unmeasured_note(found)]
+    note = " ".join(filter(None, notes))
     sheet = Sheet.of("Systems", columns, map(row, records), note=note, signature=compared.signature)
     names = [record["name"] for record in records]
     series = sheet.series(compared.metric, compared.metric, [intervals[name] for name in names])
@@ -247,7 +253,7 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         names,
         [series],
         "System",
-        f"{compared.metric} (%)",
+        f"{titled(compared.metric, compared.measure)} (%)",
         rewording=[runs_rewording(workspace.systems)],
     )
     return replace(sheet, chart=chart)
@@ -257,8 +263,8 @@ def _parsed(compared: SystemComparison, run: Evaluation) -> tuple[float | None, 
     """The share of sentences with a full tree, and the score on those."""
     rows, comparison = compared.rows(run), run.comparison
     parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
-    counts = run.scores.counts(compared.metric, parsed if rows is None else parsed & rows)
-    return percent(int(comparison.parsed.sum()), len(comparison.parsed)), counts.f1
+    counts = run.scores.counts(compared.metric, parsed if rows is None else parsed & rows, compared.measure)
+    return percent(int(comparison.parsed.sum()), len(comparison.parsed)), counts.score
 
 
 def change_sheet(compared: SystemComparison, name: str) -> Sheet:
@@ -333,7 +339,7 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
     links: list[Link] = []
     best: Sample | None = None
     for k, (name, sample) in enumerate(zip(names, samples, strict=True)):
-        best = best or sample
+        best = sample if best is None or best.score is None else best
         wins = sample.correct > best.correct
         found = None if best.right is None or sample.right is None else best.right | sample.right
         # An exclusion by a system's output leaves each candidate words of its own to be counted.
@@ -365,7 +371,9 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
     columns = [
         Column("k", "k", "count", "How many candidates are chosen from"),
         Column("name", "Candidate"),
-        Column("own", compared.metric, "score", "The score of the k-th candidate alone"),
+        Column(
+            "own", titled(compared.metric, compared.measure), "score", "The score of the k-th candidate alone"
+        ),
         Column("oracle", "Oracle", "score", "With the best of the first k trees for each sentence"),
         Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
         Column(
@@ -379,19 +387,17 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
         Series(column.title, [record[column.key] for record in records], links) for column in columns[3:5]
     ]
     chart = Chart(
-        "lines", [str(record["k"]) for record in records], series, "Candidates", f"{compared.metric} (%)"
+        "lines",
+        [str(record["k"]) for record in records],
+        series,
+        "Candidates",
+        f"{titled(compared.metric, compared.measure)} (%)",
     )
-    untagged = compared.untagged
-    void = [compared.workspace.system_of(link.system or "") in untagged for link in links]
-    keys = [column.key for column in columns[2:]] if all(void) else ["own", "gap"]
     return Sheet.of(
         f"Oracle of {current.name if candidates else ', '.join(names)}",
         columns,
-        (
-            row.voided(keys if is_void else ())
-            for row, is_void in zip(map(Row, records, links), void, strict=True)
-        ),
-        note=" ".join(untagged.values()),
+        map(Row, records, links),
+        note=" ".join(dict.fromkeys(compared.untagged.values())),
         signature=compared.workspace.signature(),
         chart=chart,
     )

@@ -1,5 +1,7 @@
 """Several treebanks or folds by several systems. One bad file spoils only its own cell."""
 
+import re
+import zlib
 from collections.abc import Mapping
 from itertools import chain, combinations
 from statistics import fmean
@@ -12,7 +14,7 @@ from treeviewer.base.errors import InputError
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.measures.averages import average_interval, average_p
-from treeviewer.measures.counts import Counts
+from treeviewer.measures.counts import MEASURES, Counts, Measure, titled
 from treeviewer.measures.resampling import SEED
 from treeviewer.measures.runs import MeanCounts, RunScores, deviation
 from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
@@ -24,21 +26,29 @@ from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.systems import DAGGER, runs_note, runs_rewording, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
+from treeviewer.workspace.snapshot import DIGEST_KEY
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 from treeviewer.workspace.workspace import Workspace
+
+_DIGEST = re.compile(rf"\|{DIGEST_KEY}:\w+")
+_OFFICIAL = "§"
 
 
 class TreebankScores(Struct):
     entry: TreebankEntry
     signature: str = ""
     metrics: dict[str, dict[str, Counts]] = field(default_factory=dict)
+    shown: dict[str, Counts] = field(default_factory=dict)
+    """Each system's counts of the table's metric."""
     samples: dict[str, Sample] = field(default_factory=dict)
     """Of the runs that have a score. Empty where the selection would bias a test."""
     failures: dict[str, str] = field(default_factory=dict)
     beaten: set[str] = field(default_factory=set)
     """The systems that are significantly below the best."""
-    untagged: dict[str, str] = field(default_factory=dict)
-    """The systems that leave the metric's columns empty, each with a note that says so."""
+    unmeasured: dict[str, str] = field(default_factory=dict)
+    """The systems for which the metric measures nothing, each with a note that says why."""
+    official: dict[str, Counts] = field(default_factory=dict)
+    """Each system's metric as the official scorer has it, also where it measures nothing."""
     problems: list[ProblemGroup] = field(default_factory=list)
 
 
@@ -63,9 +73,21 @@ class Collection(Struct, frozen=True, dict=True):
     def problems(self) -> list[ProblemGroup]:
         return [group for row in self.rows for group in row.problems]
 
+    @lazy
+    def measures_anything(self) -> bool:
+        return any(name not in row.unmeasured for row in self.rows for name in row.metrics)
+
+    def counts(self, system: str) -> list[Counts]:
+        """What its average is of. As in the shared tasks, an n/a counts with its official score."""
+        found = (row.official[system] for row in self.rows if system in row.official)
+        return [one for one in found if one.score is not None and self.measures_anything]
+
     def scores(self, system: str) -> list[float]:
-        found = (row.metrics[system][self.metric].f1 for row in self.rows if system in row.metrics)
-        return [score for score in found if score is not None]
+        return [one.score or 0 for one in self.counts(system)]
+
+    def unmeasured(self, system: str) -> int:
+        """The treebanks in its average on which the metric measures nothing."""
+        return sum(system in row.unmeasured for row in self.rows) if self.measures_anything else 0
 
     def average(self, system: str) -> float | None:
         """Unweighted, over the treebanks that the system has a score for."""
@@ -73,20 +95,15 @@ class Collection(Struct, frozen=True, dict=True):
 
     def deviation(self, system: str) -> float | None:
         """Between the averages of a group's runs."""
-        found = (row.metrics[system][self.metric] for row in self.rows if system in row.metrics)
         scores = [
-            [run.f1 or 0 for run in one.runs]
-            for one in found
-            if isinstance(one, MeanCounts) and one.f1 is not None
+            [run.score or 0 for run in one.runs] for one in self.counts(system) if isinstance(one, MeanCounts)
         ]
         return deviation([fmean(run) for run in zip(*scores, strict=True)])
 
     @lazy
     def ranked(self) -> dict[str, float]:
         """The averages that can be compared: those over every treebank that any system has a score for."""
-        scored = sum(
-            any(one[self.metric].f1 is not None for one in row.metrics.values()) for row in self.rows
-        )
+        scored = sum(any(one.score is not None for one in row.official.values()) for row in self.rows)
         return {
             name: fmean(scores) for name in self.systems if 0 < len(scores := self.scores(name)) == scored
         }
@@ -159,6 +176,7 @@ class Collection(Struct, frozen=True, dict=True):
                     "metric": self.metric,
                     "score": self.average(name),
                     "treebanks": len(self.scores(name)),
+                    "unmeasured": self.unmeasured(name),
                     "ranked": name in self.ranked,
                     "interval": self.intervals.get(name),
                     "p_holm": self.p_against_best.get(name),
@@ -184,10 +202,20 @@ def score_collection(
         for entry in progress.track(inputs.treebanks, "Scoring treebanks")
     ]
     # The rule that `exclude` picks, and repairs, can differ from one treebank to the next.
-    usual = [row.signature for row in rows if row.signature and not row.entry.scoring] or [
-        row.signature for row in rows
+    signed = [row for row in rows if row.signature]
+    usual = [_settings(row.signature) for row in signed if not row.entry.scoring] or [
+        _settings(row.signature) for row in signed
     ]
-    return Collection(rows, metric, max(usual, key=usual.count), seed, inputs.lineup)
+    digest = zlib.crc32(" ".join(_DIGEST.findall(" ".join(row.signature for row in signed))).encode())
+    signature = max(usual, key=usual.count, default="").replace(
+        "|version:", f"|{DIGEST_KEY}:{digest:08x}|version:"
+    )
+    return Collection(rows, metric, signature, seed, inputs.lineup)
+
+
+def _settings(signature: str) -> str:
+    """A signature without the digest of its gold."""
+    return _DIGEST.sub("", signature)
 
 
 def _row(
@@ -232,13 +260,16 @@ def _row(
     train = read_training(inputs)
     workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
-    row.signature, row.untagged = compared.signature, compared.untagged
+    row.signature, row.unmeasured = compared.signature, compared.untagged
     row.problems += workspace.problems
     row.metrics = {name: compared.metrics(name) for name in workspace.systems}
+    official = compared._replace(official=True)
+    row.official = {name: official.metrics(name, [metric])[metric] for name in workspace.systems}
     for system in compared.systems:
-        if not compared.is_biased and (sample := compared.sample(system)).score is not None:
+        if not compared.is_biased and (sample := official.sample(system)).score is not None:
             row.samples[system.name] = sample._replace(right=None)
-    best = max(sorted(row.metrics), key=lambda name: row.metrics[name][metric].f1 or 0)
+    row.shown = {name: compared.metrics(name, [metric])[metric] for name in workspace.systems}
+    best = max(sorted(row.shown), key=lambda name: row.shown[name].score or 0)
     for pair in all_pairs(compared) if len(row.metrics) > 1 else ():
         if best in (pair.a, pair.b) and pair.is_significant():
             row.beaten |= {pair.a, pair.b} - {best}
@@ -247,6 +278,7 @@ def _row(
 
 def collection_sheet(collection: Collection) -> Sheet:
     systems, metric = collection.systems, collection.metric
+    measure: Measure = next((one.measure for row in collection.rows for one in row.shown.values()), "f1")
     keys = {name: f"system{index}" for index, name in enumerate(systems)}
     notes: list[str] = []
 
@@ -274,23 +306,27 @@ def collection_sheet(collection: Collection) -> Sheet:
     rows = []
     for row in collection.rows:
         title = row.entry.name
-        if row.signature and row.signature != collection.signature:
+        if row.signature and _settings(row.signature) != _settings(collection.signature):
             notes.append(f"‡ {title}: {row.signature}.")
             title += " ‡"
-        scores = {name: metrics[metric].f1 for name, metrics in row.metrics.items()}
-        found = {name: metrics[metric] for name, metrics in row.metrics.items()}
-        deviations = {name: one.sd for name, one in found.items() if isinstance(one, MeanCounts)}
-        made = sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name)
-        rows.append(made.voided(keys[name] for name in row.untagged))
-    untagged = {name: note for row in collection.rows for name, note in row.untagged.items()}
-    notes += untagged.values()
+        scores = {name: counts.score for name, counts in row.shown.items()}
+        deviations = {name: one.sd for name, one in row.shown.items() if isinstance(one, MeanCounts)}
+        rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name))
+    notes += dict.fromkeys(note for row in collection.rows for note in row.unmeasured.values())
     averages = {name: collection.average(name) for name in systems}
-    partial = [name for name in systems if len(collection.scores(name)) < len(collection.rows)]
-    marks = {name: DAGGER * (name in collection.beaten) + "*" * (name in partial) for name in systems}
+    partial = [name for name in systems if 0 < len(collection.scores(name)) < len(collection.rows)]
+    official = [name for name in systems if collection.unmeasured(name)]
+    marked = ((DAGGER, collection.beaten), ("*", partial), (_OFFICIAL, official))
+    marks = {name: "".join(mark for mark, names in marked if name in names) for name in systems}
     deviations = {name: collection.deviation(name) for name in systems}
-    made = sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
-    rows.append(made.voided(keys[name] for name in untagged))
-    intervals = {name: bounds for name, bounds in collection.intervals.items() if name not in untagged}
+    rows.append(
+        sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
+    )
+    intervals = collection.intervals
+    if official:
+        notes.append(
+            f"{_OFFICIAL} As in the shared tasks, the average has the official scorer's figure for each n/a."
+        )
     for name in partial:
         unranked = "" if name in collection.ranked else ", and is not ranked"
         covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
@@ -306,20 +342,24 @@ def collection_sheet(collection: Collection) -> Sheet:
         Column("name", "Treebank"),
         *(
             Column(
-                key, name, "score", f"{metric} F1", deviation=f"{key}_sd" * (name in collection.lineup.groups)
+                key,
+                name,
+                "score",
+                f"{metric} {MEASURES[measure]}",
+                deviation=f"{key}_sd" * (name in collection.lineup.groups),
             )
             for name, key in keys.items()
         ),
     ]
     series = Series(
         f"Average {metric}",
-        [None if name in untagged else collection.ranked.get(name) for name in systems],
+        [collection.ranked.get(name) for name in systems],
         [Link(system=collection.runs[name][0]) for name in systems],
         [intervals.get(name) for name in systems],
     )
     chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)", rewording=rewording)
     return Sheet.of(
-        f"{metric} by treebank",
+        f"{titled(metric, measure)} by treebank",
         columns,
         rows,
         note=" ".join([runs_note(collection.runs), *notes]).strip(),

@@ -1,11 +1,15 @@
 """The enhanced graph in the DEPS column."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import VALUE, Ints, dictionary, distinct, ranges
+from treeviewer.base.columns import VALUE, Ints, dictionary, distinct, holds, ranges
 from treeviewer.treebank.shape import ROOT
 from treeviewer.treebank.treebank import Treebank
+
+_LONGEST_PATH = 8  # Of empty nodes. Real graphs have up to three; without a bound, paths can be countless.
 
 
 class EnhancedItems:
@@ -58,3 +62,26 @@ class EnhancedItems:
             universal=pl.col("label").str.replace_all(":[^>]*", "").cast(dictionary("enhanced")),
         )
         return labels[item].with_columns(word=word, parent=parent.astype(np.int32))
+
+
+def collapsed_deps(treebank: Treebank) -> pl.Series:
+    """DEPS as the IWPT shared tasks scored it: a path through empty nodes is one item, as in 2:conj>nsubj."""
+    deps = treebank.words["deps"]
+    words = np.flatnonzero(holds(deps, VALUE.str.contains(r"(?:^|\|)\d+\.\d+:")))
+    nodes = {
+        (sentence, id): own for sentence, id, own in treebank.empty_nodes["sentence", "id", "deps"].rows()
+    }
+
+    def items(sentence: int, cell: str, passed: frozenset[str]) -> Iterator[str]:
+        for head, _, label in (item.partition(":") for item in cell.split("|") if ":" in item):
+            if "." not in head:
+                yield f"{head}:{label}"
+            elif head not in passed and len(passed) < _LONGEST_PATH:
+                above = items(sentence, nodes.get((sentence, head), "_"), passed | {head})
+                yield from (f"{item}>{label}" for item in above)
+
+    cells = [
+        "|".join(dict.fromkeys(items(sentence, cell, frozenset()))) or "_"
+        for sentence, cell in zip(treebank.sentence[words].tolist(), deps.gather(words), strict=True)
+    ]
+    return deps.cast(pl.String).scatter(words, cells) if cells else deps

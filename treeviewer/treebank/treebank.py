@@ -1,12 +1,14 @@
 """A treebank as columns: one row per word, and no Python object per word."""
 
+import zlib
 from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 import polars as pl
 from msgspec import Struct, field
 
-from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value, ranges, take
+from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, distinct, holds, per_value, ranges, take
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
 from treeviewer.treebank.problems import Problem, ProblemGroup
@@ -72,6 +74,22 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         parent[head == 0] = ROOT
         parent[head == UNUSABLE] = NO_HEAD
         return parent
+
+    @lazy
+    def has_trees(self) -> bool:
+        """A file of MWEs or roles may have none."""
+        return bool((self.parent != NO_HEAD).any())
+
+    @lazy
+    def digest(self) -> str:
+        """Eight characters that change with any word or its annotation, but not with comments or format."""
+        parts = [self.starts.astype("<i4").tobytes(), self.parent.astype("<i4").tobytes()]
+        for name in ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps"):
+            # Codes differ from run to run, so each value is numbered by its place in the sorted values.
+            values, slots = distinct(self.words[name])
+            parts.append(values.sort().str.join("\t").item().encode())
+            parts.append(values.rank("ordinal").to_numpy().astype("<u4").take(slots).tobytes())
+        return f"{reduce(lambda so_far, part: zlib.crc32(part, so_far), parts, 0):08x}"
 
     @lazy
     def forest(self) -> Forest:

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from msgspec import Struct
 
-from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.columns import Ints, Mask, take
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
 from treeviewer.comparison.advice import advise
 from treeviewer.comparison.comparison import Comparison
+from treeviewer.measures.counts import Measure, measure_of_fields
 from treeviewer.measures.official import Scorer
 from treeviewer.query.selection import select, uses_system
-from treeviewer.query.syntax import field_names
-from treeviewer.query.word_table import WordTable
+from treeviewer.query.syntax import Search, field_names, named_in, parse, terms
+from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.roles.annotation import has_roles
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.fields import SystemWords
@@ -72,10 +73,12 @@ class Evaluation(SystemWords):
 
     @property
     def coverage(self) -> str:
-        """A sentence on the share that is scored, where that is not all."""
-        kept = self.comparison.kept_sentences
+        """What is left out of the scores without being asked for by name, where anything is."""
+        kept, unannotated = self.comparison.kept_sentences, int(self.comparison.unannotated.sum())
         share = f"{kept.sum():,} of {len(kept):,} sentences ({kept.mean():.1%})"
-        return "" if kept.all() else f"{self.name} is scored on {share}."
+        sentences = [] if kept.all() else [f"{self.name} is scored on {share}."]
+        words = [f"Not scored: {counted(unannotated, 'gold word')} with no head."] if unannotated else []
+        return " ".join([*sentences, *words])
 
     @property
     def is_alone(self) -> bool:
@@ -107,15 +110,28 @@ class Evaluation(SystemWords):
         rows = select(self, query)
         return Selection(query.strip(), rows, int(np.count_nonzero(rows)), self.comparison)
 
+    def measure_of(self, query: str) -> Measure:
+        """Whole sentences have an F1, the system's words a precision, and any other selection a recall."""
+        if self.is_about_roles(query) or any(isinstance(term, Search) for term in terms(parse(query))):
+            return "recall"
+        # A name with no side inside brackets is no field here: the term around it has the side.
+        names = (name for name in named_in(query) if self.find(name) or name.partition(".")[0] in SIDES)
+        return measure_of_fields(names)
+
     def rows_as_in(self, current: "Evaluation", query: str) -> Mask | None:
-        """This system's rows for a query whose `system.`, `error` and `cause` mean the current system."""
+        """This system's rows for a query in which `error`, `cause` and the like mean the current system.
+
+        A query on `system.` fields alone selects each system's own words, so that it has its own precision.
+        """
         if not query.strip():
             return None
-        if current.name == self.name or not current.depends_on_system(query):
-            return self.select(query).rows
-        rows = np.zeros(len(self.comparison), bool)
-        rows[: len(self.gold)] = current.select(query).rows[: len(self.gold)]
-        return rows & self.visible
+        measure, rows = self.measure_of(query), self.select(query).rows
+        if current.name == self.name or measure == "precision" or not current.depends_on_system(query):
+            return rows
+        chosen, size, sentence = current.select(query), len(self.gold), self.comparison.sentence
+        if measure == "f1":  # The words that only this system has go with their sentences.
+            rows = np.where(sentence >= 0, take(chosen.per_sentence > 0, sentence, False), rows)
+        return np.concatenate([chosen.rows[:size], rows[size:]]) & self.visible
 
     def depends_on_system(self, query: str) -> bool:
         return uses_system(self.roles if self.is_about_roles(query) else self, query)

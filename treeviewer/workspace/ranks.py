@@ -46,7 +46,7 @@ class Ranks:
         current = compared.current
         self._gold, self._rows = current.gold, compared.rows(current)
         self._homes = _own_sentences(current.run.alignment)
-        scoring = compared.workspace.scoring
+        scoring = compared.workspace.applied_scoring
         self._scoring = replace(scoring, punct=punctuation_rule(self._gold, scoring.punct))
         self._in_parts = not current.depends_on_system(scoring.exclude or "")
         self._ranks = [
@@ -69,9 +69,11 @@ class Ranks:
         if not np.array_equal(alignment.partner, np.arange(len(words))):
             return None
         left_out = self._compared.current.comparison.left_out
-        comparison = Comparison(alignment, self._scoring, None if left_out is None else left_out[words])
+        # Whether the metric measures anything is a matter of the whole files, not of this part.
+        left_out = None if left_out is None else left_out[words]
+        comparison = Comparison(alignment, self._scoring, left_out, strict=True)
         rows = None if self._rows is None else self._rows[words]
-        sample = Scorer(comparison).sample(self._compared.metric, rows)
+        sample = Scorer(comparison).sample(self._compared.metric, rows, self._compared.measure)
         beyond = self._ranks[-1].sample.beyond
         return _Rank(sample._replace(beyond=beyond), comparison.kept_sentences, sentences, words)
 

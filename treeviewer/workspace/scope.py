@@ -37,9 +37,10 @@ class Scope:
     """Each system's comparison as it is scored. Every table, list and score is made from these."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._gold, self._scoring = snapshot.gold, snapshot.scoring
+        self._gold, self._scoring = snapshot.gold, snapshot.applied_scoring
+        strict = snapshot.inputs.options.strict
         whole = {
-            run.name: Comparison(converted(run.alignment, snapshot.scoring), snapshot.scoring)
+            run.name: Comparison(converted(run.alignment, self._scoring), self._scoring, strict=strict)
             for run in snapshot.runs
         }
         if snapshot.scoring.sentences != "all" and len(whole) > 1:

@@ -12,11 +12,13 @@ from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
 from treeviewer.base.version import __version__
+from treeviewer.comparison.labels import is_sud
 from treeviewer.comparison.mwes import mwe_source
 from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.file import Lineup, Project
 from treeviewer.project.notes import Anchors, Note, digest
+from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import Corrections, corrections_of
 from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
@@ -25,6 +27,7 @@ from treeviewer.workspace.naming import former_names
 if TYPE_CHECKING:
     from treeviewer.roles.labeller.model import Labeller
 
+DIGEST_KEY = "gold-trees"
 _new_revision = count(1).__next__
 
 
@@ -153,6 +156,10 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     def groups(self) -> dict[str, list[str]]:
         return {name: runs for name, runs in self.systems.items() if name in self.inputs.lineup.groups}
 
+    def runs_of(self, system: str) -> list[str]:
+        """The runs of a group, or else that one run."""
+        return self.groups.get(system, [system])
+
     def system_of(self, run: str) -> str:
         return next((name for name, runs in self.systems.items() if run in runs), run)
 
@@ -228,6 +235,14 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         return digest("\t".join(self.gold.words["form"].head(2000).to_list()) + str(len(self.gold)))
 
     @lazy
+    def applied_scoring(self) -> Scoring:
+        """The scoring with `labels` decided. In SUD, a cut at the colon makes comp:obj equal comp:obl."""
+        if self.scoring.labels != "auto":
+            return self.scoring
+        is_whole = is_sud(self.gold) and not self.inputs.options.strict
+        return replace(self.scoring, labels="full" if is_whole else "universal")
+
+    @lazy
     def _punct(self) -> str:
         """The punctuation rule. It is kept, since it may scan the gold's tags for each signature."""
         return punctuation_rule(self.gold, self.scoring.punct)
@@ -237,7 +252,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
 
         It is for all systems, unless it is `of` one.
         """
-        scoring = self.scoring
+        scoring, gold = self.applied_scoring, self.gold
         source = mwe_source(self.gold, scoring)
         some_sentences = scoring.sentences != "all"
         parts = [
@@ -250,10 +265,12 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
             some_sentences and f"sentences:{scoring.sentences}",
             some_sentences and len(self.runs) > 1 and f"sentences-of:{','.join(sorted(self.names))}",
             scoring.exclude and f"exclude:{scoring.exclude}",
+            gold.has_trees and bool((gold.parent == NO_HEAD).any()) and "unannotated:skipped",
             self.inputs.k_best and "k-best:yes",
             self.is_repaired(of) and "repaired:yes",
             self.uncorrected is not None and "gold:corrected",
             *more,
+            f"{DIGEST_KEY}:{gold.digest}",
             f"version:{__version__}",
         ]
         return "|".join(part for part in parts if isinstance(part, str) and part)

@@ -1,6 +1,6 @@
 """Several systems under one scoring and selection, and the tests of each pair."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -10,7 +10,11 @@ from treeviewer.base import progress
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import counted
 from treeviewer.base.recent import Recent
-from treeviewer.measures.counts import Counts
+from treeviewer.base.records import replace
+from treeviewer.comparison.advice import case_note
+from treeviewer.measures.counts import Counts, Measure
+from treeviewer.measures.lacking import lacking_note
+from treeviewer.measures.official import Scorer
 from treeviewer.measures.resampling import ROUNDS, SEED
 from treeviewer.measures.runs import RunScores, mean_metrics
 from treeviewer.measures.significance import (
@@ -24,7 +28,6 @@ from treeviewer.measures.significance import (
     holm,
     two_sided,
 )
-from treeviewer.measures.untagged import columns_note
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
@@ -40,6 +43,8 @@ class SystemComparison(NamedTuple):
     where: str = ""
     metric: str = "LAS"
     seed: int = SEED
+    official: bool = False
+    """Whether a metric that measures nothing has the official scorer's figure."""
 
     @property
     def systems(self) -> list[Evaluation]:
@@ -63,12 +68,23 @@ class SystemComparison(NamedTuple):
         return self.current.name if self.current.depends_on_system(self.where) else None
 
     @property
+    def measure(self) -> Measure:
+        return self.current.measure_of(self.where)
+
+    @property
     def untagged(self) -> dict[str, str]:
-        """The systems that leave the metric's columns empty, each with a note that says so."""
+        """The systems for which the metric measures nothing, each with a note that says why."""
         found = (
             (self.workspace.system_of(run.name), run.scores.lacking(self.metric)) for run in self.systems
         )
-        return {name: columns_note(name, columns) for name, columns in found if columns}
+        return {name: lacking_note({name: lacks}) for name, lacks in found if lacks}
+
+    def remarks(self, systems: Iterable[str]) -> list[str]:
+        """What a reader of these systems' scores must know: what is not scored, and what case costs."""
+        runs = [self.workspace.evaluation(run) for name in systems for run in self.workspace.runs_of(name)]
+        costs = ((run.name, case_note(run.comparison)) for run in runs)
+        cases = [note if len(runs) == 1 else f"{name}: {note}" for name, note in costs if note]
+        return [*dict.fromkeys(filter(None, (run.coverage for run in runs))), *cases]
 
     @property
     def signature(self) -> str:
@@ -77,15 +93,18 @@ class SystemComparison(NamedTuple):
     def rows(self, system: Evaluation) -> Mask | None:
         return system.rows_as_in(self.current, self.where)
 
+    def _scorer(self, run: Evaluation) -> Scorer:
+        return Scorer(replace(run.comparison, strict=True)) if self.official else run.scores
+
     def sample(self, system: Evaluation) -> Sample:
-        return system.scores.sample(self.metric, self.rows(system))
+        return self._scorer(system).sample(self.metric, self.rows(system), self.measure)
 
     def metrics(self, system: str, names: Sequence[str] | None = None) -> dict[str, Counts]:
         """The metrics of a run or, as `MeanCounts`, of a group."""
         groups, found = self.workspace.groups, []
         for run in map(self.workspace.evaluation, groups.get(system, [system])):
             rows = self.rows(run)
-            found.append(run.scores.all(slice(None) if rows is None else rows, names))
+            found.append(self._scorer(run).all(slice(None) if rows is None else rows, names, self.measure))
         return mean_metrics(found) if system in groups else found[0]
 
     def intervals(self) -> dict[str, tuple[float, float] | None]:
@@ -163,7 +182,7 @@ class Pair(NamedTuple):
             "p_holm_two_sided": result.p and {test: one.p for test, one in self.corrected_two_sided.items()},
             "significant": result.p
             and {test: None if p is None else self.is_significant(test) for test, p in result.p.items()},
-            "reason": self.reason,
+            "reason": self.why_void or self.reason,
         } | ({"test": "multi-bootstrap"} if self.of_runs else {})
 
     def in_words(self, test: str, pairs: int) -> str:
@@ -252,8 +271,8 @@ def all_pairs(compared: SystemComparison) -> list[Pair]:
     def pairs(reason: str | None = None) -> list[Pair]:
         samples = {system.name: compared.sample(system) for system in compared.systems}
         found = pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
-        untagged = compared.untagged
-        return [one._replace(why_void=untagged.get(one.a) or untagged.get(one.b, "")) for one in found]
+        reasons = compared.untagged
+        return [one._replace(why_void=reasons.get(one.a) or reasons.get(one.b, "")) for one in found]
 
     if compared.is_biased:
         return pairs(compared.bias)

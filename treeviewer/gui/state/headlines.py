@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.lacking import lacking_note
 from treeviewer.measures.mwe_recognition import MWE_MEASURES
 from treeviewer.measures.official import METRICS
 from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import Column
 from treeviewer.tables.kappa import differing
-from treeviewer.tables.summary import WORD_COUNTS
+from treeviewer.tables.summary import WORD_COUNTS, precision_and_recall
 
 score = Column("", "", "score").show
 _WRONG_MWES = "mwe.found=partial,missed,spurious"
@@ -26,13 +27,16 @@ class Figure(NamedTuple):
 
 
 def _scored(title: str, counts: Counts, query: str, meaning: str, below: str = "") -> Figure:
+    if counts.lacking:
+        reason = lacking_note({"the system": counts.lacking})
+        return Figure(title, score(None), query, f"{meaning}.\n{reason}")
     help = (
         f"{meaning}.\n"
         f"{counts.correct:,} right, of {counts.gold:,} in the gold and {counts.system:,} predicted.\n"
-        f"Precision {score(counts.precision)}, recall {score(counts.recall)}.\nClick to see the errors."
+        f"{precision_and_recall(counts).capitalize()}.\nClick to see the errors."
     )
     below = below or f"P {score(counts.precision)}  R {score(counts.recall)}"
-    return Figure(title, score(counts.f1), query, help, below)
+    return Figure(title, score(counts.score), query, help, below)
 
 
 def _metric(state: ViewState, name: str, title: str = "", below: str = "") -> Figure:

@@ -11,7 +11,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.comparison.cells import wrong_cells
 from treeviewer.gui.state.topics import Topic, topic_of, topic_of_files
 from treeviewer.gui.state.walks import Walk
-from treeviewer.measures.counts import Counts
+from treeviewer.measures.counts import Counts, Measure
 from treeviewer.measures.kappa import Kappa, kappas
 from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import Rows
@@ -87,14 +87,18 @@ class ViewState:
         comparison = self.evaluation.comparison
         return (error_kinds(comparison) + ~comparison.in_gold) * comparison.scored
 
-    def totals(self, rows: Rows, arguments: Mask | None = None) -> Totals:
+    def totals(self, rows: Rows, arguments: Mask | None = None, measure: Measure = "f1") -> Totals:
         kinds = np.bincount(self._kinds[rows], minlength=len(WORD_COUNTS) + 1).tolist()[1:]
         table, roles = self.evaluation.compared_roles, None
         if table is not None:
             words = np.zeros(len(self._kinds), bool)
             words[rows] = True
             roles = role_metrics(table, words[table.word_row] if arguments is None else arguments)["Roles"]
-        return Totals(self.evaluation.scores.all(rows), dict(zip(WORD_COUNTS, kinds, strict=True)), roles)
+        return Totals(
+            self.evaluation.scores.all(rows, measure=measure),
+            dict(zip(WORD_COUNTS, kinds, strict=True)),
+            roles,
+        )
 
     @lazy
     def corpus(self) -> Totals:
@@ -106,10 +110,10 @@ class ViewState:
 
     @lazy
     def selected(self) -> Totals | None:
-        rows = self.selection.rows
+        rows, measure = self.selection.rows, self.evaluation.measure_of(self.selection.query)
         sparse = 8 * self.selection.count < len(rows)
         return (
-            self.totals(np.flatnonzero(rows) if sparse else rows, self.selection.role_rows)
+            self.totals(np.flatnonzero(rows) if sparse else rows, self.selection.role_rows, measure)
             if self.selection.query
             else None
         )

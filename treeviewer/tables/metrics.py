@@ -1,0 +1,67 @@
+"""The table of all metrics."""
+
+from collections.abc import Mapping, Sequence
+
+from treeviewer.base.records import replace
+from treeviewer.measures.counts import Counts
+from treeviewer.measures.lacking import lacking_note
+from treeviewer.measures.official import METRICS
+from treeviewer.measures.runs import MeanCounts
+from treeviewer.sheets.link import NO_LINK, Link
+from treeviewer.sheets.sheet import Column, Row, Sheet
+
+Results = Mapping[str, Mapping[str, Counts]]
+"""For each system by its name, its metrics."""
+
+_PERCENTAGES = (
+    Column("precision", "Precision", "score", "Correct, of the system's total"),
+    Column("recall", "Recall", "score", "Correct, of the gold's total"),
+    Column("f1", "F1", "score", "Twice the correct, of both totals"),
+)
+_COUNTS = (
+    Column("correct", "Correct", "count", "The hits"),
+    Column("gold", "Gold", "count", "The gold's total"),
+    Column("system", "System", "count", "The system's total"),
+)
+
+
+def unmeasured_note(results: Results) -> str:
+    """Why some of these metrics are n/a."""
+    return lacking_note(
+        {
+            name: [lack for one in metrics.values() for lack in one.lacking]
+            for name, metrics in results.items()
+        }
+    )
+
+
+def metric_sheet(results: Results, remarks: Sequence[str] = ()) -> Sheet:
+    everything = [counts for metrics in results.values() for counts in metrics.values()]
+    measure, of_runs = everything[0].measure, any(isinstance(one, MeanCounts) for one in everything)
+    columns = [
+        Column("metric", "Metric"),
+        *(
+            replace(column, deviation="sd") if of_runs and column.key == measure else column
+            for column in _PERCENTAGES
+            if measure in ("f1", column.key)
+        ),
+        Column("aligned_accuracy", "Aligned accuracy", "score", "Correct, of the aligned words"),
+        # No query finds just the words that these count.
+        *(replace(column, links=lambda _: NO_LINK) for column in _COUNTS),
+    ]
+    rows = [
+        Row(
+            {"name": name, "metric": metric, **counts.to_json()},
+            Link(METRICS[metric].losses),
+            METRICS[metric].help,
+        )
+        for name, metrics in results.items()
+        for metric, counts in metrics.items()
+    ]
+    several = len(results) > 1
+    return Sheet.of(
+        "Scores" if several else f"Scores of {next(iter(results))}",
+        [Column("name", "Name"), *columns] if several else columns,
+        rows,
+        note=" ".join(filter(None, [*remarks, unmeasured_note(results)])),
+    )
