@@ -80,8 +80,8 @@ def test_few_differing_sentences_are_not_tested_and_the_rest_are_corrected():
     b[:5, 0] = b[:6, 1] = b[:60, 2] = True
     five, six, sixty = by_key({"a": [counts(a)], "b": [counts(b)]}, "a", 3, 200, 1)["b"]
     assert (five.p, five.difference_interval) == (None, None)
-    assert six.p == 2 / 2**6
-    assert (sixty.p, sixty.is_bound) == (pytest.approx(2 * 2 / 10_001), True)
+    assert six.p == pytest.approx(2 / 2**6, abs=0.004)
+    assert (sixty.p, sixty.is_bound) == (pytest.approx(2 / 10_001), True)
 
 
 @pytest.mark.parametrize("sentences", [900, 3 * MOST_UNITS])

@@ -105,8 +105,8 @@ def test_reference_pair(run):
 
 
 def test_no_difference_over_100_points_is_called_detectable():
-    # Each wins one of two sentences outright: the gap is 0 or 100 either way, with a deviation of 71 points.
-    a, b = (Sample(np.array(correct), np.array([20, 20])) for correct in ([10, 0], [0, 10]))
+    # Each wins three of six sentences outright, so the gap has a deviation of 100 / √6 points.
+    a, b = (Sample(np.array(correct * 3), np.full(6, 20)) for correct in ([10, 0], [0, 10]))
     found = difference(a, b)
-    assert round(found.standard_error) in (70, 71)
+    assert round(found.standard_error) in (40, 41)
     assert found.detectable(0.8) is None

@@ -106,10 +106,8 @@ def test_a_partial_average_is_not_ranked(run):
     _, full, partial = next(line for line in latex.splitlines() if line.startswith("Average")).split("&")
     assert ("textbf" in full, "textbf" in partial) == (True, False)
     averages = run("score", *folders, "--format", "json").json["averages"]
-    assert [(one["ranked"], one["interval"] is not None) for one in averages] == [
-        (True, True),
-        (False, False),
-    ]
+    assert [one["ranked"] for one in averages] == [True, False]
+    assert averages[1]["interval"] is None
 
 
 def test_an_average_has_an_interval_and_a_test():

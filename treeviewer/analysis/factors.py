@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import polars as pl
 
 from treeviewer.analysis import points_lost
@@ -43,7 +44,7 @@ FACTORS = {
 }
 Intervals = Sequence[tuple[float, float] | None]
 
-_CHARTED = 24
+_BARS = 24
 _INTERVAL_HELP = "95% bootstrap interval over sentences; none where there are too few to tell"
 
 
@@ -71,16 +72,22 @@ def _interval_values(key: str, intervals: Intervals) -> list[pl.Series]:
     ]
 
 
+def charted_rows(sizes: Ints, most: int | None) -> Ints:
+    """The rows that have words. Bars are of the largest, but a line that stopped early would mislead."""
+    return np.flatnonzero(sizes)[:most]
+
+
 def _with_chart(
     sheet: Sheet, scores: Mapping[str, Intervals], sizes: str, *, ordered: bool, metric: str
 ) -> Sheet:
     """Charts these columns, each with its intervals."""
-    top = sheet.head(_CHARTED)
+    rows = charted_rows(sheet.frame[sizes].to_numpy(), None if ordered else _BARS)
+    top = sheet.take(rows)
     titles = {column.key: column.title for column in sheet.columns}
     chart = Chart(
         "lines" if ordered else "bars",
         top.frame["key"].to_list(),
-        [top.series(key, titles[key], intervals) for key, intervals in scores.items()],
+        [top.series(key, titles[key], [intervals[row] for row in rows]) for key, intervals in scores.items()],
         titles["key"],
         f"{metric} (%)",
         top.frame[sizes].to_list(),
@@ -142,8 +149,7 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
     grouping = group_by(table, names, words.rows)
     metric, right = ("LAS", comparison.right) if labelled else ("UAS", comparison.right_head)
     masks = {
-        "words": words.rows,
-        "total": totals[0],
+        "words": totals[0],
         "other_total": totals[1],
         "heads": comparison.right_head,
         "hits": comparison.right,
@@ -152,8 +158,8 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
     frame = grouping.frame.with_row_index().with_columns(
         **{name: grouping.count(mask) for name, mask in masks.items()}
     )
-    frame = in_order(frame, grouping.ordered, pl.col("total")).with_columns(
-        mean=(pl.col("total") + pl.col("other_total")) / 2
+    frame = in_order(frame, grouping.ordered, pl.col("words")).with_columns(
+        mean=(pl.col("words") + pl.col("other_total")) / 2
     )
     frame = frame.with_columns(
         UAS=percent_of("heads", "mean"),
@@ -166,10 +172,11 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
 
     # Where the system has the gold's words, recall, precision and F1 are all plain accuracy.
     suffix = "" if (comparison.aligned | ~rows).all() else f" {measure}"
-    errors = links(has("cause"))
+    errors, counted = links(has("cause")), links(has("gold.form")) if measure == "F1" else None
+    side = "system" if measure == "precision" else "gold"
     columns = [
         Column("key", title),
-        Column("words", "Words", "count", "Scored words with this value"),
+        Column("words", "Words", "count", f"Scored {side} words with this value", links=counted),
         Column("UAS", f"UAS{suffix}", "score", f"Right heads, as {measure}"),
         Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {measure}"),
         _interval_column("interval", f"{metric}, 95%"),

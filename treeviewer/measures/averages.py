@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from treeviewer.measures.resampling import ROUNDING, ROUNDS, central, ratio
+from treeviewer.measures.resampling import ROUNDING, ROUNDS, interval_of, ratio
 from treeviewer.measures.significance import FEWEST_SENTENCES, Sample, differing, swapped
 
 
@@ -16,7 +16,8 @@ def _counts(sample: Sample) -> tuple[bytes, bytes, int]:
 def average_interval(samples: Sequence[Sample], seed: int) -> tuple[float, float] | None:
     # Each treebank has its own seed, or folds of one size would all draw the same sentences.
     ordered = enumerate(sorted(samples, key=_counts))
-    return central(np.mean([sample.resampled(seed + at) for at, sample in ordered], axis=0))
+    rounds = np.mean([sample.resampled(seed + at) for at, sample in ordered], axis=0)
+    return interval_of(rounds, sum(sample.sentences for sample in samples))
 
 
 def average_p(first: Sequence[Sample], second: Sequence[Sample], seed: int) -> float | None:

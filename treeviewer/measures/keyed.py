@@ -6,12 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from treeviewer.base.columns import Floats, Ints, Mask
-from treeviewer.measures.resampling import FEWEST_FOR_INTERVAL, central, ratio, weighted_rounds
+from treeviewer.measures.resampling import (
+    ROUNDING,
+    ROUNDS,
+    central,
+    coin_rounds,
+    interval_of,
+    ratio,
+    weighted_rounds,
+)
 from treeviewer.measures.runs import Resampled, differing_means, draws, one_sided_p, slices_of
 from treeviewer.measures.significance import FEWEST_SENTENCES, FLOOR, holm
 
 MOST_UNITS = 4000
 """More sentences are dealt into this many lots, which are drawn in their place."""
+MOST_TESTS = 240
+"""In one table. With more, even the lowest p that the rounds can give would not survive the correction."""
 
 Interval = tuple[float, float] | None
 
@@ -85,7 +95,7 @@ class Tested(NamedTuple):
     interval: Interval = None
     difference_interval: Interval = None
     p: float | None = None
-    """Two-sided, with Holm's correction over the keys."""
+    """Two-sided, with Holm's correction over all keys and systems."""
     is_bound: bool = False
 
 
@@ -98,33 +108,45 @@ def tested(
     scores, rounds = _score(counts.sum(axis=2, dtype=float)), _rounds(counts, seed)
     parts = slices_of(systems)
     resampled = {name: Resampled.of(scores[part], rounds[:, part], seed) for name, part in parts.items()}
-    result = {}
+    result: dict[str, list[Tested]] = {}
+    found: dict[tuple[str, int], float] = {}
     for name, part in parts.items():
-        present = counts[part, 1::2, :-1].any(axis=(0, 1)).sum(axis=0) >= FEWEST_FOR_INTERVAL
-        own = [central(column) for column in draws(resampled[name], None, seed).T]
-        # The bootstrap of a few sentences, or of equal ones, would claim a certainty that is not there.
-        own = [
-            one if one and enough and one[0] < one[1] else None
-            for one, enough in zip(own, present, strict=True)
-        ]
-        differing = differing_means(counts[parts[baseline], :, :-1], counts[part, :, :-1])
-        result[name] = _against(resampled[name], resampled[baseline], differing, own, seed)
+        present = counts[part, 1::2, :-1].any(axis=(0, 1)).sum(axis=0)
+        own = map(interval_of, draws(resampled[name], None, seed).T, present)
+        result[name] = [Tested(interval) for interval in own]
+        old, new = counts[parts[baseline]], counts[part]
+        leads = resampled[name].score - resampled[baseline].score
+        differing = differing_means(old[:, :, :-1], new[:, :, :-1])
+        testable = np.flatnonzero((differing >= FEWEST_SENTENCES) & np.isfinite(leads)).tolist()
+        if not testable:
+            continue
+        gaps = draws(resampled[name], resampled[baseline], seed).T
+        for key, p in zip(testable, _permutation(old[..., testable], new[..., testable], seed), strict=True):
+            # The permutation test takes the runs as fixed, so a group has to pass the multi-bootstrap too.
+            of_runs = 2 * one_sided_p(leads[key], gaps[key], int(differing[key]))
+            found[name, key] = p if len(old) == len(new) == 1 else max(p, of_runs)
+            result[name][key] = result[name][key]._replace(difference_interval=central(gaps[key]))
+    floor = FLOOR if len(runs) == len(systems) else 2 * FLOOR
+    high, low = holm(list(found.values())), holm([0 if p <= floor else p for p in found.values()])
+    for (name, key), corrected, least in zip(found, high, low, strict=True):
+        result[name][key] = result[name][key]._replace(p=corrected, is_bound=corrected != least)
     return result
 
 
-def _against(
-    system: Resampled, baseline: Resampled, differing: Floats, own: list[Interval], seed: int
-) -> list[Tested]:
-    leads = system.score - baseline.score
-    testable = np.flatnonzero((differing >= FEWEST_SENTENCES) & np.isfinite(leads)).tolist()
-    result = [Tested(interval) for interval in own]
-    if testable:
-        rounds = draws(system, baseline, seed).T
-        found = [one_sided_p(leads[key], rounds[key], int(differing[key])) for key in testable]
-        high, low = holm([2 * p for p in found]), holm([0 if p == FLOOR else 2 * p for p in found])
-        for key, p, least in zip(testable, high, low, strict=True):
-            result[key] = Tested(own[key], central(rounds[key]), p, p != least)
-    return result
+def _permutation(old: Floats, new: Floats, seed: int) -> list[float]:
+    """The two-sided p of each key, where the two systems' counts in each unit are swapped at random."""
+    # The runs are added up, and weighted so that both systems count alike.
+    old, new = old.sum(axis=0) * len(new), new.sum(axis=0) * len(old)
+    old_sums, new_sums = old.sum(axis=1, dtype=float), new.sum(axis=1, dtype=float)
+    observed = np.abs(_score(new_sums) - _score(old_sums))
+    changes = np.moveaxis((new - old)[:, :-1], 1, 0).reshape(-1, old_sums.size)
+    changes = changes[changes.any(axis=1)]
+    smaller = np.zeros(len(observed), np.int64)
+    for swaps in coin_rounds(len(changes), seed):
+        moved = (swaps @ changes).reshape(-1, *old_sums.shape)
+        gaps = np.abs(_score(new_sums - moved) - _score(old_sums + moved))
+        smaller += np.count_nonzero(gaps < observed - ROUNDING, axis=0)
+    return [(ROUNDS - rounds + 1) / (ROUNDS + 1) for rounds in smaller.tolist()]
 
 
 def _rounds(counts: Floats, seed: int) -> Floats:

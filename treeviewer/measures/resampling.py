@@ -56,6 +56,13 @@ def weighted_rounds(size: int, seed: int) -> Iterator[Floats]:
     return (_drawn(size, min(step, ROUNDS - done), seed, done).astype(np.float32) for done in _steps(step))
 
 
+def coin_rounds(size: int, seed: int) -> Iterator[Floats]:
+    """A 0 or 1 for each row in each round, a few rounds at a time and in single precision."""
+    rng = np.random.default_rng(seed)
+    for done in _steps(_ROUNDS_AT_ONCE):
+        yield rng.integers(2, size=(min(_ROUNDS_AT_ONCE, ROUNDS - done), size), dtype=bool).astype(np.float32)
+
+
 @lru_cache(maxsize=1)  # All pairs of systems on a small treebank use the same draw.
 def _weights(size: int, rounds: int, seed: int, done: int) -> Floats:
     return _drawn(size, rounds, seed, done).astype(float)
@@ -76,12 +83,18 @@ def central(values: Floats) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
+def interval_of(rounds: Floats, sentences: int) -> tuple[float, float] | None:
+    """A score's interval. Too few sentences, or equal ones, would claim a certainty that is not there."""
+    interval = central(rounds) if sentences >= FEWEST_FOR_INTERVAL else None
+    return interval if interval and interval[1] - interval[0] > ROUNDING else None
+
+
 def ratio(part: Floats, whole: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         return 100 * part / whole
 
 
-def share_interval(correct: Ints, total: Ints) -> tuple[float, float] | None:
+def share_interval(correct: Ints, total: Ints, seed: int = SEED) -> tuple[float, float] | None:
     """The interval of a percentage from its counts in each sentence.
 
     None where they are too few, or all have the same share.
@@ -89,6 +102,6 @@ def share_interval(correct: Ints, total: Ints) -> tuple[float, float] | None:
     present = total > 0
     if present.sum() < FEWEST_FOR_INTERVAL:
         return None
-    sums = bootstrap_sums(np.column_stack([correct[present], total[present]]), empty=int((~present).sum()))
-    interval = central(ratio(sums[:, 0], sums[:, 1]))
-    return interval if interval and interval[0] < interval[1] else None
+    counts = np.column_stack([correct[present], total[present]])
+    sums = bootstrap_sums(counts, seed, empty=int((~present).sum()))
+    return interval_of(ratio(sums[:, 0], sums[:, 1]), len(counts))

@@ -9,7 +9,16 @@ import numpy as np
 
 from treeviewer.base.columns import Floats, Ints, Mask
 from treeviewer.measures.counts import percent
-from treeviewer.measures.resampling import ROUNDS, SEED, bootstrap_sums, central, kinds, ratio
+from treeviewer.measures.resampling import (
+    FEWEST_FOR_INTERVAL,
+    ROUNDS,
+    SEED,
+    bootstrap_sums,
+    central,
+    interval_of,
+    kinds,
+    ratio,
+)
 
 TESTS = {"permutation": "Permutation", "bootstrap": "Bootstrap", "mcnemar": "McNemar", "t": "t-test"}
 ONE_SIDED = ("bootstrap", "t")
@@ -38,6 +47,11 @@ class Sample(NamedTuple):
     def score(self) -> float | None:
         return percent(2 * int(self.correct.sum()), int(self.total.sum()) + self.beyond)
 
+    @property
+    def sentences(self) -> int:
+        """How many have words that count."""
+        return int(np.count_nonzero(self.total))
+
     def resampled(self, seed: int = SEED) -> Floats:
         """The score in each round of the bootstrap."""
         present = self.total > 0
@@ -45,7 +59,7 @@ class Sample(NamedTuple):
         return ratio(2 * sums[:, 0], sums[:, 1] + self.beyond)
 
     def interval(self, seed: int = SEED) -> tuple[float, float] | None:
-        return central(self.resampled(seed)) if self.total.any() else None
+        return interval_of(self.resampled(seed), self.sentences) if self.sentences else None
 
 
 class Difference(NamedTuple):
@@ -113,9 +127,11 @@ def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> 
         p["permutation"] = _permutation(counts, totals, seed)
         p["t"] = _t_test(counts, lead > 0)
     p["mcnemar"] = None if fixed is None or broken is None else mcnemar(fixed, broken)
+    found = Difference(new - old, error_reduction(old, new), fixed, broken, p=p, differing=differing(a, b))
+    if len(counts) < FEWEST_FOR_INTERVAL:
+        return found
     error = float(np.std(resampled[np.isfinite(resampled)], ddof=1))
-    reduction = error_reduction(old, new)
-    return Difference(new - old, reduction, fixed, broken, central(resampled), error, p, differing(a, b))
+    return found._replace(interval=central(resampled), standard_error=error)
 
 
 def differing(a: Sample, b: Sample) -> int:

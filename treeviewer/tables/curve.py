@@ -22,13 +22,20 @@ from treeviewer.tables.systems import (
 from treeviewer.workspace.system_comparison import SystemComparison
 
 SCALES = {"auto": "Automatic axis", "linear": "Linear", "log": "Logarithmic", "names": "By name"}
-_NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:e-?\d+)?(?:[kKM](?![A-Za-z]))?)")
+_NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:[eE]-?\d+)?(?:[kKM](?![A-Za-z]))?)")
+_DECIMAL_POINT = re.compile(r"(\.|\d[,p]|(?<![\d.])0[-_])$")
 _FACTORS = {"k": 1e3, "K": 1e3, "M": 1e6}
 _WIDE_RANGE = 20
 
 
 def _number(text: str) -> float:
     return float(text[:-1]) * _FACTORS[text[-1]] if text[-1:] in _FACTORS else float(text)
+
+
+def _is_ambiguous(before: str, written: Sequence[str]) -> bool:
+    """Whether the digits may be decimals, as in drop.25, drop0_25 and drop025, or a version, as in v1.10."""
+    is_padded = any(re.match(r"0\d|\d+\.\d+0$", text) for text in written)
+    return bool(_DECIMAL_POINT.search(before)) or (is_padded and len(set(map(len, written))) > 1)
 
 
 def numbers_in(names: Sequence[str]) -> list[float]:
@@ -39,7 +46,10 @@ def numbers_in(names: Sequence[str]) -> list[float]:
     differing = [at for at, texts in enumerate(zip(*parts, strict=True)) if len(set(texts)) > 1]
     if len(differing) != 1 or differing[0] % 2 == 0:
         return []
-    numbers = [_number(texts[differing[0]]) for texts in parts]
+    written = [texts[differing[0]] for texts in parts]
+    if _is_ambiguous("".join(parts[0][: differing[0]]), written):
+        return []
+    numbers = list(map(_number, written))
     return numbers if all(map(math.isfinite, numbers)) else []
 
 
@@ -61,7 +71,7 @@ def _axis(names: Sequence[str], axis: str, scale: str) -> tuple[list[float], boo
     places = _typed(axis, len(names)) if axis else numbers_in(names)
     if not places and scale in ("linear", "log"):
         raise TreeviewerError(
-            "The names do not differ in just one number. Give the axis its values, as in 1,2,4."
+            "The names do not differ in just one plain number. Give the axis its values, as in 1,2,4."
         )
     if scale == "log" and min(places) <= 0:
         raise TreeviewerError("A logarithmic axis takes numbers above 0. Choose the linear scale.")

@@ -8,21 +8,21 @@ from msgspec import Struct
 
 from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import INTERVALS
+from treeviewer.analysis.factors import charted_rows
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.records import replace
-from treeviewer.measures.keyed import Shares, Tested, run_scores, tested
+from treeviewer.measures.keyed import MOST_TESTS, Shares, Tested, run_scores, tested
 from treeviewer.measures.significance import FEWEST_SENTENCES, LEVEL
 from treeviewer.sheets.chart import Chart
 from treeviewer.sheets.link import NO_LINK, Link
 from treeviewer.sheets.sheet import BELOW, Column, PerRow, Sheet
 from treeviewer.tables.examples import Example
 from treeviewer.tables.keyed_counts import Counter, KeyedCounts
-from treeviewer.tables.systems import DAGGER, runs_note, runs_rewording, span
+from treeviewer.tables.systems import DAGGER, runs_caution, runs_note, runs_rewording, span
 from treeviewer.workspace.system_comparison import SystemComparison
 
 _BARS = 12
-_POINTS = 24
 
 Tests = Mapping[str, Mapping[int, Tested]]
 """By system and row."""
@@ -80,10 +80,13 @@ class SideBySide:
         shown = [workspace.evaluation(run) for runs in self._systems.values() for run in runs]
         counted = {run.name: count(run, compared.rows(run)) for run in progress.track(shown, "Counting")}
         self._about, self._rows = counted[self._systems[baseline][0]], _Rows.of(counted)
-        if self._about.is_cost:
+        self._say = say = compared.current.sides.say
+        if self._about.is_cost:  # These rows are named by the program, and not by values in the files.
             measure = points_lost.lost_title(*(run.comparison for run in shown))
-            self._about = self._about._replace(measure=measure)
+            self._about = self._about._replace(measure=say(measure), subject=say(self._about.subject))
+            self._rows = replace(self._rows, labels=list(map(say, self._rows.labels)))
         self._height = len(self._rows.labels)
+        self._most_tested = min(INTERVALS, max(MOST_TESTS // max(len(self._systems) - 1, 1), 1))
         self._counted = counted
         self._examples = self._find_examples() if self._about.examples else []
         self._scores = {
@@ -120,7 +123,7 @@ class SideBySide:
         return replace(quick, refine=lambda: self._sheet(self._tests()))
 
     def _tests(self) -> Tests:
-        largest = np.argsort(-self._rows.sizes, kind="stable")[:INTERVALS]
+        largest = np.argsort(-self._rows.sizes, kind="stable")[: self._most_tested]
         place = np.full(self._height, -1)
         place[largest] = np.arange(len(largest))
         systems = {
@@ -173,7 +176,7 @@ class SideBySide:
         if self._examples:
             shown = [next(iter(found.values()), None) for found in self._examples]
             spans = [one.span if one else None for one in shown]
-            help = "The baseline's, if it makes this mistake. The leading word is marked"
+            help = f"The baseline's, if it has this {self._say('mistake')}. The leading word is marked"
             columns.append(Column("example", "Example", help=help, spans=spans.__getitem__, detail=True))
             values.append(pl.Series("example", [one.text if one else None for one in shown], pl.String))
         details = ("interval", "p") if len(others) == 1 else ("difference", "interval", "p")
@@ -235,7 +238,7 @@ class SideBySide:
                 f"p:{name}",
                 f"p{of}",
                 "p",
-                "Two-sided, with Holm's correction for the rows",
+                "Two-sided, with Holm's correction for all tests in the table",
                 links=links,
                 marks=lambda row: BELOW if rows[row].is_bound else None,
             ),
@@ -265,21 +268,27 @@ class SideBySide:
         if self._is_biased:
             why = self._compared.bias or "The rows depend on the systems' output, so none is tested."
             return f"{grouped} Δ is from {self._baseline}. {why}".strip()
-        method = "multi-bootstrap" if grouped else "paired bootstrap"
-        tested_rows = f"the {INTERVALS} largest rows" if self._height > INTERVALS else "the rows"
+        method = "permutation test" + " and multi-bootstrap" * bool(grouped)
+        most = self._most_tested
+        tested_rows = f"the {most} largest rows" if self._height > most else "the rows"
+        tested_rows = "all systems and " * (len(self._systems) > 2) + tested_rows
         return (
             f"{grouped} {DAGGER} Differs from {self._baseline} at p < {LEVEL} ({method}, Holm's "
-            f"correction over {tested_rows} in which at least {FEWEST_SENTENCES} sentences differ)."
+            f"correction over {tested_rows} in which at least {FEWEST_SENTENCES} sentences differ). "
+            f"{runs_caution(self._systems)}"
         ).strip()
 
     def _chart(self, sheet: Sheet, tests: Tests) -> Chart:
         about = self._about
-        top = sheet.head(_POINTS if about.on_a_scale or about.ranks else _BARS)
+        rows = np.arange(self._height)
+        if about.on_a_scale or not about.ranks:  # The metrics are all shown, and have no sizes.
+            rows = charted_rows(self._rows.sizes, None if about.on_a_scale else _BARS)
+        top = sheet.take(rows)
         series = [
             top.series(
                 f"score:{name}",
                 name,
-                [tests.get(name, {}).get(row, Tested()).interval for row in range(top.height)],
+                [tests.get(name, {}).get(row, Tested()).interval for row in rows.tolist()],
             )
             for name in self._systems
         ]
