@@ -69,6 +69,24 @@ def test_las_needs_labels_in_both_files(labelled):
     assert result.scores["UAS"].f1 == 100
 
 
+def test_a_parser_without_labels_is_analysed_by_its_heads_alone(run, tmp_path):
+    (gold := tmp_path / "gold").write_text(conllu("a/2/nsubj/NOUN b/0/root/VERB c/2/obj/NOUN d/2/obl/NOUN"))
+    (bare := tmp_path / "bare").write_text(conllu("a/2/_/NOUN b/0/_/VERB c/2/_/NOUN d/3/_/NOUN"))
+    result = treeviewer.compare(gold, bare)
+    assert [(kind["title"], kind["points"]) for kind in result.findings()["kinds"]] == [
+        ("An oblique of a verb is attached to a noun", 25)
+    ]
+    assert result.scores["LAS"].correct == 0
+    for more in (
+        ["--table", "findings"],
+        ["--table", "relations"],
+        ["--table", "causes"],
+        ["--by", "gold.upos"],
+    ):
+        out = run("score", gold, bare, *more).out
+        assert "UAS" in out and "LAS" not in out
+
+
 @pytest.mark.parametrize(
     "pair",
     [
@@ -152,8 +170,16 @@ class TestSelections:
         pair = files("selection-precision", "gold", "sys")
         las = treeviewer.compare(*pair).where("gold.rel=obj").scores["LAS"]
         assert (las.recall, las.precision, las.f1, las.score) == (100, None, None, 100)
-        out = run("score", *pair, "--where", "gold.rel=obj").out
-        assert "Recall" in out and "Precision" not in out and "F1" not in out
+        relations = ["--table", "relations"]
+        for more in (
+            [],
+            relations,
+            ["--by", "rel"],
+            [*relations, "--baseline", "sys"],
+            ["--baseline", "sys"],
+        ):
+            out = run("score", *pair, "--where", "gold.rel=obj", *more).out
+            assert "recall" in out.lower() and "Precision" not in out and "F1" not in out
 
     def test_the_systems_words_have_a_precision_and_no_recall(self):
         las = (

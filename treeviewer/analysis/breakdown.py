@@ -9,15 +9,16 @@ import polars as pl
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.comparison.comparison import Comparison
-from treeviewer.measures.counts import Measure, SidedCounts, measure_of_fields
+from treeviewer.measures.counts import MEASURES, Measure, SidedCounts
 from treeviewer.measures.official import Scorer
 from treeviewer.measures.resampling import share_interval
 from treeviewer.query.building import all_of, any_of, equals, has, link_to
 from treeviewer.query.fields import FieldTable
 from treeviewer.query.grouping import Grouping, GroupQuery, group_by
 from treeviewer.query.syntax import Node
-from treeviewer.query.word_table import WordTable
+from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.sheets.link import Link
+from treeviewer.sheets.sheet import Column
 
 INTERVALS = 60
 """Only the largest groups get an interval, since each takes a bootstrap of its own."""
@@ -34,6 +35,20 @@ def on_side(table: FieldTable, names: Sequence[str], side: str) -> list[str]:
 def scored_gold_words(comparison: Comparison) -> int:
     """What the points lost are a share of. It is at least 1, so that it can be divided by."""
     return max(int(np.count_nonzero(comparison.scored & comparison.in_gold)), 1)
+
+
+def grouped_measure(names: Sequence[str], measure: Measure) -> Measure:
+    """What the groups of these fields have, within a selection that has this measure."""
+    sides = {name.partition(".")[0] for name in names} & set(SIDES)
+    if measure != "f1" or len(sides) != 1:
+        return measure
+    return "recall" if sides == {"gold"} else "precision"
+
+
+def measurable(columns: Sequence[Column], measure: Measure) -> list[Column]:
+    """Without the columns of the measures that a selection lacks."""
+    lacking = tuple(name for name in MEASURES if measure not in ("f1", name))
+    return [column for column in columns if not column.key.startswith(lacking)]
 
 
 def percent_of(part: str, whole: str) -> pl.Expr:
@@ -206,9 +221,10 @@ def groups_json(
 ) -> list[dict[str, Any]]:
     """The `groups` of `score --by`. `measure` is that of the selection."""
     if any(is_sideless(table, name) for name in names):
-        return sided_breakdown(table, names, word_sides(table, rows), table.comparison.right).to_json()
+        groups = sided_breakdown(table, names, word_sides(table, rows), table.comparison.right).to_json()
+        return [group | {name: None for name in MEASURES if measure not in ("f1", name)} for group in groups]
     grouping = group_by(table, names, table.comparison.scored if rows is None else rows)
-    measure = measure_of_fields(names) if measure == "f1" else measure
+    measure = grouped_measure(names, measure)
     counts = {name: scores.grouped(name, grouping.group, len(grouping), measure) for name in scores.names}
     frame = grouping.frame.with_row_index().with_columns(size=grouping.count(table.comparison.in_gold))
     return [

@@ -10,8 +10,10 @@ from treeviewer.analysis.breakdown import (
     BreakdownSide,
     Population,
     SidedBreakdown,
+    grouped_measure,
     in_order,
     is_sideless,
+    measurable,
     percent_of,
     scored_gold_words,
     sided_breakdown,
@@ -19,6 +21,7 @@ from treeviewer.analysis.breakdown import (
 )
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
+from treeviewer.measures.counts import Measure
 from treeviewer.query.building import (
     all_of,
     has,
@@ -26,7 +29,7 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.syntax import Node
-from treeviewer.query.word_table import SIDES, WordTable
+from treeviewer.query.word_table import WordTable
 from treeviewer.sheets.chart import Chart
 from treeviewer.sheets.link import Link
 from treeviewer.sheets.sheet import Column, PerRow, Sheet
@@ -49,15 +52,22 @@ _INTERVAL_HELP = "95% bootstrap interval over sentences; none where there are to
 
 
 def factor_sheet(
-    table: WordTable, names: Sequence[str], rows: Mask | None = None, *, labelled: bool = True
+    table: WordTable,
+    names: Sequence[str],
+    rows: Mask | None = None,
+    measure: Measure = "f1",
+    *,
+    labelled: bool = True,
 ) -> Sheet:
+    """`measure` is that of the selection."""
     comparison = table.comparison
+    labelled = labelled and comparison.has_labels
     title = KEY_JOINT.join(FACTORS.get(name, name) for name in names)
     right = comparison.right if labelled else comparison.right_head
     if any(is_sideless(table, name) for name in names):
         breakdown = sided_breakdown(table, names, word_sides(table, rows), right)
-        return sided_sheet(breakdown, title, comparison.sentence, "LAS" if labelled else "UAS")
-    return _plain_sheet(table, names, title, comparison.scored if rows is None else rows, labelled)
+        return sided_sheet(breakdown, title, comparison.sentence, "LAS" if labelled else "UAS", measure)
+    return _plain_sheet(table, names, title, comparison.scored if rows is None else rows, measure, labelled)
 
 
 def _interval_column(key: str, title: str) -> Column:
@@ -95,7 +105,9 @@ def _with_chart(
     return replace(sheet, chart=chart)
 
 
-def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: str) -> Sheet:
+def sided_sheet(
+    breakdown: SidedBreakdown, title: str, sentence: Ints, metric: str, measure: Measure = "f1"
+) -> Sheet:
     frame, gold, system = breakdown.frame, breakdown.gold_link, breakdown.system_link
     columns = [
         Column("key", title),
@@ -118,8 +130,9 @@ def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: s
         full = frame.with_columns(
             *_interval_values("recall_interval", recall), *_interval_values("precision_interval", precision)
         )
-        sheet = Sheet(f"{metric} by {title}", columns, full, row_links=breakdown.link)
-        scores = {"recall": recall, "precision": precision}
+        sheet = Sheet(f"{metric} by {title}", measurable(columns, measure), full, row_links=breakdown.link)
+        both = {"recall": recall, "precision": precision}
+        scores = {name: found for name, found in both.items() if measure in ("f1", name)}
         return _with_chart(sheet, scores, "gold", ordered=breakdown.gold.grouping.ordered, metric=metric)
 
     def refine() -> Sheet:
@@ -130,22 +143,23 @@ def sided_sheet(breakdown: SidedBreakdown, title: str, sentence: Ints, metric: s
 
 
 def plain_totals(
-    table: WordTable, names: Sequence[str], rows: Mask
+    table: WordTable, names: Sequence[str], rows: Mask, within: Measure
 ) -> tuple[Population, tuple[Mask, Mask], str]:
     """The words that are grouped, the rows of a score's two totals, and what that makes the score."""
     comparison, sides = table.comparison, word_sides(table, rows)
-    named = {name.partition(".")[0] for name in names} & set(SIDES)
-    # A group of one side's words has only that side's total.
-    if named == {"gold"}:
+    measure = grouped_measure(names, within)
+    if measure == "recall":
         return sides.gold, (comparison.in_gold, comparison.in_gold), "recall"
-    if named == {"system"}:
+    if measure == "precision":
         return sides.system, (sides.system.rows, sides.system.rows), "precision"
     return Population(rows, all_of()), (comparison.in_gold, comparison.in_system), "F1"
 
 
-def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask, labelled: bool) -> Sheet:
+def _plain_sheet(
+    table: WordTable, names: Sequence[str], title: str, rows: Mask, within: Measure, labelled: bool
+) -> Sheet:
     comparison = table.comparison
-    words, totals, measure = plain_totals(table, names, rows)
+    words, totals, measure = plain_totals(table, names, rows, within)
     grouping = group_by(table, names, words.rows)
     metric, right = ("LAS", comparison.right) if labelled else ("UAS", comparison.right_head)
     masks = {
@@ -181,8 +195,11 @@ def _plain_sheet(table: WordTable, names: Sequence[str], title: str, rows: Mask,
         Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {measure}"),
         _interval_column("interval", f"{metric}, 95%"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
-        Column("lost", "LAS points lost", "score", points_lost.HELP, bar=True, links=errors),
+        Column(
+            "lost", f"{comparison.arc_metric} points lost", "score", points_lost.HELP, bar=True, links=errors
+        ),
     ]
+    columns = [column for column in columns if comparison.has_labels or column.key != "LAS"]
 
     def build(intervals: Intervals) -> Sheet:
         full = frame.with_columns(_interval_values("interval", intervals))

@@ -4,11 +4,18 @@ import numpy as np
 import polars as pl
 
 from treeviewer.analysis import points_lost
-from treeviewer.analysis.breakdown import percent_of, scored_gold_words, sided_breakdown, word_sides
+from treeviewer.analysis.breakdown import (
+    measurable,
+    percent_of,
+    scored_gold_words,
+    sided_breakdown,
+    word_sides,
+)
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
+from treeviewer.measures.counts import Measure
 from treeviewer.query.building import (
     all_of,
     differ,
@@ -26,7 +33,6 @@ from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
 CONFUSABLE = {"rel": "relation", "upos": "UPOS", "xpos": "XPOS"}
 _BARS = 16
 _HEAT_MAP_SIZE = 14
-_LOST = Column("lost", "LAS lost", "score", points_lost.HELP, bar=True)
 
 
 def _with_ranked_bars(sheet: Sheet, table: WordTable, label_axis: str, key: str = "lost") -> Sheet:
@@ -38,7 +44,9 @@ def _with_ranked_bars(sheet: Sheet, table: WordTable, label_axis: str, key: str 
     )
 
 
-def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool = False) -> Sheet:
+def relation_sheet(
+    table: WordTable, rows: Mask | None = None, measure: Measure = "f1", *, subtypes: bool = False
+) -> Sheet:
     comparison = table.comparison
     name = "deprel" if subtypes else "rel"
     right = comparison.right & select(table, "gold.deprel=system.deprel") if subtypes else comparison.right
@@ -59,7 +67,7 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
     system = breakdown._replace(frame=frame).system_link
     columns = [
         Column("key", "Relation"),
-        replace(_LOST, links=errors),
+        replace(points_lost.lost_column("lost", comparison), links=errors),
         Column("gold", "Gold", "count", "Scored words with this relation in the gold"),
         Column(
             "system",
@@ -76,7 +84,11 @@ def relation_sheet(table: WordTable, rows: Mask | None = None, *, subtypes: bool
         Column("uas", "UAS", "score", "Right head, of the gold's words"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
     ]
-    stricter = subtypes and comparison.scoring.labels != "full"
+    columns = measurable(columns, measure)
+    if not comparison.has_labels:  # The system has no words with a relation.
+        frame = frame.filter(pl.col("gold") > 0)  # Those come last, so the links keep their rows.
+        columns = [column for column in columns if column.key in ("key", "lost", "gold", "uas", "wrong")]
+    stricter = subtypes and comparison.has_labels and comparison.scoring.labels != "full"
     note = "Precision and recall need the right subtype here; the points lost do not." if stricter else ""
     sheet = Sheet("Relations", columns, frame, note, row_links=grouping.query.links(frame["keys"]))
     return _with_ranked_bars(sheet, table, "Gold relation")
@@ -157,9 +169,9 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
         Column("key", "Cause"),
         Column("own", "Mistakes", "count", "Mistakes whose leading word has this cause"),
         Column("charged", "Their words", "count", "All the wrong words of those mistakes"),
-        Column("charged_lost", "LAS lost", "score", points_lost.HELP, bar=True),
+        points_lost.lost_column("charged_lost", table.comparison),
         Column("wrong", "By word", "count", "Wrong gold words that have this cause themselves"),
-        replace(_LOST, title="Lost by word", bar=False),
+        Column("lost", "Lost by word", "score", points_lost.HELP),
         Column("knockon", "Knock-on", "count", "Of those words, the ones that only follow from another"),
         Column("tag", "Wrong tag", "count", "Of those words, the ones whose UPOS is wrong too"),
     ]

@@ -2,17 +2,22 @@
 
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.official import Scorer
+from treeviewer.sheets.sheet import Column
 
-HELP = "Wrong gold words, over all scored gold words. They add up to 100 minus the recall of LAS"
+HELP = "Wrong gold words, over all scored gold words. They add up to 100 minus the recall"
 _NOTICEABLE = 0.05
 
 
 def _recall_beside_f1(comparison: Comparison) -> str:
     """Both scores where a reader could tell them apart, as on a parser's own tokens; else nothing."""
-    las = Scorer(comparison).counts("LAS")
+    las = Scorer(comparison).counts(comparison.arc_metric)
     if las.recall is None or las.f1 is None or abs(las.recall - las.f1) < _NOTICEABLE:
         return ""
-    return f"LAS recall ({las.recall:.2f}), not F1 ({las.f1:.2f})"
+    return f"{comparison.arc_metric} recall ({las.recall:.2f}), not F1 ({las.f1:.2f})"
+
+
+def lost_column(key: str, comparison: Comparison) -> Column:
+    return Column(key, f"{comparison.arc_metric} lost", "score", HELP, bar=True)
 
 
 def recall_note(comparison: Comparison) -> str:
@@ -21,4 +26,9 @@ def recall_note(comparison: Comparison) -> str:
 
 def lost_title(*comparisons: Comparison) -> str:
     """For an axis, which may be printed with no note."""
-    return "Points of LAS recall lost" if any(map(_recall_beside_f1, comparisons)) else "LAS points lost"
+    metric = comparisons[0].arc_metric
+    return (
+        f"Points of {metric} recall lost"
+        if any(map(_recall_beside_f1, comparisons))
+        else f"{metric} points lost"
+    )

@@ -235,7 +235,10 @@ def _sheets(
         main = _joined(
             {
                 one.name: named(
-                    for_paper("factors", factor_sheet(one, options.by, mask, labelled=labelled)).complete(),
+                    for_paper(
+                        "factors",
+                        factor_sheet(one, options.by, mask, one.measure_of(options.where), labelled=labelled),
+                    ).complete(),
                     one.name,
                 )
                 for one, mask in rows.items()

@@ -153,8 +153,22 @@ class Comparison(Struct, frozen=True, eq=False, dict=True):
         return self._arcs[0]
 
     @property
-    def right_label(self) -> Mask:
+    def same_label(self) -> Mask:
         return self._arcs[1]
+
+    @cached(cache.nothing)
+    def has_labels(self) -> bool:
+        """Whether both files have labels. Without them, only heads can be wrong."""
+        return self.alignment.gold.has_labels and self.alignment.system.has_labels
+
+    @property
+    def arc_metric(self) -> str:
+        """The metric that counts the rows that are `right`."""
+        return "LAS" if self.has_labels else "UAS"
+
+    @property
+    def right_label(self) -> Mask:
+        return self.same_label if self.has_labels else self.aligned
 
     @cached(cache.arcs)
     def right(self) -> Mask:

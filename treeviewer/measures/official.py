@@ -192,6 +192,12 @@ class Scorer:
         comparison = self.comparison
         return Tally(correct, comparison.in_gold, comparison.in_system, comparison.aligned)
 
+    @property
+    def right_arc(self) -> Mask:
+        """As the official scorer counts it, also where a file has no labels."""
+        comparison = self.comparison
+        return comparison.right if comparison.has_labels else comparison.right_head & comparison.same_label
+
     def same(self, column: str) -> Mask:
         comparison = self.comparison
         columns = comparison.gold.annotated.words[column], comparison.system.annotated.words[column]
@@ -233,7 +239,7 @@ class Scorer:
         return gold, system | (gold & comparison.missing), gold & comparison.aligned
 
     def content_words(self, also: Mask | bool) -> Tally:
-        return Tally(self.comparison.right & self._content[0] & also, *self._content)
+        return Tally(self.right_arc & self._content[0] & also, *self._content)
 
     @cached(cache.arcs)
     def same_morphology(self) -> Mask:
@@ -242,7 +248,7 @@ class Scorer:
         own = self.same("upos") & self.same_features
         gold, system = self._has_relation(FUNCTIONAL_RELATIONS)
         agreeing = (
-            gold & system & own & comparison.right_label & (comparison.gold_head == comparison.system_head)
+            gold & system & own & comparison.same_label & (comparison.gold_head == comparison.system_head)
         )
         for heads, functional in ((comparison.gold_head, gold), (comparison.system_head, system)):
             spoiled = heads[functional & ~agreeing]
@@ -308,7 +314,7 @@ def _heads(scores: Scorer) -> Tally:
 
 
 def _arcs(scores: Scorer) -> Tally:
-    return scores.words(scores.comparison.right)
+    return scores.words(scores.right_arc)
 
 
 _LABELLED = ("head", "deprel")
@@ -400,7 +406,7 @@ METRICS = {
         Metric(
             "LA",
             "Label accuracy: right label, whatever the head",
-            lambda s: s.words(s.comparison.right_label),
+            lambda s: s.words(s.comparison.same_label),
             attachment=True,
             needs=("deprel",),
         ),

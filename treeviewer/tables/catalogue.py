@@ -51,18 +51,33 @@ def _factor_names(request: Request) -> list[str]:
 
 def _factors(request: Request) -> Sheet:
     labelled = request.options["metric"] != "UAS"
-    return factor_sheet(request.evaluation, _factor_names(request), request.rows, labelled=labelled)
+    return factor_sheet(
+        request.evaluation, _factor_names(request), request.rows, request.systems.measure, labelled=labelled
+    )
+
+
+def _measure(request: Request) -> str:
+    """The one that was chosen, unless the selection has only a recall or a precision."""
+    of_selection = request.systems.measure
+    return request.options["measure"] if of_selection == "f1" else of_selection
 
 
 def _count_factors(request: Request) -> Counter:
-    metric, measure = request.options["metric"], request.options["measure"]
-    return partial(keyed_counts.by_fields, names=_factor_names(request), metric=metric, measure=measure)
+    metric, measure = request.options["metric"], _measure(request)
+    names, within = _factor_names(request), request.systems.measure
+    return partial(keyed_counts.by_fields, names=names, metric=metric, measure=measure, within=within)
 
 
 def _relations(name: str, title: str, *, subtypes: bool) -> Analysis:
     return _breakdown(
-        Analysis(name, "Relations", title, lambda r: relation_sheet(r.evaluation, r.rows, subtypes=subtypes)),
-        lambda r: partial(keyed_counts.by_relation, measure=r.options["measure"], subtypes=subtypes),
+        Analysis(
+            name,
+            "Relations",
+            title,
+            lambda r: relation_sheet(r.evaluation, r.rows, r.systems.measure, subtypes=subtypes),
+            (SYSTEM, _GOLD_LABELS),
+        ),
+        lambda r: partial(keyed_counts.by_relation, measure=_measure(r), subtypes=subtypes),
         _MEASURE,
     )
 
@@ -174,6 +189,11 @@ _RIVALS = Need(lambda w: len(w.systems) > 1, f"{_SEVERAL.what}, not all of one g
 _CANDIDATES = Need(
     lambda w: _SEVERAL.met(w) or (w.inputs.k_best and bool(w.runs)), f"{_SEVERAL.what}, or k-best lists"
 )
+_GOLD_LABELS = Need(lambda w: w.gold.has_labels, "labels in the gold file")
+_LABELS = Need(
+    lambda w: all(one.comparison.has_labels for one in w.evaluations),
+    "labels in the gold file and in each system's",
+)
 _TRAINING = Need(
     lambda w: w.train is not None, "a training file: give --train, or use File > Add Training File"
 )
@@ -239,7 +259,7 @@ _BUILT_IN = (
         Analysis("causes", "Causes", "Causes", lambda r: cause_sheet(r.evaluation, r.rows)),
         lambda _: keyed_counts.by_cause,
     ),
-    Analysis("confusions", "Confusions", "Relations", _confusions("rel")),
+    Analysis("confusions", "Confusions", "Relations", _confusions("rel"), (SYSTEM, _LABELS)),
     Analysis("upos-confusions", "Confusions", "UPOS", _confusions("upos")),
     Analysis("xpos-confusions", "Confusions", "XPOS", _confusions("xpos")),
     _breakdown(

@@ -85,14 +85,14 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
     names = list(systems)
     places, logarithmic = _axis(names, axis, scale)
     intervals = {metric: compared._replace(metric=metric).intervals() for metric in metrics}
-    untagged = compared.untagged
+    unmeasured = compared.unmeasured
     rows = [
         Row(
             {"name": name, "x": places[at] if places else None}
             | score_cells(compared.metrics(name, metrics))
             | interval_cells(intervals[compared.metric][name]),
             Link(system=runs[0]),
-        ).voided([compared.metric, "interval"] if name in untagged else [])
+        ).voided([compared.metric, "interval"] if name in unmeasured else [])
         for at, (name, runs) in enumerate(systems.items())
     ]
     columns = [
@@ -103,7 +103,7 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
         ),
         *([Column("x", title or "Axis", "number", "Its place on the curve")] if places else []),
     ]
-    note = " ".join(filter(None, [runs_note(systems), compared.bias, *untagged.values()]))
+    note = " ".join(filter(None, [runs_note(systems), compared.bias, *unmeasured.values()]))
     sheet = Sheet.of("Curve", columns, rows, note=note, signature=compared.signature)
     along = places if scale != "names" else []
     drawn = sheet.take(np.argsort(along, kind="stable")) if along else sheet

@@ -169,7 +169,7 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
         ),
         Column("mistakes", "Times", "count", "Mistakes of this kind"),
         Column("words", "Words", "count", "Their wrong words, with those that only follow", links=links()),
-        Column("points", "LAS lost", "score", points_lost.HELP, bar=True, links=links()),
+        replace(points_lost.lost_column("points", evaluation.comparison), links=links()),
     ]
     if evaluation.other_systems:
         help = "The percentage of these mistakes that another system makes too"

@@ -28,8 +28,6 @@ from treeviewer.sheets.sheet import PerRow
 from treeviewer.tables.examples import Example, examples_by_kind
 from treeviewer.workspace.evaluation import Evaluation
 
-_LOST = "LAS points lost"
-
 
 class KeyedCounts(NamedTuple):
     subject: str
@@ -69,8 +67,11 @@ def by_fields(
     metric: str,
     measure: str,
     right: Mask | None = None,
+    within: Measure = "f1",
 ) -> KeyedCounts:
+    """`within` is the measure of the selection."""
     comparison, sentence = run.comparison, run.comparison.sentence
+    metric = metric if comparison.has_labels else "UAS"
     if right is None:
         right = comparison.right if metric == "LAS" else comparison.right_head
     links: PerRow[Link]
@@ -91,7 +92,7 @@ def by_fields(
         links = breakdown.system_link if measure == "precision" else breakdown.link
         sizes, title = frame["gold"].to_numpy(), f"{metric} {'F1' if measure == 'f1' else measure}"
     else:
-        words, totals, fixed = plain_totals(run, names, comparison.scored if rows is None else rows)
+        words, totals, fixed = plain_totals(run, names, comparison.scored if rows is None else rows, within)
         grouping = group_by(run, names, words.rows)
         frame, ordered, whole = grouping.frame, grouping.ordered, totals[0].astype(np.int8) + totals[1]
         shares = [
@@ -137,7 +138,7 @@ def _of_mistakes(
     made = np.flatnonzero(sizes)
     return KeyedCounts(
         subject,
-        _LOST,
+        f"{comparison.arc_metric} points lost",
         [names[at] for at in made],
         [titles[names[at]] for at in made],
         lambda row: link_to(equals(field, names[made[row]])),

@@ -15,7 +15,7 @@ MANY_SYSTEMS = 5
 def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -> Sheet:
     metric, systems = compared.metric, compared.workspace.systems
     scores = {name: compared.metrics(name, [metric]) for name in systems}
-    unmeasured = compared.untagged
+    unmeasured = compared.unmeasured
     names = sorted(systems, key=lambda name: (name in unmeasured, -(scores[name][metric].score or 0)))
     pair_of = {frozenset((pair.a, pair.b)): pair for pair in pairs}
 

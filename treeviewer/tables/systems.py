@@ -397,7 +397,7 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
         f"Oracle of {current.name if candidates else ', '.join(names)}",
         columns,
         map(Row, records, links),
-        note=" ".join(dict.fromkeys(compared.untagged.values())),
+        note=" ".join(dict.fromkeys(compared.unmeasured.values())),
         signature=compared.workspace.signature(),
         chart=chart,
     )

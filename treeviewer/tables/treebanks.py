@@ -260,7 +260,7 @@ def _row(
     train = read_training(inputs)
     workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
-    row.signature, row.unmeasured = compared.signature, compared.untagged
+    row.signature, row.unmeasured = compared.signature, compared.unmeasured
     row.problems += workspace.problems
     row.metrics = {name: compared.metrics(name) for name in workspace.systems}
     official = compared._replace(official=True)

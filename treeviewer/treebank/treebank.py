@@ -81,6 +81,10 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         return bool((self.parent != NO_HEAD).any())
 
     @lazy
+    def has_labels(self) -> bool:
+        return bool(holds(self.words["deprel"], ~VALUE.is_in(["_", ""])).any())
+
+    @lazy
     def digest(self) -> str:
         """Eight characters that change with any word or its annotation, but not with comments or format."""
         parts = [self.starts.astype("<i4").tobytes(), self.parent.astype("<i4").tobytes()]

@@ -45,6 +45,7 @@ _NEUTRAL = {
     "With a wrong head": "With another head",
     "Wrong value": "Other value",
     "LAS lost": "LAS points",
+    "UAS lost": "UAS points",
     "Wrong tag": "Other tag",
     **{f"Gold {noun}": f"{{0}}: {noun}" for noun in ("UPOS", "XPOS")},
     **{f"Predicted {noun}": f"{{1}}: {noun}" for noun in ("UPOS", "XPOS")},

@@ -72,7 +72,7 @@ class SystemComparison(NamedTuple):
         return self.current.measure_of(self.where)
 
     @property
-    def untagged(self) -> dict[str, str]:
+    def unmeasured(self) -> dict[str, str]:
         """The systems for which the metric measures nothing, each with a note that says why."""
         found = (
             (self.workspace.system_of(run.name), run.scores.lacking(self.metric)) for run in self.systems
@@ -271,7 +271,7 @@ def all_pairs(compared: SystemComparison) -> list[Pair]:
     def pairs(reason: str | None = None) -> list[Pair]:
         samples = {system.name: compared.sample(system) for system in compared.systems}
         found = pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
-        reasons = compared.untagged
+        reasons = compared.unmeasured
         return [one._replace(why_void=reasons.get(one.a) or reasons.get(one.b, "")) for one in found]
 
     if compared.is_biased:

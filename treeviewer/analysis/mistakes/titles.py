@@ -31,6 +31,8 @@ def kind_title(kind: Kind) -> str:
     gold, system = _relation(kind.gold_label), _relation(kind.system_label)
     if kind.type == Type.SWAP:
         named = _NAMED_SWAPS.get((kind.gold_label or "", kind.system_label or ""))
+        if kind.system_label == "_":
+            named = f"{gold} takes the place of its head"
         text = named or f"{gold} takes the place of its head, which becomes {system}"
     elif kind.type == Type.LABEL:
         text = f"{gold} is labelled " + (
@@ -39,7 +41,8 @@ def kind_title(kind: Kind) -> str:
     elif kind.type == Type.ATTACHMENT:
         text = _attachment(kind, gold, system)
     elif kind.detail == "missed":
-        text = f"an expression joined by {kind.gold_label} is taken apart, with a member as {system}"
+        text = f"an expression joined by {kind.gold_label} is taken apart"
+        text += "" if kind.system_label == "_" else f", with a member as {system}"
     else:
         text = f"{gold} is drawn into a false expression, as {kind.system_label}"
     return text[0].upper() + text[1:]
@@ -47,8 +50,10 @@ def kind_title(kind: Kind) -> str:
 
 def kind_labels(kind: Kind) -> str:
     """The labels behind the plain words."""
-    if kind.gold_label is None or kind.system_label is None:
+    if kind.gold_label in (None, "_") or kind.system_label is None:
         return ""
+    if kind.system_label == "_":
+        return str(kind.gold_label)
     if kind.type == Type.SWAP:
         return f"{kind.gold_label} over {kind.system_label}"
     return (
@@ -59,8 +64,8 @@ def kind_labels(kind: Kind) -> str:
 
 
 def _relation(label: str | None) -> str:
-    if label == "root":
-        return "the root"
+    if label in ("root", "_"):
+        return "the root" if label == "root" else "a word"
     return with_article(relation_name(label)) if label in RELATIONS and label else f"a word labelled {label}"
 
 
@@ -73,6 +78,6 @@ def _attachment(kind: Kind, gold: str, system: str) -> str:
     known = kind.gold_head not in (TOP, None, "_")
     subject = f"{gold} of {_word(kind.gold_head)}" if known else gold
     if kind.system_head == TOP:
-        return f"{subject} is made a root" + ("" if kind.system_label == "root" else f", as {system}")
+        return f"{subject} is made a root" + ("" if kind.system_label in ("root", "_") else f", as {system}")
     text = f"{subject} is attached to {_word(kind.system_head, another=kind.gold_head == kind.system_head)}"
-    return text if kind.gold_label == kind.system_label else f"{text}, as {system}"
+    return text if kind.system_label in (kind.gold_label, "_") else f"{text}, as {system}"
