@@ -180,24 +180,18 @@ def test_a_notebooks_figure_is_small(qapp):
     assert len(treeviewer.compare(*trees).sentence(1)._repr_svg_()) < 150_000
 
 
-@pytest.mark.parametrize(
-    "begin", ["encoding.preload_detector()", "with in_background([slow]): began.wait(10)"]
-)
-def test_qt_is_not_loaded_while_a_reader_may_import(begin):
+def test_qt_is_not_loaded_while_a_reader_may_import():
     """The reader of a system runs on when the gold is refused, and PySide aborts if `sys.modules` changes."""
-    code = f"""
+    code = """
 import time
 from treeviewer.base.progress import in_background
 from treeviewer.figures.qt.display import require_qt
-from treeviewer.formats import encoding
 began, seen = threading.Event(), []
 def slow(*arguments):
     began.set()
     time.sleep(1)
     seen.append("PySide6" in sys.modules)
-encoding.choose_encoding = slow
-{begin}
-began.wait(10)
+with in_background([slow]): began.wait(10)
 require_qt()
 print(seen)
 """

@@ -2,7 +2,6 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from treeviewer.base.version import __version__
 
@@ -18,11 +17,10 @@ UNUSED = "IPython _pytest hypothesis mypy pandas pyarrow pydantic pytest setupto
 found = Analysis(
     [str(Path(SPECPATH) / "start.py")],
     pathex=[str(ROOT)],
-    hiddenimports=[*MODULES, *collect_submodules("chardet")],
+    hiddenimports=MODULES,
     datas=[
         *((str(ROOT / name), f"treeviewer/packaged/{name}") for name in ("docs", "resources", "samples")),
         (str(ROOT / "LICENSE"), "."),
-        *collect_data_files("chardet"),
     ],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=UNUSED,

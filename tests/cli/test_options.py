@@ -114,6 +114,7 @@ SHARED = {
 READING = {
     "--input-format": "conll09",
     "--encoding": "cp1251",
+    "--gold-encoding": "cp1251",
     "--strict": "",
     "--columns": "id,form,head",
     "--gold-columns": "id,form,head",
@@ -365,10 +366,14 @@ def test_the_options_for_reading_act_on_odd_files(call, folder, command):
         path = folder / name
         path.write_bytes(path.read_bytes() + b"# \xff\xfe\n")
     line = CALLS[command][0]
+    assert call(command, line)[0][0] == 2
+    line += " --encoding utf-8 --gold-encoding utf-8"
     before = call(command, line)
     assert before[0][0] == 0
     for flag, value in READING.items():
-        assert call(command, f"{line} {flag} {value}") != before, flag
+        # Most commands have no odd system file here.
+        if flag != "--encoding":
+            assert call(command, f"{line} {flag} {value}") != before, flag
 
 
 @pytest.mark.slow

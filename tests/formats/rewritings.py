@@ -66,19 +66,18 @@ SILENT = {
     "gzip": lambda t: gzip.compress(t.encode()),
     "bzip2": lambda t: bz2.compress(t.encode()),
     "xz": lambda t: lzma.compress(t.encode("utf-16")),
+    "commas": spreadsheet(","),
+    "semicolons": spreadsheet(";"),
+    "header": lambda t: "ID\tFORM\tLEMMA\tUPOS\tXPOS\tFEATS\tHEAD\tDEPREL\tDEPS\tMISC\n" + t,
 }
 REPAIRED = {
     "quoted and padded": spreadsheet(width=12),
     "all quoted": spreadsheet(quoting=csv.QUOTE_ALL),
-    "commas": spreadsheet(","),
-    "semicolons": spreadsheet(";"),
     "dates for ranges": dates,
     "title": lambda t: "Parser output, run 3\n\n" + t,
-    "header": lambda t: "ID\tFORM\tLEMMA\tUPOS\tXPOS\tFEATS\tHEAD\tDEPREL\tDEPS\tMISC\n" + t,
     "chat": lambda t: (
         "Sure!\n```\n" + t.replace("\n\n", "\n```\n2 more to go.\n1. Next:\n```conllu\n") + "```"
     ),
     "markdown": markdown,
     "no blank lines": lambda t: t.replace("\n\n", "\n"),
-    "cp1252": lambda t: t.encode("cp1252"),
 }

@@ -1,22 +1,27 @@
 """Text in any encoding is read as written, and bytes that are no text are reported with their line."""
 
 import io
-import re
+import json
+import pickle
+from pathlib import Path
 
 import pytest
 
-from tests.support import conllu, sample
+import treeviewer
+from tests.support import conllu
 from treeviewer.base.errors import InputError
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
+from treeviewer.project.file import dumps, load
 from treeviewer.treebank.problems import ProblemKind
 
+FAULTS = Path(__file__).parents[1] / "faults"
 LONG_ASCII = conllu("plain/0/root") * 12_000
 
 
 def from_bytes(data, **options):
     return read_treebank(
-        Source("file", None, lambda: io.BytesIO(data)), is_gold=True, options=ReadOptions(**options)
+        Source("file", None, lambda: io.BytesIO(data)), is_gold=False, options=ReadOptions(**options)
     )
 
 
@@ -37,12 +42,10 @@ def places(treebank):
 )
 def test_legacy_code_pages(encoding, words):
     data = conllu(*(f"{word}/0/root" for word in words.split())).encode(encoding)
-    guessed, given = from_bytes(data), from_bytes(data, encoding=encoding)
-    assert guessed.words["form"].to_list() == given.words["form"].to_list() == words.split()
-    (warning,) = guessed.problems
-    named = re.search(r"read as ([\w-]+)", warning.summary())[1]
-    assert (warning.kind, data.decode(named)) == (ProblemKind.NOT_UTF8, data.decode(encoding))
-    assert given.problems == ()
+    given = from_bytes(data, encoding=encoding)
+    assert (given.words["form"].to_list(), given.problems) == (words.split(), ())
+    with pytest.raises(InputError, match=r"not valid UTF-8.*--encoding"):
+        from_bytes(data)
 
 
 def test_an_encoding_leaves_utf8_files_alone():
@@ -73,12 +76,10 @@ def test_utf8_after_a_long_ascii_start(given):
 
 def test_a_code_page_after_a_long_ascii_start_is_offered_the_option_that_reads_it():
     data = (LONG_ASCII + conllu("été/0/root")).encode("cp1252")
-    guessed, given = from_bytes(data), from_bytes(data, encoding="cp1252")
-    assert (guessed.words["form"][-1], places(guessed)) == (
-        "\ufffdt\ufffd",
-        [(ProblemKind.INVALID_BYTES, 24_001)],
-    )
-    assert "--encoding" in guessed.problems[0].summary()
+    with pytest.raises(InputError, match=r"line 24001: .*\ufffdt\ufffd.*--encoding cp1252") as refusal:
+        from_bytes(data)
+    assert str(pickle.loads(pickle.dumps(refusal.value))) == str(refusal.value)
+    given = from_bytes(data, encoding="cp1252")
     assert (given.words["form"][-1], given.problems) == ("été", ())
 
 
@@ -99,8 +100,69 @@ def test_an_encoding_that_cannot_start_is_refused():
         from_bytes(conllu("a/0/root").encode(), encoding="utf-16")
 
 
-def test_a_guess_that_makes_another_text_is_named_in_the_refusal(run, tmp_path):
-    gold, system = sample("chinese.gold"), tmp_path / "system.conllu"
-    system.write_bytes(gold.read_bytes().replace(b"\n1\t", b"\n1\t\xe9", 1))
-    assert "--encoding" in run("score", gold, system).err
-    assert run("score", gold, system, "--encoding", "utf-8").status == 0
+def test_a_marked_file_with_a_bad_byte_is_offered_its_own_encoding():
+    data = conllu("a@b/0/root").encode("utf-16").replace(b"@\x00", b"\x00\xdc")
+    with pytest.raises(
+        InputError, match=r"line 1: .*'\. To have damaged bytes replaced, give --encoding utf-16"
+    ):
+        from_bytes(data)
+
+
+def test_one_bad_byte_is_refused_and_then_costs_only_its_word(run):
+    files = FAULTS / "one-bad-byte" / "gold.conllu", FAULTS / "one-bad-byte" / "pred.conllu"
+    refused = run("score", *files)
+    assert refused.status == 2
+    assert "pred.conllu, line 3" in refused.err and "--encoding utf-8" in refused.err
+    result = treeviewer.compare(*files, encoding="utf-8")
+    assert (result.scores["LAS"].correct, result.scores["Lemmas"].correct) == (11, 10)
+    assert [problem.line for problem in result.problems] == [3]
+
+
+@pytest.mark.parametrize(("prefix", "words"), [("", 4), ("meta.", 6)])
+def test_utf8_that_speaks_of_another_encoding_is_utf8(prefix, words):
+    files = (FAULTS / "valid-utf8-misread" / f"{prefix}{side}.conllu" for side in ("gold", "system"))
+    result = treeviewer.compare(*files, strict=True)
+    assert (result.scores["LAS"].correct, result.scores["LAS"].gold) == (words, words)
+
+
+@pytest.fixture
+def russian(tmp_path):
+    """One sentence in three files, each named after its encoding."""
+    for encoding in ("cp1251", "koi8-r", "utf-8"):
+        (tmp_path / encoding).write_text(conllu("Собаки/2/nsubj лают/0/root"), encoding)
+    return tmp_path / "cp1251", tmp_path / "koi8-r", tmp_path / "utf-8"
+
+
+def test_each_side_has_its_own_option(run, russian):
+    gold, system, unicode = russian
+    assert "--gold-encoding cp1252" in run("score", gold, system, "--encoding", "koi8-r").err
+    assert " --encoding cp1252" in run("score", gold, system, "--gold-encoding", "cp1251").err
+    assert run("score", gold, system, "--gold-encoding", "cp1251", "--encoding", "koi8-r").status == 0
+    result = treeviewer.compare(gold, system, unicode, gold_encoding="cp1251", encoding="koi8-r", train=gold)
+    for name in result.systems:
+        assert result.system(name).table("system.form")["system.form"].to_list() == ["Собаки", "лают"]
+
+
+def test_a_file_alone_takes_the_plain_option(run, russian):
+    assert " --encoding cp1252" in run("search", russian[0], "--where", "gold.rel=nsubj").err
+    assert "Собаки" in run("search", russian[0], "--where", "gold.rel=nsubj", "--encoding", "cp1251").out
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(("gold", "system"), [("cp1251", "utf-8"), ("utf-8", "cp1251")])
+def test_an_older_projects_encoding_goes_to_the_file_that_needs_it(russian, tmp_path, version, gold, system):
+    path = tmp_path / "p.treeviewer"
+    stored = {"format_version": version, "gold": gold, "systems": [system], "encoding": "cp1251"}
+    for text in (json.dumps(stored), None):
+        path.write_text(text or dumps(load(path), path), "utf-8")
+        forms = treeviewer.compare(path).table("gold.form", "system.form").rows()
+        assert forms == [("Собаки", "Собаки"), ("лают", "лают")]
+
+
+@pytest.mark.parametrize("encodings", [("cp1251", "koi8-r"), (None, "koi8-r"), ("cp1251", None)])
+def test_format_3_keeps_the_two_encodings_apart(tmp_path, encodings):
+    path = tmp_path / "p.treeviewer"
+    stored = {"format_version": 3, "gold": "gold", "gold_encoding": encodings[0], "encoding": encodings[1]}
+    path.write_text(json.dumps(stored), "utf-8")
+    path.write_text(dumps(load(path), path), "utf-8")
+    assert (load(path).setup.gold_encoding, load(path).setup.encoding) == encodings

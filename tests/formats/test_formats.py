@@ -229,12 +229,12 @@ def test_a_comma_separated_table_may_have_padded_names_and_a_tab_in_a_cell():
 
 
 @pytest.mark.parametrize("label", ["\x1b[32mobj\x1b[0m", "obj\0"])
-def test_unseen_characters_in_a_label_are_dropped_or_else_reported(label):
+def test_unseen_characters_in_a_label_are_dropped_and_reported_where_the_official_scorer_minds(label):
     system = TREES.replace("obj", label)
     malt = compare(TREES, with_cells(system, lambda c: [c[1], c[3], c[6], c[7]]))
     assert counts(malt)["LAS"] == (4, 4, 4)
     official = compare(TREES, system)
-    assert counts(official)["LAS"] == (3, 4, 4)
+    assert counts(official)["LAS"] == (4, 4, 4)
     assert [group.kind.name for group in official.alignment.problems] == ["CELLS_SPELLED_DIFFERENTLY"]
 
 

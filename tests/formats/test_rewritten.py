@@ -38,9 +38,7 @@ def test_rewritten_file_scores_as_the_clean_one(way, side):
     assert bool(workspace.problems) == ("repaired:yes" in workspace.signature()) == (way in REPAIRED)
 
 
-@pytest.mark.parametrize(
-    "way", ["crlf", "cr", "utf-16", "chat", "no blank lines", "cp1252", "extra blank lines"]
-)
+@pytest.mark.parametrize("way", ["crlf", "cr", "utf-16", "chat", "no blank lines", "extra blank lines"])
 def test_block_boundaries_change_nothing(way, monkeypatch):
     gold, system = french()
     whole = load(gold, (SILENT | REPAIRED)[way](system))
@@ -70,7 +68,7 @@ def pairs(draw):
 @settings(max_examples=150)
 @given(
     pairs(),
-    st.sampled_from([way for way in (*SILENT, *REPAIRED) if way != "cp1252"]),
+    st.sampled_from([*SILENT, *REPAIRED]),
     st.sampled_from(list(SILENT)),
 )
 def test_awkward_forms_survive_any_rewriting(clean, way, gold_way):

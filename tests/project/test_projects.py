@@ -282,7 +282,7 @@ def test_notes_for_a_read_only_folder_return_next_time(project, monkeypatch):
         (lambda text: text.replace('"word": 0', '"word": "six"'), "wrong type"),
         (lambda text: text.replace('"include"', '"some"'), "no value of punct"),
         (lambda text: text.replace('"train"', '"surprise"'), "unknown key"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 3'), "Update treeviewer"),
+        (lambda text: text.replace('"format_version": 1', '"format_version": 99'), "Update treeviewer"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_and_left_untouched(project, damage, message):

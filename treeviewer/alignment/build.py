@@ -28,7 +28,7 @@ from treeviewer.treebank.treebank import Treebank
 def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignment:
     progress.report("Aligning words")
     log = ProblemLog(system.file)
-    # Where the official scorer takes both files, its reading of each cell decides.
+    # Where the official scorer takes both files, its reading of the forms decides which words align.
     official = gold.irregularity is None and system.irregularity is None
     readings = [(gold, system)]
     if official and (gold.as_written or system.as_written):
@@ -40,7 +40,11 @@ def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignmen
             texts = made[0].result(), made[1].result()
         if texts[0].same_as(texts[1]):
             alignment = _align_equal_texts(*texts, log)
-            if reading[0] is not gold and not differences.spelling_matters(alignment, gold, system, log):
+            is_verbatim = reading[0] is not gold
+            matters = is_verbatim and differences.spelling_matters(
+                alignment, gold, system, log, strict=strict
+            )
+            if is_verbatim and not (strict and matters):
                 alignment = replace(alignment, gold=gold, system=system)
             return replace(alignment, problems=log.groups)
         if strict:

@@ -20,8 +20,10 @@ from treeviewer.treebank.treebank import Treebank
 _COMMON_ONLY = Offer("Score only the sentences in both files", "sentences", "common")
 
 
-def spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log: ProblemLog) -> bool:
-    """Warn where cells differ only by padding, normal form or being empty, and that costs points."""
+def spelling_matters(
+    alignment: Alignment, gold: Treebank, system: Treebank, log: ProblemLog, *, strict: bool
+) -> bool:
+    """Warn where cells differ only by padding, normal form or being empty."""
     gold_words = np.flatnonzero(alignment.partner >= 0)
     system_words = alignment.partner[gold_words]
     matters = False
@@ -39,13 +41,21 @@ def spelling_matters(alignment: Alignment, gold: Treebank, system: Treebank, log
             differ = (differ | unset) & holds(written[0], VALUE != "_")
         if differ.any():
             at = int(differ.argmax())
+            outcome = (
+                "wrong, as in the official scorer"
+                if strict
+                else "equal; to the official scorer they are wrong"
+            )
             message = (
                 f"{name.upper()} is {quoted(written[1][at])} here and {quoted(written[0][at])} in the gold. "
                 f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, unseen characters, "
-                "or Unicode normal form), and count as wrong, as in the official scorer."
+                f"or Unicode normal form), and count as {outcome}."
             )
             log.advise(
-                ProblemKind.CELLS_SPELLED_DIFFERENTLY, system.words["line"][int(system_words[at])], message
+                ProblemKind.CELLS_SPELLED_DIFFERENTLY,
+                system.words["line"][int(system_words[at])],
+                message,
+                repair=not strict,
             )
             matters = True
     return matters
@@ -72,14 +82,11 @@ def refuse_other_text(gold: Treebank, system: Treebank, missing: Mask, placed: M
     sides = gold.per_sentence(~missing) > 0, placed
     if all(2 * matched.sum() < len(matched) for matched in sides):
         shorter = min(reversed(sides), key=len)
-        guessed = (g for g in (*gold.problems, *system.problems) if g.kind is ProblemKind.NOT_UTF8)
         raise log.refusal(
             None,
             f"This is not a parse of the text in {gold.file}: only {shorter.sum():,} of "
             f"{counted(len(shorter), 'sentence')} match.",
-            " ".join(
-                ["Check that both files are the same treebank and split.", *(g.summary() for g in guessed)]
-            ),
+            "Check that both files are the same treebank and split.",
         )
 
 

@@ -1,13 +1,11 @@
 """Pairs of files whose scores would say nothing about the parser."""
 
 import numpy as np
-import polars as pl
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.predicted_columns import same_heads
-from treeviewer.base.columns import VALUE, codes, distinct_values, holds, respelled
+from treeviewer.base.columns import VALUE, codes, holds
 from treeviewer.base.errors import InputError
-from treeviewer.base.records import replace
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import UNUSABLE, Treebank
 
@@ -23,21 +21,10 @@ def refuse_gold_without_trees(gold: Treebank) -> None:
         raise InputError(gold.file, None, "The gold has no trees: no word has a HEAD.", remedy)
 
 
-def with_golds_root(gold: Treebank, system: Treebank) -> Treebank:
-    """CoreNLP's ROOT is read as root, and so must still equal the ROOT of the other file."""
-    if "corenlp" not in (gold.format, system.format):
-        return system
-    spelling = "ROOT" if "ROOT" in distinct_values(gold.words["deprel"]) else "root"
-    labels = respelled(system.words["deprel"], pl.lit(spelling), "^(?:ROOT|root)$")
-    return replace(system, words=system.words.with_columns(deprel=labels))
-
-
 def warn_of_empty_scores(alignment: Alignment, log: ProblemLog) -> None:
     gold, system = alignment.gold, alignment.system
     if _has_labels(gold) and not _has_labels(system) and (system.words["head"] != UNUSABLE).any():
-        log.advise(
-            ProblemKind.NO_LABELS, None, "The system has no labels, so LAS is 0. UAS scores its heads."
-        )
+        log.advise(ProblemKind.NO_LABELS, None, "The system has no labels. UAS scores its heads.")
     # Files with MWEs or roles often keep the gold's trees on purpose.
     elif not {"mwe", "predicate"} & set(system.words.columns) and _repeats_gold(alignment):
         message = (

@@ -39,6 +39,7 @@ def compare(
     columns: str | Sequence[str] | None = None,
     gold_columns: str | Sequence[str] | None = None,
     encoding: str | None = None,
+    gold_encoding: str | None = None,
     train: object = None,
     k_best: bool = False,
     treebank: str | None = None,
@@ -67,7 +68,9 @@ def compare(
         else as_source(gold, "gold"),
         [as_source(system, "system") for system in systems],
         None if train is None else as_source(train, "train"),
-        ReadOptions(input_format, encoding, strict, _column_list(columns), _column_list(gold_columns)),
+        ReadOptions(
+            input_format, encoding, strict, _column_list(columns), _column_list(gold_columns), gold_encoding
+        ),
         k_best,
         {name: value for name, value in scoring.items() if value is not None},
         treebank,

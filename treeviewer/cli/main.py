@@ -16,7 +16,6 @@ from treeviewer.base.version import __version__
 from treeviewer.cli.patterns import expand_patterns
 from treeviewer.cli.progress_bar import showing_progress
 from treeviewer.cli.unused import flags_in
-from treeviewer.formats.encoding import preload_detector
 
 COMMANDS = {
     "score": "print the scores",
@@ -97,7 +96,6 @@ def main(arguments: Sequence[str]) -> int:
 
 def run() -> None:
     tune_process()
-    preload_detector()
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:  # As under the launcher with no console on Windows.

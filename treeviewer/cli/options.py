@@ -61,7 +61,8 @@ def add_reading(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     )
     group.add_argument("--columns", metavar="LIST", help="of the system files, as in id,form,_,head,deprel")
     group.add_argument("--gold-columns", metavar="LIST", help="the same for the gold (default: by content)")
-    group.add_argument("--encoding", help="of the files that are not UTF-8 (default: guessed)")
+    group.add_argument("--encoding", help="of the system files, or of a file alone (default: UTF-8)")
+    group.add_argument("--gold-encoding", metavar="ENCODING", help="of the gold and the training file")
     group.add_argument(
         "--strict", action="store_true", help="give the official scorer's figures, and refuse what it refuses"
     )
@@ -163,7 +164,12 @@ def read_options(options: argparse.Namespace) -> "ReadOptions":
     from treeviewer.formats.reading import ReadOptions
 
     return ReadOptions(
-        options.input_format, options.encoding, options.strict, options.columns, options.gold_columns
+        options.input_format,
+        options.encoding,
+        options.strict,
+        options.columns,
+        options.gold_columns,
+        options.gold_encoding,
     )
 
 

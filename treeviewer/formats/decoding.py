@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.errors import InputError
-from treeviewer.formats.encoding import check_encoding, choose_encoding
+from treeviewer.formats.encoding import UndecodableLine, around_bad_byte, encoding_of, marked_encoding
 from treeviewer.formats.source import MAX_BYTES, Source
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
@@ -27,15 +27,18 @@ codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))
 class Content:
     """One pass over a file. Its start can be looked at before that."""
 
-    def __init__(self, source: Source, encoding: str | None, log: ProblemLog) -> None:
-        self._given = encoding and check_encoding(encoding)
+    def __init__(
+        self, source: Source, encoding: str | None, log: ProblemLog, option: str = "--encoding"
+    ) -> None:
+        """Bytes that do not decode are refused, unless the user named an `encoding`, which `option` does."""
+        self._is_named, self._option = bool(encoding), option
         self._log = log
         chunks = source.chunks()
         first = next(chunks, b"")
         self.chunks: Iterator[bytes] = chain([first], chunks)
         """The unpacked bytes, for a format that is not text."""
         self.first_bytes = first[:_START]
-        self._encoding = codecs.lookup(choose_encoding(first, self._given)).name
+        self._encoding = encoding_of(source, first, encoding)
         if source.compressed:
             log.irregular(None, "The file is compressed.")
 
@@ -54,7 +57,8 @@ class Content:
             if b"\r" in block:
                 block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if is_code_page and not block.isascii():
-                self._report_code_page(block, line)
+                odd = next(n for n, text in enumerate(block.split(b"\n"), line) if not text.isascii())
+                self._log.irregular(odd, "The text is not UTF-8.")
                 is_code_page = False
             if block:
                 block = self._without_invalid(_without_marks(block, line, self._log), line)
@@ -71,17 +75,9 @@ class Content:
                 yield text.encode("utf-8", "surrogateescape")
         except UnicodeError as error:  # As from UTF-16 that was named, but has no byte order mark.
             cause = f"The text is not valid {self._encoding}."
-            raise self._log.refusal(None, cause, "Give the file's real encoding with --encoding.") from error
-
-    def _report_code_page(self, block: bytes, first_line: int) -> None:
-        line = next(n for n, text in enumerate(block.split(b"\n"), first_line) if not text.isascii())
-        self._log.irregular(line, "The text is not UTF-8.")
-        if not self._given:
-            message = (
-                f"The text is not valid UTF-8; it was read as {self._encoding}. If words look wrong, "
-                "name the encoding with --encoding (utf-8, if only some bytes are damaged)."
-            )
-            self._log.repaired(ProblemKind.NOT_UTF8, line, message)
+            raise self._log.refusal(
+                None, cause, f"Give the file's real encoding with {self._option}."
+            ) from error
 
     def _without_invalid(self, block: bytes, first_line: int) -> bytes:
         if block.isascii() or _is_valid(block):
@@ -89,12 +85,24 @@ class Content:
         repaired = block.decode(errors="replace").encode()
         pairs = enumerate(zip(block.split(b"\n"), repaired.split(b"\n"), strict=True), first_line)
         lines = [line for line, (before, after) in pairs if before != after]
+        if not self._is_named:
+            raise self._undecodable(lines[0], block.split(b"\n")[lines[0] - first_line])
         message = (
             f"Bytes that are not valid {self._encoding} were replaced by \ufffd. "
-            "If the file has another encoding, name it with --encoding."
+            f"If the file has another encoding, name it with {self._option}."
         )
         self._log.repaired_all(ProblemKind.INVALID_BYTES, len(lines), ((line, message) for line in lines))
         return repaired
+
+    def _undecodable(self, line: int, text: bytes) -> UndecodableLine:
+        is_marked = marked_encoding(self.first_bytes) is not None
+        remedy = f"To have damaged bytes replaced, give {self._option} {self._encoding}."
+        if not is_marked:
+            remedy = f"Name the file's encoding, as in {self._option} cp1252. {remedy}"
+        cause = f"A byte is not valid {self._encoding.upper()}, in '{around_bad_byte(text)}'."
+        error = UndecodableLine(self._log.file, line, cause, remedy)
+        error.text, error.encoding, error.is_marked = text, self._encoding, is_marked
+        return error
 
 
 def _whole_lines(start: bytes, chunk: bytes | None) -> tuple[bytes, bytes]:

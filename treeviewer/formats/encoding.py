@@ -1,45 +1,53 @@
-"""Which encoding a file is in. That is chardet's to say."""
+"""Which encoding a file is in. No code page is guessed, since one damaged byte misleads every detector."""
 
-import threading
+import codecs
+import json
 
-from treeviewer.base.errors import TreeviewerError, quoted
-from treeviewer.base.progress import READER_THREAD
-
-# One bad byte in the sample rules UTF-8 out, so a larger one would misread more than it saves.
-_SAMPLE = 256 << 10
-# Plain ASCII can pass for the first two. The others are rare, or a code page of Windows extends them.
-_NEVER_GUESSED = ("utf-7", "hz", *(f"iso8859-{part}" for part in (1, 3, 4, 9, 10, 14, 15, 16)))
-_models_lock = threading.Lock()  # Two threads would each unpack chardet's models.
+from treeviewer.base.errors import InputError, TreeviewerError, quoted
+from treeviewer.formats.source import Source
 
 
-def choose_encoding(start: bytes, given: str | None) -> str:
-    """`given` is for files that are not Unicode, so that it can be meant for one file of a pair."""
-    import chardet
+class UndecodableLine(InputError):
+    """A file that can be read once the user names its encoding."""
 
-    with _models_lock:
-        found = chardet.detect(
-            start,
-            max_bytes=len(start) + 1 if given else _SAMPLE,
-            encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
-            exclude_encodings=_NEVER_GUESSED,
-            compat_names=False,
-        )["encoding"]
-    if given and not (found and found.startswith("utf")):
-        return given
-    return "utf-8" if found in (None, "ascii", "utf-8-sig") else str(found)
+    text = b""
+    """The line as it is in the file, or in UTF-8 where the file `is_marked`."""
+    encoding = "utf-8"
+    is_marked = False
+    """Whether the file's first bytes say its encoding, so that no other can be named."""
+    is_gold = False
+
+
+def around_bad_byte(line: bytes, encoding: str = "utf-8") -> str:
+    """The part of a line where it stops being UTF-8, as it reads in an encoding."""
+    before = line.decode(errors="replace").partition("\ufffd")[0]
+    return quoted(line.decode(encoding, "replace")[max(len(before) - 30, 0) :])[1:-1]
+
+
+def marked_encoding(start: bytes) -> str | None:
+    """What a file's first bytes say. Unlike the decoders of the web, that of JSON knows UTF-32 too."""
+    marked = json.detect_encoding(start)
+    return None if marked == "utf-8" else marked.removesuffix("-sig")
+
+
+def encoding_of(source: Source, start: bytes, named: str | None) -> str:
+    """One name stands for all system files, so it must not garble those among them that are Unicode."""
+    named = check_encoding(named or "utf-8")
+    return marked_encoding(start) or ("utf-8" if named == "utf-8" or _has_utf8_letters(source) else named)
 
 
 def check_encoding(name: str) -> str:
+    """Python's own name for it."""
     try:
         b"a".decode(name, "replace")
     except (LookupError, ValueError):
         raise TreeviewerError(f"Unknown encoding {quoted(name)}. Use a name such as cp1252.") from None
-    return name
+    return codecs.lookup(name).name.removesuffix("-sig")
 
 
-def preload_detector() -> None:
-    """Unpack chardet's models on another core while the program is being imported."""
-    import chardet  # noqa: F401  Two threads that both import keep handing each other the GIL.
-
-    arguments = ("é".encode(), None)
-    threading.Thread(target=choose_encoding, args=arguments, name=READER_THREAD, daemon=True).start()
+def _has_utf8_letters(source: Source) -> bool:
+    """Whether the whole file is valid UTF-8, and more than ASCII."""
+    try:
+        return sum(not text.isascii() for text in codecs.iterdecode(source.chunks(), "utf-8")) > 0
+    except UnicodeError:
+        return False

@@ -16,6 +16,10 @@ def refuse_foreign(content: Content, input_format: str | None, log: ProblemLog) 
     ):
         remedy = "Save the sheet as CSV UTF-8 or as tab-separated text, and give that."
         raise log.refusal(None, "This is a workbook, not text.", remedy)
+    if start.startswith((_ZIP, b"%PDF-")):
+        kind = "a zip archive" if start.startswith(_ZIP) else "a PDF"
+        remedy = "Give a file with one word on each line and a HEAD column, such as CoNLL-U."
+        raise log.refusal(None, f"This is not a dependency treebank; it looks like {kind}.", remedy)
     if input_format:
         return
     text = content.first_text.lstrip()

@@ -28,9 +28,11 @@ def as_source(trees: object, name: str) -> Source:
         return Source.of(trees)
     writer = _Writer()
     try:
-        return Source.from_text("".join(writer.texts(trees)), name)
+        source = Source.from_text("".join(writer.texts(trees)), name)
     except ShapeError as error:
         raise InputError(name, None, f"Sentence {writer.number}: {error.cause}", error.remedy) from None
+    source.from_objects = writer.number > 1
+    return source
 
 
 def _is_path(text: str) -> bool:

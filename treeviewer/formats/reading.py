@@ -10,6 +10,7 @@ from treeviewer.formats.checks import check_trees, drop_unusable_deps
 from treeviewer.formats.conll.column_names import parse_columns
 from treeviewer.formats.conll.reader import COLUMN_READER
 from treeviewer.formats.decoding import Content
+from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.foreign import refuse_foreign
 from treeviewer.formats.reader import ReadRequest
 from treeviewer.formats.registry import input_formats, reader_for
@@ -24,10 +25,16 @@ class ReadOptions(Struct, frozen=True):
     input_format: str | None = None
     """One format for all files, or `GOLD,SYSTEM`; `auto` leaves one to be guessed."""
     encoding: str | None = None
+    """Of the system files."""
     strict: bool = False
     columns: str | None = None
     """Of the system files, as in `id,form,_,head,deprel`."""
     gold_columns: str | None = None
+    gold_encoding: str | None = None
+    """Of the gold and the training file."""
+
+    def encoding_of(self, is_gold: bool) -> str | None:
+        return self.gold_encoding if is_gold else self.encoding
 
     def columns_of(self, is_gold: bool) -> tuple[str, ...]:
         named = [parse_columns(text) if text else () for text in (self.columns, self.gold_columns)]
@@ -49,17 +56,23 @@ def read_treebank(
     options: ReadOptions | None = None,
     predicted: bool = False,
     gold: Callable[[], Treebank] | None = None,
+    is_alone: bool = False,
 ) -> Treebank:
     """Gold must be whole, since every score rests on it. In a system file, what is lacking is wrong."""
     options = options or ReadOptions()
     log = ProblemLog(source.name)
     wanted = options.format_of(is_gold)
     columns = options.columns_of(is_gold)
-    content = Content(source, options.encoding, log)
+    option = "--gold-encoding" if is_gold and not is_alone else "--encoding"
+    content = Content(source, options.encoding_of(is_gold), log, option)
     refuse_foreign(content, wanted, log)
-    treebank = reader_for(content, wanted).read(
-        ReadRequest(content, wanted, is_gold, log, predicted, columns, gold)
-    )
+    try:
+        treebank = reader_for(content, wanted).read(
+            ReadRequest(content, wanted, is_gold, log, predicted, columns, gold)
+        )
+    except UndecodableLine as error:
+        error.is_gold = is_gold
+        raise
     if treebank.format != "conllu":
         log.irregular(None, f"The file is {input_formats()[treebank.format]}, not CoNLL-U.")
     treebank = drop_unusable_deps(treebank, log)
@@ -72,7 +85,8 @@ def read_treebank(
 def holds_trees(source: Source) -> bool:
     """Whether a reader knows the file for its own. That of columns takes any, so it is not asked."""
     try:
-        content = Content(source, None, ProblemLog(source.name))
+        # With a name, a damaged byte does not hide the file here, and it is refused when it is read.
+        content = Content(source, "utf-8", ProblemLog(source.name))
     except InputError:
         return False
     reader = reader_for(content, None)

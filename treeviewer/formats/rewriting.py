@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from treeviewer.base.errors import InputError, quoted
-from treeviewer.formats.encoding import choose_encoding
-from treeviewer.formats.source import CHUNK
+from treeviewer.formats.encoding import encoding_of
+from treeviewer.formats.source import Source
 from treeviewer.treebank.treebank import Treebank
 
 AS_CONLLU = (
@@ -22,7 +22,7 @@ _BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
 
 def _codec(data: bytes, given: str | None) -> str:
     """One that leaves a byte order mark in the text."""
-    name = codecs.lookup(choose_encoding(data[:CHUNK], given)).name.removesuffix("-sig")
+    name = encoding_of(Source.from_bytes(data, ""), data, given)
     if name in _BIG_ENDIAN:
         return f"{name}-be" if data.startswith(_BIG_ENDIAN[name]) else f"{name}-le"
     return name

@@ -38,6 +38,8 @@ class Source:
         self.path = path
         """Set for a regular file only."""
         self.compressed = False
+        self.from_objects = False
+        """Whether the text was written for trees in Python objects."""
         self._open = opener
         self._lock = threading.Lock()  # All who read a pipe share its one spooled file.
 
@@ -45,7 +47,7 @@ class Source:
         if self.path:
             return Source, (self.name, self.path, partial(self.path.open, "rb"))
         with self._lock, self._open() as stream:
-            return Source.from_bytes, (stream.read(), self.name)
+            return Source.from_bytes, (stream.read(), self.name), {"from_objects": self.from_objects}
 
     @classmethod
     def of(cls, file: "str | os.PathLike[str] | Source") -> "Source":

@@ -204,6 +204,7 @@ def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
     window.session.tasks.failed.connect(errors.append)
     window.session.query_failed.connect(errors.append)
     window.files.columns_needed.connect(lambda unclear, _: errors.append(unclear))
+    window.files.encoding_needed.connect(lambda bad, _: errors.append(bad))
     window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen, QApplication.platformName() != "offscreen")
     start.open_in(window)
     window.show()

@@ -45,6 +45,7 @@ class Window(Frame):
 
     def _connect(self) -> None:
         from treeviewer.gui.dialogs.columns import ask_for_columns
+        from treeviewer.gui.dialogs.encoding import ask_for_encoding
 
         session, files, annotator, banner = self.session, self.files, self.annotator, self.banner
         files.may_leave = self._may_leave
@@ -53,6 +54,7 @@ class Window(Frame):
         session.tasks.failed.connect(lambda error: prompts.show_error(self, error))
         session.changed.connect(self._enter)
         files.columns_needed.connect(lambda unclear, then: ask_for_columns(self, unclear, then))
+        files.encoding_needed.connect(lambda bad, then: ask_for_encoding(self, bad, then))
         session.query_failed.connect(self._explain_query)
         session.notes_changed.connect(self._show_title)
         session.looks.changed.connect(self._looks_changed)

@@ -21,7 +21,7 @@ from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Cell,
 from treeviewer.sheets.printing import Printing
 
 SUFFIX = ".treeviewer"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "gold_name", "exports", "columns", "gold_columns")
 """Written only where they are used. Without them a project has format 1, which any version reads."""
 _OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date", "column")
@@ -101,6 +101,7 @@ class Setup(Struct, frozen=True):
     """Where the gold is one of two equals, such as annotators, what it is called."""
     columns: str | None = None
     gold_columns: str | None = None
+    gold_encoding: str | None = None
 
     @property
     def paths(self) -> list[Path]:
@@ -151,6 +152,7 @@ class _StoredProject(_Header, forbid_unknown_fields=True):
     gold_name: str | None = None
     columns: str | None = None
     gold_columns: str | None = None
+    gold_encoding: str | None = None
     exports: dict[str, Export] = field(default_factory=dict)
 
 
@@ -193,6 +195,7 @@ def dumps(project: Project, path: Path) -> str:
         gold_name=setup.gold_name,
         columns=setup.columns,
         gold_columns=setup.gold_columns,
+        gold_encoding=setup.gold_encoding,
         exports={relative(file): export for file, export in project.exports.items()},
     )
     document = {
@@ -212,8 +215,9 @@ def dumps(project: Project, path: Path) -> str:
             del scoring["labels"]
     newer = any(key in note for note in document["notes"] for key in _OF_NOTES_SINCE_FORMAT_2)
     newer = newer or any("convert" in scoring for scoring in scorings)
-    if document.keys().isdisjoint(_SINCE_FORMAT_2) and not newer:
-        document["format_version"] = 1
+    if setup.gold_encoding == setup.encoding:  # An earlier format says as much.
+        del document["gold_encoding"]
+        document["format_version"] = 1 if document.keys().isdisjoint(_SINCE_FORMAT_2) and not newer else 2
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 
@@ -304,6 +308,8 @@ def _project(stored: _StoredProject, folder: Path) -> Project:
         stored.gold_name or None,
         columns=stored.columns,
         gold_columns=stored.gold_columns,
+        # Before format 3, `encoding` was of whichever files are not Unicode.
+        gold_encoding=stored.gold_encoding or (stored.encoding if stored.format_version < 3 else None),
     )
     if stored.names or setup.lineup != Lineup():
         in_table = list(dict.fromkeys(name for entry in stored.treebanks for name in entry.systems))

@@ -18,7 +18,6 @@ class ProblemKind(Enum):
     """Code tests the member. The value is the title that users see, and may be reworded."""
 
     # Reading a file
-    NOT_UTF8 = "Not UTF-8"
     INVALID_BYTES = "Bytes that do not decode"
     STRAY_TEXT = "Text around the trees"
     MARKDOWN_TABLE = "Markdown table"

@@ -93,7 +93,7 @@ def _content(snapshot: Snapshot, edits: Edits, corrected: Treebank, path: Path) 
     source, gold = snapshot.inputs.gold, snapshot.file_gold
     options = replace(snapshot.inputs.options, strict=False)
     before = b"".join(source.chunks()) if gold.file_columns else b""
-    after = with_cells(before, options.encoding, gold, edits)
+    after = with_cells(before, options.gold_encoding, gold, edits)
     # The reader repairs much, so only reading the copy shows that it says what was meant.
     remedy = f"If the file has changed, reload it. Else: {AS_CONLLU}"
     unfaithful = InputError(gold.file, None, "A copy would not read as the corrected gold.", remedy)

@@ -9,8 +9,9 @@ from msgspec import Struct, field
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
 from treeviewer.alignment.k_best import Candidates, split_candidates
-from treeviewer.alignment.plausibility import refuse_gold_without_trees, warn_of_empty_scores, with_golds_root
+from treeviewer.alignment.plausibility import refuse_gold_without_trees, warn_of_empty_scores
 from treeviewer.alignment.predicted_columns import parse_is_in_phead
+from treeviewer.alignment.spelling import with_golds_root, with_tag_in_its_column
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.base.files import same_file
@@ -43,7 +44,11 @@ class Inputs(Struct, frozen=True):
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
         options = ReadOptions(
-            setup.input_format, setup.encoding, columns=setup.columns, gold_columns=setup.gold_columns
+            setup.input_format,
+            setup.encoding,
+            columns=setup.columns,
+            gold_columns=setup.gold_columns,
+            gold_encoding=setup.gold_encoding,
         )
         train = Source.of(setup.train) if setup.train else None
         if setup.gold is not None:
@@ -132,6 +137,7 @@ class Inputs(Struct, frozen=True):
             self.gold_name,
             columns=self.options.columns,
             gold_columns=self.options.gold_columns,
+            gold_encoding=self.options.gold_encoding,
         )
 
     @property
@@ -166,7 +172,11 @@ def _is_the_gold(source: Source, inputs: Inputs) -> bool:
 
 def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs: Inputs) -> Run:
     def aligned(treebank: Treebank) -> tuple[Alignment, Candidates | None]:
-        treebank = with_golds_root(gold, treebank)
+        treebank = with_golds_root(
+            gold, treebank, from_objects=source.from_objects or inputs.gold.from_objects
+        )
+        if not inputs.options.strict:
+            treebank = with_tag_in_its_column(gold, treebank, from_objects=source.from_objects)
         lists = split_candidates(gold, treebank) if inputs.k_best else None
         return align(gold, lists.at(0) if lists else treebank, strict=inputs.options.strict), lists
 
@@ -198,7 +208,9 @@ def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, Inp
 
     def gold_reader() -> Treebank:
         try:
-            read_gold.set_result(read_treebank(inputs.gold, is_gold=True, options=inputs.options))
+            read_gold.set_result(
+                read_treebank(inputs.gold, is_gold=True, options=inputs.options, is_alone=not inputs.systems)
+            )
         except BaseException as error:  # Also when cancelled, since a system's reader may be waiting.
             read_gold.set_exception(error)
         return read_gold.result()
@@ -206,7 +218,11 @@ def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, Inp
     def reader(source: Source) -> Callable[[], Treebank]:
         options, twice = inputs.options, _is_the_gold(source, inputs)
         if twice:
-            options = replace(options, columns=options.columns or options.gold_columns)
+            options = replace(
+                options,
+                columns=options.columns or options.gold_columns,
+                encoding=options.encoding or options.gold_encoding,
+            )
         return lambda: read_treebank(
             source, is_gold=False, options=options, predicted=twice, gold=read_gold.result
         )

@@ -29,4 +29,5 @@ def source_line(workspace: Workspace, problem: Problem) -> str:
     source = next(
         one for one in (inputs.gold, *inputs.systems, inputs.train) if one and one.name == problem.file
     )
-    return source_lines(source, inputs.options.encoding, line, line).get(line, "")[:2000]
+    encoding = inputs.options.encoding_of(is_gold=source in (inputs.gold, inputs.train))
+    return source_lines(source, encoding, line, line).get(line, "")[:2000]

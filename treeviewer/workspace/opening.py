@@ -86,12 +86,15 @@ class Opening(Struct, frozen=True):
         if self.treebank is not None:
             inputs = inputs.at(entry_named(self.treebank, inputs.treebanks))
         given = self.options
+        if not inputs.systems and not inputs.treebanks:  # A file alone is read as a gold.
+            given = replace(given, encoding=None, gold_encoding=given.gold_encoding or given.encoding)
         options = ReadOptions(
             given.input_format or inputs.options.input_format,
             given.encoding or inputs.options.encoding,
             given.strict,
             given.columns or inputs.options.columns,
             given.gold_columns or inputs.options.gold_columns,
+            given.gold_encoding or inputs.options.gold_encoding,
         )
         train = Source.of(self.train) if self.train else inputs.train
         inputs = replace(inputs, options=options, train=train, k_best=self.k_best or inputs.k_best)

@@ -101,7 +101,8 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
             # Untidy cells are compared as written or as tidied, and which it is depends on the annotation.
             if same_tokens and not (gold.as_written or self.gold.as_written or old.system.as_written):
                 return replace(run, alignment=replace(old, gold=gold))
-            return replace(run, alignment=replace(align(gold, old.system), problems=old.problems))
+            again = align(gold, old.system, strict=self.inputs.options.strict)
+            return replace(run, alignment=replace(again, problems=old.problems))
 
         return replace(
             self,

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
-from treeviewer.base.columns import VALUE, Ints, gather, per_value, take
+from treeviewer.base.columns import VALUE, Ints, codes, gather, per_value, take
 from treeviewer.base.lazy import lazy
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.mwes import joins
@@ -115,8 +115,19 @@ def _details(comparison: Comparison, mistakes: Mistakes) -> pl.Series:
 def _surplus_words(comparison: Comparison, rows: Ints) -> Ints:
     """How many more words the system has than the gold, between the aligned words around each row."""
     alignment = comparison.alignment
-    aligned = np.flatnonzero(alignment.partner >= 0)
-    gold = np.concatenate([[-1], aligned, [len(alignment.gold)]])
-    system = np.concatenate([[-1], alignment.partner[aligned], [len(alignment.system)]])
-    surplus: Ints = (np.diff(system) - np.diff(gold))[np.searchsorted(aligned, rows)]
+    gold, system = alignment.gold, alignment.system
+    order = np.arange(len(system)) if alignment.order is None else alignment.order
+    aligned = alignment.partner >= 0, alignment.gold_partner[order] >= 0
+    gaps = np.cumsum(aligned[0]), np.cumsum(aligned[1])
+    left = ~aligned[0] & ~alignment.missing, ~aligned[1] & (alignment.home[order] >= 0)
+    # A word that both have in one sentence, but in other places, is lacking from neither.
+    words = (
+        (gold.sentence.astype(np.int64) << 32 | codes(gold.words["form"]))[left[0]],
+        (alignment.home.astype(np.int64) << 32 | codes(system.words["form"]))[order][left[1]],
+    )
+    in_gold, in_system = (
+        np.bincount(gaps[side][left[side]][~np.isin(words[side], words[1 - side])], minlength=len(gold) + 1)
+        for side in (0, 1)
+    )
+    surplus: Ints = (in_system - in_gold)[gaps[0][rows]]
     return surplus

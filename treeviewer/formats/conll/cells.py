@@ -41,7 +41,11 @@ def _comma_separated(body: str) -> list[list[str]]:
 
 def delimited(text: str, delimiter: str) -> list[str]:
     try:
-        return next(csv.reader([text], delimiter=delimiter))
+        cells = next(csv.reader([text], delimiter=delimiter))
+        # One blank cell is a whitespace token, but a blank before most cells is padding.
+        is_padded = 2 * sum(cell.startswith(" ") and cell != " " for cell in cells) >= len(cells)
+        is_padded = is_padded and not text.startswith("[[")  # Lists in JSON are no table.
+        return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)) if is_padded else cells
     except csv.Error:
         return []
 

@@ -12,6 +12,8 @@ class ColumnFormat(NamedTuple):
     """Whether more columns follow. They are read as one, `rest`."""
     header: str | None = None
     """The line that named the columns, if one did."""
+    header_line: int = 0
+    """Its number. No word stands above it."""
     delimiter: str | None = None
     """What stands between the cells of most rows, where that is a tab, a comma or a semicolon."""
     prefers_prediction: bool = False

@@ -1,38 +1,22 @@
 """What columns are called: in header rows, and in --columns."""
 
-import re
 from collections.abc import Sequence
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted, suggestion
+from treeviewer.formats.vocabulary import look_up
 
-# Where a header has several names of one column, the earliest here is meant.
-_USUAL_NAMES = {
-    "id": "id tokenid wordid tokid tid tokenindex wordindex tokenidx wordidx i index idx position no nr n #",
-    "form": "form word token wordform tokentext wordtext text orth surface words tokens",
-    "lemma": "lemma lemmas",
-    "upos": "upos upostag cpostag cpos pos universalpos postags partofspeech",
-    "xpos": "xpos xpostag postag tag tags finepos",
-    "feats": "feats feat features morph morphology ufeats",
-    "head": "head headid headtokenid headi headindex headidx heads governor gov parent parentid dephead",
-    "deprel": "deprel relation rel dep deplabel label dependency dependencyrelation deptype deprels labels",
-    "deps": "deps",
-    "misc": "misc",
-    "sentence": "sentenceid sentid sid sentenceindex sentidx sentenceno sentno sentnum sent sentence",
-    "mwe": "parsememwe mwe",
-    "plemma": "plemma",
-    "pupos": "pupos ppos",
-    "pfeats": "pfeats pfeat",
-    "phead": "phead",
-    "pdeprel": "pdeprel",
-}
-_MEANINGS = {
-    name: (column, rank) for column, names in _USUAL_NAMES.items() for rank, name in enumerate(names.split())
-}
-_PREDICTED = re.compile(r"^(?:predicted|prediction|pred|system|sys)|(?:predicted|pred|system|sys)$")
-_GOLD = re.compile(r"^(?:gold|true|ref)|(?:gold|true|ref)$")
 PREDICTABLE = ("lemma", "upos", "xpos", "feats", "head", "deprel")
 """The columns that may have a predicted twin, such as `phead`."""
-COLUMNS = (*_USUAL_NAMES, "pxpos")
+COLUMNS = (
+    "id",
+    "form",
+    *PREDICTABLE,
+    "deps",
+    "misc",
+    "sentence",
+    "mwe",
+    *(f"p{name}" for name in PREDICTABLE),
+)
 
 
 class UnclearColumns(InputError):
@@ -45,11 +29,12 @@ class UnclearColumns(InputError):
 
 def meaning(name: str) -> tuple[str, int, str]:
     """The column (or ""), the rank of this name for it, and "gold" or "system" if the name says whose."""
-    key = re.sub(r"[^\w#]|_", "", name.lower())
-    for side, bare in (("", key), ("system", _PREDICTED.sub("", key)), ("gold", _GOLD.sub("", key))):
-        if bare in _MEANINGS:
-            return (*_MEANINGS[bare], side)
-    return "", 0, ""
+    column, rank, side = look_up(name)
+    if column in ("pos", "tag"):  # They give way to a name that says which kind of tag it is.
+        column, rank = "upos" if column == "pos" else "xpos", rank + 50
+    if side == "p":
+        column, side = f"p{column}", ""
+    return (column, rank, side) if column in COLUMNS else ("", 0, "")
 
 
 def column_list(columns: Sequence[str]) -> str:

@@ -31,7 +31,8 @@ def detect_format(block: bytes, first_line: int, request: ReadRequest) -> Column
         cells = [row.text.split("\t")[: found.columns.index("form") + 1][-1] for row in sample.rows]
         if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
             request.log.repaired(ProblemKind.SPREADSHEET, sample.rows[0].number, "Read quoted cells.")
-    return found._replace(delimiter=sample.delimiter)
+    header_line = detection.header.number if found.header and detection.header else 0
+    return found._replace(delimiter=sample.delimiter, header_line=header_line)
 
 
 class _Detection:
@@ -178,8 +179,6 @@ def _not_a_treebank(start: bytes) -> tuple[str, str]:
         (b"{", b"["): "JSON",
         (b"<",): "XML or HTML",
         (b"(",): "bracketed trees",
-        (b"PK",): "a zip archive or a workbook",
-        (b"%PDF",): "a PDF",
     }
     kind = next((f"; it looks like {name}" for marks, name in looks.items() if text.startswith(marks)), "")
     return (

@@ -42,6 +42,10 @@ def named_format(names: Sequence[str], sample: Sample | None = None) -> ColumnFo
         columns[gold] = column
         if predicted:
             columns[predicted[-1]], beside = f"p{column}", True
+    # Labels that have no twin belong to the heads of their side.
+    for side in ("", "system"):
+        if "pdeprel" not in columns and ("deprel", side) in at and ("head", side) in at:
+            columns[at["deprel", side]] = "pdeprel" if columns[at["head", side]] == "phead" else "deprel"
     if not beside and "plemma" not in columns:  # The PHEAD of CoNLL-X is a projective head, not a parse.
         columns = ["" if column in ("phead", "pdeprel") else column for column in columns]
     return table_of(tuple(columns))._replace(prefers_prediction=beside)

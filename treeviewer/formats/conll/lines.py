@@ -71,8 +71,11 @@ class LineRepairer:
             self._log.irregular(number, "The line between sentences is not empty.")
             return LineKind.BLANK, ""
         if text == self._format.header:
-            return self._stray(body, number)
+            self._log.irregular(number, "The line names the columns.")
+            return LineKind.STRAY, ""
         is_comment = body.startswith(("#", '"#'))
+        if number < self._format.header_line and not is_comment:
+            return self._stray(body, number)
         if not is_comment or self._id != 0:
             options = readings(text, self._delimiter)
             if (
@@ -144,6 +147,8 @@ class LineRepairer:
     def _whole_row(self, cells: list[str], text: str, number: int) -> str:
         if text.lstrip().startswith("|") and not self._delimiter:
             self._log.repaired(ProblemKind.MARKDOWN_TABLE, number, "Read a row of a Markdown table.")
+        elif self._delimiter in (",", ";") and self._delimiter in text:
+            self._log.irregular(number, "The row has commas or semicolons between its fields.")
         elif "\t" not in text and cells[0] != text.split(maxsplit=1)[0]:
             self._log.repaired(ProblemKind.SPREADSHEET, number, "Read a row with commas or semicolons.")
         elif cells[0].startswith('"') and self._id == 0:

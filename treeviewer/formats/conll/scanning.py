@@ -53,6 +53,8 @@ class Scanner:
         if len(long := np.flatnonzero(np.diff(block.bounds) > MAX_LINE + 1)):
             raise line_too_long(self._log, first_line + int(long[0]))
         kinds = self._plain_kinds(block)
+        titles = kinds[: max(self._format.header_line - first_line, 0)]
+        titles[titles == LineKind.ROW] = LineKind.STRAY
         repaired = self._repair(block, kinds, first_line, following)
         self._check_order(kinds, first_line)
         lines = np.arange(first_line, first_line + len(kinds), dtype=np.int32)
@@ -105,6 +107,11 @@ class Scanner:
             return kinds
         kinds[(initial == ord("#")) & (tabs > 0)] = LineKind.STRAY
         kinds[full & (initial > ord(" ")) & (initial != ord("#"))] = LineKind.ROW
+        if "id" in column_format.columns:  # A title or a total has a row's tabs, but no ID.
+            at, rows = column_format.columns.index("id"), kinds == LineKind.ROW
+            (before,) = block.tabs_at(rows, [at - 1])
+            is_empty = np.frombuffer(block.data, np.uint8)[before + 1] <= ord("\n")
+            kinds[np.flatnonzero(rows)[is_empty]] = LineKind.STRAY
         if column_format.header:
             header = column_format.header.encode()
             for index in np.flatnonzero(np.diff(bounds) == len(header) + 1):

@@ -70,6 +70,8 @@ def _record(columns: Columns, comments: Sequence[str]) -> Record:
     if "id" in cells and forms:
         _check_first(cells["id"])
     _check_heads(cells["head"])
+    if "ROOT" in cells.get("deprel", ()):  # As spaCy and CoreNLP write it, also when trained on UD.
+        cells["deprel"] = ["root" if label == "ROOT" else label for label in cells["deprel"]]
     if misc := with_spacing(cells, columns):
         cells["misc"] = misc
     return Record(cells, comments)

@@ -118,8 +118,6 @@ def _sentence(tokens: Sequence[_Token]) -> Iterator[Record]:
 
     if words:
         columns = {name: [word.tags.get(key) for word in words] for name, key in _TAGS.items()}
-        # ROOT is spaCy's own name for the root in every model, also in those trained on UD.
-        columns["deprel"] = ["root" if label == "ROOT" else label for label in columns["deprel"]]
         columns["form"] = [word.form for word in words]
         columns["head"] = [head_of(word) for word in words]
         columns["space"] = [word.spaced or word.number + 1 in spaces for word in words]

@@ -11,7 +11,7 @@ from treeviewer.formats.shapes import spacy_documents
 from treeviewer.formats.shapes.cells import plain
 from treeviewer.formats.shapes.columns import records_of
 from treeviewer.formats.shapes.errors import NoTrees, ShapeError, unknown_shape
-from treeviewer.formats.shapes.keys import choose_keys, column_of
+from treeviewer.formats.shapes.keys import choose_keys, column_of, without_namesakes
 
 _CORENLP_ARCS = ("basicDependencies", "basic-dependencies")
 _NESTING = {"sentences", "paragraphs", "tokens", "words"}
@@ -89,7 +89,7 @@ class Walker:
         if "form" not in chosen:
             raise unknown_shape(f"A token with the keys {_named(keys)}")
         columns = {name: [token.get(key) for token in tokens] for name, key in chosen.items()}
-        yield from records_of(columns, comments)
+        yield from records_of(without_namesakes(columns, chosen), comments)
 
     def _parallel_lists(self, value: Mapping[Any, Any]) -> Iterator[Record]:
         items = {key: plain(item) for key, item in value.items()}
@@ -116,7 +116,7 @@ class Walker:
         for name in ("span", "start", "end", "sentence"):
             if len(columns.get(name, ())) != len(columns["form"]):
                 columns.pop(name, None)
-        yield from records_of(columns, _comments(items))
+        yield from records_of(without_namesakes(columns, chosen), _comments(items))
 
 
 def with_tokens_joined(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
@@ -176,6 +176,5 @@ def _corenlp(sentence: Mapping[str, Any], listed: Sequence[Mapping[str, Any]]) -
         arc = arcs.get(str(token["index"]), {})
         # `word` has -LRB- for a bracket.
         form = token.get("originalText") or token["word"]
-        label = "root" if arc.get("dep") == "ROOT" else arc.get("dep")
-        rows.append({**token, "form": form, "head": arc.get("governor"), "deprel": label})
+        rows.append({**token, "form": form, "head": arc.get("governor"), "deprel": arc.get("dep")})
     yield from Walker(None).records(rows, _comments(sentence))

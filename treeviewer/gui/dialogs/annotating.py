@@ -16,7 +16,7 @@ from treeviewer.gui.widgets.common import Chooser
 from treeviewer.gui.widgets.saving import save_folder
 from treeviewer.project import homes
 from treeviewer.project.change import Change
-from treeviewer.project.file import SUFFIX
+from treeviewer.project.file import SUFFIX, Setup
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, VERDICTS, Note, Place
 from treeviewer.project.store import ProjectGoneError, Store
 from treeviewer.workspace.correcting import withdraw
@@ -79,8 +79,20 @@ class Annotator(QObject):
             self.saved.emit()
             if not self.store.is_saved:
                 self._save()
+            self._keep_encodings(setup)
         elif setup != seen and self.store.is_named and self.store.project.setup == seen:
             self.apply(Change(setup=setup))
+
+    def _keep_encodings(self, shown: Setup) -> None:
+        """Those that were named in order to open a project's own files."""
+        stored = self.store.project.setup
+        named = replace(
+            stored,
+            encoding=shown.encoding or stored.encoding,
+            gold_encoding=shown.gold_encoding or stored.gold_encoding,
+        )
+        if self.store.is_named and named != stored and shown.paths and set(shown.paths) <= set(stored.paths):
+            self.apply(Change(setup=named))
 
     def apply(self, change: Change) -> None:
         workspace = self._session.current.workspace

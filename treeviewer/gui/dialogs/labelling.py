@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from treeviewer.base.files import protect_inputs, write_file
-from treeviewer.formats.reading import read_treebank
+from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.gui.dialogs.opening import with_browser
 from treeviewer.gui.state.files import Files
@@ -92,6 +92,8 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
         ]
         run = workspace.evaluation(on.value()).run if on.value() else None
         source, given = (run.source, run.alignment.system) if run else (workspace.inputs.gold, workspace.gold)
+        encoding = workspace.inputs.options.encoding_of(is_gold=source is workspace.inputs.gold)
+        reading = ReadOptions(gold_encoding=workspace.inputs.options.gold_encoding)
         path = Path(output.text().strip()).absolute()
         # An earlier result of the labeller may be written again, even while it is open.
         inputs = [
@@ -102,16 +104,14 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
 
         def work() -> tuple[Labeller, list[Sheet]]:
             protect_inputs(path, inputs)
-            training, *extra = (read_treebank(one, is_gold=True) for one in sources)
+            training, *extra = (read_treebank(one, is_gold=True, options=reading) for one in sources)
             labeller = Labeller(training, LabellerOptions(*settings, *numbers), extra)
             sheets = [
                 signed_by(labeller, make(labeller, workspace.gold))
                 for make in (distribution_sheet, identification_sheet)
                 if wants_tables
             ]
-            write_file(
-                path, write_roles(source, given, labeller.label(given), workspace.inputs.options.encoding)
-            )
+            write_file(path, write_roles(source, given, labeller.label(given), encoding))
             return labeller, sheets
 
         def done(result: tuple[Labeller, list[Sheet]]) -> None:

@@ -63,13 +63,21 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
     ]
     both_formats = QWidget()
     both_formats.setLayout(row(*formats, None))
-    encoding = QLineEdit(placeholderText="Guessed, where a file is not UTF-8")
+    gold_encoding, encoding = (
+        QLineEdit(
+            placeholderText=f"{side.capitalize()}: UTF-8", accessibleName=f"Encoding of the {side} files"
+        )
+        for side in ("gold", "predicted")
+    )
+    both_encodings = QWidget()
+    both_encodings.setLayout(row(gold_encoding, encoding))
+    both_encodings.setFocusProxy(gold_encoding)
     k_best, strict = QCheckBox("Predicted files are &k-best lists"), QCheckBox("&Strict: make no repairs")
     fields = [
         ("&Gold", with_browser(window, session, gold, f"Gold {noun}", folders=folders)),
         ("&Predicted", with_browser(window, session, systems, f"Predicted {noun}s", folders=folders)),
         ("Formats", both_formats),
-        ("&Encoding", encoding),
+        ("&Encodings", both_encodings),
         ("", k_best),
         ("", strict),
     ]
@@ -84,7 +92,10 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         paths = [os.path.expanduser(line.strip()) for line in lines if line.strip()]
         given = ",".join(chooser.value() for chooser in formats)
         options = ReadOptions(
-            None if given == "auto,auto" else given, encoding.text().strip() or None, strict.isChecked()
+            None if given == "auto,auto" else given,
+            encoding.text().strip() or None,
+            strict.isChecked(),
+            gold_encoding=gold_encoding.text().strip() or None,
         )
         files.open(Opening(paths[0], paths[1:], options=options, k_best=k_best.isChecked()))
 

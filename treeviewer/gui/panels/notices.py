@@ -27,6 +27,7 @@ _IN_THE_WINDOW = {
     " If they are others, name them with --gold-columns.": "",
     " If the parse is in other columns, name them with --columns.": "",
     "with --encoding": "under File > Open",
+    "with --gold-encoding": "under File > Open",
     "with --input-format": "under File > Open",
 }
 

@@ -13,6 +13,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_names import UnclearColumns
+from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.gui.state.entering import Entry, entry_at, place_named
@@ -71,6 +72,8 @@ class Files(QObject):
     """A file changed on disk, and the last good state stays in view for this reason."""
     columns_needed = Signal(object, object)
     """Why a table was refused, and what to call with the names of its columns."""
+    encoding_needed = Signal(object, object)
+    """The line that does not decode, and what to call with the name of the file's encoding."""
     resumed = Signal(object)
     """The bookmark of files that were opened where the user left them."""
     run_changed = Signal()
@@ -151,10 +154,13 @@ class Files(QObject):
     def _asking(
         self, options: ReadOptions, again: Callable[[ReadOptions], None]
     ) -> Callable[[TreeviewerError], None]:
-        """Reports a failure, unless naming the columns would mend it."""
+        """Reports a failure, unless naming the columns or the encoding would mend it."""
 
         def failed(error: TreeviewerError) -> None:
-            if not isinstance(error, UnclearColumns):
+            if isinstance(error, UndecodableLine):
+                option = "gold_encoding" if error.is_gold else "encoding"
+                self.encoding_needed.emit(error, lambda name: again(replace(options, **{option: name})))
+            elif not isinstance(error, UnclearColumns):
                 self._session.tasks.failed.emit(error)
             elif error.is_gold:
                 self.columns_needed.emit(error, lambda names: again(replace(options, gold_columns=names)))
@@ -209,6 +215,8 @@ class Files(QObject):
             input_format=formats,
             columns=inputs.options.gold_columns,
             gold_columns=inputs.options.columns,
+            encoding=inputs.options.gold_encoding or inputs.options.encoding,
+            gold_encoding=inputs.options.encoding or inputs.options.gold_encoding,
         )
         opening = Opening(system, systems, inputs.train, options, scoring=asdict(state.workspace.scoring))
         if inputs.gold_name:
