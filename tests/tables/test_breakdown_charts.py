@@ -83,6 +83,22 @@ def test_an_interval_takes_five_sentences(name, sentences, has_interval):
     assert set(frame["interval"].is_not_null()) == {has_interval}
 
 
+@pytest.mark.parametrize("name", ["ranking", "pairs"])
+def test_groups_have_no_interval_from_one_sentence(name):
+    gold, *runs = map(str, files("none-bin-in-chart", "gold a b"))
+    assert not any(sheet(name, Opening(gold, [gold], groups={"m": runs}).load()).frame["interval"])
+
+
+@pytest.mark.parametrize(
+    "asked", ["score --by gold.upos", "compare --table agreement", "compare --table changes"]
+)
+def test_other_tables_of_several_systems_have_neutral_words(run, asked):
+    command, *rest = asked.split()
+    printed = run(command, *files("none-bin-in-chart", "gold a b"), "--sides", "A,B,C", *rest).out
+    assert printed
+    assert not [word for word in ("Wrong", "Gold", "the gold") if word in printed]
+
+
 @pytest.mark.parametrize("table", ["findings", "causes"])
 def test_systems_side_by_side_have_neutral_words(run, table):
     english = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-raw")]

@@ -87,7 +87,7 @@ def test_a_bad_file_spoils_only_its_own_cell(run, folders):
     (folders[2] / "hebrew.conllu").write_text("not a treebank")
     outcome = run("score", *folders)
     assert outcome.status == 0
-    assert "raw: the average is over 1 of 2 treebanks" in outcome.out
+    assert "raw has no average, since it has a score for only 1 of 2 treebanks" in outcome.out
     assert "80.33" in outcome.out
     assert "hebrew.conllu, line 1" in outcome.err
     assert run("score", *folders, "--fail-under", "1").status == 1

@@ -40,7 +40,9 @@ def test_a_group_errs_where_most_of_its_runs_do(tmp_path):
     assert result.system("a").table("mistake.shared").to_series().to_list() == [None, 1, 1, 1]
 
 
-@pytest.mark.parametrize("command", ["compare --table pairs", "score --table relations --baseline a"])
+@pytest.mark.parametrize(
+    "command", ["compare --table pairs", "compare --table matrix", "score --table relations --baseline a"]
+)
 def test_a_verdict_on_plain_files_has_the_caution_about_single_runs(run, command):
     name, *rest = command.split()
     files = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-raw")]

@@ -21,11 +21,12 @@ from treeviewer.figures.qt.display import require_qt
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import conjoin
+from treeviewer.query.fields import BOOLEAN
 from treeviewer.query.numbers import typed
 from treeviewer.sheets.latex import as_latex
 from treeviewer.sheets.printing import Printing
 from treeviewer.sheets.sheet import Sheet
-from treeviewer.tables.analysis import Request
+from treeviewer.tables.analysis import Request, treebank_note
 from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.findings import findings_json, sample_query
 from treeviewer.tables.listings import in_text_order, notes_within, word_frame
@@ -103,7 +104,7 @@ class Result(Scored):
     def scores(self) -> Scores:
         self._workspace.require_systems()
         compared = Request(self._workspace, self.name, self._selection.query).systems
-        remarks = compared.remarks([self.name])
+        remarks = list(filter(None, [treebank_note(self._workspace), *compared.remarks([self.name])]))
         return Scores(self.name, compared.metrics(self.name), self.signature, compared.where, remarks)
 
     def kappa(self) -> dict[str, float | None]:
@@ -122,16 +123,18 @@ class Result(Scored):
 
     def table(self, *fields: str) -> pl.DataFrame:
         """A row for each selected word, with the main fields or with those named."""
-        rows = in_text_order(self._evaluation, self._selection.rows)
-        if not fields:
-            return word_frame(self._evaluation, rows)
-        names = dict.fromkeys(_text(name, "each field") for name in fields)
-        columns = map(self._evaluation.column, names)
-        frame = pl.DataFrame(
-            (typed(column) if self._evaluation.field(column.name).may_be_numeric else column).gather(rows)
-            for column in columns
-        )
-        return frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+        evaluation = self._evaluation
+        rows = in_text_order(evaluation, self._selection.rows)
+        if fields:
+            columns = map(evaluation.column, dict.fromkeys(_text(name, "each field") for name in fields))
+            frame = pl.DataFrame(
+                (typed(column) if evaluation.field(column.name).may_be_numeric else column).gather(rows)
+                for column in columns
+            ).with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+        else:
+            frame = word_frame(evaluation, rows)
+        flags = (name for name in frame.columns if evaluation.field(name).values == BOOLEAN)
+        return frame.with_columns(frame[name] == "true" for name in flags)
 
     def search(self, query: str = "", *, by: str | Sequence[str] = ()) -> pl.DataFrame:
         """The selected words that match, each in its context; or with `by`, their counts by these fields."""

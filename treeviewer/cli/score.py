@@ -19,7 +19,7 @@ from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.runs import mean_metrics
 from treeviewer.sheets.sheet import Column, Sheet
-from treeviewer.tables.analysis import BASELINE, named, signed
+from treeviewer.tables.analysis import BASELINE, named, signed, treebank_note
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.metrics import metric_sheet
 from treeviewer.tables.paper import for_paper
@@ -197,6 +197,12 @@ def _joined(sheets: dict[str, Sheet], signature: str, options: argparse.Namespac
     return tables.with_all_charts(stacked, sheets, options)
 
 
+def _factors(system: Evaluation, rows: Mask | None, options: argparse.Namespace) -> Sheet:
+    measure, labelled = system.measure_of(options.where), options.metric != "UAS"
+    sheet = factor_sheet(system, options.by, rows, measure, labelled=labelled)
+    return named(system.sides.headed(for_paper("factors", sheet)).complete(), system.name)
+
+
 def _sheets(
     workspace: Workspace,
     current: Evaluation,
@@ -231,23 +237,10 @@ def _sheets(
     if beside:
         return [of_all(name) for name in (beside, *slower)]
     if options.by:
-        labelled = options.metric != "UAS"
-        main = _joined(
-            {
-                one.name: named(
-                    for_paper(
-                        "factors",
-                        factor_sheet(one, options.by, mask, one.measure_of(options.where), labelled=labelled),
-                    ).complete(),
-                    one.name,
-                )
-                for one, mask in rows.items()
-            },
-            signature,
-            options,
-        )
+        factors = {one.name: _factors(one, mask, options) for one, mask in rows.items()}
+        main = _joined(factors, signature, options)
     else:
         remarks = SystemComparison(workspace, current).remarks(results)
         main = for_paper("metrics", metric_sheet(results, remarks))
         main = current.sides.headed(main) if len(rows) == 1 else main
-    return [signed(main, signature, options.where), *map(of_all, slower)]
+    return [signed(main, signature, options.where, treebank_note(workspace)), *map(of_all, slower)]

@@ -13,7 +13,15 @@ import numpy as np
 
 from treeviewer.base.columns import Floats
 from treeviewer.measures.counts import Counts
-from treeviewer.measures.resampling import ROUNDING, ROUNDS, bootstrap_sums, central, ratio
+from treeviewer.measures.resampling import (
+    FEWEST_FOR_INTERVAL,
+    ROUNDING,
+    ROUNDS,
+    bootstrap_sums,
+    central,
+    interval_of,
+    ratio,
+)
 from treeviewer.measures.significance import TESTS, Difference, Sample, error_reduction
 
 _MOST_DEGREES = 1e9
@@ -162,7 +170,11 @@ class RunScores:
         }
 
     def interval(self, name: str) -> tuple[float, float] | None:
-        return central(draws(self._resampled[name], None, self._seed))
+        return interval_of(draws(self._resampled[name], None, self._seed), self._sentences(name))
+
+    def _sentences(self, *names: str) -> int:
+        """How many have words that count for some run of these systems."""
+        return int(np.vstack([self._counts[name][:, 1] for name in names]).any(axis=0).sum())
 
     def difference(self, a: str, b: str, *, test: bool = True) -> Difference:
         old, new = (float(self._resampled[name].score[0]) for name in (a, b))
@@ -174,9 +186,8 @@ class RunScores:
         differing = int(differing_means(self._counts[a], self._counts[b]))
         p: dict[str, float | None] = dict.fromkeys(TESTS)
         p["bootstrap"] = one_sided_p(new - old, rounds, differing)
-        return Difference(
-            new - old, error_reduction(old, new), None, None, central(rounds), None, p, differing
-        )
+        interval = central(rounds) if self._sentences(a, b) >= FEWEST_FOR_INTERVAL else None
+        return Difference(new - old, error_reduction(old, new), None, None, interval, None, p, differing)
 
 
 def _rounds(samples: Sequence[Sample], seed: int) -> Floats:

@@ -16,6 +16,7 @@ from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.keyed_counts import Counter
 from treeviewer.tables.paper import for_paper
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.opening import treebank_taken
 from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
 
@@ -184,16 +185,19 @@ class Analysis(Struct, frozen=True):
         from treeviewer.tables.side_by_side import SideBySide
 
         request = self.checked(request, request.options)
+        treebank = "" if self.covers == "treebanks" else treebank_note(request.workspace)
         if self.counter and (baseline := request.options["baseline"]):
             compared = request.systems._replace(metric="LAS")
-            return signed(SideBySide(compared, baseline, self.counter(request)).sheet(), "", request.where)
+            sheet = SideBySide(compared, baseline, self.counter(request)).sheet()
+            return signed(sheet, "", request.where, treebank)
         of_all = self.covers != "system" or self.command == "compare"
-        signature = request.workspace.signature() if of_all else request.evaluation.signature
+        seed = [f"seed:{request.seed}"] * (self.seeded and request.seed != SEED)
+        signature = request.workspace.signature(*seed, of=None if of_all else request.evaluation.run)
         sheet = for_paper(self.name, self.compute(request))
         sheet = sheet if of_all else request.evaluation.sides.headed(sheet)
         if not of_all and self.name != "role-pairs" and not request.evaluation.is_alone:
             sheet = named(sheet, request.evaluation.name)
-        return signed(sheet, signature, request.where)
+        return signed(sheet, signature, request.where, treebank)
 
 
 def named(sheet: Sheet, system: str) -> Sheet:
@@ -205,14 +209,19 @@ def named(sheet: Sheet, system: str) -> Sheet:
     return replace(sheet, title=title, refine=refine and (lambda: named(refine(), system)))
 
 
-def signed(sheet: Sheet, signature: str, where: str = "") -> Sheet:
+def treebank_note(workspace: Workspace) -> str:
+    """Keeps a table of one treebank from being taken for a table of all."""
+    return f"This is {taken}." if (taken := treebank_taken(workspace)) else ""
+
+
+def signed(sheet: Sheet, signature: str, where: str = "", treebank: str = "") -> Sheet:
     """A sheet that says how it was scored, and of which words it is."""
     refine = sheet.refine
-    note = " ".join(filter(None, [sheet.note, where and f"Within the selection {where}"]))
+    note = " ".join(filter(None, [treebank, sheet.note, where and f"Within the selection {where}"]))
     return replace(
         sheet,
         note=note,
         where=where,
         signature=sheet.signature or signature,
-        refine=refine and (lambda: signed(refine(), signature, where)),
+        refine=refine and (lambda: signed(refine(), signature, where, treebank)),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from treeviewer.measures.significance import LEVEL, TESTS
 from treeviewer.sheets.link import NO_LINK, Link
 from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.systems import DAGGER, pair_link, runs_note, score_cells, score_column
+from treeviewer.tables.systems import DAGGER, pair_link, runs_caution, runs_note, score_cells, score_column
 from treeviewer.workspace.system_comparison import Pair, SystemComparison
 
 MANY_SYSTEMS = 5
@@ -54,7 +54,7 @@ def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -
     ]
     method = "multi-bootstrap" if pairs[0].of_runs else f"{TESTS[test].lower()} test"
     verdict = f"{DAGGER} p < {LEVEL} ({method}, Holm's correction for {len(pairs):,} pairs)."
-    verdict = compared.bias or verdict
+    verdict = compared.bias or f"{verdict} {runs_caution(systems)}".strip()
     note = f"{runs_note(systems)} Each row's lead over the system of that number. {verdict}"
     note = " ".join([note, *dict.fromkeys(unmeasured.values())])
     rows = (row(at, name) for at, name in enumerate(names))

@@ -290,7 +290,7 @@ def change_sheet(compared: SystemComparison, name: str) -> Sheet:
     groups = grouping.frame.select("key", "keys", fixed=grouping.count(fixed), broken=grouping.count(broken))
     groups = groups.sort(pl.col("fixed") + pl.col("broken"), "key", descending=[True, False])
     columns = [
-        Column("key", "Cause" if name == "change.cause" else "Gold relation"),
+        Column("key", "Cause" if name == "change.cause" else current.sides.say("Gold relation")),
         Column("fixed", "Fixed", "count", f"Gold words that only {after} gets right"),
         Column("broken", "Broken", "count", f"Gold words that only {before} gets right"),
         Column("net", "Net", "count", "Fixed minus broken"),
@@ -306,16 +306,19 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
     systems = compared.workspace.systems
     count = len(systems)
     unanimous = all_of(equals("systems.agree", "true"), equals("systems.wrong", count))
-    entries = {"All agree, against the gold": unparse(unanimous)}
+    say = compared.current.sides.say
+    entries = {say("All agree, against the gold"): unparse(unanimous)}
     for wrong in range(count, -1, -1):
-        entries[f"Wrong in {wrong} of {counted(count, 'system')}"] = unparse(equals("systems.wrong", wrong))
+        entries[f"{say('Wrong')} in {wrong} of {counted(count, 'system')}"] = unparse(
+            equals("systems.wrong", wrong)
+        )
     scope = compared.current.select(compared.where).rows
     rows = [
         Row({"key": key, "words": int((compared.current.select(query).rows & scope).sum())}, Link(query))
         for key, query in entries.items()
     ]
     columns = [
-        Column("key", "Gold words"),
+        Column("key", say("Gold words")),
         Column("words", "Count", "count", "Scored gold words, by head and label"),
     ]
     note = "A group counts once, and has a word wrong where most of its runs do."

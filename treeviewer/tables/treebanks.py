@@ -23,7 +23,7 @@ from treeviewer.project.notes import Anchors
 from treeviewer.sheets.chart import Chart, Series
 from treeviewer.sheets.link import Link
 from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.systems import DAGGER, runs_note, runs_rewording, span
+from treeviewer.tables.systems import DAGGER, runs_caution, runs_note, runs_rewording, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.snapshot import DIGEST_KEY
@@ -90,15 +90,15 @@ class Collection(Struct, frozen=True, dict=True):
         return sum(system in row.unmeasured for row in self.rows) if self.measures_anything else 0
 
     def average(self, system: str) -> float | None:
-        """Unweighted, over the treebanks that the system has a score for."""
-        return fmean(scores) if (scores := self.scores(system)) else None
+        """Unweighted. None where it lacks a treebank that another system has, which may be the hard one."""
+        return self.ranked.get(system)
 
     def deviation(self, system: str) -> float | None:
         """Between the averages of a group's runs."""
         scores = [
             [run.score or 0 for run in one.runs] for one in self.counts(system) if isinstance(one, MeanCounts)
         ]
-        return deviation([fmean(run) for run in zip(*scores, strict=True)])
+        return deviation([fmean(run) for run in zip(*scores, strict=True)]) if system in self.ranked else None
 
     @lazy
     def ranked(self) -> dict[str, float]:
@@ -315,7 +315,7 @@ def collection_sheet(collection: Collection) -> Sheet:
     notes += dict.fromkeys(note for row in collection.rows for note in row.unmeasured.values())
     averages = {name: collection.average(name) for name in systems}
     partial = [name for name in systems if 0 < len(collection.scores(name)) < len(collection.rows)]
-    official = [name for name in systems if collection.unmeasured(name)]
+    official = [name for name in systems if name in collection.ranked and collection.unmeasured(name)]
     marked = ((DAGGER, collection.beaten), ("*", partial), (_OFFICIAL, official))
     marks = {name: "".join(mark for mark, names in marked if name in names) for name in systems}
     deviations = {name: collection.deviation(name) for name in systems}
@@ -328,15 +328,19 @@ def collection_sheet(collection: Collection) -> Sheet:
             f"{_OFFICIAL} As in the shared tasks, the average has the official scorer's figure for each n/a."
         )
     for name in partial:
-        unranked = "" if name in collection.ranked else ", and is not ranked"
         covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
-        notes.append(f"* {name}: the average is over {covered}{unranked}.")
+        notes.append(
+            f"* {name}: the average is over {covered}."
+            if name in collection.ranked
+            else f"* {name} has no average, since it has a score for only {covered}."
+        )
     if spans := [f"{name} {span(bounds)}" for name, bounds in intervals.items() if bounds]:
         notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
     rewording = [runs_rewording(collection.runs)]
     if collection.beaten or any(row.beaten for row in collection.rows):
         test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
-        notes.insert(0, f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row).")
+        verdict = f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row)."
+        notes.insert(0, f"{verdict} {runs_caution(collection.runs)}".strip())
         rewording.append((notes[0], ""))
     columns = [
         Column("name", "Treebank"),

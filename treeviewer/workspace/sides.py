@@ -14,6 +14,8 @@ _NEUTRAL = {
     "System": "{1}",
     "In the gold": "In {0}",
     "Not in the gold": "Not in {0}",
+    "Gold words": "Words of {0}",
+    "All agree, against the gold": "All agree, against {0}",
     "Not in the system": "Not in {1}",
     **{f"Gold {noun}": f"{{0}}: {noun}" for noun in ("head", "relation", "arc")},
     **{f"Predicted {noun}": f"{{1}}: {noun}" for noun in ("head", "relation", "arc")},
@@ -107,10 +109,11 @@ class Sides(Struct, frozen=True):
         if not self.are_neutral:
             return sheet
         refine, frame, (subject, comma, rest) = sheet.refine, sheet.frame, sheet.title.partition(", ")
-        if "title" in frame.columns:  # Of the kinds of mistake.
+        if of_kinds := "title" in frame.columns:
             frame = frame.with_columns(frame["title"].replace({one: self.say(one) for one in _NEUTRAL}))
         rest = rest.replace("gold to predicted", f"{self.gold} to {self.system}", 1)
         chart = sheet.chart and sheet.chart._replace(
+            labels=list(map(self.say, sheet.chart.labels)) if of_kinds else sheet.chart.labels,
             label_axis=self.say(sheet.chart.label_axis),
             value_axis=self.say(sheet.chart.value_axis),
         )
