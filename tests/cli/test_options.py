@@ -65,7 +65,7 @@ CALLS = {
         f"{FILES} --format csv",
         f"{FILES} --format latex",
         *each_table("compare", FILES),
-        "gold a b --group g c c",
+        "gold a b --group g c a",
         f"{FILES} --table curve --axis 3,2,1 --chart out/c.svg",
         "golds first second",
     ],

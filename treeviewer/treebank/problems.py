@@ -55,6 +55,7 @@ class ProblemKind(Enum):
 
     # Scoring
     SAME_FILE = "Same file"
+    EQUAL_RUNS = "Equal runs"
     SAME_ARCS = "Every arc is the gold's"
     NO_LABELS = "No labels"
     NOT_SCORED = "Not scored"

@@ -23,6 +23,7 @@ from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.naming import numbered, unique_names
+from treeviewer.workspace.repeated_runs import refuse_repeated_files
 
 
 class Inputs(Struct, frozen=True):
@@ -102,6 +103,9 @@ class Inputs(Struct, frozen=True):
                 entry, systems={new: entry.systems[old] for old, new in names.items() if old in entry.systems}
             )
             for entry in self.treebanks
+        )
+        refuse_repeated_files(
+            lineup.groups, {names[old]: one for old, one in sources.items() if old in names}
         )
         return replace(
             self,

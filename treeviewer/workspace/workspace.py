@@ -12,6 +12,7 @@ from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.corrections import edited
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Run
+from treeviewer.workspace.repeated_runs import equal_runs
 from treeviewer.workspace.scope import Scope, scope_key
 from treeviewer.workspace.snapshot import Snapshot
 
@@ -81,5 +82,6 @@ class Workspace(Snapshot, frozen=True, eq=False):
                 ProblemKind.NOTHING_CONVERTED, None, "No system has spaCy's labels, so nothing was converted."
             )
             groups += log.groups
+        groups += equal_runs(self.groups, {run.name: run.alignment.system for run in self.runs})
         groups += self.train.problems if self.train else ()
         return list({(group.file, group.kind, group.examples[0]): group for group in groups}.values())

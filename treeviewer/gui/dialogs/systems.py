@@ -21,7 +21,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser, ElidedLabel, column, label, row
 from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT, WIDE
-from treeviewer.project.file import Lineup, check_names
+from treeviewer.project.file import Lineup
 from treeviewer.workspace.naming import numbered, seed_groups
 from treeviewer.workspace.workspace import Workspace
 
@@ -77,6 +77,7 @@ class SystemsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Systems")
         self._session, workspace = session, session.current.workspace
+        self._inputs = workspace.inputs
         self._seeds, lineup = suggested_groups(workspace), workspace.inputs.lineup
         systems, files = (
             lineup.systems(workspace.inputs.all_names),
@@ -185,7 +186,7 @@ class SystemsDialog(QDialog):
         self.baseline.select((self._base or self.rows[0]).system)
         fault = ""
         try:
-            check_names(list(names.values()), lineup)
+            self._inputs.renamed(names, lineup)
         except TreeviewerError as error:
             fault = str(error)
         self.message.setText(fault or _HINT)
