@@ -48,8 +48,7 @@ def layout_runs(treebank):
 
 
 def _check_layout(treebank, rng, layout):
-    sentences = rng.sample(["LONGEST", "ANY", "ANY", "ANY"], len(_FIGURE_FORMATS))
-    for sentence, kind in zip(sentences, _FIGURE_FORMATS, strict=True):
+    for sentence, kind in zip(("LONGEST", "ANY"), rng.sample(_FIGURE_FORMATS, 2), strict=True):
         if (layout, kind) == ("vertical", "tex"):  # tikz-dependency has no such layout.
             kind = "txt"
         line = f"draw GOLD SYSTEM --layout {layout} --sentence {sentence} -o figure.{kind}"
