@@ -141,6 +141,8 @@ def _check_options(treebank, rng):
         choices = {option.key: list(option.choices(tables.workspace)) for option in analysis.options}
         if analysis.selective and not analysis.slow:
             options = {key: rng.choice(values) for key, values in choices.items()}
+            if "axis" in options:  # The systems' names have no numbers for a scale.
+                options["axis"] = "1,2,4"
             if analysis.counter and rng.random() < 0.8:
                 options[BASELINE.key] = ""
             tables.check(analysis, rng.choice(QUERIES), **options)

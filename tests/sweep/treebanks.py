@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from udtools import udeval
+
 from tests.properties.treebanks import random_gold, random_parse
 from tests.support import CORPUS, blocks, official, with_cells
 
@@ -61,6 +63,8 @@ def _generated(name, seed):
             root, *others = (word for word in sentence if word.head is None)
             for word in others:
                 word.head = root
+        for word in parse.words:  # With `Obj`, they would not be UD's labels.
+            word.deprel = word.deprel.lower()
         empty = {COLUMNS[column] for column in GENERATED[name][parse is not gold]}
         texts[parse.name] = _emptied(parse.text(), empty)
     return texts
@@ -82,6 +86,7 @@ class Contents(NamedTuple):
     """What a file holds, read without the program."""
 
     columns: set[str]
+    """Those that are not empty, and `universal feats` if the official scorer would look at some feature."""
     features: set[str]
     relations: list[str]
     """That of each word, without its subtype."""
@@ -89,8 +94,8 @@ class Contents(NamedTuple):
     @classmethod
     def of(cls, path):
         words = [line.split("\t") for line in _WORD_LINE.findall(path.read_text("utf-8"))]
-        return cls(
-            {name for name, at in COLUMNS.items() if any(word[at] != "_" for word in words)},
-            {item.partition("=")[0] for word in words for item in word[5].split("|")} - {"_"},
-            [word[7].partition(":")[0] for word in words],
-        )
+        columns = {name for name, at in COLUMNS.items() if any(word[at] != "_" for word in words)}
+        features = {item.partition("=")[0] for word in words for item in word[5].split("|")} - {"_"}
+        if features & udeval.UNIVERSAL_FEATURES:
+            columns.add("universal feats")
+        return cls(columns, features, [word[7].partition(":")[0] for word in words])

@@ -2,46 +2,66 @@
 
 import re
 
-_ONE_COLUMN = {
+_NEEDS = {
     "UPOS": "upos",
     "XPOS": "xpos",
-    "UFeats": "feats",
+    "UFeats": "universal feats",
     "Lemmas": "lemma",
     "ELAS": "deps",
     "EULAS": "deps",
 }
-_SEVERAL_COLUMNS = {"AllTags": {"upos", "xpos", "feats"}, "MLAS": {"upos", "feats"}, "BLEX": {"lemma"}}
-_COLUMN_OF_TABLE = {"upos-confusions": "upos", "xpos-confusions": "xpos", "features": "feats"}
+_COMBINES = {
+    "AllTags": {"upos", "xpos", "universal feats"},
+    "MLAS": {"upos", "universal feats"},
+    "BLEX": {"lemma"},
+}
+_METRICS = {*_NEEDS, *_COMBINES, "LAS", "UAS", "CLAS"}
+_TAGS = {"upos", "xpos", "feats", "lemma"}
 _FIGURES = ("score", "difference", "p", "number", "figure")
+_OF_ALL_SYSTEMS = {("oracle", "oracle"), ("oracle", "found")}
 
 
 def unmeasured_metrics(gold, system):
-    """Those whose column either file lacks; and those of several columns, if only one file lacks one."""
-    in_both, in_one = gold.columns & system.columns, gold.columns ^ system.columns
-    return {name for name, column in _ONE_COLUMN.items() if column not in in_both} | {
-        name for name, columns in _SEVERAL_COLUMNS.items() if columns & in_one
+    """Those whose column either file lacks.
+
+    One of several columns does without those that both files lack, unless the system has no tags at all.
+    """
+    in_both = gold.columns & system.columns
+    in_the_way = gold.columns ^ system.columns if system.columns & _TAGS else _TAGS
+    return {name for name, column in _NEEDS.items() if column not in in_both} | {
+        name for name, columns in _COMBINES.items() if columns & in_the_way
     }
+
+
+def _column_behind(table, row, column):
+    """The column of the files that a cell is about, where that is not through a metric."""
+    if table in ("upos-confusions", "xpos-confusions"):
+        return table.removesuffix("-confusions")
+    if table == "features" and column.kind in _FIGURES:
+        return "upos" if row == "UPOS" else "feats"
+    return "upos" if (table, column.key) == ("causes", "tag") else None
 
 
 def unmeasured_figures(table, options, sheet, gold, systems, current):
     """The faults of a sheet. `gold` and each of `systems` are the contents of a file."""
     unmeasured = {name: unmeasured_metrics(gold, system) for name, system in systems.items()}
-    needed = _COLUMN_OF_TABLE.get(table)
     features = gold.features.union(*(system.features for system in systems.values()))
     for record, texts in zip(sheet.records(), sheet.cells(), strict=True):
         names = [record[column.key] for column in sheet.columns if column.kind == "text"]
-        if table == "features" and names[0] not in {*features, *_ONE_COLUMN}:
-            yield f"no file has the feature {names[0]}"
+        row = names[0] if names else ""
+        if table == "features" and row not in {*features, "UPOS"}:
+            yield f"no file has the feature {row}"
         for column, text in zip(sheet.columns, texts, strict=True):
-            is_figure = column.kind in _FIGURES or (needed and table != "features" and column.kind == "count")
-            if not is_figure or not re.search(r"\d", text):
-                continue
             about = [name for name in (column.key.partition(":")[2], *names) if name in systems] or [current]
-            # A row or a column may name a metric; the others follow the option.
-            named = {column.key, *names[:1]} & {*_ONE_COLUMN, *_SEVERAL_COLUMNS, "LAS", "UAS", "CLAS"}
-            metrics = named or {options.get("metric")}
-            if any(metrics & unmeasured[name] for name in about) or (
-                needed and any(needed not in gold.columns & systems[name].columns for name in about)
-            ):
-                yield f"{names[:1]} has {column.key} {text}, which the files cannot measure"
+            if needed := _column_behind(table, row, column):
+                is_void = any(needed not in gold.columns & systems[name].columns for name in about)
+            else:  # A row or a column may name a metric; the others follow the option.
+                metrics = {column.key, row} & _METRICS or {options.get("metric")}
+                lacks = {name: bool(metrics & found) for name, found in unmeasured.items()}
+                of_all = (table, column.key) in _OF_ALL_SYSTEMS
+                is_void = column.kind in _FIGURES and (
+                    all(lacks.values()) if of_all else any(lacks[name] for name in about)
+                )
+            if is_void and column.kind != "text" and re.search(r"\d", text):
+                yield f"{row} has {column.key} {text}, which the files cannot measure"
                 return
