@@ -36,6 +36,7 @@ def main():
             for run in PARTS[part](treebank)
             if options.run in run.name
         ]
+        last_runs = {run.treebank.name: run for _, run in runs}
         outcomes = pool.map(lambda entry: in_fresh_process(entry[1], options.seed), runs)
         for (part, run), outcome in zip(runs, outcomes, strict=True):
             seconds[part] += outcome.seconds
@@ -44,6 +45,8 @@ def main():
                 print(
                     f"FAILED {run.treebank.name}, {part}, {run.name}", *outcome.faults, sep="\n  ", flush=True
                 )
+            if run is last_runs[run.treebank.name]:
+                print(f"Swept {run.treebank.name}", flush=True)
     print("Processor time:", ", ".join(f"{part} {spent:.0f} s" for part, spent in seconds.items()))
     print(f"{failed} of {len(runs)} runs failed, on {len(treebanks)} treebanks, with seed {options.seed}.")
     return 1 if failed or not runs else 0

@@ -8,6 +8,7 @@ import treeviewer
 from tests.sweep.running import Run, noting_crash, output_of
 from tests.sweep.treebanks import Contents, official_counts
 from tests.sweep.unmeasured import unmeasured_metrics
+from treeviewer.base.errors import TreeviewerError
 from treeviewer.tables.catalogue import ANALYSES
 
 QUERIES = [
@@ -68,6 +69,16 @@ def _check_twin_scores(treebank, rng):
             yield f"--where {query!r}: the scores depend on --system"
 
 
+def _rows_of(result, table):
+    """None for a table that needs something which the files lack."""
+    try:
+        return result.analysis(table).rows()
+    except TreeviewerError as error:
+        if "this needs" in str(error):
+            return None
+        raise
+
+
 def _check_twin_tables(treebank, rng):
     result = treeviewer.compare(treebank.gold, *_twins(treebank, rng))
     faults, query = [], rng.choice(["", *QUERIES])
@@ -75,7 +86,7 @@ def _check_twin_tables(treebank, rng):
     for name, analysis in ANALYSES.items():
         if analysis.command == "score" and not analysis.slow and (analysis.selective or not query):
             with noting_crash(faults, f"{name} where {query!r}"):
-                tables = [one.analysis(name).rows() for one in (first, copy)]
+                tables = [_rows_of(one, name) for one in (first, copy)]
                 if repr(tables[0]).replace("'first'", "'copy'") != repr(tables[1]):
                     faults.append(f"{name} where {query!r} differs between identical files")
     for current in (first, copy):

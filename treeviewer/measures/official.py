@@ -182,7 +182,9 @@ class Scorer:
         totals = {"f1": (gold, system), "recall": (gold, gold), "precision": (system, system)}[measure]
         beyond = sum(int(total[comparison.sentence < 0].sum()) for total in totals)
         size = len(self.alignment.gold)
-        words = (right[:size], (gold & ~right)[:size]) if metric.unit == "word" else (None, None)
+        # For a precision each system has words of its own, so none can be called fixed or broken.
+        by_word = metric.unit == "word" and measure != "precision"
+        words = (right[:size], (gold & ~right)[:size]) if by_word else (None, None)
         return Sample(per_sentence(right), per_sentence(totals[0]) + per_sentence(totals[1]), beyond, *words)
 
     def _counted(self, metric: Metric) -> Mask:
