@@ -107,6 +107,16 @@ def test_a_gold_never_takes_the_predicted_labels(shape):
     assert treeviewer.compare(shape(rows), dogs("root")).table("gold.rel")["gold.rel"].to_list() == ["_", "_"]
 
 
+def test_a_second_tree_under_an_unknown_key_is_not_passed_over():
+    lists = {"words": ["Dogs", "bark"], "heads": [2, 0], "labels": ["nsubj", "root"]}
+    rows = [row | {"bertHead": head} for row, head in zip(dog_rows("root"), (0, 1), strict=True)]
+    for system in (rows, as_json_lines(rows), json.dumps(lists | {"heads_bert": [0, 1]})):
+        with pytest.raises(treeviewer.InputError, match="two trees"):
+            treeviewer.compare(dogs("root"), system)
+    harmless = {"heads_copy": [2, 0], "head_words": ["bark", "ROOT"], "is_head": [False, True]}
+    assert counts(dogs("root"), json.dumps(lists | harmless)) == (2, 2, 2)
+
+
 def test_a_vague_key_with_other_content_is_not_read():
     rows = [
         {"idx": 0, "text": "Dogs", "head": 2, "dep": "nsubj", "features": [0.5]},

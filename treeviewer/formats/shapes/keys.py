@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from treeviewer.base.errors import quoted
+from treeviewer.formats.shapes.columns import Columns
 from treeviewer.formats.shapes.errors import ShapeError
 from treeviewer.formats.vocabulary import look_up
 
@@ -21,6 +22,11 @@ class Keys(NamedTuple):
 def column_of(key: object) -> str | None:
     column = look_up(str(key)).column
     return column if column not in ("", "mwe") else None
+
+
+@lru_cache(maxsize=1024)
+def unknown_head_keys(keys: tuple[Any, ...]) -> list[Any]:
+    return [key for key in keys if "head" in str(key).lower() and not column_of(key)]
 
 
 def _side(key: object) -> str:
@@ -62,15 +68,16 @@ def choose_keys(keys: tuple[Any, ...], is_gold: bool | None) -> Keys:
     return Keys(chosen, two_trees)
 
 
-def without_namesakes(columns: dict[str, Sequence[Any]], keys: Mapping[str, Any]) -> dict[str, Sequence[Any]]:
+def without_namesakes(columns: Columns, keys: Mapping[str, Any]) -> Columns:
     """As in a table, a vague name counts only if the content fits: spaCy's `idx` counts letters."""
-    if keys.get("id") in ("idx", "position", "no", "nr", "n") and not _counts_words(columns["id"]):
-        del columns["id"]
+    kept = dict(columns)
+    if keys.get("id") in ("idx", "position", "no", "nr", "n") and not _counts_words(kept["id"]):
+        del kept["id"]
     if keys.get("feats") == "features" and not all(
-        isinstance(v, str | Mapping | None) for v in columns["feats"]
+        isinstance(v, str | Mapping | None) for v in kept["feats"]
     ):
-        del columns["feats"]
-    return columns
+        del kept["feats"]
+    return kept
 
 
 def _counts_words(values: Sequence[Any]) -> bool:

@@ -9,9 +9,9 @@ from treeviewer.base.errors import counted, quoted
 from treeviewer.formats.records import Record
 from treeviewer.formats.shapes import spacy_documents
 from treeviewer.formats.shapes.cells import plain
-from treeviewer.formats.shapes.columns import records_of
+from treeviewer.formats.shapes.columns import Columns, records_of
 from treeviewer.formats.shapes.errors import NoTrees, ShapeError, unknown_shape
-from treeviewer.formats.shapes.keys import choose_keys, column_of, without_namesakes
+from treeviewer.formats.shapes.keys import choose_keys, column_of, unknown_head_keys, without_namesakes
 
 _CORENLP_ARCS = ("basicDependencies", "basic-dependencies")
 _NESTING = {"sentences", "paragraphs", "tokens", "words"}
@@ -80,6 +80,17 @@ class Walker:
             self.head_taken = str(chosen.of["head"])
         return chosen.of
 
+    def _refuse_second_tree(
+        self, chosen: Mapping[str, Any], columns: Columns, others: Mapping[Any, Any]
+    ) -> None:
+        """The parse may be under a name that is not known, and the known heads a copy of the gold's."""
+        if self._is_gold or self.head_taken or "head" not in columns:
+            return
+        for key, values in others.items():
+            if _is_other_tree(values, columns["head"]):
+                cause = f"There are two trees, in {quoted(str(chosen['head']))} and {quoted(str(key))}."
+                raise ShapeError(cause, "Leave out one, or call the parser's pred_head and pred_deprel.")
+
     def _tokens(self, tokens: Sequence[Any], comments: Sequence[str]) -> Iterator[Record]:
         keys = _keys(tokens)
         if "expanded" in keys:  # Trankit keeps the words of a multiword token inside it.
@@ -89,6 +100,11 @@ class Walker:
         if "form" not in chosen:
             raise unknown_shape(f"A token with the keys {_named(keys)}")
         columns = {name: [token.get(key) for token in tokens] for name, key in chosen.items()}
+        self._refuse_second_tree(
+            chosen,
+            columns,
+            {key: [token.get(key) for token in tokens] for key in unknown_head_keys(tuple(keys))},
+        )
         yield from records_of(without_namesakes(columns, chosen), comments)
 
     def _parallel_lists(self, value: Mapping[Any, Any]) -> Iterator[Record]:
@@ -112,6 +128,9 @@ class Walker:
                 )
             raise unknown_shape(f"A mapping with the keys {_named(value)}")
         columns = {name: lists[key] for name, key in chosen.items()}
+        self._refuse_second_tree(
+            chosen, columns, {key: items[key] for key in unknown_head_keys(tuple(items))}
+        )
         # These may be of the whole sentence, as are a span's offsets.
         for name in ("span", "start", "end", "sentence"):
             if len(columns.get(name, ())) != len(columns["form"]):
@@ -127,6 +146,14 @@ def with_tokens_joined(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int,
             yield lines[0], list(tokens)
         else:
             yield from run
+
+
+def _is_other_tree(values: object, heads: Sequence[Any]) -> bool:
+    if not isinstance(values, list) or len(values) != len(heads):
+        return False
+    numbers, known = ([plain(value) for value in side if value is not None] for side in (values, heads))
+    are_heads = all(type(number) is int and 0 <= number <= len(heads) for number in numbers)
+    return are_heads and 0 in numbers and list(map(str, numbers)) != list(map(str, known))
 
 
 def _keys(tokens: Sequence[Any]) -> dict[Any, None]:

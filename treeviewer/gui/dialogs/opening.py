@@ -63,12 +63,9 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
     ]
     both_formats = QWidget()
     both_formats.setLayout(row(*formats, None))
-    gold_encoding, encoding = (
-        QLineEdit(
-            placeholderText=f"{side.capitalize()}: UTF-8", accessibleName=f"Encoding of the {side} files"
-        )
-        for side in ("gold", "predicted")
-    )
+    gold_encoding, encoding = (QLineEdit(placeholderText=f"{side}: UTF-8") for side in ("Gold", "Predicted"))
+    gold_encoding.setAccessibleName("Encoding of the gold files")
+    encoding.setAccessibleName("Encoding of the predicted files")
     both_encodings = QWidget()
     both_encodings.setLayout(row(gold_encoding, encoding))
     both_encodings.setFocusProxy(gold_encoding)
