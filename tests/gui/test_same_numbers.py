@@ -7,7 +7,6 @@ import pytest
 
 import treeviewer
 from tests.properties.cases import make_case
-from tests.properties.recount import f1
 
 
 def shown(score):
@@ -18,8 +17,9 @@ def shown(score):
 def test_every_surface_agrees(seed, tmp_path, run, start):
     case = make_case(seed, tmp_path)
     where, relations = case.where.text, case.sheet("relations")
+    score = case.score(case.current, "LAS")
     counts, asked = (
-        case.score(case.current, "LAS"),
+        case.counts(case.current, "LAS"),
         [case.project, "--system", case.current, "--where", where],
     )
 
@@ -30,7 +30,7 @@ def test_every_surface_agrees(seed, tmp_path, run, start):
     ranked = {
         one["name"]: shown(one["score"]) for one in run("compare", *asked, "--format", "json").json["systems"]
     }
-    assert ranked == {name: shown(f1(*case.score(name, "LAS"))) for name in "abc"}
+    assert ranked == {name: shown(case.score(name, "LAS")) for name in "abc"}
     table = run("score", *asked, "--table", "relations", "--format", "json").json["tables"][0]
     assert table["rows"] == relations.records()
     assert len(run("errors", *asked, "--format", "json").json["words"]) == counts[1] - counts[0]
@@ -46,17 +46,15 @@ def test_every_surface_agrees(seed, tmp_path, run, start):
         for row in rows
     ]
     assert all(row in cells for row in relations.cells())
-    assert {row[1] for row in cells if row[:1] == [case.current]} - set("abc") == {shown(f1(*counts))}
-    assert [row[3] for row in cells if row[:1] == ["LAS"]] == [shown(f1(*counts))]
+    assert {row[1] for row in cells if row[:1] == [case.current]} - set("abc") == {shown(score)}
+    assert [row[3] for row in cells if row[:1] == ["LAS"]] == [shown(score)]
 
     user = start(case.project)
     user.choose(user.window.toolbar.system, case.current)
-    assert user.las == shown(f1(*case.recount.counts(case.current, "LAS")))
+    assert user.las == shown(case.recount.score(case.current, "LAS"))
     if where:
         user.query(where).window.analysis.set_scope(where)
-        assert next(row for row in user.all_metrics().sheet.cells() if row[0] == "LAS")[2] == shown(
-            f1(*counts)
-        )
+        assert next(row for row in user.all_metrics().sheet.cells() if row[0] == "LAS")[2] == shown(score)
     user.window.analysis.show_analysis("relations")
     user.choose(user.wait().window.analysis.option_choosers["baseline"], "")
     assert user.window.analysis.table.sheet.cells() == relations.cells()

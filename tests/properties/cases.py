@@ -41,18 +41,21 @@ class Case:
     def rows(self):
         return self.recount.rows(self.current, self.where)
 
-    def score(self, system, metric):
+    def counts(self, system, metric):
         return self.recount.counts(system, metric, self.where, self.current)
 
+    def score(self, system, metric):
+        return self.recount.score(system, metric, self.where, self.current)
 
-def make_case(seed, folder):
-    rng, gold, systems = random_case(seed)
+
+def make_case(seed, folder, sentences=7):
+    rng, gold, systems = random_case(seed, sentences)
     scoring = random_scoring(rng)
     exclude = random_query(rng, 1) if rng.random() < 0.5 else None
     gold_file, *files = write(folder, gold, *systems)
     options = scoring | {"exclude": exclude and exclude.text}
     loaded = Opening(gold_file, files, train=gold_file, scoring=options).load()
-    project, faulty = loaded.project, rng.sample(range(len(gold.words)), 4)
+    project, faulty = loaded.project, rng.sample(range(len(gold.words)), min(4, len(gold.words)))
     for row in faulty:
         project = judge(loaded, loaded.runs[0].alignment, [row], "gold").applied_to(project)
     path = folder / "case.treeviewer"

@@ -1,5 +1,6 @@
 """Random queries, each as its text and as a plain test of a row of the recount."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -11,6 +12,12 @@ class Query:
     of_system: bool = False
     """Whether it depends on what a system predicted."""
 
+    @property
+    def measure(self):
+        """Whole sentences have an F1, the system's words a precision, and other selections a recall."""
+        owners = set(re.findall(r"(?<![\w=])(?:gold|system|error|verdict)", self.text))
+        return "recall" if owners - {"system"} else "precision" if owners else "f1"
+
 
 EVERYTHING = Query("", lambda row: True)
 TERMS = [
@@ -18,6 +25,10 @@ TERMS = [
     Query("gold.upos!=PUNCT", lambda row: row.gold_value("upos") not in ("PUNCT", None)),
     Query("gold.rel=det,amod,case", lambda row: row.gold_value("rel") in ("det", "amod", "case")),
     Query("gold.feats.Number=Sing", lambda row: row.gold_value("feats.Number") == "Sing"),
+    Query("gold.feats.PronType=Rel", lambda row: row.gold_value("feats.PronType") in ("Rel", "Int,Rel")),
+    Query("gold.feats.PronType!=Int", lambda row: row.gold_value("feats.PronType") == "Rel"),
+    Query("not gold.feats.Aspect=Perf", lambda row: True),
+    Query("has(gold.misc.Gloss) or gold.lemma=a", lambda row: row.gold_value("lemma") == "a"),
     Query("has(gold.feats.Case)", lambda row: row.gold_value("feats.Case") is not None),
     Query("gold.head.upos=VERB", lambda row: row.gold_value("head.upos") == "VERB"),
     Query("gold.form~^[a-c]", lambda row: (row.gold_value("form") or "z")[0] in "abc"),

@@ -5,11 +5,21 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from tests.properties.treebanks import Word
+from tests.properties.varieties import TAG_COLUMNS
 
 CONTENT = {"nsubj", "obj", "obl", "nmod", "amod", "flat", "fixed", "conj", "root"}
 FUNCTION = {"det", "case"}
 ATTACHMENT = ("UAS", "LAS", "LA", "CLAS", "MLAS", "BLEX", "UEM", "LEM")
 METRICS = (*ATTACHMENT, "Words", "UPOS", "XPOS", "UFeats", "AllTags", "Lemmas")
+# The columns that both files must have, and those that a metric can do without if both files lack them.
+NEEDS = {"UPOS": "upos", "XPOS": "xpos", "UFeats": "universal feats", "Lemmas": "lemma"}
+NEEDS |= dict.fromkeys(["LAS", "LA", "LEM", "CLAS", "MLAS", "BLEX"], "deprel")
+COMBINES = {
+    "AllTags": {"upos", "xpos", "universal feats"},
+    "MLAS": {"upos", "universal feats"},
+    "BLEX": {"lemma"},
+}
+JOINING = ("flat", "fixed", "name", "mwe")
 
 
 def share(part, whole):
@@ -18,6 +28,17 @@ def share(part, whole):
 
 def f1(correct, gold, system):
     return share(2 * correct, gold + system)
+
+
+def measured(counts, measure):
+    correct, gold, system = counts
+    return f1(*counts) if measure == "f1" else share(correct, gold if measure == "recall" else system)
+
+
+def empty_columns(parse):
+    columns = {name for name in (*TAG_COLUMNS, "deprel") if all(getattr(w, name) == "_" for w in parse.words)}
+    has_universal = any(features(word).keys() - {"Typo"} for word in parse.words)
+    return columns if has_universal else columns | {"universal feats"}
 
 
 def features(word):
@@ -62,6 +83,8 @@ class Row:
 
     @property
     def right_head(self):
+        if self.gold and self.gold.headless:
+            return False
         if not self.aligned or not (self.gold.head and self.system.head):
             return self.aligned and self.gold.head is self.system.head
         return self.system.head.partner is self.gold.head
@@ -104,7 +127,7 @@ def left_out(row, scoring):
         "ptb": word.xpos == ",",
         "relation": word.deprel == "punct",
     }
-    inside = word.head is not None and word.deprel in ("flat", "fixed")
+    inside = word.head is not None and word.deprel in JOINING
     return rules.get(scoring["punct"]) or {"exclude": inside, "only": not inside}.get(scoring["mwe"])
 
 
@@ -112,6 +135,9 @@ class Recount:
     def __init__(self, gold, parses, scoring, exclude=None, faulty=()):
         """`faulty` are the gold words with the verdict that the gold is wrong."""
         self.gold, self.parses = gold, {parse.name: parse for parse in parses}
+        if scoring["labels"] == "auto":
+            is_sud = any(word.deprel.startswith("comp:") for word in gold.words)
+            scoring = scoring | {"labels": "full" if is_sud else "universal"}
         kept = set.intersection(*(kept_sentences(gold, parse, scoring["sentences"]) for parse in parses))
         self.all_rows = {}
         for parse in parses:
@@ -125,6 +151,7 @@ class Recount:
                 row.verdict, row.kept = "gold" if row.gold in faulty else None, row.sentence in kept
                 excluded = exclude and exclude.holds(replace(row, own_values=True))
                 row.scored = row.kept and not left_out(row, scoring) and not excluded
+                row.scored &= not (row.gold and row.gold.headless)
             self.all_rows[parse.name] = rows
 
     def rows(self, name, where=None, meant=None):
@@ -132,9 +159,9 @@ class Recount:
         rows = [row for row in self.all_rows[name] if row.scored]
         if not where or not where.text:
             return rows
-        if where.of_system and meant not in (None, name):
+        if where.of_system and where.measure != "precision" and meant not in (None, name):
             chosen = {row.gold for row in self.rows(meant, where)} - {None}
-            return [row for row in rows if row.gold in chosen]
+            return [row for row in rows if (row.gold in chosen if row.gold else where.holds(row))]
         return [row for row in rows if where.holds(row)]
 
     def counts(self, name, metric, where=None, meant=None):
@@ -144,12 +171,29 @@ class Recount:
             rows = [row for row in self.all_rows[name] if row.kept]
         return self.of_rows(name, metric, rows)
 
+    def lacks(self, name, column):
+        return column in empty_columns(self.gold) | empty_columns(self.parses[name])
+
+    def measures(self, name, metric):
+        """Whether the files hold what the metric is about."""
+        gold, system = empty_columns(self.gold), empty_columns(self.parses[name])
+        combined = COMBINES.get(metric, set())
+        if NEEDS.get(metric) in gold | system or combined & (gold ^ system):
+            return False
+        if combined and system.issuperset(TAG_COLUMNS):
+            return False
+        labels = [row.label(row.gold, False) for row in self.all_rows[name] if row.gold]
+        known = [label in {*CONTENT, *FUNCTION, "punct"} for label in labels if label != "_"]
+        return metric not in ("CLAS", "MLAS", "BLEX") or sum(known) >= 0.98 * len(known)
+
+    def score(self, name, metric, where=None, meant=None):
+        """The headline figure, or None where it is n/a."""
+        counts = self.counts(name, metric, where, meant)
+        return measured(counts, where.measure if where else "f1") if self.measures(name, metric) else None
+
     def of_rows(self, name, metric, rows):
         def universal(row):
-            return (
-                row.aligned
-                and len({word.feats.removesuffix("|Typo=Yes") for word in (row.gold, row.system)}) == 1
-            )
+            return row.aligned and features(row.gold) | {"Typo": ""} == features(row.system) | {"Typo": ""}
 
         def lemma(row):
             return row.same("lemma") or (row.aligned and row.gold.lemma == "_")
@@ -247,17 +291,17 @@ def expressions(rows, side):
 
 
 LABEL_CAUSES = {
-    "Prepositional or nominal attachment": ("nmod", "obl"),
-    "Argument attachment": ("nsubj", "obj", "Obj"),
-    "Inside a noun phrase": ("det", "amod", "nmod:poss"),
-    "Function word": ("case",),
-    "Adverbial": ("obl:tmod",),
+    "Prepositional or nominal attachment": ("nmod", "obl", "prep", "pobj", "udep", "comp:obl"),
+    "Argument attachment": ("nsubj", "obj", "Obj", "dobj", "subj", "comp:obj", "comp:pred"),
+    "Inside a noun phrase": ("det", "amod", "nmod:poss", "poss", "nn"),
+    "Function word": ("case", "possessive", "comp:aux"),
+    "Adverbial": ("obl:tmod", "tmod", "mod", "mod@poss"),
 }
 
 
 def top(word):
     """The top of its MWE; the word itself where it is in none."""
-    return top(word.head) if word and word.head and word.deprel in ("flat", "fixed") else word
+    return top(word.head) if word and word.head and word.deprel in JOINING else word
 
 
 def cause(row, rows):

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from tests.properties.cases import SEEDS, make_case
-from tests.properties.recount import METRICS, f1, share, sided
+from tests.properties.recount import METRICS, share, sided
 from treeviewer.project.file import Lineup
 from treeviewer.query.building import conjoin
 from treeviewer.tables.analysis import Request
@@ -86,7 +86,7 @@ def test_metrics(case):
     for system in "abc":
         found = dict(sheet.frame["key", f"score:{system}"].rows())
         assert {name: found[name] for name in METRICS} == approx(
-            {name: f1(*case.score(system, name)) for name in METRICS}
+            {name: case.score(system, name) for name in METRICS}
         )
 
 

@@ -97,8 +97,10 @@ def test_structural_queries_agree_with_a_recount(seed):
     partners = {word.partner: word for word in system.words}
     rows = [{"gold": word, "system": partners.get(word)} for word in gold.words]
     rows += [{"gold": None, "system": word} for word in system.words if not word.partner]
-    recount = Recount(rng, gold, system, lost)
+    headless = {word for word in gold.words if word.headless}
+    recount = Recount(rng, gold, system, lost | headless)
     for _ in range(25):
         query, holds = recount.structural(4, rng.choice(["gold", "system"]))
-        assert table.select(query).rows.tolist() == [holds(row) for row in rows], query
-        assert table.select(unparse(parse(query))).rows.tolist() == [holds(row) for row in rows], query
+        expected = [holds(row) and row["gold"] not in headless for row in rows]
+        assert table.select(query).rows.tolist() == expected, query
+        assert table.select(unparse(parse(query))).rows.tolist() == expected, query

@@ -12,7 +12,18 @@ from pytest import approx
 import treeviewer
 from tests.properties.cases import SEEDS, make_case, write
 from tests.properties.queries import random_query
-from tests.properties.recount import METRICS, Recount, cause, expressions, f1, features, share, sided, top
+from tests.properties.recount import (
+    METRICS,
+    Recount,
+    cause,
+    expressions,
+    f1,
+    features,
+    measured,
+    share,
+    sided,
+    top,
+)
 from tests.properties.treebanks import random_case, random_scoring
 from treeviewer.query.building import conjoin
 from treeviewer.tables.catalogue import ANALYSES
@@ -34,13 +45,19 @@ def scored_gold(case):
     return max(sum(bool(row.gold) for row in case.recount.rows(case.current)), 1)
 
 
+def has_labels(case, *systems):
+    return not any(case.recount.lacks(name, "deprel") for name in systems)
+
+
 def test_metrics(case):
     found = {record["metric"]: record for record in case.sheet("metrics").records()}
     for metric in METRICS:
-        correct, gold, system = case.score(case.current, metric)
-        expected = {"correct": correct, "gold": gold, "system": system, "f1": f1(correct, gold, system)}
-        expected |= {"precision": share(correct, system), "recall": share(correct, gold)}
-        assert {key: found[metric][key] for key in expected} == approx(expected), metric
+        correct, gold, system = counts = case.counts(case.current, metric)
+        expected = {"correct": correct, "gold": gold, "system": system}
+        for measure in ("f1", "precision", "recall"):
+            is_given = case.recount.measures(case.current, metric) and case.where.measure in ("f1", measure)
+            expected[measure] = measured(counts, measure) if is_given else None
+        assert {key: found[metric].get(key) for key in expected} == approx(expected), metric
     whole = all(row.kept and not row.missing for row in case.recount.all_rows[case.current])
     if whole and not case.where.text:
         counts = tuple(found["Sentences"][key] for key in ("correct", "gold", "system"))
@@ -150,6 +167,8 @@ def test_features(case):
             "missed": sum(bool(gold) and not system for gold, system in pairs),
             "spurious": sum(bool(system) and not gold for gold, system in pairs),
         }
+        if case.recount.lacks(case.current, name.split(".")[0]):
+            expected[key] |= {"all": None, "non_null": None}
     assert_cells(case.sheet("features"), expected)
 
 
@@ -213,7 +232,7 @@ def test_sentences_of_the_tree_measures(case):
     rows = case.rows if case.where.text else [row for row in case.recount.all_rows[case.current] if row.kept]
     chosen = [case.recount.gold.sentences[at] for at in {row.sentence for row in rows}]
     parsed = [[word.partner for word in words] for words in case.recount.parses[case.current].sentences]
-    same = sum(words in parsed for words in chosen)
+    same = sum(words in parsed and not any(word.headless for word in words) for words in chosen)
     assert {(record["sentences"], record["skipped"]) for record in case.sheet("trees").records()} == {
         (same, len(chosen) - same)
     }
@@ -254,7 +273,7 @@ def test_treebanks(seed, tmp_path):
             write(tmp_path / parse.name, dataclasses.replace(parse, name=name))
         recount = Recount(gold, systems, scoring)
         expected[name] = {
-            f"system{at}": f1(*recount.counts(system, metric, where, "a")) for at, system in enumerate("abc")
+            f"system{at}": recount.score(system, metric, where, "a") for at, system in enumerate("abc")
         }
     known = {key: [row[key] for row in expected.values() if row[key] is not None] for key in expected["x"]}
     expected["Average"] = {key: mean(scores) if scores else None for key, scores in known.items()}
@@ -268,16 +287,18 @@ def test_treebanks(seed, tmp_path):
 @pytest.mark.parametrize("table", ["ranking", "curve"])
 def test_scores_of_all_systems(case, table):
     metrics = ["LEM", "UAS", "LAS", *(["CLAS", "MLAS", "BLEX"] if table == "ranking" else [])]
-    expected = {name: {metric: f1(*case.score(name, metric)) for metric in metrics} for name in "abc"}
+    expected = {name: {metric: case.score(name, metric) for metric in metrics} for name in "abc"}
     assert_cells(case.sheet(table, metric="LEM"), expected, "name")
 
 
 def test_pairs_and_changes(case):
     for pair in case.sheet("pairs").records():
-        a, b = (f1(*case.score(pair[side], "LAS")) for side in "ab")
+        a, b = (case.score(pair[side], "LAS") for side in "ab")
         fixed, broken = case.recount.changes(pair["a"], pair["b"], case.where, case.current)
         assert pair["difference"] == approx(None if None in (a, b) else b - a)
-        assert (pair["fixed"], pair["broken"]) == (len(fixed), len(broken))
+        assert (pair["fixed"], pair["broken"]) == (
+            (len(fixed), len(broken)) if has_labels(case, pair["a"], pair["b"]) else (None, None)
+        )
     first, second, _ = case.recount.parses
     changed = case.recount.changes(
         first, second if case.current == first else case.current, case.where, case.current
@@ -318,6 +339,9 @@ def test_agreement(case):
 def test_oracle(case):
     best, found, recount = {}, set(), case.recount
     for record, name in zip(case.sheet("oracle").records(), recount.parses, strict=True):
+        if not has_labels(case, name):
+            assert record["own"] is None
+            break
         rows = recount.rows(name, case.where, case.current)
         for sentence in range(len(recount.gold.sentences)):
             counts = recount.of_rows(name, "LAS", [row for row in rows if row.sentence == sentence])
@@ -329,8 +353,10 @@ def test_oracle(case):
             for row in recount.rows(other, case.where, case.current)
             if row.right
         }
-        assert record["own"] == approx(f1(*case.score(name, "LAS")))
-        assert record["oracle"] == approx(f1(*map(sum, zip(*best.values(), strict=True))))
+        assert record["own"] == approx(case.score(name, "LAS"))
+        assert record["oracle"] == approx(
+            measured(list(map(sum, zip(*best.values(), strict=True))), case.where.measure)
+        )
         assert record["found"] == approx(share(len(right), len(found)))
 
 
@@ -357,7 +383,7 @@ def test_a_count_is_what_its_link_lists_and_no_share_passes_100(case):
                 if column.kind == "score" and value is not None:
                     assert 0 <= value <= 100 + 1e-9, (name, column.key)
                 places = column.key in PLACES and "confusions" not in name
-                if column.kind == "count" and link and link.query and not places:
+                if column.kind == "count" and link and link.query and not places and value is not None:
                     opened = replace(case.workspace, versus=link.versus).evaluation(
                         link.system or case.current
                     )

@@ -4,9 +4,18 @@ import random
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from tests.properties.varieties import variety_of, vary
+
 LABELS = "nsubj obj obl obl:tmod nmod nmod:poss det case amod flat fixed conj punct Obj".split()
 TAGS = ["NOUN", "VERB", "ADP", "PUNCT"]
-FEATURES = ["_", "Number=Sing", "Case=Acc|Number=Plur", "Number=Sing|Typo=Yes"]
+FEATURES = [
+    "_",
+    "Number=Sing",
+    "Case=Acc|Number=Plur",
+    "Number=Sing|Typo=Yes",
+    "PronType=Int,Rel",
+    "PronType=Rel",
+]
 
 
 @dataclass(eq=False)
@@ -24,6 +33,8 @@ class Word:
     """For a system's word, the gold word that it stands for."""
     block: int = 0
     """And its sentence in the system's file."""
+    headless: bool = False
+    """A gold word that is not annotated. Its `head` is None, as a root's is."""
 
 
 @dataclass
@@ -42,7 +53,7 @@ class Parse:
 
 def block(sentence):
     def line(number, word):
-        head = sentence.index(word.head) + 1 if word.head else 0
+        head = sentence.index(word.head) + 1 if word.head else "_" if word.headless else 0
         cells = [number, word.form, word.lemma, word.upos, word.xpos, word.feats, head, word.deprel, "_", "_"]
         return "\t".join(map(str, cells)) + "\n"
 
@@ -58,14 +69,14 @@ def is_under(word, other):
     return word is other or (word.head is not None and is_under(word.head, other))
 
 
-def random_gold(rng, sentences=7):
+def random_gold(rng, sentences=7, *, punctuation=True):
     numbers, result = count(10), []
     for home in range(sentences):
         # Every form is new, so a sentence can be told from the others however it is cut.
         forms = [
             "".join(rng.choices("abcdefghik", k=4)) + str(next(numbers)) for _ in range(rng.randint(2, 7))
         ]
-        words = [Word(form, home) for form in [*forms, *rng.choice([[], ["."]])]]
+        words = [Word(form, home) for form in [*forms, *rng.choice([[], ["."] * punctuation])]]
         order = rng.sample(words, len(words))
         for at, word in enumerate(order):
             annotate(rng, word)
@@ -128,16 +139,18 @@ def random_parse(rng, gold, name, *, own_tokens=False, drops=0):
     return Parse(name, sentences, dropped)
 
 
-def random_case(seed):
+def random_case(seed, sentences=7):
     """The random source, a gold, and three systems; the first has the gold's tokens."""
     rng = random.Random(seed)
-    gold = random_gold(rng)
+    variety = variety_of(seed, rng)
+    gold = random_gold(rng, sentences, punctuation=variety.punctuation)
     systems = [
         random_parse(
             rng, gold, name, own_tokens=name != "a" and rng.random() < 0.6, drops=rng.choice([0, 0, 1])
         )
         for name in "abc"
     ]
+    vary(rng, variety, gold, systems)
     return rng, gold, rng.sample(systems, 3)
 
 
@@ -145,7 +158,7 @@ def random_scoring(rng):
     return {
         "punct": rng.choice(["include", "include", "upos", "unicode", "ptb", "relation"]),
         "mwe": rng.choice(["annotated"] * 4 + ["exclude", "only"]),
-        "labels": rng.choice(["universal", "full"]),
+        "labels": rng.choice(["auto", "auto", "universal", "full"]),
         "ignore_case": rng.random() < 0.3,
         "sentences": rng.choice(["all", "all", "common", "parsed"]),
     }
