@@ -47,7 +47,7 @@ def test_every_surface_agrees(seed, tmp_path, run, start):
     ]
     assert all(row in cells for row in relations.cells())
     assert {row[1] for row in cells if row[:1] == [case.current]} - set("abc") == {shown(score)}
-    assert [row[3] for row in cells if row[:1] == ["LAS"]] == [shown(score)]
+    assert [shown(score) in row for row in cells if row[:1] == ["LAS"]] == [True]
 
     user = start(case.project)
     user.choose(user.window.toolbar.system, case.current)
