@@ -4,11 +4,13 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from msgspec.structs import replace
 
 from tests.properties.queries import EVERYTHING, Query, random_query
 from tests.properties.recount import Recount
 from tests.properties.treebanks import random_case, random_scoring
+from treeviewer import TreeviewerError
 from treeviewer.project.file import dumps
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
@@ -32,6 +34,21 @@ class Case:
     recount: Recount
     where: Query
     current: str
+
+    def has(self, column, *systems):
+        """Whether the gold and these systems, or else all, fill the column."""
+        return not any(self.recount.lacks(name, column) for name in systems or "abc")
+
+    @property
+    def is_labelled_alike(self):
+        return len({self.has("deprel", name) for name in "abc"}) == 1
+
+    def refuses(self, name, *, unless, **options):
+        """Checks that the table is refused, unless the files hold what it is about."""
+        if not unless:
+            with pytest.raises(TreeviewerError, match=r"this needs|has no labels"):
+                self.sheet(name, **options)
+        return not unless
 
     def sheet(self, name, **options):
         where = self.where.text if ANALYSES[name].selective else ""

@@ -56,6 +56,8 @@ class Row:
     own_values: bool = False
     kept: bool = True
     scored: bool = True
+    labelled: bool = True
+    """Whether both files have labels. Otherwise only heads can be wrong."""
 
     def label(self, word, full=None):
         label = word.deprel.lower() if self.scoring["ignore_case"] else word.deprel
@@ -91,7 +93,7 @@ class Row:
 
     @property
     def right(self):
-        return self.right_head and self.same("rel")
+        return self.right_head and (self.same("rel") or not self.labelled)
 
     @property
     def wrong(self):
@@ -147,7 +149,9 @@ class Recount:
                 for word in gold.words
             ]
             rows += [Row(None, word, word.home, False, scoring) for word in parse.words if not word.partner]
+            labelled = not self.lacks(parse.name, "deprel")
             for row in rows:
+                row.labelled = labelled
                 row.verdict, row.kept = "gold" if row.gold in faulty else None, row.sentence in kept
                 excluded = exclude and exclude.holds(replace(row, own_values=True))
                 row.scored = row.kept and not left_out(row, scoring) and not excluded
@@ -214,6 +218,9 @@ class Recount:
                 one.same("rel") and one.same("upos") and universal(one) for one in gold
             )
 
+        def arc(row):
+            return row.right_head and row.same("rel")
+
         right = {
             "Words": lambda row: row.aligned,
             "UPOS": lambda row: row.same("upos"),
@@ -224,9 +231,9 @@ class Recount:
             "UAS": lambda row: row.right_head,
             "UEM": lambda row: row.right_head,
             "LA": lambda row: row.same("rel"),
-            "BLEX": lambda row: row.right and lemma(row),
-            "MLAS": lambda row: row.right and row.same("upos") and universal(row) and function_words(row),
-        }.get(metric, lambda row: row.right)
+            "BLEX": lambda row: arc(row) and lemma(row),
+            "MLAS": lambda row: arc(row) and row.same("upos") and universal(row) and function_words(row),
+        }.get(metric, arc)
         if metric in ("UEM", "LEM"):
             sentences = {row.sentence for row in rows if row.gold}
             spoiled = {row.sentence for row in rows if row.gold and not right(row)}

@@ -30,6 +30,14 @@ def test_equal_queries_give_equal_results(seed, tmp_path):
         assert scores[0] == scores[1], (first, second)
 
 
+def rows_or_refusal(result, table):
+    """Files without labels have no such table."""
+    try:
+        return result.analysis(table).rows()
+    except treeviewer.TreeviewerError as error:
+        return str(error)
+
+
 def numbers(result):
     """Every number that is about all the systems, in an order of its own."""
     pairs = {}
@@ -45,9 +53,9 @@ def numbers(result):
     systems = {name: result.system(name) for name in result.systems}
     return {
         "scores": {name: (dict(one.scores), one.signature) for name, one in systems.items()},
-        "relations": {name: one.analysis("relations").rows() for name, one in systems.items()},
+        "relations": {name: rows_or_refusal(one, "relations") for name, one in systems.items()},
         "ranking": sorted(result.analysis("ranking").rows()),
-        "agreement": result.analysis("agreement").rows(),
+        "agreement": rows_or_refusal(result, "agreement"),
         "pairs": pairs,
     }
 

@@ -24,7 +24,7 @@ def rows_of(case, system):
 
 
 def column(sheet, key):
-    return {label: value for label, value in sheet.frame["key", key].rows() if value is not None}
+    return {label: value for label, value in sheet.values()["key", key].rows() if value is not None}
 
 
 def assert_columns(sheet, expected):
@@ -50,9 +50,15 @@ def test_breakdowns_by_both_sides(case, table, name, measure):
         found = sided(
             rows_of(case, system), name, lambda row: row.right and (table != "subtypes" or row.same(name))
         )
-        return {key: cells[measure] for key, cells in found.items()}
+        return {
+            key: cells[measure if case.where.measure == "f1" else case.where.measure]
+            for key, cells in found.items()
+        }
 
     by = {"by": name} if table == "factors" else {}
+    is_given = case.is_labelled_alike if by else case.has("deprel")
+    if case.refuses(table, unless=is_given, baseline="b", **by):
+        return
     assert_columns(case.sheet(table, baseline="b", measure=measure, **by), expected)
 
 
@@ -70,6 +76,8 @@ def test_a_breakdown_by_the_gold(case):
 
 @pytest.mark.parametrize("by", ["rel", "gold.upos", "sentence.number"])
 def test_a_count_of_words_opens_those_words(case, by):
+    if case.refuses("factors", unless=case.is_labelled_alike, baseline="b", by=by):
+        return
     sheet, run = (
         case.sheet("factors", baseline="b", by=by, measure="precision"),
         case.workspace.evaluation(case.current),
@@ -98,6 +106,8 @@ def test_features(case):
 
 @pytest.mark.parametrize("table", ["causes", "findings"])
 def test_each_cost_is_that_of_the_words_that_it_opens(case, table):
+    if case.refuses(table, unless=case.is_labelled_alike, baseline="b"):
+        return
     sheet = case.sheet(table, baseline="b")
     for system in "abc":
         scored = sum(bool(row.gold) for row in case.recount.rows(system))
@@ -113,6 +123,8 @@ def test_each_cost_is_that_of_the_words_that_it_opens(case, table):
 
 
 def test_a_group_has_the_mean_and_deviation_of_its_runs(case):
+    if case.refuses("relations", unless=case.has("deprel"), baseline="b"):
+        return
     grouped = case.workspace.with_lineup({name: name for name in "abc"}, Lineup({"g": ("a", "c")}))
     sheet = ANALYSES["relations"].sheet(
         Request(grouped, case.current, case.where.text, {"measure": "recall"})

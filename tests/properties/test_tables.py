@@ -16,6 +16,7 @@ from tests.properties.recount import (
     METRICS,
     Recount,
     cause,
+    empty_columns,
     expressions,
     f1,
     features,
@@ -34,19 +35,24 @@ def case(request, tmp_path_factory):
     return make_case(request.param, tmp_path_factory.mktemp("case"))
 
 
-def assert_cells(sheet, expected, key="key"):
+def assert_cells(sheet, expected, key="key", without=()):
+    """`without` are the columns that the table must not have."""
     found = {record[key]: record for record in sheet.records()}
     assert found.keys() == expected.keys()
     for name, cells in expected.items():
-        assert {column: found[name][column] for column in cells} == approx(cells), name
+        kept = {column: value for column, value in cells.items() if column not in without}
+        assert {column: found[name][column] for column in cells if column in found[name]} == approx(kept), (
+            name
+        )
+
+
+def unmeasured(case):
+    """A selection of one side's words has only that side's measure."""
+    return {"f1": (), "recall": ("precision", "f1"), "precision": ("recall", "f1")}[case.where.measure]
 
 
 def scored_gold(case):
     return max(sum(bool(row.gold) for row in case.recount.rows(case.current)), 1)
-
-
-def has_labels(case, *systems):
-    return not any(case.recount.lacks(name, "deprel") for name in systems)
 
 
 def test_metrics(case):
@@ -66,37 +72,47 @@ def test_metrics(case):
 
 @pytest.mark.parametrize(("table", "name"), [("relations", "rel"), ("subtypes", "deprel")])
 def test_relations(case, table, name):
-    expected = sided(case.rows, name, lambda row: row.right and row.same(name))
+    if case.refuses(table, unless="deprel" not in empty_columns(case.recount.gold)):
+        return
+    labelled = case.has("deprel", case.current)
+    expected = sided(case.rows, name, lambda row: row.right and (row.same(name) or not labelled))
     for key, cells in expected.items():
         rows = [row for row in case.rows if row.value("gold", name) == key]
         wrong = sum(row.wrong for row in rows)
         heads = sum(row.right_head for row in rows)
         cells |= {"wrong": wrong, "lost": 100 * wrong / scored_gold(case), "uas": share(heads, len(rows))}
-    assert_cells(case.sheet(table), expected)
+    without = unmeasured(case)
+    if not labelled:
+        expected = {key: cells for key, cells in expected.items() if cells["gold"]}
+        without += ("system", "precision", "recall", "f1")
+    assert_cells(case.sheet(table), expected, without=without)
 
 
 def test_factors_by_both_sides(case):
     for name in ("feats.Number", "head.upos"):
-        assert_cells(case.sheet("factors", by=name), sided(case.rows, name, lambda row: row.right))
+        expected = sided(case.rows, name, lambda row: row.right)
+        assert_cells(case.sheet("factors", by=name), expected, without=unmeasured(case))
     by_heads = sided(case.rows, "upos", lambda row: row.right_head)
-    assert_cells(case.sheet("factors", by="upos", metric="UAS"), by_heads)
+    assert_cells(case.sheet("factors", by="upos", metric="UAS"), by_heads, without=unmeasured(case))
 
 
 @pytest.mark.parametrize("side", ["gold", "system", "sentence"])
 def test_factors_by_one_side(case, side):
-    groups = {}
+    groups, measure = {}, case.where.measure
+    if measure == "f1":
+        measure = {"gold": "recall", "system": "precision", "sentence": "f1"}[side]
     for row in case.rows:
-        if side == "sentence":
-            groups.setdefault(str(row.sentence + 1), []).append(row)
-        elif getattr(row, side):
-            groups.setdefault(row.value(side, "feats.Case") or "(none)", []).append(row)
+        if {"recall": row.gold, "precision": row.system, "f1": True}[measure]:
+            key = str(row.sentence + 1) if side == "sentence" else row.value(side, "feats.Case")
+            groups.setdefault(key or "(none)", []).append(row)
     expected = {}
     for key, rows in groups.items():
-        cells = expected[key] = {"words": len(rows), "wrong": sum(row.wrong for row in rows)}
+        words = sum(bool(row.gold) for row in rows) if measure == "f1" else len(rows)
+        cells = expected[key] = {"words": words, "wrong": sum(row.wrong for row in rows)}
         cells["lost"] = 100 * cells["wrong"] / scored_gold(case)
-        for metric in ("UAS", "LAS"):
+        for metric in ("UAS", "LAS") if case.has("deprel", case.current) else ("UAS",):
             counts = case.recount.of_rows(case.current, metric, rows)
-            cells[metric] = f1(*counts) if side == "sentence" else share(counts[0], len(rows))
+            cells[metric] = f1(*counts) if measure == "f1" else share(counts[0], len(rows))
     assert_cells(
         case.sheet("factors", by="sentence.number" if side == "sentence" else f"{side}.feats.Case"), expected
     )
@@ -106,6 +122,8 @@ def test_factors_by_one_side(case, side):
     ("table", "name"), [("confusions", "rel"), ("upos-confusions", "upos"), ("xpos-confusions", "xpos")]
 )
 def test_confusions(case, table, name):
+    if case.refuses(table, unless=case.has(name.replace("rel", "deprel"))):
+        return
     confused = [row for row in case.rows if row.aligned and not row.same(name)]
     pairs = [(row.value("gold", name), row.value("system", name), row.right_head) for row in confused]
     counts = Counter(pairs)
@@ -120,7 +138,8 @@ def test_causes_share_out_the_wrong_words(case):
     records, wrong = case.sheet("causes").records(), [row for row in case.rows if row.wrong]
     assert sum(record["wrong"] for record in records) == len(wrong)
     assert sum(record["lost"] for record in records) == approx(100 * len(wrong) / scored_gold(case))
-    assert sum(record["tag"] for record in records) == sum(r.aligned and not r.same("upos") for r in wrong)
+    mistagged = sum(row.aligned and not row.same("upos") for row in wrong) * case.has("upos", case.current)
+    assert sum(record.get("tag", 0) for record in records) == mistagged
     assert all(record["own"] + record["knockon"] == record["wrong"] for record in records)
 
 
@@ -130,11 +149,15 @@ def test_causes_by_word(case):
         if row.wrong:
             by_cause.setdefault(cause(row, case.recount.all_rows[case.current]), []).append(row)
     found = {record["key"]: record for record in case.sheet("causes").records() if record["wrong"]}
-    assert {key: [record[name] for name in ("wrong", "lost", "tag")] for key, record in found.items()} == {
+    assert {
+        key: [record.get(name) for name in ("wrong", "lost", "tag")] for key, record in found.items()
+    } == {
         key: [
             len(rows),
             approx(100 * len(rows) / scored_gold(case)),
-            sum(row.aligned and not row.same("upos") for row in rows),
+            sum(row.aligned and not row.same("upos") for row in rows)
+            if case.has("upos", case.current)
+            else None,
         ]
         for key, rows in by_cause.items()
     }
@@ -181,6 +204,11 @@ def test_expressions(case):
         len(gold),
         len(system) + missing,
     )
+    assert found["f1"] == approx(
+        f1(found["correct"], found["gold"], found["system"]) if case.has("deprel", case.current) else None
+    )
+    if case.refuses("mwe-errors", unless=case.has("deprel")):
+        return
     categories = case.sheet("mwe-categories").records()
     assert [sum(row[side] for row in categories) for side in ("gold", "system")] == [
         found["gold"],
@@ -191,6 +219,9 @@ def test_expressions(case):
 
 
 def test_expressions_by_category(case):
+    if case.refuses("mwe-categories", unless=case.has("deprel")):
+        return
+
     def category(rows, side):
         """The relation of the first member after the top."""
         words = [getattr(row, side) for row in case.recount.all_rows[case.current] if row in rows]
@@ -236,6 +267,26 @@ def test_sentences_of_the_tree_measures(case):
     assert {(record["sentences"], record["skipped"]) for record in case.sheet("trees").records()} == {
         (same, len(chosen) - same)
     }
+    given = {record["name"] for record in case.sheet("trees").records() if record["score"] is not None}
+    assert given <= {"UTEDS", "UTEDEval"} or case.has("deprel", case.current)
+
+
+def test_kappa(case):
+    rows = [row for row in case.rows if row.aligned]
+    expected = {}
+    for title, name, column in (
+        ("Labels", "rel", "deprel"),
+        ("UPOS", "upos", "upos"),
+        ("XPOS", "xpos", "xpos"),
+    ):
+        gold, system = (Counter(row.value(side, name) for row in rows) for side in ("gold", "system"))
+        observed = share(sum(row.same(name) for row in rows), len(rows))
+        chance = share(sum(gold[value] * system[value] for value in gold), len(rows) ** 2)
+        if not case.has(column, case.current):
+            observed = chance = None
+        kappa = None if chance in (None, 100) else (observed - chance) / (100 - chance)
+        expected[title] = {"kappa": kappa, "observed": observed, "expected": chance, "words": len(rows)}
+    assert_cells(case.sheet("kappa"), expected, "name")
 
 
 def test_thresholds(case):
@@ -297,8 +348,10 @@ def test_pairs_and_changes(case):
         fixed, broken = case.recount.changes(pair["a"], pair["b"], case.where, case.current)
         assert pair["difference"] == approx(None if None in (a, b) else b - a)
         assert (pair["fixed"], pair["broken"]) == (
-            (len(fixed), len(broken)) if has_labels(case, pair["a"], pair["b"]) else (None, None)
+            (len(fixed), len(broken)) if case.has("deprel", pair["a"], pair["b"]) else (None, None)
         )
+    if case.refuses("changes", unless=case.is_labelled_alike):
+        return
     first, second, _ = case.recount.parses
     changed = case.recount.changes(
         first, second if case.current == first else case.current, case.where, case.current
@@ -314,6 +367,8 @@ def test_pairs_and_changes(case):
 
 
 def test_agreement(case):
+    if case.refuses("agreement", unless=case.is_labelled_alike):
+        return
     tables = [{row.gold: row for row in case.recount.rows(name)} for name in "abc"]
     words = [row.gold for row in case.rows if row.gold and all(row.gold in table for table in tables)]
     wrong = Counter(sum(table[word].wrong for table in tables) for word in words)
@@ -339,7 +394,7 @@ def test_agreement(case):
 def test_oracle(case):
     best, found, recount = {}, set(), case.recount
     for record, name in zip(case.sheet("oracle").records(), recount.parses, strict=True):
-        if not has_labels(case, name):
+        if not case.has("deprel", name):
             assert record["own"] is None
             break
         rows = recount.rows(name, case.where, case.current)

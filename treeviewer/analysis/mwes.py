@@ -11,6 +11,7 @@ from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.lacking import lacking_note
 from treeviewer.measures.mwe_recognition import (
     MWE_MEASURES,
     expressions,
@@ -163,10 +164,15 @@ def _cells(
     }
 
 
-def mwe_summary_sheet(table: WordTable) -> Sheet:
+def mwe_summary_sheet(table: WordTable, system: str = "the system") -> Sheet:
     """Checking the links of its counts takes longer than the scores, so they come with `refine`."""
     scores = mwe_scores(table.comparison)
-    return replace(_summary(table, scores, linked=False), refine=lambda: _summary(table, scores, linked=True))
+    note = lacking_note({system: scores["Expressions"].lacking})
+
+    def summary(*, linked: bool) -> Sheet:
+        return replace(_summary(table, scores, linked=linked), note=note)
+
+    return replace(summary(linked=False), refine=lambda: summary(linked=True))
 
 
 def _summary(table: WordTable, scores: Mapping[str, Counts], *, linked: bool) -> Sheet:

@@ -16,6 +16,7 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
 from treeviewer.measures.counts import Measure
+from treeviewer.measures.lacking import lacking_columns
 from treeviewer.query.building import (
     all_of,
     differ,
@@ -175,6 +176,8 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
         Column("knockon", "Knock-on", "count", "Of those words, the ones that only follow from another"),
         Column("tag", "Wrong tag", "count", "Of those words, the ones whose UPOS is wrong too"),
     ]
+    if "upos" in lacking_columns(table.comparison):
+        columns = [column for column in columns if column.key != "tag"]
     rows_shown = map(row, np.flatnonzero(counts["wrong"] + charged).tolist())
     sheet = Sheet.of("Causes of errors", columns, rows_shown).sorted("charged", descending=True)
     return _with_ranked_bars(sheet, table, "Cause", "charged_lost") if sheet.height else sheet

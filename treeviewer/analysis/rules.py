@@ -28,9 +28,12 @@ class Arcs(NamedTuple):
     label: Ints
 
     @classmethod
-    def of(cls, treebank: Treebank, tags: str, scoring: Scoring) -> "Arcs":
-        columns = treebank.words[tags], compared_labels(treebank.words["deprel"], scoring)
-        return cls(treebank, *(codes(column).astype(np.int64) for column in columns))
+    def of(cls, treebank: Treebank, tags: str | None, scoring: Scoring, *, labelled: bool = True) -> "Arcs":
+        """Without `tags`, all words have the same tag; unless `labelled`, the same label."""
+        alike = np.zeros(len(treebank), np.int64)
+        tag = codes(treebank.words[tags]) if tags else alike
+        label = codes(compared_labels(treebank.words["deprel"], scoring)) if labelled else alike
+        return cls(treebank, tag.astype(np.int64), label.astype(np.int64))
 
 
 class Rules:

@@ -39,10 +39,13 @@ def suspect_scores(train: Treebank, parsed: Treebank, method: str, scoring: Scor
     if method not in METHODS:
         raise TreeviewerError(f"{quoted(method)} is no method. Use {', '.join(METHODS)}.")
     progress.report("Collecting rules")
-    has_upos = all(holds(treebank.words["upos"], VALUE != "_").any() for treebank in (train, parsed))
-    seen, wanted = (
-        Arcs.of(treebank, "upos" if has_upos else "xpos", scoring) for treebank in (train, parsed)
-    )
+
+    # A column that only one file fills would leave every arc without support.
+    def in_both(column: str) -> bool:
+        return all(holds(treebank.words[column], VALUE != "_").any() for treebank in (train, parsed))
+
+    tags, labelled = next(filter(in_both, ("upos", "xpos")), None), in_both("deprel")
+    seen, wanted = (Arcs.of(treebank, tags, scoring, labelled=labelled) for treebank in (train, parsed))
     if method == "pos-pair":
         return pos_pair(seen, wanted)
     rules = Rules(wanted)

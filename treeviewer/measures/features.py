@@ -51,6 +51,8 @@ class FeatureScore(NamedTuple):
     spurious: int
     null: int
     """The aligned words without a value in the gold."""
+    lacking: bool = False
+    """Whether either file leaves the column empty."""
 
     @property
     def matches(self) -> int:
@@ -58,11 +60,11 @@ class FeatureScore(NamedTuple):
 
     @property
     def all(self) -> float | None:
-        return percent(self.matches, self.words)
+        return None if self.lacking else percent(self.matches, self.words)
 
     @property
     def non_null(self) -> float | None:
-        return percent(self.correct, self.gold)
+        return None if self.lacking else percent(self.correct, self.gold)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -82,7 +84,8 @@ def _scores(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
     rows = rows & comparison.in_gold
     words, aligned = int(rows.sum()), int((rows & comparison.aligned).sum())
     right = int((rows & comparison.agree(*_columns(comparison, "upos"))).sum())
-    scores = {POS: FeatureScore(words, words, right, aligned - right, 0, 0)}
+    lacking = lacking_columns(comparison)
+    scores = {POS: FeatureScore(words, words, right, aligned - right, 0, 0, "upos" in lacking)}
 
     # Words by the million share a few thousand pairs of cells, and only those are taken apart.
     gold, system = _columns(comparison, "feats")
@@ -109,7 +112,9 @@ def _scores(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
         .sort("name")
     )
     for name, *values in counts.iter_rows():
-        scores[f"feats.{name}" if name == POS else name] = FeatureScore(words, *values)
+        scores[f"feats.{name}" if name == POS else name] = FeatureScore(words, *values)._replace(
+            lacking="feats" in lacking
+        )
     return scores
 
 
@@ -199,11 +204,8 @@ def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The
         _scores(comparison, comparison.scored & (True if rows is None else rows)) if hidden.any() else scores
     )
     unseen = FeatureScore(0, 0, 0, 0, 0, 0)
-    void, note = lacking_attributes(comparison, system, scores)
-    attributes = (
-        _row(name, score, seen.get(name, unseen)).voided(("all", "non_null") if name in void else ())
-        for name, score in scores.items()
-    )
+    _, note = lacking_attributes(comparison, system, scores)
+    attributes = (_row(name, score, seen.get(name, unseen)) for name, score in scores.items())
     if hidden.any():
         note += " The accuracies include the words that the attachment scores leave out; the counts do not."
     return Sheet.of("Tags and features", _COLUMNS, attributes, note=note.strip())

@@ -9,6 +9,8 @@ from treeviewer.base.columns import Mask, distinct
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.measures.lacking import lacking_columns
 
+COLUMNS = {"Labels": "deprel", "UPOS": "upos", "XPOS": "xpos"}
+
 
 class Kappa(NamedTuple):
     words: int
@@ -20,16 +22,16 @@ class Kappa(NamedTuple):
 
     @property
     def kappa(self) -> float | None:
-        """None where chance alone gives full agreement."""
+        """None where chance alone gives full agreement, or a file lacks the column."""
         room = self.words**2 - self.by_chance
-        return (self.words * self.same - self.by_chance) / room if room else None
+        return (self.words * self.same - self.by_chance) / room if room and not self.lacking else None
 
     def to_json(self) -> dict[str, float | None]:
         words = self.words
         return {
             "kappa": self.kappa,
-            "observed": 100 * self.same / words if words else None,
-            "expected": 100 * self.by_chance / words**2 if words else None,
+            "observed": 100 * self.same / words if words and not self.lacking else None,
+            "expected": 100 * self.by_chance / words**2 if words and not self.lacking else None,
             "words": words,
         }
 
@@ -57,4 +59,4 @@ def kappas(comparison: Comparison, rows: Mask | None = None) -> dict[str, Kappa]
         for name, (first, second) in columns.items()
     }
     lacking = lacking_columns(comparison)
-    return {name: one._replace(lacking=name.lower() in lacking) for name, one in found.items()}
+    return {name: one._replace(lacking=COLUMNS[name] in lacking) for name, one in found.items()}

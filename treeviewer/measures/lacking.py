@@ -24,6 +24,7 @@ _TITLES = {
     "universal_feats": "universal features",
     "lemma": "lemmas",
     "deps": "enhanced dependencies",
+    "mwe": "marks of multiword expressions",
 }
 _IMPLIED_BY = {"universal_feats": "feats", "ud_labels": "deprel"}
 _UNIVERSAL_FEATURE = rf"(?:^|\|)(?:{'|'.join(UNIVERSAL_FEATURES)})="

@@ -1,12 +1,17 @@
 """Scores of multiword expressions. Words are rows of the comparison, so tokenisation may differ."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
 from treeviewer.base import progress
+from treeviewer.base.columns import VALUE, holds
 from treeviewer.comparison import cache
 from treeviewer.comparison.comparison import Comparison
+from treeviewer.comparison.mwes import mwe_source
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.lacking import Lack, lacking
 
 MWE_MEASURES = {
     "Expressions": "A hit is an expression with exactly the gold's words",
@@ -66,9 +71,23 @@ def overlaps(gold: pl.DataFrame, system: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def lacking_for_mwes(comparison: Comparison) -> tuple[Lack, ...]:
+    """What a file lacks to hold MWEs at all: its marks, or else the labels that make them."""
+    gold, system = comparison.gold.annotated, comparison.system.annotated
+    if mwe_source(gold, comparison.scoring) != "column":
+        return lacking(comparison, ["deprel"])
+    if "mwe" in system.words.columns:
+        return ()
+    # PARSEME marks verbal expressions, which no relation of a parser stands for.
+    if gold.format == "cupt" or not holds(system.words["deprel"], VALUE != "_").any():
+        return (Lack("system", "mwe"),)
+    return ()
+
+
 def mwe_scores(comparison: Comparison) -> dict[str, Counts]:
     progress.report("Matching multiword expressions")
-    return _scores(*_both_sides(comparison))
+    scores, lacks = _scores(*_both_sides(comparison)), lacking_for_mwes(comparison)
+    return {name: replace(counts, lacking=lacks) for name, counts in scores.items()}
 
 
 def mwe_category_scores(comparison: Comparison) -> dict[str, dict[str, Counts]]:

@@ -6,10 +6,12 @@ from rapidfuzz.distance import Levenshtein
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, codes, ranges, take
+from treeviewer.base.records import replace
 from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.comparison.labels import compared_labels
 from treeviewer.measures.counts import percent
 from treeviewer.measures.edit_distance import build_tree, tree_distance
+from treeviewer.measures.lacking import lacking
 from treeviewer.treebank.shape import ROOT, Forest
 
 LONGEST_EDITED = 200
@@ -23,11 +25,12 @@ TREE_MEASURES = {
     "LTEDEval": "One minus the edits between the labelled function trees, over their sizes",
     "BracketF1": "F1 of brackets: the yield and relation of each word that has dependents",
 }
+_UNLABELLED = ("UTEDS", "UTEDEval")
 
 
 class TreeScore(Struct, frozen=True):
     score: float | None
-    """A percentage; None over nothing."""
+    """A percentage; None over nothing, and for a measure of labels where either file has none."""
     sentences: int
     skipped: int
 
@@ -74,7 +77,10 @@ def tree_scores(comparison: Comparison, rows: Mask | None = None) -> dict[str, T
         for name, edits in zip(("UTEDS", "LTEDS"), _edits(gold, system, spans), strict=True)
     }
     scores["LeafAncestor"] = scored(percent(len(words) - _lineage_loss(gold, system, spans), len(words)))
-    return scores | {name: scored(score) for name, score in _yield_scores(gold, system).items()}
+    scores |= {name: scored(score) for name, score in _yield_scores(gold, system).items()}
+    if lacking(comparison, ["deprel"]):
+        scores |= {name: replace(one, score=None) for name, one in scores.items() if name not in _UNLABELLED}
+    return scores
 
 
 def _comparable(comparison: Comparison) -> Mask:

@@ -109,11 +109,16 @@ def _path_right(table: RoleTable) -> Mask:
     )
     labels = (compared_labels(treebank.words["deprel"], comparison.scoring) for treebank in (gold, system))
     head = take(partner, gold.parent, -1)
-    right = comparison.agree(*labels)[: len(gold)] & (head >= 0) & (take(system.parent, partner, -1) == head)
+    right = (head >= 0) & (take(system.parent, partner, -1) == head)
+    if comparison.has_labels:
+        right &= comparison.agree(*labels)[: len(gold)]
     return table.syntax["gold"].paths(*table.pairs("gold")).all_arcs(right)
 
 
 def _boundary(table: RoleTable, _: str) -> pl.Series:
+    alignment = table.words.comparison.alignment
+    if not (alignment.gold.has_trees and alignment.system.has_trees):  # A span is read off a tree.
+        return named(np.full(len(table), -1), tuple(BOUNDARIES))
     frames = []
     for side, present in (("gold", table.in_gold), ("system", table.predicted)):
         rows = np.flatnonzero(present)

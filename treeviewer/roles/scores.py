@@ -23,6 +23,8 @@ class MacroScore(NamedTuple):
     trees: Counts
 
     def to_json(self) -> dict[str, float | None]:
+        if self.trees.lacking:
+            return dict.fromkeys(self.roles.to_json())
         precision = ((self.roles.precision or 0) + (self.trees.precision or 0)) / 2
         recall = ((self.roles.recall or 0) + (self.trees.recall or 0)) / 2
         f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
@@ -69,7 +71,7 @@ def reported_metrics(table: "RoleTable", rows: Mask | None = None) -> dict[str, 
     metrics, comparison = role_metrics(table, rows), table.words.comparison
     if rows is not None or not follows_conll09(comparison.alignment.gold):
         return {**metrics}
-    trees = Scorer(Comparison(comparison.alignment, Scoring(labels="full")))
+    trees = Scorer(Comparison(comparison.alignment, Scoring(labels="full"), strict=comparison.strict))
     return {
         **metrics,
         "Labelled macro": MacroScore(metrics["Roles with senses"], trees.counts("LAS", comparison.kept)),

@@ -95,7 +95,8 @@ def _baselines(workspace: Workspace) -> dict[str, str]:
     systems = {
         name: f"All, against {name}" for name in sorted(workspace.systems, key=lambda name: name != chosen)
     }
-    return systems | alone if chosen or workspace.groups else alone | systems
+    is_unasked = (chosen or workspace.groups) and LABELLED_ALIKE.met(workspace)
+    return systems | alone if is_unasked else alone | systems
 
 
 BASELINE = Option("baseline", "Baseline", _baselines, of_systems=True)
@@ -110,6 +111,10 @@ class Need(NamedTuple):
 
 
 SYSTEM = Need(lambda workspace: bool(workspace.runs), "a system file beside the gold file")
+LABELLED_ALIKE = Need(
+    lambda workspace: len({one.comparison.has_labels for one in workspace.evaluations}) < 2,
+    "labels in every system file, or in none",
+)
 
 
 class Analysis(Struct, frozen=True):

@@ -10,6 +10,8 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.measures.counts import MEASURES
 from treeviewer.measures.features import feature_sheet
+from treeviewer.measures.lacking import columns_note, lacking_columns
+from treeviewer.measures.mwe_recognition import lacking_for_mwes
 from treeviewer.measures.official import metric_names
 from treeviewer.measures.significance import TESTS
 from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
@@ -19,7 +21,7 @@ from treeviewer.roles.scores import role_sample
 from treeviewer.sheets.link import NO_LINK, Link
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables import contexts, keyed_counts, systems
-from treeviewer.tables.analysis import BASELINE, SYSTEM, Analysis, Need, Option, Request
+from treeviewer.tables.analysis import BASELINE, LABELLED_ALIKE, SYSTEM, Analysis, Need, Option, Request
 from treeviewer.tables.curve import SCALES, curve_sheet
 from treeviewer.tables.findings import kind_sheet
 from treeviewer.tables.kappa import kappa_sheet
@@ -134,7 +136,8 @@ def _trees(request: Request) -> Sheet:
         Row({"name": name, "help": TREE_MEASURES[name], **score.to_json()}, Link("sentence.errors>0"))
         for name, score in scores.items()
     )
-    return Sheet.of(f"Measures on whole trees, {request.evaluation.name}", columns, records)
+    note = columns_note(request.evaluation.comparison, request.evaluation.name, ["deprel"])
+    return Sheet.of(f"Measures on whole trees, {request.evaluation.name}", columns, records, note=note)
 
 
 def _pairs(request: Request) -> Sheet:
@@ -194,6 +197,14 @@ _LABELS = Need(
     lambda w: all(one.comparison.has_labels for one in w.evaluations),
     "labels in the gold file and in each system's",
 )
+_MWES = Need(
+    lambda w: not any(lacking_for_mwes(one.comparison) for one in w.evaluations),
+    "multiword expressions in the gold file and in each system's: marks, or the labels that make them",
+)
+_TREES = Need(
+    lambda w: w.gold.has_trees and all(run.alignment.system.has_trees for run in w.runs),
+    "trees in the gold file and in each system's",
+)
 _TRAINING = Need(
     lambda w: w.train is not None, "a training file: give --train, or use File > Add Training File"
 )
@@ -221,8 +232,21 @@ _FACTOR_OPTIONS = (
 )
 
 
+def _tag_confusions(column: str) -> Analysis:
+    tags = Need(
+        lambda w: all(column not in lacking_columns(one.comparison) for one in w.evaluations),
+        f"{column.upper()} in the gold file and in each system's",
+    )
+    return Analysis(f"{column}-confusions", "Confusions", column.upper(), _confusions(column), (SYSTEM, tags))
+
+
 def _of_mwes(name: str, title: str, sheet: Callable[[Evaluation], Sheet]) -> Analysis:
-    return Analysis(name, "MWEs", title, lambda r: sheet(r.evaluation), selective=False)
+    return Analysis(name, "MWEs", title, lambda r: sheet(r.evaluation), (SYSTEM, _MWES), selective=False)
+
+
+def _of_errors(name: str, title: str, compute: Callable[[Request], Sheet]) -> Analysis:
+    """A table of which systems get which words wrong."""
+    return replace(_of_systems(name, title, compute), needs=(_SEVERAL, LABELLED_ALIKE))
 
 
 def _of_systems(name: str, title: str, compute: Callable[[Request], Sheet], *options: Option) -> Analysis:
@@ -260,8 +284,8 @@ _BUILT_IN = (
         lambda _: keyed_counts.by_cause,
     ),
     Analysis("confusions", "Confusions", "Relations", _confusions("rel"), (SYSTEM, _LABELS)),
-    Analysis("upos-confusions", "Confusions", "UPOS", _confusions("upos")),
-    Analysis("xpos-confusions", "Confusions", "XPOS", _confusions("xpos")),
+    _tag_confusions("upos"),
+    _tag_confusions("xpos"),
     _breakdown(
         Analysis("factors", "Factors", "Factors", _factors, options=_FACTOR_OPTIONS, command=None),
         _count_factors,
@@ -273,10 +297,16 @@ _BUILT_IN = (
         "Findings",
         "Where systems differ",
         contexts.difference_sheet,
-        (_SEVERAL,),
+        (_SEVERAL, LABELLED_ALIKE),
         command="compare",
     ),
-    _of_mwes("mwes", "Scores", mwes.mwe_summary_sheet),
+    Analysis(
+        "mwes",
+        "MWEs",
+        "Scores",
+        lambda r: mwes.mwe_summary_sheet(r.evaluation, r.evaluation.name),
+        selective=False,
+    ),
     _of_mwes("mwe-categories", "By category", mwes.mwe_category_sheet),
     _of_mwes("mwe-errors", "Missed and spurious", mwes.mwe_list_sheet),
     _breakdown(
@@ -312,11 +342,11 @@ _BUILT_IN = (
         seeded=True,
         offered=lambda w: len(w.systems) >= MANY_SYSTEMS,
     ),
-    _of_systems("changes", "Changes by relation", lambda r: systems.change_sheet(r.systems, "gold.rel")),
-    _of_systems(
+    _of_errors("changes", "Changes by relation", lambda r: systems.change_sheet(r.systems, "gold.rel")),
+    _of_errors(
         "change-causes", "Changes by cause", lambda r: systems.change_sheet(r.systems, "change.cause")
     ),
-    _of_systems("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)),
+    _of_errors("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)),
     replace(_of_systems("curve", "Curve", _curve, _METRIC, *_CURVE_OPTIONS), covers="systems", seeded=True),
     replace(
         _of_systems("oracle", "Oracle", lambda r: systems.oracle_sheet(r.systems), _METRIC),
@@ -356,7 +386,7 @@ _BUILT_IN = (
     ),
     _of_roles("roles", "Scores", roles.summary_sheet),
     _of_roles("role-errors", "Errors", roles.role_error_sheet),
-    _of_roles("role-boundaries", "Boundaries", roles.boundary_sheet),
+    replace(_of_roles("role-boundaries", "Boundaries", roles.boundary_sheet), needs=(_ROLES, _TREES)),
     _of_roles("role-confusions", "Confusions", roles.role_confusion_sheet),
     Analysis(
         "role-factors",

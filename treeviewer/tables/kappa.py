@@ -1,7 +1,7 @@
 """Cohen's kappa as a sheet."""
 
 from treeviewer.base.columns import Mask
-from treeviewer.measures.kappa import kappas
+from treeviewer.measures.kappa import COLUMNS, kappas
 from treeviewer.measures.lacking import columns_note
 from treeviewer.measures.official import METRICS
 from treeviewer.sheets.link import NO_LINK, Link
@@ -9,7 +9,6 @@ from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 
 _METRICS = {"Labels": "LA", "UPOS": "UPOS", "XPOS": "XPOS"}
-_MEASURES = ("kappa", "observed", "expected")
 
 
 def differing(name: str) -> str:
@@ -26,11 +25,6 @@ def kappa_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
         Column("words", "Words", "count", "The scored words that both sides have", links=lambda _: NO_LINK),
     ]
     found = kappas(evaluation.comparison, rows)
-    records = (
-        Row({"name": name, **one.to_json()}, Link(differing(name))).voided(_MEASURES if one.lacking else ())
-        for name, one in found.items()
-    )
-    note = columns_note(
-        evaluation.comparison, evaluation.name, [name.lower() for name, one in found.items() if one.lacking]
-    )
+    records = (Row({"name": name, **one.to_json()}, Link(differing(name))) for name, one in found.items())
+    note = columns_note(evaluation.comparison, evaluation.name, COLUMNS.values())
     return Sheet.of(f"Cohen's kappa, {evaluation.name}", columns, records, note=note)

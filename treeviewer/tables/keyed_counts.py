@@ -14,6 +14,7 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.analysis.mistakes.titles import kind_title
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.errors import TreeviewerError
 from treeviewer.measures.counts import MEASURES, Measure
 from treeviewer.measures.features import feature_link, feature_words, lacking_attributes
 from treeviewer.measures.keyed import Entries, Shares
@@ -60,6 +61,17 @@ class KeyedCounts(NamedTuple):
 Counter = Callable[[Evaluation, Mask | None], KeyedCounts]
 
 
+def _check_labels(run: Evaluation) -> None:
+    """A system that is judged by its heads alone would beat those whose labels count too."""
+    if not run.comparison.has_labels and any(
+        one.has_labels for runs in run.runs_by_system.values() for one in runs
+    ):
+        raise TreeviewerError(
+            f"{run.name} has no labels, so it cannot stand beside systems that have them in this table. "
+            "Look at one system at a time, or break the scores down by UAS."
+        )
+
+
 def by_fields(
     run: Evaluation,
     rows: Mask | None,
@@ -71,6 +83,8 @@ def by_fields(
 ) -> KeyedCounts:
     """`within` is the measure of the selection."""
     comparison, sentence = run.comparison, run.comparison.sentence
+    if metric == "LAS":
+        _check_labels(run)
     metric = metric if comparison.has_labels else "UAS"
     if right is None:
         right = comparison.right if metric == "LAS" else comparison.right_head
@@ -131,6 +145,7 @@ def _of_mistakes(
     run: Evaluation, rows: Mask | None, subject: str, field: str, titles: dict[str, str], place: Ints
 ) -> KeyedCounts:
     """`place` has each mistake's place in `titles`, which has the field's values."""
+    _check_labels(run)
     comparison, names = run.comparison, list(titles)
     wrong = comparison.wrong if rows is None else comparison.wrong & rows
     lost = Entries.of(comparison.sentence, mistakes_of(comparison).by_row(place), wrong)
