@@ -369,10 +369,11 @@ def test_the_options_for_reading_act_on_odd_files(call, folder, command):
     assert call(command, line)[0][0] == 2
     line += " --encoding utf-8 --gold-encoding utf-8"
     before = call(command, line)
+    assert "encoding" in before[1] or command == "window"
     assert before[0][0] == 0
     for flag, value in READING.items():
-        # Most commands have no odd system file here.
-        if flag != "--encoding":
+        # The warning names the option of the side whose file is odd.
+        if not flag.endswith("encoding") or f"with {flag}" in before[1]:
             assert call(command, f"{line} {flag} {value}") != before, flag
 
 

@@ -9,8 +9,11 @@ import pytest
 
 from tests.properties.treebanks import random_gold, random_parse
 from tests.support import official, workspace
+from treeviewer.formats.reading import ReadOptions
+from treeviewer.formats.source import Source
 from treeviewer.workspace.corrected_copy import write_corrected
 from treeviewer.workspace.correcting import CorrectionError, correct
+from treeviewer.workspace.opening import Opening
 
 SEEDS = range(int(os.environ.get("PROPERTY_CASES", "12")) // 4)
 TEN = "id form lemma upos xpos feats head deprel deps misc".split()
@@ -92,11 +95,16 @@ def test_the_copy_has_exactly_the_corrected_cells(tmp_path, shape, seed):
     gold, path, copy = random_gold(rng), tmp_path / "my gold é.txt", tmp_path / "copy"
     table, system = table_of(gold), random_parse(rng, gold, "a", own_tokens=seed % 2).text()
     path.write_bytes(before := file_of(table, shape, ended=seed % 3))
-    opened = corrected_at_random(rng, workspace(path, system), table)
+    options = ReadOptions(gold_encoding="cp1251" if shape == "code page" else None)
+
+    def load(file):
+        return Opening(str(file), [Source.from_text(system, "system")], options=options).load()
+
+    opened = corrected_at_random(rng, load(path), table)
     write_corrected(opened.evaluation(), copy)
     assert copy.read_bytes() == file_of(table, shape, ended=seed % 3) != before
     assert path.read_bytes() == before
-    again = workspace(copy, system).with_notes(opened.project)
+    again = load(copy).with_notes(opened.project)
     assert figures(again) == figures(opened.corrected)
     assert set(again.corrections.states.values()) == {"applied"}
     if shape != "utf-16" and shutil.which("git"):
