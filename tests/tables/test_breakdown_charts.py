@@ -2,6 +2,7 @@
 
 import pytest
 
+import treeviewer
 from tests.support import ROOT, conllu, sample, workspace
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
@@ -105,3 +106,13 @@ def test_systems_side_by_side_have_neutral_words(run, table):
     printed = run("score", *english, "--sides", "A,B,C", "--table", table, "--baseline", "B").out
     assert ("Kind of difference" in printed) == (table == "findings")
     assert not [word for word in ("mistake", "wrongly", "too few", "too many") if word in printed]
+
+
+@pytest.mark.parametrize("by", ["sentence.length_bin", "length_bin"])
+def test_the_intervals_follow_the_seed(run, by):
+    pair = sample("english.gold"), sample("english.udpipe")
+    usual, other = (run("score", *pair, "--by", by, *seed) for seed in ([], ["--seed", "7"]))
+    assert usual.out.splitlines()[:-1] != other.out.splitlines()[:-1]
+    assert ("seed:" in usual.out, "seed:7" in other.out, "no effect" in other.err) == (False, True, False)
+    result = treeviewer.compare(*pair)
+    assert not result.analysis("factors", by=by).equals(result.analysis("factors", by=by, seed=7))

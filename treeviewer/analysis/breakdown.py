@@ -96,7 +96,7 @@ class BreakdownSide(NamedTuple):
         )
 
     def intervals(
-        self, sentence: Ints, groups: pl.Series, sizes: pl.Series
+        self, sentence: Ints, groups: pl.Series, sizes: pl.Series, seed: int
     ) -> list[tuple[float, float] | None]:
         """The interval of the share that is right, for these groups in this order."""
         result: list[tuple[float, float] | None] = [None] * len(groups)
@@ -111,7 +111,7 @@ class BreakdownSide(NamedTuple):
                     np.bincount(sentence[rows[mask[rows]]], minlength=sentences)
                     for mask in (self.right, self.counted, other)
                 )
-                result[at] = share_interval(2 * right, total + other_total)
+                result[at] = share_interval(2 * right, total + other_total, seed)
         return result
 
 

@@ -22,6 +22,7 @@ from treeviewer.analysis.breakdown import (
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
 from treeviewer.measures.counts import Measure
+from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import (
     all_of,
     has,
@@ -58,6 +59,7 @@ def factor_sheet(
     measure: Measure = "f1",
     *,
     labelled: bool = True,
+    seed: int = SEED,
 ) -> Sheet:
     """`measure` is that of the selection."""
     comparison = table.comparison
@@ -66,8 +68,9 @@ def factor_sheet(
     right = comparison.right if labelled else comparison.right_head
     if any(is_sideless(table, name) for name in names):
         breakdown = sided_breakdown(table, names, word_sides(table, rows), right)
-        return sided_sheet(breakdown, title, comparison.sentence, "LAS" if labelled else "UAS", measure)
-    return _plain_sheet(table, names, title, comparison.scored if rows is None else rows, measure, labelled)
+        return sided_sheet(breakdown, title, comparison.sentence, "LAS" if labelled else "UAS", measure, seed)
+    rows = comparison.scored if rows is None else rows
+    return _plain_sheet(table, names, title, rows, measure, labelled, seed)
 
 
 def _interval_column(key: str, title: str) -> Column:
@@ -106,7 +109,12 @@ def _with_chart(
 
 
 def sided_sheet(
-    breakdown: SidedBreakdown, title: str, sentence: Ints, metric: str, measure: Measure = "f1"
+    breakdown: SidedBreakdown,
+    title: str,
+    sentence: Ints,
+    metric: str,
+    measure: Measure = "f1",
+    seed: int = SEED,
 ) -> Sheet:
     frame, gold, system = breakdown.frame, breakdown.gold_link, breakdown.system_link
     columns = [
@@ -137,7 +145,9 @@ def sided_sheet(
 
     def refine() -> Sheet:
         sides = ((breakdown.gold, "gold"), (breakdown.system, "system"))
-        return build(*(side.intervals(sentence, frame[f"{name}_group"], frame[name]) for side, name in sides))
+        return build(
+            *(side.intervals(sentence, frame[f"{name}_group"], frame[name], seed) for side, name in sides)
+        )
 
     return replace(build([None] * frame.height, [None] * frame.height), refine=refine)
 
@@ -156,7 +166,7 @@ def plain_totals(
 
 
 def _plain_sheet(
-    table: WordTable, names: Sequence[str], title: str, rows: Mask, within: Measure, labelled: bool
+    table: WordTable, names: Sequence[str], title: str, rows: Mask, within: Measure, labelled: bool, seed: int
 ) -> Sheet:
     comparison = table.comparison
     words, totals, measure = plain_totals(table, names, rows, within)
@@ -212,6 +222,6 @@ def _plain_sheet(
 
     def refine() -> Sheet:
         side = BreakdownSide(grouping, totals[0], right, totals[1])
-        return build(side.intervals(comparison.sentence, frame["index"], frame["words"]))
+        return build(side.intervals(comparison.sentence, frame["index"], frame["words"], seed))
 
     return replace(build([None] * frame.height), refine=refine)

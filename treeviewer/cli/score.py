@@ -17,9 +17,10 @@ from treeviewer.measures.features import feature_scores
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.mwe_recognition import mwe_scores
 from treeviewer.measures.official import metric_names
+from treeviewer.measures.resampling import SEED
 from treeviewer.measures.runs import mean_metrics
 from treeviewer.sheets.sheet import Column, Sheet
-from treeviewer.tables.analysis import BASELINE, named, signed, treebank_note
+from treeviewer.tables.analysis import BASELINE, named, seed_parts, signed, treebank_note
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.metrics import metric_sheet
 from treeviewer.tables.paper import for_paper
@@ -54,6 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_baseline(parser)
     parser.add_argument(
         "--measure", choices=list(MEASURES), help="of relations or --by side by side (default: f1)"
+    )
+    parser.add_argument(
+        "--seed", type=shared.natural, default=SEED, help=f"of the resampling (default: {SEED})"
     )
     tables.add_table(parser, "score")
     shared.add_format(parser)
@@ -113,6 +117,7 @@ def _check_options(workspace: Workspace, current: Evaluation, options: argparse.
         options, "--measure", "relations, and --by with a field of both sides, side by side", beside and sided
     )
     drawn_or_printed = options.by and (options.format != "json" or options.chart or beside)
+    only_for(options, "--seed", "the tables with intervals or tests", beside or drawn_or_printed)
     purpose = "a table of treebanks, and as LAS or UAS for the table or chart of --by"
     only_for(options, "--metric", purpose, drawn_or_printed and options.metric in ("LAS", "UAS"))
     chooses = (options.table and not beside) or current.depends_on_system(options.where)
@@ -199,7 +204,7 @@ def _joined(sheets: dict[str, Sheet], signature: str, options: argparse.Namespac
 
 def _factors(system: Evaluation, rows: Mask | None, options: argparse.Namespace) -> Sheet:
     measure, labelled = system.measure_of(options.where), options.metric != "UAS"
-    sheet = factor_sheet(system, options.by, rows, measure, labelled=labelled)
+    sheet = factor_sheet(system, options.by, rows, measure, labelled=labelled, seed=options.seed)
     return named(system.sides.headed(for_paper("factors", sheet)).complete(), system.name)
 
 
@@ -238,7 +243,7 @@ def _sheets(
         return [of_all(name) for name in (beside, *slower)]
     if options.by:
         factors = {one.name: _factors(one, mask, options) for one, mask in rows.items()}
-        main = _joined(factors, signature, options)
+        main = signed(_joined(factors, "", options), workspace.signature(*seed_parts(options.seed)))
     else:
         remarks = SystemComparison(workspace, current).remarks(results)
         main = for_paper("metrics", metric_sheet(results, remarks))

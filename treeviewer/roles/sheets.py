@@ -8,6 +8,7 @@ from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
 from treeviewer.measures.counts import Counts, percent
+from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import (
     any_of,
     equals,
@@ -128,7 +129,7 @@ def role_confusion_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
 
 
 def role_breakdown_sheet(
-    table: "RoleTable", field_name: str, rows: Mask | None = None, second: str = ""
+    table: "RoleTable", field_name: str, rows: Mask | None = None, second: str = "", seed: int = SEED
 ) -> Sheet:
     """By any field, or two. One without its side, such as `role`, gives recall by the gold's value and
     precision by the system's."""
@@ -154,4 +155,4 @@ def role_breakdown_sheet(
             refine=slow and (lambda: finished(slow())),
         )
 
-    return finished(sided_sheet(breakdown, title, table.sentence, "Roles"))
+    return finished(sided_sheet(breakdown, title, table.sentence, "Roles", seed=seed))

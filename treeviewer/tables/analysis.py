@@ -196,7 +196,7 @@ class Analysis(Struct, frozen=True):
             sheet = SideBySide(compared, baseline, self.counter(request)).sheet()
             return signed(sheet, "", request.where, treebank)
         of_all = self.covers != "system" or self.command == "compare"
-        seed = [f"seed:{request.seed}"] * (self.seeded and request.seed != SEED)
+        seed = seed_parts(request.seed) if self.seeded else []
         signature = request.workspace.signature(*seed, of=None if of_all else request.evaluation.run)
         sheet = for_paper(self.name, self.compute(request))
         sheet = sheet if of_all else request.evaluation.sides.headed(sheet)
@@ -212,6 +212,11 @@ def named(sheet: Sheet, system: str) -> Sheet:
         sheet.title if sheet.title.endswith((f", {system}", f" of {system}")) else f"{sheet.title}, {system}"
     )
     return replace(sheet, title=title, refine=refine and (lambda: named(refine(), system)))
+
+
+def seed_parts(seed: int) -> list[str]:
+    """For the signature of a table with intervals but no tests, which names only a seed of the user's."""
+    return [] if seed == SEED else [f"seed:{seed}"]
 
 
 def treebank_note(workspace: Workspace) -> str:

@@ -54,7 +54,12 @@ def _factor_names(request: Request) -> list[str]:
 def _factors(request: Request) -> Sheet:
     labelled = request.options["metric"] != "UAS"
     return factor_sheet(
-        request.evaluation, _factor_names(request), request.rows, request.systems.measure, labelled=labelled
+        request.evaluation,
+        _factor_names(request),
+        request.rows,
+        request.systems.measure,
+        labelled=labelled,
+        seed=request.seed,
     )
 
 
@@ -287,7 +292,9 @@ _BUILT_IN = (
     _tag_confusions("upos"),
     _tag_confusions("xpos"),
     _breakdown(
-        Analysis("factors", "Factors", "Factors", _factors, options=_FACTOR_OPTIONS, command=None),
+        Analysis(
+            "factors", "Factors", "Factors", _factors, options=_FACTOR_OPTIONS, command=None, seeded=True
+        ),
         _count_factors,
         _MEASURE,
     ),
@@ -393,7 +400,7 @@ _BUILT_IN = (
         "Roles",
         "Breakdown",
         lambda r: roles.role_breakdown_sheet(
-            r.evaluation.roles, r.options["by"], r.role_rows, r.options["and"]
+            r.evaluation.roles, r.options["by"], r.role_rows, r.options["and"], r.seed
         ),
         (_ROLES,),
         (
@@ -401,6 +408,7 @@ _BUILT_IN = (
             Option("and", "and", lambda _: {"": "", **roles.BREAKDOWNS}, "field"),
         ),
         "roles",
+        seeded=True,
     ),
     Analysis(
         "role-pairs",

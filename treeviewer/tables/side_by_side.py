@@ -280,7 +280,7 @@ class SideBySide:
 
     def _chart(self, sheet: Sheet, tests: Tests) -> Chart:
         about = self._about
-        rows = np.arange(self._height)
+        rows: Ints = np.arange(self._height)
         if about.on_a_scale or not about.ranks:  # The metrics are all shown, and have no sizes.
             rows = charted_rows(self._rows.sizes, None if about.on_a_scale else _BARS)
         top = sheet.take(rows)
