@@ -29,6 +29,15 @@ def test_a_metric_of_a_column_that_the_gold_lacks_has_no_score():
     assert "the gold has no XPOS, features, lemmas or enhanced" in repr(treeviewer.compare(gold, perfect))
 
 
+def test_upos_is_not_scored_between_two_tagsets():
+    gold, system = (
+        conllu(*[f"a/2/nsubj/{noun} b/0/root/{verb}"] * 30) for noun, verb in (("NN", "VB"), ("NOUN", "VERB"))
+    )
+    result = treeviewer.compare(gold, system)
+    assert {"UPOS", "AllTags", "MLAS"} <= without_score(result)
+    assert "UPOS of the gold's tagset" in repr(result)
+
+
 def test_a_ranking_has_no_best_where_only_one_system_is_measured(run):
     named = files("gold-lacks-columns", "gold", "perfect-tree", "bad-tree")
     out = run("compare", *named, "--table", "ranking", "--format", "markdown").out

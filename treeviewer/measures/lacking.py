@@ -1,9 +1,9 @@
 """What a file lacks that a metric needs. Such a metric has the official counts, but measures nothing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from treeviewer.base.columns import VALUE, codes, holds
+from treeviewer.base.columns import VALUE, codes, distinct_values, holds
 from treeviewer.comparison import cache
 from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import has_ud_labels
@@ -19,6 +19,7 @@ _TITLES = {
     "deprel": "labels",
     "ud_labels": "labels of Universal Dependencies v2",
     "upos": "UPOS",
+    "upos_tagset": "UPOS of the gold's tagset",
     "xpos": "XPOS",
     "feats": "features",
     "universal_feats": "universal features",
@@ -27,6 +28,8 @@ _TITLES = {
     "mwe": "marks of multiword expressions",
 }
 _IMPLIED_BY = {"universal_feats": "feats", "ud_labels": "deprel"}
+_FEWEST_TAGGED = 50
+_SHARED_TAGS = 0.25  # Two tagsets may well share a few names, such as those for punctuation.
 _UNIVERSAL_FEATURE = rf"(?:^|\|)(?:{'|'.join(UNIVERSAL_FEATURES)})="
 
 
@@ -34,7 +37,7 @@ class Lack(NamedTuple):
     side: str
     """gold or system"""
     what: str
-    """A column, or `universal_feats` or `ud_labels`."""
+    """A column, or another key of `_TITLES`."""
 
 
 def _absent_from(treebank: Treebank) -> set[str]:
@@ -47,6 +50,12 @@ def _absent_from(treebank: Treebank) -> set[str]:
     return absent
 
 
+def _has_other_tagset(gold: Treebank, system: Treebank) -> bool:
+    """As where the gold has Penn tags in the place of UPOS."""
+    known = holds(system.words["upos"], VALUE.is_in(distinct_values(gold.words["upos"]).to_list()))
+    return len(known) >= _FEWEST_TAGGED and bool(known.mean() < _SHARED_TAGS)
+
+
 def _lacks(comparison: Comparison) -> frozenset[Lack]:
     def find() -> frozenset[Lack]:
         gold, system = comparison.gold.annotated, comparison.system.annotated
@@ -56,12 +65,16 @@ def _lacks(comparison: Comparison) -> frozenset[Lack]:
         if not has_ud_labels(gold, comparison.scoring):
             in_gold.add("ud_labels")
         sides = {"gold": in_gold, "system": _absent_from(system)}
+        if "upos" not in in_gold | sides["system"] and _has_other_tagset(gold, system):
+            sides["system"].add("upos_tagset")
         return frozenset(Lack(side, what) for side, absent in sides.items() for what in absent)
 
     return cache.memoized(comparison.alignment, _lacks, cache.case(comparison.scoring), find)
 
 
-def lacking(comparison: Comparison, needs: Iterable[str], combines: Iterable[str] = ()) -> tuple[Lack, ...]:
+def lacking(
+    comparison: Comparison, needs: Collection[str], combines: Collection[str] = ()
+) -> tuple[Lack, ...]:
     """What keeps a metric from measuring anything.
 
     Both files must have all that it `needs`. It can do without a column that it `combines` with others if
@@ -69,7 +82,7 @@ def lacking(comparison: Comparison, needs: Iterable[str], combines: Iterable[str
     """
     lacks = _lacks(comparison)
     is_untagged = all(Lack("system", column) in lacks for column in TAG_COLUMNS)
-    found = []
+    found = [lack for lack in lacks if lack.what == "upos_tagset" and "upos" in (*needs, *combines)]
     for what, is_needed in (*((what, True) for what in needs), *((what, is_untagged) for what in combines)):
         sides = [side for side in ("gold", "system") if Lack(side, what) in lacks]
         if len(sides) == 1 or (sides and is_needed):
@@ -81,10 +94,10 @@ def lacking(comparison: Comparison, needs: Iterable[str], combines: Iterable[str
 
 def lacking_columns(comparison: Comparison) -> set[str]:
     """The columns that either file leaves empty."""
-    return {lack.what for lack in _lacks(comparison)}
+    return {lack.what.removesuffix("_tagset") for lack in _lacks(comparison)}
 
 
-def columns_note(comparison: Comparison, system: str, columns: Iterable[str]) -> str:
+def columns_note(comparison: Comparison, system: str, columns: Collection[str]) -> str:
     """Why the figures of these columns are n/a, where either file leaves them empty."""
     return lacking_note({system: lacking(comparison, columns)})
 
