@@ -1,11 +1,15 @@
 """A seeded part of the sweep. `python -m tests.sweep` runs all of it."""
 
 import os
+import random
 
+import pytest
+
+from tests.support import corpus
 from tests.sweep.commands import LINES, REFUSED
 from tests.sweep.parts import PARTS
 from tests.sweep.running import Run, in_fresh_process
-from tests.sweep.treebanks import treebank_named
+from tests.sweep.treebanks import GENERATED, treebank_named, wide_names
 from treeviewer.cli.main import COMMANDS
 
 SEED = int(os.environ.get("TEST_SEED", "1"))
@@ -42,3 +46,18 @@ def _die(*_):
 def test_review_of_a_treebank_without_features(tmp_path):
     runs = PARTS["commands"](treebank_named("generated-trees-only", tmp_path, SEED))
     assert faults_of(run for run in runs if run.name.startswith("review")) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("name", GENERATED)
+def test_generated_treebanks(name, part, tmp_path):
+    assert faults_of(PARTS[part](treebank_named(name, tmp_path, SEED))) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("part", PARTS)
+def test_two_real_treebanks_for_each_part(part, tmp_path):
+    corpus("wide")
+    for name in random.Random(f"{SEED} {part}").sample(wide_names(), 2):
+        assert faults_of(PARTS[part](treebank_named(name, tmp_path, SEED))) == []
