@@ -162,7 +162,7 @@ def test_a_choice_of_words_is_written_only_where_there_is_one_and_is_drawn(run, 
     note, path = workspace(*ENGLISH).anchors.note("word", "Hm", Place(0, 5)), tmp_path / "p.treeviewer"
     setup = Setup(ENGLISH[0], ENGLISH[1:])
     plain = json.loads(dumps(Project(setup, notes=(note,)), path))
-    assert plain["format_version"] == 1 and "kept" not in plain["notes"][0]
+    assert "kept" not in plain["notes"][0]
     path.write_text(dumps(Project(setup, notes=(replace(note, kept=(1, 6)),)), path))
     for name, crop in (("stored", "mistake"), ("typed", "1,6")):
         run("draw", path, "--word", "6", "--crop", crop, "-o", tmp_path / f"{name}.svg")

@@ -181,7 +181,7 @@ def test_unclear_columns_are_refused_until_named_and_a_project_keeps_the_names(t
         ).status
         == 0
     )
-    assert json.loads((tmp_path / "p.treeviewer").read_text("utf-8"))["format_version"] == 2
+    assert json.loads((tmp_path / "p.treeviewer").read_text("utf-8"))["columns"] == named[1]
     for arguments in (
         ["p.treeviewer"],
         ["gold", "system", *named],

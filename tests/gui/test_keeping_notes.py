@@ -128,6 +128,39 @@ def test_an_offer_that_was_declined_is_not_made_again(start, pair, tmp_path):
     assert not offered(user.click(user.window.notes_banner.buttons[1]).open(*pair))
 
 
+@pytest.mark.parametrize("noticed_by", ["the next note", "looking"])
+def test_notes_are_offered_when_an_older_project_is_put_back(start, pair, tmp_path, noticed_by):
+    user = add(start(*pair), "Old").press("Ctrl+S").name_file(project := tmp_path / "p.treeviewer")
+    older = project.read_bytes()
+    add(add(user, "One"), "Two").window.files.stop()
+    project.write_bytes(older)
+    if noticed_by == "looking":
+        user.window.files.check_disk()
+        assert "2 notes" in offered(user.wait())
+    assert "2 notes" in offered(add(user, "Three")) and "another version of" in offered(user)
+    assert texts(accept(user)) == ["Old", "Three", "One", "Two"]
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_file_with_the_same_words_has_its_own_notes(start, pair, tmp_path, is_named):
+    anna = add(start(*pair), "Anna's")
+    if is_named:
+        anna.press("Ctrl+S").name_file(tmp_path / "anna")
+    ben = start(shutil.copy(pair[0], tmp_path / "ben.conllu"), pair[1])
+    assert (texts(ben), ben.session.store.is_named, "1 note" in offered(ben)) == ([], False, True)
+    add(ben, "Ben's").press("Ctrl+S").name_file(tmp_path / "ben")
+    assert texts(start(*pair)) == ["Anna's"]
+
+
+def test_recovered_notes_are_checked_for_conflicts(start, pair, tmp_path):
+    start(*pair).press("2")
+    user = start(shutil.copy(pair[0], tmp_path / "ben.conllu"), pair[1]).press("1")
+    assert accept(user).dialog.findChild(SheetView).sheet.frame["own", "imported"].rows() == [
+        ("Parser error", "Gold is wrong")
+    ]
+    assert texts(user) == ["parser"]
+
+
 def test_undo_and_redo_keep_what_another_window_wrote(start, pair):
     one = add(start(*pair), "First")
     uid = one.session.store.project.notes[0].uid

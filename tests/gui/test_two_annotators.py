@@ -54,7 +54,7 @@ def test_a_verdict_on_a_tag_holds_as_long_as_the_tags(start, files, tmp_path, ol
     user.query("differs.upos=true")
     user.press("1", "Ctrl+S")
     user.name_file(project)
-    assert json.loads(project.read_text("utf-8"))["format_version"] == 2
+    assert json.loads(project.read_text("utf-8"))["notes"][0]["column"] == "upos"
     files[1].write_text(SECOND.replace(old, new, 1), "utf-8")
     assert treeviewer.compare(project).notes().select("note", "state").rows() == [
         ("UPOS: Parser error", state)

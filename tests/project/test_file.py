@@ -34,6 +34,16 @@ def test_a_file_saved_with_a_byte_order_mark_opens(opened, codec):
     assert opened(codec, notes=[NOTE]).notes[0].text == "Grüße"
 
 
+@pytest.mark.parametrize(("end", "line"), [('\n "train" null\n}', 4), ('\n\n "train": "a', 5)])
+def test_a_slip_has_its_line(tmp_path, end, line):
+    (path := tmp_path / "p.treeviewer").write_text(
+        '{\n "format_version": 3,\n "gold": "ääääääää",' + end, "utf-8"
+    )
+    with pytest.raises(InputError, match="damaged") as refusal:
+        load(path)
+    assert refusal.value.line == line
+
+
 def test_notes_without_a_uid_stay_apart(opened):
     assert len({note.uid for note in opened(notes=[NOTE, NOTE]).notes}) == 2
 
@@ -51,7 +61,7 @@ def test_a_treebank_may_carry_a_comment(opened, tmp_path):
             "wrong type, expected `int`, got `str` at `notes[1].word`",
         ),
         ({"notes": [{"kind": "word", "text": ""}]}, "lacks the key `sentence` at `notes[0]`"),
-        ({"notes": [NOTE | {"colour": "red"}]}, "a note has the unknown key `colour`"),
+        ({"notes": [NOTE | {"colour": "red"}]}, "unknown key `colour` at `notes[0]`"),
         ({"notes": [NOTE | {"kind": "poem"}]}, "unknown kind"),
         ({"notes": [NOTE | {"length": 0}]}, "impossible place"),
         ({"notes": [NOTE | {"dx": float("nan")}]}, "damaged"),

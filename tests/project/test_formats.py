@@ -35,18 +35,26 @@ def holds(written, stored):
     return written == stored
 
 
+def in_order(text):
+    """A file of format 3, with its notes in the order in which they were made."""
+    written = json.loads(text)
+    assert written["format_version"] == 3
+    return written | {"notes": sorted(written["notes"], key=lambda note: note["order"])}
+
+
 @pytest.mark.parametrize("path", [FIRST, SECOND])
-def test_saving_keeps_the_format_and_all_that_it_held(path):
-    assert holds(json.loads(dumps(load(path), path)), json.loads(path.read_text("utf-8")))
+def test_saving_gives_format_3_with_all_that_the_file_held(path):
+    stored = json.loads(path.read_text("utf-8"))
+    assert holds(in_order(dumps(load(path), path)), stored | {"format_version": 3})
 
 
-def test_format_1_becomes_2_with_the_first_signed_note_and_not_by_reading(tmp_path):
+def test_format_1_becomes_3_with_the_first_change_and_not_by_reading(tmp_path):
     path = Path(shutil.copy(FIRST, tmp_path))
     store = Store.open(path)
     store.refresh()
     store.save()
     assert path.read_bytes() == FIRST.read_bytes()
     store.apply(Change({"new": Note("sentence", "Later", "Hello", uid="new")}).signed("AB", store.project))
-    written, stored = (json.loads(one.read_text("utf-8")) for one in (path, FIRST))
-    assert (written["format_version"], written["notes"].pop()["author"]) == (2, "AB")
+    written, stored = in_order(path.read_text("utf-8")), json.loads(FIRST.read_text("utf-8"))
+    assert written["notes"].pop()["author"] == "AB"
     assert holds(written | {"format_version": 1}, stored)

@@ -1,7 +1,6 @@
 """Notes must outlast new files, crashes, full disks and second windows."""
 
 import errno
-import json
 import os
 import shutil
 import subprocess
@@ -14,7 +13,7 @@ import pytest
 from tests.support import conllu, read, sample, workspace
 from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.project.change import Change
-from treeviewer.project.file import Setup, dumps, load
+from treeviewer.project.file import Setup, load
 from treeviewer.project.notes import Anchors, Note, Place
 from treeviewer.project.recovery import stored_sets
 from treeviewer.project.store import Store
@@ -50,7 +49,6 @@ def test_format_1_opens_whole():
         ("An object", ""),
         ("Gone", "unplaced"),
     ]
-    assert json.loads(dumps(loaded.project, FORMAT_1)) == json.loads(FORMAT_1.read_text("utf-8"))
 
 
 def test_a_moved_folder_still_opens(tmp_path, run):
@@ -185,12 +183,11 @@ def test_a_query_with_no_match_writes_no_file(tmp_path, run, name):
     assert not (tmp_path / name).exists()
 
 
-def test_unnamed_notes_return_with_their_gold_file_even_after_naming_or_moving(tmp_path):
+def test_unnamed_notes_return_with_their_gold_file_even_after_editing_or_naming(tmp_path):
     Store.for_gold(tmp_path / "gold", "abc").apply(adding("kept"))
-    assert Store.for_gold(tmp_path / "other", "xyz").project.notes == ()
-    for path, fingerprint in ((tmp_path / "gold", "edited"), (tmp_path / "moved", "abc")):
-        store = Store.for_gold(path, fingerprint)
-        assert [note.text for note in store.project.notes] == ["kept"]
+    assert Store.for_gold(tmp_path / "other", "abc").project.notes == ()
+    store = Store.for_gold(tmp_path / "gold", "edited")
+    assert [note.text for note in store.project.notes] == ["kept"]
     store.save_as(tmp_path / "named.treeviewer", Setup(), store.path)
     assert Store.for_gold(tmp_path / "gold", "abc").path == tmp_path / "named.treeviewer"
 
@@ -282,7 +279,7 @@ def test_notes_for_a_read_only_folder_return_next_time(project, monkeypatch):
         (lambda text: text.replace('"word": 0', '"word": "six"'), "wrong type"),
         (lambda text: text.replace('"include"', '"some"'), "no value of punct"),
         (lambda text: text.replace('"train"', '"surprise"'), "unknown key"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 99'), "Update treeviewer"),
+        (lambda text: text.replace('"format_version": 3', '"format_version": 99'), "Update treeviewer"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_and_left_untouched(project, damage, message):

@@ -23,7 +23,10 @@ def folder(request, tmp_path, monkeypatch):
 
 
 def document(path):
-    return json.loads(path.read_text("utf-8"))
+    content = json.loads(path.read_text("utf-8"))
+    if "notes" in content:
+        content["notes"].sort(key=lambda note: note.get("order", 0))
+    return content
 
 
 def within(now, before):

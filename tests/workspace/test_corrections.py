@@ -101,8 +101,7 @@ def test_half_of_a_change_of_root_is_not_withdrawn_alone():
     assert (left.corrections.edits, len(left.project.notes)) == ({0: {"lemma": "me"}}, 1)
 
 
-def test_corrections_are_stored_in_format_2(tmp_path):
+def test_corrections_are_stored_whole(tmp_path):
     project, path = corrected(HATS).project, tmp_path / "p.treeviewer"
     path.write_text(dumps(project, path))
-    assert '"format_version": 2' in path.read_text("utf-8")
     assert load(path) == project

@@ -56,11 +56,11 @@ def saved(opening, path):
     return json.loads(path.read_text("utf-8"))
 
 
-def test_a_project_has_format_2_only_with_names_or_groups(tmp_path):
+def test_a_project_stores_names_and_groups_only_where_it_has_them(tmp_path):
     path = tmp_path / "p.treeviewer"
     plain = saved(Opening(GOLD, [A, B]), path)
-    assert (plain["format_version"], {"names", "groups", "baseline", "hidden"} & set(plain)) == (1, set())
-    assert saved(Opening(GOLD, [A], names=["base"], groups={"new": [A, B]}), path)["format_version"] == 2
+    assert not {"names", "groups", "baseline", "hidden"} & set(plain)
+    assert "groups" in saved(Opening(GOLD, [A], names=["base"], groups={"new": [A, B]}), path)
     runs = ["english.udpipe (2)", "english.udpipe-swap"]
     assert Opening(str(path)).load().systems == {"base": ["base"], "new": runs}
     assert Opening(str(path), names=["x", "y"]).load().systems == {"x": ["x"], "y": runs}

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -47,11 +46,10 @@ def test_bad_names_are_refused(sides):
         treeviewer.compare(FIRST, SECOND, sides=sides)
 
 
-@pytest.mark.parametrize(("sides", "version"), [((), 1), (("A", "B"), 2), (("A",), 2)])
-def test_a_project_keeps_the_names(files, tmp_path, sides, version):
+@pytest.mark.parametrize("sides", [(), ("A", "B"), ("A",)])
+def test_a_project_keeps_the_names(files, tmp_path, sides):
     inputs, scoring, _ = Opening(files[0], files[1:], sides=sides).resolve()
     path = tmp_path / "p.treeviewer"
     path.write_text(dumps(Project(inputs.setup(scoring)), path), "utf-8")
-    assert json.loads(path.read_text("utf-8"))["format_version"] == version
     assert load(path).setup == inputs.setup(scoring)
     assert Opening(str(path)).load().evaluation().sides.gold == next(iter(sides), None)

@@ -37,7 +37,7 @@ CHOICES = {
 }
 
 
-class Scoring(Struct, frozen=True):
+class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
     """With the defaults, every count on a UD treebank is the official scorer's."""
 
     punct: str = "include"

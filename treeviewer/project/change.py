@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -34,14 +35,18 @@ class Change(Struct, frozen=True):
         )
 
     def applied_to(self, project: Project) -> Project:
-        notes = {**{note.uid: note for note in project.notes}, **self.notes}
+        notes = {note.uid: note for note in project.notes}
+        numbers = count(max((note.order for note in project.notes), default=0) + 1)
+        for uid, note in self.notes.items():
+            if note:
+                notes[uid] = replace(note, order=notes[uid].order if uid in notes else next(numbers))
+            else:
+                notes.pop(uid, None)
         queries = {
             name: query for name, query in {**project.queries, **self.queries}.items() if query is not None
         }
         exports = {path: one for path, one in {**project.exports, **self.exports}.items() if one}
-        return Project(
-            self.setup or project.setup, queries, tuple(note for note in notes.values() if note), exports
-        )
+        return Project(self.setup or project.setup, queries, tuple(notes.values()), exports)
 
     def signed(self, author: str, project: Project) -> "Change":
         """With this author and today's date on the notes that say something new."""

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,20 +18,28 @@ from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.project.exports import Export, KeptFigure, KeptTable
-from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Cell, Note, digest, is_cell_value
-from treeviewer.sheets.printing import Printing
+from treeviewer.project.exports import Export
+from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Note, digest, is_cell_value
 
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 3
-_SINCE_FORMAT_2 = ("names", "groups", "baseline", "hidden", "gold_name", "exports", "columns", "gold_columns")
-"""Written only where they are used. Without them a project has format 1, which any version reads."""
-_OF_NOTES_SINCE_FORMAT_2 = ("kept", "cells", "author", "date", "column")
+_OPTIONAL = (
+    *("names", "groups", "baseline", "hidden", "gold_name"),
+    *("exports", "columns", "gold_columns", "gold_encoding"),
+)
+_OPTIONAL_IN_NOTES = ("kept", "cells", "author", "date", "column", "words", "twins")
+"""These keys are written only where they are used."""
+_CONFLICT = re.compile(
+    r"^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7}[^\n]*\n?", re.M | re.S
+)
+_MEND = "The file was left as it is. Mend it in an editor, or restore a copy."
 _MAX_BYTES = 200 << 20
 _CHUNK = 1 << 16
 _WORDING = {
     "Object contains unknown field": "it has the unknown key",
     "Object missing required field": "it lacks the key",
+    "JSON is malformed": "it is not valid JSON",
+    "Input data was truncated": "it ends too early",
     "Expected": "a value has the wrong type, expected",
 }
 
@@ -121,6 +131,13 @@ class Project(Struct, frozen=True):
         return tuple(note for note in self.notes if note.kind == CORRECTION)
 
 
+class MergeConflictError(InputError):
+    """A project in which git has left its conflict marks."""
+
+    sides: tuple[Project, ...] = ()
+    """The project as each branch has it."""
+
+
 class _Header(Struct):
     format_version: int
 
@@ -160,12 +177,33 @@ def is_project(name: str | os.PathLike[str]) -> bool:
     return os.fspath(name).lower().endswith(SUFFIX)
 
 
+def _relative(file: Path, project: Path) -> str:
+    """The way from the project's real folder, so that it holds through whichever link that is reached."""
+    real_folder = Path(os.path.realpath(project)).parent
+    try:
+        name = os.path.relpath(file, os.path.abspath(project.parent))
+        if os.path.realpath(real_folder / name) != os.path.realpath(file):
+            name = os.path.relpath(Path(os.path.realpath(file.parent), file.name), real_folder)
+    except ValueError:  # On Windows, a file on another drive has no relative path.
+        return str(file)
+    return Path(name).as_posix()
+
+
+def _absolute(name: str, project: Path, version: int) -> Path:
+    """Spelled as the project's own path is, unless a link makes that another file."""
+    spelled = Path(os.path.abspath(project.parent / name))
+    real = Path(os.path.abspath(Path(os.path.realpath(project)).parent / name))
+    # Before format 3, a path was counted from the folder as it was spelled.
+    is_meant = os.path.realpath(spelled) == os.path.realpath(real) or (
+        version < 3
+        and (os.path.exists(spelled) or (not os.path.exists(real) and os.path.isdir(spelled.parent)))
+    )
+    return spelled if is_meant else real
+
+
 def dumps(project: Project, path: Path) -> str:
     def relative(file: Path) -> str:
-        try:
-            return Path(os.path.relpath(file, os.path.abspath(path.parent))).as_posix()
-        except ValueError:  # On Windows, a file on another drive has no relative path.
-            return str(file)
+        return _relative(file, path)
 
     setup = project.setup
     stored = _StoredProject(
@@ -187,7 +225,6 @@ def dumps(project: Project, path: Path) -> str:
             for entry in setup.treebanks
         ),
         dict(project.queries),
-        project.notes,
         names=setup.names,
         groups=dict(setup.lineup.groups),
         baseline=setup.lineup.baseline,
@@ -199,73 +236,88 @@ def dumps(project: Project, path: Path) -> str:
         exports={relative(file): export for file, export in project.exports.items()},
     )
     document = {
-        key: value
-        for key, value in msgspec.to_builtins(stored).items()
-        if value or key not in _SINCE_FORMAT_2
+        key: value for key, value in msgspec.to_builtins(stored).items() if value or key not in _OPTIONAL
     }
-    document["notes"] = [
-        {key: value for key, value in note.items() if value or key not in _OF_NOTES_SINCE_FORMAT_2}
-        for note in document["notes"]
-    ]
     scorings = [owner["scoring"] for owner in (document, *document["treebanks"]) if owner["scoring"]]
     for scoring in scorings:
         if scoring["convert"] == "none":
             del scoring["convert"]
         if scoring["labels"] == "auto":
             del scoring["labels"]
-    newer = any(key in note for note in document["notes"] for key in _OF_NOTES_SINCE_FORMAT_2)
-    newer = newer or any("convert" in scoring for scoring in scorings)
-    if setup.gold_encoding == setup.encoding:  # An earlier format says as much.
-        del document["gold_encoding"]
-        document["format_version"] = 1 if document.keys().isdisjoint(_SINCE_FORMAT_2) and not newer else 2
-    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+    del document["notes"]
+    rest = json.dumps(document, indent=1, ensure_ascii=False).removesuffix("\n}")
+    return f'{rest},\n "notes": [{_note_lines(project.notes)}\n ]\n}}\n'
+
+
+def _note_lines(notes: Sequence[Note]) -> str:
+    """One line for each note, by author and uid. Git cannot merge two branches that both add at the end."""
+    lines, order = [], 0
+    for note in notes:
+        order = note.order or order + 1
+        # As they are read, or the line would change at the next save.
+        keys = msgspec.to_builtins(replace(note, order=order, dx=float(note.dx), dy=float(note.dy)))
+        used = {key: value for key, value in keys.items() if value or key not in _OPTIONAL_IN_NOTES}
+        lines.append((note.author, note.uid, json.dumps(used, ensure_ascii=False)))
+    return ",".join(f"\n  {line}" for _, _, line in sorted(lines))
 
 
 def load(path: Path) -> Project:
-    remedy = "The file was left as it is. Mend it in an editor, or restore a copy."
     try:
         with when_free(lambda: path.open("rb")) as stream:
             # One read would set aside the whole limit, and Windows commits all that is asked for.
             content = b"".join(islice(iter(lambda: stream.read(_CHUNK), b""), _MAX_BYTES // _CHUNK))
-        # Unlike msgspec, this gives the line of a slip, and allows a byte order mark.
-        document = json.loads(content)
-        version = msgspec.convert(document, _Header).format_version
-        if version > FORMAT_VERSION:
-            cause = f"The project has format {version}, and this version reads up to {FORMAT_VERSION}."
-            raise InputError(str(path), None, cause, "Update treeviewer. The file was left as it is.")
-        return _project(_checked(document), path.parent)
-    except InputError:
-        raise
+        text = content.decode(json.detect_encoding(content))
     except OSError as error:
         raise InputError(
             str(path), None, f"The project cannot be read ({error.strerror}).", "Check the path."
         ) from error
-    except json.JSONDecodeError as error:
-        raise InputError(str(path), error.lineno, f"The project is damaged: {error.msg}.", remedy) from error
-    except (ValueError, msgspec.ValidationError, RecursionError, TreeviewerError) as error:
-        cause = str(error).rstrip(".").replace("`$.", "`").replace(" - at ", " at ")
+    except ValueError as error:
+        raise InputError(str(path), None, f"The project is damaged: {error}.", _MEND) from error
+    if (mark := text.find("\n<<<<<<<")) >= 0 or text.startswith("<<<<<<<"):
+        raise _merge_conflict(text, path, line=text.count("\n", 0, mark + 1) + 1)
+    return _parsed(text, path)
+
+
+def _merge_conflict(text: str, path: Path, line: int) -> MergeConflictError:
+    cause = "The project has git's conflict marks: two branches changed the same lines."
+    remedy = (
+        "Keep one side, as with git checkout --ours, and open the project in the window. "
+        "It then offers the notes of the other side."
+    )
+    sides = []
+    for side in ("ours", "theirs"):
+        with suppress(InputError):
+            sides.append(_parsed(_CONFLICT.sub(rf"\g<{side}>", text), path))
+    error = MergeConflictError(str(path), line, cause, remedy if len(sides) == 2 else _MEND)
+    error.sides = tuple(sides)
+    return error
+
+
+def _parsed(text: str, path: Path) -> Project:
+    try:
+        document = msgspec.json.decode(text, type=dict[str, Any])
+        version = msgspec.convert(document, _Header).format_version
+        if version > FORMAT_VERSION:
+            cause = f"The project has format {version}, and this version reads up to {FORMAT_VERSION}."
+            raise InputError(str(path), None, cause, "Update treeviewer. The file was left as it is.")
+        return _project(_checked(document), path)
+    except InputError:
+        raise
+    except (ValueError, msgspec.DecodeError, RecursionError, TreeviewerError) as error:
+        cause, line = str(error).rstrip(".").replace("`$.", "`").replace(" - at ", " at "), None
+        if byte := re.search(r" \(byte (\d+)\)$", cause):
+            cause, line = cause[: byte.start()], text.encode().count(b"\n", 0, int(byte[1])) + 1
+        elif cause == "Input data was truncated":
+            line = text.count("\n") + 1
         for original, plain in _WORDING.items():
             cause = cause.replace(original, plain)
-        raise InputError(str(path), None, f"The project is damaged: {visible(cause)}.", remedy) from error
+        raise InputError(str(path), line, f"The project is damaged: {visible(cause)}.", _MEND) from error
 
 
 def _checked(document: dict[str, Any]) -> _StoredProject:
-    # NaN and halves of characters pass the JSON reader, but could not be saved again.
-    json.dumps(document, allow_nan=False, ensure_ascii=False).encode()
     known = _StoredProject.__struct_fields__
     given = {key: value for key, value in document.items() if value is not None or key not in known}
     stored = msgspec.convert(given, _StoredProject)
-    records: list[tuple[Any, Any]] = [
-        (Scoring, owner.get("scoring") or {}) for owner in (given, *given.get("treebanks", ()))
-    ]
-    for export in given.get("exports", {}).values():
-        table, figure = export.get("table") or {}, export.get("figure") or {}
-        records += [(Export, export), (KeptTable, table), (KeptFigure, figure)]
-        records += [(Printing, table.get("printing") or {})]
-    records += [(Cell, cell) for note in given.get("notes", ()) for cell in note.get("cells", ())]
-    for kind, record in (*records, *((Note, note) for note in given.get("notes", ()))):
-        if unknown := record.keys() - kind.__struct_fields__:
-            raise ValueError(f"a {kind.__name__.lower()} has the unknown key `{min(unknown)}`")
     if any(note.kind not in KINDS or note.occurrence < 1 or note.length < 1 for note in stored.notes):
         raise ValueError("a note has an unknown kind or an impossible place")
     for cell in (cell for note in stored.notes for cell in note.cells):
@@ -273,23 +325,26 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
             raise ValueError(f"a correction cannot put {quoted(cell.value)} into {quoted(cell.column)}")
     if any(note.column and (note.column not in CELLS or note.kind != "verdict") for note in stored.notes):
         raise ValueError(f"a note's `column` is for verdicts, and one of {', '.join(CELLS)}")
-    # Saves merge by uid, so a note that was typed without one needs the same at every reading.
-    stored.notes = tuple(
-        note if "uid" in record else replace(note, uid=digest(f"{at}{note.version}"))
-        for at, (note, record) in enumerate(zip(stored.notes, given.get("notes", ()), strict=True))
-    )
+    notes: dict[str, Note] = {}
+    for at, (note, record) in enumerate(zip(stored.notes, given.get("notes", ()), strict=True)):
+        # Saves merge by uid, so a note that lacks one of its own needs the same at every reading.
+        uid = note.uid if "uid" in record and note.uid not in notes else digest(f"{at}{note.version}")
+        notes[uid] = (
+            note if uid == note.uid and note.order else replace(note, uid=uid, order=note.order or at + 1)
+        )
+    stored.notes = tuple(sorted(notes.values(), key=lambda note: note.order))
     return stored
 
 
-def _project(stored: _StoredProject, folder: Path) -> Project:
+def _project(stored: _StoredProject, path: Path) -> Project:
     def file(name: str) -> Path:
-        return Path(os.path.abspath(folder / name))
+        return _absolute(name, path, stored.format_version)
 
     treebanks = (
         TreebankEntry(
             entry.name,
             file(entry.gold),
-            {name: file(path) for name, path in entry.systems.items()},
+            {name: file(system) for name, system in entry.systems.items()},
             entry.scoring,
         )
         for entry in stored.treebanks

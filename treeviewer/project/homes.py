@@ -3,24 +3,26 @@
 projects/  the notes of a gold file with no project, or a `.named` file that leads to its project
 copies/    each project as a window last saw it, with a `.named` file that says where it was
 unsaved/   changes that could not be written to their project yet
-earlier/   notes whose place was taken by others
+earlier/   sets of notes that would otherwise have vanished
 """
 
 import os
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import WriteError, when_free, write_file
 from treeviewer.base.folders import data_folder
-from treeviewer.project.file import SUFFIX, Project, dumps, load
+from treeviewer.project.file import SUFFIX, MergeConflictError, Project, dumps, load
 from treeviewer.project.notes import digest
 
 LOCK_WAIT = 3.0
 _NAMED = ".named"
+
+
+class BusyError(WriteError):
+    """Another window has the lock."""
 
 
 def folder(name: str) -> Path:
@@ -36,10 +38,26 @@ def is_named(path: Path) -> bool:
 
 
 def unnamed_path(gold: Path | None, fingerprint: str) -> Path:
-    """Found by the gold file's path, or else by its words."""
+    """Found by the gold file's path. Pasted or piped trees have none, and are known by their words."""
     place, projects = key_of(gold) if gold else digest(fingerprint), folder("projects")
-    found = sorted(projects.glob(f"{place}-*")) or sorted(projects.glob(f"*-{fingerprint}.*"))
+    found = sorted(projects.glob(f"{place}-*"))
+    if gold and not found:  # The data folder may have moved along with the gold file.
+        found = [one for one in sorted(projects.glob(f"*-{fingerprint}.*")) if _was_made_on(one, gold)]
     return (found[0] if found else projects / f"{place}-{fingerprint}").with_suffix(SUFFIX)
+
+
+def _was_made_on(stored: Path, gold: Path) -> bool:
+    with suppress(TreeviewerError):
+        return has_gold(load(project_of(stored) or stored), gold)
+    return False
+
+
+def golds_of(project: Project) -> list[Path]:
+    return [path for path in (project.setup.gold, *(one.gold for one in project.setup.treebanks)) if path]
+
+
+def has_gold(project: Project, gold: Path) -> bool:
+    return os.path.realpath(gold) in map(os.path.realpath, golds_of(project))
 
 
 def project_of(stored: Path) -> Path | None:
@@ -81,47 +99,56 @@ def keep_copy(path: Path, project: Project) -> None:
     link(copy, path)
 
 
-def set_aside(path: Path, successor: Project) -> None:
-    """Before a file is replaced, keep it if it has notes or queries that its successor lacks."""
-    if not path.is_file():
-        return
-    old = load(path)
-    if {note.version for note in old.notes} - {note.version for note in successor.notes} or (
+def read(path: Path) -> Project:
+    """A project. If git has left conflict marks in it, both sides are set aside before it is refused."""
+    try:
+        return load(path)
+    except MergeConflictError as conflict:
+        for side in conflict.sides:
+            set_aside(side, Project(), path)
+        raise
+
+
+def set_aside(old: Project, successor: Project, home: Path) -> None:
+    """Keep a project that has notes, queries or exports which its successor lacks."""
+    versions = {note.version for note in old.notes}
+    if versions - {note.version for note in successor.notes} or (
         old.queries.keys() - successor.queries.keys() or old.exports.keys() - successor.exports.keys()
     ):
-        earlier = folder("earlier") / f"{os.urandom(8).hex()}{SUFFIX}"
+        # Named by its content, since several windows may notice one loss.
+        name = digest(ascii((str(home), sorted(versions), old.queries, old.exports)))
+        earlier = folder("earlier") / f"{name}{SUFFIX}"
         keep(earlier, dumps(old, earlier))
+        link(earlier, home if is_named(home) else None)
+
+
+def set_file_aside(path: Path, successor: Project, home: Path | None = None) -> None:
+    """Before a file is replaced. `home` is the project of which it is a copy."""
+    if path.is_file():
+        with suppress(MergeConflictError):
+            set_aside(read(path), successor, home or path)
 
 
 def forward(unnamed: Path, path: Path | None, project: Project) -> None:
     """Make a project the home of a gold file's notes; with no path they start afresh. Needs the lock."""
-    set_aside(unnamed, project)
+    set_file_aside(unnamed, project)
     link(unnamed, path)
     remove(unnamed)
 
 
 @contextmanager
-def locked(
-    path: Path, wait: float = LOCK_WAIT, before_waiting: Callable[[], object] | None = None
-) -> Iterator[None]:
+def locked(path: Path, wait: float = LOCK_WAIT) -> Iterator[None]:
     """The lock is in the data folder, so that nothing is left beside the user's files."""
     from filelock import FileLock, Timeout
 
-    lock, deadline = FileLock(folder("locks") / key_of(path)), time.monotonic() + wait
-    while True:
-        try:
-            folder("locks").mkdir(parents=True, exist_ok=True)  # An older filelock does not.
-            lock.acquire(timeout=0.05, poll_interval=0.01)
-            break
-        except Timeout as error:
-            if time.monotonic() > deadline:
-                raise WriteError(f"{path}: another window has been saving it for too long.") from error
-        except OSError:
-            break  # An unusable data folder must not keep the project from being saved elsewhere.
-        if before_waiting:
-            with suppress(TreeviewerError):
-                before_waiting()
-        progress.report("Saving")
+    lock = FileLock(folder("locks") / key_of(path))
+    try:
+        folder("locks").mkdir(parents=True, exist_ok=True)  # An older filelock does not.
+        lock.acquire(timeout=wait, poll_interval=0.01)
+    except Timeout as error:
+        raise BusyError(f"{path}: another window has been saving it for too long.") from error
+    except (OSError, NotImplementedError):
+        pass  # A data folder that is unusable, or has no locks, must not keep the project from being saved.
     try:
         yield
     finally:

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import polars as pl
@@ -11,6 +10,8 @@ from msgspec import Struct, field
 
 from treeviewer.base.errors import check_word_id
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
+from treeviewer.project.same_word import are_alike, same_word
 from treeviewer.treebank.treebank import Treebank
 
 KINDS = {
@@ -35,6 +36,7 @@ GOLD_IS_WRONG = "gold"
 VERDICTS = {"parser": "Parser error", GOLD_IS_WRONG: "Gold is wrong", "ambiguous": "Ambiguous"}
 _ALIKE = 0.85  # The share of its letters that a sentence keeps through a correction.
 _SCHEME = r"^[^\W\d]*"
+_COUNTER = re.compile(r"\D*\d+")  # An id such as 7 or dev-s7, which a renumbering gives to another sentence.
 
 
 def digest(text: str) -> str:
@@ -53,7 +55,7 @@ def is_cell_value(column: str, value: str) -> bool:
     return bool(re.fullmatch(pattern, value)) and (column, value) != ("deprel", "_")
 
 
-class Cell(Struct, frozen=True):
+class Cell(Struct, frozen=True, forbid_unknown_fields=True):
     """One cell of a correction."""
 
     column: str
@@ -64,7 +66,7 @@ class Cell(Struct, frozen=True):
     """For a head, the words that the two IDs meant."""
 
 
-class Note(Struct, frozen=True):
+class Note(Struct, frozen=True, forbid_unknown_fields=True):
     kind: str
     text: str
     """What the user wrote; for a verdict, its tag."""
@@ -95,10 +97,21 @@ class Note(Struct, frozen=True):
     """Who last changed what it says, and on which day."""
     column: str = ""
     """That of the lemma, tag or features which a verdict is on. The two arcs are then its two values."""
+    words: tuple[str, ...] = ()
+    """The forms of the sentence's words, which tell what an ID meant once the tokens have changed."""
+    twins: int = 0
+    """How many sentences had this text. Before format 3, neither this nor `words` was stored."""
+    order: int = 0
+    """Its number among the project's notes, in the order in which they were made."""
 
     @property
     def moves_word(self) -> bool:
         return any(cell.column == "head" for cell in self.cells)
+
+    @property
+    def changes_scores(self) -> bool:
+        """Such a note is placed only where its place is certain."""
+        return self.kind in (CORRECTION, "verdict")
 
     @property
     def version(self) -> str:
@@ -119,10 +132,6 @@ def _letters(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(r"\s+", "").str.normalize("NFC")
 
 
-def _are_alike(first: str, second: str, least: float = _ALIKE) -> bool:
-    return SequenceMatcher(None, first[:2000], second[:2000], autojunk=False).ratio() >= least
-
-
 class Anchors:
     """Ties notes to the sentences of one gold treebank."""
 
@@ -141,9 +150,17 @@ class Anchors:
 
     def note(self, kind: str, text: str, place: Place) -> Note:
         gold, sentence, word = self.gold, place.sentence, place.word
-        occurrence = self._with_text(gold.texts[sentence]).index(sentence) + 1
-        number, form = (0, "") if word is None else (int(gold.position[word]), gold.words["form"][word])
-        return Note(kind, text, gold.texts[sentence], gold.sent_ids[sentence], occurrence, number, form)
+        same = self._with_text(gold.texts[sentence])
+        occurrence = same.index(sentence) + 1
+        note = Note(kind, text, gold.texts[sentence], gold.sent_ids[sentence], occurrence, twins=len(same))
+        if word is None:
+            return note
+        form, words = gold.words["form"][word], self._forms(sentence)
+        return replace(note, word=int(gold.position[word]), form=form, words=words)
+
+    def _forms(self, sentence: int) -> tuple[str, ...]:
+        span = self.gold.span(sentence)
+        return tuple(self.gold.words["form"].slice(span.start, len(span)).to_list())
 
     def on_word(self, sentence: int, number: int, text: str) -> Note:
         """A note on the gold word with this ID."""
@@ -152,7 +169,8 @@ class Anchors:
         return self.note("word", text, Place(sentence, span[number - 1]))
 
     def place(self, note: Note) -> Place | None:
-        key = (note.sentence, note.sent_id, note.occurrence, note.word, note.form)
+        sentence = note.sentence, note.sent_id, note.occurrence, note.twins
+        key = (*sentence, note.word, note.form, note.words, note.changes_scores, note.cells)
         if key not in self._places:
             self._places[key] = self._find(note)
         return self._places[key]
@@ -162,7 +180,7 @@ class Anchors:
         text, texts = _letters(pl.Series([note.sentence]))[0], self._texts
         end = max(len(text) // 3, 1)
         near = texts.filter(texts.str.starts_with(text[:end]) | texts.str.ends_with(text[-end:]))
-        return bool(self.place(note)) or any(_are_alike(text, other) for other in near.head(20))
+        return bool(self.place(note)) or any(are_alike(text, other, _ALIKE) for other in near.head(20))
 
     @lazy
     def _ids_only_count(self) -> bool:
@@ -182,19 +200,29 @@ class Anchors:
         return scheme in self._schemes and not self._ids_only_count
 
     def _sentence(self, note: Note) -> int | None:
-        same = self._with_text(note.sentence)
+        same, named = self._with_text(note.sentence), list[int]()
         if note.sent_id:
-            named: list[int] = (self.gold.sent_ids == note.sent_id).arg_true().to_list()
-            if len(both := set(same) & set(named)) == 1:
-                return both.pop()
+            named = (self.gold.sent_ids == note.sent_id).arg_true().to_list()
             if not named and self._was_deleted(note.sent_id):
                 return None
-            # With ids that only count, the text decides where it can: the sentence may have moved up.
-            if len(named) == 1 and not (same and self._ids_only_count):
-                text = _letters(pl.Series([note.sentence]))[0]
-                if _are_alike(text, self._texts[named[0]]):
-                    return named[0]
-        return same[note.occurrence - 1] if note.occurrence <= len(same) else None
+        by_id = both[0] if len(both := [at for at in named if at in same]) == 1 else None
+        by_count = same[note.occurrence - 1] if note.occurrence <= len(same) else None
+        has_all_twins = note.twins == len(same)
+        if has_all_twins and self._ids_only_count:
+            return by_count
+        if note.changes_scores and (not note.sent_id or _COUNTER.fullmatch(note.sent_id)):
+            # The id proves nothing, so the text has to be the same, and tell one sentence from its twins.
+            if not note.twins:
+                return by_id if by_id is not None else by_count
+            return by_count if has_all_twins and by_id in (None, by_count) else None
+        if by_id is not None:
+            return by_id
+        # With ids that only count, the text decides where it can: the sentence may have moved up.
+        if len(named) == 1 and not (same and self._ids_only_count):
+            text = _letters(pl.Series([note.sentence]))[0]
+            if are_alike(text, self._texts[named[0]], _ALIKE):
+                return named[0]
+        return None if note.changes_scores and note.twins and not has_all_twins else by_count
 
     def _find(self, note: Note) -> Place | None:
         sentence = self._sentence(note)
@@ -202,13 +230,43 @@ class Anchors:
             return None
         if not note.word:
             return Place(sentence, None)
-        # A correction of the tokens shifts IDs, so the nearest word of that form is meant.
-        span = self.gold.span(sentence)
-        forms = self.gold.words["form"].slice(span.start, len(span)).to_list()
-        found = [index for index, form in enumerate(forms) if form == note.form]
-        was_respelled = note.word <= len(forms) and sentence not in self._with_text(note.sentence)
-        if was_respelled and not found and _are_alike(note.form, forms[note.word - 1], 0.6):
-            found = [note.word - 1]
-        return (
-            Place(sentence, span[min(found, key=lambda index: abs(index + 1 - note.word))]) if found else None
-        )
+        forms = self._forms(sentence)
+        index = _word_of(note, forms)
+        if (
+            index is None
+            or (forms[index] != note.form and note.changes_scores)
+            or _head_is_another(note, forms)
+        ):
+            return None
+        return Place(sentence, self.gold.span(sentence)[index])
+
+
+def _word_of(note: Note, forms: tuple[str, ...]) -> int | None:
+    """The index of the note's word among the forms that its sentence has now."""
+    at = note.word - 1
+    if note.words[at : at + 1] == (note.form,):
+        return same_word(note.words, at, forms)
+    # A note from before format 3 has only the sentence's text to tell what the words were.
+    if forms[at : at + 1] == (note.form,):
+        return at
+    pieces = note.sentence.split()
+    found = [index for index, form in enumerate(forms) if form == note.form]
+    if len(found) == 1 and pieces.count(note.form) <= 1:
+        return found[0]
+    if note.form in pieces and pieces.index(note.form) == at:
+        return same_word(pieces, at, forms)
+    if note.changes_scores:
+        return None
+    if found:
+        return min(found, key=lambda index: abs(index - at))
+    was_respelled = "".join(pieces) != "".join(forms) and 0 <= at < len(forms)
+    return at if was_respelled and are_alike(note.form, forms[at]) else None
+
+
+def _head_is_another(note: Note, forms: tuple[str, ...]) -> bool:
+    """Whether the ID of a corrected head now means another word, though one of the same form."""
+    heads = ((int(cell.value) - 1, cell.form) for cell in note.cells if cell.column == "head")
+    return any(
+        0 <= at < len(note.words) and forms[at : at + 1] == (form,) and same_word(note.words, at, forms) != at
+        for at, form in heads
+    )

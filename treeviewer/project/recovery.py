@@ -1,7 +1,7 @@
 """Every set of notes that the data folder knows of, and those that may belong to a gold file."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -10,9 +10,8 @@ from typing import NamedTuple
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.project import homes, retired
-from treeviewer.project.change import Change
 from treeviewer.project.file import SUFFIX, Project, load
-from treeviewer.project.notes import Anchors, Note, new_uid
+from treeviewer.project.notes import Anchors, Note
 from treeviewer.project.store import Store
 
 _SAMPLE = 40  # So many of a set's notes are enough to tell whether it is about a gold file.
@@ -34,6 +33,15 @@ class Offer(NamedTuple):
     notes: tuple[Note, ...]
     sets: tuple[StoredSet, ...]
 
+    @property
+    def projects(self) -> list[Project]:
+        """The sets, with only those notes that are offered."""
+        offered = set(self.notes)
+        return [
+            replace(one.project, notes=tuple(note for note in one.project.notes if note in offered))
+            for one in self.sets
+        ]
+
 
 def _files() -> Iterator[tuple[Path, str, Path | None]]:
     for name in ("projects", "copies", "unsaved", "earlier"):
@@ -52,15 +60,26 @@ def _files() -> Iterator[tuple[Path, str, Path | None]]:
                 yield named, "project", named
 
 
+def _stored(path: Path, kind: str, named: Path | None) -> StoredSet | None:
+    with suppress(TreeviewerError, OSError):
+        saved = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+        return StoredSet(path, load(path), saved, kind, named)
+    return None
+
+
+def _versions(project: Project) -> set[str]:
+    return {note.version for note in project.notes}
+
+
 def stored_sets() -> list[StoredSet]:
-    """The latest first. A project that cannot be read is listed by its last copy."""
+    """The latest first. A project's last copy is listed too, if it has notes that the project lacks."""
     sets = []
     for path, kind, named in dict.fromkeys(_files()):
-        for file, state in [(path, kind), *[(homes.copy_path(path), "earlier")] * (kind == "project")]:
-            with suppress(TreeviewerError, OSError):
-                saved = datetime.fromtimestamp(file.stat().st_mtime).astimezone()
-                sets.append(StoredSet(file, load(file), saved, state, named))
-                break
+        found = _stored(path, kind, named)
+        copy = _stored(homes.copy_path(path), "earlier", named) if kind == "project" else None
+        if found and copy and _versions(copy.project) <= _versions(found.project):
+            copy = None
+        sets += filter(None, [found, copy])
     return sorted((one for one in sets if one.project.notes), key=lambda one: one.saved, reverse=True)
 
 
@@ -69,13 +88,13 @@ def register(store: Store, gold: Path | None, fingerprint: str) -> None:
     path, project = store.path, store.project
     if path is None or not store.is_named:
         return
-    uids, versions = {note.uid for note in project.notes}, {note.version for note in project.notes}
-    known = versions | retired.versions()
+    uids, versions = {note.uid for note in project.notes}, _versions(project)
     with suppress(TreeviewerError):
-        # Another project, or an older version of this one, may have been put in its place.
-        if (copy := homes.copy_path(path)).exists() and any(n.version not in known for n in load(copy).notes):
-            homes.set_aside(copy, project)
-        homes.keep_copy(path, project)
+        with homes.locked(path):
+            # Another project, or an older version of this one, may have been put in its place.
+            stored = load(path)
+            homes.set_file_aside(homes.copy_path(path), stored, path)
+            homes.keep_copy(path, stored)
         for old in stored_sets():
             if old.kind == "gone" and uids & {note.uid for note in old.project.notes}:
                 with homes.locked(unnamed := homes.unnamed_path(gold, fingerprint)):
@@ -88,31 +107,18 @@ def register(store: Store, gold: Path | None, fingerprint: str) -> None:
 
 def find_offer(store: Store, anchors: Anchors, gold: Path | None) -> Offer | None:
     """Stored notes on much the same sentences. One project's are never offered to another."""
-    known = {note.version for note in store.project.notes} | retired.versions() | retired.versions(store.path)
+    known = _versions(store.project) | retired.versions() | retired.versions(store.path)
     notes, sets = list[Note](), []
     for stored in stored_sets():
         lacking = [note for note in stored.project.notes if note.version not in known]
         if not lacking or stored.path == store.path or (stored.kind == "project" and store.is_named):
             continue
         sample = lacking[:: 1 + len(lacking) // _SAMPLE]
-        if (gold and stored.project.setup.gold == gold) or 2 * sum(map(anchors.is_about, sample)) >= len(
-            sample
-        ):
+        is_own = (store.path and stored.named == store.path) or (
+            gold and homes.has_gold(stored.project, gold)
+        )
+        if is_own or 2 * sum(map(anchors.is_about, sample)) >= len(sample):
             notes += lacking
             sets.append(stored)
             known |= {note.version for note in lacking}
     return Offer(tuple(notes), tuple(sets)) if notes else None
-
-
-def taking_in(notes: Iterable[Note], sets: Iterable[StoredSet], project: Project) -> Change:
-    """Adds the notes and queries that a project lacks. A note replaces only a version that was rewritten."""
-    present, old = {note.uid: note.version for note in project.notes}, retired.versions()
-    versions, added = set(present.values()), dict[str, Note | None]()
-    for note in notes:
-        if note.version not in versions:
-            clashes = note.uid in added or (note.uid in present and present[note.uid] not in old)
-            uid = new_uid() if clashes else note.uid
-            added[uid] = replace(note, uid=uid)
-            versions.add(note.version)
-    queries = {name: query for stored in sets for name, query in stored.project.queries.items()}
-    return Change(added, {name: query for name, query in queries.items() if name not in project.queries})

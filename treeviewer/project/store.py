@@ -15,7 +15,7 @@ from treeviewer.base.files import WriteError, protect_inputs, write_file
 from treeviewer.base.records import replace
 from treeviewer.project import homes, retired, unsaved
 from treeviewer.project.change import Change
-from treeviewer.project.file import Project, Setup, dumps, load
+from treeviewer.project.file import MergeConflictError, Project, Setup, dumps
 
 
 class ProjectGoneError(WriteError):
@@ -37,6 +37,8 @@ class Store:
         self.project = project or Project()
         self.open_files: Setup | None = None
         """Saved with notes that have no project, to say what they were made on."""
+        self.losses = 0
+        """How often the file was found to have lost notes. They were set aside, and can be offered."""
         self._staged: list[Change] = []
         """What is on no disk."""
         self._rescued = False
@@ -46,18 +48,20 @@ class Store:
     @classmethod
     def open(cls, path: Path) -> "Store":
         """With whatever could not be saved to the file last time."""
-        return cls._with_unsaved(Path(os.path.abspath(path)), load(path))
+        return cls._with_unsaved(Path(os.path.abspath(path)), homes.read(path))
 
     @classmethod
     def for_gold(cls, gold: Path | None, fingerprint: str) -> "Store":
-        """The home of a gold file's notes. If that was a project which is gone, they start afresh."""
+        """A gold file's notes. They start afresh if that project is gone or has another gold."""
         path = homes.unnamed_path(gold, fingerprint)
         if named := homes.project_of(path):
             if os.path.isfile(named):
-                return cls.open(named)
+                store = cls.open(named)
+                if not (gold and homes.golds_of(store.project)) or homes.has_gold(store.project, gold):
+                    return store
             with homes.locked(path):
                 homes.forward(path, None, Project())
-        return cls._with_unsaved(path, load(path) if os.path.exists(path) else Project())
+        return cls._with_unsaved(path, homes.read(path) if os.path.exists(path) else Project())
 
     @classmethod
     def _with_unsaved(cls, path: Path, project: Project) -> "Store":
@@ -98,24 +102,50 @@ class Store:
     def save(self, wait: float = homes.LOCK_WAIT) -> None:
         """Raises where saving fails. The changes are then kept, and tried again with the next."""
         try:
-            while not self.is_saved and (path := self._home()):
-                with homes.locked(path, wait, self._rescue), homes.locked(unsaved.path_for(path)):
-                    if self._home() == path:  # Else it was given a name during the wait.
-                        self._write(path)
+            try:
+                self._save(wait=0)
+            except homes.BusyError:
+                with suppress(TreeviewerError):
+                    self._rescue()  # The program may be ended while it waits.
+                self._save(wait)
         except TreeviewerError:
             with suppress(TreeviewerError):
                 self._rescue()
             raise
+
+    def _save(self, wait: float) -> None:
+        while not self.is_saved and (path := self._home()):
+            with homes.locked(path, wait), homes.locked(unsaved.path_for(path)):
+                if self._home() == path:  # Else it was given a name during the wait.
+                    self._write(path)
 
     def refresh(self) -> None:
         """Take in what another window saved."""
         writes, path = self._writes, self._home()
         if path and path.exists():
             waiting = unsaved.read(path)  # First, since a save moves these into the file.
-            project = waiting.applied_to(load(path))
+            project = waiting.applied_to(self._read(path))
+            if writes == self._writes:
+                self._keep_what_vanished(path, project)
             with self._memory:
                 if writes == self._writes:
                     self.project = _merged(self._staged).applied_to(project)
+
+    def _read(self, path: Path) -> Project:
+        try:
+            return homes.read(path)
+        except MergeConflictError:
+            self.losses += 1
+            raise
+
+    def _keep_what_vanished(self, path: Path, stored: Project) -> None:
+        """Notes that nobody deleted are gone where another file was put in the project's place."""
+        with self._memory:
+            before, after = self.project, _merged(self._staged).applied_to(stored)
+        gone = {note.version for note in set(before.notes) - set(after.notes)}
+        if gone and gone - {note.version for note in after.notes} - retired.versions():
+            homes.set_aside(before, after, path)
+            self.losses += 1
 
     def save_as(self, path: Path, setup: Setup, unnamed: Path | None = None) -> None:
         """Give the project a name. `unnamed` is where it is looked for when its gold file is opened."""
@@ -136,7 +166,7 @@ class Store:
             project = _merged([waiting, *staged, Change(setup=setup)]).applied_to(project)
             for replaced in (path, homes.copy_path(path)):
                 with suppress(TreeviewerError):
-                    homes.set_aside(replaced, project)
+                    homes.set_file_aside(replaced, project, path)
             write_file(path, dumps(project, path))
             if old:
                 unsaved.forget(old)
@@ -159,10 +189,13 @@ class Store:
         with self._memory:
             staged, project = self._staged, self.project
         if path.exists():
-            project = load(path)
+            project = self._read(path)
+            with suppress(TreeviewerError):  # Its last copy has what other windows saved, too.
+                homes.set_file_aside(homes.copy_path(path), project, path)
         elif homes.is_named(path):
             raise ProjectGoneError(f"{path} is no longer there: it was moved, renamed or deleted.")
         project = unsaved.read(path).then(_merged(staged)).applied_to(project)
+        self._keep_what_vanished(path, project)
         if homes.is_named(path):
             write_file(path, dumps(project, path))
         else:

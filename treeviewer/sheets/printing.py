@@ -20,7 +20,7 @@ def check_width(width: str | None) -> None:
         raise TreeviewerError(f"{width!r} is no width. Use {', '.join(CENTIMETRES)}.")
 
 
-class Printing(Struct, frozen=True):
+class Printing(Struct, frozen=True, forbid_unknown_fields=True):
     show: tuple[str, ...] = ()
     """Columns by key, title or number from 1, or `all`. Without any, LaTeX leaves out the details."""
     top: int | None = None

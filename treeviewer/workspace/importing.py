@@ -1,12 +1,13 @@
-"""A colleague's notes and corrections: those that can be added, and those that contradict the project's."""
+"""Imported or recovered notes: those that can be added, and those that contradict the project's."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
 from treeviewer.base.records import replace
 from treeviewer.project.change import Change
+from treeviewer.project.file import Project
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, Note, Place, new_uid
 from treeviewer.workspace.corrections import HELD_BACK, PENDING, corrections_of
 from treeviewer.workspace.snapshot import Snapshot
@@ -27,7 +28,7 @@ class Import(Struct, frozen=True):
     added: Change
     conflicts: tuple[Conflict, ...]
     unplaced: int
-    """How many are left out, since this gold lacks their sentences."""
+    """How many of the added notes have no place in this gold."""
 
 
 def _cells(note: Note) -> dict[str, object]:
@@ -72,24 +73,45 @@ def _of_sentence(
     return [whole, *(one for one in found if one not in of_heads)]
 
 
-def import_notes(snapshot: Snapshot, notes: Sequence[Note]) -> Import:
-    """Sort a colleague's notes into additions and conflicts. Each keeps its author."""
+def import_notes(snapshot: Snapshot, projects: Sequence[Project], rewritten: Collection[str] = ()) -> Import:
+    """Sort the notes of other projects into additions and conflicts. Each keeps its author.
+
+    A note replaces its own earlier version only if that is among those that the user has `rewritten`.
+    """
+    added, conflicts, unplaced = Change(), list[Conflict](), 0
+    for project in projects:  # One after the other, since they may contradict each other too.
+        so_far = snapshot.with_notes(added.applied_to(snapshot.project))
+        disputed = {note.version for one in conflicts for note in one.imported}
+        found = _sorted_out(
+            so_far, [note for note in project.notes if note.version not in disputed], rewritten
+        )
+        queries = {name: one for name, one in project.queries.items() if name not in so_far.project.queries}
+        added = added.then(replace(found.added, queries=queries))
+        conflicts += found.conflicts
+        unplaced += found.unplaced
+    return Import(added, tuple(conflicts), unplaced)
+
+
+def _sorted_out(snapshot: Snapshot, notes: Sequence[Note], rewritten: Collection[str]) -> Import:
     present, anchors = snapshot.project.notes, snapshot.anchors
-    versions, uids = {note.version for note in present}, {note.uid for note in present}
+    versions = {note.version for note in present}
+    newer = {note.uid for note in notes if note.version not in versions and note.version not in rewritten}
+    present = tuple(note for note in present if not (note.uid in newer and note.version in rewritten))
+    uids = {note.uid for note in present}
     own: dict[int, list[tuple[Place, Note]]] = defaultdict(list)
     for note in present:
         if (place := anchors.place(note)) and snapshot.corrections.states.get(note.uid, PENDING) == PENDING:
             own[place.sentence].append((place, note))
     new: dict[int, list[tuple[Place, Note]]] = defaultdict(list)
-    shared, unplaced = {note.version for note in notes} & versions, 0
-    for note in notes:
-        if note.version not in versions:
+    shared, added, unplaced = {note.version for note in notes} & versions, dict[str, Note](), 0
+    for given in notes:
+        if given.version not in versions:
+            note = replace(given, uid=new_uid()) if given.uid in uids else given
             versions.add(note.version)
+            uids.add(note.uid)
+            added[note.uid] = note
             if place := anchors.place(note):
-                new[place.sentence].append(
-                    (place, replace(note, uid=new_uid()) if note.uid in uids else note)
-                )
-                uids.add(note.uid)
+                new[place.sentence].append((place, note))
             unplaced += place is None
     conflicts = tuple(
         replace(one, own=tuple(note for note in one.own if note.version not in shared))
@@ -97,5 +119,6 @@ def import_notes(snapshot: Snapshot, notes: Sequence[Note]) -> Import:
         for one in _of_sentence(snapshot, own[sentence], new[sentence])
     )
     disputed = {note.uid for one in conflicts for note in one.imported}
-    added = {note.uid: note for placed in new.values() for _, note in placed if note.uid not in disputed}
-    return Import(Change(added), conflicts, unplaced)
+    return Import(
+        Change({uid: one for uid, one in added.items() if uid not in disputed}), conflicts, unplaced
+    )

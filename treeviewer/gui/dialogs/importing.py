@@ -1,8 +1,8 @@
-"""File > Import Notes: a colleague's project, and the list of what contradicts the user's own."""
+"""Adding imported or recovered notes, and the list of those that contradict the user's own."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
@@ -13,15 +13,14 @@ from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import column, label, padded
 from treeviewer.gui.widgets.palette import EDGE, GAP
 from treeviewer.gui.widgets.sheet_view import SheetView
-from treeviewer.project.file import Project, load
+from treeviewer.project import retired
+from treeviewer.project.file import MergeConflictError, Project, load
 from treeviewer.project.notes import Note
 from treeviewer.sheets.sheet import Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import described
+from treeviewer.workspace.importing import Conflict, import_notes
 from treeviewer.workspace.sides import Sides
-
-if TYPE_CHECKING:
-    from treeviewer.workspace.importing import Conflict
 
 
 def _said(notes: Sequence[Note], sides: Sides) -> str:
@@ -32,7 +31,7 @@ def _said(notes: Sequence[Note], sides: Sides) -> str:
     return "; ".join(map(text, notes))
 
 
-def _sheet(gold: Treebank, sides: Sides, conflicts: "Sequence[Conflict]") -> Sheet:
+def _sheet(gold: Treebank, sides: Sides, conflicts: Sequence[Conflict]) -> Sheet:
     titles = {"sentence": "Sentence", "form": "Word", "own": "Yours", "imported": "Imported", "by": "By"}
     rows = (
         Row(
@@ -51,10 +50,8 @@ def _sheet(gold: Treebank, sides: Sides, conflicts: "Sequence[Conflict]") -> She
 
 
 def _show_conflicts(
-    window: QWidget, session: Session, annotator: Annotator, conflicts: "list[Conflict]", summary: str
+    window: QWidget, session: Session, annotator: Annotator, conflicts: list[Conflict], summary: str
 ) -> None:
-    from treeviewer.workspace.importing import Conflict
-
     gold = session.current.workspace.gold
     dialog, table, text = QDialog(window), SheetView("Conflicts", session), label(wrap=True)
     text.setText(f"{summary} These contradict yours, which stay unless you take the imported ones.")
@@ -79,33 +76,51 @@ def _show_conflicts(
         for one in chosen() if gold is session.current.workspace.gold else ():
             session.cursor.go_to(one.place.sentence, one.place.word)
 
+    def keep() -> None:
+        if home := annotator.store.path:  # So that they are not offered again.
+            retired.decline(home, (note for one in conflicts for note in one.imported))
+
     role = QDialogButtonBox.ButtonRole.ActionRole
     buttons.addButton("&Take This One", role).clicked.connect(lambda: take(chosen()))
     buttons.addButton("Take &All", role).clicked.connect(lambda: take(list(conflicts)))
+    buttons.rejected.connect(keep)
     buttons.rejected.connect(dialog.reject)
     table.row_chosen.connect(go)
-    dialog.setWindowTitle("Import Notes")
+    dialog.setWindowTitle("Notes That Contradict Yours")
     dialog.setLayout(padded(column(text, table, buttons, spacing=GAP, grow=table), EDGE, EDGE))
     dialog.resize(1000, 340)
     show()
     prompts.present(dialog)
 
 
+def add_notes(window: QWidget, session: Session, annotator: Annotator, projects: Sequence[Project]) -> None:
+    """Add the notes and queries that are missing here, and ask about those that contradict the user's."""
+    workspace = session.current.workspace.with_notes(annotator.store.project)
+    found = import_notes(workspace, projects, retired.versions())
+    if found.added.has_work:
+        annotator.do("Add Notes", found.added, signed=False)
+    summary = f"Added {counted(len(found.added.notes), 'note')}."
+    if found.unplaced:
+        summary += f" This gold has no place for {found.unplaced:,} of them."
+    session.message.emit(
+        summary if found.added.notes or found.conflicts else "All these notes are here already."
+    )
+    if found.conflicts:
+        _show_conflicts(window, session, annotator, list(found.conflicts), summary)
+
+
+def _projects_in(path: Path) -> Sequence[Project]:
+    try:
+        return [load(path)]
+    except MergeConflictError as conflict:
+        if not conflict.sides:
+            raise
+        return conflict.sides
+
+
 def ask_to_import(window: QWidget, session: Session, annotator: Annotator) -> None:
-    from treeviewer.workspace.importing import import_notes
-
-    def take_in(project: Project) -> None:
-        found = import_notes(session.current.workspace.with_notes(annotator.store.project), project.notes)
-        if found.added.notes:
-            annotator.do("Import Notes", found.added, signed=False)
-        summary = f"Added {counted(len(found.added.notes), 'note')}."
-        if found.unplaced:
-            summary += f" Left out {found.unplaced:,} on sentences that this gold lacks."
-        session.message.emit(summary)
-        if found.conflicts:
-            _show_conflicts(window, session, annotator, list(found.conflicts), summary)
-
     def read(files: list[str]) -> None:
-        session.tasks.submit("import", lambda: load(Path(files[0])), take_in, step="Importing")
+        add = partial(add_notes, window, session, annotator)
+        session.tasks.submit("import", lambda: _projects_in(Path(files[0])), add, step="Importing")
 
     prompts.ask_files(window, "Import Notes from a Project", session.preferences.folder, read)

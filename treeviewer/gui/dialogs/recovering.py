@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 from treeviewer.base.errors import counted
 from treeviewer.base.text import visible
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.importing import add_notes
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import column, label
@@ -33,6 +34,8 @@ def _describe(offer: Offer) -> str:
         source = f"that could not be saved to {stored.named}"
     elif stored.kind == "project":
         source = f"in {stored.named}"
+    elif stored.named:
+        source = f"in another version of {stored.named}"
     else:
         source = f"made on {gold or 'pasted or piped trees'}"
     more = f", and in {counted(len(offer.sets) - 1, 'other set')}" * (len(offer.sets) > 1)
@@ -72,11 +75,17 @@ class Recoverer(QObject):
         super().__init__(session)
         self._session, self._annotator, self._window = session, annotator, window
         self.offer: Offer | None = None
+        self._losses_seen = 0
+
+    def look_after_loss(self) -> None:
+        """Offer the notes that the open project has lost on disk, as by a git checkout."""
+        if self._session.store.losses > self._losses_seen:
+            self.look()
 
     def look(self) -> None:
         """Look for notes that the files just opened may have lost."""
         store, workspace, self.offer = self._session.store, self._session.current.workspace, None
-        gold = workspace.inputs.gold.path
+        gold, self._losses_seen = workspace.inputs.gold.path, store.losses
 
         def search() -> Offer | None:
             recovery.register(store, gold, workspace.fingerprint)
@@ -92,23 +101,13 @@ class Recoverer(QObject):
     def accept(self) -> None:
         if offer := self.offer:
             self.offer = None
-            self._take_in(offer)
+            add_notes(self._window, self._session, self._annotator, offer.projects)
 
     def decline(self) -> None:
         if self.offer and (home := self._session.store.path):
             retired.decline(home, self.offer.notes)
             self._session.message.emit("File > Recover Notes still has them.")
         self.offer = None
-
-    def _take_in(self, offer: Offer) -> None:
-        change = recovery.taking_in(offer.notes, offer.sets, self._session.store.project)
-        if change.notes or change.queries:
-            self._annotator.do("Recover Notes", change, signed=False)
-        self._session.message.emit(
-            f"Added {counted(len(change.notes), 'note')}."
-            if change.notes
-            else "All these notes are here already."
-        )
 
     def show_sets(self) -> None:
         self._session.tasks.submit("sets", recovery.stored_sets, self._show_sets, step="Looking for notes")
@@ -129,7 +128,7 @@ class Recoverer(QObject):
             row = table.currentIndex().row()
             if table.sheet and row >= 0:
                 stored = sets[int(table.sheet.row_id(row) or 0)]
-                self._take_in(Offer(stored.project.notes, (stored,)))
+                add_notes(self._window, self._session, self._annotator, [stored.project])
 
         for key in ("Return", "Enter"):  # The table would take them for itself.
             QShortcut(QKeySequence(key), table, add.click, context=Qt.ShortcutContext.WidgetShortcut)
