@@ -10,6 +10,10 @@ import pytest
 
 import treeviewer
 from tests.support import conllu
+from treeviewer.project.change import Change
+from treeviewer.project.file import load
+from treeviewer.project.store import Store
+from treeviewer.workspace.opening import Opening
 
 GOLD = conllu("I/2/nsubj saw/0/root men/2/obj with/5/case hats/2/obl")
 SYSTEM = conllu("I/2/nsubj saw/0/root men/2/obj with/5/case hats/3/nmod")
@@ -39,6 +43,21 @@ def test_scores_are_official_unless_asked(run):
     assert ("80.00" in plain, "80.00" in asked, "gold:corrected" in asked) == (True, False, True)
     result = treeviewer.compare("p.treeviewer")
     assert (result.scores["LAS"].correct, result.corrected().scores["LAS"].correct) == (4, 5)
+
+
+def correct_in_the_window():
+    store = Store.for_gold(Path("gold").absolute(), Opening("gold").load().fingerprint)
+    store.apply(Change({note.uid: note for note in load(Path("p.treeviewer")).notes}))
+
+
+def test_corrections_that_have_no_project_are_used_for_their_own_gold_file(run):
+    correct_in_the_window()
+    assert "1 correction made in the window" in run("correct", "gold", "-o", "copy").err
+    assert Path("copy").read_text("utf-8") == SYSTEM
+    plain, asked = (run("score", "gold", "system", *more).out for more in ([], ["--corrected"]))
+    assert ("80.00" in plain, "80.00" in asked, "gold:corrected" in asked) == (True, False, True)
+    shutil.copy("gold", "twin")
+    assert "no corrections" in run("correct", "twin", "-o", "twins-copy").err
 
 
 def test_the_api_takes_as_the_command_does():

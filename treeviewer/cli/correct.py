@@ -2,6 +2,7 @@
 
 import argparse
 
+from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli import options as shared
@@ -10,6 +11,7 @@ from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.query.building import conjoin
 from treeviewer.sheets.sheet import Column
 from treeviewer.workspace.corrected_copy import write_corrected
+from treeviewer.workspace.opening import with_stored_corrections
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,12 +30,15 @@ def run(options: argparse.Namespace) -> int:
     options.where = conjoin(options.take, options.where) if takes else ""
     workspace, system = shared.load(options, least=int(takes))
     check_fields(options)
+    if (stored := with_stored_corrections(workspace)) is not workspace:
+        say(f"using {counted(len(stored.project.corrections), 'correction')} made in the window.")
+        workspace, system = stored, stored.evaluation(system.name)
     if takes and len(workspace.runs) > 1 and not options.system:
         say(f"the system is {system.name}; --system names another.")
     written, gold = write_corrected(system, options.output, options.where if takes else None)
     say(written.summary)
     if not (takes or workspace.project.corrections):
-        say("warning: There are no corrections. Give --take, or a project that was saved in the window.")
+        say("warning: There are no corrections. Make some in the window, or give --take or a project.")
     for warning in written.warnings:
         say(f"warning: {warning}")
     if workspace.runs:

@@ -25,6 +25,7 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.metrics import metric_sheet
 from treeviewer.tables.paper import for_paper
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.opening import with_stored_corrections
 from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
 
@@ -50,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the score in a table of treebanks; LAS or UAS with --by",
     )
     parser.add_argument(
-        "--corrected", action="store_true", help="against the gold with a project's corrections; not official"
+        "--corrected", action="store_true", help="against the gold with your corrections; not official"
     )
     shared.add_baseline(parser)
     parser.add_argument(
@@ -75,6 +76,7 @@ def run(options: argparse.Namespace) -> int:
     if scores is None:
         workspace, current = shared.load(options)
         if options.corrected:
+            workspace = with_stored_corrections(workspace)
             only_for(options, "--corrected", "corrections that the gold lacks", workspace.corrections.edits)
             workspace = workspace.corrected
             current = workspace.evaluation(current.name)

@@ -19,7 +19,7 @@ from treeviewer.formats.shapes.walking import Walker, is_token, with_tokens_join
 from treeviewer.formats.source import Source
 from treeviewer.treebank.treebank import CONLLU_FIELDS
 
-_STANZA_WORD = ("id", "text", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps")
+_STANZA_WORD = ("id", "text", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 
 
 def as_source(trees: object, name: str) -> Source:
@@ -152,13 +152,34 @@ class _Writer:
     def _stanza(self, sentence: Any) -> Iterator[str]:
         if all(word.head is None for word in sentence.words):
             raise ShapeError("The Stanza document is not parsed.", "Use a pipeline that has depparse.")
-        rows = []
-        for token in sentence.tokens:
-            place = {name: getattr(token, name, None) for name in ("start_char", "end_char")}
-            if len(token.words) > 1:
-                rows.append({"id": f"{token.words[0].id}-{token.words[-1].id}", "text": token.text} | place)
-            rows += [{name: getattr(word, name) for name in _STANZA_WORD} | place for word in token.words]
+        rows = [row for token in sentence.tokens for row in _stanza_rows(token)]
+        for node in getattr(sentence, "empty_words", ()):
+            rows.append(_stanza_word(node) | {"id": "{}.{}".format(*node.id)})
+        rows.sort(key=lambda row: _place_of_id(str(row["id"])))
         yield from self._written(self._walker.records(rows, getattr(sentence, "comments", None) or ()))
+
+
+def _stanza_word(word: Any) -> dict[str, Any]:
+    return {name: getattr(word, name, None) for name in _STANZA_WORD}
+
+
+def _stanza_rows(token: Any) -> list[dict[str, Any]]:
+    place = {name: getattr(token, name, None) for name in ("start_char", "end_char")}
+    rows = [_stanza_word(word) | place for word in token.words]
+    if len(rows) > 1:
+        ids = f"{rows[0]['id']}-{rows[-1]['id']}"
+        rows.insert(0, {"id": ids, "text": token.text, "misc": getattr(token, "misc", None)} | place)
+    # Stanza takes the spacing out of MISC, and keeps it with the token.
+    misc = rows[0]["misc"] or ""
+    if getattr(token, "spaces_after", None) == "" and "SpaceAfter=" not in misc:
+        rows[0]["misc"] = f"{misc}|SpaceAfter=No".removeprefix("|")
+    return rows
+
+
+def _place_of_id(text: str) -> tuple[int, int]:
+    """A multiword token stands before its first word, and an empty node after the word of its number."""
+    word, _, node = text.partition("-")[0].partition(".")
+    return int(word), -1 if "-" in text else int(node or 0)
 
 
 def _check_ids(record: Record) -> None:

@@ -30,7 +30,7 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
     starts: Ints
     """The first word of each sentence, and at the end the number of words."""
     multiword_tokens: pl.DataFrame
-    """first (word), size, form, misc"""
+    """first (word), size, form, feats, misc"""
     empty_nodes: pl.DataFrame
     """sentence, id and TEXT_COLUMNS"""
     comments: pl.DataFrame

@@ -14,7 +14,7 @@ from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, holds_trees
 from treeviewer.formats.registry import has_reader_suffix
 from treeviewer.formats.source import Source
-from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names, is_project
+from treeviewer.project.file import Lineup, Project, Setup, TreebankEntry, check_names, is_project
 from treeviewer.project.store import Store
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.naming import numbered, stem, unique_names
@@ -131,6 +131,21 @@ class Opening(Struct, frozen=True):
 
     def load(self) -> Workspace:
         return load_workspace(*self.resolve(), or_another=self.treebank is None)
+
+
+def with_stored_corrections(workspace: Workspace) -> Workspace:
+    """Where no project was named, with the corrections that the window has for this gold file."""
+    gold = workspace.inputs.gold.path
+    if workspace.project_path or gold is None:
+        return workspace
+    store = Store.for_gold(gold, workspace.fingerprint)
+    corrections = store.project.corrections
+    # Verdicts stay out, since they would change what a query selects.
+    return (
+        workspace.with_notes(Project(store.project.setup, notes=corrections), store.path)
+        if corrections
+        else workspace
+    )
 
 
 def treebank_taken(workspace: Workspace) -> str | None:

@@ -43,7 +43,7 @@ def assemble(scan: Scan, format_name: str, request: ReadRequest) -> Treebank:
     as_written = {column.name: column.gather(found.word_rows) for column in written}
     if "form" in as_written:
         as_written["token"] = written["form"].gather(found.token_rows)
-    tokens = rows.select("form", "misc")[found.token_rows]
+    tokens = rows.select("form", "feats", "misc")[found.token_rows]
     nodes = rows[found.node_rows].select(*TEXT_COLUMNS, id=pl.format("{}.{}", "number", "last"))
     last_lines = words["line"].to_numpy()[found.starts[1:] - 1]
     owner = np.searchsorted(last_lines, scan.comments["line"].to_numpy()).astype(np.int32)
