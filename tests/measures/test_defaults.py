@@ -38,6 +38,11 @@ def test_upos_is_not_scored_between_two_tagsets():
     assert "UPOS of the gold's tagset" in repr(result)
 
 
+def test_tags_that_a_system_lacks_are_not_listed_as_errors(run):
+    outcome = run("errors", *files("untagged-json", "gold", "sys"), "--of", "upos")
+    assert outcome.status == 2 and "sys has no UPOS" in outcome.err
+
+
 def test_a_ranking_has_no_best_where_only_one_system_is_measured(run):
     named = files("gold-lacks-columns", "gold", "perfect-tree", "bad-tree")
     out = run("compare", *named, "--table", "ranking", "--format", "markdown").out

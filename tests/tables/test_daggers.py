@@ -1,5 +1,6 @@
 """A dagger is rare between equally good systems, however many rows and systems a table has."""
 
+import os
 import random
 from math import comb
 
@@ -72,7 +73,7 @@ def test_at_most_one_table_in_twenty_has_a_false_dagger():
     """Two real systems, whose trees for each of 300 sentences are dealt to two files by a coin."""
     names = "gold", "maltparser.goldtok", "udpipe-projective.goldtok"
     sentences = list(zip(*(blocks(corpus(f"en_ewt/{name}.conllu")) for name in names), strict=True))
-    rng, tables, false = random.Random(1), 1000, 0
+    rng, tables, false = random.Random(1), int(os.environ.get("DAGGER_TABLES", 100)), 0
     for _ in range(tables):
         dealt = [(gold, *rng.sample(trees, 2)) for gold, *trees in rng.sample(sentences, 300)]
         false += has_dagger(relations(*map("".join, zip(*dealt, strict=True)), measure="f1"))

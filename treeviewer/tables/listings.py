@@ -8,10 +8,11 @@ import polars as pl
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
-from treeviewer.base.errors import counted
+from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
 from treeviewer.comparison.cells import CELLS, wrong_in_any
 from treeviewer.measures.counts import Counts
+from treeviewer.measures.lacking import columns_note
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
@@ -71,6 +72,8 @@ def word_frame(evaluation: Evaluation, rows: Ints) -> pl.DataFrame:
 
 def error_rows(evaluation: Evaluation, where: str, cells: tuple[str, ...] = ()) -> Ints:
     """The selected words that are wrong in one of these cells, or else in their arcs."""
+    if reason := columns_note(evaluation.comparison, evaluation.name, cells):
+        raise TreeviewerError(f"These columns cannot be compared: {reason.removeprefix('n/a: ')}")
     wrong = wrong_in_any(evaluation.comparison, cells) if cells else evaluation.comparison.wrong
     return np.flatnonzero(evaluation.select(where).rows & wrong)
 
