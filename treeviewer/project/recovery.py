@@ -73,7 +73,7 @@ def _versions(project: Project) -> set[str]:
 
 def stored_sets() -> list[StoredSet]:
     """The latest first. A project's last copy is listed too, if it has notes that the project lacks."""
-    sets = []
+    sets: list[StoredSet] = []
     for path, kind, named in dict.fromkeys(_files()):
         found = _stored(path, kind, named)
         copy = _stored(homes.copy_path(path), "earlier", named) if kind == "project" else None
