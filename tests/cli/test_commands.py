@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -29,7 +30,11 @@ def test_json_of_score(run):
         document["signature"]
         == "punct:include|mwe:annotated|labels:universal|gold-trees:2e0a9f80|version:0.2.0"
     )
-    assert (system["name"], system["file"], document["problems"]) == ("english.udpipe", str(ENGLISH[1]), [])
+    assert (system["name"], Path(system["file"]).expanduser(), document["problems"]) == (
+        "english.udpipe",
+        ENGLISH[1],
+        [],
+    )
     assert round(system["metrics"]["LAS"]["f1"], 2) == 76.87
     assert system["metrics"]["ELAS"]["f1"] is None
     assert {"LA", "UEM", "LEM", "UTEDS", "LTEDS", "LeafAncestor"} <= set(system["metrics"])

@@ -82,7 +82,7 @@ CALLS = {
         f"{FILES} --project out/p.treeviewer --table ranking -o out/t.csv",
     ],
     "export": ["kept.treeviewer"],
-    "report": ["gold a b c -o out/r.html"],
+    "report": ["gold a b c -o out/r.html", "noted.treeviewer -o out/r.html"],
     "suspects": ["gold a --gold gold", "gold a --format latex", "gold a --gold gold --format csv"],
     "correct": [f"{FILES} --take error=head -o out/c.conllu"],
     "roles score": [
@@ -120,7 +120,7 @@ READING = {
     "--gold-columns": "id,form,head",
 }
 # These change a project, and are tested with the kept exports.
-KEEPING = {"--keep", "--forget"}
+KEEPING = {"--keep", "--forget", "--force"}
 # These say what the systems are, and have a test of their own below.
 NAMING = {"--names", "--group", "--sides"}
 # These need several treebanks, or a query on their fields. `score` shows them acting.
@@ -285,7 +285,7 @@ def call(run, folder, charts, monkeypatch):
         return []
 
     monkeypatch.setattr("treeviewer.gui.application.save_screenshot", start_of_window)
-    monkeypatch.setattr("treeviewer.figures.report._examples", lambda *_: [])
+    monkeypatch.setattr("treeviewer.figures.report._examples", lambda *_, **__: [])
 
     def called(command, line):
         shutil.rmtree("out", ignore_errors=True)
@@ -418,7 +418,7 @@ def test_a_table_names_its_systems(run, name):
 
 def test_notes_follow_the_selection(call):
     (_, printed, _), _ = call("errors", "noted.treeviewer --notes --where gold.upos=VERB")
-    (_, _, written), _ = call("report", "noted.treeviewer -o out/r.html --where gold.upos=VERB")
+    (_, _, written), _ = call("report", "noted.treeviewer --notes -o out/r.html --where gold.upos=VERB")
     for text in (printed, written["r.html"].decode()):
         assert ("on sleep" in text, "on Cats" in text) == (True, False)
 

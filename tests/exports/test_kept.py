@@ -1,12 +1,15 @@
 import csv
 import json
+import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.support import conllu, sample
 from treeviewer.project.file import load
+from treeviewer.project.store import Store
 
 GOLD = conllu("Cats/2/nsubj/NOUN sleep/0/root/VERB ./2/punct/PUNCT", "Dogs/2/nsubj/NOUN bark/0/root/VERB")
 WRONG = GOLD.replace("nsubj", "obj", 1)
@@ -80,11 +83,96 @@ def test_an_input_is_never_written_over(call):
     assert Path("t.csv").read_text("utf-8") == GOLD
 
 
-def test_only_a_project_with_exports_has_format_2(call):
-    assert (stored()["format_version"], list(stored()["exports"])) == (2, ["t.csv"])
+def test_exports_are_listed_and_forgotten(call):
+    assert (stored()["format_version"], list(stored()["exports"])) == (3, ["t.csv"])
     assert call("export p.treeviewer --list").out == "t.csv  Table: Official metrics\n"
     call("export p.treeviewer t.csv --forget")
-    assert (stored()["format_version"], "exports" in stored(), las()) == (1, False, 80)
+    assert ("exports" in stored(), las()) == (False, 80)
+
+
+def edit_project(**changes):
+    Path("p.treeviewer").write_text(json.dumps(stored() | changes))
+
+
+def test_an_export_keeps_its_whole_scoring(call):
+    edit_project(scoring={"punct": "upos"})
+    assert call("keep p.treeviewer --table metrics -o bare.csv").status == 0
+    edit_project(scoring={"exclude": "gold.upos=NOUN"})
+    assert (call("export p.treeviewer").status, las(), las("bare.csv")) == (0, 80, 75)
+
+
+def test_an_export_of_format_2_has_the_projects_scoring_and_its_own_departures(call):
+    table = {"table": {"analysis": "metrics"}}
+    exports = {"t.csv": table | {"scoring": {"punct": "include"}}, "bare.csv": table | {"scoring": {}}}
+    edit_project(format_version=2, scoring={"punct": "upos"}, exports=exports)
+    before = Path("p.treeviewer").read_bytes()
+    assert (call("export p.treeviewer").status, las(), las("bare.csv")) == (0, 80, 75)
+    assert Path("p.treeviewer").read_bytes() == before
+    call("keep p.treeviewer --table metrics -o new.csv")
+    edit_project(scoring={})
+    assert (call("export p.treeviewer").status, las(), las("bare.csv")) == (0, 80, 75)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("name", ["a.conllu", "gold.conllu"])
+def test_a_half_written_file_replaces_nothing(call, name, version):
+    if version == 2:
+        edit_project(format_version=2, exports={"t.csv": {"table": {"analysis": "metrics"}}})
+    Path(name).write_text(GOLD[: GOLD.index("\n\n") + 2])
+    for line in (
+        "export p.treeviewer",
+        "export p.treeviewer --force",
+        "keep p.treeviewer --table metrics -o t.csv",
+    ):
+        outcome = call(line)
+        assert (outcome.status > 0, f"{name} lacks sentences" in outcome.err, las()) == (True, True, 80)
+    Path("t.csv").unlink()
+    assert (
+        call("keep p.treeviewer --table metrics -o t.csv").status == call("export p.treeviewer").status == 0
+    )
+
+
+def test_the_ids_of_a_figure_follow_their_words(call):
+    fault = Path(__file__).parents[1] / "faults" / "kept-callout-moves"
+    for name in ("gold.conllu", "a.conllu"):
+        shutil.copy(fault / "gold.conllu", name)
+    assert call("draw p.treeviewer --note 5=time --crop 4-5 -o kept.svg --keep").status == 0
+    for name in ("gold.conllu", "a.conllu"):
+        shutil.copy(fault / "gold-v2.conllu", name)
+    call("draw p.treeviewer --note 6=time --crop 5-6 -o drawn.svg")
+    assert call("export p.treeviewer kept.svg").status == 0
+    assert Path("kept.svg").read_bytes() == Path("drawn.svg").read_bytes()
+
+
+def test_a_figure_has_the_notes_that_it_was_kept_with(call):
+    note = {"kind": "word", "sentence": "Cats sleep .", "word": 1, "form": "Cats"}
+    edit_project(notes=[note | {"text": "Shown"}])
+    call("draw p.treeviewer --notes -o with.tex --keep")
+    call("draw p.treeviewer -o without.tex --keep")
+    edit_project(notes=[note | {"text": "Private"}])
+    assert call("export p.treeviewer").status == 0
+    found = [
+        re.findall("Shown|Private", Path(name).read_text("utf-8")) for name in ("with.tex", "without.tex")
+    ]
+    assert found == [["Shown"], []]
+
+
+def test_a_pdf_has_no_date_and_no_random_number(call):
+    call("draw p.treeviewer -o f.pdf --keep")
+    first = Path("f.pdf").read_bytes()
+    assert call("export p.treeviewer").status == 0
+    assert (Path("f.pdf").read_bytes(), re.findall(rb"Date[ =]", first)) == (first, [])
+
+
+def test_a_copy_in_another_folder_has_exports_of_its_own(call, tmp_path):
+    for name in ("study", "copy", "paper"):
+        Path(name).mkdir()
+    for name in ("study/t.csv", "paper/t.csv"):
+        call(f"keep gold.conllu a.conllu --project study/q.treeviewer --table metrics -o {name}")
+    store = Store.open(Path("study/q.treeviewer"))
+    store.save_as(Path("copy/q.treeviewer"), store.project.setup)
+    written = call("export copy/q.treeviewer").out.split()
+    assert list(map(Path, written)) == [Path("copy/t.csv"), Path("copy/paper/t.csv")]
 
 
 def test_exports_move_with_the_project(call, tmp_path):

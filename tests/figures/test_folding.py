@@ -117,7 +117,7 @@ def test_leaders_touch_no_arrowhead(layout):
     notes = [
         loaded.anchors.note(kind, "A note", Place(0, word)) for word in range(9) for kind in ("word", "arc")
     ]
-    for panel in lay_out(sentence_view(loaded.evaluation(), 0, extra_notes=notes), Style(layout), measure):
+    for panel in lay_out(sentence_view(loaded.evaluation(), 0, notes=notes), Style(layout), measure):
         lines = [shape for shape in panel.shapes if isinstance(shape, Line)]
         for leader in (one for one in lines if one.colour == "note edge"):
             (_, start), (x, end) = leader.points[-2:]

@@ -79,7 +79,7 @@ def test_callouts_cover_nothing_wherever_they_are_moved(layout):
         for kind, word in (("word", 3), ("word", 4), ("arc", 5), ("sentence", None), ("span", 0))
         for side, dx, dy in (("gold", 0, 0), ("system", -900, -50), ("system", 900, 30))
     ]
-    view = sentence_view(loaded.evaluation(), 0, extra_notes=notes)
+    view = sentence_view(loaded.evaluation(), 0, notes=notes)
     assert_clear(view, Style(layout))
     assert len(
         {spot.uid for panel in lay_out(view, Style(layout), measure) for spot in panel.spots if spot.uid}

@@ -59,7 +59,7 @@ def test_no_two_texts_overlap(seed):
         replace(loaded.anchors.note(kind, "A remark. " * 9, Place(0, rng.randrange(len(forms)))), side=side)
         for kind, side in (("word", "gold"), ("arc", "gold"), ("arc", "system"), ("span", "gold"))
     ]
-    view = sentence_view(loaded.evaluation(), 0, others=loaded.evaluations[1:], extra_notes=notes[: seed % 5])
+    view = sentence_view(loaded.evaluation(), 0, others=loaded.evaluations[1:], notes=notes[: seed % 5])
     view, cells = in_focus(view, rng.randrange(len(forms))), tuple(rng.sample(list(CELLS), seed % 3))
     assert_texts_apart(vertical_panel(view, cells, True, measure, 300))
     for layout in ("vertical", "difference"):

@@ -32,7 +32,7 @@ def test_notes_are_listed_and_reported(start, run, tmp_path):
     (table,) = json.loads(run("errors", project, "--notes", "--format", "json").out)["tables"]
     assert [(row["note"], row["id"]) for row in table["rows"]] == [("look again", 2)]
     assert run("errors", project).status == 2
-    assert run("report", project, "-o", report).status == 0
+    assert run("report", project, "--notes", "-o", report).status == 0
     page = report.read_text("utf-8")
     assert all(text in page for text in ("look again", "Counts by upos", f"{TAGS.total()} words in"))
     assert "against" not in page and ">LAS<" not in page

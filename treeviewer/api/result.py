@@ -16,7 +16,8 @@ from treeviewer.api.scored import Scored
 from treeviewer.api.scores import Scores
 from treeviewer.api.sentence import Sentence
 from treeviewer.base.errors import TreeviewerError, quoted
-from treeviewer.base.files import format_of, protect_inputs, write_file
+from treeviewer.base.files import format_of, protect_inputs
+from treeviewer.base.outputs import write_output
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.measures.kappa import kappas
 from treeviewer.measures.resampling import SEED
@@ -215,13 +216,13 @@ class Result(Scored):
         query = None if take is None else conjoin(self._selection.query, _text(take, "a query"))
         return write_corrected(self._evaluation, Path(path), query)[0]
 
-    def report(self, path: str | os.PathLike[str]) -> None:
-        """Save the HTML report."""
+    def report(self, path: str | os.PathLike[str], *, notes: bool = False) -> None:
+        """Save the HTML report. With `notes`, it has the project's notes, verdicts and corrections."""
         format_of(Path(path), ("html", "htm"))
         protect_inputs(Path(path), self._workspace.protected)
-        write_file(Path(path), self._report_html())
+        write_output(Path(path), self._report_html(with_notes=notes))
 
-    def _report_html(self) -> str:
+    def _report_html(self, *, with_notes: bool = False) -> str:
         require_qt()
         from treeviewer.figures.qt.exporting import draw_svg
         from treeviewer.figures.report import report_html
@@ -231,6 +232,7 @@ class Result(Scored):
             lambda *figure: with_qt(partial(draw_svg, *figure)),
             self.name,
             self._selection.query,
+            with_notes=with_notes,
         )
 
     def _sentence(self, index: int) -> Sentence:

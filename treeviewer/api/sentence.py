@@ -12,11 +12,12 @@ from treeviewer.api.hosting import with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import format_of, write_file
+from treeviewer.base.files import format_of
+from treeviewer.base.outputs import write_output
 from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import token_list
 from treeviewer.sentence.explanation import tree_graph
-from treeviewer.sentence.for_figure import figure_view
+from treeviewer.sentence.for_figure import figure_view, notes_for_figure
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection
 from treeviewer.workspace.workspace import Workspace
@@ -64,7 +65,14 @@ class Sentence(Scored):
         return token_list(*self._side(side))
 
     def _render(
-        self, kind: str, notes: Mapping[int, str], layout: str, rows: Iterable[str], **options: Any
+        self,
+        kind: str,
+        notes: Mapping[int, str],
+        layout: str,
+        rows: Iterable[str],
+        *,
+        project_notes: bool,
+        **options: Any,
     ) -> bytes:
         require_qt()
         from treeviewer.figures.layout import Style
@@ -72,7 +80,8 @@ class Sentence(Scored):
         from treeviewer.figures.qt.exporting import render
 
         extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
-        view = figure_view(self._evaluation, self._index, self._selection, notes=extra)
+        stored = notes_for_figure(self._workspace.project.notes, with_private=project_notes)
+        view = figure_view(self._evaluation, self._index, self._selection, notes=[*stored, *extra])
         return with_qt(partial(render, view, FigureOptions(Style(layout, tuple(rows)), **options), kind))
 
     def draw(
@@ -82,6 +91,7 @@ class Sentence(Scored):
         layout: str = "stacked",
         rows: Iterable[str] = ("upos",),
         notes: Mapping[int, str] | None = None,
+        project_notes: bool = False,
         caption: str | None = None,
         word: int | None = None,
         crop: str | int | Iterable[int] | None = None,
@@ -99,6 +109,7 @@ class Sentence(Scored):
         """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs.
 
         `crop="mistake"` folds around the gold ID `word`; a list of IDs folds all other words.
+        The project's notes are drawn only with `project_notes`.
         """
         kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
         looks = {
@@ -114,16 +125,24 @@ class Sentence(Scored):
             "dpi": dpi,
         }
         content = self._render(
-            kind, notes or {}, layout, rows, caption=caption, crop=crop, width=width, **looks
+            kind,
+            notes or {},
+            layout,
+            rows,
+            project_notes=project_notes,
+            caption=caption,
+            crop=crop,
+            width=width,
+            **looks,
         )
-        write_file(Path(path), content, inputs=self._workspace.protected)
+        write_output(Path(path), content, inputs=self._workspace.protected)
 
     def __repr__(self) -> str:
         return f"<Sentence {self.sent_id or self.number}: {self.text}>"
 
     def _repr_svg_(self) -> str:
         # A notebook keeps every figure in its file, and outlines of letters are most of a figure's size.
-        return self._render("svg", {}, "stacked", ("upos",), outlines=False).decode()
+        return self._render("svg", {}, "stacked", ("upos",), project_notes=True, outlines=False).decode()
 
 
 def _restored(content: bytes, system: str, query: str, index: int) -> Sentence:

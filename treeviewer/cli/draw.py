@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from treeviewer.base.errors import TreeviewerError, counted, quoted
-from treeviewer.base.files import format_of, write_file
+from treeviewer.base.files import format_of
+from treeviewer.base.outputs import write_output
 from treeviewer.cli import options as shared
 from treeviewer.cli.keep import keep
 from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.comparison.cells import CELLS
-from treeviewer.exports.figures import place_of, stored_options
+from treeviewer.exports.figures import place_of, stored_options, tied
 from treeviewer.exports.kept import export_of
 from treeviewer.figures.layout import Style
 from treeviewer.figures.layout_names import LAYOUTS
@@ -22,7 +23,7 @@ from treeviewer.figures.qt.display import require_qt
 from treeviewer.formats.writing import as_conllu
 from treeviewer.project.exports import KeptFigure
 from treeviewer.project.notes import Note
-from treeviewer.sentence.for_figure import figure_view
+from treeviewer.sentence.for_figure import figure_view, notes_for_figure
 from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.printing import CENTIMETRES
 from treeviewer.workspace.evaluation import Evaluation
@@ -71,7 +72,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--rows", type=rows, default=("upos",), metavar="LIST", help=f"of {','.join(CELLS)}, or none"
     )
     group.add_argument("--caption", metavar="TEXT")
-    for name in ("notes", "legend", "scores", "matches"):
+    group.add_argument(
+        "--notes",
+        action=argparse.BooleanOptionalAction,
+        help="show the project's notes, verdicts and corrections (default: only those of --note)",
+    )
+    for name in ("legend", "scores", "matches"):
         group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show the {name}")
     for name, what in (("title", "the names of the trees"), ("counts", "how many errors a fold hides")):
         group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show {what}")
@@ -136,8 +142,8 @@ def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) 
     only_for(options, "--no-title", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
     only_for(options, "--no-counts", "a figure with --crop", figure and kind != "txt" and options.crop)
     only_for(options, "--no-matches", "a figure with --where", figure and options.where)
-    only_for(options, "--no-notes", "a figure with notes", figure and (has_notes or options.note))
-    only_for(options, "--note", "a figure that shows notes", figure and options.notes)
+    only_for(options, "--notes --no-notes", "a figure with notes", figure and (has_notes or options.note))
+    only_for(options, "--note", "a figure that shows notes", figure and options.notes is not False)
     only_for(options, "--where", "figures, or for choosing sentences without --sentence", figure or many)
     scoring = "--punct --mwe --mwe-relations --labels --ignore-case --sentences --exclude --system"
     only_for(options, scoring, "figures and --where", figure or many)
@@ -163,10 +169,10 @@ def run(options: argparse.Namespace) -> int:
     if options.keep and (many or _kind(path) in ("txt", "conllu")):
         raise TreeviewerError("--keep is for one --sentence as PNG, SVG, PDF or TikZ.")
     if _kind(path) == "conllu":
-        write_file(path, as_conllu(workspace.gold, sentences), inputs=inputs)
+        write_output(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0
     figure = FigureOptions(
-        Style(options.layout or "stacked", options.rows, options.notes),
+        Style(options.layout or "stacked", options.rows, options.notes is not False),
         options.crop,
         options.legend,
         options.scores,
@@ -183,6 +189,7 @@ def run(options: argparse.Namespace) -> int:
         counts=options.counts,
     )
     notes = [_note(current, sentences[0], argument) for argument in options.note]
+    stored = notes_for_figure(workspace.project.notes, with_private=bool(options.notes))
     word = None if options.word is None else _word(current, sentences[0], options.word)
     others = [system for system in workspace.evaluations if system is not current]
 
@@ -192,7 +199,7 @@ def run(options: argparse.Namespace) -> int:
             sentence,
             selection,
             others=others,
-            notes=notes,
+            notes=[*stored, *notes],
             enhanced=options.enhanced,
             predicate=options.predicate,
             row=word,
@@ -208,6 +215,7 @@ def run(options: argparse.Namespace) -> int:
             options.predicate,
             options.standalone,
         )
+        kept = tied(kept, workspace, sentences[0], stored)
         keep(workspace, export_of(workspace, current.name, options.where, figure=kept), options)
     elif _kind(path) == "txt":
         _write_text(map(view_of, sentences), figure, path, inputs)
@@ -224,7 +232,7 @@ def _write_text(
     if str(path) == "-":
         print_lines(figures(views, figure, terminal_width()))
     else:
-        write_file(path, plain(figures(views, figure, None)), inputs=inputs)
+        write_output(path, plain(figures(views, figure, None)), inputs=inputs)
 
 
 def _write_figures(
@@ -257,6 +265,6 @@ def _write_figures(
         files = f"{written[0]} to {written[-1]}" if len(written) > 1 else written[0]
         say(f"drew {counted(len(sentences), 'sentence')}: {files}")
     else:
-        write_file(
+        write_output(
             path, render(view_of(sentences[0]), figure, kind, document=options.standalone), inputs=inputs
         )

@@ -2,16 +2,17 @@
 
 import argparse
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli.output import say, warn, write
-from treeviewer.exports.kept import described, write_kept
+from treeviewer.exports.kept import Exporter, described
 from treeviewer.project.change import Change
 from treeviewer.project.file import SUFFIX, is_project
 from treeviewer.project.store import Store
-from treeviewer.workspace.opening import Opening
 
 NOT_ALL_WRITTEN = 1
 
@@ -22,6 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--list", action="store_true", help="list them, and write nothing")
     instead.add_argument("--forget", action="store_true", help="keep them no longer; the files stay")
+    instead.add_argument(
+        "--force", action="store_true", help="also replace files that treeviewer did not write"
+    )
     parser.set_defaults(run=run)
 
 
@@ -50,9 +54,11 @@ def run(options: argparse.Namespace) -> int:
             raise TreeviewerError("Name the files to forget, after the project.")
         store.apply(Change(exports=dict.fromkeys(paths)))
         return 0
-    workspace, status = Opening(options.project).load(), 0
-    warn(workspace.problems)
-    for outcome in write_kept(workspace, paths):
+    exporter, status = Exporter(store), 0
+    first = exports[paths[0]]
+    with suppress(TreeviewerError):  # Each export that needs the file reports it.
+        warn(replace(exporter.workspace(first.treebank), scoring=first.scoring).problems)
+    for outcome in exporter.write(paths, force=options.force):
         if outcome.failure:
             say(f"error: {_shown(outcome.path)} was not written: {outcome.failure}")
             status = NOT_ALL_WRITTEN

@@ -3,21 +3,21 @@
 import argparse
 import os
 from pathlib import Path
+from typing import Any
 
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import printing_of, say
 from treeviewer.cli.unused import only_for
-from treeviewer.exports.kept import export_of, write_export
+from treeviewer.exports.kept import Exporter, export_of
 from treeviewer.project.change import Change
 from treeviewer.project.exports import Export, KeptTable
-from treeviewer.project.file import SUFFIX, is_project
+from treeviewer.project.file import SUFFIX, Setup, is_project
 from treeviewer.project.store import Store
 from treeviewer.sheets.printing import Printing
 from treeviewer.tables.analysis import BASELINE
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -66,6 +66,19 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
+def _with_settings_of(setup: Setup, export: Export, options: argparse.Namespace) -> Export:
+    """The project's settings, and over them the scoring options that were given."""
+    given: dict[str, Any] = shared.scoring_overrides(options)
+    own = next((entry.scoring for entry in setup.treebanks if entry.name == export.treebank), None)
+    return replace(
+        export,
+        scoring=replace(own or setup.scoring, **given),
+        table_scoring=own and replace(setup.scoring, **given),
+        baseline=setup.lineup.baseline,
+        hidden=setup.lineup.hidden,
+    )
+
+
 def keep(
     workspace: Workspace, export: Export, options: argparse.Namespace, project: Path | None = None
 ) -> None:
@@ -79,19 +92,12 @@ def keep(
     if not all(source.path for source in (inputs.gold, *inputs.systems, inputs.train) if source):
         raise TreeviewerError("Standard input cannot be read again. Save it as a file.")
     setup = inputs.setup(workspace.table_scoring or workspace.scoring)
-    if exists := project.exists():
-        own, scoring, store = Opening(str(project), treebank=export.treebank).resolve()
-        if own.setup(scoring) != replace(setup, scoring=scoring):
-            raise TreeviewerError(
-                f"{project} has other files, names or ways of reading them. Give the project alone as GOLD."
-            )
-        export = replace(export, scoring=shared.scoring_overrides(options))
-        workspace = (
-            Opening(str(project), treebank=export.treebank).load()
-            if project != workspace.project_path
-            else workspace
-        )
-    if warning := write_export(workspace, export, path):
+    exists = project.exists()
+    store = Store.open(project) if exists else Store(project=workspace.project)
+    if exists:
+        export = _with_settings_of(store.project.setup, export, options)
+    export, warning = Exporter(store, inputs).keep(workspace, export, path)
+    if warning:
         say(f"warning: {options.output}: {warning}")
     change = Change(exports={path: export})
     if exists:

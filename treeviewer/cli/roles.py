@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.base.files import protect_inputs
+from treeviewer.base.outputs import write_output
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, print_sheets, warn
@@ -153,7 +154,7 @@ def label(options: argparse.Namespace) -> int:
     problems = [*train.problems, *labeller.problems, *given.problems, *labelling.problems]
     warn(problems)
     sheet = _TABLES[options.table](labeller, given) if options.table else None
-    write_file(options.output, write_roles(sources[1], given, labelling, options.encoding))
+    write_output(options.output, write_roles(sources[1], given, labelling, options.encoding))
     if sheet:
         sheet = signed_by(labeller, sheet)
         tables.save_chart(sheet, options, inputs)

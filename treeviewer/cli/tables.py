@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import format_of, write_file
+from treeviewer.base.files import format_of
+from treeviewer.base.outputs import write_output
 from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, printing_of, say, warn
@@ -47,7 +48,7 @@ def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> Non
     if options.chart:
         from treeviewer.figures.charts import sheet_chart
 
-        write_file(
+        write_output(
             options.chart,
             sheet_chart(sheet, format_of(options.chart, CHART_FORMATS), printing_of(options)),
             inputs=inputs.protected,

@@ -1,4 +1,4 @@
-"""One HTML page that stands alone: scores, analyses, examples and the user's notes."""
+"""One HTML page that stands alone: scores, analyses, examples and, if asked for, the user's notes."""
 
 import base64
 from collections.abc import Callable, Iterator
@@ -16,6 +16,7 @@ from treeviewer.figures.options import FigureOptions
 from treeviewer.project.notes import GOLD_IS_WRONG
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.focus import in_focus
+from treeviewer.sentence.for_figure import notes_for_figure
 from treeviewer.sentence.mistake import mistake_at
 from treeviewer.sentence.view import SentenceView
 from treeviewer.sheets.sheet import Sheet
@@ -74,8 +75,11 @@ def _section(sheet: Sheet, rows: int = _ROWS) -> Section:
     return Section(sheet.head(rows), max(sheet.height - rows, 0), chart)
 
 
-def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | None = None) -> Example:
-    view = sentence_view(evaluation, sentence)
+def _example(
+    evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | None = None, *, with_notes: bool = True
+) -> Example:
+    notes = notes_for_figure(evaluation.snapshot.project.notes, with_private=with_notes)
+    view = sentence_view(evaluation, sentence, notes=notes)
     view = view if row is None else in_focus(view, row)
     is_folded = row is not None or view.choices
     options = FigureOptions(
@@ -87,11 +91,14 @@ def _example(evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | No
     )
 
 
-def _examples(request: Request, draw: DrawSvg) -> Iterator[list[Example]]:
+def _examples(request: Request, draw: DrawSvg, *, with_notes: bool) -> Iterator[list[Example]]:
     """Those of each of the costliest kinds, in the order of the findings."""
     evaluation = request.evaluation
     for kind in find_kinds(evaluation, request.rows, examples=_EXAMPLES)[:_ILLUSTRATED]:
-        yield [_example(evaluation, draw, one.sentence - 1, one.row) for one in kind.examples]
+        yield [
+            _example(evaluation, draw, one.sentence - 1, one.row, with_notes=with_notes)
+            for one in kind.examples
+        ]
 
 
 def _flagged(evaluation: Evaluation, where: str) -> dict[int, int]:
@@ -111,7 +118,14 @@ def _flagged_example(evaluation: Evaluation, draw: DrawSvg, sentence: int, word:
     return Example(picture, f"Sentence {gold.name_of(sentence)}: {gold.texts[sentence]}")
 
 
-def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, where: str = "") -> str:
+def report_html(
+    workspace: Workspace,
+    draw: DrawSvg,
+    system: str | None = None,
+    where: str = "",
+    *,
+    with_notes: bool = False,
+) -> str:
     evaluation = workspace.evaluation(system)
     wanted = [
         (name, options)
@@ -129,15 +143,19 @@ def report_html(workspace: Workspace, draw: DrawSvg, system: str | None = None, 
             sections.append(_section(sheet))
         else:
             sections.append(_section(replace(sheet, chart=None), _KINDS))
-            examples = dict(zip(sheet.frame["title"], _examples(request, draw), strict=False))
+            examples = dict(
+                zip(sheet.frame["title"], _examples(request, draw, with_notes=with_notes), strict=False)
+            )
     notes = notes_within(evaluation, where)
+    notes = replace(notes, columns=tuple(one for one in notes.columns if one.key != "author"))
+    notes = notes if with_notes else notes.head(0)
     listed = set(map(notes.row_id, range(notes.height)))
     places = (
         workspace.anchors.place(note)
         for note in workspace.project.notes
         if note.kind != "verdict" and note.uid in listed
     )
-    flagged = _flagged(evaluation, where)
+    flagged = _flagged(evaluation, where) if with_notes else {}
     noted = sorted({place.sentence for place in places if place} - set(flagged))[:_NOTED_SENTENCES]
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v

@@ -10,7 +10,7 @@ import threading
 import weakref
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -32,6 +32,16 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
+def _shown(given: str, folder: Path | None) -> str:
+    """A file's name goes into reports and JSON, so it must not tell the home folder."""
+    path, home = Path(given), Path(os.path.expanduser("~"))
+    is_at_home = home != home.parent and path.is_relative_to(home)
+    if folder and (folder.is_relative_to(home) or not is_at_home):
+        with suppress(ValueError):  # On Windows, a file on another drive has no relative path.
+            return Path(os.path.relpath(path, folder)).as_posix()
+    return f"~/{path.relative_to(home).as_posix()}" if is_at_home else given
+
+
 class Source:
     def __init__(self, name: str, path: Path | None, opener: Opener) -> None:
         self.name = name
@@ -43,6 +53,11 @@ class Source:
         self._open = opener
         self._lock = threading.Lock()  # All who read a pipe share its one spooled file.
 
+    @property
+    def location(self) -> str:
+        """The whole path, which `name` may shorten."""
+        return os.fspath(self.path or self.name).encode("utf-8", "replace").decode()
+
     def __reduce__(self) -> tuple[object, ...]:
         if self.path:
             return Source, (self.name, self.path, partial(self.path.open, "rb"))
@@ -50,12 +65,12 @@ class Source:
             return Source.from_bytes, (stream.read(), self.name), {"from_objects": self.from_objects}
 
     @classmethod
-    def of(cls, file: "str | os.PathLike[str] | Source") -> "Source":
-        """A file by its name; `-` is standard input."""
+    def of(cls, file: "str | os.PathLike[str] | Source", folder: Path | None = None) -> "Source":
+        """A file by its name; `-` is standard input. `folder` is that of the project which names it."""
         if isinstance(file, Source):
             return file
         given = os.fspath(file)
-        name = given.encode("utf-8", "replace").decode()
+        name = _shown(given, folder).encode("utf-8", "replace").decode()
         if not given:
             raise TreeviewerError("A file's name is empty. Name the file.")
         if given == "-":

@@ -23,7 +23,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import format_of, write_file
+from treeviewer.base.files import format_of
+from treeviewer.base.outputs import write_output
 from treeviewer.base.tuning import tune_for_workers
 from treeviewer.base.version import __version__
 from treeviewer.figures.qt.painter import ensure_application, measure
@@ -213,7 +214,9 @@ def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
         if errors:
             raise errors[0]
         workspace = window.session.state and window.session.state.workspace
-        write_file(path, png_bytes(window.grab().toImage()), inputs=workspace.protected if workspace else ())
+        write_output(
+            path, png_bytes(window.grab().toImage()), inputs=workspace.protected if workspace else ()
+        )
         return workspace.problems if workspace else []
     finally:
         window.close()

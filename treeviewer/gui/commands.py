@@ -94,13 +94,20 @@ def save_screenshot(window: Frame) -> None:
 def save_report(window: Frame) -> None:
     state = window.session.current
 
-    def content(_: Path) -> str:
-        from treeviewer.figures.qt.exporting import draw_svg
-        from treeviewer.figures.report import report_html
+    def save(*, with_notes: bool) -> None:
+        def content(_: Path) -> str:
+            from treeviewer.figures.qt.exporting import draw_svg
+            from treeviewer.figures.report import report_html
 
-        return report_html(state.workspace, draw_svg, state.evaluation.name)
+            return report_html(state.workspace, draw_svg, state.evaluation.name, with_notes=with_notes)
 
-    _save(window, "Report", {"html": "HTML"}, content)
+        _save(window, "Report", {"html": "HTML"}, content)
+
+    if not state.workspace.project.notes:
+        save(with_notes=False)
+        return
+    choices = {"Without Notes": lambda: save(with_notes=False), "With Notes": lambda: save(with_notes=True)}
+    prompts.ask_choice(window, "Should the report have your notes, verdicts and corrections?", choices)
 
 
 def save_sentences(window: Frame, *, predicted: bool) -> None:

@@ -1,14 +1,19 @@
 """A table, chart or figure that the project keeps, with all that is needed to make it again."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field
 
+from treeviewer.base.files import same_file
+from treeviewer.base.records import replace
+from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.notes import Note
 from treeviewer.sheets.printing import Printing
 
 
-class KeptTable(Struct, frozen=True):
+class KeptTable(Struct, frozen=True, forbid_unknown_fields=True):
     """An analysis. The file's ending tells whether it is written as a table or as a chart."""
 
     analysis: str
@@ -20,7 +25,7 @@ class KeptTable(Struct, frozen=True):
     descending: bool = False
 
 
-class KeptFigure(Struct, frozen=True):
+class KeptFigure(Struct, frozen=True, forbid_unknown_fields=True):
     place: Note
     """The sentence, and the selected word if any. They are found again as a note's are."""
     options: dict[str, Any] = field(default_factory=dict)
@@ -28,22 +33,95 @@ class KeptFigure(Struct, frozen=True):
     others: tuple[str, ...] = ()
     """The systems that are drawn beside the current one."""
     notes: tuple[tuple[int, str], ...] = ()
-    """Callouts by gold ID, beside the project's own."""
+    """Callouts by gold ID."""
     enhanced: bool = False
     predicate: int | None = None
     standalone: bool = False
+    forms: tuple[str, ...] = ()
+    """The sentence's words when the figure was kept. Its IDs are of these, and follow them."""
+    project_notes: tuple[Note, ...] = ()
+    """Copies of those that it shows, so that a later note does not get into a paper unseen."""
 
 
-class Export(Struct, frozen=True):
+class Export(Struct, frozen=True, forbid_unknown_fields=True):
     table: KeptTable | None = None
     figure: KeptFigure | None = None
     system: str | None = None
     versus: str | None = None
     where: str = ""
     treebank: str | None = None
-    scoring: dict[str, Any] = field(default_factory=dict)
-    """The settings in which it departs from the project's."""
+    scoring: Scoring = field(default_factory=Scoring)
+    table_scoring: Scoring | None = None
+    """Where its treebank has a scoring of its own, that of the other treebanks."""
+    suspect_method: str = "whole-rule"
+    baseline: str | None = None
+    hidden: tuple[str, ...] = ()
+    gaps: dict[str, int] | None = None
+    """For each file that it reads, how many sentences were missing or cut short when it was kept."""
 
     def __post_init__(self) -> None:
         if (self.table is None) == (self.figure is None):
             raise ValueError("an export needs either a table or a figure")
+
+    def renamed(self, names: Mapping[str, str]) -> "Export":
+        """With systems from their old names to their new ones."""
+
+        def new(name: str) -> str:
+            return names.get(name, name)
+
+        def column(key: str) -> str:
+            kind, colon, system = key.partition(":")
+            return names.get(key, kind + colon + new(system))
+
+        table, figure = self.table, self.figure
+        if table:
+            options = {
+                key: new(value) if key == "baseline" else value for key, value in table.options.items()
+            }
+            printing = replace(table.printing, show=tuple(map(column, table.printing.show)))
+            table = replace(table, options=options, printing=printing, sort=table.sort and column(table.sort))
+        return replace(
+            self,
+            table=table,
+            figure=figure and replace(figure, others=tuple(map(new, figure.others))),
+            system=self.system and new(self.system),
+            versus=self.versus and new(self.versus),
+            baseline=self.baseline and new(self.baseline),
+            hidden=tuple(map(new, self.hidden)),
+        )
+
+
+def moved(exports: Mapping[Path, Export], old: Path, new: Path) -> dict[Path, Export]:
+    """For a copy of the project in the folder `new`. None is written to a file of the original's."""
+    if same_file(old, new):
+        return dict(exports)
+    result: dict[Path, Export] = {}
+    for path, export in exports.items():
+        shared = next((folder for folder in (old, *old.parents) if path.is_relative_to(folder)), path.parent)
+        target = new / path.relative_to(shared)
+        while target in exports or target in result:
+            target = target.with_stem(f"{target.stem}-copy")
+        result[target] = export
+    return result
+
+
+def completed(export: dict[str, Any], project: dict[str, Any]) -> dict[str, Any]:
+    """An export of format 2, which took from the project whatever it did not name."""
+    departures, shared = export.get("scoring") or {}, project.get("scoring") or {}
+    entries = (entry for entry in project.get("treebanks") or () if entry["name"] == export.get("treebank"))
+    own = next((entry.get("scoring") for entry in entries), None)
+    export = export | {
+        "scoring": (own or shared) | departures,
+        "table_scoring": shared | departures if own else None,
+        "baseline": project.get("baseline"),
+        "hidden": project.get("hidden") or (),
+    }
+    if figure := export.get("figure"):
+        place = figure["place"]
+        notes = [
+            note | {"author": "", "date": ""}
+            for note in project.get("notes") or ()
+            if note["sentence"] == place["sentence"] or note.get("sent_id") == (place.get("sent_id") or "")
+        ]
+        export["figure"] = figure | {"project_notes": notes}
+    return export

@@ -18,7 +18,7 @@ from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.comparison.cells import CELLS
 from treeviewer.comparison.scoring import Scoring
-from treeviewer.project.exports import Export
+from treeviewer.project.exports import Export, completed
 from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Note, digest, is_cell_value
 
 SUFFIX = ".treeviewer"
@@ -318,6 +318,9 @@ def _checked(document: dict[str, Any]) -> _StoredProject:
     known = _StoredProject.__struct_fields__
     given = {key: value for key, value in document.items() if value is not None or key not in known}
     stored = msgspec.convert(given, _StoredProject)
+    if stored.format_version < 3:
+        exports = {name: completed(export, given) for name, export in given.get("exports", {}).items()}
+        stored.exports = msgspec.convert(exports, dict[str, Export])
     if any(note.kind not in KINDS or note.occurrence < 1 or note.length < 1 for note in stored.notes):
         raise ValueError("a note has an unknown kind or an impossible place")
     for cell in (cell for note in stored.notes for cell in note.cells):

@@ -15,6 +15,7 @@ from treeviewer.base.files import WriteError, protect_inputs, write_file
 from treeviewer.base.records import replace
 from treeviewer.project import homes, retired, unsaved
 from treeviewer.project.change import Change
+from treeviewer.project.exports import moved
 from treeviewer.project.file import MergeConflictError, Project, Setup, dumps
 
 
@@ -164,6 +165,11 @@ class Store:
                 staged, project = self._staged, self.project
             waiting = unsaved.read(old) if old else Change()
             project = _merged([waiting, *staged, Change(setup=setup)]).applied_to(project)
+            if old and homes.is_named(old):
+                project = replace(project, exports=moved(project.exports, old.parent, path.parent))
+                for export in project.exports:
+                    with suppress(OSError):  # Writing the export says what is wrong.
+                        export.parent.mkdir(parents=True, exist_ok=True)
             for replaced in (path, homes.copy_path(path)):
                 with suppress(TreeviewerError):
                     homes.set_file_aside(replaced, project, path)

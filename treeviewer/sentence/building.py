@@ -34,12 +34,13 @@ def sentence_view(
     others: Sequence[Evaluation] = (),
     matches: Mask | None = None,
     enhanced: bool = False,
-    extra_notes: Sequence[Note] = (),
+    notes: Sequence[Note] | None = None,
     corrected: Workspace | None = None,
 ) -> SentenceView:
     """A gold sentence with its trees and notes.
 
     With `corrected`, its trees are drawn. Mistakes and notes still go by the gold file.
+    `notes` are drawn in place of the project's.
     """
     gold = current.gold
     shown = [] if current.is_alone else [current, *others]
@@ -54,7 +55,7 @@ def sentence_view(
     trees = [builder.tree() for builder in builders]
     if enhanced:
         trees = with_enhanced_graphs(trees, [(one.evaluation, one.side, one.words) for one in builders])
-    marks = list(_marks(current, sentence, extra_notes))
+    marks = list(_marks(current, sentence, current.snapshot.project.notes if notes is None else notes))
     return SentenceView(
         sentence,
         gold.name_of(sentence),
@@ -77,9 +78,9 @@ def _cjk_language(current: Evaluation, sentence: int) -> str:
     )
 
 
-def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> Iterator[Mark]:
+def _marks(current: Evaluation, sentence: int, notes: Sequence[Note]) -> Iterator[Mark]:
     snapshot, span = current.snapshot, current.gold.span(sentence)
-    placed = ((note, snapshot.anchors.place(note)) for note in (*snapshot.project.notes, *extra_notes))
+    placed = ((note, snapshot.anchors.place(note)) for note in notes)
     here = [(note, place) for note, place in placed if place and place.sentence == sentence]
     repeated = repeated_verdicts(snapshot, current.comparison, [note for note, _ in here])
     for note, place in here:
@@ -90,7 +91,7 @@ def _marks(current: Evaluation, sentence: int, extra_notes: Sequence[Note]) -> I
             continue
         start = place.word - span.start
         if note.kind == CORRECTION:
-            if (state := snapshot.corrections.states[note.uid]) != APPLIED:
+            if (state := snapshot.corrections.states.get(note.uid, APPLIED)) != APPLIED:
                 title = "Corrected" if state == PENDING else f"Correction ({state})"
                 yield Mark(
                     replace(note, kind="arc"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from treeviewer.base.records import replace
 from treeviewer.project.notes import Note
 from treeviewer.sentence.building import sentence_view
 from treeviewer.sentence.faults import with_faults
@@ -9,6 +10,16 @@ from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import with_predicate
 from treeviewer.sentence.view import SentenceView
 from treeviewer.workspace.evaluation import Evaluation, Selection
+
+
+def notes_for_figure(notes: Sequence[Note], *, with_private: bool) -> list[Note]:
+    """Captions and chosen words are made for figures. All other notes are private."""
+    if with_private:
+        return list(notes)
+    choices = [
+        replace(note, kind="caption", text="") for note in notes if note.kept and note.kind != "caption"
+    ]
+    return [*choices, *(note for note in notes if note.kind == "caption")]
 
 
 def figure_view(
@@ -24,7 +35,7 @@ def figure_view(
 ) -> SentenceView:
     """`predicate` is the gold ID of the word whose roles are shown, and `row` the selected word."""
     view = sentence_view(
-        current, sentence, others=others, matches=selection.filter, enhanced=enhanced, extra_notes=notes
+        current, sentence, others=others, matches=selection.filter, enhanced=enhanced, notes=notes
     )
     view = with_faults(view, current, selection.query)
     if predicate is not None:

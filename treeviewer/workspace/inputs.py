@@ -1,5 +1,6 @@
 """The files of one piece of work, and reading them."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
@@ -19,7 +20,7 @@ from treeviewer.base.records import replace
 from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
-from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names
+from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names, is_project
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.naming import numbered, unique_names
@@ -41,6 +42,8 @@ class Inputs(Struct, frozen=True):
     lineup: Lineup = field(default_factory=Lineup)
     gold_name: str | None = None
     """Where the gold is one of two equals, such as annotators, what it is called."""
+    folder: Path | None = None
+    """That of the project, from which its files are named."""
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
@@ -51,28 +54,34 @@ class Inputs(Struct, frozen=True):
             gold_columns=setup.gold_columns,
             gold_encoding=setup.gold_encoding,
         )
-        train = Source.of(setup.train) if setup.train else None
-        if setup.gold is not None:
-            systems = tuple(map(Source.of, setup.systems))
-            inputs = cls(Source.of(setup.gold), systems, train, options, setup.k_best, setup.treebanks)
-            inputs = replace(inputs, names=setup.names, lineup=setup.lineup, gold_name=setup.gold_name)
-            entry = next((entry for entry in setup.treebanks if entry.gold == setup.gold), None)
-            return inputs.at(entry) if entry else inputs
-        if not setup.treebanks:
+        folder = Path(os.path.abspath(project)).parent if is_project(project) else None
+        gold = setup.gold or next((entry.gold for entry in setup.treebanks), None)
+        if gold is None:
             raise InputError(project, None, "The project names no gold file.", 'Add one under "gold".')
-        first = setup.treebanks[0]
-        inputs = cls(Source.of(first.gold), (), train, options, setup.k_best, setup.treebanks)
-        return replace(inputs, lineup=setup.lineup, gold_name=setup.gold_name).at(first)
+        inputs = cls(
+            Source.of(gold, folder),
+            tuple(Source.of(system, folder) for system in setup.systems),
+            Source.of(setup.train, folder) if setup.train else None,
+            options,
+            setup.k_best,
+            setup.treebanks,
+            setup.names,
+            lineup=setup.lineup,
+            gold_name=setup.gold_name,
+            folder=folder,
+        )
+        entry = next((entry for entry in setup.treebanks if entry.gold == gold), None)
+        return inputs.at(entry) if entry else inputs
 
     def at(self, entry: TreebankEntry) -> "Inputs":
         """The files of one treebank in the table."""
-        systems = tuple(map(Source.of, entry.systems.values()))
-        return replace(self, gold=Source.of(entry.gold), systems=systems, names=tuple(entry.systems))
+        gold, *systems = (Source.of(path, self.folder) for path in (entry.gold, *entry.systems.values()))
+        return replace(self, gold=gold, systems=tuple(systems), names=tuple(entry.systems))
 
     @property
     def run_names(self) -> list[str]:
         """One for each of `systems`."""
-        return list(self.names) or unique_names([source.name for source in self.systems])
+        return list(self.names) or unique_names([source.location for source in self.systems])
 
     @property
     def all_names(self) -> list[str]:
@@ -240,7 +249,7 @@ def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, Inp
         readers: list[Callable[[], Treebank]] = [future.result for future in read[1:]]
         readers = readers or [reader(inputs.gold)]
         for name, source, system in zip(
-            inputs.names or unique_names([one.name for one in sources]), sources, readers, strict=False
+            inputs.names or unique_names([one.location for one in sources]), sources, readers, strict=False
         ):
             try:
                 runs.append(_aligned(name, source, gold, system(), inputs))

@@ -190,7 +190,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         """A run: the first of a group, or of all. The gold alone is compared with itself, as `gold`."""
         names = self.names or ["gold"]
         if name is not None and name not in names:
-            former = former_names([run.source.name for run in self.runs])
+            former = former_names([run.source.location for run in self.runs])
             others = dict(zip(former, self.names, strict=True)) if not self.inputs.names else {}
             if run := (others | {group: runs[0] for group, runs in self.groups.items()}).get(name):
                 return run

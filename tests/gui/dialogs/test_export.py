@@ -119,11 +119,11 @@ def test_saving_starts_in_the_last_export_folder_or_the_projects_or_the_working_
         folder.mkdir()
     monkeypatch.chdir(working)
     user.press("Y")
-    for titles in (("Export", "Report"), ("Export", "Corrections as a Patch"), ("File", "Save Project")):
+    for titles in (("Export", "Screenshot"), ("Export", "Corrections as a Patch"), ("File", "Save Project")):
         assert starts_in(*titles) == working
     user.press("Ctrl+S").name_file(project / "notes")
-    assert starts_in("Export", "Report") == project
+    assert starts_in("Export", "Screenshot") == project
     user.press("Ctrl+E", "Return").name_file(figures / "one")
-    assert starts_in("Export", "Report") == figures
+    assert starts_in("Export", "Screenshot") == figures
     figures.rename(tmp_path / "moved")
-    assert starts_in("Export", "Report") == project
+    assert starts_in("Export", "Screenshot") == project

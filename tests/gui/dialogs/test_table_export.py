@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.support import conllu
+from treeviewer.gui.dialogs.systems import apply_lineup
+from treeviewer.project.file import Lineup
 
 GOLD = conllu("Cats/2/nsubj/NOUN chase/0/root/VERB mice/2/obj/NOUN ./2/punct/PUNCT")
 
@@ -54,6 +56,13 @@ def test_a_kept_table_is_written_again_in_the_order_shown(user, tmp_path, run):
     written = path.read_bytes()
     path.unlink()
     assert (run("export", tmp_path / "p.treeviewer").status, path.read_bytes()) == (0, written)
+
+
+def test_a_kept_table_follows_a_renamed_system(user, tmp_path, run):
+    keep_table(user, tmp_path / "t.tex")
+    apply_lineup(user.session, {"parser": "Ours"}, Lineup())
+    (export,) = user.wait().session.store.project.exports.values()
+    assert (export.system, run("export", tmp_path / "p.treeviewer").status) == ("Ours", 0)
 
 
 def test_one_that_fails_is_listed_and_can_be_forgotten(user, tmp_path):

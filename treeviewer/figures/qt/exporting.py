@@ -11,7 +11,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from treeviewer.base import progress
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.files import format_of, protect_inputs, write_file
+from treeviewer.base.files import format_of, protect_inputs
+from treeviewer.base.outputs import write_output
 from treeviewer.figures.figure import Figure, compose
 from treeviewer.figures.options import PIXELS_PER_CM, FigureOptions
 from treeviewer.figures.qt.painter import ShapePainter, ensure_application, measure
@@ -22,6 +23,9 @@ from treeviewer.sheets.printing import CENTIMETRES
 
 FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (tikz-dependency)"}
 _DEFAULTS = re.compile(rb' (?:\w+-opacity="1"|vector-effect="none"|transform="matrix\(1,0,0,1,0,0\)")')
+# Qt dates and numbers each PDF, so that no two would have the same bytes.
+_PDF_DATES = re.compile(rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:\w+Date="[^"]*"')
+_PDF_IDS = re.compile(rb"(uuid:|/ID \[ ?)([0-9a-f<> -]{32,})")
 _MAX_SIDE = 32_000
 _MAX_PIXELS = 200_000_000
 _MAX_PDF_SIDE = 19_000  # Readers show pages of up to 200 inches.
@@ -127,7 +131,9 @@ def as_pdf(figures: Iterable[Figure], options: FigureOptions) -> bytes:
             if painter.isActive():
                 painter.end()
 
-    return _written(write)
+    # Blanks and zeros of the same length leave the file's offsets right.
+    pdf = _PDF_DATES.sub(lambda date: b" " * len(date[0]), _written(write))
+    return _PDF_IDS.sub(lambda ids: ids[1] + re.sub(rb"[0-9a-f]", b"0", ids[2]), pdf)
 
 
 def render(view: SentenceView, options: FigureOptions, kind: str, *, document: bool = False) -> bytes:
@@ -160,6 +166,7 @@ def export_many(
     *,
     document: bool = False,
     separate: bool = False,
+    force: bool = False,
 ) -> list[Path]:
     """One PDF with a page for each sentence, or else a file for each, with its number in the name."""
     kind = format_of(path, FORMATS)
@@ -168,13 +175,15 @@ def export_many(
     steps = progress.track(sentences, "Drawing")
     if kind == "pdf" and not separate:
         protect_inputs(path, inputs)
-        write_file(path, as_pdf((figure_of(view_of(sentence), options) for sentence in steps), options))
+        write_output(
+            path, as_pdf((figure_of(view_of(sentence), options) for sentence in steps), options), force=force
+        )
         return [path]
     paths = numbered_paths(path, sentences)
     for one in paths.values():
         protect_inputs(one, inputs)
     for sentence in steps:
-        write_file(
-            paths[sentence], render(view_of(sentence), options, kind, document=document), inputs=inputs
+        write_output(
+            paths[sentence], render(view_of(sentence), options, kind, document=document), force=force
         )
     return list(paths.values())

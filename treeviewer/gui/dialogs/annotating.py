@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
+from treeviewer.exports.renaming import renamed_exports
 from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
@@ -60,7 +61,7 @@ class Annotator(QObject):
         super().__init__(session)
         self._session, self._window = session, window
         self._last_store: Store | None = None
-        self._setup_seen: object = None
+        self._setup_seen: Setup | None = None
         self.undo_stack = QUndoStack(self)
         session.changed.connect(self._follow)
 
@@ -80,8 +81,10 @@ class Annotator(QObject):
             if not self.store.is_saved:
                 self._save()
             self._keep_encodings(setup)
-        elif setup != seen and self.store.is_named and self.store.project.setup == seen:
-            self.apply(Change(setup=setup))
+        elif seen and setup != seen:
+            exports = renamed_exports(self.store.project, seen, setup)
+            if self.store.project.setup == seen if self.store.is_named else exports:
+                self.apply(Change(setup=setup, exports=exports))
 
     def _keep_encodings(self, shown: Setup) -> None:
         """Those that were named in order to open a project's own files."""
@@ -121,7 +124,7 @@ class Annotator(QObject):
     def do(self, title: str, change: Change, expected: Change | None = None, *, signed: bool = True) -> None:
         """One step of undo. `expected` has the notes as the user saw them, if that was a while ago."""
         if signed:
-            change = change.signed(self._session.preferences.signer, self.store.project)
+            change = change.signed(self._session.preferences.author, self.store.project)
         self.undo_stack.push(_Step(title, self, change, expected or change.undoing(self.store.project)))
 
     def _put(self, title: str, note: Note) -> None:
@@ -210,7 +213,7 @@ class Annotator(QObject):
             self._session.looks.changed.emit()
 
         question = "The name on your new notes and corrections:"
-        prompts.ask_text(self._window, "Your Name", question, self._session.preferences.signer, then)
+        prompts.ask_text(self._window, "Your Name", question, self._session.preferences.author, then)
 
     def move(self, uid: str, dx: float, dy: float) -> None:
         if note := self.find(uid):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 from treeviewer.base.errors import counted
 from treeviewer.base.files import format_of
 from treeviewer.base.records import replace
-from treeviewer.exports.figures import place_of, stored_options
+from treeviewer.exports.figures import place_of, stored_options, tied
 from treeviewer.exports.kept import export_of
 from treeviewer.figures.figure import Figure
 from treeviewer.figures.layout import Style
@@ -225,7 +225,9 @@ class ExportDialog(Guarded, QDialog):
             predicate=roles.predicate_row - span.start + 1 if roles else None,
             standalone=standalone,
         )
-        return export_of(subject.state.workspace, current.name, subject.state.selection.query, figure=figure)
+        workspace = subject.state.workspace
+        figure = tied(figure, workspace, self._sentence, workspace.project.notes)
+        return export_of(workspace, current.name, subject.state.selection.query, figure=figure)
 
     def _ask_path(self, *, many: bool) -> None:
         session, subject, sentence, options = self._session, self._subject, self._sentence, self.options()
@@ -262,6 +264,7 @@ class ExportDialog(Guarded, QDialog):
                     workspace.protected,
                     document=document,
                     separate=separate,
+                    force=True,
                 ),
                 lambda written: session.message.emit(
                     f"Saved {counted(len(sentences), 'figure')}: {written[0]}"

@@ -18,7 +18,6 @@ from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project.change import Change
 from treeviewer.project.exports import Export
 from treeviewer.sheets.sheet import Column, Row, Sheet
-from treeviewer.workspace.opening import load_workspace
 
 if TYPE_CHECKING:
     from treeviewer.exports.kept import Outcome
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 def keep_switch() -> QCheckBox:
     switch = QCheckBox("&Keep in the project")
-    switch.setToolTip("Export > Write Kept Exports then writes it again, from the files as they are")
+    switch.setToolTip("Export > Write Kept Exports then writes it again, from the project's files")
     return switch
 
 
@@ -36,7 +35,7 @@ class Keeper:
 
     def keep(self, path: Path, export: Export) -> None:
         """It is written as it will be later, and kept only if that works."""
-        from treeviewer.exports.kept import write_export
+        from treeviewer.exports.kept import Exporter
 
         session, path = self._session, Path(os.path.abspath(path))
         workspace, store = session.current.workspace, session.store
@@ -48,15 +47,18 @@ class Keeper:
             return
         session.preferences.export_folder = str(path.parent)
 
-        def done(warning: str | None) -> None:
+        def work() -> tuple[Export, str | None]:
+            # The file dialog has asked before replacing a file.
+            return Exporter(store, workspace.inputs).keep(workspace, export, path, force=True)
+
+        def done(outcome: tuple[Export, str | None]) -> None:
+            kept, warning = outcome
             if session.store is store:
-                self._annotator.do("Keep Export", Change(exports={path: export}))
+                self._annotator.do("Keep Export", Change(exports={path: kept}))
                 advice = "" if store.is_named else "File > Save Project As gives the project a file."
                 session.message.emit(f"Saved and kept {path}. {warning or advice}".strip())
 
-        session.tasks.submit(
-            f"export {path}", lambda: write_export(workspace, export, path), done, step=f"Saving {path.name}"
-        )
+        session.tasks.submit(f"export {path}", work, done, step=f"Saving {path.name}")
 
     def forget(self, path: Path) -> None:
         self._annotator.do("Forget Export", Change(exports={path: None}))
@@ -64,14 +66,13 @@ class Keeper:
     def write(
         self, paths: list[Path] | None = None, then: "Callable[[list[Outcome]], object] | None" = None
     ) -> None:
-        """The files are read anew, since the window may hold back one that has changed."""
-        from treeviewer.exports.kept import Outcome, write_kept
+        """The project's files are read anew, since the window may show others or hold one back."""
+        from treeviewer.exports.kept import Exporter, Outcome
 
         session, shown, store = self._session, self._session.current.workspace, self._session.store
 
         def work() -> list[Outcome]:
-            scoring = shown.table_scoring or shown.scoring
-            return list(write_kept(load_workspace(shown.inputs, scoring, store, or_another=False), paths))
+            return list(Exporter(store, shown.inputs).write(paths))
 
         def done(outcomes: list[Outcome]) -> None:
             session.message.emit(f"Wrote {counted(sum(not one.failure for one in outcomes), 'export')}.")

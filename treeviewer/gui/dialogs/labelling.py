@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.base.files import protect_inputs
+from treeviewer.base.outputs import write_output
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.gui.dialogs.opening import with_browser
@@ -111,7 +112,7 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
                 for make in (distribution_sheet, identification_sheet)
                 if wants_tables
             ]
-            write_file(path, write_roles(source, given, labeller.label(given), encoding))
+            write_output(path, write_roles(source, given, labeller.label(given), encoding))
             return labeller, sheets
 
         def done(result: tuple[Labeller, list[Sheet]]) -> None:

@@ -81,7 +81,7 @@ class SystemsDialog(QDialog):
         self._seeds, lineup = suggested_groups(workspace), workspace.inputs.lineup
         systems, files = (
             lineup.systems(workspace.inputs.all_names),
-            {run.name: run.source.name for run in workspace.runs},
+            {run.name: run.source.location for run in workspace.runs},
         )
         self.rows = [
             self._row(

@@ -1,6 +1,5 @@
 """What the window remembers from one run to the next."""
 
-import getpass
 import json
 import os
 from collections.abc import Iterable
@@ -61,12 +60,6 @@ class Preferences(Struct):
     export_folder: str = ""
     author: str = ""
     """Who signs new notes, where not the login name."""
-
-    @property
-    def signer(self) -> str:
-        with suppress(OSError, KeyError, ImportError):  # An account may have no name.
-            return self.author or getpass.getuser()
-        return ""
 
     @staticmethod
     def _path() -> Path:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from treeviewer.base.files import format_of, write_file
+from treeviewer.base.files import format_of
+from treeviewer.base.outputs import write_output
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.sheets.sheet import Sheet
@@ -32,11 +33,12 @@ def suggested_path(session: Session, title: str, suffix: str) -> Path:
 
 
 def save_in_background(session: Session, path: Path, content: Callable[[], bytes | str]) -> None:
+    """The file dialog has asked before replacing a file."""
     workspace = session.current.workspace
     session.preferences.export_folder = str(path.parent)
     session.tasks.submit(
         f"export {path}",
-        lambda: write_file(path, content(), inputs=workspace.protected),
+        lambda: write_output(path, content(), inputs=workspace.protected, force=True),
         lambda _: session.message.emit(f"Saved {path}."),
         step=f"Saving {path.name}",
     )
