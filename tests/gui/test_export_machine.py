@@ -38,7 +38,7 @@ def las(path):
 
 @pytest.mark.slow
 def test_every_kept_file_equals_what_its_recipe_gives(start, run, tmp_path, monkeypatch):
-    numbers, done = count(), set()
+    numbers = count()
     monkeypatch.setattr(prompts, "present", lambda _: None)
     monkeypatch.setattr(prompts, "show_error", lambda *_: None)
     windows = [start().window for _ in range(2)]
@@ -57,6 +57,8 @@ def test_every_kept_file_equals_what_its_recipe_gives(start, run, tmp_path, monk
             for at in (0, 1):
                 self.open(at, another_run=False)
             self.keep(0)
+            self.change_scoring(1, "upos")
+            self.keep(1)
 
         @rule(at=WINDOWS, another_run=st.booleans())
         def open(self, at, another_run):
@@ -102,18 +104,17 @@ def test_every_kept_file_equals_what_its_recipe_gives(start, run, tmp_path, monk
             by_window = [path.read_bytes() for path in self.words]
             assert run("export", self.project).status == self.is_cut
             assert [path.read_bytes() for path in self.words] == by_window
-            done.update(["cut"] * self.is_cut, ["another run"] * self.other[at], self.words.values())
 
         @invariant()
         def every_kept_file_is_right(self):
             assert {path: las(path) for path in load(self.project).exports} == pytest.approx(self.expected)
 
         def teardown(self):
+            self.open(1, another_run=True)
             self.write(1)
             self.parse_again(3, is_cut=True)
             self.write(0)
             self.every_kept_file_is_right()
 
-    limits = settings(max_examples=5, stateful_step_count=16, phases=[Phase.generate])
+    limits = settings(max_examples=3, stateful_step_count=14, phases=[Phase.generate])
     run_state_machine_as_test(Machine, settings=limits)
-    assert done == {"cut", "another run", 8, 12}

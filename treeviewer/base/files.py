@@ -23,7 +23,7 @@ class WriteError(TreeviewerError):
 
 def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ()) -> None:
     protect_inputs(path, inputs)
-    if _is_read_only(path):
+    if is_read_only(path):
         raise WriteError(f"{path}: this file is read-only. Choose another name, or allow it to be changed.")
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     try:
@@ -71,7 +71,7 @@ def same_file(first: Path, second: Path) -> bool:
         return False
 
 
-def _is_read_only(path: Path) -> bool:
+def is_read_only(path: Path) -> bool:
     """Replacing a file needs only its folder's permission, so its own has to be looked at."""
     return os.path.isfile(path) and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from treeviewer.base.files import WriteError, protect_inputs, write_file
+from treeviewer.base.files import WriteError, is_read_only, protect_inputs, write_file
 from treeviewer.base.folders import data_folder
 
 _SIGNATURE = rb"punct:\w+\|mwe:\w+\|"
@@ -26,7 +26,7 @@ _MARKS = {
     ".md": rb"\A\*\*[^\n]*\*\*\n\n(?:\|[^\n]*\n)+\n(?:[^\n]+\n\n)?`` " + _SIGNATURE + rb"[^\n]* ``\s*\Z",
     ".svg": rb"<desc>Dependency trees drawn by treeviewer\.|<dc:description>[^<]*" + _SIGNATURE,
     ".pdf": rb"/Creator ?\((?:\xfe\xff)?treeviewer\)|/Subject ?\([^\n]*" + _SIGNATURE,
-    ".png": rb"XtDescription[^\n]*" + _SIGNATURE,
+    ".png": rb"tEXtSoftwaretreeviewer|XtDescription[^\n]*" + _SIGNATURE,
     ".html": rb'<meta name="generator" content="treeviewer">|\A\s*<!DOCTYPE html>.*<code>' + _SIGNATURE,
 }
 
@@ -41,7 +41,7 @@ def write_output(
     """`force` is for a user who has agreed to replace the file. Even then an input is not replaced."""
     protect_inputs(path, inputs)
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    if not force and os.path.isfile(path) and not _may_replace(path, data):
+    if not force and os.path.isfile(path) and not (is_read_only(path) or _may_replace(path, data)):
         raise NotOwnOutputError(
             f"{path}: treeviewer did not write this file, or it was changed since. "
             "Choose another name, or delete the file first."
@@ -65,7 +65,7 @@ def _is_marked(path: Path, data: bytes) -> bool:
     if suffix == ".png" and b"zTXtDescription\0\0" in data:
         with suppress(zlib.error):
             packed = data.partition(b"zTXtDescription\0\0")[2]
-            data = b"XtDescription" + zlib.decompressobj().decompress(packed, 1 << 16)
+            data += b"XtDescription" + zlib.decompressobj().decompress(packed, 1 << 16)
     # A PDF's properties may be in UTF-16, and git may have changed the line ends.
     text = data.translate(None, b"\0\r")
     return suffix in _MARKS and re.search(_MARKS[suffix], text, re.DOTALL) is not None

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 
+from tests.gui.test_keeping_notes import answer
 from tests.support import read
 
 
@@ -92,6 +93,8 @@ def test_the_other_exports(user, tmp_path):
         user.menu("Export", title)
         if title.startswith("Analysis"):
             user.click(user.dialog.save)
+        if name == "r.html":
+            answer(user, "With Notes")
         user.name_file(tmp_path / name)
     assert QImage(str(tmp_path / "w.png")).size() == user.window.size()
     assert "Parser error" in (tmp_path / "r.html").read_text("utf-8")

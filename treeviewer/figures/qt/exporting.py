@@ -80,6 +80,7 @@ def _written(write: Callable[[QBuffer], object]) -> bytes:
 
 
 def png_bytes(image: QImage) -> bytes:
+    image.setText("Software", "treeviewer")
     return _written(lambda buffer: QImageWriter(buffer, b"png").write(image))
 
 
