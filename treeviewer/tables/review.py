@@ -8,7 +8,7 @@ from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from treeviewer.analysis.review.ranking import Review
+    from treeviewer.analysis.review.ranking import Case, Review
 
 _COLUMNS = [
     Column("sentence.id", "Sentence"),
@@ -23,11 +23,13 @@ _COLUMNS = [
 def review_gold(workspace: Workspace) -> "Review":
     """The ranked cases. A group has one vote, which its first run casts."""
     from treeviewer.analysis.review.ranking import review_of
+    from treeviewer.workspace.proposals import Proposer
 
     own = [run.name for run in workspace.own_runs]
     voters = [runs[0] for runs in workspace.systems.values() if runs[0] in own]
     alignments = {run: workspace.evaluation(run).comparison.alignment for run in voters}
-    return review_of(workspace.gold, alignments, workspace.train, workspace.scoring)
+    proposer = Proposer(workspace, voters)
+    return review_of(proposer.validator, alignments, workspace.train, workspace.scoring, proposer.complete)
 
 
 def arc_in_words(gold: Treebank, word: int, head: int, rel: str) -> str:
@@ -35,6 +37,22 @@ def arc_in_words(gold: Treebank, word: int, head: int, rel: str) -> str:
     if head <= 0:
         return f"{rel}, with no head" if head else rel if rel.lower() == "root" else f"{rel} at the top"
     return f"{rel} of “{gold.words['form'][word - int(gold.position[word]) + head]}” ({head})"
+
+
+def _other_arcs(case: "Case") -> list[tuple[int, int, str]]:
+    """The word, head and label of each further arc of the proposal."""
+    arcs = case.proposal.arcs if case.proposal else {}
+    return [(row, int(arcs[row]["head"]), arcs[row]["deprel"]) for row in sorted(arcs) if row != case.word]
+
+
+def _proposal_in_words(gold: Treebank, case: "Case") -> str | None:
+    if case.proposal is None:
+        return None
+    others = (
+        f"“{gold.words['form'][row]}” {arc_in_words(gold, row, head, rel)}"
+        for row, head, rel in _other_arcs(case)
+    )
+    return "; ".join([arc_in_words(gold, case.word, case.proposal.head, case.proposal.rel), *others])
 
 
 def review_json(review: "Review", top: int | None = None) -> dict[str, Any]:
@@ -50,6 +68,10 @@ def review_json(review: "Review", top: int | None = None) -> dict[str, Any]:
                 "gold": {"head": gold.words["head"][word], "rel": gold.words["deprel"][word]},
                 "reason": case.reason,
                 "proposal": proposal and {"head": proposal.head, "rel": proposal.rel},
+                "also": [
+                    {"id": int(gold.position[row]), "head": head, "rel": rel}
+                    for row, head, rel in _other_arcs(case)
+                ],
             }
         )
     return {"cases": len(review), "words": words}
@@ -58,13 +80,13 @@ def review_json(review: "Review", top: int | None = None) -> dict[str, Any]:
 def review_sheet(review: "Review", top: int | None = None) -> Sheet:
     gold, rows = review.gold, []
     for case in map(review.case, range(len(review))[:top]):
-        word, proposal = case.word, case.proposal
+        word = case.word
         cells: list[str | int | None] = [
             gold.name_of(int(gold.sentence[word])),
             int(gold.position[word]),
             gold.words["form"][word],
             arc_in_words(gold, word, gold.words["head"][word], gold.words["deprel"][word]),
-            arc_in_words(gold, word, proposal.head, proposal.rel) if proposal else None,
+            _proposal_in_words(gold, case),
             case.reason,
         ]
         rows.append(Row({column.key: cell for column, cell in zip(_COLUMNS, cells, strict=True)}))

@@ -10,6 +10,7 @@ from treeviewer.treebank.shape import ROOT
 from treeviewer.treebank.treebank import Treebank
 
 _LONGEST_PATH = 8  # Of empty nodes. Real graphs have up to three; without a bound, paths can be countless.
+_WITH_SAME_MARKERS = [{"nmod", "obl"}, {"acl", "advcl"}]
 
 
 class EnhancedItems:
@@ -62,6 +63,34 @@ class EnhancedItems:
             universal=pl.col("label").str.replace_all(":[^>]*", "").cast(dictionary("enhanced")),
         )
         return labels[item].with_columns(word=word, parent=parent.astype(np.int32))
+
+
+def deps_items(cell: str) -> list[tuple[str, str]]:
+    """The heads and labels in one cell of DEPS."""
+    return [
+        (head, label) for head, colon, label in (item.partition(":") for item in cell.split("|")) if colon
+    ]
+
+
+def repeats(item: tuple[str, str], arc: tuple[str, str]) -> bool:
+    """Whether an item is the basic arc, perhaps with a marker after its label, as in obl:with."""
+    return item[0] == arc[0] and f"{item[1]}:".startswith(f"{arc[1]}:")
+
+
+def followed(cell: str, old: tuple[str, str], new: tuple[str, str]) -> str:
+    """DEPS after the basic arc has changed. The item that repeated it follows, and the others stay."""
+    items = deps_items(cell)
+    repeating = [item for item in items if repeats(item, old)]
+    if not repeating or old == new or len(items) != len(cell.split("|")):
+        return cell
+    item = min(repeating)
+    keeps_marker = old[1] == new[1] or {old[1], new[1]} in _WITH_SAME_MARKERS
+    moved = new[0], new[1] + item[1].removeprefix(old[1]) * keeps_marker
+
+    def place(one: tuple[str, str]) -> tuple[list[str], str]:
+        return [number.zfill(9) for number in one[0].split(".")], one[1]
+
+    return "|".join(map(":".join, sorted({*items} - {item} | {moved}, key=place)))
 
 
 def collapsed_deps(treebank: Treebank) -> pl.Series:

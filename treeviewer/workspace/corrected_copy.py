@@ -8,9 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from treeviewer.base import progress
+from treeviewer.analysis.review.validating import Validator
 from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.base.files import protect_inputs, write_file
 from treeviewer.base.records import replace
@@ -18,11 +16,23 @@ from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.rewriting import AS_CONLLU, as_patch, patch_folder, with_cells
 from treeviewer.formats.source import Source
 from treeviewer.project.notes import CORRECTED_COLUMNS
+from treeviewer.treebank.enhanced import deps_items, repeats
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.correcting import ARC_COLUMNS, CorrectionError, by_sentence, merged, system_cells
-from treeviewer.workspace.corrections import APPLIED, HELD_BACK, OUTDATED, UNPLACED, Edits, cell_of, edited
+from treeviewer.workspace.correcting import by_sentence
+from treeviewer.workspace.corrections import (
+    APPLIED,
+    ARC_COLUMNS,
+    HELD_BACK,
+    OUTDATED,
+    UNPLACED,
+    Edits,
+    cell_of,
+    edited,
+    with_deps,
+)
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.snapshot import Snapshot
+from treeviewer.workspace.taking import Taker, breaches_with
 
 PATCHES = (".patch", ".diff")
 _PACKERS: dict[str, Callable[[bytes], bytes]] = {
@@ -50,50 +60,34 @@ class Written:
     warnings: tuple[str, ...]
 
 
-def _edits_taking(evaluation: Evaluation, query: str) -> tuple[Edits, dict[int, str]]:
-    """The project's corrections and the system's arcs of the matching words; and the words skipped."""
-    evaluation.snapshot.require_systems()
-    gold, own = evaluation.snapshot.file_gold, evaluation.snapshot.corrections.edits
-    wanted, skipped, edits = {}, {}, dict(own)
-    for row in np.flatnonzero(evaluation.select(query).rows[: len(gold)]).tolist():
-        try:
-            cells = system_cells(evaluation.run.alignment, row)
-            if any(
-                own.get(row, {}).get(name, cell_of(gold, row, name)) != cells[name] for name in ARC_COLUMNS
-            ):
-                if own.get(row, {}).keys() & ARC_COLUMNS:
-                    raise CorrectionError("The project corrects this word otherwise.")
-                wanted[row] = cells
-        except CorrectionError as error:
-            skipped[row] = str(error)
-    for rest in progress.track(list(by_sentence(gold, wanted).values()), "Taking arcs"):
-        try:
-            edits |= merged(gold, edits, rest)
-            continue
-        except CorrectionError:
-            count = 0
-        while len(rest) != count:  # One arc may become possible once another is taken.
-            count = len(rest)
-            for row in list(rest):
-                try:
-                    edits |= merged(gold, edits, {row: rest[row]})
-                    del rest[row]
-                    skipped.pop(row, None)
-                except CorrectionError as error:
-                    skipped[row] = str(error)
-    return {row: cells for row, cells in edits.items() if cells}, skipped
-
-
 def _has_stale_deps(corrected: Treebank, row: int) -> bool:
-    deps, arc = corrected.words["deps"][row], ":".join(cell_of(corrected, row, name) for name in ARC_COLUMNS)
-    return deps != "_" and not any(f"{item}:".startswith(f"{arc}:") for item in deps.split("|"))
+    """Whether DEPS has more than the basic arc, which may have been derived from the old one."""
+    arc = cell_of(corrected, row, "head"), cell_of(corrected, row, "deprel")
+    return not all(repeats(item, arc) for item in deps_items(corrected.words["deps"][row]))
+
+
+def _broken_rules(validator: Validator, edits: Edits) -> list[str]:
+    """What the user insisted on, or what has become a breach since the file changed."""
+    words = validator.gold.words
+    new = [
+        breach
+        for sentence in sorted(by_sentence(validator.gold, edits))
+        for breach in sorted(
+            {*breaches_with(validator, sentence, edits)} - {*breaches_with(validator, sentence)}
+        )
+    ]
+    return [
+        f"Line {words['line'][one.word]}, {quoted(words['form'][one.word], 20)} now breaks a rule of UD: "
+        f"{one.statement}."
+        for one in new
+    ]
 
 
 def _content(snapshot: Snapshot, edits: Edits, corrected: Treebank, path: Path) -> bytes:
     source, gold = snapshot.inputs.gold, snapshot.file_gold
     options = replace(snapshot.inputs.options, strict=False)
     before = b"".join(source.chunks()) if gold.file_columns else b""
-    after = with_cells(before, options.gold_encoding, gold, edits)
+    after = with_cells(before, options.gold_encoding, gold, with_deps(gold, edits))
     # The reader repairs much, so only reading the copy shows that it says what was meant.
     remedy = f"If the file has changed, reload it. Else: {AS_CONLLU}"
     unfaithful = InputError(gold.file, None, "A copy would not read as the corrected gold.", remedy)
@@ -101,7 +95,7 @@ def _content(snapshot: Snapshot, edits: Edits, corrected: Treebank, path: Path) 
         again = read_treebank(Source.from_bytes(after, gold.file), is_gold=True, options=options)
     except InputError as error:
         raise unfaithful from error
-    names = ["form", *CORRECTED_COLUMNS]
+    names = ["form", "deps", *CORRECTED_COLUMNS]
     if not again.words.select(names).equals(corrected.words.select(names)):
         raise unfaithful
     if path.suffix.lower() not in PATCHES:
@@ -128,7 +122,7 @@ def _warnings(snapshot: Snapshot, skipped: dict[int, str], stale: list[int]) -> 
     if stale:
         lines = ", ".join([*(str(words["line"][row]) for row in stale[:20]), *["…"] * (len(stale) > 20)])
         found.append(
-            f"DEPS is unchanged, and now stale for {counted(len(stale), 'word')}: "
+            f"DEPS has arcs that cannot be derived, and may be stale for {counted(len(stale), 'word')}: "
             f"line{'s' * (len(stale) > 1)} {lines}."
         )
     return found
@@ -139,7 +133,11 @@ def write_corrected(evaluation: Evaluation, path: Path, take: str | None = None)
     snapshot = evaluation.snapshot
     protect_inputs(path, snapshot.protected)
     gold, source = snapshot.file_gold, snapshot.inputs.gold.path
-    edits, skipped = (snapshot.corrections.edits, {}) if take is None else _edits_taking(evaluation, take)
+    validator, edits, skipped = Validator(gold), snapshot.corrections.edits, dict[int, str]()
+    if take is not None:
+        snapshot.require_systems()
+        matches = evaluation.select(take).rows[: len(gold)]
+        edits, skipped = Taker(evaluation, validator).take_all(matches, edits)
     corrected = edited(gold, edits)
     write_file(path, _content(snapshot, edits, corrected, path), inputs=snapshot.protected)
     rows, lines = sorted(edits), gold.words["line"]
@@ -154,6 +152,6 @@ def write_corrected(evaluation: Evaluation, path: Path, take: str | None = None)
         tuple((lines[row], skipped[row]) for row in sorted(skipped)),
         tuple(lines[row] for row in stale),
         summary,
-        tuple(_warnings(snapshot, skipped, stale)),
+        (*_warnings(snapshot, skipped, stale), *_broken_rules(validator, edits)),
     )
     return written, corrected

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from treeviewer.alignment.alignment import Alignment
+from treeviewer.base.columns import distinct_values
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.project.change import Change
@@ -13,6 +14,7 @@ from treeviewer.treebank.shape import ROOT
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import (
     APPLIED,
+    ARC_COLUMNS,
     HELD_BACK,
     PENDING,
     Edits,
@@ -22,8 +24,6 @@ from treeviewer.workspace.corrections import (
     tree_fault,
 )
 from treeviewer.workspace.snapshot import Snapshot
-
-ARC_COLUMNS = ("head", "deprel")
 
 
 class CorrectionError(TreeviewerError):
@@ -51,8 +51,24 @@ def _checked(gold: Treebank, row: int, column: str, given: str | int) -> str:
     if not is_cell_value(column, value):
         raise CorrectionError(f"{quoted(value)} cannot be a word's {CORRECTED_COLUMNS[column]}.")
     if column == "feats" and gold.format == "conllu":
-        return "|".join(sorted(value.split("|"), key=str.lower))
+        return _features(gold, value)
     return value
+
+
+def _features(gold: Treebank, value: str) -> str:
+    """Sorted as CoNLL-U asks. An item that is no Name=Value is a slip, unless the gold has it too."""
+    items = []
+    for item in value.split("|"):
+        name, _, values = item.partition("=")
+        if name and values:
+            items.append(f"{name}={','.join(sorted(set(values.split(',')), key=str.lower))}")
+        elif value == "_" or any(item in cell.split("|") for cell in distinct_values(gold.words["feats"])):
+            items.append(item)
+        else:
+            raise CorrectionError(
+                f"{quoted(item)} is no feature. Write a name and a value, as in Number=Plur."
+            )
+    return "|".join(sorted(set(items), key=str.lower))
 
 
 def merged(gold: Treebank, earlier: Edits, asked: Mapping[int, Mapping[str, str | int]]) -> Edits:

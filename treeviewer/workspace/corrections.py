@@ -10,11 +10,13 @@ from treeviewer.base.errors import quoted
 from treeviewer.base.records import replace
 from treeviewer.base.text import isolated
 from treeviewer.project.notes import CORRECTED_COLUMNS, Anchors, Cell, Note
+from treeviewer.treebank.enhanced import followed
 from treeviewer.treebank.treebank import UNUSABLE, Treebank
 
 Edits = Mapping[int, Mapping[str, str]]
 """New cells by gold word and column, as a file would have them: a head is an ID, or 0."""
 
+ARC_COLUMNS = ("head", "deprel")
 PENDING, APPLIED, OUTDATED, HELD_BACK, UNPLACED = "to apply", "applied", "outdated", "held back", "unplaced"
 
 
@@ -106,9 +108,20 @@ def has_one_tag(gold: Treebank) -> bool:
     return ("upos" in gold.file_columns) != ("xpos" in gold.file_columns)
 
 
+def with_deps(gold: Treebank, edits: Edits) -> Edits:
+    """The edits with the new DEPS of each word whose DEPS repeats its basic arc."""
+    result = dict(edits)
+    for row, cells in edits.items():
+        if cells.keys() & ARC_COLUMNS and (deps := cell_of(gold, row, "deps")) != "_":
+            head, label = (cell_of(gold, row, name) for name in ARC_COLUMNS)
+            new = followed(deps, (head, label), (cells.get("head", head), cells.get("deprel", label)))
+            result[row] = cells if new == deps else {**cells, "deps": new}
+    return result
+
+
 def edited(gold: Treebank, edits: Edits) -> Treebank:
-    words, as_written = {}, dict(gold.as_written)
-    for column in CORRECTED_COLUMNS:
+    words, as_written, edits = {}, dict(gold.as_written), with_deps(gold, edits)
+    for column in (*CORRECTED_COLUMNS, "deps"):
         source = "upos" if column == "xpos" and has_one_tag(gold) else column
         if rows := sorted(row for row, cells in edits.items() if source in cells):
             values = pl.Series([edits[row][source] for row in rows])

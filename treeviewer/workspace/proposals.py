@@ -2,75 +2,127 @@
 
 from typing import TYPE_CHECKING
 
-from treeviewer.alignment.alignment import Alignment
-from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.workspace.correcting import CorrectionError, system_cells
-from treeviewer.workspace.corrections import Edits, cell_of, tree_fault
+from treeviewer.analysis.review.ud_rules import PUNCTUATION_RULES, UD_RULES
+from treeviewer.analysis.review.validating import Validator
+from treeviewer.base.records import replace
+from treeviewer.workspace.correcting import CorrectionError
+from treeviewer.workspace.corrections import ARC_COLUMNS, Edits, cell_of
+from treeviewer.workspace.taking import RuleError, Taker, breaches_with, checked
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from treeviewer.analysis.review.ranking import Review
+    from treeviewer.analysis.review.ranking import Case, Proposal
 
 
-def _proposed(review: "Review", word: int) -> dict[str, str] | None:
-    place = review.place_of(word)
-    proposal = None if place is None else review.case(place).proposal
-    return None if proposal is None else {"head": str(proposal.head), "deprel": proposal.rel}
+class Proposer:
+    """Makes a whole proposal of one word's arc."""
+
+    def __init__(self, workspace: Workspace, systems: list[str]) -> None:
+        self.validator = Validator(workspace.gold)
+        self._takers = {name: Taker(workspace.evaluation(name), self.validator) for name in systems}
+
+    def complete(self, word: int, arc: "Proposal") -> "Proposal | None":
+        """Of the systems' analyses of the mistake, the valid one that most share, and then the smallest."""
+        own = {word: {"head": str(arc.head), "deprel": arc.rel}}
+        choices: list[Edits] = [] if arc.systems else [own]
+        for name in arc.systems:
+            try:
+                arcs = {**self._takers[name].mistake(word, {}), **own}
+            except CorrectionError:
+                continue
+            choices += [] if arcs in choices else [arcs]
+        valid = [arcs for choice in choices if (arcs := self._valid(choice))]
+        if not valid:
+            return None
+        arcs = max(valid, key=lambda arcs: (self._backers(word, arcs), -len(arcs)))
+        sentence = int(self.validator.gold.sentence[word])
+        before, after = (
+            {
+                one.word
+                for one in breaches_with(self.validator, sentence, edits)
+                if self._counts(word, one.word)
+            }
+            for edits in ({}, arcs)
+        )
+        return replace(
+            arc,
+            arcs=arcs,
+            backers=self._backers(word, arcs),
+            mends=bool(before - after),
+            leaves_breach=bool(after & arcs.keys()),
+        )
+
+    def _counts(self, case: int, row: int) -> bool:
+        """Punctuation goes along with a proposal, and says nothing for or against it."""
+        return row == case or self.validator.gold.relation[row] != "punct"
+
+    def _backers(self, word: int, arcs: Edits) -> int:
+        def has(taker: Taker, row: int) -> bool:
+            try:
+                return taker.arc(row) == arcs[row]
+            except CorrectionError:
+                return False
+
+        rows = [row for row in arcs if self._counts(word, row)]
+        return sum(all(has(taker, row) for row in rows) for taker in self._takers.values())
+
+    def _valid(self, arcs: Edits) -> Edits | None:
+        """Punctuation that the arcs would cross is attached anew."""
+        try:
+            checked(self.validator, {}, arcs)
+        except RuleError as error:
+            if any(UD_RULES[breach.rule] not in PUNCTUATION_RULES for breach in error.breaches):
+                return None
+            for mark in sorted({breach.word for breach in error.breaches}):
+                arcs = self._with_mark_attached(mark, arcs)
+            return arcs if _is_valid(self.validator, {}, arcs) else None
+        except CorrectionError:
+            return None
+        return arcs
+
+    def _with_mark_attached(self, mark: int, arcs: Edits) -> Edits:
+        """To the highest word above one of its neighbours at which it breaks no rule."""
+        gold = self.validator.gold
+        sentence, at = int(gold.sentence[mark]), int(gold.position[mark])
+        tree = self.validator.tree(sentence, arcs)
+        neighbours = [word for word in tree.words if abs(word.id - at) == 1]
+        heads = {head for word in neighbours for head in (word.id, *tree.above(word))} - {0, at}
+        for head in sorted(heads, key=lambda head: (len(tree.above(tree.words[head - 1])), -head)):
+            moved = {**arcs, mark: {"head": str(head), "deprel": tree.words[at - 1].deprel}}
+            if all(breach.word != mark for breach in breaches_with(self.validator, sentence, moved)):
+                return moved
+        return arcs
 
 
-def _arcs(alignment: Alignment, words: list[int]) -> dict[int, dict[str, str]]:
+def _is_valid(validator: Validator, earlier: Edits, arcs: Edits) -> bool:
     try:
-        return {word: system_cells(alignment, word) for word in words}
+        checked(validator, earlier, arcs)
     except CorrectionError:
-        return {}
+        return False
+    return True
 
 
-def proposed_edits(workspace: Workspace, review: "Review", place: int) -> Edits | None:
-    """The proposed arc, with the other arcs of that mistake on which the systems agree.
-
-    Where those make no tree, it is one system's analysis of the whole mistake.
-    """
-    case, gold = review.case(place), workspace.gold
-    if case.proposal is None or (own := _proposed(review, case.word)) is None:
+def proposed_edits(workspace: Workspace, case: "Case") -> Edits | None:
+    """The case's proposal, unless it is taken already or does not go with the user's corrections."""
+    made = workspace.corrections.edits
+    if case.proposal is None or made.get(case.word, {}).keys() & ARC_COLUMNS:
         return None
-    sentence, alone = int(gold.sentence[case.word]), {case.word: own}
-    span, whole = gold.span(sentence), []
-    for name in case.proposal.systems:
-        comparison = workspace.evaluation(name).comparison
-        mistakes = mistakes_of(comparison)
-        if (number := int(mistakes.number[case.word])) >= 0:
-            whole.append(_arcs(comparison.alignment, mistakes.words(number, span)))
-    whole = sorted(filter(None, whole), key=len)
-    agreed = [
-        {
-            word: proposed
-            for word, cells in arcs.items()
-            if (proposed := _proposed(review, word)) and proposed["head"] == cells["head"]
-        }
-        for arcs in whole[:1]
-    ]
-    made = {word: cells for word in span if (cells := workspace.corrections.edits.get(word))}
-    # The user's own corrections are not overwritten on the side.
-    choices = (
-        {word: cells for word, cells in arcs.items() if word not in made} | alone
-        for arcs in (*agreed, *whole)
+    arcs = {row: arc for row, arc in case.proposal.arcs.items() if not made.get(row, {}).keys() & ARC_COLUMNS}
+    is_untouched = not any(
+        row in made for row in workspace.gold.span(int(workspace.gold.sentence[case.word]))
     )
-    return next((edits for edits in choices if not tree_fault(gold, sentence, {**made, **edits})), alone)
+    return arcs if is_untouched or _is_valid(Validator(workspace.gold), made, arcs) else None
 
 
 def changed_rules(workspace: Workspace, sentence: int) -> dict[int, str | None]:
     """The words that corrections make break a rule of UD, with the rule; None where they now break none."""
-    from treeviewer.analysis.review.ud_rules import UD_RULES, broken_rules
-
-    span = workspace.gold.span(sentence)
-    if not workspace.corrections.edits.keys() & span:
+    edits = workspace.corrections.edits
+    if not edits.keys() & workspace.gold.span(sentence):
         return {}
-    before, after = (broken_rules(one.gold, sentence) for one in (workspace, workspace.corrected))
-    return {
-        word: UD_RULES[new].statement if new >= 0 else None
-        for word, old, new in zip(span, before, after, strict=True)
-        if new != old
-    }
+    validator = Validator(workspace.gold)
+    before, after = breaches_with(validator, sentence), breaches_with(validator, sentence, edits)
+    mended = dict.fromkeys({one.word for one in before} - {one.word for one in after})
+    return mended | {one.word: one.statement for one in after if one not in before}
 
 
 def dealt_with(workspace: Workspace) -> dict[int, str | None]:

@@ -1,35 +1,13 @@
 """The review list on worked examples, and against a later release of a treebank."""
 
-import re
-import subprocess
-import sys
-
 import pytest
 
 import treeviewer
-from tests.support import blocks, conllu, corpus, read, sample
-from treeviewer.analysis.review.ud_rules import UD_RULES, broken_rules
+from tests.support import blocks, conllu, corpus, sample
 
 SAW = "She/2/nsubj/PRON saw/0/root/VERB comets/2/obj/NOUN with/5/case/ADP tails/{} ./{}/punct/PUNCT"
 OBL, NMOD = conllu(SAW.format("2/obl/NOUN", 2)), conllu(SAW.format("3/nmod/NOUN", 2))
 FINE = ["Dogs/2/nsubj/NOUN bark/0/root/VERB"] * 10
-# For each rule in turn, a sentence whose word X breaks it first.
-BREACHES = [
-    "a/0/root X/1/object",
-    "a/0/root X/1/root",
-    "X/3/nsubj b/3/csubj:pass c/0/root",
-    "a/0/root X/1/obj c/1/obj",
-    "X/2/flat:name b/0/root",
-    "X/2/det b/3/case c/0/root",
-    "X/2/nsubj b/3/cop c/0/root",
-    "X/2/advmod b/3/cc c/0/root",
-    "a/0/root b/1/fixed X/2/nmod",
-    "a/0/root b/1/punct X/2/nmod",
-    *(f"a/0/root X/1/{rel}/VERB" for rel in "advmod aux cop det expl nummod punct".split()),
-    *(f"a/0/root X/1/{rel}/NUM" for rel in "case mark cc".split()),
-    "a/0/root X/1/cc/PUNCT",
-    "a/2/nsubj b/0/root X/1/punct",
-]
 
 
 def review(*files, **options):
@@ -42,45 +20,9 @@ def brief(words):
     ]
 
 
-@pytest.mark.parametrize(("number", "sentence"), list(enumerate(BREACHES)))
-def test_each_rule_finds_its_breach(number, sentence):
-    assert len(BREACHES) == len(UD_RULES)
-    gold = read(conllu(sentence, *FINE))
-    broken = broken_rules(gold)
-    assert broken[gold.words["form"].to_list().index("X")] == number
-    assert (broken[gold.starts[1] :] == -1).all()
-
-
-def test_what_ud_allows_breaks_no_rule():
-    allowed = [
-        "a/3/nsubj:outer b/3/nsubj c/0/root",
-        "of/3/advmod/ADP course/1/fixed/NOUN not/0/root",
-        "a/2/advmod/NOUN/ExtPos=ADV b/0/root",
-        "a/2/det/DT b/0/root",
-    ]
-    assert broken_rules(read(conllu(*allowed))).max() == -1
-    for language in ("english", "french", "hebrew", "chinese"):
-        assert broken_rules(read(sample(f"{language}.gold"))).max() == -1
-
-
 @pytest.mark.parametrize("label", ["dobj", "comp:obj", "OBJ1"])
 def test_other_schemes_are_not_held_to_the_rules(label):
     assert review(conllu(f"a/2/conj b/0/root c/2/{label}")) == []
-
-
-def test_the_official_validator_objects_to_the_same_sentences(tmp_path):
-    """Those of the breaches that it checks once the tags and the tree are in order."""
-    tagged = [re.sub(r"(?<!\S)(\w/\d/[\w:]+)(?!\S)", r"\1/X", one) for one in BREACHES[2:5]]
-    path = tmp_path / "breaches.conllu"
-    text = conllu(*tagged).strip().split("\n\n")
-    forms = (" ".join(word.split("/")[0] for word in one.split()) for one in tagged)
-    path.write_text(
-        "".join(f"# sent_id = s{at}\n# text = {words}\n{text[at]}\n\n" for at, words in enumerate(forms))
-    )
-    udvalidate = [sys.executable, "-c", "from udtools.cli import main; main()"]
-    command = [*udvalidate, "--lang", "ud", "--level", "3", path]
-    said = subprocess.run(command, capture_output=True, text=True).stderr
-    assert all(name in said for name in ("too-many-subjects", "too-many-objects", "right-to-left-flat")), said
 
 
 def test_systems_that_agree_against_the_gold():

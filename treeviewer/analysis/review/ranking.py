@@ -1,14 +1,15 @@
 """The gold words that are worth a look, likeliest first, each with its reasons and a proposed arc."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import polars as pl
-from msgspec import Struct
+from msgspec import Struct, field
 
 from treeviewer.alignment.alignment import Alignment
-from treeviewer.analysis.review.ud_rules import UD_RULES, broken_rules
+from treeviewer.analysis.review.ud_rules import UD_RULES
+from treeviewer.analysis.review.validating import Validator
 from treeviewer.analysis.review.variation import variations
 from treeviewer.analysis.review.votes import favourite_arcs
 from treeviewer.base.columns import Ints, Mask
@@ -21,6 +22,8 @@ from treeviewer.treebank.treebank import Treebank
 RULE, VOTES, VARIATION = 0.6, 0.45, 0.3
 """The weight of each kind of evidence at its strongest. They combine as independent chances."""
 _LONGEST_ID = 30
+_WEIGHED = 300
+"""For so many of the first cases, the whole proposal is worked out at once and decides their order."""
 
 
 def _sentence_of(trees: Treebank, word: int) -> str:
@@ -35,6 +38,18 @@ class Proposal(Struct, frozen=True):
     rel: str
     systems: tuple[str, ...] = ()
     """Those that have this arc."""
+    arcs: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """The whole mistake: the new head and deprel of this word and of the others, by their rows."""
+    backers: int = 0
+    """How many systems have all of those arcs, punctuation aside."""
+    mends: bool = False
+    """Whether a word then no longer breaks a rule."""
+    leaves_breach: bool = False
+    """Whether a word that it changes still breaks one."""
+
+
+Completion = Callable[[int, Proposal], Proposal | None]
+"""From one word's arc to the whole proposal; None where that would spoil the tree or break a rule."""
 
 
 class Case(Struct, frozen=True):
@@ -54,6 +69,8 @@ class Review(Struct, frozen=True, eq=False, dict=True):
     systems: tuple[str, ...]
     evidence: pl.DataFrame
     """A row for each case, in their order. Only those that are asked for are put into words."""
+    complete: Completion
+    _cases: dict[int, Case] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.evidence.height
@@ -70,20 +87,25 @@ class Review(Struct, frozen=True, eq=False, dict=True):
         return int(found[0]) if len(found) else None
 
     def case(self, place: int) -> Case:
-        row = self.evidence.row(place, named=True)
-        reasons, proposal = [], None
+        if (word := int(self.words[place])) not in self._cases:
+            self._cases[word] = self._case(self.evidence.row(place, named=True))
+        return self._cases[word]
+
+    def _case(self, row: Mapping[str, Any]) -> Case:
+        reasons, arcs = [], []
         if row["rule"] is not None:
             reasons.append(f"In UD, {UD_RULES[row['rule']].statement}.")
         if row["votes"] is not None:
             voters = tuple(self.systems[number] for number in row["voters"])
             reasons.append(self._of_votes(row, voters))
-            proposal = Proposal(self._id(row["parent"]), row["rel"], voters)
+            arcs.append(Proposal(self.id_of(row["parent"]), row["rel"], voters))
         if row["times"] is not None:
             reasons.append(self._of_variation(row))
-            proposal = proposal or Proposal(self._id(row["parent_elsewhere"]), row["rel_elsewhere"])
+            arcs.append(Proposal(self.id_of(row["parent_elsewhere"]), row["rel_elsewhere"]))
+        proposal = next(filter(None, (self.complete(row["word"], arc) for arc in arcs)), None)
         return Case(row["word"], tuple(reasons), proposal)
 
-    def _id(self, parent: int) -> int:
+    def id_of(self, parent: int) -> int:
         return int(self.gold.position[parent]) if parent >= 0 else 0
 
     def _of_votes(self, row: Mapping[str, Any], voters: tuple[str, ...]) -> str:
@@ -115,18 +137,50 @@ class Review(Struct, frozen=True, eq=False, dict=True):
         return f"Elsewhere “{form[word]}”{phrase} is {row['rel_elsewhere']} of “{head}”, {times} {where}."
 
 
+def _weight(review: Review, row: Mapping[str, Any], proposal: Proposal | None) -> float:
+    """Only the evidence that speaks for the whole proposal counts."""
+    if proposal is None:
+        return RULE * (row["rule"] is not None)
+    lead = max(proposal.backers - (row["gold_votes"] or 0), 0) / max(len(review.systems), 2)
+    is_usual = row["times"] is not None and (
+        (review.id_of(row["parent_elsewhere"]), row["rel_elsewhere"]) == (proposal.head, proposal.rel)
+    )
+    share = row["share"] if is_usual else 0
+    # A broken rule shows that the gold is wrong, and not that this proposal is right.
+    backing = max(lead, share) if proposal.mends and not proposal.leaves_breach else 0
+    return float(1 - (1 - RULE * backing) * (1 - VOTES * lead) * (1 - VARIATION * share))
+
+
+def _by_proposals(review: Review) -> Review:
+    """Reorder the first cases. One that an earlier proposal already covers goes behind the others."""
+    first = review.evidence.head(_WEIGHED).filter(~pl.col("is_last"))
+    cases = [review.case(place) for place in range(first.height)]
+    weights = [_weight(review, row, case.proposal) for row, case in zip(first.to_dicts(), cases, strict=True)]
+    ahead, behind, covered = list[int](), list[int](), set[int]()
+    for place in sorted(range(len(cases)), key=lambda place: -weights[place]):
+        case = cases[place]
+        if case.word in covered:
+            behind.append(place)
+        else:
+            ahead.append(place)
+            covered.update(case.proposal.arcs if case.proposal else ())
+    return replace(review, evidence=review.evidence[[*ahead, *behind, *range(len(cases), len(review))]])
+
+
 def review_of(
-    gold: Treebank, systems: Mapping[str, Alignment], train: Treebank | None, scoring: Scoring
+    validator: Validator,
+    systems: Mapping[str, Alignment],
+    train: Treebank | None,
+    scoring: Scoring,
+    complete: Completion,
 ) -> Review:
     """Rank the gold's words. One system alone only backs other evidence, or it would list its errors."""
-    rule = broken_rules(gold)
-    broken = np.flatnonzero(rule >= 0)
+    gold = validator.gold
+    broken = pl.DataFrame(list(validator.all_breaches()), {"word": pl.Int64, "rule": pl.Int64}, orient="row")
     elsewhere = variations(gold, train, scoring).rename(
         {"parent": "parent_elsewhere", "rel": "rel_elsewhere"}
     )
-    evidence = pl.DataFrame({"word": broken, "rule": rule[broken]}).join(
-        elsewhere, on="word", how="full", coalesce=True
-    )
+    evidence = broken.unique("word", keep="first").join(elsewhere, on="word", how="full", coalesce=True)
     if systems:
         votes = favourite_arcs(list(systems.values()), scoring)
         evidence = evidence.join(votes, on="word", how="full", coalesce=True)
@@ -144,4 +198,4 @@ def review_of(
         .filter(has_other_evidence | (pl.col("votes") > 1))
         .sort("is_last", "doubt", "word")
     )
-    return Review(gold, train, tuple(systems), ranked)
+    return _by_proposals(Review(gold, train, tuple(systems), ranked, complete))

@@ -1,82 +1,197 @@
-"""The rules of UD 2 that hold in every language. Each is a query for the words that break it."""
+"""The rules of UD 2 that hold in every language: what its validator calls an error, up to level 3."""
 
-import numpy as np
-from msgspec import Struct
+import re
+from collections.abc import Callable, Collection
+from functools import lru_cache
+from typing import NamedTuple
 
-from treeviewer.alignment.build import align
+from treeviewer.analysis.review.tree import Tree, Word
 from treeviewer.analysis.terms import TAGS
-from treeviewer.base.columns import VALUE, Ints, holds
-from treeviewer.comparison.comparison import Comparison
 from treeviewer.comparison.labels import UD_RELATIONS
-from treeviewer.comparison.scoring import Scoring
-from treeviewer.query.selection import select
-from treeviewer.query.word_table import WordTable
-from treeviewer.treebank.treebank import Treebank
+from treeviewer.treebank.enhanced import deps_items
 
-_UD_SHARE = 0.9
-_OF_OTHER_SCHEMES = ["dobj", "nsubjpass", "auxpass", "pobj", "comp", "subj"]
-"""UD 1, Stanford dependencies and SUD share many labels with UD 2, but not its rules."""
-_NO_EXPRESSION = "not gold.child(rel=fixed,goeswith) not has(gold.feats.ExtPos)"
-_OF_ANY_WORD = "conj,fixed,goeswith,punct,reparandum"
+FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
+_LABEL = re.compile(rf"({'|'.join(UD_RELATIONS)})(:[a-z]+)?|_")
+_SUBJECTS = ("nsubj", "csubj")
+_NOMINAL_RELATIONS = "dislocated expl iobj nmod nsubj obj obl vocative".split()
+_OF_ANY_WORD = "conj fixed goeswith punct reparandum"
 
 
-class Rule(Struct, frozen=True):
+class Rule(NamedTuple):
+    name: str
+    """The validator's name for the error."""
     statement: str
-    query: str
+    is_broken: Callable[[Tree, Word], object]
+    labelled: Collection[str] = ()
+    under: Collection[str] = ()
+    """If given, the rule is only for words with these relations, or whose heads have these."""
+    needs: str = ""
+    """What the file must have for the rule to apply: tags, features, graphs or empty nodes."""
+
+
+def _listed(names: str) -> str:
+    *some, last = sorted(names.split())
+    return f"{', '.join(some)} or {last}" if some else last
 
 
 def _never_tagged(relation: str, tags: str) -> Rule:
-    *some, last = tags.split()
-    return Rule(
-        f"{relation} is not for a word tagged {', '.join(some)} or {last}",
-        f"gold.rel={relation} gold.upos={','.join(tags.split())} {_NO_EXPRESSION}",
-    )
+    statement, wrong = f"{relation} is not for a word tagged {_listed(tags)}", tags.split()
+    return Rule(f"rel-upos-{relation}", statement, lambda _, word: word.tag in wrong, [relation])
 
 
 def _only_tagged(relation: str, tags: str) -> Rule:
-    """Tags that are not UD's break no rule."""
-    *some, last = tags.split()
-    allowed = f"{', '.join(some)} or {last}" if some else last
-    others = ",".join(tag for tag in TAGS if tag not in tags.split())
-    return Rule(
-        f"{relation} is for a word tagged {allowed}",
-        f"gold.rel={relation} gold.upos={others} {_NO_EXPRESSION}",
+    """A tag that is not UD's says nothing about the label, and neither does that of a split adverb."""
+    wrong = TAGS.keys() - tags.split()
+
+    def is_broken(tree: Tree, word: Word) -> bool:
+        return word.tag in wrong and not (relation == "advmod" and tree.children(word, "goeswith"))
+
+    statement = f"{relation} is for a word tagged {_listed(tags)}"
+    return Rule(f"rel-upos-{relation}", statement, is_broken, [relation])
+
+
+def _leaf(name: str, noun: str, relations: str, dependents: str) -> Rule:
+    allowed = dependents.split()
+
+    def is_broken(tree: Tree, word: Word) -> bool:
+        head = tree.head(word)
+        negates = word.rel == "advmod" and word.upos in ("ADV", "PART") and word.feature("Polarity") == "Neg"
+        is_of_possessor = word.rel in ("acl", "appos", "nmod") and head.feature("Poss") == "Yes"
+        return not (
+            word.rel in allowed
+            or (negates and head.rel != "punct")
+            or (is_of_possessor and head.rel == "det")
+            or (word.rel == "punct" and not tree.is_projective(head))
+        )
+
+    return Rule(f"leaf-{name}", f"{noun} does not take such a dependent", is_broken, under=relations.split())
+
+
+def _follows_head(relation: str) -> Rule:
+    statement = f"{relation} follows its head"
+    return Rule(f"right-to-left-{relation}", statement, lambda _, word: word.id < word.head, [relation])
+
+
+@lru_cache(maxsize=4096)
+def are_ud_features(feats: str) -> bool:
+    """Whether a cell has only items such as Number=Plur, sorted and with nothing twice."""
+    if feats == "_":
+        return True
+    items = feats.lower().split("|")
+    values = (item.partition("=")[2].split(",") for item in items)
+    return (
+        all(re.fullmatch(FEATURE, item) for item in feats.split("|"))
+        and items == sorted(items)
+        and len({item.partition("=")[0] for item in items}) == len(items)
+        and all(own == sorted(set(own)) for own in values)
     )
 
 
+def _is_one_of_two_subjects(tree: Tree, word: Word) -> bool:
+    inner = [
+        one
+        for one in tree.children(tree.head(word), *_SUBJECTS)
+        if one.deprel != f"{one.rel}:outer" and one.misc_item("Subject") != "Outer"
+    ]
+    return len(inner) > 1 and word in inner
+
+
+def _is_oblique_of_nominal(tree: Tree, word: Word) -> bool:
+    head = tree.head(word)
+    return head.upos in ("NOUN", "PRON", "PROPN") and not tree.children(head, "cop", *_SUBJECTS)
+
+
+def _is_in_fixed_name(tree: Tree, word: Word) -> bool:
+    return word.tag == "PROPN" and (word.rel == "fixed" or bool(tree.children(word, "fixed")))
+
+
+def _makes_arcs_cross(tree: Tree, mark: Word) -> bool:
+    """Whether an arc passes over the mark and not over its head, and comes from no word above the mark."""
+    passing = [
+        word.head
+        for word in tree.words
+        if (word.id < mark.id < word.head or 0 < word.head < mark.id < word.id)
+        and not min(word.id, word.head) <= mark.head <= max(word.id, word.head)
+    ]
+    return mark.head >= 0 and bool(passing) and not tree.above(mark).issuperset(passing)
+
+
+def _parts(tree: Tree, word: Word) -> list[Word]:
+    """The parts of the split word that starts here, if one does."""
+    later = tree.children(word, "goeswith")
+    return [word, *later] if later else []
+
+
+def _has_gap(tree: Tree, word: Word) -> bool:
+    return any(part.id != id for id, part in enumerate(_parts(tree, word), word.id))
+
+
+def _lacks_space(tree: Tree, word: Word) -> bool:
+    return any(part.misc_item("SpaceAfter") == "No" for part in sorted(_parts(tree, word))[:-1])
+
+
+def _enhanced(word: Word) -> list[tuple[str, str]]:
+    return [(head, label.partition(":")[0]) for head, label in deps_items(word.deps)]
+
+
+PUNCTUATION_RULES = [
+    Rule(
+        "punct-is-nonproj",
+        "punctuation is attached projectively",
+        lambda tree, word: not tree.is_projective(word),
+        ["punct"],
+    ),
+    Rule(
+        "punct-causes-nonproj", "punctuation makes no other arc non-projective", _makes_arcs_cross, ["punct"]
+    ),
+]
 UD_RULES = [
-    Rule("the label is one of the universal relations", f"gold.rel!={','.join(UD_RELATIONS)},_"),
     Rule(
-        "the top word, and no other, is labelled root",
-        "(gold.head=0 gold.rel!=root,_) or (gold.head>0 gold.rel=root)",
+        "unknown-udeprel",
+        "the label is a universal relation, with at most one subtype in small letters",
+        lambda _, word: not _LABEL.fullmatch(word.deprel),
+    ),
+    Rule("unknown-upos", "UPOS is a universal tag", lambda _, word: word.upos not in TAGS, needs="tags"),
+    Rule(
+        "invalid-feature",
+        "features are written as in Case=Nom, sorted, and each once",
+        lambda _, word: not are_ud_features(word.feats),
+        needs="features",
     ),
     Rule(
-        "a word has one subject at most",
-        "gold.rel=nsubj,csubj gold.rel!=nsubj:outer,csubj:outer "
-        "gold.sibling(rel=nsubj,csubj rel!=nsubj:outer,csubj:outer)",
+        "0-is-not-root",
+        "the top word is labelled root",
+        lambda _, word: word.head == 0 and word.rel not in ("root", "_"),
     ),
-    Rule("a word has one object at most", "gold.rel=obj gold.sibling(rel=obj)"),
+    Rule("root-is-not-0", "only the top word is labelled root", lambda _, word: word.head > 0, ["root"]),
+    Rule("too-many-subjects", "a word has one subject at most", _is_one_of_two_subjects, _SUBJECTS),
     Rule(
-        "appos, conj, fixed, flat and goeswith follow their head",
-        "gold.rel=appos,conj,fixed,flat,goeswith gold.direction=right",
-    ),
-    Rule(
-        "a case marker or subordinator does not take such a dependent",
-        f"gold.head.rel=case,mark gold.rel!=advmod,cc,obl,{_OF_ANY_WORD}",
-    ),
-    Rule(
-        "an auxiliary or copula does not take such a dependent",
-        f"gold.head.rel=aux,cop gold.rel!=cc,{_OF_ANY_WORD} not gold.feats.Polarity=Neg",
+        "too-many-objects",
+        "a word has one object at most",
+        lambda tree, word: len(tree.children(tree.head(word), "obj")) > 1,
+        ["obj"],
     ),
     Rule(
-        "a coordinator does not take such a dependent",
-        f"gold.head.rel=cc gold.rel!={_OF_ANY_WORD} not gold.feats.Polarity=Neg",
+        "obl-should-be-nmod",
+        "a nominal that is no predicate takes nmod, not obl",
+        _is_oblique_of_nominal,
+        ["obl"],
+        _NOMINAL_RELATIONS,
     ),
-    Rule(
-        "dependents go on the first word of a fixed expression or a split word",
-        "gold.head.rel=fixed,goeswith gold.rel!=conj,goeswith,punct,reparandum",
+    *map(_follows_head, ["appos", "conj", "fixed", "flat", "goeswith"]),
+    _leaf("mark-case", "a case marker or subordinator", "case mark", f"advmod cc obl {_OF_ANY_WORD}"),
+    _leaf("aux-cop", "an auxiliary or copula", "aux cop", f"cc {_OF_ANY_WORD}"),
+    _leaf(
+        "det",
+        "a determiner",
+        "det",
+        f"advmod case cc clf compound det discourse flat obl parataxis {_OF_ANY_WORD}",
     ),
-    Rule("only punctuation depends on punctuation", "gold.head.rel=punct gold.rel!=punct"),
+    _leaf("clf", "a classifier", "clf", f"advmod cc obl {_OF_ANY_WORD}"),
+    _leaf("cc", "a coordinator", "cc", _OF_ANY_WORD),
+    _leaf("fixed", "a later word of a fixed expression", "fixed", "conj goeswith punct reparandum"),
+    _leaf("goeswith", "a later part of a split word", "goeswith", ""),
+    _leaf("punct", "punctuation", "punct", "punct"),
     _only_tagged("advmod", "ADV ADJ CCONJ DET PART SYM"),
     _only_tagged("aux", "AUX"),
     _only_tagged("cop", "AUX DET PRON SYM"),
@@ -87,24 +202,58 @@ UD_RULES = [
     _never_tagged("case", "ADJ AUX DET NUM PRON PROPN"),
     _never_tagged("mark", "ADJ AUX DET INTJ NOUN NUM PRON PROPN"),
     _never_tagged("cc", "ADJ AUX DET INTJ NOUN NUM PRON PROPN VERB"),
-    Rule("a word tagged PUNCT is labelled punct", "gold.upos=PUNCT gold.rel!=punct,root,_"),
-    Rule("punctuation is attached projectively", "gold.rel=punct gold.degree>0"),
+    Rule("rel-upos-fixed", "fixed is not for a word tagged PROPN", _is_in_fixed_name),
+    Rule(
+        "upos-rel-punct",
+        "a word tagged PUNCT is labelled punct",
+        lambda _, word: word.tag == "PUNCT" and word.rel not in ("punct", "root", "_"),
+    ),
+    Rule("goeswith-gap", "the parts of a split word are next to each other", _has_gap),
+    Rule("goeswith-nospace", "the parts of a split word have spaces between them", _lacks_space),
+    Rule(
+        "goeswith-missing-typo",
+        "the first part of a split word has Typo=Yes",
+        lambda tree, word: _parts(tree, word) and word.feature("Typo") != "Yes",
+        needs="features",
+    ),
+    Rule("goeswith-lemma", "goeswith has no lemma", lambda _, word: word.lemma != "_", ["goeswith"]),
+    Rule(
+        "goeswith-upos",
+        "goeswith is for a word tagged X",
+        lambda _, word: word.upos != "X",
+        ["goeswith"],
+        needs="tags",
+    ),
+    Rule("goeswith-feats", "goeswith has no features", lambda _, word: word.feats != "_", ["goeswith"]),
+    Rule(
+        "goeswith-edeps",
+        "goeswith has only its basic arc in DEPS",
+        lambda _, word: word.deps not in ("_", f"{word.head}:{word.deprel}"),
+        ["goeswith"],
+    ),
+    Rule(
+        "enhanced-0-is-not-root",
+        "in DEPS, an arc from 0 is labelled root",
+        lambda _, word: any(head == "0" and rel != "root" for head, rel in _enhanced(word)),
+        needs="graphs",
+    ),
+    Rule(
+        "enhanced-root-is-not-0",
+        "in DEPS, only an arc from 0 is labelled root",
+        lambda _, word: any(head != "0" and rel == "root" for head, rel in _enhanced(word)),
+        needs="graphs",
+    ),
+    Rule(
+        "unconnected-egraph",
+        "in DEPS, a path leads from the root to every word",
+        lambda tree, word: str(word.id) in tree.unreached,
+        needs="graphs",
+    ),
+    Rule(
+        "eorphan-after-empty-node",
+        "a treebank with empty nodes has no orphan in DEPS",
+        lambda _, word: any(rel == "orphan" for _, rel in _enhanced(word)),
+        needs="empty nodes",
+    ),
+    *PUNCTUATION_RULES,
 ]
-
-
-def is_ud(treebank: Treebank) -> bool:
-    def labelled(names: list[str]) -> float:
-        return float(holds(treebank.relation, VALUE.str.to_lowercase().is_in(names)).mean())
-
-    return labelled(UD_RELATIONS) >= _UD_SHARE and labelled(_OF_OTHER_SCHEMES) < (1 - _UD_SHARE) / 10
-
-
-def broken_rules(gold: Treebank, sentence: int | None = None) -> Ints:
-    """For each word, of all or of one sentence, the place in UD_RULES of the first that it breaks, or -1."""
-    part = gold if sentence is None else gold.select(np.array([sentence]))
-    broken = np.full(len(part), -1, np.int8)
-    if is_ud(gold):
-        table = WordTable(Comparison(align(part, part), Scoring(ignore_case=True)))
-        for number, rule in enumerate(UD_RULES):
-            broken[select(table, rule.query) & (broken < 0)] = number
-    return broken

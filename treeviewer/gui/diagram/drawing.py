@@ -37,6 +37,7 @@ class SentenceDrawing(Viewport):
         self._is_new = False
         """Whether the scene has yet to be painted. Only then is there time for the next."""
         self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._shows_proposal = False
         self._idle.timeout.connect(self._prepare_next)
         self.setAccessibleName("Dependency trees")
         self.predicates = PredicateChooser(self, session)
@@ -44,6 +45,7 @@ class SentenceDrawing(Viewport):
         session.looks.changed.connect(self.rebuild)
         session.notes_changed.connect(lambda: self.rebuild(recentre=False, hold=True))
         session.cursor.pointed.connect(self._point)
+        session.review.changed.connect(self._follow_review)
 
     @property
     def view(self) -> SentenceView | None:
@@ -55,8 +57,10 @@ class SentenceDrawing(Viewport):
         is_same = self.built is not None and self.built.whole.sentence == sentence
         reach: Reach | None = "errors" if preferences.focus else None if self.unfolded else "all"
         is_choosing = self.dependent is not None and preferences.layout != "vertical"
+        edits = self._session.review.proposal(subject.word) if self.dependent is None else None
+        proposed = tuple((row, (int(arc["head"]), arc["deprel"])) for row, arc in (edits or {}).items())
         return Recipe(
-            subject._replace(corrected=True),
+            subject._replace(corrected=True, proposed=proposed),
             sentence,
             Style("side-by-side" if is_choosing else preferences.layout, tuple(preferences.rows)),
             (size.width(), size.height()),
@@ -83,6 +87,12 @@ class SentenceDrawing(Viewport):
                 self._prepared[recipe] = recipe.build()
                 self._idle.start()
                 return
+
+    def _follow_review(self) -> None:
+        """A proposal comes and goes with the list, though the cursor stays."""
+        session = self._session
+        if (self.built and session.review.proposal(session.cursor.word)) or self._shows_proposal:
+            self.rebuild(recentre=False, hold=True)
 
     def _start_afresh(self) -> None:
         self._opened = frozenset()
@@ -144,6 +154,7 @@ class SentenceDrawing(Viewport):
         self.predicates.follow_cursor()
         self._place_chooser()
         recipe = self._recipe(Subject.of(session), session.cursor.sentence, hold=hold)
+        self._shows_proposal = bool(recipe.subject.proposed)
         prepared, self._prepared = self._prepared, {}
         self._idle.stop()
         self._is_new = True

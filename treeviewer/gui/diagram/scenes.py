@@ -18,7 +18,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.word_fields import is_about_empty_nodes
 from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.corrected import with_corrections
+from treeviewer.sentence.corrected import with_corrections, with_proposal
 from treeviewer.sentence.faults import with_faults
 from treeviewer.sentence.focus import in_focus
 from treeviewer.sentence.roles import choose_proposition, sentence_propositions, with_roles
@@ -47,6 +47,8 @@ class Subject(NamedTuple):
     corrected: bool = False
     """Whether the gold tree has the project's corrections."""
     needed: tuple[int, ...] = ()
+    proposed: tuple[tuple[int, tuple[int, str]], ...] = ()
+    """The rows, with head and label, of the review's proposal for the selected word."""
 
     @classmethod
     def of(cls, session: Session) -> "Subject":
@@ -70,17 +72,20 @@ class Subject(NamedTuple):
         workspace = state.workspace
         edits = workspace.corrections.edits if self.corrected else {}
         corrected = workspace.corrected if edits and edits.keys() & workspace.gold.span(sentence) else None
+        proposed = {row: arc for row, arc in self.proposed if row in workspace.gold.span(sentence)}
         others = [workspace.evaluation(name) for name in self.also_shown if name != current.name]
         view = sentence_view(
             current,
             sentence,
             others=others,
             matches=state.selection.filter,
-            enhanced=self.enhanced,
+            enhanced=self.enhanced and not proposed,
             corrected=corrected,
         )
         if corrected:
             view, current = with_corrections(view, workspace.corrections), corrected.evaluation(current.name)
+        if proposed:
+            return replace(in_focus(with_proposal(view, proposed), self.word), needed=self.needed)
         view = with_faults(view, current, state.selection.query)
         found = self.proposition(sentence)
         view = with_roles(view, found, self.word) if found else view

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from treeviewer.analysis.review.validating import Validator
 from treeviewer.base.columns import distinct_values
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import isolated
@@ -20,6 +21,7 @@ from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.correcting import CorrectionError, correct, corrections_on, system_cells
 from treeviewer.workspace.corrections import Edits, cell_of
 from treeviewer.workspace.naming import stem
+from treeviewer.workspace.taking import RuleError, Taker, checked
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -64,12 +66,26 @@ class Corrector(QObject):
         else:
             self._session.message.emit("The gold has that already.")
 
-    def _attempt(self, edits: Callable[[], Edits]) -> None:
+    def _check(self, edits: Edits) -> None:
+        latest = self._latest()
+        checked(Validator(latest.gold), latest.corrections.edits, edits)
+
+    def _attempt(self, find: Callable[[], Edits], *, insists: bool = False) -> None:
         try:
-            self.apply(edits())
+            edits = find()
+            if not insists:
+                self._check(edits)
+            self.apply(edits)
         except CorrectionError as error:
             self.cancel()
-            self.asked.emit(f"Not corrected. {error}", {})
+            gold = self._session.current.workspace.gold
+
+            def insist() -> None:
+                if gold is self._session.current.workspace.gold:  # Else the rows may mean other words.
+                    self._attempt(lambda: edits, insists=True)
+
+            answers = {"Correct Anyway": insist} if isinstance(error, RuleError) else {}
+            self.asked.emit(f"Not corrected. {error}", answers)
 
     def take(self) -> None:
         """The review's proposal, or else the system's analysis of the whole mistake."""
@@ -82,8 +98,8 @@ class Corrector(QObject):
         elif state.topic.name == "tags":
             self.take_tags(*state.topic.cells)
         elif not (evaluation.is_alone or evaluation.comparison.right[word]):
-            rows, alignment = state.mistake_rows(word), evaluation.run.alignment
-            self._attempt(lambda: {row: system_cells(alignment, row) for row in rows})
+            taker = Taker(evaluation, Validator(state.workspace.gold))
+            self._attempt(lambda: taker.mistake(word, self._latest().corrections.edits))
         else:
             self._session.message.emit("There is no other analysis of this word to take. B chooses a head.")
 
@@ -145,11 +161,19 @@ class Corrector(QObject):
         from treeviewer.gui.dialogs.word_form import ask_for_cells
 
         gold, present = self._session.current.workspace.gold, self._cells(word)
+        doubted: list[Edits] = []
 
         def then(cells: Mapping[str, str]) -> None:
             if gold is not self._session.current.workspace.gold:
                 raise CorrectionError("The files were read again meanwhile. Cancel, and start anew.")
-            self.apply({**others, word: {name: new for name, new in cells.items() if new != present[name]}})
+            edits = {**others, word: {name: new for name, new in cells.items() if new != present[name]}}
+            try:
+                self._check(edits)
+            except RuleError as error:
+                if edits not in doubted:
+                    doubted.append(edits)
+                    raise CorrectionError(f"{error} Enter corrects it anyway.") from error
+            self.apply(edits)
 
         ask_for_cells(self._window, gold, word, present | dict(given), then)
 

@@ -119,15 +119,14 @@ def account_of_case(state: ViewState, cases: "Review", place: int) -> Account:
     if word in workspace.corrections.edits:
         remark = _new_fault(state, rules) or "N goes on; Ctrl+Z undoes it."
         return Account(f"{_quoted(state, word)} is corrected: {_corrections(state, word)}.", (remark,))
-    if proposal is None and word in rules and rules[word] is None:
+    edits = proposed_edits(workspace, case)
+    if edits is None and word in rules and rules[word] is None:
         return Account(f"{_quoted(state, word)} breaks no rule any more. N goes on.", (case.reason,))
-    if proposal is None:
+    if proposal is None or edits is None:
         return Account(f"{_quoted(state, word)} is {arc}. B picks a head, F2 a label or tag.", (case.reason,))
-    others = [row for row in proposed_edits(workspace, cases, place) or () if row != word]
+    others = [row for row in edits if row != word]
     more = f", with {counted(len(others), 'more arc')}" if others else ""
-    if proposal.systems and state.evaluation.name not in proposal.systems:  # It is not the tree on screen.
-        more = f", unlike {state.evaluation.name}{more}"
-    elif 0 < len(others) <= _NAMED_WORDS:  # The bar has no room for both.
+    if 0 < len(others) <= _NAMED_WORDS:
         more = f", and change {' and '.join(_quoted(state, row) for row in others)}"
     proposed = arc_in_words(gold, word, proposal.head, proposal.rel)
     return Account(f"Press Y to make {_quoted(state, word)} {proposed}{more}.", (case.reason,))

@@ -110,7 +110,7 @@ class Reviewing(QObject):
         head = int(gold.parent[case.word])
         return (int(gold.parent[head]),) if head >= 0 and gold.parent[head] >= 0 else ()
 
-    def proposal(self, word: int) -> Edits | None:
+    def proposal(self, word: int | None) -> Edits | None:
         if self.cases is None or (place := self.place_of(word)) is None:
             return None
-        return proposed_edits(self._latest(), self.cases, place)
+        return proposed_edits(self._latest(), self.cases.case(place))
