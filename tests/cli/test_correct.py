@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import treeviewer
-from tests.support import conllu
+from tests.support import FAULTS, conllu, with_cells
 from treeviewer.project.change import Change
 from treeviewer.project.file import load
 from treeviewer.project.store import Store
@@ -77,10 +77,60 @@ def test_taking_says_what_it_skipped(run):
     assert Path("copy").read_text("utf-8") == SYSTEM
 
 
-@pytest.mark.parametrize(("deps", "stale"), [("2:obl:with", True), ("3:nmod:with", False), ("_", False)])
-def test_stale_deps_are_warned_of(run, deps, stale):
-    Path("gold").write_text(GOLD.replace("obl\t_", f"obl\t{deps}"))
+@pytest.mark.parametrize(
+    ("deps", "after", "stale"),
+    [
+        ("2:obl", "3:nmod", False),
+        ("2:obl:with", "3:nmod:with", False),
+        ("2:obl|3:nmod", "3:nmod", False),
+        ("3:nmod:with", "3:nmod:with", False),
+        ("2:obl|2:xcomp", "2:xcomp|3:nmod", True),
+        ("1:ref", "1:ref", True),
+        ("_", "_", False),
+    ],
+)
+def test_deps_follows_the_basic_arc_and_the_rest_is_warned_of(run, deps, after, stale):
+    def with_graph(text, last):
+        return with_cells(text, lambda row: [*row[:8], last if row[0] == "5" else ":".join(row[6:8]), row[9]])
+
+    Path("gold").write_text(with_graph(GOLD, deps))
     assert ("stale for 1 word: line 5" in run(*TAKE, "copy").err) == stale
+    assert Path("copy").read_text("utf-8") == with_graph(SYSTEM, after)
+
+
+def test_what_would_break_a_rule_is_skipped_and_listed(run):
+    gold, system = (FAULTS / "correction-makes-invalid" / f"{name}.conllu" for name in ("gold", "system"))
+    messages = run("correct", gold, system, *TAKE[3:], "copy").err
+    assert ("Line 5" in messages, "one subject at most" in messages) == (True, True)
+    assert Path("copy").read_bytes() == gold.read_bytes()
+
+
+def test_one_word_of_a_mistake_takes_all_of_it():
+    gold, system = (FAULTS / "review-two-objects" / f"{name}.conllu" for name in ("gold", "pred"))
+    treeviewer.compare(gold, system).correct("copy", take="gold.rel=appos")
+    assert Path("copy").read_bytes() == system.read_bytes()
+
+
+def test_two_mistakes_that_are_only_valid_together_are_taken_together():
+    Path("gold").write_text(conllu("a/2/nsubj b/0/root c/2/obj"))
+    Path("system").write_text(conllu("a/2/obj b/0/root c/2/nsubj"))
+    assert treeviewer.compare("gold", "system").correct("copy", take="error=any").corrected == (1, 3)
+
+
+@pytest.mark.parametrize(
+    ("head", "labels", "label"), [(2, "universal", ":poss"), (3, "universal", ":poss"), (2, "full", "")]
+)
+def test_a_label_that_counts_as_right_keeps_its_subtype(head, labels, label):
+    sentence = "my/{}/nmod{} dog/3/nsubj barks/0/root"
+    Path("gold").write_text(conllu(sentence.format(2, ":poss")))
+    Path("system").write_text(conllu(sentence.format(head, "")))
+    treeviewer.compare("gold", "system", labels=labels).correct("copy", take="gold.rel=nmod")
+    assert Path("copy").read_text("utf-8") == conllu(sentence.format(head, label))
+
+
+def test_a_stored_correction_that_breaks_a_rule_is_written_with_a_warning(run):
+    Path("p.treeviewer").write_text(Path("p.treeviewer").read_text().replace('"nmod"', '"root"'))
+    assert "now breaks a rule of UD: only the top word" in run("correct", "p.treeviewer", "-o", "copy").err
 
 
 @pytest.mark.parametrize("name", ["gold", "system", "p.treeviewer"])

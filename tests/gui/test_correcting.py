@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from tests.support import conllu, sample, workspace
+from tests.support import FAULTS, conllu, sample, workspace
 from treeviewer.project.change import Change
 from treeviewer.project.file import dumps, load
 from treeviewer.workspace.correcting import correct
@@ -59,8 +59,8 @@ def test_a_head_is_chosen_by_keys_and_the_label_completed(user):
 
 
 def test_a_head_is_chosen_by_mouse(user):
-    user.press("B").click_word(0).press("Return")
-    assert edits(user) == {4: {"head": "1"}}
+    user.press("B").click_word(0).type("nmod").press("Return")
+    assert edits(user) == {4: {"head": "1", "deprel": "nmod"}}
 
 
 @pytest.mark.parametrize("layout", ["side-by-side", "stacked", "mirrored", "difference"])
@@ -73,8 +73,22 @@ def test_the_gold_has_the_whole_diagram_while_a_head_is_chosen(user, layout):
 
 def test_a_head_is_chosen_in_the_running_text(user):
     text = user.press("B").window.header.text
-    user.click(text, text.bounds_of(0).center().toPoint()).press("Return")
-    assert edits(user) == {4: {"head": "1"}}
+    user.click(text, text.bounds_of(0).center().toPoint()).type("nmod").press("Return")
+    assert edits(user) == {4: {"head": "1", "deprel": "nmod"}}
+
+
+def test_the_form_asks_before_it_breaks_a_rule(user):
+    user.press("F2").type("obj").press("Return")
+    said = " ".join(one.text() for one in user.dialog.findChildren(QLabel))
+    assert ("one object at most" in said, edits(user)) == (True, {})
+    assert edits(user.press("Return")) == {4: {"deprel": "obj"}}
+
+
+def test_taking_asks_before_it_breaks_a_rule(start):
+    user = start(*(FAULTS / "correction-makes-invalid" / f"{name}.conllu" for name in ("gold", "system")))
+    banner = user.press("Y").window.correction_banner
+    assert ("one subject at most" in banner.message.text(), edits(user)) == (True, {})
+    assert edits(user.click(answer(banner, "Anyway"))) == {2: {"deprel": "nsubj"}}
 
 
 def test_escape_ends_the_choice(user):

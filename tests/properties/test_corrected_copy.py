@@ -126,8 +126,9 @@ def test_taking_leaves_trees_and_accounts_for_every_wrong_word(tmp_path, seed):
         for block in copy.read_text("utf-8").strip().split("\n\n")
     ]
     assert all(is_tree([dict(zip(TEN, cells, strict=True)) for cells in sentence]) for sentence in rows)
-    matches = opened.evaluation().select(query).rows[: len(opened.gold)].sum()
-    assert len(written.corrected) + len(written.skipped) == matches
+    matches = opened.gold.words["line"].filter(opened.evaluation().select(query).rows[: len(opened.gold)])
+    skipped = {line for line, _ in written.skipped}
+    assert skipped == set(matches) - set(written.corrected)
     gained = figures(workspace(copy, system, labels="full"))["LAS"].correct - figures(opened)["LAS"].correct
     assert gained == len(written.corrected)
     assert official(copy.read_text("utf-8"), copy.read_text("utf-8"))["LAS"][0] == len(opened.gold)

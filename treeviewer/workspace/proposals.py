@@ -48,7 +48,7 @@ class Proposer:
             arc,
             arcs=arcs,
             backers=self._backers(word, arcs),
-            mends=bool(before - after),
+            mends=frozenset(before - after),
             leaves_breach=bool(after & arcs.keys()),
         )
 

@@ -3,7 +3,7 @@
 import pytest
 
 import treeviewer
-from tests.support import blocks, conllu, corpus, sample
+from tests.support import FAULTS, blocks, conllu, corpus, sample
 
 SAW = "She/2/nsubj/PRON saw/0/root/VERB comets/2/obj/NOUN with/5/case/ADP tails/{} ./{}/punct/PUNCT"
 OBL, NMOD = conllu(SAW.format("2/obl/NOUN", 2)), conllu(SAW.format("3/nmod/NOUN", 2))
@@ -37,9 +37,9 @@ def test_the_runs_of_a_group_have_one_vote():
 
 
 def test_a_new_head_keeps_the_subtype():
-    gold, system = (conllu(SAW.format(arc, 2)) for arc in ("2/obl:mod/NOUN", "3/obl/NOUN"))
+    gold, system = (conllu(SAW.format(arc, 2)) for arc in ("1/nmod:desc/NOUN", "3/nmod/NOUN"))
     assert brief(review(gold, system, system)) == [
-        ("tails", (3, "obl:mod"), "Both systems agree on another head.")
+        ("tails", (3, "nmod:desc"), "Both systems agree on another head.")
     ]
 
 
@@ -58,6 +58,23 @@ def test_a_broken_rule_comes_first_and_one_system_gives_its_proposal():
         ("it", None, "In UD, a word has one object at most."),
     ]
     assert [one["form"] for one in review(OBL + gold, NMOD + gold, NMOD + gold)] == ["it", "today", "tails"]
+
+
+def test_a_proposal_is_the_whole_mistake():
+    gold, system = (FAULTS / "review-two-objects" / f"{name}.conllu" for name in ("gold", "pred"))
+    first = review(gold, system)[0]
+    assert (first["form"], first["proposal"]) == ("novel", {"head": 2, "rel": "obj"})
+    assert first["also"] == [{"id": 4, "head": 3, "rel": "appos"}]
+
+
+def test_what_would_break_a_rule_is_not_proposed():
+    gold, system = (conllu(f"We/2/nsubj read/0/root books/2/{rel}") for rel in ("obj", "nsubj"))
+    assert brief(review(gold, system, system)) == [("books", None, "Both systems agree on another label.")]
+
+
+def test_punctuation_that_a_proposal_would_cross_is_attached_anew():
+    gold, system = (conllu(f"see/0/root men/1/obj ,/1/punct armed/{arc}") for arc in ("1/advcl", "2/acl"))
+    assert review(gold, system, system)[0]["also"] == [{"id": 3, "head": 2, "rel": "punct"}]
 
 
 def test_the_same_pair_labelled_otherwise():
@@ -81,11 +98,11 @@ def test_the_command_and_the_api_give_the_same_list(run):
     document = run("review", *files, "--top", 5, "--where", "gold.upos=NOUN", "--format", "json").json
     assert document["words"] == treeviewer.compare(*files).where("gold.upos=NOUN").review(5)
     first = {
-        "sentence": 1,
-        "sent_id": "en-01",
-        "id": 4,
-        "form": "kids",
-        "proposal": {"head": 2, "rel": "obj"},
+        "sentence": 2,
+        "sent_id": "en-02",
+        "id": 8,
+        "form": "telescope",
+        "proposal": {"head": 4, "rel": "nmod"},
     }
     assert first.items() <= document["words"][0].items()
     assert "wrong" not in run("review", *files).out

@@ -1,10 +1,7 @@
 """The errors that UD's own validator finds, and ours in the same terms."""
 
-import contextlib
 import io
 import re
-import sys
-from unittest.mock import patch
 
 from treeviewer.analysis.review.ud_rules import UD_RULES
 from treeviewer.analysis.review.validating import Validator
@@ -21,20 +18,12 @@ SAME = {
 
 def official_errors(path):
     """As pairs of a line and a name."""
-    from udtools.cli import main
+    from udtools.validator import Validator as Official
 
-    said, arguments = (
-        io.StringIO(),
-        ["udvalidate", "--lang", "ud", "--level", "3", "--max-err", "0", str(path)],
-    )
-    with (
-        patch.object(sys, "argv", arguments),
-        contextlib.redirect_stdout(said),
-        contextlib.redirect_stderr(said),
-    ):
-        main()
-    assert re.search(r"\*\*\* (PASSED|FAILED)", said.getvalue())
+    said = io.StringIO()
+    state = Official(lang="ud", level=3, output=said).validate_files([str(path)])
     found = re.findall(r"(?m)^\[Line (\d+).*?\]: \[L\d (?!WARNING)\w+ ([\w-]+)\]", said.getvalue())
+    assert found or state.passed(), said.getvalue()
     return {(int(line), SAME.get(name, name)) for line, name in found}
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter, QTextLayout
 
-from tests.support import conllu, sample
+from tests.support import FAULTS, conllu, sample
 from treeviewer.figures.report import report_html
 from treeviewer.gui.panels.browser import REVIEW
 
@@ -18,10 +18,10 @@ def test_it_stays_out_of_the_way_until_asked_for(start):
     user = start(*FILES)
     tabs = user.window.browser.tabs
     assert not tabs.isTabVisible(REVIEW)
-    assert user.press("Shift+R").place == ("en-01", "kids")
-    assert "obj of “read” (2)" in user.said
-    assert "Both systems agree on another label." in user.said
-    assert user.press("N", "N", "P").place == ("en-02", "telescope")
+    assert user.press("Shift+R").place == ("en-02", "telescope")
+    assert "nmod of “comet” (4)" in user.said
+    assert "Both systems agree on another head and label." in user.said
+    assert user.press("N", "N", "P").place == ("en-06", "It")
     assert user.window.bar.place.text().startswith("Case 2 of ")
     user.query("gold.rel=expl")
     assert user.window.browser.review.model().rowCount() == len(user.session.review.cases) < 5
@@ -32,8 +32,8 @@ def test_it_stays_out_of_the_way_until_asked_for(start):
 
 def test_a_look_at_another_case_does_not_lose_the_place(start):
     user = start(*FILES).press("Shift+R", "N", "N", "N", "N")
-    assert user.place == ("en-09", "to")
-    assert user.press("Right", "Right", "N").place == ("en-09", "Buenos")
+    assert user.place == ("en-12", "their")
+    assert user.press("Right", "Right", "N").place == ("en-13", "Lisbon")
 
 
 def test_fifteen_cases_by_keyboard(start):
@@ -121,7 +121,7 @@ def test_the_bar_says_which_rules_a_correction_breaks_and_mends(start, tmp_path)
     user = start(tmp_path / "gold").press("Shift+R", "N")
     assert user.place == ("1", "today")
     user.window.corrector.apply({2: {"deprel": "advmod"}})
-    assert "Now “today” breaks a rule of UD: advmod is for a word tagged ADV" in user.wait().said
+    assert "Now “today” breaks a rule of UD: advmod is for a word tagged ADJ, ADV" in user.wait().said
     user.window.corrector.apply({2: {"upos": "ADV"}})
     assert "UPOS NOUN → ADV" in user.wait().said and "breaks a rule" not in user.said
     assert "“it” breaks no rule any more" in user.press("P").said
@@ -144,3 +144,16 @@ def test_the_bar_names_the_other_word_that_a_proposal_changes(start, tmp_path):
         (tmp_path / name).write_text(conllu(text))
     user = start(*(tmp_path / name for name in parses)).press("Shift+R")
     assert "Press Y to make “Big” amod of “Ben” (2), and change “Ben”." in user.said
+
+
+def test_a_proposal_is_drawn_whole_and_then_taken(start):
+    def drawn():
+        tree = user.window.diagram.view.trees[-1]
+        return tree.name, [(0 if arc.head is None else arc.head + 1, arc.label) for arc in tree.arcs]
+
+    user = start(*(FAULTS / "review-two-objects" / f"{name}.conllu" for name in ("gold", "pred")))
+    whole = [(2, "nsubj"), (0, "root"), (2, "obj"), (3, "appos")]
+    assert user.press("Shift+R") and drawn() == ("Proposal", whole)
+    assert user.press("Shift+R") and drawn()[0] == "pred"
+    assert arcs(user.press("Shift+R", "Y")) == whole
+    assert (drawn()[0], "Press Y" in user.said) == ("pred", False)

@@ -42,8 +42,8 @@ class Proposal(Struct, frozen=True):
     """The whole mistake: the new head and deprel of this word and of the others, by their rows."""
     backers: int = 0
     """How many systems have all of those arcs, punctuation aside."""
-    mends: bool = False
-    """Whether a word then no longer breaks a rule."""
+    mends: frozenset[int] = frozenset()
+    """The words that then no longer break a rule."""
     leaves_breach: bool = False
     """Whether a word that it changes still breaks one."""
 
@@ -152,14 +152,15 @@ def _weight(review: Review, row: Mapping[str, Any], proposal: Proposal | None) -
 
 
 def _by_proposals(review: Review) -> Review:
-    """Reorder the first cases. One that an earlier proposal already covers goes behind the others."""
+    """Reorder the first cases. One that another's proposal settles goes behind the others."""
     first = review.evidence.head(_WEIGHED).filter(~pl.col("is_last"))
     cases = [review.case(place) for place in range(first.height)]
     weights = [_weight(review, row, case.proposal) for row, case in zip(first.to_dicts(), cases, strict=True)]
     ahead, behind, covered = list[int](), list[int](), set[int]()
+    mended = {word for case in cases if case.proposal for word in case.proposal.mends}
     for place in sorted(range(len(cases)), key=lambda place: -weights[place]):
         case = cases[place]
-        if case.word in covered:
+        if case.word in covered or (case.word in mended and not case.proposal):
             behind.append(place)
         else:
             ahead.append(place)
