@@ -124,7 +124,7 @@ def test_a_label_that_counts_as_right_keeps_its_subtype(head, labels, label):
     sentence = "my/{}/nmod{} dog/3/nsubj barks/0/root"
     Path("gold").write_text(conllu(sentence.format(2, ":poss")))
     Path("system").write_text(conllu(sentence.format(head, "")))
-    treeviewer.compare("gold", "system", labels=labels).correct("copy", take="gold.rel=nmod")
+    treeviewer.compare("gold", "system", labels=labels).correct("copy", take="gold.position=1")
     assert Path("copy").read_text("utf-8") == conllu(sentence.format(head, label))
 
 

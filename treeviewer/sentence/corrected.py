@@ -60,4 +60,11 @@ def with_proposal(view: SentenceView, proposed: Mapping[int, tuple[int, str]]) -
         return gold._replace(name=name, words=tuple(words), arcs=tuple(arcs))
 
     sides = Sides(view.sides.gold or "the gold", "the proposal")
-    return replace(view, trees=(tree(gold.name, before), tree("Proposal", after)), sides=sides)
+    changed = [arc for arc in (*before, *after) if arc.status.is_error]
+    ends = {end for arc in changed for end in (arc.dependent, arc.head) if end is not None}
+    return replace(
+        view,
+        trees=(tree(gold.name, before), tree("Proposal", after)),
+        sides=sides,
+        needed=tuple(gold.words[end].row for end in sorted(ends)),
+    )

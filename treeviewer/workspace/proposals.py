@@ -27,11 +27,11 @@ class Proposer:
         choices: list[Edits] = [] if arc.systems else [own]
         for name in arc.systems:
             try:
-                arcs = {**self._takers[name].mistake(word, {}), **own}
+                whole = {**self._takers[name].mistake(word, {}), **own}
             except CorrectionError:
                 continue
-            choices += [] if arcs in choices else [arcs]
-        valid = [arcs for choice in choices if (arcs := self._valid(choice))]
+            choices += [] if whole in choices else [whole]
+        valid = list(filter(None, map(self._valid, choices)))
         if not valid:
             return None
         arcs = max(valid, key=lambda arcs: (self._backers(word, arcs), -len(arcs)))

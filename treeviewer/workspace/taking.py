@@ -128,7 +128,7 @@ class Taker:
 
     def take_all(self, matches: Mask, own: Edits) -> tuple[Edits, dict[int, str]]:
         """The user's `own` corrections with the mistakes at the matching words; and the words skipped."""
-        edits, skipped, waiting = dict(own), {}, defaultdict(list)
+        edits, skipped, waiting = dict(own), dict[int, str](), defaultdict(list)
         for row in np.flatnonzero(matches).tolist():
             waiting[int(self._gold.sentence[row])].append(row)
         for rows in progress.track(list(waiting.values()), "Taking arcs"):

@@ -23,7 +23,7 @@ def random_sentence(rng, number, *, graphs):
     lines, text = [], ""
     for word in range(1, size + 1):
         labels = [*UD_RELATIONS, *["punct", "goeswith", "obl", "obj", "nsubj", "advmod"] * 3, "nsubj:outer"]
-        label = rng.choice(labels) if heads[word] or rng.random() < 0.1 else "root"
+        label = rng.choice(labels if heads[word] else ["root"] * 9 + ["dep"])
         is_joined = word < size and rng.random() < 0.2
         misc = "SpaceAfter=No" if is_joined else rng.choice(["_"] * 5 + ["Subject=Outer"])
         deps = f"{heads[word]}:{label}" if graphs else "_"

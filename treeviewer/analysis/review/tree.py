@@ -81,10 +81,10 @@ class Tree:
         return set(self._below(word.head)).issuperset(other.id for other in self.between(word))
 
     @lazy
-    def unreached(self) -> set[str]:
-        """The IDs that no path of the enhanced graph leads to, if there is such a graph."""
+    def first_unreached(self) -> int | None:
+        """The ID of the first word that no path of the enhanced graph leads to, if there is such a graph."""
         if not self.empty_nodes and all(word.deps == "_" for word in self.words):
-            return set()
+            return None
         cells = {str(word.id): word.deps for word in self.words} | dict(self.empty_nodes)
         below = defaultdict(list)
         for node, cell in cells.items():
@@ -95,4 +95,4 @@ class Tree:
             reached = left.intersection(below[waiting.pop()])
             left -= reached
             waiting += reached
-        return left
+        return next((word.id for word in self.words if str(word.id) in left), None)

@@ -246,7 +246,7 @@ UD_RULES = [
     Rule(
         "unconnected-egraph",
         "in DEPS, a path leads from the root to every word",
-        lambda tree, word: str(word.id) in tree.unreached,
+        lambda tree, word: word.id == tree.first_unreached,
         needs="graphs",
     ),
     Rule(

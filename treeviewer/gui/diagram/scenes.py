@@ -85,7 +85,7 @@ class Subject(NamedTuple):
         if corrected:
             view, current = with_corrections(view, workspace.corrections), corrected.evaluation(current.name)
         if proposed:
-            return replace(in_focus(with_proposal(view, proposed), self.word), needed=self.needed)
+            return in_focus(with_proposal(view, proposed), self.word)
         view = with_faults(view, current, state.selection.query)
         found = self.proposition(sentence)
         view = with_roles(view, found, self.word) if found else view

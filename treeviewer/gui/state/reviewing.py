@@ -100,13 +100,10 @@ class Reviewing(QObject):
             self._cursor.blocked.emit("No open case follows." if direction > 0 else "This is the first case.")
 
     def likely_heads(self, word: int | None) -> tuple[int, ...]:
-        """The row of a case's proposed head. With no proposal, most faults are mended one step up."""
+        """Where a case has no proposal, most faults are mended one step up."""
         if self.cases is None or (place := self.place_of(word)) is None:
             return ()
         case, gold = self.cases.case(place), self.cases.gold
-        if case.proposal:
-            head = case.word - int(gold.position[case.word]) + case.proposal.head
-            return (head,) if case.proposal.head > 0 else ()
         head = int(gold.parent[case.word])
         return (int(gold.parent[head]),) if head >= 0 and gold.parent[head] >= 0 else ()
 
