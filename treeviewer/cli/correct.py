@@ -17,7 +17,7 @@ from treeviewer.workspace.opening import with_stored_corrections
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument(
-        "--take", metavar="QUERY", help="for the words that match, take the system's head and label"
+        "--take", metavar="QUERY", help="take the system's analysis of the mistakes at the words that match"
     )
     shared.add_output(parser, "the corrected copy; FILE.patch gives a diff")
     shared.add_comparing(parser)
