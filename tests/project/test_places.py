@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+import treeviewer
 from tests.support import conllu, read, workspace
 from treeviewer.project.notes import Anchors, Place
+from treeviewer.project.store import Store
 from treeviewer.workspace.correcting import correct
 from treeviewer.workspace.opening import Opening
 
@@ -58,3 +60,12 @@ def test_a_corrected_head_does_not_pass_to_another_word_of_its_form():
     before = workspace(gold(["go on a-b no no no"]))
     project = correct(before, {1: {"head": 6}}).applied_to(before.project)
     assert workspace(gold(["go on a - b no no no"])).with_notes(project).corrections.edits == {}
+
+
+def test_python_uses_the_corrections_that_have_no_project(tmp_path):
+    (path := tmp_path / "gold").write_text(gold([OSLO]))
+    opened = Opening(str(path)).load()
+    Store.for_gold(path, opened.fingerprint).apply(correct(opened, {8: {"deprel": "obl"}}))
+    result = treeviewer.compare(path, gold([OSLO]))
+    assert (result.scores["LAS"].correct, result.corrected().scores["LAS"].correct) == (9, 8)
+    assert result.correct(tmp_path / "copy").corrected == (10,)

@@ -35,6 +35,7 @@ from treeviewer.tables.review import review_gold, review_json
 from treeviewer.tables.search import Matches
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.corrected_copy import Written, write_corrected
+from treeviewer.workspace.opening import with_stored_corrections
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -205,16 +206,18 @@ class Result(Scored):
         return notes_within(self._evaluation, self._selection.query).values()
 
     def corrected(self) -> "Result":
-        """The result against the gold with the project's corrections. Its scores are not official."""
-        return Result(self._workspace.corrected, self.name, self._selection.query, advice=self._advice)
+        """The result against the gold with your corrections. Its scores are not official."""
+        corrected = with_stored_corrections(self._workspace).corrected
+        return Result(corrected, self.name, self._selection.query, advice=self._advice)
 
     def correct(self, path: str | os.PathLike[str], *, take: str | None = None) -> Written:
-        """Write a copy of the gold with the project's corrections, or to a `.patch` file the diff.
+        """Write a copy of the gold with your corrections, or to a `.patch` file the diff.
 
         With `take`, the selected words that match it also get the system's head and label.
         """
         query = None if take is None else conjoin(self._selection.query, _text(take, "a query"))
-        return write_corrected(self._evaluation, Path(path), query)[0]
+        evaluation = with_stored_corrections(self._workspace).evaluation(self._evaluation.name)
+        return write_corrected(evaluation, Path(path), query)[0]
 
     def report(self, path: str | os.PathLike[str], *, notes: bool = False) -> None:
         """Save the HTML report. With `notes`, it has the project's notes, verdicts and corrections."""
