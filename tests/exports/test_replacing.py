@@ -19,6 +19,7 @@ MARKED = [
     pytest.param("report gold.conllu pred.conllu -o out.html", marks=pytest.mark.slow),
 ]
 UNMARKED = [
+    *(f"correct gold.conllu pred.conllu --take error=any -o out.{kind}" for kind in ("conllu", "patch")),
     *(f"draw gold.conllu pred.conllu -o out.{kind}" for kind in ("conllu", "txt")),
     shlex.join(["roles", "label", *[str(sample("roles.gold"))] * 2, "-o", "out.conllu"]),
 ]
@@ -69,6 +70,13 @@ def test_a_colleagues_project_replaces_a_hand_written_file_only_by_force(call):
     assert (outcome.status, "--force" in outcome.err, paper.read_bytes()) == (1, True, before)
     assert call("export study.treeviewer --force").status == call("export study.treeviewer").status == 0
     assert "booktabs" in paper.read_text("utf-8")
+
+
+def test_python_replaces_no_project_and_no_parsers_output(call):
+    result = treeviewer.compare("gold.conllu", shutil.copy("pred.conllu", "copy.conllu"))
+    for name in ("study.treeviewer", "pred.conllu"):
+        with pytest.raises(treeviewer.TreeviewerError, match="did not write"):
+            result.correct(name, take="error=any")
 
 
 @pytest.mark.slow

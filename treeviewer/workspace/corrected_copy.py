@@ -10,7 +10,8 @@ from pathlib import Path
 
 from treeviewer.analysis.review.validating import Validator
 from treeviewer.base.errors import InputError, counted, quoted
-from treeviewer.base.files import protect_inputs, write_file
+from treeviewer.base.files import protect_inputs
+from treeviewer.base.outputs import write_output
 from treeviewer.base.records import replace
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.rewriting import AS_CONLLU, as_patch, patch_folder, with_cells
@@ -128,7 +129,9 @@ def _warnings(snapshot: Snapshot, skipped: dict[int, str], stale: list[int]) -> 
     return found
 
 
-def write_corrected(evaluation: Evaluation, path: Path, take: str | None = None) -> tuple[Written, Treebank]:
+def write_corrected(
+    evaluation: Evaluation, path: Path, take: str | None = None, *, force: bool = False
+) -> tuple[Written, Treebank]:
     """Write the copy, or by its name the patch. The second result is the gold that it gives."""
     snapshot = evaluation.snapshot
     protect_inputs(path, snapshot.protected)
@@ -139,7 +142,7 @@ def write_corrected(evaluation: Evaluation, path: Path, take: str | None = None)
         matches = evaluation.select(take).rows[: len(gold)]
         edits, skipped = Taker(evaluation, validator).take_all(matches, edits)
     corrected = edited(gold, edits)
-    write_file(path, _content(snapshot, edits, corrected, path), inputs=snapshot.protected)
+    write_output(path, _content(snapshot, edits, corrected, path), force=force)
     rows, lines = sorted(edits), gold.words["line"]
     stale = [row for row in rows if edits[row].keys() & ARC_COLUMNS and _has_stale_deps(corrected, row)]
     summary = f"Wrote {path}, which corrects {counted(len(rows), 'word')}."

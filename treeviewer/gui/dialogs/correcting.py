@@ -215,7 +215,10 @@ class Corrector(QObject):
             latest = self._latest()
             session.preferences.export_folder = str(path.parent)
             session.tasks.submit(
-                f"export {path}", lambda: write_corrected(latest.evaluation(), path), done, step="Correcting"
+                f"export {path}",
+                lambda: write_corrected(latest.evaluation(), path, force=True),
+                done,
+                step="Correcting",
             )
 
         def done(outcome: tuple[Written, Treebank]) -> None:
