@@ -121,6 +121,7 @@ class Sides(Struct, frozen=True):
             sheet,
             title=self.say(subject) + comma + rest,
             chart=chart,
+            note=sheet.note.replace("n/a: the gold has", f"n/a: {self.gold} has"),
             columns=[replace(column, title=self.say(column.title)) for column in sheet.columns],
             frame=frame,
             refine=refine and (lambda: self.headed(refine())),

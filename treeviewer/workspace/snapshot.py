@@ -27,7 +27,7 @@ from treeviewer.workspace.naming import former_names
 if TYPE_CHECKING:
     from treeviewer.roles.labeller.model import Labeller
 
-DIGEST_KEY = "gold-trees"
+DIGEST_KEY = "trees"
 _new_revision = count(1).__next__
 
 
