@@ -213,7 +213,7 @@ class Result(Scored):
     def correct(self, path: str | os.PathLike[str], *, take: str | None = None) -> Written:
         """Write a copy of the gold with your corrections, or to a `.patch` file the diff.
 
-        With `take`, the selected words that match it also get the system's head and label.
+        With `take`, the system's analysis is also taken of each mistake at a selected word that matches.
         """
         query = None if take is None else conjoin(self._selection.query, _text(take, "a query"))
         evaluation = with_stored_corrections(self._workspace).evaluation(self._evaluation.name)
