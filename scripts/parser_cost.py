@@ -14,8 +14,6 @@ from ufal.udpipe import Model, Pipeline, ProcessingError
 from treeviewer.alignment.build import align
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.decoding import source_lines
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
@@ -26,6 +24,8 @@ from treeviewer.roles.labeller.options import ARGUMENTS, LabellerOptions
 from treeviewer.roles.labeller.writing import write_roles
 from treeviewer.roles.role_table import RoleTable
 from treeviewer.roles.scores import role_metrics
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.treebank import Treebank
 
 

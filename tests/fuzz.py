@@ -12,12 +12,12 @@ from functools import cache
 from tests.formats.rewritings import REPAIRED, SILENT
 from tests.support import CASES, blocks, sample, with_cells
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.comparison.scoring import CHOICES
-from treeviewer.figures.layout import Style, lay_out
-from treeviewer.figures.layout_names import LAYOUTS
+from treeviewer.diagram.layout import Style, lay_out
+from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
-from treeviewer.sentence.building import sentence_view
+from treeviewer.scoring.options import CHOICES
 from treeviewer.workspace.opening import Opening
 
 PIECES = [

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from treeviewer.figures.qt.exporting import figure_of
-from treeviewer.figures.shapes import Text
+from treeviewer.diagram.qt.exporting import figure_of
+from treeviewer.diagram.shapes import Text
 
 SEED = 15
 

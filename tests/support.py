@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from treeviewer.alignment.build import align
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
-from treeviewer.measures.official import Scorer
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.opening import Opening
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -185,7 +185,7 @@ def test_qt_is_not_loaded_while_a_reader_may_import():
     code = """
 import time
 from treeviewer.base.progress import in_background
-from treeviewer.figures.qt.display import require_qt
+from treeviewer.diagram.qt.display import require_qt
 began, seen = threading.Event(), []
 def slow(*arguments):
     began.set()

@@ -9,13 +9,13 @@ from tests.support import ROOT
 
 # For each contract, a module and a line that breaks it.
 BREACHES = {
-    "Each package imports only those below it": ("base/text.py", "import treeviewer.sheets.sheet"),
-    "The model needs neither Qt nor matplotlib": ("measures/counts.py", "import matplotlib"),
+    "Each package imports only those below it": ("base/text.py", "import treeviewer.tables.sheets.sheet"),
+    "The model needs neither Qt nor matplotlib": ("scoring/counts.py", "import matplotlib"),
     "Each part of the window imports only those below it": (
         "gui/state/tasks.py",
         "import treeviewer.gui.widgets.guard",
     ),
-    "Of the figures, only figures.qt needs Qt": ("figures/arcs.py", "import PySide6"),
+    "Of the diagram, only diagram.qt needs Qt": ("diagram/arcs.py", "import PySide6"),
     "No cycles within a package, not even of types": (
         "gui/diagram/viewport.py",
         "if TYPE_CHECKING:\n    import treeviewer.gui.diagram.view",

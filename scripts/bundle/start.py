@@ -2,7 +2,7 @@
 
 import sys
 
-from treeviewer.figures.qt.display import TRIAL, TRIAL_FLAG
+from treeviewer.diagram.qt.display import TRIAL, TRIAL_FLAG
 
 if sys.argv[1:] == [TRIAL_FLAG]:
     exec(TRIAL)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.comparison.test_mwes import cupt
+from tests.scoring.test_mwes import cupt
 from tests.support import compare, conllu, corpus
 from treeviewer.analysis.mwes import MWE_FIELDS, mwe_category_sheet, mwe_list_sheet, mwe_summary_sheet
 from treeviewer.query.selection import select

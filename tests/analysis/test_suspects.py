@@ -15,10 +15,10 @@ from treeviewer.analysis.suspects import (
     threshold_sheet,
 )
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.query.fields import Field
 from treeviewer.query.selection import select
 from treeviewer.query.word_table import BASE_FIELDS, WordTable
+from treeviewer.scoring.options import Scoring
 
 TRAIN = conllu(
     *["a/2/det/DET b/0/obj/NOUN"] * 3,

@@ -27,7 +27,7 @@ def test_only_the_program_takes_pysides_hook_off_the_import_statement(own_proces
     script = f"""
 import builtins
 from treeviewer.base.tuning import tune_process
-from treeviewer.figures.qt.display import require_qt
+from treeviewer.diagram.qt.display import require_qt
 plain = builtins.__import__
 if {own_process}:
     tune_process()

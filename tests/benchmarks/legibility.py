@@ -17,14 +17,14 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from tests import legibility
 from tests.support import CORPUS, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.figures.layout import Style
-from treeviewer.figures.layout_names import LAYOUTS
-from treeviewer.figures.options import FigureOptions
-from treeviewer.figures.qt.exporting import as_image
-from treeviewer.figures.qt.painter import ensure_application
+from treeviewer.diagram.layout import Style
+from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.options import FigureOptions
+from treeviewer.diagram.qt.exporting import as_image
+from treeviewer.diagram.qt.painter import ensure_application
+from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.gui.application import settle
 from treeviewer.gui.window import Window
-from treeviewer.sentence.building import sentence_view
 
 FILES = {
     "English PUD": ("conll2018/en_pud", "HIT-SCIR-18"),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from treeviewer.cli import main
-from treeviewer.cli import window as command
+from treeviewer.cli.commands import window as command
 
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -285,7 +285,7 @@ def call(run, folder, charts, monkeypatch):
         return []
 
     monkeypatch.setattr("treeviewer.gui.application.save_screenshot", start_of_window)
-    monkeypatch.setattr("treeviewer.figures.report._examples", lambda *_, **__: [])
+    monkeypatch.setattr("treeviewer.jobs.report._examples", lambda *_, **__: [])
 
     def called(command, line):
         shutil.rmtree("out", ignore_errors=True)

@@ -9,8 +9,8 @@ import pytest
 from wcwidth import wcswidth
 
 from tests.support import CASES, conllu, sample
-from treeviewer.sheets.sheet import Column, Row, Sheet
-from treeviewer.sheets.text import as_text
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.sheets.text import as_text
 
 GOLD = "I/2/nsubj ate/0/root fish/2/obj with/5/case forks/2/obl"
 SYSTEM = "I/2/obj ate/0/root fish/2/obj with/5/case forks/3/nmod"

@@ -5,12 +5,12 @@ Only what the user chose is taken from the window: files, scoring, system, query
 
 from msgspec.structs import replace
 
+from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.sentence.corrected import PENCIL
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.project.notes import CORRECTION
 from treeviewer.project.store import Store
 from treeviewer.query.word_fields import is_about_empty_nodes
-from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.corrected import PENCIL
 from treeviewer.workspace.workspace import Workspace
 
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.support import FAULTS, conllu, sample, workspace
+from treeviewer.editing.making_corrections import correct
 from treeviewer.project.change import Change
 from treeviewer.project.file import dumps, load
-from treeviewer.workspace.correcting import correct
 
 GOLD = conllu(
     "I/2/nsubj/PRON saw/0/root/VERB men/2/obj/NOUN with/5/case/ADP hats/2/obl/NOUN", "A/2/nmod b/0/root"

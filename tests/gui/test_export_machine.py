@@ -11,9 +11,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from tests.support import conllu
 from treeviewer.base.records import replace
-from treeviewer.exports.kept import export_of
 from treeviewer.gui.application import settle
 from treeviewer.gui.widgets import prompts
+from treeviewer.jobs.kept import export_of
 from treeviewer.project.exports import KeptTable
 from treeviewer.project.file import load
 

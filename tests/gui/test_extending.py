@@ -2,10 +2,10 @@
 
 import treeviewer
 from tests.support import conllu, read, sample
-from treeviewer.measures.official import METRICS, Metric
-from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.scoring.metrics import METRICS, Metric
 from treeviewer.tables.analysis import Analysis, Option
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 
 GOLD = conllu("a/2/det b/0/root c/2/obj d/3/nmod")
 SYSTEM = conllu("a/3/det b/0/root c/2/obj d/1/obl")

@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from tests.support import conllu, sample
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project import homes
 from treeviewer.project.file import load
+from treeviewer.scoring.options import Scoring
 
 GOLD = conllu("Cats/2/nsubj chase/0/root little/4/amod mice/2/obj", "Dogs/2/nsubj bark/0/root")
 SYSTEM = GOLD.replace("obj", "obl")

@@ -16,11 +16,11 @@ from hypothesis.stateful import (
 from PySide6.QtWidgets import QDialog
 
 from tests.support import workspace
+from treeviewer.editing.making_corrections import correct
 from treeviewer.gui.application import settle
 from treeviewer.gui.widgets import prompts
 from treeviewer.project.file import load
 from treeviewer.project.recovery import stored_sets
-from treeviewer.workspace.correcting import correct
 
 WINDOWS = st.sampled_from([0, 1])
 

@@ -6,9 +6,9 @@ import pytest
 
 import treeviewer
 from tests.support import conllu, read, workspace
+from treeviewer.editing.making_corrections import correct
 from treeviewer.project.notes import Anchors, Place
 from treeviewer.project.store import Store
-from treeviewer.workspace.correcting import correct
 from treeviewer.workspace.opening import Opening
 
 FAULT = Path(__file__).parents[1] / "faults" / "correction-lands-on-another-word"

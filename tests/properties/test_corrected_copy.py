@@ -9,10 +9,10 @@ import pytest
 
 from tests.properties.treebanks import random_gold, random_parse
 from tests.support import official, workspace
+from treeviewer.editing.corrected_copy import write_corrected
+from treeviewer.editing.making_corrections import CorrectionError, correct
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
-from treeviewer.workspace.corrected_copy import write_corrected
-from treeviewer.workspace.correcting import CorrectionError, correct
 from treeviewer.workspace.opening import Opening
 
 SEEDS = range(int(os.environ.get("PROPERTY_CASES", "12")) // 4)

@@ -4,11 +4,11 @@ import pytest
 
 from tests.roles.role_support import labelled, role_file, role_table
 from tests.support import ROOT, read
-from treeviewer.measures.counts import Counts
 from treeviewer.roles.labeller.model import Labeller
 from treeviewer.roles.labeller.options import LabellerOptions
 from treeviewer.roles.propositions import propositions
 from treeviewer.roles.scores import reported_metrics, role_metrics
+from treeviewer.scoring.counts import Counts
 
 MAKERS = "Steel/NN/2/NMOD/_/A1 makers/NNS/0/ROOT/maker.01/A0"
 

@@ -4,9 +4,6 @@ from tests.roles.role_support import SLEEPS, WANTS, corpus_table, role_file, rol
 from tests.support import conllu, read
 from treeviewer.alignment.build import align
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.comparison.scoring import Scoring
-from treeviewer.measures.counts import Counts
 from treeviewer.query.completion import complete
 from treeviewer.query.selection import select
 from treeviewer.query.word_table import WordTable
@@ -21,6 +18,9 @@ from treeviewer.roles.sheets import (
     role_error_sheet,
     summary_sheet,
 )
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.options import Scoring
 
 GOLD = role_file(WANTS, SLEEPS)
 # Kim has the wrong role for eat, to is spurious, and home hangs on fish and is missed.

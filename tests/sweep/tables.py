@@ -8,13 +8,13 @@ from tests.sweep.scores import QUERIES
 from tests.sweep.treebanks import Contents
 from tests.sweep.unmeasured import unmeasured_figures, unmeasured_metrics
 from treeviewer.base.records import replace
-from treeviewer.figures.charts import sheet_chart
 from treeviewer.formats.source import Source
 from treeviewer.query.building import conjoin
-from treeviewer.sheets.printing import Printing
-from treeviewer.sheets.writing import WRITERS, written
 from treeviewer.tables.analysis import BASELINE, Request
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.charts.files import sheet_chart
+from treeviewer.tables.sheets.printing import Printing
+from treeviewer.tables.sheets.writing import WRITERS, written
 from treeviewer.workspace.opening import Opening
 
 _NOT_OF_WORDS = {

@@ -10,8 +10,8 @@ from tests.gui.driver import Driver
 from tests.gui.fresh import check_screen
 from tests.sweep.running import Run
 from tests.sweep.treebanks import Contents, official_counts
-from treeviewer.figures.layout_names import LAYOUTS
-from treeviewer.figures.qt.painter import ensure_application
+from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.qt.painter import ensure_application
 from treeviewer.gui.window import Window
 from treeviewer.tables.catalogue import ANALYSES
 

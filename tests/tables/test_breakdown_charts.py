@@ -6,7 +6,7 @@ import treeviewer
 from tests.support import ROOT, conllu, sample, workspace
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.curve import numbers_in
+from treeviewer.tables.systems.curve import numbers_in
 from treeviewer.workspace.opening import Opening
 
 

@@ -8,11 +8,11 @@ import pytest
 
 import treeviewer
 from tests.support import ROOT, conllu, sample, workspace
-from treeviewer.measures.averages import average_interval, average_p
-from treeviewer.measures.significance import TESTS, Sample
+from treeviewer.scoring.statistics.averages import average_interval, average_p
+from treeviewer.scoring.statistics.significance import TESTS, Sample
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.systems import pair_sheet
+from treeviewer.tables.systems.comparisons import pair_sheet
 from treeviewer.workspace import system_comparison
 from treeviewer.workspace.system_comparison import pairs_of
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from tests.support import blocks, conllu, corpus, workspace
-from treeviewer.measures.keyed import Entries
-from treeviewer.measures.keyed import tested as by_key
+from treeviewer.scoring.statistics.keyed import Entries
+from treeviewer.scoring.statistics.keyed import tested as by_key
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
 

@@ -8,10 +8,10 @@ from pytest import approx
 
 import treeviewer
 from tests.support import official, sample, with_cells
-from treeviewer.figures.charts import chart_caption
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.curve import numbers_in
+from treeviewer.tables.charts.files import chart_caption
+from treeviewer.tables.systems.curve import numbers_in
 from treeviewer.workspace.opening import Opening
 
 GOLD = sample("english.gold")

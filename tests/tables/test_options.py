@@ -2,7 +2,7 @@ import pytest
 
 import treeviewer
 from tests.support import blocks, sample
-from treeviewer.measures.official import METRICS
+from treeviewer.scoring.metrics import METRICS
 from treeviewer.tables.catalogue import ANALYSES
 
 FILES = [sample(name) for name in ("english.gold", "english.udpipe", "english.udpipe-swap")]

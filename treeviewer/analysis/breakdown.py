@@ -8,17 +8,17 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.measures.counts import MEASURES, Measure, SidedCounts
-from treeviewer.measures.official import Scorer
-from treeviewer.measures.resampling import share_interval
 from treeviewer.query.building import all_of, any_of, equals, has, link_to
 from treeviewer.query.fields import FieldTable
 from treeviewer.query.grouping import Grouping, GroupQuery, group_by
+from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import SIDES, WordTable
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import Column
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.counts import MEASURES, Measure, SidedCounts
+from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.statistics.resampling import share_interval
+from treeviewer.tables.sheets.sheet import Column
 
 INTERVALS = 60
 """Only the largest groups get an interval, since each takes a bootstrap of its own."""

@@ -8,10 +8,10 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, per_value, take
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison import cache
-from treeviewer.comparison.comparison import Comparison
 from treeviewer.query.fields import Field
 from treeviewer.query.word_table import WordTable
+from treeviewer.scoring import cache
+from treeviewer.scoring.comparison import Comparison
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 
 # Labels of UD 1 and 2, SUD, Stanford and ClearNLP. A whole label is looked up before its cut one.

@@ -21,19 +21,19 @@ from treeviewer.analysis.breakdown import (
 )
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import Measure
-from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import (
     all_of,
     has,
     link_to,
 )
 from treeviewer.query.grouping import KEY_JOINT, group_by
+from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.chart import Chart
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import Column, PerRow, Sheet
+from treeviewer.scoring.counts import Measure
+from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.tables.sheets.chart import Chart
+from treeviewer.tables.sheets.sheet import Column, PerRow, Sheet
 
 FACTORS = {
     "distance": "Arc length",

@@ -9,16 +9,6 @@ import polars as pl
 from treeviewer.base.columns import dictionary, gather, optional, take
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Comparison, Side
-from treeviewer.measures.counts import Counts
-from treeviewer.measures.lacking import lacking_note
-from treeviewer.measures.mwe_recognition import (
-    MWE_MEASURES,
-    expressions,
-    mwe_category_scores,
-    mwe_scores,
-    overlaps,
-)
 from treeviewer.query.building import (
     all_of,
     any_of,
@@ -31,12 +21,22 @@ from treeviewer.query.building import (
     same,
 )
 from treeviewer.query.fields import Field
+from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.query.word_table import WordTable, sentence_names
-from treeviewer.sheets.chart import Chart
-from treeviewer.sheets.link import NO_LINK, Link
-from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.scoring.comparison import Comparison, Side
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.lacking import lacking_note
+from treeviewer.scoring.measures.mwe_recognition import (
+    MWE_MEASURES,
+    expressions,
+    mwe_category_scores,
+    mwe_scores,
+    overlaps,
+)
+from treeviewer.tables.sheets.chart import Chart
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
 FOUND = ("exact", "partial", "missed", "spurious")
 _CHARTED = 16

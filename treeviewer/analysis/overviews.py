@@ -15,8 +15,6 @@ from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import Measure
-from treeviewer.measures.lacking import lacking_columns
 from treeviewer.query.building import (
     all_of,
     differ,
@@ -28,8 +26,10 @@ from treeviewer.query.grouping import group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import WordTable
-from treeviewer.sheets.chart import Chart, Series
-from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.scoring.counts import Measure
+from treeviewer.scoring.lacking import lacking_columns
+from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
 CONFUSABLE = {"rel": "relation", "upos": "UPOS", "xpos": "XPOS"}
 _BARS = 16

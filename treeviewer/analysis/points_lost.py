@@ -1,8 +1,8 @@
 """Points lost are shares of the gold's words, so they add up to 100 minus the recall of LAS, not its F1."""
 
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.measures.official import Scorer
-from treeviewer.sheets.sheet import Column
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.metrics import Scorer
+from treeviewer.tables.sheets.sheet import Column
 
 HELP = "Wrong gold words, over all scored gold words. They add up to 100 minus the recall"
 _NOTICEABLE = 0.05

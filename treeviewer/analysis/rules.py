@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints, codes, take
-from treeviewer.comparison.labels import compared_labels
-from treeviewer.comparison.scoring import Scoring
+from treeviewer.scoring.labels import compared_labels
+from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 

@@ -8,19 +8,19 @@ from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Floats, Mask, gather, holds, named, optional
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
-from treeviewer.comparison.labels import compared_labels
-from treeviewer.comparison.scoring import Scoring
-from treeviewer.measures.counts import percent
 from treeviewer.query.building import (
     compares,
     equals,
     equals_or_missing,
     link_to,
 )
+from treeviewer.query.link import Link
 from treeviewer.query.word_table import ERRORS, WordTable, error_kinds, sentence_names
-from treeviewer.sheets.chart import Chart, Series
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.scoring.counts import percent
+from treeviewer.scoring.labels import compared_labels
+from treeviewer.scoring.options import Scoring
+from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 
 METHODS = {

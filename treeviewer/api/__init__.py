@@ -5,7 +5,7 @@ from treeviewer.api.result import Result
 from treeviewer.api.scores import Scores
 from treeviewer.api.sentence import Sentence
 from treeviewer.formats.objects import trees
-from treeviewer.measures.counts import Counts
+from treeviewer.scoring.counts import Counts
 from treeviewer.treebank.problems import Problem
 
 __all__ = ["Counts", "Problem", "Result", "Scores", "Sentence", "compare", "trees"]

@@ -62,7 +62,7 @@ def _start() -> subprocess.Popen[bytes]:
 
 def serve() -> None:
     """The drawing process's part."""
-    from treeviewer.figures.qt.painter import ensure_application
+    from treeviewer.diagram.qt.painter import ensure_application
 
     ensure_application()
     while True:

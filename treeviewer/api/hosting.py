@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from treeviewer.api.drawing_process import DrawingProcess
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.figures.qt.display import display_can_be_lost, require_display, require_qt
+from treeviewer.diagram.qt.display import display_can_be_lost, require_display, require_qt
 
 T = TypeVar("T")
 _drawing_process = DrawingProcess()
@@ -26,7 +26,7 @@ def with_qt(draw: Callable[[], T]) -> T:
     require_qt()
     from PySide6.QtGui import QGuiApplication
 
-    from treeviewer.figures.qt.painter import ensure_application
+    from treeviewer.diagram.qt.painter import ensure_application
 
     application = QGuiApplication.instance()
     if application is None and _on_main_thread() and not display_can_be_lost():

@@ -18,23 +18,23 @@ from treeviewer.api.sentence import Sentence
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.outputs import write_output
-from treeviewer.figures.qt.display import require_qt
-from treeviewer.measures.kappa import kappas
-from treeviewer.measures.resampling import SEED
+from treeviewer.diagram.qt.display import require_qt
+from treeviewer.editing.corrected_copy import Written, write_corrected
 from treeviewer.query.building import conjoin
 from treeviewer.query.fields import BOOLEAN
 from treeviewer.query.numbers import typed
-from treeviewer.sheets.latex import as_latex
-from treeviewer.sheets.printing import Printing
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.scoring.measures.kappa import kappas
+from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.analysis import Request, treebank_note
 from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.findings import findings_json, sample_query
 from treeviewer.tables.listings import in_text_order, notes_within, word_frame
 from treeviewer.tables.review import review_gold, review_json
 from treeviewer.tables.search import Matches
+from treeviewer.tables.sheets.latex import as_latex
+from treeviewer.tables.sheets.printing import Printing
+from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.treebank.problems import Problem, ProblemGroup
-from treeviewer.workspace.corrected_copy import Written, write_corrected
 from treeviewer.workspace.opening import with_stored_corrections
 from treeviewer.workspace.workspace import Workspace
 
@@ -196,7 +196,7 @@ class Result(Scored):
         **options: str | float,
     ) -> "Figure":
         """An analysis's chart as a matplotlib figure, as wide as a `column`, a `page` or a `slide`."""
-        from treeviewer.figures.charts import chart_caption, chart_figure
+        from treeviewer.tables.charts.files import chart_caption, chart_figure
 
         printing, sheet = _printing(show, top, width, signed), self._sheet(name, options)
         return chart_figure(printing.chart(sheet), chart_caption(sheet) if signed else "", width)
@@ -227,8 +227,8 @@ class Result(Scored):
 
     def _report_html(self, *, with_notes: bool = False) -> str:
         require_qt()
-        from treeviewer.figures.qt.exporting import draw_svg
-        from treeviewer.figures.report import report_html
+        from treeviewer.diagram.qt.exporting import draw_svg
+        from treeviewer.jobs.report import report_html
 
         return report_html(
             self._workspace,

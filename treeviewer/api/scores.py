@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from treeviewer.base.forks import require_threads
-from treeviewer.measures.counts import Counts
-from treeviewer.sheets.sheet import Sheet
-from treeviewer.sheets.text import as_text
-from treeviewer.sheets.writing import as_html
+from treeviewer.scoring.counts import Counts
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.metrics import metric_sheet
+from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.text import as_text
+from treeviewer.tables.sheets.writing import as_html
 
 
 class Scores(Mapping[str, Counts]):

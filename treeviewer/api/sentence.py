@@ -14,10 +14,10 @@ from treeviewer.api.scored import Scored
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
-from treeviewer.figures.qt.display import require_qt
+from treeviewer.diagram.qt.display import require_qt
+from treeviewer.diagram.sentence.explanation import tree_graph
+from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
 from treeviewer.formats.writing import token_list
-from treeviewer.sentence.explanation import tree_graph
-from treeviewer.sentence.for_figure import figure_view, notes_for_figure
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection
 from treeviewer.workspace.workspace import Workspace
@@ -75,9 +75,9 @@ class Sentence(Scored):
         **options: Any,
     ) -> bytes:
         require_qt()
-        from treeviewer.figures.layout import Style
-        from treeviewer.figures.options import FigureOptions
-        from treeviewer.figures.qt.exporting import render
+        from treeviewer.diagram.layout import Style
+        from treeviewer.diagram.options import FigureOptions
+        from treeviewer.diagram.qt.exporting import render
 
         extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
         stored = notes_for_figure(self._workspace.project.notes, with_private=project_notes)

@@ -53,7 +53,7 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         parser = argparse.ArgumentParser(
             f"treeviewer {command}", description=COMMANDS[command].capitalize() + ".", allow_abbrev=False
         )
-    importlib.import_module(f"treeviewer.cli.{command}").add_arguments(parser)
+    importlib.import_module(f"treeviewer.cli.commands.{command}").add_arguments(parser)
     return parser
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treeviewer.base.records import replace
-from treeviewer.comparison.scoring import CHOICES, Scoring
 from treeviewer.formats.registry import input_formats
+from treeviewer.scoring.options import CHOICES, Scoring
 
 if TYPE_CHECKING:
     from treeviewer.formats.reading import ReadOptions

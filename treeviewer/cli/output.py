@@ -13,11 +13,11 @@ from treeviewer.base.files import is_closed_pipe
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli.progress_bar import clear_progress
-from treeviewer.sheets.latex import LatexTable
-from treeviewer.sheets.printing import ALL, Printing
-from treeviewer.sheets.sheet import Sheet
-from treeviewer.sheets.text import as_text
-from treeviewer.sheets.writing import written
+from treeviewer.tables.sheets.latex import LatexTable
+from treeviewer.tables.sheets.printing import ALL, Printing
+from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.text import as_text
+from treeviewer.tables.sheets.writing import written
 from treeviewer.treebank.problems import ProblemGroup
 
 

@@ -10,12 +10,12 @@ from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, printing_of, say, warn
 from treeviewer.cli.unused import check_fields, only_for
-from treeviewer.measures.resampling import SEED
-from treeviewer.sheets.overlay import overlay
-from treeviewer.sheets.printing import CHART_FORMATS
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.sheets.overlay import overlay
+from treeviewer.tables.sheets.printing import CHART_FORMATS
+from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.workspace import Workspace
@@ -46,7 +46,7 @@ def sheet_for(name: str, workspace: Workspace, system: Evaluation, options: argp
 
 def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> None:
     if options.chart:
-        from treeviewer.figures.charts import sheet_chart
+        from treeviewer.tables.charts.files import sheet_chart
 
         write_output(
             options.chart,
@@ -80,7 +80,7 @@ def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     inputs, scoring, store = shared.opening(options).resolve()
     if not inputs.treebanks or options.treebank is not None:
         return None
-    from treeviewer.tables.treebanks import collection_sheet, score_collection
+    from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 
     if options.table or getattr(options, "by", None) or getattr(options, "all", False):
         raise TreeviewerError("--table, --by and --all are for one treebank. Name it with --treebank.")

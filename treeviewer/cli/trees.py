@@ -12,13 +12,13 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints
 from treeviewer.base.errors import counted
 from treeviewer.cli.output import terminal_width, write
-from treeviewer.figures.layout import Style
-from treeviewer.figures.options import FigureOptions
-from treeviewer.figures.terminal import as_lines, legend_lines, paragraph
-from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.focus import in_focus
-from treeviewer.sentence.mistake import mistake_at
-from treeviewer.sentence.view import SentenceView
+from treeviewer.diagram.layout import Style
+from treeviewer.diagram.options import FigureOptions
+from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.sentence.focus import in_focus
+from treeviewer.diagram.sentence.mistake import mistake_at
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.terminal import as_lines, legend_lines, paragraph
 from treeviewer.workspace.evaluation import Evaluation
 
 _ROWS = 16  # With its statement, a mistake then fits a screen of 24 lines.

@@ -11,10 +11,10 @@ from typing import Any
 
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
 from treeviewer.formats.records import Record, conllu_of
-from treeviewer.formats.shapes.cells import plain
 from treeviewer.formats.shapes.errors import ShapeError, unknown_shape
 from treeviewer.formats.shapes.keys import column_of
 from treeviewer.formats.shapes.spacy_documents import from_document
+from treeviewer.formats.shapes.values import plain
 from treeviewer.formats.shapes.walking import Walker, is_token, with_tokens_joined
 from treeviewer.formats.source import Source
 from treeviewer.treebank.treebank import CONLLU_FIELDS

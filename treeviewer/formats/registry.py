@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from treeviewer.formats.conll.reader import COLUMN_READER
 from treeviewer.formats.reader import Reader
-from treeviewer.formats.shapes.readers import SHAPE_READERS
+from treeviewer.formats.shapes.registered import SHAPE_READERS
 
 if TYPE_CHECKING:
     from treeviewer.formats.decoding import Content

@@ -27,8 +27,8 @@ from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
 from treeviewer.base.tuning import tune_for_workers
 from treeviewer.base.version import __version__
-from treeviewer.figures.qt.painter import ensure_application, measure
-from treeviewer.figures.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
+from treeviewer.diagram.qt.painter import ensure_application, measure
+from treeviewer.diagram.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui.file_events import Application
 from treeviewer.gui.housekeeping import Housekeeper
 from treeviewer.gui.state.loading import Read
@@ -196,7 +196,7 @@ def settle(window: Window) -> None:
 
 
 def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
-    from treeviewer.figures.qt.exporting import png_bytes
+    from treeviewer.diagram.qt.exporting import png_bytes
 
     format_of(path, ["png"])
     ensure_application()

@@ -11,28 +11,28 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.files import format_of
 from treeviewer.base.version import __version__
-from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
-from treeviewer.figures.layout_names import LAYOUTS
+from treeviewer.diagram.layout_names import LAYOUTS
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
 from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_in_background, save_sheet, suggested_path
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.scoring.options import DEFAULT_MWE_RELATIONS
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.listings import note_sheet, word_sheet
+from treeviewer.tables.sheets.sheet import Sheet
 
 
 def export_figure(window: Frame) -> None:
-    from treeviewer.gui.dialogs.export import ExportDialog
+    from treeviewer.gui.dialogs.exporting.figure import ExportDialog
 
     prompts.present(ExportDialog(window, window.session, window.annotator, window.diagram.built))
 
 
 def export_analysis(window: Frame, *, chart: bool | None = None) -> None:
     """As a chart or as a table; unless that is said, as it is shown."""
-    from treeviewer.gui.dialogs.table_export import TableExportDialog
+    from treeviewer.gui.dialogs.exporting.table import TableExportDialog
 
     session, sheet, export = window.session, window.analysis.table.sheet, window.analysis.as_export()
     if sheet is None or export is None or (chart and sheet.chart is None):
@@ -64,7 +64,7 @@ def show_run_change(window: Frame) -> None:
 
 
 def copy_figure(window: Frame) -> None:
-    from treeviewer.gui.dialogs import export
+    from treeviewer.gui.dialogs.exporting import figure as export
 
     export.copy_figure(window.session, window.diagram.built)
 
@@ -85,7 +85,7 @@ def _save(window: Frame, title: str, formats: dict[str, str], content: Callable[
 
 
 def save_screenshot(window: Frame) -> None:
-    from treeviewer.figures.qt.exporting import png_bytes
+    from treeviewer.diagram.qt.exporting import png_bytes
 
     image = window.grab().toImage()
     _save(window, "Screenshot", {"png": "PNG"}, lambda path: format_of(path, ["png"]) and png_bytes(image))
@@ -96,8 +96,8 @@ def save_report(window: Frame) -> None:
 
     def save(*, with_notes: bool) -> None:
         def content(_: Path) -> str:
-            from treeviewer.figures.qt.exporting import draw_svg
-            from treeviewer.figures.report import report_html
+            from treeviewer.diagram.qt.exporting import draw_svg
+            from treeviewer.jobs.report import report_html
 
             return report_html(state.workspace, draw_svg, state.evaluation.name, with_notes=with_notes)
 

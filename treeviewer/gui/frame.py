@@ -11,11 +11,11 @@ from treeviewer.base.packaged import RESOURCES
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.correcting import Corrector
-from treeviewer.gui.dialogs.keeping import Keeper
+from treeviewer.gui.dialogs.exporting.keeping import Keeper
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.recovering import Recoverer
 from treeviewer.gui.panels.analysis import AnalysisPanel
-from treeviewer.gui.panels.browser import Browser
+from treeviewer.gui.panels.browsing.browser import Browser
 from treeviewer.gui.panels.header import Header
 from treeviewer.gui.panels.metrics import MetricsPanel
 from treeviewer.gui.panels.mistake_bar import MistakeBar

@@ -8,14 +8,14 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu
 
 from treeviewer.base.text import visible
-from treeviewer.figures.shapes import Spot
+from treeviewer.diagram.shapes import Spot
 from treeviewer.gui import commands
 from treeviewer.gui.dialogs.command_palette import Command, CommandPalette
 from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.dialogs.systems import group_seeds, offer_text, suggested_groups
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.menus import Menus, keys_page
-from treeviewer.gui.panels.browser import TABS
+from treeviewer.gui.panels.browsing.browser import TABS
 from treeviewer.gui.state.preferences import Bookmark
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.palette import apply_theme
@@ -44,7 +44,7 @@ class Window(Frame):
         self.menus.update()
 
     def _connect(self) -> None:
-        from treeviewer.gui.dialogs.columns import ask_for_columns
+        from treeviewer.gui.dialogs.column_names import ask_for_columns
         from treeviewer.gui.dialogs.encoding import ask_for_encoding
 
         session, files, annotator, banner = self.session, self.files, self.annotator, self.banner

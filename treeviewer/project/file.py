@@ -16,10 +16,10 @@ from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.files import when_free
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
-from treeviewer.comparison.cells import CELLS
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.exports import Export, completed
 from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Note, digest, is_cell_value
+from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.tag_differences import CELLS
 
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 3

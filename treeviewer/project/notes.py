@@ -55,7 +55,7 @@ def is_cell_value(column: str, value: str) -> bool:
     return bool(re.fullmatch(pattern, value)) and (column, value) != ("deprel", "_")
 
 
-class Cell(Struct, frozen=True, forbid_unknown_fields=True):
+class CellChange(Struct, frozen=True, forbid_unknown_fields=True):
     """One cell of a correction."""
 
     column: str
@@ -90,7 +90,7 @@ class Note(Struct, frozen=True, forbid_unknown_fields=True):
     uid: str = field(default_factory=new_uid)
     kept: tuple[int, ...] = ()
     """The IDs of the gold words that were chosen to stay unfolded in its figure."""
-    cells: tuple[Cell, ...] = ()
+    cells: tuple[CellChange, ...] = ()
     """What a correction changes."""
     author: str = ""
     date: str = ""

@@ -27,7 +27,7 @@ class StoredSet(NamedTuple):
     """The project that it is or was part of."""
 
 
-class Offer(NamedTuple):
+class FoundNotes(NamedTuple):
     """Notes for much the same sentences, which the open set lacks."""
 
     notes: tuple[Note, ...]
@@ -105,7 +105,7 @@ def register(store: Store, gold: Path | None, fingerprint: str) -> None:
                     homes.link(old.path, None)
 
 
-def find_offer(store: Store, anchors: Anchors, gold: Path | None) -> Offer | None:
+def find_offer(store: Store, anchors: Anchors, gold: Path | None) -> FoundNotes | None:
     """Stored notes on much the same sentences. One project's are never offered to another."""
     known = _versions(store.project) | retired.versions() | retired.versions(store.path)
     notes, sets = list[Note](), []
@@ -121,4 +121,4 @@ def find_offer(store: Store, anchors: Anchors, gold: Path | None) -> Offer | Non
             notes += lacking
             sets.append(stored)
             known |= {note.version for note in lacking}
-    return Offer(tuple(notes), tuple(sets)) if notes else None
+    return FoundNotes(tuple(notes), tuple(sets)) if notes else None

@@ -5,8 +5,8 @@ from typing import Literal
 
 import polars as pl
 
+from treeviewer.query.link import Link
 from treeviewer.query.syntax import Group, Node, Piece, Structural, Term, parse, unparse
-from treeviewer.sheets.link import Link
 
 
 def equals(name: str, *values: str | int) -> Node:

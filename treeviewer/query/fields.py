@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from treeviewer.base.columns import Ints, Mask, named
 from treeviewer.base.errors import TreeviewerError, quoted, suggestion
 from treeviewer.base.recent import Recent
-from treeviewer.comparison.comparison import Side
+from treeviewer.scoring.comparison import Side
 
 T_contra = TypeVar("T_contra", contravariant=True)
 

@@ -16,10 +16,10 @@ from treeviewer.query.building import (
     negate,
 )
 from treeviewer.query.fields import FieldTable, beside
+from treeviewer.query.link import Link
 from treeviewer.query.numbers import Bin, bins_for, contrary_text, parsed
 from treeviewer.query.syntax import Node
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import PerRow
+from treeviewer.tables.sheets.sheet import PerRow
 
 NONE = "(none)"
 KEY_JOINT = " / "

@@ -9,9 +9,9 @@ import polars as pl
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import quoted, suggestion
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Side
 from treeviewer.query.fields import Field, FieldTable, UnknownField
 from treeviewer.query.word_fields import NEIGHBOURS, WORD_FIELDS, neighbours
+from treeviewer.scoring.comparison import Side
 
 
 def _of_word(entry: Field[Side], which: str) -> Field["TreeTable"]:

@@ -8,10 +8,10 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, dictionary, gather, named, optional, per_value, take
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Side
-from treeviewer.comparison.labels import compared_labels
 from treeviewer.query.fields import Field
 from treeviewer.query.syntax import named_in
+from treeviewer.scoring.comparison import Side
+from treeviewer.scoring.labels import compared_labels
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.treebank.treebank import Treebank
 

@@ -9,9 +9,9 @@ import polars as pl
 from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Comparison, Side
 from treeviewer.query.fields import Field, FieldTable, flag
 from treeviewer.query.word_fields import NEIGHBOURS, WORD_FIELDS, binned, bins, by_row
+from treeviewer.scoring.comparison import Comparison, Side
 from treeviewer.treebank.treebank import Treebank
 
 SIDES = ("gold", "system")

@@ -6,8 +6,8 @@ import polars as pl
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, per_value, take
 from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.comparison import Comparison
 from treeviewer.roles.annotation import Roles, follows_conll09, read_roles
+from treeviewer.scoring.comparison import Comparison
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 
 ROLE_ERRORS = ("none", "missed", "spurious", "label")

@@ -9,13 +9,13 @@ import polars as pl
 from treeviewer.base.columns import Ints, Mask, gather, named, take
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Side
-from treeviewer.comparison.labels import compared_labels
 from treeviewer.query.fields import Field, FieldTable, flag
 from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.roles.boundaries import BOUNDARIES, boundary_classes, spans
 from treeviewer.roles.features import FEATURES, POSITIONS, VOICES, Syntax
 from treeviewer.roles.matching import ROLE_ERRORS, Matching
+from treeviewer.scoring.comparison import Side
+from treeviewer.scoring.labels import compared_labels
 
 
 class RoleTable(FieldTable):

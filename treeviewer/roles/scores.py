@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from treeviewer.base.columns import Mask
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.comparison.scoring import Scoring
-from treeviewer.measures.counts import Counts
-from treeviewer.measures.official import Scorer
-from treeviewer.measures.significance import Sample
 from treeviewer.roles.annotation import follows_conll09
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.statistics.significance import Sample
 
 if TYPE_CHECKING:
     from treeviewer.roles.role_table import RoleTable

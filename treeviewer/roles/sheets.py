@@ -7,8 +7,6 @@ from treeviewer.analysis.factors import sided_sheet
 from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import Counts, percent
-from treeviewer.measures.resampling import SEED
 from treeviewer.query.building import (
     any_of,
     equals,
@@ -16,13 +14,15 @@ from treeviewer.query.building import (
     link_to,
 )
 from treeviewer.query.grouping import KEY_JOINT
+from treeviewer.query.link import Link
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
 from treeviewer.roles.annotation import follows_conll09
 from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
-from treeviewer.sheets.chart import Chart
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.scoring.counts import Counts, percent
+from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.tables.sheets.chart import Chart
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
 if TYPE_CHECKING:
     from treeviewer.roles.role_table import RoleTable

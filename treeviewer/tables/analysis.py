@@ -9,12 +9,12 @@ from msgspec import Struct, field
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
-from treeviewer.measures.resampling import SEED
 from treeviewer.project.file import is_project
 from treeviewer.query.selection import select
-from treeviewer.sheets.sheet import Sheet
-from treeviewer.tables.keyed_counts import Counter
+from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.paper import for_paper
+from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.systems.keyed_counts import Counter
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import treebank_taken
 from treeviewer.workspace.system_comparison import SystemComparison
@@ -187,7 +187,7 @@ class Analysis(Struct, frozen=True):
         return replace(request, workspace=workspace, options=values)
 
     def sheet(self, request: Request) -> Sheet:
-        from treeviewer.tables.side_by_side import SideBySide
+        from treeviewer.tables.systems.side_by_side import SideBySide
 
         request = self.checked(request, request.options)
         treebank = "" if self.covers == "treebanks" else treebank_note(request.workspace)

@@ -5,29 +5,31 @@ from functools import partial
 
 from treeviewer.analysis import mwes, suspects
 from treeviewer.analysis.factors import FACTORS, factor_sheet
+from treeviewer.analysis.features import feature_sheet
 from treeviewer.analysis.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import MEASURES
-from treeviewer.measures.features import feature_sheet
-from treeviewer.measures.lacking import columns_note, lacking_columns
-from treeviewer.measures.mwe_recognition import lacking_for_mwes
-from treeviewer.measures.official import metric_names
-from treeviewer.measures.significance import TESTS
+from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles import sheets as roles
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import role_sample
-from treeviewer.sheets.link import NO_LINK, Link
-from treeviewer.sheets.sheet import Column, Row, Sheet
-from treeviewer.tables import contexts, keyed_counts, systems
+from treeviewer.scoring.counts import MEASURES
+from treeviewer.scoring.lacking import columns_note, lacking_columns
+from treeviewer.scoring.measures.mwe_recognition import lacking_for_mwes
+from treeviewer.scoring.metrics import metric_names
+from treeviewer.scoring.statistics.significance import TESTS
+from treeviewer.tables import contexts
 from treeviewer.tables.analysis import BASELINE, LABELLED_ALIKE, SYSTEM, Analysis, Need, Option, Request
-from treeviewer.tables.curve import SCALES, curve_sheet
 from treeviewer.tables.findings import kind_sheet
 from treeviewer.tables.kappa import kappa_sheet
-from treeviewer.tables.keyed_counts import Counter
-from treeviewer.tables.matrix import MANY_SYSTEMS, matrix_sheet
 from treeviewer.tables.metrics import metric_sheet
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.systems import comparisons as systems
+from treeviewer.tables.systems import keyed_counts
+from treeviewer.tables.systems.curve import SCALES, curve_sheet
+from treeviewer.tables.systems.keyed_counts import Counter
+from treeviewer.tables.systems.matrix import MANY_SYSTEMS, matrix_sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
 from treeviewer.workspace.system_comparison import Pair, all_pairs, pair_to_describe, pairs_of
@@ -126,7 +128,7 @@ def _official(request: Request) -> Sheet:
 
 
 def _trees(request: Request) -> Sheet:
-    from treeviewer.measures.trees import TREE_MEASURES, tree_scores
+    from treeviewer.scoring.measures.trees import TREE_MEASURES, tree_scores
 
     columns = [
         Column("name", "Measure"),
@@ -168,7 +170,7 @@ def _ranking(request: Request) -> Sheet:
 
 
 def _treebanks(request: Request) -> Sheet:
-    from treeviewer.tables.treebanks import collection_sheet, score_collection
+    from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 
     workspace = request.workspace
     scoring, metric = workspace.table_scoring or workspace.scoring, request.options["metric"]

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin
-from treeviewer.sheets.link import NO_LINK, Link
-from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.query.link import NO_LINK, Link
 from treeviewer.tables.analysis import Request
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
 if TYPE_CHECKING:
     from treeviewer.analysis.contexts.finding import Context

@@ -14,15 +14,15 @@ from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import percent
 from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
+from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node, unparse
-from treeviewer.sheets.chart import Chart
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import Column, PerRow, Row, Sheet
+from treeviewer.scoring.counts import percent
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.contexts import selected_contexts
 from treeviewer.tables.examples import Example, best_examples
+from treeviewer.tables.sheets.chart import Chart
+from treeviewer.tables.sheets.sheet import Column, PerRow, Row, Sheet
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.evaluation import Evaluation
 

@@ -1,11 +1,11 @@
 """Cohen's kappa as a sheet."""
 
 from treeviewer.base.columns import Mask
-from treeviewer.measures.kappa import COLUMNS, kappas
-from treeviewer.measures.lacking import columns_note
-from treeviewer.measures.official import METRICS
-from treeviewer.sheets.link import NO_LINK, Link
-from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.query.link import NO_LINK, Link
+from treeviewer.scoring.lacking import columns_note
+from treeviewer.scoring.measures.kappa import COLUMNS, kappas
+from treeviewer.scoring.metrics import METRICS
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 
 _METRICS = {"Labels": "LA", "UPOS": "UPOS", "XPOS": "XPOS"}

@@ -10,14 +10,14 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
-from treeviewer.comparison.cells import CELLS, wrong_in_any
-from treeviewer.measures.counts import Counts
-from treeviewer.measures.lacking import columns_note
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
-from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.lacking import columns_note
+from treeviewer.scoring.tag_differences import CELLS, wrong_in_any
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, state_of

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import Counts
-from treeviewer.measures.lacking import lacking_note
-from treeviewer.measures.official import METRICS
-from treeviewer.measures.runs import MeanCounts
-from treeviewer.sheets.link import NO_LINK, Link
-from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.query.link import NO_LINK, Link
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.lacking import lacking_note
+from treeviewer.scoring.metrics import METRICS
+from treeviewer.scoring.statistics.runs import MeanCounts
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 
 Results = Mapping[str, Mapping[str, Counts]]
 """For each system by its name, its metrics."""

@@ -1,6 +1,6 @@
 """The columns that each table leaves out in a paper, unless they are asked for."""
 
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.sheets.sheet import Sheet
 
 _RELATIONS = "lost system uas wrong"
 _FACTORS = "system recall_interval precision_interval wrong lost"

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from treeviewer.base.errors import counted
-from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.workspace import Workspace
 
@@ -23,7 +23,7 @@ _COLUMNS = [
 def review_gold(workspace: Workspace) -> "Review":
     """The ranked cases. A group has one vote, which its first run casts."""
     from treeviewer.analysis.review.ranking import review_of
-    from treeviewer.workspace.proposals import Proposer
+    from treeviewer.editing.proposals import Proposer
 
     own = [run.name for run in workspace.own_runs]
     voters = [runs[0] for runs in workspace.systems.values() if runs[0] in own]

@@ -9,15 +9,15 @@ import polars as pl
 from treeviewer.analysis.breakdown import in_order, on_side
 from treeviewer.base.columns import Ints, gather
 from treeviewer.base.errors import TreeviewerError, counted
-from treeviewer.comparison.comparison import Side
 from treeviewer.query.building import has
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import named_in, parse, unparse
 from treeviewer.query.word_fields import is_about_empty_nodes
 from treeviewer.query.word_table import sentence_names
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.scoring.comparison import Side
 from treeviewer.tables.listings import errors_json, in_text_order
+from treeviewer.tables.sheets.sheet import Column, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 
 CONTEXT_WORDS = 5

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from treeviewer.base.records import replace
-from treeviewer.measures.counts import Counts
-from treeviewer.measures.lacking import lacking_note
-from treeviewer.measures.official import METRICS, metric_names
 from treeviewer.query.building import conjoin, equals, link_to
+from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.syntax import parse
-from treeviewer.sheets.link import NO_LINK, Link
-from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.lacking import lacking_note
+from treeviewer.scoring.metrics import METRICS, metric_names
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.workspace.sides import Sides
 
 # The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.

@@ -9,7 +9,7 @@ import polars as pl
 from treeviewer.base.errors import quoted
 from treeviewer.base.records import replace
 from treeviewer.base.text import isolated
-from treeviewer.project.notes import CORRECTED_COLUMNS, Anchors, Cell, Note
+from treeviewer.project.notes import CORRECTED_COLUMNS, Anchors, CellChange, Note
 from treeviewer.treebank.enhanced import followed
 from treeviewer.treebank.treebank import UNUSABLE, Treebank
 
@@ -138,7 +138,7 @@ def _scattered(column: pl.Series, rows: list[int], values: pl.Series) -> pl.Seri
     return pl.concat([column, values.cast(column.dtype)], rechunk=True).gather(places)
 
 
-def _shown(cell: Cell, value: str, form: str) -> str:
+def _shown(cell: CellChange, value: str, form: str) -> str:
     if cell.column != "head":
         return value
     return f"“{isolated(form)}” ({value})" if form else "the root" if value == "0" else value

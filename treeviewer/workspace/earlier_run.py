@@ -11,7 +11,7 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
 from treeviewer.query.building import equals, link_to
-from treeviewer.sheets.link import Link
+from treeviewer.query.link import Link
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.naming import numbered

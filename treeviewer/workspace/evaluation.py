@@ -9,14 +9,14 @@ from treeviewer.base.columns import Ints, Mask, take
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
-from treeviewer.comparison.advice import advise
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.measures.counts import Measure, measure_of_fields
-from treeviewer.measures.official import Scorer
 from treeviewer.query.selection import select, uses_system
 from treeviewer.query.syntax import Search, field_names, named_in, parse, terms
 from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.roles.annotation import has_roles
+from treeviewer.scoring.advice import advise
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.counts import Measure, measure_of_fields
+from treeviewer.scoring.metrics import Scorer
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.fields import SystemWords
 from treeviewer.workspace.inputs import Run

@@ -14,12 +14,12 @@ from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gathe
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
-from treeviewer.comparison.cells import CELLS, wrong_cells
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.measures.official import METRICS, Scorer, metric_named
 from treeviewer.query.fields import BOOLEAN, YES_NO, Field, flag
 from treeviewer.query.word_fields import binned, bins
 from treeviewer.query.word_table import BASE_FIELDS, WordTable
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.metrics import METRICS, Scorer, metric_named
+from treeviewer.scoring.tag_differences import CELLS, wrong_cells
 from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.workspace.snapshot import Snapshot
 from treeviewer.workspace.verdicts import current_verdicts

@@ -17,10 +17,10 @@ from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.base.files import same_file
 from treeviewer.base.records import replace
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names, is_project
+from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.naming import numbered, unique_names

@@ -10,12 +10,12 @@ from msgspec import Struct, field
 
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
 from treeviewer.base.records import replace
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.formats.reading import ReadOptions, holds_trees
 from treeviewer.formats.registry import has_reader_suffix
 from treeviewer.formats.source import Source
 from treeviewer.project.file import Lineup, Project, Setup, TreebankEntry, check_names, is_project
 from treeviewer.project.store import Store
+from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.naming import numbered, stem, unique_names
 from treeviewer.workspace.workspace import Workspace

@@ -11,10 +11,10 @@ from treeviewer.alignment.k_best import Candidates
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, ranges
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.comparison.punctuation import punctuation_rule
-from treeviewer.measures.official import Scorer
-from treeviewer.measures.significance import Sample
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.punctuation import punctuation_rule
+from treeviewer.scoring.statistics.significance import Sample
 from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.system_comparison import SystemComparison
 

@@ -13,13 +13,13 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
-from treeviewer.comparison.cache import memoized
-from treeviewer.comparison.comparison import Comparison, Side
-from treeviewer.comparison.scoring import Scoring
-from treeviewer.comparison.spacy_ud import spacy_to_ud, uses_spacy_labels
 from treeviewer.query.fields import KEPT_COLUMNS
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import named_in
+from treeviewer.scoring.cache import memoized
+from treeviewer.scoring.comparison import Comparison, Side
+from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.spacy_ud import spacy_to_ud, uses_spacy_labels
 from treeviewer.workspace.fields import FIELDS, SystemWords
 from treeviewer.workspace.snapshot import Snapshot
 

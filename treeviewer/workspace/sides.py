@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from treeviewer.base.records import replace
-from treeviewer.comparison.cells import CELLS
 from treeviewer.project.notes import VERDICTS, Note
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.scoring.tag_differences import CELLS
+from treeviewer.tables.sheets.sheet import Sheet
 
 # The usual wording, and the neutral one. In that, {0} is the gold's name and {1} the system's.
 _NEUTRAL = {

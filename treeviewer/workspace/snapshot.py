@@ -12,12 +12,12 @@ from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
 from treeviewer.base.version import __version__
-from treeviewer.comparison.labels import is_sud
-from treeviewer.comparison.mwes import mwe_source
-from treeviewer.comparison.punctuation import punctuation_rule
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.project.file import Lineup, Project
 from treeviewer.project.notes import Anchors, Note, digest
+from treeviewer.scoring.labels import is_sud
+from treeviewer.scoring.mwes import mwe_source
+from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.punctuation import punctuation_rule
 from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import Corrections, corrections_of

@@ -11,13 +11,13 @@ from treeviewer.base.columns import Mask
 from treeviewer.base.errors import counted
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
-from treeviewer.comparison.advice import case_note
-from treeviewer.measures.counts import Counts, Measure
-from treeviewer.measures.lacking import lacking_note
-from treeviewer.measures.official import Scorer
-from treeviewer.measures.resampling import ROUNDS, SEED
-from treeviewer.measures.runs import RunScores, mean_metrics
-from treeviewer.measures.significance import (
+from treeviewer.scoring.advice import case_note
+from treeviewer.scoring.counts import Counts, Measure
+from treeviewer.scoring.lacking import lacking_note
+from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.statistics.resampling import ROUNDS, SEED
+from treeviewer.scoring.statistics.runs import RunScores, mean_metrics
+from treeviewer.scoring.statistics.significance import (
     FEWEST_SENTENCES,
     FLOOR,
     LEVEL,

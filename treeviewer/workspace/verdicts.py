@@ -6,9 +6,9 @@ from itertools import product
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Comparison
 from treeviewer.project.change import Change
 from treeviewer.project.notes import GOLD_IS_WRONG, Note, Place
+from treeviewer.scoring.comparison import Comparison
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.snapshot import Snapshot
 

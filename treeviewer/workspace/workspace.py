@@ -7,7 +7,7 @@ from msgspec import field
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
-from treeviewer.comparison.spacy_ud import uses_spacy_labels
+from treeviewer.scoring.spacy_ud import uses_spacy_labels
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.corrections import edited
 from treeviewer.workspace.evaluation import Evaluation

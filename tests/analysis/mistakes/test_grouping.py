@@ -8,7 +8,7 @@ from tests.analysis.test_causes import PAIRS
 from tests.properties.treebanks import Parse, Word, is_under
 from tests.support import conllu, corpus, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.sentence.mistake import mistake_at
+from treeviewer.diagram.sentence.mistake import mistake_at
 from treeviewer.tables.findings import find_kinds
 
 

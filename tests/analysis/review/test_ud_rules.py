@@ -10,7 +10,7 @@ from tests.analysis.review.udvalidate import official_errors, our_errors
 from tests.support import FAULTS, blocks, conllu, corpus, read, sample
 from treeviewer.analysis.review.ud_rules import UD_RULES
 from treeviewer.analysis.terms import TAGS
-from treeviewer.comparison.labels import UD_RELATIONS
+from treeviewer.scoring.labels import UD_RELATIONS
 
 NAMES = {rule.name for rule in UD_RULES}
 FEATS = ["_", "_", "Polarity=Neg", "Poss=Yes", "Typo=Yes", "ExtPos=ADV", "ExtPos=PROPN"]

@@ -2,7 +2,7 @@ import pytest
 
 from tests import legibility
 from tests.support import conllu
-from treeviewer.figures.layout_names import LAYOUTS
+from treeviewer.diagram.layout_names import LAYOUTS
 
 WORDS = 45
 

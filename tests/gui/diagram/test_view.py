@@ -1,7 +1,7 @@
 from PySide6.QtTest import QTest
 
 from tests.support import CASES, sample
-from treeviewer.figures.shapes import Box
+from treeviewer.diagram.shapes import Box
 from treeviewer.gui.diagram.viewport import LEGIBLE
 
 

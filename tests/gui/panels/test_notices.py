@@ -6,7 +6,7 @@ from treeviewer.gui.panels.notices import without_flags
 
 
 def test_no_warning_about_a_pair_of_files_names_a_flag_in_the_window():
-    sources = [*(ROOT / "treeviewer" / "alignment").glob("*.py"), ROOT / "treeviewer/comparison/advice.py"]
+    sources = [*(ROOT / "treeviewer" / "alignment").glob("*.py"), ROOT / "treeviewer/scoring/advice.py"]
     texts = [
         node.value
         for source in sources

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QPainter, QTextLayout
 
 from tests.support import FAULTS, conllu, sample
-from treeviewer.figures.report import report_html
-from treeviewer.gui.panels.browser import REVIEW
+from treeviewer.gui.panels.browsing.browser import REVIEW
+from treeviewer.jobs.report import report_html
 
 FILES = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
 

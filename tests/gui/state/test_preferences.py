@@ -3,8 +3,8 @@ import json
 import pytest
 
 from treeviewer.base.folders import data_folder
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.gui.state.preferences import Preferences
+from treeviewer.scoring.options import Scoring
 
 
 def loaded(text):

@@ -6,7 +6,6 @@ from pytest import approx
 from tests.roles.role_support import TEST, TRAIN, corpus_labeller, corpus_table
 from tests.support import corpus, read
 from treeviewer.base.columns import VALUE, holds
-from treeviewer.measures.counts import Counts
 from treeviewer.roles.annotation import read_roles
 from treeviewer.roles.features import Syntax
 from treeviewer.roles.labeller import identification, model
@@ -15,6 +14,7 @@ from treeviewer.roles.labeller.options import METHODS, LabellerOptions
 from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet
 from treeviewer.roles.scores import role_metrics
 from treeviewer.roles.sheets import boundary_sheet
+from treeviewer.scoring.counts import Counts
 
 
 def figures(**options):

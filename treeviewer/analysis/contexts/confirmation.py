@@ -11,9 +11,9 @@ from treeviewer.analysis.contexts.search import Candidate, Outcomes, search
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Mask
 from treeviewer.base.records import replace
-from treeviewer.measures.resampling import SEED
-from treeviewer.measures.significance import LEVEL, holm
 from treeviewer.query.word_table import WordTable
+from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.scoring.statistics.significance import LEVEL, holm
 
 MOST_SEARCHED = 40_000
 """About as many words are searched at most. All others are held out."""

@@ -10,11 +10,11 @@ from treeviewer.analysis.contexts.confirmation import Confirmed, confirmed
 from treeviewer.analysis.contexts.search import Candidate, Outcomes
 from treeviewer.analysis.contexts.wording import title
 from treeviewer.base.columns import Ints, Mask
-from treeviewer.comparison.punctuation import punctuation_rule
 from treeviewer.query.building import all_of
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import parse, unparse
 from treeviewer.query.word_table import WordTable
+from treeviewer.scoring.punctuation import punctuation_rule
 
 
 class Context(Struct, frozen=True):

@@ -12,7 +12,7 @@ from msgspec import Struct
 from treeviewer.analysis.contexts.conditions import FEWEST_WORDS, STEP, Condition
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints, Mask, distinct
-from treeviewer.comparison.comparison import Side
+from treeviewer.scoring.comparison import Side
 
 ROUNDS = 20
 LENGTHS = (0, 1, 2, 3, 4, 5, 7, 10, 15)

@@ -12,9 +12,9 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.base.columns import Ints, Mask, codes, dictionary, gather, named, optional
 from treeviewer.base.errors import TreeviewerError, quoted
-from treeviewer.comparison.comparison import Comparison
 from treeviewer.query.fields import Field, flag
 from treeviewer.query.word_table import WordTable
+from treeviewer.scoring.comparison import Comparison
 
 TYPE_NAMES = tuple(kind.name.lower() for kind in Type)
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, distinct, gather, holds, take
-from treeviewer.comparison.comparison import Comparison, Side
-from treeviewer.comparison.mwes import joins
-from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
+from treeviewer.scoring.comparison import Comparison, Side
+from treeviewer.scoring.mwes import joins
+from treeviewer.scoring.options import DEFAULT_MWE_RELATIONS
 from treeviewer.treebank.shape import NO_HEAD, Forest
 
 _FUNCTION_WORDS = "aux auxpass case cc clf cop det mark".split()

@@ -5,8 +5,8 @@ from msgspec import Struct
 
 from treeviewer.analysis.mistakes.following import find_following
 from treeviewer.base.columns import Ints, Mask, take
-from treeviewer.comparison import cache
-from treeviewer.comparison.comparison import Comparison
+from treeviewer.scoring import cache
+from treeviewer.scoring.comparison import Comparison
 
 
 class Mistakes(Struct, frozen=True, eq=False):

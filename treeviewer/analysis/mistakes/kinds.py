@@ -8,9 +8,9 @@ from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import VALUE, Ints, codes, gather, per_value, take
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.comparison import Comparison
-from treeviewer.comparison.mwes import joins
-from treeviewer.comparison.scoring import DEFAULT_MWE_RELATIONS
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.mwes import joins
+from treeviewer.scoring.options import DEFAULT_MWE_RELATIONS
 from treeviewer.treebank.shape import ROOT
 
 TOP = "root"

@@ -15,8 +15,8 @@ from treeviewer.analysis.review.votes import favourite_arcs
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
-from treeviewer.comparison.punctuation import is_punctuation, punctuation_rule
-from treeviewer.comparison.scoring import Scoring
+from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.punctuation import is_punctuation, punctuation_rule
 from treeviewer.treebank.treebank import Treebank
 
 RULE, VOTES, VARIATION = 0.6, 0.45, 0.3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from treeviewer.analysis.review.tree import Tree, Word
 from treeviewer.analysis.terms import TAGS
-from treeviewer.comparison.labels import UD_RELATIONS
+from treeviewer.scoring.labels import UD_RELATIONS
 from treeviewer.treebank.enhanced import deps_items
 
 FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"

@@ -11,7 +11,7 @@ from treeviewer.analysis.review.ud_rules import FEATURE, UD_RULES, Rule
 from treeviewer.analysis.terms import TAGS
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, holds
-from treeviewer.comparison.labels import UD_RELATIONS
+from treeviewer.scoring.labels import UD_RELATIONS
 from treeviewer.treebank.treebank import Treebank
 
 _UD_SHARE = 0.9

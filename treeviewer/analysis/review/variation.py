@@ -5,9 +5,9 @@ import polars as pl
 
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Ints, codes, dictionary, holds, per_value, take
-from treeviewer.comparison.labels import compared_labels
-from treeviewer.comparison.scoring import Scoring
 from treeviewer.query.word_fields import neighbours
+from treeviewer.scoring.labels import compared_labels
+from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.treebank.treebank import Treebank
 

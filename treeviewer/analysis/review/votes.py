@@ -8,8 +8,8 @@ import polars as pl
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.base import progress
 from treeviewer.base.columns import Mask, codes, take
-from treeviewer.comparison.labels import compared_labels
-from treeviewer.comparison.scoring import Scoring
+from treeviewer.scoring.labels import compared_labels
+from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value
-from treeviewer.formats.conll.cells import BLANKS
 from treeviewer.formats.conll.ids import WORD
+from treeviewer.formats.conll.irregular_lines import BLANKS
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.shape import NO_HEAD, ROOT, Forest
 

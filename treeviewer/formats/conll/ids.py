@@ -7,7 +7,7 @@ import polars as pl
 
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import quoted
-from treeviewer.formats.conll.cells import BLANKS
+from treeviewer.formats.conll.irregular_lines import BLANKS
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 MAX_WORDS = 10_000

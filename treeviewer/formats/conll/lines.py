@@ -4,8 +4,8 @@ import re
 from enum import IntEnum
 
 from treeviewer.base.errors import counted, quoted
-from treeviewer.formats.conll.cells import BLANKS, EMPTY, NUMBER, ROW_ID, bare, extent, readings
 from treeviewer.formats.conll.column_formats import ColumnFormat
+from treeviewer.formats.conll.irregular_lines import BLANKS, EMPTY, NUMBER, ROW_ID, bare, extent, readings
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 REST_SEPARATOR = "\t"

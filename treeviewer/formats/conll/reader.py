@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def _read(request: ReadRequest) -> "Treebank":
     from treeviewer.formats.conll.assembly import assemble
-    from treeviewer.formats.conll.detection import detect_format
+    from treeviewer.formats.conll.detecting.detection import detect_format
     from treeviewer.formats.conll.scanning import Scanner
 
     log, column_format, scanner = request.log, None, None

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from treeviewer.base.errors import quoted
-from treeviewer.formats.shapes.columns import Columns
 from treeviewer.formats.shapes.errors import ShapeError
+from treeviewer.formats.shapes.parallel_lists import Columns
 from treeviewer.formats.vocabulary import look_up
 
 

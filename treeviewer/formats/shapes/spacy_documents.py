@@ -10,8 +10,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from treeviewer.formats.records import Record
-from treeviewer.formats.shapes.columns import records_of
 from treeviewer.formats.shapes.errors import ShapeError
+from treeviewer.formats.shapes.parallel_lists import records_of
 from treeviewer.formats.source import CHUNK, MAX_BYTES, TOO_LARGE
 
 _TAGS = {"lemma": "lemma", "upos": "pos", "xpos": "tag", "feats": "morph", "deprel": "dep"}

@@ -8,10 +8,10 @@ from typing import Any
 from treeviewer.base.errors import counted, quoted
 from treeviewer.formats.records import Record
 from treeviewer.formats.shapes import spacy_documents
-from treeviewer.formats.shapes.cells import plain
-from treeviewer.formats.shapes.columns import Columns, records_of
 from treeviewer.formats.shapes.errors import NoTrees, ShapeError, unknown_shape
 from treeviewer.formats.shapes.keys import choose_keys, column_of, unknown_head_keys, without_namesakes
+from treeviewer.formats.shapes.parallel_lists import Columns, records_of
+from treeviewer.formats.shapes.values import plain
 
 _CORENLP_ARCS = ("basicDependencies", "basic-dependencies")
 _NESTING = {"sentences", "paragraphs", "tokens", "words"}

@@ -1,6 +1,5 @@
 """The menus that change the notes, the gold and the scores: Edit and Scoring."""
 
-from treeviewer.comparison.scoring import CHOICES
 from treeviewer.gui import commands
 from treeviewer.gui.actions.entries import (
     Action,
@@ -15,6 +14,7 @@ from treeviewer.gui.actions.entries import (
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets.keys import ON_MAC
 from treeviewer.project.notes import VERDICTS
+from treeviewer.scoring.options import CHOICES
 
 
 def _own_verdict(number: int) -> Action:

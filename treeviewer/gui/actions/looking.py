@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from treeviewer.comparison.cells import CELLS
-from treeviewer.figures.layout_names import LAYOUTS
+from treeviewer.diagram.layout_names import LAYOUTS
 from treeviewer.gui import commands
 from treeviewer.gui.actions.entries import (
     Action,
@@ -21,6 +20,7 @@ from treeviewer.gui.dialogs.sampling import ask_for_sample
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets.common import menu_text
 from treeviewer.gui.widgets.palette import THEMES
+from treeviewer.scoring.tag_differences import CELLS
 
 
 def _layout(name: str, title: str) -> Action:

@@ -3,16 +3,16 @@
 from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 
-from treeviewer.figures.fitting import Reach
-from treeviewer.figures.layout import Style
-from treeviewer.figures.pointing import glow, outline, outlined_heads
-from treeviewer.figures.shapes import Box, Panel, Rect, Shape, Spot
+from treeviewer.diagram.fitting import Reach
+from treeviewer.diagram.layout import Style
+from treeviewer.diagram.pointing import glow, outline, outlined_heads
+from treeviewer.diagram.sentence.folding import columns_of
+from treeviewer.diagram.sentence.view import NO_ROW, SentenceView
+from treeviewer.diagram.shapes import Box, Panel, Rect, Shape, Spot
 from treeviewer.gui.diagram.predicates import PredicateChooser
 from treeviewer.gui.diagram.scenes import Built, Recipe, Subject
 from treeviewer.gui.diagram.viewport import Scene, Viewport
 from treeviewer.gui.state.session import Session
-from treeviewer.sentence.folding import columns_of
-from treeviewer.sentence.view import NO_ROW, SentenceView
 
 _IDLE_MS = 25
 

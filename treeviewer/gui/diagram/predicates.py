@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
+from treeviewer.diagram.sentence.roles import choose_proposition, sentence_propositions
 from treeviewer.gui.diagram.scenes import CHOOSER_WIDTH
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser
-from treeviewer.sentence.roles import choose_proposition, sentence_propositions
 
 
 class PredicateChooser(Chooser):

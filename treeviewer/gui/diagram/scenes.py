@@ -4,26 +4,26 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
-from treeviewer.figures.arcs import shown
-from treeviewer.figures.columns import MARGIN
-from treeviewer.figures.fitting import Fitted, Reach, Room, fit, laid_out
-from treeviewer.figures.folds import Folding
-from treeviewer.figures.layout import Style, rows_of
-from treeviewer.figures.legend import legend
-from treeviewer.figures.qt.painter import measure
-from treeviewer.figures.shapes import LABEL, NOTE, TITLE, Panel, text_from
-from treeviewer.figures.vertical import vertical_panel
+from treeviewer.diagram.arcs import shown
+from treeviewer.diagram.columns import MARGIN
+from treeviewer.diagram.fitting import Fitted, Reach, Room, fit, laid_out
+from treeviewer.diagram.folds import Folding
+from treeviewer.diagram.layout import Style, rows_of
+from treeviewer.diagram.legend import legend
+from treeviewer.diagram.qt.painter import measure
+from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.sentence.corrected import with_corrections, with_proposal
+from treeviewer.diagram.sentence.faults import with_faults
+from treeviewer.diagram.sentence.focus import in_focus
+from treeviewer.diagram.sentence.roles import choose_proposition, sentence_propositions, with_roles
+from treeviewer.diagram.sentence.unfolding import Unfolding
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.shapes import LABEL, NOTE, TITLE, Panel, text_from
+from treeviewer.diagram.vertical import vertical_panel
 from treeviewer.gui.diagram.viewport import LEGIBLE, Scene
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.word_fields import is_about_empty_nodes
-from treeviewer.sentence.building import sentence_view
-from treeviewer.sentence.corrected import with_corrections, with_proposal
-from treeviewer.sentence.faults import with_faults
-from treeviewer.sentence.focus import in_focus
-from treeviewer.sentence.roles import choose_proposition, sentence_propositions, with_roles
-from treeviewer.sentence.unfolding import Unfolding
-from treeviewer.sentence.view import SentenceView
 
 CHOOSER_WIDTH = 320
 _CHOOSER_HEIGHT = 32

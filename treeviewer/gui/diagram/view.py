@@ -3,11 +3,11 @@
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
-from treeviewer.figures.shapes import Box, Rect, Shape, Spot
+from treeviewer.diagram.sentence.view import NO_ROW, EmptyNode
+from treeviewer.diagram.shapes import Box, Rect, Shape, Spot
 from treeviewer.gui.diagram.drawing import SentenceDrawing
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import tooltip
-from treeviewer.sentence.view import NO_ROW, EmptyNode
 
 _DRAG = 4
 _NUDGES = {

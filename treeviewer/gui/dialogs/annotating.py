@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
-from treeviewer.exports.renaming import renamed_exports
+from treeviewer.editing.making_corrections import withdraw
 from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser
 from treeviewer.gui.widgets.saving import save_folder
+from treeviewer.jobs.renaming import renamed_exports
 from treeviewer.project import homes
 from treeviewer.project.change import Change
 from treeviewer.project.file import SUFFIX, Setup
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, VERDICTS, Note, Place
 from treeviewer.project.store import ProjectGoneError, Store
-from treeviewer.workspace.correcting import withdraw
 from treeviewer.workspace.naming import stem
 from treeviewer.workspace.verdicts import by_mistake, judge, with_arcs
 

@@ -10,18 +10,18 @@ from treeviewer.analysis.review.validating import Validator
 from treeviewer.base.columns import distinct_values
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import isolated
-from treeviewer.comparison.cells import CELLS
+from treeviewer.editing.making_corrections import CorrectionError, correct, corrections_on, system_cells
+from treeviewer.editing.taking import RuleError, Taker, checked
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_folder
 from treeviewer.project.notes import CORRECTED_COLUMNS
+from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.correcting import CorrectionError, correct, corrections_on, system_cells
 from treeviewer.workspace.corrections import Edits, cell_of
 from treeviewer.workspace.naming import stem
-from treeviewer.workspace.taking import RuleError, Taker, checked
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -205,7 +205,7 @@ class Corrector(QObject):
             )
 
     def save(self, *, patch: bool) -> None:
-        from treeviewer.workspace.corrected_copy import Written, write_corrected
+        from treeviewer.editing.corrected_copy import Written, write_corrected
 
         session, name = self._session, Path(self._session.current.workspace.gold.file).name
         plain = Path(name.removesuffix(".gz").removesuffix(".bz2").removesuffix(".xz"))

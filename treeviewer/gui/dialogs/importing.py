@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from treeviewer.base.errors import counted
+from treeviewer.editing.importing import Conflict, import_notes
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
@@ -16,10 +17,9 @@ from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project import retired
 from treeviewer.project.file import MergeConflictError, Project, load
 from treeviewer.project.notes import Note
-from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import described
-from treeviewer.workspace.importing import Conflict, import_notes
 from treeviewer.workspace.sides import Sides
 
 

@@ -37,7 +37,7 @@ from treeviewer.roles.labeller.options import (
 )
 from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
 from treeviewer.roles.labeller.writing import write_roles
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.sheets.sheet import Sheet
 
 
 def ask_to_label(window: QWidget, session: Session, files: Files) -> None:

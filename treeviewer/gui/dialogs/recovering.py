@@ -13,8 +13,8 @@ from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import column, label
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project import recovery, retired
-from treeviewer.project.recovery import Offer, StoredSet
-from treeviewer.sheets.sheet import Column, Row, Sheet
+from treeviewer.project.recovery import FoundNotes, StoredSet
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 
 _KEPT = {
     "project": "In {}",
@@ -25,7 +25,7 @@ _KEPT = {
 }
 
 
-def _describe(offer: Offer) -> str:
+def _describe(offer: FoundNotes) -> str:
     stored = offer.sets[0]
     gold = stored.project.setup.gold
     if stored.kind == "gone":
@@ -74,7 +74,7 @@ class Recoverer(QObject):
     def __init__(self, session: Session, annotator: Annotator, window: QWidget) -> None:
         super().__init__(session)
         self._session, self._annotator, self._window = session, annotator, window
-        self.offer: Offer | None = None
+        self.offer: FoundNotes | None = None
         self._losses_seen = 0
 
     def look_after_loss(self) -> None:
@@ -87,11 +87,11 @@ class Recoverer(QObject):
         store, workspace, self.offer = self._session.store, self._session.current.workspace, None
         gold, self._losses_seen = workspace.inputs.gold.path, store.losses
 
-        def search() -> Offer | None:
+        def search() -> FoundNotes | None:
             recovery.register(store, gold, workspace.fingerprint)
             return recovery.find_offer(store, workspace.anchors, gold)
 
-        def done(offer: Offer | None) -> None:
+        def done(offer: FoundNotes | None) -> None:
             if offer and store is self._session.store:
                 self.offer = offer
                 self.found.emit(_describe(offer))

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCompleter, QFormLayout, QLineEdit, QWidget
 from treeviewer.base.columns import distinct_values
 from treeviewer.base.errors import quoted, suggestion
 from treeviewer.base.text import isolated, visible
+from treeviewer.editing.making_corrections import CorrectionError
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser, label
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.correcting import CorrectionError
 from treeviewer.workspace.corrections import has_one_tag
 
 _TITLES = {"deprel": "&Label", "lemma": "Le&mma", "upos": "&UPOS", "xpos": "&XPOS", "feats": "&Features"}

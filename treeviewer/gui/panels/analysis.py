@@ -17,10 +17,10 @@ from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project.exports import Export, KeptTable
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.query.link import Link
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.sheets.sheet import Sheet
 
 _CHART_FIRST = {"factors", "curve"}
 _KEPT = 9
@@ -369,7 +369,7 @@ class AnalysisPanel(Surface):
 
     def as_export(self) -> Export | None:
         """What makes the table again, as it is shown."""
-        from treeviewer.exports.kept import export_of
+        from treeviewer.jobs.kept import export_of
 
         analysis, state = self.analysis, self._session.current
         if analysis is None:

@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from treeviewer.base.text import visible
+from treeviewer.diagram.sentence.explanation import Inspection, inspect
+from treeviewer.diagram.sentence.roles import role_remarks, sentence_propositions
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import padded, row, tooltip
 from treeviewer.gui.widgets.controls import Surface
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE, theme_of
-from treeviewer.sentence.explanation import Inspection, inspect
-from treeviewer.sentence.roles import role_remarks, sentence_propositions
 
 _HINT = "Point at a word to see its fields."
 

@@ -11,9 +11,9 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import label, padded, row
 from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.palette import GAP, TIGHT
-from treeviewer.sheets.sheet import Sheet
 from treeviewer.tables.analysis import Analysis, Request
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.sheets.sheet import Sheet
 
 TAB = "Findings"
 # "None" would say that the systems do not differ.

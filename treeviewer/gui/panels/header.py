@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from treeviewer.base.errors import counted
-from treeviewer.figures.layout_names import LAYOUTS
+from treeviewer.diagram.layout_names import LAYOUTS
 from treeviewer.gui.state.marking import TextWord, marked_sentence
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
@@ -24,7 +24,7 @@ _MOST_WORDS = 300
 DOT = "   ·   "
 
 
-class RunningText(Guarded, QWidget):
+class SentenceText(Guarded, QWidget):
     word_chosen = Signal(int)
     """By a click on a token of one word."""
 
@@ -169,7 +169,7 @@ class Header(Surface):
     def __init__(self, session: Session) -> None:
         super().__init__(below=True)
         self._session = session
-        self.facts, self.text = ElidedLabel(soft=True), RunningText(session)
+        self.facts, self.text = ElidedLabel(soft=True), SentenceText(session)
         self.facts.setFont(resized(self.font(), 0.94))
         self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.layouts = {

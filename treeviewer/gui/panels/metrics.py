@@ -7,16 +7,16 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from treeviewer.base.errors import counted
-from treeviewer.comparison.scoring import CHOICES
-from treeviewer.gui.state.headlines import Figure, attachment, further_figures, other_headlines, score
+from treeviewer.gui.state.headlines import ScoreFigure, attachment, further_figures, other_headlines, score
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, resized, row, tooltip
 from treeviewer.gui.widgets.controls import Button, Surface, Switch
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
-from treeviewer.measures.counts import Counts
-from treeviewer.sheets.link import Link
+from treeviewer.query.link import Link
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.options import CHOICES
 from treeviewer.tables.listings import without_gold_errors
 
 _MOST_FIGURES = 10
@@ -36,7 +36,7 @@ class Headline(Guarded, QWidget):
         self.setLayout(column(self.title, self.score, self.other))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_figure(self, figure: Figure) -> None:
+    def show_figure(self, figure: ScoreFigure) -> None:
         self._query = figure.query
         self.title.setText(figure.title)
         self.score.setText(figure.value)
@@ -55,7 +55,7 @@ class Figures(Guarded, QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.figures: list[Figure] = []
+        self.figures: list[ScoreFigure] = []
         self.rows = [(QWidget(self), label(), Button(look="link")) for _ in range(_MOST_FIGURES)]
         for at, (line, title, value) in enumerate(self.rows):
             line.setLayout(row(title, None, value))
@@ -65,7 +65,7 @@ class Figures(Guarded, QWidget):
     def _follow(self, at: int) -> None:
         self.followed.emit(Link(self.figures[at].query))
 
-    def show_figures(self, figures: list[Figure]) -> None:
+    def show_figures(self, figures: list[ScoreFigure]) -> None:
         self.figures = figures[:_MOST_FIGURES]
         for (_, title, value), figure in zip(self.rows, self.figures, strict=False):
             title.setText(figure.title)

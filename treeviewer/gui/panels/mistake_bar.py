@@ -18,7 +18,7 @@ from treeviewer.gui.widgets.common import ElidedLabel, column, label, left_to_ri
 from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 from treeviewer.project.notes import VERDICTS
-from treeviewer.sheets.link import Link
+from treeviewer.query.link import Link
 
 _AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
 _ROOM_FOR_KEYS, _ROOM_FOR_TITLES = 1360, 1250

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from treeviewer.base.errors import counted
 from treeviewer.base.text import isolated
-from treeviewer.comparison.cells import CELLS
+from treeviewer.diagram.sentence.explanation import explain, explain_fault
+from treeviewer.diagram.sentence.mistake import MistakeView, mistake_at
+from treeviewer.diagram.sentence.roles import role_remarks, sentence_propositions
+from treeviewer.editing.making_corrections import corrections_on
+from treeviewer.editing.proposals import changed_rules, proposed_edits
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.building import equals
 from treeviewer.query.syntax import unparse
-from treeviewer.sentence.explanation import explain, explain_fault
-from treeviewer.sentence.mistake import MistakeView, mistake_at
-from treeviewer.sentence.roles import role_remarks, sentence_propositions
+from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.tables.listings import context_of
 from treeviewer.tables.review import arc_in_words
-from treeviewer.workspace.correcting import corrections_on
 from treeviewer.workspace.corrections import described
-from treeviewer.workspace.proposals import changed_rules, proposed_edits
 
 if TYPE_CHECKING:
     from treeviewer.analysis.review.ranking import Review

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from treeviewer.diagram.sentence.view import EmptyNode
 from treeviewer.gui.state.view_state import ViewState, Way
-from treeviewer.sentence.view import EmptyNode
 
 
 class Cursor(QObject):

@@ -9,7 +9,7 @@ from treeviewer.project.notes import Place
 from treeviewer.workspace.workspace import Workspace
 
 
-class Entry(NamedTuple):
+class StartingPlace(NamedTuple):
     system: str | None
     query: str
     place: Place | None
@@ -26,11 +26,11 @@ def place_named(workspace: Workspace, sentence: str | None, word: int | None) ->
     return Place(number, span[word - 1] if word else None)
 
 
-def entry_at(workspace: Workspace, bookmark: Bookmark) -> Entry:
+def entry_at(workspace: Workspace, bookmark: Bookmark) -> StartingPlace:
     """The files may have changed since. What no longer has a meaning in them is dropped."""
     system, query, place = bookmark.system if bookmark.system in workspace.names else None, "", None
     with suppress(TreeviewerError):
         query = bookmark.query and workspace.evaluation(system).select(bookmark.query).query
     with suppress(TreeviewerError):
         place = place_named(workspace, bookmark.sentence, bookmark.word)
-    return Entry(system, query, place, bookmark)
+    return StartingPlace(system, query, place, bookmark)

@@ -16,14 +16,14 @@ from treeviewer.formats.conll.column_names import UnclearColumns
 from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
-from treeviewer.gui.state.entering import Entry, entry_at, place_named
+from treeviewer.gui.state.entering import StartingPlace, entry_at, place_named
 from treeviewer.gui.state.loading import Read, Stamps, read_opening, stamps_of
 from treeviewer.gui.state.session import RequestChanges, Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
 from treeviewer.query.building import conjoin
-from treeviewer.sheets.link import Link
+from treeviewer.query.link import Link
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.earlier_run import RunChange, changes_since, with_earlier
 from treeviewer.workspace.inputs import Inputs
@@ -117,15 +117,15 @@ class Files(QObject):
             return
         session, is_told = self._session, bool(sentence or word or query or system or versus)
 
-        def load() -> tuple[_Loaded, Entry]:
+        def load() -> tuple[_Loaded, StartingPlace]:
             workspace, store, stamps = read or read_opening(opening, session.preferences)
             workspace = replace(workspace, versus=versus and workspace.system_named(versus))
             loaded = self._with_notes(workspace, store, stamps)
             if not is_told and (bookmark := session.preferences.bookmark_for(workspace.inputs.protected)):
                 return loaded, entry_at(loaded.workspace, bookmark)
-            return loaded, Entry(system, query, place_named(workspace, sentence, word))
+            return loaded, StartingPlace(system, query, place_named(workspace, sentence, word))
 
-        def done(outcome: tuple[_Loaded, Entry]) -> None:
+        def done(outcome: tuple[_Loaded, StartingPlace]) -> None:
             loaded, entry = outcome
 
             def arrive() -> None:

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.measures.counts import Counts
-from treeviewer.measures.lacking import lacking_note
-from treeviewer.measures.mwe_recognition import MWE_MEASURES
-from treeviewer.measures.official import METRICS
 from treeviewer.query.building import conjoin
-from treeviewer.sheets.sheet import Column
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.lacking import lacking_note
+from treeviewer.scoring.measures.mwe_recognition import MWE_MEASURES
+from treeviewer.scoring.metrics import METRICS
 from treeviewer.tables.kappa import differing
+from treeviewer.tables.sheets.sheet import Column
 from treeviewer.tables.summary import WORD_COUNTS, precision_and_recall
 
 score = Column("", "", "score").show
@@ -18,7 +18,7 @@ _TAG_METRICS = ("UPOS", "XPOS", "UFeats", "Lemmas")
 _POOR_SEGMENTATION = 95
 
 
-class Figure(NamedTuple):
+class ScoreFigure(NamedTuple):
     title: str
     value: str
     query: str
@@ -26,36 +26,36 @@ class Figure(NamedTuple):
     below: str = ""
 
 
-def _scored(title: str, counts: Counts, query: str, meaning: str, below: str = "") -> Figure:
+def _scored(title: str, counts: Counts, query: str, meaning: str, below: str = "") -> ScoreFigure:
     if counts.lacking:
         reason = lacking_note({"the system": counts.lacking})
-        return Figure(title, score(None), query, f"{meaning}.\n{reason}")
+        return ScoreFigure(title, score(None), query, f"{meaning}.\n{reason}")
     help = (
         f"{meaning}.\n"
         f"{counts.correct:,} right, of {counts.gold:,} in the gold and {counts.system:,} predicted.\n"
         f"{precision_and_recall(counts).capitalize()}.\nClick to see the errors."
     )
     below = below or f"P {score(counts.precision)}  R {score(counts.recall)}"
-    return Figure(title, score(counts.score), query, help, below)
+    return ScoreFigure(title, score(counts.score), query, help, below)
 
 
-def _metric(state: ViewState, name: str, title: str = "", below: str = "") -> Figure:
+def _metric(state: ViewState, name: str, title: str = "", below: str = "") -> ScoreFigure:
     return _scored(title or name, state.corpus.metrics[name], METRICS[name].losses, METRICS[name].help, below)
 
 
-def attachment(state: ViewState, name: str) -> Figure:
+def attachment(state: ViewState, name: str) -> ScoreFigure:
     other = "without" if state.workspace.scoring.punct == "include" else "with"
     return _metric(state, name, below=f"{score(state.other_punctuation[name].f1)} {other} punct.")
 
 
-def _roles(state: ViewState) -> list[Figure]:
+def _roles(state: ViewState) -> list[ScoreFigure]:
     counts = state.corpus.roles
     return (
         [] if counts is None else [_scored("Roles F1", counts, "role.error=any", "Labelled semantic roles")]
     )
 
 
-def other_headlines(state: ViewState) -> list[Figure]:
+def other_headlines(state: ViewState) -> list[ScoreFigure]:
     """In place of UAS and LAS, where all arcs are right and something else is not."""
     if state.lead.name == "mwes":
         return [
@@ -77,13 +77,13 @@ def other_headlines(state: ViewState) -> list[Figure]:
     return _roles(state) if state.lead.name == "roles" else []
 
 
-def _count(state: ViewState, name: str) -> Figure:
-    return Figure(name, f"{state.corpus.counts[name]:,}", *WORD_COUNTS[name])
+def _count(state: ViewState, name: str) -> ScoreFigure:
+    return ScoreFigure(name, f"{state.corpus.counts[name]:,}", *WORD_COUNTS[name])
 
 
-def _kappas(state: ViewState) -> list[Figure]:
+def _kappas(state: ViewState) -> list[ScoreFigure]:
     return [
-        Figure(
+        ScoreFigure(
             f"Kappa of {name if name.isupper() else name.lower()}",
             f"{one.kappa:.3f}",
             differing(name),
@@ -95,7 +95,7 @@ def _kappas(state: ViewState) -> list[Figure]:
     ]
 
 
-def further_figures(state: ViewState) -> list[Figure]:
+def further_figures(state: ViewState) -> list[ScoreFigure]:
     """The most telling first, since a low panel shows only some."""
     metrics, query, found = state.corpus.metrics, state.selection.query, []
     if state.selected and state.lead.name == "arcs":
@@ -112,9 +112,11 @@ def further_figures(state: ViewState) -> list[Figure]:
     if state.lead.name == "mwes":
         counts = state.mwes["Expressions"]
         found += [
-            Figure("MWEs found", f"{counts.correct:,}", "mwe.found=exact", "With exactly the gold's words"),
-            Figure("In the gold", f"{counts.gold:,}", "has(mwe.gold)", "The gold's expressions"),
-            Figure("Predicted", f"{counts.system:,}", "has(mwe.system)", "The system's expressions"),
+            ScoreFigure(
+                "MWEs found", f"{counts.correct:,}", "mwe.found=exact", "With exactly the gold's words"
+            ),
+            ScoreFigure("In the gold", f"{counts.gold:,}", "has(mwe.gold)", "The gold's expressions"),
+            ScoreFigure("Predicted", f"{counts.system:,}", "has(mwe.system)", "The system's expressions"),
         ]
     if state.lead.name != "arcs":
         return [*found, _metric(state, "LAS")]

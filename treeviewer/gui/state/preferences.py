@@ -13,9 +13,9 @@ from msgspec.structs import asdict, fields
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
-from treeviewer.comparison.cells import CELLS
-from treeviewer.comparison.scoring import Scoring
-from treeviewer.figures.layout_names import LAYOUTS
+from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.tag_differences import CELLS
 
 _RECENT = 8
 _REMEMBERED = 200

@@ -6,11 +6,11 @@ from treeviewer.analysis.causes import causes
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base import progress
 from treeviewer.base.records import replace
-from treeviewer.comparison.comparison import Comparison
 from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.measures.mwe_recognition import all_expressions
-from treeviewer.measures.official import Scorer
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.measures.mwe_recognition import all_expressions
+from treeviewer.scoring.metrics import Scorer
 
 LARGE = 100_000
 """With fewer words, nothing takes long enough to be worth it."""

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from treeviewer.base.recent import Recent
+from treeviewer.editing.proposals import dealt_with, proposed_edits
 from treeviewer.gui.state.cursor import Cursor
 from treeviewer.gui.state.tasks import Tasks
 from treeviewer.tables.review import review_gold
 from treeviewer.workspace.corrections import Edits
-from treeviewer.workspace.proposals import dealt_with, proposed_edits
 from treeviewer.workspace.workspace import Workspace
 
 GOLD_IS_RIGHT = "Gold is right"

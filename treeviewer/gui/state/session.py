@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
-from treeviewer.comparison.scoring import Scoring
+from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.gui.state.cursor import Cursor
 from treeviewer.gui.state.history import QueryHistory
 from treeviewer.gui.state.looks import Looks
@@ -20,7 +20,7 @@ from treeviewer.gui.state.tasks import Tasks
 from treeviewer.gui.state.view_state import ViewRequest, ViewState
 from treeviewer.project.store import Store
 from treeviewer.query.syntax import QueryError
-from treeviewer.sentence.building import sentence_view
+from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

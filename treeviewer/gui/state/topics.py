@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from treeviewer.base.columns import Mask
-from treeviewer.comparison.cells import CELLS
+from treeviewer.diagram.sentence.faults import MWES, ROLES, fault_rows, looked_at
 from treeviewer.query.syntax import named_in
-from treeviewer.sentence.faults import MWES, ROLES, fault_rows, looked_at
+from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.workspace.evaluation import Evaluation, Selection
 
 Name = Literal["arcs", "mwes", "tags", "roles"]

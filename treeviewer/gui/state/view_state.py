@@ -8,19 +8,19 @@ import polars as pl
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import Ints, Mask, distinct
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.cells import wrong_cells
 from treeviewer.gui.state.topics import Topic, topic_of, topic_of_files
 from treeviewer.gui.state.walks import Walk
-from treeviewer.measures.counts import Counts, Measure
-from treeviewer.measures.kappa import Kappa, kappas
-from treeviewer.measures.mwe_recognition import mwe_scores
-from treeviewer.measures.official import Rows
 from treeviewer.query.relation_filter import split_query
 from treeviewer.query.word_table import error_kinds
 from treeviewer.roles.scores import role_metrics
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.scoring.counts import Counts, Measure
+from treeviewer.scoring.measures.kappa import Kappa, kappas
+from treeviewer.scoring.measures.mwe_recognition import mwe_scores
+from treeviewer.scoring.metrics import Rows
+from treeviewer.scoring.tag_differences import wrong_cells
 from treeviewer.tables.findings import main_reason
 from treeviewer.tables.listings import in_text_order, sentence_frame
+from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
 from treeviewer.treebank.text import running_text
 from treeviewer.workspace.evaluation import Evaluation, Selection

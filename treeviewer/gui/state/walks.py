@@ -6,7 +6,7 @@ from msgspec import Struct
 from treeviewer.analysis.mistakes.grouping import Mistakes
 from treeviewer.base.columns import Ints, Mask, take
 from treeviewer.base.lazy import lazy
-from treeviewer.comparison.comparison import Comparison
+from treeviewer.scoring.comparison import Comparison
 
 
 class Walk(Struct, frozen=True, eq=False, dict=True):

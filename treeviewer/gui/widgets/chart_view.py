@@ -10,11 +10,11 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import tooltip
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import theme_of
-from treeviewer.sheets.chart import Chart
+from treeviewer.tables.sheets.chart import Chart
 
 if TYPE_CHECKING:
-    from treeviewer.figures.chart_drawing import Target
-    from treeviewer.figures.charts import ChartImage
+    from treeviewer.tables.charts.drawing import Target
+    from treeviewer.tables.charts.files import ChartImage
 
 
 class ChartView(Guarded, QWidget):
@@ -47,7 +47,7 @@ class ChartView(Guarded, QWidget):
             return
 
         def draw() -> "ChartImage":
-            from treeviewer.figures.charts import chart_image
+            from treeviewer.tables.charts.files import chart_image
 
             return chart_image(chart, theme, *size, ratio)
 

@@ -11,7 +11,7 @@ from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.sheets.sheet import Sheet
+from treeviewer.tables.sheets.sheet import Sheet
 
 _FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 _WRITER_OF = {"csv": "csv", "md": "markdown", "tex": "latex"}
@@ -45,7 +45,7 @@ def save_in_background(session: Session, path: Path, content: Callable[[], bytes
 
 
 def save_sheet(parent: QWidget, session: Session, sheet: Sheet) -> None:
-    from treeviewer.sheets.writing import as_file
+    from treeviewer.tables.sheets.writing import as_file
 
     def save(path: Path) -> None:
         save_in_background(

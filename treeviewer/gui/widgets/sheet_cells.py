@@ -11,8 +11,8 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.marked_text import MarkedText, Span
 from treeviewer.gui.widgets.models import LEFT, RIGHT, Index
 from treeviewer.gui.widgets.palette import GAP, colours
-from treeviewer.sheets.link import Link
-from treeviewer.sheets.sheet import Column, Sheet
+from treeviewer.query.link import Link
+from treeviewer.tables.sheets.sheet import Column, Sheet
 
 PADDING = GAP
 BAR = 52

@@ -9,7 +9,7 @@ from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Floats, Ints, holds, take
 from treeviewer.base.errors import InputError
 from treeviewer.roles.features import NOMINAL_TAGS, NOUN_PHRASE, Syntax
-from treeviewer.roles.labeller.distributions import Contexts, Estimate, Variables, normalised
+from treeviewer.roles.labeller.distributions import Contexts, RoleEstimate, Variables, normalised
 
 ROUNDS = 50
 
@@ -79,11 +79,11 @@ class ClusteredDistribution:
         cell = self._contexts.find(features)[argument] * self._classes.size + noun_class
         return argument, cell, membership[argument, noun_class]
 
-    def estimate(self, features: pl.DataFrame) -> Estimate:
+    def estimate(self, features: pl.DataFrame) -> RoleEstimate:
         from scipy.sparse import csr_array
 
         argument, cell, weight = self._cells(features)
         weights = csr_array((weight, (argument, cell)), shape=(features.height, self._width))
         probabilities = normalised((weights @ self._roles).toarray())
         support = self._support[self._contexts.find(features)] * probabilities.any(axis=1)
-        return Estimate(self._variables, probabilities, support, clustered=True)
+        return RoleEstimate(self._variables, probabilities, support, clustered=True)

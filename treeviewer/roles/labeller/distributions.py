@@ -36,7 +36,7 @@ def lattice(size: int, without: Sequence[str]) -> list[Variables]:
     return [variables for variables in dict.fromkeys(reduced) if variables]
 
 
-class Estimate(Struct, frozen=True):
+class RoleEstimate(Struct, frozen=True):
     """One distribution's probabilities of the roles, for some arguments."""
 
     variables: Variables
@@ -85,9 +85,9 @@ class Distribution:
         weight = (context < len(contexts)).astype(np.int32)
         self._counts = csr_array((weight, (context, roles)), shape=(len(contexts) + 1, size))
 
-    def estimate(self, features: pl.DataFrame) -> Estimate:
+    def estimate(self, features: pl.DataFrame) -> RoleEstimate:
         counts = self._counts[self._contexts.find(features)].toarray()
-        return Estimate(self._contexts.variables, normalised(counts), counts.sum(axis=1))
+        return RoleEstimate(self._contexts.variables, normalised(counts), counts.sum(axis=1))
 
 
 def normalised(weights: Floats, axis: int = 1) -> Floats:
@@ -103,7 +103,7 @@ def likeliest(probabilities: Floats) -> Ints:
     return result
 
 
-def consulted(estimates: Sequence[Estimate], method: str) -> list[Mask]:
+def consulted(estimates: Sequence[RoleEstimate], method: str) -> list[Mask]:
     """For each estimate, the arguments for which the method listens to it."""
     plain = [estimate for estimate in estimates if not estimate.clustered]
     result = []
@@ -120,7 +120,7 @@ def consulted(estimates: Sequence[Estimate], method: str) -> list[Mask]:
     return result
 
 
-def combined(estimates: Sequence[Estimate], method: str, shape: tuple[int, int]) -> Floats:
+def combined(estimates: Sequence[RoleEstimate], method: str, shape: tuple[int, int]) -> Floats:
     """The probability of each role for each argument, with equal weights."""
     geometric = method.endswith("geometric")
     total, voices = np.zeros(shape), np.zeros((shape[0], 1))

@@ -16,7 +16,7 @@ from treeviewer.roles.labeller.clustering import ClusteredDistribution, NounClas
 from treeviewer.roles.labeller.distributions import (
     LEXICAL,
     Distribution,
-    Estimate,
+    RoleEstimate,
     combined,
     consulted,
     lattice,
@@ -74,7 +74,9 @@ class Labeller:
         places = range(len(self.roles))
         return roles.cast(pl.String).replace_strict(self.roles, places, default=-1).to_numpy()
 
-    def estimates(self, syntax: Syntax, pairs: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, list[Estimate]]]:
+    def estimates(
+        self, syntax: Syntax, pairs: pl.DataFrame
+    ) -> Iterator[tuple[pl.DataFrame, list[RoleEstimate]]]:
         """Pairs of predicate and word in batches, each with what the distributions say of it."""
         for start in progress.track(range(0, pairs.height, _ARGUMENTS_AT_ONCE), "Labelling roles"):
             batch = pairs.slice(start, _ARGUMENTS_AT_ONCE)

@@ -7,15 +7,15 @@ from msgspec.structs import asdict
 
 from treeviewer.base.records import replace
 from treeviewer.base.version import __version__
-from treeviewer.measures.counts import Counts, percent
 from treeviewer.roles.annotation import read_arguments
 from treeviewer.roles.features import Syntax
 from treeviewer.roles.labeller.distributions import combined, likeliest
 from treeviewer.roles.labeller.identification import judged_candidates
 from treeviewer.roles.labeller.model import Labeller
 from treeviewer.roles.labeller.options import METHODS
-from treeviewer.sheets.chart import Chart, Series
-from treeviewer.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.scoring.counts import Counts, percent
+from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 
 THRESHOLDS = tuple(step / 20 for step in range(1, 21))

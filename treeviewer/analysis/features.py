@@ -1,0 +1,211 @@
+"""Accuracy for the part of speech and for each morphological feature."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from treeviewer.base import progress
+from treeviewer.base.columns import Mask, gather
+from treeviewer.query.building import (
+    all_of,
+    any_of,
+    differ,
+    equals,
+    has,
+    link_to,
+    negate,
+    same,
+)
+from treeviewer.query.link import Link
+from treeviewer.query.syntax import Node
+from treeviewer.query.word_table import SIDES, WordTable
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.counts import percent
+from treeviewer.scoring.lacking import columns_note, lacking_columns
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
+
+POS = "UPOS"
+_QUERYABLE = re.compile(r"""[^\s()=!<>~,"']+""")
+_COLUMNS = [
+    Column("key", "Attribute", help="The part of speech, or a feature that either file has"),
+    Column("all", "All", "score", "Matches over all gold words, null for null included; opens the others"),
+    Column("non_null", "Non-null", "score", "Matches over the words with a gold value; opens the others"),
+    Column("gold", "Gold", "count", "Scored words that have a value in the gold"),
+    Column("confused", "Wrong value", "count", "Scored words to which the system gives another value"),
+    Column("missed", "Missed", "count", "Scored words with a value in the gold only, unaligned ones too"),
+    Column("spurious", "Spurious", "count", "Scored, aligned words with a value in the system's output only"),
+]
+
+
+class FeatureScore(NamedTuple):
+    """The counts of one feature over the gold words. A word without a partner matches nothing."""
+
+    words: int
+    gold: int
+    """The words with a value in the gold."""
+    correct: int
+    confused: int
+    spurious: int
+    null: int
+    """The aligned words without a value in the gold."""
+    lacking: bool = False
+    """Whether either file leaves the column empty."""
+
+    @property
+    def matches(self) -> int:
+        return self.correct + self.null - self.spurious
+
+    @property
+    def all(self) -> float | None:
+        return None if self.lacking else percent(self.matches, self.words)
+
+    @property
+    def non_null(self) -> float | None:
+        return None if self.lacking else percent(self.correct, self.gold)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "all": {"correct": self.matches, "total": self.words, "accuracy": self.all},
+            "non_null": {"correct": self.correct, "total": self.gold, "accuracy": self.non_null},
+        }
+
+
+def feature_scores(table: WordTable, rows: Mask | None = None) -> dict[str, FeatureScore]:
+    """UPOS, then the features by name. As with the official tagging scores, punctuation always counts."""
+    kept = table.comparison.kept
+    return _scores(table.comparison, kept if rows is None else kept & rows)
+
+
+def _scores(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
+    progress.report("Scoring features")
+    rows = rows & comparison.in_gold
+    words, aligned = int(rows.sum()), int((rows & comparison.aligned).sum())
+    right = int((rows & comparison.agree(*_columns(comparison, "upos"))).sum())
+    lacking = lacking_columns(comparison)
+    scores = {POS: FeatureScore(words, words, right, aligned - right, 0, 0, "upos" in lacking)}
+
+    # Words by the million share a few thousand pairs of cells, and only those are taken apart.
+    gold, system = _columns(comparison, "feats")
+    cells = pl.DataFrame(
+        {
+            "gold": gather(gold, comparison.gold.word[rows]),
+            "system": gather(system, comparison.system.word[rows]),
+        }
+    )
+    pairs = cells.group_by(SIDES).len().with_row_index("pair")
+    gold_value, system_value = pl.col("gold"), pl.col("system")
+    counts = (
+        _attributes(pairs, "gold")
+        .join(_attributes(pairs, "system"), on=["pair", "name"], how="full", coalesce=True)
+        .join(pairs.select("pair", "len", aligned=system_value.is_not_null()), on="pair")
+        .group_by("name")
+        .agg(
+            gold=pl.col("len").filter(gold_value.is_not_null()).sum(),
+            correct=pl.col("len").filter(gold_value == system_value).sum(),
+            confused=pl.col("len").filter(gold_value != system_value).sum(),
+            spurious=pl.col("len").filter(gold_value.is_null()).sum(),
+            null=aligned - pl.col("len").filter(gold_value.is_not_null(), "aligned").sum(),
+        )
+        .sort("name")
+    )
+    for name, *values in counts.iter_rows():
+        scores[f"feats.{name}" if name == POS else name] = FeatureScore(words, *values)._replace(
+            lacking="feats" in lacking
+        )
+    return scores
+
+
+def _columns(comparison: Comparison, name: str) -> tuple[pl.Series, pl.Series]:
+    return comparison.gold.annotated.words[name], comparison.system.annotated.words[name]
+
+
+def _attributes(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
+    """pair, name and this side's value. Of a repeated name the first counts, as in queries."""
+    return (
+        pairs.select("pair", item=pl.col(side).cast(pl.String).str.split("|"))
+        .explode("item")
+        .select("pair", pl.col("item").str.extract_groups(f"^(?<name>[^=]+)=(?<{side}>.*)"))
+        .unnest("item")
+        .drop_nulls()
+        .unique(["pair", "name"], keep="first")
+    )
+
+
+def _fields(name: str) -> tuple[str, str]:
+    field = "upos" if name == POS else "feats." + (POS if name == f"feats.{POS}" else name)
+    return f"gold.{field}", f"system.{field}"
+
+
+def feature_words(table: WordTable, rows: Mask | None = None) -> Iterator[tuple[str, Mask, Mask]]:
+    """Each attribute of the gold, with the rows that have a value for it and those of them that are right."""
+    comparison = table.comparison
+    counted = comparison.kept & comparison.in_gold & (True if rows is None else rows)
+    yield POS, counted, counted & comparison.agree(*_columns(comparison, "upos"))
+    gold, system = _columns(comparison, "feats")
+    words = pl.DataFrame(
+        {"gold": gather(gold, comparison.gold.word), "system": gather(system, comparison.system.word)}
+    )
+    pairs = words.unique().with_row_index("pair")
+    pair = words.join(pairs, SIDES, nulls_equal=True, maintain_order="left")["pair"].to_numpy()
+    values = _attributes(pairs, "gold").join(_attributes(pairs, "system"), ["pair", "name"], "left")
+    for (name,), found in values.group_by("name"):
+        valued = counted & np.isin(pair, found["pair"])
+        right = found.filter(pl.col("gold") == pl.col("system"))["pair"]
+        if valued.any():
+            yield f"feats.{name}" if name == POS else str(name), valued, valued & np.isin(pair, right)
+
+
+def feature_link(name: str) -> Link | None:
+    """To the words whose gold value the system lacks."""
+    gold, system = _fields(name)
+    return link_to(has(gold), negate(same(gold, system))) if _QUERYABLE.fullmatch(name) else None
+
+
+def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
+    gold, system = _fields(name)
+    wrong = all_of(has(gold), negate(same(gold, system)))
+    spurious = all_of(has("gold.form"), negate(has(gold)), has(system))
+    unaligned = all_of(has("gold.form"), equals("error", "unaligned"))
+
+    def link(*queries: Node) -> Link | None:
+        return link_to(*queries) if _QUERYABLE.fullmatch(name) else None
+
+    cells = {
+        "key": Cell(name),
+        "all": Cell(score.all),
+        "non_null": Cell(score.non_null, link(wrong)),
+        "gold": Cell(counts.gold, link(has(gold))),
+        "confused": Cell(counts.confused, link(differ(gold, system))),
+        "missed": Cell(counts.gold - counts.correct - counts.confused, link(has(gold), negate(has(system)))),
+        "spurious": Cell(counts.spurious, link(spurious)),
+    }
+    return Row(cells, link(wrong if name == POS else any_of(wrong, spurious, unaligned)))
+
+
+def lacking_attributes(comparison: Comparison, system: str, names: Iterable[str]) -> tuple[list[str], str]:
+    """The attributes of a column that either file leaves empty, and a note that says so."""
+    columns, lacking = (
+        {name: "upos" if name == POS else "feats" for name in names},
+        lacking_columns(comparison),
+    )
+    void = [name for name, column in columns.items() if column in lacking]
+    return void, columns_note(comparison, system, {columns[name] for name in void})
+
+
+def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The system") -> Sheet:
+    comparison = table.comparison
+    scores = feature_scores(table, rows)
+    # Queries see scored words only, and a count must be what its query finds.
+    hidden = comparison.kept & ~comparison.scored & (True if rows is None else rows)
+    seen = (
+        _scores(comparison, comparison.scored & (True if rows is None else rows)) if hidden.any() else scores
+    )
+    unseen = FeatureScore(0, 0, 0, 0, 0, 0)
+    _, note = lacking_attributes(comparison, system, scores)
+    attributes = (_row(name, score, seen.get(name, unseen)) for name, score in scores.items())
+    if hidden.any():
+        note += " The accuracies include the words that the attachment scores leave out; the counts do not."
+    return Sheet.of("Tags and features", _COLUMNS, attributes, note=note.strip())

@@ -1,0 +1,270 @@
+"""treeviewer draw"""
+
+import argparse
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from treeviewer.base.errors import TreeviewerError, counted, quoted
+from treeviewer.base.files import format_of
+from treeviewer.base.outputs import write_output
+from treeviewer.cli import options as shared
+from treeviewer.cli.commands.keep import keep
+from treeviewer.cli.output import say, terminal_width
+from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.diagram.layout import Style
+from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.options import Crop, FigureOptions, as_crop
+from treeviewer.diagram.qt.display import require_qt
+from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.formats.writing import as_conllu
+from treeviewer.jobs.figures import place_of, stored_options, tied
+from treeviewer.jobs.kept import export_of
+from treeviewer.project.exports import KeptFigure
+from treeviewer.project.notes import Note
+from treeviewer.scoring.tag_differences import CELLS
+from treeviewer.tables.sheets.printing import CENTIMETRES
+from treeviewer.workspace.evaluation import Evaluation
+
+
+def crop(text: str) -> Crop:
+    try:
+        return as_crop(text)
+    except TreeviewerError as error:
+        raise ValueError(text) from error
+
+
+def rows(text: str) -> tuple[str, ...]:
+    names = tuple(name for name in text.split(",") if name not in ("", "none"))
+    if not set(names) <= set(CELLS):
+        raise ValueError(text)
+    return names
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    shared.add_output(parser, ".png, .svg, .pdf, .tex, .txt or .conllu; - prints the trees")
+    parser.add_argument(
+        "--sentence", metavar="S", help="a sent_id or number (default: the first, or all that --where finds)"
+    )
+    parser.add_argument(
+        "--word", type=shared.natural, metavar="ID", help="mark this gold word and its mistake"
+    )
+    parser.add_argument(
+        "--note",
+        metavar="ID=TEXT",
+        action="append",
+        default=[],
+        help="a callout on the gold word with this ID",
+    )
+    group = parser.add_argument_group("the figure")
+    group.add_argument("--layout", choices=list(LAYOUTS), help="default: stacked; as text, vertical")
+    group.add_argument(
+        "--crop",
+        type=crop,
+        metavar="PART",
+        help="mistake (fold around that of --word); the gold IDs to keep, as in 3,5-7,12; errors; "
+        "focus (only the errors); one ID, for that word and its heads; or a span, as in 3-9",
+    )
+    group.add_argument(
+        "--rows", type=rows, default=("upos",), metavar="LIST", help=f"of {','.join(CELLS)}, or none"
+    )
+    group.add_argument("--caption", metavar="TEXT")
+    group.add_argument(
+        "--notes",
+        action=argparse.BooleanOptionalAction,
+        help="show the project's notes, verdicts and corrections (default: only those of --note)",
+    )
+    for name in ("legend", "scores", "matches"):
+        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show the {name}")
+    for name, what in (("title", "the names of the trees"), ("counts", "how many errors a fold hides")):
+        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show {what}")
+    for name in ("sentence-id", "signature"):
+        group.add_argument(
+            f"--{name}", action=argparse.BooleanOptionalAction, help="default: shown if the scores are"
+        )
+    group.add_argument("--enhanced", action="store_true", help="the enhanced graphs, not the basic trees")
+    group.add_argument(
+        "--predicate", type=int, metavar="ID", help="show the semantic roles of this gold word"
+    )
+    group.add_argument("--greyscale", action="store_true")
+    group.add_argument("--transparent", action="store_true", help="no background")
+    group.add_argument("--dpi", type=shared.natural, default=192, help="of a PNG (default: 192)")
+    group.add_argument("--width", choices=list(CENTIMETRES), help="fit an ACL column, a page or a slide")
+    group.add_argument(
+        "--editable-text", action="store_true", help="SVG names its fonts instead of drawing the letters"
+    )
+    group.add_argument("--standalone", action="store_true", help="TikZ as a whole document, not a snippet")
+    group.add_argument("--separate", action="store_true", help="a PDF for each match, not one with pages")
+    parser.add_argument(
+        "--keep", action="store_true", help="keep the figure in the project, for `treeviewer export`"
+    )
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def _note(current: Evaluation, sentence: int, argument: str) -> Note:
+    number, sign, text = argument.partition("=")
+    if not (sign and number.strip().isdecimal() and len(number) < 9):
+        raise TreeviewerError(f"--note {quoted(argument)}: write ID=TEXT, with the ID of a gold word.")
+    return current.snapshot.anchors.on_word(sentence, int(number), text)
+
+
+def _word(current: Evaluation, sentence: int, number: int) -> int:
+    span = current.gold.span(sentence)
+    if not 1 <= number <= len(span):
+        name = quoted(current.gold.name_of(sentence))
+        raise TreeviewerError(f"--word {number}: sentence {name} has {counted(len(span), 'word')}.")
+    return span[number - 1]
+
+
+def _kind(path: Path) -> str:
+    return "txt" if str(path) == "-" else path.suffix.lower().removeprefix(".")
+
+
+def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) -> None:
+    kind = _kind(options.output)
+    if kind == "txt" and options.layout not in (None, "vertical"):
+        raise TreeviewerError("As text, only the vertical layout is drawn. Leave out --layout.")
+    check_fields(options)
+    only_for(options, "--dpi", "a PNG", kind == "png")
+    only_for(options, "--editable-text", "an SVG", kind == "svg")
+    only_for(options, "--standalone", "TikZ", kind == "tex")
+    only_for(options, "--transparent", "a PNG, SVG or PDF", kind in ("png", "svg", "pdf"))
+    only_for(options, "--separate", "a PDF of all that --where finds", kind == "pdf" and many)
+    figure = kind != "conllu"
+    drawing = "--layout --word --crop --rows --caption --no-legend --no-scores --enhanced --predicate"
+    only_for(options, "--greyscale --width", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
+    only_for(options, drawing, "figures", figure)
+    only_for(options, "--sentence-id --no-sentence-id --signature --no-signature", "figures", figure)
+    only_for(options, "--no-title", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
+    only_for(options, "--no-counts", "a figure with --crop", figure and kind != "txt" and options.crop)
+    only_for(options, "--no-matches", "a figure with --where", figure and options.where)
+    only_for(options, "--notes --no-notes", "a figure with notes", figure and (has_notes or options.note))
+    only_for(options, "--note", "a figure that shows notes", figure and options.notes is not False)
+    only_for(options, "--where", "figures, or for choosing sentences without --sentence", figure or many)
+    scoring = "--punct --mwe --mwe-relations --labels --ignore-case --sentences --exclude --system"
+    only_for(options, scoring, "figures and --where", figure or many)
+
+
+def run(options: argparse.Namespace) -> int:
+    workspace, current = shared.load(options, least=0)
+    path = options.output
+    selection = current.select(options.where)
+    inputs = workspace.protected
+    many = options.sentence is None and bool(selection.query)
+    _check_options(options, many=many, has_notes=bool(workspace.project.notes))
+    if many and (options.note or options.word is not None):
+        flag = "--note" if options.note else "--word"
+        raise TreeviewerError(f"{flag} is for one sentence. Name it with --sentence.")
+    sentences = (
+        np.flatnonzero(selection.per_sentence).tolist()
+        if many
+        else [0 if options.sentence is None else workspace.find_sentence(options.sentence)]
+    )
+    if not sentences:
+        raise TreeviewerError("No sentence matches, so there is nothing to draw. Widen the query.")
+    if options.keep and (many or _kind(path) in ("txt", "conllu")):
+        raise TreeviewerError("--keep is for one --sentence as PNG, SVG, PDF or TikZ.")
+    if _kind(path) == "conllu":
+        write_output(path, as_conllu(workspace.gold, sentences), inputs=inputs)
+        return 0
+    figure = FigureOptions(
+        Style(options.layout or "stacked", options.rows, options.notes is not False),
+        options.crop,
+        options.legend,
+        options.scores,
+        options.caption,
+        options.greyscale,
+        options.transparent,
+        options.dpi,
+        options.width,
+        not options.editable_text,
+        options.matches,
+        title=options.title,
+        sentence_id=options.sentence_id,
+        signature=options.signature,
+        counts=options.counts,
+    )
+    notes = [_note(current, sentences[0], argument) for argument in options.note]
+    stored = notes_for_figure(workspace.project.notes, with_private=bool(options.notes))
+    word = None if options.word is None else _word(current, sentences[0], options.word)
+    others = [system for system in workspace.evaluations if system is not current]
+
+    def view_of(sentence: int) -> SentenceView:
+        return figure_view(
+            current,
+            sentence,
+            selection,
+            others=others,
+            notes=[*stored, *notes],
+            enhanced=options.enhanced,
+            predicate=options.predicate,
+            row=word,
+        )
+
+    if options.keep:
+        kept = KeptFigure(
+            place_of(current, sentences[0], word),
+            stored_options(figure),
+            tuple(system.name for system in others),
+            tuple((note.word, note.text) for note in notes),
+            options.enhanced,
+            options.predicate,
+            options.standalone,
+        )
+        kept = tied(kept, workspace, sentences[0], stored)
+        keep(workspace, export_of(workspace, current.name, options.where, figure=kept), options)
+    elif _kind(path) == "txt":
+        _write_text(map(view_of, sentences), figure, path, inputs)
+    else:
+        _write_figures(options, figure, sentences, view_of, inputs, many=many)
+    return 0
+
+
+def _write_text(
+    views: Iterable[SentenceView], figure: FigureOptions, path: Path, inputs: Sequence[Path]
+) -> None:
+    from treeviewer.cli.trees import figures, plain, print_lines
+
+    if str(path) == "-":
+        print_lines(figures(views, figure, terminal_width()))
+    else:
+        write_output(path, plain(figures(views, figure, None)), inputs=inputs)
+
+
+def _write_figures(
+    options: argparse.Namespace,
+    figure: FigureOptions,
+    sentences: Sequence[int],
+    build: Callable[[int], SentenceView],
+    inputs: Sequence[Path],
+    *,
+    many: bool,
+) -> None:
+    require_qt()
+    from treeviewer.diagram.qt.exporting import FORMATS, export_many, figure_of, render
+
+    path = options.output
+    kind = format_of(path, [*FORMATS, "txt", "conllu"])
+    warnings: list[str] = []
+
+    def view_of(sentence: int) -> SentenceView:
+        view = build(sentence)
+        if figure.width and not warnings and (warning := figure_of(view, figure).warning(figure)):
+            warnings.append(warning)
+            say(f"warning: sentence {view.name}: {warning}")
+        return view
+
+    if many and (len(sentences) != 1 or options.separate):
+        written = export_many(
+            sentences, view_of, figure, path, inputs, document=options.standalone, separate=options.separate
+        )
+        files = f"{written[0]} to {written[-1]}" if len(written) > 1 else written[0]
+        say(f"drew {counted(len(sentences), 'sentence')}: {files}")
+    else:
+        write_output(
+            path, render(view_of(sentences[0]), figure, kind, document=options.standalone), inputs=inputs
+        )

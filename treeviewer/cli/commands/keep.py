@@ -1,0 +1,108 @@
+"""treeviewer keep"""
+
+import argparse
+import os
+from pathlib import Path
+from typing import Any
+
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
+from treeviewer.cli import options as shared
+from treeviewer.cli.output import printing_of, say
+from treeviewer.cli.unused import only_for
+from treeviewer.jobs.kept import Exporter, export_of
+from treeviewer.project.change import Change
+from treeviewer.project.exports import Export, KeptTable
+from treeviewer.project.file import SUFFIX, Setup, is_project
+from treeviewer.project.store import Store
+from treeviewer.tables.analysis import BASELINE
+from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.sheets.printing import Printing
+from treeviewer.workspace.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    shared.add_output(parser, "the table as .tex, .csv or .md; or its chart as .pdf, .svg or .png")
+    parser.add_argument(
+        "--table", choices=list(ANALYSES), required=True, metavar="NAME", help=", ".join(ANALYSES)
+    )
+    parser.add_argument(
+        "--option",
+        metavar="KEY=VALUE",
+        action="append",
+        default=[],
+        help="an option of the table, as in by=distance or metric=UAS; repeatable",
+    )
+    parser.add_argument("--seed", type=shared.natural, help="of the resampling")
+    parser.add_argument(
+        "--project",
+        type=Path,
+        metavar=f"FILE{SUFFIX}",
+        help="where GOLD is no project: make one of these files",
+    )
+    shared.add_printing(parser)
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def _option(argument: str) -> tuple[str, str]:
+    key, sign, value = argument.partition("=")
+    if not sign:
+        raise TreeviewerError(f"--option {quoted(argument)}: write KEY=VALUE, as in by=distance.")
+    return key.strip(), value
+
+
+def run(options: argparse.Namespace) -> int:
+    workspace, current = shared.load(options, least=0)
+    typeset = options.output.suffix.lower() not in (".csv", ".md")
+    only_for(options, "--width --signed", "LaTeX and charts", typeset)
+    printing = printing_of(options) if typeset else Printing(options.show, options.top)
+    analysis, chosen = ANALYSES[options.table], dict(map(_option, options.option))
+    seeded = analysis.seeded or (analysis.counter and chosen.get(BASELINE.key, BASELINE.default(workspace)))
+    only_for(options, "--seed", "the tables that test systems, or give their intervals", seeded)
+    table = KeptTable(options.table, chosen, printing, options.seed if seeded else None)
+    keep(workspace, export_of(workspace, current.name, options.where, table=table), options, options.project)
+    return 0
+
+
+def _with_settings_of(setup: Setup, export: Export, options: argparse.Namespace) -> Export:
+    """The project's settings, and over them the scoring options that were given."""
+    given: dict[str, Any] = shared.scoring_overrides(options)
+    own = next((entry.scoring for entry in setup.treebanks if entry.name == export.treebank), None)
+    return replace(
+        export,
+        scoring=replace(own or setup.scoring, **given),
+        table_scoring=own and replace(setup.scoring, **given),
+        baseline=setup.lineup.baseline,
+        hidden=setup.lineup.hidden,
+    )
+
+
+def keep(
+    workspace: Workspace, export: Export, options: argparse.Namespace, project: Path | None = None
+) -> None:
+    """Write the export, and keep it. It must come out the same from the project's own files."""
+    inputs, path = workspace.inputs, Path(os.path.abspath(options.output))
+    if project is None and not is_project(options.gold):
+        raise TreeviewerError("Exports are kept in a project. Name one as GOLD; `keep --project` makes one.")
+    project = Path(os.path.abspath(project or options.gold))
+    if not is_project(project):
+        raise TreeviewerError(f"{project}: a project's name ends in {SUFFIX}.")
+    if not all(source.path for source in (inputs.gold, *inputs.systems, inputs.train) if source):
+        raise TreeviewerError("Standard input cannot be read again. Save it as a file.")
+    setup = inputs.setup(workspace.table_scoring or workspace.scoring)
+    exists = project.exists()
+    store = Store.open(project) if exists else Store(project=workspace.project)
+    if exists:
+        export = _with_settings_of(store.project.setup, export, options)
+    export, warning = Exporter(store, inputs).keep(workspace, export, path)
+    if warning:
+        say(f"warning: {options.output}: {warning}")
+    change = Change(exports={path: export})
+    if exists:
+        store.apply(change)
+    else:
+        store = Store(project=change.applied_to(workspace.project))
+        store.save_as(project, setup)
+    say(f"wrote {options.output}, and kept it in {project.name}.")

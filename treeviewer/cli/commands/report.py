@@ -1,0 +1,36 @@
+"""treeviewer report"""
+
+import argparse
+
+from treeviewer.base.files import format_of, protect_inputs
+from treeviewer.base.outputs import write_output
+from treeviewer.cli import options as shared
+from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.diagram.qt.display import require_qt
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser)
+    shared.add_output(parser, "the report, as .html")
+    parser.add_argument(
+        "--notes", action="store_true", help="with the project's notes, verdicts and corrections"
+    )
+    shared.add_comparing(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> int:
+    format_of(options.output, ["html", "htm"])
+    workspace, current = shared.load(options, least=0)
+    check_fields(options, pair=len(workspace.runs) > 1)
+    only_for(options, "--notes", "a project with notes", workspace.project.notes)
+    protect_inputs(options.output, workspace.protected)
+    require_qt()
+    from treeviewer.diagram.qt.exporting import draw_svg
+    from treeviewer.jobs.report import report_html
+
+    write_output(
+        options.output,
+        report_html(workspace, draw_svg, current.name, options.where, with_notes=options.notes),
+    )
+    return 0

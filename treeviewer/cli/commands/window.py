@@ -1,0 +1,141 @@
+"""treeviewer, with no command: the window."""
+
+import argparse
+import importlib
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from treeviewer.base.errors import TreeviewerError, suggestion
+from treeviewer.base.packaged import SAMPLES
+from treeviewer.cli import options as shared
+from treeviewer.cli.unused import only_for
+from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.qt.display import display_problem, require_qt
+
+if TYPE_CHECKING:
+    from treeviewer.gui.state.loading import Read
+
+_LEAST, _MOST = (900, 600), 8000
+
+
+def _word(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is no word's ID; they count from 1")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,5})\s*[x×]\s*(\d{1,5})", text.strip().lower())
+    width, height = map(int, found.groups()) if found else (0, 0)
+    if not (_LEAST[0] <= width <= _MOST and _LEAST[1] <= height <= _MOST):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is no size from {_LEAST[0]}x{_LEAST[1]} to {_MOST}x{_MOST}"
+        )
+    return width, height
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sample", action="store_true", help="open the English sample, where no file is given"
+    )
+    parser.add_argument("--sentence", metavar="S", help="start at this sent_id, or else this sentence number")
+    parser.add_argument(
+        "--word", type=_word, metavar="ID", help="select this gold word of the sentence, and so its mistake"
+    )
+    parser.add_argument(
+        "--layout", choices=list(LAYOUTS), help="default: as last time, at first side-by-side"
+    )
+    parser.add_argument(
+        "--size", type=_size, metavar="WxH", help="the window's size in pixels, as in 1280x720"
+    )
+    parser.add_argument(
+        "--screenshot", type=Path, metavar="FILE.png", help="save the window and exit; needs no display"
+    )
+    shared.add_baseline(parser)
+    shared.add_comparing(parser)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_files(parser, optional=True)
+    add_options(parser)
+    parser.set_defaults(run=run)
+
+
+def _read_early(options: argparse.Namespace) -> list["Read"]:
+    from treeviewer.gui.state.loading import read_if_small
+    from treeviewer.gui.state.preferences import Preferences
+
+    found = options.gold and read_if_small(shared.opening(options), Preferences.load())
+    return [found] if found else []
+
+
+def run(options: argparse.Namespace) -> int:
+    from treeviewer.cli.main import COMMANDS
+
+    only_for(options, "--sample", "a start with no file", options.gold is None)
+    of_files = " ".join(sorted(options.given - {"--sample", "--screenshot", "--layout", "--size"}))
+    only_for(options, of_files, "a start with files", options.gold or options.sample)
+    if options.gold is None and options.sample:
+        options.gold, options.systems = (
+            str(SAMPLES / "english.gold.conllu"),
+            [str(SAMPLES / "english.udpipe.conllu")],
+        )
+    if options.gold and options.gold.isalpha() and not os.path.exists(options.gold):
+        raise TreeviewerError(
+            f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
+        )
+    read = [] if options.screenshot else _read_early(options)
+    if options.screenshot:
+        require_qt()
+    elif problem := display_problem(lambda: importlib.import_module("treeviewer.gui.application")):
+        return without_window(options, problem)
+    from treeviewer.gui.application import Start, run_window, save_screenshot
+
+    start = Start(
+        shared.opening(options) if options.gold else None,
+        options.sentence,
+        options.where,
+        options.system,
+        options.versus,
+        options.word,
+        options.layout,
+        options.size,
+        read,
+    )
+    if options.screenshot:
+        from treeviewer.cli.output import warn
+
+        warn(save_screenshot(start, options.screenshot))
+        return 0
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every note is saved already.
+    return run_window(start.open_in)
+
+
+def without_window(options: argparse.Namespace, problem: str) -> int:
+    print(f"treeviewer: cannot open the window. {problem}", file=sys.stderr)
+    print(
+        "treeviewer: for pictures without a display, use --screenshot FILE.png or `treeviewer draw`.",
+        file=sys.stderr,
+    )
+    if options.gold is None:
+        print(
+            "treeviewer: `treeviewer score GOLD SYSTEM` prints the scores; --help lists the commands.",
+            file=sys.stderr,
+        )
+        return 0
+    from treeviewer.cli.commands.score import print_scores
+    from treeviewer.cli.output import say
+
+    workspace, current = shared.load(options, least=0)
+    if current.is_alone:
+        say(f"{options.gold} has {current.gold.sentence_count:,} sentences. Give a system file to score it.")
+    else:
+        defaults: dict[str, object] = {"format": "text", "table": None, "chart": None, "by": [], "all": False}
+        defaults |= {"show": (), "top": None, "width": None, "signed": False}
+        defaults |= {"metric": "LAS", "measure": None}
+        print_scores(workspace, current, argparse.Namespace(**vars(options), **defaults))
+    return 0

@@ -1,1 +1,0 @@
-"""The table of gold and system words, and what is scored in it: punctuation, labels and MWEs."""

@@ -1,0 +1,1 @@
+"""From a sentence's trees to a picture: on screen, as a figure, and in the terminal."""

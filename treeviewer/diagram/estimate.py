@@ -1,0 +1,137 @@
+"""The size that a folding would have, estimated many times faster than it could be laid out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from treeviewer.diagram.arcs import LABEL_HEIGHT, LEVEL, label_width
+from treeviewer.diagram.columns import FOLD_GAP, LEAST_ANCHOR, MARGIN, word_width
+from treeviewer.diagram.folds import FoldTexts, fold_height
+from treeviewer.diagram.layout import BRACKET, CELL_HEIGHT, WORD_HEIGHT, Style, rows_of
+from treeviewer.diagram.sentence.unfolding import Unfolding
+from treeviewer.diagram.sentence.view import Status
+from treeviewer.diagram.shapes import Measure
+
+_BESIDE_LABEL = 21  # An arc's two corners, and about how far its ends are off their words' centres.
+
+
+class _Arc(NamedTuple):
+    tree: int
+    head: int | None
+    room: float
+    is_error: bool
+    pale: bool
+
+
+class Estimate:
+    def __init__(self, unfolding: Unfolding, style: Style, measure: Measure) -> None:
+        self._unfolding, self._style, self._measure = unfolding, style, measure
+        view = unfolding.view
+        self.texts, self._rows = FoldTexts(view, measure), rows_of(view, style)
+        self._words: list[list[tuple[int, int]]] = [[] for _ in range(unfolding.size)]
+        self._arcs: list[list[tuple[int, int]]] = [[] for _ in range(unfolding.size)]
+        for number, (tree, columns) in enumerate(zip(view.trees, unfolding.columns, strict=True)):
+            for at, own in enumerate(columns):
+                for column in own:
+                    self._words[column].append((number, at))
+            for at, arc in enumerate(tree.arcs):
+                if arc.status != Status.CORRECT or not number or style.layout != "difference":
+                    self._arcs[columns[arc.dependent].start].append((number, at))
+        self._known: dict[int, tuple[float, int, list[_Arc]]] = {}
+
+    def _column(self, column: int) -> tuple[float, int, list[_Arc]]:
+        """Its width, its lines of cells and the arcs that end on it."""
+        if column not in self._known:
+            trees, columns = self._unfolding.view.trees, self._unfolding.columns
+            widths, lines, arcs = [0.0] * len(trees), 0, []
+            for tree, at in self._words[column]:
+                word = trees[tree].words[at]
+                widths[tree] += word_width(word, self._rows, self._measure) / len(columns[tree][at])
+                lines = max(
+                    lines, len(self._rows) + ("feats" in self._rows) * word.cells.get("feats", "").count("|")
+                )
+            for tree, at in self._arcs[column]:
+                arc = trees[tree].arcs[at]
+                head = None if arc.head is None else columns[tree][arc.head].start
+                room = label_width(arc.text, arc.status, self._measure) + _BESIDE_LABEL
+                arcs.append(_Arc(tree, head, room, arc.status.is_error, arc.pale))
+            self._known[column] = max(widths), lines, arcs
+        return self._known[column]
+
+    def _runs(self, kept: frozenset[int]) -> Iterator[tuple[int, int, bool]]:
+        """Each kept word and each fold: its first column, the next one's, and whether it is a fold."""
+        reached = 0
+        for column in sorted(kept):
+            if reached < column:
+                yield reached, column, True
+            yield column, (reached := column + 1), False
+        if reached < self._unfolding.size:
+            yield reached, self._unfolding.size, True
+
+    def size(
+        self, kept: frozenset[int], widest: float, most: int, limit: float
+    ) -> tuple[float, list[float], int]:
+        """The width; and within the limit, the height to each tree's end and the levels of arcs."""
+        widths, place, block = list[float](), list[int](), 0.0
+        for start, stop, is_fold in self._runs(kept):
+            place += [len(widths)] * (stop - start)
+            if is_fold:
+                lines, width = self.texts.wrapped(start, stop, widest, most)
+                width, block = width + FOLD_GAP, max(block, fold_height(len(lines)) + 2)
+            else:
+                width, cells, _ = self._column(start)
+                block = max(block, WORD_HEIGHT + 1 + CELL_HEIGHT * cells)
+            widths.append(width)
+        if sum(widths) + 2 * MARGIN > limit:
+            return sum(widths) + 2 * MARGIN, [], 0
+        spans: list[list[tuple[int, int]]] = [[] for _ in self._unfolding.view.trees]
+        pushes = defaultdict(list)
+        for column in kept:
+            own = place[column]
+            for tree, head, room, is_error, pale in self._known[column][2]:
+                if head is None:
+                    spans[tree].append((own, own))
+                elif (head in kept or (is_error and (widest or not pale))) and (other := place[head]) != own:
+                    first, second = (own, other) if own < other else (other, own)
+                    spans[tree].append((first, second))
+                    pushes[second].append((first, room))
+                    widths[other] = widths[other] if head in kept else max(widths[other], LEAST_ANCHOR)
+        centres, x = list[float](), 0.0
+        for at, width in enumerate(widths):
+            centres.append(max([x + width / 2, *(centres[first] + room for first, room in pushes[at])]))
+            x = centres[-1] + width / 2
+        if x + 2 * MARGIN > limit:
+            return x + 2 * MARGIN, [], 0
+        levels = [_levels(one, len(widths)) for one in spans]
+        return x + 2 * MARGIN, *self._heights(levels, block + BRACKET * self._bracket_rows(kept))
+
+    def _bracket_rows(self, kept: frozenset[int]) -> int:
+        trees = zip(self._unfolding.view.trees, self._unfolding.columns, strict=True)
+        return any(
+            all(columns[member].start in kept for member in bracket.members)
+            for tree, columns in trees
+            for bracket in tree.brackets
+        )
+
+    def _heights(self, levels: list[int], block: float) -> tuple[list[float], int]:
+        layout, above = self._style.layout, LABEL_HEIGHT / 2 + 4
+        upright = self._style.heading + above + block + 8
+        if layout == "side-by-side":
+            return [upright + LEVEL * max(levels)] * len(levels), max(levels)
+        if layout == "difference":
+            levels = [levels[0], max(levels[1:])] if levels[1:] else levels
+        heights = [upright + LEVEL * levels[0]]
+        for tree, count in enumerate(levels[1:], 1):
+            heights.append(
+                heights[-1] + LEVEL * count + (above + 1 if tree == 1 and layout != "stacked" else upright)
+            )
+        return heights, sum(levels)
+
+
+def _levels(spans: list[tuple[int, int]], size: int) -> int:
+    """As `ArcPlan.place` stacks them. A root stands above the arcs on both sides of its word."""
+    over = [0] * (size + 1)
+    for first, second in sorted(spans, key=lambda span: span[1] - span[0] or size):
+        low, high = (first + 1, second + 1) if first < second else (first, first + 2)
+        over[low:high] = [max(over[low:high]) + 1] * (high - low)
+    return max(over)

@@ -1,0 +1,118 @@
+"""A whole figure for export: the panels with their headings, the legend and the caption."""
+
+from msgspec import Struct
+
+from treeviewer.base.records import replace
+from treeviewer.base.text import visible
+from treeviewer.diagram.columns import MARGIN
+from treeviewer.diagram.layout import HEADING, heading_shapes, lay_out
+from treeviewer.diagram.legend import legend
+from treeviewer.diagram.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
+from treeviewer.diagram.pointing import glow, outlined_heads
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.shapes import (
+    CELL,
+    LABEL,
+    NOTE,
+    SMALLEST,
+    TITLE,
+    Font,
+    Heading,
+    Line,
+    Measure,
+    Shape,
+    Spot,
+    in_language,
+    text_from,
+    wrap,
+)
+from treeviewer.tables.sheets.printing import CENTIMETRES
+
+_LEAST_TEXT_WIDTH = 290  # Under a very narrow tree, legend and caption would take a line for every word.
+
+
+class Figure(Struct, frozen=True):
+    width: float
+    height: float
+    parts: list[tuple[float, float, list[Shape]]]
+    """Shapes, with how far they are moved."""
+    title: str
+    cjk_language: str = ""
+    signature: str = ""
+    spots: tuple[tuple[float, Spot], ...] = ()
+    """With how far to the right their panels are."""
+
+    def scale(self, options: FigureOptions) -> float:
+        """The factor that fits the preset width. Only on a slide is a figure enlarged, up to twice."""
+        if options.width is None:
+            return 1
+        return min(
+            CENTIMETRES[options.width] * PIXELS_PER_CM / self.width, 2 if options.width == "slide" else 1
+        )
+
+    def warning(self, options: FigureOptions) -> str | None:
+        points = SMALLEST * 0.75 * self.scale(options)
+        if options.width is None or points >= READABLE_POINTS[options.width]:
+            return None
+        has_columns = options.style.layout == "vertical" and options.style.rows
+        remedy = "Leave out the lemmas and tags" if has_columns else "Fold more of the sentence"
+        return (
+            f"At this width the smallest text is {points:.1f} pt, under the "
+            f"{READABLE_POINTS[options.width]:.0f} pt "
+            f"that is readable. {remedy}, or choose a wider preset."
+        )
+
+
+def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Figure:
+    view = options.cropped(view, measure)
+    view = view if options.highlight else replace(view, selected=None)
+    has_headings = options.title or any(tree.scores for tree in view.trees)
+    if not options.title:
+        view = replace(view, trees=tuple(tree._replace(name="") for tree in view.trees))
+    panels = lay_out(
+        view, replace(options.style, heading=HEADING if has_headings else 4, widest=options.widest), measure
+    )
+    parts: list[tuple[float, float, list[Shape]]] = []
+    spots: list[tuple[float, Spot]] = []
+    width, y = 0.0, panels[0].height
+    for panel in panels:
+        headings = [
+            shape
+            for heading in panel.headings
+            for shape in _fitted(heading if options.title else heading._replace(name=""), options, measure)
+        ]
+        rule: list[Shape] = [Line(((0, 6), (0, y - 6)), "rule")] if width else []
+        if (row := view.selected) is not None:
+            panel.back += glow(panel.spots_of, row) + outlined_heads(panel.spots_of, row)
+        parts.append((width, 0, [*rule, *panel.shapes, *headings]))
+        spots += [(width - options.trim, spot) for spot in panel.spots]
+        width += max([panel.width, *(shape.bounds.right + MARGIN for shape in headings)])
+    room = max(width, _LEAST_TEXT_WIDTH)
+    if options.legend and (key := legend(view, room, measure)).shapes:
+        parts.append((0, y, key.shapes))
+        width, y = max(width, key.width), y + key.height
+    texts: list[tuple[str, Font, str]] = [
+        (view.caption if options.caption is None else options.caption, NOTE, "ink"),
+        (options.footer(view), CELL, "soft"),
+    ]
+    for text, font, colour in texts:
+        for line in wrap(text, room - 2 * MARGIN, font, measure) if text else ():
+            shape = text_from(MARGIN, font.size, visible(line), font, colour, measure)
+            parts.append((0, y, [shape]))
+            width, y = max(width, shape.bounds.right + MARGIN), y + font.size + 5
+    parts = [
+        (left - options.trim, top, in_language(shapes, view.cjk_language)) for left, top, shapes in parts
+    ]
+    title = visible(f"Sentence {view.name}")
+    width -= 2 * options.trim
+    return Figure(width, y + 8, parts, title, view.cjk_language, visible(view.signature), tuple(spots))
+
+
+def _fitted(heading: Heading, options: FigureOptions, measure: Measure) -> list[Shape]:
+    """A long heading is shortened before it makes the whole figure unreadable."""
+    room = options.widest - 2 * MARGIN - measure(heading.scores, LABEL) - 10
+    name = heading.name
+    name = name if measure(name, TITLE) <= room else name.removesuffix(" where different")
+    while len(name) > 12 and measure(name, TITLE) > room:
+        name = name[:-2] + "…"
+    return heading_shapes(heading._replace(name=name), MARGIN, heading.top, measure)

@@ -1,0 +1,133 @@
+"""Folds: grey boxes that stand for runs of words, with their text in small type and a count of errors."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from treeviewer.diagram.arcs import LEVEL, shown
+from treeviewer.diagram.sentence.folding import fold_to
+from treeviewer.diagram.sentence.view import Fold, SentenceView
+from treeviewer.diagram.shapes import CELL, STRONG_CELL, Box, Measure, Rect, Shape, text_at
+
+FOLD_LINE = 14
+_PADDING = 5
+_DOTS_WIDTH = 13
+_COUNT = 15
+_DOTS = "…"
+_MOST_WORDS = 120  # More than the widest fold can show.
+
+
+class Folding(NamedTuple):
+    """How a sentence is folded. It holds for as long as nothing is to move."""
+
+    kept: frozenset[int] | None = None
+    """The gold words, from 0, that stay out of the folds; None for all."""
+    width: float = 72
+    """Of the text of a fold, at most. At 0 it has only dots, and no arc of another mistake."""
+    lines: int = 4
+    level: float = LEVEL
+    """The distance between arcs."""
+    around: int | None = None
+    """The vertical layout folds rows, around this word."""
+
+    def shows(self, columns: Collection[int]) -> bool:
+        return self.kept is None or self.kept.issuperset(columns)
+
+    def applied(self, view: SentenceView, measure: Measure) -> SentenceView:
+        if self.kept is None:
+            return view
+        texts = FoldTexts(view, measure)
+
+        def lines_of(run: range) -> tuple[str, ...]:
+            return texts.wrapped(run.start, run.stop, self.width, self.lines)[0]
+
+        return fold_to(view, self.kept, lines_of, pale_arcs=bool(self.width))
+
+
+class FoldTexts:
+    """Wraps runs of a sentence's words. It adds up their widths, so that trying a fold measures nothing."""
+
+    def __init__(self, view: SentenceView, measure: Measure) -> None:
+        self._forms, self._measure = [shown(word.form) for word in view.trees[0].words], measure
+        self._joint = " " if view.cjk_language in ("", "ko") else ""
+        self._space = measure(self._joint, CELL)
+        self._known: dict[tuple[int, int, float, int], tuple[tuple[str, ...], float]] = {}
+
+    def wrapped(self, start: int, stop: int, widest: float, most: int) -> tuple[tuple[str, ...], float]:
+        """The lines and the width of the narrowest box that holds it all, or else elided in the middle."""
+        key = start, stop, widest, most
+        if key not in self._known:
+            forms, half = self._forms[start:stop], _MOST_WORDS // 2
+            forms = forms if len(forms) <= _MOST_WORDS else forms[:half] + forms[-half:]
+            lines = (
+                self._lines([self._cut(form, widest) for form in forms], widest, most)
+                if widest
+                else [[_DOTS]]
+            )
+            width = max(map(self._width, lines)) + 2 * _PADDING
+            self._known[key] = tuple(map(self._joint.join, lines)), width if widest else _DOTS_WIDTH
+        return self._known[key]
+
+    def _cut(self, form: str, widest: float) -> str:
+        """A long word may widen its fold a little before it is cut."""
+        width = self._measure(form, CELL)
+        return form if width <= 1.2 * widest else form[: max(int(len(form) * widest / width) - 1, 1)] + _DOTS
+
+    def _width(self, line: Sequence[str]) -> float:
+        return sum(self._measure(form, CELL) + self._space for form in line) - self._space
+
+    def _filled(self, forms: Sequence[str], width: float, most: int) -> list[list[str]]:
+        """The first lines, and one more if there is text left."""
+        lines: list[list[str]] = []
+        used = 0.0
+        for form in forms:
+            size = self._measure(form, CELL)
+            if lines and used + self._space + size <= width:
+                lines[-1].append(form)
+                used += self._space + size
+            elif len(lines) > most:
+                break
+            else:
+                lines.append([form])
+                used = size
+        return lines
+
+    def _lines(self, forms: list[str], widest: float, most: int) -> list[list[str]]:
+        if len(self._filled(forms, widest, most)) <= most:
+            width = max(
+                self._width(forms) / most, *(self._measure(form, CELL) for form in forms), 0.55 * widest
+            )
+            while len(lines := self._filled(forms, min(width, widest), most)) > most:
+                width *= 1.12
+            return lines
+        first = self._filled(forms, widest, most)[: (most + 1) // 2]
+        last = self._filled(forms[: sum(map(len, first)) - 1 : -1], widest, most)[: most // 2]
+        while len(first[-1]) > 1 and self._width([*first[-1], _DOTS]) > widest:
+            first[-1].pop()
+        if not first[-1][-1].endswith(_DOTS):
+            first[-1].append(_DOTS)
+        return first + [line[::-1] for line in last[::-1]]
+
+
+def fold_width(fold: Fold, measure: Measure) -> float:
+    if fold.lines == (_DOTS,):
+        return _DOTS_WIDTH
+    return max(measure(line, CELL) for line in fold.lines) + 2 * _PADDING
+
+
+def fold_height(lines: int) -> float:
+    return lines * FOLD_LINE + 2 * _PADDING
+
+
+def count_shapes(count: int, x: float, y: float, measure: Measure) -> list[Shape]:
+    text = text_at(x, y, str(count), STRONG_CELL, "head", measure)
+    width = max(_COUNT, text.bounds.right - text.bounds.left + 6)
+    return [Box(Rect.around(x, y, width, _COUNT), "count", None, _COUNT / 2), text]
+
+
+def fold_shapes(lines: Sequence[str], box: Rect, matched: bool, measure: Measure) -> list[Shape]:
+    x, top = box.centre[0], box.top + _PADDING
+    texts = (
+        text_at(x, top + FOLD_LINE * (number + 0.5), line, CELL, "soft", measure)
+        for number, line in enumerate(lines)
+    )
+    return [Box(box, "match" if matched else "fold", None, 5), *texts]

@@ -1,0 +1,83 @@
+"""The legend: what the looks in a picture mean."""
+
+from collections.abc import Iterator
+
+from treeviewer.diagram.columns import MARGIN
+from treeviewer.diagram.folds import count_shapes
+from treeviewer.diagram.sentence.view import SentenceView, Status
+from treeviewer.diagram.shapes import LABEL, Box, Line, Measure, Panel, Rect, text_from
+from treeviewer.diagram.theme import LOOKS, Look, look_of
+from treeviewer.scoring.tag_differences import CELLS
+
+ROW = 22
+_SAMPLE = 26
+_BETWEEN = 16
+_NOUNS = {"mwe": "MWE", "role": "role", "predicate": "sense"}
+_FAULTS = {Status.MISSED: "gold {} missed", Status.HEAD: "false {}", Status.LABEL: "mislabelled {}"}
+
+
+def entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
+    """Each look that the trees use: its name, its status, and whether it is pale."""
+    return ((view.sides.say(name), status, pale) for name, status, pale in _entries(view))
+
+
+def _entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
+    if len(view.trees) < 2:
+        return
+    arcs = {(arc.status, arc.pale) for tree in view.trees for arc in tree.arcs}
+    brackets = {(bracket.kind, bracket.status) for tree in view.trees for bracket in tree.brackets}
+    differing = {name for tree in view.trees for word in tree.words for name in word.differs}
+    used = [status for status in Status if {(status, False), (status, True)} & arcs]
+    yield from ((status.value, status, False) for status in used if status.is_error)
+    if any(pale and status.is_error for status, pale in arcs):
+        yield "another mistake", Status.HEAD, True
+    for kind, noun in _NOUNS.items():
+        yield from (
+            (name.format(noun), one, False) for one, name in _FAULTS.items() if (kind, one) in brackets
+        )
+    for name in (name for name in view.judged if name in differing):
+        yield f"wrong {CELLS[name] if CELLS[name].isupper() else CELLS[name].lower()}", Status.LABEL, False
+    yield from ((status.value, status, False) for status in used if not status.is_error)
+
+
+def legend(view: SentenceView, width: float, measure: Measure, *, folded: int = 0) -> Panel:
+    """Each entry is a piece of its arc with the shape of its label, so that greyscale loses nothing.
+
+    `folded` is the number on one of the folds, to be explained too.
+    """
+    panel = Panel(height=ROW)
+    x = float(MARGIN)
+
+    def add(name: str, sample: float) -> tuple[float, float]:
+        """Write the name, and tell where its sample starts."""
+        nonlocal x
+        size = sample + 6 + measure(name, LABEL)
+        if x > MARGIN and x + size > width - MARGIN:
+            x, panel.height = MARGIN, panel.height + ROW - 4
+        left, y = x, panel.height - ROW / 2
+        panel.front.append(text_from(left + sample + 6, y, name, LABEL, "soft", measure))
+        panel.width, x = max(panel.width, left + size + MARGIN), left + size + _BETWEEN
+        return left, y
+
+    for name, status, pale in entries(view):
+        _sample(panel, look_of(status, pale), *add(name, _SAMPLE))
+    if any(word.matched for tree in view.trees for word in tree.words):
+        left, y = add("matches the query", 16)
+        panel.front.append(Box(Rect(left, y - 6, left + 16, y + 6), "match", "label", 3))
+    if any(tree.breaks for tree in view.trees):
+        left, y = add(view.sides.say("system's sentence break"), 4)
+        colour = LOOKS[Status.UNALIGNED].colour
+        panel.lines += [Line(((left + side, y - 8), (left + side, y + 8)), colour, 1.2) for side in (0, 3)]
+    if folded:
+        left, y = add(view.sides.say("errors folded away"), 18)
+        panel.front += count_shapes(folded, left + 9, y, measure)
+    return panel
+
+
+def _sample(panel: Panel, look: Look, x: float, y: float) -> None:
+    dash = tuple(length * 0.6 for length in look.dash)
+    panel.lines.append(Line(((x, y), (x + _SAMPLE, y)), look.colour, min(look.width, 1.8), dash))
+    if look.box != "none":
+        fill = look.colour if look.box == "filled" else "paper"
+        radius = {"pill": 4, "square": 0}.get(look.box, 2)
+        panel.front.append(Box(Rect.around(x + _SAMPLE / 2, y, 10, 8), fill, look.colour, radius))

@@ -1,0 +1,169 @@
+"""What a figure shows of its sentence, and how."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct, field
+from msgspec.structs import force_setattr
+
+from treeviewer.base.errors import TreeviewerError, check_word_id
+from treeviewer.base.records import replace
+from treeviewer.diagram.fitting import Room, fit, fit_exactly
+from treeviewer.diagram.layout import Style
+from treeviewer.diagram.sentence.focus import in_focus
+from treeviewer.diagram.sentence.folding import crop, crop_to_errors, fold, gold_length
+from treeviewer.diagram.sentence.unfolding import Unfolding, first_mistake
+from treeviewer.diagram.sentence.view import Mark, SentenceView, Tree
+from treeviewer.diagram.shapes import SMALLEST, Measure, estimated_width
+from treeviewer.tables.sheets.printing import CENTIMETRES, check_width
+
+READABLE_POINTS = {"column": 6.0, "page": 6.0, "slide": 12.0}
+"""The smallest type that is readable at each width."""
+WIDTH_TITLES = {"column": "ACL column (7.7 cm)", "page": "Page (16 cm)", "slide": "Slide (30 cm)"}
+PIXELS_PER_CM = 96 / 2.54
+_GIVE = 1.1  # Folding aims at type this much larger than the smallest that is readable.
+_TRIM = 11
+_NAMED_CROPS = ("errors", "focus", "mistake")
+_LAST_ID = 100_000
+
+Crop = str | int | tuple[int, int] | frozenset[int] | None
+
+
+def as_crop(value: str | int | Iterable[int] | None) -> Crop:
+    """As it is typed or passed. A list of IDs, or IDs with a comma between them, are the words to keep."""
+    if value is None or isinstance(value, int) or value in _NAMED_CROPS:
+        return value
+    if not isinstance(value, str):
+        ids = tuple(map(int, value))
+        return (ids[0], ids[1]) if isinstance(value, tuple) and len(ids) == 2 else frozenset(ids)
+    parts = [re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", part) for part in value.rstrip(",").split(",")]
+    spans = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
+    if len(spans) < len(parts) or ("," in value and not all(0 < a <= b <= _LAST_ID for a, b in spans)):
+        raise TreeviewerError(f"{value!r} is no crop. Use {', '.join(_NAMED_CROPS)}, or IDs as in 3,5-7,12.")
+    if "," in value:
+        return frozenset(number for first, last in spans for number in range(first, last + 1))
+    return spans[0] if "-" in value else spans[0][0]
+
+
+class FigureOptions(Struct, frozen=True):
+    style: Style = field(default_factory=lambda: Style("stacked"))
+    crop: Crop = None
+    """`mistake`; `errors`; `focus`; a gold ID, for that word and its heads; a span; or the IDs to keep."""
+    legend: bool = True
+    scores: bool = True
+    caption: str | None = None
+    """In place of the sentence's own."""
+    greyscale: bool = False
+    transparent: bool = False
+    dpi: int = 192
+    width: str | None = None
+    outlines: bool = True
+    """Whether SVG draws the letters itself, and so needs no fonts."""
+    matches: bool = True
+    """Whether the words that a query matches are marked."""
+    word: int | None = None
+    """The ID of the gold word to select, in place of the view's own."""
+    title: bool = True
+    """The names of the trees."""
+    sentence_id: bool | None = None
+    signature: bool | None = None
+    """These two go with the scores unless they are given."""
+    counts: bool = True
+    """Of the errors inside folds."""
+    highlight: bool = True
+    """Whether the selected word is marked."""
+
+    def __post_init__(self) -> None:
+        check_width(self.width)
+        force_setattr(self, "crop", as_crop(self.crop))
+        if not 10 <= self.dpi <= 100_000:
+            raise TreeviewerError("The resolution must be between 10 and 100,000 dpi.")
+
+    @property
+    def shows_signature(self) -> bool:
+        return self.scores if self.signature is None else self.signature
+
+    def footer(self, view: SentenceView) -> str:
+        name = f"Sentence {view.name}" * (self.scores if self.sentence_id is None else self.sentence_id)
+        return f"{name}   {view.signature.replace('|', ' | ') * self.shows_signature}".strip()
+
+    @property
+    def widest(self) -> float:
+        """In pixels of the layout: a wider figure would have unreadable type at the preset width."""
+        if self.width is None:
+            return math.inf
+        centimetres, points = CENTIMETRES[self.width], READABLE_POINTS[self.width]
+        return centimetres * PIXELS_PER_CM * SMALLEST * 0.75 / points + 2 * self.trim
+
+    @property
+    def trim(self) -> float:
+        """What is cut off each margin, since a page has its own."""
+        return _TRIM if self.width and self.style.layout != "vertical" else 0
+
+    def cropped(self, view: SentenceView, measure: Measure = estimated_width) -> SentenceView:
+        """The view as the figure shows it: selected, folded, and without what is switched off."""
+        view = self._part(self.selected(view), measure)
+        return replace(view, trees=tuple(map(self._plain, view.trees)))
+
+    def selected(self, view: SentenceView) -> SentenceView:
+        if self.word is not None:
+            check_word_id(self.word, gold_length(view))
+            return in_focus(view, view.trees[0].words[self.word - 1].row)
+        if self.crop == "mistake" and view.selected is None:
+            noted = next((mark.row for mark in reversed(view.choices)), None)
+            return in_focus(view, first_mistake(view) if noted is None else noted)
+        return view
+
+    def _plain(self, tree: Tree) -> Tree:
+        words = (replace(word, matched=False) for word in tree.words) if not self.matches else tree.words
+        if not self.counts:
+            words = (
+                replace(
+                    word,
+                    fold=word.fold and word.fold._replace(wrong=0),
+                    cells={name: cell for name, cell in word.cells.items() if name != "note"},
+                )
+                for word in words
+            )
+        return tree._replace(words=tuple(words), scores=tree.scores * self.scores)
+
+    def _part(self, view: SentenceView, measure: Measure) -> SentenceView:
+        part, size = self.crop, gold_length(view)
+        if part == "mistake":
+            choice = stored_choice(view)
+            kept = frozenset(number for number in (choice.note.kept if choice else ()) if 1 <= number <= size)
+            return self._folded(view, kept, measure)
+        if isinstance(part, frozenset):
+            if not part or not all(1 <= number <= size for number in part):
+                raise TreeviewerError(f"Cannot keep those words: the sentence's IDs are 1 to {size}.")
+            return self._folded(view, part, measure)
+        if part is None or isinstance(part, str):
+            return view if part is None else fold(view) if part == "focus" else crop_to_errors(view)
+        first, last = (part, part) if isinstance(part, int) else part
+        if not 1 <= first <= last or first > size:
+            raise TreeviewerError(f"Cannot crop to words {first} to {last}: the sentence has {size}.")
+        return fold(view, [first - 1]) if isinstance(part, int) else crop(view, first, last)
+
+    def _folded(self, view: SentenceView, ids: frozenset[int], measure: Measure) -> SentenceView:
+        """To these words, or else to the selected word's mistake and what more the width has room for."""
+        style = self.style
+        panels = len(view.trees) if style.layout == "side-by-side" else 1
+        width = math.inf if style.layout == "vertical" else self.widest / panels
+        room = Room(width / _GIVE, give=_GIVE)
+        if ids:
+            return fit_exactly(view, style, room, measure, frozenset(number - 1 for number in ids)).view
+        if view.selected is None and width == math.inf:
+            return view
+        unfolding = Unfolding(view)
+        required = frozenset[int]().union(
+            *unfolding.function_words(["case"]), *unfolding.noted() * style.notes
+        )
+        return fit(view, style, room, measure, "all" if width < math.inf else "mistake", required).view
+
+
+def stored_choice(view: SentenceView) -> Mark | None:
+    """The note or caption with words chosen for the selected word: its own note's first."""
+    here = Unfolding(view).here if view.choices else None
+    found = [mark for mark in view.choices if here is None or here + 1 in mark.note.kept]
+    return max(reversed(found), key=lambda mark: mark.row == view.selected, default=None)

@@ -1,0 +1,1 @@
+"""Painting with Qt, on screen and into files."""

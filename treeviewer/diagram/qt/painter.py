@@ -1,0 +1,169 @@
+"""The one painter, for the screen and for PNG, SVG and PDF."""
+
+import math
+import os
+import threading
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QLoggingCategory, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPainterPath,
+    QPen,
+)
+
+from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk
+from treeviewer.diagram.shapes import Box, Font, Line, Point, Rect, Shape, Text
+from treeviewer.diagram.theme import Theme
+
+_CORNER = 7.0
+_FAMILIES = ["Noto Sans", "Segoe UI", "Helvetica Neue", "DejaVu Sans"]
+_FIRST_RIGHT_TO_LEFT = "\u0590"
+_local = threading.local()
+_applications: list[QGuiApplication] = []
+
+
+def has_application() -> bool:
+    return QGuiApplication.instance() is not None
+
+
+def ensure_application(
+    *, display: bool = False, kind: Callable[[list[str]], QGuiApplication] | None = None
+) -> None:
+    """Start Qt, if it has not started. Fonts need that, but no display."""
+    QLoggingCategory.setFilterRules("qt.text.font.db=false\nqt.qpa.fonts=false")
+    if not has_application():
+        from PySide6.QtWidgets import QApplication
+
+        # The offscreen platform finds no fonts on Windows, where a display is always there.
+        platform = [] if display or os.name == "nt" else ["-platform", "offscreen"]
+        _applications.append((kind or QApplication)(["treeviewer", *platform]))
+
+
+def qt_font(font: Font) -> QFont:
+    """A thread's own copy, since Qt ties a font to the thread that last used it."""
+    fonts: dict[Font, QFont] = vars(_local).setdefault("fonts", {})
+    if font not in fonts:
+        fonts[font] = _make_font(font)
+    return fonts[font]
+
+
+def _make_font(font: Font) -> QFont:
+    """An unhinted font sized in pixels, so that text is equally wide on every device and at every zoom."""
+    # The CJK font comes first, since Qt keeps one list of fallbacks for each first font.
+    result = QFont([*CJK_FONTS.get(font.cjk_language, ()), *_FAMILIES])
+    result.setStyleHint(QFont.StyleHint.SansSerif)
+    result.setPixelSize(font.size)
+    result.setBold(font.bold)
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return result
+
+
+def _font_for(text: str, font: Font) -> QFont:
+    """A CJK font is named only for a text that needs one. With no language given, the text tells it."""
+    language = (font.cjk_language or cjk_language([text])) if has_cjk(text) else ""
+    return qt_font(font if language == font.cjk_language else font._replace(cjk_language=language))
+
+
+@lru_cache(maxsize=20_000)
+def measure(text: str, font: Font) -> float:
+    return QFontMetricsF(_font_for(text, font)).horizontalAdvance(text)
+
+
+def qt_rect(rect: Rect) -> QRectF:
+    return QRectF(rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top)
+
+
+def _is_right_to_left(text: str) -> bool:
+    return max(text, default="") >= _FIRST_RIGHT_TO_LEFT and any(
+        unicodedata.bidirectional(c) in ("R", "AL") for c in text
+    )
+
+
+class ShapePainter:
+    def __init__(self, painter: QPainter, theme: Theme, *, outlines: str = "none") -> None:
+        """`outlines` is the text to draw as paths: none, all, or right-to-left, which SVG garbles."""
+        self.painter, self.theme, self.outlines = painter, theme, outlines
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+
+    def draw(self, shapes: Iterable[Shape]) -> None:
+        for shape in shapes:
+            if isinstance(shape, Text):
+                self._text(shape)
+            elif isinstance(shape, Box):
+                self._box(shape)
+            else:
+                self._line(shape)
+
+    def _text(self, text: Text) -> None:
+        painter, font = self.painter, _font_for(text.text, text.font)
+        colour = _colour(self.theme[text.colour])
+        origin = QPointF(text.bounds.left, text.bounds.centre[1] + 0.35 * text.font.size)
+        if self.outlines == "all" or (self.outlines == "right-to-left" and _is_right_to_left(text.text)):
+            path = QPainterPath()
+            path.setFillRule(Qt.FillRule.WindingFill)
+            path.addText(origin, font, text.text)
+            painter.fillPath(path, colour)
+            # The text itself stays, unseen, for searching and copying.
+            colour = _colour(self.theme[text.colour], 0)
+        painter.setFont(font)
+        painter.setPen(colour)
+        painter.drawText(origin, text.text)
+
+    def _box(self, box: Box) -> None:
+        painter = self.painter
+        if box.fill == "paper" and not box.stroke:  # Behind most labels, where round corners would not show.
+            painter.fillRect(qt_rect(box.bounds), _colour(self.theme["paper"]))
+            return
+        painter.setPen(_pen(self.theme[box.stroke] if box.stroke else None, 1.1, box.dash))
+        painter.setBrush(_colour(self.theme[box.fill]) if box.fill else Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(qt_rect(box.bounds), box.radius, box.radius)
+
+    def _line(self, line: Line) -> None:
+        points, tip, size = list(line.points), line.points[-1], 5 + line.width
+        if line.arrow:
+            points[-1] = _towards(tip, points[-2], size - 1, 1)
+        path = QPainterPath()
+        path.moveTo(*points[0])
+        for before, corner, after in zip(points, points[1:], points[2:], strict=False):
+            path.lineTo(*_towards(corner, before, _CORNER))
+            path.quadTo(*corner, *_towards(corner, after, _CORNER))
+        path.lineTo(*points[-1])
+        self.painter.strokePath(path, _pen(self.theme[line.colour], line.width, line.dash))
+        if line.arrow:
+            x, y = _towards(tip, line.points[-2], size, math.inf)
+            across = (y - tip[1]) / 2, (tip[0] - x) / 2
+            head = QPainterPath()
+            head.moveTo(*tip)
+            head.lineTo(x - across[0], y - across[1])
+            head.lineTo(x + across[0], y + across[1])
+            self.painter.fillPath(head, _colour(self.theme[line.colour]))
+
+
+@cache
+def _colour(code: str, alpha: int = 255) -> QColor:
+    colour = QColor(code)
+    colour.setAlpha(alpha)
+    return colour
+
+
+@cache
+def _pen(code: str | None, width: float = 1, dash: tuple[float, ...] = ()) -> QPen:
+    if code is None:
+        return QPen(Qt.PenStyle.NoPen)
+    pen = QPen(_colour(code), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dash:
+        pen.setDashPattern([length / width for length in dash])
+    return pen
+
+
+def _towards(start: Point, end: Point, distance: float, most: float = 0.5) -> Point:
+    length = math.dist(start, end)
+    share = min(distance / length, most) if length else 0
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -1,0 +1,1 @@
+"""One sentence as plain data for drawing, and its mistakes in words."""

@@ -1,0 +1,1 @@
+"""Changing the gold: corrections, proposals, the corrected copy and imported notes."""

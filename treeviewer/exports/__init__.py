@@ -1,1 +1,0 @@
-"""Tables, charts and figures as files, and those that a project keeps."""

@@ -1,1 +1,0 @@
-"""Arc layout, TikZ, charts and the report. Only `qt` imports Qt."""

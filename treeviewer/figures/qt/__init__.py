@@ -1,1 +1,0 @@
-"""The painter and the exporters, which need Qt."""

@@ -1,0 +1,1 @@
+"""Finding out which columns a file has."""

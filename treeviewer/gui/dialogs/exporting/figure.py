@@ -1,0 +1,291 @@
+"""Exporting the diagram, with a preview of exactly what will be written."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+
+from treeviewer.base.errors import counted
+from treeviewer.base.files import format_of
+from treeviewer.base.records import replace
+from treeviewer.diagram.figure import Figure
+from treeviewer.diagram.layout import Style
+from treeviewer.diagram.options import PIXELS_PER_CM, Crop, FigureOptions, stored_choice
+from treeviewer.diagram.qt.exporting import FORMATS, as_image, export_many, figure_of, numbered_paths, render
+from treeviewer.diagram.qt.painter import measure
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.shapes import Spot, estimated_width
+from treeviewer.gui.diagram.scenes import Built, Subject
+from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.exporting.figure_form import FigureForm
+from treeviewer.gui.dialogs.exporting.keeping import Keeper, keep_switch
+from treeviewer.gui.dialogs.exporting.preview import Preview, WordStrip, preview_image
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import column, label, row
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.saving import save_in_background, suggested_path
+from treeviewer.jobs.figures import place_of, stored_options, tied
+from treeviewer.jobs.kept import export_of
+from treeviewer.project.exports import Export, KeptFigure
+
+
+def _as_on_screen(built: Built | None) -> frozenset[int] | None:
+    """The IDs of the words that the window has unfolded, unless that is all."""
+    kept = built.folding.kept if built else None
+    return None if kept is None else frozenset(column + 1 for column in kept)
+
+
+def copy_figure(session: Session, built: Built | None) -> None:
+    """Copy the figure as the window shows it."""
+    style = Style(session.preferences.layout, tuple(session.preferences.rows))
+    view = built.whole if built else Subject.of(session).view(session.cursor.sentence)
+    _copy_image(session, view, FigureOptions(style, _as_on_screen(built)))
+
+
+def _copy_image(session: Session, view: SentenceView, options: FigureOptions) -> None:
+    def copied(image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        session.message.emit("Copied the figure.")
+
+    session.tasks.submit("copy", lambda: as_image(figure_of(view, options), options), copied, step="Copying")
+
+
+class ExportDialog(Guarded, QDialog):
+    def __init__(self, window: QWidget, session: Session, annotator: Annotator, built: Built | None) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Export Figure")
+        self._session, self._subject, self._sentence = session, Subject.of(session), session.cursor.sentence
+        self._window, self._annotator, self._on_screen = window, annotator, _as_on_screen(built)
+        view = built.whole if built else self._subject.view(self._sentence)
+        self._stored, self._view = stored_choice(view), replace(view, choices=())
+        self._span = session.current.workspace.gold.span(self._sentence)
+        self._kept = self._first_choice()
+        """The IDs of the words that the preview has unfolded."""
+        self._chosen, self._was_changed = self._kept, False
+        self._timer = QTimer(self, singleShot=True, interval=30)
+        self._timer.timeout.connect(self._refresh)
+        self.form, self.preview, self.words = FigureForm(session.preferences), Preview(), WordStrip()
+        self.size_note, self.warning = label(soft=True), label(wrap=True)
+        self.form.crop.select("chosen" if self._chosen else "mistake")
+        self.form.changed.connect(self._timer.start)
+        self.preview.picked.connect(self._pick)
+        self.words.toggled.connect(lambda number: self._choose(self._kept ^ {number}))
+        self._arrange()
+        self.resize(min(1100, window.width() - 60), min(600, window.height() - 60))
+        self.finished.connect(lambda _: self._leave())
+
+    def _first_choice(self) -> frozenset[int]:
+        """The stretch of words that is selected, or else the stored choice, if any."""
+        cursor, span = self._session.cursor, self._span
+        ends = [
+            word - span.start + 1
+            for word in (cursor.span_start, cursor.word)
+            if word is not None and word in span
+        ]
+        if len(ends) == 2:
+            return frozenset(range(min(ends), max(ends) + 1))
+        return frozenset(self._stored.note.kept if self._stored else ()) & set(range(1, len(span) + 1))
+
+    def _arrange(self) -> None:
+        matches = len(self._subject.state.order)
+        self.shrink = QPushButton("Fold to Fit", autoDefault=False)
+        self.save, self.copy = QPushButton("&Save…", default=True), QPushButton("&Copy", autoDefault=False)
+        self.save_all = QPushButton(f"Save All {matches:,} List&ed…", autoDefault=False)
+        close = QPushButton("Close", autoDefault=False)
+        self.save_all.setEnabled(matches > 1)
+        self.keep = keep_switch()
+        self.shrink.clicked.connect(self._shrink)
+        self.save.clicked.connect(lambda: self._ask_path(many=False))
+        self.save_all.clicked.connect(lambda: self._ask_path(many=True))
+        self.keep.toggled.connect(lambda on: self.save_all.setEnabled(matches > 1 and not on))
+        self.copy.clicked.connect(self._copy)
+        close.clicked.connect(self.reject)
+        right = column(
+            self.preview,
+            label("Click a word, in the figure or here, to fold or keep it.", soft=True),
+            self.words,
+            row(self.warning, self.shrink, grow=self.warning),
+            row(self.size_note, None, self.keep, self.save_all, self.copy, close, self.save),
+            spacing=8,
+            grow=self.preview,
+        )
+        layout = row(self.form, right, margin=16, spacing=16)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.shrink.hide()
+        self.warning.hide()
+
+    def options(self) -> FigureOptions:
+        form = self.form
+        crop: Crop = form.crop.value() or None
+        if crop == "chosen":
+            crop = self._chosen or self._kept or None
+        elif crop == "mistake" and form.layouts.value() == "vertical":
+            crop = None
+        elif crop == "mistake" and not form.width_preset.value():
+            crop = self._on_screen
+        return form.options(crop)
+
+    def _pick(self, spot: Spot) -> None:
+        if spot.columns:
+            self._choose(self._kept | {column + 1 for column in spot.columns})
+        elif spot.row in self._span:
+            self._choose(self._kept - {spot.row - self._span.start + 1})
+
+    def _choose(self, kept: frozenset[int]) -> None:
+        """The selected word stays, since the choice is found again by it."""
+        if (selected := self._view.selected) is not None and selected in self._span:
+            kept |= {selected - self._span.start + 1}
+        if kept and kept != self._kept:
+            self._chosen = self._kept = kept
+            self._was_changed = True
+            self.form.crop.select("chosen")
+            self._refresh()
+
+    def resizeEvent(self, event: object) -> None:
+        self._timer.start()
+
+    def _refresh(self) -> None:
+        self._timer.stop()
+        options, kind, view, span = self.options(), self.form.format.value(), self._view, self._span
+        room, ratio = self.preview.size(), self.devicePixelRatioF()
+
+        def draw() -> tuple[Figure, QImage, frozenset[int]]:
+            # LaTeX's type is wider, so it has room for other words.
+            words = options.cropped(view, estimated_width if kind == "tex" else measure).trees[0].words
+            kept = frozenset(word.row - span.start + 1 for word in words if word.row in span)
+            figure = figure_of(
+                view, replace(options, crop=kept) if (kind, options.crop) == ("tex", "mistake") else options
+            )
+            return figure, preview_image(figure, options, room, ratio), kept
+
+        def show(drawn: tuple[Figure, QImage, frozenset[int]]) -> None:
+            figure, image, self._kept = drawn
+            self.preview.show_figure(figure, image, is_transparent=options.transparent)
+            forms = [word.form for word in view.trees[0].words[: len(span)]]
+            self.words.show_words(forms, self._kept, right_to_left=view.right_to_left)
+            width, height = (side * figure.scale(options) for side in (figure.width, figure.height))
+            pixels = f", {width * options.dpi / 96:,.0f} × {height * options.dpi / 96:,.0f} pixels" * (
+                kind == "png"
+            )
+            self.size_note.setText(f"{width / PIXELS_PER_CM:.1f} × {height / PIXELS_PER_CM:.1f} cm{pixels}")
+            self.warning.setText(f"⚠ {warning}" if (warning := figure.warning(options)) else "")
+            self.warning.setVisible(bool(warning))
+            self.shrink.setVisible(
+                bool(warning) and (options.crop, options.style.layout) != ("mistake", "stacked")
+            )
+
+        self._session.tasks.submit("preview", draw, show)
+
+    def _shrink(self) -> None:
+        if self.form.crop.value() == "mistake" or self.form.layouts.value() in ("side-by-side", "vertical"):
+            self.form.layouts.select("stacked")
+        self.form.crop.select("mistake")
+        self._refresh()
+
+    def _leave(self) -> None:
+        self._timer.stop()
+        self._session.tasks.drop("preview")
+        self.form.remember()
+        stored, crop = self._stored.note if self._stored else None, self.form.crop.value()
+        if crop == "chosen" and self._was_changed:
+            self._annotator.keep_words(tuple(sorted(self._chosen)), stored, self.form.caption.text())
+        elif stored and crop == "mistake" and self.result() == QDialog.DialogCode.Accepted:
+            self._annotator.keep_words((), stored, "")
+
+    def _copy(self) -> None:
+        kind, options = self.form.format.value(), self.options()
+        if kind in ("tex", "svg"):
+            content = render(
+                self._view,
+                options,
+                kind,
+                document=self.form.is_on("document"),
+            )
+            data = QMimeData()
+            data.setText(content.decode())
+            if kind == "svg":
+                data.setData("image/svg+xml", content)
+            QGuiApplication.clipboard().setMimeData(data)
+            self._session.message.emit("Copied the figure.")
+        else:
+            _copy_image(self._session, self._view, options)
+        self.accept()
+
+    def _as_export(self, options: FigureOptions, *, standalone: bool) -> Export:
+        subject, current, span = self._subject, self._subject.state.evaluation, self._span
+        selected, roles = self._view.selected, subject.proposition(self._sentence)
+        figure = KeptFigure(
+            place_of(current, self._sentence, selected if selected in span else None),
+            stored_options(options),
+            tuple(name for name in subject.also_shown if name != current.name),
+            enhanced=subject.enhanced,
+            predicate=roles.predicate_row - span.start + 1 if roles else None,
+            standalone=standalone,
+        )
+        workspace = subject.state.workspace
+        figure = tied(figure, workspace, self._sentence, workspace.project.notes)
+        return export_of(workspace, current.name, subject.state.selection.query, figure=figure)
+
+    def _ask_path(self, *, many: bool) -> None:
+        session, subject, sentence, options = self._session, self._subject, self._sentence, self.options()
+        kind, (document, separate) = (
+            self.form.format.value(),
+            (self.form.is_on(name) for name in ("document", "separate")),
+        )
+        workspace, view, crop = subject.state.workspace, self._view, self.form.crop.value()
+
+        kept = self._as_export(options, standalone=document) if self.keep.isChecked() else None
+
+        def save_one(path: Path) -> None:
+            if kept:
+                Keeper(window, session, annotator).keep(path, kept)
+                return
+            save_in_background(
+                session,
+                path,
+                lambda: render(view, options, format_of(path, FORMATS), document=document),
+            )
+
+        def save_all(path: Path) -> None:
+            # Chosen words and a caption belong to one sentence.
+            is_chosen = crop == "chosen" or isinstance(options.crop, frozenset)
+            general = replace(options, crop="mistake" if is_chosen else options.crop, caption=None)
+            sentences = subject.state.order.tolist()
+            session.tasks.submit(
+                f"export {path}",
+                lambda: export_many(
+                    sentences,
+                    subject.view,
+                    general,
+                    path,
+                    workspace.protected,
+                    document=document,
+                    separate=separate,
+                    force=True,
+                ),
+                lambda written: session.message.emit(
+                    f"Saved {counted(len(sentences), 'figure')}: {written[0]}"
+                    + (" and on" if len(written) > 1 else "")
+                ),
+                step="Drawing",
+            )
+
+        def ask_and_save_all(path: Path) -> None:
+            is_one_file = path.suffix.lower() == ".pdf" and not separate
+            sentences = subject.state.order.tolist()
+            numbered = () if is_one_file else numbered_paths(path, sentences).values()
+            prompts.ask_to_replace(window, numbered, lambda: save_all(path))
+
+        window, annotator = self._window, self._annotator
+        name = "figures" if many else f"sentence {workspace.gold.name_of(sentence)}"
+        self.accept()
+        prompts.ask_save(
+            self._window,
+            "Save Figure",
+            suggested_path(session, name, kind),
+            {kind: FORMATS[kind]} | FORMATS,
+            ask_and_save_all if many else save_one,
+        )

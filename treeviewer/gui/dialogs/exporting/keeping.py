@@ -1,0 +1,148 @@
+"""Keeping exports in the project, and the list from which they are written again or forgotten."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QWidget
+
+from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import column, label, row
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import EDGE, GAP
+from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.project.change import Change
+from treeviewer.project.exports import Export
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+
+if TYPE_CHECKING:
+    from treeviewer.jobs.kept import Outcome
+
+
+def keep_switch() -> QCheckBox:
+    switch = QCheckBox("&Keep in the project")
+    switch.setToolTip("Export > Write Kept Exports then writes it again, from the project's files")
+    return switch
+
+
+class Keeper:
+    def __init__(self, window: QWidget, session: Session, annotator: Annotator) -> None:
+        self._window, self._session, self._annotator = window, session, annotator
+
+    def keep(self, path: Path, export: Export) -> None:
+        """It is written as it will be later, and kept only if that works."""
+        from treeviewer.jobs.kept import Exporter
+
+        session, path = self._session, Path(os.path.abspath(path))
+        workspace, store = session.current.workspace, session.store
+        if len(workspace.own_runs) < len(workspace.runs):
+            message = (
+                "The earlier run is in no file, so this could not be written again. Reload with F5 first."
+            )
+            session.tasks.failed.emit(TreeviewerError(message))
+            return
+        session.preferences.export_folder = str(path.parent)
+
+        def work() -> tuple[Export, str | None]:
+            # The file dialog has asked before replacing a file.
+            return Exporter(store, workspace.inputs).keep(workspace, export, path, force=True)
+
+        def done(outcome: tuple[Export, str | None]) -> None:
+            kept, warning = outcome
+            if session.store is store:
+                self._annotator.do("Keep Export", Change(exports={path: kept}))
+                advice = "" if store.is_named else "File > Save Project As gives the project a file."
+                session.message.emit(f"Saved and kept {path}. {warning or advice}".strip())
+
+        session.tasks.submit(f"export {path}", work, done, step=f"Saving {path.name}")
+
+    def forget(self, path: Path) -> None:
+        self._annotator.do("Forget Export", Change(exports={path: None}))
+
+    def write(
+        self, paths: list[Path] | None = None, then: "Callable[[list[Outcome]], object] | None" = None
+    ) -> None:
+        """The project's files are read anew, since the window may show others or hold one back."""
+        from treeviewer.jobs.kept import Exporter, Outcome
+
+        session, shown, store = self._session, self._session.current.workspace, self._session.store
+
+        def work() -> list[Outcome]:
+            return list(Exporter(store, shown.inputs).write(paths))
+
+        def done(outcomes: list[Outcome]) -> None:
+            session.message.emit(f"Wrote {counted(sum(not one.failure for one in outcomes), 'export')}.")
+            if then:
+                then(outcomes)
+            elif any(one.failure or one.warning for one in outcomes):
+                self.show_list(outcomes)
+
+        session.tasks.submit("kept exports", work, done, step="Writing the exports")
+
+    def show_list(self, outcomes: "list[Outcome] | None" = None) -> None:
+        prompts.present(KeptDialog(self._window, self._session, self, outcomes or []))
+
+
+class KeptDialog(Guarded, QDialog):
+    def __init__(self, window: QWidget, session: Session, keeper: Keeper, outcomes: "list[Outcome]") -> None:
+        super().__init__(window)
+        self.setWindowTitle("Kept Exports")
+        self._session, self._keeper = session, keeper
+        self._outcomes: dict[Path, str] = {}
+        self.table, self.about = (
+            SheetView("Kept exports", session, sortable=False),
+            label(wrap=True, soft=True),
+        )
+        self.table.set_empty_text("Nothing is kept. Tick Keep in the project when you export.")
+        self.write_all = QPushButton("Write &All", default=True)
+        self.write_one, self.forget, close = (
+            QPushButton(title, autoDefault=False) for title in ("&Write", "&Forget", "Close")
+        )
+        self.write_all.clicked.connect(lambda: keeper.write(None, self._written))
+        self.write_one.clicked.connect(lambda: keeper.write(self._chosen(), self._written))
+        self.forget.clicked.connect(self._forget)
+        close.clicked.connect(self.reject)
+        self.table.selectionModel().currentChanged.connect(self._follow)
+        buttons = row(self.write_one, self.forget, None, close, self.write_all, spacing=GAP)
+        self.setLayout(column(self.table, self.about, buttons, margin=EDGE, spacing=GAP, grow=self.table))
+        self.resize(min(760, window.width() - 60), 380)
+        self.finished.connect(lambda _: session.tasks.drop("kept exports"))
+        self._written(outcomes)
+
+    def _chosen(self) -> list[Path]:
+        at, sheet = self.table.currentIndex().row(), self.table.sheet
+        return [Path(sheet.row_id(at) or "")] if sheet and 0 <= at < sheet.height else []
+
+    def _forget(self) -> None:
+        for path in self._chosen():
+            self._keeper.forget(path)
+        self._written([])
+
+    def _written(self, outcomes: "list[Outcome]") -> None:
+        from treeviewer.jobs.kept import described
+
+        for one in outcomes:
+            said = f"Not written: {one.failure}" if one.failure else f"Written. {one.warning or ''}"
+            self._outcomes[one.path] = said.strip()
+        exports = self._session.store.project.exports
+        rows = (
+            Row(
+                {"file": path.name, "what": described(one, path), "last": self._outcomes.get(path)},
+                id=str(path),
+            )
+            for path, one in exports.items()
+        )
+        columns = [Column("file", "File"), Column("what", "What"), Column("last", "Outcome")]
+        self.table.show_sheet(Sheet.of("Kept exports", columns, rows), keep_place=True)
+        self.write_all.setEnabled(bool(exports))
+        self._follow()
+
+    def _follow(self) -> None:
+        chosen = self._chosen()
+        for button in (self.write_one, self.forget):
+            button.setEnabled(bool(chosen))
+        self.about.setText("".join(f"{path}\n{self._outcomes.get(path, '')}" for path in chosen).strip())

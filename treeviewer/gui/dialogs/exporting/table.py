@@ -1,0 +1,246 @@
+"""Exporting a table or its chart for a paper, with a preview."""
+
+import html
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPaintEvent, QTextDocument
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
+from treeviewer.base.text import visible
+from treeviewer.diagram.options import WIDTH_TITLES
+from treeviewer.gui.dialogs.exporting.keeping import Keeper, keep_switch
+from treeviewer.gui.state.session import Session
+from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import Chooser, column, label, row
+from treeviewer.gui.widgets.controls import rounded
+from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.palette import EDGE, GAP, theme_of
+from treeviewer.gui.widgets.saving import save_in_background, suggested_path
+from treeviewer.jobs.tables import TABLE_FORMATS, sheet_file
+from treeviewer.project.exports import Export
+from treeviewer.tables.sheets.latex import LatexTable
+from treeviewer.tables.sheets.printing import ALL, CENTIMETRES, CHART_FORMATS, Printing
+from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.tables.sheets.writing import written
+
+_TABLES = {"tex": "LaTeX table", "csv": "CSV table", "md": "Markdown table"}
+_CHARTS = {kind: f"{kind.upper()} chart" for kind in CHART_FORMATS}
+_PREVIEWED_ROWS = 30
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class _Paper(Guarded, QWidget):
+    """A picture drawn at twice its size, on white paper, and shrunk further where room is short."""
+
+    image = QImage()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            rounded(painter, QRectF(self.rect()), QColor(theme_of(self)["rule"]), None, 8)
+            if self.image.isNull():
+                return
+            width, height = self.image.width(), self.image.height()
+            scale = min((self.width() - 40) / width, (self.height() - 40) / height, 0.7)
+            area = QRectF(0, 0, width * scale, height * scale)
+            area.moveCenter(QRectF(self.rect()).center())
+            painter.fillRect(area.adjusted(-10, -10, 10, 10), Qt.GlobalColor.white)
+            ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
+            painter.drawImage(area, self.image.scaledToWidth(max(round(area.width() * ratio), 1), smooth))
+
+
+def _typeset(sheet: Sheet, footer: list[str], centimetres: float) -> QImage:
+    """The table much as booktabs sets it."""
+
+    def cell(text: str, of: Column, style: str) -> str:
+        side = "left" if of.kind == "text" else "right"
+        style += "" if of.kind == "text" else "white-space: nowrap"
+        return f'<td align="{side}" style="{style}">{html.escape(visible(text))}</td>'
+
+    rule = "border-{}: {}px solid black;".format
+    ruled = f"vertical-align: bottom; {rule('top', 2)}{rule('bottom', 1)}"
+    rows = ["".join(cell(one.title, one, ruled).replace("nowrap", "normal") for one in sheet.columns)]
+    for at in range(sheet.height):
+        last = rule("bottom", 2) * (at == sheet.height - 1)
+        styles = (last + "font-weight: bold;" * sheet.is_bold(at, one) for one in sheet.columns)
+        rows.append(
+            "".join(cell(sheet.text(at, c), c, s) for c, s in zip(sheet.columns, styles, strict=True))
+        )
+    table = "".join(f"<tr>{cells}</tr>" for cells in rows)
+    notes = "".join(f"<p><small>{html.escape(visible(text))}</small></p>" for text in footer if text)
+    document, font = QTextDocument(), QFont("serif")
+    font.setPixelSize(22)
+    document.setDefaultFont(font)
+    document.setHtml(
+        f'<body style="color: black"><table align="center" cellpadding="5" style="border-collapse: collapse">'
+        f"{table}</table>{notes}</body>"
+    )
+    document.setTextWidth(centimetres / 2.54 * 200)
+    image = QImage(document.size().toSize(), QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        document.drawContents(painter)
+    return image
+
+
+class TableExportDialog(Guarded, QDialog):
+    def __init__(
+        self, window: QWidget, session: Session, keeper: Keeper, sheet: Sheet, export: Export, *, chart: bool
+    ) -> None:
+        """`sheet` is complete, and `export` makes it again."""
+        super().__init__(window)
+        self.setWindowTitle("Export Table or Chart" if sheet.chart else "Export Table")
+        self._window, self._session, self._keeper, self._sheet = window, session, keeper, sheet
+        self._export, self._chose_columns = export, False
+        self._timer = QTimer(self, singleShot=True, interval=30)
+        self._timer.timeout.connect(self._refresh)
+        self._formats = _TABLES | (_CHARTS if sheet.chart else {})
+        self.preview, self.about = _Paper(), label(wrap=True)
+        self.preview.setAccessibleName("Preview")
+        self.preview.setMinimumSize(420, 260)
+        form = self._controls()
+        self.format.select("pdf" if chart and sheet.chart else "tex")
+        self.save, self.copy = QPushButton("&Save…", default=True), QPushButton("&Copy", autoDefault=False)
+        close = QPushButton("Close", autoDefault=False)
+        self.save.clicked.connect(self._ask_path)
+        self.copy.clicked.connect(self._copy)
+        close.clicked.connect(self.reject)
+        buttons = row(self.about, self.copy, close, self.save, spacing=GAP, grow=self.about)
+        right = column(self.preview, buttons, spacing=GAP, grow=self.preview)
+        layout = row(form, right, margin=EDGE, spacing=EDGE)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.resize(min(1000, window.width() - 60), min(600, window.height() - 60))
+        self.finished.connect(lambda _: self._leave())
+        self._refresh()
+
+    def _controls(self) -> QFormLayout:
+        self.format = Chooser("Format", lambda _: self._timer.start(), self._formats, 240)
+        self.width_preset = Chooser(
+            "Width", lambda _: self._timer.start(), {"": "As needed"} | WIDTH_TITLES, 240
+        )
+        self.rows = QSpinBox(minimum=0, maximum=max(self._sheet.height, 1), prefix="The first ")
+        self.rows.setSpecialValueText("All")
+        self.rows.valueChanged.connect(lambda _: self._timer.start())
+        self.columns = QListWidget()
+        self.columns.setMaximumWidth(240)
+        self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for one in self._sheet.columns:
+            item = QListWidgetItem(visible(one.title), self.columns)
+            item.setCheckState(_CHECKED)
+        self.columns.itemChanged.connect(lambda _: self._columns_chosen())
+        self.signed, self.keep = QCheckBox("Print the si&gnature"), keep_switch()
+        self.signed.toggled.connect(lambda _: self._timer.start())
+        form = QFormLayout()
+        form.setSpacing(GAP)
+        form.addRow("&Format", self.format)
+        form.addRow("&Width", self.width_preset)
+        form.addRow("&Rows", self.rows)
+        form.addRow("Co&lumns", self.columns)
+        form.addRow("", self.signed)
+        form.addRow("", self.keep)
+        return form
+
+    def _columns_chosen(self) -> None:
+        self._chose_columns = True
+        self._timer.start()
+
+    def printing(self) -> Printing:
+        """Columns that the user has left alone are not named, so that a new system gets its own."""
+        listed = enumerate(self._sheet.columns)
+        keys = tuple(one.key for at, one in listed if self.columns.item(at).checkState() == _CHECKED)
+        show = (ALL,) if len(keys) == self.columns.count() else keys
+        return Printing(
+            show if self._chose_columns else (),
+            self.rows.value() or None,
+            self.width_preset.value() or None,
+            self.signed.isChecked(),
+        )
+
+    def _show_default_columns(self) -> None:
+        self.columns.blockSignals(True)
+        for at, one in enumerate(self._sheet.columns):
+            left_out = one.detail and self.format.value() == "tex"
+            self.columns.item(at).setCheckState(_UNCHECKED if left_out else _CHECKED)
+        self.columns.blockSignals(False)
+
+    def _refresh(self) -> None:
+        if not self._chose_columns:
+            self._show_default_columns()
+        sheet, kind, printing = self._sheet, self.format.value(), self.printing()
+        possible = bool(printing.show) or not self._chose_columns
+        self.save.setEnabled(possible)
+        self.copy.setEnabled(possible and kind in _TABLES)
+        for control in (self.width_preset, self.signed):
+            control.setEnabled(kind == "tex" or kind in _CHARTS)
+
+        def make() -> tuple[QImage | float, str]:
+            if not possible:
+                return QImage(), "Choose at least one column."
+            if kind in _CHARTS:
+                content = sheet_file(sheet, Path("preview.png"), printing).content
+                assert isinstance(content, bytes)
+                image = QImage.fromData(content)
+                return image, f"{image.width() * 2.54 / 200:.1f} × {image.height() * 2.54 / 200:.1f} cm"
+            if kind != "tex":
+                return CENTIMETRES["slide"], ""
+            table = LatexTable(sheet, printing)
+            return CENTIMETRES[table.width], f"⚠ {table.warning}" if table.warning else table.place
+
+        def show(made: tuple[QImage | float, str]) -> None:
+            picture, text = made
+            if not isinstance(picture, QImage):
+                cut = printing.table(sheet, for_paper=kind == "tex")
+                signature = cut.signature.replace("|", " | ") if printing.signed or kind != "tex" else ""
+                picture = _typeset(cut.head(_PREVIEWED_ROWS), [cut.note, signature], picture)
+                text += f" The preview has {_PREVIEWED_ROWS} of its rows." * (cut.height > _PREVIEWED_ROWS)
+            self.preview.image = picture
+            self.about.setText(text.strip())
+            self.preview.update()
+
+        def failed(error: TreeviewerError) -> None:
+            show((QImage(), str(error)))
+
+        self._session.tasks.submit("preview", make, show, failed=failed)
+
+    def _leave(self) -> None:
+        self._timer.stop()
+        self._session.tasks.drop("preview")
+
+    def _copy(self) -> None:
+        session, sheet, printing = self._session, self._sheet, self.printing()
+        kind = TABLE_FORMATS[self.format.value()]
+
+        def copied(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            session.message.emit("Copied the table.")
+
+        self.accept()
+        session.tasks.submit("copy", lambda: written(sheet, kind, printing), copied, step="Copying")
+
+    def _ask_path(self) -> None:
+        session, sheet, printing, kind = self._session, self._sheet, self.printing(), self.format.value()
+        assert self._export.table
+        export = replace(self._export, table=replace(self._export.table, printing=printing))
+        keeper = self._keeper if self.keep.isChecked() else None
+
+        def save(path: Path) -> None:
+            if keeper:
+                keeper.keep(path, export)
+            else:
+                save_in_background(session, path, lambda: sheet_file(sheet, path, printing).content)
+
+        self.accept()
+        formats = {kind: self._formats[kind]} | self._formats
+        prompts.ask_save(self._window, "Save", suggested_path(session, sheet.title, kind), formats, save)

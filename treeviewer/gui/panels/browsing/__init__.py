@@ -1,0 +1,1 @@
+"""The left pane and its lists."""

@@ -1,0 +1,1 @@
+"""Each output as one record, and the function that runs it."""

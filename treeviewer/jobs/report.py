@@ -1,0 +1,183 @@
+"""One HTML page that stands alone: scores, analyses, examples and, if asked for, the user's notes."""
+
+import base64
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+
+from jinja2 import Environment, StrictUndefined
+from msgspec import Struct
+
+from treeviewer.base import progress
+from treeviewer.base.packaged import RESOURCES
+from treeviewer.base.records import replace
+from treeviewer.base.text import visible
+from treeviewer.diagram.options import FigureOptions
+from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.sentence.focus import in_focus
+from treeviewer.diagram.sentence.for_figure import notes_for_figure
+from treeviewer.diagram.sentence.mistake import mistake_at
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.project.notes import GOLD_IS_WRONG
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.charts.files import chart_file
+from treeviewer.tables.findings import find_kinds
+from treeviewer.tables.listings import notes_within
+from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.verdicts import current_verdicts
+from treeviewer.workspace.workspace import Workspace
+
+DrawSvg = Callable[[SentenceView, FigureOptions], bytes]
+
+_KINDS = 12
+_ILLUSTRATED = 6
+_EXAMPLES = 2
+_ROWS = 40
+_NOTED_SENTENCES = 30
+_FLAGGED_SENTENCES = 200
+_SECTIONS: dict[str, list[dict[str, str]]] = {
+    "findings": [{"baseline": ""}],
+    "counts": [{"by": name} for name in ("rel", "upos", "length_bin", "sentence.length_bin")],
+    "contexts": [{}],
+    "ranking": [{}],
+    "pairs": [{}],
+    "matrix": [{}],
+    "treebanks": [{}],
+    "metrics": [{}],
+    "kappa": [{}],
+    "causes": [{}],
+    "relations": [{}],
+    "confusions": [{}],
+    "upos-confusions": [{}],
+    "factors": [{"by": "distance"}, {"by": "sentence.length_bin"}, {"by": "depth_bin"}],
+    "roles": [{}],
+}
+
+
+class Section(Struct, frozen=True):
+    sheet: Sheet
+    hidden_rows: int
+    chart: str | None
+
+
+class DrawnExample(Struct, frozen=True):
+    picture: str
+    description: str
+
+
+def _embedded(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+
+def _section(sheet: Sheet, rows: int = _ROWS) -> Section:
+    chart = _embedded(chart_file(sheet.chart, "svg", "")) if sheet.chart and sheet.chart.labels else None
+    return Section(sheet.head(rows), max(sheet.height - rows, 0), chart)
+
+
+def _example(
+    evaluation: Evaluation, draw: DrawSvg, sentence: int, row: int | None = None, *, with_notes: bool = True
+) -> DrawnExample:
+    notes = notes_for_figure(evaluation.snapshot.project.notes, with_private=with_notes)
+    view = sentence_view(evaluation, sentence, notes=notes)
+    view = view if row is None else in_focus(view, row)
+    is_folded = row is not None or view.choices
+    options = FigureOptions(
+        crop="mistake" if is_folded else None, width="page" if is_folded else None, outlines=False
+    )
+    mistake = None if row is None else mistake_at(evaluation, row)
+    return DrawnExample(
+        _embedded(draw(view, options)), mistake.statement if mistake else evaluation.gold.texts[sentence]
+    )
+
+
+def _examples(request: Request, draw: DrawSvg, *, with_notes: bool) -> Iterator[list[DrawnExample]]:
+    """Those of each of the costliest kinds, in the order of the findings."""
+    evaluation = request.evaluation
+    for kind in find_kinds(evaluation, request.rows, examples=_EXAMPLES)[:_ILLUSTRATED]:
+        yield [
+            _example(evaluation, draw, one.sentence - 1, one.row, with_notes=with_notes)
+            for one in kind.examples
+        ]
+
+
+def _flagged(evaluation: Evaluation, where: str) -> dict[int, int]:
+    """The sentences with a correction or "Gold is wrong", each with its first such word."""
+    snapshot, selected = evaluation.snapshot, evaluation.select(where).rows
+    verdicts = current_verdicts(snapshot, evaluation.run.alignment)
+    words = {*snapshot.corrections.edits, *(word for word, note in verdicts if note.text == GOLD_IS_WRONG)}
+    found: dict[int, int] = {}
+    for word in sorted(word for word in words if selected[word] or not where):
+        found.setdefault(int(evaluation.gold.sentence[word]), word)
+    return found
+
+
+def _flagged_example(evaluation: Evaluation, draw: DrawSvg, sentence: int, word: int) -> DrawnExample:
+    gold = evaluation.gold
+    picture = _example(evaluation, draw, sentence, word).picture
+    return DrawnExample(picture, f"Sentence {gold.name_of(sentence)}: {gold.texts[sentence]}")
+
+
+def report_html(
+    workspace: Workspace,
+    draw: DrawSvg,
+    system: str | None = None,
+    where: str = "",
+    *,
+    with_notes: bool = False,
+) -> str:
+    evaluation = workspace.evaluation(system)
+    wanted = [
+        (name, options)
+        for name, variants in _SECTIONS.items()
+        for options in variants
+        if ANALYSES[name].applies(workspace)
+    ]
+    sections, examples = [], {}
+    for name, options in progress.track(wanted, "Writing the report"):
+        if (name == "roles" and not evaluation.has_roles) or (name == "kappa" and not evaluation.sides.gold):
+            continue
+        request = Request(workspace, system, where, options)
+        sheet = ANALYSES[name].sheet(request).complete()
+        if name != "findings":
+            sections.append(_section(sheet))
+        else:
+            sections.append(_section(replace(sheet, chart=None), _KINDS))
+            examples = dict(
+                zip(sheet.frame["title"], _examples(request, draw, with_notes=with_notes), strict=False)
+            )
+    notes = notes_within(evaluation, where)
+    notes = replace(notes, columns=tuple(one for one in notes.columns if one.key != "author"))
+    notes = notes if with_notes else notes.head(0)
+    listed = set(map(notes.row_id, range(notes.height)))
+    places = (
+        workspace.anchors.place(note)
+        for note in workspace.project.notes
+        if note.kind != "verdict" and note.uid in listed
+    )
+    flagged = _flagged(evaluation, where) if with_notes else {}
+    noted = sorted({place.sentence for place in places if place} - set(flagged))[:_NOTED_SENTENCES]
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v
+    )
+    rows = evaluation.select(where).rows if where else slice(None)
+    return environment.from_string((RESOURCES / "report.html").read_text("utf-8")).render(
+        system=None if evaluation.is_alone else evaluation.name,
+        gold=evaluation.sides.gold or PurePath(workspace.gold.file).name,
+        where=where,
+        signature=workspace.signature(),
+        headline={} if evaluation.is_alone else evaluation.scores.all(rows, ["UAS", "LAS"]),
+        size=evaluation.select(where).summary() if evaluation.is_alone else "",
+        problems=[group.summary() for group in workspace.problems],
+        sections=sections,
+        examples=examples,
+        notes=_section(notes, notes.height) if notes.height else None,
+        flagged=[
+            _flagged_example(evaluation, draw, sentence, flagged[sentence])
+            for sentence in progress.track(
+                list(flagged)[:_FLAGGED_SENTENCES], "Drawing the flagged sentences"
+            )
+        ],
+        undrawn=max(len(flagged) - _FLAGGED_SENTENCES, 0),
+        noted=[_example(evaluation, draw, sentence) for sentence in noted],
+    )

@@ -1,1 +1,0 @@
-"""Official, MWE and tree scores, and significance tests."""

@@ -1,0 +1,1 @@
+"""Which words are scored and which are right, and the metrics that count them."""

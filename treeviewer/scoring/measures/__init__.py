@@ -1,0 +1,1 @@
+"""Measures beyond the official metrics: kappa, whole trees and multiword expressions."""

@@ -1,0 +1,1 @@
+"""Intervals and significance tests, from counts by sentence."""

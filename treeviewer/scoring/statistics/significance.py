@@ -1,0 +1,192 @@
+"""Significance tests between two systems on the same gold sentences."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from treeviewer.base.columns import Floats, Ints, Mask
+from treeviewer.scoring.counts import percent
+from treeviewer.scoring.statistics.resampling import (
+    FEWEST_FOR_INTERVAL,
+    ROUNDS,
+    SEED,
+    bootstrap_sums,
+    central,
+    interval_of,
+    kinds,
+    ratio,
+)
+
+TESTS = {"permutation": "Permutation", "bootstrap": "Bootstrap", "mcnemar": "McNemar", "t": "t-test"}
+ONE_SIDED = ("bootstrap", "t")
+"""These take their side from the data, so their p is half of what a claim of significance needs."""
+LEVEL = 0.05
+FEWEST_SENTENCES = 6
+"""Where fewer sentences differ, no exact two-sided p can be under the level: five give 2/32."""
+FLOOR = 1 / (ROUNDS + 1)
+"""The p of a resampled test in which no round was as extreme. The true p is somewhere below."""
+
+
+class Sample(NamedTuple):
+    """A system's counts in each gold sentence. Its score is F1: twice `correct` over `total`."""
+
+    correct: Ints
+    total: Ints
+    """Gold words and system words together."""
+    beyond: int = 0
+    """System words in sentences that the gold lacks, which are the same in every resample."""
+    right: Mask | None = None
+    """For each gold word, whether it is counted and right."""
+    wrong: Mask | None = None
+    """And whether it is counted and wrong."""
+
+    @property
+    def score(self) -> float | None:
+        return percent(2 * int(self.correct.sum()), int(self.total.sum()) + self.beyond)
+
+    @property
+    def sentences(self) -> int:
+        """How many have words that count."""
+        return int(np.count_nonzero(self.total))
+
+    def resampled(self, seed: int = SEED) -> Floats:
+        """The score in each round of the bootstrap."""
+        present = self.total > 0
+        sums = bootstrap_sums(np.column_stack([self.correct, self.total])[present], seed)
+        return ratio(2 * sums[:, 0], sums[:, 1] + self.beyond)
+
+    def interval(self, seed: int = SEED) -> tuple[float, float] | None:
+        return interval_of(self.resampled(seed), self.sentences) if self.sentences else None
+
+
+class Difference(NamedTuple):
+    """The difference between two systems' scores: b minus a, in points."""
+
+    difference: float | None
+    error_reduction: float | None
+    fixed: int | None
+    broken: int | None
+    interval: tuple[float, float] | None = None
+    standard_error: float | None = None
+    p: dict[str, float | None] | None = None
+    differing: int = 0
+    """The sentences in which the two systems' counts differ."""
+
+    def detectable(self, power: float) -> float | None:
+        """The true difference that a two-sided test finds with this probability. None if none is so large."""
+        if self.standard_error is None:
+            return None
+        points = (1.96 + NormalDist().inv_cdf(power)) * self.standard_error
+        return points if points <= 100 else None
+
+
+def two_sided(test: str, p: float | None) -> float | None:
+    return min(1.0, 2 * p) if p is not None and test in ONE_SIDED else p
+
+
+def error_reduction(old: float, new: float) -> float | None:
+    return gap_closed(old, new, 100)
+
+
+def gap_closed(old: float, new: float, upper: float) -> float | None:
+    """None where the bound leaves no gap above the old score."""
+    return percent(new - old, upper - old) if upper > old else None
+
+
+def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> Difference:
+    fixed = broken = None
+    if a.right is not None and a.wrong is not None and b.right is not None and b.wrong is not None:
+        fixed, broken = int((b.right & a.wrong).sum()), int((a.right & b.wrong).sum())
+    old, new = a.score, b.score
+    if old is None or new is None:
+        return Difference(None, None, fixed, broken)
+    if not test:
+        return Difference(new - old, error_reduction(old, new), fixed, broken)
+    # The worse system is always taken first, so that the order of the files changes no draw.
+    sign = (
+        1
+        if (old, a.correct.tobytes(), a.total.tobytes()) <= (new, b.correct.tobytes(), b.total.tobytes())
+        else -1
+    )
+    a, b = (a, b)[::sign]
+    counts = np.column_stack([a.correct, a.total, b.correct, b.total])[(a.total > 0) | (b.total > 0)].astype(
+        np.int64
+    )
+    sums = bootstrap_sums(counts, seed) + np.array([0, a.beyond, 0, b.beyond])
+    resampled = sign * (ratio(2 * sums[:, 2], sums[:, 3]) - ratio(2 * sums[:, 0], sums[:, 1]))
+    totals = (counts.sum(axis=0) + np.array([0, a.beyond, 0, b.beyond])).tolist()
+    lead = totals[2] * totals[1] - totals[0] * totals[3]
+    p: dict[str, float | None] = dict.fromkeys(TESTS, 1.0)
+    if lead:
+        # Ties count against the better system.
+        upsets = np.count_nonzero((sums[:, 2] * sums[:, 1] - sums[:, 0] * sums[:, 3]) * np.sign(lead) <= 0)
+        p["bootstrap"] = (int(upsets) + 1) / (ROUNDS + 1)
+        p["permutation"] = _permutation(counts, totals, seed)
+        p["t"] = _t_test(counts, lead > 0)
+    p["mcnemar"] = None if fixed is None or broken is None else mcnemar(fixed, broken)
+    found = Difference(new - old, error_reduction(old, new), fixed, broken, p=p, differing=differing(a, b))
+    if len(counts) < FEWEST_FOR_INTERVAL:
+        return found
+    error = float(np.std(resampled[np.isfinite(resampled)], ddof=1))
+    return found._replace(interval=central(resampled), standard_error=error)
+
+
+def differing(a: Sample, b: Sample) -> int:
+    return int(np.count_nonzero((a.correct != b.correct) | (a.total != b.total)))
+
+
+def swapped(changes: Ints, seed: int) -> Ints:
+    """For each round, the column sums of a random half of the rows."""
+    steps, times = kinds(changes)
+    rng = np.random.default_rng(seed)
+    moved = np.zeros((ROUNDS, 2), np.int64)
+    for step, size in zip(steps, times.tolist(), strict=True):
+        if step.any():
+            moved += rng.binomial(size, 0.5, ROUNDS)[:, None] * step
+    return moved
+
+
+def _permutation(counts: Ints, totals: list[int], seed: int) -> float:
+    """Swap the systems' counts in each sentence at random. All comparisons are of integers."""
+    moved = swapped(counts[:, 2:] - counts[:, :2], seed)
+    a_right, a_total, b_right, b_total = totals
+    observed, scale = abs(b_right * a_total - a_right * b_total), a_total * b_total
+    as_large = sum(
+        abs((b_right - right) * (a_total + total) - (a_right + right) * (b_total - total)) * scale
+        >= observed * (a_total + total) * (b_total - total)
+        for right, total in moved.tolist()
+    )
+    return (int(as_large) + 1) / (ROUNDS + 1)
+
+
+def mcnemar(fixed: int, broken: int) -> float:
+    """Exact and two-sided."""
+    from scipy.special import bdtr
+
+    return 1.0 if fixed == broken else min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5)))
+
+
+def _t_test(counts: Ints, b_is_better: bool) -> float | None:
+    """One-sided, on the sentences' scores as two independent samples with pooled variance."""
+    from scipy.special import stdtr
+
+    counts = counts[(counts[:, 1] > 0) & (counts[:, 3] > 0)]
+    if len(counts) < 2:
+        return None
+    a, b = 2 * counts[:, 0] / counts[:, 1], 2 * counts[:, 2] / counts[:, 3]
+    lead = float(b.mean() - a.mean()) * (1 if b_is_better else -1)
+    spread = math.sqrt((a.var(ddof=1) + b.var(ddof=1)) / len(counts))
+    return float(stdtr(2 * len(counts) - 2, -lead / spread)) if spread else float(lead <= 0)
+
+
+def holm(values: Sequence[float | None]) -> list[float | None]:
+    """Holm's step-down correction for testing many pairs."""
+    known = sorted((value, index) for index, value in enumerate(values) if value is not None)
+    corrected: list[float | None] = [None] * len(values)
+    highest = 0.0
+    for rank, (value, index) in enumerate(known):
+        corrected[index] = highest = max(highest, min(1.0, (len(known) - rank) * value))
+    return corrected

@@ -1,1 +1,0 @@
-"""The view of one sentence as plain data, its folding, and its errors in words."""

@@ -1,1 +1,0 @@
-"""Tables and charts for people, and their text formats."""

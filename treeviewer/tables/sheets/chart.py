@@ -1,0 +1,38 @@
+"""A chart as data. `figures` draws it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from treeviewer.query.link import Link
+
+
+class Series(NamedTuple):
+    name: str
+    values: Sequence[float | None]
+    links: Sequence[Link | None] = ()
+    intervals: Sequence[tuple[float, float] | None] = ()
+    column: str = ""
+    """The key of the column that it shows, if any."""
+    of: tuple[str, str] | None = None
+    """Its system and its measure, in a chart with several of both."""
+
+
+class Chart(NamedTuple):
+    """In a heat map, each series is a row."""
+
+    kind: Literal["bars", "dots", "lines", "heatmap"]
+    labels: Sequence[str]
+    series: Sequence[Series]
+    label_axis: str
+    value_axis: str
+    sizes: Sequence[int] = ()
+    """How many words stand behind each label."""
+    positions: Sequence[float] = ()
+    """For lines, where each label stands on a numeric axis."""
+    logarithmic: bool = False
+    rewording: Sequence[tuple[str, str]] = ()
+    """Those parts of the table's note that are about its cells, each with what holds of the chart."""
+
+    @property
+    def whiskers_note(self) -> str:
+        return "Whiskers are 95% intervals." * any(any(one.intervals) for one in self.series)

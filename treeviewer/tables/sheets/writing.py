@@ -1,0 +1,82 @@
+"""A sheet as text, CSV, Markdown or LaTeX, always with its signature."""
+
+import csv
+import html
+import io
+from collections.abc import Callable
+
+from treeviewer.base.text import markdown, spreadsheet, visible
+from treeviewer.tables.sheets.latex import as_latex
+from treeviewer.tables.sheets.printing import Printing
+from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.text import as_text
+
+
+def as_csv(sheet: Sheet, delimiter: str = ",") -> str:
+    """Numbers are not rounded, and signature and selection are columns so that it stays rectangular."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+    given = {"Signature": sheet.signature, "Selection": sheet.where}
+    signed = {title: spreadsheet(text) for title, text in given.items() if text}
+    marks = [(column.title, column.marks) for column in sheet.columns if column.marks]
+    titles = [column.title for column in sheet.value_columns] + [f"{title} (mark)" for title, _ in marks]
+    writer.writerow([*map(spreadsheet, titles), *signed])
+    for at, values in enumerate(sheet.values().iter_rows()):
+        row = [*values, *(mark(at) for _, mark in marks)]
+        writer.writerow(
+            [*(spreadsheet(cell) if isinstance(cell, str) else cell for cell in row), *signed.values()]
+        )
+    return stream.getvalue()
+
+
+def _styled(sheet: Sheet, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    rows = [[escape(cell) for cell in row] for row in sheet.cells()]
+    for index, column in enumerate(sheet.columns):
+        if column.bold:
+            for row in filter(column.bold, range(sheet.height)):
+                rows[row][index] = bold % rows[row][index]
+    return rows
+
+
+def as_markdown(sheet: Sheet) -> str:
+    header = [markdown(column.title) for column in sheet.columns]
+    rule = [":---" if column.kind == "text" else "---:" for column in sheet.columns]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *_styled(sheet, markdown, "**%s**")])
+    signature = sheet.signature and f"`` {visible(sheet.signature).replace('``', '` `')} ``"
+    return (
+        "\n\n".join(filter(None, [f"**{markdown(sheet.title)}**", table, markdown(sheet.note), signature]))
+        + "\n"
+    )
+
+
+def as_html(sheet: Sheet) -> str:
+    def row(tag: str, cells: list[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    head, body = (
+        row("th", [column.title for column in sheet.columns]),
+        "".join(row("td", cells) for cells in sheet.cells()),
+    )
+    footer = html.escape(f"{sheet.note} {sheet.signature}".strip())
+    table = (
+        f"<table><caption>{html.escape(sheet.title)}</caption><thead>{head}</thead><tbody>"
+        f"{body}</tbody></table>"
+    )
+    return f"{table}<small>{footer}</small>"
+
+
+WRITERS: dict[str, Callable[[Sheet], str]] = {
+    "text": as_text,
+    "csv": as_csv,
+    "markdown": as_markdown,
+    "latex": as_latex,
+}
+
+
+def written(sheet: Sheet, kind: str, printing: Printing) -> str:
+    return as_latex(sheet, printing) if kind == "latex" else WRITERS[kind](printing.table(sheet))
+
+
+def as_file(sheet: Sheet, kind: str, printing: Printing | None = None) -> str:
+    """For saving. Excel reads a CSV file as UTF-8 only if it starts with a byte order mark."""
+    return ("\ufeff" if kind == "csv" else "") + written(sheet, kind, printing or Printing())

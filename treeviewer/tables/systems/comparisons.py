@@ -1,0 +1,406 @@
+"""The tables of several systems: ranking, differences, changes and oracle."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from treeviewer.analysis.causes import CAUSE_TITLES
+from treeviewer.base import progress
+from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
+from treeviewer.query.building import (
+    all_of,
+    equals,
+    link_to,
+)
+from treeviewer.query.grouping import group_by
+from treeviewer.query.link import NO_LINK, Link
+from treeviewer.query.syntax import Node, unparse
+from treeviewer.scoring.counts import MEASURES, Counts, percent, titled
+from treeviewer.scoring.statistics.runs import MeanCounts, mean
+from treeviewer.scoring.statistics.significance import ONE_SIDED, TESTS, Sample, gap_closed
+from treeviewer.tables.metrics import unmeasured_note
+from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.sheet import BELOW, Cell, Column, Row, Sheet
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
+
+DAGGER = "†"
+_CHARTED_CHANGES = 14
+_OF_GROUPS = ("a", "b", "difference", "p_holm_two_sided", "interval", "error_reduction")
+_FEW_RUNS = 5
+
+
+def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
+    return interval and f"{interval[0]:{sign}.2f} to {interval[1]:{sign}.2f}"
+
+
+def interval_column(title: str, help: str) -> Column:
+    return Column("interval", title, "figure", help, bounds=("interval_low", "interval_high"))
+
+
+def interval_cells(interval: tuple[float, float] | None, sign: str = "") -> dict[str, Any]:
+    low, high = interval or (None, None)
+    return {"interval": span(interval, sign), "interval_low": low, "interval_high": high}
+
+
+def score_column(compared: SystemComparison, metric: str) -> Column:
+    return Column(
+        metric,
+        titled(metric, compared.measure),
+        "score",
+        MEASURES[compared.measure],
+        deviation=f"{metric}_sd" if compared.workspace.groups else "",
+    )
+
+
+def score_cells(metrics: Mapping[str, Counts]) -> dict[str, Any]:
+    deviations = {f"{name}_sd": one.sd for name, one in metrics.items() if isinstance(one, MeanCounts)}
+    return {name: counts.score for name, counts in metrics.items()} | deviations
+
+
+def runs_note(systems: Mapping[str, Sequence[str]]) -> str:
+    """What the numbers of groups are. Nothing where no system has several runs."""
+    sizes = {name: len(runs) for name, runs in systems.items()}
+    if set(sizes.values()) <= {1}:
+        return ""
+    if len(set(sizes.values())) == 1:
+        return f"Mean ± standard deviation of {max(sizes.values())} runs."
+    listed = ", ".join(f"{name}: {size}" for name, size in sizes.items())
+    return f"Mean ± standard deviation of the runs ({listed})."
+
+
+def runs_rewording(systems: Mapping[str, Sequence[str]]) -> tuple[str, str]:
+    """A chart has the means, but not the deviations."""
+    note = runs_note(systems)
+    return note, note.replace(" ± standard deviation", "", 1)
+
+
+def runs_caution(systems: Mapping[str, Sequence[str]]) -> str:
+    """What a test cannot know of the variance between training runs. It goes with every verdict."""
+    fewest = min(map(len, systems.values()))
+    if fewest == 1:
+        return "A single run is taken as fixed, which makes its tests optimistic."
+    return "So few runs say little about their variance." if fewest < _FEW_RUNS else ""
+
+
+def pair_link(
+    systems: Mapping[str, Sequence[str]], a: str, b: str, metric: str, meant: str | None, *changes: str
+) -> Link:
+    """A group opens its first run. `change` is by LAS, so only there do counts lead to their words."""
+    before, after = systems[a][0], systems[b][0]
+    return (
+        change_link(before, after, changes, meant) if metric == "LAS" else Link(system=after, versus=before)
+    )
+
+
+def change_link(before: str, after: str, changes: Sequence[str], meant: str | None, *narrowing: Node) -> Link:
+    """Opens the words that changed so. A system that the selection is `meant` of stays the current one."""
+    if meant in (None, after):
+        return link_to(*narrowing, equals("change", *changes), system=after, versus=before)
+    if meant != before:
+        return NO_LINK
+    backwards = ({"fixed": "broken", "broken": "fixed"}[change] for change in changes)
+    return link_to(*narrowing, equals("change", *backwards), system=before, versus=after)
+
+
+def pair_sheet(
+    pairs: Sequence[Pair],
+    signature: str,
+    test: str = "permutation",
+    about: Pair | None = None,
+    meant: str | None = None,
+    systems: Mapping[str, Sequence[str]] | None = None,
+) -> Sheet:
+    """`systems` has the runs of each, where some are groups."""
+    runs, of_runs = systems or {name: [name] for pair in pairs for name in (pair.a, pair.b)}, pairs[0].of_runs
+    test = "bootstrap" if of_runs else test
+    metric, meaning = pairs[0].metric, f"The {TESTS[test]} p, corrected for the number of pairs"
+    corrected = [Column("p_holm", "p, Holm", "p", meaning)]
+    if test in ONE_SIDED:
+        corrected = [
+            Column("p_holm_two_sided", "p, Holm, two-sided", "p", f"{meaning}. Significance rests on this"),
+            Column("p_holm", "p, Holm, one-sided", "p", meaning),
+        ]
+    columns = [
+        Column("a", "A"),
+        Column("b", "B"),
+        Column(
+            "difference", f"{metric}, B − A", "difference", "The difference in points, from unrounded scores"
+        ),
+        *corrected,
+        interval_column(
+            "95% interval",
+            "Of the difference, by the paired bootstrap over sentences" + " and runs" * of_runs,
+        ),
+        Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
+        Column("broken", "Broken", "count", "Gold words that only A gets right"),
+        Column("permutation", "Permutation", "p", "Two-sided: the systems' sentences are swapped at random"),
+        Column(
+            "bootstrap", "Bootstrap, one-sided", "p", "How often the worse system wins or ties a resample"
+        ),
+        Column(
+            "mcnemar", "McNemar", "p", "Two-sided and exact; takes the words of a sentence as independent"
+        ),
+        Column("t", "t-test, one-sided", "p", "On the sentences' scores as two independent samples"),
+        Column(
+            "error_reduction",
+            "Error reduction",
+            "difference",
+            "The percentage of A's errors that B does without",
+        ),
+        Column(
+            "detectable_at_80",
+            "Gap needed, 80% power",
+            "score",
+            "A true difference of this size comes out significant on four of five such test sets",
+        ),
+        Column("smallest_detectable", "Margin of error", "score", "1.96 standard errors of the difference"),
+    ]
+    columns = [column for column in columns if not of_runs or column.key in _OF_GROUPS]
+
+    def p_cell(value: Corrected) -> Cell:
+        return Cell(value.p, mark=BELOW if value.is_bound and (value.p or 0) >= 0.0001 else None)
+
+    def row(pair: Pair) -> Row:
+        def link(*changes: str) -> Link:
+            return pair_link(runs, pair.a, pair.b, metric, meant, *changes)
+
+        cells = pair.to_json() | pair.p | interval_cells(pair.result.interval, "+")
+        cells |= {
+            "difference": Cell(cells["difference"], bold=bool(pair.is_significant(test))),
+            "p_holm": p_cell(pair.corrected[test]),
+            "p_holm_two_sided": p_cell(pair.corrected_two_sided[test]),
+            "fixed": Cell(cells["fixed"], link("fixed")),
+            "broken": Cell(cells["broken"], link("broken")),
+        }
+        found = Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
+        return found.voided(column.key for column in columns[2:]) if pair.why_void else found
+
+    verdict = (about or leading_pair(pairs)).in_words(test, len(pairs))
+    is_tested = any(pair.result.p and not pair.why_void for pair in pairs)
+    notes = [verdict, runs_caution(runs) * is_tested, *(pair.why_void for pair in pairs)]
+    note = " ".join(dict.fromkeys(filter(None, notes)))
+    return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
+
+
+def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> Sheet:
+    metrics = list(dict.fromkeys([compared.metric, "UAS", "LAS", "CLAS", "MLAS", "BLEX"]))
+    workspace, intervals = compared.workspace, compared.intervals()
+    records: list[dict[str, Any]] = []
+    found: dict[str, dict[str, Counts]] = {}
+    for name, runs in progress.track(list(workspace.systems.items()), "Ranking systems"):
+        found[name] = compared.metrics(name, metrics)
+        parsed, on_parsed = zip(*(_parsed(compared, workspace.evaluation(run)) for run in runs), strict=True)
+        records.append(
+            {"name": name, "runs": len(runs), "parsed": mean(parsed), "on_parsed": mean(on_parsed)}
+            | score_cells(found[name])
+            | interval_cells(intervals[name])
+        )
+    first = records[0][compared.metric]
+    for record in records:
+        score = record[compared.metric]
+        record["gap"] = (
+            None if upper is None or first is None or score is None else gap_closed(first, score, upper)
+        )
+    records.sort(key=lambda record: -(record[compared.metric] or 0))
+    columns = [
+        Column("name", "System"),
+        *([Column("runs", "Runs", "count")] if workspace.groups else []),
+        score_column(compared, compared.metric),
+        interval_column(
+            "95% interval", "By the bootstrap over sentences" + " and runs" * bool(workspace.groups)
+        ),
+        *(score_column(compared, name) for name in metrics[1:]),
+    ]
+    if any(record["parsed"] < 100 for record in records):
+        columns += [
+            Column(
+                "parsed",
+                "Fully parsed",
+                "score",
+                "The percentage of gold sentences that it made a full tree of",
+            ),
+            Column("on_parsed", f"{compared.metric} on those", "score", "Its score on those sentences alone"),
+        ]
+    if upper is not None:
+        columns.append(
+            Column("gap", "Gap closed", "difference", f"Percent of the way from the first system to {upper}")
+        )
+    scores = {name: [record[name] for record in records] for name in metrics}
+    # A system cannot be called the best by a metric that does not measure one of the others.
+    best = {name: max(found) for name, found in scores.items() if None not in found}
+
+    def row(record: dict[str, Any]) -> Row:
+        run = workspace.systems[record["name"]][0]
+        parsed = link_to(equals("sentence.parsed", "true"), system=run)
+        cells = {
+            name: Cell(record[name], bold=name in best and record[name] == best[name]) for name in metrics
+        }
+        cells |= {key: Cell(record[key], parsed) for key in ("parsed", "on_parsed")}
+        return Row(record | cells, Link(system=run))
+
+    notes = [runs_note(workspace.systems), compared.bias, *compared.remarks(found), unmeasured_note(found)]
+    note = " ".join(filter(None, notes))
+    sheet = Sheet.of("Systems", columns, map(row, records), note=note, signature=compared.signature)
+    names = [record["name"] for record in records]
+    series = sheet.series(compared.metric, compared.metric, [intervals[name] for name in names])
+    chart = Chart(
+        "dots",
+        names,
+        [series],
+        "System",
+        f"{titled(compared.metric, compared.measure)} (%)",
+        rewording=[runs_rewording(workspace.systems)],
+    )
+    return replace(sheet, chart=chart)
+
+
+def _parsed(compared: SystemComparison, run: Evaluation) -> tuple[float | None, float | None]:
+    """The share of sentences with a full tree, and the score on those."""
+    rows, comparison = compared.rows(run), run.comparison
+    parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
+    counts = run.scores.counts(compared.metric, parsed if rows is None else parsed & rows, compared.measure)
+    return percent(int(comparison.parsed.sum()), len(comparison.parsed)), counts.score
+
+
+def change_sheet(compared: SystemComparison, name: str) -> Sheet:
+    """Fixed and broken words by `gold.rel`, or by `change.cause`."""
+    current = compared.current
+    before, after = compared.workspace.pair(current.name)
+    scope = current.select(compared.where).rows
+    fixed, broken = (current.select(f"change={change}").rows & scope for change in ("fixed", "broken"))
+    grouping = group_by(current, [name], fixed | broken)
+
+    def row(key: str, keys: list[str], fixed: int, broken: int) -> Row:
+        def link(*changes: str) -> Link:
+            return change_link(before, after, changes, compared.meant, grouping.query(keys))
+
+        cells = {
+            "key": Cell(CAUSE_TITLES[key] if name == "change.cause" else key),
+            "fixed": Cell(fixed, link("fixed")),
+            "broken": Cell(broken, link("broken")),
+            "net": Cell(fixed - broken, NO_LINK),
+        }
+        return Row(cells, link("fixed", "broken"))
+
+    groups = grouping.frame.select("key", "keys", fixed=grouping.count(fixed), broken=grouping.count(broken))
+    groups = groups.sort(pl.col("fixed") + pl.col("broken"), "key", descending=[True, False])
+    columns = [
+        Column("key", "Cause" if name == "change.cause" else current.sides.say("Gold relation")),
+        Column("fixed", "Fixed", "count", f"Gold words that only {after} gets right"),
+        Column("broken", "Broken", "count", f"Gold words that only {before} gets right"),
+        Column("net", "Net", "count", "Fixed minus broken"),
+    ]
+    title = f"From {before} to {after}"
+    sheet = Sheet.of(title, columns, starmap(row, groups.rows()), note=f"{title}.")
+    top = sheet.head(_CHARTED_CHANGES)
+    series = [top.series(key, key.title()) for key in ("fixed", "broken")]
+    return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), series, columns[0].title, "Words"))
+
+
+def agreement_sheet(compared: SystemComparison) -> Sheet:
+    systems = compared.workspace.systems
+    count = len(systems)
+    unanimous = all_of(equals("systems.agree", "true"), equals("systems.wrong", count))
+    say = compared.current.sides.say
+    entries = {say("All agree, against the gold"): unparse(unanimous)}
+    for wrong in range(count, -1, -1):
+        entries[f"{say('Wrong')} in {wrong} of {counted(count, 'system')}"] = unparse(
+            equals("systems.wrong", wrong)
+        )
+    scope = compared.current.select(compared.where).rows
+    rows = [
+        Row({"key": key, "words": int((compared.current.select(query).rows & scope).sum())}, Link(query))
+        for key, query in entries.items()
+    ]
+    columns = [
+        Column("key", say("Gold words")),
+        Column("words", "Count", "count", "Scored gold words, by head and label"),
+    ]
+    note = "A group counts once, and has a word wrong where most of its runs do."
+    title = f"Agreement between {', '.join(systems)}" if count > 1 else f"Agreement within {min(systems)}"
+    return Sheet.of(title, columns, rows, note=note * bool(compared.workspace.groups))
+
+
+def oracle_sheet(compared: SystemComparison) -> Sheet:
+    """The best that could be chosen among the first k candidates, or else among the first k systems."""
+    from treeviewer.workspace.ranks import Ranks
+
+    current, candidates = compared.current, compared.current.run.candidates
+    samples: Iterable[Sample]
+    if candidates:
+        names = [f"{current.name}, rank {rank + 1}" for rank in range(candidates.longest)]
+        samples = Ranks(compared, candidates).samples()
+    else:
+        names = compared.workspace.names
+        samples = map(compared.sample, progress.track(compared.systems, "Finding the oracle"))
+    records: list[dict[str, Any]] = []
+    links: list[Link] = []
+    best: Sample | None = None
+    for k, (name, sample) in enumerate(zip(names, samples, strict=True)):
+        best = sample if best is None or best.score is None else best
+        wins = sample.correct > best.correct
+        found = None if best.right is None or sample.right is None else best.right | sample.right
+        # An exclusion by a system's output leaves each candidate words of its own to be counted.
+        missed = None if best.wrong is None or sample.wrong is None else best.wrong | sample.wrong
+        best = Sample(
+            np.where(wins, sample.correct, best.correct),
+            np.where(wins, sample.total, best.total),
+            best.beyond,
+            found,
+            missed,
+        )
+        records.append(
+            {
+                "k": k + 1,
+                "name": name,
+                "own": sample.score,
+                "oracle": best.score,
+                "found": None
+                if found is None or missed is None
+                else percent(int(found.sum()), int((found | missed).sum())),
+            }
+        )
+        links.append(Link(system=current.name if candidates else name))
+    first, upper = records[0]["own"], records[-1]["oracle"]
+    for record in records:
+        record["gap"] = (
+            None if None in (first, upper, record["own"]) else gap_closed(first, record["own"], upper)
+        )
+    columns = [
+        Column("k", "k", "count", "How many candidates are chosen from"),
+        Column("name", "Candidate"),
+        Column(
+            "own", titled(compared.metric, compared.measure), "score", "The score of the k-th candidate alone"
+        ),
+        Column("oracle", "Oracle", "score", "With the best of the first k trees for each sentence"),
+        Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
+        Column(
+            "gap",
+            "Its gap closed",
+            "difference",
+            "How far this one alone goes from the first to the oracle, in percent",
+        ),
+    ]
+    series = [
+        Series(column.title, [record[column.key] for record in records], links) for column in columns[3:5]
+    ]
+    chart = Chart(
+        "lines",
+        [str(record["k"]) for record in records],
+        series,
+        "Candidates",
+        f"{titled(compared.metric, compared.measure)} (%)",
+    )
+    return Sheet.of(
+        f"Oracle of {current.name if candidates else ', '.join(names)}",
+        columns,
+        map(Row, records, links),
+        note=" ".join(dict.fromkeys(compared.unmeasured.values())),
+        signature=compared.workspace.signature(),
+        chart=chart,
+    )

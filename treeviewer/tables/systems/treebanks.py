@@ -1,0 +1,372 @@
+"""Several treebanks or folds by several systems. One bad file spoils only its own cell."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from itertools import chain, combinations
+from statistics import fmean
+from typing import Any
+
+from msgspec import Struct, field
+
+from treeviewer.base import progress
+from treeviewer.base.errors import InputError
+from treeviewer.base.lazy import lazy
+from treeviewer.project.file import Lineup, Project, TreebankEntry
+from treeviewer.project.notes import Anchors
+from treeviewer.query.link import Link
+from treeviewer.scoring.counts import MEASURES, Counts, Measure, titled
+from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.statistics.averages import average_interval, average_p
+from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.scoring.statistics.runs import MeanCounts, RunScores, deviation
+from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
+from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.tables.systems.comparisons import DAGGER, runs_caution, runs_note, runs_rewording, span
+from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
+from treeviewer.workspace.inputs import Inputs, read_files, read_training
+from treeviewer.workspace.snapshot import DIGEST_KEY
+from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
+from treeviewer.workspace.workspace import Workspace
+
+_DIGEST = re.compile(rf"\|{DIGEST_KEY}:\w+")
+_OFFICIAL = "§"
+
+
+class TreebankScores(Struct):
+    entry: TreebankEntry
+    signature: str = ""
+    metrics: dict[str, dict[str, Counts]] = field(default_factory=dict)
+    shown: dict[str, Counts] = field(default_factory=dict)
+    """Each system's counts of the table's metric."""
+    samples: dict[str, Sample] = field(default_factory=dict)
+    """Of the runs that have a score. Empty where the selection would bias a test."""
+    failures: dict[str, str] = field(default_factory=dict)
+    beaten: set[str] = field(default_factory=set)
+    """The systems that are significantly below the best."""
+    unmeasured: dict[str, str] = field(default_factory=dict)
+    """The systems for which the metric measures nothing, each with a note that says why."""
+    official: dict[str, Counts] = field(default_factory=dict)
+    """Each system's metric as the official scorer has it, also where it measures nothing."""
+    problems: list[ProblemGroup] = field(default_factory=list)
+
+
+class Collection(Struct, frozen=True, dict=True):
+    rows: list[TreebankScores]
+    metric: str
+    signature: str
+    seed: int = SEED
+    lineup: Lineup = field(default_factory=Lineup)
+
+    @lazy
+    def runs(self) -> dict[str, list[str]]:
+        return self.lineup.systems(
+            list(dict.fromkeys(name for row in self.rows for name in row.entry.systems))
+        )
+
+    @property
+    def systems(self) -> list[str]:
+        return list(self.runs)
+
+    @property
+    def problems(self) -> list[ProblemGroup]:
+        return [group for row in self.rows for group in row.problems]
+
+    @lazy
+    def measures_anything(self) -> bool:
+        return any(name not in row.unmeasured for row in self.rows for name in row.metrics)
+
+    def counts(self, system: str) -> list[Counts]:
+        """What its average is of. As in the shared tasks, an n/a counts with its official score."""
+        found = (row.official[system] for row in self.rows if system in row.official)
+        return [one for one in found if one.score is not None and self.measures_anything]
+
+    def scores(self, system: str) -> list[float]:
+        return [one.score or 0 for one in self.counts(system)]
+
+    def unmeasured(self, system: str) -> int:
+        """The treebanks in its average on which the metric measures nothing."""
+        return sum(system in row.unmeasured for row in self.rows) if self.measures_anything else 0
+
+    def average(self, system: str) -> float | None:
+        """Unweighted. None where it lacks a treebank that another system has, which may be the hard one."""
+        return self.ranked.get(system)
+
+    def deviation(self, system: str) -> float | None:
+        """Between the averages of a group's runs."""
+        scores = [
+            [run.score or 0 for run in one.runs] for one in self.counts(system) if isinstance(one, MeanCounts)
+        ]
+        return deviation([fmean(run) for run in zip(*scores, strict=True)]) if system in self.ranked else None
+
+    @lazy
+    def ranked(self) -> dict[str, float]:
+        """The averages that can be compared: those over every treebank that any system has a score for."""
+        scored = sum(any(one.score is not None for one in row.official.values()) for row in self.rows)
+        return {
+            name: fmean(scores) for name in self.systems if 0 < len(scores := self.scores(name)) == scored
+        }
+
+    @lazy
+    def _samples(self) -> dict[str, list[list[Sample]]]:
+        """By system, run and treebank."""
+        found = {
+            name: [[row.samples[run] for row in self.rows if run in row.samples] for run in self.runs[name]]
+            for name in self.ranked
+        }
+        return {name: runs for name, runs in found.items() if set(map(len, runs)) == {len(self.scores(name))}}
+
+    @lazy
+    def _of_groups(self) -> RunScores | None:
+        return RunScores(self._samples, self.seed) if self.lineup.groups and self._samples else None
+
+    @lazy
+    def intervals(self) -> dict[str, tuple[float, float] | None]:
+        return {
+            name: self._of_groups.interval(name) if self._of_groups else average_interval(runs[0], self.seed)
+            for name, runs in self._samples.items()
+        }
+
+    def _p(self, a: str, b: str) -> float | None:
+        if self._of_groups is None:
+            return average_p(self._samples[a][0], self._samples[b][0], self.seed)
+        found = self._of_groups.difference(a, b)
+        return (
+            two_sided("bootstrap", found.p["bootstrap"])
+            if found.p and found.differing >= FEWEST_SENTENCES
+            else None
+        )
+
+    @lazy
+    def p_against_best(self) -> dict[str, float | None]:
+        """For the other ranked averages, with Holm's correction over all their pairs."""
+        pairs = list(combinations(self._samples, 2))
+        found = holm([self._p(a, b) for a, b in pairs])
+        best = max(sorted(self.ranked), key=self.ranked.__getitem__, default=None)
+        return {a if b == best else b: p for (a, b), p in zip(pairs, found, strict=True) if best in (a, b)}
+
+    @property
+    def beaten(self) -> set[str]:
+        return {name for name, p in self.p_against_best.items() if p is not None and p < LEVEL}
+
+    def to_json(self) -> dict[str, Any]:
+        def cell(row: TreebankScores, name: str) -> dict[str, Any]:
+            metrics = {metric: counts.to_json() for metric, counts in row.metrics.get(name, {}).items()}
+            return {
+                "name": name,
+                "metrics": metrics or None,
+                "error": row.failures.get(name),
+                "below_best": name in row.beaten,
+            }
+
+        return {
+            "signature": self.signature,
+            "treebanks": [
+                {
+                    "name": row.entry.name,
+                    "signature": row.signature,
+                    "systems": [cell(row, name) for name in self.systems],
+                }
+                for row in self.rows
+            ],
+            "averages": [
+                {
+                    "name": name,
+                    "metric": self.metric,
+                    "score": self.average(name),
+                    "treebanks": len(self.scores(name)),
+                    "unmeasured": self.unmeasured(name),
+                    "ranked": name in self.ranked,
+                    "interval": self.intervals.get(name),
+                    "p_holm": self.p_against_best.get(name),
+                    "below_best": name in self.beaten,
+                }
+                | (
+                    {"runs": len(self.runs[name]), "mean": self.average(name), "sd": self.deviation(name)}
+                    if self.lineup.groups
+                    else {}
+                )
+                for name in self.systems
+            ],
+        }
+
+
+def score_collection(
+    inputs: Inputs, scoring: Scoring, project: Project, metric: str = "LAS", where: str = "", seed: int = SEED
+) -> Collection:
+    # A group's folder in which no file pairs up is in no row, and is still missed.
+    names = list(dict.fromkeys([*inputs.all_names, *chain(*inputs.lineup.groups.values())]))
+    rows = [
+        _row(entry, names, inputs, scoring, project, metric, where, seed)
+        for entry in progress.track(inputs.treebanks, "Scoring treebanks")
+    ]
+    # The rule that `exclude` picks, and repairs, can differ from one treebank to the next.
+    signed = [row for row in rows if row.signature]
+    usual = [_settings(row.signature) for row in signed if not row.entry.scoring] or [
+        _settings(row.signature) for row in signed
+    ]
+    digest = zlib.crc32(" ".join(_DIGEST.findall(" ".join(row.signature for row in signed))).encode())
+    signature = max(usual, key=usual.count, default="").replace(
+        "|version:", f"|{DIGEST_KEY}:{digest:08x}|version:"
+    )
+    return Collection(rows, metric, signature, seed, inputs.lineup)
+
+
+def _settings(signature: str) -> str:
+    """A signature without the digest of its gold."""
+    return _DIGEST.sub("", signature)
+
+
+def _row(
+    entry: TreebankEntry,
+    names: list[str],
+    inputs: Inputs,
+    scoring: Scoring,
+    project: Project,
+    metric: str,
+    where: str,
+    seed: int,
+) -> TreebankScores:
+    row, inputs = TreebankScores(entry), inputs.at(entry)
+
+    system_of = {run: name for name, runs in inputs.lineup.systems(names).items() for run in runs}
+
+    def fail(runs: list[str], error: InputError) -> None:
+        row.failures |= {system_of[run]: str(error) for run in runs}
+        log = ProblemLog(error.file)
+        log.advise(ProblemKind.NOT_SCORED, error.line, f"{error.cause} {error.remedy}")
+        row.problems += log.groups
+
+    for name in names:
+        if name not in entry.systems:
+            fail(
+                [name],
+                InputError(
+                    str(entry.gold), None, f"{name} has no file for this treebank.", "It is left out."
+                ),
+            )
+    try:
+        gold, runs, failures = read_files(inputs)
+    except InputError as error:
+        fail(list(entry.systems), error)
+        return row
+    for name, failure in failures.items():
+        fail([name], failure)
+    # Without one of its runs, a group's mean would be of another system than in the other rows.
+    runs = tuple(run for run in runs if system_of[run.name] not in row.failures)
+    if not runs:
+        return row
+    train = read_training(inputs)
+    workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
+    compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
+    row.signature, row.unmeasured = compared.signature, compared.unmeasured
+    row.problems += workspace.problems
+    row.metrics = {name: compared.metrics(name) for name in workspace.systems}
+    official = compared._replace(official=True)
+    row.official = {name: official.metrics(name, [metric])[metric] for name in workspace.systems}
+    for system in compared.systems:
+        if not compared.is_biased and (sample := official.sample(system)).score is not None:
+            row.samples[system.name] = sample._replace(right=None)
+    row.shown = {name: compared.metrics(name, [metric])[metric] for name in workspace.systems}
+    best = max(sorted(row.shown), key=lambda name: row.shown[name].score or 0)
+    for pair in all_pairs(compared) if len(row.metrics) > 1 else ():
+        if best in (pair.a, pair.b) and pair.is_significant():
+            row.beaten |= {pair.a, pair.b} - {best}
+    return row
+
+
+def collection_sheet(collection: Collection) -> Sheet:
+    systems, metric = collection.systems, collection.metric
+    measure: Measure = next((one.measure for row in collection.rows for one in row.shown.values()), "f1")
+    keys = {name: f"system{index}" for index, name in enumerate(systems)}
+    notes: list[str] = []
+
+    def sheet_row(
+        title: str,
+        scores: Mapping[str, float | None],
+        deviations: Mapping[str, float | None],
+        marks: Mapping[str, str],
+        treebank: str | None = None,
+    ) -> Row:
+        rivals = collection.ranked if treebank is None else scores
+        best = max((score for score in rivals.values() if score is not None), default=None)
+        cells = {
+            keys[name]: Cell(
+                score,
+                None if treebank is None else Link(system=collection.runs[name][0], treebank=treebank),
+                bold=len(systems) > 1 and name in rivals and best is not None and score == best,
+                mark=marks.get(name),
+            )
+            for name, score in scores.items()
+        }
+        spread = {f"{keys[name]}_sd": value for name, value in deviations.items()}
+        return Row({"name": title, **cells, **spread}, Link(treebank=treebank))
+
+    rows = []
+    for row in collection.rows:
+        title = row.entry.name
+        if row.signature and _settings(row.signature) != _settings(collection.signature):
+            notes.append(f"‡ {title}: {row.signature}.")
+            title += " ‡"
+        scores = {name: counts.score for name, counts in row.shown.items()}
+        deviations = {name: one.sd for name, one in row.shown.items() if isinstance(one, MeanCounts)}
+        rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name))
+    notes += dict.fromkeys(note for row in collection.rows for note in row.unmeasured.values())
+    averages = {name: collection.average(name) for name in systems}
+    partial = [name for name in systems if 0 < len(collection.scores(name)) < len(collection.rows)]
+    official = [name for name in systems if name in collection.ranked and collection.unmeasured(name)]
+    marked = ((DAGGER, collection.beaten), ("*", partial), (_OFFICIAL, official))
+    marks = {name: "".join(mark for mark, names in marked if name in names) for name in systems}
+    deviations = {name: collection.deviation(name) for name in systems}
+    rows.append(
+        sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
+    )
+    intervals = collection.intervals
+    if official:
+        notes.append(
+            f"{_OFFICIAL} As in the shared tasks, the average has the official scorer's figure for each n/a."
+        )
+    for name in partial:
+        covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
+        notes.append(
+            f"* {name}: the average is over {covered}."
+            if name in collection.ranked
+            else f"* {name} has no average, since it has a score for only {covered}."
+        )
+    if spans := [f"{name} {span(bounds)}" for name, bounds in intervals.items() if bounds]:
+        notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
+    rewording = [runs_rewording(collection.runs)]
+    if collection.beaten or any(row.beaten for row in collection.rows):
+        test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
+        verdict = f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row)."
+        notes.insert(0, f"{verdict} {runs_caution(collection.runs)}".strip())
+        rewording.append((notes[0], ""))
+    columns = [
+        Column("name", "Treebank"),
+        *(
+            Column(
+                key,
+                name,
+                "score",
+                f"{metric} {MEASURES[measure]}",
+                deviation=f"{key}_sd" * (name in collection.lineup.groups),
+            )
+            for name, key in keys.items()
+        ),
+    ]
+    series = Series(
+        f"Average {metric}",
+        [collection.ranked.get(name) for name in systems],
+        [Link(system=collection.runs[name][0]) for name in systems],
+        [intervals.get(name) for name in systems],
+    )
+    chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)", rewording=rewording)
+    return Sheet.of(
+        f"{titled(metric, measure)} by treebank",
+        columns,
+        rows,
+        note=" ".join([runs_note(collection.runs), *notes]).strip(),
+        signature=collection.signature,
+        chart=chart,
+    )
