@@ -6,6 +6,7 @@ import numpy as np
 
 from treeviewer.alignment import differences
 from treeviewer.alignment.alignment import Alignment, Segments, shared_segments
+from treeviewer.alignment.changed_sentences import CLOSE, HALF, ChangedSentences
 from treeviewer.alignment.sentence_matching import Placing
 from treeviewer.alignment.spans import RunningText, Spans, loosely
 from treeviewer.alignment.word_matching import MAX_REGION, align_words
@@ -119,8 +120,6 @@ def _loose_texts(gold: Treebank, system: Treebank) -> tuple[RunningText, Running
 
 
 def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Alignment:
-    from treeviewer.alignment.changed_sentences import CLOSE, HALF, ChangedSentences
-
     gold_text, system_text = _loose_texts(gold, system)
     placing = Placing(gold_text, system_text)
     changed = ChangedSentences(placing)

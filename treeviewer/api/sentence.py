@@ -14,6 +14,8 @@ from treeviewer.api.scored import Scored
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
+from treeviewer.diagram.layout import Style
+from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.explanation import tree_graph
 from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
@@ -75,8 +77,6 @@ class Sentence(Scored):
         **options: Any,
     ) -> bytes:
         require_qt()
-        from treeviewer.diagram.layout import Style
-        from treeviewer.diagram.options import FigureOptions
         from treeviewer.diagram.qt.exporting import render
 
         extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]

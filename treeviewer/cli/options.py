@@ -4,17 +4,18 @@ import argparse
 import math
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
+from treeviewer.cli.output import say, warn
+from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import input_formats
+from treeviewer.query.building import conjoin
+from treeviewer.query.syntax import parse
 from treeviewer.scoring.options import CHOICES, Scoring
-
-if TYPE_CHECKING:
-    from treeviewer.formats.reading import ReadOptions
-    from treeviewer.workspace.evaluation import Evaluation
-    from treeviewer.workspace.opening import Opening
-    from treeviewer.workspace.workspace import Workspace
+from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.opening import Opening, treebank_taken
+from treeviewer.workspace.workspace import Workspace
 
 FORMATS = ("text", "json", "csv", "markdown", "latex")
 
@@ -36,8 +37,6 @@ class _Narrowing(argparse.Action):
     """A query given twice must hold both times."""
 
     def __call__(self, _: object, options: argparse.Namespace, query: object, __: object = None) -> None:
-        from treeviewer.query.building import conjoin
-
         options.where = conjoin(options.where, str(query))
 
 
@@ -160,9 +159,7 @@ def add_printing(parser: argparse.ArgumentParser, *, top: str = "only the first 
     )
 
 
-def read_options(options: argparse.Namespace) -> "ReadOptions":
-    from treeviewer.formats.reading import ReadOptions
-
+def read_options(options: argparse.Namespace) -> ReadOptions:
     return ReadOptions(
         options.input_format,
         options.encoding,
@@ -178,10 +175,7 @@ def scoring_overrides(options: argparse.Namespace) -> dict[str, object]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def opening(options: argparse.Namespace) -> "Opening":
-    from treeviewer.base.errors import TreeviewerError
-    from treeviewer.workspace.opening import Opening
-
+def opening(options: argparse.Namespace) -> Opening:
     groups = {name: files for name, *files in options.group or ()}
     if len(groups) < len(options.group or ()):
         raise TreeviewerError("Two groups have the same name. Give each --group a different name.")
@@ -202,12 +196,8 @@ def opening(options: argparse.Namespace) -> "Opening":
     )
 
 
-def load(options: argparse.Namespace, *, least: int = 1) -> "tuple[Workspace, Evaluation]":
+def load(options: argparse.Namespace, *, least: int = 1) -> tuple[Workspace, Evaluation]:
     """The files, with at `least` so many systems, and the current one. It warns of their problems."""
-    from treeviewer.cli.output import say, warn
-    from treeviewer.query.syntax import parse
-    from treeviewer.workspace.opening import treebank_taken
-
     parse(options.where)  # A slip in the query should not wait for large files.
     workspace = opening(options).load()
     workspace.require_systems(least)

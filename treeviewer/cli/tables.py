@@ -16,6 +16,7 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.overlay import overlay
 from treeviewer.tables.sheets.printing import CHART_FORMATS
 from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.workspace import Workspace
@@ -80,8 +81,6 @@ def print_collection(options: argparse.Namespace) -> list[float | None] | None:
     inputs, scoring, store = shared.opening(options).resolve()
     if not inputs.treebanks or options.treebank is not None:
         return None
-    from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
-
     if options.table or getattr(options, "by", None) or getattr(options, "all", False):
         raise TreeviewerError("--table, --by and --all are for one treebank. Name it with --treebank.")
     check_fields(options, pair=True)

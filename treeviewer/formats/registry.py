@@ -1,14 +1,11 @@
 """The readers. Dialogs, folders and options ask here, each time, which formats and suffixes there are."""
 
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
 
 from treeviewer.formats.conll.reader import COLUMN_READER
+from treeviewer.formats.decoding import Content
 from treeviewer.formats.reader import Reader
 from treeviewer.formats.shapes.registered import SHAPE_READERS
-
-if TYPE_CHECKING:
-    from treeviewer.formats.decoding import Content
 
 _readers: dict[str, Reader] = {}
 
@@ -36,7 +33,7 @@ def has_reader_suffix(file_name: str) -> bool:
     return any(fnmatchcase(file_name.lower(), f"*{suffix}") for suffix in suffixes())
 
 
-def reader_for(content: "Content", input_format: str | None) -> Reader:
+def reader_for(content: Content, input_format: str | None) -> Reader:
     """The reader of the named format, or else the last registered that knows the content."""
     return next(
         reader

@@ -27,6 +27,7 @@ from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
 from treeviewer.base.tuning import tune_for_workers
 from treeviewer.base.version import __version__
+from treeviewer.diagram.qt.exporting import png_bytes
 from treeviewer.diagram.qt.painter import ensure_application, measure
 from treeviewer.diagram.shapes import CELL, LABEL, STRONG_CELL, STRONG_LABEL, STRONG_WORD, WORD
 from treeviewer.gui.file_events import Application
@@ -196,8 +197,6 @@ def settle(window: Window) -> None:
 
 
 def save_screenshot(start: Start, path: Path) -> list[ProblemGroup]:
-    from treeviewer.diagram.qt.exporting import png_bytes
-
     format_of(path, ["png"])
     ensure_application()
     qInstallMessageHandler(lambda *_: None)  # The offscreen platform complains of size hints.

@@ -12,8 +12,13 @@ from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.files import format_of
 from treeviewer.base.version import __version__
 from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.qt.exporting import draw_svg, png_bytes
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
+from treeviewer.gui.dialogs.exporting import figure as export
+from treeviewer.gui.dialogs.exporting.figure import ExportDialog
+from treeviewer.gui.dialogs.exporting.table import TableExportDialog
+from treeviewer.gui.dialogs.labelling import ask_to_label
 from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets import prompts
@@ -25,15 +30,11 @@ from treeviewer.tables.sheets.sheet import Sheet
 
 
 def export_figure(window: Frame) -> None:
-    from treeviewer.gui.dialogs.exporting.figure import ExportDialog
-
     prompts.present(ExportDialog(window, window.session, window.annotator, window.diagram.built))
 
 
 def export_analysis(window: Frame, *, chart: bool | None = None) -> None:
     """As a chart or as a table; unless that is said, as it is shown."""
-    from treeviewer.gui.dialogs.exporting.table import TableExportDialog
-
     session, sheet, export = window.session, window.analysis.table.sheet, window.analysis.as_export()
     if sheet is None or export is None or (chart and sheet.chart is None):
         session.message.emit("This table has no chart." if sheet else "There is no table to export yet.")
@@ -64,14 +65,10 @@ def show_run_change(window: Frame) -> None:
 
 
 def copy_figure(window: Frame) -> None:
-    from treeviewer.gui.dialogs.exporting import figure as export
-
     export.copy_figure(window.session, window.diagram.built)
 
 
 def label_roles(window: Frame) -> None:
-    from treeviewer.gui.dialogs.labelling import ask_to_label
-
     ask_to_label(window, window.session, window.files)
 
 
@@ -85,8 +82,6 @@ def _save(window: Frame, title: str, formats: dict[str, str], content: Callable[
 
 
 def save_screenshot(window: Frame) -> None:
-    from treeviewer.diagram.qt.exporting import png_bytes
-
     image = window.grab().toImage()
     _save(window, "Screenshot", {"png": "PNG"}, lambda path: format_of(path, ["png"]) and png_bytes(image))
 
@@ -96,7 +91,6 @@ def save_report(window: Frame) -> None:
 
     def save(*, with_notes: bool) -> None:
         def content(_: Path) -> str:
-            from treeviewer.diagram.qt.exporting import draw_svg
             from treeviewer.jobs.report import report_html
 
             return report_html(state.workspace, draw_svg, state.evaluation.name, with_notes=with_notes)

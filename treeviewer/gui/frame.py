@@ -1,7 +1,6 @@
 """The frame: the panels in their places. Actions work on it, and `Window` adds the menus that run them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon
@@ -12,6 +11,7 @@ from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.correcting import Corrector
 from treeviewer.gui.dialogs.exporting.keeping import Keeper
+from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.recovering import Recoverer
 from treeviewer.gui.panels.analysis import AnalysisPanel
@@ -28,9 +28,6 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import column
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import apply_theme, set_up_style
-
-if TYPE_CHECKING:
-    from treeviewer.gui.dialogs.help import HelpWindow
 
 _TALL_LAYOUTS = ("vertical",)
 _WIDTHS, _HEIGHTS = (415, 745, 280), (602, 398)
@@ -183,7 +180,5 @@ class Frame(Guarded, QMainWindow):
         (target if target.isVisible() else self.analysis.chart_button).setFocus()
 
     def show_help(self, page: str) -> None:
-        from treeviewer.gui.dialogs.help import HelpWindow
-
         self._help = self._help or HelpWindow(self, self._keys_page())
         self._help.show_page(page)

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QMenu
 from treeviewer.base.text import visible
 from treeviewer.diagram.shapes import Spot
 from treeviewer.gui import commands
+from treeviewer.gui.dialogs.column_names import ask_for_columns
 from treeviewer.gui.dialogs.command_palette import Command, CommandPalette
+from treeviewer.gui.dialogs.encoding import ask_for_encoding
 from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.dialogs.systems import group_seeds, offer_text, suggested_groups
 from treeviewer.gui.frame import Frame
@@ -44,9 +46,6 @@ class Window(Frame):
         self.menus.update()
 
     def _connect(self) -> None:
-        from treeviewer.gui.dialogs.column_names import ask_for_columns
-        from treeviewer.gui.dialogs.encoding import ask_for_encoding
-
         session, files, annotator, banner = self.session, self.files, self.annotator, self.banner
         files.may_leave = self._may_leave
         files.resumed.connect(self._resume)

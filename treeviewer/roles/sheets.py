@@ -18,6 +18,7 @@ from treeviewer.query.link import Link
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
 from treeviewer.roles.annotation import follows_conll09
+from treeviewer.roles.boundaries import BOUNDARIES
 from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
 from treeviewer.scoring.counts import Counts, percent
 from treeviewer.scoring.statistics.resampling import SEED
@@ -113,8 +114,6 @@ def role_error_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
 
 
 def boundary_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
-    from treeviewer.roles.boundaries import BOUNDARIES
-
     title = "Boundaries of the predicted arguments"
     return _class_sheet(table, rows, "role.boundary", BOUNDARIES, title, "Boundary")
 

@@ -15,6 +15,7 @@ from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.paper import for_paper
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.systems.keyed_counts import Counter
+from treeviewer.tables.systems.side_by_side import SideBySide
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import treebank_taken
 from treeviewer.workspace.system_comparison import SystemComparison
@@ -187,8 +188,6 @@ class Analysis(Struct, frozen=True):
         return replace(request, workspace=workspace, options=values)
 
     def sheet(self, request: Request) -> Sheet:
-        from treeviewer.tables.systems.side_by_side import SideBySide
-
         request = self.checked(request, request.options)
         treebank = "" if self.covers == "treebanks" else treebank_note(request.workspace)
         if self.counter and (baseline := request.options["baseline"]):

@@ -17,6 +17,7 @@ from treeviewer.roles.scores import role_sample
 from treeviewer.scoring.counts import MEASURES
 from treeviewer.scoring.lacking import columns_note, lacking_columns
 from treeviewer.scoring.measures.mwe_recognition import lacking_for_mwes
+from treeviewer.scoring.measures.trees import TREE_MEASURES, tree_scores
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.significance import TESTS
 from treeviewer.tables import contexts
@@ -24,12 +25,14 @@ from treeviewer.tables.analysis import BASELINE, LABELLED_ALIKE, SYSTEM, Analysi
 from treeviewer.tables.findings import kind_sheet
 from treeviewer.tables.kappa import kappa_sheet
 from treeviewer.tables.metrics import metric_sheet
+from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.systems import comparisons as systems
 from treeviewer.tables.systems import keyed_counts
 from treeviewer.tables.systems.curve import SCALES, curve_sheet
 from treeviewer.tables.systems.keyed_counts import Counter
 from treeviewer.tables.systems.matrix import MANY_SYSTEMS, matrix_sheet
+from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
 from treeviewer.workspace.system_comparison import Pair, all_pairs, pair_to_describe, pairs_of
@@ -104,8 +107,6 @@ def _count_choices(workspace: Workspace) -> dict[str, str]:
 
 
 def _counts(request: Request) -> Sheet:
-    from treeviewer.tables.search import Matches
-
     if not (names := [name for key in ("by", "and") if (name := request.options[key])]):
         raise TreeviewerError("Choose a field to count the words by.")
     sheet = Matches(request.evaluation, request.where, names).sheet()
@@ -128,8 +129,6 @@ def _official(request: Request) -> Sheet:
 
 
 def _trees(request: Request) -> Sheet:
-    from treeviewer.scoring.measures.trees import TREE_MEASURES, tree_scores
-
     columns = [
         Column("name", "Measure"),
         Column("score", "Score", "score"),
@@ -170,8 +169,6 @@ def _ranking(request: Request) -> Sheet:
 
 
 def _treebanks(request: Request) -> Sheet:
-    from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
-
     workspace = request.workspace
     scoring, metric = workspace.table_scoring or workspace.scoring, request.options["metric"]
     return collection_sheet(

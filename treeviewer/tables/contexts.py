@@ -1,15 +1,11 @@
 """The sheets of hard contexts, and of the contexts in which two systems differ."""
 
-from typing import TYPE_CHECKING
-
+from treeviewer.analysis.contexts.finding import Context, context_differences, hard_contexts
 from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
-
-if TYPE_CHECKING:
-    from treeviewer.analysis.contexts.finding import Context
 
 _P = Column(
     "p_holm",
@@ -20,14 +16,12 @@ _P = Column(
 )
 
 
-def selected_contexts(request: Request) -> "list[Context]":
+def selected_contexts(request: Request) -> list[Context]:
     """The hard contexts, with queries that include the selection. None where it would bias the test."""
     return [replace(one, query=conjoin(request.where, one.query)) for one in _contexts(request)]
 
 
-def _contexts(request: Request) -> "list[Context]":
-    from treeviewer.analysis.contexts.finding import hard_contexts
-
+def _contexts(request: Request) -> list[Context]:
     return [] if request.systems.is_biased else hard_contexts(request.evaluation, request.rows)
 
 
@@ -58,8 +52,6 @@ def context_sheet(request: Request) -> Sheet:
 
 
 def difference_sheet(request: Request) -> Sheet:
-    from treeviewer.analysis.contexts.finding import context_differences
-
     workspace, biased = request.workspace, request.systems.is_biased
     a, b = workspace.pair(request.evaluation.name)
     found = (

@@ -1,14 +1,13 @@
 """The review of a workspace's gold, as a sheet and as JSON."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from treeviewer.analysis.review.ranking import Case, Review, review_of
 from treeviewer.base.errors import counted
+from treeviewer.editing.proposals import Proposer
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from treeviewer.analysis.review.ranking import Case, Review
 
 _COLUMNS = [
     Column("sentence.id", "Sentence"),
@@ -20,11 +19,8 @@ _COLUMNS = [
 ]
 
 
-def review_gold(workspace: Workspace) -> "Review":
+def review_gold(workspace: Workspace) -> Review:
     """The ranked cases. A group has one vote, which its first run casts."""
-    from treeviewer.analysis.review.ranking import review_of
-    from treeviewer.editing.proposals import Proposer
-
     own = [run.name for run in workspace.own_runs]
     voters = [runs[0] for runs in workspace.systems.values() if runs[0] in own]
     alignments = {run: workspace.evaluation(run).comparison.alignment for run in voters}
@@ -39,13 +35,13 @@ def arc_in_words(gold: Treebank, word: int, head: int, rel: str) -> str:
     return f"{rel} of “{gold.words['form'][word - int(gold.position[word]) + head]}” ({head})"
 
 
-def _other_arcs(case: "Case") -> list[tuple[int, int, str]]:
+def _other_arcs(case: Case) -> list[tuple[int, int, str]]:
     """The word, head and label of each further arc of the proposal."""
     arcs = case.proposal.arcs if case.proposal else {}
     return [(row, int(arcs[row]["head"]), arcs[row]["deprel"]) for row in sorted(arcs) if row != case.word]
 
 
-def _proposal_in_words(gold: Treebank, case: "Case") -> str | None:
+def _proposal_in_words(gold: Treebank, case: Case) -> str | None:
     if case.proposal is None:
         return None
     others = (
@@ -55,7 +51,7 @@ def _proposal_in_words(gold: Treebank, case: "Case") -> str | None:
     return "; ".join([arc_in_words(gold, case.word, case.proposal.head, case.proposal.rel), *others])
 
 
-def review_json(review: "Review", top: int | None = None) -> dict[str, Any]:
+def review_json(review: Review, top: int | None = None) -> dict[str, Any]:
     gold, words = review.gold, []
     for case in map(review.case, range(len(review))[:top]):
         word, proposal, sentence = case.word, case.proposal, int(gold.sentence[case.word])
@@ -77,7 +73,7 @@ def review_json(review: "Review", top: int | None = None) -> dict[str, Any]:
     return {"cases": len(review), "words": words}
 
 
-def review_sheet(review: "Review", top: int | None = None) -> Sheet:
+def review_sheet(review: Review, top: int | None = None) -> Sheet:
     gold, rows = review.gold, []
     for case in map(review.case, range(len(review))[:top]):
         word = case.word

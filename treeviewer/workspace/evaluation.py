@@ -1,7 +1,5 @@
 """One system against the gold as it is scored, and the selections of its words."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from msgspec import Struct
 
@@ -13,6 +11,7 @@ from treeviewer.query.selection import select, uses_system
 from treeviewer.query.syntax import Search, field_names, named_in, parse, terms
 from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.roles.annotation import has_roles
+from treeviewer.roles.role_table import RoleTable
 from treeviewer.scoring.advice import advise
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import Measure, measure_of_fields
@@ -23,9 +22,6 @@ from treeviewer.workspace.inputs import Run
 from treeviewer.workspace.scope import Scope, with_exclusion
 from treeviewer.workspace.sides import Sides
 from treeviewer.workspace.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from treeviewer.roles.role_table import RoleTable
 
 
 class Selection(Struct, frozen=True, eq=False, dict=True):
@@ -147,14 +143,12 @@ class Evaluation(SystemWords):
         return has_roles(self.gold) and has_roles(self.run.alignment.system)
 
     @lazy
-    def roles(self) -> "RoleTable":
-        from treeviewer.roles.role_table import RoleTable
-
+    def roles(self) -> RoleTable:
         # Not on this object itself, which would then refer to itself.
         return RoleTable(SystemWords(self.snapshot, self.name, self.peers, self._scope.columns[self.name]))
 
     @lazy
-    def compared_roles(self) -> "RoleTable | None":
+    def compared_roles(self) -> RoleTable | None:
         """None where there are none to compare. Whatever asks for `roles` itself is told why."""
         try:
             return self.roles if self.has_roles else None
@@ -162,8 +156,6 @@ class Evaluation(SystemWords):
             return None
 
     @lazy
-    def gold_roles(self) -> "RoleTable":
+    def gold_roles(self) -> RoleTable:
         """The gold's roles against themselves."""
-        from treeviewer.roles.role_table import RoleTable
-
         return RoleTable(WordTable(self._scope.gold_alone))

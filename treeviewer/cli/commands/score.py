@@ -16,6 +16,7 @@ from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.scoring.counts import MEASURES, Counts
 from treeviewer.scoring.measures.kappa import kappas
 from treeviewer.scoring.measures.mwe_recognition import mwe_scores
+from treeviewer.scoring.measures.trees import tree_scores
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.scoring.statistics.runs import mean_metrics
@@ -176,8 +177,6 @@ def _entry(
     kept = system.comparison.kept_sentences
     entry["sentences"] = {"scored": int(kept.sum()), "gold": len(kept)}
     if options.all:
-        from treeviewer.scoring.measures.trees import tree_scores
-
         entry["metrics"] |= {
             name: score.to_json() for name, score in tree_scores(system.comparison, rows).items()
         }

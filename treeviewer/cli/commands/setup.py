@@ -12,6 +12,7 @@ from pathlib import Path
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
 from treeviewer.base.packaged import RESOURCES
+from treeviewer.cli.commands.window import add_options
 from treeviewer.cli.main import COMMANDS
 from treeviewer.cli.output import say, write
 
@@ -26,8 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def completion(options: argparse.Namespace) -> int:
     import shtab
-
-    from treeviewer.cli.commands.window import add_options
 
     parser = argparse.ArgumentParser("treeviewer")
     add_options(parser)

@@ -7,17 +7,18 @@ import re
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
+from treeviewer.cli.commands.score import print_scores
+from treeviewer.cli.main import COMMANDS
+from treeviewer.cli.output import say, warn
 from treeviewer.cli.unused import only_for
 from treeviewer.diagram.layout_names import LAYOUTS
 from treeviewer.diagram.qt.display import display_problem, require_qt
-
-if TYPE_CHECKING:
-    from treeviewer.gui.state.loading import Read
+from treeviewer.gui.state.loading import Read, read_if_small
+from treeviewer.gui.state.preferences import Preferences
 
 _LEAST, _MOST = (900, 600), 8000
 
@@ -65,17 +66,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
 
 
-def _read_early(options: argparse.Namespace) -> list["Read"]:
-    from treeviewer.gui.state.loading import read_if_small
-    from treeviewer.gui.state.preferences import Preferences
-
+def _read_early(options: argparse.Namespace) -> list[Read]:
     found = options.gold and read_if_small(shared.opening(options), Preferences.load())
     return [found] if found else []
 
 
 def run(options: argparse.Namespace) -> int:
-    from treeviewer.cli.main import COMMANDS
-
     only_for(options, "--sample", "a start with no file", options.gold is None)
     of_files = " ".join(sorted(options.given - {"--sample", "--screenshot", "--layout", "--size"}))
     only_for(options, of_files, "a start with files", options.gold or options.sample)
@@ -107,8 +103,6 @@ def run(options: argparse.Namespace) -> int:
         read,
     )
     if options.screenshot:
-        from treeviewer.cli.output import warn
-
         warn(save_screenshot(start, options.screenshot))
         return 0
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every note is saved already.
@@ -127,9 +121,6 @@ def without_window(options: argparse.Namespace, problem: str) -> int:
             file=sys.stderr,
         )
         return 0
-    from treeviewer.cli.commands.score import print_scores
-    from treeviewer.cli.output import say
-
     workspace, current = shared.load(options, least=0)
     if current.is_alone:
         say(f"{options.gold} has {current.gold.sentence_count:,} sentences. Give a system file to score it.")

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.diagram.sentence.view import Bracket, SentenceView, Status, Tree
 from treeviewer.roles.annotation import has_roles
+from treeviewer.roles.propositions import Argument, Proposition, propositions
 from treeviewer.workspace.evaluation import Evaluation
-
-if TYPE_CHECKING:
-    from treeviewer.roles.propositions import Argument, Proposition
 
 # What an argument's error looks like in the gold's tree, and in the system's.
 _STATUS = {
@@ -24,12 +21,10 @@ _STATUS = {
 _SUFFIX = {"missed": " missed", "spurious": " spurious"}
 
 
-def sentence_propositions(evaluation: Evaluation, sentence: int) -> "list[Proposition]":
+def sentence_propositions(evaluation: Evaluation, sentence: int) -> list[Proposition]:
     """Only the gold's, where the system has no roles that can be compared with them."""
     if not has_roles(evaluation.gold):
         return []
-    from treeviewer.roles.propositions import propositions
-
     roles = evaluation.compared_roles
     return _gold_only(evaluation, sentence) if roles is None else propositions(roles, sentence)
 
@@ -45,9 +40,7 @@ def with_predicate(
     return with_roles(view, found[0], selected)
 
 
-def _gold_only(evaluation: Evaluation, sentence: int) -> "list[Proposition]":
-    from treeviewer.roles.propositions import propositions
-
+def _gold_only(evaluation: Evaluation, sentence: int) -> list[Proposition]:
     return [
         replace(
             found,
@@ -59,11 +52,11 @@ def _gold_only(evaluation: Evaluation, sentence: int) -> "list[Proposition]":
 
 
 def choose_proposition(
-    found: "list[Proposition]", predicate: int | None, word: int | None, matches: Mask | None
-) -> "Proposition | None":
+    found: list[Proposition], predicate: int | None, word: int | None, matches: Mask | None
+) -> Proposition | None:
     """One that has the selected word, or else the chosen one, or else one with an error."""
 
-    def rank(one: "Proposition") -> tuple[bool, ...]:
+    def rank(one: Proposition) -> tuple[bool, ...]:
         here = [argument for argument in one.arguments if argument.word_row == word]
         matched = matches is not None and any(matches[argument.row] for argument in here)
         wrong = any(argument.error != "none" for argument in one.arguments)
@@ -73,7 +66,7 @@ def choose_proposition(
     return max(found, key=rank, default=None)
 
 
-def with_roles(view: SentenceView, proposition: "Proposition", selected: int | None = None) -> SentenceView:
+def with_roles(view: SentenceView, proposition: Proposition, selected: int | None = None) -> SentenceView:
     """The path is shown to the selected argument, or else to all."""
     chosen = [argument for argument in proposition.arguments if argument.word_row == selected]
     trees = list(view.trees)
@@ -94,7 +87,7 @@ def with_roles(view: SentenceView, proposition: "Proposition", selected: int | N
     return replace(view, trees=tuple(trees))
 
 
-def _brackets(tree: Tree, proposition: "Proposition", side: int) -> Iterator[Bracket]:
+def _brackets(tree: Tree, proposition: Proposition, side: int) -> Iterator[Bracket]:
     place = {word.row: index for index, word in enumerate(tree.words)}
     roleset = proposition.system_roleset if side else proposition.gold_roleset
     if roleset and proposition.predicate_row in place:
@@ -109,7 +102,7 @@ def _brackets(tree: Tree, proposition: "Proposition", side: int) -> Iterator[Bra
             yield Bracket((place[argument.word_row],), label, "role", _STATUS[argument.error][side])
 
 
-def role_remarks(evaluation: Evaluation, proposition: "Proposition", row: int) -> Iterator[tuple[str, str]]:
+def role_remarks(evaluation: Evaluation, proposition: Proposition, row: int) -> Iterator[tuple[str, str]]:
     """What the inspector says of an argument."""
     for argument in proposition.arguments:
         if argument.word_row == row:
@@ -128,7 +121,7 @@ def role_remarks(evaluation: Evaluation, proposition: "Proposition", row: int) -
         yield "Labeller", "\n".join(labeller.explain(evaluation.run.alignment.system, predicate, word))
 
 
-def _roles(argument: "Argument", compared: bool) -> str:
+def _roles(argument: Argument, compared: bool) -> str:
     if not compared or argument.error == "none":
         return str(argument.gold_role)
     return f"{argument.system_role or 'none'}; should be {argument.gold_role or 'no argument'}"

@@ -1,21 +1,17 @@
 """The column formats as one reader."""
 
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING
 
 from treeviewer.base.records import replace
+from treeviewer.formats.conll.assembly import assemble
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
+from treeviewer.formats.conll.detecting.detection import detect_format
+from treeviewer.formats.conll.scanning import Scanner
 from treeviewer.formats.reader import Reader, ReadRequest
-
-if TYPE_CHECKING:
-    from treeviewer.treebank.treebank import Treebank
+from treeviewer.treebank.treebank import Treebank
 
 
-def _read(request: ReadRequest) -> "Treebank":
-    from treeviewer.formats.conll.assembly import assemble
-    from treeviewer.formats.conll.detecting.detection import detect_format
-    from treeviewer.formats.conll.scanning import Scanner
-
+def _read(request: ReadRequest) -> Treebank:
     log, column_format, scanner = request.log, None, None
     for (first_line, block), (_, following) in pairwise(chain(request.content.blocks(), [(0, b"")])):
         if column_format is None and block.strip():

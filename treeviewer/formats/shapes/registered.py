@@ -2,56 +2,45 @@
 
 import re
 import zlib
-from typing import TYPE_CHECKING
 
+from treeviewer.formats.decoding import Content
 from treeviewer.formats.reader import Reader, ReadRequest
+from treeviewer.formats.records import treebank_of
+from treeviewer.formats.shapes.json_files import doc_bin_records, json_holds_trees, json_records
+from treeviewer.formats.shapes.typed_dependencies import read_records
+from treeviewer.treebank.treebank import Treebank
 
-if TYPE_CHECKING:
-    from treeviewer.formats.decoding import Content
-    from treeviewer.treebank.treebank import Treebank
 
-
-def _is_json(content: "Content") -> bool:
+def _is_json(content: Content) -> bool:
     """A bracket alone may be the first word of Malt-TAB."""
     return bool(re.match(r'\s*(?:\[[\[\],\s]*)?\{\s*"[^"\t\n]*"\s*:', content.first_text))
 
 
-def _read_json(request: ReadRequest) -> "Treebank":
-    from treeviewer.formats.records import treebank_of
-    from treeviewer.formats.shapes.json_files import json_records
-
+def _read_json(request: ReadRequest) -> Treebank:
     return treebank_of(json_records(request), "json", request)
 
 
-def _json_holds_trees(content: "Content") -> bool:
-    from treeviewer.formats.shapes.json_files import json_holds_trees
-
+def _json_holds_trees(content: Content) -> bool:
     return json_holds_trees(content)
 
 
-def _is_doc_bin(content: "Content") -> bool:
+def _is_doc_bin(content: Content) -> bool:
     try:
         return b"\xa5attrs" in zlib.decompressobj().decompress(content.first_bytes, 64)
     except zlib.error:
         return False
 
 
-def _read_doc_bin(request: ReadRequest) -> "Treebank":
-    from treeviewer.formats.records import treebank_of
-    from treeviewer.formats.shapes.json_files import doc_bin_records
-
+def _read_doc_bin(request: ReadRequest) -> Treebank:
     return treebank_of(doc_bin_records(request), "spacy", request)
 
 
-def _is_typed(content: "Content") -> bool:
+def _is_typed(content: Content) -> bool:
     text = content.first_text
     return "\t" not in text and bool(re.search(r"(?m)^ *[\w:]+\(\S{1,99}-\d+, ?\S{1,99}-\d+\)\s*$", text))
 
 
-def _read_typed(request: ReadRequest) -> "Treebank":
-    from treeviewer.formats.records import treebank_of
-    from treeviewer.formats.shapes.typed_dependencies import read_records
-
+def _read_typed(request: ReadRequest) -> Treebank:
     return treebank_of(read_records(request), "typed-dependencies", request)
 
 

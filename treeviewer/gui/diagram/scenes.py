@@ -1,6 +1,6 @@
 """From what the window is set to show, to the scene of one sentence."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
@@ -24,6 +24,7 @@ from treeviewer.gui.diagram.viewport import LEGIBLE, Scene
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.word_fields import is_about_empty_nodes
+from treeviewer.roles.propositions import Proposition
 
 CHOOSER_WIDTH = 320
 _CHOOSER_HEIGHT = 32
@@ -31,9 +32,6 @@ _AT_ONCE = 150
 _ROOMY_LEVEL = 28
 _WIDEST_NAME = 200
 _SCROLL_BAR = 16
-
-if TYPE_CHECKING:
-    from treeviewer.roles.propositions import Proposition
 
 
 class Subject(NamedTuple):
@@ -62,7 +60,7 @@ class Subject(NamedTuple):
             needed=session.review.likely_heads(session.cursor.word),
         )
 
-    def proposition(self, sentence: int) -> "Proposition | None":
+    def proposition(self, sentence: int) -> Proposition | None:
         found = sentence_propositions(self.state.evaluation, sentence)
         return choose_proposition(found, self.predicate, self.word, self.state.selection.role_rows)
 

@@ -10,10 +10,12 @@ from treeviewer.analysis.review.validating import Validator
 from treeviewer.base.columns import distinct_values
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import isolated
+from treeviewer.editing.corrected_copy import Written, write_corrected
 from treeviewer.editing.making_corrections import CorrectionError, correct, corrections_on, system_cells
 from treeviewer.editing.taking import RuleError, Taker, checked
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.word_form import ask_for_cells
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_folder
@@ -158,8 +160,6 @@ class Corrector(QObject):
             self._ask(word, {}, {})
 
     def _ask(self, word: int, given: Mapping[str, str], others: Edits) -> None:
-        from treeviewer.gui.dialogs.word_form import ask_for_cells
-
         gold, present = self._session.current.workspace.gold, self._cells(word)
         doubted: list[Edits] = []
 
@@ -205,8 +205,6 @@ class Corrector(QObject):
             )
 
     def save(self, *, patch: bool) -> None:
-        from treeviewer.editing.corrected_copy import Written, write_corrected
-
         session, name = self._session, Path(self._session.current.workspace.gold.file).name
         plain = Path(name.removesuffix(".gz").removesuffix(".bz2").removesuffix(".xz"))
         suffix = "patch" if patch else plain.suffix[1:].lower() or "txt"

@@ -16,6 +16,7 @@ from treeviewer.gui.widgets.common import Chooser, ElidedLabel, column, label, p
 from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.jobs.kept import export_of
 from treeviewer.project.exports import Export, KeptTable
 from treeviewer.query.link import Link
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
@@ -369,8 +370,6 @@ class AnalysisPanel(Surface):
 
     def as_export(self) -> Export | None:
         """What makes the table again, as it is shown."""
-        from treeviewer.jobs.kept import export_of
-
         analysis, state = self.analysis, self._session.current
         if analysis is None:
             return None

@@ -1,7 +1,5 @@
 """The query box, with completion, and with a faulty query pointed at in place."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QLineEdit, QStyledItemDelegate, QTreeView
@@ -11,10 +9,8 @@ from treeviewer.gui.widgets import icons
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
+from treeviewer.query.completion import Completions, complete
 from treeviewer.query.syntax import QueryError
-
-if TYPE_CHECKING:
-    from treeviewer.query.completion import Completions
 
 
 class QueryBox(Guarded, QLineEdit):
@@ -75,8 +71,6 @@ class QueryBox(Guarded, QLineEdit):
             popup.hide()
 
     def _edited(self, text: str) -> None:
-        from treeviewer.query.completion import Completions, complete
-
         if not text:
             self._hide_completions()
             self._session.change(query="")
@@ -90,7 +84,7 @@ class QueryBox(Guarded, QLineEdit):
 
         self._session.tasks.submit("completion", work, lambda found: self._offer(found, before, offset))
 
-    def _offer(self, found: "Completions", before: str, offset: int) -> None:
+    def _offer(self, found: Completions, before: str, offset: int) -> None:
         popup = self.completions.popup()
         choices = [(text, help) for text, help in found.choices if text != before[found.start :]]
         if not choices or not self.hasFocus() or popup is None:

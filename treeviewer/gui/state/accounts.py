@@ -1,8 +1,9 @@
 """What the bar under the trees says of a word."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from treeviewer.analysis.review.ranking import Review
 from treeviewer.base.errors import counted
 from treeviewer.base.text import isolated
 from treeviewer.diagram.sentence.explanation import explain, explain_fault
@@ -17,9 +18,6 @@ from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.tables.listings import context_of
 from treeviewer.tables.review import arc_in_words
 from treeviewer.workspace.corrections import described
-
-if TYPE_CHECKING:
-    from treeviewer.analysis.review.ranking import Review
 
 _NAMED_SYSTEMS = 2
 _NAMED_WORDS = 2
@@ -111,7 +109,7 @@ def _new_fault(state: ViewState, rules: Mapping[int, str | None]) -> str:
     return next(faults, "")
 
 
-def account_of_case(state: ViewState, cases: "Review", place: int) -> Account:
+def account_of_case(state: ViewState, cases: Review, place: int) -> Account:
     workspace, case = state.workspace, cases.case(place)
     gold, word, proposal = workspace.gold, case.word, case.proposal
     arc = arc_in_words(gold, word, gold.words["head"][word], gold.words["deprel"][word])

@@ -1,10 +1,10 @@
 """The review of the gold in one window. While its list is shown, the keys walk it."""
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from treeviewer.analysis.review.ranking import Review
 from treeviewer.base.recent import Recent
 from treeviewer.editing.proposals import dealt_with, proposed_edits
 from treeviewer.gui.state.cursor import Cursor
@@ -15,9 +15,6 @@ from treeviewer.workspace.workspace import Workspace
 
 GOLD_IS_RIGHT = "Gold is right"
 """The tag in place of "Parser error" on a word that no parser has wrong."""
-
-if TYPE_CHECKING:
-    from treeviewer.analysis.review.ranking import Review
 
 
 class Reviewing(QObject):
@@ -55,12 +52,12 @@ class Reviewing(QObject):
         state = self._cursor.state
         workspace, self.done = state.workspace, dealt_with(state.workspace)
 
-        def work() -> "Review":
+        def work() -> Review:
             return self._whole.get(workspace.key(), lambda: review_gold(workspace)).within(
                 state.selection.rows
             )
 
-        def enter(cases: "Review") -> None:
+        def enter(cases: Review) -> None:
             self.cases = cases
             self.changed.emit()
             if arrive and (place := cases.place_of(self._last)) is not None:

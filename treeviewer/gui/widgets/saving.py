@@ -12,6 +12,7 @@ from treeviewer.base.outputs import write_output
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.writing import as_file
 
 _FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
 _WRITER_OF = {"csv": "csv", "md": "markdown", "tex": "latex"}
@@ -45,8 +46,6 @@ def save_in_background(session: Session, path: Path, content: Callable[[], bytes
 
 
 def save_sheet(parent: QWidget, session: Session, sheet: Sheet) -> None:
-    from treeviewer.tables.sheets.writing import as_file
-
     def save(path: Path) -> None:
         save_in_background(
             session, path, lambda: as_file(sheet.complete(), _WRITER_OF[format_of(path, _FORMATS)])

@@ -19,6 +19,7 @@ from treeviewer.gui.widgets.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.widgets.saving import save_sheet
 from treeviewer.gui.widgets.sheet_cells import BAR, PADDING, SheetCells, example_column
 from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.writing import WRITERS, as_csv
 
 _MEASURED_ROWS = 40
 _WIDEST = 330
@@ -217,8 +218,6 @@ class SheetView(TableView):
         menu.popup(event.globalPos())
 
     def copy(self, kind: str = "tabs") -> None:
-        from treeviewer.tables.sheets.writing import WRITERS, as_csv
-
         def copied(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             self._session.message.emit("Copied the table.")

@@ -26,6 +26,7 @@ from treeviewer.tables.metrics import unmeasured_note
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import BELOW, Cell, Column, Row, Sheet
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.ranks import Ranks
 from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
 
 DAGGER = "†"
@@ -328,8 +329,6 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
 
 def oracle_sheet(compared: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
-    from treeviewer.workspace.ranks import Ranks
-
     current, candidates = compared.current, compared.current.run.candidates
     samples: Iterable[Sample]
     if candidates:

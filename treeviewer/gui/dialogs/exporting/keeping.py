@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QWidget
 
@@ -15,12 +14,10 @@ from treeviewer.gui.widgets.common import column, label, row
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import EDGE, GAP
 from treeviewer.gui.widgets.sheet_view import SheetView
+from treeviewer.jobs.kept import Exporter, Outcome, described
 from treeviewer.project.change import Change
 from treeviewer.project.exports import Export
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
-
-if TYPE_CHECKING:
-    from treeviewer.jobs.kept import Outcome
 
 
 def keep_switch() -> QCheckBox:
@@ -35,8 +32,6 @@ class Keeper:
 
     def keep(self, path: Path, export: Export) -> None:
         """It is written as it will be later, and kept only if that works."""
-        from treeviewer.jobs.kept import Exporter
-
         session, path = self._session, Path(os.path.abspath(path))
         workspace, store = session.current.workspace, session.store
         if len(workspace.own_runs) < len(workspace.runs):
@@ -64,11 +59,9 @@ class Keeper:
         self._annotator.do("Forget Export", Change(exports={path: None}))
 
     def write(
-        self, paths: list[Path] | None = None, then: "Callable[[list[Outcome]], object] | None" = None
+        self, paths: list[Path] | None = None, then: Callable[[list[Outcome]], object] | None = None
     ) -> None:
         """The project's files are read anew, since the window may show others or hold one back."""
-        from treeviewer.jobs.kept import Exporter, Outcome
-
         session, shown, store = self._session, self._session.current.workspace, self._session.store
 
         def work() -> list[Outcome]:
@@ -83,12 +76,12 @@ class Keeper:
 
         session.tasks.submit("kept exports", work, done, step="Writing the exports")
 
-    def show_list(self, outcomes: "list[Outcome] | None" = None) -> None:
+    def show_list(self, outcomes: list[Outcome] | None = None) -> None:
         prompts.present(KeptDialog(self._window, self._session, self, outcomes or []))
 
 
 class KeptDialog(Guarded, QDialog):
-    def __init__(self, window: QWidget, session: Session, keeper: Keeper, outcomes: "list[Outcome]") -> None:
+    def __init__(self, window: QWidget, session: Session, keeper: Keeper, outcomes: list[Outcome]) -> None:
         super().__init__(window)
         self.setWindowTitle("Kept Exports")
         self._session, self._keeper = session, keeper
@@ -122,9 +115,7 @@ class KeptDialog(Guarded, QDialog):
             self._keeper.forget(path)
         self._written([])
 
-    def _written(self, outcomes: "list[Outcome]") -> None:
-        from treeviewer.jobs.kept import described
-
+    def _written(self, outcomes: list[Outcome]) -> None:
         for one in outcomes:
             said = f"Not written: {one.failure}" if one.failure else f"Written. {one.warning or ''}"
             self._outcomes[one.path] = said.strip()
