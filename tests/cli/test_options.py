@@ -271,8 +271,8 @@ def charts(monkeypatch):
         drawn.append((chart, footer))
         return repr((chart.labels, [(one.name, one.values) for one in chart.series], footer, width)).encode()
 
-    for module in ("charts", "report"):
-        monkeypatch.setattr(f"treeviewer.figures.{module}.chart_file", record)
+    for module in ("tables.charts.files", "jobs.report"):
+        monkeypatch.setattr(f"treeviewer.{module}.chart_file", record)
     return drawn
 
 

@@ -16,7 +16,7 @@ LOW = GOLD.replace("here/2", "here/3")
 def view_of(**systems):
     current, *others = workspace(conllu(GOLD), *map(conllu, systems.values())).evaluations
     view = sentence_view(current, 0, others=others)
-    trees = (tree._replace(name=name) for tree, name in zip(view.trees, ["Gold", *systems], strict=True))
+    trees = (replace(tree, name=name) for tree, name in zip(view.trees, ["Gold", *systems], strict=True))
     return replace(view, trees=tuple(trees))
 
 

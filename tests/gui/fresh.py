@@ -49,7 +49,7 @@ def fresh_workspace(session):
 def check_screen(window):
     session, metrics = window.session, window.metrics
     workspace = fresh_workspace(session)
-    fresh = ViewState(session.request._replace(workspace=workspace))
+    fresh = ViewState(replace(session.request, workspace=workspace))
     evaluation, las = fresh.evaluation, fresh.evaluation.scores.counts("LAS")
 
     assert set(session.store.project.notes) == set(workspace.project.notes)

@@ -1,6 +1,6 @@
 """The alignment of gold and system words. It does not depend on the scoring options."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -13,7 +13,7 @@ from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.treebank.treebank import Treebank
 
 
-class Segments(NamedTuple):
+class Segments(Struct, frozen=True):
     """The tokens or sentences that both files have, each marked at its first word."""
 
     gold: Mask

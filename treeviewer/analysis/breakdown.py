@@ -1,10 +1,11 @@
 """Scores by the values of fields, as --by and the Factors tab give them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
@@ -56,7 +57,7 @@ def percent_of(part: str, whole: str) -> pl.Expr:
     return pl.when(pl.col(whole) > 0).then(100 * (pl.col(part) / pl.col(whole)))
 
 
-class Population(NamedTuple):
+class Population(Struct, frozen=True):
     """The rows of one total, and the query that tells them from the other rows of their table."""
 
     rows: Mask
@@ -71,7 +72,7 @@ class Population(NamedTuple):
         return group(keys) if implied else all_of(group(keys), self.query)
 
 
-class Populations(NamedTuple):
+class Populations(Struct, frozen=True):
     """The rows that recall and precision are taken over."""
 
     gold: Population
@@ -80,7 +81,7 @@ class Populations(NamedTuple):
     """In text that the system file lacks. They count for the system too, under their gold values."""
 
 
-class BreakdownSide(NamedTuple):
+class BreakdownSide(Struct, frozen=True):
     """One side of a breakdown: its groups, and which rows count and are right."""
 
     grouping: Grouping
@@ -115,7 +116,7 @@ class BreakdownSide(NamedTuple):
         return result
 
 
-class SidedBreakdown(NamedTuple):
+class SidedBreakdown(Struct, frozen=True):
     """Recall by the gold's value and precision by the system's."""
 
     gold: BreakdownSide

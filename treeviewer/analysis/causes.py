@@ -1,10 +1,10 @@
 """One named cause for each wrong gold word."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, Ints, Mask, holds, named, per_value, take
 from treeviewer.base.lazy import lazy
@@ -124,7 +124,7 @@ class Evidence:
         return result
 
 
-class Cause(NamedTuple):
+class Cause(Struct, frozen=True):
     name: str
     title: str
     rule: str

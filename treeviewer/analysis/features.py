@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Mask, gather
+from treeviewer.base.records import replace
 from treeviewer.query.building import (
     all_of,
     any_of,
@@ -40,7 +42,7 @@ _COLUMNS = [
 ]
 
 
-class FeatureScore(NamedTuple):
+class FeatureScore(Struct, frozen=True):
     """The counts of one feature over the gold words. A word without a partner matches nothing."""
 
     words: int
@@ -112,8 +114,8 @@ def _scores(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
         .sort("name")
     )
     for name, *values in counts.iter_rows():
-        scores[f"feats.{name}" if name == POS else name] = FeatureScore(words, *values)._replace(
-            lacking="feats" in lacking
+        scores[f"feats.{name}" if name == POS else name] = replace(
+            FeatureScore(words, *values), lacking="feats" in lacking
         )
     return scores
 

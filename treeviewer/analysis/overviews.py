@@ -65,7 +65,7 @@ def relation_sheet(
         .sort("wrong", "gold", "key", descending=[True, True, False])
     )
     errors = grouping.query.links(frame["keys"], equals("error", "any"))
-    system = breakdown._replace(frame=frame).system_link
+    system = replace(breakdown, frame=frame).system_link
     columns = [
         Column("key", "Relation"),
         replace(points_lost.lost_column("lost", comparison), links=errors),

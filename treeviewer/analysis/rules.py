@@ -1,10 +1,10 @@
 """Dickinson's (2010) scores: how well a training treebank supports each arc of a parse."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from treeviewer.base import progress
@@ -20,7 +20,7 @@ Keys = NDArray[np.uint64]
 _TOP, _BARE, _EDGE = -1, -2, -3
 
 
-class Arcs(NamedTuple):
+class Arcs(Struct, frozen=True):
     """A treebank's words as the scores see them."""
 
     treebank: Treebank

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.text import visible
 from treeviewer.diagram.sentence.view import Arc, Status, Tree
@@ -50,7 +50,7 @@ def label_shapes(
     return bounds, [box, text_at(x, y, shown(text), label_font(status), look.text, measure)]
 
 
-class PlacedArc(NamedTuple):
+class PlacedArc(Struct, frozen=True):
     arc: Arc
     head_x: float
     dependent_x: float

@@ -4,7 +4,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.diagram.rows import lanes
 
@@ -22,13 +23,13 @@ _ROUNDED = str.maketrans("┌┐└┘", "╭╮╰╯")
 _DASHED = str.maketrans("━┃─│", "╍╏╌╎")
 
 
-class Pen(NamedTuple):
+class Pen(Struct, frozen=True):
     heavy: bool
     dashed: bool
     style: str
 
 
-class Stroke(NamedTuple):
+class Stroke(Struct, frozen=True):
     """An arc between two lines of text."""
 
     dependent: int

@@ -28,14 +28,14 @@ def _missed_by_any(gold: Tree, others: Sequence[Tree]) -> Tree:
                 wrong[row] = wrong.get(row, True) and arc.pale
     heads = Counter(arc.dependent for arc in gold.arcs)  # In a graph, it is not known which one was missed.
     arcs = (
-        arc._replace(status=Status.MISSED, pale=wrong[row])
+        replace(arc, status=Status.MISSED, pale=wrong[row])
         if (row := gold.words[arc.dependent].row) in wrong
         and arc.status == Status.CORRECT
         and heads[arc.dependent] == 1
         else arc
         for arc in gold.arcs
     )
-    return gold._replace(arcs=tuple(arcs))
+    return replace(gold, arcs=tuple(arcs))
 
 
 def _keys(gold: Tree, tree: Tree) -> list[_Key]:
@@ -78,10 +78,11 @@ def _merged(gold: Tree, systems: Sequence[Tree]) -> Tree:
             if arc.status.is_error or (arc.status == Status.UNSCORED and key_of_arc not in right):
                 known = arcs.get(key_of_arc, arc)
                 names = (*known.chosen_by, tree.name) if len(systems) > 1 else ()
-                arcs[key_of_arc] = known._replace(chosen_by=names, pale=known.pale and arc.pale)
-        brackets |= {b._replace(members=tuple(places[m] for m in b.members)): None for b in tree.brackets}
+                arcs[key_of_arc] = replace(known, chosen_by=names, pale=known.pale and arc.pale)
+        brackets |= {replace(b, members=tuple(places[m] for m in b.members)): None for b in tree.brackets}
         breaks |= {places[index] for index in tree.breaks}
-    return systems[0]._replace(
+    return replace(
+        systems[0],
         name=", ".join(tree.name for tree in systems),
         words=tuple(words.values()),
         arcs=tuple(_all_named(arc, len(systems)) for arc in arcs.values()),
@@ -92,11 +93,11 @@ def _merged(gold: Tree, systems: Sequence[Tree]) -> Tree:
 
 
 def _all_named(arc: Arc, systems: int) -> Arc:
-    return arc._replace(chosen_by=(f"all {systems}",)) if len(arc.chosen_by) == systems > 2 else arc
+    return replace(arc, chosen_by=(f"all {systems}",)) if len(arc.chosen_by) == systems > 2 else arc
 
 
 def _moved(arc: Arc, places: Sequence[int]) -> Arc:
-    return arc._replace(dependent=places[arc.dependent], head=None if arc.head is None else places[arc.head])
+    return replace(arc, dependent=places[arc.dependent], head=None if arc.head is None else places[arc.head])
 
 
 def _identity(arc: Arc) -> tuple[object, ...]:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.diagram.arcs import LABEL_HEIGHT, LEVEL, label_width
 from treeviewer.diagram.columns import FOLD_GAP, LEAST_ANCHOR, MARGIN, word_width
@@ -15,7 +16,7 @@ from treeviewer.diagram.shapes import Measure
 _BESIDE_LABEL = 21  # An arc's two corners, and about how far its ends are off their words' centres.
 
 
-class _Arc(NamedTuple):
+class _Arc(Struct, frozen=True):
     tree: int
     head: int | None
     room: float
@@ -88,7 +89,8 @@ class Estimate:
         pushes = defaultdict(list)
         for column in kept:
             own = place[column]
-            for tree, head, room, is_error, pale in self._known[column][2]:
+            for arc in self._known[column][2]:
+                tree, head, room, is_error, pale = arc.tree, arc.head, arc.room, arc.is_error, arc.pale
                 if head is None:
                     spans[tree].append((own, own))
                 elif (head in kept or (is_error and (widest or not pale))) and (other := place[head]) != own:

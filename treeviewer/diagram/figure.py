@@ -68,7 +68,7 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
     view = view if options.highlight else replace(view, selected=None)
     has_headings = options.title or any(tree.scores for tree in view.trees)
     if not options.title:
-        view = replace(view, trees=tuple(tree._replace(name="") for tree in view.trees))
+        view = replace(view, trees=tuple(replace(tree, name="") for tree in view.trees))
     panels = lay_out(
         view, replace(options.style, heading=HEADING if has_headings else 4, widest=options.widest), measure
     )
@@ -79,7 +79,7 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         headings = [
             shape
             for heading in panel.headings
-            for shape in _fitted(heading if options.title else heading._replace(name=""), options, measure)
+            for shape in _fitted(heading if options.title else replace(heading, name=""), options, measure)
         ]
         rule: list[Shape] = [Line(((0, 6), (0, y - 6)), "rule")] if width else []
         if (row := view.selected) is not None:
@@ -115,4 +115,4 @@ def _fitted(heading: Heading, options: FigureOptions, measure: Measure) -> list[
     name = name if measure(name, TITLE) <= room else name.removesuffix(" where different")
     while len(name) > 12 and measure(name, TITLE) > room:
         name = name[:-2] + "…"
-    return heading_shapes(heading._replace(name=name), MARGIN, heading.top, measure)
+    return heading_shapes(replace(heading, name=name), MARGIN, heading.top, measure)

@@ -3,7 +3,9 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import LEVEL
@@ -25,7 +27,7 @@ _NARROWEST_WORD = 20
 _DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
-class Room(NamedTuple):
+class Room(Struct, frozen=True):
     """For one panel."""
 
     width: float = math.inf
@@ -36,7 +38,7 @@ class Room(NamedTuple):
     """How far apart the arcs may be spread where there is height to spare."""
 
 
-class Fitted(NamedTuple):
+class Fitted(Struct, frozen=True):
     folding: Folding
     view: SentenceView
     panels: list[Panel]

@@ -1,7 +1,8 @@
 """Folds: grey boxes that stand for runs of words, with their text in small type and a count of errors."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.diagram.arcs import LEVEL, shown
 from treeviewer.diagram.sentence.folding import fold_to
@@ -16,7 +17,7 @@ _DOTS = "…"
 _MOST_WORDS = 120  # More than the widest fold can show.
 
 
-class Folding(NamedTuple):
+class Folding(Struct, frozen=True):
     """How a sentence is folded. It holds for as long as nothing is to move."""
 
     kept: frozenset[int] | None = None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import (
     LABEL_HEIGHT,
     LEVEL,
@@ -231,7 +232,7 @@ class _Layout:
 
     @staticmethod
     def _identity(tree: Tree, bracket: Bracket) -> Bracket:
-        return bracket._replace(members=tuple(tree.words[member].row for member in bracket.members))
+        return replace(bracket, members=tuple(tree.words[member].row for member in bracket.members))
 
     def _arcs(self, panel: Panel, tree: int, base: float, direction: int) -> None:
         words = self.view.trees[tree].words

@@ -121,12 +121,12 @@ class FigureOptions(Struct, frozen=True):
             words = (
                 replace(
                     word,
-                    fold=word.fold and word.fold._replace(wrong=0),
+                    fold=word.fold and replace(word.fold, wrong=0),
                     cells={name: cell for name, cell in word.cells.items() if name != "note"},
                 )
                 for word in words
             )
-        return tree._replace(words=tuple(words), scores=tree.scores * self.scores)
+        return replace(tree, words=tuple(words), scores=tree.scores * self.scores)
 
     def _part(self, view: SentenceView, measure: Measure) -> SentenceView:
         part, size = self.crop, gold_length(view)

@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 from msgspec import Struct
 
+from treeviewer.base.records import replace
 from treeviewer.diagram.sentence.view import NO_ROW, Arc, Bracket, Fold, SentenceView, Status, Word
 
 _SLACK = 0.0101  # A word that has no gold text under it reaches this far beyond its neighbour.
@@ -97,7 +98,7 @@ class Rows:
         """With rows as members. A system's are left out where the gold has the same, except for roles."""
         gold, own = (
             [
-                bracket._replace(members=tuple(sorted(self.place[one][m] for m in bracket.members)))
+                replace(bracket, members=tuple(sorted(self.place[one][m] for m in bracket.members)))
                 for bracket in self.view.trees[one].brackets
             ]
             for one in (0, tree)

@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from treeviewer.base.records import replace
 from treeviewer.diagram.sentence.view import EmptyNode
 
 
-class Font(NamedTuple):
+class Font(Struct, frozen=True):
     size: int
     bold: bool = False
     cjk_language: str = ""
@@ -43,7 +43,7 @@ def estimated_width(text: str, font: Font) -> float:
     return sum(ems) * font.size * (1.1 if font.bold else 1)
 
 
-class Rect(NamedTuple):
+class Rect(Struct, frozen=True):
     left: float
     top: float
     right: float
@@ -72,7 +72,7 @@ class Rect(NamedTuple):
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
 
-class Text(NamedTuple):
+class Text(Struct, frozen=True):
     """One line of text, filling its bounds."""
 
     bounds: Rect
@@ -81,7 +81,7 @@ class Text(NamedTuple):
     colour: str
 
 
-class Box(NamedTuple):
+class Box(Struct, frozen=True):
     bounds: Rect
     fill: str | None
     stroke: str | None = None
@@ -89,7 +89,7 @@ class Box(NamedTuple):
     dash: tuple[float, ...] = ()
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     """A line through the points, with rounded corners; an arrow's tip is the last point."""
 
     points: tuple[Point, ...]
@@ -107,7 +107,7 @@ class Line(NamedTuple):
 Shape = Text | Box | Line
 
 
-class Spot(NamedTuple):
+class Spot(Struct, frozen=True):
     """Something that can be pointed at: a word, a fold, an arc's label or a callout."""
 
     kind: str
@@ -122,7 +122,7 @@ class Spot(NamedTuple):
     node: EmptyNode | None = None
 
 
-class Heading(NamedTuple):
+class Heading(Struct, frozen=True):
     """A tree's name. On screen it stays in view while the tree scrolls."""
 
     name: str
@@ -160,7 +160,7 @@ def text_from(x: float, y: float, text: str, font: Font, colour: str, measure: M
 def in_language(shapes: list[Shape], cjk_language: str) -> list[Shape]:
     """With that language's shapes for Han characters. They are equally wide in all."""
     return [
-        shape._replace(font=shape.font._replace(cjk_language=cjk_language))
+        replace(shape, font=replace(shape.font, cjk_language=cjk_language))
         if cjk_language and isinstance(shape, Text)
         else shape
         for shape in shapes

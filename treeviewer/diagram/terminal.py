@@ -47,7 +47,7 @@ def _pen(arc: Arc) -> Pen:
     pen = _LOOKS[arc.status][1]
     if arc.on_path and not arc.status.is_error:
         return Pen(True, False, "cyan")
-    return pen._replace(heavy=False, style=f"{pen.style} dim") if arc.pale else pen
+    return replace(pen, heavy=False, style=f"{pen.style} dim") if arc.pale else pen
 
 
 def _padded(column: Column, align: str = "left") -> Column:

@@ -3,8 +3,9 @@
 The hues follow Okabe and Ito's palette for colour-blind readers.
 """
 
-from typing import NamedTuple
+from msgspec import Struct
 
+from treeviewer.base.records import replace
 from treeviewer.diagram.sentence.view import Status
 
 Theme = dict[str, str]
@@ -69,7 +70,7 @@ GREY: Theme = (
 SERIES = ("label", "head", "missed", "unaligned", "note edge", "soft")
 
 
-class Look(NamedTuple):
+class Look(Struct, frozen=True):
     colour: str
     width: float
     dash: tuple[float, ...] = ()
@@ -88,7 +89,8 @@ LOOKS = {
     Status.UNALIGNED: Look("unaligned", 2.0, (2, 3), "dotted", "unaligned"),
 }
 _PALE_LOOKS = {
-    status: look._replace(
+    status: replace(
+        look,
         colour=f"pale {look.colour}",
         width=1.4,
         text=look.text if look.box == "filled" else f"pale {look.text}",

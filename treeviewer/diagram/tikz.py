@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.latex import Typesetting, latex_with_fonts
+from treeviewer.base.records import replace
 from treeviewer.base.text import runs_from_left, visible
 from treeviewer.diagram.arcs import LEVEL, ArcPlan, level_heights, shown
 from treeviewer.diagram.columns import Columns, cell_lines
@@ -46,7 +47,7 @@ def _definitions(options: FigureOptions, view: SentenceView) -> Iterator[str]:
     for name in (*colours, *(look.colour for look in looks.values())):
         yield rf"\definecolor{{tv{name.replace(' ', '')}}}{{HTML}}{{{theme[name][1:].upper()}}}%"
     for (status, pale), look in looks.items():
-        look = look._replace(colour=look.colour.replace(" ", ""), text=look.text.replace(" ", ""))
+        look = replace(look, colour=look.colour.replace(" ", ""), text=look.text.replace(" ", ""))
         dash = (
             f", dash pattern=on {look.dash[0] * 0.6:.1f}pt off {look.dash[1] * 0.6:.1f}pt"
             if look.dash

@@ -1,7 +1,7 @@
 """What a reader of a file format is, and what it is handed."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # Listing the formats in --help should not wait for polars.
     from treeviewer.treebank.treebank import Treebank
 
 
-class ReadRequest(NamedTuple):
+class ReadRequest(Struct, frozen=True):
     content: "Content"
     format: str | None
     """The format that the user named, if any."""

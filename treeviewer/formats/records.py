@@ -1,10 +1,11 @@
 """Sentences as records, for all that is not written in columns: to a treebank, or to CoNLL-U text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import VALUE, Ints, dictionary, respelled
@@ -23,7 +24,7 @@ _BREAK = r"[\t\r\n]"
 _BREAKS = str.maketrans("\t\r\n", "   ")
 
 
-class Record(NamedTuple):
+class Record(Struct, frozen=True):
     """A sentence. Its rows are words, multiword tokens and empty nodes."""
 
     columns: Mapping[str, Sequence[str | None]]
@@ -70,7 +71,7 @@ def treebank_of(records: Iterable[Record], format_name: str, request: ReadReques
         rows.drop("id").with_columns(numbering, parted=parted, commented=parted),
         pl.DataFrame([pl.Series("line", commented_rows, pl.Int32), texts]),
     )
-    treebank = assemble(scan, format_name, request._replace(log=log))
+    treebank = assemble(scan, format_name, replace(request, log=log))
     words = treebank.words.with_columns(line=real_lines[treebank.words["line"].to_numpy() - 1])
     return replace(treebank, words=words)
 

@@ -1,7 +1,8 @@
 """What tools and scripts call CoNLL-U's columns: one list for header rows, JSON keys and Python objects."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 # Without case and punctuation. Of two names for one column, the earlier is taken.
 _NAMES = {
@@ -43,7 +44,7 @@ _SIDES = {
 _LAST_RANK = 100
 
 
-class Name(NamedTuple):
+class Name(Struct, frozen=True):
     column: str
     """Empty for a name that is not known."""
     rank: int

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.formats.source import Source
@@ -13,7 +14,7 @@ from treeviewer.workspace.workspace import Workspace
 _LACKING = (ProblemKind.MISSING_SENTENCE, ProblemKind.SENTENCE_CUT_SHORT, ProblemKind.ROW_CUT_SHORT)
 
 
-class _File(NamedTuple):
+class _File(Struct, frozen=True):
     key: str
     name: str
     gaps: int

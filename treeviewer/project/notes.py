@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-from typing import NamedTuple
 
 import polars as pl
 from msgspec import Struct, field
@@ -122,7 +121,7 @@ class Note(Struct, frozen=True, forbid_unknown_fields=True):
         return digest(ascii((self.kind, self.text, *place, *judged, *cells)))
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True):
     sentence: int
     word: int | None
     """Counted through the file, and so also the word's row."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -17,7 +18,7 @@ from treeviewer.project.store import Store
 _SAMPLE = 40  # So many of a set's notes are enough to tell whether it is about a gold file.
 
 
-class StoredSet(NamedTuple):
+class StoredSet(Struct, frozen=True):
     path: Path
     project: Project
     saved: datetime
@@ -27,7 +28,7 @@ class StoredSet(NamedTuple):
     """The project that it is or was part of."""
 
 
-class FoundNotes(NamedTuple):
+class FoundNotes(Struct, frozen=True):
     """Notes for much the same sentences, which the open set lacks."""
 
     notes: tuple[Note, ...]

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import Floats, distinct, distinct_values
 from treeviewer.query.building import all_of, compares
@@ -43,7 +43,7 @@ def typed(column: pl.Series) -> pl.Series:
     return column
 
 
-class Bin(NamedTuple):
+class Bin(Struct, frozen=True):
     low: float
     high: float
     closed: bool

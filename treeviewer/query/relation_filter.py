@@ -1,12 +1,12 @@
 """The relation filter, which is one term of the query and so never disagrees with it."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from treeviewer.query.building import all_of, any_of, conjoin, equals
 from treeviewer.query.syntax import Group, Node, Term, parse, unparse
 
 
-class RelationFilter(NamedTuple):
+class RelationFilter(Struct, frozen=True):
     relations: tuple[str, ...] = ()
     side: str = "gold"
     """gold, system or either"""

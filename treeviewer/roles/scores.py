@@ -1,8 +1,9 @@
 """The scores of semantic roles."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Mask
 from treeviewer.roles.annotation import follows_conll09
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from treeviewer.roles.role_table import RoleTable
 
 
-class MacroScore(NamedTuple):
+class MacroScore(Struct, frozen=True):
     """Precision and recall are each the mean of the roles' and the trees', so it has no counts of its own."""
 
     roles: Counts

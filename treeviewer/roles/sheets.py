@@ -150,7 +150,7 @@ def role_breakdown_sheet(
             title=f"Roles by {title.lower() if field_name in BREAKDOWNS else title}",
             columns=[replace(column, help=column.help or entry.help) for column in sheet.columns],
             chart=sheet.chart
-            and sheet.chart._replace(kind="lines" if entry.numeric and not second else "bars"),
+            and replace(sheet.chart, kind="lines" if entry.numeric and not second else "bars"),
             refine=slow and (lambda: finished(slow())),
         )
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from treeviewer.scoring.lacking import Lack
 
@@ -73,7 +75,7 @@ class Counts:
         return {name: getattr(self, name) for name in names}
 
 
-class SidedCounts(NamedTuple):
+class SidedCounts(Struct, frozen=True):
     """Recall by a value in the gold and precision by the same value in the system, whose hits can differ."""
 
     gold_correct: int

@@ -1,7 +1,8 @@
 """What a file lacks that a metric needs. Such a metric has the official counts, but measures nothing."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, codes, distinct_values, holds
 from treeviewer.scoring import cache
@@ -33,7 +34,7 @@ _SHARED_TAGS = 0.25  # Two tagsets may well share a few names, such as those for
 _UNIVERSAL_FEATURE = rf"(?:^|\|)(?:{'|'.join(UNIVERSAL_FEATURES)})="
 
 
-class Lack(NamedTuple):
+class Lack(Struct, frozen=True):
     side: str
     """gold or system"""
     what: str

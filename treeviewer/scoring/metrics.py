@@ -5,10 +5,11 @@ sentence and a group are all summed in the same way.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from treeviewer.alignment.alignment import Segments
@@ -30,7 +31,7 @@ Rows = Mask | Ints | slice
 ALL_ROWS = slice(None)
 
 
-class Tally(NamedTuple):
+class Tally(Struct, frozen=True):
     """What each row adds to the counts of one metric."""
 
     correct: NDArray[Any]
@@ -43,7 +44,7 @@ class Tally(NamedTuple):
         return [self.correct, self.gold, self.system] + ([] if self.aligned is None else [self.aligned])
 
 
-class Metric(NamedTuple):
+class Metric(Struct, frozen=True):
     name: str
     help: str
     tally: Callable[["Scorer"], Tally]

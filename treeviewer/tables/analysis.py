@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -47,7 +47,7 @@ class Request(Struct, frozen=True):
         return SystemComparison(self.workspace, self.evaluation, self.where, metric, self.seed)
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True):
     key: str
     label: str
     choices: Callable[[Workspace], Mapping[str, str]] = lambda _: {"": ""}
@@ -103,7 +103,7 @@ def _baselines(workspace: Workspace) -> dict[str, str]:
 BASELINE = Option("baseline", "Baseline", _baselines, of_systems=True)
 
 
-class Need(NamedTuple):
+class Need(Struct, frozen=True):
     """Something that the files must have."""
 
     met: Callable[[Workspace], bool]
@@ -191,7 +191,7 @@ class Analysis(Struct, frozen=True):
         request = self.checked(request, request.options)
         treebank = "" if self.covers == "treebanks" else treebank_note(request.workspace)
         if self.counter and (baseline := request.options["baseline"]):
-            compared = request.systems._replace(metric="LAS")
+            compared = replace(request.systems, metric="LAS")
             sheet = SideBySide(compared, baseline, self.counter(request)).sheet()
             return signed(sheet, "", request.where, treebank)
         of_all = self.covers != "system" or self.command == "compare"

@@ -1,8 +1,7 @@
 """Examples of each kind of mistake."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
@@ -15,7 +14,7 @@ _IDEAL_LENGTH = 8
 _EXCERPT_WORDS = 10
 
 
-class Example(NamedTuple):
+class Example(Struct, frozen=True):
     sentence: int
     """Its number, from 1."""
     sent_id: str

@@ -1,8 +1,9 @@
 """What a system does wrong again and again: its kinds of mistake, each with its cost and examples."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import scored_gold_words
@@ -32,7 +33,7 @@ _EXAMPLES = 3
 _LEADS = equals("knockon", "false")
 
 
-class Finding(NamedTuple):
+class Finding(Struct, frozen=True):
     kind: Kind
     mistakes: int
     words: int

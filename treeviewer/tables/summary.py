@@ -1,6 +1,6 @@
 """The table in the metrics panel: each figure for the corpus, the selection and the sentence."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin, equals, link_to
@@ -26,7 +26,7 @@ _METRIC_TITLES = {"UEM": "Exact, UEM", "LEM": "Exact, LEM"}
 _score = Column("", "", "score").show
 
 
-class Totals(NamedTuple):
+class Totals(Struct, frozen=True):
     metrics: dict[str, Counts]
     counts: dict[str, int]
     roles: Counts | None

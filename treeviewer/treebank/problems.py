@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, unique
 from itertools import islice
-from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -79,7 +78,7 @@ class Problem:
     message: str
 
 
-class Offer(NamedTuple):
+class Offer(Struct, frozen=True):
     """A scoring option that answers a problem, which the window sets in one click."""
 
     label: str

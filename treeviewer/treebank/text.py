@@ -1,12 +1,12 @@
 """Stretches of a treebank as running text, spaced as it was written."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints
 from treeviewer.treebank.treebank import Treebank
 
 
-class Stretch(NamedTuple):
+class Stretch(Struct, frozen=True):
     text: str
     spans: list[tuple[int, int]]
     """Where each word stands in the text. The words of a multiword token all have the token's span."""

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.errors import quoted
 from treeviewer.base.records import replace
@@ -20,7 +20,7 @@ ARC_COLUMNS = ("head", "deprel")
 PENDING, APPLIED, OUTDATED, HELD_BACK, UNPLACED = "to apply", "applied", "outdated", "held back", "unplaced"
 
 
-class Corrections(NamedTuple):
+class Corrections(Struct, frozen=True):
     edits: Edits
     """The cells that the file does not have yet."""
     states: Mapping[str, str]

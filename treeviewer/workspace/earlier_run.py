@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.alignment.build import align
 from treeviewer.analysis.mistakes.grouping import mistakes_of
@@ -19,7 +20,7 @@ from treeviewer.workspace.verdicts import FIXED, STILL_WRONG, WRONG_OTHERWISE, f
 from treeviewer.workspace.workspace import Workspace
 
 
-class RunChange(NamedTuple):
+class RunChange(Struct, frozen=True):
     system: str
     earlier: Run
     before: float | None

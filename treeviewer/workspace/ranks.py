@@ -75,7 +75,7 @@ class Ranks:
         rows = None if self._rows is None else self._rows[words]
         sample = Scorer(comparison).sample(self._compared.metric, rows, self._compared.measure)
         beyond = self._ranks[-1].sample.beyond
-        return _Rank(sample._replace(beyond=beyond), comparison.kept_sentences, sentences, words)
+        return _Rank(replace(sample, beyond=beyond), comparison.kept_sentences, sentences, words)
 
     def _of_corpus(self, rank: int) -> _Rank:
         current = self._compared.current
@@ -96,5 +96,5 @@ class Ranks:
             counts = Sample(correct * kept, total * kept, sample.beyond)
             if sample.right is not None and sample.wrong is not None:
                 right[rank.words], wrong[rank.words] = sample.right, sample.wrong
-                counts = counts._replace(right=right & kept_words, wrong=wrong & kept_words)
+                counts = replace(counts, right=right & kept_words, wrong=wrong & kept_words)
             yield counts

@@ -112,7 +112,8 @@ class Sides(Struct, frozen=True):
         if of_kinds := "title" in frame.columns:
             frame = frame.with_columns(frame["title"].replace({one: self.say(one) for one in _NEUTRAL}))
         rest = rest.replace("gold to predicted", f"{self.gold} to {self.system}", 1)
-        chart = sheet.chart and sheet.chart._replace(
+        chart = sheet.chart and replace(
+            sheet.chart,
             labels=list(map(self.say, sheet.chart.labels)) if of_kinds else sheet.chart.labels,
             label_axis=self.say(sheet.chart.label_axis),
             value_axis=self.say(sheet.chart.value_axis),

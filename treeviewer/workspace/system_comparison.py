@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -35,7 +35,7 @@ _BIASED = "{} depends on a system's output, which would bias a test. {} by gold 
 POWER = 0.8
 
 
-class SystemComparison(NamedTuple):
+class SystemComparison(Struct, frozen=True):
     """The systems under one scoring and selection, on the same sentences."""
 
     workspace: Workspace
@@ -139,7 +139,7 @@ class Corrected(Struct, frozen=True):
         return f"p < {max(p, 0.0001):.4f}" if self.is_bound or p < 0.0001 else f"p = {p:.4f}"
 
 
-class Pair(NamedTuple):
+class Pair(Struct, frozen=True):
     a: str
     b: str
     metric: str
@@ -272,7 +272,7 @@ def all_pairs(compared: SystemComparison) -> list[Pair]:
         samples = {system.name: compared.sample(system) for system in compared.systems}
         found = pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
         reasons = compared.unmeasured
-        return [one._replace(why_void=reasons.get(one.a) or reasons.get(one.b, "")) for one in found]
+        return [replace(one, why_void=reasons.get(one.a) or reasons.get(one.b, "")) for one in found]
 
     if compared.is_biased:
         return pairs(compared.bias)

@@ -5,9 +5,9 @@ gold words, scored or not, so that leaving out punctuation regroups nothing.
 """
 
 from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, Ints, Mask, codes, distinct, gather, holds, take
 from treeviewer.scoring.comparison import Comparison, Side
@@ -34,7 +34,7 @@ class Type(IntEnum):
     PUNCTUATION = 7
 
 
-class Following(NamedTuple):
+class Following(Struct, frozen=True):
     """Each array is by gold word."""
 
     origin: Ints

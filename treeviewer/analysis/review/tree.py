@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.base.lazy import lazy
 from treeviewer.treebank.enhanced import deps_items
 
 
-class Word(NamedTuple):
+class TreeWord(Struct, frozen=True, order=True):
     id: int
     head: int
     """An ID, 0 for the root, or negative where the file has no usable head."""
@@ -37,25 +38,25 @@ def _value(cell: str, name: str) -> str:
     return f"|{cell}".partition(f"|{name}=")[2].partition("|")[0] if name in cell else ""
 
 
-NO_WORD = Word(0, -1, "", "", "", "", "_", "_", "_")
+NO_WORD = TreeWord(0, -1, "", "", "", "", "_", "_", "_")
 """Stands for the head of a word that has none."""
 
 
 class Tree:
-    def __init__(self, words: Sequence[Word], empty_nodes: Mapping[str, str]) -> None:
+    def __init__(self, words: Sequence[TreeWord], empty_nodes: Mapping[str, str]) -> None:
         """`empty_nodes` has the DEPS of each empty node, by its ID."""
         self.words, self.empty_nodes = words, empty_nodes
-        self._children: dict[int, list[Word]] = defaultdict(list)
+        self._children: dict[int, list[TreeWord]] = defaultdict(list)
         for word in words:
             self._children[word.head].append(word)
 
-    def head(self, word: Word) -> Word:
+    def head(self, word: TreeWord) -> TreeWord:
         return self.words[word.head - 1] if word.head > 0 else NO_WORD
 
-    def children(self, word: Word, *relations: str) -> list[Word]:
+    def children(self, word: TreeWord, *relations: str) -> list[TreeWord]:
         return [child for child in self._children.get(word.id, ()) if child.rel in relations]
 
-    def above(self, word: Word) -> set[int]:
+    def above(self, word: TreeWord) -> set[int]:
         """The IDs on the way up, with 0 if it reaches the root, and with its own if it is on a cycle."""
         found: set[int] = set()
         while word.head >= 0 and word.head not in found:
@@ -63,7 +64,7 @@ class Tree:
             word = self.head(word)
         return found
 
-    def between(self, word: Word) -> Sequence[Word]:
+    def between(self, word: TreeWord) -> Sequence[TreeWord]:
         low, high = sorted((word.id, word.head))
         return self.words[max(low, 0) : high - 1]
 
@@ -74,7 +75,7 @@ class Tree:
             waiting += ids
             yield from ids
 
-    def is_projective(self, word: Word) -> bool:
+    def is_projective(self, word: TreeWord) -> bool:
         """Whether all the words under its arc descend from its head."""
         if word.head <= 0 or abs(word.head - word.id) <= 1:
             return True

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from itertools import starmap
 
 import polars as pl
+from msgspec import Struct
+from msgspec.structs import asdict
 
-from treeviewer.analysis.review.tree import Tree, Word
+from treeviewer.analysis.review.tree import Tree, TreeWord
 from treeviewer.analysis.review.ud_rules import FEATURE, UD_RULES, Rule
 from treeviewer.analysis.terms import TAGS
 from treeviewer.base import progress
@@ -19,7 +21,7 @@ _OF_OTHER_SCHEMES = ["dobj", "nsubjpass", "auxpass", "pobj", "comp", "subj"]
 """UD 1, Stanford dependencies and SUD share many labels with UD 2, but not its rules."""
 
 
-class Breach(NamedTuple):
+class Breach(Struct, frozen=True, order=True):
     word: int
     """Counted through the file."""
     rule: int
@@ -60,7 +62,9 @@ class Validator:
     def __init__(self, gold: Treebank) -> None:
         self.gold, self._rules = gold, _rules_for(gold)
         self._by_relations: dict[tuple[str, str], list[tuple[int, Rule]]] = {}
-        self._columns = gold.words.with_columns(id=gold.position, rel=gold.relation).select(Word._fields)
+        self._columns = gold.words.with_columns(id=gold.position, rel=gold.relation).select(
+            TreeWord.__struct_fields__
+        )
         self._empty_nodes: dict[int, dict[str, str]] = defaultdict(dict)
         for sentence, node, deps in gold.empty_nodes["sentence", "id", "deps"].rows():
             self._empty_nodes[sentence][node] = deps
@@ -68,11 +72,11 @@ class Validator:
     def tree(self, sentence: int, edits: Mapping[int, Mapping[str, str]]) -> Tree:
         """With new cells, which are given by word and column."""
         span = self.gold.span(sentence)
-        words = list(map(Word._make, self._columns.slice(span.start, len(span)).rows()))
+        words = list(starmap(TreeWord, self._columns.slice(span.start, len(span)).rows()))
         for row in edits.keys() & span:
-            cells = words[row - span.start]._asdict() | dict(edits[row])
+            cells = asdict(words[row - span.start]) | dict(edits[row])
             cells |= {"head": int(cells["head"]), "rel": cells["deprel"].partition(":")[0]}
-            words[row - span.start] = Word._make(cells[name] for name in Word._fields)
+            words[row - span.start] = TreeWord(**cells)
         return Tree(words, self._empty_nodes.get(sentence, {}))
 
     def _rules_at(self, rel: str, above: str) -> list[tuple[int, Rule]]:

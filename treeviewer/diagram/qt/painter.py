@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QPen,
 )
 
+from treeviewer.base.records import replace
 from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk
 from treeviewer.diagram.shapes import Box, Font, Line, Point, Rect, Shape, Text
 from treeviewer.diagram.theme import Theme
@@ -68,7 +69,7 @@ def _make_font(font: Font) -> QFont:
 def _font_for(text: str, font: Font) -> QFont:
     """A CJK font is named only for a text that needs one. With no language given, the text tells it."""
     language = (font.cjk_language or cjk_language([text])) if has_cjk(text) else ""
-    return qt_font(font if language == font.cjk_language else font._replace(cjk_language=language))
+    return qt_font(font if language == font.cjk_language else replace(font, cjk_language=language))
 
 
 @lru_cache(maxsize=20_000)

@@ -215,11 +215,11 @@ class _TreeBuilder:
         if parent == ROOT:
             return arc
         if parent in (NO_HEAD, word):
-            return arc._replace(stub="no head" if parent == NO_HEAD else "itself")
+            return replace(arc, stub="no head" if parent == NO_HEAD else "itself")
         if parent in self.index:
-            return arc._replace(head=self.index[parent])
+            return replace(arc, head=self.index[parent])
         form = trees.words["form"][parent]
-        return arc._replace(stub=f"{form} (earlier)" if parent < word else f"{form} (later)")
+        return replace(arc, stub=f"{form} (earlier)" if parent < word else f"{form} (later)")
 
     def _brackets(self) -> Iterator[Bracket]:
         annotated = self.side.annotated

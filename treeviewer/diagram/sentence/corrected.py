@@ -23,14 +23,14 @@ def with_corrections(view: SentenceView, corrections: Corrections) -> SentenceVi
 
     gold, *systems = view.trees
     arcs = tuple(
-        arc._replace(label=f"{arc.label} {PENCIL}")
+        replace(arc, label=f"{arc.label} {PENCIL}")
         if corrections.edits.get(gold.words[arc.dependent].row, {}).keys() & ARC_COLUMNS
         else arc
         for arc in gold.arcs
     )
     return replace(
         view,
-        trees=(gold._replace(name=f"{gold.name}, corrected {PENCIL}", arcs=arcs), *systems),
+        trees=(replace(gold, name=f"{gold.name}, corrected {PENCIL}", arcs=arcs), *systems),
         marks=tuple(mark for mark in view.marks if not is_drawn(mark)),
     )
 
@@ -43,12 +43,12 @@ def with_proposal(view: SentenceView, proposed: Mapping[int, tuple[int, str]]) -
     gold = view.trees[0]
     before, after = [], []
     for arc in gold.arcs:
-        old = new = arc._replace(status=Status.CORRECT)
+        old = new = replace(arc, status=Status.CORRECT)
         if (row := gold.words[arc.dependent].row) in proposed:
             head, label = proposed[row]
             place = head - 1 if head else None
             status = Status.LABEL if place == arc.head and not arc.stub else Status.HEAD
-            old, new = arc._replace(status=Status.MISSED), Arc(arc.dependent, place, label, status)
+            old, new = replace(arc, status=Status.MISSED), Arc(arc.dependent, place, label, status)
         before.append(old)
         after.append(new)
 
@@ -57,7 +57,7 @@ def with_proposal(view: SentenceView, proposed: Mapping[int, tuple[int, str]]) -
             replace(word, status=arc.status, mistake=min(proposed) if arc.status.is_error else None)
             for word, arc in zip(gold.words, arcs, strict=True)
         )
-        return gold._replace(name=name, words=tuple(words), arcs=tuple(arcs))
+        return replace(gold, name=name, words=tuple(words), arcs=tuple(arcs))
 
     sides = Sides(view.sides.gold or "the gold", "the proposal")
     changed = [arc for arc in (*before, *after) if arc.status.is_error]

@@ -1,7 +1,9 @@
 """The enhanced graphs of a sentence in place of its basic trees, compared item by item."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints
 from treeviewer.base.records import replace
@@ -13,7 +15,7 @@ from treeviewer.treebank.shape import ROOT
 from treeviewer.workspace.evaluation import Evaluation
 
 
-class _Item(NamedTuple):
+class _Item(Struct, frozen=True):
     """An arc, with its ends as rows; None for an empty node, which the official scorer leaves out."""
 
     arc: Arc
@@ -50,9 +52,10 @@ def with_enhanced_graphs(trees: Sequence[Tree], sides: Sequence[tuple[Evaluation
                     else Status.MISSED
                 )
                 words[item.arc.dependent] = replace(word, status=status)
-            arcs.append(item.arc._replace(status=status))
+            arcs.append(replace(item.arc, status=status))
         result.append(
-            tree._replace(
+            replace(
+                tree,
                 name=f"{tree.name}, enhanced",
                 words=tuple(replace(word, mistake=None) for word in words),
                 arcs=tuple(arcs),
@@ -128,4 +131,4 @@ def _graph(tree: Tree, evaluation: Evaluation, side: Side, words: Ints) -> tuple
             head_row = ROOT if head == "0" else None if word is None else row_of(word)
             compared = label.lower() if comparison.scoring.ignore_case else label
             items.append(_Item(arc, row_of(int(words[at])) if at < len(words) else None, head_row, compared))
-    return tree._replace(words=tuple(shown)), items
+    return replace(tree, words=tuple(shown)), items

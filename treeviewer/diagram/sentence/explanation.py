@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.diagram.sentence.building import cell_differs
@@ -24,7 +26,7 @@ _FIELDS |= {"xpos": "XPOS", "feats": "Features", "deps": "Enhanced", "misc": "MI
 _PATH_WORDS = 9
 
 
-class Inspection(NamedTuple):
+class Inspection(Struct, frozen=True):
     form: str
     explanation: str
     remarks: list[tuple[str, str]]

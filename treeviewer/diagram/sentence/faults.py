@@ -1,9 +1,8 @@
 """Errors in multiword expressions, tags and roles. They count as errors where they are looked at."""
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.analysis.mwes import matched_expressions
 from treeviewer.base.columns import Mask
@@ -35,7 +34,7 @@ _BRACKETS = {
 }
 
 
-class Expression(NamedTuple):
+class Expression(Struct, frozen=True):
     rows: list[int]
     category: str
     found: str
@@ -121,7 +120,7 @@ def with_faults(view: SentenceView, evaluation: Evaluation, query: str = "") -> 
         trees[:2] = _with_expressions(trees[0], gold, 0), _with_expressions(trees[1], system, 1)
         if gold and not any(arc.status.is_error for arc in trees[1].arcs):  # Then UAS and LAS say nothing.
             found = sum(one.found in ("exact", "category") for one in gold)
-            trees[1] = trees[1]._replace(scores=f"MWEs found: {found} of {len(gold)}")
+            trees[1] = replace(trees[1], scores=f"MWEs found: {found} of {len(gold)}")
     return replace(view, trees=tuple(trees), judged=tuple(cell for cell in CELLS if cell in aspects))
 
 
@@ -132,4 +131,4 @@ def _with_expressions(tree: Tree, expressions: list[Expression], side: int) -> T
         status, remark = _BRACKETS[expression.found][side]
         if members := tuple(place[row] for row in expression.rows if row in place):
             brackets.append(Bracket(members, expression.category + remark, "mwe", status))
-    return tree._replace(brackets=tuple(brackets))
+    return replace(tree, brackets=tuple(brackets))

@@ -20,5 +20,5 @@ def _paled(tree: Tree, mistake: int | None, any_wrong: bool) -> Tree:
         w if w.pale == is_pale else replace(w, pale=is_pale)
         for w, is_pale in zip(tree.words, pale, strict=True)
     )
-    arcs = (a if a.pale == pale[a.dependent] else a._replace(pale=not a.pale) for a in tree.arcs)
-    return tree._replace(words=tuple(words), arcs=tuple(arcs))
+    arcs = (a if a.pale == pale[a.dependent] else replace(a, pale=not a.pale) for a in tree.arcs)
+    return replace(tree, words=tuple(words), arcs=tuple(arcs))

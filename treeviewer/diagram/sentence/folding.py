@@ -91,14 +91,15 @@ def _part(tree: Tree, columns: Collection[int], errors: Collection[int] | None, 
             outside = arc.head is not None and arc.head not in place
             stub = tree.words[arc.head].form if outside and arc.head is not None else arc.stub
             arcs.append(
-                arc._replace(
+                replace(
+                    arc,
                     dependent=place[arc.dependent],
                     head=place.get(-1 if arc.head is None else arc.head),
                     stub=stub,
                 )
             )
     brackets = tuple(
-        bracket._replace(members=tuple(place[member] for member in bracket.members))
+        replace(bracket, members=tuple(place[member] for member in bracket.members))
         for bracket in tree.brackets
         if all(member in place for member in bracket.members)
     )
@@ -106,7 +107,7 @@ def _part(tree: Tree, columns: Collection[int], errors: Collection[int] | None, 
     # A system word can reach into folded text, and then takes the place of the dots.
     free = [gap for gap in gaps if not any(word.start < gap.end and gap.start < word.end for word in words)]
     breaks = tuple(place[index] for index in tree.breaks if index in place)
-    return tree._replace(words=(*words, *free), arcs=tuple(arcs), brackets=brackets, breaks=breaks)
+    return replace(tree, words=(*words, *free), arcs=tuple(arcs), brackets=brackets, breaks=breaks)
 
 
 def fold_to(
@@ -155,19 +156,19 @@ def _folded(tree: Tree, kept: Collection[int], size: int, folds: list[Word], pal
             wrong[inside[arc.dependent]] += arc.status.is_error
         elif arc.head is None or arc.head in place:
             head = None if arc.head is None else place[arc.head]
-            arcs.append(arc._replace(dependent=place[arc.dependent], head=head))
+            arcs.append(replace(arc, dependent=place[arc.dependent], head=head))
         elif arc.status.is_error and (pale_arcs or not arc.pale):
-            arcs.append(arc._replace(dependent=place[arc.dependent], head=len(words) + inside[arc.head]))
+            arcs.append(replace(arc, dependent=place[arc.dependent], head=len(words) + inside[arc.head]))
     brackets = []
     for bracket in tree.brackets:
         if (hidden := next((inside[member] for member in bracket.members if member in inside), None)) is None:
-            brackets.append(bracket._replace(members=tuple(place[member] for member in bracket.members)))
+            brackets.append(replace(bracket, members=tuple(place[member] for member in bracket.members)))
         else:
             wrong[hidden] += bracket.status.is_error
     matched = {at for index, at in inside.items() if tree.words[index].matched}
     words += [
-        replace(word, matched=at in matched, fold=word.fold and word.fold._replace(wrong=wrong[at]))
+        replace(word, matched=at in matched, fold=word.fold and replace(word.fold, wrong=wrong[at]))
         for at, word in enumerate(folds)
     ]
     breaks = tuple(place[index] for index in tree.breaks if index in place)
-    return tree._replace(words=tuple(words), arcs=tuple(arcs), brackets=tuple(brackets), breaks=breaks)
+    return replace(tree, words=tuple(words), arcs=tuple(arcs), brackets=tuple(brackets), breaks=breaks)

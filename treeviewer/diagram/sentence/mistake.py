@@ -1,8 +1,7 @@
 """One mistake, said in a sentence."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.analysis.mistakes.fields import same_arc
 from treeviewer.analysis.mistakes.following import Type
@@ -18,7 +17,7 @@ from treeviewer.workspace.evaluation import Evaluation
 _QUOTED_WORDS = 6
 
 
-class MistakeView(NamedTuple):
+class MistakeView(Struct, frozen=True):
     leader: int
     rows: list[int]
     """All its wrong words, the leading one too."""

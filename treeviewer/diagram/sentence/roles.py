@@ -78,12 +78,13 @@ def with_roles(view: SentenceView, proposition: Proposition, selected: int | Non
         steps = {frozenset(step) for path in paths if path for step in pairwise(path.rows)}
         rows = [word.row for word in tree.words]
         arcs = tuple(
-            arc._replace(
+            replace(
+                arc,
                 on_path=arc.head is not None and frozenset((rows[arc.head], rows[arc.dependent])) in steps,
             )
             for arc in tree.arcs
         )
-        trees[side] = tree._replace(arcs=arcs, brackets=(*tree.brackets, *_brackets(tree, proposition, side)))
+        trees[side] = replace(tree, arcs=arcs, brackets=(*tree.brackets, *_brackets(tree, proposition, side)))
     return replace(view, trees=tuple(trees))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -27,7 +26,7 @@ class Status(Enum):
         return self not in (Status.CORRECT, Status.UNSCORED)
 
 
-class Fold(NamedTuple):
+class Fold(Struct, frozen=True):
     """A run of words that is drawn as one."""
 
     columns: range
@@ -37,7 +36,7 @@ class Fold(NamedTuple):
     """How many of this tree's errors it hides."""
 
 
-class EmptyNode(NamedTuple):
+class EmptyNode(Struct, frozen=True):
     """It has no row, and is reached through the word that it follows."""
 
     after: int
@@ -74,7 +73,7 @@ class Word(Struct, frozen=True):
     node: EmptyNode | None = None
 
 
-class Arc(NamedTuple):
+class Arc(Struct, frozen=True):
     dependent: int
     head: int | None
     """Both are places among the tree's words. No head is drawn for a root or a stub."""
@@ -93,7 +92,7 @@ class Arc(NamedTuple):
         return f"{self.label} ← {self.stub}" if self.stub else self.label
 
 
-class Bracket(NamedTuple):
+class Bracket(Struct, frozen=True):
     """A multiword token, an MWE or a semantic role, under its words."""
 
     members: tuple[int, ...]
@@ -103,7 +102,7 @@ class Bracket(NamedTuple):
     status: Status = Status.CORRECT
 
 
-class Tree(NamedTuple):
+class Tree(Struct, frozen=True):
     name: str
     words: tuple[Word, ...]
     arcs: tuple[Arc, ...]
@@ -113,7 +112,7 @@ class Tree(NamedTuple):
     scores: str = ""
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True):
     """A note in its sentence, at a stretch of the shared axis unless it is on the whole."""
 
     note: Note

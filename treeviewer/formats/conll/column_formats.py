@@ -1,9 +1,9 @@
 """The formats that have a name, as lists of columns."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class ColumnFormat(NamedTuple):
+class ColumnFormat(Struct, frozen=True):
     name: str
     title: str
     columns: tuple[str, ...]

@@ -29,7 +29,8 @@ class UnclearColumns(InputError):
 
 def meaning(name: str) -> tuple[str, int, str]:
     """The column (or ""), the rank of this name for it, and "gold" or "system" if the name says whose."""
-    column, rank, side = look_up(name)
+    found = look_up(name)
+    column, rank, side = found.column, found.rank, found.side
     if column in ("pos", "tag"):  # They give way to a name that says which kind of tag it is.
         column, rank = "upos" if column == "pos" else "xpos", rank + 50
     if side == "p":

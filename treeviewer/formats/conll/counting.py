@@ -1,9 +1,8 @@
 """Files that count words or heads from 0, or that mark the root in a way of their own."""
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value
 from treeviewer.formats.conll.ids import WORD
@@ -16,7 +15,7 @@ HEAD_NUMBER = VALUE.str.strip_chars(BLANKS + '"').str.strip_suffix(".0").cast(pl
 _FIRST_ROWS = 2000
 
 
-class Counting(NamedTuple):
+class Counting(Struct, frozen=True):
     first: int
     """The head that means a sentence's first word."""
     root: int | None

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby, islice, pairwise, zip_longest
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.lazy import lazy
@@ -27,7 +27,7 @@ _CLEAN_ROW = re.compile(f'[0-9][^{BLANKS}"]*(?:\t[^{BLANKS}"]+)+')
 _NODE = re.compile(r"\d+(?:-\d+|\.[1-9]\d*)")
 
 
-class FirstLine(NamedTuple):
+class FirstLine(Struct, frozen=True):
     number: int
     text: str
     cells: list[str]

@@ -27,7 +27,7 @@ def _read(request: ReadRequest) -> Treebank:
             1, f"No line is a row of {column_format.title}.", "Check the file and --input-format."
         )
     predicted = request.predicted or column_format.prefers_prediction
-    treebank = assemble(scan, column_format.name, request._replace(predicted=predicted))
+    treebank = assemble(scan, column_format.name, replace(request, predicted=predicted))
     return replace(treebank, file_columns=column_format.columns)
 
 

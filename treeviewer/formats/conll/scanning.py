@@ -3,10 +3,9 @@
 Plain lines are recognised and split in bulk. Only the odd ones pass through Python, one by one.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
@@ -21,7 +20,7 @@ from treeviewer.treebank.problems import ProblemLog
 _TORN_BYTES = 4096
 
 
-class Scan(NamedTuple):
+class Scan(Struct, frozen=True):
     rows: pl.DataFrame
     """The format's columns, with line, kind (WORD, RANGE or EMPTY_NODE), number and last (of the ID),
     and parted and commented: whether a blank or stray line, or a comment, stands since the row above."""

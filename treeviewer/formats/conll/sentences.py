@@ -1,10 +1,10 @@
 """From rows to sentences: their boundaries, multiword tokens and heads."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, holds, per_value
 from treeviewer.base.errors import quoted
@@ -17,7 +17,7 @@ from treeviewer.treebank.treebank import UNUSABLE
 _ID_SPAN = 1 << 15
 
 
-class Sentences(NamedTuple):
+class Sentences(Struct, frozen=True):
     """Which rows are words, multiword tokens and empty nodes, and what their numbers mean."""
 
     word_rows: Ints

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from treeviewer.base.errors import quoted
 from treeviewer.formats.shapes.errors import ShapeError
@@ -11,7 +13,7 @@ from treeviewer.formats.shapes.parallel_lists import Columns
 from treeviewer.formats.vocabulary import look_up
 
 
-class Keys(NamedTuple):
+class Keys(Struct, frozen=True):
     of: Mapping[str, Any]
     """The key of each column."""
     two_trees: bool

@@ -7,7 +7,9 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from treeviewer.formats.records import Record
 from treeviewer.formats.shapes.errors import ShapeError
@@ -17,7 +19,7 @@ from treeviewer.formats.source import CHUNK, MAX_BYTES, TOO_LARGE
 _TAGS = {"lemma": "lemma", "upos": "pos", "xpos": "tag", "feats": "morph", "deprel": "dep"}
 
 
-class _Token(NamedTuple):
+class _Token(Struct, frozen=True):
     number: int
     head: int | None
     form: str

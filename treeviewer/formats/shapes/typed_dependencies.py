@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from treeviewer.base.errors import quoted
 from treeviewer.formats.decoding import MAX_LINE, line_too_long
@@ -15,7 +17,7 @@ _ARC = re.compile(r"([^\s(]+)\((?>(.+?)-([0-9]{1,9})('*), ?)(.+)-([0-9]{1,9})('*
 _BASIC = "Print the basic dependencies, with a blank line after each sentence."
 
 
-class _Word(NamedTuple):
+class _Word(Struct, frozen=True):
     line: int
     form: str
     head: str | None = None
@@ -56,7 +58,7 @@ def _add(words: dict[int, _Word], arc: re.Match[str], line: int, log: ProblemLog
 
 def _record(words: dict[int, _Word], request: ReadRequest) -> Record:
     numbers = sorted(words)
-    lines, forms, heads, labels = zip(*(words[number] for number in numbers), strict=True)
+    lines, forms, heads, labels = zip(*(astuple(words[number]) for number in numbers), strict=True)
     if request.is_gold and numbers[-1] > len(numbers):
         lacking = next(number for number in range(1, numbers[-1]) if number not in words)
         cause = f"Word {lacking} of this sentence is in no dependency."

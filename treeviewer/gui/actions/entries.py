@@ -1,7 +1,8 @@
 """What a menu holds, and the conditions that several menus share."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.gui.frame import Frame
 from treeviewer.roles.annotation import has_roles
@@ -46,7 +47,7 @@ def with_value(function: Callable[[Frame, str], object], value: str) -> Run:
     return lambda w: function(w, value)
 
 
-class Action(NamedTuple):
+class Action(Struct, frozen=True):
     title: str
     run: Run
     keys: str = ""
@@ -59,7 +60,7 @@ class Action(NamedTuple):
     """Whether it is hidden, not greyed, where the files do not call for it."""
 
 
-class Menu(NamedTuple):
+class Menu(Struct, frozen=True):
     title: str
     entries: "list[Action | Menu | None] | Callable[[Frame], Iterator[Action | None]]"
     """None is a separator. A function fills the menu each time it opens."""

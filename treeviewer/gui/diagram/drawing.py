@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 
+from treeviewer.base.records import replace
 from treeviewer.diagram.fitting import Reach
 from treeviewer.diagram.layout import Style
 from treeviewer.diagram.pointing import glow, outline, outlined_heads
@@ -60,7 +61,7 @@ class SentenceDrawing(Viewport):
         edits = self._session.review.proposal(subject.word) if self.dependent is None else None
         proposed = tuple((row, (int(arc["head"]), arc["deprel"])) for row, arc in (edits or {}).items())
         return Recipe(
-            subject._replace(corrected=True, proposed=proposed),
+            replace(subject, corrected=True, proposed=proposed),
             sentence,
             Style("side-by-side" if is_choosing else preferences.layout, tuple(preferences.rows)),
             (size.width(), size.height()),
@@ -82,7 +83,7 @@ class SentenceDrawing(Viewport):
             sentence = int(state.order[place])
             places.append((sentence, next(iter(state.walks["next"].stops_in(sentence)), None)))
         for sentence, word in filter(None, places):
-            recipe = self._recipe(Subject.of(session)._replace(word=word), sentence, hold=True)
+            recipe = self._recipe(replace(Subject.of(session), word=word), sentence, hold=True)
             if recipe.is_quick and recipe not in self._prepared:
                 self._prepared[recipe] = recipe.build()
                 self._idle.start()

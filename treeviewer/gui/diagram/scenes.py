@@ -1,6 +1,6 @@
 """From what the window is set to show, to the scene of one sentence."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
@@ -34,7 +34,7 @@ _WIDEST_NAME = 200
 _SCROLL_BAR = 16
 
 
-class Subject(NamedTuple):
+class Subject(Struct, frozen=True):
     """What the window shows of its sentences, as a value that a worker or an export can take along."""
 
     state: ViewState
@@ -91,7 +91,7 @@ class Subject(NamedTuple):
         return replace(in_focus(view, self.word), needed=self.needed) if is_here else view
 
 
-class Built(NamedTuple):
+class Built(Struct, frozen=True):
     whole: SentenceView
     folding: Folding
     view: SentenceView
@@ -99,7 +99,7 @@ class Built(NamedTuple):
     scene: Scene
 
 
-class Recipe(NamedTuple):
+class Recipe(Struct, frozen=True):
     """The inputs of a scene. Equal recipes give equal scenes."""
 
     subject: Subject
@@ -134,7 +134,8 @@ class Recipe(NamedTuple):
         pane = width / len(view.trees) - 2 if layout == "side-by-side" else width - gutter - _SCROLL_BAR
         zoom, give = (1, 1 / LEGIBLE) if self.zoom is None else (self.zoom, 1)
         room = Room(pane / zoom, (height - key.height - 2) / zoom, give, _ROOMY_LEVEL)
-        folding, drawn, panels = self._fitted(view, style, room)
+        fitted = self._fitted(view, style, room)
+        folding, drawn, panels = fitted.folding, fitted.view, fitted.panels
         folded = next(
             (w.fold.wrong for tree in drawn.trees for w in tree.words if w.fold and w.fold.wrong), 0
         )

@@ -1,8 +1,8 @@
 """Finding any command by a few letters of its name."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
@@ -16,7 +16,7 @@ _MOVES = (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp
 _ROWS = 12
 
 
-class Command(NamedTuple):
+class Command(Struct, frozen=True):
     title: str
     place: str
     """The menus that lead to it."""

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import label
@@ -25,7 +26,7 @@ def ask_for_sides(window: QWidget, session: Session) -> None:
             return
         cursor = session.cursor
         place = cursor.sentence, cursor.word
-        request = (session.request or session.current.request)._replace(workspace=renamed, system=name)
+        request = replace((session.request or session.current.request), workspace=renamed, system=name)
         session.show(request, lambda: cursor.go_to(*place))
 
     hint = label(wrap=True, soft=True)

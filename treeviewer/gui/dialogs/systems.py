@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import NamedTuple
 
+from msgspec import Struct
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -58,7 +58,7 @@ def group_seeds(session: Session) -> None:
     apply_lineup(session, {name: name for name in names}, lineup)
 
 
-class RunRow(NamedTuple):
+class RunRow(Struct, frozen=True):
     old_name: str
     shown: QCheckBox
     name: QLineEdit

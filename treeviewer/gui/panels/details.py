@@ -5,6 +5,7 @@ import html
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.diagram.sentence.explanation import Inspection, inspect
 from treeviewer.diagram.sentence.roles import role_remarks, sentence_propositions
@@ -75,7 +76,8 @@ class Details(Guarded, QWidget):
             chosen = [
                 one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate
             ]
-            return found._replace(
+            return replace(
+                found,
                 remarks=[*(r for one in chosen for r in role_remarks(evaluation, one, word)), *found.remarks],
             )
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
 from treeviewer.gui.state.headlines import ScoreFigure, attachment, further_figures, other_headlines, score
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, resized, row, tooltip
@@ -165,7 +166,7 @@ class MetricsPanel(Surface):
             if at < len(others):
                 headline.show_figure(others[at])
         say = state.evaluation.sides.say
-        self.figures.show_figures([one._replace(title=say(one.title)) for one in further_figures(state)])
+        self.figures.show_figures([replace(one, title=say(one.title)) for one in further_figures(state)])
         repaired = state.workspace.is_repaired(state.evaluation.run)
         self.caveat.setText(
             ("Scored after repairs; see Problems. " * repaired + state.evaluation.coverage).strip()

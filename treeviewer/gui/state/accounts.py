@@ -1,10 +1,12 @@
 """What the bar under the trees says of a word."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.analysis.review.ranking import Review
 from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
 from treeviewer.base.text import isolated
 from treeviewer.diagram.sentence.explanation import explain, explain_fault
 from treeviewer.diagram.sentence.mistake import MistakeView, mistake_at
@@ -23,7 +25,7 @@ _NAMED_SYSTEMS = 2
 _NAMED_WORDS = 2
 
 
-class Account(NamedTuple):
+class Account(Struct, frozen=True):
     statement: str
     remarks: tuple[str, ...] = ()
     link: str = ""
@@ -67,7 +69,7 @@ def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:
     link, others = f"{mistake.alike:,} more like it" if mistake.alike else "", len(mistake.rows) - 1
     if row != mistake.leader:
         runs = [_runs_wrong(state, row)] if state.workspace.groups else []
-        return _of_word(state, row)._replace(remarks=(*runs, f"Follows from: {mistake.statement}"))
+        return replace(_of_word(state, row), remarks=(*runs, f"Follows from: {mistake.statement}"))
     follow = f"{others} more {'arc follows' if others == 1 else 'arcs follow'} from this." if others else ""
     remarks = tuple(filter(None, [follow, *_other_systems(state, mistake)]))
     return Account(mistake.statement, remarks, link, mistake.query)
@@ -142,5 +144,5 @@ def account_of(state: ViewState, sentence: int, row: int, predicate: int | None)
     if row in state.workspace.corrections.edits:
         remark = _new_fault(state, changed_rules(state.workspace, sentence))
         remark = remark or f"In the gold file: {account.statement}"
-        return account._replace(statement=f"Corrected: {_corrections(state, row)}", remarks=(remark,))
-    return account._replace(remarks=(*([fault] if fault else roles[:1]), *account.remarks))
+        return replace(account, statement=f"Corrected: {_corrections(state, row)}", remarks=(remark,))
+    return replace(account, remarks=(*([fault] if fault else roles[:1]), *account.remarks))

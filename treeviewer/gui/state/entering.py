@@ -1,7 +1,8 @@
 """Where a window starts in files that it opens: where it is told to, or where the user left them."""
 
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, check_word_id
 from treeviewer.gui.state.preferences import Bookmark
@@ -9,7 +10,7 @@ from treeviewer.project.notes import Place
 from treeviewer.workspace.workspace import Workspace
 
 
-class StartingPlace(NamedTuple):
+class StartingPlace(Struct, frozen=True):
     system: str | None
     query: str
     place: Place | None

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Unpack
 
+from msgspec import Struct
 from msgspec.structs import asdict
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -47,7 +48,7 @@ _SIGNS_OF_A_CUT = (
 )
 
 
-class _Loaded(NamedTuple):
+class _Loaded(Struct, frozen=True):
     workspace: Workspace
     store: Store
     stamps: Stamps
@@ -118,7 +119,8 @@ class Files(QObject):
         session, is_told = self._session, bool(sentence or word or query or system or versus)
 
         def load() -> tuple[_Loaded, StartingPlace]:
-            workspace, store, stamps = read or read_opening(opening, session.preferences)
+            found = read or read_opening(opening, session.preferences)
+            workspace, store, stamps = found.workspace, found.store, found.stamps
             workspace = replace(workspace, versus=versus and workspace.system_named(versus))
             loaded = self._with_notes(workspace, store, stamps)
             if not is_told and (bookmark := session.preferences.bookmark_for(workspace.inputs.protected)):
@@ -301,7 +303,7 @@ class Files(QObject):
             workspace = replace(request.workspace.with_files(loaded), **changes)
             self._show(
                 _Loaded(workspace, session.store, stamps),
-                request._replace(workspace=workspace, system=system),
+                replace(request, workspace=workspace, system=system),
                 arrive,
             )
             if by_itself and not has_news:  # A banner has the news.
@@ -362,7 +364,7 @@ class Files(QObject):
         unfiltered: RequestChanges = {} if link.query is None else {"search": "", "errors_only": False}
         changes: RequestChanges = {"workspace": workspace, "system": system, "query": query}
         arrive = None if link.word is None else partial(self._go_to_example, link.word)
-        session.show(request._replace(**unfiltered | changes), arrive)
+        session.show(replace(request, **unfiltered | changes), arrive)
 
     def _go_to_example(self, word: int) -> None:
         state = self._session.current

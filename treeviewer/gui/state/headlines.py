@@ -1,6 +1,6 @@
 """The figures that the metrics panel leads with, which depend on what the files are about."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.building import conjoin
@@ -18,7 +18,7 @@ _TAG_METRICS = ("UPOS", "XPOS", "UFeats", "Lemmas")
 _POOR_SEGMENTATION = 95
 
 
-class ScoreFigure(NamedTuple):
+class ScoreFigure(Struct, frozen=True):
     title: str
     value: str
     query: str

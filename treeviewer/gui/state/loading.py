@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -16,7 +17,7 @@ from treeviewer.workspace.workspace import Workspace
 Stamps = dict[Path, tuple[int, int] | None]
 
 
-class Read(NamedTuple):
+class Read(Struct, frozen=True):
     workspace: Workspace
     store: Store
     stamps: Stamps

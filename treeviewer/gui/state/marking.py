@@ -1,12 +1,12 @@
 """A gold sentence as running text, with its wrong words."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.treebank.text import running_text
 
 
-class TextWord(NamedTuple):
+class TextWord(Struct, frozen=True):
     row: int
     start: int
     stop: int

@@ -108,7 +108,7 @@ class Session(QObject):
                     if earlier and same_files and earlier.request.query != request.query
                     else ""
                 )
-                state, fault = ViewState(request._replace(query=kept), earlier), error
+                state, fault = ViewState(replace(request, query=kept), earlier), error
             if earlier is None or state.scores_key != earlier.scores_key:
                 sentence_view(
                     state.evaluation,
@@ -125,7 +125,7 @@ class Session(QObject):
 
     def change(self, **changes: Unpack[RequestChanges]) -> None:
         if self.request:
-            self.show(self.request._replace(**changes))
+            self.show(replace(self.request, **changes))
 
     def change_workspace(self, **changes: Unpack[WorkspaceChanges]) -> None:
         if self.request and any(

@@ -1,9 +1,10 @@
 """All that the window shows for one workspace, query and order of sentences, computed in one go."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import Ints, Mask, distinct
@@ -44,7 +45,7 @@ Way = Literal["next", "mistakes", "errors", "matches"]
 """What a step goes by. The first is one of the others, whichever suits the query."""
 
 
-class ViewRequest(NamedTuple):
+class ViewRequest(Struct, frozen=True):
     workspace: Workspace
     system: str | None = None
     query: str = ""

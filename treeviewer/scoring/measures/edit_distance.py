@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
 
-class Node(NamedTuple):
+class Node(Struct, frozen=True):
     name: int
     children: "tuple[Node, ...]"
 

@@ -1,18 +1,18 @@
 """Cohen's kappa: how far two annotations of the same words agree beyond chance."""
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.base.columns import Mask, distinct
+from treeviewer.base.records import replace
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.lacking import lacking_columns
 
 COLUMNS = {"Labels": "deprel", "UPOS": "upos", "XPOS": "xpos"}
 
 
-class Kappa(NamedTuple):
+class Kappa(Struct, frozen=True):
     words: int
     same: int
     by_chance: int
@@ -59,4 +59,4 @@ def kappas(comparison: Comparison, rows: Mask | None = None) -> dict[str, Kappa]
         for name, (first, second) in columns.items()
     }
     lacking = lacking_columns(comparison)
-    return {name: one._replace(lacking=COLUMNS[name] in lacking) for name, one in found.items()}
+    return {name: replace(one, lacking=COLUMNS[name] in lacking) for name, one in found.items()}

@@ -1,11 +1,12 @@
 """Scores by key, such as a relation, from each run's counts by sentence; and their tests."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Floats, Ints, Mask
+from treeviewer.base.records import replace
 from treeviewer.scoring.statistics.resampling import (
     ROUNDING,
     ROUNDS,
@@ -26,7 +27,7 @@ MOST_TESTS = 240
 Interval = tuple[float, float] | None
 
 
-class Entries(NamedTuple):
+class Entries(Struct, frozen=True):
     """Amounts, each in a gold sentence and under a key. Those in no sentence are in every resample."""
 
     sentence: Ints
@@ -89,7 +90,7 @@ def run_scores(runs: Sequence[Shares], keys: int) -> Floats:
     return _score(np.array([[entries.totals(keys) for entries in run] for run in runs]))
 
 
-class Tested(NamedTuple):
+class Tested(Struct, frozen=True):
     """One system under one key."""
 
     interval: Interval = None
@@ -125,11 +126,11 @@ def tested(
             # The permutation test takes the runs as fixed, so a group has to pass the multi-bootstrap too.
             of_runs = 2 * one_sided_p(leads[key], gaps[key], int(differing[key]))
             found[name, key] = p if len(old) == len(new) == 1 else max(p, of_runs)
-            result[name][key] = result[name][key]._replace(difference_interval=central(gaps[key]))
+            result[name][key] = replace(result[name][key], difference_interval=central(gaps[key]))
     floor = FLOOR if len(runs) == len(systems) else 2 * FLOOR
     high, low = holm(list(found.values())), holm([0 if p <= floor else p for p in found.values()])
     for (name, key), corrected, least in zip(found, high, low, strict=True):
-        result[name][key] = result[name][key]._replace(p=corrected, is_bound=corrected != least)
+        result[name][key] = replace(result[name][key], p=corrected, is_bound=corrected != least)
     return result
 
 

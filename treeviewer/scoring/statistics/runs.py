@@ -7,9 +7,9 @@ import statistics
 import zlib
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Floats
 from treeviewer.scoring.counts import Counts
@@ -81,7 +81,7 @@ def mean_metrics(runs: Sequence[dict[str, Counts]]) -> dict[str, Counts]:
     return {name: MeanCounts.of([run[name] for run in runs]) for name in shared}
 
 
-class Resampled(NamedTuple):
+class Resampled(Struct, frozen=True):
     """A system's mean scores, and how far each round takes them. The last axis is of the things scored."""
 
     runs: int

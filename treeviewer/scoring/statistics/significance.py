@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from treeviewer.base.columns import Floats, Ints, Mask
+from treeviewer.base.records import replace
 from treeviewer.scoring.counts import percent
 from treeviewer.scoring.statistics.resampling import (
     FEWEST_FOR_INTERVAL,
@@ -30,7 +31,7 @@ FLOOR = 1 / (ROUNDS + 1)
 """The p of a resampled test in which no round was as extreme. The true p is somewhere below."""
 
 
-class Sample(NamedTuple):
+class Sample(Struct, frozen=True):
     """A system's counts in each gold sentence. Its score is F1: twice `correct` over `total`."""
 
     correct: Ints
@@ -62,7 +63,7 @@ class Sample(NamedTuple):
         return interval_of(self.resampled(seed), self.sentences) if self.sentences else None
 
 
-class Difference(NamedTuple):
+class Difference(Struct, frozen=True):
     """The difference between two systems' scores: b minus a, in points."""
 
     difference: float | None
@@ -131,7 +132,7 @@ def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> 
     if len(counts) < FEWEST_FOR_INTERVAL:
         return found
     error = float(np.std(resampled[np.isfinite(resampled)], ddof=1))
-    return found._replace(interval=central(resampled), standard_error=error)
+    return replace(found, interval=central(resampled), standard_error=error)
 
 
 def differing(a: Sample, b: Sample) -> int:

@@ -1,12 +1,14 @@
 """A chart as data. `figures` draws it."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from treeviewer.query.link import Link
 
 
-class Series(NamedTuple):
+class Series(Struct, frozen=True):
     name: str
     values: Sequence[float | None]
     links: Sequence[Link | None] = ()
@@ -17,7 +19,7 @@ class Series(NamedTuple):
     """Its system and its measure, in a chart with several of both."""
 
 
-class Chart(NamedTuple):
+class Chart(Struct, frozen=True):
     """In a heat map, each series is a row."""
 
     kind: Literal["bars", "dots", "lines", "heatmap"]

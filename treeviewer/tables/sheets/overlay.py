@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from treeviewer.base.records import replace
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import Sheet
 
@@ -13,7 +14,7 @@ def overlay(sheets: Mapping[str, Sheet]) -> Chart | None:
         return None
     name, first = next(iter(charts.items()))
     if first.kind == "heatmap":
-        return first._replace(label_axis=f"{first.label_axis} ({name})")
+        return replace(first, label_axis=f"{first.label_axis} ({name})")
     labels: list[str] = []
     for chart in charts.values():
         at = 0
@@ -27,7 +28,7 @@ def overlay(sheets: Mapping[str, Sheet]) -> Chart | None:
         for one in chart.series
     ]
     same_sizes = all((chart.labels, chart.sizes) == (labels, first.sizes) for chart in charts.values())
-    return first._replace(labels=labels, series=series, sizes=first.sizes if same_sizes else ())
+    return replace(first, labels=labels, series=series, sizes=first.sizes if same_sizes else ())
 
 
 def _spread(series: Series, system: str, sheet: Sheet, chart: Chart, labels: list[str]) -> Series:

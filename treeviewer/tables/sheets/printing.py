@@ -53,11 +53,11 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
         keys, first = {column.key for column in self.columns(sheet)}, slice(self.top)
         chosen = [one for one in chart.series if one.column in keys] if self.show else []
         series = [
-            one._replace(values=one.values[first], links=one.links[first], intervals=one.intervals[first])
+            replace(one, values=one.values[first], links=one.links[first], intervals=one.intervals[first])
             for one in chosen or chart.series
         ]
         labels, sizes, positions = chart.labels[first], chart.sizes[first], chart.positions[first]
-        return chart._replace(labels=labels, series=series, sizes=sizes, positions=positions)
+        return replace(chart, labels=labels, series=series, sizes=sizes, positions=positions)
 
 
 def _named(name: str, sheet: Sheet) -> Column:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
 import polars as pl
@@ -69,7 +69,7 @@ class Column(Struct, frozen=True):
         )
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True):
     value: str | float | None
     link: Link | None = None
     bold: bool = False
@@ -77,7 +77,7 @@ class Cell(NamedTuple):
     void: bool = False
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True):
     """A row of a small table, for `Sheet.of`."""
 
     cells: Mapping[str, Cell | str | float | None]
@@ -92,8 +92,8 @@ class Row(NamedTuple):
 
     def voided(self, keys: Iterable[str]) -> "Row":
         """The row in which these cells measure nothing."""
-        void = {key: self.cell(key)._replace(bold=False, void=True) for key in keys}
-        return self._replace(cells={**self.cells, **void})
+        void = {key: replace(self.cell(key), bold=False, void=True) for key in keys}
+        return replace(self, cells={**self.cells, **void})
 
 
 class Sheet(Struct, frozen=True, dict=True):

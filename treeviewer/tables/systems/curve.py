@@ -84,7 +84,7 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
     systems, metrics = compared.workspace.systems, list(dict.fromkeys([compared.metric, "UAS", "LAS"]))
     names = list(systems)
     places, logarithmic = _axis(names, axis, scale)
-    intervals = {metric: compared._replace(metric=metric).intervals() for metric in metrics}
+    intervals = {metric: replace(compared, metric=metric).intervals() for metric in metrics}
     unmeasured = compared.unmeasured
     rows = [
         Row(

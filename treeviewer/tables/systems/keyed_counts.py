@@ -1,10 +1,11 @@
 """What each breakdown counts in one run, by key and sentence, so that systems can be set side by side."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from treeviewer.analysis.breakdown import is_sideless, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES, causes
@@ -16,6 +17,7 @@ from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.analysis.mistakes.titles import kind_title
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.query.building import equals, has, link_to
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.link import Link
@@ -30,7 +32,7 @@ from treeviewer.tables.sheets.sheet import PerRow
 from treeviewer.workspace.evaluation import Evaluation
 
 
-class KeyedCounts(NamedTuple):
+class KeyedCounts(Struct, frozen=True):
     subject: str
     """What the keys are, as in "Relation"."""
     measure: str
@@ -174,7 +176,8 @@ def by_cause(run: Evaluation, rows: Mask | None) -> KeyedCounts:
 def by_kind(run: Evaluation, rows: Mask | None) -> KeyedCounts:
     found = kinds_of(run.comparison)
     titles = {kind.name: kind_title(kind) for kind in found.kinds}
-    return _of_mistakes(run, rows, "Kind of mistake", "mistake.kind", titles, found.number)._replace(
+    return replace(
+        _of_mistakes(run, rows, "Kind of mistake", "mistake.kind", titles, found.number),
         last=[kind.name for kind in found.kinds if kind.type == Type.PUNCTUATION],
         examples=lambda: examples_by_kind(run, rows),
     )

@@ -83,7 +83,7 @@ class SideBySide:
         self._say = say = compared.current.sides.say
         if self._about.is_cost:  # These rows are named by the program, and not by values in the files.
             measure = points_lost.lost_title(*(run.comparison for run in shown))
-            self._about = self._about._replace(measure=say(measure), subject=say(self._about.subject))
+            self._about = replace(self._about, measure=say(measure), subject=say(self._about.subject))
             self._rows = replace(self._rows, labels=list(map(say, self._rows.labels)))
         self._height = len(self._rows.labels)
         self._most_tested = min(INTERVALS, max(MOST_TESTS // max(len(self._systems) - 1, 1), 1))

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.project.file import Lineup, Project, TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.query.link import Link
@@ -263,11 +264,11 @@ def _row(
     row.signature, row.unmeasured = compared.signature, compared.unmeasured
     row.problems += workspace.problems
     row.metrics = {name: compared.metrics(name) for name in workspace.systems}
-    official = compared._replace(official=True)
+    official = replace(compared, official=True)
     row.official = {name: official.metrics(name, [metric])[metric] for name in workspace.systems}
     for system in compared.systems:
         if not compared.is_biased and (sample := official.sample(system)).score is not None:
-            row.samples[system.name] = sample._replace(right=None)
+            row.samples[system.name] = replace(sample, right=None)
     row.shown = {name: compared.metrics(name, [metric])[metric] for name in workspace.systems}
     best = max(sorted(row.shown), key=lambda name: row.shown[name].score or 0)
     for pair in all_pairs(compared) if len(row.metrics) > 1 else ():

@@ -3,6 +3,7 @@
 import re
 
 from treeviewer.base.errors import InputError, counted, quoted
+from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat, table_of
 from treeviewer.formats.conll.column_names import UnclearColumns, column_list
 from treeviewer.formats.conll.detecting.evidence import ColumnEvidence
@@ -32,7 +33,7 @@ def detect_format(block: bytes, first_line: int, request: ReadRequest) -> Column
         if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
             request.log.repaired(ProblemKind.SPREADSHEET, sample.rows[0].number, "Read quoted cells.")
     header_line = detection.header.number if found.header and detection.header else 0
-    return found._replace(delimiter=sample.delimiter, header_line=header_line)
+    return replace(found, delimiter=sample.delimiter, header_line=header_line)
 
 
 class _Detection:
@@ -59,7 +60,7 @@ class _Detection:
             self.request.log.advise(ProblemKind.COLUMNS, None, message)
             return known
         table = table_of(columns + ("",) * (sample.width - len(columns)))
-        return table._replace(header=self.header and self.header.text, prefers_prediction=True)
+        return replace(table, header=self.header.text if self.header else None, prefers_prediction=True)
 
     def _misfit(self, columns: tuple[str, ...]) -> str:
         sample = self.sample
@@ -91,12 +92,12 @@ class _Detection:
             return known if known and known.name == wanted else COLUMN_FORMATS[wanted]
         if not sample.rows:
             raise self._refusal("")
-        header = self.header and self.header.text
+        header = self.header.text if self.header else None
         named = self._by_header()
         if known and (named is None or _agree(named, known)):
             if known.name == "conllu-plus":
                 known = self._with_second_tree(known)
-            return known._replace(header=header)
+            return replace(known, header=header)
         if named is None:
             columns, doubt = self.evidence.reading()
             if doubt or not (sample.is_table or sample.ids):
@@ -109,7 +110,7 @@ class _Detection:
             f"If they are others, name them with {self.option}."
         )
         self.request.log.advise(ProblemKind.COLUMNS, sample.rows[0].number, message)
-        return named._replace(header=header)
+        return replace(named, header=header)
 
     def _by_header(self) -> ColumnFormat | None:
         if self.header is None:
@@ -126,7 +127,7 @@ class _Detection:
                 if len(self.evidence.distinct(free)) > 1:
                     return None
                 columns[free[0]] = column
-        return table_of(tuple(columns))._replace(prefers_prediction=named.prefers_prediction)
+        return replace(table_of(tuple(columns)), prefers_prediction=named.prefers_prediction)
 
     def _with_second_tree(self, found: ColumnFormat) -> ColumnFormat:
         """An unnamed tree may be the parse, and the named one a copy of the gold."""
@@ -141,7 +142,7 @@ class _Detection:
         columns[heads[0]] = "phead"
         if len(labels) == 1:
             columns[labels[0]] = "pdeprel"
-        return found._replace(columns=tuple(columns))
+        return replace(found, columns=tuple(columns))
 
     def _refusal(self, doubt: str) -> InputError:
         sample, log = self.sample, self.request.log

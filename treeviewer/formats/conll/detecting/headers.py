@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_formats import ColumnFormat, table_of
 from treeviewer.formats.conll.column_names import PREDICTABLE, meaning
 from treeviewer.formats.conll.first_rows import FirstLine, FirstRows
@@ -48,7 +49,7 @@ def named_format(names: Sequence[str], sample: FirstRows | None = None) -> Colum
             columns[at["deprel", side]] = "pdeprel" if columns[at["head", side]] == "phead" else "deprel"
     if not beside and "plemma" not in columns:  # The PHEAD of CoNLL-X is a projective head, not a parse.
         columns = ["" if column in ("phead", "pdeprel") else column for column in columns]
-    return table_of(tuple(columns))._replace(prefers_prediction=beside)
+    return replace(table_of(tuple(columns)), prefers_prediction=beside)
 
 
 def _counts_words(index: int, sample: FirstRows) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat
 from treeviewer.formats.conll.detecting.evidence import ColumnEvidence
 from treeviewer.formats.conll.first_rows import FirstRows
@@ -83,7 +84,7 @@ def _of_this_width(sample: FirstRows) -> Iterator[ColumnFormat]:
         yield formats[_wide(sample, eleventh)]
     elif width < 10 and not any(len(row.cells) == 10 for row in sample.words):
         # Rows that lost their empty last cells are narrower than the format.
-        yield formats["conllx"]._replace(columns=formats["conllx"].columns[:width])
+        yield replace(formats["conllx"], columns=formats["conllx"].columns[:width])
     else:
         yield formats["conllx" if sample.mostly(8, NUMBER.fullmatch) else "conllu"]
 

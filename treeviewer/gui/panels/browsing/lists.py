@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
 from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.base.columns import Ints
+from treeviewer.base.records import replace
 from treeviewer.gui.panels.browsing.list_rows import EntryList, mistake_entry, sentence_entry
 from treeviewer.gui.panels.browsing.word_list import WordList
 from treeviewer.gui.state.session import Session
@@ -122,7 +123,7 @@ class Lists(QWidget):
                 session.cursor.go_to(int(session.current.order[0]))
 
         request = session.request or session.current.request
-        session.show(request._replace(sort=order.lstrip("-"), descending=order.startswith("-")), arrive)
+        session.show(replace(request, sort=order.lstrip("-"), descending=order.startswith("-")), arrive)
 
     def _choose_sentence(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.gui.panels.notices import without_flags
 from treeviewer.gui.state.session import Session
@@ -95,7 +96,7 @@ class ProblemsPanel(QWidget):
                 session.cursor.go_to(sentence, word)
             else:
                 session.show(
-                    session.current.request._replace(system=system),
+                    replace(session.current.request, system=system),
                     lambda: session.cursor.go_to(sentence, word),
                 )
         self.source.setPlainText("")
