@@ -20,19 +20,3 @@ ctypes.CDLL(None).malloc_stats()
 """
     report = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert report.stderr.count("Arena") == 1
-
-
-@pytest.mark.parametrize("own_process", [True, False])
-def test_only_the_program_takes_pysides_hook_off_the_import_statement(own_process):
-    script = f"""
-import builtins
-from treeviewer.base.tuning import tune_process
-from treeviewer.diagram.qt.display import require_qt
-plain = builtins.__import__
-if {own_process}:
-    tune_process()
-require_qt()
-print(builtins.__import__ is plain)
-"""
-    report = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert report.stdout.strip() == str(own_process)

@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.gui.pacing import PacedDriver
-from treeviewer.base.tuning import release_memory, tune_process
+from treeviewer.base.tuning import tune_process
 
 if __name__ == "__main__":
     tune_process()  # As the program does, before the imports below.
@@ -315,7 +315,7 @@ def main(steps, seed, race):
                 faults.append(type(fault))
                 print(f"Step {step}: {traceback.format_exc()}", flush=True)
             if step % 100 == 0:
-                release_memory()
+                gc.collect()
             if step % 500 == 0:
                 held = sum(isinstance(one, Treebank) for one in gc.get_objects())
                 print(

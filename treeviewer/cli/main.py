@@ -65,8 +65,12 @@ def _flush(stream: TextIO) -> None:
             raise
 
 
+def _command_of(arguments: Sequence[str]) -> str:
+    return arguments[0] if arguments and arguments[0] in COMMANDS else "window"
+
+
 def main(arguments: Sequence[str]) -> int:
-    command = arguments[0] if arguments and arguments[0] in COMMANDS else "window"
+    command = _command_of(arguments)
     rest = arguments if command == "window" else arguments[1:]
     try:
         parser = parser_for(command)
@@ -107,8 +111,11 @@ def run() -> None:
     status = main(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         try:
-            _flush(stream)
-        except OSError:
-            status = status or BAD_INPUT
-    # All is written by now. Freeing a million-word table, or waiting for a cancelled worker, serves nobody.
-    os._exit(status)
+            stream.flush()
+        except OSError as error:
+            status = status or (0 if is_closed_pipe(error) else BAD_INPUT)
+            # Python would flush it again on exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    if status == _INTERRUPTED or _command_of(sys.argv[1:]) == "window":
+        os._exit(status)  # All is saved, and a cancelled worker may take long to notice.
+    sys.exit(status)

@@ -1,8 +1,9 @@
 """Collecting garbage while the collector is paused for the workers."""
 
+import gc
+
 from PySide6.QtCore import QObject, QTimer
 
-from treeviewer.base.tuning import collect_young, release_memory
 from treeviewer.gui.state.session import Session
 
 _TICK_MS = 1500
@@ -32,6 +33,6 @@ class Housekeeper(QObject):
         self._ticks += 1
         if self._ticks > _TICKS_BETWEEN_FULL and self._session.tasks.is_idle:
             self._ticks = 0
-            release_memory()
+            gc.collect()
         else:
-            collect_young()
+            gc.collect(0)

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.progress import wait_for_readers
-from treeviewer.base.tuning import keeping_plain_imports
 
 # Starts Qt and prints its messages. It leaves before an abort, which would dump core.
 TRIAL = """
@@ -39,9 +38,8 @@ def qt_problem() -> str | None:
     if "PySide6" not in sys.modules:
         wait_for_readers(5)  # PySide aborts the process if another thread imports a module while it loads.
     try:
-        with keeping_plain_imports():
-            import PySide6.QtSvg
-            import PySide6.QtWidgets  # noqa: F401
+        import PySide6.QtSvg
+        import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
         return f"Qt cannot be loaded: {error}. {_install_hint()}"
     return None

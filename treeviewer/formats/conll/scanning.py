@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
-from treeviewer.base.tuning import trim_heap
 from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.lines import LineKind, LineRepairer
@@ -85,8 +84,6 @@ class Scanner:
             return None
         if self._last_kind == LineKind.ROW:
             self._log.irregular(self._last_line, "No blank line follows the last sentence.")
-        if len(self._rows) > 1:  # After one block there is little to hand back, and it is soon needed again.
-            trim_heap()
         rows, self._rows = pl.concat(self._rows, rechunk=True), []
         return Scan(self._splitter.unpack(rows), pl.concat(self._comments))
 

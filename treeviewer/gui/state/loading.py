@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
-from treeviewer.base.tuning import SMALL_BYTES
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.project.store import Store
 from treeviewer.workspace.opening import Opening, load_workspace
 from treeviewer.workspace.workspace import Workspace
 
+SMALL_BYTES = 6 << 20
+"""Inputs up to this size are read before the window opens."""
 Stamps = dict[Path, tuple[int, int] | None]
 
 
