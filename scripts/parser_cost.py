@@ -14,7 +14,7 @@ from ufal.udpipe import Model, Pipeline, ProcessingError
 from treeviewer.alignment.build import align
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.formats.decoding import source_lines
+from treeviewer.formats.content import source_lines
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.query.selection import select

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox
 import treeviewer
 from tests.gui.conftest import start  # noqa: F401
 from tests.support import conllu, read
-from treeviewer.formats.reader import Reader
+from treeviewer.formats.interface import Reader
 from treeviewer.formats.records import Record, treebank_of
 from treeviewer.formats.registry import input_formats, register_reader, unregister_reader
 from treeviewer.formats.writing import as_conllu

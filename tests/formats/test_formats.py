@@ -14,7 +14,7 @@ from tests.support import compare, conllu, counts, read, sample, with_cells
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.formats import source
-from treeviewer.formats.decoding import decode
+from treeviewer.formats.content import decode
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu

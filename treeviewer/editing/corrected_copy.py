@@ -15,8 +15,8 @@ from treeviewer.base.outputs import write_output
 from treeviewer.base.records import replace
 from treeviewer.editing.making_corrections import by_sentence
 from treeviewer.editing.taking import Taker, breaches_with
+from treeviewer.formats.cell_edits import AS_CONLLU, as_patch, patch_folder, with_cells
 from treeviewer.formats.reading import read_treebank
-from treeviewer.formats.rewriting import AS_CONLLU, as_patch, patch_folder, with_cells
 from treeviewer.formats.source import Source
 from treeviewer.project.notes import CORRECTED_COLUMNS
 from treeviewer.treebank.enhanced import deps_items, repeats

@@ -2,7 +2,7 @@
 
 import re
 
-from treeviewer.formats.decoding import Content
+from treeviewer.formats.content import Content
 from treeviewer.treebank.problems import ProblemLog
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

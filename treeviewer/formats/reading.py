@@ -8,11 +8,11 @@ from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.formats.checks import check_trees, drop_unusable_deps
 from treeviewer.formats.conll.column_names import parse_columns
-from treeviewer.formats.conll.reader import COLUMN_READER
-from treeviewer.formats.decoding import Content
+from treeviewer.formats.conll.column_reader import COLUMN_READER
+from treeviewer.formats.content import Content
 from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.foreign import refuse_foreign
-from treeviewer.formats.reader import ReadRequest
+from treeviewer.formats.interface import ReadRequest
 from treeviewer.formats.registry import input_formats, reader_for
 from treeviewer.formats.source import Source
 from treeviewer.treebank.problems import Problem, ProblemLog

@@ -14,7 +14,7 @@ from treeviewer.base.records import replace
 from treeviewer.formats.conll.assembly import assemble
 from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.scanning import Scan
-from treeviewer.formats.reader import ReadRequest
+from treeviewer.formats.interface import ReadRequest
 from treeviewer.treebank.problems import Offer, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import CONLLU_FIELDS, Treebank
 

@@ -2,10 +2,10 @@
 
 from fnmatch import fnmatchcase
 
-from treeviewer.formats.conll.reader import COLUMN_READER
-from treeviewer.formats.decoding import Content
-from treeviewer.formats.reader import Reader
-from treeviewer.formats.shapes.registered import SHAPE_READERS
+from treeviewer.formats.conll.column_reader import COLUMN_READER
+from treeviewer.formats.content import Content
+from treeviewer.formats.interface import Reader
+from treeviewer.formats.shapes.sniffers import SHAPE_READERS
 
 _readers: dict[str, Reader] = {}
 

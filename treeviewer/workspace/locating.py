@@ -1,6 +1,6 @@
 """From a problem's file and line to its sentence and its source text."""
 
-from treeviewer.formats.decoding import source_lines
+from treeviewer.formats.content import source_lines
 from treeviewer.treebank.problems import Problem
 from treeviewer.workspace.workspace import Workspace
 

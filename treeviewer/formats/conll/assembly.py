@@ -13,7 +13,7 @@ from treeviewer.formats.conll.mending import mend_ids
 from treeviewer.formats.conll.scanning import Scan
 from treeviewer.formats.conll.sentences import find_sentences
 from treeviewer.formats.conll.tidying import tidy_cells
-from treeviewer.formats.reader import ReadRequest
+from treeviewer.formats.interface import ReadRequest
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import TEXT_COLUMNS, Treebank
 

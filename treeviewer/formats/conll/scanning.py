@@ -13,7 +13,7 @@ from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.lines import LineKind, LineRepairer
 from treeviewer.formats.conll.splitting import Block, Splitter
-from treeviewer.formats.decoding import MAX_LINE, line_too_long
+from treeviewer.formats.content import MAX_LINE, line_too_long
 from treeviewer.treebank.problems import ProblemLog
 
 _TORN_BYTES = 4096

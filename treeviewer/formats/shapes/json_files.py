@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from treeviewer.base.errors import InputError, quoted
-from treeviewer.formats.decoding import Content
-from treeviewer.formats.reader import ReadRequest
+from treeviewer.formats.content import Content
+from treeviewer.formats.interface import ReadRequest
 from treeviewer.formats.records import Record
 from treeviewer.formats.shapes.errors import NoTrees, ShapeError
 from treeviewer.formats.shapes.json_text import JsonText

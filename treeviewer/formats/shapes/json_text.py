@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from treeviewer.formats.decoding import Content
+from treeviewer.formats.content import Content
 from treeviewer.formats.shapes.walking import is_token
 from treeviewer.formats.source import MAX_BYTES
 from treeviewer.treebank.problems import ProblemLog

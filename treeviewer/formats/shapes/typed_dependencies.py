@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from treeviewer.base.errors import quoted
-from treeviewer.formats.decoding import MAX_LINE, line_too_long
-from treeviewer.formats.reader import ReadRequest
+from treeviewer.formats.content import MAX_LINE, line_too_long
+from treeviewer.formats.interface import ReadRequest
 from treeviewer.formats.records import Record
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 

@@ -7,7 +7,7 @@ import numpy as np
 from treeviewer.base.errors import InputError
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
 from treeviewer.formats.conll.lines import REST_SEPARATOR, LineKind, LineRepairer
-from treeviewer.formats.decoding import decode
+from treeviewer.formats.content import decode
 from treeviewer.formats.source import Source
 from treeviewer.roles.labeller.model import Labelling
 from treeviewer.treebank.problems import ProblemLog

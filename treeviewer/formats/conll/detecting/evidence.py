@@ -9,7 +9,7 @@ import polars as pl
 
 from treeviewer.base.columns import distinct_values
 from treeviewer.base.lazy import lazy
-from treeviewer.formats.conll.first_rows import FirstRows
+from treeviewer.formats.conll.detecting.first_rows import FirstRows
 from treeviewer.formats.conll.irregular_lines import EMPTY, NUMBER
 
 if TYPE_CHECKING:

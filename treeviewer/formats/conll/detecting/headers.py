@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_formats import ColumnFormat, table_of
 from treeviewer.formats.conll.column_names import PREDICTABLE, meaning
-from treeviewer.formats.conll.first_rows import FirstLine, FirstRows
+from treeviewer.formats.conll.detecting.first_rows import FirstLine, FirstRows
 from treeviewer.formats.conll.irregular_lines import NUMBER, extent
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat
 from treeviewer.formats.conll.detecting.evidence import ColumnEvidence
-from treeviewer.formats.conll.first_rows import FirstRows
+from treeviewer.formats.conll.detecting.first_rows import FirstRows
 from treeviewer.formats.conll.irregular_lines import EMPTY, NUMBER, ROW_ID
 
 _CUPT_MARK = re.compile(r"\*|\d+(?::[^;]+)?(?:;\d+(?::[^;]+)?)*")

@@ -7,11 +7,11 @@ from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS, ColumnFormat, table_of
 from treeviewer.formats.conll.column_names import UnclearColumns, column_list
 from treeviewer.formats.conll.detecting.evidence import ColumnEvidence
+from treeviewer.formats.conll.detecting.first_rows import FirstRows
 from treeviewer.formats.conll.detecting.headers import header_names, header_of, named_format
 from treeviewer.formats.conll.detecting.known_formats import known_format
-from treeviewer.formats.conll.first_rows import FirstRows
 from treeviewer.formats.conll.irregular_lines import BLANKS, NUMBER, bare
-from treeviewer.formats.reader import ReadRequest
+from treeviewer.formats.interface import ReadRequest
 from treeviewer.treebank.problems import ProblemKind
 
 _GLOBAL_COLUMNS = re.compile(r'"?#\s*global\.columns\s*=(.*)')

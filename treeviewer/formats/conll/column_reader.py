@@ -5,9 +5,9 @@ from itertools import chain, pairwise
 from treeviewer.base.records import replace
 from treeviewer.formats.conll.assembly import assemble
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
-from treeviewer.formats.conll.detecting.detection import detect_format
+from treeviewer.formats.conll.detecting.choice import detect_format
 from treeviewer.formats.conll.scanning import Scanner
-from treeviewer.formats.reader import Reader, ReadRequest
+from treeviewer.formats.interface import Reader, ReadRequest
 from treeviewer.treebank.treebank import Treebank
 
 

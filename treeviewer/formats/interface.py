@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from treeviewer.treebank.problems import ProblemLog
 
 if TYPE_CHECKING:  # Listing the formats in --help should not wait for polars.
-    from treeviewer.formats.decoding import Content
+    from treeviewer.formats.content import Content
     from treeviewer.treebank.treebank import Treebank
 
 

@@ -3,8 +3,8 @@
 import re
 import zlib
 
-from treeviewer.formats.decoding import Content
-from treeviewer.formats.reader import Reader, ReadRequest
+from treeviewer.formats.content import Content
+from treeviewer.formats.interface import Reader, ReadRequest
 from treeviewer.formats.records import treebank_of
 from treeviewer.formats.shapes.json_files import doc_bin_records, json_holds_trees, json_records
 from treeviewer.formats.shapes.typed_dependencies import read_records
