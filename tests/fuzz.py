@@ -12,9 +12,10 @@ from functools import cache
 from tests.formats.rewritings import REPAIRED, SILENT
 from tests.support import CASES, blocks, sample, with_cells
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.diagram.layout import Style, lay_out
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.horizontal import lay_out
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.style import Style
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.scoring.options import CHOICES

@@ -17,12 +17,12 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from tests import legibility
 from tests.support import CORPUS, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.diagram.layout import Style
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.exporting import as_image
 from treeviewer.diagram.qt.painter import ensure_application
 from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.style import Style
 from treeviewer.gui.application import settle
 from treeviewer.gui.window import Window
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from tests.sweep.running import Run, command
 from tests.sweep.treebanks import sentence_lengths
 from treeviewer.cli.main import BAD_INPUT
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 
 LINES = [
     "score GOLD SYSTEMS --format FORMAT",

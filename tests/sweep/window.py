@@ -10,7 +10,7 @@ from tests.gui.driver import Driver
 from tests.gui.fresh import check_screen
 from tests.sweep.running import Run
 from tests.sweep.treebanks import Contents, official_counts
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.painter import ensure_application
 from treeviewer.gui.window import Window
 from treeviewer.tables.catalogue import ANALYSES

@@ -14,11 +14,11 @@ from treeviewer.api.scored import Scored
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
-from treeviewer.diagram.layout import Style
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.explanation import tree_graph
 from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
+from treeviewer.diagram.style import Style
 from treeviewer.formats.writing import token_list
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection

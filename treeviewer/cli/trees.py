@@ -12,12 +12,12 @@ from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints
 from treeviewer.base.errors import counted
 from treeviewer.cli.output import terminal_width, write
-from treeviewer.diagram.layout import Style
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.mistake import mistake_at
 from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.style import Style
 from treeviewer.diagram.terminal import as_lines, legend_lines, paragraph
 from treeviewer.workspace.evaluation import Evaluation
 

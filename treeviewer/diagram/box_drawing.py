@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from treeviewer.diagram.rows import lanes
+from treeviewer.diagram.layouts.rows import lanes
 
 _LIGHT, _HEAVY = 1, 2
 _UP, _DOWN, _LEFT, _RIGHT = range(4)

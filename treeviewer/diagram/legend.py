@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from treeviewer.diagram.columns import MARGIN
-from treeviewer.diagram.folds import count_shapes
+from treeviewer.diagram.folding.boxes import count_shapes
+from treeviewer.diagram.layouts.columns import MARGIN
 from treeviewer.diagram.sentence.view import SentenceView, Status
 from treeviewer.diagram.shapes import LABEL, Box, Line, Measure, Panel, Rect, text_from
 from treeviewer.diagram.theme import LOOKS, Look, look_of

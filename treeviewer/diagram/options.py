@@ -9,13 +9,13 @@ from msgspec.structs import force_setattr
 
 from treeviewer.base.errors import TreeviewerError, check_word_id
 from treeviewer.base.records import replace
-from treeviewer.diagram.fitting import Room, fit, fit_exactly
-from treeviewer.diagram.layout import Style
+from treeviewer.diagram.folding.hiding import crop, crop_to_errors, fold, gold_length
+from treeviewer.diagram.folding.priorities import Priorities, first_mistake
+from treeviewer.diagram.layouts.fitting import Room, fit, fit_exactly
 from treeviewer.diagram.sentence.focus import in_focus
-from treeviewer.diagram.sentence.folding import crop, crop_to_errors, fold, gold_length
-from treeviewer.diagram.sentence.unfolding import Unfolding, first_mistake
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Tree
 from treeviewer.diagram.shapes import SMALLEST, Measure, estimated_width
+from treeviewer.diagram.style import Style
 from treeviewer.tables.sheets.printing import CENTIMETRES, check_width
 
 READABLE_POINTS = {"column": 6.0, "page": 6.0, "slide": 12.0}
@@ -155,7 +155,7 @@ class FigureOptions(Struct, frozen=True):
             return fit_exactly(view, style, room, measure, frozenset(number - 1 for number in ids)).view
         if view.selected is None and width == math.inf:
             return view
-        unfolding = Unfolding(view)
+        unfolding = Priorities(view)
         required = frozenset[int]().union(
             *unfolding.function_words(["case"]), *unfolding.noted() * style.notes
         )
@@ -164,6 +164,6 @@ class FigureOptions(Struct, frozen=True):
 
 def stored_choice(view: SentenceView) -> Mark | None:
     """The note or caption with words chosen for the selected word: its own note's first."""
-    here = Unfolding(view).here if view.choices else None
+    here = Priorities(view).here if view.choices else None
     found = [mark for mark in view.choices if here is None or here + 1 in mark.note.kept]
     return max(reversed(found), key=lambda mark: mark.row == view.selected, default=None)

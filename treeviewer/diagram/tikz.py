@@ -8,13 +8,13 @@ from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.records import replace
 from treeviewer.base.text import runs_from_left, visible
 from treeviewer.diagram.arcs import LEVEL, ArcPlan, level_heights, shown
-from treeviewer.diagram.columns import Columns, cell_lines
-from treeviewer.diagram.difference import differences
-from treeviewer.diagram.layout import rows_of
+from treeviewer.diagram.layouts.columns import Columns, cell_lines
+from treeviewer.diagram.layouts.difference import differences
 from treeviewer.diagram.legend import entries
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import Font, estimated_width
+from treeviewer.diagram.style import rows_of
 from treeviewer.diagram.theme import GREY, LIGHT, look_of
 from treeviewer.tables.sheets.printing import CENTIMETRES
 

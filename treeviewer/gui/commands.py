@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.files import format_of
 from treeviewer.base.version import __version__
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.exporting import draw_svg, png_bytes
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu

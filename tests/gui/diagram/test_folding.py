@@ -2,7 +2,7 @@ import pytest
 
 from tests import legibility
 from tests.support import conllu
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 
 WORDS = 45
 

@@ -13,12 +13,12 @@ from treeviewer.cli import options as shared
 from treeviewer.cli.commands.keep import keep
 from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
-from treeviewer.diagram.layout import Style
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.options import Crop, FigureOptions, as_crop
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
 from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.style import Style
 from treeviewer.formats.writing import as_conllu
 from treeviewer.jobs.figures import place_of, stored_options, tied
 from treeviewer.jobs.kept import export_of

@@ -15,7 +15,7 @@ from treeviewer.cli.commands.score import print_scores
 from treeviewer.cli.main import COMMANDS
 from treeviewer.cli.output import say, warn
 from treeviewer.cli.unused import only_for
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.display import display_problem, require_qt
 from treeviewer.gui.state.loading import Read, read_if_small
 from treeviewer.gui.state.preferences import Preferences

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.gui import commands
 from treeviewer.gui.actions.entries import (
     Action,

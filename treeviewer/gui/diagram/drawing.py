@@ -4,12 +4,12 @@ from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 
 from treeviewer.base.records import replace
-from treeviewer.diagram.fitting import Reach
-from treeviewer.diagram.layout import Style
+from treeviewer.diagram.folding.hiding import columns_of
+from treeviewer.diagram.layouts.fitting import Reach
 from treeviewer.diagram.pointing import glow, outline, outlined_heads
-from treeviewer.diagram.sentence.folding import columns_of
 from treeviewer.diagram.sentence.view import NO_ROW, SentenceView
 from treeviewer.diagram.shapes import Box, Panel, Rect, Shape, Spot
+from treeviewer.diagram.style import Style
 from treeviewer.gui.diagram.predicates import PredicateChooser
 from treeviewer.gui.diagram.scenes import Built, Recipe, Subject
 from treeviewer.gui.diagram.viewport import Scene, Viewport

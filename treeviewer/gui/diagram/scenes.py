@@ -5,10 +5,11 @@ from msgspec import Struct
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.diagram.arcs import shown
-from treeviewer.diagram.columns import MARGIN
-from treeviewer.diagram.fitting import Fitted, Reach, Room, fit, laid_out
-from treeviewer.diagram.folds import Folding
-from treeviewer.diagram.layout import Style, rows_of
+from treeviewer.diagram.folding.boxes import Folding
+from treeviewer.diagram.folding.priorities import Priorities
+from treeviewer.diagram.layouts.columns import MARGIN
+from treeviewer.diagram.layouts.fitting import Fitted, Reach, Room, fit, laid_out
+from treeviewer.diagram.layouts.vertical import vertical_panel
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
@@ -16,10 +17,9 @@ from treeviewer.diagram.sentence.corrected import with_corrections, with_proposa
 from treeviewer.diagram.sentence.faults import with_faults
 from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.roles import choose_proposition, sentence_propositions, with_roles
-from treeviewer.diagram.sentence.unfolding import Unfolding
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import LABEL, NOTE, TITLE, Panel, text_from
-from treeviewer.diagram.vertical import vertical_panel
+from treeviewer.diagram.style import Style, rows_of
 from treeviewer.gui.diagram.viewport import LEGIBLE, Scene
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
@@ -175,7 +175,7 @@ class Recipe(Struct, frozen=True):
 
 
 def _wanted(view: SentenceView) -> frozenset[int]:
-    unfolding = Unfolding(view)
+    unfolding = Priorities(view)
     return unfolding.essentials().union(*unfolding.function_words(["case"]))
 
 

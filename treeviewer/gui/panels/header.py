@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from treeviewer.base.errors import counted
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.gui.state.marking import TextWord, marked_sentence
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState

@@ -13,7 +13,7 @@ from msgspec.structs import asdict, fields
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.tag_differences import CELLS
 

@@ -10,12 +10,12 @@ from treeviewer.base.errors import counted
 from treeviewer.base.files import format_of
 from treeviewer.base.records import replace
 from treeviewer.diagram.figure import Figure
-from treeviewer.diagram.layout import Style
 from treeviewer.diagram.options import PIXELS_PER_CM, Crop, FigureOptions, stored_choice
 from treeviewer.diagram.qt.exporting import FORMATS, as_image, export_many, figure_of, numbered_paths, render
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import Spot, estimated_width
+from treeviewer.diagram.style import Style
 from treeviewer.gui.diagram.scenes import Built, Subject
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.exporting.figure_form import FigureForm

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QSpinBox, QWidget
 
-from treeviewer.diagram.layout import Style
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.options import WIDTH_TITLES, Crop, FigureOptions
 from treeviewer.diagram.qt.exporting import FORMATS
+from treeviewer.diagram.style import Style
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.gui.widgets.common import Chooser, column, row
 from treeviewer.gui.widgets.controls import Button

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from treeviewer.base.text import in_right_to_left_line, visible
 from treeviewer.diagram.arcs import ArcPlan, label_width, shown
-from treeviewer.diagram.folds import fold_width
+from treeviewer.diagram.folding.boxes import fold_width
 from treeviewer.diagram.sentence.view import SentenceView, Status, Word
 from treeviewer.diagram.shapes import CELL, STRONG_CELL, STRONG_WORD, WORD, Font, Measure
 

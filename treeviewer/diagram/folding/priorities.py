@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from treeviewer.diagram.sentence.folding import columns_of, gold_length
+from treeviewer.diagram.folding.hiding import columns_of, gold_length
 from treeviewer.diagram.sentence.view import NO_ROW, Bracket, SentenceView, Tree, Word
 
 Step = frozenset[int]
@@ -35,7 +35,7 @@ def _has_other_fault(view: SentenceView, tree: Tree, at: int) -> bool:
     )
 
 
-class Unfolding:
+class Priorities:
     def __init__(self, view: SentenceView) -> None:
         self.view, self.size = view, gold_length(view)
         self.columns = [[columns_of(word, self.size) for word in tree.words] for tree in view.trees]

@@ -3,10 +3,10 @@ from msgspec.structs import replace
 
 from tests.support import conllu, workspace
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.diagram.difference import differences
-from treeviewer.diagram.layout import Style
+from treeviewer.diagram.layouts.difference import differences
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.style import Style
 from treeviewer.diagram.tikz import as_tikz
 
 GOLD = "we/2/nsubj ate/0/root seafood/2/obj here/2/advmod"

@@ -6,10 +6,11 @@ from itertools import accumulate
 
 from treeviewer.base.text import isolated, visible
 from treeviewer.diagram.arcs import shown
-from treeviewer.diagram.columns import MARGIN, cell_lines, in_line, word_colour, word_font
-from treeviewer.diagram.folds import count_shapes
-from treeviewer.diagram.row_folding import rows_that_fit
-from treeviewer.diagram.rows import Rows, WordRow
+from treeviewer.diagram.folding.boxes import count_shapes
+from treeviewer.diagram.layouts.columns import MARGIN, cell_lines, in_line, word_colour, word_font
+from treeviewer.diagram.layouts.row_fitting import rows_that_fit
+from treeviewer.diagram.layouts.rows import Rows, WordRow
+from treeviewer.diagram.layouts.vertical_side import CELL_LINE, ROW, VerticalSide
 from treeviewer.diagram.sentence.view import NO_ROW, Mark, SentenceView, Status
 from treeviewer.diagram.shapes import (
     CELL,
@@ -27,7 +28,6 @@ from treeviewer.diagram.shapes import (
     text_from,
     wrap,
 )
-from treeviewer.diagram.vertical_side import CELL_LINE, ROW, VerticalSide
 
 _GAP = 10
 _NOTE_LINE = 17

@@ -1,11 +1,7 @@
 """The arc diagram: a pure function from a sentence and text widths to shapes."""
 
-import math
 from collections.abc import Sequence
 
-from msgspec import Struct
-
-from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import (
     LABEL_HEIGHT,
@@ -17,11 +13,11 @@ from treeviewer.diagram.arcs import (
     name_shapes,
     shown,
 )
-from treeviewer.diagram.callouts import Band
-from treeviewer.diagram.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
-from treeviewer.diagram.difference import differences
-from treeviewer.diagram.folds import count_shapes, fold_height, fold_shapes
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_shapes
+from treeviewer.diagram.layouts.callouts import Band
+from treeviewer.diagram.layouts.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
+from treeviewer.diagram.layouts.difference import differences
+from treeviewer.diagram.layouts.vertical import vertical_panel
 from treeviewer.diagram.sentence.view import NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import (
     CELL,
@@ -41,37 +37,14 @@ from treeviewer.diagram.shapes import (
     text_at,
     text_from,
 )
+from treeviewer.diagram.style import HEADING, Style, rows_of
 from treeviewer.diagram.theme import LOOKS, look_of
-from treeviewer.diagram.vertical import vertical_panel
-from treeviewer.scoring.tag_differences import CELLS
 
-HEADING = 24
 WORD_HEIGHT = 26
 CELL_HEIGHT = 14
 BRACKET = 21
 _LEAST_WIDTH = 200
 _LEADER_GAP = 10
-
-
-class Style(Struct, frozen=True):
-    layout: str = "side-by-side"
-    rows: tuple[str, ...] = ("upos",)
-    notes: bool = True
-    level: float = LEVEL
-    heading: float = HEADING
-    """The room above each tree for its name, which needs none if it stands beside the tree."""
-    widest: float = math.inf
-    """What the vertical layout tries to keep within. The others fold instead."""
-
-    def __post_init__(self) -> None:
-        if self.layout not in LAYOUTS:
-            raise TreeviewerError(f"{quoted(self.layout)} is no layout. Use {', '.join(LAYOUTS)}.")
-        if unknown := set(self.rows) - set(CELLS):
-            raise TreeviewerError(f"{quoted(min(unknown))} is no row. Use {', '.join(CELLS)}.")
-
-
-def rows_of(view: SentenceView, style: Style) -> list[str]:
-    return [name for name in CELLS if name in style.rows or name in view.judged]
 
 
 def heading_shapes(heading: Heading, x: float, y: float, measure: Measure) -> list[Shape]:

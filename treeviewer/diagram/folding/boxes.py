@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct
 
 from treeviewer.diagram.arcs import LEVEL, shown
-from treeviewer.diagram.sentence.folding import fold_to
+from treeviewer.diagram.folding.hiding import fold_to
 from treeviewer.diagram.sentence.view import Fold, SentenceView
 from treeviewer.diagram.shapes import CELL, STRONG_CELL, Box, Measure, Rect, Shape, text_at
 

@@ -10,13 +10,14 @@ import treeviewer
 from tests import legibility
 from tests.support import CASES, conllu, corpus, sample, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.diagram.fitting import Room, fit
-from treeviewer.diagram.layout import Style, lay_out
+from treeviewer.diagram.layouts.fitting import Room, fit
+from treeviewer.diagram.layouts.horizontal import lay_out
 from treeviewer.diagram.options import FigureOptions, as_crop
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.shapes import Line
+from treeviewer.diagram.style import Style
 from treeviewer.project.file import Project, Setup, dumps
 from treeviewer.project.notes import Place
 

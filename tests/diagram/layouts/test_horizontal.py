@@ -4,13 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support import CASES, conllu, corpus, sample, with_cells, workspace
-from treeviewer.diagram.layout import Style, lay_out
-from treeviewer.diagram.layout_names import LAYOUTS
+from treeviewer.diagram.folding.hiding import crop, fold
+from treeviewer.diagram.layouts.horizontal import lay_out
+from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
-from treeviewer.diagram.sentence.folding import crop, fold
 from treeviewer.diagram.sentence.view import Status
 from treeviewer.diagram.shapes import Text
+from treeviewer.diagram.style import Style
 from treeviewer.diagram.theme import LOOKS
 from treeviewer.project.notes import Place
 

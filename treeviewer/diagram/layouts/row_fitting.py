@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from treeviewer.base.records import replace
-from treeviewer.diagram.rows import Rows
-from treeviewer.diagram.sentence.unfolding import Unfolding
+from treeviewer.diagram.folding.priorities import Priorities
+from treeviewer.diagram.layouts.rows import Rows
 
 _MOST_STEPS = 60  # No room has more rows.
 
@@ -42,7 +42,7 @@ def rows_that_fit(
 
 def _by_interest(table: Rows, here: int, needed: frozenset[int]) -> Iterator[int]:
     """Its expression or predicate, its function words, the rest of its mistake, then the rows around."""
-    unfolding = Unfolding(replace(table.view, selected=table.rows[here].word.row))
+    unfolding = Priorities(replace(table.view, selected=table.rows[here].word.row))
     steps = unfolding.essentials(), *unfolding.function_words(), *unfolding.own_mistake()[:_MOST_STEPS]
     for step in steps:
         yield from sorted(table.on_columns(step))

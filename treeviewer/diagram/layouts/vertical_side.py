@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from treeviewer.diagram.arcs import label_shapes, label_width, shown
-from treeviewer.diagram.columns import cell_lines
-from treeviewer.diagram.rows import Rows, WordRow, lanes
+from treeviewer.diagram.layouts.columns import cell_lines
+from treeviewer.diagram.layouts.rows import Rows, WordRow, lanes
 from treeviewer.diagram.sentence.view import NO_ROW, Arc, Bracket
 from treeviewer.diagram.shapes import STRONG_CELL, Box, Line, Measure, Panel, Point, Rect, Spot, text_at
 from treeviewer.diagram.theme import look_of

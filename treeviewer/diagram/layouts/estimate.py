@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from treeviewer.diagram.arcs import LABEL_HEIGHT, LEVEL, label_width
-from treeviewer.diagram.columns import FOLD_GAP, LEAST_ANCHOR, MARGIN, word_width
-from treeviewer.diagram.folds import FoldTexts, fold_height
-from treeviewer.diagram.layout import BRACKET, CELL_HEIGHT, WORD_HEIGHT, Style, rows_of
-from treeviewer.diagram.sentence.unfolding import Unfolding
+from treeviewer.diagram.folding.boxes import FoldTexts, fold_height
+from treeviewer.diagram.folding.priorities import Priorities
+from treeviewer.diagram.layouts.columns import FOLD_GAP, LEAST_ANCHOR, MARGIN, word_width
+from treeviewer.diagram.layouts.horizontal import BRACKET, CELL_HEIGHT, WORD_HEIGHT
 from treeviewer.diagram.sentence.view import Status
 from treeviewer.diagram.shapes import Measure
+from treeviewer.diagram.style import Style, rows_of
 
 _BESIDE_LABEL = 21  # An arc's two corners, and about how far its ends are off their words' centres.
 
@@ -25,7 +26,7 @@ class _Arc(Struct, frozen=True):
 
 
 class Estimate:
-    def __init__(self, unfolding: Unfolding, style: Style, measure: Measure) -> None:
+    def __init__(self, unfolding: Priorities, style: Style, measure: Measure) -> None:
         self._unfolding, self._style, self._measure = unfolding, style, measure
         view = unfolding.view
         self.texts, self._rows = FoldTexts(view, measure), rows_of(view, style)

@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import LEVEL
-from treeviewer.diagram.estimate import Estimate
-from treeviewer.diagram.folds import Folding
-from treeviewer.diagram.layout import Style, lay_out
-from treeviewer.diagram.sentence.unfolding import Step, Unfolding
+from treeviewer.diagram.folding.boxes import Folding
+from treeviewer.diagram.folding.priorities import Priorities, Step
+from treeviewer.diagram.layouts.estimate import Estimate
+from treeviewer.diagram.layouts.horizontal import lay_out
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import Measure, Panel
+from treeviewer.diagram.style import Style
 
 Reach = Literal["mistake", "errors", "all"]
 """How much is unfolded if there is room."""
@@ -74,7 +75,7 @@ class _Fitter:
 
     def __init__(self, view: SentenceView, style: Style, room: Room, measure: Measure) -> None:
         self.view, self.style, self.room, self.measure = view, style, room, measure
-        self.unfolding = Unfolding(view)
+        self.unfolding = Priorities(view)
         self.estimate = Estimate(self.unfolding, style, measure)
         self.trees = len(view.trees)
         """How many of them must be in view."""

@@ -4,14 +4,15 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support import CASES, conllu, corpus, sample, workspace
-from treeviewer.diagram.layout import Style, lay_out
+from treeviewer.diagram.layouts.horizontal import lay_out
+from treeviewer.diagram.layouts.vertical import vertical_panel
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.roles import sentence_propositions, with_roles
 from treeviewer.diagram.shapes import Text
-from treeviewer.diagram.vertical import vertical_panel
+from treeviewer.diagram.style import Style
 from treeviewer.project.notes import Place
 from treeviewer.scoring.tag_differences import CELLS
 

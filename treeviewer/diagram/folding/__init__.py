@@ -1,0 +1,1 @@
+"""Showing a part of a sentence, with the other words in folds."""

@@ -1,0 +1,1 @@
+"""The layouts: each arranges a sentence's trees as shapes."""
