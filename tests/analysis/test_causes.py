@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import CORPUS, conllu, corpus, workspace
-from treeviewer.analysis.overviews import cause_sheet
+from treeviewer.tables.breakdowns.overviews import cause_sheet
 
 PAIRS = sorted(
     p.relative_to(CORPUS)

@@ -2,9 +2,10 @@ import conllu as conllu_library
 import pytest
 
 from tests.support import compare, conllu, corpus
-from treeviewer.analysis.features import feature_scores, feature_sheet
+from treeviewer.analysis.features import feature_scores
 from treeviewer.query.selection import select
 from treeviewer.query.word_table import WordTable
+from treeviewer.tables.breakdowns.features import feature_sheet
 
 GOLD = conllu("a/0/root/NOUN/Case=Nom b/1/dep/VERB c/1/dep/ADV d/1/punct/PUNCT/Case=Acc")
 SYSTEM = conllu("a/0/root/NOUN/Case=Nom b/1/dep/VERB c/1/dep/NOUN/Case=Dat d/1/punct/PUNCT")

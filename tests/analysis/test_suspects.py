@@ -7,18 +7,13 @@ import pytest
 
 from tests.support import compare, conllu, corpus, read
 from treeviewer.analysis import rules
-from treeviewer.analysis.suspects import (
-    METHODS,
-    suspect_column,
-    suspect_scores,
-    suspect_sheet,
-    threshold_sheet,
-)
+from treeviewer.analysis.suspects import METHODS, suspect_column, suspect_scores
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.query.fields import Field
 from treeviewer.query.selection import select
 from treeviewer.query.word_table import BASE_FIELDS, WordTable
 from treeviewer.scoring.options import Scoring
+from treeviewer.tables.suspects import suspect_sheet, threshold_sheet
 
 TRAIN = conllu(
     *["a/2/det/DET b/0/obj/NOUN"] * 3,

@@ -10,7 +10,10 @@ from treeviewer.query.word_table import WordTable
 from treeviewer.roles.propositions import Path, propositions
 from treeviewer.roles.role_table import ROLE_FIELDS, RoleTable
 from treeviewer.roles.scores import role_metrics, role_sample
-from treeviewer.roles.sheets import (
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.counts import Counts
+from treeviewer.scoring.options import Scoring
+from treeviewer.tables.roles.scores import (
     BREAKDOWNS,
     boundary_sheet,
     role_breakdown_sheet,
@@ -18,9 +21,6 @@ from treeviewer.roles.sheets import (
     role_error_sheet,
     summary_sheet,
 )
-from treeviewer.scoring.comparison import Comparison
-from treeviewer.scoring.counts import Counts
-from treeviewer.scoring.options import Scoring
 
 GOLD = role_file(WANTS, SLEEPS)
 # Kim has the wrong role for eat, to is spurious, and home hangs on fish and is missed.

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import (
     BreakdownSide,
     Population,
@@ -32,6 +31,7 @@ from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import WordTable
 from treeviewer.scoring.counts import Measure
 from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.tables import points_lost
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, PerRow, Sheet
 

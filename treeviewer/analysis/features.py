@@ -1,7 +1,6 @@
 """Accuracy for the part of speech and for each morphological feature."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,35 +10,12 @@ from msgspec import Struct
 from treeviewer.base import progress
 from treeviewer.base.columns import Mask, gather
 from treeviewer.base.records import replace
-from treeviewer.query.building import (
-    all_of,
-    any_of,
-    differ,
-    equals,
-    has,
-    link_to,
-    negate,
-    same,
-)
-from treeviewer.query.link import Link
-from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import percent
-from treeviewer.scoring.lacking import columns_note, lacking_columns
-from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.scoring.lacking import lacking_columns
 
 POS = "UPOS"
-_QUERYABLE = re.compile(r"""[^\s()=!<>~,"']+""")
-_COLUMNS = [
-    Column("key", "Attribute", help="The part of speech, or a feature that either file has"),
-    Column("all", "All", "score", "Matches over all gold words, null for null included; opens the others"),
-    Column("non_null", "Non-null", "score", "Matches over the words with a gold value; opens the others"),
-    Column("gold", "Gold", "count", "Scored words that have a value in the gold"),
-    Column("confused", "Wrong value", "count", "Scored words to which the system gives another value"),
-    Column("missed", "Missed", "count", "Scored words with a value in the gold only, unaligned ones too"),
-    Column("spurious", "Spurious", "count", "Scored, aligned words with a value in the system's output only"),
-]
 
 
 class FeatureScore(Struct, frozen=True):
@@ -78,10 +54,10 @@ class FeatureScore(Struct, frozen=True):
 def feature_scores(table: WordTable, rows: Mask | None = None) -> dict[str, FeatureScore]:
     """UPOS, then the features by name. As with the official tagging scores, punctuation always counts."""
     kept = table.comparison.kept
-    return _scores(table.comparison, kept if rows is None else kept & rows)
+    return scores_within(table.comparison, kept if rows is None else kept & rows)
 
 
-def _scores(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
+def scores_within(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
     progress.report("Scoring features")
     rows = rows & comparison.in_gold
     words, aligned = int(rows.sum()), int((rows & comparison.aligned).sum())
@@ -136,11 +112,6 @@ def _attributes(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
     )
 
 
-def _fields(name: str) -> tuple[str, str]:
-    field = "upos" if name == POS else "feats." + (POS if name == f"feats.{POS}" else name)
-    return f"gold.{field}", f"system.{field}"
-
-
 def feature_words(table: WordTable, rows: Mask | None = None) -> Iterator[tuple[str, Mask, Mask]]:
     """Each attribute of the gold, with the rows that have a value for it and those of them that are right."""
     comparison = table.comparison
@@ -158,56 +129,3 @@ def feature_words(table: WordTable, rows: Mask | None = None) -> Iterator[tuple[
         right = found.filter(pl.col("gold") == pl.col("system"))["pair"]
         if valued.any():
             yield f"feats.{name}" if name == POS else str(name), valued, valued & np.isin(pair, right)
-
-
-def feature_link(name: str) -> Link | None:
-    """To the words whose gold value the system lacks."""
-    gold, system = _fields(name)
-    return link_to(has(gold), negate(same(gold, system))) if _QUERYABLE.fullmatch(name) else None
-
-
-def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
-    gold, system = _fields(name)
-    wrong = all_of(has(gold), negate(same(gold, system)))
-    spurious = all_of(has("gold.form"), negate(has(gold)), has(system))
-    unaligned = all_of(has("gold.form"), equals("error", "unaligned"))
-
-    def link(*queries: Node) -> Link | None:
-        return link_to(*queries) if _QUERYABLE.fullmatch(name) else None
-
-    cells = {
-        "key": Cell(name),
-        "all": Cell(score.all),
-        "non_null": Cell(score.non_null, link(wrong)),
-        "gold": Cell(counts.gold, link(has(gold))),
-        "confused": Cell(counts.confused, link(differ(gold, system))),
-        "missed": Cell(counts.gold - counts.correct - counts.confused, link(has(gold), negate(has(system)))),
-        "spurious": Cell(counts.spurious, link(spurious)),
-    }
-    return Row(cells, link(wrong if name == POS else any_of(wrong, spurious, unaligned)))
-
-
-def lacking_attributes(comparison: Comparison, system: str, names: Iterable[str]) -> tuple[list[str], str]:
-    """The attributes of a column that either file leaves empty, and a note that says so."""
-    columns, lacking = (
-        {name: "upos" if name == POS else "feats" for name in names},
-        lacking_columns(comparison),
-    )
-    void = [name for name, column in columns.items() if column in lacking]
-    return void, columns_note(comparison, system, {columns[name] for name in void})
-
-
-def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The system") -> Sheet:
-    comparison = table.comparison
-    scores = feature_scores(table, rows)
-    # Queries see scored words only, and a count must be what its query finds.
-    hidden = comparison.kept & ~comparison.scored & (True if rows is None else rows)
-    seen = (
-        _scores(comparison, comparison.scored & (True if rows is None else rows)) if hidden.any() else scores
-    )
-    unseen = FeatureScore(0, 0, 0, 0, 0, 0)
-    _, note = lacking_attributes(comparison, system, scores)
-    attributes = (_row(name, score, seen.get(name, unseen)) for name, score in scores.items())
-    if hidden.any():
-        note += " The accuracies include the words that the attachment scores leave out; the counts do not."
-    return Sheet.of("Tags and features", _COLUMNS, attributes, note=note.strip())

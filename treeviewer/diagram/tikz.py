@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from treeviewer.base.colours import GREY, LIGHT
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.records import replace
@@ -15,7 +16,7 @@ from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import Font, estimated_width
 from treeviewer.diagram.style import rows_of
-from treeviewer.diagram.theme import GREY, LIGHT, look_of
+from treeviewer.diagram.theme import look_of
 from treeviewer.tables.sheets.printing import CENTIMETRES
 
 _POINTS = 0.66  # Of a pixel of the layout, with words in 10 pt type.

@@ -1,6 +1,6 @@
 """Sorting a table's rows into groups by their fields, each with the query that finds it again."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -19,7 +19,6 @@ from treeviewer.query.fields import FieldTable, beside
 from treeviewer.query.link import Link
 from treeviewer.query.numbers import Bin, bins_for, contrary_text, parsed
 from treeviewer.query.syntax import Node
-from treeviewer.tables.sheets.sheet import PerRow
 
 NONE = "(none)"
 KEY_JOINT = " / "
@@ -48,7 +47,7 @@ class GroupQuery(Struct, frozen=True):
                 terms.append(negate(equals(name, "root")))
         return all_of(*terms)
 
-    def links(self, keys: pl.Series, *narrowing: Node) -> PerRow[Link]:
+    def links(self, keys: pl.Series, *narrowing: Node) -> Callable[[int], Link]:
         """The links for a column of groups' keys."""
         return lambda row: link_to(self(keys[row]), *narrowing)
 

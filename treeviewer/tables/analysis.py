@@ -12,10 +12,11 @@ from treeviewer.base.records import replace
 from treeviewer.project.file import is_project
 from treeviewer.query.selection import select
 from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.tables.breakdowns.keyed_counts import Counter
+from treeviewer.tables.breakdowns.side_by_side import SideBySide
+from treeviewer.tables.needs import LABELLED_ALIKE, SYSTEM, Need
 from treeviewer.tables.paper import for_paper
 from treeviewer.tables.sheets.sheet import Sheet
-from treeviewer.tables.systems.keyed_counts import Counter
-from treeviewer.tables.systems.side_by_side import SideBySide
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import treebank_taken
 from treeviewer.workspace.system_comparison import SystemComparison
@@ -101,21 +102,6 @@ def _baselines(workspace: Workspace) -> dict[str, str]:
 
 
 BASELINE = Option("baseline", "Baseline", _baselines, of_systems=True)
-
-
-class Need(Struct, frozen=True):
-    """Something that the files must have."""
-
-    met: Callable[[Workspace], bool]
-    what: str
-    """Completes "This needs …"."""
-
-
-SYSTEM = Need(lambda workspace: bool(workspace.runs), "a system file beside the gold file")
-LABELLED_ALIKE = Need(
-    lambda workspace: len({one.comparison.has_labels for one in workspace.evaluations}) < 2,
-    "labels in every system file, or in none",
-)
 
 
 class Analysis(Struct, frozen=True):

@@ -3,35 +3,49 @@
 from collections.abc import Callable
 from functools import partial
 
-from treeviewer.analysis import mwes, suspects
 from treeviewer.analysis.factors import FACTORS, factor_sheet
-from treeviewer.analysis.features import feature_sheet
-from treeviewer.analysis.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
+from treeviewer.analysis.suspects import METHODS
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
-from treeviewer.roles import sheets as roles
-from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.scores import role_sample
 from treeviewer.scoring.counts import MEASURES
 from treeviewer.scoring.lacking import columns_note, lacking_columns
-from treeviewer.scoring.measures.mwe_recognition import lacking_for_mwes
 from treeviewer.scoring.measures.trees import TREE_MEASURES, tree_scores
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.significance import TESTS
-from treeviewer.tables import contexts
-from treeviewer.tables.analysis import BASELINE, LABELLED_ALIKE, SYSTEM, Analysis, Need, Option, Request
+from treeviewer.tables import contexts, mwes, suspects
+from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
+from treeviewer.tables.breakdowns import keyed_counts
+from treeviewer.tables.breakdowns.features import feature_sheet
+from treeviewer.tables.breakdowns.keyed_counts import Counter
+from treeviewer.tables.breakdowns.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
 from treeviewer.tables.findings import kind_sheet
 from treeviewer.tables.kappa import kappa_sheet
 from treeviewer.tables.metrics import metric_sheet
+from treeviewer.tables.needs import (
+    CANDIDATES,
+    GOLD_LABELS,
+    LABELLED_ALIKE,
+    LABELS,
+    MWES,
+    RIVALS,
+    ROLES,
+    SEVERAL,
+    SYSTEM,
+    TRAINING,
+    TREEBANKS,
+    TREES,
+    Need,
+)
+from treeviewer.tables.roles import scores as roles
 from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.systems import comparisons as systems
-from treeviewer.tables.systems import keyed_counts
 from treeviewer.tables.systems.curve import SCALES, curve_sheet
-from treeviewer.tables.systems.keyed_counts import Counter
 from treeviewer.tables.systems.matrix import MANY_SYSTEMS, matrix_sheet
+from treeviewer.tables.systems.oracle import oracle_sheet
 from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
@@ -87,7 +101,7 @@ def _relations(name: str, title: str, *, subtypes: bool) -> Analysis:
             "Relations",
             title,
             lambda r: relation_sheet(r.evaluation, r.rows, r.systems.measure, subtypes=subtypes),
-            (SYSTEM, _GOLD_LABELS),
+            (SYSTEM, GOLD_LABELS),
         ),
         lambda r: partial(keyed_counts.by_relation, measure=_measure(r), subtypes=subtypes),
         _MEASURE,
@@ -191,33 +205,6 @@ def role_pairs(request: Request) -> list[Pair]:
     )
 
 
-_SEVERAL = Need(lambda w: len(w.runs) > 1, "at least 2 system files beside the gold file")
-_RIVALS = Need(lambda w: len(w.systems) > 1, f"{_SEVERAL.what}, not all of one group")
-_CANDIDATES = Need(
-    lambda w: _SEVERAL.met(w) or (w.inputs.k_best and bool(w.runs)), f"{_SEVERAL.what}, or k-best lists"
-)
-_GOLD_LABELS = Need(lambda w: w.gold.has_labels, "labels in the gold file")
-_LABELS = Need(
-    lambda w: all(one.comparison.has_labels for one in w.evaluations),
-    "labels in the gold file and in each system's",
-)
-_MWES = Need(
-    lambda w: not any(lacking_for_mwes(one.comparison) for one in w.evaluations),
-    "multiword expressions in the gold file and in each system's: marks, or the labels that make them",
-)
-_TREES = Need(
-    lambda w: w.gold.has_trees and all(run.alignment.system.has_trees for run in w.runs),
-    "trees in the gold file and in each system's",
-)
-_TRAINING = Need(
-    lambda w: w.train is not None, "a training file: give --train, or use File > Add Training File"
-)
-_TREEBANKS = Need(lambda w: bool(w.inputs.treebanks), "folders of treebanks, or a project that lists some")
-_ROLES = Need(
-    lambda w: has_roles(w.gold) and any(has_roles(run.alignment.system) for run in w.runs),
-    "semantic roles in the gold file and in a system's, as in CoNLL-2009 or Universal PropBank",
-)
-
 _METRIC = Option("metric", "Score", lambda _: {name: name for name in metric_names()})
 _TEST = Option("test", "Test", lambda _: TESTS)
 _MEASURE = Option(
@@ -228,7 +215,7 @@ _CURVE_OPTIONS = (
     Option("axis", "Values", takes="text"),
     Option("axis_title", "Title", takes="text"),
 )
-_METHOD = Option("suspect_method", "Method", lambda _: suspects.METHODS, setting=True)
+_METHOD = Option("suspect_method", "Method", lambda _: METHODS, setting=True)
 _FACTOR_OPTIONS = (
     Option("by", "By", _factor_choices, "field"),
     Option("and", "and", lambda workspace: {"": ""} | _factor_choices(workspace), "field"),
@@ -245,21 +232,21 @@ def _tag_confusions(column: str) -> Analysis:
 
 
 def _of_mwes(name: str, title: str, sheet: Callable[[Evaluation], Sheet]) -> Analysis:
-    return Analysis(name, "MWEs", title, lambda r: sheet(r.evaluation), (SYSTEM, _MWES), selective=False)
+    return Analysis(name, "MWEs", title, lambda r: sheet(r.evaluation), (SYSTEM, MWES), selective=False)
 
 
 def _of_errors(name: str, title: str, compute: Callable[[Request], Sheet]) -> Analysis:
     """A table of which systems get which words wrong."""
-    return replace(_of_systems(name, title, compute), needs=(_SEVERAL, LABELLED_ALIKE))
+    return replace(_of_systems(name, title, compute), needs=(SEVERAL, LABELLED_ALIKE))
 
 
 def _of_systems(name: str, title: str, compute: Callable[[Request], Sheet], *options: Option) -> Analysis:
-    return Analysis(name, "Systems", title, compute, (_SEVERAL,), options, "compare")
+    return Analysis(name, "Systems", title, compute, (SEVERAL,), options, "compare")
 
 
 def _of_roles(name: str, title: str, sheet: Callable[..., Sheet]) -> Analysis:
     return Analysis(
-        name, "Roles", title, lambda r: sheet(r.evaluation.roles, r.role_rows), (_ROLES,), (), "roles"
+        name, "Roles", title, lambda r: sheet(r.evaluation.roles, r.role_rows), (ROLES,), (), "roles"
     )
 
 
@@ -287,7 +274,7 @@ _BUILT_IN = (
         Analysis("causes", "Causes", "Causes", lambda r: cause_sheet(r.evaluation, r.rows)),
         lambda _: keyed_counts.by_cause,
     ),
-    Analysis("confusions", "Confusions", "Relations", _confusions("rel"), (SYSTEM, _LABELS)),
+    Analysis("confusions", "Confusions", "Relations", _confusions("rel"), (SYSTEM, LABELS)),
     _tag_confusions("upos"),
     _tag_confusions("xpos"),
     _breakdown(
@@ -303,7 +290,7 @@ _BUILT_IN = (
         "Findings",
         "Where systems differ",
         contexts.difference_sheet,
-        (_SEVERAL, LABELLED_ALIKE),
+        (SEVERAL, LABELLED_ALIKE),
         command="compare",
     ),
     Analysis(
@@ -337,13 +324,13 @@ _BUILT_IN = (
     ),
     replace(
         _of_systems("pairs", "Significance", _pairs, _METRIC, _TEST),
-        needs=(_RIVALS,),
+        needs=(RIVALS,),
         offered=lambda w: len(w.systems) < MANY_SYSTEMS,
         seeded=True,
     ),
     replace(
         _of_systems("matrix", "Significance", _matrix, _METRIC, _TEST),
-        needs=(_RIVALS,),
+        needs=(RIVALS,),
         covers="systems",
         seeded=True,
         offered=lambda w: len(w.systems) >= MANY_SYSTEMS,
@@ -355,15 +342,15 @@ _BUILT_IN = (
     _of_errors("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)),
     replace(_of_systems("curve", "Curve", _curve, _METRIC, *_CURVE_OPTIONS), covers="systems", seeded=True),
     replace(
-        _of_systems("oracle", "Oracle", lambda r: systems.oracle_sheet(r.systems), _METRIC),
-        needs=(_CANDIDATES,),
+        _of_systems("oracle", "Oracle", lambda r: oracle_sheet(r.systems), _METRIC),
+        needs=(CANDIDATES,),
     ),
     Analysis(
         "treebanks",
         "Treebanks",
         "Treebanks",
         _treebanks,
-        (_TREEBANKS,),
+        (TREEBANKS,),
         (_METRIC,),
         None,
         "treebanks",
@@ -376,7 +363,7 @@ _BUILT_IN = (
         lambda r: suspects.suspect_sheet(
             r.evaluation, r.evaluation.suspect_scores, with_gold=not r.evaluation.is_alone, rows=r.rows
         ),
-        (_TRAINING,),
+        (TRAINING,),
         (_METHOD,),
         command=None,
     ),
@@ -385,14 +372,14 @@ _BUILT_IN = (
         "Suspects",
         "Thresholds",
         lambda r: suspects.threshold_sheet(r.evaluation, r.evaluation.suspect_scores),
-        (_TRAINING, SYSTEM),
+        (TRAINING, SYSTEM),
         (_METHOD,),
         command=None,
         selective=False,
     ),
     _of_roles("roles", "Scores", roles.summary_sheet),
     _of_roles("role-errors", "Errors", roles.role_error_sheet),
-    replace(_of_roles("role-boundaries", "Boundaries", roles.boundary_sheet), needs=(_ROLES, _TREES)),
+    replace(_of_roles("role-boundaries", "Boundaries", roles.boundary_sheet), needs=(ROLES, TREES)),
     _of_roles("role-confusions", "Confusions", roles.role_confusion_sheet),
     Analysis(
         "role-factors",
@@ -401,7 +388,7 @@ _BUILT_IN = (
         lambda r: roles.role_breakdown_sheet(
             r.evaluation.roles, r.options["by"], r.role_rows, r.options["and"], r.seed
         ),
-        (_ROLES,),
+        (ROLES,),
         (
             Option("by", "By", lambda _: roles.BREAKDOWNS, "field"),
             Option("and", "and", lambda _: {"": "", **roles.BREAKDOWNS}, "field"),
@@ -416,7 +403,7 @@ _BUILT_IN = (
         lambda r: systems.pair_sheet(
             role_pairs(r), r.systems.signature, r.options["test"], systems=r.workspace.systems
         ),
-        (_ROLES, _RIVALS),
+        (ROLES, RIVALS),
         (_TEST,),
         "roles",
         seeded=True,

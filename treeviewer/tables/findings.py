@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import scored_gold_words
 from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
 from treeviewer.analysis.mistakes.following import Type
@@ -19,6 +18,7 @@ from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.scoring.counts import percent
+from treeviewer.tables import points_lost
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.contexts import selected_contexts
 from treeviewer.tables.examples import Example, best_examples

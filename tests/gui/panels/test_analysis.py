@@ -80,7 +80,7 @@ def test_a_click_on_a_chart_follows_its_link(start, name):
     user.wait().press("F4")
     QTest.qWait(100)
     target = user.wait().window.analysis.chart.targets[1]
-    user.click(panel.chart, QPointF(*target.bounds.centre).toPoint())
+    user.click(panel.chart, QPointF(*target.centre).toPoint())
     assert (user.session.current.selection.query or None, user.session.current.request.system) == (
         target.link.query,
         target.link.system,

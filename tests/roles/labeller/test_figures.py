@@ -13,8 +13,8 @@ from treeviewer.roles.labeller.clustering import verb_object_pairs
 from treeviewer.roles.labeller.options import METHODS, LabellerOptions
 from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet
 from treeviewer.roles.scores import role_metrics
-from treeviewer.roles.sheets import boundary_sheet
 from treeviewer.scoring.counts import Counts
+from treeviewer.tables.roles.scores import boundary_sheet
 
 
 def figures(**options):

@@ -4,7 +4,7 @@ from threading import Barrier
 import pytest
 from matplotlib.backends import backend_agg
 
-from treeviewer.diagram.theme import LIGHT
+from treeviewer.base.colours import LIGHT
 from treeviewer.tables.charts.drawing import Drawing
 from treeviewer.tables.charts.files import chart_file, chart_image
 from treeviewer.tables.sheets.chart import Chart, Series

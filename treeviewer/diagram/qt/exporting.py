@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 
 from treeviewer.base import progress
+from treeviewer.base.colours import GREY, LIGHT
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.outputs import write_output
@@ -17,7 +18,6 @@ from treeviewer.diagram.figure import Figure, compose
 from treeviewer.diagram.options import PIXELS_PER_CM, FigureOptions
 from treeviewer.diagram.qt.painter import ShapePainter, ensure_application, measure
 from treeviewer.diagram.sentence.view import SentenceView
-from treeviewer.diagram.theme import GREY, LIGHT
 from treeviewer.diagram.tikz import as_tikz
 from treeviewer.tables.sheets.printing import CENTIMETRES
 

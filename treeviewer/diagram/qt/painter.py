@@ -18,10 +18,10 @@ from PySide6.QtGui import (
     QPen,
 )
 
+from treeviewer.base.colours import Theme
 from treeviewer.base.records import replace
 from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk
 from treeviewer.diagram.shapes import Box, Font, Line, Point, Rect, Shape, Text
-from treeviewer.diagram.theme import Theme
 
 _CORNER = 7.0
 _FAMILIES = ["Noto Sans", "Segoe UI", "Helvetica Neue", "DejaVu Sans"]

@@ -79,7 +79,7 @@ class ChartView(Guarded, QWidget):
     def _target_at(self, position: QPointF) -> "Target | None":
         x, y = position.x() * self._image.devicePixelRatio(), position.y() * self._image.devicePixelRatio()
         hit = (target for target in self.targets if target.bounds.contains(x, y))
-        return min(hit, key=lambda t: abs(t.bounds.centre[0] - x) + abs(t.bounds.centre[1] - y), default=None)
+        return min(hit, key=lambda t: abs(t.centre[0] - x) + abs(t.centre[1] - y), default=None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         target = self._target_at(event.position())

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
+from treeviewer.base.colours import DARK, LIGHT, Theme
 from treeviewer.base.packaged import RESOURCES
-from treeviewer.diagram.theme import DARK, LIGHT, Theme
 
 THEMES = {"system": "As the System", "light": "Light", "dark": "Dark"}
 TIGHT, GAP, WIDE, EDGE = 4, 8, 12, 16

@@ -17,11 +17,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedLocator
+from matplotlib.transforms import Bbox
 from msgspec import Struct
 
+from treeviewer.base.colours import SERIES, Theme
 from treeviewer.base.text import visible
-from treeviewer.diagram.shapes import Rect
-from treeviewer.diagram.theme import SERIES, Theme
 from treeviewer.query.link import Link
 from treeviewer.tables.charts.style import TYPE
 from treeviewer.tables.sheets.chart import Chart, Series
@@ -39,9 +39,14 @@ _LINE = 0.145
 class Target(Struct, frozen=True):
     """A bar, point or cell that can be clicked."""
 
-    bounds: Rect
+    bounds: Bbox
+    """In pixels, from the top left."""
     link: Link
     text: str
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.bounds.x0 + self.bounds.x1) / 2, (self.bounds.y0 + self.bounds.y1) / 2
 
 
 def _text_width(text: str) -> float:
@@ -123,7 +128,7 @@ class Drawing:
         )
         self.canvas = FigureCanvasAgg(self.figure)
         self.axes: Axes = self.figure.add_subplot()
-        self.cells: list[tuple[Rect, Series, int]] = []
+        self.cells: list[tuple[Bbox, Series, int]] = []
         """In data coordinates."""
         self.looks, legend = _looks(chart)
         if chart.labels:
@@ -181,7 +186,8 @@ class Drawing:
                     ys, values, height, error_kw={"ecolor": self.theme["ink"], "linewidth": 0.8}, **style
                 )
             self.cells += [
-                (Rect(0, y - height / 2, np.inf, y + height / 2), series, at) for at, y in enumerate(ys)
+                (Bbox.from_extents(0, y - height / 2, np.inf, y + height / 2), series, at)
+                for at, y in enumerate(ys)
             ]
         sizes = [f" ({size:,})" for size in chart.sizes] or [""] * count
         labels = [_short(label) + size for label, size in zip(chart.labels[:count], sizes, strict=False)]
@@ -204,7 +210,8 @@ class Drawing:
             values = self._values(series)
             axes.errorbar(xs, values, self._errors(series), elinewidth=0.8, **self._style(self.looks[index]))
             self.cells += [
-                (Rect(x, y, x, y), series, at) for at, (x, y) in enumerate(zip(xs, values, strict=True))
+                (Bbox.from_extents(x, y, x, y), series, at)
+                for at, (x, y) in enumerate(zip(xs, values, strict=True))
             ]
         axes.set_ylabel(visible(chart.value_axis))
         axes.grid(axis="y")
@@ -274,7 +281,9 @@ class Drawing:
                 color=colour,
                 size=7.5 * self.scale,
             )
-            self.cells.append((Rect(column, row, column + 1, row + 1), chart.series[row], column))
+            self.cells.append(
+                (Bbox.from_extents(column, row, column + 1, row + 1), chart.series[row], column)
+            )
         places, labels = np.arange(count) + 0.5, [_short(label) for label in chart.labels[:count]]
         axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor")
         axes.set_yticks(places, labels)
@@ -288,14 +297,12 @@ class Drawing:
         for cell, series, at in self.cells:
             link, value = series.links[at] if series.links else None, series.values[at]
             if link and value is not None:
-                corners = [(cell.left, cell.top), (min(cell.right, self.axes.get_xlim()[1]), cell.bottom)]
+                corners = [(cell.x0, cell.y0), (min(cell.x1, self.axes.get_xlim()[1]), cell.y1)]
                 (left, top), (right, bottom) = self.axes.transData.transform(corners).tolist()
-                bounds = Rect(left, height - max(top, bottom), right, height - min(top, bottom)).grown(
-                    reach, reach
-                )
+                bounds = Bbox.from_extents(left, height - max(top, bottom), right, height - min(top, bottom))
                 joint = " → " if self.chart.kind == "heatmap" else ", "
                 yield Target(
-                    bounds,
+                    bounds.padded(reach),
                     link,
                     f"{series.name}{joint}{self.chart.labels[at]}: {value:,.2f}".removesuffix(".00"),
                 )

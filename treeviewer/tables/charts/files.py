@@ -11,8 +11,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from msgspec import Struct
 
+from treeviewer.base.colours import LIGHT, Theme
 from treeviewer.base.text import visible
-from treeviewer.diagram.theme import LIGHT, Theme
 from treeviewer.tables.charts.drawing import Drawing, Target, bar_labels, legend_shape
 from treeviewer.tables.charts.style import TYPE, styled
 from treeviewer.tables.sheets.chart import Chart

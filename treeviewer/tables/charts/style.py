@@ -10,8 +10,8 @@ from typing import Any
 from matplotlib import font_manager, rc_context
 from matplotlib import style as styles
 
+from treeviewer.base.colours import Theme
 from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, noto_font, scripts_in
-from treeviewer.diagram.theme import Theme
 from treeviewer.tables.sheets.chart import Chart
 
 _FAMILIES = ["Noto Sans", "DejaVu Sans"]

@@ -1,6 +1,6 @@
-"""The tables of several systems: ranking, differences, changes and oracle."""
+"""The tables of several systems: differences, ranking, changes and agreement."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import starmap
 from typing import Any
 
@@ -18,94 +18,29 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.grouping import group_by
 from treeviewer.query.link import NO_LINK, Link
-from treeviewer.query.syntax import Node, unparse
-from treeviewer.scoring.counts import MEASURES, Counts, percent, titled
-from treeviewer.scoring.statistics.runs import MeanCounts, mean
-from treeviewer.scoring.statistics.significance import ONE_SIDED, TESTS, Sample, gap_closed
+from treeviewer.query.syntax import unparse
+from treeviewer.scoring.counts import Counts, percent, titled
+from treeviewer.scoring.statistics.runs import mean
+from treeviewer.scoring.statistics.significance import ONE_SIDED, TESTS, gap_closed
 from treeviewer.tables.metrics import unmeasured_note
-from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import BELOW, Cell, Column, Row, Sheet
+from treeviewer.tables.systems.common import (
+    change_link,
+    interval_cells,
+    interval_column,
+    pair_link,
+    runs_caution,
+    runs_note,
+    runs_rewording,
+    score_cells,
+    score_column,
+)
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.ranks import Ranks
 from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
 
-DAGGER = "†"
 _CHARTED_CHANGES = 14
 _OF_GROUPS = ("a", "b", "difference", "p_holm_two_sided", "interval", "error_reduction")
-_FEW_RUNS = 5
-
-
-def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
-    return interval and f"{interval[0]:{sign}.2f} to {interval[1]:{sign}.2f}"
-
-
-def interval_column(title: str, help: str) -> Column:
-    return Column("interval", title, "figure", help, bounds=("interval_low", "interval_high"))
-
-
-def interval_cells(interval: tuple[float, float] | None, sign: str = "") -> dict[str, Any]:
-    low, high = interval or (None, None)
-    return {"interval": span(interval, sign), "interval_low": low, "interval_high": high}
-
-
-def score_column(compared: SystemComparison, metric: str) -> Column:
-    return Column(
-        metric,
-        titled(metric, compared.measure),
-        "score",
-        MEASURES[compared.measure],
-        deviation=f"{metric}_sd" if compared.workspace.groups else "",
-    )
-
-
-def score_cells(metrics: Mapping[str, Counts]) -> dict[str, Any]:
-    deviations = {f"{name}_sd": one.sd for name, one in metrics.items() if isinstance(one, MeanCounts)}
-    return {name: counts.score for name, counts in metrics.items()} | deviations
-
-
-def runs_note(systems: Mapping[str, Sequence[str]]) -> str:
-    """What the numbers of groups are. Nothing where no system has several runs."""
-    sizes = {name: len(runs) for name, runs in systems.items()}
-    if set(sizes.values()) <= {1}:
-        return ""
-    if len(set(sizes.values())) == 1:
-        return f"Mean ± standard deviation of {max(sizes.values())} runs."
-    listed = ", ".join(f"{name}: {size}" for name, size in sizes.items())
-    return f"Mean ± standard deviation of the runs ({listed})."
-
-
-def runs_rewording(systems: Mapping[str, Sequence[str]]) -> tuple[str, str]:
-    """A chart has the means, but not the deviations."""
-    note = runs_note(systems)
-    return note, note.replace(" ± standard deviation", "", 1)
-
-
-def runs_caution(systems: Mapping[str, Sequence[str]]) -> str:
-    """What a test cannot know of the variance between training runs. It goes with every verdict."""
-    fewest = min(map(len, systems.values()))
-    if fewest == 1:
-        return "A single run is taken as fixed, which makes its tests optimistic."
-    return "So few runs say little about their variance." if fewest < _FEW_RUNS else ""
-
-
-def pair_link(
-    systems: Mapping[str, Sequence[str]], a: str, b: str, metric: str, meant: str | None, *changes: str
-) -> Link:
-    """A group opens its first run. `change` is by LAS, so only there do counts lead to their words."""
-    before, after = systems[a][0], systems[b][0]
-    return (
-        change_link(before, after, changes, meant) if metric == "LAS" else Link(system=after, versus=before)
-    )
-
-
-def change_link(before: str, after: str, changes: Sequence[str], meant: str | None, *narrowing: Node) -> Link:
-    """Opens the words that changed so. A system that the selection is `meant` of stays the current one."""
-    if meant in (None, after):
-        return link_to(*narrowing, equals("change", *changes), system=after, versus=before)
-    if meant != before:
-        return NO_LINK
-    backwards = ({"fixed": "broken", "broken": "fixed"}[change] for change in changes)
-    return link_to(*narrowing, equals("change", *backwards), system=before, versus=after)
 
 
 def pair_sheet(
@@ -325,81 +260,3 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
     note = "A group counts once, and has a word wrong where most of its runs do."
     title = f"Agreement between {', '.join(systems)}" if count > 1 else f"Agreement within {min(systems)}"
     return Sheet.of(title, columns, rows, note=note * bool(compared.workspace.groups))
-
-
-def oracle_sheet(compared: SystemComparison) -> Sheet:
-    """The best that could be chosen among the first k candidates, or else among the first k systems."""
-    current, candidates = compared.current, compared.current.run.candidates
-    samples: Iterable[Sample]
-    if candidates:
-        names = [f"{current.name}, rank {rank + 1}" for rank in range(candidates.longest)]
-        samples = Ranks(compared, candidates).samples()
-    else:
-        names = compared.workspace.names
-        samples = map(compared.sample, progress.track(compared.systems, "Finding the oracle"))
-    records: list[dict[str, Any]] = []
-    links: list[Link] = []
-    best: Sample | None = None
-    for k, (name, sample) in enumerate(zip(names, samples, strict=True)):
-        best = sample if best is None or best.score is None else best
-        wins = sample.correct > best.correct
-        found = None if best.right is None or sample.right is None else best.right | sample.right
-        # An exclusion by a system's output leaves each candidate words of its own to be counted.
-        missed = None if best.wrong is None or sample.wrong is None else best.wrong | sample.wrong
-        best = Sample(
-            np.where(wins, sample.correct, best.correct),
-            np.where(wins, sample.total, best.total),
-            best.beyond,
-            found,
-            missed,
-        )
-        records.append(
-            {
-                "k": k + 1,
-                "name": name,
-                "own": sample.score,
-                "oracle": best.score,
-                "found": None
-                if found is None or missed is None
-                else percent(int(found.sum()), int((found | missed).sum())),
-            }
-        )
-        links.append(Link(system=current.name if candidates else name))
-    first, upper = records[0]["own"], records[-1]["oracle"]
-    for record in records:
-        record["gap"] = (
-            None if None in (first, upper, record["own"]) else gap_closed(first, record["own"], upper)
-        )
-    columns = [
-        Column("k", "k", "count", "How many candidates are chosen from"),
-        Column("name", "Candidate"),
-        Column(
-            "own", titled(compared.metric, compared.measure), "score", "The score of the k-th candidate alone"
-        ),
-        Column("oracle", "Oracle", "score", "With the best of the first k trees for each sentence"),
-        Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
-        Column(
-            "gap",
-            "Its gap closed",
-            "difference",
-            "How far this one alone goes from the first to the oracle, in percent",
-        ),
-    ]
-    series = [
-        Series(column.title, [record[column.key] for record in records], links) for column in columns[3:5]
-    ]
-    chart = Chart(
-        "lines",
-        [str(record["k"]) for record in records],
-        series,
-        "Candidates",
-        f"{titled(compared.metric, compared.measure)} (%)",
-    )
-    return Sheet.of(
-        f"Oracle of {current.name if candidates else ', '.join(names)}",
-        columns,
-        map(Row, records, links),
-        note=" ".join(dict.fromkeys(compared.unmeasured.values())),
-        signature=compared.workspace.signature(),
-        chart=chart,
-    )

@@ -11,7 +11,7 @@ from treeviewer.base.records import replace
 from treeviewer.query.link import Link
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
-from treeviewer.tables.systems.comparisons import (
+from treeviewer.tables.systems.common import (
     interval_cells,
     interval_column,
     runs_note,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.scoring.statistics.significance import LEVEL, TESTS
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.systems.comparisons import (
+from treeviewer.tables.systems.common import (
     DAGGER,
     pair_link,
     runs_caution,

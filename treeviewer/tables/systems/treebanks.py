@@ -24,7 +24,7 @@ from treeviewer.scoring.statistics.runs import MeanCounts, RunScores, deviation
 from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.systems.comparisons import DAGGER, runs_caution, runs_note, runs_rewording, span
+from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, runs_rewording, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.snapshot import DIGEST_KEY

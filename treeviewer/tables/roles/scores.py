@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 from treeviewer.analysis.breakdown import Population, Populations, is_sideless, sided_breakdown
 from treeviewer.analysis.factors import sided_sheet
-from treeviewer.analysis.overviews import confusion_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
 from treeviewer.query.building import (
@@ -22,6 +21,7 @@ from treeviewer.roles.boundaries import BOUNDARIES
 from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
 from treeviewer.scoring.counts import Counts, percent
 from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.tables.breakdowns.overviews import confusion_sheet
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 

@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import (
     measurable,
     percent_of,
@@ -28,6 +27,7 @@ from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import WordTable
 from treeviewer.scoring.counts import Measure
 from treeviewer.scoring.lacking import lacking_columns
+from treeviewer.tables import points_lost
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 

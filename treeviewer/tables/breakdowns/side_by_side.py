@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from treeviewer.analysis import points_lost
 from treeviewer.analysis.breakdown import INTERVALS
 from treeviewer.analysis.factors import charted_rows
 from treeviewer.base import progress
@@ -15,11 +14,12 @@ from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.scoring.statistics.keyed import MOST_TESTS, Shares, Tested, run_scores, tested
 from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL
+from treeviewer.tables import points_lost
+from treeviewer.tables.breakdowns.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.examples import Example
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import BELOW, Column, PerRow, Sheet
-from treeviewer.tables.systems.comparisons import DAGGER, runs_caution, runs_note, runs_rewording, span
-from treeviewer.tables.systems.keyed_counts import Counter, KeyedCounts
+from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, runs_rewording, span
 from treeviewer.workspace.system_comparison import SystemComparison
 
 _BARS = 12

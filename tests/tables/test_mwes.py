@@ -2,9 +2,10 @@ import pytest
 
 from tests.scoring.test_mwes import cupt
 from tests.support import compare, conllu, corpus
-from treeviewer.analysis.mwes import MWE_FIELDS, mwe_category_sheet, mwe_list_sheet, mwe_summary_sheet
+from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.query.selection import select
 from treeviewer.query.word_table import BASE_FIELDS, WordTable
+from treeviewer.tables.mwes import mwe_category_sheet, mwe_list_sheet, mwe_summary_sheet
 
 SHEETS = (mwe_summary_sheet, mwe_category_sheet, mwe_list_sheet)
 WORDS = " ".join(f"{form}/{min(at, 1)}/dep" for at, form in enumerate("abcdefghijk"))

@@ -10,7 +10,7 @@ from msgspec import Struct
 from treeviewer.analysis.breakdown import is_sideless, sided_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES, causes
 from treeviewer.analysis.factors import FACTORS, plain_totals
-from treeviewer.analysis.features import feature_link, feature_words, lacking_attributes
+from treeviewer.analysis.features import feature_words
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
@@ -27,6 +27,7 @@ from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import lacking_note
 from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.keyed import Entries, Shares
+from treeviewer.tables.breakdowns.features import feature_link, lacking_attributes
 from treeviewer.tables.examples import Example, examples_by_kind
 from treeviewer.tables.sheets.sheet import PerRow
 from treeviewer.workspace.evaluation import Evaluation
