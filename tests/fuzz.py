@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 
 from tests.formats.rewritings import REPAIRED, SILENT
-from tests.support import CASES, blocks, sample, with_cells
+from tests.support import CASES, CHOICES, blocks, sample, with_cells
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.diagram.layouts.horizontal import lay_out
 from treeviewer.diagram.layouts.registry import LAYOUTS
@@ -18,7 +18,6 @@ from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.style import Style
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
-from treeviewer.scoring.options import CHOICES
 from treeviewer.workspace.opening import Opening
 
 PIECES = [

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from treeviewer.alignment.build import align
+from treeviewer.base.options import options_of
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.scoring.comparison import Comparison
@@ -15,6 +16,7 @@ from treeviewer.scoring.metrics import Scorer
 from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.opening import Opening
 
+CHOICES = {name: option.choices for name, option in options_of(Scoring).items() if option.choices}
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "samples"
 FAULTS = ROOT / "tests" / "faults"

@@ -38,13 +38,12 @@ from PySide6.QtWidgets import (
 import treeviewer
 from tests.gui.driver import LEFT, PLAIN, Driver
 from tests.gui.fresh import check_screen
-from tests.support import CASES, sample
+from tests.support import CASES, CHOICES, sample
 from treeviewer.gui.actions.menu_bar import MENUS
 from treeviewer.gui.dialogs.command_palette import CommandPalette
 from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.menus import actions_of
 from treeviewer.gui.window import Window
-from treeviewer.scoring.options import CHOICES
 from treeviewer.treebank.treebank import Treebank
 
 LEFT_OUT = ("Ctrl+Q", "Ctrl+V")

@@ -5,13 +5,13 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from tests.support import compare, sample, with_cells, workspace
+from tests.support import CHOICES, compare, sample, with_cells, workspace
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.scoring import punctuation
 from treeviewer.scoring.advice import advise
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.metrics import Scorer
-from treeviewer.scoring.options import CHOICES, Scoring
+from treeviewer.scoring.options import Scoring
 
 OPTIONS = {**CHOICES, "ignore_case": [False, True], "mwe_relations": [None, "compound,punct", "case"]}
 

@@ -41,13 +41,14 @@ def test_only_seeds_suggest_groups(files, groups):
     assert seed_groups([f"/r/{file}.conllu" for file in files.split()]) == groups
 
 
-def test_a_numbered_name_still_finds_its_system(run, tmp_path):
+def test_a_numbered_name_is_refused_where_folders_tell_the_systems_apart(run, tmp_path):
     files = [tmp_path / name / "out" / "pred.conllu" for name in "ab"]
     for source, file in zip((A, B), files, strict=True):
         file.parent.mkdir(parents=True)
         shutil.copy(source, file)
-    for old, new in (("pred", "a/pred"), ("pred (2)", "b/pred")):
-        assert run("findings", GOLD, *files, "--system", old, "--format", "json").json["system"] == new
+    assert run("findings", GOLD, *files, "--system", "b/pred", "--format", "json").json["system"] == "b/pred"
+    refused = run("findings", GOLD, *files, "--system", "pred (2)")
+    assert refused.status == 2 and "No system is called" in refused.err
 
 
 def saved(opening, path):

@@ -201,8 +201,7 @@ CAUSE_TITLES = {cause.name: cause.title for cause in CAUSES}
 
 def causes(comparison: Comparison) -> Ints:
     """Each row's place in CAUSES; -1 for all but the wrong gold words."""
-    basis = cache.arcs(comparison.scoring), cache.mwe_names(comparison.scoring)
-    found = cache.memoized(comparison.alignment, _find, basis, lambda: _find(comparison))
+    found = cache.memoized(comparison, _find, cache.arcs_and_mwes, lambda: _find(comparison))
     result: Ints = comparison.results.get(_find, lambda: (found + 1) * comparison.scored - 1)
     return result
 

@@ -7,9 +7,11 @@ from pathlib import Path
 from treeviewer.api.result import Result
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.forks import require_threads
+from treeviewer.base.options import values_in
 from treeviewer.formats.objects import as_source
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.project.file import is_project
+from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.workspace.opening import Opening, treebank_taken
 
@@ -52,6 +54,7 @@ def compare(
     `sides` has neutral names for the gold and the system, such as two annotators.
     With folders, or a project that lists treebanks, `treebank` names the one to open.
     """
+    scoring = values_in(locals(), Scoring)
     require_threads()
     if isinstance(names, str):
         raise TreeviewerError("Give `names` as a list with a different name for each system.")
@@ -60,8 +63,6 @@ def compare(
     groups = groups or {}
     if not isinstance(groups, Mapping) or not all(isinstance(runs, list | tuple) for runs in groups.values()):
         raise TreeviewerError("Give `groups` as a dictionary with a list of runs for each name.")
-    given = {"punct": punct, "mwe": mwe, "mwe_relations": mwe_relations, "labels": labels, "convert": convert}
-    scoring = {**given, "ignore_case": ignore_case, "sentences": sentences, "exclude": exclude}
     opening = Opening(
         os.fspath(gold)
         if isinstance(gold, str | Path) and (is_project(gold) or os.path.isdir(gold))
@@ -72,7 +73,7 @@ def compare(
             input_format, encoding, strict, _column_list(columns), _column_list(gold_columns), gold_encoding
         ),
         k_best,
-        {name: value for name, value in scoring.items() if value is not None},
+        scoring,
         treebank,
         names=tuple(names),
         sides=tuple(sides),

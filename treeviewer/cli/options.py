@@ -6,13 +6,16 @@ import os
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.options import natural as natural
+from treeviewer.base.options import values_in
 from treeviewer.base.records import replace
+from treeviewer.cli.flags import add_flags
 from treeviewer.cli.output import say, warn
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import input_formats
 from treeviewer.query.building import conjoin
 from treeviewer.query.syntax import parse
-from treeviewer.scoring.options import CHOICES, Scoring
+from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import Opening, treebank_taken
 from treeviewer.workspace.workspace import Workspace
@@ -23,12 +26,6 @@ FORMATS = ("text", "json", "csv", "markdown", "latex")
 def number(text: str) -> float:
     value = float(text)
     if not math.isfinite(value):
-        raise ValueError(text)
-    return value
-
-
-def natural(text: str) -> int:
-    if not 0 <= (value := int(text)) < 1 << 63:
         raise ValueError(text)
     return value
 
@@ -96,22 +93,7 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
             help="one system made of several runs, such as seeds; may be repeated",
         )
     group = parser.add_argument_group("scoring (the defaults are the official scorer's)")
-    helps = {
-        "punct": "score punctuation, or leave it out by a rule",
-        "mwe": "how multiword expressions are scored",
-        "labels": "compare labels cut at the colon, or whole; auto cuts them except in SUD",
-        "sentences": "which sentences are scored",
-        "convert": "rewrite the systems' trees before scoring",
-    }
-    for name, values in CHOICES.items():
-        group.add_argument(
-            f"--{name}", choices=list(values), help=f"{helps[name]} (default: {next(iter(values))})"
-        )
-    group.add_argument(
-        "--mwe-relations", metavar="LIST", help="the relations that make an MWE, as in fixed,flat"
-    )
-    group.add_argument("--ignore-case", action="store_true", default=None, help="ROOT equals root")
-    group.add_argument("--exclude", metavar="QUERY", help="leave out the words that match")
+    add_flags(group, Scoring, overriding=True)
     group = parser.add_argument_group("selection")
     group.add_argument(
         "--where",
@@ -171,8 +153,7 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
 
 
 def scoring_overrides(options: argparse.Namespace) -> dict[str, object]:
-    given = {name: getattr(options, name) for name in Scoring.__struct_fields__}
-    return {name: value for name, value in given.items() if value is not None}
+    return values_in(vars(options), Scoring)
 
 
 def opening(options: argparse.Namespace) -> Opening:

@@ -8,8 +8,9 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of
+from treeviewer.base.options import Option, as_text
 from treeviewer.base.version import __version__
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.exporting import draw_svg, png_bytes
@@ -23,7 +24,6 @@ from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.saving import save_in_background, save_sheet, suggested_path
-from treeviewer.scoring.options import DEFAULT_MWE_RELATIONS
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.listings import note_sheet, word_sheet
 from treeviewer.tables.sheets.sheet import Sheet
@@ -186,32 +186,21 @@ def go_to_sentence(window: Frame) -> None:
     )
 
 
-def ask_mwe_relations(window: Frame) -> None:
-    now = ",".join(window.session.current.workspace.scoring.mwe_relations or ())
-    question = (
-        "The relations that make an MWE. Leave it empty for the gold's own marks,\nor else "
-        f"{','.join(DEFAULT_MWE_RELATIONS)}:"
-    )
-    prompts.ask_text(
-        window,
-        "MWE Relations",
-        question,
-        now,
-        lambda text: window.session.change_scoring(mwe_relations=tuple(text.split(",")) if text else None),
-    )
+def ask_scoring(window: Frame, option: Option) -> None:
+    """Ask for the value of a scoring option. No text stands for the default."""
 
-
-def ask_exclusion(window: Frame) -> None:
-    def exclude(query: str) -> None:
+    def choose(text: str) -> None:
         try:
-            window.session.current.evaluation.select(query)
+            if option.metavar == "QUERY":
+                window.session.current.evaluation.select(text)
+            window.session.choose_scoring(option.name, option.parse(text) if text else option.default)
         except TreeviewerError as error:
             prompts.show_error(window, error)
-        else:
-            window.session.change_scoring(exclude=query or None)
+        except ValueError:
+            prompts.show_error(window, TreeviewerError(f"{quoted(text)} is no value of {title}."))
 
-    now = window.session.current.workspace.scoring.exclude or ""
-    prompts.ask_text(window, "Leave Out Words", "Do not score the words that match this query:", now, exclude)
+    title, now = option.label.replace("&", ""), getattr(window.session.current.workspace.scoring, option.name)
+    prompts.ask_text(window, title, option.hint or option.help, as_text(now), choose)
 
 
 def next_layout(window: Frame) -> None:

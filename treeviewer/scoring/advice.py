@@ -26,11 +26,11 @@ def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
         log.about(gold.file).advise(ProblemKind.NO_PUNCTUATION, None, message)
     _label_case(comparison, log)
     if comparison.scoring.labels == "universal" and cache.memoized(
-        comparison.alignment, is_sud, None, lambda: is_sud(gold)
+        comparison, is_sud, cache.nothing, lambda: is_sud(gold)
     ):
         _sud_labels(comparison, log)
     return log.groups + cache.memoized(
-        comparison.alignment, _label_sets, None, lambda: _label_sets(gold, system)
+        comparison, _label_sets, cache.nothing, lambda: _label_sets(gold, system)
     )
 
 
@@ -49,7 +49,7 @@ def _ignoring_case(comparison: Comparison) -> tuple[Comparison, Mask] | None:
     gold, system = comparison.alignment.gold, comparison.alignment.system
     if comparison.scoring.ignore_case:
         return None
-    if not cache.memoized(comparison.alignment, _mixes_case, None, lambda: _mixes_case(gold, system)):
+    if not cache.memoized(comparison, _mixes_case, cache.nothing, lambda: _mixes_case(gold, system)):
         return None
     lenient = replace(comparison, scoring=replace(comparison.scoring, ignore_case=True))
     gained = lenient.right & ~comparison.right & comparison.scored

@@ -1,13 +1,16 @@
 """A cache, keyed by the scoring options that each result reads.
 
 Results are kept with the alignment, so that leaving out punctuation, say, does not judge every arc again.
+A basis, such as `arcs`, gives what a result reads of the options in `_ACCOUNTED_FOR`. Every other option is
+in every key, so a new one is never served stale.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.base.lazy import lazy
+from treeviewer.base.options import options_of
 from treeviewer.base.recent import Recent
 from treeviewer.scoring.options import Scoring
 
@@ -15,6 +18,16 @@ T = TypeVar("T")
 Basis = Callable[[Scoring], object]
 
 _KEPT = 2  # Enough for switching an option back and forth.
+_ACCOUNTED_FOR = {"punct", "mwe", "mwe_relations", "labels", "ignore_case", "convert", "sentences", "exclude"}
+_IN_EVERY_KEY = [name for name in options_of(Scoring) if name not in _ACCOUNTED_FOR]
+
+
+class Owner(Protocol):
+    @property
+    def alignment(self) -> Alignment: ...
+
+    @property
+    def scoring(self) -> Scoring: ...
 
 
 def nothing(scoring: Scoring) -> object:
@@ -47,18 +60,27 @@ def punctuation(scoring: Scoring) -> object:
     return relations(scoring), scoring.punct
 
 
-def memoized(alignment: Alignment, name: object, basis: object, compute: Callable[[], T]) -> T:
-    kept: Recent[T] = alignment.results.setdefault(name, Recent(_KEPT))
-    return kept.get(basis, compute)
+def arcs_and_mwes(scoring: Scoring) -> object:
+    return arcs(scoring), mwe_names(scoring)
+
+
+def conversion(scoring: Scoring) -> object:
+    return scoring.convert
+
+
+def memoized(owner: Owner, name: object, basis: Basis, compute: Callable[[], T]) -> T:
+    kept: Recent[T] = owner.alignment.results.setdefault(name, Recent(_KEPT))
+    scoring = owner.scoring
+    return kept.get((basis(scoring), *(getattr(scoring, option) for option in _IN_EVERY_KEY)), compute)
 
 
 def cached(basis: Basis) -> Callable[[Callable[[Any], T]], lazy[T]]:
-    """A lazy property of an object that has an `alignment` and a `scoring`, and perhaps a `name`."""
+    """A lazy property of an `Owner`. Owners with different names keep their results apart."""
 
     def decorate(compute: Callable[[Any], T]) -> lazy[T]:
         def get(owner: Any) -> T:
             name = compute, getattr(owner, "name", None)
-            return memoized(owner.alignment, name, basis(owner.scoring), lambda: compute(owner))
+            return memoized(owner, name, basis, lambda: compute(owner))
 
         get.__name__, get.__doc__ = compute.__name__, compute.__doc__
         return lazy(get)

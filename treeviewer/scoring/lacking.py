@@ -70,7 +70,7 @@ def _lacks(comparison: Comparison) -> frozenset[Lack]:
             sides["system"].add("upos_tagset")
         return frozenset(Lack(side, what) for side, absent in sides.items() for what in absent)
 
-    return cache.memoized(comparison.alignment, _lacks, cache.case(comparison.scoring), find)
+    return cache.memoized(comparison, _lacks, cache.case, find)
 
 
 def lacking(

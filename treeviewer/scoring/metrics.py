@@ -98,8 +98,8 @@ class Scorer:
     def tally(self, name: str) -> Tally:
         progress.report("Scoring")
         metric = METRICS[name]
-        basis = (cache.arcs if metric.attachment else cache.case)(self.scoring)
-        return cache.memoized(self.alignment, metric.tally, basis, lambda: metric.tally(self))
+        basis = cache.arcs if metric.attachment else cache.case
+        return cache.memoized(self, metric.tally, basis, lambda: metric.tally(self))
 
     @property
     def names(self) -> list[str]:
@@ -204,7 +204,7 @@ class Scorer:
     def same(self, column: str) -> Mask:
         comparison = self.comparison
         columns = comparison.gold.annotated.words[column], comparison.system.annotated.words[column]
-        return cache.memoized(self.alignment, column, None, lambda: comparison.agree(*columns))
+        return cache.memoized(self, column, cache.nothing, lambda: comparison.agree(*columns))
 
     @cached(cache.nothing)
     def same_features(self) -> Mask:
@@ -226,9 +226,9 @@ class Scorer:
         sides = self.comparison.gold, self.comparison.system
         listed = universal(self.scoring).is_in(relations)
         return cache.memoized(
-            self.alignment,
+            self,
             tuple(relations),
-            cache.relations(self.scoring),
+            cache.relations,
             lambda: [side.rows(holds(side.trees.words["deprel"], listed), False) for side in sides],
         )
 

@@ -1,65 +1,95 @@
 """The scoring options."""
 
+from typing import Annotated
+
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.options import Option, check_choices, options_of
 
 DEFAULT_MWE_RELATIONS = ("fixed", "flat", "mwe", "name", "dep_cpd*")
-
-
-# The values of each option, the default first, with what the window calls them.
-CHOICES = {
-    "punct": {
-        "include": "Included",
-        "exclude": "Excluded",
-        "upos": "Excluded (UPOS)",
-        "unicode": "Excluded (Unicode)",
-        "ptb": "Excluded (Penn tags)",
-        "relation": "Excluded (relation)",
-    },
-    "mwe": {
-        "annotated": "As annotated",
-        "exclude": "Inner arcs excluded",
-        "only": "Inner arcs only",
-        "collapsed": "Collapsed",
-        "flattened": "Flattened",
-        "structured": "Structured",
-        "labeled": "Labeled",
-    },
-    "labels": {
-        "auto": "Without subtypes, but whole in SUD",
-        "universal": "Without subtypes",
-        "full": "With subtypes",
-    },
-    "sentences": {"all": "All", "common": "Only those in both files", "parsed": "Only those fully parsed"},
-    "convert": {"none": "As they are", "spacy-ud": "From spaCy's English scheme to UD"},
+_PUNCT = {
+    "include": "Included",
+    "exclude": "Excluded",
+    "upos": "Excluded (UPOS)",
+    "unicode": "Excluded (Unicode)",
+    "ptb": "Excluded (Penn tags)",
+    "relation": "Excluded (relation)",
 }
+MWE_MODES = {
+    "annotated": "As annotated",
+    "exclude": "Inner arcs excluded",
+    "only": "Inner arcs only",
+    "collapsed": "Collapsed",
+    "flattened": "Flattened",
+    "structured": "Structured",
+    "labeled": "Labeled",
+}
+_LABELS = {
+    "auto": "Without subtypes, but whole in SUD",
+    "universal": "Without subtypes",
+    "full": "With subtypes",
+}
+_CONVERSIONS = {"none": "As they are", "spacy-ud": "From spaCy's English scheme to UD"}
+_SENTENCES = {"all": "All", "common": "Only those in both files", "parsed": "Only those fully parsed"}
 
 
 class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
-    """With the defaults, every count on a UD treebank is the official scorer's."""
+    """With the defaults, every count on a UD treebank is the official scorer's.
 
-    punct: str = "include"
-    mwe: str = "annotated"
-    mwe_relations: tuple[str, ...] | None = None
-    labels: str = "auto"
-    ignore_case: bool = False
-    sentences: str = "all"
-    exclude: str | None = None
-    """A query for further words to leave out."""
-    convert: str = "none"
-    """How the systems' trees are rewritten before they are scored."""
+    The order of the fields is that of the signature and the menu.
+    """
+
+    punct: Annotated[
+        str,
+        Option("score punctuation, or leave it out by a rule", "&Punctuation", _PUNCT, always_signed=True),
+    ] = "include"
+    mwe: Annotated[
+        str,
+        Option(
+            "how multiword expressions are scored", "&Multiword Expressions", MWE_MODES, always_signed=True
+        ),
+    ] = "annotated"
+    mwe_relations: Annotated[
+        tuple[str, ...] | None,
+        Option(
+            "the relations that make an MWE, as in fixed,flat",
+            "MWE &Relations",
+            metavar="LIST",
+            hint="The relations that make an MWE. Leave it empty for the gold's own marks,\nor else "
+            f"{','.join(DEFAULT_MWE_RELATIONS)}:",
+        ),
+    ] = None
+    labels: Annotated[
+        str,
+        Option(
+            "compare labels cut at the colon, or whole; auto cuts them except in SUD",
+            "&Labels",
+            _LABELS,
+            always_signed=True,
+        ),
+    ] = "auto"
+    ignore_case: Annotated[bool, Option("ROOT equals root", "&Ignore Case", signed="case:ignore")] = False
+    convert: Annotated[
+        str, Option("rewrite the systems' trees before scoring", "Con&vert the Trees", _CONVERSIONS)
+    ] = "none"
+    sentences: Annotated[str, Option("which sentences are scored", "&Sentences", _SENTENCES)] = "all"
+    exclude: Annotated[
+        str | None,
+        Option(
+            "leave out the words that match",
+            "Leave &Out Words",
+            metavar="QUERY",
+            hint="Do not score the words that match this query:",
+        ),
+    ] = None
 
     def __post_init__(self) -> None:
-        for option, values in CHOICES.items():
-            value = getattr(self, option)
-            if not isinstance(value, str) or value not in values:
-                raise TreeviewerError(
-                    f"{quoted(str(value))} is no value of {option}. Use {', '.join(values)}."
-                )
-        if not isinstance(self.ignore_case, bool):
-            raise TreeviewerError("ignore_case is True or False.")
+        check_choices(self)
+        for name, option in options_of(Scoring).items():
+            if option.is_switch and not isinstance(getattr(self, name), bool):
+                raise TreeviewerError(f"{name} is True or False.")
         names = self.mwe_relations
         if names is not None:
             parts = names.split(",") if isinstance(names, str) else names

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path, PurePath
@@ -38,19 +38,6 @@ def numbered(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
         used.add(unique)
         result.append(unique)
     return result
-
-
-def former_names(files: Sequence[str]) -> list[str]:
-    """Namesakes told apart by their own folder only, or else by a number. Scripts name systems so."""
-    names = [stem(file) for file in files]
-    placed = [
-        f"{Path(os.path.abspath(file)).parent.name}/{name}" for file, name in zip(files, names, strict=True)
-    ]
-    counts, placed_counts = Counter(names), Counter(placed)
-    return numbered(
-        with_folder if counts[name] > 1 and placed_counts[with_folder] == 1 else name
-        for name, with_folder in zip(names, placed, strict=True)
-    )
 
 
 def _telling(paths: set[tuple[str, ...]]) -> dict[tuple[str, ...], tuple[str, ...]]:

@@ -16,7 +16,7 @@ from treeviewer.base.records import replace
 from treeviewer.query.fields import KEPT_COLUMNS
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import named_in
-from treeviewer.scoring.cache import memoized
+from treeviewer.scoring.cache import conversion, memoized
 from treeviewer.scoring.comparison import Comparison, Side
 from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.spacy_ud import spacy_to_ud, uses_spacy_labels
@@ -63,9 +63,9 @@ def converted(alignment: Alignment, scoring: Scoring) -> Alignment:
     if scoring.convert == "none" or not uses_spacy_labels(alignment.system):
         return alignment
     return memoized(
-        alignment,
+        Comparison(alignment, scoring),
         converted,
-        scoring.convert,
+        conversion,
         lambda: replace(alignment, system=spacy_to_ud(alignment.system)),
     )
 

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from treeviewer.alignment.build import align
 from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
 from treeviewer.base.lazy import lazy
+from treeviewer.base.options import signature_parts
 from treeviewer.base.records import replace
 from treeviewer.base.version import __version__
 from treeviewer.project.file import Lineup, Project
@@ -22,7 +23,6 @@ from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import Corrections, corrections_of
 from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
-from treeviewer.workspace.naming import former_names
 
 if TYPE_CHECKING:
     from treeviewer.roles.labeller.model import Labeller
@@ -190,10 +190,8 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         """A run: the first of a group, or of all. The gold alone is compared with itself, as `gold`."""
         names = self.names or ["gold"]
         if name is not None and name not in names:
-            former = former_names([run.source.location for run in self.runs])
-            others = dict(zip(former, self.names, strict=True)) if not self.inputs.names else {}
-            if run := (others | {group: runs[0] for group, runs in self.groups.items()}).get(name):
-                return run
+            if name in self.groups:
+                return self.groups[name][0]
             known = [*self.groups, *self.names]
             hint = suggestion(name, known) or f" There are: {', '.join(known)}."
             raise TreeviewerError(f"No system is called {quoted(name)}.{hint}")
@@ -249,23 +247,18 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         return punctuation_rule(self.gold, self.scoring.punct)
 
     def signature(self, *more: str, of: Run | None = None) -> str:
-        """The settings behind the scores. Beyond three, only those that are not the default.
+        """The settings behind the scores. Most options are named only where they are not the default.
 
         It is for all systems, unless it is `of` one.
         """
-        scoring, gold = self.applied_scoring, self.gold
-        source = mwe_source(self.gold, scoring)
-        some_sentences = scoring.sentences != "all"
+        scoring, gold = replace(self.applied_scoring, punct=self._punct), self.gold
+        options = signature_parts(scoring)
+        if not scoring.mwe_relations and mwe_source(gold, scoring):
+            options["mwe_relations"] = "mwe-source:column"
+        if scoring.sentences != "all" and len(self.runs) > 1:
+            options["sentences"] += f"|sentences-of:{','.join(sorted(self.names))}"
         parts = [
-            f"punct:{self._punct}",
-            f"mwe:{scoring.mwe}",
-            source and ("mwe-source:column" if not scoring.mwe_relations else f"mwe-relations:{source}"),
-            f"labels:{scoring.labels}",
-            scoring.ignore_case and "case:ignore",
-            scoring.convert != "none" and f"convert:{scoring.convert}",
-            some_sentences and f"sentences:{scoring.sentences}",
-            some_sentences and len(self.runs) > 1 and f"sentences-of:{','.join(sorted(self.names))}",
-            scoring.exclude and f"exclude:{scoring.exclude}",
+            *options.values(),
             gold.has_trees and bool((gold.parent == NO_HEAD).any()) and "unannotated:skipped",
             self.inputs.k_best and "k-best:yes",
             self.is_repaired(of) and "repaired:yes",

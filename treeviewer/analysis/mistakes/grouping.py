@@ -56,10 +56,7 @@ def mistakes_of(comparison: Comparison) -> Mistakes:
 
 def _group(comparison: Comparison) -> Mistakes:
     following = cache.memoized(
-        comparison.alignment,
-        find_following,
-        (cache.arcs(comparison.scoring), cache.mwe_names(comparison.scoring)),
-        lambda: find_following(comparison),
+        comparison, find_following, cache.arcs_and_mwes, lambda: find_following(comparison)
     )
     rows = np.flatnonzero(comparison.wrong)
     origins = following.origin[rows]

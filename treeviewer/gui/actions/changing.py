@@ -1,5 +1,6 @@
 """The menus that change the notes, the gold and the scores: Edit and Scoring."""
 
+from treeviewer.base.options import Option, options_of
 from treeviewer.gui import commands
 from treeviewer.gui.actions.entries import (
     Action,
@@ -14,7 +15,7 @@ from treeviewer.gui.actions.entries import (
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets.keys import ON_MAC
 from treeviewer.project.notes import VERDICTS
-from treeviewer.scoring.options import CHOICES
+from treeviewer.scoring.options import Scoring
 
 
 def _own_verdict(number: int) -> Action:
@@ -29,18 +30,31 @@ def _toggle_punctuation(w: Frame) -> None:
     )
 
 
-def _ignores_case(w: Frame) -> bool:
-    return w.session.current.workspace.scoring.ignore_case
+def _scoring(option: Option) -> Action | Menu:
+    """A menu of choices, a switch, or an item that asks for the value."""
+    name = option.name
+    # Queries can ask for the MWEs of a gold that is viewed alone.
+    enabled = is_open if name == "mwe_relations" else has_system
 
+    def value(w: Frame) -> object:
+        return getattr(w.session.current.workspace.scoring, name)
 
-def _scoring(title: str, option: str) -> Menu:
-    def choice(value: str, text: str) -> Action:
-        def chosen(w: Frame) -> bool:
-            return bool(getattr(w.session.current.workspace.scoring, option) == value)
+    def choice(chosen: str, title: str) -> Action:
+        return Action(
+            title, lambda w: w.session.choose_scoring(name, chosen), "", enabled, lambda w: value(w) == chosen
+        )
 
-        return Action(text, lambda w: w.session.choose_scoring(option, value), "", has_system, chosen)
-
-    return Menu(title, [choice(value, text) for value, text in CHOICES[option].items()], has_system)
+    if option.choices:
+        return Menu(option.label, [choice(*one) for one in option.choices.items()], enabled)
+    if option.is_switch:
+        return Action(
+            option.label,
+            lambda w: w.session.choose_scoring(name, not value(w)),
+            "",
+            enabled,
+            lambda w: bool(value(w)),
+        )
+    return Action(f"{option.label}…", lambda w: commands.ask_scoring(w, option), "", enabled)
 
 
 def _can_judge(w: Frame) -> bool:
@@ -110,20 +124,7 @@ EDIT: list[Action | Menu | None] = [
 
 SCORING: list[Action | Menu | None] = [
     Action("With or &Without Punctuation", _toggle_punctuation, ".", has_system),
-    _scoring("&Punctuation", "punct"),
-    _scoring("&Multiword Expressions", "mwe"),
-    Action("MWE &Relations…", commands.ask_mwe_relations),
-    _scoring("&Labels", "labels"),
-    Action(
-        "&Ignore Case",
-        lambda w: w.session.change_scoring(ignore_case=not _ignores_case(w)),
-        "",
-        has_system,
-        _ignores_case,
-    ),
-    _scoring("&Sentences", "sentences"),
-    _scoring("Con&vert the Trees", "convert"),
-    Action("Leave &Out Words…", commands.ask_exclusion, "", has_system),
+    *(_scoring(option) for option in options_of(Scoring).values() if option.label),
     None,
     Action(
         "Show the &Unofficial Score Without Gold Errors",

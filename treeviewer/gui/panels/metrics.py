@@ -17,7 +17,7 @@ from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.query.link import Link
 from treeviewer.scoring.counts import Counts
-from treeviewer.scoring.options import CHOICES
+from treeviewer.scoring.options import MWE_MODES
 from treeviewer.tables.listings import without_gold_errors
 
 _MOST_FIGURES = 10
@@ -168,9 +168,8 @@ class MetricsPanel(Surface):
         say = state.evaluation.sides.say
         self.figures.show_figures([replace(one, title=say(one.title)) for one in further_figures(state)])
         repaired = state.workspace.is_repaired(state.evaluation.run)
-        self.caveat.setText(
-            ("Scored after repairs; see Problems. " * repaired + state.evaluation.coverage).strip()
-        )
+        repairs = "Scored after repairs; see Problems. " if repaired else ""
+        self.caveat.setText((repairs + state.evaluation.coverage).strip())
         self.caveat.setVisible(bool(self.caveat.text()))
         self._show_filters()
         self._fill_table()
@@ -181,7 +180,7 @@ class MetricsPanel(Surface):
             self.punct.select("include" if scoring.punct == "include" else "exclude")
             self.mwe.select(scoring.mwe)
             rewritten = scoring.mwe not in self.mwe.buttons
-            self._mwe_title.show_text(CHOICES["mwe"][scoring.mwe] if rewritten else "MWEs")
+            self._mwe_title.show_text(MWE_MODES[scoring.mwe] if rewritten else "MWEs")
 
     def _fill_table(self) -> None:
         if self.pages.currentWidget() is self.table:

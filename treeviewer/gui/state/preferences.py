@@ -46,8 +46,6 @@ class Preferences(Struct):
     inspector: bool = True
     details: bool = False
     unofficial: bool = False
-    scoring: dict[str, str | bool] = field(default_factory=dict)
-    """What an earlier version used for all files. It is read only to give it to those opened last."""
     scorings: dict[str, dict[str, object]] = field(default_factory=dict)
     """The scoring of the files that were not left with the official one."""
     bookmarks: dict[str, Bookmark] = field(default_factory=dict)
@@ -79,9 +77,10 @@ class Preferences(Struct):
         preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls().layout
         preferences.rows = [name for name in CELLS if name in preferences.rows]
         preferences.recent = [files for files in preferences.recent if files]
-        if "scorings" not in stored and preferences.scoring and preferences.recent:
+        # Version 0.1.0 had one scoring for all files. It goes to the files that were opened last.
+        if "scorings" not in stored and preferences.recent and isinstance(old := stored.get("scoring"), dict):
             with suppress(ValueError):
-                preferences.scorings = {_key(preferences.recent[0]): dict(preferences.scoring)}
+                preferences.scorings = {_key(preferences.recent[0]): old} if old else {}
         return preferences
 
     def save(self) -> None:

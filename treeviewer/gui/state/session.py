@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack, cast
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
@@ -40,17 +40,6 @@ class WorkspaceChanges(TypedDict, total=False):
     versus: str | None
     suspect_method: str
     labellers: Mapping[Path, "Labeller"]
-
-
-class ScoringChanges(TypedDict, total=False):
-    punct: str
-    mwe: str
-    mwe_relations: tuple[str, ...] | None
-    labels: str
-    ignore_case: bool
-    convert: str
-    sentences: str
-    exclude: str | None
 
 
 class Session(QObject):
@@ -133,16 +122,16 @@ class Session(QObject):
         ):
             self.change(workspace=replace(self.request.workspace, **changes))
 
-    def change_scoring(self, **changes: Unpack[ScoringChanges]) -> None:
+    def change_scoring(self, **changes: Any) -> None:
         if self.request:
             try:
                 self.change_workspace(scoring=replace(self.request.workspace.scoring, **changes))
             except TreeviewerError as error:
                 self.tasks.failed.emit(error)
 
-    def choose_scoring(self, option: str, value: str | bool) -> None:
+    def choose_scoring(self, option: str, value: object) -> None:
         """Set an option that is named by data: a menu of choices, or a problem's offer."""
-        self.change_scoring(**cast(ScoringChanges, {option: value}))
+        self.change_scoring(**{option: value})
 
     def step_history(self, direction: int) -> None:
         if self.history.can_step(direction):

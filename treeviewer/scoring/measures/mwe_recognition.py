@@ -39,10 +39,7 @@ def _expressions(comparison: Comparison, side: str) -> pl.DataFrame:
 def all_expressions(comparison: Comparison, side: str) -> pl.DataFrame:
     """Scored or not, so that a filter need not find them again."""
     return cache.memoized(
-        comparison.alignment,
-        (all_expressions, side),
-        cache.mwe_names(comparison.scoring),
-        lambda: _all_expressions(comparison, side),
+        comparison, (all_expressions, side), cache.mwe_names, lambda: _all_expressions(comparison, side)
     )
 
 
