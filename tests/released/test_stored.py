@@ -166,6 +166,7 @@ def test_the_settings_are_all_kept(start, folder):
     path = folder / "home" / "settings.json"
     before, written = document(path), path.stat().st_mtime
     del before["geometry"], before["splitters"]  # These follow the screen.
+    before.pop("scoring", None)  # It has moved into `scorings`.
     start().window.close()
     assert path.stat().st_mtime > written
     assert within(document(path), before) == before
