@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.explanation import tree_graph
 from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
-from treeviewer.diagram.style import Style
 from treeviewer.formats.writing import token_list
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection
@@ -67,14 +66,7 @@ class Sentence(Scored):
         return token_list(*self._side(side))
 
     def _render(
-        self,
-        kind: str,
-        notes: Mapping[int, str],
-        layout: str,
-        rows: Iterable[str],
-        *,
-        project_notes: bool,
-        **options: Any,
+        self, kind: str, options: FigureOptions, notes: Mapping[int, str], *, project_notes: bool
     ) -> bytes:
         require_qt()
         from treeviewer.diagram.qt.exporting import render
@@ -82,7 +74,7 @@ class Sentence(Scored):
         extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
         stored = notes_for_figure(self._workspace.project.notes, with_private=project_notes)
         view = figure_view(self._evaluation, self._index, self._selection, notes=[*stored, *extra])
-        return with_qt(partial(render, view, FigureOptions(Style(layout, tuple(rows)), **options), kind))
+        return with_qt(partial(render, view, options, kind))
 
     def draw(
         self,
@@ -102,39 +94,20 @@ class Sentence(Scored):
         sentence_id: bool | None = None,
         signature: bool | None = None,
         counts: bool = True,
+        matches: bool = True,
         greyscale: bool = False,
         transparent: bool = False,
         dpi: int = 192,
+        outlines: bool = True,
     ) -> None:
         """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs.
 
         `crop="mistake"` folds around the gold ID `word`; a list of IDs folds all other words.
         The project's notes are drawn only with `project_notes`.
         """
+        options = FigureOptions.of(locals() | {"rows": tuple(rows), "notes": True})
         kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
-        looks = {
-            "legend": legend,
-            "scores": scores,
-            "title": title,
-            "sentence_id": sentence_id,
-            "signature": signature,
-            "counts": counts,
-            "word": word,
-            "greyscale": greyscale,
-            "transparent": transparent,
-            "dpi": dpi,
-        }
-        content = self._render(
-            kind,
-            notes or {},
-            layout,
-            rows,
-            project_notes=project_notes,
-            caption=caption,
-            crop=crop,
-            width=width,
-            **looks,
-        )
+        content = self._render(kind, options, notes or {}, project_notes=project_notes)
         write_output(Path(path), content, inputs=self._workspace.protected)
 
     def __repr__(self) -> str:
@@ -142,7 +115,7 @@ class Sentence(Scored):
 
     def _repr_svg_(self) -> str:
         # A notebook keeps every figure in its file, and outlines of letters are most of a figure's size.
-        return self._render("svg", {}, "stacked", ("upos",), project_notes=True, outlines=False).decode()
+        return self._render("svg", FigureOptions(outlines=False), {}, project_notes=True).decode()
 
 
 def _restored(content: bytes, system: str, query: str, index: int) -> Sentence:

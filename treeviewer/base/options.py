@@ -31,12 +31,16 @@ class Option(Struct, frozen=True, eq=False):
     """From typed text to the value. It raises ValueError for bad text."""
     flag: str = ""
     """Where it is not `--name`, or `--no-name` for a switch that is on by default."""
+    opposite: str = ""
+    """For a switch whose flag and label say the opposite of the field, its name in the settings."""
     hint: str = ""
-    """What the window says of it: a question, a tooltip or a placeholder."""
+    """What the window says of it: a question, a tooltip, or what stands for no value."""
     rare: bool = False
     """Whether a form has it behind More."""
     only_for: tuple[str, ...] = ()
     """The kinds of output that it acts on, where not all."""
+    needs: str = ""
+    """The argument without which it has no effect."""
     signed: str = ""
     """Its part of the signature, where that is not `name:value`."""
     always_signed: bool = False
@@ -51,6 +55,10 @@ class Option(Struct, frozen=True, eq=False):
         return self.name.replace("_", "-")
 
     @property
+    def title(self) -> str:
+        return self.label.replace("&", "")
+
+    @property
     def flags(self) -> list[str]:
         """A switch whose default is None has two, for on and off."""
         if not self.help:
@@ -58,6 +66,9 @@ class Option(Struct, frozen=True, eq=False):
         if self.is_switch and self.default is None:
             return [f"--{self.dashed}", f"--no-{self.dashed}"]
         return [self.flag or (f"--no-{self.dashed}" if self.default is True else f"--{self.dashed}")]
+
+    def acts_on(self, kind: str) -> bool:
+        return not self.only_for or kind in self.only_for
 
 
 @cache

@@ -8,12 +8,16 @@ from msgspec import Struct
 from treeviewer.base.options import options_of
 
 
-def add_flags(group: "argparse._ActionsContainer", record: type[Struct], *, overriding: bool = False) -> None:
-    """With `overriding`, a flag that is not given is None, so that a project's own value can stand."""
+def add_flags(
+    group: "argparse._ActionsContainer", record: type[Struct], *, overriding: bool = False, **helps: str
+) -> None:
+    """With `overriding`, a flag that is not given is None, so that a project's own value can stand.
+
+    `helps` has a command's own help for an option. An empty one leaves the flag out.
+    """
     for name, option in options_of(record).items():
-        if not option.flags:
+        if not (help := helps.get(name, option.help)):
             continue
-        help = option.help
         how: dict[str, Any]
         if option.is_switch and option.default is None:
             how = {"action": argparse.BooleanOptionalAction}

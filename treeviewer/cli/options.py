@@ -16,6 +16,7 @@ from treeviewer.formats.registry import input_formats
 from treeviewer.query.building import conjoin
 from treeviewer.query.syntax import parse
 from treeviewer.scoring.options import Scoring
+from treeviewer.tables.sheets.printing import Printing
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import Opening, treebank_taken
 from treeviewer.workspace.workspace import Workspace
@@ -124,21 +125,7 @@ def add_format(parser: argparse.ArgumentParser) -> None:
 
 def add_printing(parser: argparse.ArgumentParser, *, top: str = "only the first N rows") -> None:
     """`top` is the help of --top."""
-    group = parser.add_argument_group("tables and charts")
-    group.add_argument("--top", type=natural, metavar="N", help=top)
-    group.add_argument(
-        "--show",
-        type=lambda text: tuple(text.split(",")),
-        default=(),
-        metavar="LIST",
-        help="the columns, by key, title or number, or all (default: all, but in LaTeX the main ones)",
-    )
-    group.add_argument(
-        "--width", choices=("column", "page", "slide"), help="fit an ACL column, a page or a slide"
-    )
-    group.add_argument(
-        "--signed", action="store_true", help="print the signature under a LaTeX table or a chart of --width"
-    )
+    add_flags(parser.add_argument_group("tables and charts"), Printing, top=top)
 
 
 def read_options(options: argparse.Namespace) -> ReadOptions:

@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
 
 from msgspec import Struct, field
 from msgspec.structs import force_setattr
 
 from treeviewer.base.errors import TreeviewerError, check_word_id
+from treeviewer.base.options import Option, check_choices, options_of, values_in
 from treeviewer.base.records import replace
 from treeviewer.diagram.folding.hiding import crop, crop_to_errors, fold, gold_length
 from treeviewer.diagram.folding.priorities import Priorities, first_mistake
@@ -16,16 +18,17 @@ from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Tree
 from treeviewer.diagram.shapes import SMALLEST, Measure, estimated_width
 from treeviewer.diagram.style import Style
-from treeviewer.tables.sheets.printing import CENTIMETRES, check_width
+from treeviewer.tables.sheets.printing import CENTIMETRES, WIDTH_TITLES
 
 READABLE_POINTS = {"column": 6.0, "page": 6.0, "slide": 12.0}
 """The smallest type that is readable at each width."""
-WIDTH_TITLES = {"column": "ACL column (7.7 cm)", "page": "Page (16 cm)", "slide": "Slide (30 cm)"}
 PIXELS_PER_CM = 96 / 2.54
 _GIVE = 1.1  # Folding aims at type this much larger than the smallest that is readable.
 _TRIM = 11
 _NAMED_CROPS = ("errors", "focus", "mistake")
 _LAST_ID = 100_000
+_PAINTED = ("png", "svg", "pdf")
+_GRAPHICS = (*_PAINTED, "tex")
 
 Crop = str | int | tuple[int, int] | frozenset[int] | None
 
@@ -48,34 +51,84 @@ def as_crop(value: str | int | Iterable[int] | None) -> Crop:
 
 class FigureOptions(Struct, frozen=True):
     style: Style = field(default_factory=lambda: Style("stacked"))
-    crop: Crop = None
-    """`mistake`; `errors`; `focus`; a gold ID, for that word and its heads; a span; or the IDs to keep."""
-    legend: bool = True
-    scores: bool = True
-    caption: str | None = None
-    """In place of the sentence's own."""
-    greyscale: bool = False
-    transparent: bool = False
-    dpi: int = 192
-    width: str | None = None
-    outlines: bool = True
-    """Whether SVG draws the letters itself, and so needs no fonts."""
-    matches: bool = True
-    """Whether the words that a query matches are marked."""
+    crop: Annotated[
+        Crop,
+        Option(
+            "mistake (fold around that of --word); the gold IDs to keep, as in 3,5-7,12; errors; "
+            "focus (only the errors); one ID, for that word and its heads; or a span, as in 3-9",
+            metavar="PART",
+            parse=as_crop,
+        ),
+    ] = None
     word: int | None = None
     """The ID of the gold word to select, in place of the view's own."""
-    title: bool = True
-    """The names of the trees."""
-    sentence_id: bool | None = None
-    signature: bool | None = None
-    """These two go with the scores unless they are given."""
-    counts: bool = True
-    """Of the errors inside folds."""
-    highlight: bool = True
-    """Whether the selected word is marked."""
+    width: Annotated[
+        str | None,
+        Option(
+            "fit an ACL column, a page or a slide",
+            "&Width",
+            WIDTH_TITLES,
+            hint="As on screen",
+            only_for=_GRAPHICS,
+        ),
+    ] = None
+    caption: Annotated[
+        str | None,
+        Option(
+            "in place of the sentence's own", "Ca&ption", metavar="TEXT", hint="The sentence's own, if any"
+        ),
+    ] = None
+    title: Annotated[bool, Option("do not show the names of the trees", "&Title", only_for=_GRAPHICS)] = True
+    scores: Annotated[bool, Option("do not show the scores", "Sc&ores")] = True
+    sentence_id: Annotated[bool | None, Option("default: shown if the scores are", "Sentence &id")] = None
+    signature: Annotated[
+        bool | None,
+        Option(
+            "default: shown if the scores are",
+            "Signat&ure",
+            hint="How the scores were computed. When off, it is in the file's metadata",
+        ),
+    ] = None
+    legend: Annotated[bool, Option("do not show the legend", "Le&gend")] = True
+    counts: Annotated[
+        bool,
+        Option(
+            "do not show how many errors a fold hides",
+            "Counts",
+            hint="How many errors each fold hides",
+            only_for=_GRAPHICS,
+            needs="crop",
+        ),
+    ] = True
+    highlight: Annotated[
+        bool, Option(label="Selection", hint="The yellow mark on the selected word and its arcs")
+    ] = True
+    matches: Annotated[
+        bool, Option("do not show the matches", "&Mark the matches", rare=True, needs="where")
+    ] = True
+    greyscale: Annotated[bool, Option("no colours", "Gre&yscale", rare=True, only_for=_GRAPHICS)] = False
+    transparent: Annotated[bool, Option("no background", "Transparent", rare=True, only_for=_PAINTED)] = False
+    dpi: Annotated[int, Option("of a PNG", "Pixels", rare=True, only_for=("png",))] = 192
+    outlines: Annotated[
+        bool,
+        Option(
+            "SVG names its fonts instead of drawing the letters",
+            "Editable te&xt",
+            flag="--editable-text",
+            opposite="editable",
+            rare=True,
+            only_for=("svg",),
+        ),
+    ] = True
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "FigureOptions":
+        """From the values of its fields and those of its style, among any others."""
+        return cls(replace(cls().style, **values_in(values, Style)), **values_in(values, cls))
 
     def __post_init__(self) -> None:
-        check_width(self.width)
+        check_choices(self)
+        check_choices(self.style)
         force_setattr(self, "crop", as_crop(self.crop))
         if not 10 <= self.dpi <= 100_000:
             raise TreeviewerError("The resolution must be between 10 and 100,000 dpi.")
@@ -85,8 +138,10 @@ class FigureOptions(Struct, frozen=True):
         return self.scores if self.signature is None else self.signature
 
     def footer(self, view: SentenceView) -> str:
-        name = f"Sentence {view.name}" * (self.scores if self.sentence_id is None else self.sentence_id)
-        return f"{name}   {view.signature.replace('|', ' | ') * self.shows_signature}".strip()
+        is_named = self.scores if self.sentence_id is None else self.sentence_id
+        name = f"Sentence {view.name}" if is_named else ""
+        signature = view.signature.replace("|", " | ") if self.shows_signature else ""
+        return f"{name}   {signature}".strip()
 
     @property
     def widest(self) -> float:
@@ -160,6 +215,9 @@ class FigureOptions(Struct, frozen=True):
             *unfolding.function_words(["case"]), *unfolding.noted() * style.notes
         )
         return fit(view, style, room, measure, "all" if width < math.inf else "mistake", required).view
+
+
+FIGURE_OPTIONS = [*options_of(FigureOptions).values(), *options_of(Style).values()]
 
 
 def stored_choice(view: SentenceView) -> Mark | None:

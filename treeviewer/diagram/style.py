@@ -1,10 +1,12 @@
 """The layout of a diagram, and what it shows beside the words."""
 
 import math
+from typing import Annotated
 
 from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.options import Option
 from treeviewer.diagram.arcs import LEVEL
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.sentence.view import SentenceView
@@ -13,10 +15,16 @@ from treeviewer.scoring.tag_differences import CELLS
 HEADING = 24
 
 
+def _row_names(text: str) -> tuple[str, ...]:
+    return tuple(name for name in text.split(",") if name not in ("", "none"))
+
+
 class Style(Struct, frozen=True):
     layout: str = "side-by-side"
-    rows: tuple[str, ...] = ("upos",)
-    notes: bool = True
+    rows: Annotated[
+        tuple[str, ...], Option(f"of {','.join(CELLS)}, or none", metavar="LIST", parse=_row_names)
+    ] = ("upos",)
+    notes: Annotated[bool, Option(label="&Notes")] = True
     level: float = LEVEL
     heading: float = HEADING
     """The room above each tree for its name, which needs none if it stands beside the tree."""

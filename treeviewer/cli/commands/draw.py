@@ -8,13 +8,15 @@ import numpy as np
 
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of
+from treeviewer.base.options import Option, options_of
 from treeviewer.base.outputs import write_output
 from treeviewer.cli import options as shared
 from treeviewer.cli.commands.keep import keep
+from treeviewer.cli.flags import add_flags
 from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.diagram.layouts.registry import LAYOUTS
-from treeviewer.diagram.options import Crop, FigureOptions, as_crop
+from treeviewer.diagram.options import FIGURE_OPTIONS, FigureOptions
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
 from treeviewer.diagram.sentence.view import SentenceView
@@ -24,23 +26,8 @@ from treeviewer.jobs.figures import place_of, stored_options, tied
 from treeviewer.jobs.kept import export_of
 from treeviewer.project.exports import KeptFigure
 from treeviewer.project.notes import Note
-from treeviewer.scoring.tag_differences import CELLS
-from treeviewer.tables.sheets.printing import CENTIMETRES
+from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.evaluation import Evaluation
-
-
-def crop(text: str) -> Crop:
-    try:
-        return as_crop(text)
-    except TreeviewerError as error:
-        raise ValueError(text) from error
-
-
-def rows(text: str) -> tuple[str, ...]:
-    names = tuple(name for name in text.split(",") if name not in ("", "none"))
-    if not set(names) <= set(CELLS):
-        raise ValueError(text)
-    return names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,40 +48,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group = parser.add_argument_group("the figure")
     group.add_argument("--layout", choices=list(LAYOUTS), help="default: stacked; as text, vertical")
-    group.add_argument(
-        "--crop",
-        type=crop,
-        metavar="PART",
-        help="mistake (fold around that of --word); the gold IDs to keep, as in 3,5-7,12; errors; "
-        "focus (only the errors); one ID, for that word and its heads; or a span, as in 3-9",
-    )
-    group.add_argument(
-        "--rows", type=rows, default=("upos",), metavar="LIST", help=f"of {','.join(CELLS)}, or none"
-    )
-    group.add_argument("--caption", metavar="TEXT")
+    add_flags(group, Style)
+    add_flags(group, FigureOptions)
     group.add_argument(
         "--notes",
         action=argparse.BooleanOptionalAction,
         help="show the project's notes, verdicts and corrections (default: only those of --note)",
     )
-    for name in ("legend", "scores", "matches"):
-        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show the {name}")
-    for name, what in (("title", "the names of the trees"), ("counts", "how many errors a fold hides")):
-        group.add_argument(f"--no-{name}", dest=name, action="store_false", help=f"do not show {what}")
-    for name in ("sentence-id", "signature"):
-        group.add_argument(
-            f"--{name}", action=argparse.BooleanOptionalAction, help="default: shown if the scores are"
-        )
     group.add_argument("--enhanced", action="store_true", help="the enhanced graphs, not the basic trees")
     group.add_argument(
         "--predicate", type=int, metavar="ID", help="show the semantic roles of this gold word"
-    )
-    group.add_argument("--greyscale", action="store_true")
-    group.add_argument("--transparent", action="store_true", help="no background")
-    group.add_argument("--dpi", type=shared.natural, default=192, help="of a PNG (default: 192)")
-    group.add_argument("--width", choices=list(CENTIMETRES), help="fit an ACL column, a page or a slide")
-    group.add_argument(
-        "--editable-text", action="store_true", help="SVG names its fonts instead of drawing the letters"
     )
     group.add_argument("--standalone", action="store_true", help="TikZ as a whole document, not a snippet")
     group.add_argument("--separate", action="store_true", help="a PDF for each match, not one with pages")
@@ -124,32 +87,39 @@ def _kind(path: Path) -> str:
     return "txt" if str(path) == "-" else path.suffix.lower().removeprefix(".")
 
 
+def _purpose(option: Option) -> str:
+    """What an option is for, as in "a PNG, SVG or PDF"."""
+    if option.needs:
+        return f"a figure with --{option.needs}"
+    if not option.only_for:
+        return "figures"
+    *others, last = ("TikZ" if kind == "tex" else kind.upper() for kind in option.only_for)
+    article = {"svg": "an ", "tex": ""}.get(option.only_for[0], "a ")
+    return article + (f"{', '.join(others)} or {last}" if others else last)
+
+
 def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) -> None:
     kind = _kind(options.output)
     if kind == "txt" and options.layout not in (None, "vertical"):
         raise TreeviewerError("As text, only the vertical layout is drawn. Leave out --layout.")
     check_fields(options)
-    only_for(options, "--dpi", "a PNG", kind == "png")
-    only_for(options, "--editable-text", "an SVG", kind == "svg")
-    only_for(options, "--standalone", "TikZ", kind == "tex")
-    only_for(options, "--transparent", "a PNG, SVG or PDF", kind in ("png", "svg", "pdf"))
-    only_for(options, "--separate", "a PDF of all that --where finds", kind == "pdf" and many)
     figure = kind != "conllu"
-    drawing = "--layout --word --crop --rows --caption --no-legend --no-scores --enhanced --predicate"
-    only_for(options, "--greyscale --width", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
-    only_for(options, drawing, "figures", figure)
-    only_for(options, "--sentence-id --no-sentence-id --signature --no-signature", "figures", figure)
-    only_for(options, "--no-title", "a PNG, SVG, PDF or TikZ", figure and kind != "txt")
-    only_for(options, "--no-counts", "a figure with --crop", figure and kind != "txt" and options.crop)
-    only_for(options, "--no-matches", "a figure with --where", figure and options.where)
+    for option in FIGURE_OPTIONS:
+        acts = figure and option.acts_on(kind) and (not option.needs or getattr(options, option.needs))
+        only_for(options, " ".join(option.flags), _purpose(option), acts)
+    only_for(options, "--standalone", "TikZ", kind == "tex")
+    only_for(options, "--separate", "a PDF of all that --where finds", kind == "pdf" and many)
+    only_for(options, "--layout --word --enhanced --predicate", "figures", figure)
     only_for(options, "--notes --no-notes", "a figure with notes", figure and (has_notes or options.note))
     only_for(options, "--note", "a figure that shows notes", figure and options.notes is not False)
     only_for(options, "--where", "figures, or for choosing sentences without --sentence", figure or many)
-    scoring = "--punct --mwe --mwe-relations --labels --ignore-case --sentences --exclude --system"
-    only_for(options, scoring, "figures and --where", figure or many)
+    scoring = " ".join(flag for option in options_of(Scoring).values() for flag in option.flags)
+    only_for(options, f"{scoring} --system", "figures and --where", figure or many)
 
 
 def run(options: argparse.Namespace) -> int:
+    # The word is selected in the view, which a kept figure finds again by its place.
+    figure = FigureOptions.of(vars(options) | {"word": None})
     workspace, current = shared.load(options, least=0)
     path = options.output
     selection = current.select(options.where)
@@ -171,23 +141,6 @@ def run(options: argparse.Namespace) -> int:
     if _kind(path) == "conllu":
         write_output(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0
-    figure = FigureOptions(
-        Style(options.layout or "stacked", options.rows, options.notes is not False),
-        options.crop,
-        options.legend,
-        options.scores,
-        options.caption,
-        options.greyscale,
-        options.transparent,
-        options.dpi,
-        options.width,
-        not options.editable_text,
-        options.matches,
-        title=options.title,
-        sentence_id=options.sentence_id,
-        signature=options.signature,
-        counts=options.counts,
-    )
     notes = [_note(current, sentences[0], argument) for argument in options.note]
     stored = notes_for_figure(workspace.project.notes, with_private=bool(options.notes))
     word = None if options.word is None else _word(current, sentences[0], options.word)

@@ -1,35 +1,54 @@
 """What of a sheet is printed, and how wide."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.options import Option, check_choices
 from treeviewer.base.records import replace
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, Sheet
 
 CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
 """An ACL paper's column and page, and a slide."""
+WIDTH_TITLES = {"column": "ACL column (7.7 cm)", "page": "Page (16 cm)", "slide": "Slide (30 cm)"}
 CHART_FORMATS = ("pdf", "svg", "png")
 ALL = "all"
 
 
-def check_width(width: str | None) -> None:
-    if width not in (None, *CENTIMETRES):
-        raise TreeviewerError(f"{width!r} is no width. Use {', '.join(CENTIMETRES)}.")
-
-
 class Printing(Struct, frozen=True, forbid_unknown_fields=True):
-    show: tuple[str, ...] = ()
-    """Columns by key, title or number from 1, or `all`. Without any, LaTeX leaves out the details."""
-    top: int | None = None
-    width: str | None = None
-    signed: bool = False
-    """Whether the signature stands under a LaTeX table, or a chart of a set width, and not only inside it."""
+    show: Annotated[
+        tuple[str, ...],
+        Option(
+            "the columns, by key, title or number, or all (default: all, but in LaTeX the main ones)",
+            metavar="LIST",
+            parse=lambda text: tuple(text.split(",")),
+        ),
+    ] = ()
+    top: Annotated[int | None, Option("only the first N rows", "&Rows", metavar="N")] = None
+    width: Annotated[
+        str | None,
+        Option(
+            "fit an ACL column, a page or a slide",
+            "&Width",
+            WIDTH_TITLES,
+            hint="As needed",
+            only_for=("latex", "chart"),
+        ),
+    ] = None
+    signed: Annotated[
+        bool,
+        Option(
+            "print the signature under a LaTeX table or a chart of --width",
+            "Print the si&gnature",
+            only_for=("latex", "chart"),
+        ),
+    ] = False
 
     def __post_init__(self) -> None:
-        check_width(self.width)
+        check_choices(self)
         if self.top is not None and (not isinstance(self.top, int) or self.top < 0):
             raise TreeviewerError(f"The number of rows is a whole number from 0, not {self.top!r}.")
 

@@ -167,9 +167,8 @@ class ExportDialog(Guarded, QDialog):
             forms = [word.form for word in view.trees[0].words[: len(span)]]
             self.words.show_words(forms, self._kept, right_to_left=view.right_to_left)
             width, height = (side * figure.scale(options) for side in (figure.width, figure.height))
-            pixels = f", {width * options.dpi / 96:,.0f} × {height * options.dpi / 96:,.0f} pixels" * (
-                kind == "png"
-            )
+            size = f"{width * options.dpi / 96:,.0f} × {height * options.dpi / 96:,.0f}"
+            pixels = f", {size} pixels" if kind == "png" else ""
             self.size_note.setText(f"{width / PIXELS_PER_CM:.1f} × {height / PIXELS_PER_CM:.1f} cm{pixels}")
             self.warning.setText(f"⚠ {warning}" if (warning := figure.warning(options)) else "")
             self.warning.setVisible(bool(warning))

@@ -6,26 +6,25 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
     QFormLayout,
     QListWidget,
     QListWidgetItem,
     QPushButton,
-    QSpinBox,
     QWidget,
 )
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.options import options_of
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
-from treeviewer.diagram.options import WIDTH_TITLES
 from treeviewer.gui.dialogs.exporting.keeping import Keeper, keep_switch
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser, column, label, row
 from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.option_controls import OptionControls
 from treeviewer.gui.widgets.palette import EDGE, GAP, theme_of
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.jobs.tables import TABLE_FORMATS, sheet_file
@@ -72,8 +71,8 @@ def _typeset(sheet: Sheet, footer: list[str], centimetres: float) -> QImage:
     ruled = f"vertical-align: bottom; {rule('top', 2)}{rule('bottom', 1)}"
     rows = ["".join(cell(one.title, one, ruled).replace("nowrap", "normal") for one in sheet.columns)]
     for at in range(sheet.height):
-        last = rule("bottom", 2) * (at == sheet.height - 1)
-        styles = (last + "font-weight: bold;" * sheet.is_bold(at, one) for one in sheet.columns)
+        last = rule("bottom", 2) if at == sheet.height - 1 else ""
+        styles = (last + ("font-weight: bold;" if sheet.is_bold(at, one) else "") for one in sheet.columns)
         rows.append(
             "".join(cell(sheet.text(at, c), c, s) for c, s in zip(sheet.columns, styles, strict=True))
         )
@@ -127,12 +126,11 @@ class TableExportDialog(Guarded, QDialog):
 
     def _controls(self) -> QFormLayout:
         self.format = Chooser("Format", lambda _: self._timer.start(), self._formats, 240)
-        self.width_preset = Chooser(
-            "Width", lambda _: self._timer.start(), {"": "As needed"} | WIDTH_TITLES, 240
-        )
-        self.rows = QSpinBox(minimum=0, maximum=max(self._sheet.height, 1), prefix="The first ")
+        self.controls = controls = OptionControls(options_of(Printing).values(), self._timer.start)
+        self.width_preset, self.rows = controls.choosers["width"], controls.numbers["top"]
+        self.rows.setMaximum(max(self._sheet.height, 1))
+        self.rows.setPrefix("The first ")
         self.rows.setSpecialValueText("All")
-        self.rows.valueChanged.connect(lambda _: self._timer.start())
         self.columns = QListWidget()
         self.columns.setMaximumWidth(240)
         self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -140,16 +138,15 @@ class TableExportDialog(Guarded, QDialog):
             item = QListWidgetItem(visible(one.title), self.columns)
             item.setCheckState(_CHECKED)
         self.columns.itemChanged.connect(lambda _: self._columns_chosen())
-        self.signed, self.keep = QCheckBox("Print the si&gnature"), keep_switch()
-        self.signed.toggled.connect(lambda _: self._timer.start())
+        self.keep = keep_switch()
         form = QFormLayout()
         form.setSpacing(GAP)
         form.addRow("&Format", self.format)
-        form.addRow("&Width", self.width_preset)
-        form.addRow("&Rows", self.rows)
+        for name, control in (controls.choosers | controls.numbers | controls.texts).items():
+            form.addRow(controls.options[name].label, control)
         form.addRow("Co&lumns", self.columns)
-        form.addRow("", self.signed)
-        form.addRow("", self.keep)
+        for switch in (*controls.switches.values(), self.keep):
+            form.addRow("", switch)
         return form
 
     def _columns_chosen(self) -> None:
@@ -161,12 +158,7 @@ class TableExportDialog(Guarded, QDialog):
         listed = enumerate(self._sheet.columns)
         keys = tuple(one.key for at, one in listed if self.columns.item(at).checkState() == _CHECKED)
         show = (ALL,) if len(keys) == self.columns.count() else keys
-        return Printing(
-            show if self._chose_columns else (),
-            self.rows.value() or None,
-            self.width_preset.value() or None,
-            self.signed.isChecked(),
-        )
+        return Printing(show if self._chose_columns else (), **self.controls.values())
 
     def _show_default_columns(self) -> None:
         self.columns.blockSignals(True)
@@ -182,8 +174,9 @@ class TableExportDialog(Guarded, QDialog):
         possible = bool(printing.show) or not self._chose_columns
         self.save.setEnabled(possible)
         self.copy.setEnabled(possible and kind in _TABLES)
-        for control in (self.width_preset, self.signed):
-            control.setEnabled(kind == "tex" or kind in _CHARTS)
+        output = "chart" if kind in _CHARTS else "latex" if kind == "tex" else kind
+        for name, option in self.controls.options.items():
+            self.controls.widgets[name].setEnabled(option.acts_on(output))
 
         def make() -> tuple[QImage | float, str]:
             if not possible:
@@ -204,7 +197,8 @@ class TableExportDialog(Guarded, QDialog):
                 cut = printing.table(sheet, for_paper=kind == "tex")
                 signature = cut.signature.replace("|", " | ") if printing.signed or kind != "tex" else ""
                 picture = _typeset(cut.head(_PREVIEWED_ROWS), [cut.note, signature], picture)
-                text += f" The preview has {_PREVIEWED_ROWS} of its rows." * (cut.height > _PREVIEWED_ROWS)
+                if cut.height > _PREVIEWED_ROWS:
+                    text += f" The preview has {_PREVIEWED_ROWS} of its rows."
             self.preview.image = picture
             self.about.setText(text.strip())
             self.preview.update()
