@@ -9,7 +9,7 @@ import pkgutil
 os.environ.update(OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
 
 _PROGRAM = pkgutil.walk_packages(importlib.import_module("treeviewer").__path__, "treeviewer.")
-_LIBRARIES = "conllu filelock networkx scipy.sparse.csgraph scipy.special udtools wcwidth".split()
+_LIBRARIES = "conllu filelock networkx scipy.sparse.csgraph scipy.special udtools".split()
 
 for name in [*(module.name for module in _PROGRAM), *_LIBRARIES, "tests.sweep.parts"]:
     if name != "treeviewer.__main__":

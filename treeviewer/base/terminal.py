@@ -2,37 +2,33 @@
 
 import re
 
+from rich.cells import cell_len
+from rich.text import Text
+
 from treeviewer.base.text import isolated, visible
 
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(int(wcswidth(text)), 0)
+    return cell_len(text)
 
 
 def for_terminal(text: str, *, isolate: bool = True) -> str:
-    """With nothing that a terminal acts on, and so that right-to-left text cannot turn its line round."""
+    """The text without control codes, and isolated so that right-to-left text cannot reverse its line."""
     text = _REORDERING.sub("", visible(text))
     return isolated(text) if isolate else text
 
 
 def elided(text: str, width: int) -> str:
-    if width_of(text) <= width:
-        return text
-    text = text[: 4 * width]
-    while text and width_of(text) >= width:
-        text = text[:-1]
-    return text + "…"
+    line = Text(text)
+    line.truncate(width, overflow="ellipsis")
+    return line.plain
 
 
 def wrapped(text: str, width: int | None) -> list[str]:
     if width is None or width_of(text) <= width:
         return [text]
-    from wcwidth import wrap
+    from rich.console import Console  # Slow to import, and piped output never wraps.
 
-    return list(wrap(text, width, break_on_hyphens=False)) or [""]
+    return [line.plain.rstrip() for line in Text(text).wrap(Console(), width)]

@@ -1,4 +1,8 @@
-"""A sheet as plain text, within a terminal's width if one is given."""
+"""A sheet as plain text, within a terminal's width if one is given.
+
+rich measures and wraps the cells. Its `Table` is not used: in a narrow terminal it cuts 12,345.67 to "12,…",
+and it takes twelve times as long (1.7 s for 2,000 rows).
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
