@@ -95,6 +95,8 @@ def test_the_conllu_library_reads_the_same_and_writing_gives_the_file_back():
         (TREES.encode() + b"1\tStop\t_\tVERB", 7, "4 fields"),
         (TREES.replace("3\t7", "3-5\tx" + "\t_" * 8 + "\n3\t7").encode(), 3, "multiword token"),
         (TREES.encode() + b"x" * 1_100_000, 7, "1 MB"),
+        (b"1\t" + b"x" * 2_000_000 + b"\n" + TREES.encode(), 1, "1 MB"),
+        (b"root(ROOT-0, go-1)\n" + b"x" * 1_100_000 + b"\n", 2, "1 MB"),
         (conllu(" ".join(["a/0/root"] * 10_001)).encode(), 10_001, "10,000 words"),
         (b"a\tN\t0\troot\n" * 10_001, 10_001, "10,000 words"),
     ],

@@ -1,10 +1,6 @@
 """Handing corrections on: a copy of the gold file that has them, or a patch."""
 
-import bz2
-import gzip
-import lzma
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +12,7 @@ from treeviewer.base.records import replace
 from treeviewer.editing.making_corrections import by_sentence
 from treeviewer.editing.taking import Taker, breaches_with
 from treeviewer.formats.cell_edits import AS_CONLLU, as_patch, patch_folder, with_cells
+from treeviewer.formats.compression import compressed_as
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.project.notes import CORRECTED_COLUMNS
@@ -36,11 +33,6 @@ from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.snapshot import Snapshot
 
 PATCHES = (".patch", ".diff")
-_PACKERS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": lambda data: gzip.compress(data, mtime=0),
-    ".bz2": bz2.compress,
-    ".xz": lzma.compress,
-}
 _LEFT_OUT = {
     OUTDATED: "the gold file has changed there",
     HELD_BACK: "a sentence would be no tree",
@@ -100,7 +92,7 @@ def _content(snapshot: Snapshot, edits: Edits, corrected: Treebank, path: Path) 
     if not again.words.select(names).equals(corrected.words.select(names)):
         raise unfaithful
     if path.suffix.lower() not in PATCHES:
-        return _PACKERS.get(path.suffix.lower(), bytes)(after)
+        return compressed_as(path.suffix, after)
     if source.path is None or source.compressed or b"\0" in before:
         cause = "A patch needs a plain file: not compressed, piped, pasted or in UTF-16."
         raise InputError(gold.file, None, cause, "Write a corrected copy instead.")
@@ -115,16 +107,18 @@ def _warnings(snapshot: Snapshot, skipped: dict[int, str], stale: list[int]) -> 
         if states[state]
     ]
     if skipped:
-        found.append(f"Skipped {counted(len(skipped), 'word')}{', such as' * (len(skipped) > _NAMED)}:")
+        found.append(
+            f"Skipped {counted(len(skipped), 'word')}{', such as' if len(skipped) > _NAMED else ''}:"
+        )
         found += (
             f"Line {words['line'][row]}, {quoted(words['form'][row], 20)}: {skipped[row]}"
             for row in sorted(skipped)[:_NAMED]
         )
     if stale:
-        lines = ", ".join([*(str(words["line"][row]) for row in stale[:20]), *["…"] * (len(stale) > 20)])
+        lines = ", ".join(str(words["line"][row]) for row in stale[:20]) + (", …" if len(stale) > 20 else "")
         found.append(
             f"DEPS has arcs that cannot be derived, and may be stale for {counted(len(stale), 'word')}: "
-            f"line{'s' * (len(stale) > 1)} {lines}."
+            f"{'lines' if len(stale) > 1 else 'line'} {lines}."
         )
     return found
 

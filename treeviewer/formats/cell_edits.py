@@ -21,7 +21,7 @@ _BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
 
 
 def _codec(data: bytes, given: str | None) -> str:
-    """One that leaves a byte order mark in the text."""
+    """The file's codec, in the variant that leaves a byte order mark in the text."""
     name = encoding_of(Source.from_bytes(data, ""), data, given)
     if name in _BIG_ENDIAN:
         return f"{name}-be" if data.startswith(_BIG_ENDIAN[name]) else f"{name}-le"
@@ -30,7 +30,9 @@ def _codec(data: bytes, given: str | None) -> str:
 
 def _index(treebank: Treebank, column: str, cells: list[str], was: str) -> int | None:
     """A lone tag may have either name, and CoNLL-2009's predicted column stands in for an empty one."""
-    names = [column, f"p{column}", *["xpos"] * (column == "upos" and "upos" not in treebank.file_columns)]
+    names = [column, f"p{column}"]
+    if column == "upos" and "upos" not in treebank.file_columns:
+        names.append("xpos")
     places = [treebank.file_columns.index(name) for name in names if name in treebank.file_columns]
     return next((at for at in places if cells[at] == was), next(iter(places), None))
 
@@ -92,13 +94,14 @@ def _hunks(changed: list[int], length: int) -> Iterator[range]:
 
 def as_patch(path: Path, before: bytes, after: bytes) -> bytes:
     """For `git apply`. The two have the same lines but for some cells, so no search for a diff is needed."""
+    # difflib searches all the same: 11 s against 0.15 s, for 800 changes in 200,000 lines.
     old, new = (io.BytesIO(data).readlines() for data in (before, after))
     changed = [at for at, (one, other) in enumerate(zip(old, new, strict=True)) if one != other]
     if not changed:
         return b""
 
     def line(sign: bytes, text: bytes) -> bytes:
-        return sign + text + b"\n\\ No newline at end of file\n" * (not text.endswith(b"\n"))
+        return sign + text if text.endswith(b"\n") else sign + text + b"\n\\ No newline at end of file\n"
 
     name = os.fsencode(path.resolve().relative_to(patch_folder(path)).as_posix())
     names = _git_name(b"a/", name), _git_name(b"b/", name)

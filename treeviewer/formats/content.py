@@ -8,7 +8,6 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from treeviewer.base.errors import InputError
 from treeviewer.formats.encoding import UndecodableLine, around_bad_byte, encoding_of, marked_encoding
 from treeviewer.formats.source import MAX_BYTES, Source
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
@@ -19,7 +18,7 @@ _MARK_AT_LINE_START = re.compile(rb"(?m)^(?:\xef\xbb\xbf)+")
 # Concatenation after a file with no final newline leaves the mark in mid-line.
 _MARK_AT_FILE_START = re.compile(rb"(?<![\t\n])\xef\xbb\xbf(?=# |1(?:-\d+)?\t[^\t\n]*(?:\t[^\t\n]*){8})")
 
-# What does not decode becomes the byte FF, which is no UTF-8 either. A U+FFFD might be the file's own.
+# An undecodable byte becomes FF, which is invalid in UTF-8 too. U+FFFD may be real text.
 _KEEP_INVALID = "treeviewer.keep-invalid"
 codecs.register_error(_KEEP_INVALID, lambda error: ("\udcff", error.end))
 
@@ -60,12 +59,24 @@ class Content:
                 odd = next(n for n, text in enumerate(block.split(b"\n"), line) if not text.isascii())
                 self._log.irregular(odd, "The text is not UTF-8.")
                 is_code_page = False
+            self._check_lengths(block, line, max_line)
             if block:
                 block = self._without_invalid(_without_marks(block, line, self._log), line)
                 yield line, block
                 line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-            if len(rest) > max_line:
-                raise line_too_long(self._log, line)
+            self._check_lengths(rest, line, max_line)
+
+    def _check_lengths(self, text: bytes, first_line: int, max_line: int) -> None:
+        start = 0
+        while len(text) - start > max_line:
+            end = text.rfind(b"\n", start, start + max_line + 1)
+            if end < 0:
+                raise self._log.refusal(
+                    first_line + text.count(b"\n", 0, start),
+                    "The line is over the limit of 1 MB.",
+                    "A treebank has one word on each line; check that this is one.",
+                )
+            start = end + 1
 
     def _transcoded(self) -> Iterator[bytes]:
         if self._encoding.startswith("utf"):
@@ -126,11 +137,6 @@ def _joined_within_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
             yield joined
     joined, held = b"".join(held), []
     yield joined
-
-
-def line_too_long(log: ProblemLog, line: int) -> InputError:
-    cause = "The line is over the limit of 1 MB."
-    return log.refusal(line, cause, "A treebank has one word on each line; check that this is one.")
 
 
 def decode(source: Source, encoding: str | None, log: ProblemLog) -> Iterator[tuple[int, bytes]]:

@@ -1,14 +1,10 @@
 """Where bytes come from: a file, a pipe, standard input or pasted text. Each can be read again."""
 
-import bz2
-import gzip
 import io
-import lzma
 import os
 import sys
 import threading
 import weakref
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from functools import partial
@@ -16,24 +12,21 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
+from xopen import xopen
+
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 
 MAX_BYTES = 2 << 30
 TOO_LARGE = "The file is over the limit of 2 GB, unpacked.", "Split it."
-CHUNK = 4 << 20  # Smaller blocks take less memory, but the calls for each cost a tenth more time.
+CHUNK = 4 << 20  # Smaller chunks take less memory, but make reading a tenth slower.
 _SPOOL_IN_MEMORY = 16 << 20
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ\x00": lzma.open,
-}
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
 def _shown(given: str, folder: Path | None) -> str:
-    """A file's name goes into reports and JSON, so it must not tell the home folder."""
+    """A file's name goes into reports and JSON, so it must not reveal the home folder."""
     path, home = Path(given), Path(os.path.expanduser("~"))
     is_at_home = home != home.parent and path.is_relative_to(home)
     if folder and (folder.is_relative_to(home) or not is_at_home):
@@ -62,6 +55,7 @@ class Source:
         if self.path:
             return Source, (self.name, self.path, partial(self.path.open, "rb"))
         with self._lock, self._open() as stream:
+            stream.seek(0)
             return Source.from_bytes, (stream.read(), self.name), {"from_objects": self.from_objects}
 
     @classmethod
@@ -89,45 +83,59 @@ class Source:
         return cls(name, None, lambda: io.BytesIO(data))
 
     def chunks(self) -> Iterator[bytes]:
-        """The unpacked bytes. Too many are refused before any is parsed."""
+        """The unpacked bytes, as they come."""
         try:
-            with ExitStack() as files:
-                with self._lock:
-                    data = self._unpacked(files)
-                    size = data.seek(0, os.SEEK_END)
-                _check_size(self.name, size)
-                for offset in range(0, size, CHUNK):
-                    with self._lock:
-                        data.seek(offset)
-                        chunk = data.read(CHUNK)
-                    progress.report(f"Reading {Path(self.name).name}", min((offset + CHUNK) / size, 1))
-                    yield chunk
+            with self._lock:
+                opened = self._open()
+            with opened as file:
+                yield from self._unpacked(_Cursor(file, self._lock))
         except FileNotFoundError:
             raise InputError(self.name, None, "There is no such file.", "Check the path.") from None
-        except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
-            raise self._unreadable(error) from error
+        except (OSError, ValueError) as error:
+            if self.path and os.path.isdir(self.path):
+                raise InputError(self.name, None, "This is a folder.", "Name a file in it.") from error
+            cause = f"The file cannot be read ({getattr(error, 'strerror', None) or error})."
+            raise InputError(self.name, None, cause, "Check the path and your right to read it.") from error
 
-    def _unpacked(self, files: ExitStack) -> IO[bytes]:
-        raw = files.enter_context(self._open())
-        raw.seek(0)
-        start = raw.read(6)
-        raw.seek(0)
-        unpack = next((f for magic, f in _UNPACKERS.items() if start.startswith(magic)), None)
-        self.compressed = unpack is not None
-        if unpack is None:
-            return raw
-        spool = files.enter_context(SpooledTemporaryFile(_SPOOL_IN_MEMORY))  # noqa: SIM115
-        _spool(unpack(raw), spool, self.name)
-        return spool
+    def _unpacked(self, cursor: "_Cursor") -> Iterator[bytes]:
+        _check_size(self.name, cursor.size)
+        raw, size = io.BufferedReader(cursor), 0
+        with xopen(raw, "rb", threads=0) as stream:
+            self.compressed = stream is not raw
+            while chunk := self._next_chunk(stream):
+                size += len(chunk)
+                _check_size(self.name, size)
+                progress.report(f"Reading {Path(self.name).name}", cursor.position / cursor.size)
+                yield chunk
 
-    def _unreadable(self, error: Exception) -> InputError:
-        if self.path and os.path.isdir(self.path):
-            return InputError(self.name, None, "This is a folder.", "Name a file in it.")
-        if self.compressed:
+    def _next_chunk(self, stream: IO[bytes]) -> bytes:
+        try:
+            return stream.read(CHUNK)
+        except Exception as error:  # Each library behind xopen has errors of its own.
+            if not self.compressed:
+                raise
             cause = "The compressed data is damaged or cut short."
-            return InputError(self.name, None, cause, "Copy or pack the file again.")
-        cause = f"The file cannot be read ({getattr(error, 'strerror', None) or error})."
-        return InputError(self.name, None, cause, "Check the path and your right to read it.")
+            raise InputError(self.name, None, cause, "Copy or pack the file again.") from error
+
+
+class _Cursor(io.RawIOBase):
+    """One reader's place in a file. It hides the file's name, which xopen would trust over the content."""
+
+    def __init__(self, file: Any, lock: AbstractContextManager[object]) -> None:
+        self._file, self._lock = file, lock
+        self.position = 0
+        with lock:
+            self.size: int = file.seek(0, os.SEEK_END)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self._lock:
+            self._file.seek(self.position)
+            count: int = self._file.readinto(memoryview(buffer)[: self.size - self.position])
+        self.position += count
+        return count
 
 
 class _Pipe:
@@ -145,27 +153,26 @@ class _Pipe:
     def open(self) -> AbstractContextManager[IO[bytes]]:
         if not self._ended:  # After a cancel, copying goes on where it stopped.
             self._stream = self._stream or self._files.enter_context(self._connect())
-            _spool(self._stream, self._kept, self._name)
+            self._keep_rest(self._stream)
             self._ended = True
         return nullcontext(self._kept)
+
+    def _keep_rest(self, stream: IO[bytes]) -> None:
+        while True:
+            _check_size(self._name, self._kept.seek(0, os.SEEK_END))
+            progress.report(f"Reading {Path(self._name).name}")
+            if not (chunk := stream.read(CHUNK)):
+                return
+            try:
+                self._kept.write(chunk)
+            except OSError as error:
+                cause = f"A temporary copy cannot be written ({error.strerror})."
+                remedy = "Set TMPDIR to a folder with room for it."
+                raise InputError(self._name, None, cause, remedy) from error
 
 
 def _standard_input() -> AbstractContextManager[IO[bytes]]:
     return nullcontext(sys.stdin.buffer if sys.stdin else io.BytesIO())
-
-
-def _spool(stream: IO[bytes], spool: IO[bytes], name: str) -> None:
-    """Append the rest of a stream."""
-    while True:
-        _check_size(name, spool.seek(0, os.SEEK_END))
-        progress.report(f"Reading {Path(name).name}")
-        if not (chunk := stream.read(CHUNK)):
-            return
-        try:
-            spool.write(chunk)
-        except OSError as error:
-            cause = f"A temporary copy cannot be written ({error.strerror})."
-            raise InputError(name, None, cause, "Set TMPDIR to a folder with room for it.") from error
 
 
 def _check_size(name: str, size: int) -> None:

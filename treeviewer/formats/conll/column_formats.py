@@ -14,8 +14,8 @@ class ColumnFormat(Struct, frozen=True):
     """The line that named the columns, if one did."""
     header_line: int = 0
     """Its number. No word stands above it."""
-    delimiter: str | None = None
-    """What stands between the cells of most rows, where that is a tab, a comma or a semicolon."""
+    has_tabs: bool = False
+    """Whether most rows have tabs between their cells."""
     prefers_prediction: bool = False
     """Whether a system's tree is in `phead` and `pdeprel`, whatever `head` holds."""
 

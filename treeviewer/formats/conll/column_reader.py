@@ -5,6 +5,7 @@ from itertools import chain, pairwise
 from treeviewer.base.records import replace
 from treeviewer.formats.conll.assembly import assemble
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
+from treeviewer.formats.conll.comma_separated import with_tabs
 from treeviewer.formats.conll.detecting.choice import detect_format
 from treeviewer.formats.conll.scanning import Scanner
 from treeviewer.formats.interface import Reader, ReadRequest
@@ -13,7 +14,8 @@ from treeviewer.treebank.treebank import Treebank
 
 def _read(request: ReadRequest) -> Treebank:
     log, column_format, scanner = request.log, None, None
-    for (first_line, block), (_, following) in pairwise(chain(request.content.blocks(), [(0, b"")])):
+    blocks = with_tabs(request.content.blocks(), log)
+    for (first_line, block), (_, following) in pairwise(chain(blocks, [(0, b"")])):
         if column_format is None and block.strip():
             column_format = detect_format(block, first_line, request)
         if column_format:

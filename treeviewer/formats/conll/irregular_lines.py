@@ -3,24 +3,40 @@
 import csv
 import re
 
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
+
 ROW_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d?", re.ASCII)
 NUMBER = re.compile(r"-?\d{1,9}(?:\.0)?", re.ASCII)
 """pandas writes 2.0 in a column that has an empty cell."""
 EMPTY = ("_", "", "-", "NA")
 BLANKS = " \t\f\v\x1a\xa0\u200b\u3000"
+TORN_LINES = 12
+"""How many line breaks a row may have in its cells."""
+CONTINUATION = "\r"
+"""Stands for a line that was joined to the row above. Decoding leaves no CR in the text."""
 
 _COMMA_ROW = re.compile(r'"?(?:[\d.-]+|(?i:id) *)"?([,;])')
 _SPACES = re.compile("[ \t]+")
 
 
-def readings(text: str, delimiter: str | None = None) -> list[list[str]]:
-    """The ways to cut a line, the most literal first. `delimiter` is that of the file's other rows."""
-    if delimiter == "\t":
-        # The first cell may be empty, or a bar.
-        is_literal = "\t" in text and text.split("\t")[0].strip(BLANKS) in ("", "|")
-        return [text.split("\t"), *readings(text)] if is_literal else readings(text)
-    if delimiter and delimiter in text and (cells := delimited(text.lstrip(" "), delimiter)):
-        return [cells, *readings(text)]
+def is_blank(text: str) -> bool:
+    return not text.strip(BLANKS + ',;"')
+
+
+def is_comment(text: str) -> bool:
+    return text.lstrip(BLANKS + '"').startswith("#")
+
+
+def note_torn_row(log: ProblemLog, line: int, size: int) -> None:
+    message = f"A line break in a cell tore this row into {size} lines. It was read as a space."
+    log.repaired(ProblemKind.TORN_ROW, line, message)
+
+
+def readings(text: str, has_tabs: bool = False) -> list[list[str]]:
+    """The ways to cut a line, the most literal first. `has_tabs` is said of the file's other rows."""
+    # The first cell may be empty, or a bar.
+    if has_tabs and "\t" in text and text.split("\t")[0].strip(BLANKS) in ("", "|"):
+        return [text.split("\t"), *readings(text)]
     body = text.lstrip(BLANKS)
     if body.startswith("|"):
         return _markdown(body.rstrip(BLANKS))
@@ -42,6 +58,8 @@ def _comma_separated(body: str) -> list[list[str]]:
 def delimited(text: str, delimiter: str) -> list[str]:
     try:
         cells = next(csv.reader([text], delimiter=delimiter))
+        if f"{delimiter} " not in text:
+            return cells
         # One blank cell is a whitespace token, but a blank before most cells is padding.
         is_padded = 2 * sum(cell.startswith(" ") and cell != " " for cell in cells) >= len(cells)
         is_padded = is_padded and not text.startswith("[[")  # Lists in JSON are no table.

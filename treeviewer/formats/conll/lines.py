@@ -5,13 +5,23 @@ from enum import IntEnum
 
 from treeviewer.base.errors import counted, quoted
 from treeviewer.formats.conll.column_formats import ColumnFormat
-from treeviewer.formats.conll.irregular_lines import BLANKS, EMPTY, NUMBER, ROW_ID, bare, extent, readings
+from treeviewer.formats.conll.irregular_lines import (
+    BLANKS,
+    EMPTY,
+    NUMBER,
+    ROW_ID,
+    TORN_LINES,
+    bare,
+    extent,
+    is_blank,
+    note_torn_row,
+    readings,
+)
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 REST_SEPARATOR = "\t"
 """Between the cells of the `rest` column."""
 
-_TORN_LINES = 12
 _LEADING_ID = re.compile(r'[\s|"]*(\d{1,9})(?![\d.-])', re.ASCII)
 
 
@@ -31,43 +41,40 @@ class LineRepairer:
         self._id = column_format.columns.index("id") if "id" in column_format.columns else None
         self._head = column_format.columns.index("head") if "head" in column_format.columns else None
         self._form = column_format.columns.index("form")
-        self._delimiter = column_format.delimiter
+        self._has_tabs = column_format.has_tabs
         self._is_gold = is_gold
         self._log = log
 
     def may_be_torn(self, text: str) -> bool:
         """Whether the line ends inside a quoted cell, or with an empty form."""
-        if not self._delimiter or self._delimiter not in text or (self._id == 0 and text.startswith("#")):
+        if not self._has_tabs or "\t" not in text or (self._id == 0 and text.startswith("#")):
             return False
-        if self._delimiter == "\t" and text.count("\t") == self._form and not text.rsplit("\t")[-1].strip():
+        if text.count("\t") == self._form and not text.rsplit("\t")[-1].strip():
             return True
-        return text.count('"') % 2 == 1 and (text[0] == '"' or f'{self._delimiter}"' in text)
+        return text.count('"') % 2 == 1 and (text[0] == '"' or '\t"' in text)
 
     def rejoined(self, text: str, below: str, number: int) -> tuple[str, int]:
         """The row that starts on this line, and how many more lines it takes."""
-        if self._fits(readings(text, self._delimiter)[0]) and self._delimiter == "\t":
+        if self._fits(readings(text, self._has_tabs)[0]):
             return text, 0
         joined, is_quoted = text, text.count('"') % 2
-        for taken, line in enumerate(below.split("\n")[:-1][:_TORN_LINES], 1):
+        for taken, line in enumerate(below.split("\n")[:-1][:TORN_LINES], 1):
             if (
-                self._fits(cells := readings(line, self._delimiter)[0])
+                self._fits(cells := readings(line, self._has_tabs)[0])
                 and cells[self._form].strip()
                 and not (is_quoted and line.count('"') % 2)
             ):
                 break
             joined += " " + line
-            if not (is_quoted and joined.count('"') % 2) and self._fits(readings(joined, self._delimiter)[0]):
-                message = (
-                    f"A line break in a cell tore this row into {taken + 1} lines. It was read as a space."
-                )
-                self._log.repaired(ProblemKind.TORN_ROW, number, message)
+            if not (is_quoted and joined.count('"') % 2) and self._fits(readings(joined, self._has_tabs)[0]):
+                note_torn_row(self._log, number, taken + 1)
                 return joined, taken
         return text, 0
 
     def repair(self, text: str, number: int, previous: str) -> tuple[LineKind, str]:
         """What the line is, and how it reads in the format. `previous` is the line above."""
         body = text.strip(BLANKS)
-        if not body.strip(BLANKS + ',;"'):
+        if is_blank(body):
             self._log.irregular(number, "The line between sentences is not empty.")
             return LineKind.BLANK, ""
         if text == self._format.header:
@@ -77,7 +84,7 @@ class LineRepairer:
         if number < self._format.header_line and not is_comment:
             return self._stray(body, number)
         if not is_comment or self._id != 0:
-            options = readings(text, self._delimiter)
+            options = readings(text, self._has_tabs)
             if (
                 self._id != 0
                 and not is_comment
@@ -98,10 +105,10 @@ class LineRepairer:
     def _with_tab_token(self, cells: list[str]) -> list[str]:
         """A tab as a form, and maybe as its lemma, shows as empty cells too many."""
         end = self._form + 1 + len(cells) - self._width
-        if self._delimiter != "\t" or extent(cells) <= self._width or self._format.open_ended:
+        if not self._has_tabs or extent(cells) <= self._width or self._format.open_ended:
             return cells
-        is_blank = not "".join(cells[self._form : end]).strip(BLANKS)
-        return [*cells[: self._form], " ", *cells[end:]] if is_blank else cells
+        is_tab = not "".join(cells[self._form : end]).strip(BLANKS)
+        return [*cells[: self._form], " ", *cells[end:]] if is_tab else cells
 
     def _stray(self, body: str, number: int) -> tuple[LineKind, str]:
         message = f"Skipped a line that is not part of the treebank: {quoted(body)}."
@@ -126,17 +133,12 @@ class LineRepairer:
     def _is_row(self, cells: list[str], text: str, previous: str) -> bool:
         """Whether a line that does not fit is a damaged row, as against text that starts with a number."""
         if self._id is None:
-            is_cut = self._delimiter in (",", ";") and len(cells) > 2 and any(map(NUMBER.fullmatch, cells))
-            return is_cut or "\t" in text.strip()
+            return "\t" in text.strip()
         if not self._has_id(cells):
             # Skipping a row whose ID is damaged would lose a word.
             head = self._head or 0
-            tabular = (
-                (self._delimiter or "\t") in text and extent(cells) >= self._width - 2 and head < len(cells)
-            )
+            tabular = "\t" in text and extent(cells) >= self._width - 2 and head < len(cells)
             return tabular and bool(NUMBER.fullmatch(bare(cells[head])))
-        if self._delimiter in (",", ";") and len(cells) > 2:
-            return True
         if "\t" in text or text.lstrip().startswith("|") or (len(cells) >= self._width and "_" in cells):
             return True
         this, above = _LEADING_ID.match(text), _LEADING_ID.match(previous)
@@ -145,10 +147,8 @@ class LineRepairer:
         return bool(this and this[1] == "1" and previous.startswith("#") and len(cells) <= 2) or "_" in cells
 
     def _whole_row(self, cells: list[str], text: str, number: int) -> str:
-        if text.lstrip().startswith("|") and not self._delimiter:
+        if text.lstrip().startswith("|") and not self._has_tabs:
             self._log.repaired(ProblemKind.MARKDOWN_TABLE, number, "Read a row of a Markdown table.")
-        elif self._delimiter in (",", ";") and self._delimiter in text:
-            self._log.irregular(number, "The row has commas or semicolons between its fields.")
         elif "\t" not in text and cells[0] != text.split(maxsplit=1)[0]:
             self._log.repaired(ProblemKind.SPREADSHEET, number, "Read a row with commas or semicolons.")
         elif cells[0].startswith('"') and self._id == 0:
@@ -162,11 +162,7 @@ class LineRepairer:
         if not self._has_id(cells) and self._is_gold:
             cause = f"The row's ID, {quoted(cells[self._id or 0])}, is not a word number."
             raise self._log.refusal(number, cause, "Correct the row.")
-        if (
-            size >= self._width
-            and (size == self._width or self._format.open_ended)
-            and (self._delimiter or "\t") in text
-        ):
+        if size >= self._width and (size == self._width or self._format.open_ended) and "\t" in text:
             return self._whole_row(cells, text, number)  # Only its ID or HEAD is odd, which is judged later.
         cause = f"The row has {counted(size, 'field')} where {title} has {self._width}."
         if size >= self._width and not self._is_gold:

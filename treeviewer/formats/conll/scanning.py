@@ -11,9 +11,9 @@ from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.ids import IdReader
+from treeviewer.formats.conll.irregular_lines import CONTINUATION
 from treeviewer.formats.conll.lines import LineKind, LineRepairer
 from treeviewer.formats.conll.splitting import Block, Splitter
-from treeviewer.formats.content import MAX_LINE, line_too_long
 from treeviewer.treebank.problems import ProblemLog
 
 _TORN_BYTES = 4096
@@ -48,8 +48,6 @@ class Scanner:
     def feed(self, first_line: int, data: bytes, following: bytes = b"") -> None:
         """`following` is the next block, in which a torn row may end."""
         block = Block(data)
-        if len(long := np.flatnonzero(np.diff(block.bounds) > MAX_LINE + 1)):
-            raise line_too_long(self._log, first_line + int(long[0]))
         kinds = self._plain_kinds(block)
         titles = kinds[: max(self._format.header_line - first_line, 0)]
         titles[titles == LineKind.ROW] = LineKind.STRAY
@@ -93,6 +91,7 @@ class Scanner:
         kinds = np.full(len(initial), LineKind.STRAY, np.int8)
         kinds[initial == ord("\n")] = LineKind.BLANK
         kinds[initial == ord("#")] = LineKind.COMMENT
+        kinds[initial == ord(CONTINUATION)] = LineKind.CONTINUED
         full = (
             tabs >= len(column_format.columns)
             if column_format.open_ended
@@ -103,8 +102,9 @@ class Scanner:
             return kinds
         kinds[(initial == ord("#")) & (tabs > 0)] = LineKind.STRAY
         kinds[full & (initial > ord(" ")) & (initial != ord("#"))] = LineKind.ROW
-        if "id" in column_format.columns:  # A title or a total has a row's tabs, but no ID.
-            at, rows = column_format.columns.index("id"), kinds == LineKind.ROW
+        # A title, a total or a data frame's empty row has a row's tabs, but no ID or form.
+        if at := column_format.columns.index("id" if "id" in column_format.columns else "form"):
+            rows = kinds == LineKind.ROW
             (before,) = block.tabs_at(rows, [at - 1])
             is_empty = np.frombuffer(block.data, np.uint8)[before + 1] <= ord("\n")
             kinds[np.flatnonzero(rows)[is_empty]] = LineKind.STRAY

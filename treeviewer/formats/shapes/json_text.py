@@ -1,4 +1,7 @@
-"""The values of a JSON or JSON Lines file, one at a time and each with its line."""
+"""The values of a JSON or JSON Lines file, one at a time and each with its line.
+
+ijson is not used: it gives no line for a value or an error, and refuses the NaN that Python writes.
+"""
 
 import json
 import re

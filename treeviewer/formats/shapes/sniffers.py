@@ -1,4 +1,4 @@
-"""The readers of these shapes. Each is imported only when a file is its own."""
+"""The readers of these shapes, each with the test that recognises its files."""
 
 import re
 import zlib
@@ -18,10 +18,6 @@ def _is_json(content: Content) -> bool:
 
 def _read_json(request: ReadRequest) -> Treebank:
     return treebank_of(json_records(request), "json", request)
-
-
-def _json_holds_trees(content: Content) -> bool:
-    return json_holds_trees(content)
 
 
 def _is_doc_bin(content: Content) -> bool:
@@ -47,5 +43,5 @@ def _read_typed(request: ReadRequest) -> Treebank:
 SHAPE_READERS = (
     Reader("typed-dependencies", "Stanford typed dependencies", (), _is_typed, _read_typed),
     Reader("spacy", "spaCy's DocBin", (".spacy",), _is_doc_bin, _read_doc_bin),
-    Reader("json", "JSON", (".json", ".jsonl"), _is_json, _read_json, holds_trees=_json_holds_trees),
+    Reader("json", "JSON", (".json", ".jsonl"), _is_json, _read_json, holds_trees=json_holds_trees),
 )

@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from treeviewer.base.errors import quoted
-from treeviewer.formats.content import MAX_LINE, line_too_long
 from treeviewer.formats.interface import ReadRequest
 from treeviewer.formats.records import Record
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
@@ -29,8 +28,6 @@ def read_records(request: ReadRequest) -> Iterator[Record]:
     words: dict[int, _Word] = {}
     for first_line, block in request.content.blocks():
         for line, text in enumerate(block.decode().split("\n")[:-1], first_line):
-            if len(text) > MAX_LINE:
-                raise line_too_long(log, line)
             if arc := _ARC.fullmatch(text := text.strip()):
                 _add(words, arc, line, log)
             elif text:
@@ -64,5 +61,5 @@ def _record(words: dict[int, _Word], request: ReadRequest) -> Record:
         cause = f"Word {lacking} of this sentence is in no dependency."
         raise request.log.refusal(min(lines), cause, "Print the dependencies with their punctuation.")
     columns = {"id": list(map(str, numbers)), "form": forms, "head": heads, "deprel": labels}
-    # Arcs come in any order, but a problem is found by lines that ascend.
+    # Arcs come in any order, but finding the word at a line needs ascending line numbers.
     return Record(columns, line=lines if list(lines) == sorted(lines) else min(lines))

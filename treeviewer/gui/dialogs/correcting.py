@@ -13,6 +13,7 @@ from treeviewer.base.text import isolated
 from treeviewer.editing.corrected_copy import Written, write_corrected
 from treeviewer.editing.making_corrections import CorrectionError, correct, corrections_on, system_cells
 from treeviewer.editing.taking import RuleError, Taker, checked
+from treeviewer.formats.compression import uncompressed_name
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.word_form import ask_for_cells
@@ -206,7 +207,7 @@ class Corrector(QObject):
 
     def save(self, *, patch: bool) -> None:
         session, name = self._session, Path(self._session.current.workspace.gold.file).name
-        plain = Path(name.removesuffix(".gz").removesuffix(".bz2").removesuffix(".xz"))
+        plain = Path(uncompressed_name(name))
         suffix = "patch" if patch else plain.suffix[1:].lower() or "txt"
 
         def write(path: Path) -> None:

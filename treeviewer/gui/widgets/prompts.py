@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.formats.compression import COMPRESSED_SUFFIXES
 from treeviewer.formats.registry import suffixes
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 
@@ -77,7 +78,7 @@ def ask_files(
     mode = QFileDialog.FileMode
     dialog.setFileMode(mode.Directory if folders else mode.ExistingFiles if several else mode.ExistingFile)
     if not folders:
-        patterns = " ".join(f"*{suffix}" for suffix in (*suffixes(), ".gz", ".bz2", ".xz", ".treeviewer"))
+        patterns = " ".join(f"*{suffix}" for suffix in (*suffixes(), *COMPRESSED_SUFFIXES, ".treeviewer"))
         dialog.setNameFilters(["All files (*)", f"Treebanks and projects ({patterns})"])
     dialog.accepted.connect(lambda: then(dialog.selectedFiles()))
     present(dialog)

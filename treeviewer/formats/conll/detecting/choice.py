@@ -28,12 +28,12 @@ def detect_format(block: bytes, first_line: int, request: ReadRequest) -> Column
         return None
     detection = _Detection(sample, request, block)
     found = detection.given() or detection.declared(texts[:100], first_line) or detection.guessed()
-    if sample.delimiter == "\t" and sample.rows and found.columns[0] != "id":
+    if sample.has_tabs and sample.rows and found.columns[0] != "id":
         cells = [row.text.split("\t")[: found.columns.index("form") + 1][-1] for row in sample.rows]
         if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
             request.log.repaired(ProblemKind.SPREADSHEET, sample.rows[0].number, "Read quoted cells.")
     header_line = detection.header.number if found.header and detection.header else 0
-    return replace(found, delimiter=sample.delimiter, header_line=header_line)
+    return replace(found, has_tabs=sample.has_tabs, header_line=header_line)
 
 
 class _Detection:
@@ -120,7 +120,7 @@ class _Detection:
         columns = list(named.columns) + [""] * (sample.filled - len(named.columns))
         if not {"form", "head"} <= set(columns):
             return None
-        # The content stands in for names that are not known.
+        # Where the header's name for IDs or labels is unknown, their column is found by its content.
         for column, found in (("id", sample.ids[:1]), ("deprel", self.evidence.labels)):
             free = [index for index in found if index < len(columns) and columns[index] in ("", "deps")]
             if column not in columns and free:

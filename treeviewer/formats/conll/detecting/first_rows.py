@@ -13,12 +13,14 @@ from treeviewer.base.lazy import lazy
 from treeviewer.formats.conll.counting import COUNTINGS, NO_NUMBER, tree_share
 from treeviewer.formats.conll.irregular_lines import (
     BLANKS,
+    CONTINUATION,
     EMPTY,
     NUMBER,
     ROW_ID,
     bare,
-    delimited,
     extent,
+    is_blank,
+    is_comment,
     readings,
 )
 
@@ -39,51 +41,45 @@ def _has_number(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or ROW_ID.fullmatch(cell))
 
 
-def _is_comment(text: str) -> bool:
-    return text.lstrip(BLANKS + '"').startswith("#")
-
-
-def _cells(text: str, delimiter: str | None) -> list[str]:
-    if delimiter == "\t" and _CLEAN_ROW.fullmatch(text):  # The same, several times as fast.
+def _cells(text: str, has_tabs: bool) -> list[str]:
+    if has_tabs and _CLEAN_ROW.fullmatch(text):  # A shortcut, several times as fast.
         return text.split("\t")
-    return [bare(cell) or cell.strip(BLANKS) for cell in readings(text, delimiter)[0]]
+    return [bare(cell) or cell.strip(BLANKS) for cell in readings(text, has_tabs)[0]]
 
 
-def _delimiter(texts: Sequence[str]) -> str | None:
-    if 2 * sum("\t" in text.strip(BLANKS) for text in texts) > len(texts):
-        return None if all(text.startswith("\t") for text in texts if "\t" in text) else "\t"
-    for delimiter in ",;":
-        cuts = (delimited(text, delimiter) for text in texts if text.count(delimiter) >= 2)
-        if 2 * sum(any(map(NUMBER.fullmatch, cells)) for cells in cuts if len(cells) >= 3) >= len(texts):
-            return delimiter
-    return None
+def _has_tabs(texts: Sequence[str]) -> bool:
+    """Whether tabs separate the cells of most lines, and do not just indent them."""
+    is_indented = all(text.startswith("\t") for text in texts if "\t" in text)
+    return not is_indented and 2 * sum("\t" in text.strip(BLANKS) for text in texts) > len(texts)
 
 
 class FirstRows:
     def __init__(self, texts: Sequence[str], first_line: int) -> None:
-        filled = (text for text in texts if text.strip(BLANKS + ',;"') and not _is_comment(text))
+        filled = (text for text in texts if not (is_blank(text) or is_comment(text) or text == CONTINUATION))
         plain = list(islice(filled, _LINES))
-        self.delimiter = _delimiter(plain) if plain else None
+        self.has_tabs = _has_tabs(plain)
         self._tallies: dict[int, Counter[str]] = {}
         self.lines: list[FirstLine] = []
         parted = True
         for number, text in enumerate(texts if plain else (), first_line):
             if len(self.lines) == _LINES:
                 break
-            if not text.strip(BLANKS + ',;"'):
+            if text == CONTINUATION:
+                continue
+            if is_blank(text):
                 parted = True
                 continue
-            cells = _cells(text, self.delimiter)
+            cells = _cells(text, self.has_tabs)
             # A form or a header may start with # too.
-            is_delimited = (self.delimiter or "\n") in text
-            if not _is_comment(text) or (is_delimited and extent(cells) >= 3 and " " not in cells[0]):
+            is_delimited = self.has_tabs and "\t" in text
+            if not is_comment(text) or (is_delimited and extent(cells) >= 3 and " " not in cells[0]):
                 self.lines.append(FirstLine(number, text, cells, parted))
                 parted = False
         numbered = [line for line in self.lines if any(map(_has_number, line.cells))]
         tabular = [line for line in numbered if extent(line.cells) >= 2]
-        # Rows of ten fields outvote as many lines of talk.
+        # Wide rows with an ID decide the width, even among as many lines of prose.
         marked = [line for line in tabular if len(line.cells) >= 6 and ROW_ID.fullmatch(line.cells[0])]
-        voters = marked if 3 * len(marked) > len(tabular) or (marked and not self.delimiter) else tabular
+        voters = marked if 3 * len(marked) > len(tabular) or (marked and not self.has_tabs) else tabular
         self.width = max(Counter(len(line.cells) for line in voters).items(), key=_votes, default=(0, 0))[0]
         self.rows = [line for line in voters if len(line.cells) >= min(self.width, 8)]
         self.filled = sorted(extent(row.cells) for row in self.rows)[len(self.rows) // 2] if self.rows else 0
