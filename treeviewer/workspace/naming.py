@@ -7,14 +7,15 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path, PurePath
 
-_PACKED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
+from treeviewer.formats.compression import uncompressed_name
+
 _EXTENSION = re.compile(r"\.(conll\w*|cupt|tab|tsv|csv|txt|md|malt|dep|out|pred|parsed)$", re.IGNORECASE)
 _SEED = re.compile(r"(?i)[-_. ]?(?<![a-z])(?:seed|run|rep|trial|s)[-_= ]?\d+(?![a-z\d])")
 
 
 def stem(file: str) -> str:
     """A file's name without its extensions. Other dots belong to the name, as in `udpipe.raw`."""
-    name = _PACKED.sub("", PurePath(file).name)
+    name = uncompressed_name(PurePath(file).name)
     name = (
         name
         if _EXTENSION.search(name) or not re.search(r"\.[A-Za-z]\w*$", name)

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
 from treeviewer.base.records import replace
+from treeviewer.formats.compression import uncompressed_name
 from treeviewer.formats.reading import ReadOptions, holds_trees
 from treeviewer.formats.registry import has_reader_suffix
 from treeviewer.formats.source import Source
@@ -21,7 +22,7 @@ from treeviewer.workspace.naming import numbered, stem, unique_names
 from treeviewer.workspace.workspace import Workspace
 
 _HOUSEKEEPING = re.compile(r"(?i)\.|readme|licen[sc]e")
-_JSON = re.compile(r"(?i)\.(jsonl?|ndjson)(\.(gz|bz2|xz))?$")
+_JSON = re.compile(r"(?i)\.(jsonl?|ndjson)$")
 _OTHER_SUFFIX = re.compile(r"(?i)\.(md|log|xml|py|sh|treeviewer|pdf|png)$")
 
 
@@ -184,7 +185,7 @@ def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another
 
 def _may_be_treebank(path: Path) -> bool:
     name = path.name
-    if _JSON.search(name):
+    if _JSON.search(uncompressed_name(name)):
         return not _HOUSEKEEPING.match(name) and holds_trees(Source.of(path))
     return not _HOUSEKEEPING.match(name) and (has_reader_suffix(name) or not _OTHER_SUFFIX.search(name))
 
@@ -206,8 +207,9 @@ def _files(folder: str) -> dict[str, list[Path]]:
 def _only(namesakes: list[Path]) -> Path:
     # Where raw text lies beside a treebank of the same name, the treebank is meant.
     treebanks = [path for path in namesakes if ".txt" not in path.suffixes[-2:]] or namesakes
-    # So it is beside the JSON from which it was made.
-    first, *others = [path for path in treebanks if not _JSON.search(path.name)] or treebanks
+    # The same holds where it lies beside the JSON from which it was made.
+    not_json = [path for path in treebanks if not _JSON.search(uncompressed_name(path.name))]
+    first, *others = not_json or treebanks
     if others:
         cause = f"{others[0].name} lies beside it, and either could be meant."
         raise InputError(str(first), None, cause, "Move or rename the one that is not.")
