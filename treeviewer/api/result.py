@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from treeviewer.jobs.job import Job, Output
+from treeviewer.jobs.running import run
+from treeviewer.jobs.writing import write
 from treeviewer.api.hosting import require_window, with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
@@ -65,8 +68,8 @@ class Result(Scored):
     ) -> None:
         super().__init__(workspace, system)
         self._selection = self._evaluation.select(query)
-        run = self._evaluation.name
-        self._name = run if system == run else workspace.system_of(run)
+        name = self._evaluation.name
+        self._name = name if system == name else workspace.system_of(name)
         self._advice = advice
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -142,7 +145,7 @@ class Result(Scored):
         """The selected words that match, each in its context; or with `by`, their counts by these fields."""
         names = [_text(name, "each field") for name in (by if isinstance(by, list | tuple) else [by])]
         query = conjoin(self._selection.query, _text(query, "a query"))
-        return Matches(self._evaluation, query, names).sheet().values()
+        return run(self._workspace, Job(None, {"by": names}, self.name, query, command="search")).sheet.values()
 
     def sample(self, size: int, *, seed: int = SEED) -> "Result":
         """Only the words of a random sample of the selected mistakes."""
@@ -153,24 +156,28 @@ class Result(Scored):
     def findings(self) -> dict[str, Any]:
         """The kinds of mistake and the hard contexts, as `treeviewer findings` gives them in JSON."""
         self._workspace.require_systems()
-        return findings_json(Request(self._workspace, self.name, self._selection.query))
+        return self._document("findings")
 
     def review(self, top: int | None = None) -> list[dict[str, Any]]:
         """The selected gold words that are worth a look, likeliest first, as in the command's JSON."""
-        review = review_gold(self._workspace).within(self._selection.rows)
-        words: list[dict[str, Any]] = review_json(review, Printing(top=top).top)["words"]
+        words: list[dict[str, Any]] = self._document("review", top)["words"]
         return words
 
-    def _sheet(self, name: str, options: dict[str, Any]) -> Sheet:
-        analysis, seed = analysis_named(name), str(options.pop("seed", SEED))
+    def _table(self, name: str, options: dict[str, Any], printing: Printing) -> Output:
+        seed = str(options.pop("seed", SEED))
         if not seed.isdecimal():
             raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number from 0.")
-        request = Request(self._workspace, self.name, self._selection.query, seed=int(seed))
-        return analysis.sheet(analysis.checked(request, options)).complete()
+        return run(self._workspace, Job(name, options, self.name, self._selection.query, int(seed), printing))
+
+    def _document(self, command: str, top: int | None = None) -> dict[str, Any]:
+        job = Job(system=self.name, where=self._selection.query, printing=Printing(top=top), command=command)
+        document = run(self._workspace, job).document
+        assert document
+        return document()
 
     def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
         """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
-        return self._sheet(name, options).values()
+        return self._table(name, options, Printing()).sheet.values()
 
     def latex(
         self,
@@ -183,7 +190,7 @@ class Result(Scored):
         **options: str | float,
     ) -> str:
         """An analysis as a booktabs table: the columns in `show`, or else the main ones."""
-        return as_latex(self._sheet(name, options), _printing(show, top, width, signed))
+        return write(self._table(name, options, _printing(show, top, width, signed)), "latex").text
 
     def chart(
         self,
@@ -198,7 +205,8 @@ class Result(Scored):
         """An analysis's chart as a matplotlib figure, as wide as a `column`, a `page` or a `slide`."""
         from treeviewer.tables.charts.files import chart_caption, chart_figure
 
-        printing, sheet = _printing(show, top, width, signed), self._sheet(name, options)
+        printing = _printing(show, top, width, signed)
+        sheet = self._table(name, options, printing).sheet
         return chart_figure(printing.chart(sheet), chart_caption(sheet) if signed else "", width)
 
     def notes(self) -> pl.DataFrame:

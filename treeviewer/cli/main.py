@@ -15,7 +15,7 @@ from treeviewer.base.tuning import tune_process
 from treeviewer.base.version import __version__
 from treeviewer.cli.patterns import expand_patterns
 from treeviewer.cli.progress_bar import showing_progress
-from treeviewer.cli.unused import flags_in
+from treeviewer.cli.parsing import parse
 
 COMMANDS = {
     "score": "print the scores",
@@ -73,12 +73,8 @@ def main(arguments: Sequence[str]) -> int:
     command = _command_of(arguments)
     rest = arguments if command == "window" else arguments[1:]
     try:
-        parser = parser_for(command)
         # Files may follow options, except where the command has commands of its own.
-        options = (
-            parser.parse_args(rest) if command in ("roles", "setup") else parser.parse_intermixed_args(rest)
-        )
-        options.given = flags_in(rest)
+        options = parse(parser_for(command), rest, mixed=command not in ("roles", "setup"))
         expand_patterns(options)
         with nullcontext() if command == "window" else showing_progress():
             status: int = options.run(options)

@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,66 +12,50 @@ from treeviewer.base import progress
 from treeviewer.base.terminal import for_terminal
 
 DELAY = 0.7
-_REFRESH = 0.1
 
 
-class _Bar(threading.Thread):
-    """Waits, and then draws the latest report until it is stopped."""
+class _Bar:
+    """Appears at the first report after the delay. Two readers may report at once."""
 
     def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self.latest: tuple[str, float | None] = ("", None)
-        self.stopped = threading.Event()
-
-    def run(self) -> None:
-        if self.stopped.wait(DELAY):
-            return
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
         console = Console(stderr=True)
-        if not console.is_interactive:
-            return
-        with Progress(
+        self._line = Progress(
             BarColumn(24),
             TextColumn("{task.description}", markup=False),
             TaskProgressColumn(),
             console=console,
-            auto_refresh=False,
             transient=True,
             redirect_stdout=False,
             redirect_stderr=False,
-        ) as line:
-            console.show_cursor()  # Else a command that is killed or suspended would leave it hidden.
-            task = line.add_task("", total=None)
-            while not self.stopped.is_set():
-                step, done = self.latest
-                line.tasks[0].total = None if done is None else 1  # `update` cannot take a total away.
-                line.update(task, description=for_terminal(step), completed=done or 0, refresh=True)
-                self.stopped.wait(_REFRESH)
+            disable=not console.is_interactive,
+        )
+        self._task = self._line.add_task("", total=None)
+        self._lock, self._quiet_until = threading.Lock(), time.monotonic() + DELAY
+
+    def report(self, step: str, done: float | None) -> None:
+        with self._lock:
+            self._line.tasks[0].total = None if done is None else 1  # `update` cannot remove a total.
+            self._line.update(self._task, description=for_terminal(step), completed=done or 0)
+            if not self._line.live.is_started and time.monotonic() >= self._quiet_until:
+                self._line.start()
+                self._line.console.show_cursor()  # A killed or suspended command would leave it hidden.
+
+    def clear(self) -> None:
+        with self._lock:
+            self._line.live.stop()
+            self._quiet_until = time.monotonic() + DELAY
 
 
 _bar: _Bar | None = None
-_lock = threading.Lock()
-
-
-def _report(step: str, done: float | None) -> None:
-    global _bar
-    with _lock:
-        if _bar is None:
-            _bar = _Bar()
-            _bar.start()
-        _bar.latest = step, done
 
 
 def clear_progress() -> None:
     """Call this before printing. The line comes back if more work takes a while."""
-    global _bar
-    with _lock:
-        if _bar is not None:
-            _bar.stopped.set()
-            _bar.join()
-            _bar = None
+    if _bar:
+        _bar.clear()
 
 
 def _has_the_terminal() -> bool:
@@ -80,11 +65,14 @@ def _has_the_terminal() -> bool:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
+    global _bar
     if not _has_the_terminal():
         yield
         return
+    _bar = _Bar()
     try:
-        with progress.listening(_report):
+        with progress.listening(_bar.report):
             yield
     finally:
         clear_progress()
+        _bar = None

@@ -1,25 +1,26 @@
-"""The option --table, by which a command prints any table that the window has."""
+"""From a command's arguments to its job, and from the job's output to the terminal."""
 
 import argparse
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
-from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets, printing_of, say, warn
-from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.cli import output as terminal
+from treeviewer.cli.unused import PURPOSES, warn_of_unread
+from treeviewer.jobs.job import Job, Output, Table
+from treeviewer.jobs.running import run
+from treeviewer.jobs.tables import read_by_fields
+from treeviewer.jobs.writing import options_read, write
 from treeviewer.scoring.statistics.resampling import SEED
-from treeviewer.tables.analysis import Request, signed
+from treeviewer.tables.analysis import signed
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.sheets.overlay import overlay
-from treeviewer.tables.sheets.printing import CHART_FORMATS
-from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.printing import CHART_FORMATS, Printing
 from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
-from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.inputs import Inputs
-from treeviewer.workspace.workspace import Workspace
+
+_OF_ONE_TREEBANK = dict.fromkeys(PURPOSES.keys() - {"train", *Printing.__struct_fields__}, "one treebank, which --treebank names")
 
 
 def add_table(parser: argparse.ArgumentParser, command: str) -> None:
@@ -32,76 +33,64 @@ def add_table(parser: argparse.ArgumentParser, command: str) -> None:
     )
 
 
-def sheet_for(name: str, workspace: Workspace, system: Evaluation, options: argparse.Namespace) -> Sheet:
-    """With those of the command's options that the analysis declares."""
-    analysis = ANALYSES[name]
-    given = vars(options) | {"by": None} | dict(zip(("by", "and"), getattr(options, "by", ()), strict=False))
-    if options.system and not given.get("baseline"):
-        given["baseline"] = ""
-    values = {
-        option.key: str(given[option.key]) for option in analysis.options if given.get(option.key) is not None
-    }
-    request = Request(workspace, system.name, options.where, values, getattr(options, "seed", SEED))
-    return analysis.sheet(request).complete()
+def printing_of(options: argparse.Namespace) -> Printing:
+    return Printing(**{name: getattr(options, name) for name in Printing.__struct_fields__ if name in options.given})
 
 
-def save_chart(sheet: Sheet, options: argparse.Namespace, inputs: Inputs) -> None:
-    if options.chart:
-        from treeviewer.tables.charts.files import sheet_chart
-
-        write_output(
-            options.chart,
-            sheet_chart(sheet, format_of(options.chart, CHART_FORMATS), printing_of(options)),
-            inputs=inputs.protected,
-        )
+def job_of(command: str, options: argparse.Namespace) -> Job:
+    given = {name: getattr(options, name) for name in options.given}
+    seed, printing = given.get("seed", SEED), printing_of(options)
+    return Job(given.get("table"), given, options.system, options.where, seed, printing, command=command)
 
 
-def with_all_charts(sheet: Sheet, parts: dict[str, Sheet], options: argparse.Namespace) -> Sheet:
-    """The sheet with one chart of all the systems' parts, where --chart asks for it."""
-    if not options.chart or len(parts) == 1:
-        return sheet
-    first = next(iter(parts))
-    chart = overlay(parts)
-    if chart and chart.kind == "heatmap":
-        say(f"the heat map is of {first}; --system names another.")
-    title = sheet.title.removesuffix(f", {first}")
-    return replace(sheet, chart=chart, title=title)
+def print_job(command: str, options: argparse.Namespace, *, least: int = 1) -> int:
+    """Read the files, with at `least` so many systems, and print the command's output."""
+    workspace, _ = shared.load(options, least=least)
+    print_output(run(workspace, job_of(command, options)), options, workspace.protected)
+    return 0
 
 
-def print_tables(sheets: list[Sheet], workspace: Workspace, options: argparse.Namespace) -> None:
-    only_for(
-        options, "--top", "tables that have rows", sheets[0].height or not getattr(options, "table", None)
-    )
-    save_chart(sheets[0], options, workspace.inputs)
-    print_sheets(sheets, options, workspace.problems)
+def print_output(
+    output: Output,
+    options: argparse.Namespace,
+    inputs: Sequence[Path],
+    read: Collection[str] = (),
+    purposes: Mapping[str, str] = PURPOSES,
+) -> None:
+    """`read` has the options that the command itself has used."""
+    kind, chart = options.format, getattr(options, "chart", None)
+    chart_kind = format_of(chart, CHART_FORMATS) if chart else None
+    warn_of_unread(options, {*read, *options_read(output, kind), *options_read(output, chart_kind or kind)}, purposes)
+    if output.notice:
+        terminal.say(output.notice)
+    if chart and chart_kind:
+        write_output(chart, write(output, chart_kind).content, inputs=inputs)
+        if system := output.tables[0].first_of_several:
+            terminal.say(f"the chart is of {system}; --system names another.")
+    if kind == "csv":
+        for system in {table.first_of_several for table in output.tables_in(kind)} - {None}:
+            terminal.say(f"where a table is of one system, CSV has that of {system}; --system names another.")
+    made = write(output, kind, terminal.terminal_width())
+    if made.warning and options.width:
+        terminal.say(f"warning: --width: {made.warning}")
+    terminal.write(made.text)
 
 
-def print_collection(options: argparse.Namespace) -> list[float | None] | None:
+def print_collection(job: Job, options: argparse.Namespace) -> list[float | None] | None:
     """Where the files are a table of treebanks by systems, print that, and give the LAS of each cell."""
     inputs, scoring, store = shared.opening(options).resolve()
     if not inputs.treebanks or options.treebank is not None:
         return None
-    if options.table or getattr(options, "by", None) or getattr(options, "all", False):
+    if job.table or job.by or job.options.get("all"):
         raise TreeviewerError("--table, --by and --all are for one treebank. Name it with --treebank.")
-    check_fields(options, pair=True)
-    only_for(
-        options,
-        "--system --versus --test --upper --baseline --measure --axis --scale --axis-title",
-        "one treebank, which --treebank names",
-        False,
-    )
-    collection = score_collection(
-        inputs, scoring, store.project, options.metric, options.where, getattr(options, "seed", SEED)
-    )
-    warn(collection.problems)
+    collection = score_collection(inputs, scoring, store.project, options.metric, job.where, job.seed)
+    terminal.warn(collection.problems)
     if not any(row.metrics for row in collection.rows):
         raise TreeviewerError("No pair of files could be scored; the warnings say why.")
-    sheet = signed(collection_sheet(collection), "", options.where)
-    save_chart(sheet, options, inputs)
-    if options.format == "json":
-        print_json(collection.to_json(), collection.problems, options.where)
-    else:
-        print_sheets([sheet], options)
+    table = Table(lambda _: signed(collection_sheet(collection), "", job.where))
+    reads = {"metric", "seed", *read_by_fields(job.where, scoring.exclude)} - {"versus"}
+    output = Output(job, [table], collection.to_json, reads=reads, problems=collection.problems)
+    print_output(output, options, inputs.protected, purposes=PURPOSES | _OF_ONE_TREEBANK)
     return [
         row.metrics[name]["LAS"].score if name in row.metrics else None
         for row in collection.rows

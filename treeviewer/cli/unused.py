@@ -1,41 +1,37 @@
-"""Warnings of options that have no effect. They are no errors: a script may pass them to every call."""
+"""Warnings of options that have no effect. They are not errors: a script may pass them to every call."""
 
 import argparse
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Collection, Mapping
+
+from treeviewer.cli.output import say
+from treeviewer.tables.catalogue import ANALYSES
+
+_TABLE_OPTIONS = {option.key for analysis in ANALYSES.values() for option in analysis.options}
+PURPOSES = {
+    key: "the tables "
+    + ", ".join(name for name, one in ANALYSES.items() if any(option.key == key for option in one.options))
+    for key in _TABLE_OPTIONS
+} | {
+    "measure": "relations, and --by with a field of both sides, side by side",
+    "test": "the tables pairs and matrix, of single runs",
+    "scale": "the chart of the table curve",
+    "seed": "samples, and the tables with intervals or tests",
+    "system": "the tables of one system or two, and queries on a system's output",
+    "versus": "the field change, and tables of two systems",
+    "train": "the fields frequency and suspect",
+    "corrected": "one treebank, with corrections that its gold lacks",
+    "notes": "a project with notes",
+    "top": "tables and charts",
+    "show": "tables and charts",
+    "width": "LaTeX and charts",
+    "signed": "LaTeX, and charts with --width",
+}
+"""What each option is for that only some outputs read."""
 
 
-def flags_in(arguments: Sequence[str]) -> set[str]:
-    """The long options that were typed, which a parsed default cannot tell."""
-    words = takewhile(lambda word: word != "--", arguments)
-    return {word.partition("=")[0] for word in words if word.startswith("--")}
-
-
-def only_for(options: argparse.Namespace, flags: str, purpose: str, applies: object) -> None:
-    """Warn of each of these flags that was given, unless it applies."""
-    for flag in flags.split():
-        if flag in options.given and not applies:
-            from treeviewer.cli.output import say  # Only now, since it loads polars.
-
-            say(f"warning: {flag} has no effect here. It is for {purpose}.")
-
-
-def check_fields(options: argparse.Namespace, *, training: bool = False, pair: bool = False) -> None:
-    """--train and --versus act through fields, unless the command itself uses the training file or a pair."""
-    from treeviewer.query.syntax import named_in
-
-    queries = options.where, options.exclude or ""
-    names = {*getattr(options, "by", ()), *(name for query in queries for name in named_in(query))}
-    parts = {part for name in names for part in name.lower().split(".")}
-    trained = training or parts & {"frequency", "frequency_bin", "suspect"}
-    only_for(options, "--train", "the fields frequency and suspect", trained)
-    only_for(options, "--versus", "the field change, and tables of two systems", pair or "change" in parts)
-
-
-def check_printing(options: argparse.Namespace, *, tables: object, top: object = False) -> None:
-    """`tables` is whether any is printed as a table, and `top` whether --top acts even without."""
-    chart, latex = getattr(options, "chart", None), tables and options.format == "latex"
-    only_for(options, "--top", "tables and charts", tables or chart or top)
-    only_for(options, "--show", "tables and charts", tables or chart)
-    only_for(options, "--width", "LaTeX and charts", latex or chart)
-    only_for(options, "--signed", "LaTeX, and charts with --width", latex or (chart and options.width))
+def warn_of_unread(
+    options: argparse.Namespace, read: Collection[str], purposes: Mapping[str, str] = PURPOSES
+) -> None:
+    for name, flag in options.given.items():
+        if name in purposes and name not in read:
+            say(f"warning: {flag} has no effect here. It is for {purposes[name]}.")

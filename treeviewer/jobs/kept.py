@@ -14,7 +14,10 @@ from treeviewer.base.outputs import NotOwnOutputError, write_output
 from treeviewer.base.records import replace
 from treeviewer.jobs.figures import figure_file
 from treeviewer.jobs.gaps import gaps_of, refuse_new_gaps
-from treeviewer.jobs.tables import ExportFile, table_file
+from treeviewer.jobs.job import Job
+from treeviewer.jobs.running import run
+from treeviewer.jobs.writing import Written, as_file
+from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.project.exports import Export
 from treeviewer.project.file import Setup
 from treeviewer.project.store import Store
@@ -53,7 +56,7 @@ def described(export: Export, path: Path) -> str:
 
 
 def export_of(workspace: Workspace, system: str | None, where: str, **what: object) -> Export:
-    """An export of what is open. The system is named, so that another never takes its place unseen."""
+    """An export of what is open. The system is named, so that no other can silently replace it."""
     inputs = workspace.inputs
     treebank = next((entry.name for entry in inputs.treebanks if entry.gold == inputs.gold.path), None)
     export = Export(system=workspace.system_named(system), where=where, treebank=treebank, **what)  # type: ignore[arg-type]
@@ -68,7 +71,7 @@ def export_of(workspace: Workspace, system: str | None, where: str, **what: obje
     )
 
 
-def export_file(workspace: Workspace, export: Export, path: Path) -> ExportFile:
+def export_file(workspace: Workspace, export: Export, path: Path) -> Written:
     """Of the workspace, only the files and the verdicts count. Every setting is the export's."""
     workspace.system_named(export.versus)
     inputs = workspace.inputs
@@ -85,8 +88,11 @@ def export_file(workspace: Workspace, export: Export, path: Path) -> ExportFile:
     )
     if export.figure:
         return figure_file(workspace, export, export.figure, path)
-    assert export.table
-    return table_file(workspace, export, export.table, path)
+    table = export.table
+    assert table
+    seed = SEED if table.seed is None else table.seed
+    job = Job(table.analysis, table.options, export.system, export.where, seed, table.printing, table.sort, table.descending)
+    return as_file(run(workspace, job), path)
 
 
 class Exporter:
@@ -119,8 +125,9 @@ class Exporter:
         found = [self.workspace(export.treebank)]
         if analysis and analysis.covers == "treebanks":
             for entry in self._inputs.treebanks:
-                with suppress(TreeviewerError):
-                    found += [self.workspace(entry.name)] * (entry.name != export.treebank)
+                if entry.name != export.treebank:
+                    with suppress(TreeviewerError):
+                        found.append(self.workspace(entry.name))
         return found
 
     def keep(

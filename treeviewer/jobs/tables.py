@@ -1,51 +1,101 @@
-"""An analysis as a file: a table or a chart, by the file's ending."""
+"""A job's tables from the catalogue, and the options that each of them reads."""
 
+from functools import cache
+from typing import Any
+
+from treeviewer.analysis.breakdown import is_sideless
+from treeviewer.base.records import replace
 from pathlib import Path
-
-from msgspec import Struct
-
-from treeviewer.base.files import format_of
-from treeviewer.project.exports import Export, KeptTable
-from treeviewer.scoring.statistics.resampling import SEED
-from treeviewer.tables.analysis import Request
+from treeviewer.jobs import writing
+from treeviewer.jobs.job import Job, Output, Table
+from treeviewer.query.syntax import named_in
+from treeviewer.tables.analysis import BASELINE, Analysis, Request
 from treeviewer.tables.catalogue import analysis_named
-from treeviewer.tables.sheets.latex import LatexTable
-from treeviewer.tables.sheets.printing import CHART_FORMATS, Printing
+from treeviewer.tables.sheets.printing import Printing
 from treeviewer.tables.sheets.sheet import Sheet
-from treeviewer.tables.sheets.writing import as_file
 from treeviewer.workspace.workspace import Workspace
 
-TABLE_FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown"}
+_OF_A_PAIR = ("pairs", "changes", "change-causes", "context-differences")
+_OF_ALL_ALIKE = ("agreement", "role-pairs")
 
 
-class ExportFile(Struct, frozen=True):
-    content: bytes | str
-    warning: str | None = None
-    """Why it will not look well in a paper."""
+def request_of(workspace: Workspace, job: Job) -> Request:
+    return Request(workspace, job.system, job.where, seed=job.seed)
 
 
-def kept_sheet(workspace: Workspace, export: Export, table: KeptTable) -> Sheet:
-    seed = SEED if table.seed is None else table.seed
-    request = Request(workspace, export.system, export.where, table.options, seed)
-    sheet = analysis_named(table.analysis).sheet(request).complete()
-    if table.sort is None:
-        return sheet
-    (column,) = Printing(show=(table.sort,)).columns(sheet)
-    return sheet.sorted(column.key, descending=table.descending)
+def _options_for(analysis: Analysis, job: Job) -> dict[str, Any]:
+    if job.command is None:
+        return dict(job.options)
+    given = dict(job.options)
+    if job.by:
+        given |= {"by": job.by[0], "and": ",".join(job.by[1:])}
+    return {option.key: str(given[option.key]) for option in analysis.options if option.key in given}
 
 
-def sheet_file(sheet: Sheet, path: Path, printing: Printing) -> ExportFile:
-    kind = format_of(path, [*TABLE_FORMATS, *CHART_FORMATS])
-    if kind == "tex":
-        table = LatexTable(sheet, printing)
-        return ExportFile(table.source(), table.warning)
-    if kind in TABLE_FORMATS:
-        return ExportFile(as_file(sheet, TABLE_FORMATS[kind], printing))
-    from treeviewer.tables.charts.files import sheet_chart
+def table_of(workspace: Workspace, job: Job, name: str, **options: str) -> Table:
+    """The analysis of this name. `options` go before the job's own."""
+    analysis = analysis_named(name)
+    chosen = _options_for(analysis, job) | options
 
-    return ExportFile(sheet_chart(sheet, kind, printing))
+    @cache
+    def whole() -> Sheet:
+        sheet = analysis.sheet(analysis.checked(request_of(workspace, job), chosen)).complete()
+        if job.sort is None:
+            return sheet
+        (column,) = Printing(show=(job.sort,)).columns(sheet)
+        return sheet.sorted(column.key, descending=job.descending)
+
+    is_side_by_side = bool(analysis.counter and chosen.get(BASELINE.key, BASELINE.default(workspace)))
+    return Table(lambda _: whole(), _reads(workspace, job, analysis, is_side_by_side=is_side_by_side))
 
 
-def table_file(workspace: Workspace, export: Export, table: KeptTable, path: Path) -> ExportFile:
-    sheet = kept_sheet(workspace, export, table)
-    return sheet_file(sheet, path, table.printing)
+def each_system(workspace: Workspace, job: Job, name: str, **options: str) -> list[Table]:
+    """The table of the job's system, or else one for each system. CSV has only the first."""
+    if job.system or len(workspace.runs) < 2:
+        return [table_of(workspace, job, name, **options)]
+    first, *others = (table_of(workspace, replace(job, system=run), name, **options) for run in workspace.names)
+    return [
+        replace(first, first_of_several=workspace.names[0]),
+        *(replace(table, not_in=["csv"]) for table in others),
+    ]
+
+
+def shortened(table: Table, rows_as_text: int) -> Table:
+    return replace(table, sheet=lambda top: table.sheet(top).top(top), rows_as_text=rows_as_text)
+
+
+def records(workspace: Workspace, job: Job, name: str, **options: str) -> list[dict[str, Any]]:
+    return table_of(workspace, job, name, **options).sheet(None).records()
+
+
+def _reads(workspace: Workspace, job: Job, analysis: Analysis, *, is_side_by_side: bool) -> set[str]:
+    reads = {option.key for option in analysis.options if is_side_by_side or not option.of_systems}
+    if analysis.seeded or is_side_by_side:
+        reads.add("seed")
+    if analysis.covers == "system" and not is_side_by_side and analysis.name not in _OF_ALL_ALIKE:
+        reads.add("system")
+    if analysis.name in _OF_A_PAIR:
+        reads.add("versus")
+    current = workspace.evaluation(job.system)
+    if analysis.name == "oracle" and not current.run.candidates:
+        reads.discard("system")
+    if "measure" in reads and job.by and not any(is_sideless(current, name) for name in job.by):
+        reads.discard("measure")  # A field of one side has only a recall or a precision.
+    if workspace.groups:
+        reads.discard("test")  # Groups have a test of their own.
+    return reads
+
+
+def read_by_fields(*queries: str | None, by: list[str] | None = None) -> set[str]:
+    """The options that act through the fields which these queries and breakdowns name."""
+    names = [*(by or ()), *(name for query in queries for name in named_in(query or ""))]
+    parts = {part for name in names for part in str(name).lower().split(".")}
+    fields = {"train": {"frequency", "frequency_bin", "suspect"}, "versus": {"change"}}
+    return {option for option, reading in fields.items() if parts & reading}
+
+
+ExportFile, TABLE_FORMATS = writing.Written, writing.TABLE_FORMATS
+
+
+def sheet_file(sheet: Sheet, path: Path, printing: Printing) -> writing.Written:
+    return writing.as_file(Output.of(sheet, printing), path)

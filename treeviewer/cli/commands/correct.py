@@ -2,12 +2,13 @@
 
 import argparse
 
+from treeviewer.cli.unused import PURPOSES, warn_of_unread
+from treeviewer.jobs.tables import read_by_fields
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import say, write
-from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.editing.corrected_copy import write_corrected
 from treeviewer.query.building import conjoin
 from treeviewer.tables.sheets.sheet import Column
@@ -26,10 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     takes = options.take is not None
-    only_for(options, "--where", "narrowing --take", takes)
     options.where = conjoin(options.take, options.where) if takes else ""
     workspace, system = shared.load(options, least=int(takes))
-    check_fields(options)
+    read = {"system", *read_by_fields(options.where, workspace.scoring.exclude)}
+    warn_of_unread(options, read, PURPOSES if takes else PURPOSES | {"where": "narrowing --take"})
     if (stored := with_stored_corrections(workspace)) is not workspace:
         say(f"using {counted(len(stored.project.corrections), 'correction')} made in the window.")
         workspace, system = stored, stored.evaluation(system.name)

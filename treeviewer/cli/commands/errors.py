@@ -2,10 +2,12 @@
 
 import argparse
 
+from treeviewer.cli import tables
+from treeviewer.jobs import running
+from treeviewer.cli.unused import warn_of_unread
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import print_json, print_sheets, say
-from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.tables.analysis import signed
@@ -49,36 +51,16 @@ def run(options: argparse.Namespace) -> int:
     cells = _cells(options)
     if options.trees and (options.notes or options.format != "text"):
         raise TreeviewerError("--trees draws mistakes as text. Leave out --notes and --format, or --trees.")
+    options.of = cells
     workspace, system = shared.load(options, least=0 if options.notes else 1)
-    check_printing(
-        options, tables=options.notes or (options.format != "json" and not options.trees), top=True
-    )
-    check_fields(options)
-    if len(workspace.runs) > 1 and not options.system:
-        say(f"these are the errors of {system.name}; --system names another.")
-    only_for(options, "--seed", "--sample", options.sample is not None)
-    if options.sample is not None:
-        options.where = sample_query(system, options.where, options.sample, options.seed)
-    rows = error_rows(system, options.where, cells)
-    sentences = len(set(system.comparison.sentence[rows].tolist()))
-    if options.trees:
-        from treeviewer.cli.trees import print_mistakes
+    output = running.run(workspace, tables.job_of("errors", options))
+    if not options.trees:
+        tables.print_output(output, options, workspace.protected)
+        return 0
+    from treeviewer.cli.trees import print_mistakes  # rich is slow to import.
 
-        print_mistakes(system, rows, options.top, options.where)
-    elif options.notes:
-        print_sheets(
-            [signed(notes_within(system, options.where).top(options.top), "", options.where)],
-            options,
-            workspace.problems,
-        )
-    elif options.format == "json":
-        document = {"signature": system.signature, "system": system.name, "sentences": sentences}
-        listed = rows[: options.top]
-        words = cells_json(system, listed, cells) if cells else errors_json(system, listed)
-        print_json({**document, "words": words}, workspace.problems, options.where)
-    else:
-        title = f"{system.sides.errors}: {counted(len(rows), 'word')} in {counted(sentences, 'sentence')}"
-        of_arcs = word_sheet if options.sample is None else sample_sheet
-        sheet = cell_sheet(system, rows, cells, title) if cells else of_arcs(system, rows, title)
-        print_sheets([signed(sheet.top(options.top), system.signature, options.where)], options)
+    warn_of_unread(options, output.reads)
+    if output.notice:
+        say(output.notice)
+    print_mistakes(system, error_rows(system, output.job.where, cells), options.top, output.job.where)
     return 0

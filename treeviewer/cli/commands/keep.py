@@ -5,11 +5,15 @@ import os
 from pathlib import Path
 from typing import Any
 
+from treeviewer.cli.unused import warn_of_unread
+from treeviewer.cli.tables import printing_of
+from treeviewer.jobs import running
+from treeviewer.jobs.job import Job
+from treeviewer.jobs.writing import kind_of, options_read
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import printing_of, say
-from treeviewer.cli.unused import only_for
+from treeviewer.cli.output import say
 from treeviewer.jobs.kept import Exporter, export_of
 from treeviewer.project.change import Change
 from treeviewer.project.exports import Export, KeptTable
@@ -55,13 +59,14 @@ def _option(argument: str) -> tuple[str, str]:
 
 def run(options: argparse.Namespace) -> int:
     workspace, current = shared.load(options, least=0)
-    typeset = options.output.suffix.lower() not in (".csv", ".md")
-    only_for(options, "--width --signed", "LaTeX and charts", typeset)
-    printing = printing_of(options) if typeset else Printing(options.show, options.top)
-    analysis, chosen = ANALYSES[options.table], dict(map(_option, options.option))
-    seeded = analysis.seeded or (analysis.counter and chosen.get(BASELINE.key, BASELINE.default(workspace)))
-    only_for(options, "--seed", "the tables that test systems, or give their intervals", seeded)
-    table = KeptTable(options.table, chosen, printing, options.seed if seeded else None)
+    chosen, printing = dict(map(_option, options.option)), printing_of(options)
+    job = Job(options.table, chosen, current.name, options.where, printing=printing)
+    read = options_read(running.run(workspace, job), kind_of(options.output))
+    # The project keeps the systems and the training file, whether this table reads them or not.
+    warn_of_unread(options, read | {"system", "versus", "train"})
+    if "width" not in read:
+        printing = replace(printing, width=None, signed=False)
+    table = KeptTable(options.table, chosen, printing, options.seed if "seed" in read else None)
     keep(workspace, export_of(workspace, current.name, options.where, table=table), options, options.project)
     return 0
 

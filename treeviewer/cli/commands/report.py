@@ -2,10 +2,11 @@
 
 import argparse
 
+from treeviewer.cli.unused import warn_of_unread
+from treeviewer.jobs.tables import read_by_fields
 from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.outputs import write_output
 from treeviewer.cli import options as shared
-from treeviewer.cli.unused import check_fields, only_for
 from treeviewer.diagram.qt.display import require_qt
 
 
@@ -22,8 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     format_of(options.output, ["html", "htm"])
     workspace, current = shared.load(options, least=0)
-    check_fields(options, pair=len(workspace.runs) > 1)
-    only_for(options, "--notes", "a project with notes", workspace.project.notes)
+    read = {"system", *read_by_fields(options.where, workspace.scoring.exclude)}
+    if len(workspace.runs) > 1:
+        read.add("versus")
+    if workspace.project.notes:
+        read.add("notes")
+    warn_of_unread(options, read)
     protect_inputs(options.output, workspace.protected)
     require_qt()
     from treeviewer.diagram.qt.exporting import draw_svg

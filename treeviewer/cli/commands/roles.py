@@ -4,13 +4,15 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from treeviewer.cli.unused import PURPOSES, warn_of_unread
+from treeviewer.jobs.job import Output
+from treeviewer.base.records import replace
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import protect_inputs
 from treeviewer.base.outputs import write_output
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, print_sheets, warn
-from treeviewer.cli.unused import check_fields, check_printing, only_for
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.roles.features import FEATURES
@@ -24,6 +26,13 @@ from treeviewer.tables.catalogue import role_pairs
 from treeviewer.workspace.inputs import Inputs
 
 _TABLES = {"distributions": distribution_sheet, "threshold": identification_sheet}
+_PURPOSES = PURPOSES | {
+    "format": "--table",
+    "chart": "--table threshold",
+    "text": "--clusters",
+    "threshold": "--arguments find",
+    **dict.fromkeys(["distributions", "without", "clusters"], "the methods other than baseline"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -75,66 +84,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def score(options: argparse.Namespace) -> int:
-    if len(options.by) > 2:
-        raise TreeviewerError("Roles are broken down by one field or two. Leave out the third --by.")
-    workspace, current = shared.load(options)
-    check_fields(options)
-    only_for(options, "--by", "the table role-factors", options.table in (None, "role-factors"))
-    only_for(options, "--system", "the tables of one system", options.table != "role-pairs")
-    name = options.table or ("role-factors" if options.by else "roles")
-    systems, several = workspace.evaluations, len(workspace.systems) > 1
-    printed = options.table or options.format != "json"
-    check_printing(options, tables=printed)
-    shown = [current] if options.system or name == "role-pairs" else systems
-    sheets = {
-        one.name: tables.sheet_for(name, workspace, one, options) for one in shown if printed or options.chart
-    }
-    if options.chart:
-        charted = tables.with_all_charts(sheets[shown[0].name], sheets, options)
-        tables.save_chart(charted, options, workspace.inputs)
-    if printed:
-        pairs = (
-            [tables.sheet_for("role-pairs", workspace, current, options)]
-            if several and name == "roles"
-            else []
-        )
-        print_sheets([*sheets.values(), *pairs], options, workspace.problems)
-        return 0
-    entries: dict[str, dict[str, Any]] = {}
-    for system in systems:
-        metrics = reported_metrics(system.roles, Request(workspace, system.name, options.where).role_rows)
-        entries[system.name] = {"name": system.name, "file": system.run.source.name}
-        entries[system.name]["metrics"] = {name: counts.to_json() for name, counts in metrics.items()}
-        entries[system.name]["boundaries"] = tables.sheet_for(
-            "role-boundaries", workspace, system, options
-        ).records()
-        if options.by:
-            entries[system.name]["groups"] = tables.sheet_for(
-                "role-factors", workspace, system, options
-            ).records()
-    document = {
-        "signature": workspace.signature(),
-        "metrics": entries[current.name]["metrics"],
-        "systems": list(entries.values()),
-    }
-    if several:
-        request = Request(workspace, current.name, options.where)
-        document |= {
-            "signature": request.systems.signature,
-            "pairs": [pair.to_json() for pair in role_pairs(request)],
-        }
-    print_json(document, workspace.problems, options.where)
-    return 0
+    return tables.print_job("roles score", options)
+
+
+def _read_by_labeller(options: argparse.Namespace) -> set[str]:
+    read = set()
+    if options.table:
+        read |= {"format", "chart", "threshold"}
+    if options.clusters:
+        read.add("text")
+    if options.arguments == "find":
+        read.add("threshold")
+    if options.method != "baseline" or options.table == "distributions":
+        read |= {"distributions", "without", "clusters"}
+    return read
 
 
 def label(options: argparse.Namespace) -> int:
-    check_printing(options, tables=options.table)
-    only_for(options, "--format", "--table", options.table)
-    only_for(options, "--chart", "--table threshold", options.table)
-    only_for(options, "--text", "--clusters", options.clusters)
-    only_for(options, "--threshold", "--arguments find", options.arguments == "find" or options.table)
-    combines = options.method != "baseline" or options.table == "distributions"
-    only_for(options, "--distributions --without --clusters", "the methods other than baseline", combines)
     settings = LabellerOptions(
         options.method,
         options.arguments,
@@ -156,7 +122,8 @@ def label(options: argparse.Namespace) -> int:
     sheet = _TABLES[options.table](labeller, given) if options.table else None
     write_output(options.output, write_roles(sources[1], given, labelling, options.encoding))
     if sheet:
-        sheet = signed_by(labeller, sheet)
-        tables.save_chart(sheet, options, inputs)
-        print_sheets([sheet], options, problems)
+        output = replace(Output.of(signed_by(labeller, sheet), tables.printing_of(options)), problems=problems)
+        tables.print_output(output, options, inputs.protected, _read_by_labeller(options), _PURPOSES)
+    else:
+        warn_of_unread(options, _read_by_labeller(options), _PURPOSES)
     return 0

@@ -3,14 +3,20 @@
 import argparse
 from pathlib import Path
 
+from treeviewer.jobs.listings import WORDS_AS_TEXT
+from treeviewer.jobs import running
+from treeviewer.cli.unused import PURPOSES
 from treeviewer.analysis.suspects import METHODS
 from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.cli.output import print_json, top_of
-from treeviewer.cli.unused import check_printing, only_for
 
-_SHOWN = 50
+_PURPOSES = PURPOSES | {
+    "system": "commands that take several systems",
+    "versus": "commands that take several systems",
+    "where": "the list of arcs; with --gold, CSV has only the thresholds",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--chart", type=Path, metavar="FILE", help="with --gold, save the chart of the thresholds"
     )
     shared.add_format(parser)
-    shared.add_printing(parser, top=f"list N arcs (default: {_SHOWN} as text, else all)")
+    shared.add_printing(parser, top=f"list N arcs (default: {WORDS_AS_TEXT} as text, else all)")
     shared.add_comparing(parser, train=False)
     parser.set_defaults(run=run)
 
@@ -31,27 +37,7 @@ def run(options: argparse.Namespace) -> int:
     with_gold = options.gold is not None
     options.gold, options.systems = (options.gold, [options.parsed]) if with_gold else (options.parsed, [])
     options.treebank = options.names = options.group = None
-    workspace, current = shared.load(options, least=0)
-    only_for(options, "--system --versus", "commands that take several systems", False)
-    check_printing(options, tables=options.format != "json", top=True)
-    listed = not (with_gold and options.format == "csv")
-    only_for(options, "--where", "the list of arcs; with --gold, CSV has only the thresholds", listed)
-    ranked = tables.sheet_for("suspects", workspace, current, options)
-    ranked = ranked.top(top_of(options, _SHOWN))
-    whole = argparse.Namespace(**{**vars(options), "where": ""})
-    thresholds = [tables.sheet_for("thresholds", workspace, current, whole)] if with_gold else []
-    sheets = [
-        replace(sheet, signature=workspace.signature(f"method:{options.method}"))
-        for sheet in (*thresholds, ranked)
-    ]
-    if options.format != "json":
-        tables.print_tables(sheets[:1] if options.format == "csv" else sheets, workspace, options)
-        return 0
-    tables.save_chart(sheets[0], options, workspace.inputs)
-    document = {"signature": sheets[0].signature, "method": options.method, "words": ranked.records()}
-    print_json(
-        document | ({"thresholds": thresholds[0].records()} if thresholds else {}),
-        workspace.problems,
-        options.where,
-    )
+    workspace, _ = shared.load(options, least=0)
+    output = running.run(workspace, tables.job_of("suspects", options))
+    tables.print_output(output, options, workspace.protected, purposes=_PURPOSES)
     return 0

@@ -8,13 +8,16 @@ import signal
 import sys
 from pathlib import Path
 
+from treeviewer.cli.unused import warn_of_unread
+from treeviewer.cli import output
+from treeviewer.jobs import running
+from treeviewer.jobs.job import Job
+from treeviewer.jobs.writing import write
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
-from treeviewer.cli.commands.score import print_scores
 from treeviewer.cli.main import COMMANDS
 from treeviewer.cli.output import say, warn
-from treeviewer.cli.unused import only_for
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.display import display_problem, require_qt
 from treeviewer.gui.state.loading import Read, read_if_small
@@ -72,9 +75,11 @@ def _read_early(options: argparse.Namespace) -> list[Read]:
 
 
 def run(options: argparse.Namespace) -> int:
-    only_for(options, "--sample", "a start with no file", options.gold is None)
-    of_files = " ".join(sorted(options.given - {"--sample", "--screenshot", "--layout", "--size"}))
-    only_for(options, of_files, "a start with files", options.gold or options.sample)
+    if options.gold:
+        warn_of_unread(options, (), {"sample": "a start with no file"})
+    elif not options.sample:
+        of_files = dict.fromkeys(options.given, "a start with files")
+        warn_of_unread(options, ("screenshot", "layout", "size"), of_files)
     if options.gold is None and options.sample:
         options.gold, options.systems = (
             str(SAMPLES / "english.gold.conllu"),
@@ -125,8 +130,6 @@ def without_window(options: argparse.Namespace, problem: str) -> int:
     if current.is_alone:
         say(f"{options.gold} has {current.gold.sentence_count:,} sentences. Give a system file to score it.")
     else:
-        defaults: dict[str, object] = {"format": "text", "table": None, "chart": None, "by": [], "all": False}
-        defaults |= {"show": (), "top": None, "width": None, "signed": False}
-        defaults |= {"metric": "LAS", "measure": None}
-        print_scores(workspace, current, argparse.Namespace(**vars(options), **defaults))
+        scores = running.run(workspace, Job(system=options.system, where=options.where, command="score"))
+        output.write(write(scores, "text", output.terminal_width()).text)
     return 0

@@ -1,0 +1,30 @@
+"""Parsing the arguments, and telling the options that were typed from their defaults."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+
+
+def _options_of(parser: argparse.ArgumentParser) -> Iterator[argparse.Action]:
+    for action in parser._actions:
+        if action.option_strings:
+            yield action
+        elif isinstance(action.choices, dict):
+            for command in action.choices.values():
+                yield from _options_of(command)
+
+
+def parse(parser: argparse.ArgumentParser, arguments: Sequence[str], *, mixed: bool) -> argparse.Namespace:
+    """With `mixed`, files may follow options. The result's `given` has the flag of each typed option."""
+    defaults = {action: action.default for action in _options_of(parser)}
+    for action in defaults:
+        action.default = argparse.SUPPRESS
+    options = parser.parse_intermixed_args(arguments) if mixed else parser.parse_args(arguments)
+    typed = dict(vars(options))
+    options.given = {}
+    for action, default in defaults.items():
+        if action.dest in typed:
+            is_negated = typed[action.dest] is False
+            options.given[action.dest] = action.option_strings[-1 if is_negated else 0]
+        elif default is not argparse.SUPPRESS:
+            setattr(options, action.dest, default)
+    return options

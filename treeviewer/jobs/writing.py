@@ -1,0 +1,95 @@
+"""An output in a format, and the options that each format reads."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from msgspec import Struct
+
+from treeviewer.base.files import format_of
+from treeviewer.base.records import replace
+from treeviewer.jobs.job import Document, Output
+from treeviewer.tables.sheets.latex import LatexTable
+from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, Printing
+from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.text import as_text
+from treeviewer.tables.sheets.writing import written
+
+TABLE_FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown"}
+
+
+class Written(Struct, frozen=True):
+    content: bytes | str
+    warning: str | None = None
+    """Why it will not look good in a paper."""
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else self.content.decode()
+
+
+def write(output: Output, kind: str, line_width: int | None = None) -> Written:
+    """`kind` is text, json, csv, markdown or latex, or the format of a chart."""
+    if kind in CHART_FORMATS:
+        from treeviewer.tables.charts.files import sheet_chart  # matplotlib is slow to import.
+
+        return Written(sheet_chart(output.sheet, kind, output.job.printing))
+    if kind == "json":
+        return Written(json.dumps(_document(output), indent=1, ensure_ascii=False) + "\n")
+    sheets = _sheets(output, kind)
+    if kind == "text":
+        return Written("\n".join(as_text(printing.table(sheet), line_width) for sheet, printing in sheets))
+    if kind == "latex":
+        typeset = [LatexTable(sheet, printing) for sheet, printing in sheets]
+        warning = " ".join(table.warning for table in typeset if table.warning)
+        return Written("\n".join(table.source() for table in typeset), warning or None)
+    return Written("\n".join(written(sheet, kind, printing) for sheet, printing in sheets))
+
+
+def kind_of(path: Path) -> str:
+    ending = format_of(path, [*TABLE_FORMATS, *CHART_FORMATS])
+    return TABLE_FORMATS.get(ending, ending)
+
+
+def as_file(output: Output, path: Path) -> Written:
+    """Excel reads a CSV file as UTF-8 only if it starts with a byte order mark."""
+    kind = kind_of(path)
+    made = write(output, kind)
+    return Written("\ufeff" + made.text) if kind == "csv" else made
+
+
+def options_read(output: Output, kind: str) -> set[str]:
+    """The options that change what `write` gives in this format."""
+    if kind == "json" and output.document:
+        return {*output.reads, *output.document_reads}
+    is_chart = kind in CHART_FORMATS
+    tables = output.tables[:1] if is_chart else output.tables_in(kind)
+    reads = {*output.reads, *(name for table in tables for name in table.reads), "top", "show"}
+    if is_chart or kind == "latex":
+        reads.add("width")
+    if kind == "latex" or (is_chart and output.job.printing.width):
+        reads.add("signed")
+    return reads if is_chart else reads - {"scale"}
+
+
+def _sheets(output: Output, kind: str) -> list[tuple[Sheet, Printing]]:
+    """Of several tables, --show applies to the first."""
+    printing, sheets = output.job.printing, []
+    for table in output.tables_in(kind):
+        top = table.rows_as_text if printing.top is None and kind == "text" else printing.top
+        sheets.append((table.sheet(top), printing))
+        if printing.show != (ALL,):
+            printing = replace(printing, show=())
+    return sheets
+
+
+def _document(output: Output) -> Document:
+    if output.document:
+        document = output.document()
+        if output.job.where:
+            document["where"] = output.job.where
+    else:
+        sheets = [printing.table(sheet) for sheet, printing in _sheets(output, "json")]
+        tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in sheets]
+        document = {"signature": sheets[0].signature, "tables": tables}
+    return document | {"problems": [asdict(one) for group in output.problems for one in group.listed()]}
