@@ -323,7 +323,7 @@ def read_once(monkeypatch):
 
         return cached
 
-    for module in ("workspace.snapshot", "tables.treebanks"):
+    for module in ("workspace.snapshot", "tables.systems.treebanks"):
         for read in (read_files, read_training):
             monkeypatch.setattr(f"treeviewer.{module}.{read.__name__}", once(read))
 
@@ -402,8 +402,8 @@ def test_a_chart_has_every_system(call, charts):
     call("score", "gold a c --by length_bin --chart out/c.svg --format csv")
     call("score", "gold c --by length_bin --chart out/c.svg")
     (both, _), (alone, footer) = charts
-    assert [one.name for one in both.series] == ["Recall, a", "Precision, a", "Recall, c", "Precision, c"]
-    assert [one.values for one in both.series[2:]] == [one.values for one in alone.series]
+    assert [one.name for one in both.series] == ["a", "c"]
+    assert both.labels == alone.labels
     assert footer.split(".")[0].endswith(", c")
 
 

@@ -10,9 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from treeviewer.jobs.job import Job, Output
-from treeviewer.jobs.running import run
-from treeviewer.jobs.writing import write
 from treeviewer.api.hosting import require_window, with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
@@ -23,20 +20,18 @@ from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.outputs import write_output
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.editing.corrected_copy import Written, write_corrected
+from treeviewer.jobs.job import Job, Output
+from treeviewer.jobs.running import run
+from treeviewer.jobs.writing import write
 from treeviewer.query.building import conjoin
 from treeviewer.query.fields import BOOLEAN
 from treeviewer.query.numbers import typed
 from treeviewer.scoring.measures.kappa import kappas
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.analysis import Request, treebank_note
-from treeviewer.tables.catalogue import analysis_named
-from treeviewer.tables.findings import findings_json, sample_query
+from treeviewer.tables.findings import sample_query
 from treeviewer.tables.listings import in_text_order, notes_within, word_frame
-from treeviewer.tables.review import review_gold, review_json
-from treeviewer.tables.search import Matches
-from treeviewer.tables.sheets.latex import as_latex
 from treeviewer.tables.sheets.printing import Printing
-from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.opening import with_stored_corrections
 from treeviewer.workspace.workspace import Workspace
@@ -145,7 +140,9 @@ class Result(Scored):
         """The selected words that match, each in its context; or with `by`, their counts by these fields."""
         names = [_text(name, "each field") for name in (by if isinstance(by, list | tuple) else [by])]
         query = conjoin(self._selection.query, _text(query, "a query"))
-        return run(self._workspace, Job(None, {"by": names}, self.name, query, command="search")).sheet.values()
+        return run(
+            self._workspace, Job(None, {"by": names}, self.name, query, command="search")
+        ).sheet.values()
 
     def sample(self, size: int, *, seed: int = SEED) -> "Result":
         """Only the words of a random sample of the selected mistakes."""

@@ -13,9 +13,9 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import is_closed_pipe
 from treeviewer.base.tuning import tune_process
 from treeviewer.base.version import __version__
+from treeviewer.cli.parsing import parse
 from treeviewer.cli.patterns import expand_patterns
 from treeviewer.cli.progress_bar import showing_progress
-from treeviewer.cli.parsing import parse
 
 COMMANDS = {
     "score": "print the scores",

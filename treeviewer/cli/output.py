@@ -1,23 +1,13 @@
 """Results go to standard output, and warnings to standard error."""
 
-import argparse
-import json
 import shutil
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Iterable
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import is_closed_pipe
-from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli.progress_bar import clear_progress
-from treeviewer.tables.sheets.latex import LatexTable
-from treeviewer.tables.sheets.printing import ALL, Printing
-from treeviewer.tables.sheets.sheet import Sheet
-from treeviewer.tables.sheets.text import as_text
-from treeviewer.tables.sheets.writing import written
 from treeviewer.treebank.problems import ProblemGroup
 
 
@@ -45,5 +35,3 @@ def write(text: str) -> None:
         # After a closed pipe, the exit status still tells of --fail-under.
         if not is_closed_pipe(error):
             raise TreeviewerError(f"The output cannot be written ({error.strerror}).") from error
-
-

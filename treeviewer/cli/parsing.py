@@ -18,8 +18,9 @@ def parse(parser: argparse.ArgumentParser, arguments: Sequence[str], *, mixed: b
     defaults = {action: action.default for action in _options_of(parser)}
     for action in defaults:
         action.default = argparse.SUPPRESS
-    options = parser.parse_intermixed_args(arguments) if mixed else parser.parse_args(arguments)
-    typed = dict(vars(options))
+    start = argparse.Namespace(where="")
+    options = parser.parse_intermixed_args(arguments, start) if mixed else parser.parse_args(arguments)
+    typed = {name: value for name, value in vars(options).items() if (name, value) != ("where", "")}
     options.given = {}
     for action, default in defaults.items():
         if action.dest in typed:

@@ -20,7 +20,9 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.printing import CHART_FORMATS, Printing
 from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 
-_OF_ONE_TREEBANK = dict.fromkeys(PURPOSES.keys() - {"train", *Printing.__struct_fields__}, "one treebank, which --treebank names")
+_OF_ONE_TREEBANK = dict.fromkeys(
+    PURPOSES.keys() - {"train", *Printing.__struct_fields__}, "one treebank, which --treebank names"
+)
 
 
 def add_table(parser: argparse.ArgumentParser, command: str) -> None:
@@ -34,7 +36,9 @@ def add_table(parser: argparse.ArgumentParser, command: str) -> None:
 
 
 def printing_of(options: argparse.Namespace) -> Printing:
-    return Printing(**{name: getattr(options, name) for name in Printing.__struct_fields__ if name in options.given})
+    return Printing(
+        **{name: getattr(options, name) for name in Printing.__struct_fields__ if name in options.given}
+    )
 
 
 def job_of(command: str, options: argparse.Namespace) -> Job:
@@ -60,7 +64,9 @@ def print_output(
     """`read` has the options that the command itself has used."""
     kind, chart = options.format, getattr(options, "chart", None)
     chart_kind = format_of(chart, CHART_FORMATS) if chart else None
-    warn_of_unread(options, {*read, *options_read(output, kind), *options_read(output, chart_kind or kind)}, purposes)
+    warn_of_unread(
+        options, {*read, *options_read(output, kind), *options_read(output, chart_kind or kind)}, purposes
+    )
     if output.notice:
         terminal.say(output.notice)
     if chart and chart_kind:

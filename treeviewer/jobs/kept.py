@@ -17,11 +17,11 @@ from treeviewer.jobs.gaps import gaps_of, refuse_new_gaps
 from treeviewer.jobs.job import Job
 from treeviewer.jobs.running import run
 from treeviewer.jobs.writing import Written, as_file
-from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.project.exports import Export
 from treeviewer.project.file import Setup
 from treeviewer.project.store import Store
 from treeviewer.scoring.options import Scoring
+from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.printing import CHART_FORMATS
 from treeviewer.workspace.inputs import Inputs
@@ -91,7 +91,16 @@ def export_file(workspace: Workspace, export: Export, path: Path) -> Written:
     table = export.table
     assert table
     seed = SEED if table.seed is None else table.seed
-    job = Job(table.analysis, table.options, export.system, export.where, seed, table.printing, table.sort, table.descending)
+    job = Job(
+        table.analysis,
+        table.options,
+        export.system,
+        export.where,
+        seed,
+        table.printing,
+        table.sort,
+        table.descending,
+    )
     return as_file(run(workspace, job), path)
 
 

@@ -81,7 +81,9 @@ def search(workspace: Workspace, job: Job) -> Output:
 def review(workspace: Workspace, job: Job) -> Output:
     current, signature = workspace.evaluation(job.system), workspace.signature()
     found = review_gold(workspace).within(current.select(job.where).rows)
-    table = Table(lambda top: signed(review_sheet(found, top), signature, job.where), rows_as_text=WORDS_AS_TEXT)
+    table = Table(
+        lambda top: signed(review_sheet(found, top), signature, job.where), rows_as_text=WORDS_AS_TEXT
+    )
     reads = ["top", "train"]
     if current.depends_on_system(workspace.scoring.exclude or ""):
         reads.append("system")

@@ -11,9 +11,10 @@ from treeviewer.scoring.measures.kappa import kappas
 from treeviewer.scoring.measures.mwe_recognition import mwe_scores
 from treeviewer.scoring.measures.trees import tree_scores
 from treeviewer.scoring.statistics.runs import mean_metrics
-from treeviewer.tables.analysis import BASELINE, LABELLED_ALIKE, signed, treebank_note
+from treeviewer.tables.analysis import BASELINE, signed, treebank_note
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.metrics import metric_sheet
+from treeviewer.tables.needs import LABELLED_ALIKE
 from treeviewer.tables.paper import for_paper
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation

@@ -22,7 +22,9 @@ def compare(workspace: Workspace, job: Job) -> Output:
     else:
         tests = pairs if len(workspace.systems) < MANY_SYSTEMS else matrix
         # The sentence about one pair is in the table's note, which CSV lacks.
-        as_csv = replace(pairs, not_in=["text", "markdown", "latex"], reads={*pairs.reads} - {"system", "versus"})
+        as_csv = replace(
+            pairs, not_in=["text", "markdown", "latex"], reads={*pairs.reads} - {"system", "versus"}
+        )
         tables = [replace(ranking, not_in=["csv"]), replace(tests, not_in=["csv"]), as_csv]
 
     def document() -> Document:

@@ -1,11 +1,11 @@
 """A job's tables from the catalogue, and the options that each of them reads."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.records import replace
-from pathlib import Path
 from treeviewer.jobs import writing
 from treeviewer.jobs.job import Job, Output, Table
 from treeviewer.query.syntax import named_in
@@ -14,9 +14,6 @@ from treeviewer.tables.catalogue import analysis_named
 from treeviewer.tables.sheets.printing import Printing
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.workspace import Workspace
-
-_OF_A_PAIR = ("pairs", "changes", "change-causes", "context-differences")
-_OF_ALL_ALIKE = ("agreement", "role-pairs")
 
 
 def request_of(workspace: Workspace, job: Job) -> Request:
@@ -53,7 +50,9 @@ def each_system(workspace: Workspace, job: Job, name: str, **options: str) -> li
     """The table of the job's system, or else one for each system. CSV has only the first."""
     if job.system or len(workspace.runs) < 2:
         return [table_of(workspace, job, name, **options)]
-    first, *others = (table_of(workspace, replace(job, system=run), name, **options) for run in workspace.names)
+    first, *others = (
+        table_of(workspace, replace(job, system=run), name, **options) for run in workspace.names
+    )
     return [
         replace(first, first_of_several=workspace.names[0]),
         *(replace(table, not_in=["csv"]) for table in others),
@@ -72,10 +71,8 @@ def _reads(workspace: Workspace, job: Job, analysis: Analysis, *, is_side_by_sid
     reads = {option.key for option in analysis.options if is_side_by_side or not option.of_systems}
     if analysis.seeded or is_side_by_side:
         reads.add("seed")
-    if analysis.covers == "system" and not is_side_by_side and analysis.name not in _OF_ALL_ALIKE:
-        reads.add("system")
-    if analysis.name in _OF_A_PAIR:
-        reads.add("versus")
+    if analysis.covers == "system" and not is_side_by_side:
+        reads.update(analysis.reads)
     current = workspace.evaluation(job.system)
     if analysis.name == "oracle" and not current.run.candidates:
         reads.discard("system")

@@ -126,6 +126,9 @@ class Analysis(Struct, frozen=True):
     seeded: bool = False
     """Whether its intervals or tests follow the request's seed, as those of systems side by side do."""
 
+    reads: tuple[str, ...] = ("system",)
+    """Which of `system` and `versus` choose what it shows, unless it covers all systems."""
+
     def applies(self, workspace: Workspace) -> bool:
         return all(need.met(workspace) for need in self.needs) and self.offered(workspace)
 

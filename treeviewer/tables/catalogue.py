@@ -64,7 +64,7 @@ def _factor_choices(workspace: Workspace) -> dict[str, str]:
 
 
 def _factor_names(request: Request) -> list[str]:
-    names = [name for key in ("by", "and") if (name := request.options[key])]
+    names = [name for name in (request.options["by"], *request.options["and"].split(",")) if name]
     if not names:
         raise TreeviewerError("Choose a field to break the scores down by.")
     return names
@@ -205,6 +205,7 @@ def role_pairs(request: Request) -> list[Pair]:
     )
 
 
+_PAIR = ("system", "versus")
 _METRIC = Option("metric", "Score", lambda _: {name: name for name in metric_names()})
 _TEST = Option("test", "Test", lambda _: TESTS)
 _MEASURE = Option(
@@ -237,7 +238,7 @@ def _of_mwes(name: str, title: str, sheet: Callable[[Evaluation], Sheet]) -> Ana
 
 def _of_errors(name: str, title: str, compute: Callable[[Request], Sheet]) -> Analysis:
     """A table of which systems get which words wrong."""
-    return replace(_of_systems(name, title, compute), needs=(SEVERAL, LABELLED_ALIKE))
+    return replace(_of_systems(name, title, compute), needs=(SEVERAL, LABELLED_ALIKE), reads=_PAIR)
 
 
 def _of_systems(name: str, title: str, compute: Callable[[Request], Sheet], *options: Option) -> Analysis:
@@ -292,6 +293,7 @@ _BUILT_IN = (
         contexts.difference_sheet,
         (SEVERAL, LABELLED_ALIKE),
         command="compare",
+        reads=_PAIR,
     ),
     Analysis(
         "mwes",
@@ -326,6 +328,7 @@ _BUILT_IN = (
         _of_systems("pairs", "Significance", _pairs, _METRIC, _TEST),
         needs=(RIVALS,),
         offered=lambda w: len(w.systems) < MANY_SYSTEMS,
+        reads=_PAIR,
         seeded=True,
     ),
     replace(
@@ -339,7 +342,7 @@ _BUILT_IN = (
     _of_errors(
         "change-causes", "Changes by cause", lambda r: systems.change_sheet(r.systems, "change.cause")
     ),
-    _of_errors("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)),
+    replace(_of_errors("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)), reads=()),
     replace(_of_systems("curve", "Curve", _curve, _METRIC, *_CURVE_OPTIONS), covers="systems", seeded=True),
     replace(
         _of_systems("oracle", "Oracle", lambda r: oracle_sheet(r.systems), _METRIC),
@@ -406,6 +409,7 @@ _BUILT_IN = (
         (ROLES, RIVALS),
         (_TEST,),
         "roles",
+        reads=(),
         seeded=True,
     ),
 )

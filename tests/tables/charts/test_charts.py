@@ -8,8 +8,6 @@ from treeviewer.base.colours import LIGHT
 from treeviewer.tables.charts.drawing import Drawing
 from treeviewer.tables.charts.files import chart_file, chart_image
 from treeviewer.tables.sheets.chart import Chart, Series
-from treeviewer.tables.sheets.overlay import overlay
-from treeviewer.tables.sheets.sheet import Sheet
 
 
 def test_new_workers_load_no_fonts_again(monkeypatch):
@@ -33,32 +31,18 @@ def test_new_workers_load_no_fonts_again(monkeypatch):
     assert fonts == first
 
 
-def of_systems(kind, count, measures):
-    series = [Series(name, [60, 70], intervals=[(55, 65), (65, 75)]) for name in measures]
-    sheet = Sheet.of("", [], [], chart=Chart(kind, ["1", "2"], series, "Length", "LAS"))
-    return Drawing(overlay({f"run {at}": sheet for at in range(count)}), LIGHT, (6.3, 4), 100)
+def of_systems(kind, count):
+    series = [Series(f"run {at}", [60, 70], intervals=[(55, 65), (65, 75)]) for at in range(count)]
+    return Drawing(Chart(kind, ["1", "2"], series, "Length", "LAS"), LIGHT, (6.3, 4), 100)
 
 
 @pytest.mark.parametrize("kind", ["lines", "bars"])
-@pytest.mark.parametrize("measures", [["LAS"], ["Recall", "Precision"]])
-def test_no_two_series_look_alike(kind, measures):
-    drawing = of_systems(kind, 14, measures)
+def test_no_two_series_look_alike(kind):
+    drawing = of_systems(kind, 14)
     if kind == "lines":
         lines = [container.lines[0] for container in drawing.axes.containers]
         looks = [(line.get_color(), line.get_marker(), line.get_linestyle()) for line in lines]
         assert all(abs(line.get_xdata()[0]) < 0.25 for line in lines)
     else:
         looks = [(bar.get_facecolor(), bar.get_hatch()) for bar in drawing.axes.patches[::2]]
-    assert len(set(looks)) == len(looks) == 14 * len(measures)
-
-
-def test_the_legend_names_each_system_and_each_measure_once():
-    drawing = of_systems("lines", 4, ["Recall", "Precision"])
-    (legend,) = drawing.figure.legends
-    names = [text.get_text() for text in legend.get_texts()]
-    assert names == ["run 0", "run 1", "run 2", "run 3", "Recall", "Precision"]
-    keys = dict(zip(names, legend.legend_handles, strict=True))
-    for series, container in zip(drawing.chart.series, drawing.axes.containers, strict=True):
-        (measure, system), line = series.name.split(", "), container.lines[0]
-        assert line.get_color() == keys[system].get_color()
-        assert line.get_linestyle() == keys[measure].get_linestyle()
+    assert len(set(looks)) == len(looks) == 14

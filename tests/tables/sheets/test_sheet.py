@@ -59,14 +59,6 @@ def test_links_and_styles_follow_their_rows(change, names):
         assert described(sheet) == [EXPECTED[name] for name in names]
 
 
-def test_stacked_rows_open_their_own_system():
-    parts = {"first": SHEET.head(1), "empty": SHEET.head(0), "second": SHEET}
-    sheet = Sheet.stack(parts, Column("system", "System"))
-    assert sheet.cells()[:3] == [["first", "a", "2*"], ["second", "a", "2*"], ["second", "b", "n/a"]]
-    assert described(sheet) == [EXPECTED[name] for name in "aabcd"]
-    assert [sheet.link(row).system for row in range(4)] == ["first", "second", "second", "other"]
-
-
 def test_a_long_sheet_makes_only_the_links_that_are_asked_for():
     asked = []
 

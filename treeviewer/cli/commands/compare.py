@@ -1,21 +1,13 @@
 """treeviewer compare"""
 
 import argparse
-from typing import Any
 
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
-from treeviewer.cli.output import print_json
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.resampling import SEED
-from treeviewer.scoring.statistics.runs import deviation
 from treeviewer.scoring.statistics.significance import TESTS
-from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.systems.curve import SCALES
-from treeviewer.tables.systems.matrix import MANY_SYSTEMS
-from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.snapshot import Snapshot
-from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

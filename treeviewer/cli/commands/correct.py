@@ -2,14 +2,14 @@
 
 import argparse
 
-from treeviewer.cli.unused import PURPOSES, warn_of_unread
-from treeviewer.jobs.tables import read_by_fields
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import say, write
+from treeviewer.cli.unused import PURPOSES, warn_of_unread
 from treeviewer.editing.corrected_copy import write_corrected
+from treeviewer.jobs.tables import read_by_fields
 from treeviewer.query.building import conjoin
 from treeviewer.tables.sheets.sheet import Column
 from treeviewer.workspace.opening import with_stored_corrections

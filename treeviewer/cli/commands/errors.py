@@ -2,18 +2,15 @@
 
 import argparse
 
-from treeviewer.cli import tables
-from treeviewer.jobs import running
-from treeviewer.cli.unused import warn_of_unread
-from treeviewer.base.errors import TreeviewerError, counted, quoted
+from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets, say
+from treeviewer.cli import tables
+from treeviewer.cli.output import say
+from treeviewer.cli.unused import warn_of_unread
+from treeviewer.jobs import running
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.scoring.tag_differences import CELLS
-from treeviewer.tables.analysis import signed
-from treeviewer.tables.findings import sample_query
-from treeviewer.tables.listings import error_rows, errors_json, notes_within, sample_sheet, word_sheet
-from treeviewer.tables.tag_differences import cell_sheet, cells_json
+from treeviewer.tables.listings import error_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

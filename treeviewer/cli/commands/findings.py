@@ -3,14 +3,9 @@
 import argparse
 from pathlib import Path
 
-from treeviewer.jobs.listings import KINDS_AS_TEXT
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
-from treeviewer.cli.output import print_json, say, top_of
-from treeviewer.tables.analysis import Request
-from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.findings import findings_json
-
+from treeviewer.jobs.listings import KINDS_AS_TEXT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

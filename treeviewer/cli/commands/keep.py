@@ -5,23 +5,21 @@ import os
 from pathlib import Path
 from typing import Any
 
-from treeviewer.cli.unused import warn_of_unread
-from treeviewer.cli.tables import printing_of
-from treeviewer.jobs import running
-from treeviewer.jobs.job import Job
-from treeviewer.jobs.writing import kind_of, options_read
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli.output import say
+from treeviewer.cli.tables import printing_of
+from treeviewer.cli.unused import warn_of_unread
+from treeviewer.jobs import running
+from treeviewer.jobs.job import Job
 from treeviewer.jobs.kept import Exporter, export_of
+from treeviewer.jobs.writing import kind_of, options_read
 from treeviewer.project.change import Change
 from treeviewer.project.exports import Export, KeptTable
 from treeviewer.project.file import SUFFIX, Setup, is_project
 from treeviewer.project.store import Store
-from treeviewer.tables.analysis import BASELINE
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.sheets.printing import Printing
 from treeviewer.workspace.workspace import Workspace
 
 

@@ -2,12 +2,12 @@
 
 import argparse
 
-from treeviewer.cli.unused import warn_of_unread
-from treeviewer.jobs.tables import read_by_fields
 from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.outputs import write_output
 from treeviewer.cli import options as shared
+from treeviewer.cli.unused import warn_of_unread
 from treeviewer.diagram.qt.display import require_qt
+from treeviewer.jobs.tables import read_by_fields
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,13 +2,9 @@
 
 import argparse
 
-from treeviewer.jobs.listings import WORDS_AS_TEXT
-from treeviewer.cli import tables
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets, top_of
-from treeviewer.tables.analysis import signed
-from treeviewer.tables.review import review_gold, review_json, review_sheet
-
+from treeviewer.cli import tables
+from treeviewer.jobs.listings import WORDS_AS_TEXT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,27 +2,22 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
-from treeviewer.cli.unused import PURPOSES, warn_of_unread
-from treeviewer.jobs.job import Output
-from treeviewer.base.records import replace
-from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import protect_inputs
 from treeviewer.base.outputs import write_output
+from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
-from treeviewer.cli.output import print_json, print_sheets, warn
+from treeviewer.cli.output import warn
+from treeviewer.cli.unused import PURPOSES, warn_of_unread
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
+from treeviewer.jobs.job import Output
 from treeviewer.roles.features import FEATURES
 from treeviewer.roles.labeller.model import Labeller
 from treeviewer.roles.labeller.options import ARGUMENTS, DISTRIBUTION_COUNTS, METHODS, LabellerOptions
 from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
 from treeviewer.roles.labeller.writing import write_roles
-from treeviewer.roles.scores import reported_metrics
-from treeviewer.tables.analysis import Request
-from treeviewer.tables.catalogue import role_pairs
 from treeviewer.workspace.inputs import Inputs
 
 _TABLES = {"distributions": distribution_sheet, "threshold": identification_sheet}
@@ -122,7 +117,9 @@ def label(options: argparse.Namespace) -> int:
     sheet = _TABLES[options.table](labeller, given) if options.table else None
     write_output(options.output, write_roles(sources[1], given, labelling, options.encoding))
     if sheet:
-        output = replace(Output.of(signed_by(labeller, sheet), tables.printing_of(options)), problems=problems)
+        output = replace(
+            Output.of(signed_by(labeller, sheet), tables.printing_of(options)), problems=problems
+        )
         tables.print_output(output, options, inputs.protected, _read_by_labeller(options), _PURPOSES)
     else:
         warn_of_unread(options, _read_by_labeller(options), _PURPOSES)

@@ -1,36 +1,18 @@
 """treeviewer score"""
 
 import argparse
-from typing import Any
 
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.cli import options as shared
+from treeviewer.cli import tables
+from treeviewer.cli.output import say
 from treeviewer.jobs import running
 from treeviewer.jobs.job import Job
 from treeviewer.jobs.tables import request_of
-from treeviewer.analysis.breakdown import groups_json, is_sideless
-from treeviewer.analysis.factors import factor_sheet
-from treeviewer.analysis.features import feature_scores
-from treeviewer.base.columns import Mask
-from treeviewer.base.errors import TreeviewerError
-from treeviewer.base.records import replace
-from treeviewer.cli import options as shared
-from treeviewer.cli import tables
-from treeviewer.cli.output import print_json, say
-from treeviewer.scoring.counts import MEASURES, Counts
-from treeviewer.scoring.measures.kappa import kappas
-from treeviewer.scoring.measures.mwe_recognition import mwe_scores
-from treeviewer.scoring.measures.trees import tree_scores
+from treeviewer.scoring.counts import MEASURES
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.resampling import SEED
-from treeviewer.scoring.statistics.runs import mean_metrics
-from treeviewer.tables.analysis import BASELINE, named, seed_parts, signed, treebank_note
-from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.metrics import metric_sheet
-from treeviewer.tables.paper import for_paper
-from treeviewer.tables.sheets.sheet import Column, Sheet
-from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import with_stored_corrections
-from treeviewer.workspace.system_comparison import SystemComparison
-from treeviewer.workspace.workspace import Workspace
 
 BELOW_THRESHOLD = 1
 

@@ -2,12 +2,9 @@
 
 import argparse
 
-from treeviewer.cli import tables
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import print_json, print_sheets, say
-from treeviewer.tables.analysis import signed
-from treeviewer.tables.search import Matches
+from treeviewer.cli import tables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

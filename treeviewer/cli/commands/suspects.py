@@ -3,14 +3,12 @@
 import argparse
 from pathlib import Path
 
-from treeviewer.jobs.listings import WORDS_AS_TEXT
-from treeviewer.jobs import running
-from treeviewer.cli.unused import PURPOSES
 from treeviewer.analysis.suspects import METHODS
-from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
-from treeviewer.cli.output import print_json, top_of
+from treeviewer.cli.unused import PURPOSES
+from treeviewer.jobs import running
+from treeviewer.jobs.listings import WORDS_AS_TEXT
 
 _PURPOSES = PURPOSES | {
     "system": "commands that take several systems",

@@ -8,20 +8,20 @@ import signal
 import sys
 from pathlib import Path
 
-from treeviewer.cli.unused import warn_of_unread
-from treeviewer.cli import output
-from treeviewer.jobs import running
-from treeviewer.jobs.job import Job
-from treeviewer.jobs.writing import write
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
+from treeviewer.cli import output
 from treeviewer.cli.main import COMMANDS
 from treeviewer.cli.output import say, warn
+from treeviewer.cli.unused import warn_of_unread
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.display import display_problem, require_qt
 from treeviewer.gui.state.loading import Read, read_if_small
 from treeviewer.gui.state.preferences import Preferences
+from treeviewer.jobs import running
+from treeviewer.jobs.job import Job
+from treeviewer.jobs.writing import write
 
 _LEAST, _MOST = (900, 600), 8000
 

@@ -1,6 +1,5 @@
 """A table for people. The window, the commands and the report all show the same sheets."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
@@ -155,53 +154,6 @@ class Sheet(Struct, frozen=True, dict=True):
             row_links=_listed([row.link for row in listed]),
             row_notes=_listed([row.note for row in listed]),
             row_ids=_listed([row.id for row in listed]),
-        )
-
-    @classmethod
-    def stack(cls, sheets: "Mapping[str, Sheet]", names: Column) -> "Sheet":
-        """Complete sheets of several systems, one under the other, with a first column of names.
-
-        Each link opens its own system. The title, note and chart are those of the first sheet.
-        """
-        systems, parts = list(sheets), list(sheets.values())
-        starts = np.cumsum([0, *(part.height for part in parts)]).tolist()
-
-        def joined(functions: Sequence[PerRow[T] | None], default: T) -> PerRow[T] | None:
-            def value(row: int) -> T:
-                at = bisect_right(starts, row) - 1
-                function = functions[at]
-                return function(row - starts[at]) if function else default
-
-            return value if any(functions) else None
-
-        def links(key: str) -> PerRow[Link | None]:
-            def link(row: int) -> Link:
-                at = bisect_right(starts, row) - 1
-                found = parts[at].link(row - starts[at], key)
-                return replace(found, system=found.system or systems[at]) if found else NO_LINK
-
-            return link
-
-        columns = [
-            replace(
-                alike[0],
-                links=links(alike[0].key),
-                bold=joined([column.bold for column in alike], False),
-                marks=joined([column.marks for column in alike], None),
-                void=joined([column.void for column in alike], False),
-                spans=joined([column.spans for column in alike], None),
-            )
-            for alike in zip(*(part.columns for part in parts), strict=True)
-        ]
-        frames = (part.values().with_columns(pl.lit(name).alias(names.key)) for name, part in sheets.items())
-        return replace(
-            parts[0],
-            columns=[names, *columns],
-            frame=pl.concat(frames),
-            refine=None,
-            row_links=links(""),
-            row_notes=joined([part.row_notes for part in parts], None),
-            row_ids=joined([part.row_ids for part in parts], None),
         )
 
     def with_column(self, column: Column, cells: Iterable[Cell]) -> "Sheet":
