@@ -17,9 +17,8 @@ def parse(parser: argparse.ArgumentParser, arguments: Sequence[str], *, mixed: b
     """With `mixed`, files may follow options. The result's `given` has the flag of each typed option."""
     defaults = {action: action.default for action in _options_of(parser)}
     for action in defaults:
-        action.default = argparse.SUPPRESS
-    start = argparse.Namespace(where="")
-    options = parser.parse_intermixed_args(arguments, start) if mixed else parser.parse_args(arguments)
+        action.default = "" if action.dest == "where" else argparse.SUPPRESS
+    options = parser.parse_intermixed_args(arguments) if mixed else parser.parse_args(arguments)
     typed = {name: value for name, value in vars(options).items() if (name, value) != ("where", "")}
     options.given = {}
     for action, default in defaults.items():
