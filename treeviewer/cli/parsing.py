@@ -4,18 +4,17 @@ import argparse
 from collections.abc import Iterator, Sequence
 
 
-def _options_of(parser: argparse.ArgumentParser) -> Iterator[argparse.Action]:
+def _options_of(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> Iterator[argparse.Action]:
     for action in parser._actions:
         if action.option_strings:
             yield action
-        elif isinstance(action.choices, dict):
-            for command in action.choices.values():
-                yield from _options_of(command)
+        elif isinstance(action.choices, dict) and arguments and arguments[0] in action.choices:
+            yield from _options_of(action.choices[arguments[0]], arguments[1:])
 
 
 def parse(parser: argparse.ArgumentParser, arguments: Sequence[str], *, mixed: bool) -> argparse.Namespace:
     """With `mixed`, files may follow options. The result's `given` has the flag of each typed option."""
-    defaults = {action: action.default for action in _options_of(parser)}
+    defaults = {action: action.default for action in _options_of(parser, arguments)}
     for action in defaults:
         action.default = "" if action.dest == "where" else argparse.SUPPRESS
     options = parser.parse_intermixed_args(arguments) if mixed else parser.parse_args(arguments)

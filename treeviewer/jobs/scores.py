@@ -47,7 +47,7 @@ def score(workspace: Workspace, job: Job) -> Output:
         found = {"signature": workspace.signature(), "systems": _systems(workspace, job)}
         return found | {"side_by_side": main.sheet(None).records()} if baseline else found
 
-    return Output(job, tables, document, main.reads if baseline else ())
+    return Output(job, tables, document, main.reads if baseline else (), reads=["by"])
 
 
 def _tables(workspace: Workspace, job: Job, name: str, baseline: str | None) -> list[Table]:
