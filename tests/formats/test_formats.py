@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -204,6 +205,11 @@ def test_a_cancelled_pipe_loses_nothing(monkeypatch):
     with progress.listening(cancel_soon), pytest.raises(progress.Cancelled):
         list(piped.chunks())
     assert b"".join(piped.chunks()) == b"".join(piped.chunks()) == TREES.encode()
+
+
+def test_a_pickled_pipe_keeps_its_text(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TREES.encode())))
+    assert b"".join(pickle.loads(pickle.dumps(Source.of("-"))).chunks()) == TREES.encode()
 
 
 def test_a_pipe_stops_at_the_limit(monkeypatch):
