@@ -55,8 +55,9 @@ def read(content, is_gold=True):
     return read_treebank(Source.from_text(content, "gold" if is_gold else "system"), is_gold=is_gold)
 
 
-def compare(gold, system, **scoring):
-    return Comparison(align(read(gold), read(system, is_gold=False)), Scoring(**scoring))
+def compare(gold, system, strict=False, **scoring):
+    alignment = align(read(gold), read(system, is_gold=False), strict=strict)
+    return Comparison(alignment, Scoring(**scoring), strict=strict)
 
 
 def workspace(gold, *systems, train=None, **scoring):

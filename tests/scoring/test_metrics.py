@@ -117,7 +117,7 @@ def test_random_pairs_agree_with_the_official_scorer(seed):
         text = "".join(rng.choices("aabbAé", k=rng.choice([1, 4, 12, 300])))
         gold, system = random_file(rng, text), random_file(rng, text)
         expected = official(gold, system)
-        assert counts(compare(gold, system), expected) == expected, (gold, system)
+        assert counts(compare(gold, system, strict=True), expected) == expected, (gold, system)
 
 
 @pytest.mark.parametrize(
@@ -136,12 +136,11 @@ def test_ids_inside_a_range_are_not_checked():
     assert counts(compare(text, text), expected) == expected
 
 
-def test_an_empty_cell_costs_what_the_official_scorer_says_and_warns():
+def test_an_empty_cell_costs_what_the_official_scorer_says_only_under_strict():
     gold = conllu("a/2/det b/0/root")
     system = with_cells(gold, lambda cells: [*cells[:4], "", *cells[5:]])
-    comparison = compare(gold, system)
-    assert counts(comparison)["XPOS"] == official(gold, system)["XPOS"] == (0, 2, 2)
-    assert [group.title for group in comparison.alignment.problems] == ["Cells spelled differently"]
+    assert counts(compare(gold, system, strict=True))["XPOS"] == official(gold, system)["XPOS"] == (0, 2, 2)
+    assert counts(compare(gold, system))["XPOS"] == (2, 2, 2)
 
 
 def test_label_accuracy_and_complete_match():

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -43,7 +44,9 @@ def estimated_width(text: str, font: Font) -> float:
     return sum(ems) * font.size * (1.1 if font.bold else 1)
 
 
-class Rect(Struct, frozen=True):
+class Rect(NamedTuple):
+    """A tuple, unlike the other records, so that numpy takes a list of them as an array."""
+
     left: float
     top: float
     right: float

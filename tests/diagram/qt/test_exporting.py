@@ -260,7 +260,7 @@ def test_tikz_keeps_notes_on_arcs_and_labels_no_larger_than_words(run, tmp_path)
         .replace('"word",', '"arc",', 1)
     )
     (tmp_path / "p.treeviewer").write_text(project.replace("../..", ROOT.as_posix()))
-    run("draw", tmp_path / "p.treeviewer", "--standalone", "-o", tmp_path / "f.tex")
+    run("draw", tmp_path / "p.treeviewer", "--notes", "--standalone", "-o", tmp_path / "f.tex")
     assert "An object" in compile_latex(tmp_path / "f.tex")
     boxes = subprocess.run(
         ["pdftotext", "-bbox", tmp_path / "f.pdf", "-"], capture_output=True, text=True

@@ -177,7 +177,8 @@ def review_of(
 ) -> Review:
     """Rank the gold's words. One system alone only backs other evidence, or it would list its errors."""
     gold = validator.gold
-    broken = pl.DataFrame(list(validator.all_breaches()), {"word": pl.Int64, "rule": pl.Int64}, orient="row")
+    breaches = [(breach.word, breach.rule) for breach in validator.all_breaches()]
+    broken = pl.DataFrame(breaches, {"word": pl.Int64, "rule": pl.Int64}, orient="row")
     elsewhere = variations(gold, train, scoring).rename(
         {"parent": "parent_elsewhere", "rel": "rel_elsewhere"}
     )

@@ -76,7 +76,7 @@ class Validator:
         for row in edits.keys() & span:
             cells = asdict(words[row - span.start]) | dict(edits[row])
             cells |= {"head": int(cells["head"]), "rel": cells["deprel"].partition(":")[0]}
-            words[row - span.start] = TreeWord(**cells)
+            words[row - span.start] = TreeWord(*(cells[name] for name in TreeWord.__struct_fields__))
         return Tree(words, self._empty_nodes.get(sentence, {}))
 
     def _rules_at(self, rel: str, above: str) -> list[tuple[int, Rule]]:

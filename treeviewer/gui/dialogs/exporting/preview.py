@@ -3,7 +3,6 @@
 import html
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import astuple
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTextBrowser, QWidget
@@ -61,7 +60,7 @@ class Preview(Guarded, QWidget):
         scale, found = area.width() / self.figure.width, []
         for shift, spot in self.figure.spots:
             if spot.kind in ("word", "fold"):
-                left, top, right, bottom = (side * scale for side in astuple(spot.bounds))
+                left, top, right, bottom = (side * scale for side in spot.bounds)
                 box = QRectF(left + shift * scale, top, right - left, bottom - top)
                 found.append((box.translated(area.topLeft()), spot))
         return found
