@@ -160,7 +160,7 @@ def test_of_several_treebanks_one_is_named_or_the_first_is_said(as_project):
     assert "one of 2 treebanks" in first._repr_html_()
     chosen = [treeviewer.compare(*files, treebank=name) for name in names]
     assert [result.problems for result in chosen] == [[], []]
-    table = first.analysis("treebanks")["system0"].to_list()[:2]
+    table = first.analysis("treebanks")[f"score:{first.name}"].to_list()[:2]
     assert [result.scores["LAS"].f1 for result in chosen] == (scores or table) == table
     with pytest.raises(treeviewer.TreeviewerError, match=f"There are: {', '.join(names)}"):
         treeviewer.compare(*files, treebank="other")

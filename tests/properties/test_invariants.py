@@ -108,7 +108,7 @@ def test_the_oracle_of_k_best_lists(seed, tmp_path):
             for at in range(len(lists))
         )
         right = {row.gold for rank in rows[:k] for row in rank if row.right}
-        assert found["own"] == approx(f1(*recount.counts(f"rank {k}", "LAS")))
+        assert found["score"] == approx(f1(*recount.counts(f"rank {k}", "LAS")))
         assert (found["oracle"], found["found"]) == approx(
             (share(best, len(rows[0])), share(len(right), len(rows[0])))
         )

@@ -140,7 +140,7 @@ def test_causes_share_out_the_wrong_words(case):
     assert sum(record["lost"] for record in records) == approx(100 * len(wrong) / scored_gold(case))
     mistagged = sum(row.aligned and not row.same("upos") for row in wrong) * case.has("upos", case.current)
     assert sum(record.get("tag", 0) for record in records) == mistagged
-    assert all(record["own"] + record["knockon"] == record["wrong"] for record in records)
+    assert all(record["mistakes"] + record["knockon"] == record["wrong"] for record in records)
 
 
 def test_causes_by_word(case):
@@ -168,7 +168,7 @@ def test_kinds_share_out_the_wrong_words(case):
     wrong = sum(row.wrong for row in case.rows)
     assert kinds["words"].sum() == causes["charged"].sum() == wrong
     assert kinds["points"].sum() == approx(100 * wrong / scored_gold(case))
-    assert kinds["mistakes"].sum() == causes["own"].sum()
+    assert kinds["mistakes"].sum() == causes["mistakes"].sum()
 
 
 def test_features(case):
@@ -323,9 +323,7 @@ def test_treebanks(seed, tmp_path):
             (tmp_path / parse.name).mkdir(exist_ok=True)
             write(tmp_path / parse.name, dataclasses.replace(parse, name=name))
         recount = Recount(gold, systems, scoring)
-        expected[name] = {
-            f"system{at}": recount.score(system, metric, where, "a") for at, system in enumerate("abc")
-        }
+        expected[name] = {f"score:{system}": recount.score(system, metric, where, "a") for system in "abc"}
     known = {key: [row[key] for row in expected.values() if row[key] is not None] for key in expected["x"]}
     expected["Average"] = {key: mean(scores) if scores else None for key, scores in known.items()}
     result = treeviewer.compare(*(tmp_path / name for name in ("gold", *"abc")), **scoring)
@@ -395,7 +393,7 @@ def test_oracle(case):
     best, found, recount = {}, set(), case.recount
     for record, name in zip(case.sheet("oracle").records(), recount.parses, strict=True):
         if not case.has("deprel", name):
-            assert record["own"] is None
+            assert record["score"] is None
             break
         rows = recount.rows(name, case.where, case.current)
         for sentence in range(len(recount.gold.sentences)):
@@ -408,7 +406,7 @@ def test_oracle(case):
             for row in recount.rows(other, case.where, case.current)
             if row.right
         }
-        assert record["own"] == approx(case.score(name, "LAS"))
+        assert record["score"] == approx(case.score(name, "LAS"))
         assert record["oracle"] == approx(
             measured(list(map(sum, zip(*best.values(), strict=True))), case.where.measure)
         )

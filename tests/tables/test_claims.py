@@ -69,7 +69,7 @@ def test_a_one_sided_p_just_under_the_level_is_not_significant():
 def test_the_detectable_difference_is_at_80_percent_power():
     (pair,) = pairs_of({"a": of([5] * 100), "b": of([6, 4] * 50)}, "LAS")
     found = pair.to_json()  # Each sentence differs by 10 points, so the standard error is 1.
-    assert (found["smallest_detectable"], found["detectable_at_80"]) == pytest.approx((1.96, 2.80), rel=0.03)
+    assert (found["margin_of_error"], found["detectable_at_80"]) == pytest.approx((1.96, 2.80), rel=0.03)
 
 
 def test_a_corrected_floor_is_a_bound_and_the_note_is_about_the_leader():

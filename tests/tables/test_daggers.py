@@ -40,6 +40,50 @@ def test_a_dagger_needs_an_exact_p_under_the_level(wins, losses, dagger):
     assert "permutation test" in sheet.note
 
 
+NEAR_THE_LEVEL = pytest.mark.parametrize(("wins", "dagger"), [(7, False), (9, True)])
+"""Against one loss, seven wins have p = 0.07 and nine have p = 0.02."""
+
+
+def gold_and_rivals(wins):
+    old = conllu(*[WRONG] * wins, RIGHT, *[RIGHT] * 10)
+    new = conllu(*[RIGHT] * wins, WRONG, *[RIGHT] * 10)
+    return conllu(*[RIGHT] * (wins + 11)), old, new
+
+
+@NEAR_THE_LEVEL
+def test_a_pair_and_the_matrix_need_p_under_the_level(wins, dagger):
+    request = Request(workspace(*gold_and_rivals(wins)))
+    pairs = ANALYSES["pairs"].sheet(request)
+    assert pairs.frame["p_holm"][0] == pytest.approx(sign_test(wins, 1), abs=0.008)
+    assert pairs.is_bold(0, next(column for column in pairs.columns if column.key == "difference")) == dagger
+    assert ("is significant" in pairs.note) == dagger
+    assert has_dagger(ANALYSES["matrix"].sheet(request)) == dagger
+
+
+@NEAR_THE_LEVEL
+def test_a_treebank_and_the_average_need_p_under_the_level(run, tmp_path, wins, dagger):
+    folders = [tmp_path / name for name in ("gold", "old", "new")]
+    for folder, text in zip(folders, gold_and_rivals(wins), strict=True):
+        folder.mkdir()
+        (folder / "english.conllu").write_text(text)
+    rows = [
+        line for line in run("score", *folders).out.splitlines() if line.startswith(("english", "Average"))
+    ]
+    assert [row.count("†") for row in rows] == [dagger, dagger]
+
+
+def test_a_rank_ranges_over_the_systems_that_no_test_tells_apart():
+    """Five more wrong sentences have p = 0.06, and ten have p = 0.002."""
+    gold, *systems = (conllu(*[WRONG] * wrong, *[RIGHT] * (30 - wrong)) for wrong in (0, 6, 26, 1, 11))
+    matrix = ANALYSES["matrix"].sheet(Request(workspace(gold, *systems)))
+    assert matrix.frame["name", "rank"].rows() == [
+        ("system3", "1–2"),
+        ("system1", "1–3"),
+        ("system4", "2–3"),
+        ("system2", "4"),
+    ]
+
+
 def test_the_correction_is_for_all_systems_of_the_table():
     old, new = conllu(*[WRONG] * 6), conllu(*[RIGHT] * 6)
     assert has_dagger(relations(new, old, new))

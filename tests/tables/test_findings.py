@@ -51,7 +51,7 @@ def test_each_wrong_word_names_its_mistake(run, files):
 
 def test_causes_are_charged_to_the_leading_word(files):
     causes = treeviewer.compare(*files).analysis("causes")
-    assert causes["key", "own", "charged", "wrong"].rows() == [
+    assert causes["key", "mistakes", "charged", "wrong"].rows() == [
         ("Prepositional or nominal attachment", 2, 4, 2),
         ("Punctuation", 2, 2, 4),
         ("Label only", 1, 1, 1),

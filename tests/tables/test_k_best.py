@@ -9,7 +9,7 @@ from treeviewer.workspace import ranks
 
 def oracle(run, *arguments):
     rows = run("compare", *arguments, "--table", "oracle", "--format", "json").json["tables"][0]["rows"]
-    return [(row["own"], row["oracle"], row["found"]) for row in rows]
+    return [(row["score"], row["oracle"], row["found"]) for row in rows]
 
 
 def test_every_rank_is_on_the_same_sentences(run):

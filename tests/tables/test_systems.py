@@ -20,7 +20,7 @@ def sheet(name, loaded, where=""):
 
 def test_oracle_over_systems():
     frame = sheet("oracle", workspace(GOLD, FIRST, SECOND)).frame
-    assert frame["own", "oracle", "found"].rows() == [(60, 60, 60), (80, 80, 100)]
+    assert frame["score", "oracle", "found"].rows() == [(60, 60, 60), (80, 80, 100)]
 
 
 def test_oracle_over_a_k_best_list(run, tmp_path):

@@ -1,6 +1,6 @@
-"""Scores by the values of fields, as --by and the Factors tab give them."""
+"""Scores by the values of fields. One count serves a system's table, systems side by side, and JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.records import replace
 from treeviewer.query.building import all_of, any_of, equals, has, link_to
 from treeviewer.query.fields import FieldTable
 from treeviewer.query.grouping import Grouping, GroupQuery, group_by
@@ -18,8 +19,8 @@ from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import MEASURES, Measure, SidedCounts
 from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.statistics.keyed import Entries, Interval, Shares
 from treeviewer.scoring.statistics.resampling import share_interval
-from treeviewer.tables.sheets.sheet import Column
 
 INTERVALS = 60
 """Only the largest groups get an interval, since each takes a bootstrap of its own."""
@@ -46,10 +47,9 @@ def grouped_measure(names: Sequence[str], measure: Measure) -> Measure:
     return "recall" if sides == {"gold"} else "precision"
 
 
-def measurable(columns: Sequence[Column], measure: Measure) -> list[Column]:
-    """Without the columns of the measures that a selection lacks."""
-    lacking = tuple(name for name in MEASURES if measure not in ("f1", name))
-    return [column for column in columns if not column.key.startswith(lacking)]
+def lacking_measures(measure: Measure) -> tuple[str, ...]:
+    """A selection that has only a recall or a precision lacks the other two measures."""
+    return tuple(name for name in MEASURES if measure not in ("f1", name))
 
 
 def percent_of(part: str, whole: str) -> pl.Expr:
@@ -82,73 +82,93 @@ class Populations(Struct, frozen=True):
 
 
 class BreakdownSide(Struct, frozen=True):
-    """One side of a breakdown: its groups, and which rows count and are right."""
+    """The rows of the gold's total or of the system's, and the groups that they are in."""
 
-    grouping: Grouping
+    group: Ints
+    """For each row of the table, its group's place in the breakdown, or -1."""
     counted: Mask
-    right: Mask
-    other_total: Mask | None = None
-    """The rows of the other side's total, where the score is an F1."""
-
-    def frame(self, side: str) -> pl.DataFrame:
-        return self.grouping.frame.with_row_index(f"{side}_group").with_columns(
-            pl.Series(side, self.grouping.count(self.counted)),
-            pl.Series(f"{side}_correct", self.grouping.count(self.counted & self.right)),
-        )
-
-    def intervals(
-        self, sentence: Ints, groups: pl.Series, sizes: pl.Series, seed: int
-    ) -> list[tuple[float, float] | None]:
-        """The interval of the share that is right, for these groups in this order."""
-        result: list[tuple[float, float] | None] = [None] * len(groups)
-        sentences = int(sentence.max(initial=0)) + 1
-        for at in progress.track(
-            sizes.arg_sort(descending=True).head(INTERVALS).to_list(), "Finding intervals"
-        ):
-            if groups[at] is not None:
-                rows = np.flatnonzero((self.grouping.group == groups[at]) & (sentence >= 0))
-                other = self.counted if self.other_total is None else self.other_total
-                right, total, other_total = (
-                    np.bincount(sentence[rows[mask[rows]]], minlength=sentences)
-                    for mask in (self.right, self.counted, other)
-                )
-                result[at] = share_interval(2 * right, total + other_total, seed)
-        return result
+    population: Population
+    query: GroupQuery
 
 
-class SidedBreakdown(Struct, frozen=True):
-    """Recall by the gold's value and precision by the system's."""
+class Breakdown(Struct, frozen=True):
+    """The rows of one system's table, grouped by the values of some fields."""
 
+    frame: pl.DataFrame
+    """For each group: key, keys and rank, and the totals `gold` and `system`."""
+    ordered: bool
+    """Whether the values have an order of their own."""
     gold: BreakdownSide
     system: BreakdownSide
-    frame: pl.DataFrame
-    """key and keys; for each side its total, hits and group; precision, recall and f1."""
+    missing: Population | None = None
+    """Only a sided breakdown has it. There, recall is by the gold's value and precision by the system's."""
 
-    sides: Populations
+    @property
+    def is_sided(self) -> bool:
+        return self.missing is not None
 
-    def gold_link(self, row: int, *narrowing: Node) -> Link:
-        return link_to(self.sides.gold.find(self.gold.grouping.query, self._keys(row)), *narrowing)
+    def count(self, rows: Mask, side: BreakdownSide | None = None) -> Ints:
+        """How many of these rows each group has on a side, by default the gold's."""
+        return np.bincount(((side or self.gold).group + 1) * rows, minlength=self.frame.height + 1)[1:]
 
-    def system_link(self, row: int) -> Link:
-        keys = self._keys(row)
-        query = self.sides.system.find(self.system.grouping.query, keys)
-        if self.sides.missing.rows.any():
-            query = any_of(query, self.sides.missing.find(self.gold.grouping.query, keys))
+    def sizes(self, measure: Measure) -> pl.Series:
+        return self.frame["system" if measure == "precision" else "gold"]
+
+    def shares(self, sentence: Ints, right: Mask, measure: Measure) -> Shares:
+        """Each group's counts by sentence. With one total taken twice, F1 is the recall or the precision."""
+        if self.is_sided and measure == "f1":
+            return [*self.shares(sentence, right, "recall"), *self.shares(sentence, right, "precision")]
+        first = self.system if measure == "precision" else self.gold
+        second = self.gold if measure == "recall" else self.system
+        whole = first.counted.astype(np.int8) + second.counted
+        return [
+            Entries.of(sentence, first.group, right, 2),
+            Entries.of(sentence, first.group, whole > 0, whole),
+        ]
+
+    def scores(self, right: Mask) -> pl.DataFrame:
+        """The frame of a sided breakdown, with each side's hits, precision, recall and f1."""
+        precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
+        return (
+            self.frame.with_columns(
+                gold_correct=self.count(right), system_correct=self.count(right, self.system)
+            )
+            .with_columns(
+                precision=percent_of("system_correct", "system"), recall=percent_of("gold_correct", "gold")
+            )
+            .with_columns(f1=(2 * precision * recall / (precision + recall)).fill_nan(0))
+        )
+
+    def intervals(self, sentence: Ints, right: Mask, measure: Measure, seed: int) -> list[Interval]:
+        part, whole = self.shares(sentence, right, measure)
+        sentences = int(sentence.max(initial=0)) + 1
+
+        def by_sentence(entries: Entries, group: int) -> Ints:
+            chosen = np.flatnonzero((entries.key == group) & (entries.sentence >= 0))
+            return np.bincount(entries.sentence[chosen], entries.amount[chosen], sentences).astype(np.int64)
+
+        result: list[Interval] = [None] * self.frame.height
+        largest = self.sizes(measure).arg_sort(descending=True).head(INTERVALS).to_list()
+        for group in progress.track(largest, "Finding intervals"):
+            if (total := by_sentence(whole, group)).any():
+                result[group] = share_interval(by_sentence(part, group), total, seed)
+        return result
+
+    def gold_links(self, *narrowing: Node) -> Callable[[int], Link]:
+        return lambda group: link_to(self._find(self.gold, group), *narrowing)
+
+    def system_link(self, group: int) -> Link:
+        query = self._find(self.system, group)
+        if self.missing and self.missing.rows.any():
+            query = any_of(query, self._find(replace(self.gold, population=self.missing), group))
         return link_to(query)
 
-    def link(self, row: int) -> Link:
+    def link(self, group: int) -> Link:
         """A group opens the gold's words with its value, or else the system's."""
-        return self.gold_link(row) if self.frame["gold"][row] else self.system_link(row)
+        return self.gold_links()(group) if self.frame["gold"][group] else self.system_link(group)
 
-    def _keys(self, row: int) -> list[str | None]:
-        keys: list[str | None] = self.frame["keys"][row].to_list()
-        return keys
-
-    def to_json(self) -> list[dict[str, Any]]:
-        rows = self.frame.select(
-            "key", "keys", "gold_correct", "gold", "system_correct", "system"
-        ).iter_rows()
-        return [{"key": key, "keys": keys, **SidedCounts(*counts).to_json()} for key, keys, *counts in rows]
+    def _find(self, side: BreakdownSide, group: int) -> Node:
+        return side.population.find(side.query, self.frame["keys"][group].to_list())
 
 
 def in_order(frame: pl.DataFrame, ordered: bool, size: pl.Expr) -> pl.DataFrame:
@@ -171,40 +191,43 @@ class _WithMissing(FieldTable):
         return self._table.column(name.replace("system", "gold", 1)).zip_with(self._missing, column)
 
 
-def sided_breakdown(
-    table: FieldTable, names: Sequence[str], sides: Populations, right: Mask
-) -> SidedBreakdown:
-    gold, missing = sides.gold.rows, sides.missing.rows
-    system, filled = (
-        sides.system.rows | missing,
-        _WithMissing(table, missing, names) if missing.any() else table,
-    )
-    gold_side = BreakdownSide(
-        group_by(table, on_side(table, names, "gold"), gold, both_sides=True), gold, right
-    )
-    system_side = BreakdownSide(
-        group_by(filled, on_side(table, names, "system"), system, both_sides=True), system, right
-    )
-    precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
-    identity = pl.col("keys").list.eval(pl.element().fill_null("\n")).list.join("\t").alias("identity")
-    frames = (
-        side.frame(name).with_columns(identity)
-        for side, name in ((gold_side, "gold"), (system_side, "system"))
-    )
+def _side(grouping: Grouping, groups: pl.Series, counted: Mask, population: Population) -> BreakdownSide:
+    """`groups` has the grouping's groups in the order of the breakdown, and is empty where it lacks one."""
+    place = np.full(len(grouping) + 1, -1, np.int32)
+    place[groups.drop_nulls().to_numpy()] = groups.is_not_null().arg_true().to_numpy()
+    return BreakdownSide(place[grouping.group], counted, population, grouping.query)
+
+
+def sided_breakdown(table: FieldTable, names: Sequence[str], sides: Populations) -> Breakdown:
+    in_gold, missing = sides.gold.rows, sides.missing.rows
+    in_system = sides.system.rows | missing
+    filled = _WithMissing(table, missing, names) if missing.any() else table
+    gold = group_by(table, on_side(table, names, "gold"), in_gold, both_sides=True)
+    system = group_by(filled, on_side(table, names, "system"), in_system, both_sides=True)
+    identity = pl.col("keys").list.eval(pl.element().fill_null("\n")).list.join("\t")
     frame = (
-        next(frames)
-        .join(next(frames), on="identity", how="full", suffix="_system")
+        gold.frame.with_row_index()
+        .with_columns(gold=gold.count(in_gold), identity=identity)
+        .join(
+            system.frame.with_row_index().with_columns(system=system.count(in_system), identity=identity),
+            on="identity",
+            how="full",
+            suffix="_system",
+        )
         .with_columns(
             *(pl.coalesce(name, f"{name}_system") for name in ("key", "keys", "rank")),
-            pl.col("gold", "gold_correct", "system", "system_correct").fill_null(0),
+            pl.col("gold", "system").fill_null(0),
         )
-        .with_columns(
-            precision=percent_of("system_correct", "system"), recall=percent_of("gold_correct", "gold")
-        )
-        .with_columns(f1=(2 * precision * recall / (precision + recall)).fill_nan(0))
     )
-    frame = in_order(frame, gold_side.grouping.ordered or system_side.grouping.ordered, pl.col("gold"))
-    return SidedBreakdown(gold_side, system_side, frame, sides)
+    ordered = gold.ordered or system.ordered
+    frame = in_order(frame, ordered, pl.col("gold"))
+    return Breakdown(
+        frame,
+        ordered,
+        _side(gold, frame["index"], in_gold, sides.gold),
+        _side(system, frame["index_system"], in_system, sides.system),
+        sides.missing,
+    )
 
 
 def word_sides(table: WordTable, rows: Mask | None) -> Populations:
@@ -217,20 +240,42 @@ def word_sides(table: WordTable, rows: Mask | None) -> Populations:
     )
 
 
+def word_breakdown(
+    table: WordTable, names: Sequence[str], rows: Mask | None, measure: Measure = "f1"
+) -> Breakdown:
+    """It is sided where a field has no side. Otherwise it has only the words that the measure counts."""
+    comparison, sides = table.comparison, word_sides(table, rows)
+    if any(is_sideless(table, name) for name in names):
+        return sided_breakdown(table, names, sides)
+    everything = Population(comparison.scored if rows is None else rows, all_of())
+    words = {"recall": sides.gold, "precision": sides.system, "f1": everything}[measure]
+    grouping = group_by(table, names, words.rows)
+    frame = grouping.frame.with_row_index().with_columns(
+        gold=grouping.count(comparison.in_gold), system=grouping.count(comparison.in_system)
+    )
+    frame = in_order(frame, grouping.ordered, pl.col("system" if measure == "precision" else "gold"))
+    gold = _side(grouping, frame["index"], comparison.in_gold, words)
+    return Breakdown(frame, grouping.ordered, gold, replace(gold, counted=comparison.in_system))
+
+
 def groups_json(
     table: WordTable, scores: Scorer, names: Sequence[str], rows: Mask | None, measure: Measure = "f1"
 ) -> list[dict[str, Any]]:
     """The `groups` of `score --by`. `measure` is that of the selection."""
-    if any(is_sideless(table, name) for name in names):
-        groups = sided_breakdown(table, names, word_sides(table, rows), table.comparison.right).to_json()
-        return [group | {name: None for name in MEASURES if measure not in ("f1", name)} for group in groups]
-    grouping = group_by(table, names, table.comparison.scored if rows is None else rows)
+    breakdown = word_breakdown(table, names, rows)
+    groups = breakdown.frame.select("key", "keys").to_dicts()
+    if breakdown.is_sided:
+        totals = breakdown.scores(table.comparison.right)["gold_correct", "gold", "system_correct", "system"]
+        lacking = dict.fromkeys(lacking_measures(measure))
+        return [
+            group | SidedCounts(*counts).to_json() | lacking
+            for group, counts in zip(groups, totals.rows(), strict=True)
+        ]
     measure = grouped_measure(names, measure)
-    counts = {name: scores.grouped(name, grouping.group, len(grouping), measure) for name in scores.names}
-    frame = grouping.frame.with_row_index().with_columns(size=grouping.count(table.comparison.in_gold))
+    metrics = {
+        name: scores.grouped(name, breakdown.gold.group, len(groups), measure) for name in scores.names
+    }
     return [
-        {"key": key, "keys": keys, "metrics": {name: found[at].to_json() for name, found in counts.items()}}
-        for at, key, keys in in_order(frame, grouping.ordered, pl.col("size"))
-        .select("index", "key", "keys")
-        .iter_rows()
+        group | {"metrics": {name: counts[at].to_json() for name, counts in metrics.items()}}
+        for at, group in enumerate(groups)
     ]

@@ -6,34 +6,26 @@ import numpy as np
 import polars as pl
 
 from treeviewer.analysis.breakdown import (
-    BreakdownSide,
-    Population,
-    SidedBreakdown,
+    Breakdown,
     grouped_measure,
-    in_order,
-    is_sideless,
-    measurable,
+    lacking_measures,
     percent_of,
     scored_gold_words,
-    sided_breakdown,
-    word_sides,
+    word_breakdown,
 )
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
 from treeviewer.query.building import (
-    all_of,
     has,
-    link_to,
 )
-from treeviewer.query.grouping import KEY_JOINT, group_by
-from treeviewer.query.link import Link
-from treeviewer.query.syntax import Node
+from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.word_table import WordTable
+from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import Measure
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables import points_lost
 from treeviewer.tables.sheets.chart import Chart
-from treeviewer.tables.sheets.sheet import Column, PerRow, Sheet
+from treeviewer.tables.sheets.sheet import Column, Sheet
 
 FACTORS = {
     "distance": "Arc length",
@@ -66,11 +58,21 @@ def factor_sheet(
     labelled = labelled and comparison.has_labels
     title = KEY_JOINT.join(FACTORS.get(name, name) for name in names)
     right = comparison.right if labelled else comparison.right_head
-    if any(is_sideless(table, name) for name in names):
-        breakdown = sided_breakdown(table, names, word_sides(table, rows), right)
-        return sided_sheet(breakdown, title, comparison.sentence, "LAS" if labelled else "UAS", measure, seed)
+    breakdown = word_breakdown(table, names, rows, grouped_measure(names, measure))
+    if breakdown.is_sided:
+        metric = "LAS" if labelled else "UAS"
+        return sided_sheet(breakdown, title, comparison.sentence, right, metric, measure, seed)
     rows = comparison.scored if rows is None else rows
-    return _plain_sheet(table, names, title, rows, measure, labelled, seed)
+    return _plain_sheet(breakdown, comparison, title, rows, grouped_measure(names, measure), labelled, seed)
+
+
+def measurable(columns: Sequence[Column], measure: Measure) -> list[Column]:
+    """Without the columns of the measures that a selection lacks."""
+    return [column for column in columns if not column.key.startswith(lacking_measures(measure))]
+
+
+def measure_name(measure: Measure) -> str:
+    return "F1" if measure == "f1" else measure
 
 
 def _interval_column(key: str, title: str) -> Column:
@@ -109,14 +111,15 @@ def _with_chart(
 
 
 def sided_sheet(
-    breakdown: SidedBreakdown,
+    breakdown: Breakdown,
     title: str,
     sentence: Ints,
+    right: Mask,
     metric: str,
     measure: Measure = "f1",
     seed: int = SEED,
 ) -> Sheet:
-    frame, gold, system = breakdown.frame, breakdown.gold_link, breakdown.system_link
+    frame, gold, system = breakdown.scores(right), breakdown.gold_links(), breakdown.system_link
     columns = [
         Column("key", title),
         Column("gold", "Gold", "count", "How many have this value in the gold", links=gold),
@@ -141,68 +144,49 @@ def sided_sheet(
         sheet = Sheet(f"{metric} by {title}", measurable(columns, measure), full, row_links=breakdown.link)
         both = {"recall": recall, "precision": precision}
         scores = {name: found for name, found in both.items() if measure in ("f1", name)}
-        return _with_chart(sheet, scores, "gold", ordered=breakdown.gold.grouping.ordered, metric=metric)
+        return _with_chart(sheet, scores, "gold", ordered=breakdown.ordered, metric=metric)
 
     def refine() -> Sheet:
-        sides = ((breakdown.gold, "gold"), (breakdown.system, "system"))
         return build(
-            *(side.intervals(sentence, frame[f"{name}_group"], frame[name], seed) for side, name in sides)
+            breakdown.intervals(sentence, right, "recall", seed),
+            breakdown.intervals(sentence, right, "precision", seed),
         )
 
     return replace(build([None] * frame.height, [None] * frame.height), refine=refine)
 
 
-def plain_totals(
-    table: WordTable, names: Sequence[str], rows: Mask, within: Measure
-) -> tuple[Population, tuple[Mask, Mask], str]:
-    """The words that are grouped, the rows of a score's two totals, and what that makes the score."""
-    comparison, sides = table.comparison, word_sides(table, rows)
-    measure = grouped_measure(names, within)
-    if measure == "recall":
-        return sides.gold, (comparison.in_gold, comparison.in_gold), "recall"
-    if measure == "precision":
-        return sides.system, (sides.system.rows, sides.system.rows), "precision"
-    return Population(rows, all_of()), (comparison.in_gold, comparison.in_system), "F1"
-
-
 def _plain_sheet(
-    table: WordTable, names: Sequence[str], title: str, rows: Mask, within: Measure, labelled: bool, seed: int
+    breakdown: Breakdown,
+    comparison: Comparison,
+    title: str,
+    rows: Mask,
+    measure: Measure,
+    labelled: bool,
+    seed: int,
 ) -> Sheet:
-    comparison = table.comparison
-    words, totals, measure = plain_totals(table, names, rows, within)
-    grouping = group_by(table, names, words.rows)
     metric, right = ("LAS", comparison.right) if labelled else ("UAS", comparison.right_head)
-    masks = {
-        "words": totals[0],
-        "other_total": totals[1],
-        "heads": comparison.right_head,
-        "hits": comparison.right,
-        "wrong": comparison.wrong,
-    }
-    frame = grouping.frame.with_row_index().with_columns(
-        **{name: grouping.count(mask) for name, mask in masks.items()}
-    )
-    frame = in_order(frame, grouping.ordered, pl.col("words")).with_columns(
-        mean=(pl.col("words") + pl.col("other_total")) / 2
-    )
-    frame = frame.with_columns(
-        UAS=percent_of("heads", "mean"),
-        LAS=percent_of("hits", "mean"),
+    words = breakdown.sizes(measure)
+    frame = breakdown.frame.with_columns(
+        words=words,
+        total=(pl.col("gold") + pl.col("system")) / 2 if measure == "f1" else words,
+        heads=breakdown.count(comparison.right_head),
+        hits=breakdown.count(comparison.right),
+        wrong=breakdown.count(comparison.wrong),
+    ).with_columns(
+        UAS=percent_of("heads", "total"),
+        LAS=percent_of("hits", "total"),
         lost=100 * pl.col("wrong") / scored_gold_words(comparison),
     )
-
-    def links(*narrowing: Node) -> PerRow[Link]:
-        return lambda row: link_to(words.find(grouping.query, frame["keys"][row].to_list()), *narrowing)
-
+    links, name = breakdown.gold_links, measure_name(measure)
     # Where the system has the gold's words, recall, precision and F1 are all plain accuracy.
-    suffix = "" if (comparison.aligned | ~rows).all() else f" {measure}"
-    errors, counted = links(has("cause")), links(has("gold.form")) if measure == "F1" else None
+    suffix = "" if (comparison.aligned | ~rows).all() else f" {name}"
+    errors, counted = links(has("cause")), links(has("gold.form")) if measure == "f1" else None
     side = "system" if measure == "precision" else "gold"
     columns = [
         Column("key", title),
         Column("words", "Words", "count", f"Scored {side} words with this value", links=counted),
-        Column("UAS", f"UAS{suffix}", "score", f"Right heads, as {measure}"),
-        Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {measure}"),
+        Column("UAS", f"UAS{suffix}", "score", f"Right heads, as {name}"),
+        Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {name}"),
         _interval_column("interval", f"{metric}, 95%"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
         Column(
@@ -217,11 +201,10 @@ def _plain_sheet(
             f"Scores by {title}", columns, full, points_lost.recall_note(comparison), row_links=links()
         )
         return _with_chart(
-            sheet, {metric: intervals}, "words", ordered=grouping.ordered, metric=metric + suffix
+            sheet, {metric: intervals}, "words", ordered=breakdown.ordered, metric=metric + suffix
         )
 
     def refine() -> Sheet:
-        side = BreakdownSide(grouping, totals[0], right, totals[1])
-        return build(side.intervals(comparison.sentence, frame["index"], frame["words"], seed))
+        return build(breakdown.intervals(comparison.sentence, right, measure, seed))
 
     return replace(build([None] * frame.height), refine=refine)

@@ -1,6 +1,7 @@
 """Accuracy for the part of speech and for each morphological feature."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ from msgspec import Struct
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Mask, gather
-from treeviewer.base.records import replace
 from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import percent
@@ -51,56 +51,83 @@ class FeatureScore(Struct, frozen=True):
         }
 
 
-def feature_scores(table: WordTable, rows: Mask | None = None) -> dict[str, FeatureScore]:
+class Attribute(Struct, frozen=True):
+    """The part of speech or one feature, on some of the gold's words."""
+
+    name: str
+    in_gold: Mask
+    """The rows that have a value in the gold."""
+    in_system: Mask
+    right: Mask
+
+
+def column_of(attribute: str) -> str:
+    return "upos" if attribute == POS else "feats"
+
+
+def attributes(comparison: Comparison, rows: Mask | None) -> Iterator[Attribute]:
     """UPOS, then the features by name. As with the official tagging scores, punctuation always counts."""
-    kept = table.comparison.kept
-    return scores_within(table.comparison, kept if rows is None else kept & rows)
-
-
-def scores_within(comparison: Comparison, rows: Mask) -> dict[str, FeatureScore]:
     progress.report("Scoring features")
-    rows = rows & comparison.in_gold
-    words, aligned = int(rows.sum()), int((rows & comparison.aligned).sum())
-    right = int((rows & comparison.agree(*_columns(comparison, "upos"))).sum())
-    lacking = lacking_columns(comparison)
-    scores = {POS: FeatureScore(words, words, right, aligned - right, 0, 0, "upos" in lacking)}
-
-    # Words by the million share a few thousand pairs of cells, and only those are taken apart.
+    counted = comparison.kept & comparison.in_gold & (True if rows is None else rows)
+    yield Attribute(
+        POS, counted, counted & comparison.aligned, counted & comparison.agree(*_columns(comparison, "upos"))
+    )
+    # Millions of words share a few thousand pairs of cells, so only the distinct pairs are parsed.
     gold, system = _columns(comparison, "feats")
-    cells = pl.DataFrame(
-        {
-            "gold": gather(gold, comparison.gold.word[rows]),
-            "system": gather(system, comparison.system.word[rows]),
-        }
+    words = pl.DataFrame(
+        {"gold": gather(gold, comparison.gold.word), "system": gather(system, comparison.system.word)}
     )
-    pairs = cells.group_by(SIDES).len().with_row_index("pair")
-    gold_value, system_value = pl.col("gold"), pl.col("system")
-    counts = (
-        _attributes(pairs, "gold")
-        .join(_attributes(pairs, "system"), on=["pair", "name"], how="full", coalesce=True)
-        .join(pairs.select("pair", "len", aligned=system_value.is_not_null()), on="pair")
-        .group_by("name")
-        .agg(
-            gold=pl.col("len").filter(gold_value.is_not_null()).sum(),
-            correct=pl.col("len").filter(gold_value == system_value).sum(),
-            confused=pl.col("len").filter(gold_value != system_value).sum(),
-            spurious=pl.col("len").filter(gold_value.is_null()).sum(),
-            null=aligned - pl.col("len").filter(gold_value.is_not_null(), "aligned").sum(),
-        )
-        .sort("name")
+    pairs = words.filter(counted).unique().with_row_index("pair")
+    pair = (
+        words.join(pairs, SIDES, "left", nulls_equal=True, maintain_order="left")["pair"]
+        .fill_null(0)
+        .to_numpy()
     )
-    for name, *values in counts.iter_rows():
-        scores[f"feats.{name}" if name == POS else name] = replace(
-            FeatureScore(words, *values), lacking="feats" in lacking
+
+    def rows_with(values: pl.DataFrame, condition: pl.Expr) -> Mask:
+        chosen = np.zeros(pairs.height, bool)
+        chosen[values.filter(condition)["pair"].to_numpy()] = True
+        return counted & chosen.take(pair)
+
+    conditions = (
+        pl.col("gold").is_not_null(),
+        pl.col("system").is_not_null(),
+        pl.col("gold") == pl.col("system"),
+    )
+    both = _values(pairs, "gold").join(_values(pairs, "system"), ["pair", "name"], "full", coalesce=True)
+    for (name,), values in both.sort("name").group_by("name", maintain_order=True):
+        masks = (rows_with(values, condition) for condition in conditions)
+        yield Attribute(f"feats.{name}" if name == POS else str(name), *masks)
+
+
+def feature_scores(table: WordTable, rows: Mask | None = None) -> dict[str, FeatureScore]:
+    comparison, lacking = table.comparison, lacking_columns(table.comparison)
+    found = attributes(comparison, rows)
+    pos = next(found)  # Every word has a part of speech, so these are all the words, and the aligned ones.
+
+    def score(one: Attribute) -> FeatureScore:
+        return FeatureScore(
+            words=_count(pos.in_gold),
+            gold=_count(one.in_gold),
+            correct=_count(one.right),
+            confused=_count(one.in_gold & one.in_system & ~one.right),
+            spurious=_count(one.in_system & ~one.in_gold),
+            null=_count(pos.in_system & ~one.in_gold),
+            lacking=column_of(one.name) in lacking,
         )
-    return scores
+
+    return {one.name: score(one) for one in chain([pos], found)}
+
+
+def _count(rows: Mask) -> int:
+    return int(np.count_nonzero(rows))
 
 
 def _columns(comparison: Comparison, name: str) -> tuple[pl.Series, pl.Series]:
     return comparison.gold.annotated.words[name], comparison.system.annotated.words[name]
 
 
-def _attributes(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
+def _values(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
     """pair, name and this side's value. Of a repeated name the first counts, as in queries."""
     return (
         pairs.select("pair", item=pl.col(side).cast(pl.String).str.split("|"))
@@ -110,22 +137,3 @@ def _attributes(pairs: pl.DataFrame, side: str) -> pl.DataFrame:
         .drop_nulls()
         .unique(["pair", "name"], keep="first")
     )
-
-
-def feature_words(table: WordTable, rows: Mask | None = None) -> Iterator[tuple[str, Mask, Mask]]:
-    """Each attribute of the gold, with the rows that have a value for it and those of them that are right."""
-    comparison = table.comparison
-    counted = comparison.kept & comparison.in_gold & (True if rows is None else rows)
-    yield POS, counted, counted & comparison.agree(*_columns(comparison, "upos"))
-    gold, system = _columns(comparison, "feats")
-    words = pl.DataFrame(
-        {"gold": gather(gold, comparison.gold.word), "system": gather(system, comparison.system.word)}
-    )
-    pairs = words.unique().with_row_index("pair")
-    pair = words.join(pairs, SIDES, nulls_equal=True, maintain_order="left")["pair"].to_numpy()
-    values = _attributes(pairs, "gold").join(_attributes(pairs, "system"), ["pair", "name"], "left")
-    for (name,), found in values.group_by("name"):
-        valued = counted & np.isin(pair, found["pair"])
-        right = found.filter(pl.col("gold") == pl.col("system"))["pair"]
-        if valued.any():
-            yield f"feats.{name}" if name == POS else str(name), valued, valued & np.isin(pair, right)

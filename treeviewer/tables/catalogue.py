@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from treeviewer.analysis.factors import FACTORS, factor_sheet
 from treeviewer.analysis.suspects import METHODS
@@ -10,7 +11,7 @@ from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles.scores import role_sample
-from treeviewer.scoring.counts import MEASURES
+from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import columns_note, lacking_columns
 from treeviewer.scoring.measures.trees import TREE_MEASURES, tree_scores
 from treeviewer.scoring.metrics import metric_names
@@ -82,10 +83,10 @@ def _factors(request: Request) -> Sheet:
     )
 
 
-def _measure(request: Request) -> str:
+def _measure(request: Request) -> Measure:
     """The one that was chosen, unless the selection has only a recall or a precision."""
     of_selection = request.systems.measure
-    return request.options["measure"] if of_selection == "f1" else of_selection
+    return cast(Measure, request.options["measure"]) if of_selection == "f1" else of_selection
 
 
 def _count_factors(request: Request) -> Counter:

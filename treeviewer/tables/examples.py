@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
-from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.columns import Ints
 from treeviewer.query.word_table import sentence_names
 from treeviewer.treebank.text import stretches
 from treeviewer.workspace.evaluation import Evaluation
@@ -54,10 +54,3 @@ def best_examples(evaluation: Evaluation, among: Ints, each: int) -> dict[int, l
         example = Example(int(sentence[at]) + 1, names[at], int(gold.position[row]), text, span, row)
         result.setdefault(int(kind[at]), []).append(example)
     return result
-
-
-def examples_by_kind(evaluation: Evaluation, rows: Mask | None) -> dict[str, Example]:
-    comparison = evaluation.comparison
-    wrong = comparison.wrong if rows is None else comparison.wrong & rows
-    led, kinds = np.flatnonzero(wrong[mistakes_of(comparison).leader]), kinds_of(comparison).kinds
-    return {kinds[at].name: found[0] for at, found in best_examples(evaluation, led, 1).items()}

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from treeviewer.analysis.breakdown import scored_gold_words
+from treeviewer.analysis.mistakes.costs import costs_by_kind
 from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
@@ -64,20 +65,17 @@ class Finding(Struct, frozen=True):
 
 def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: int = 1) -> list[Finding]:
     """Costliest first, with lone punctuation last. A selection has its leading and wrong words."""
-    comparison, mistakes = evaluation.comparison, mistakes_of(evaluation.comparison)
-    kinds, wrong = kinds_of(comparison), comparison.wrong if rows is None else comparison.wrong & rows
-    size, led = len(kinds.kinds), np.flatnonzero(wrong[mistakes.leader])
-    words = np.bincount(kinds.number[mistakes.number[wrong]], minlength=size).tolist()
-    times = np.bincount(kinds.number[led], minlength=size).tolist()
-    others = evaluation.other_systems
-    shared = np.bincount(kinds.number[led], shared_by(comparison, others)[led], size).tolist()
-    chosen, scored = best_examples(evaluation, led, examples), scored_gold_words(comparison)
+    comparison, others = evaluation.comparison, evaluation.other_systems
+    kinds, costs = kinds_of(comparison), costs_by_kind(comparison, rows)
+    led, times, words = costs.led, costs.mistakes, costs.words
+    shared = np.bincount(kinds.number[led], shared_by(comparison, others)[led], len(words)).tolist()
+    chosen = best_examples(evaluation, led, examples)
     found = [
         Finding(
             kind,
             times[at],
             words[at],
-            100 * words[at] / scored,
+            costs.points(at),
             percent(shared[at], times[at] * len(others)),
             chosen.get(at, []),
         )

@@ -9,7 +9,6 @@ import polars as pl
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import TreeviewerError, counted
-from treeviewer.base.records import replace
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
@@ -18,11 +17,13 @@ from treeviewer.scoring.counts import Counts
 from treeviewer.scoring.lacking import columns_note
 from treeviewer.scoring.tag_differences import CELLS, wrong_in_any
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.word_lists import ERROR, GOLD_ARC, PLACE, SYSTEM_ARC, WORD, word_list
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, state_of
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
+_OF_ERRORS = (*PLACE, WORD, *GOLD_ARC, *SYSTEM_ARC, ERROR, Column("cause", "Cause"))
 
 
 def sentence_frame(evaluation: Evaluation) -> pl.DataFrame:
@@ -111,32 +112,7 @@ def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
 
 
 def word_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
-    def head(side: str) -> pl.Expr:
-        return (
-            pl.when(pl.col(f"{side}.head") == 0)
-            .then(pl.lit("(root)"))
-            .otherwise(f"{side}.head.form")
-            .alias(f"{side}.head.form")
-        )
-
-    frame = word_frame(evaluation, rows).with_columns(
-        head("gold"),
-        head("system"),
-        pl.coalesce("gold.form", "system.form").alias("form"),
-        gather(sentence_names(evaluation.gold), evaluation.comparison.sentence[rows]).alias("sentence.id"),
-    )
-    columns = [
-        Column("sentence.id", "Sentence"),
-        Column("gold.position", "ID", "count"),
-        Column("form", "Word"),
-        Column("gold.head.form", "Gold head"),
-        Column("gold.deprel", "Gold relation"),
-        Column("system.head.form", "Predicted head"),
-        Column("system.deprel", "Predicted relation"),
-        Column("error", "Error"),
-        Column("cause", "Cause"),
-    ]
-    return evaluation.sides.headed(Sheet(title, columns, frame))
+    return word_list(evaluation, rows, title, _OF_ERRORS)
 
 
 def sample_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
@@ -145,12 +121,9 @@ def sample_sheet(evaluation: Evaluation, rows: Ints, title: str) -> Sheet:
     leaders = mistakes.by_row(mistakes.leader)[rows]
     order = np.lexsort((rows != leaders, leaders))
     distinct, number = np.unique(leaders[order], return_inverse=True)
-    sheet = word_sheet(evaluation, rows[order], f"{title}, a sample of {counted(len(distinct), 'mistake')}")
-    return replace(
-        sheet,
-        columns=[Column("mistake", "Mistake", "count"), *sheet.columns, Column("knockon", "Knock-on")],
-        frame=sheet.frame.with_columns(mistake=number + 1),
-    )
+    columns = [Column("mistake", "Mistake", "count"), *_OF_ERRORS, Column("knockon", "Knock-on")]
+    title = f"{title}, a sample of {counted(len(distinct), 'mistake')}"
+    return word_list(evaluation, rows[order], title, columns, mistake=pl.Series(number + 1))
 
 
 def context_of(evaluation: Evaluation, row: int, width: int = 6) -> tuple[str, str, str]:

@@ -4,7 +4,7 @@ from treeviewer.tables.sheets.sheet import Sheet
 
 _RELATIONS = "lost system uas wrong"
 _FACTORS = "system recall_interval precision_interval wrong lost"
-_PAIRS = "fixed broken permutation bootstrap mcnemar t error_reduction detectable_at_80 smallest_detectable"
+_PAIRS = "fixed broken permutation bootstrap mcnemar t error_reduction detectable_at_80 margin_of_error"
 _COUNTS = "correct gold system"
 _DETAILS = {
     "findings": "labels shared example",

@@ -6,13 +6,13 @@ from treeviewer.analysis.review.ranking import Case, Review, review_of
 from treeviewer.base.errors import counted
 from treeviewer.editing.proposals import Proposer
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.word_lists import PLACE, WORD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.workspace import Workspace
 
 _COLUMNS = [
-    Column("sentence.id", "Sentence"),
-    Column("gold.position", "ID", "count"),
-    Column("form", "Word"),
+    *PLACE,
+    WORD,
     Column("gold", "Gold"),
     Column("proposal", "Proposal"),
     Column("reason", "Reason"),

@@ -9,15 +9,16 @@ import polars as pl
 from treeviewer.analysis.breakdown import in_order, on_side
 from treeviewer.base.columns import Ints, gather
 from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.base.records import replace
 from treeviewer.query.building import has
 from treeviewer.query.grouping import KEY_JOINT, group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import named_in, parse, unparse
 from treeviewer.query.word_fields import is_about_empty_nodes
-from treeviewer.query.word_table import sentence_names
 from treeviewer.scoring.comparison import Side
 from treeviewer.tables.listings import errors_json, in_text_order
 from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.tables.word_lists import ERROR, GOLD_ARC, PLACE, SYSTEM_ARC, WORD, word_list
 from treeviewer.workspace.evaluation import Evaluation
 
 CONTEXT_WORDS = 5
@@ -38,7 +39,7 @@ class Matches:
         self.sentences = int(np.count_nonzero(selection.per_sentence))
 
     def sheet(self, top: int | None = None) -> Sheet:
-        return self._counts(top) if self.by else self.evaluation.sides.headed(self._words(top))
+        return self._counts(top) if self.by else self._words(top)
 
     def to_json(self, top: int | None = None) -> dict[str, Any]:
         evaluation, rows = self.evaluation, self.rows[:top]
@@ -63,34 +64,18 @@ class Matches:
 
     def _words(self, top: int | None) -> Sheet:
         evaluation, rows = self.evaluation, self.rows[:top]
-
-        def field(name: str) -> pl.Series:
-            return evaluation.column(name).gather(rows)
-
-        def arc(side: str, title: str) -> list[tuple[Column, pl.Series]]:
-            head = field(f"{side}.head.form").cast(pl.String).set(field(f"{side}.head") == 0, "(root)")
-            return [
-                (Column(f"{side}.head.form", f"{title} head".strip().capitalize()), head),
-                (Column(f"{side}.deprel", f"{title} relation".strip().capitalize()), field(f"{side}.deprel")),
-            ]
-
-        left, form, right = _contexts(evaluation, rows)
-        names = gather(sentence_names(evaluation.gold), evaluation.comparison.sentence[rows])
-        filled = [
-            (Column("sentence.id", "Sentence"), names),
-            (Column("gold.position", "ID", "count"), field("gold.position")),
-            (Column("left", "Before"), left),
-            (Column("form", "Word"), form),
-            (Column("right", "After"), right),
-            *arc("gold", "" if evaluation.is_alone else "Gold"),
-        ]
+        columns = [*PLACE, Column("left", "Before"), WORD]
         if is_about_empty_nodes(self.query):
-            filled.insert(4, (Column("gold.empty_form", "Empty node"), field("gold.empty_form")))
-        if not evaluation.is_alone:
-            filled += [*arc("system", "Predicted"), (Column("error", "Error"), field("error"))]
-        frame = pl.DataFrame({column.key: values for column, values in filled})
-        frame = frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
-        return Sheet(self._sheet_title(), [column for column, _ in filled], frame, _cut(top, len(self.rows)))
+            columns.append(Column("gold.empty_form", "Empty node"))
+        columns.append(Column("right", "After"))
+        if evaluation.is_alone:
+            columns += [Column("gold.head.form", "Head"), Column("gold.deprel", "Relation")]
+        else:
+            columns += [*GOLD_ARC, *SYSTEM_ARC, ERROR]
+        sheet = word_list(
+            evaluation, rows, self._sheet_title(), columns, **_contexts(evaluation, rows).to_dict()
+        )
+        return replace(sheet, note=_cut(top, len(self.rows)))
 
     def _counts(self, top: int | None) -> Sheet:
         evaluation = self.evaluation

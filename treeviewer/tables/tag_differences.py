@@ -9,6 +9,7 @@ from treeviewer.base.columns import Ints
 from treeviewer.scoring.tag_differences import CELLS, wrong_cells
 from treeviewer.tables.listings import errors_json
 from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.tables.word_lists import PLACE, WORD, word_list
 from treeviewer.workspace.evaluation import Evaluation
 
 
@@ -17,27 +18,19 @@ def cell_sheet(evaluation: Evaluation, rows: Ints, cells: tuple[str, ...], title
 
     def part(cell: str) -> pl.DataFrame:
         chosen = rows[wrong_cells(evaluation.comparison, cell)[rows]]
-        fields = {"sentence.id": "sentence.id", "gold.position": "gold.position", "form": "gold.form"}
-        fields |= {name: f"{name}.{cell}" for name in ("gold", "system", "verdict")}
-        frame = pl.DataFrame({key: evaluation.column(name).gather(chosen) for key, name in fields.items()})
-        return frame.with_columns(
-            pl.col(pl.Categorical, pl.Enum).cast(pl.String), field=pl.lit(CELLS[cell]), row=pl.Series(chosen)
-        )
+        values = {
+            name: evaluation.column(f"{name}.{cell}").gather(chosen).cast(pl.String)
+            for name in ("gold", "system", "verdict")
+        }
+        return pl.DataFrame(values | {"row": pl.Series(chosen)}).with_columns(field=pl.lit(CELLS[cell]))
 
     frame = pl.concat(map(part, cells)).sort("row", maintain_order=True)
     verdicts = {tag: evaluation.sides.verdict(tag) for tag in frame["verdict"].drop_nulls()}
-    columns = [
-        Column("sentence.id", "Sentence"),
-        Column("gold.position", "ID", "count"),
-        Column("form", "Word"),
-        Column("field", "Field"),
-        Column("gold", "Gold"),
-        Column("system", "Predicted"),
-    ]
+    columns = [*PLACE, WORD, Column("field", "Field"), Column("gold", "Gold"), Column("system", "Predicted")]
     if verdicts:
         columns.append(Column("verdict", "Verdict"))
         frame = frame.with_columns(pl.col("verdict").replace(verdicts))
-    return evaluation.sides.headed(Sheet(title, columns, frame))
+    return word_list(evaluation, frame["row"].to_numpy(), title, columns, **frame.to_dict())
 
 
 def cells_json(evaluation: Evaluation, rows: Ints, cells: tuple[str, ...]) -> list[dict[str, Any]]:

@@ -174,7 +174,7 @@ class Pair(Struct, frozen=True):
             "fixed": result.fixed,
             "broken": result.broken,
             "error_reduction": result.error_reduction,
-            "smallest_detectable": result.detectable(0.5),
+            "margin_of_error": result.detectable(0.5),
             "detectable_at_80": result.detectable(POWER),
             "p": result.p,
             "p_holm": result.p and {test: one.p for test, one in self.corrected.items()},
@@ -209,7 +209,7 @@ class Pair(Struct, frozen=True):
         chance = "under 0.1%" if p < 0.001 else f"about {p:.1%}"
         name = {"t": "t-test", "mcnemar": "McNemar test"}.get(test, f"{test} test")
         name, trials = ("multi-bootstrap", "runs and test sets") if self.of_runs else (name, "test sets")
-        correction = f". With Holm's correction for {pairs:,} pairs, {corrected}" * (pairs > 1)
+        correction = f". With Holm's correction for {pairs:,} pairs, {corrected}" if pairs > 1 else ""
         return (
             f"{opening} Were they equally good, a gap this large would turn up in {chance} of such "
             f"{trials} (two-sided {name}){correction}, {verdict}."

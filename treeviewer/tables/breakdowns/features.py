@@ -1,14 +1,8 @@
 """The table of the part of speech and each morphological feature."""
 
 import re
-from collections.abc import Iterable
 
-from treeviewer.analysis.features import (
-    POS,
-    FeatureScore,
-    feature_scores,
-    scores_within,
-)
+from treeviewer.analysis.features import POS, FeatureScore, column_of, feature_scores
 from treeviewer.base.columns import Mask
 from treeviewer.query.building import (
     all_of,
@@ -23,8 +17,7 @@ from treeviewer.query.building import (
 from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node
 from treeviewer.query.word_table import WordTable
-from treeviewer.scoring.comparison import Comparison
-from treeviewer.scoring.lacking import columns_note, lacking_columns
+from treeviewer.scoring.lacking import columns_note
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
 _QUERYABLE = re.compile(r"""[^\s()=!<>~,"']+""")
@@ -71,28 +64,18 @@ def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
     return Row(cells, link(wrong if name == POS else any_of(wrong, spurious, unaligned)))
 
 
-def lacking_attributes(comparison: Comparison, system: str, names: Iterable[str]) -> tuple[list[str], str]:
-    """The attributes of a column that either file leaves empty, and a note that says so."""
-    columns, lacking = (
-        {name: "upos" if name == POS else "feats" for name in names},
-        lacking_columns(comparison),
-    )
-    void = [name for name, column in columns.items() if column in lacking]
-    return void, columns_note(comparison, system, {columns[name] for name in void})
-
-
 def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The system") -> Sheet:
     comparison = table.comparison
     scores = feature_scores(table, rows)
     # Queries see scored words only, and a count must be what its query finds.
     hidden = comparison.kept & ~comparison.scored & (True if rows is None else rows)
     seen = (
-        scores_within(comparison, comparison.scored & (True if rows is None else rows))
+        feature_scores(table, comparison.scored & (True if rows is None else rows))
         if hidden.any()
         else scores
     )
     unseen = FeatureScore(0, 0, 0, 0, 0, 0)
-    _, note = lacking_attributes(comparison, system, scores)
+    note = columns_note(comparison, system, set(map(column_of, scores)))
     attributes = (_row(name, score, seen.get(name, unseen)) for name, score in scores.items())
     if hidden.any():
         note += " The accuracies include the words that the attachment scores leave out; the counts do not."

@@ -1,17 +1,14 @@
 """The sheets of errors by relation, by confusion and by cause."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
-from treeviewer.analysis.breakdown import (
-    measurable,
-    percent_of,
-    scored_gold_words,
-    sided_breakdown,
-    word_sides,
-)
-from treeviewer.analysis.causes import CAUSES
-from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.analysis.breakdown import percent_of, scored_gold_words, word_breakdown
+from treeviewer.analysis.causes import CAUSES, causes
+from treeviewer.analysis.factors import measurable
+from treeviewer.analysis.mistakes.costs import costs_by_cause
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
 from treeviewer.query.building import (
@@ -45,27 +42,28 @@ def _with_ranked_bars(sheet: Sheet, table: WordTable, label_axis: str, key: str 
     )
 
 
+def relation_field(table: WordTable, *, subtypes: bool) -> tuple[str, Mask]:
+    """The field that relations are told apart by, and the words that are then right."""
+    if subtypes:
+        return "deprel", table.comparison.right & select(table, "gold.deprel=system.deprel")
+    return "rel", table.comparison.right
+
+
 def relation_sheet(
     table: WordTable, rows: Mask | None = None, measure: Measure = "f1", *, subtypes: bool = False
 ) -> Sheet:
     comparison = table.comparison
-    name = "deprel" if subtypes else "rel"
-    right = comparison.right & select(table, "gold.deprel=system.deprel") if subtypes else comparison.right
-    breakdown = sided_breakdown(table, [name], word_sides(table, rows), right)
-    grouping, group = breakdown.gold.grouping, pl.col("gold_group")
-    heads, wrong = (
-        pl.lit(pl.Series(grouping.count(mask))).gather(group).fill_null(0)
-        for mask in (comparison.right_head, comparison.wrong)
-    )
+    name, right = relation_field(table, subtypes=subtypes)
+    breakdown = word_breakdown(table, [name], rows)
     frame = (
-        breakdown.frame.with_columns(heads=heads, wrong=wrong)
+        breakdown.scores(right)
+        .with_columns(heads=breakdown.count(comparison.right_head), wrong=breakdown.count(comparison.wrong))
         .with_columns(
-            uas=percent_of("heads", "gold"), lost=100 * pl.col("wrong") / scored_gold_words(table.comparison)
+            uas=percent_of("heads", "gold"), lost=100 * pl.col("wrong") / scored_gold_words(comparison)
         )
-        .sort("wrong", "gold", "key", descending=[True, True, False])
     )
-    errors = grouping.query.links(frame["keys"], equals("error", "any"))
-    system = replace(breakdown, frame=frame).system_link
+    links = partial(breakdown.gold.query.links, frame["keys"])
+    errors, system = links(equals("error", "any")), breakdown.system_link
     columns = [
         Column("key", "Relation"),
         replace(points_lost.lost_column("lost", comparison), links=errors),
@@ -86,12 +84,14 @@ def relation_sheet(
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
     ]
     columns = measurable(columns, measure)
-    if not comparison.has_labels:  # The system has no words with a relation.
-        frame = frame.filter(pl.col("gold") > 0)  # Those come last, so the links keep their rows.
+    if not comparison.has_labels:
         columns = [column for column in columns if column.key in ("key", "lost", "gold", "uas", "wrong")]
     stricter = subtypes and comparison.has_labels and comparison.scoring.labels != "full"
     note = "Precision and recall need the right subtype here; the points lost do not." if stricter else ""
-    sheet = Sheet("Relations", columns, frame, note, row_links=grouping.query.links(frame["keys"]))
+    sheet = Sheet("Relations", columns, frame, note, row_links=links())
+    if not comparison.has_labels:  # The system has no words with a relation.
+        sheet = sheet.filtered(pl.col("gold") > 0)
+    sheet = sheet.sorted("key").sorted("gold", descending=True).sorted("wrong", descending=True)
     return _with_ranked_bars(sheet, table, "Gold relation")
 
 
@@ -141,34 +141,30 @@ def _heat_map(sheet: Sheet, noun: str) -> Chart:
 
 
 def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
-    cause = table.column("cause").to_physical().cast(pl.Int8).fill_null(-1).to_numpy()
+    cause, costs = causes(table.comparison), costs_by_cause(table.comparison, rows)
     parts = {
         "wrong": all_of(),
-        "own": equals("knockon", "false"),
+        "mistakes": equals("knockon", "false"),
         "knockon": equals("knockon", "true"),
         "tag": differ("gold.upos", "system.upos"),
     }
-    wrong = table.comparison.wrong if rows is None else table.comparison.wrong & rows
     counts = {
-        key: np.bincount(cause[wrong & select(table, unparse(query))], minlength=len(CAUSES))
+        key: np.bincount(cause[costs.wrong & select(table, unparse(query))], minlength=len(CAUSES))
         for key, query in parts.items()
     }
-
-    mistakes = mistakes_of(table.comparison)
-    charged = np.bincount(mistakes.by_row(cause[mistakes.leader])[wrong], minlength=len(CAUSES))
 
     def row(at: int) -> Row:
         query = equals("cause", CAUSES[at].name)
         cells = {key: Cell(int(counts[key][at]), link_to(query, part)) for key, part in parts.items()}
         lost = 100 * counts["wrong"][at] / scored_gold_words(table.comparison)
         led = link_to(equals("mistake.cause", CAUSES[at].name))
-        cells["charged"] = Cell(int(charged[at]), led)
-        cells["charged_lost"] = Cell(100 * charged[at] / scored_gold_words(table.comparison), led)
+        cells["charged"] = Cell(costs.words[at], led)
+        cells["charged_lost"] = Cell(costs.points(at), led)
         return Row({"key": CAUSES[at].title, "lost": lost, **cells}, link_to(query))
 
     columns = [
         Column("key", "Cause"),
-        Column("own", "Mistakes", "count", "Mistakes whose leading word has this cause"),
+        Column("mistakes", "Mistakes", "count", "Mistakes whose leading word has this cause"),
         Column("charged", "Their words", "count", "All the wrong words of those mistakes"),
         points_lost.lost_column("charged_lost", table.comparison),
         Column("wrong", "By word", "count", "Wrong gold words that have this cause themselves"),
@@ -178,6 +174,6 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     ]
     if "upos" in lacking_columns(table.comparison):
         columns = [column for column in columns if column.key != "tag"]
-    rows_shown = map(row, np.flatnonzero(counts["wrong"] + charged).tolist())
+    rows_shown = map(row, np.flatnonzero(counts["wrong"] + costs.words).tolist())
     sheet = Sheet.of("Causes of errors", columns, rows_shown).sorted("charged", descending=True)
     return _with_ranked_bars(sheet, table, "Cause", "charged_lost") if sheet.height else sheet

@@ -149,10 +149,6 @@ class SideBySide:
 
         return link
 
-    def _void(self, *systems: str) -> PerRow[bool] | None:
-        keys = {key for name in systems for run in self._systems[name] for key in self._counted[run].void}
-        return [run.keys[at] in keys for run, at in self._rows.sources].__getitem__ if keys else None
-
     def _sheet(self, tests: Tests) -> Sheet:
         about = self._about
         columns, values = [Column("key", about.subject)], [pl.Series("key", self._rows.labels, pl.String)]
@@ -186,7 +182,9 @@ class SideBySide:
             columns,
             pl.DataFrame(values),
             " ".join(
-                filter(None, [self._note(bool(others)), *(one.why_void for one in self._counted.values())])
+                filter(
+                    None, [self._note(bool(others)), *(one.why_unmeasured for one in self._counted.values())]
+                )
             ),
             self._compared.signature,
             brief=self._brief(bool(others)),
@@ -203,12 +201,13 @@ class SideBySide:
             f"score:{name}",
             name,
             "score",
-            self._about.measure + f": the mean and deviation of {runs} runs" * (runs > 1),
+            f"{self._about.measure}: the mean and deviation of {runs} runs"
+            if runs > 1
+            else self._about.measure,
             links=self._links(name),
             bold=lambda row: bool(bold[row]),
             marks=None if name == self._baseline else _daggers(tests),
-            void=self._void(name),
-            deviation=f"sd:{name}" * (runs > 1),
+            deviation=f"sd:{name}" if runs > 1 else "",
         )
         deviations = [_numbers(column.deviation, self._scores[name].std(axis=0, ddof=1))] if runs > 1 else []
         return [column], [_numbers(column.key, mean), *deviations]
@@ -245,8 +244,7 @@ class SideBySide:
         ]
         intervals = [row.difference_interval for row in rows]
         ends = np.array([interval or (np.nan, np.nan) for interval in intervals]).reshape(-1, 2).T
-        void = self._void(name, self._baseline)
-        return [replace(column, void=void) for column in columns], [
+        return columns, [
             _numbers(columns[0].key, self._means[name] - self._means[self._baseline]),
             pl.Series(columns[1].key, [span(interval, "+") for interval in intervals], pl.String),
             pl.Series(columns[2].key, [row.p for row in rows], pl.Float64),
@@ -254,12 +252,11 @@ class SideBySide:
         ]
 
     def _brief(self, compares: bool) -> str:
-        mean = ", as the mean ± deviation of runs" * bool(runs_note(self._systems))
-        is_tested = compares and not self._is_biased
-        return (
-            f"{self._about.measure}{mean}."
-            + f" {DAGGER} Differs from {self._baseline} at p < {LEVEL}." * is_tested
-        )
+        mean = ", as the mean ± deviation of runs" if runs_note(self._systems) else ""
+        brief = f"{self._about.measure}{mean}."
+        if compares and not self._is_biased:
+            brief += f" {DAGGER} Differs from {self._baseline} at p < {LEVEL}."
+        return brief
 
     def _note(self, compares: bool) -> str:
         grouped = runs_note(self._systems)
@@ -268,10 +265,11 @@ class SideBySide:
         if self._is_biased:
             why = self._compared.bias or "The rows depend on the systems' output, so none is tested."
             return f"{grouped} Δ is from {self._baseline}. {why}".strip()
-        method = "permutation test" + " and multi-bootstrap" * bool(grouped)
+        method = "permutation test and multi-bootstrap" if grouped else "permutation test"
         most = self._most_tested
         tested_rows = f"the {most} largest rows" if self._height > most else "the rows"
-        tested_rows = "all systems and " * (len(self._systems) > 2) + tested_rows
+        if len(self._systems) > 2:
+            tested_rows = f"all systems and {tested_rows}"
         return (
             f"{grouped} {DAGGER} Differs from {self._baseline} at p < {LEVEL} ({method}, Holm's "
             f"correction over {tested_rows} in which at least {FEWEST_SENTENCES} sentences differ). "

@@ -141,7 +141,7 @@ def role_breakdown_sheet(
         Population(chosen & table.predicted, _SYSTEM, "system.role"),
         Population(chosen & table.missing, equals("role.text_missing", "true")),
     )
-    breakdown = sided_breakdown(table, names, sides, table.right)
+    breakdown = sided_breakdown(table, names, sides)
 
     def finished(sheet: Sheet) -> Sheet:
         slow = sheet.refine
@@ -154,4 +154,4 @@ def role_breakdown_sheet(
             refine=slow and (lambda: finished(slow())),
         )
 
-    return finished(sided_sheet(breakdown, title, table.sentence, "Roles", seed=seed))
+    return finished(sided_sheet(breakdown, title, table.sentence, table.right, "Roles", seed=seed))

@@ -40,8 +40,6 @@ class Column(Struct, frozen=True):
     """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
     spans: PerRow[tuple[int, int] | None] | None = None
     """The part of a text that stands in square brackets, which the window shows in colour instead."""
-    void: PerRow[bool] | None = None
-    """Whether the value measures nothing. People are shown n/a, and programs get null."""
     detail: bool = False
     """Whether a table in a paper does without it."""
     deviation: str = ""
@@ -73,7 +71,6 @@ class Cell(Struct, frozen=True):
     link: Link | None = None
     bold: bool = False
     mark: str | None = None
-    void: bool = False
 
 
 class Row(Struct, frozen=True):
@@ -88,11 +85,6 @@ class Row(Struct, frozen=True):
     def cell(self, key: str) -> Cell:
         found = self.cells.get(key)
         return found if isinstance(found, Cell) else Cell(found)
-
-    def voided(self, keys: Iterable[str]) -> "Row":
-        """The row in which these cells measure nothing."""
-        void = {key: replace(self.cell(key), bold=False, void=True) for key in keys}
-        return replace(self, cells={**self.cells, **void})
 
 
 class Sheet(Struct, frozen=True, dict=True):
@@ -176,7 +168,6 @@ class Sheet(Struct, frozen=True, dict=True):
                     links=_taken(column.links, rows),
                     bold=_taken(column.bold, rows),
                     marks=_taken(column.marks, rows),
-                    void=_taken(column.void, rows),
                     spans=_taken(column.spans, rows),
                 )
                 for column in self.columns
@@ -217,8 +208,6 @@ class Sheet(Struct, frozen=True, dict=True):
         return self.frame.to_dict()
 
     def text(self, row: int, column: Column) -> str:
-        if column.void and column.void(row):
-            return column.show(None)
         mark = column.marks(row) if column.marks else None
         deviation = self._series[column.deviation][row] if column.deviation else None
         return _marked(_spread(column, self._series[column.key][row], deviation), mark)
@@ -241,10 +230,7 @@ class Sheet(Struct, frozen=True, dict=True):
     def series(self, key: str, name: str, intervals: Sequence[tuple[float, float] | None] = ()) -> Series:
         """A column as a chart's series, whose points open what its cells do."""
         links = [self.link(row, key) for row in range(self.height)]
-        values, spans = self.frame[key].to_list(), list(intervals[: self.height])
-        if void := next((column.void for column in self.columns if column.key == key), None):
-            values, spans = ([None if void(row) else x for row, x in enumerate(xs)] for xs in (values, spans))
-        return Series(name, values, links, spans, key)
+        return Series(name, self.frame[key].to_list(), links, list(intervals[: self.height]), key)
 
     @property
     def value_columns(self) -> list[Column]:
@@ -252,14 +238,7 @@ class Sheet(Struct, frozen=True, dict=True):
         return [*self.columns, *(one for column in self.columns for one in column.companions)]
 
     def values(self) -> pl.DataFrame:
-        void = {
-            one.key: pl.Series([column.void(row) for row in range(self.height)], dtype=pl.Boolean)
-            for column in self.columns
-            if column.void
-            for one in (column, *column.companions)
-        }
-        frame = self.frame.select(column.key for column in self.value_columns)
-        return frame.with_columns(frame[key].set(mask, None) for key, mask in void.items())
+        return self.frame.select(column.key for column in self.value_columns)
 
     def records(self) -> list[dict[str, Any]]:
         return self.values().to_dicts()
@@ -273,8 +252,6 @@ class Sheet(Struct, frozen=True, dict=True):
                 texts = [_spread(column, *pair) for pair in self.frame[column.key, column.deviation].rows()]
             if column.marks:
                 texts = [_marked(text, column.marks(row)) for row, text in enumerate(texts)]
-            if column.void:
-                texts = [column.show(None) if column.void(row) else text for row, text in enumerate(texts)]
             shown.append(texts)
         return [list(row) for row in zip(*shown, strict=True)]
 
@@ -294,7 +271,6 @@ def _filled(column: Column, cells: Sequence[Cell]) -> tuple[Column, pl.Series]:
         links=_listed([cell.link for cell in cells]) or column.links,
         bold=_listed([cell.bold for cell in cells]) or column.bold,
         marks=_listed([cell.mark for cell in cells]) or column.marks,
-        void=_listed([cell.void for cell in cells]) or column.void,
     )
     return styled, pl.Series(column.key, [cell.value for cell in cells], _TYPES.get(column.kind, pl.Float64))
 

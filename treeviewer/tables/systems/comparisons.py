@@ -43,6 +43,10 @@ _CHARTED_CHANGES = 14
 _OF_GROUPS = ("a", "b", "difference", "p_holm_two_sided", "interval", "error_reduction")
 
 
+def _drawn(of_runs: bool) -> str:
+    return "sentences and runs" if of_runs else "sentences"
+
+
 def pair_sheet(
     pairs: Sequence[Pair],
     signature: str,
@@ -70,7 +74,7 @@ def pair_sheet(
         *corrected,
         interval_column(
             "95% interval",
-            "Of the difference, by the paired bootstrap over sentences" + " and runs" * of_runs,
+            f"Of the difference, by the paired bootstrap over {_drawn(of_runs)}",
         ),
         Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
         Column("broken", "Broken", "count", "Gold words that only A gets right"),
@@ -94,7 +98,7 @@ def pair_sheet(
             "score",
             "A true difference of this size comes out significant on four of five such test sets",
         ),
-        Column("smallest_detectable", "Margin of error", "score", "1.96 standard errors of the difference"),
+        Column("margin_of_error", "Margin of error", "score", "1.96 standard errors of the difference"),
     ]
     columns = [column for column in columns if not of_runs or column.key in _OF_GROUPS]
 
@@ -113,12 +117,13 @@ def pair_sheet(
             "fixed": Cell(cells["fixed"], link("fixed")),
             "broken": Cell(cells["broken"], link("broken")),
         }
-        found = Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
-        return found.voided(column.key for column in columns[2:]) if pair.why_void else found
+        if pair.why_void:
+            cells = {"a": pair.a, "b": pair.b}
+        return Row(cells, link("fixed", "broken"), pair.in_words(test, len(pairs)))
 
     verdict = (about or leading_pair(pairs)).in_words(test, len(pairs))
     is_tested = any(pair.result.p and not pair.why_void for pair in pairs)
-    notes = [verdict, runs_caution(runs) * is_tested, *(pair.why_void for pair in pairs)]
+    notes = [verdict, runs_caution(runs) if is_tested else "", *(pair.why_void for pair in pairs)]
     note = " ".join(dict.fromkeys(filter(None, notes)))
     return Sheet.of("Differences between systems", columns, map(row, pairs), note=note, signature=signature)
 
@@ -147,9 +152,7 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         Column("name", "System"),
         *([Column("runs", "Runs", "count")] if workspace.groups else []),
         score_column(compared, compared.metric),
-        interval_column(
-            "95% interval", "By the bootstrap over sentences" + " and runs" * bool(workspace.groups)
-        ),
+        interval_column("95% interval", f"By the bootstrap over {_drawn(bool(workspace.groups))}"),
         *(score_column(compared, name) for name in metrics[1:]),
     ]
     if any(record["parsed"] < 100 for record in records):
@@ -195,21 +198,23 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
     return replace(sheet, chart=chart)
 
 
-def _parsed(compared: SystemComparison, run: Evaluation) -> tuple[float | None, float | None]:
+def _parsed(compared: SystemComparison, evaluation: Evaluation) -> tuple[float | None, float | None]:
     """The share of sentences with a full tree, and the score on those."""
-    rows, comparison = compared.rows(run), run.comparison
+    rows, comparison = compared.rows(evaluation), evaluation.comparison
     parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
-    counts = run.scores.counts(compared.metric, parsed if rows is None else parsed & rows, compared.measure)
+    counts = evaluation.scores.counts(
+        compared.metric, parsed if rows is None else parsed & rows, compared.measure
+    )
     return percent(int(comparison.parsed.sum()), len(comparison.parsed)), counts.score
 
 
 def change_sheet(compared: SystemComparison, name: str) -> Sheet:
     """Fixed and broken words by `gold.rel`, or by `change.cause`."""
-    current = compared.current
-    before, after = compared.workspace.pair(current.name)
-    scope = current.select(compared.where).rows
-    fixed, broken = (current.select(f"change={change}").rows & scope for change in ("fixed", "broken"))
-    grouping = group_by(current, [name], fixed | broken)
+    evaluation = compared.current
+    before, after = compared.workspace.pair(evaluation.name)
+    scope = evaluation.select(compared.where).rows
+    fixed, broken = (evaluation.select(f"change={change}").rows & scope for change in ("fixed", "broken"))
+    grouping = group_by(evaluation, [name], fixed | broken)
 
     def row(key: str, keys: list[str], fixed: int, broken: int) -> Row:
         def link(*changes: str) -> Link:
@@ -226,7 +231,7 @@ def change_sheet(compared: SystemComparison, name: str) -> Sheet:
     groups = grouping.frame.select("key", "keys", fixed=grouping.count(fixed), broken=grouping.count(broken))
     groups = groups.sort(pl.col("fixed") + pl.col("broken"), "key", descending=[True, False])
     columns = [
-        Column("key", "Cause" if name == "change.cause" else current.sides.say("Gold relation")),
+        Column("key", "Cause" if name == "change.cause" else evaluation.sides.say("Gold relation")),
         Column("fixed", "Fixed", "count", f"Gold words that only {after} gets right"),
         Column("broken", "Broken", "count", f"Gold words that only {before} gets right"),
         Column("net", "Net", "count", "Fixed minus broken"),
@@ -259,4 +264,4 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
     ]
     note = "A group counts once, and has a word wrong where most of its runs do."
     title = f"Agreement between {', '.join(systems)}" if count > 1 else f"Agreement within {min(systems)}"
-    return Sheet.of(title, columns, rows, note=note * bool(compared.workspace.groups))
+    return Sheet.of(title, columns, rows, note=note if compared.workspace.groups else "")

@@ -92,7 +92,7 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
             | score_cells(compared.metrics(name, metrics))
             | interval_cells(intervals[compared.metric][name]),
             Link(system=runs[0]),
-        ).voided([compared.metric, "interval"] if name in unmeasured else [])
+        )
         for at, (name, runs) in enumerate(systems.items())
     ]
     columns = [

@@ -32,7 +32,7 @@ def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -
 
     def lead(ahead: str, behind: str) -> Cell:
         pair = pair_of[frozenset((ahead, behind))]
-        if (difference := pair.result.difference) is None:
+        if pair.why_void or (difference := pair.result.difference) is None:
             return Cell(None, NO_LINK)
         link = pair_link(compared.workspace.systems, behind, ahead, metric, compared.meant, "fixed", "broken")
         return Cell(abs(difference), link, mark=DAGGER if differs(ahead, behind) else None)
@@ -40,14 +40,14 @@ def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -
     def row(at: int, name: str) -> Row:
         best = 1 + sum(differs(name, other) for other in names[:at])
         worst = len(names) - sum(differs(name, other) for other in names[at + 1 :])
+        ranks = str(best) if best == worst else f"{best}–{worst}"
         cells = score_cells(scores[name]) | {
             "number": at + 1,
             "name": name,
-            "rank": None if compared.is_biased else str(best) if best == worst else f"{best}–{worst}",
+            "rank": None if compared.is_biased or name in unmeasured else ranks,
         }
         leads = {f"over:{other}": lead(name, other) for other in names[at + 1 :]}
-        void = [f"over:{other}" for other in unmeasured] + ([metric, "rank"] if name in unmeasured else [])
-        return Row(cells | leads, Link(system=systems[name][0])).voided(void)
+        return Row(cells | leads, Link(system=systems[name][0]))
 
     columns = [
         Column("number", "#", "count"),

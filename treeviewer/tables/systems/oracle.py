@@ -17,10 +17,10 @@ from treeviewer.workspace.system_comparison import SystemComparison
 
 def oracle_sheet(compared: SystemComparison) -> Sheet:
     """The best that could be chosen among the first k candidates, or else among the first k systems."""
-    current, candidates = compared.current, compared.current.run.candidates
+    evaluation, candidates = compared.current, compared.current.run.candidates
     samples: Iterable[Sample]
     if candidates:
-        names = [f"{current.name}, rank {rank + 1}" for rank in range(candidates.longest)]
+        names = [f"{evaluation.name}, rank {rank + 1}" for rank in range(candidates.longest)]
         samples = Ranks(compared, candidates).samples()
     else:
         names = compared.workspace.names
@@ -45,24 +45,27 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
             {
                 "k": k + 1,
                 "name": name,
-                "own": sample.score,
+                "score": sample.score,
                 "oracle": best.score,
                 "found": None
                 if found is None or missed is None
                 else percent(int(found.sum()), int((found | missed).sum())),
             }
         )
-        links.append(Link(system=current.name if candidates else name))
-    first, upper = records[0]["own"], records[-1]["oracle"]
+        links.append(Link(system=evaluation.name if candidates else name))
+    first, upper = records[0]["score"], records[-1]["oracle"]
     for record in records:
         record["gap"] = (
-            None if None in (first, upper, record["own"]) else gap_closed(first, record["own"], upper)
+            None if None in (first, upper, record["score"]) else gap_closed(first, record["score"], upper)
         )
     columns = [
         Column("k", "k", "count", "How many candidates are chosen from"),
         Column("name", "Candidate"),
         Column(
-            "own", titled(compared.metric, compared.measure), "score", "The score of the k-th candidate alone"
+            "score",
+            titled(compared.metric, compared.measure),
+            "score",
+            "The score of the k-th candidate alone",
         ),
         Column("oracle", "Oracle", "score", "With the best of the first k trees for each sentence"),
         Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
@@ -84,7 +87,7 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
         f"{titled(compared.metric, compared.measure)} (%)",
     )
     return Sheet.of(
-        f"Oracle of {current.name if candidates else ', '.join(names)}",
+        f"Oracle of {evaluation.name if candidates else ', '.join(names)}",
         columns,
         map(Row, records, links),
         note=" ".join(dict.fromkeys(compared.unmeasured.values())),

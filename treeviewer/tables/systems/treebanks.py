@@ -280,7 +280,7 @@ def _row(
 def collection_sheet(collection: Collection) -> Sheet:
     systems, metric = collection.systems, collection.metric
     measure: Measure = next((one.measure for row in collection.rows for one in row.shown.values()), "f1")
-    keys = {name: f"system{index}" for index, name in enumerate(systems)}
+    keys = {name: f"score:{name}" for name in systems}
     notes: list[str] = []
 
     def sheet_row(
@@ -301,7 +301,7 @@ def collection_sheet(collection: Collection) -> Sheet:
             )
             for name, score in scores.items()
         }
-        spread = {f"{keys[name]}_sd": value for name, value in deviations.items()}
+        spread = {f"sd:{name}": value for name, value in deviations.items()}
         return Row({"name": title, **cells, **spread}, Link(treebank=treebank))
 
     rows = []
@@ -351,7 +351,7 @@ def collection_sheet(collection: Collection) -> Sheet:
                 name,
                 "score",
                 f"{metric} {MEASURES[measure]}",
-                deviation=f"{key}_sd" * (name in collection.lineup.groups),
+                deviation=f"sd:{name}" if name in collection.lineup.groups else "",
             )
             for name, key in keys.items()
         ),

@@ -1,0 +1,37 @@
+"""What the mistakes of each cause or kind cost. A wrong word is charged to its mistake."""
+
+import numpy as np
+
+from treeviewer.analysis.breakdown import scored_gold_words
+from treeviewer.analysis.causes import CAUSES, causes
+from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.analysis.mistakes.kinds import kinds_of
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.statistics.keyed import Entries
+
+
+class Costs:
+    def __init__(self, comparison: Comparison, rows: Mask | None, group: Ints, groups: int) -> None:
+        """`group` has a number for each mistake, from 0 to below `groups`."""
+        mistakes = mistakes_of(comparison)
+        self._scored = scored_gold_words(comparison)
+        self.wrong: Mask = comparison.wrong if rows is None else comparison.wrong & rows
+        self.led: Ints = np.flatnonzero(self.wrong[mistakes.leader])
+        """The mistakes whose leading word is selected."""
+        self.lost = Entries.of(comparison.sentence, mistakes.by_row(group), self.wrong)
+        self.words: list[int] = self.lost.totals(groups).astype(np.int64).tolist()
+        self.mistakes: list[int] = np.bincount(group[self.led], minlength=groups).tolist()
+
+    def points(self, group: int) -> float:
+        return 100 * self.words[group] / self._scored
+
+
+def costs_by_cause(comparison: Comparison, rows: Mask | None) -> Costs:
+    """A mistake has the cause of its leading word."""
+    return Costs(comparison, rows, causes(comparison)[mistakes_of(comparison).leader], len(CAUSES))
+
+
+def costs_by_kind(comparison: Comparison, rows: Mask | None) -> Costs:
+    found = kinds_of(comparison)
+    return Costs(comparison, rows, found.number, len(found.kinds))
