@@ -12,7 +12,7 @@ from functools import cache
 from tests.formats.rewritings import REPAIRED, SILENT
 from tests.support import CASES, CHOICES, blocks, sample, with_cells
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.diagram.layouts.horizontal import lay_out
+from treeviewer.diagram.layouts.arc_drawing import lay_out
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.style import Style

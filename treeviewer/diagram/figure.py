@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
+from treeviewer.diagram.layouts.arc_drawing import HEADING, heading_shapes, lay_out
 from treeviewer.diagram.layouts.columns import MARGIN
-from treeviewer.diagram.layouts.horizontal import HEADING, heading_shapes, lay_out
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
 from treeviewer.diagram.pointing import glow, outlined_heads

@@ -13,7 +13,7 @@ from treeviewer.base.options import Option, check_choices, options_of, values_in
 from treeviewer.base.records import replace
 from treeviewer.diagram.folding.hiding import crop, crop_to_errors, fold, gold_length
 from treeviewer.diagram.folding.priorities import Priorities, first_mistake
-from treeviewer.diagram.layouts.fitting import Room, fit, fit_exactly
+from treeviewer.diagram.layouts.horizontal import Room, fit, fit_exactly
 from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Tree
 from treeviewer.diagram.shapes import SMALLEST, Measure, estimated_width

@@ -11,8 +11,8 @@ from treeviewer.base.records import replace
 from treeviewer.base.terminal import elided, for_terminal, width_of, wrapped
 from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.box_drawing import Pen, Stroke, draw_arcs
-from treeviewer.diagram.layouts.row_fitting import rows_that_fit
 from treeviewer.diagram.layouts.rows import Rows, WordRow, lanes
+from treeviewer.diagram.layouts.vertical import rows_that_fit
 from treeviewer.diagram.legend import entries
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.view import NO_ROW, Arc, SentenceView, Status

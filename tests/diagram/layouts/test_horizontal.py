@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from tests.support import CASES, conllu, corpus, sample, with_cells, workspace
 from treeviewer.diagram.folding.hiding import crop, fold
-from treeviewer.diagram.layouts.horizontal import lay_out
+from treeviewer.diagram.layouts.arc_drawing import lay_out
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support import CASES, conllu, corpus, sample, workspace
-from treeviewer.diagram.layouts.horizontal import lay_out
-from treeviewer.diagram.layouts.vertical import vertical_panel
+from treeviewer.diagram.layouts.arc_drawing import lay_out
+from treeviewer.diagram.layouts.row_drawing import vertical_panel
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view

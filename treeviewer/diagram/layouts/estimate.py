@@ -8,8 +8,8 @@ from msgspec import Struct
 from treeviewer.diagram.arcs import LABEL_HEIGHT, LEVEL, label_width
 from treeviewer.diagram.folding.boxes import FoldTexts, fold_height
 from treeviewer.diagram.folding.priorities import Priorities
+from treeviewer.diagram.layouts.arc_drawing import BRACKET, CELL_HEIGHT, WORD_HEIGHT
 from treeviewer.diagram.layouts.columns import FOLD_GAP, LEAST_ANCHOR, MARGIN, word_width
-from treeviewer.diagram.layouts.horizontal import BRACKET, CELL_HEIGHT, WORD_HEIGHT
 from treeviewer.diagram.sentence.view import Status
 from treeviewer.diagram.shapes import Measure
 from treeviewer.diagram.style import Style, rows_of

@@ -1,351 +1,198 @@
-"""The arc diagram: a pure function from a sentence and text widths to shapes."""
+"""Folding a sentence so that it fits a pane or a column, around the selected word."""
 
-from collections.abc import Sequence
+import math
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
 
 from treeviewer.base.records import replace
-from treeviewer.diagram.arcs import (
-    LABEL_HEIGHT,
-    LEVEL,
-    ArcPlan,
-    PlacedArc,
-    label_shapes,
-    level_heights,
-    name_shapes,
-    shown,
-)
-from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_shapes
-from treeviewer.diagram.layouts.callouts import Band
-from treeviewer.diagram.layouts.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
-from treeviewer.diagram.layouts.difference import differences
-from treeviewer.diagram.layouts.vertical import vertical_panel
-from treeviewer.diagram.sentence.view import NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
-from treeviewer.diagram.shapes import (
-    CELL,
-    LABEL,
-    STRONG_CELL,
-    TITLE,
-    Box,
-    Heading,
-    Line,
-    Measure,
-    Panel,
-    Point,
-    Rect,
-    Shape,
-    Spot,
-    in_language,
-    text_at,
-    text_from,
-)
-from treeviewer.diagram.style import HEADING, Style, rows_of
-from treeviewer.diagram.theme import LOOKS, look_of
+from treeviewer.diagram.arcs import LEVEL
+from treeviewer.diagram.folding.boxes import Folding
+from treeviewer.diagram.folding.priorities import Priorities, Step
+from treeviewer.diagram.layouts.arc_drawing import lay_out
+from treeviewer.diagram.layouts.estimate import Estimate
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.shapes import Measure, Panel
+from treeviewer.diagram.style import Style
 
-WORD_HEIGHT = 26
-CELL_HEIGHT = 14
-BRACKET = 21
-_LEAST_WIDTH = 200
-_LEADER_GAP = 10
+Reach = Literal["mistake", "errors", "all"]
+"""How much is unfolded if there is room."""
+
+_NARROWER = (72, 56, 44, 0)
+_WIDER = (360, 240, 160, 120, 90)
+_TALL_TREE = 200
+_MOST_REFUSALS = 30
+_NARROWEST_WORD = 20
+_DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
-def heading_shapes(heading: Heading, x: float, y: float, measure: Measure) -> list[Shape]:
-    name = text_from(x, y + HEADING / 2, heading.name, TITLE, "ink", measure)
-    left = name.bounds.right + 10 * bool(heading.name)
-    detail = text_from(left, y + HEADING / 2, heading.scores, LABEL, "soft", measure)
-    return [text for text in (name, detail) if text.text]
+class Room(Struct, frozen=True):
+    """For one panel."""
+
+    width: float = math.inf
+    height: float = math.inf
+    give: float = 1
+    """How many times larger a panel may be, since it is still legible when scaled to fit."""
+    level: float = LEVEL
+    """How far apart the arcs may be spread where there is height to spare."""
 
 
-def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
-    """One panel, or one for each tree where they are side by side. All have the same size."""
-    if style.layout == "vertical":
-        return [vertical_panel(view, rows_of(view, style), style.notes, measure, widest=style.widest)]
-    view = differences(view) if style.layout == "difference" else view
-    layout = _Layout(view, style, measure)
-    trees = range(len(view.trees))
-    if style.layout == "side-by-side":
-        tallest = max(layout.arcs_height(tree) + layout.above(tree).height for tree in trees)
-        panels = [Panel(layout.columns.width) for _ in trees]
-        for tree, panel in enumerate(panels):
-            layout.upright(panel, tree, tallest)
-    else:
-        panels = [Panel(layout.columns.width)]
-        mirrored = style.layout in ("mirrored", "difference") and len(trees) > 1
-        if mirrored:
-            layout.mirrored(panels[0])
-        for tree in trees[2 if mirrored else 0 :]:
-            layout.upright(panels[0], tree, layout.arcs_height(tree) + layout.above(tree).height)
-    width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
-    for panel in panels:
-        panel.width, panel.height = max(width, _LEAST_WIDTH) if view.marks else width, height
-        panel.front = in_language(panel.front, view.cjk_language)
-    return panels
+class Fitted(Struct, frozen=True):
+    folding: Folding
+    view: SentenceView
+    panels: list[Panel]
 
 
-class _Layout:
-    def __init__(self, view: SentenceView, style: Style, measure: Measure) -> None:
-        self.view, self.measure = view, measure
-        self.rows, self.heading = rows_of(view, style), style.heading
-        self.marks = view.marks if style.notes else ()
-        plans = [ArcPlan(tree, measure) for tree in view.trees]
-        self.columns = Columns(view, plans, self.rows, measure)
-        self.centres = [[self.columns.centre(word) for word in tree.words] for tree in view.trees]
-        self.arcs = [
-            plan.place(xs, self.columns.direction) for plan, xs in zip(plans, self.centres, strict=True)
-        ]
-        self.levels = [level_heights(arcs, style.level) for arcs in self.arcs]
-        self.only_differences = style.layout == "difference"
-        self.noted = min(1, len(view.trees) - 1)
-        """The tree that carries the notes on words."""
+def laid_out(view: SentenceView, folding: Folding, style: Style, measure: Measure) -> Fitted:
+    shown = folding.applied(view, measure)
+    return Fitted(folding, shown, lay_out(shown, replace(style, level=folding.level), measure))
 
-    def arcs_height(self, tree: int) -> float:
-        return self.levels[tree][-1] + LABEL_HEIGHT / 2 + 4
 
-    def _arc_marks(self, tree: int) -> list[tuple[Mark, PlacedArc]]:
-        words = self.view.trees[tree].words
-        marks = [
-            m
-            for m in self.marks
-            if m.note.kind == "arc" and tree == (0 if m.note.side == "gold" else self.noted)
-        ]
-        by_row = {words[placed.arc.dependent].row: placed for placed in self.arcs[tree]} if marks else {}
-        return [(mark, by_row[mark.row]) for mark in marks if mark.row in by_row]
+def fit(
+    view: SentenceView,
+    style: Style,
+    room: Room,
+    measure: Measure,
+    reach: Reach = "all",
+    required: Iterable[int] = (),
+) -> Fitted:
+    """The selected word, its heads and the required columns are kept even if they do not fit."""
+    fitter = _Fitter(view, style, room, measure)
+    return (reach == "all" and fitter.whole()) or fitter.folded(reach, frozenset(required))
 
-    def above(self, tree: int) -> Band:
-        return Band(
-            [(mark, placed.label_x) for mark, placed in self._arc_marks(tree)],
-            self.columns.width,
-            self.measure,
+
+def fit_exactly(view: SentenceView, style: Style, room: Room, measure: Measure, kept: Step) -> Fitted:
+    """Only the size of the folds is free."""
+    fitter = _Fitter(view, style, room, measure)
+    fitter.narrow_folds(kept)
+    return fitter.checked([kept])
+
+
+class _Fitter:
+    """Chooses by estimates, and lays out once. Only where that proves too large does it take steps back."""
+
+    def __init__(self, view: SentenceView, style: Style, room: Room, measure: Measure) -> None:
+        self.view, self.style, self.room, self.measure = view, style, room, measure
+        self.unfolding = Priorities(view)
+        self.estimate = Estimate(self.unfolding, style, measure)
+        self.trees = len(view.trees)
+        """How many of them must be in view."""
+        self.height = room.height
+        self.widest: float = _NARROWER[0]
+        for_each = room.height / (self.trees if style.layout == "stacked" else 1)
+        between_arcs = style.layout in ("mirrored", "difference") and self.trees > 1
+        self.lines = (
+            2 if between_arcs or for_each < _TALL_TREE - 30 else 4 if _TALL_TREE < for_each < math.inf else 3
         )
 
-    def _word_marks(self) -> list[tuple[Mark, float | None]]:
-        """The marks that point at words: all but the notes on arcs that are drawn."""
-        on_arcs = {mark.note.uid for tree in {0, self.noted} for mark, _ in self._arc_marks(tree)}
-        marks = (mark for mark in self.marks if mark.text and mark.note.uid not in on_arcs)
-        return [(m, None if m.row is None else sum(self.columns.extent(m.start, m.end)) / 2) for m in marks]
+    def _size(self, kept: Step, limit: float = math.inf) -> tuple[float, float, int]:
+        width, heights, levels = self.estimate.size(kept, self.widest, self.lines, limit)
+        return width, heights[: self.trees][-1] if heights else math.inf, levels
 
-    def upright(self, panel: Panel, tree: int, headroom: float) -> None:
-        top = panel.height
-        base = top + self.heading + headroom
-        self._arcs(panel, tree, base, -1)
-        self._notes_above(panel, tree, base)
-        shown_tree = self.view.trees[tree]
-        self._highlights(panel, base)
-        cells_end, y = self._words(panel, tree, base, range(len(shown_tree.words)))
-        y = self._brackets(panel, tree, cells_end, y, shown_tree.brackets)
-        if tree == self.noted:
-            marks = self._word_marks()
-            y = self._band(panel, marks, y, [x and (x, cells_end) for _, x in marks])
-        panel.height = y + 8
-        panel.headings.append(Heading(shown(shown_tree.name), self._subtitle(shown_tree), top, panel.height))
+    def _fits(self, kept: Step, give: float = 1) -> bool:
+        width, height, _ = self._size(kept, self.room.width * give)
+        return width <= self.room.width * give and height <= self.height * give
 
-    def _notes_above(self, panel: Panel, tree: int, base: float) -> None:
-        targets = [
-            (placed.label_x, base - self.levels[tree][placed.level]) for _, placed in self._arc_marks(tree)
-        ]
-        band = self.above(tree)
-        band.draw(panel, base - self.arcs_height(tree), -1, targets)
-        panel.width = max(panel.width, band.width)
+    def _laid_out(self, kept: Step, *, spread: bool = False) -> Fitted:
+        level: float = LEVEL
+        if spread and self.room.level > LEVEL and not self.view.marks:
+            _, height, levels = self._size(kept)
+            level = min(max(LEVEL + (self.room.height - height) // max(levels, 1), LEVEL), self.room.level)
+        folding = Folding(kept if len(kept) < self.unfolding.size else None, self.widest, self.lines, level)
+        return laid_out(self.view, folding, self.style, self.measure)
 
-    def _band(
-        self,
-        panel: Panel,
-        marks: Sequence[tuple[Mark, float | None]],
-        y: float,
-        targets: Sequence[Point | float | None],
-    ) -> float:
-        band = Band(marks, self.columns.width, self.measure)
-        band.draw(panel, y, 1, [target if isinstance(target, tuple) else None for target in targets])
-        panel.width = max(panel.width, band.width)
-        return y + band.height
-
-    @staticmethod
-    def _subtitle(tree: Tree) -> str:
-        return tree.scores if tree.words else "This sentence is missing from the file"
-
-    def mirrored(self, panel: Panel) -> None:
-        """One row of words, with the system's own tokens and cells under it where they differ."""
-        gold, system = self.view.trees[:2]
-        base = self.heading + self.arcs_height(0) + self.above(0).height
-        self._arcs(panel, 0, base, -1)
-        self._notes_above(panel, 0, base)
-        self._highlights(panel, base)
-        cells_end, y = self._words(panel, 0, base, range(len(gold.words)))
-        y = self._brackets(panel, 0, cells_end, y, gold.brackets)
-        stretches = {(word.start, word.end) for word in gold.words}
-        own = [index for index, word in enumerate(system.words) if (word.start, word.end) not in stretches]
-        _, y = self._words(panel, 1, y, own, only_differences=True)
-        known = {self._identity(gold, bracket) for bracket in gold.brackets}
-        y = (
-            self._brackets(
-                panel, 1, y, y, [b for b in system.brackets if self._identity(system, b) not in known]
-            )
-            + 3
+    def _holds(self, fitted: Fitted, height: float | None = None) -> bool:
+        room = self.room
+        return fitted.panels[0].width <= room.width * room.give and self._height(fitted) <= (
+            height or room.height * room.give
         )
-        self._breaks(panel, 1, y, y + self.arcs_height(1))
-        self._arcs(panel, 1, y, 1)
-        marks = self._word_marks()
-        targets: list[Point | float | None] = [x and (self._beside_arcs(x), y) for _, x in marks]
-        for mark, placed in self._arc_marks(1):
-            marks.append((mark, placed.label_x))
-            targets.append((placed.label_x, y + self.levels[1][placed.level]))
-        panel.height = self._band(panel, marks, y + self.arcs_height(1), targets) + 6
-        name, remark = shown(system.name), " where different" if self.only_differences else ""
-        if self.heading:
-            name = f"{gold.name} above, {name} below{remark}"
-            panel.headings.append(Heading(name, self._subtitle(system), 0, panel.height))
-        else:
-            panel.headings.append(Heading(gold.name, "", max(base - 2 * LEVEL, 0), y))
-            panel.headings.append(Heading(name, self._subtitle(system), y, panel.height))
 
-    def _beside_arcs(self, x: float) -> float:
-        """The nearest place at which a leader can pass the lower tree's arcs and their arrowheads."""
-        ends = [end for placed in self.arcs[1] for end in (placed.head_x, placed.dependent_x)]
-        places = [x, *(end + side * _LEADER_GAP for end in ends for side in (1, -1))]
-        clear = (place for place in places if all(abs(place - end) > _LEADER_GAP - 0.5 for end in ends))
-        return min(clear, key=lambda place: abs(place - x))
+    def _height(self, fitted: Fitted) -> float:
+        panel = fitted.panels[0]
+        hidden = (len(self.view.trees) - self.trees) * (self.style.layout in ("stacked", "mirrored"))
+        return panel.headings[-hidden].top if hidden else panel.height
 
-    @staticmethod
-    def _identity(tree: Tree, bracket: Bracket) -> Bracket:
-        return replace(bracket, members=tuple(tree.words[member].row for member in bracket.members))
+    def whole(self) -> Fitted | None:
+        size, room = self.unfolding.size, self.room
+        if size * _NARROWEST_WORD > room.width * room.give:
+            return None
+        everything, limit = frozenset(range(size)), room.width * room.give * _DOUBT
+        width, height, _ = self._size(everything, limit)
+        if width > limit or height > room.height * room.give + LEVEL:
+            return None
+        fitted = self._laid_out(everything, spread=True)
+        if not self._holds(fitted) and fitted.folding.level > LEVEL:
+            fitted = self._laid_out(everything)
+        return fitted if self._holds(fitted) else None
 
-    def _arcs(self, panel: Panel, tree: int, base: float, direction: int) -> None:
-        words = self.view.trees[tree].words
-        # Errors come last, so that they lie on top where arcs cross.
-        for placed in sorted(self.arcs[tree], key=lambda one: (one.arc.status.is_error, not one.arc.pale)):
-            arc, look = placed.arc, look_of(placed.arc.status, placed.arc.pale)
-            y = base + direction * self.levels[tree][placed.level]
-            ends = ((placed.dependent_x, y), (placed.dependent_x, base))
-            points = ends if arc.head is None else ((placed.head_x, base), (placed.head_x, y), *ends)
-            line = Line(points, look.colour, look.width, look.dash, arrow=True)
-            if arc.on_path:
-                panel.back.append(Line(points, "path", 9))
-            panel.lines.append(line)
-            bounds, shapes = label_shapes(placed.label_x, y, arc.text, arc.status, self.measure, arc.pale)
-            panel.front += shapes + name_shapes(placed.label_x, y, arc, direction, self.measure)
-            head_row = None if arc.head is None else words[arc.head].row
-            panel.spots.append(Spot("label", bounds, words[arc.dependent].row, tree, head_row, line))
+    def narrow_folds(self, *wishes: Step) -> None:
+        """To the widest with which the first wish fits that can."""
+        for kept in wishes:
+            for self.widest in _NARROWER:
+                if self._size(kept)[0] <= self.room.width * (1 + self.room.give) / 2:
+                    return
+        # It has to scroll or shrink anyway. If by far, the folds may as well be readable.
+        self.widest = _NARROWER[0] if self._size(wishes[-1])[0] > 1.5 * self.room.width else 0
 
-    def _highlights(self, panel: Panel, base: float) -> None:
-        for mark in self.marks:
-            if mark.note.kind == "span":
-                left, right = self.columns.extent(mark.start, mark.end)
-                panel.back.insert(
-                    0, Box(Rect(left, base, right, base + WORD_HEIGHT + 1), "highlight", "note edge", 6)
-                )
+    def folded(self, reach: Reach, required: Step) -> Fitted:
+        unfolding = self.unfolding
+        first = unfolding.function_words()
+        steps = unfolding.noted() * self.style.notes + unfolding.own_mistake()
+        steps += unfolding.other_mistakes() if reach != "mistake" else []
+        kept = unfolding.essentials() | required or next(iter(steps or unfolding.right_words()), Step({0}))
+        self.narrow_folds(kept.union(*first), kept)
+        if self._size(kept)[1] > self.height * self.room.give:
+            self.trees, self.lines = min(self.trees, 2), 2
+        self.height = max(self.height, self._size(kept)[1])
+        history = [kept]
+        self._grow(history, first, self.room.give)
+        self._grow(history, steps)
+        if reach == "all":
+            self._grow(history, [Step({column}) for column in sorted(self._alone(history[-1]))])
+            self._grow(history, unfolding.right_words(), tidy=True)
+        return self.checked(history)
 
-    def _words(
-        self, panel: Panel, tree: int, top: float, forms: Sequence[int], *, only_differences: bool = False
-    ) -> tuple[float, float]:
-        """Draw these words and the rows of cells; return where the cells end, and where the folds do too."""
-        words, centres, folds_end = self.view.trees[tree].words, self.centres[tree], top
-        for index in forms:
-            if fold := words[index].fold:
-                folds_end = max(folds_end, self._fold(panel, tree, index, fold, top + 2))
-            else:
-                self._word(panel, tree, words[index], centres[index], top + WORD_HEIGHT / 2 + 1)
-        y, with_form = top + WORD_HEIGHT + 1 if forms else top, set(forms)
-        for name in (*self.rows, "note"):
-            lines = 0
-            for index, (word, x) in enumerate(zip(words, centres, strict=True)):
-                differs = name in word.differs
-                cells = cell_lines(word, name) if differs or index in with_form else []
-                lines = max(lines, len(cells))
-                for number, cell in enumerate(cells):
-                    font, colour = (
-                        (STRONG_CELL, "label") if differs else (CELL, "head" if name == "note" else "soft")
-                    )
-                    line = in_line(self.view, cell) if name == "lemma" else cell
-                    is_judged = differs and name in self.view.judged
-                    middle = y + CELL_HEIGHT * (number + 0.5)
-                    text = text_at(x, middle, line, font, "paper" if is_judged else colour, self.measure)
-                    panel.front.append(text)
-                    if is_judged:
-                        panel.lines.append(Box(text.bounds.grown(4, 0.5), "label"))
-                    elif differs:
-                        box = text.bounds
-                        panel.lines.append(Line(((box.left, box.bottom), (box.right, box.bottom)), "label"))
-            y += CELL_HEIGHT * lines
-        if not only_differences:
-            self._breaks(panel, tree, top - LEVEL, y)
-        return y, max(y, folds_end)
+    def _alone(self, kept: Step) -> set[int]:
+        """The words that have a fold to themselves, which saves next to nothing."""
+        size = self.unfolding.size
+        ends = {-1, size, *kept}
+        return {at + 1 for at in ends if at + 2 in ends and at + 1 not in ends}
 
-    def _fold(self, panel: Panel, tree: int, index: int, fold: Fold, top: float) -> float:
-        word = self.view.trees[tree].words[index]
-        left, right = self.columns.extent(word.start, word.end)
-        box = Rect(left + FOLD_GAP / 2, top, right - FOLD_GAP / 2, top + fold_height(len(fold.lines)))
-        panel.front += fold_shapes(
-            [in_line(self.view, line) for line in fold.lines], box, word.matched, self.measure
-        )
-        if fold.wrong:
-            has_arcs = any(arc.head == index for arc in self.view.trees[tree].arcs)
-            is_roomy = self.levels[tree][-1] == 0 or self.levels[tree][1] >= LEVEL + 6
-            x, y = box.right - 5 if has_arcs else box.centre[0], top - (10 if is_roomy else 3.5)
-            panel.front += count_shapes(fold.wrong, x, y, self.measure)
-        panel.spots.append(Spot("fold", box, NO_ROW, tree, columns=fold.columns))
-        return box.bottom
+    def _grow(
+        self, history: list[Step], steps: Iterable[Step], give: float = 1, *, tidy: bool = False
+    ) -> None:
+        refusals = 0
+        for step in steps:
+            if not step <= (kept := history[-1]):
+                wider = kept | step
+                wider |= self._alone(wider) - self._alone(kept) if tidy else set()
+                if self._fits(wider, give):
+                    history.append(wider)
+                elif (refusals := refusals + 1) > _MOST_REFUSALS:
+                    return
 
-    def _word(self, panel: Panel, tree: int, word: Word, x: float, y: float) -> None:
-        colour = word_colour(word)
-        text = text_at(x, y, in_line(self.view, shown(word.form)), word_font(word), colour, self.measure)
-        bounds = text.bounds.grown(5, 3)
-        if word.row == self.view.selected:
-            panel.back.append(Box(bounds, "selected", "note edge", 5))
-        elif word.matched:
-            panel.back.append(Box(bounds, "match", "label", 5))
-        if word.status == Status.UNALIGNED:
-            left, right = self.columns.extent(word.start, word.end)
-            panel.lines.append(
-                Line(
-                    ((left + 3, bounds.bottom - 1), (right - 3, bounds.bottom - 1)), "unaligned", 1.2, (2, 2)
-                )
-            )
-        panel.front.append(text)
-        if word.row != NO_ROW:
-            panel.spots.append(Spot("word", bounds, word.row, tree))
-        elif word.node:
-            panel.spots.append(Spot("node", bounds, NO_ROW, tree, node=word.node))
+    def checked(self, history: list[Step]) -> Fitted:
+        """The last of these foldings that does fit, or else the first."""
+        narrow = self.widest
+        wider = _WIDER if self.room.width < math.inf else _WIDER[-1:]
+        for self.widest in (*wider, *_NARROWER):
+            if self.widest == narrow or self._size(history[-1], self.room.width)[0] <= self.room.width:
+                break
+        if self._holds(fitted := self._laid_out(history[-1], spread=True)):
+            return fitted
+        self.widest = narrow
+        tried = {0: self._laid_out(history[0])}
+        height = max(self.room.height * self.room.give, self._height(tried[0]))
 
-    def _breaks(self, panel: Panel, tree: int, top: float, bottom: float) -> None:
-        shown_tree = self.view.trees[tree]
-        for index in shown_tree.breaks:
-            x = self.columns.at(shown_tree.words[index].start)
-            panel.lines += [
-                Line(((x + side, top), (x + side, bottom)), "unaligned", 1.2) for side in (-1.5, 1.5)
-            ]
+        def is_too_large(at: int) -> bool:
+            tried[at] = self._laid_out(history[at])
+            return not self._holds(tried[at], height)
 
-    def _brackets(
-        self, panel: Panel, tree: int, top: float, folds_end: float, brackets: Sequence[Bracket]
-    ) -> float:
-        """They hang under the cells, unless one has to pass under a fold."""
-        words = self.view.trees[tree].words
-        folds = [word.start for word in words if word.fold]
-        stretches = ([words[member].start for member in bracket.members] for bracket in brackets)
-        top = folds_end if any(min(one) < fold < max(one) for one in stretches for fold in folds) else top
-        placed: list[tuple[float, float, int]] = []
-        for bracket in sorted(
-            brackets, key=lambda b: (b.kind in ("role", "predicate"), max(b.members) - min(b.members))
-        ):
-            members = [words[member] for member in bracket.members]
-            left, right = self.columns.extent(
-                min(word.start for word in members), max(word.end for word in members)
-            )
-            left, right = left + 5, right - 5
-            level = 1 + max(
-                (lower for start, end, lower in placed if start < right and left < end), default=0
-            )
-            placed.append((left, right, level))
-            y = top + BRACKET * level - 10
-            colour = LOOKS[bracket.status].colour if bracket.status.is_error else "soft"
-            dash = (3, 2) if bracket.kind == "mwe" else ()
-            panel.lines.append(Line(((left, y - 7), (left, y), (right, y), (right, y - 7)), colour, 1, dash))
-            first, last = min(word.start for word in members), max(word.start for word in members)
-            if max(bracket.members) - min(bracket.members) >= len(members) or any(
-                first < at < last for at in folds
-            ):
-                # With gaps, ticks show who belongs.
-                panel.lines += [
-                    Line(((x, y - 9), (x, y)), colour, 1.5) for x in map(self.columns.centre, members)
-                ]
-            bounds, shapes = label_shapes((left + right) / 2, y, bracket.label, bracket.status, self.measure)
-            panel.front += shapes
-            panel.spots.append(Spot("bracket", bounds, NO_ROW, tree))
-        return max(top + BRACKET * max((level for _, _, level in placed), default=0), folds_end)
+        best = bisect_left(range(len(history)), True, 1, key=is_too_large) - 1
+        for self.widest in (width for width in _NARROWER if width < narrow):
+            if tried[best].panels[0].width > self.room.width * self.room.give:
+                narrower = self._laid_out(history[best])
+                tried[best] = narrower if self._holds(narrower, height) else tried[best]
+        return tried[best]

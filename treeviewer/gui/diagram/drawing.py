@@ -5,7 +5,7 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 
 from treeviewer.base.records import replace
 from treeviewer.diagram.folding.hiding import columns_of
-from treeviewer.diagram.layouts.fitting import Reach
+from treeviewer.diagram.layouts.horizontal import Reach
 from treeviewer.diagram.pointing import glow, outline, outlined_heads
 from treeviewer.diagram.sentence.view import NO_ROW, SentenceView
 from treeviewer.diagram.shapes import Box, Panel, Rect, Shape, Spot

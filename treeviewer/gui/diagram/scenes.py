@@ -8,8 +8,8 @@ from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.folding.boxes import Folding
 from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.columns import MARGIN
-from treeviewer.diagram.layouts.fitting import Fitted, Reach, Room, fit, laid_out
-from treeviewer.diagram.layouts.vertical import vertical_panel
+from treeviewer.diagram.layouts.horizontal import Fitted, Reach, Room, fit, laid_out
+from treeviewer.diagram.layouts.row_drawing import vertical_panel
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
