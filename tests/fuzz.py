@@ -9,10 +9,10 @@ from collections import Counter
 from contextlib import suppress
 from functools import cache
 
+from tests.diagram.support import lay_out
 from tests.formats.rewritings import REPAIRED, SILENT
 from tests.support import CASES, CHOICES, blocks, sample, with_cells
 from treeviewer.base.errors import TreeviewerError
-from treeviewer.diagram.layouts.arc_drawing import lay_out
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.style import Style

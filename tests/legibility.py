@@ -37,7 +37,7 @@ def labels_are_in_view(diagram, row):
 
 def overlapping(shapes):
     """The first two texts that overlap, if any."""
-    texts = sorted((shape for shape in shapes if isinstance(shape, Text)), key=lambda text: text.x)
+    texts = sorted((shape for shape in shapes if isinstance(shape, Text)), key=lambda text: text.bounds.left)
     for at, text in enumerate(texts):
         for other in texts[at + 1 :]:
             if other.bounds.left >= text.bounds.right:

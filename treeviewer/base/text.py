@@ -66,7 +66,10 @@ def isolated(text: str) -> str:
 
 
 def runs_from_left(word: str) -> list[str]:
-    """A word of a right-to-left line as it is seen: its runs from the left, with brackets turned round."""
+    """A word of a right-to-left line as it is seen: its runs from the left, with brackets turned round.
+
+    python-bidi gives no runs, which TeX needs. Its mirroring version drops Persian's zero-width non-joiner.
+    """
     kinds = "".join(_DIRECTIONS.get(unicodedata.bidirectional(character), "n") for character in word)
     if "R" not in kinds and not any(character in _MIRRORED for character in word):
         return [word]

@@ -17,7 +17,6 @@ from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.mistake import mistake_at
 from treeviewer.diagram.sentence.view import SentenceView
-from treeviewer.diagram.style import Style
 from treeviewer.diagram.terminal import as_lines, legend_lines, paragraph
 from treeviewer.workspace.evaluation import Evaluation
 
@@ -39,7 +38,8 @@ def print_lines(lines: Iterable[Text]) -> None:
 
 def figures(views: Iterable[SentenceView], options: FigureOptions, width: int | None) -> Iterator[Text]:
     for number, view in enumerate(views):
-        yield from [Text()] * bool(number)
+        if number:
+            yield Text()
         yield from as_lines(view, options, width)
 
 
@@ -57,7 +57,7 @@ def print_mistakes(system: Evaluation, rows: Ints, top: int | None, where: str) 
             "bold",
         )
     )
-    options = FigureOptions(Style("vertical"), legend=False, scores=False)
+    options = FigureOptions(legend=False, scores=False)
     views: list[SentenceView] = []
     for row in shown:
         view = in_focus(sentence_view(system, int(system.comparison.sentence[row])), row)

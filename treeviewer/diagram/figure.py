@@ -4,8 +4,10 @@ from msgspec import Struct
 
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
-from treeviewer.diagram.layouts.arc_drawing import HEADING, heading_shapes, lay_out
+from treeviewer.diagram.layouts.arc_drawing import heading_shapes
 from treeviewer.diagram.layouts.columns import MARGIN
+from treeviewer.diagram.layouts.layout import HEADING, Settings
+from treeviewer.diagram.layouts.registry import layout_named
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
 from treeviewer.diagram.pointing import glow, outlined_heads
@@ -54,7 +56,7 @@ class Figure(Struct, frozen=True):
         points = SMALLEST * 0.75 * self.scale(options)
         if options.width is None or points >= READABLE_POINTS[options.width]:
             return None
-        has_columns = options.style.layout == "vertical" and options.style.rows
+        has_columns = layout_named(options.style.layout).is_tall and options.style.rows
         remedy = "Leave out the lemmas and tags" if has_columns else "Fold more of the sentence"
         return (
             f"At this width the smallest text is {points:.1f} pt, under the "
@@ -69,9 +71,9 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
     has_headings = options.title or any(tree.scores for tree in view.trees)
     if not options.title:
         view = replace(view, trees=tuple(replace(tree, name="") for tree in view.trees))
-    panels = lay_out(
-        view, replace(options.style, heading=HEADING if has_headings else 4, widest=options.widest), measure
-    )
+    style, heading_room = options.style, HEADING if has_headings else 4
+    settings = Settings(measure, style.rows, style.notes, heading=heading_room, widest=options.widest)
+    panels = layout_named(style.layout).lay_out(view, settings)
     parts: list[tuple[float, float, list[Shape]]] = []
     spots: list[tuple[float, Spot]] = []
     width, y = 0.0, panels[0].height

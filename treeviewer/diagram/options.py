@@ -11,11 +11,12 @@ from msgspec.structs import force_setattr
 from treeviewer.base.errors import TreeviewerError, check_word_id
 from treeviewer.base.options import Option, check_choices, options_of, values_in
 from treeviewer.base.records import replace
-from treeviewer.diagram.folding.hiding import crop, crop_to_errors, fold, gold_length
+from treeviewer.diagram.folding.cropping import crop, crop_to_errors, crop_to_words
 from treeviewer.diagram.folding.priorities import Priorities, first_mistake
-from treeviewer.diagram.layouts.horizontal import Room, fit, fit_exactly
+from treeviewer.diagram.layouts.layout import Room, Settings
+from treeviewer.diagram.layouts.registry import STACKED, layout_named
 from treeviewer.diagram.sentence.focus import in_focus
-from treeviewer.diagram.sentence.view import Mark, SentenceView, Tree
+from treeviewer.diagram.sentence.view import Mark, SentenceView, Tree, gold_length
 from treeviewer.diagram.shapes import SMALLEST, Measure, estimated_width
 from treeviewer.diagram.style import Style
 from treeviewer.tables.sheets.printing import CENTIMETRES, WIDTH_TITLES
@@ -50,7 +51,7 @@ def as_crop(value: str | int | Iterable[int] | None) -> Crop:
 
 
 class FigureOptions(Struct, frozen=True):
-    style: Style = field(default_factory=lambda: Style("stacked"))
+    style: Style = field(default_factory=lambda: Style(STACKED.name))
     crop: Annotated[
         Crop,
         Option(
@@ -154,7 +155,7 @@ class FigureOptions(Struct, frozen=True):
     @property
     def trim(self) -> float:
         """What is cut off each margin, since a page has its own."""
-        return _TRIM if self.width and self.style.layout != "vertical" else 0
+        return _TRIM if self.width and not layout_named(self.style.layout).is_tall else 0
 
     def cropped(self, view: SentenceView, measure: Measure = estimated_width) -> SentenceView:
         """The view as the figure shows it: selected, folded, and without what is switched off."""
@@ -181,7 +182,7 @@ class FigureOptions(Struct, frozen=True):
                 )
                 for word in words
             )
-        return replace(tree, words=tuple(words), scores=tree.scores * self.scores)
+        return replace(tree, words=tuple(words), scores=tree.scores if self.scores else "")
 
     def _part(self, view: SentenceView, measure: Measure) -> SentenceView:
         part, size = self.crop, gold_length(view)
@@ -194,27 +195,28 @@ class FigureOptions(Struct, frozen=True):
                 raise TreeviewerError(f"Cannot keep those words: the sentence's IDs are 1 to {size}.")
             return self._folded(view, part, measure)
         if part is None or isinstance(part, str):
-            return view if part is None else fold(view) if part == "focus" else crop_to_errors(view)
+            return view if part is None else crop_to_words(view) if part == "focus" else crop_to_errors(view)
         first, last = (part, part) if isinstance(part, int) else part
         if not 1 <= first <= last or first > size:
             raise TreeviewerError(f"Cannot crop to words {first} to {last}: the sentence has {size}.")
-        return fold(view, [first - 1]) if isinstance(part, int) else crop(view, first, last)
+        return crop_to_words(view, [first - 1]) if isinstance(part, int) else crop(view, first, last)
 
     def _folded(self, view: SentenceView, ids: frozenset[int], measure: Measure) -> SentenceView:
-        """To these words, or else to the selected word's mistake and what more the width has room for."""
-        style = self.style
-        panels = len(view.trees) if style.layout == "side-by-side" else 1
-        width = math.inf if style.layout == "vertical" else self.widest / panels
+        """Fold to these words, or else to the selected word's mistake and what else the width allows."""
+        layout, settings = (
+            layout_named(self.style.layout),
+            Settings(measure, self.style.rows, self.style.notes),
+        )
+        width = math.inf if layout.is_tall else self.widest / (len(view.trees) if layout.has_panes else 1)
         room = Room(width / _GIVE, give=_GIVE)
         if ids:
-            return fit_exactly(view, style, room, measure, frozenset(number - 1 for number in ids)).view
+            return layout.fit_exactly(view, settings, room, frozenset(number - 1 for number in ids)).view
         if view.selected is None and width == math.inf:
             return view
-        unfolding = Priorities(view)
-        required = frozenset[int]().union(
-            *unfolding.function_words(["case"]), *unfolding.noted() * style.notes
-        )
-        return fit(view, style, room, measure, "all" if width < math.inf else "mistake", required).view
+        priorities = Priorities(view)
+        noted = priorities.noted() if settings.notes else []
+        required = frozenset[int]().union(*priorities.function_words(["case"]), *noted)
+        return layout.fit(view, settings, room, "all" if width < math.inf else "mistake", required).view
 
 
 FIGURE_OPTIONS = [*options_of(FigureOptions).values(), *options_of(Style).values()]

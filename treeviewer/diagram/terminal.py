@@ -11,12 +11,14 @@ from treeviewer.base.records import replace
 from treeviewer.base.terminal import elided, for_terminal, width_of, wrapped
 from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.box_drawing import Pen, Stroke, draw_arcs
+from treeviewer.diagram.folding.boxes import Folding
+from treeviewer.diagram.layouts.layout import rows_of
+from treeviewer.diagram.layouts.registry import VERTICAL
 from treeviewer.diagram.layouts.rows import Rows, WordRow, lanes
-from treeviewer.diagram.layouts.vertical import rows_that_fit
 from treeviewer.diagram.legend import entries
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.view import NO_ROW, Arc, SentenceView, Status
-from treeviewer.diagram.style import rows_of
+from treeviewer.diagram.shapes import estimated_width
 from treeviewer.workspace.sides import Sides
 
 # The marks around a label, and the pen. The terminal's own colours suit its background, light or dark.
@@ -78,7 +80,7 @@ class _Picture:
             column[line] = cell
         return _padded(column, align)
 
-    def lines(self, scores: bool) -> list[Text]:
+    def lines(self) -> list[Text]:
         rows = self.table.rows
         words = [
             self._column([self._pointer(row) for row in rows]),
@@ -87,7 +89,7 @@ class _Picture:
             *(self._column([self._cell(row, name) for row in rows]) for name in self.cells),
             *self._brackets(0),
         ]
-        sides = [self._side(tree, scores) for tree in range(len(self.view.trees))]
+        sides = [self._side(tree) for tree in range(len(self.view.trees))]
         return _joined([sides[0], _padded([Text(), Text(), *_joined(words)]), *sides[1:]], "  ")
 
     def _pointer(self, row: WordRow) -> Text:
@@ -123,7 +125,7 @@ class _Picture:
         value = row.word.cells.get(name, "_")
         return _text("" if value == "_" else shown(value), "dim")
 
-    def _side(self, tree: int, scores: bool) -> Column:
+    def _side(self, tree: int) -> Column:
         rows, place, count = self.table.rows, self.table.place[tree], self.first[-1]
         labels, strokes = [Text() for _ in range(count)], []
         for at, row in enumerate(rows):
@@ -137,7 +139,7 @@ class _Picture:
                 labels[line] = Text.assemble(*self._remarks(row, tree), labels[line])
         parts = [*self._brackets(tree), _padded(labels, "right"), arcs] if tree else [arcs, _padded(labels)]
         one = self.view.trees[tree]
-        detail = one.scores * scores if one.words else "Missing from the file"
+        detail = one.scores if one.words else "Missing from the file"
         return _padded([_text(shown(one.name), "bold"), Text(detail, "dim"), *_joined(parts)])
 
     def _remarks(self, row: WordRow, tree: int) -> Iterator[Text]:
@@ -165,13 +167,12 @@ def _fitted(
     view: SentenceView, options: FigureOptions, width: int | None, height: int | None
 ) -> Iterator[Text]:
     """Too wide a picture gets narrower lanes, and then is split into one for each system."""
-    table, cells = Rows(view), rows_of(view, options.style)
+    table, cells = Rows(view), rows_of(view, options.style.rows)
     if height is not None:
-        table = table.keeping(
-            rows_that_fit(table, view.selected, [row.lines for row in table.rows], 1, height)
-        )
+        kept = table.words_that_fit([row.lines for row in table.rows], 1, height)
+        table = Rows(Folding.of_rows(view, kept).applied(view, estimated_width))
     for step in (2, 1):
-        lines = _Picture(table, cells, step).lines(options.scores)
+        lines = _Picture(table, cells, step).lines()
         for line in lines:
             line.rstrip()
         if width is None or max(width_of(line.plain) for line in lines) <= width:
@@ -179,7 +180,8 @@ def _fitted(
     else:
         if len(view.trees) > 2:
             for number, tree in enumerate(view.trees[1:]):
-                yield from [Text()] * bool(number)
+                if number:
+                    yield Text()
                 yield from _fitted(replace(view, trees=(view.trees[0], tree)), options, width, height)
             return
     yield from (line for line in lines if line.plain)
@@ -221,8 +223,8 @@ def legend_lines(views: Sequence[SentenceView], width: int | None) -> list[Text]
 def as_lines(
     view: SentenceView, options: FigureOptions, width: int | None = None, height: int | None = None
 ) -> list[Text]:
-    """The figure. With a height, runs of rows are folded until the words take no more lines than that."""
-    view = options.cropped(view)
+    """The figure. A height is for one with no crop: it is folded until its words take no more lines."""
+    view = replace(options, style=replace(options.style, layout=VERTICAL.name)).cropped(view)
     lines, below = list(_fitted(view, options, width, height)), list[Text]()
     forms = {word.row: word.form for word in view.trees[0].words}
     for mark in view.marks if options.style.notes else ():

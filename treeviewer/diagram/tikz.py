@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from treeviewer.base.colours import GREY, LIGHT
-from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.records import replace
 from treeviewer.base.text import runs_from_left, visible
 from treeviewer.diagram.arcs import LEVEL, ArcPlan, level_heights, shown
 from treeviewer.diagram.layouts.columns import Columns, cell_lines
-from treeviewer.diagram.layouts.difference import differences
+from treeviewer.diagram.layouts.layout import rows_of
+from treeviewer.diagram.layouts.registry import layout_named
 from treeviewer.diagram.legend import entries
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import Font, estimated_width
-from treeviewer.diagram.style import rows_of
 from treeviewer.diagram.theme import look_of
 from treeviewer.tables.sheets.printing import CENTIMETRES
 
@@ -76,7 +75,7 @@ class _Writer:
         self.view, self.options = view, options
         self._labels: dict[str, str] = {}
         """For each note on an arc that is drawn, the place of the arc's label."""
-        self.rows = rows_of(view, options.style)
+        self.rows = rows_of(view, options.style.rows)
         plans = [ArcPlan(tree, estimated_width) for tree in view.trees]
         self.columns = Columns(view, plans, self.rows, estimated_width)
         self.arcs = [
@@ -84,24 +83,12 @@ class _Writer:
             for plan in plans
         ]
 
-    def pictures(self) -> Iterator[str]:
-        trees = self.view.trees
-        stretches = [[(word.start, word.end) for word in tree.words] for tree in trees[:2]]
-        mirrored = (
-            self.options.style.layout in ("mirrored", "difference")
-            and len(trees) > 1
-            and stretches[0] == stretches[1]
-        )
-        for index in range(len(trees)):
-            if not (mirrored and index == 1):
-                yield "\n".join(self._picture(index, 1 if mirrored and index == 0 else None))
-
     def _heading(self, tree: Tree) -> str:
-        scores = tree.scores * self.options.scores if tree.words else "This sentence is missing from the file"
-        name = rf"{{\small\bfseries {_text(shown(tree.name))}}}\quad" * self.options.title
+        scores = tree.scores if tree.words else "This sentence is missing from the file"
+        name = rf"{{\small\bfseries {_text(shown(tree.name))}}}\quad" if self.options.title else ""
         return rf"{name}{{\scriptsize {_text(scores)}}}"
 
-    def _picture(self, index: int, below: int | None) -> Iterator[str]:
+    def picture(self, index: int, below: int | None) -> Iterator[str]:
         tree = self.view.trees[index]
         if not tree.words:
             yield self._heading(tree)
@@ -274,14 +261,10 @@ class _Writer:
 
 
 def as_tikz(view: SentenceView, options: FigureOptions, *, document: bool = False) -> str:
-    if options.style.layout == "vertical":
-        raise TreeviewerError(
-            "tikz-dependency has no vertical layout. Save it as a PDF, or choose another layout."
-        )
     view = options.cropped(view)
-    writer = _Writer(differences(view) if options.style.layout == "difference" else view, options)
-    pictures = list(writer.pictures())
-    rows = ["\n\\qquad\n".join(pictures)] if options.style.layout == "side-by-side" else pictures
+    plan = layout_named(options.style.layout).tikz(view)
+    writer = _Writer(plan.view, options)
+    rows = ["\n\\qquad\n".join("\n".join(writer.picture(*trees)) for trees in row) for row in plan.rows]
     width = max(writer.columns.width * _POINTS, 200)
     if options.legend and (looks := list(entries(view))):
         samples = (

@@ -7,6 +7,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from treeviewer.base.packaged import RESOURCES
+from treeviewer.diagram.layouts.registry import layout_named
 from treeviewer.gui.diagram.view import Diagram
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.correcting import Corrector
@@ -29,7 +30,6 @@ from treeviewer.gui.widgets.common import column
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import apply_theme, set_up_style
 
-_TALL_LAYOUTS = ("vertical",)
 _WIDTHS, _HEIGHTS = (415, 745, 280), (602, 398)
 
 
@@ -107,7 +107,7 @@ class Frame(Guarded, QMainWindow):
 
     def follow_looks(self) -> None:
         """A tall diagram has the lists and tables beside it, and a wide one under it."""
-        tall = self.session.preferences.layout in _TALL_LAYOUTS
+        tall = layout_named(self.session.preferences.layout).is_tall
         if tall and not self.is_tall:
             self._wide_shares = [self.panels.sizes(), self.split.sizes()]
             self.panels.setOrientation(Qt.Orientation.Vertical)

@@ -8,10 +8,10 @@ from PySide6.QtGui import QImage
 
 import treeviewer
 from tests import legibility
+from tests.diagram.support import fit, lay_out
 from tests.support import CASES, conllu, corpus, sample, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.diagram.layouts.arc_drawing import lay_out
-from treeviewer.diagram.layouts.horizontal import Room, fit
+from treeviewer.diagram.layouts.layout import Room
 from treeviewer.diagram.options import FigureOptions, as_crop
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view

@@ -3,9 +3,9 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
+from tests.diagram.support import lay_out
 from tests.support import CASES, conllu, corpus, sample, with_cells, workspace
-from treeviewer.diagram.folding.hiding import crop, fold
-from treeviewer.diagram.layouts.arc_drawing import lay_out
+from treeviewer.diagram.folding.cropping import crop, crop_to_words
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
@@ -52,7 +52,7 @@ def test_no_labels_overlap_on_corpus_sentences(folder, system, step):
     for number, sentence in enumerate(range(0, table.gold.sentence_count, step)):
         view = sentence_view(table, sentence, enhanced=number % 5 == 0)
         style = Style(list(LAYOUTS)[number % 3], ("upos", "feats")[: 1 + number % 2])
-        for shown in (view, fold(view), crop(view, 1, 4)):
+        for shown in (view, crop_to_words(view), crop(view, 1, 4)):
             assert_clear(shown, style)
 
 
@@ -138,7 +138,9 @@ def test_kinds_of_arcs_differ_in_shape_alone():
 
 
 def test_folding_keeps_the_errors_and_their_heads():
-    view = fold(sentence_view(workspace(sample("english.gold"), sample("english.udpipe")).evaluation(), 0))
+    view = crop_to_words(
+        sentence_view(workspace(sample("english.gold"), sample("english.udpipe")).evaluation(), 0)
+    )
     assert [word.form for word in sorted(view.trees[1].words, key=lambda word: word.start)] == [
         "…",
         "read",

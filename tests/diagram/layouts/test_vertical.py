@@ -3,9 +3,9 @@ import random
 import pytest
 from msgspec.structs import replace
 
+from tests.diagram.support import fit, lay_out
 from tests.support import CASES, conllu, corpus, sample, workspace
-from treeviewer.diagram.layouts.arc_drawing import lay_out
-from treeviewer.diagram.layouts.row_drawing import vertical_panel
+from treeviewer.diagram.layouts.layout import Room
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
@@ -22,6 +22,10 @@ pytestmark = pytest.mark.usefixtures("qapp")
 def view_of(*files, sentence=0, **options):
     current, *others = workspace(*files).evaluations or [workspace(*files).evaluation()]
     return sentence_view(current, sentence, others=others, **options)
+
+
+def fitted(view, cells, height, **options):
+    return fit(view, Style("vertical", tuple(cells)), Room(height=height), measure, **options).panels[0]
 
 
 def texts_of(panel):
@@ -62,7 +66,7 @@ def test_no_two_texts_overlap(seed):
     ]
     view = sentence_view(loaded.evaluation(), 0, others=loaded.evaluations[1:], notes=notes[: seed % 5])
     view, cells = in_focus(view, rng.randrange(len(forms))), tuple(rng.sample(list(CELLS), seed % 3))
-    assert_texts_apart(vertical_panel(view, cells, True, measure, 300))
+    assert_texts_apart(fitted(view, cells, 300))
     for layout in ("vertical", "difference"):
         assert_texts_apart(*lay_out(view, Style(layout, cells), measure))
 
@@ -111,7 +115,7 @@ def test_own_tokens_follow_the_gold_word_that_they_cover():
 
 
 def assert_mistake_in_view(view, row, height):
-    panel = vertical_panel(in_focus(view, row), ["upos"], True, measure, height)
+    panel = fitted(in_focus(view, row), ["upos"], height)
     heads = {
         tree.words[arc.head].row
         for tree in view.trees
@@ -130,9 +134,9 @@ def test_a_tall_sentence_is_folded_around_the_word_and_its_heads():
     panel = assert_mistake_in_view(view, 79, 400)
     assert [text.text for text in texts_of(panel) if text.text.isdecimal()] == ["1"]
     first, *others = (spot.columns for spot in panel.spots if spot.kind == "fold")
-    opened = vertical_panel(in_focus(view, 79), ["upos"], True, measure, 400, opened=first)
+    opened = fitted(in_focus(view, 79), ["upos"], 400, required=frozenset(first))
     assert [spot.columns for spot in opened.spots if spot.kind == "fold"] == others != []
-    assert "fold" not in {spot.kind for spot in vertical_panel(view, [], True, measure, 3000).spots}
+    assert "fold" not in {spot.kind for spot in fitted(view, [], 3000).spots}
 
 
 @pytest.mark.parametrize(
@@ -160,6 +164,6 @@ def test_lanes_move_closer_to_fit_a_width():
     chain = conllu(" ".join(["top/0/root", *(f"w{n}/1/dep" for n in range(2, 10))]))
     view = view_of(chain, chain)
     (free,) = lay_out(view, Style("vertical"), measure)
-    (narrow,) = lay_out(view, Style("vertical", widest=free.width - 50), measure)
+    (narrow,) = lay_out(view, Style("vertical"), measure, widest=free.width - 50)
     assert free.width - 51 < narrow.width <= free.width - 50
     assert_texts_apart(narrow)

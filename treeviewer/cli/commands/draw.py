@@ -15,7 +15,7 @@ from treeviewer.cli.commands.keep import keep
 from treeviewer.cli.flags import add_flags
 from treeviewer.cli.output import say, terminal_width
 from treeviewer.cli.unused import check_fields, only_for
-from treeviewer.diagram.layouts.registry import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS, VERTICAL, layout_named
 from treeviewer.diagram.options import FIGURE_OPTIONS, FigureOptions
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
@@ -100,7 +100,7 @@ def _purpose(option: Option) -> str:
 
 def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) -> None:
     kind = _kind(options.output)
-    if kind == "txt" and options.layout not in (None, "vertical"):
+    if kind == "txt" and options.layout and layout_named(options.layout) is not VERTICAL:
         raise TreeviewerError("As text, only the vertical layout is drawn. Leave out --layout.")
     check_fields(options)
     figure = kind != "conllu"

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from treeviewer.diagram.arcs import LEVEL, shown
 from treeviewer.diagram.folding.hiding import fold_to
-from treeviewer.diagram.sentence.view import Fold, SentenceView
+from treeviewer.diagram.sentence.view import Arc, Fold, SentenceView, gold_length
 from treeviewer.diagram.shapes import CELL, STRONG_CELL, Box, Measure, Rect, Shape, text_at
 
 FOLD_LINE = 14
@@ -18,17 +18,22 @@ _MOST_WORDS = 120  # More than the widest fold can show.
 
 
 class Folding(Struct, frozen=True):
-    """How a sentence is folded. It holds for as long as nothing is to move."""
+    """How a sentence is folded. The window reuses it where the words must not move."""
 
     kept: frozenset[int] | None = None
     """The gold words, from 0, that stay out of the folds; None for all."""
     width: float = 72
-    """Of the text of a fold, at most. At 0 it has only dots, and no arc of another mistake."""
+    """The greatest width of a fold's text. At 0 a fold has only dots, and no arc of another mistake."""
     lines: int = 4
     level: float = LEVEL
     """The distance between arcs."""
-    around: int | None = None
-    """The vertical layout folds rows, around this word."""
+    all_arcs: bool = False
+    """Whether right arcs start on a fold too, and not only wrong ones."""
+
+    @classmethod
+    def of_rows(cls, view: SentenceView, kept: frozenset[int]) -> "Folding":
+        """On rows an arc takes no height, so all stay. A fold's bar shortens its own text."""
+        return cls(kept if len(kept) < gold_length(view) else None, width=0, all_arcs=True)
 
     def shows(self, columns: Collection[int]) -> bool:
         return self.kept is None or self.kept.issuperset(columns)
@@ -41,7 +46,10 @@ class Folding(Struct, frozen=True):
         def lines_of(run: range) -> tuple[str, ...]:
             return texts.wrapped(run.start, run.stop, self.width, self.lines)[0]
 
-        return fold_to(view, self.kept, lines_of, pale_arcs=bool(self.width))
+        return fold_to(view, self.kept, lines_of, self._stays)
+
+    def _stays(self, arc: Arc) -> bool:
+        return self.all_arcs or (arc.status.is_error and (self.width > 0 or not arc.pale))
 
 
 class FoldTexts:

@@ -3,8 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from treeviewer.diagram.folding.hiding import columns_of, gold_length
-from treeviewer.diagram.sentence.view import NO_ROW, Bracket, SentenceView, Tree, Word
+from treeviewer.diagram.sentence.view import (
+    NO_ROW,
+    Bracket,
+    SentenceView,
+    Tree,
+    Word,
+    columns_of,
+    gold_length,
+)
 
 Step = frozenset[int]
 
@@ -61,7 +68,7 @@ class Priorities:
     def _step(self, columns: Iterable[int]) -> Step:
         return frozenset(mate for column in columns for mate in self._mates[column])
 
-    def _with_heads(self, column: int) -> Step:
+    def with_heads(self, column: int) -> Step:
         return self._step([column, *self._heads[column]])
 
     def _members(self, tree: int, bracket: Bracket) -> list[int]:
@@ -103,7 +110,7 @@ class Priorities:
             for mark in self.view.marks
             if mark.row is not None
         )
-        return [self._with_heads(first) | self._step(range(first, last + 1)) for first, last in ends]
+        return [self.with_heads(first) | self._step(range(first, last + 1)) for first, last in ends]
 
     def _nearest_first(self, columns: Iterable[int]) -> list[int]:
         return sorted(set(columns), key=lambda column: (abs(column - (self.here or 0)), column))
@@ -128,20 +135,35 @@ class Priorities:
             for arc in tree.arcs
             if arc.on_path and arc.head is not None
         )
-        return [*map(self._with_heads, [self.here, *order]), *paths]
+        return [*map(self.with_heads, [self.here, *order]), *paths]
 
     def other_mistakes(self) -> list[Step]:
         """Each wrong or matching word with its heads, and each wrong bracket, the nearest first."""
         steps: dict[int, Step] = {}
         for column, word in self._words():
             if word.status.is_error or word.matched or not word.differs.isdisjoint(self.view.judged):
-                steps[column] = self._with_heads(column)
+                steps[column] = self.with_heads(column)
         for tree, one in enumerate(self.view.trees):
             for bracket in one.brackets:
                 if bracket.status.is_error or bracket.kind in ("role", "predicate"):
                     members = self._members(tree, bracket)
                     steps[members[0]] = steps.get(members[0], Step()) | self._step(members)
         return [steps[column] for column in self._nearest_first(steps)]
+
+    def mistakes(self, *, notes: bool, others: bool) -> list[Step]:
+        """The words with notes, the selected word's mistake, and then the other mistakes."""
+        return [
+            *(self.noted() if notes else ()),
+            *self.own_mistake(),
+            *(self.other_mistakes() if others else ()),
+        ]
+
+    def neighbours(self, kept: Step) -> list[Step]:
+        """All gold words, the nearest to any of these first."""
+        order = sorted(
+            self._nearest_first(range(self.size)), key=lambda at: min(abs(at - one) for one in kept)
+        )
+        return [self._step([column]) for column in order]
 
     def right_words(self) -> list[Step]:
         """All gold words from the top of the tree down, each with its head."""

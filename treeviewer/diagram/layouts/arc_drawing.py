@@ -1,4 +1,4 @@
-"""The arc diagram: a pure function from a sentence and text widths to shapes."""
+"""The shapes of the horizontal layouts: words on a line, with arcs above or below them."""
 
 from collections.abc import Sequence
 
@@ -16,8 +16,7 @@ from treeviewer.diagram.arcs import (
 from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_shapes
 from treeviewer.diagram.layouts.callouts import Band
 from treeviewer.diagram.layouts.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
-from treeviewer.diagram.layouts.difference import differences
-from treeviewer.diagram.layouts.row_drawing import vertical_panel
+from treeviewer.diagram.layouts.layout import HEADING, Settings, rows_of
 from treeviewer.diagram.sentence.view import NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import (
     CELL,
@@ -33,71 +32,49 @@ from treeviewer.diagram.shapes import (
     Rect,
     Shape,
     Spot,
-    in_language,
     text_at,
     text_from,
 )
-from treeviewer.diagram.style import HEADING, Style, rows_of
 from treeviewer.diagram.theme import LOOKS, look_of
 
 WORD_HEIGHT = 26
 CELL_HEIGHT = 14
 BRACKET = 21
-_LEAST_WIDTH = 200
+ABOVE_ARCS = LABEL_HEIGHT / 2 + 4
 _LEADER_GAP = 10
 
 
 def heading_shapes(heading: Heading, x: float, y: float, measure: Measure) -> list[Shape]:
     name = text_from(x, y + HEADING / 2, heading.name, TITLE, "ink", measure)
-    left = name.bounds.right + 10 * bool(heading.name)
+    left = name.bounds.right + (10 if heading.name else 0)
     detail = text_from(left, y + HEADING / 2, heading.scores, LABEL, "soft", measure)
     return [text for text in (name, detail) if text.text]
 
 
-def lay_out(view: SentenceView, style: Style, measure: Measure) -> list[Panel]:
-    """One panel, or one for each tree where they are side by side. All have the same size."""
-    if style.layout == "vertical":
-        return [vertical_panel(view, rows_of(view, style), style.notes, measure, widest=style.widest)]
-    view = differences(view) if style.layout == "difference" else view
-    layout = ArcDrawing(view, style, measure)
-    trees = range(len(view.trees))
-    if style.layout == "side-by-side":
-        tallest = max(layout.arcs_height(tree) + layout.above(tree).height for tree in trees)
-        panels = [Panel(layout.columns.width) for _ in trees]
-        for tree, panel in enumerate(panels):
-            layout.upright(panel, tree, tallest)
-    else:
-        panels = [Panel(layout.columns.width)]
-        mirrored = style.layout in ("mirrored", "difference") and len(trees) > 1
-        if mirrored:
-            layout.mirrored(panels[0])
-        for tree in trees[2 if mirrored else 0 :]:
-            layout.upright(panels[0], tree, layout.arcs_height(tree) + layout.above(tree).height)
-    width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
-    for panel in panels:
-        panel.width, panel.height = max(width, _LEAST_WIDTH) if view.marks else width, height
-        panel.front = in_language(panel.front, view.cjk_language)
-    return panels
-
-
 class ArcDrawing:
-    def __init__(self, view: SentenceView, style: Style, measure: Measure) -> None:
-        self.view, self.measure = view, measure
-        self.rows, self.heading = rows_of(view, style), style.heading
-        self.marks = view.marks if style.notes else ()
+    def __init__(self, view: SentenceView, settings: Settings) -> None:
+        self.view, self.measure = view, (measure := settings.measure)
+        self.rows, self.heading = rows_of(view, settings.rows), settings.heading
+        self.marks = view.marks if settings.notes else ()
         plans = [ArcPlan(tree, measure) for tree in view.trees]
         self.columns = Columns(view, plans, self.rows, measure)
         self.centres = [[self.columns.centre(word) for word in tree.words] for tree in view.trees]
         self.arcs = [
             plan.place(xs, self.columns.direction) for plan, xs in zip(plans, self.centres, strict=True)
         ]
-        self.levels = [level_heights(arcs, style.level) for arcs in self.arcs]
-        self.only_differences = style.layout == "difference"
+        self.levels = [level_heights(arcs, settings.level) for arcs in self.arcs]
         self.noted = min(1, len(view.trees) - 1)
         """The tree that carries the notes on words."""
 
+    def panel(self) -> Panel:
+        return Panel(self.columns.width)
+
     def arcs_height(self, tree: int) -> float:
-        return self.levels[tree][-1] + LABEL_HEIGHT / 2 + 4
+        return self.levels[tree][-1] + ABOVE_ARCS
+
+    def headroom(self, tree: int) -> float:
+        """The height of a tree's arcs with their notes."""
+        return self.arcs_height(tree) + self.above(tree).height
 
     def _arc_marks(self, tree: int) -> list[tuple[Mark, PlacedArc]]:
         words = self.view.trees[tree].words
@@ -161,7 +138,7 @@ class ArcDrawing:
     def _subtitle(tree: Tree) -> str:
         return tree.scores if tree.words else "This sentence is missing from the file"
 
-    def mirrored(self, panel: Panel) -> None:
+    def mirrored(self, panel: Panel, remark: str) -> None:
         """One row of words, with the system's own tokens and cells under it where they differ."""
         gold, system = self.view.trees[:2]
         base = self.heading + self.arcs_height(0) + self.above(0).height
@@ -188,7 +165,7 @@ class ArcDrawing:
             marks.append((mark, placed.label_x))
             targets.append((placed.label_x, y + self.levels[1][placed.level]))
         panel.height = self._band(panel, marks, y + self.arcs_height(1), targets) + 6
-        name, remark = shown(system.name), " where different" if self.only_differences else ""
+        name = shown(system.name)
         if self.heading:
             name = f"{gold.name} above, {name} below{remark}"
             panel.headings.append(Heading(name, self._subtitle(system), 0, panel.height))
@@ -315,7 +292,7 @@ class ArcDrawing:
     def _brackets(
         self, panel: Panel, tree: int, top: float, folds_end: float, brackets: Sequence[Bracket]
     ) -> float:
-        """They hang under the cells, unless one has to pass under a fold."""
+        """Brackets hang under the cells, unless one has to pass under a fold."""
         words = self.view.trees[tree].words
         folds = [word.start for word in words if word.fold]
         stretches = ([words[member].start for member in bracket.members] for bracket in brackets)

@@ -1,97 +1,100 @@
-"""Folding a sentence so that it fits a pane or a column, around the selected word."""
+"""What the horizontal layouts share, above all the folding of a sentence to a pane or a column."""
 
 import math
+from abc import abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable
-from typing import Literal
 
-from msgspec import Struct
-
-from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import LEVEL
 from treeviewer.diagram.folding.boxes import Folding
+from treeviewer.diagram.folding.choosing import Reach, choose
 from treeviewer.diagram.folding.priorities import Priorities, Step
-from treeviewer.diagram.layouts.arc_drawing import lay_out
+from treeviewer.diagram.layouts.arc_drawing import ArcDrawing
 from treeviewer.diagram.layouts.estimate import Estimate
+from treeviewer.diagram.layouts.layout import Fitted, Layout, Room, Settings
 from treeviewer.diagram.sentence.view import SentenceView
-from treeviewer.diagram.shapes import Measure, Panel
-from treeviewer.diagram.style import Style
-
-Reach = Literal["mistake", "errors", "all"]
-"""How much is unfolded if there is room."""
+from treeviewer.diagram.shapes import Panel, in_language
 
 _NARROWER = (72, 56, 44, 0)
 _WIDER = (360, 240, 160, 120, 90)
 _TALL_TREE = 200
-_MOST_REFUSALS = 30
+_LEAST_WIDTH_WITH_NOTES = 200
 _NARROWEST_WORD = 20
 _DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
-class Room(Struct, frozen=True):
-    """For one panel."""
+class Horizontal(Layout):
+    shares_words = False
+    """Whether the first system's arcs hang under the gold's words."""
+    only_differences = False
+    """Whether the systems' right arcs are left out."""
 
-    width: float = math.inf
-    height: float = math.inf
-    give: float = 1
-    """How many times larger a panel may be, since it is still legible when scaled to fit."""
-    level: float = LEVEL
-    """How far apart the arcs may be spread where there is height to spare."""
+    @abstractmethod
+    def arrange(self, drawing: ArcDrawing) -> list[Panel]:
+        """Draw each tree in its place."""
 
+    @abstractmethod
+    def heights(self, levels: list[int], bare_tree: float) -> tuple[list[float], int]:
+        """Estimate the height down to each tree's end, and the levels of arcs in that height.
 
-class Fitted(Struct, frozen=True):
-    folding: Folding
-    view: SentenceView
-    panels: list[Panel]
+        It is given each tree's levels, and the height of a tree without arcs.
+        """
 
+    def height_without(self, panel: Panel, last_trees: int) -> float:
+        """The height that must be in view, if so many trees at the end need not be."""
+        return panel.height
 
-def laid_out(view: SentenceView, folding: Folding, style: Style, measure: Measure) -> Fitted:
-    shown = folding.applied(view, measure)
-    return Fitted(folding, shown, lay_out(shown, replace(style, level=folding.level), measure))
+    def lay_out(self, view: SentenceView, settings: Settings) -> list[Panel]:
+        panels = self.arrange(ArcDrawing(view, settings))
+        width, height = max(panel.width for panel in panels), max(panel.height for panel in panels)
+        for panel in panels:
+            panel.width, panel.height = max(width, _LEAST_WIDTH_WITH_NOTES) if view.marks else width, height
+            panel.front = in_language(panel.front, view.cjk_language)
+        return panels
 
+    def fit(
+        self,
+        view: SentenceView,
+        settings: Settings,
+        room: Room,
+        reach: Reach = "all",
+        required: Step = frozenset(),
+    ) -> Fitted:
+        fitter = _Fitter(self, view, settings, room)
+        return (reach == "all" and fitter.whole()) or fitter.folded(reach, required)
 
-def fit(
-    view: SentenceView,
-    style: Style,
-    room: Room,
-    measure: Measure,
-    reach: Reach = "all",
-    required: Iterable[int] = (),
-) -> Fitted:
-    """The selected word, its heads and the required columns are kept even if they do not fit."""
-    fitter = _Fitter(view, style, room, measure)
-    return (reach == "all" and fitter.whole()) or fitter.folded(reach, frozenset(required))
-
-
-def fit_exactly(view: SentenceView, style: Style, room: Room, measure: Measure, kept: Step) -> Fitted:
-    """Only the size of the folds is free."""
-    fitter = _Fitter(view, style, room, measure)
-    fitter.narrow_folds(kept)
-    return fitter.checked([kept])
+    def fit_exactly(self, view: SentenceView, settings: Settings, room: Room, kept: Step) -> Fitted:
+        fitter = _Fitter(self, view, settings, room)
+        fitter.narrow_folds(kept)
+        return fitter.checked([kept])
 
 
 class _Fitter:
     """Chooses by estimates, and lays out once. Only where that proves too large does it take steps back."""
 
-    def __init__(self, view: SentenceView, style: Style, room: Room, measure: Measure) -> None:
-        self.view, self.style, self.room, self.measure = view, style, room, measure
-        self.unfolding = Priorities(view)
-        self.estimate = Estimate(self.unfolding, style, measure)
+    def __init__(self, layout: Horizontal, view: SentenceView, settings: Settings, room: Room) -> None:
+        self.layout, self.view, self.settings, self.room = layout, view, settings, room
+        self.priorities = Priorities(view)
+        self.estimate = Estimate(self.priorities, settings, only_differences=layout.only_differences)
         self.trees = len(view.trees)
-        """How many of them must be in view."""
+        """How many trees must be in view."""
         self.height = room.height
         self.widest: float = _NARROWER[0]
-        for_each = room.height / (self.trees if style.layout == "stacked" else 1)
-        between_arcs = style.layout in ("mirrored", "difference") and self.trees > 1
-        self.lines = (
-            2 if between_arcs or for_each < _TALL_TREE - 30 else 4 if _TALL_TREE < for_each < math.inf else 3
-        )
+        """The greatest width of a fold's text."""
+        for_each = room.height / (self.trees if layout.stacks_trees else 1)
+        if (layout.shares_words and self.trees > 1) or for_each < _TALL_TREE - 30:
+            self.lines = 2
+        else:
+            self.lines = 4 if _TALL_TREE < for_each < math.inf else 3
 
     def _size(self, kept: Step, limit: float = math.inf) -> tuple[float, float, int]:
-        width, heights, levels = self.estimate.size(kept, self.widest, self.lines, limit)
-        return width, heights[: self.trees][-1] if heights else math.inf, levels
+        """The estimated width, height and levels of arcs. Beyond the limit, only the width is estimated."""
+        width, levels, bare_tree = self.estimate.size(kept, self.widest, self.lines, limit)
+        if not levels:
+            return width, math.inf, 0
+        heights, all_levels = self.layout.heights(levels, bare_tree)
+        return width, heights[: self.trees][-1], all_levels
 
-    def _fits(self, kept: Step, give: float = 1) -> bool:
+    def _fits(self, kept: Step, give: float) -> bool:
         width, height, _ = self._size(kept, self.room.width * give)
         return width <= self.room.width * give and height <= self.height * give
 
@@ -100,8 +103,8 @@ class _Fitter:
         if spread and self.room.level > LEVEL and not self.view.marks:
             _, height, levels = self._size(kept)
             level = min(max(LEVEL + (self.room.height - height) // max(levels, 1), LEVEL), self.room.level)
-        folding = Folding(kept if len(kept) < self.unfolding.size else None, self.widest, self.lines, level)
-        return laid_out(self.view, folding, self.style, self.measure)
+        folding = Folding(kept if len(kept) < self.priorities.size else None, self.widest, self.lines, level)
+        return self.layout.folded(self.view, self.settings, folding)
 
     def _holds(self, fitted: Fitted, height: float | None = None) -> bool:
         room = self.room
@@ -110,12 +113,10 @@ class _Fitter:
         )
 
     def _height(self, fitted: Fitted) -> float:
-        panel = fitted.panels[0]
-        hidden = (len(self.view.trees) - self.trees) * (self.style.layout in ("stacked", "mirrored"))
-        return panel.headings[-hidden].top if hidden else panel.height
+        return self.layout.height_without(fitted.panels[0], len(self.view.trees) - self.trees)
 
     def whole(self) -> Fitted | None:
-        size, room = self.unfolding.size, self.room
+        size, room = self.priorities.size, self.room
         if size * _NARROWEST_WORD > room.width * room.give:
             return None
         everything, limit = frozenset(range(size)), room.width * room.give * _DOUBT
@@ -127,51 +128,27 @@ class _Fitter:
             fitted = self._laid_out(everything)
         return fitted if self._holds(fitted) else None
 
-    def narrow_folds(self, *wishes: Step) -> None:
-        """To the widest with which the first wish fits that can."""
-        for kept in wishes:
+    def narrow_folds(self, *choices: Step) -> None:
+        """Take the widest folds with which the first choice of words fits, or else the next choice."""
+        for kept in choices:
             for self.widest in _NARROWER:
                 if self._size(kept)[0] <= self.room.width * (1 + self.room.give) / 2:
                     return
-        # It has to scroll or shrink anyway. If by far, the folds may as well be readable.
-        self.widest = _NARROWER[0] if self._size(wishes[-1])[0] > 1.5 * self.room.width else 0
+        # Nothing fits. If the picture is far too wide anyway, its folds may as well be readable.
+        self.widest = _NARROWER[0] if self._size(choices[-1])[0] > 1.5 * self.room.width else 0
 
     def folded(self, reach: Reach, required: Step) -> Fitted:
-        unfolding = self.unfolding
-        first = unfolding.function_words()
-        steps = unfolding.noted() * self.style.notes + unfolding.own_mistake()
-        steps += unfolding.other_mistakes() if reach != "mistake" else []
-        kept = unfolding.essentials() | required or next(iter(steps or unfolding.right_words()), Step({0}))
-        self.narrow_folds(kept.union(*first), kept)
+        priorities = self.priorities
+        mistakes = priorities.mistakes(notes=self.settings.notes, others=reach != "mistake")
+        kept = priorities.essentials() | required or next(
+            iter(mistakes or priorities.right_words()), Step({0})
+        )
+        self.narrow_folds(kept.union(*priorities.function_words()), kept)
         if self._size(kept)[1] > self.height * self.room.give:
             self.trees, self.lines = min(self.trees, 2), 2
         self.height = max(self.height, self._size(kept)[1])
-        history = [kept]
-        self._grow(history, first, self.room.give)
-        self._grow(history, steps)
-        if reach == "all":
-            self._grow(history, [Step({column}) for column in sorted(self._alone(history[-1]))])
-            self._grow(history, unfolding.right_words(), tidy=True)
-        return self.checked(history)
-
-    def _alone(self, kept: Step) -> set[int]:
-        """The words that have a fold to themselves, which saves next to nothing."""
-        size = self.unfolding.size
-        ends = {-1, size, *kept}
-        return {at + 1 for at in ends if at + 2 in ends and at + 1 not in ends}
-
-    def _grow(
-        self, history: list[Step], steps: Iterable[Step], give: float = 1, *, tidy: bool = False
-    ) -> None:
-        refusals = 0
-        for step in steps:
-            if not step <= (kept := history[-1]):
-                wider = kept | step
-                wider |= self._alone(wider) - self._alone(kept) if tidy else set()
-                if self._fits(wider, give):
-                    history.append(wider)
-                elif (refusals := refusals + 1) > _MOST_REFUSALS:
-                    return
+        others = priorities.right_words() if reach == "all" else []
+        return self.checked(choose(priorities, kept, self._fits, mistakes, others, self.room.give))
 
     def checked(self, history: list[Step]) -> Fitted:
         """The last of these foldings that does fit, or else the first."""

@@ -1,9 +1,17 @@
-"""The layouts of a diagram, apart from their geometry, which the command line need not wait for."""
+"""All layouts. The command line, the window and the export dialog offer what is listed here."""
 
-LAYOUTS = {
-    "side-by-side": "Side by side",
-    "stacked": "Stacked",
-    "mirrored": "Mirrored",
-    "vertical": "Vertical",
-    "difference": "Difference",
+from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.diagram.layouts.arrangements import Difference, Mirrored, SideBySide, Stacked
+from treeviewer.diagram.layouts.layout import Layout
+from treeviewer.diagram.layouts.vertical import Vertical
+
+SIDE_BY_SIDE, STACKED, VERTICAL = SideBySide(), Stacked(), Vertical()
+LAYOUTS: dict[str, Layout] = {
+    layout.name: layout for layout in (SIDE_BY_SIDE, STACKED, Mirrored(), VERTICAL, Difference())
 }
+
+
+def layout_named(name: str) -> Layout:
+    if name not in LAYOUTS:
+        raise TreeviewerError(f"{quoted(name)} is no layout. Use {', '.join(LAYOUTS)}.")
+    return LAYOUTS[name]

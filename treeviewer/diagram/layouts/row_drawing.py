@@ -1,17 +1,15 @@
-"""The vertical layout: a word on each row, the gold's arcs to its left and the systems' to its right."""
+"""The shapes of the vertical layout: its words, folds, notes and headings."""
 
-import math
-from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from treeviewer.base.text import isolated, visible
 from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.folding.boxes import count_shapes
 from treeviewer.diagram.layouts.columns import MARGIN, cell_lines, in_line, word_colour, word_font
+from treeviewer.diagram.layouts.layout import Settings, rows_of
 from treeviewer.diagram.layouts.rows import Rows, WordRow
-from treeviewer.diagram.layouts.vertical import rows_that_fit
 from treeviewer.diagram.layouts.vertical_side import CELL_LINE, ROW, VerticalSide
-from treeviewer.diagram.sentence.view import NO_ROW, Mark, SentenceView, Status
+from treeviewer.diagram.sentence.view import NO_ROW, Mark, Status
 from treeviewer.diagram.shapes import (
     CELL,
     LABEL,
@@ -36,7 +34,7 @@ _LEAST_MIDDLE = 190  # Between the arcs of the two sides, where there are notes 
 
 
 def _shortened(text: str, width: float, measure: Measure) -> str:
-    """Without its middle, cut at spaces if it has them."""
+    """The text without as much of its middle as it takes, cut at spaces if it has them."""
     parts, joint = (text.split(), " ") if " " in text.strip() else (list(text), "")
     shortened = text if len(text) < 200 else "…" * 200
     for count in range(min(len(parts) - 1, 40), -1, -1):
@@ -47,12 +45,11 @@ def _shortened(text: str, width: float, measure: Measure) -> str:
 
 
 class RowDrawing:
-    def __init__(
-        self, table: Rows, cells: Sequence[str], notes: bool, measure: Measure, widest: float = math.inf
-    ) -> None:
+    def __init__(self, table: Rows, settings: Settings) -> None:
         self.view = view = table.view
-        self.cells, self.measure, self.rows = cells, measure, table.rows
-        self.marks = view.marks if notes else ()
+        self.cells = cells = rows_of(view, settings.rows)
+        self.measure = measure = settings.measure
+        self.rows, self.marks = table.rows, view.marks if settings.notes else ()
         self.widths = [
             0 if row.word.fold else measure(shown(row.word.form), word_font(row.word)) for row in self.rows
         ]
@@ -60,9 +57,9 @@ class RowDrawing:
             VerticalSide(table, tree, cells, self._slack(tree), measure) for tree in range(len(view.trees))
         ]
         self._place_columns()
-        # All sides alike, and then each alone, since one may be held open by its heading.
+        # Narrow all sides alike, and then each alone, since a side is never narrower than its heading.
         for sides in (self.sides, *([side] for side in self.sides)):
-            if (excess := self.width - widest) > 0:
+            if (excess := self.width - settings.widest) > 0:
                 for side in sides:
                     side.narrow(excess / len(sides) + 0.01)
                 self._place_columns()
@@ -235,32 +232,3 @@ class RowDrawing:
                 Spot("callout", box, NO_ROW if mark.row is None else mark.row, uid=mark.note.uid)
             )
             y = box.bottom + 3
-
-
-def vertical_panel(
-    view: SentenceView,
-    cells: Sequence[str],
-    notes: bool,
-    measure: Measure,
-    height: float | None = None,
-    around: int | None = None,
-    opened: Collection[int] = (),
-    widest: float = math.inf,
-) -> Panel:
-    """With a height, rows are folded around a word, by default the selected, until it is no taller.
-
-    The gold words in `opened`, from 0, are shown besides. Lanes move closer to keep within `widest`.
-    """
-    table = Rows(view)
-    whole = layout = RowDrawing(table, cells, notes, measure, widest)
-    if height is not None and whole.height > height:
-        room = height - (whole.height - sum(whole.heights))
-        for _ in range(2):  # Notes may take more lines once the longest words are folded away.
-            kept = rows_that_fit(table, view.selected if around is None else around, whole.heights, ROW, room)
-            layout = RowDrawing(table.keeping(kept), cells, notes, measure, widest)
-            if layout.height <= height:
-                break
-            room -= layout.height - height
-        if opened:
-            layout = RowDrawing(table.keeping(kept | table.on_columns(opened)), cells, notes, measure, widest)
-    return layout.panel()

@@ -1,15 +1,23 @@
 """A sentence with a word on each row, for the vertical layout and the terminal."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
-from copy import copy
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 
 from treeviewer.base.records import replace
-from treeviewer.diagram.sentence.view import NO_ROW, Arc, Bracket, Fold, SentenceView, Status, Word
+from treeviewer.diagram.folding.choosing import Reach, choose
+from treeviewer.diagram.folding.priorities import Priorities, Step
+from treeviewer.diagram.sentence.view import (
+    NO_ROW,
+    Arc,
+    Bracket,
+    SentenceView,
+    Word,
+    columns_of,
+)
 
 _SLACK = 0.0101  # A word that has no gold text under it reaches this far beyond its neighbour.
 
@@ -66,33 +74,32 @@ class Rows:
         distance = self.place[tree][arc.head] - self.place[tree][arc.dependent]
         return 0 if distance < 0 else 2, -distance
 
-    def heads(self, at: int) -> list[int]:
-        """The rows of a row's heads, in all trees."""
-        return [
-            place[arc.head]
-            for place, arcs in zip(self.place, self.rows[at].arcs, strict=True)
-            for arc in arcs
-            if arc.head is not None
-        ]
+    def words_that_fit(
+        self, heights: Sequence[float], fold: float, room: float, reach: Reach = "all", *, notes: bool = True
+    ) -> Step:
+        """The gold words to keep, given each row's height and a fold's. Those with notes always stay."""
+        priorities = Priorities(self.view)
+        size = priorities.size
+        if reach == "all" and sum(heights) <= room:
+            return Step(range(size))
+        kept = priorities.essentials()
+        if priorities.here is None:
+            kept |= next(iter(priorities.other_mistakes()), Step({0}))
+        else:
+            kept |= priorities.with_heads(priorities.here)
+        noted = (mark for mark in self.view.marks if notes and mark.text and mark.row is not None)
+        kept |= {min(int(mark.start), size - 1) for mark in noted}
+        rows = [(columns_of(row.word, size), height) for row, height in zip(self.rows, heights, strict=True)]
 
-    def on_columns(self, columns: Collection[int]) -> set[int]:
-        """The rows that stand on these gold words, from 0."""
-        return {at for at, row in enumerate(self.rows) if int(max(row.word.start, 0)) in columns}
+        def height_of(words: Step) -> float:
+            folds = sum(after - before > 1 for before, after in pairwise([-1, *sorted(words), size]))
+            return fold * folds + sum(height for columns, height in rows if not words.isdisjoint(columns))
 
-    def keeping(self, kept: Collection[int]) -> "Rows":
-        """With each run of other rows folded into one. An arc from a folded word leaves its fold."""
-        result, new = copy(self), list[int]()
-        result.rows = []
-        for is_kept, group in groupby(range(len(self.rows)), kept.__contains__):
-            run = [self.rows[at] for at in group]
-            if is_kept:
-                new += range(len(result.rows), len(result.rows) + len(run))
-                result.rows += run
-            else:
-                new += [len(result.rows)] * len(run)
-                result.rows.append(WordRow([_fold(run) for _ in self.place], [[] for _ in self.place]))
-        result.place = [[new[at] for at in places] for places in self.place]
-        return result
+        limit = max(room, height_of(kept))
+        # Each fold takes a row, so neighbours show more of the sentence than far mistakes would.
+        mistakes = priorities.mistakes(notes=notes, others=reach == "errors")
+        others = priorities.neighbours(kept) if reach == "all" else []
+        return choose(priorities, kept, lambda words, _: height_of(words) <= limit, mistakes, others)[-1]
 
     def brackets(self, tree: int) -> list[Bracket]:
         """With rows as members. A system's are left out where the gold has the same, except for roles."""
@@ -103,7 +110,6 @@ class Rows:
             ]
             for one in (0, tree)
         )
-        own = [bracket for bracket in own if not any(self.rows[at].word.fold for at in bracket.members)]
         return [
             bracket
             for bracket in own
@@ -116,14 +122,6 @@ class Rows:
         return (
             bracket.kind != "mwe" or bracket.status.is_error or bracket.label.partition(":")[0] not in labels
         )
-
-
-def _fold(run: Sequence[WordRow]) -> Word:
-    in_gold = [row for row in run if row.words[0]] or run
-    start, end = in_gold[0].word.start, in_gold[-1].word.end
-    wrong = sum(row.is_wrong + row.wrong_inside for row in in_gold)
-    fold = Fold(range(int(start), int(end) + 1), (), wrong)
-    return Word(NO_ROW, " ".join(row.word.form for row in in_gold), start, end, Status.UNSCORED, fold=fold)
 
 
 def _order(row: WordRow) -> tuple[int, int, float]:

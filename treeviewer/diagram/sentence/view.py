@@ -1,5 +1,6 @@
 """One gold sentence with the systems' trees, as plain data for drawing."""
 
+import math
 from collections.abc import Mapping
 from enum import Enum
 
@@ -142,3 +143,13 @@ class SentenceView(Struct, frozen=True):
     choices: tuple[Mark, ...] = ()
     """The notes and captions with which a choice of words for the figure is stored."""
     sides: Sides = field(default_factory=Sides)
+
+
+def columns_of(word: Word, size: float = math.inf) -> range:
+    """The places of the gold words, from 0, that a word stands on, in a sentence of this size."""
+    first = int(min(max(word.start, 0), size - 1))
+    return range(first, int(min(max(math.ceil(word.end), first + 1), size)))
+
+
+def gold_length(view: SentenceView) -> int:
+    return sum(word.row != NO_ROW for word in view.trees[0].words)

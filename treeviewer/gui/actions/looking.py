@@ -81,7 +81,7 @@ def _errors_only(w: Frame) -> bool:
 
 VIEW: list[Action | Menu | None] = [
     Action("Next &Layout", commands.next_layout, "L", has_system),
-    Menu("La&yout", [_layout(name, title) for name, title in LAYOUTS.items()], has_system),
+    Menu("La&yout", [_layout(name, layout.title) for name, layout in LAYOUTS.items()], has_system),
     Menu(
         "&Rows",
         [_row(name, title, f"Ctrl+{key}") for key, (name, title) in enumerate(CELLS.items(), 1)],

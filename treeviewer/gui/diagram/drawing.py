@@ -4,12 +4,11 @@ from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 
 from treeviewer.base.records import replace
-from treeviewer.diagram.folding.hiding import columns_of
-from treeviewer.diagram.layouts.horizontal import Reach
+from treeviewer.diagram.folding.choosing import Reach
+from treeviewer.diagram.layouts.registry import SIDE_BY_SIDE, layout_named
 from treeviewer.diagram.pointing import glow, outline, outlined_heads
-from treeviewer.diagram.sentence.view import NO_ROW, SentenceView
+from treeviewer.diagram.sentence.view import NO_ROW, SentenceView, columns_of
 from treeviewer.diagram.shapes import Box, Panel, Rect, Shape, Spot
-from treeviewer.diagram.style import Style
 from treeviewer.gui.diagram.predicates import PredicateChooser
 from treeviewer.gui.diagram.scenes import Built, Recipe, Subject
 from treeviewer.gui.diagram.viewport import Scene, Viewport
@@ -57,13 +56,15 @@ class SentenceDrawing(Viewport):
         preferences, size = self._session.preferences, self.maximumViewportSize()
         is_same = self.built is not None and self.built.whole.sentence == sentence
         reach: Reach | None = "errors" if preferences.focus else None if self.unfolded else "all"
-        is_choosing = self.dependent is not None and preferences.layout != "vertical"
+        layout = layout_named(preferences.layout)
+        is_choosing = self.dependent is not None and not layout.is_tall
         edits = self._session.review.proposal(subject.word) if self.dependent is None else None
         proposed = tuple((row, (int(arc["head"]), arc["deprel"])) for row, arc in (edits or {}).items())
         return Recipe(
             replace(subject, corrected=True, proposed=proposed),
             sentence,
-            Style("side-by-side" if is_choosing else preferences.layout, tuple(preferences.rows)),
+            SIDE_BY_SIDE if is_choosing else layout,
+            tuple(preferences.rows),
             (size.width(), size.height()),
             reach if self.dependent is None else None,
             None if self.fitting else self.zoom,
@@ -123,7 +124,7 @@ class SentenceDrawing(Viewport):
         self._start_afresh()
 
     def show_whole(self) -> None:
-        """However small it gets."""
+        """Show the whole sentence, however small it gets."""
         if not self.unfolded:
             self.toggle_folding()
         self._wants_whole = self.built is None
@@ -222,7 +223,7 @@ class SentenceDrawing(Viewport):
             seen.contains(box.left, box.top) and seen.contains(box.right, box.bottom) for box in words
         ):
             return
-        if self._session.preferences.layout == "stacked":
+        if layout_named(self._session.preferences.layout).stacks_trees:
             # The other tree's words, also where this one has no partner.
             rows = {
                 spot.tree: spot.bounds

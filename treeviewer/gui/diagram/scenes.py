@@ -6,10 +6,10 @@ from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.folding.boxes import Folding
+from treeviewer.diagram.folding.choosing import Reach
 from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.columns import MARGIN
-from treeviewer.diagram.layouts.horizontal import Fitted, Reach, Room, fit, laid_out
-from treeviewer.diagram.layouts.row_drawing import vertical_panel
+from treeviewer.diagram.layouts.layout import HEADING, Fitted, Layout, Room, Settings
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
@@ -19,7 +19,6 @@ from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.roles import choose_proposition, sentence_propositions, with_roles
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import LABEL, NOTE, TITLE, Panel, text_from
-from treeviewer.diagram.style import Style, rows_of
 from treeviewer.gui.diagram.viewport import LEGIBLE, Scene
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
@@ -104,7 +103,8 @@ class Recipe(Struct, frozen=True):
 
     subject: Subject
     sentence: int
-    style: Style
+    layout: Layout
+    rows: tuple[str, ...]
     size: tuple[int, int]
     reach: Reach | None
     """None leaves the sentence unfolded."""
@@ -114,7 +114,7 @@ class Recipe(Struct, frozen=True):
     held: Folding | None = None
     """The folding on screen. It stays if it shows the selected word with its heads, and fits."""
     pinned: bool = False
-    """It stays in any case."""
+    """Whether the folding on screen stays in any case."""
     gold_alone: bool = False
 
     @property
@@ -124,59 +124,48 @@ class Recipe(Struct, frozen=True):
         return words * (1 + len(self.subject.also_shown)) <= _AT_ONCE
 
     def build(self) -> Built:
-        view, layout, (width, height) = self.subject.view(self.sentence), self.style.layout, self.size
+        view, layout, (width, height) = self.subject.view(self.sentence), self.layout, self.size
         if self.gold_alone:
             view = replace(view, trees=view.trees[:1], marks=())
         # One wide pane has room to spare beside the trees, and none above them.
-        gutter = 0 if layout in ("side-by-side", "vertical") else _names_width(view)
-        style = replace(self.style, heading=0) if gutter else self.style
+        gutter = 0 if layout.has_panes or layout.is_tall else _names_width(view)
+        settings = Settings(measure, self.rows, heading=0 if gutter else HEADING)
         key = _legend(view, width)
-        pane = width / len(view.trees) - 2 if layout == "side-by-side" else width - gutter - _SCROLL_BAR
+        pane = width / len(view.trees) - 2 if layout.has_panes else width - gutter - _SCROLL_BAR
         zoom, give = (1, 1 / LEGIBLE) if self.zoom is None else (self.zoom, 1)
         room = Room(pane / zoom, (height - key.height - 2) / zoom, give, _ROOMY_LEVEL)
-        fitted = self._fitted(view, style, room)
+        fitted = self._fitted(view, settings, room)
         folding, drawn, panels = fitted.folding, fitted.view, fitted.panels
         folded = next(
             (w.fold.wrong for tree in drawn.trees for w in tree.words if w.fold and w.fold.wrong), 0
         )
-        if folded and (fuller := _legend(view, width, folded)).height == key.height:  # The room is given out.
+        # The trees have taken the rest of the height, so the legend must not grow.
+        if folded and (fuller := _legend(view, width, folded)).height == key.height:
             key = fuller
         scene = Scene(
             panels,
             key,
-            view.right_to_left and layout != "vertical",
+            view.right_to_left and not layout.is_tall,
             gutter,
             is_folded=folding.kept is not None,
         )
         return Built(view, folding, drawn, scene)
 
-    def _fitted(self, view: SentenceView, style: Style, room: Room) -> Fitted:
+    def _fitted(self, view: SentenceView, settings: Settings, room: Room) -> Fitted:
         if self.reach is None:
-            return laid_out(view, Folding(), style, measure)
-        if style.layout == "vertical":
-            folding = self.held if self.held and self.pinned else Folding(around=view.selected)
-            height = room.height * room.give
-            return Fitted(
-                folding,
-                view,
-                [
-                    vertical_panel(
-                        view, rows_of(view, style), True, measure, height, folding.around, self.opened
-                    )
-                ],
-            )
+            return self.layout.folded(view, settings, Folding())
         if self.held and (self.pinned or self.held.shows(_wanted(view))):
-            same = laid_out(view, self.held, style, measure)
+            same = self.layout.folded(view, settings, self.held)
             panel = same.panels[0]
             if self.pinned or max(panel.width / room.width, panel.height / room.height) <= room.give:
                 return same
         has_errors = any(word.status.is_error for tree in view.trees for word in tree.words)
-        return fit(view, style, room, measure, self.reach if has_errors else "all", self.opened)
+        return self.layout.fit(view, settings, room, self.reach if has_errors else "all", self.opened)
 
 
 def _wanted(view: SentenceView) -> frozenset[int]:
-    unfolding = Priorities(view)
-    return unfolding.essentials().union(*unfolding.function_words(["case"]))
+    priorities = Priorities(view)
+    return priorities.essentials().union(*priorities.function_words(["case"]))
 
 
 def _names_width(view: SentenceView) -> float:
@@ -187,9 +176,9 @@ def _names_width(view: SentenceView) -> float:
 
 def _legend(view: SentenceView, width: float, folded: int = 0) -> Panel:
     has_chooser = any(bracket.kind == "predicate" for tree in view.trees for bracket in tree.brackets)
-    key = legend(view, width - CHOOSER_WIDTH * has_chooser, measure, folded=folded)
+    key = legend(view, width - CHOOSER_WIDTH if has_chooser else width, measure, folded=folded)
     if view.caption:
         key.front.append(text_from(MARGIN, key.height + 8, visible(view.caption), NOTE, "ink", measure))
         key.height += 20
-    key.height = max(key.height + 2, _CHOOSER_HEIGHT * has_chooser)
+    key.height = max(key.height + 2, _CHOOSER_HEIGHT if has_chooser else 0)
     return key

@@ -5,8 +5,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QNativeGestureEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from treeviewer.diagram.layouts.arc_drawing import HEADING, heading_shapes
+from treeviewer.diagram.layouts.arc_drawing import heading_shapes
 from treeviewer.diagram.layouts.columns import MARGIN
+from treeviewer.diagram.layouts.layout import HEADING
 from treeviewer.diagram.qt.painter import ShapePainter, measure
 from treeviewer.diagram.shapes import LABEL, TITLE, WORD, Box, Line, Panel, Rect, Shape, Spot, text_from
 from treeviewer.gui.widgets.guard import Guarded

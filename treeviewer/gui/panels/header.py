@@ -173,8 +173,14 @@ class Header(Surface):
         self.facts.setFont(resized(self.font(), 0.94))
         self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.layouts = {
-            name: Button("", f"{title} (L)", partial(session.looks.set_layout, name), icon=name, look="flat")
-            for name, title in LAYOUTS.items()
+            name: Button(
+                "",
+                f"{layout.title} (L)",
+                partial(session.looks.set_layout, name),
+                icon=layout.icon,
+                look="flat",
+            )
+            for name, layout in LAYOUTS.items()
         }
         self.tools = {name: Button(icon=name, look="flat") for name in ("unfold", "zoom-out", "zoom-in")}
         for one in self.layouts.values():

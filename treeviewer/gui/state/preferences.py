@@ -13,7 +13,7 @@ from msgspec.structs import asdict, fields
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
-from treeviewer.diagram.layouts.registry import LAYOUTS
+from treeviewer.diagram.layouts.registry import LAYOUTS, SIDE_BY_SIDE
 from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.tag_differences import CELLS
 
@@ -39,7 +39,7 @@ class Bookmark(Struct, frozen=True):
 
 
 class Preferences(Struct):
-    layout: str = "side-by-side"
+    layout: str = SIDE_BY_SIDE.name
     rows: list[str] = field(default_factory=lambda: ["upos"])
     theme: str = "system"
     focus: bool = False

@@ -10,6 +10,7 @@ from treeviewer.base.errors import counted
 from treeviewer.base.files import format_of
 from treeviewer.base.records import replace
 from treeviewer.diagram.figure import Figure
+from treeviewer.diagram.layouts.registry import STACKED, layout_named
 from treeviewer.diagram.options import PIXELS_PER_CM, Crop, FigureOptions, stored_choice
 from treeviewer.diagram.qt.exporting import FORMATS, as_image, export_many, figure_of, numbered_paths, render
 from treeviewer.diagram.qt.painter import measure
@@ -122,7 +123,7 @@ class ExportDialog(Guarded, QDialog):
         crop: Crop = form.crop.value() or None
         if crop == "chosen":
             crop = self._chosen or self._kept or None
-        elif crop == "mistake" and form.layouts.value() == "vertical":
+        elif crop == "mistake" and form.chosen_layout.is_tall:
             crop = None
         elif crop == "mistake" and not form.width_preset.value():
             crop = self._on_screen
@@ -172,15 +173,15 @@ class ExportDialog(Guarded, QDialog):
             self.size_note.setText(f"{width / PIXELS_PER_CM:.1f} × {height / PIXELS_PER_CM:.1f} cm{pixels}")
             self.warning.setText(f"⚠ {warning}" if (warning := figure.warning(options)) else "")
             self.warning.setVisible(bool(warning))
-            self.shrink.setVisible(
-                bool(warning) and (options.crop, options.style.layout) != ("mistake", "stacked")
-            )
+            is_smallest = options.crop == "mistake" and layout_named(options.style.layout) is STACKED
+            self.shrink.setVisible(bool(warning) and not is_smallest)
 
         self._session.tasks.submit("preview", draw, show)
 
     def _shrink(self) -> None:
-        if self.form.crop.value() == "mistake" or self.form.layouts.value() in ("side-by-side", "vertical"):
-            self.form.layouts.select("stacked")
+        layout = self.form.chosen_layout
+        if self.form.crop.value() == "mistake" or layout.has_panes or layout.is_tall:
+            self.form.layouts.select(STACKED.name)
         self.form.crop.select("mistake")
         self._refresh()
 

@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QWidget
 
 from treeviewer.base.options import Option
-from treeviewer.diagram.layouts.registry import LAYOUTS
+from treeviewer.diagram.layouts.layout import Layout
+from treeviewer.diagram.layouts.registry import LAYOUTS, STACKED, layout_named
 from treeviewer.diagram.options import FIGURE_OPTIONS, Crop, FigureOptions
 from treeviewer.diagram.qt.exporting import FORMATS
 from treeviewer.gui.state.preferences import Preferences
@@ -41,7 +42,8 @@ class FigureForm(QWidget):
         super().__init__()
         self._preferences, remembered = preferences, preferences.figure
         self.format = self._chooser("Format", FORMATS, remembered.get("format"))
-        self.layouts = self._chooser("Layout", LAYOUTS, preferences.layout)
+        titles = {name: layout.title for name, layout in LAYOUTS.items()}
+        self.layouts = self._chooser("Layout", titles, preferences.layout)
         self.crop = self._chooser("Words", _CROPS, None)
         self.controls = controls = OptionControls([*FIGURE_OPTIONS, *_OF_THE_FILE], self.changed.emit)
         self.width_preset, self.caption = controls.choosers["width"], controls.texts["caption"]
@@ -71,6 +73,10 @@ class FigureForm(QWidget):
         ):
             self._rare.hide()
         self.more.setText("More" if self._rare.isHidden() else "Less")
+
+    @property
+    def chosen_layout(self) -> Layout:
+        return layout_named(self.layouts.value())
 
     def _chooser(self, name: str, choices: dict[str, str], value: object) -> Chooser:
         result = Chooser(name, lambda _: self.changed.emit(), choices, 240)
@@ -110,8 +116,8 @@ class FigureForm(QWidget):
 
     def _suit_the_width(self) -> None:
         """Half a column holds no three words."""
-        if self.width_preset.value() == "column" and self.layouts.value() == "side-by-side":
-            self.layouts.select("stacked")
+        if self.width_preset.value() == "column" and self.chosen_layout.has_panes:
+            self.layouts.select(STACKED.name)
 
     def _follow_format(self) -> None:
         for name, control in self.controls.widgets.items():

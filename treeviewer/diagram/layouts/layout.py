@@ -1,0 +1,101 @@
+"""What every layout can do, and what it is given."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
+from treeviewer.diagram.arcs import LEVEL
+from treeviewer.diagram.folding.boxes import Folding
+from treeviewer.diagram.folding.choosing import Reach
+from treeviewer.diagram.folding.priorities import Step
+from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.shapes import Measure, Panel
+from treeviewer.scoring.tag_differences import CELLS
+
+HEADING = 24
+
+
+class Settings(Struct, frozen=True):
+    measure: Measure
+    rows: tuple[str, ...] = ("upos",)
+    notes: bool = True
+    level: float = LEVEL
+    """The distance between arcs."""
+    heading: float = HEADING
+    """The room above each tree for its name, which needs none if it stands beside the tree."""
+    widest: float = math.inf
+    """What a tall layout tries to keep within. The others fold instead."""
+
+
+class Room(Struct, frozen=True):
+    """The space for one panel."""
+
+    width: float = math.inf
+    height: float = math.inf
+    give: float = 1
+    """How many times larger a panel may be, since it is still legible when scaled to fit."""
+    level: float = LEVEL
+    """How far apart the arcs may be spread where there is height to spare."""
+
+
+class Fitted(Struct, frozen=True):
+    folding: Folding
+    view: SentenceView
+    panels: list[Panel]
+
+
+class TikzPlan(Struct, frozen=True):
+    view: SentenceView
+    rows: list[list[tuple[int, int | None]]]
+    """The pictures of each row. A picture has the number of its tree, and of any tree below its words."""
+
+
+class Layout(ABC):
+    name: str
+    """As it is typed and stored."""
+    title: str
+    icon: str
+    """The name of a drawing in resources/icons."""
+    is_tall = False
+    """Whether the words run downwards, so that folding saves height and no width."""
+    has_panes = False
+    """Whether each tree has a panel of its own."""
+    stacks_trees = False
+    """Whether the trees stand under one another, each with its own line of words."""
+
+    @abstractmethod
+    def lay_out(self, view: SentenceView, settings: Settings) -> list[Panel]:
+        """The panels, all of one size."""
+
+    @abstractmethod
+    def fit(
+        self,
+        view: SentenceView,
+        settings: Settings,
+        room: Room,
+        reach: Reach = "all",
+        required: Step = frozenset(),
+    ) -> Fitted:
+        """Fold to a room. The selected word, its heads and the required words stay in any case."""
+
+    @abstractmethod
+    def fit_exactly(self, view: SentenceView, settings: Settings, room: Room, kept: Step) -> Fitted:
+        """Fold all but these words."""
+
+    def folded(self, view: SentenceView, settings: Settings, folding: Folding) -> Fitted:
+        shown = folding.applied(view, settings.measure)
+        return Fitted(folding, shown, self.lay_out(shown, replace(settings, level=folding.level)))
+
+    def tikz(self, view: SentenceView) -> TikzPlan:
+        raise TreeviewerError(
+            f"tikz-dependency has no {self.name} layout. Save it as a PDF, or choose another layout."
+        )
+
+
+def rows_of(view: SentenceView, chosen: Collection[str]) -> list[str]:
+    """The chosen rows of cells, and those whose errors are looked at."""
+    return [name for name in CELLS if name in chosen or name in view.judged]
