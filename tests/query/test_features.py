@@ -9,7 +9,7 @@ import pytest
 
 import treeviewer
 from tests.support import FAULTS, corpus, workspace
-from treeviewer.analysis.factors import factor_sheet
+from treeviewer.tables.breakdowns.factors import factor_sheet
 
 SEVERAL = [FAULTS / "feature-with-several-values" / f"{name}.conllu" for name in ("gold", "system")]
 

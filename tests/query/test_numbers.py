@@ -3,8 +3,8 @@ import pytest
 
 import treeviewer
 from tests.support import workspace
-from treeviewer.analysis.factors import factor_sheet
 from treeviewer.query.syntax import QueryError
+from treeviewer.tables.breakdowns.factors import factor_sheet
 
 HUNDREDTHS = [f"{number / 100:.2f}" for number in range(101)]
 

@@ -64,9 +64,8 @@ def _tables(workspace: Workspace, job: Job, name: str, baseline: str | None) -> 
 def _metric_sheet(workspace: Workspace, job: Job) -> Sheet:
     compared, current = request_of(workspace, job).systems, workspace.evaluation(job.system)
     results = {name: compared.metrics(name) for name in workspace.names}
-    sheet = for_paper("metrics", metric_sheet(results, SystemComparison(workspace, current).remarks(results)))
-    if len(results) == 1:
-        sheet = current.sides.headed(sheet)
+    remarks = SystemComparison(workspace, current).remarks(results)
+    sheet = for_paper("metrics", metric_sheet(results, remarks, current.sides if len(results) == 1 else None))
     return signed(sheet, workspace.signature(), job.where, treebank_note(workspace))
 
 

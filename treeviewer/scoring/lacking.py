@@ -98,17 +98,19 @@ def lacking_columns(comparison: Comparison) -> set[str]:
     return {lack.what.removesuffix("_tagset") for lack in _lacks(comparison)}
 
 
-def columns_note(comparison: Comparison, system: str, columns: Collection[str]) -> str:
+def columns_note(
+    comparison: Comparison, system: str, columns: Collection[str], gold: str = "the gold"
+) -> str:
     """Why the figures of these columns are n/a, where either file leaves them empty."""
-    return lacking_note({system: lacking(comparison, columns)})
+    return lacking_note({system: lacking(comparison, columns)}, gold)
 
 
-def lacking_note(by_system: Mapping[str, Iterable[Lack]]) -> str:
+def lacking_note(by_system: Mapping[str, Iterable[Lack]], gold: str = "the gold") -> str:
     """One sentence on why some figures are n/a. Nothing where none is."""
-    files: dict[str, set[str]] = {"the gold": set()}
+    files: dict[str, set[str]] = {gold: set()}
     for system, lacks in by_system.items():
         for lack in lacks:
-            files.setdefault("the gold" if lack.side == "gold" else system, set()).add(lack.what)
+            files.setdefault(gold if lack.side == "gold" else system, set()).add(lack.what)
     reasons = []
     for file, absent in files.items():
         if titles := [title for what, title in _TITLES.items() if what in absent]:

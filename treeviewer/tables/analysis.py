@@ -187,19 +187,11 @@ class Analysis(Struct, frozen=True):
         seed = seed_parts(request.seed) if self.seeded else []
         signature = request.workspace.signature(*seed, of=None if of_all else request.evaluation.run)
         sheet = for_paper(self.name, self.compute(request))
-        sheet = sheet if of_all else request.evaluation.sides.headed(sheet)
-        if not of_all and self.name != "role-pairs" and not request.evaluation.is_alone:
-            sheet = named(sheet, request.evaluation.name)
+        if not of_all:
+            evaluation = request.evaluation
+            system = "" if evaluation.is_alone or self.name == "role-pairs" else evaluation.name
+            sheet = sheet.worded(evaluation.sides.say).changed(lambda one: replace(one, system=system))
         return signed(sheet, signature, request.where, treebank)
-
-
-def named(sheet: Sheet, system: str) -> Sheet:
-    """A sheet whose title says which system it is of."""
-    refine = sheet.refine
-    title = (
-        sheet.title if sheet.title.endswith((f", {system}", f" of {system}")) else f"{sheet.title}, {system}"
-    )
-    return replace(sheet, title=title, refine=refine and (lambda: named(refine(), system)))
 
 
 def seed_parts(seed: int) -> list[str]:
@@ -214,12 +206,6 @@ def treebank_note(workspace: Workspace) -> str:
 
 def signed(sheet: Sheet, signature: str, where: str = "", treebank: str = "") -> Sheet:
     """A sheet that says how it was scored, and of which words it is."""
-    refine = sheet.refine
-    note = " ".join(filter(None, [treebank, sheet.note, where and f"Within the selection {where}"]))
-    return replace(
-        sheet,
-        note=note,
-        where=where,
-        signature=sheet.signature or signature,
-        refine=refine and (lambda: signed(refine(), signature, where, treebank)),
+    return sheet.changed(
+        lambda one: replace(one, signature=one.signature or signature, where=where, treebank_note=treebank)
     )

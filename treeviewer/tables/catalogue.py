@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import cast
 
-from treeviewer.analysis.factors import FACTORS, factor_sheet
 from treeviewer.analysis.suspects import METHODS
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -19,6 +18,7 @@ from treeviewer.scoring.statistics.significance import TESTS
 from treeviewer.tables import contexts, mwes, suspects
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.breakdowns import keyed_counts
+from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet
 from treeviewer.tables.breakdowns.features import feature_sheet
 from treeviewer.tables.breakdowns.keyed_counts import Counter
 from treeviewer.tables.breakdowns.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
@@ -125,22 +125,21 @@ def _counts(request: Request) -> Sheet:
     if not (names := [name for key in ("by", "and") if (name := request.options[key])]):
         raise TreeviewerError("Choose a field to count the words by.")
     sheet = Matches(request.evaluation, request.where, names).sheet()
-    return replace(sheet, title=f"Counts by {' and '.join(names)}")
+    return replace(sheet, subject=f"Counts by {' and '.join(names)}")
 
 
 def _confusions(name: str) -> Callable[[Request], Sheet]:
     def compute(request: Request) -> Sheet:
-        table = request.evaluation
-        return confusion_sheet(
-            table, name, CONFUSABLE[name], table.select(request.where).rows, table.comparison.right_head
-        )
+        evaluation = request.evaluation
+        rows = evaluation.select(request.where).rows
+        return confusion_sheet(evaluation, name, CONFUSABLE[name], rows, evaluation.comparison.right_head)
 
     return compute
 
 
 def _official(request: Request) -> Sheet:
     compared, name = request.systems, request.evaluation.name
-    return metric_sheet({name: compared.metrics(name)}, compared.remarks([name]))
+    return metric_sheet({name: compared.metrics(name)}, compared.remarks([name]), request.evaluation.sides)
 
 
 def _trees(request: Request) -> Sheet:
@@ -152,13 +151,14 @@ def _trees(request: Request) -> Sheet:
         Column("help", "Meaning"),
     ]
     columns = [replace(one, links=lambda _: NO_LINK) if one.kind == "count" else one for one in columns]
-    scores = tree_scores(request.evaluation.comparison, request.rows)
+    evaluation = request.evaluation
+    scores = tree_scores(evaluation.comparison, request.rows)
     records = (
         Row({"name": name, "help": TREE_MEASURES[name], **score.to_json()}, Link("sentence.errors>0"))
         for name, score in scores.items()
     )
-    note = columns_note(request.evaluation.comparison, request.evaluation.name, ["deprel"])
-    return Sheet.of(f"Measures on whole trees, {request.evaluation.name}", columns, records, note=note)
+    note = columns_note(evaluation.comparison, evaluation.name, ["deprel"], evaluation.sides.say("the gold"))
+    return Sheet.of("Measures on whole trees", columns, records, note=note)
 
 
 def _pairs(request: Request) -> Sheet:
@@ -300,7 +300,7 @@ _BUILT_IN = (
         "mwes",
         "MWEs",
         "Scores",
-        lambda r: mwes.mwe_summary_sheet(r.evaluation, r.evaluation.name),
+        lambda r: mwes.mwe_summary_sheet(r.evaluation, r.evaluation.name, r.evaluation.sides.say("the gold")),
         selective=False,
     ),
     _of_mwes("mwe-categories", "By category", mwes.mwe_category_sheet),
@@ -314,7 +314,9 @@ _BUILT_IN = (
             "features",
             "Measures",
             "Morphological features",
-            lambda r: feature_sheet(r.evaluation, r.rows, r.evaluation.name),
+            lambda r: feature_sheet(
+                r.evaluation, r.rows, r.evaluation.name, r.evaluation.sides.say("the gold")
+            ),
         ),
         lambda _: keyed_counts.by_feature,
     ),

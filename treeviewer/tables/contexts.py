@@ -47,8 +47,7 @@ def context_sheet(request: Request) -> Sheet:
         if rows
         else "No hard context was confirmed on held-out sentences. A small test set can hide one."
     )
-    title = f"Hard contexts, {request.evaluation.name}"
-    return Sheet.of(title, columns, rows, note=request.systems.bias or note)
+    return Sheet.of("Hard contexts", columns, rows, note=request.systems.bias or note)
 
 
 def difference_sheet(request: Request) -> Sheet:

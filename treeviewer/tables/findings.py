@@ -138,11 +138,11 @@ def _main_reason(evaluation: Evaluation) -> str:
 
 
 def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
-    found = find_kinds(evaluation, rows)
+    found, say = find_kinds(evaluation, rows), evaluation.sides.say
 
     def row(one: Finding) -> Row:
         cells: dict[str, str | float | None] = {
-            "title": kind_title(one.kind),
+            "title": say(kind_title(one.kind)),
             "labels": kind_labels(one.kind),
             "mistakes": one.mistakes,
             "words": one.words,
@@ -178,11 +178,10 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     spans = [one.examples[0].span if one.examples else None for one in found]
     columns.append(Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__))
     mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)
-    say = evaluation.sides.say
     totals = f"In all, {counted(mistakes, say('mistake'))} with {counted(words, say('wrong word'))}."
     reason = main_reason(evaluation) if rows is None else ""
     note = f"{reason} {totals} {'' if reason else points_lost.recall_note(evaluation.comparison)}".strip()
-    sheet = Sheet.of(f"Kinds of mistake, {evaluation.name}", columns, map(row, found), note=note)
+    sheet = Sheet.of("Kinds of mistake", columns, map(row, found), note=note)
     sheet = replace(sheet, row_links=links(_LEADS))
     top, lost = sheet.head(_CHARTED), points_lost.lost_title(evaluation.comparison)
     chart = Chart("bars", top.frame["title"].to_list(), [top.series("points", lost)], "Kind", lost)

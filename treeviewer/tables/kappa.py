@@ -26,5 +26,7 @@ def kappa_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
     ]
     found = kappas(evaluation.comparison, rows)
     records = (Row({"name": name, **one.to_json()}, Link(differing(name))) for name, one in found.items())
-    note = columns_note(evaluation.comparison, evaluation.name, COLUMNS.values())
-    return Sheet.of(f"Cohen's kappa, {evaluation.name}", columns, records, note=note)
+    note = columns_note(
+        evaluation.comparison, evaluation.name, COLUMNS.values(), evaluation.sides.say("the gold")
+    )
+    return Sheet.of("Cohen's kappa", columns, records, note=note)

@@ -200,7 +200,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         columns += [Column("author", "Author"), Column("date", "Date")]
     records.sort(key=lambda record: record["line"] or float("inf"))
     rows = (Row(record, id=record["uid"]) for record in records)
-    return evaluation.sides.headed(Sheet.of("Notes", columns, rows, signature=snapshot.signature()))
+    return Sheet.of("Notes", columns, rows, signature=snapshot.signature()).worded(evaluation.sides.say)
 
 
 def notes_within(evaluation: Evaluation, where: str) -> Sheet:

@@ -9,6 +9,7 @@ from treeviewer.scoring.lacking import lacking_note
 from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.runs import MeanCounts
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.workspace.sides import Sides
 
 Results = Mapping[str, Mapping[str, Counts]]
 """For each system by its name, its metrics."""
@@ -25,17 +26,19 @@ _COUNTS = (
 )
 
 
-def unmeasured_note(results: Results) -> str:
+def unmeasured_note(results: Results, gold: str = "the gold") -> str:
     """Why some of these metrics are n/a."""
     return lacking_note(
         {
             name: [lack for one in metrics.values() for lack in one.lacking]
             for name, metrics in results.items()
-        }
+        },
+        gold,
     )
 
 
-def metric_sheet(results: Results, remarks: Sequence[str] = ()) -> Sheet:
+def metric_sheet(results: Results, remarks: Sequence[str] = (), sides: Sides | None = None) -> Sheet:
+    say = (sides or Sides()).say
     everything = [counts for metrics in results.values() for counts in metrics.values()]
     measure, of_runs = everything[0].measure, any(isinstance(one, MeanCounts) for one in everything)
     columns = [
@@ -58,10 +61,8 @@ def metric_sheet(results: Results, remarks: Sequence[str] = ()) -> Sheet:
         for name, metrics in results.items()
         for metric, counts in metrics.items()
     ]
-    several = len(results) > 1
-    return Sheet.of(
-        "Scores" if several else f"Scores of {next(iter(results))}",
-        [Column("name", "Name"), *columns] if several else columns,
-        rows,
-        note=" ".join(filter(None, [*remarks, unmeasured_note(results)])),
-    )
+    note = " ".join(filter(None, [*remarks, unmeasured_note(results, say("the gold"))]))
+    if len(results) > 1:
+        return Sheet.of("Scores", [Column("name", "Name"), *columns], rows, note=note)
+    sheet = Sheet.of("Scores", columns, rows, note=note).worded(say)
+    return replace(sheet, system=next(iter(results)), joint=" of ")

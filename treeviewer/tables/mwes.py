@@ -76,13 +76,13 @@ def _cells(
     }
 
 
-def mwe_summary_sheet(table: WordTable, system: str = "the system") -> Sheet:
+def mwe_summary_sheet(table: WordTable, system: str = "the system", gold: str = "the gold") -> Sheet:
     """Checking the links of its counts takes longer than the scores, so they come with `refine`."""
     scores = mwe_scores(table.comparison)
-    note = lacking_note({system: scores["Expressions"].lacking})
+    note = lacking_note({system: scores["Expressions"].lacking}, gold)
 
     def summary(*, linked: bool) -> Sheet:
-        return replace(_summary(table, scores, linked=linked), note=note)
+        return replace(_summary(table, scores, linked=linked), own_note=note)
 
     return replace(summary(linked=False), refine=lambda: summary(linked=True))
 

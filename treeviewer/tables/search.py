@@ -75,7 +75,7 @@ class Matches:
         sheet = word_list(
             evaluation, rows, self._sheet_title(), columns, **_contexts(evaluation, rows).to_dict()
         )
-        return replace(sheet, note=_cut(top, len(self.rows)))
+        return replace(sheet, cut_from=len(self.rows))
 
     def _counts(self, top: int | None) -> Sheet:
         evaluation = self.evaluation
@@ -100,11 +100,7 @@ class Matches:
             Column("share", "Share", "score", "Those, as a percentage of all matches"),
         ]
         links = grouping.query.links(frame["keys"], parse(self.query))
-        return Sheet(self._sheet_title(), columns, frame[:top], _cut(top, frame.height), row_links=links)
-
-
-def _cut(top: int | None, height: int) -> str:
-    return f"The first {top:,} of {height:,}." if top is not None and top < height else ""
+        return Sheet(self._sheet_title(), columns, frame, row_links=links).top(top)
 
 
 def _contexts(evaluation: Evaluation, rows: Ints) -> pl.DataFrame:

@@ -88,4 +88,4 @@ def with_sentence(sheet: Sheet, totals: Totals, sentence: int) -> Sheet:
 
     cells = (Cell(totals.figure(sheet.row_id(row) or "")) for row in range(sheet.height))
     wider = sheet.with_column(Column("Sentence", "Sentence", "figure", links=link), cells)
-    return replace(wider, note=f"{sheet.note} The sentence is number {sentence + 1}.".strip())
+    return replace(wider, own_note=f"{sheet.own_note} The sentence is number {sentence + 1}.".strip())

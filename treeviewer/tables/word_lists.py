@@ -27,7 +27,7 @@ def word_list(
         }
     )
     frame = frame.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
-    return evaluation.sides.headed(Sheet(subject, columns, frame))
+    return Sheet(subject, columns, frame).worded(evaluation.sides.say)
 
 
 def _shown(evaluation: Evaluation, rows: Ints, key: str) -> pl.Series:

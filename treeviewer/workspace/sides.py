@@ -2,10 +2,8 @@
 
 from msgspec import Struct
 
-from treeviewer.base.records import replace
 from treeviewer.project.notes import VERDICTS, Note
 from treeviewer.scoring.tag_differences import CELLS
-from treeviewer.tables.sheets.sheet import Sheet
 
 # The usual wording, and the neutral one. In that, {0} is the gold's name and {1} the system's.
 _NEUTRAL = {
@@ -44,6 +42,11 @@ _NEUTRAL = {
     "Text is cut into too few words": "Text is cut into fewer words",
     "What the parser does again and again": "What {1} does otherwise than {0}",
     "Causes of errors": "Causes of differences",
+    **{
+        f"Confusions of {noun}, gold to predicted": f"Confusions of {noun}, {{0}} to {{1}}"
+        for noun in ("relation", "UPOS", "XPOS", "role")
+    },
+    "the gold": "{0}",
     "With a wrong head": "With another head",
     "Wrong value": "Other value",
     "LAS lost": "LAS points",
@@ -103,27 +106,3 @@ class Sides(Struct, frozen=True):
 
     def contrast(self, word: str, gold: str, system: str) -> str:
         return f"{word}: {self.gold} has {gold}; {self.system} has {system}."
-
-    def headed(self, sheet: Sheet) -> Sheet:
-        """With headings that suit these sides. Keys stay as they are."""
-        if not self.are_neutral:
-            return sheet
-        refine, frame, (subject, comma, rest) = sheet.refine, sheet.frame, sheet.title.partition(", ")
-        if of_kinds := "title" in frame.columns:
-            frame = frame.with_columns(frame["title"].replace({one: self.say(one) for one in _NEUTRAL}))
-        rest = rest.replace("gold to predicted", f"{self.gold} to {self.system}", 1)
-        chart = sheet.chart and replace(
-            sheet.chart,
-            labels=list(map(self.say, sheet.chart.labels)) if of_kinds else sheet.chart.labels,
-            label_axis=self.say(sheet.chart.label_axis),
-            value_axis=self.say(sheet.chart.value_axis),
-        )
-        return replace(
-            sheet,
-            title=self.say(subject) + comma + rest,
-            chart=chart,
-            note=sheet.note.replace("n/a: the gold has", f"n/a: {self.gold} has"),
-            columns=[replace(column, title=self.say(column.title)) for column in sheet.columns],
-            frame=frame,
-            refine=refine and (lambda: self.headed(refine())),
-        )

@@ -11,9 +11,9 @@ from treeviewer.roles.features import Syntax
 from treeviewer.roles.labeller import identification, model
 from treeviewer.roles.labeller.clustering import verb_object_pairs
 from treeviewer.roles.labeller.options import METHODS, LabellerOptions
-from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet
 from treeviewer.roles.scores import role_metrics
 from treeviewer.scoring.counts import Counts
+from treeviewer.tables.roles.labeller import distribution_sheet, identification_sheet
 from treeviewer.tables.roles.scores import boundary_sheet
 
 

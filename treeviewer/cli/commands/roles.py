@@ -16,8 +16,8 @@ from treeviewer.jobs.job import Output
 from treeviewer.roles.features import FEATURES
 from treeviewer.roles.labeller.model import Labeller
 from treeviewer.roles.labeller.options import ARGUMENTS, DISTRIBUTION_COUNTS, METHODS, LabellerOptions
-from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
 from treeviewer.roles.labeller.writing import write_roles
+from treeviewer.tables.roles.labeller import distribution_sheet, identification_sheet, signed_by
 from treeviewer.workspace.inputs import Inputs
 
 _TABLES = {"distributions": distribution_sheet, "threshold": identification_sheet}

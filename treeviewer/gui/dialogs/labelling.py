@@ -35,8 +35,8 @@ from treeviewer.roles.labeller.options import (
     METHODS,
     LabellerOptions,
 )
-from treeviewer.roles.labeller.sheets import distribution_sheet, identification_sheet, signed_by
 from treeviewer.roles.labeller.writing import write_roles
+from treeviewer.tables.roles.labeller import distribution_sheet, identification_sheet, signed_by
 from treeviewer.tables.sheets.sheet import Sheet
 
 

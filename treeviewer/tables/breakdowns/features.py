@@ -64,7 +64,9 @@ def _row(name: str, score: FeatureScore, counts: FeatureScore) -> Row:
     return Row(cells, link(wrong if name == POS else any_of(wrong, spurious, unaligned)))
 
 
-def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The system") -> Sheet:
+def feature_sheet(
+    table: WordTable, rows: Mask | None = None, system: str = "The system", gold: str = "the gold"
+) -> Sheet:
     comparison = table.comparison
     scores = feature_scores(table, rows)
     # Queries see scored words only, and a count must be what its query finds.
@@ -75,7 +77,7 @@ def feature_sheet(table: WordTable, rows: Mask | None = None, system: str = "The
         else scores
     )
     unseen = FeatureScore(0, 0, 0, 0, 0, 0)
-    note = columns_note(comparison, system, set(map(column_of, scores)))
+    note = columns_note(comparison, system, set(map(column_of, scores)), gold)
     attributes = (_row(name, score, seen.get(name, unseen)) for name, score in scores.items())
     if hidden.any():
         note += " The accuracies include the words that the attachment scores leave out; the counts do not."

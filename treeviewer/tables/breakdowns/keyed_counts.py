@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from treeviewer.analysis.breakdown import grouped_measure, is_sideless, word_breakdown
 from treeviewer.analysis.causes import CAUSES
-from treeviewer.analysis.factors import FACTORS, measure_name
 from treeviewer.analysis.features import POS, attributes, column_of
 from treeviewer.analysis.mistakes.costs import Costs, costs_by_cause, costs_by_kind
 from treeviewer.analysis.mistakes.following import Type
@@ -25,6 +24,7 @@ from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import columns_note, lacking_columns, lacking_note
 from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.keyed import Entries, Shares
+from treeviewer.tables.breakdowns.factors import FACTORS, measure_name
 from treeviewer.tables.breakdowns.features import feature_link
 from treeviewer.tables.breakdowns.overviews import relation_field
 from treeviewer.tables.examples import Example, best_examples

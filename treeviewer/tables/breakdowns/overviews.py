@@ -7,7 +7,6 @@ import polars as pl
 
 from treeviewer.analysis.breakdown import percent_of, scored_gold_words, word_breakdown
 from treeviewer.analysis.causes import CAUSES, causes
-from treeviewer.analysis.factors import measurable
 from treeviewer.analysis.mistakes.costs import costs_by_cause
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
@@ -25,6 +24,7 @@ from treeviewer.query.word_table import WordTable
 from treeviewer.scoring.counts import Measure
 from treeviewer.scoring.lacking import lacking_columns
 from treeviewer.tables import points_lost
+from treeviewer.tables.breakdowns.factors import measurable
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
@@ -36,9 +36,11 @@ _HEAT_MAP_SIZE = 14
 def _with_ranked_bars(sheet: Sheet, table: WordTable, label_axis: str, key: str = "lost") -> Sheet:
     top = sheet.head(_BARS)
     series = top.series(key, points_lost.lost_title(table.comparison))
-    note = f"{sheet.note} {points_lost.recall_note(table.comparison)}".strip()
+    note = f"{sheet.own_note} {points_lost.recall_note(table.comparison)}".strip()
     return replace(
-        sheet, note=note, chart=Chart("bars", top.frame["key"].to_list(), [series], label_axis, series.name)
+        sheet,
+        own_note=note,
+        chart=Chart("bars", top.frame["key"].to_list(), [series], label_axis, series.name),
     )
 
 

@@ -7,7 +7,6 @@ import polars as pl
 from msgspec import Struct
 
 from treeviewer.analysis.breakdown import INTERVALS
-from treeviewer.analysis.factors import charted_rows
 from treeviewer.base import progress
 from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.records import replace
@@ -15,11 +14,12 @@ from treeviewer.query.link import NO_LINK, Link
 from treeviewer.scoring.statistics.keyed import MOST_TESTS, Shares, Tested, run_scores, tested
 from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL
 from treeviewer.tables import points_lost
+from treeviewer.tables.breakdowns.factors import charted_rows
 from treeviewer.tables.breakdowns.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.examples import Example
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import BELOW, Column, PerRow, Sheet
-from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, runs_rewording, span
+from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, span
 from treeviewer.workspace.system_comparison import SystemComparison
 
 _BARS = 12
@@ -88,6 +88,7 @@ class SideBySide:
         self._height = len(self._rows.labels)
         self._most_tested = min(INTERVALS, max(MOST_TESTS // max(len(self._systems) - 1, 1), 1))
         self._counted = counted
+        self._why_unmeasured = [one.why_unmeasured for one in counted.values()]
         self._examples = self._find_examples() if self._about.examples else []
         self._scores = {
             name: run_scores([self._rows.shares[run] for run in runs], self._height)
@@ -181,16 +182,13 @@ class SideBySide:
             f"{about.measure} by {subject}, {', '.join(self._systems)}",
             columns,
             pl.DataFrame(values),
-            " ".join(
-                filter(
-                    None, [self._note(bool(others)), *(one.why_unmeasured for one in self._counted.values())]
-                )
-            ),
+            " ".join(filter(None, [self._note(bool(others)), *self._why_unmeasured])),
             self._compared.signature,
             brief=self._brief(bool(others)),
             row_links=self._row_link,
         ).with_details([f"{kind}:{name}" for kind in details for name in others])
-        return replace(sheet, chart=self._chart(sheet, tests))
+        chart_note = " ".join(filter(None, [runs_note(self._systems, of_chart=True), *self._why_unmeasured]))
+        return replace(sheet, chart=self._chart(sheet, tests), own_chart_note=chart_note)
 
     def _score(self, name: str, tests: Mapping[int, Tested]) -> tuple[list[Column], list[pl.Series]]:
         mean, runs = self._means[name], len(self._systems[name])
@@ -297,7 +295,6 @@ class SideBySide:
             about.subject,
             about.measure if about.is_cost else f"{about.measure} (%)",
             [] if self._words is None else top.frame["words"].to_list(),
-            rewording=[(self._note(len(self._systems) > 1), runs_rewording(self._systems)[1])],
         )
 
 

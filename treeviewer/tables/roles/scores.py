@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from treeviewer.analysis.breakdown import Population, Populations, is_sideless, sided_breakdown
-from treeviewer.analysis.factors import sided_sheet
 from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
 from treeviewer.query.building import (
@@ -21,6 +20,7 @@ from treeviewer.roles.boundaries import BOUNDARIES
 from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
 from treeviewer.scoring.counts import Counts, percent
 from treeviewer.scoring.statistics.resampling import SEED
+from treeviewer.tables.breakdowns.factors import sided_sheet
 from treeviewer.tables.breakdowns.overviews import confusion_sheet
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
@@ -144,14 +144,12 @@ def role_breakdown_sheet(
     breakdown = sided_breakdown(table, names, sides)
 
     def finished(sheet: Sheet) -> Sheet:
-        slow = sheet.refine
         return replace(
             sheet,
-            title=f"Roles by {title.lower() if field_name in BREAKDOWNS else title}",
+            subject=f"Roles by {title.lower() if field_name in BREAKDOWNS else title}",
             columns=[replace(column, help=column.help or entry.help) for column in sheet.columns],
             chart=sheet.chart
             and replace(sheet.chart, kind="lines" if entry.numeric and not second else "bars"),
-            refine=slow and (lambda: finished(slow())),
         )
 
-    return finished(sided_sheet(breakdown, title, table.sentence, table.right, "Roles", seed=seed))
+    return sided_sheet(breakdown, title, table.sentence, table.right, "Roles", seed=seed).changed(finished)

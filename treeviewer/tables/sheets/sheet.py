@@ -88,19 +88,31 @@ class Row(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True, dict=True):
-    """Links and styles follow their rows through `take`, `head`, `sorted`, `filtered` and `stack`."""
+    """Links and styles follow their rows through `take`, `head`, `sorted` and `filtered`."""
 
-    title: str
+    subject: str
+    """What it shows, as in "Relations". The title also names the system."""
     columns: Sequence[Column]
     frame: pl.DataFrame
     """The values, by the columns' keys. Further columns in it are not shown."""
-    note: str = ""
+    own_note: str = ""
+    """What its builder has to say. The note also tells the treebank, the selection and a cut."""
     signature: str = ""
     chart: Chart | None = None
     refine: "Callable[[], Sheet] | None" = None
     """The same rows with what is slow to compute, such as intervals, filled in."""
     where: str = ""
-    """The selection that it is of, which the note names too."""
+    """The selection that it is of."""
+    system: str = ""
+    """The system that it is of, if it is of one."""
+    joint: str = ", "
+    """What stands between the subject and the system in the title."""
+    own_chart_note: str | None = None
+    """What takes the place of its own note under the chart, where that note is about the cells."""
+    treebank_note: str = ""
+    """Which treebank it is of, where there are several."""
+    cut_from: int | None = None
+    """How many rows there are in all, where only the first are shown."""
     brief: str = ""
     """What a small pane says in place of a long note."""
     row_links: PerRow[Link | None] | None = None
@@ -109,19 +121,30 @@ class Sheet(Struct, frozen=True, dict=True):
     """What each row stands for, such as a note or a metric."""
 
     @property
+    def title(self) -> str:
+        return f"{self.subject}{self.joint}{self.system}" if self.system else self.subject
+
+    @property
+    def note(self) -> str:
+        cut = f"The first {self.height:,} of {self.cut_from:,}." if (self.cut_from or 0) > self.height else ""
+        return _sentences(cut, self.treebank_note, self.own_note, self._selection_note)
+
+    @property
     def chart_note(self) -> str:
         """The note, for where the chart stands without the table."""
         if self.chart is None:
             return self.note
-        note = self.note
-        for of_cells, of_chart in self.chart.rewording:
-            note = note.replace(of_cells, of_chart)
-        return f"{note.strip()} {self.chart.whiskers_note}".strip()
+        sheet = self if self.own_chart_note is None else replace(self, own_note=self.own_chart_note)
+        return _sentences(sheet.note, self.chart.whiskers_note)
+
+    @property
+    def _selection_note(self) -> str:
+        return f"Within the selection {self.where}" if self.where else ""
 
     @classmethod
     def of(
         cls,
-        title: str,
+        subject: str,
         columns: Sequence[Column],
         rows: Iterable[Row],
         *,
@@ -137,7 +160,7 @@ class Sheet(Struct, frozen=True, dict=True):
             for one in column.companions
         ]
         return cls(
-            title,
+            subject,
             [column for column, _ in filled],
             pl.DataFrame([values for _, values in (*filled, *companions)]),
             note,
@@ -152,10 +175,34 @@ class Sheet(Struct, frozen=True, dict=True):
         filled, values = _filled(column, list(cells))
         return replace(self, columns=[*self.columns, filled], frame=self.frame.with_columns(values))
 
-    def with_details(self, keys: Sequence[str]) -> "Sheet":
+    def changed(self, change: "Callable[[Sheet], Sheet]") -> "Sheet":
+        """With a change that its refinement gets too."""
         refine = self.refine
-        columns = [replace(one, detail=True) if one.key in keys else one for one in self.columns]
-        return replace(self, columns=columns, refine=refine and (lambda: refine().with_details(keys)))
+        return replace(change(self), refine=refine and (lambda: refine().changed(change)))
+
+    def with_details(self, keys: Sequence[str]) -> "Sheet":
+        def marked(sheet: Sheet) -> Sheet:
+            return replace(
+                sheet,
+                columns=[replace(one, detail=True) if one.key in keys else one for one in sheet.columns],
+            )
+
+        return self.changed(marked)
+
+    def worded(self, say: Callable[[str], str]) -> "Sheet":
+        """With its subject, headings and axes as `say` puts them. Keys and cells stay as they are."""
+
+        def reworded(sheet: Sheet) -> Sheet:
+            chart = sheet.chart
+            return replace(
+                sheet,
+                subject=say(sheet.subject),
+                columns=[replace(column, title=say(column.title)) for column in sheet.columns],
+                chart=chart
+                and replace(chart, label_axis=say(chart.label_axis), value_axis=say(chart.value_axis)),
+            )
+
+        return self.changed(reworded)
 
     def take(self, rows: Ints) -> "Sheet":
         """These rows, in this order. The chart stays as it is."""
@@ -186,7 +233,7 @@ class Sheet(Struct, frozen=True, dict=True):
         """The first rows, with a note that says so where there are more."""
         if count is None or count >= self.height:
             return self
-        return replace(self.head(count), note=f"The first {count:,} of {self.height:,}. {self.note}".strip())
+        return replace(self.head(count), cut_from=self.cut_from or self.height)
 
     def sorted(self, key: str, *, descending: bool = False) -> "Sheet":
         """Empty cells come last, and equal ones keep their order."""
@@ -254,6 +301,10 @@ class Sheet(Struct, frozen=True, dict=True):
                 texts = [_marked(text, column.marks(row)) for row, text in enumerate(texts)]
             shown.append(texts)
         return [list(row) for row in zip(*shown, strict=True)]
+
+
+def _sentences(*texts: str) -> str:
+    return " ".join(filter(None, texts))
 
 
 def _spread(column: Column, value: Any, deviation: float | None) -> str:

@@ -46,21 +46,16 @@ def score_cells(metrics: Mapping[str, Counts]) -> dict[str, Any]:
     return {name: counts.score for name, counts in metrics.items()} | deviations
 
 
-def runs_note(systems: Mapping[str, Sequence[str]]) -> str:
+def runs_note(systems: Mapping[str, Sequence[str]], *, of_chart: bool = False) -> str:
     """What the numbers of groups are. Nothing where no system has several runs."""
+    shown = "Mean" if of_chart else "Mean ± standard deviation"
     sizes = {name: len(runs) for name, runs in systems.items()}
     if set(sizes.values()) <= {1}:
         return ""
     if len(set(sizes.values())) == 1:
-        return f"Mean ± standard deviation of {max(sizes.values())} runs."
+        return f"{shown} of {max(sizes.values())} runs."
     listed = ", ".join(f"{name}: {size}" for name, size in sizes.items())
-    return f"Mean ± standard deviation of the runs ({listed})."
-
-
-def runs_rewording(systems: Mapping[str, Sequence[str]]) -> tuple[str, str]:
-    """A chart has the means, but not the deviations."""
-    note = runs_note(systems)
-    return note, note.replace(" ± standard deviation", "", 1)
+    return f"{shown} of the runs ({listed})."
 
 
 def runs_caution(systems: Mapping[str, Sequence[str]]) -> str:

@@ -32,7 +32,6 @@ from treeviewer.tables.systems.common import (
     pair_link,
     runs_caution,
     runs_note,
-    runs_rewording,
     score_cells,
     score_column,
 )
@@ -182,8 +181,8 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         cells |= {key: Cell(record[key], parsed) for key in ("parsed", "on_parsed")}
         return Row(record | cells, Link(system=run))
 
-    notes = [runs_note(workspace.systems), compared.bias, *compared.remarks(found), unmeasured_note(found)]
-    note = " ".join(filter(None, notes))
+    notes = [compared.bias, *compared.remarks(found), unmeasured_note(found)]
+    note = " ".join(filter(None, [runs_note(workspace.systems), *notes]))
     sheet = Sheet.of("Systems", columns, map(row, records), note=note, signature=compared.signature)
     names = [record["name"] for record in records]
     series = sheet.series(compared.metric, compared.metric, [intervals[name] for name in names])
@@ -193,9 +192,9 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         [series],
         "System",
         f"{titled(compared.metric, compared.measure)} (%)",
-        rewording=[runs_rewording(workspace.systems)],
     )
-    return replace(sheet, chart=chart)
+    chart_note = " ".join(filter(None, [runs_note(workspace.systems, of_chart=True), *notes]))
+    return replace(sheet, chart=chart, own_chart_note=chart_note)
 
 
 def _parsed(compared: SystemComparison, evaluation: Evaluation) -> tuple[float | None, float | None]:

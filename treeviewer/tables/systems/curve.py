@@ -15,7 +15,6 @@ from treeviewer.tables.systems.common import (
     interval_cells,
     interval_column,
     runs_note,
-    runs_rewording,
     score_cells,
     score_column,
 )
@@ -103,7 +102,8 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
         ),
         *([Column("x", title or "Axis", "number", "Its place on the curve")] if places else []),
     ]
-    note = " ".join(filter(None, [runs_note(systems), compared.bias, *unmeasured.values()]))
+    notes = [compared.bias, *unmeasured.values()]
+    note = " ".join(filter(None, [runs_note(systems), *notes]))
     sheet = Sheet.of("Curve", columns, rows, note=note, signature=compared.signature)
     along = places if scale != "names" else []
     drawn = sheet.take(np.argsort(along, kind="stable")) if along else sheet
@@ -121,6 +121,6 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
         (),
         sorted(along),
         logarithmic,
-        [runs_rewording(systems)],
     )
-    return replace(sheet, chart=chart)
+    chart_note = " ".join(filter(None, [runs_note(systems, of_chart=True), *notes]))
+    return replace(sheet, chart=chart, own_chart_note=chart_note)

@@ -24,7 +24,7 @@ from treeviewer.scoring.statistics.runs import MeanCounts, RunScores, deviation
 from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, runs_rewording, span
+from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, span
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.snapshot import DIGEST_KEY
@@ -337,12 +337,11 @@ def collection_sheet(collection: Collection) -> Sheet:
         )
     if spans := [f"{name} {span(bounds)}" for name, bounds in intervals.items() if bounds]:
         notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
-    rewording = [runs_rewording(collection.runs)]
+    chart_note = " ".join([runs_note(collection.runs, of_chart=True), *notes]).strip()
     if collection.beaten or any(row.beaten for row in collection.rows):
         test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
         verdict = f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row)."
         notes.insert(0, f"{verdict} {runs_caution(collection.runs)}".strip())
-        rewording.append((notes[0], ""))
     columns = [
         Column("name", "Treebank"),
         *(
@@ -362,12 +361,12 @@ def collection_sheet(collection: Collection) -> Sheet:
         [Link(system=collection.runs[name][0]) for name in systems],
         [intervals.get(name) for name in systems],
     )
-    chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)", rewording=rewording)
-    return Sheet.of(
+    chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
+    sheet = Sheet.of(
         f"{titled(metric, measure)} by treebank",
         columns,
         rows,
         note=" ".join([runs_note(collection.runs), *notes]).strip(),
         signature=collection.signature,
-        chart=chart,
     )
+    return replace(sheet, chart=chart, own_chart_note=chart_note)

@@ -1,6 +1,6 @@
 from tests.support import conllu, workspace
-from treeviewer.analysis.factors import factor_sheet
 from treeviewer.query.selection import select
+from treeviewer.tables.breakdowns.factors import factor_sheet
 
 
 def test_a_count_of_none_opens_no_words_where_one_field_names_its_side():
