@@ -165,4 +165,4 @@ def test_format_3_keeps_the_two_encodings_apart(tmp_path, encodings):
     stored = {"format_version": 3, "gold": "gold", "gold_encoding": encodings[0], "encoding": encodings[1]}
     path.write_text(json.dumps(stored), "utf-8")
     path.write_text(dumps(load(path), path), "utf-8")
-    assert (load(path).setup.gold_encoding, load(path).setup.encoding) == encodings
+    assert (load(path).setup.options.gold_encoding, load(path).setup.options.encoding) == encodings

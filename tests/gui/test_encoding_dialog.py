@@ -25,4 +25,7 @@ def test_the_line_is_shown_in_the_chosen_encoding_and_the_project_keeps_it(start
         assert reads_right()
         user.click(user.dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok))
     assert user.session.current.workspace.runs[0].alignment.system.words["form"][0] == "Собаки"
-    assert (load(project).setup.gold_encoding, load(project).setup.encoding) == ("cp1251", "koi8-r")
+    assert (load(project).setup.options.gold_encoding, load(project).setup.options.encoding) == (
+        "cp1251",
+        "koi8-r",
+    )

@@ -62,13 +62,13 @@ def test_a_system_in_ud_is_left_as_it_is():
     assert "nothing was converted" in converted.problems[0].message
 
 
-def test_a_project_stores_the_conversion_only_where_there_is_one(tmp_path):
+def test_a_project_stores_the_conversion(tmp_path):
     path = tmp_path / "p.treeviewer"
     for convert in ("none", "spacy-ud"):
         scoring = workspace(conllu("a/0/root"), convert=convert).scoring
         path.write_text(dumps(Project(Setup(scoring=scoring)), path))
         stored = json.loads(path.read_text("utf-8"))
-        assert ("convert" in stored["scoring"]) == (convert != "none")
+        assert stored["scoring"]["convert"] == convert
         assert load(path).setup.scoring == scoring
 
 

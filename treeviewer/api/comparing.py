@@ -54,7 +54,8 @@ def compare(
     `sides` has neutral names for the gold and the system, such as two annotators.
     With folders, or a project that lists treebanks, `treebank` names the one to open.
     """
-    scoring = values_in(locals(), Scoring)
+    columns, gold_columns = _column_list(columns), _column_list(gold_columns)
+    scoring, reading = values_in(locals(), Scoring), values_in(locals(), ReadOptions)
     require_threads()
     if isinstance(names, str):
         raise TreeviewerError("Give `names` as a list with a different name for each system.")
@@ -69,10 +70,7 @@ def compare(
         else as_source(gold, "gold"),
         [as_source(system, "system") for system in systems],
         None if train is None else as_source(train, "train"),
-        ReadOptions(
-            input_format, encoding, strict, _column_list(columns), _column_list(gold_columns), gold_encoding
-        ),
-        k_best,
+        ReadOptions(**reading),
         scoring,
         treebank,
         names=tuple(names),

@@ -1,6 +1,7 @@
 """Flags from the annotated fields of a record."""
 
 import argparse
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -9,14 +10,18 @@ from treeviewer.base.options import options_of
 
 
 def add_flags(
-    group: "argparse._ActionsContainer", record: type[Struct], *, overriding: bool = False, **helps: str
+    group: "argparse._ActionsContainer",
+    record: type[Struct],
+    *,
+    overriding: bool = False,
+    helps: Mapping[str, str] | None = None,
 ) -> None:
     """With `overriding`, a flag that is not given is None, so that a project's own value can stand.
 
     `helps` has a command's own help for an option. An empty one leaves the flag out.
     """
     for name, option in options_of(record).items():
-        if not (help := helps.get(name, option.help)):
+        if not (help := (helps or {}).get(name, option.help)):
             continue
         how: dict[str, Any]
         if option.is_switch and option.default is None:

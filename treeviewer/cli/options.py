@@ -7,7 +7,7 @@ from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.options import natural as natural
-from treeviewer.base.options import values_in
+from treeviewer.base.options import options_of, values_in
 from treeviewer.base.records import replace
 from treeviewer.cli.flags import add_flags
 from treeviewer.cli.output import say, warn
@@ -50,27 +50,16 @@ def add_files(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
     )
 
 
-def add_reading(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+def add_reading(parser: argparse.ArgumentParser, *, k_best: bool = False) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("reading")
-    formats = ", ".join(input_formats())
-    group.add_argument(
-        "--input-format", metavar="FORMAT", help=f"{formats}; GOLD,SYSTEM for two (default: by content)"
-    )
-    group.add_argument("--columns", metavar="LIST", help="of the system files, as in id,form,_,head,deprel")
-    group.add_argument("--gold-columns", metavar="LIST", help="the same for the gold (default: by content)")
-    group.add_argument("--encoding", help="of the system files, or of a file alone (default: UTF-8)")
-    group.add_argument("--gold-encoding", metavar="ENCODING", help="of the gold and the training file")
-    group.add_argument(
-        "--strict", action="store_true", help="give the official scorer's figures, and refuse what it refuses"
-    )
+    # A program may register a reader, so the formats are listed only now.
+    helps = {"input_format": f"{', '.join(input_formats())}; {options_of(ReadOptions)['input_format'].help}"}
+    add_flags(group, ReadOptions, helps=helps if k_best else helps | {"k_best": ""})
     return group
 
 
 def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> None:
-    reading = add_reading(parser)
-    reading.add_argument(
-        "--k-best", action="store_true", help="consecutive sentences with the same words are candidates"
-    )
+    reading = add_reading(parser, k_best=True)
     if train:
         reading.add_argument(
             "--train", metavar="FILE", help="a training treebank, for the fields frequency and suspect"
@@ -125,18 +114,11 @@ def add_format(parser: argparse.ArgumentParser) -> None:
 
 def add_printing(parser: argparse.ArgumentParser, *, top: str = "only the first N rows") -> None:
     """`top` is the help of --top."""
-    add_flags(parser.add_argument_group("tables and charts"), Printing, top=top)
+    add_flags(parser.add_argument_group("tables and charts"), Printing, helps={"top": top})
 
 
 def read_options(options: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(
-        options.input_format,
-        options.encoding,
-        options.strict,
-        options.columns,
-        options.gold_columns,
-        options.gold_encoding,
-    )
+    return ReadOptions(**values_in(vars(options), ReadOptions))
 
 
 def scoring_overrides(options: argparse.Namespace) -> dict[str, object]:
@@ -154,7 +136,6 @@ def opening(options: argparse.Namespace) -> Opening:
         options.systems,
         options.train,
         read_options(options),
-        options.k_best,
         scoring_overrides(options),
         options.treebank,
         options.names or (),

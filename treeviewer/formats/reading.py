@@ -1,10 +1,12 @@
 """Reading a file of any format into a treebank."""
 
 from collections.abc import Callable
+from typing import Annotated
 
 from msgspec import Struct
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
+from treeviewer.base.options import Option
 from treeviewer.base.records import replace
 from treeviewer.formats.checks import check_trees, drop_unusable_deps
 from treeviewer.formats.conll.column_names import parse_columns
@@ -20,18 +22,24 @@ from treeviewer.treebank.treebank import Treebank
 
 
 class ReadOptions(Struct, frozen=True):
-    """What overrides the guesses about a file."""
+    """How the files are read, where that is not left to their content."""
 
-    input_format: str | None = None
+    input_format: Annotated[
+        str | None, Option("GOLD,SYSTEM for two (default: by content)", metavar="FORMAT")
+    ] = None
     """One format for all files, or `GOLD,SYSTEM`; `auto` leaves one to be guessed."""
-    encoding: str | None = None
-    """Of the system files."""
-    strict: bool = False
-    columns: str | None = None
-    """Of the system files, as in `id,form,_,head,deprel`."""
-    gold_columns: str | None = None
-    gold_encoding: str | None = None
-    """Of the gold and the training file."""
+    columns: Annotated[
+        str | None, Option("of the system files, as in id,form,_,head,deprel", metavar="LIST")
+    ] = None
+    gold_columns: Annotated[
+        str | None, Option("the same for the gold (default: by content)", metavar="LIST")
+    ] = None
+    encoding: Annotated[str | None, Option("of the system files, or of a file alone (default: UTF-8)")] = None
+    gold_encoding: Annotated[str | None, Option("of the gold and the training file", metavar="ENCODING")] = (
+        None
+    )
+    strict: Annotated[bool, Option("give the official scorer's figures, and refuse what it refuses")] = False
+    k_best: Annotated[bool, Option("consecutive sentences with the same words are candidates")] = False
 
     def encoding_of(self, is_gold: bool) -> str | None:
         return self.gold_encoding if is_gold else self.encoding

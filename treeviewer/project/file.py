@@ -3,30 +3,32 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, field
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.base.files import when_free
+from treeviewer.base.options import changed
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
+from treeviewer.formats.reading import ReadOptions
 from treeviewer.project.exports import Export, completed
 from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Note, digest, is_cell_value
 from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.tag_differences import CELLS
 
+Record = TypeVar("Record", bound=Struct)
+
 SUFFIX = ".treeviewer"
 FORMAT_VERSION = 3
-_OPTIONAL = (
-    *("names", "groups", "baseline", "hidden", "gold_name"),
-    *("exports", "columns", "gold_columns", "gold_encoding"),
-)
+_ALWAYS_WRITTEN = "gold systems train input_format encoding k_best scoring treebanks queries".split()
+"""The other keys are written only where they do not have their default."""
 _OPTIONAL_IN_NOTES = ("kept", "cells", "author", "date", "column", "words", "twins")
 """These keys are written only where they are used."""
 _CONFLICT = re.compile(
@@ -93,25 +95,29 @@ def check_names(runs: Sequence[str], lineup: Lineup) -> None:
         raise TreeviewerError(f"No system is called {quoted(unknown[0])}. There are: {', '.join(systems)}.")
 
 
-class Setup(Struct, frozen=True):
-    """The files and how they are scored."""
+class FileSettings(Struct, frozen=True, kw_only=True):
+    """How the files are named, grouped and read. A project stores each field as it is."""
+
+    treebanks: tuple[TreebankEntry, ...] = ()
+    """Where the files are one row of a table of treebanks by systems, that table."""
+    names: tuple[str, ...] = ()
+    """One for each system file, where they are not called after their files."""
+    lineup: Lineup = field(default_factory=Lineup)
+    gold_name: str | None = None
+    """Where the gold is one of two equals, such as annotators, what it is called."""
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FileSettings.__struct_fields__}
+
+
+class Setup(FileSettings, frozen=True):
+    """The files by their paths, and how they are scored."""
 
     gold: Path | None = None
     systems: tuple[Path, ...] = ()
     train: Path | None = None
-    input_format: str | None = None
-    encoding: str | None = None
-    k_best: bool = False
     scoring: Scoring = field(default_factory=Scoring)
-    treebanks: tuple[TreebankEntry, ...] = ()
-    names: tuple[str, ...] = ()
-    """One for each of `systems`, where they are not called after their files."""
-    lineup: Lineup = field(default_factory=Lineup)
-    gold_name: str | None = None
-    """Where the gold is one of two equals, such as annotators, what it is called."""
-    columns: str | None = None
-    gold_columns: str | None = None
-    gold_encoding: str | None = None
 
     @property
     def paths(self) -> list[Path]:
@@ -142,35 +148,12 @@ class _Header(Struct):
     format_version: int
 
 
-class _StoredTreebank(Struct):
-    name: str
-    gold: str
-    systems: dict[str, str]
-    scoring: Scoring | None = None
+_PARTS: dict[str, type[Struct]] = {"setup": Setup, "lineup": Lineup, "options": ReadOptions}
+"""The file is flat: the fields of these records are its own keys."""
 
 
-class _StoredProject(_Header, forbid_unknown_fields=True):
-    """The file's schema. An unknown key is refused, since the next save would drop it."""
-
-    gold: str | None = None
-    systems: tuple[str, ...] = ()
-    train: str | None = None
-    input_format: str | None = None
-    encoding: str | None = None
-    k_best: bool = False
-    scoring: Scoring = field(default_factory=Scoring)
-    treebanks: tuple[_StoredTreebank, ...] = ()
-    queries: dict[str, str] = field(default_factory=dict)
-    notes: tuple[Note, ...] = ()
-    names: tuple[str, ...] = ()
-    groups: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    baseline: str | None = None
-    hidden: tuple[str, ...] = ()
-    gold_name: str | None = None
-    columns: str | None = None
-    gold_columns: str | None = None
-    gold_encoding: str | None = None
-    exports: dict[str, Export] = field(default_factory=dict)
+def _is_key(name: str) -> bool:
+    return name not in _PARTS and name != "strict"  # That option holds for one run only.
 
 
 def is_project(name: str | os.PathLike[str]) -> bool:
@@ -201,50 +184,32 @@ def _absolute(name: str, project: Path, version: int) -> Path:
     return spelled if is_meant else real
 
 
-def dumps(project: Project, path: Path) -> str:
-    def relative(file: Path) -> str:
-        return _relative(file, path)
+def _keys_of(record: Struct) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    used = changed(record)
+    for name in record.__struct_fields__:
+        if name in _PARTS:
+            keys |= _keys_of(getattr(record, name))
+        elif _is_key(name) and (name in used or name in _ALWAYS_WRITTEN):
+            keys[name] = getattr(record, name)
+    return keys
 
-    setup = project.setup
-    stored = _StoredProject(
-        FORMAT_VERSION,
-        relative(setup.gold) if setup.gold else None,
-        tuple(map(relative, setup.systems)),
-        relative(setup.train) if setup.train else None,
-        setup.input_format,
-        setup.encoding,
-        setup.k_best,
-        setup.scoring,
-        tuple(
-            _StoredTreebank(
-                entry.name,
-                relative(entry.gold),
-                {name: relative(file) for name, file in entry.systems.items()},
-                entry.scoring,
-            )
-            for entry in setup.treebanks
-        ),
-        dict(project.queries),
-        names=setup.names,
-        groups=dict(setup.lineup.groups),
-        baseline=setup.lineup.baseline,
-        hidden=setup.lineup.hidden,
-        gold_name=setup.gold_name,
-        columns=setup.columns,
-        gold_columns=setup.gold_columns,
-        gold_encoding=setup.gold_encoding,
-        exports={relative(file): export for file, export in project.exports.items()},
+
+def _take(record: type[Record], keys: dict[str, Any], path_of: Callable[[type, Any], Path]) -> Record:
+    """A record from those of the keys that are its own, which are removed. Null stands for the default."""
+    names = record.__struct_fields__
+    own = {name: value for name in filter(_is_key, names) if (value := keys.pop(name, None)) is not None}
+    parts = {name: _take(_PARTS[name], keys, path_of) for name in names if name in _PARTS}
+    return msgspec.structs.replace(msgspec.convert(own, record, dec_hook=path_of), **parts)
+
+
+def dumps(project: Project, path: Path) -> str:
+    keys = (
+        {"format_version": FORMAT_VERSION}
+        | dict.fromkeys(_ALWAYS_WRITTEN)
+        | _keys_of(replace(project, notes=()))
     )
-    document = {
-        key: value for key, value in msgspec.to_builtins(stored).items() if value or key not in _OPTIONAL
-    }
-    scorings = [owner["scoring"] for owner in (document, *document["treebanks"]) if owner["scoring"]]
-    for scoring in scorings:
-        if scoring["convert"] == "none":
-            del scoring["convert"]
-        if scoring["labels"] == "auto":
-            del scoring["labels"]
-    del document["notes"]
+    document = msgspec.to_builtins(keys, enc_hook=lambda file: _relative(file, path))
     rest = json.dumps(document, indent=1, ensure_ascii=False).removesuffix("\n}")
     return f'{rest},\n "notes": [{_note_lines(project.notes)}\n ]\n}}\n'
 
@@ -300,7 +265,7 @@ def _parsed(text: str, path: Path) -> Project:
         if version > FORMAT_VERSION:
             cause = f"The project has format {version}, and this version reads up to {FORMAT_VERSION}."
             raise InputError(str(path), None, cause, "Update treeviewer. The file was left as it is.")
-        return _project(_checked(document), path)
+        return _project(document, path, version)
     except InputError:
         raise
     except (ValueError, msgspec.DecodeError, RecursionError, TreeviewerError) as error:
@@ -314,65 +279,45 @@ def _parsed(text: str, path: Path) -> Project:
         raise InputError(str(path), line, f"The project is damaged: {visible(cause)}.", _MEND) from error
 
 
-def _checked(document: dict[str, Any]) -> _StoredProject:
-    known = _StoredProject.__struct_fields__
-    given = {key: value for key, value in document.items() if value is not None or key not in known}
-    stored = msgspec.convert(given, _StoredProject)
-    if stored.format_version < 3:
-        exports = {name: completed(export, given) for name, export in given.get("exports", {}).items()}
-        stored.exports = msgspec.convert(exports, dict[str, Export])
-    if any(note.kind not in KINDS or note.occurrence < 1 or note.length < 1 for note in stored.notes):
+def _project(document: dict[str, Any], path: Path, version: int) -> Project:
+    def path_of(_: type, name: object) -> Path:
+        if not isinstance(name, str):
+            raise TypeError("Expected `str`")
+        return _absolute(name, path, version)
+
+    empty = [key for key in ("gold", "train", "gold_name") if document.get(key) == ""]
+    keys = {key: value for key, value in document.items() if key not in ("format_version", *empty)}
+    if version < 3:  # Then `encoding` was of whichever files are not Unicode.
+        keys["gold_encoding"] = keys.get("gold_encoding") or keys.get("encoding")
+    project = _take(Project, keys, path_of)
+    if keys:  # The next save would drop the key.
+        raise ValueError(f"it has the unknown key `{next(iter(keys))}`")
+    if version < 3 and project.exports:
+        exports = {name: completed(export, document) for name, export in document["exports"].items()}
+        project = replace(project, exports=msgspec.convert(exports, dict[Path, Export], dec_hook=path_of))
+    setup = project.setup
+    if setup.names or setup.lineup != Lineup():
+        in_table = list(dict.fromkeys(name for entry in setup.treebanks for name in entry.systems))
+        if not in_table and len(setup.names) != len(setup.systems):
+            raise ValueError("`names` must have a name for each of `systems`")
+        check_names(in_table or setup.names, setup.lineup)
+    return replace(project, notes=_checked_notes(project.notes, document.get("notes") or ()))
+
+
+def _checked_notes(stored: Sequence[Note], records: Sequence[Mapping[str, Any]]) -> tuple[Note, ...]:
+    """In their order, each with a uid of its own. `records` are the same notes as the file has them."""
+    if any(note.kind not in KINDS or note.occurrence < 1 or note.length < 1 for note in stored):
         raise ValueError("a note has an unknown kind or an impossible place")
-    for cell in (cell for note in stored.notes for cell in note.cells):
+    for cell in (cell for note in stored for cell in note.cells):
         if cell.column not in CORRECTED_COLUMNS or not is_cell_value(cell.column, cell.value):
             raise ValueError(f"a correction cannot put {quoted(cell.value)} into {quoted(cell.column)}")
-    if any(note.column and (note.column not in CELLS or note.kind != "verdict") for note in stored.notes):
+    if any(note.column and (note.column not in CELLS or note.kind != "verdict") for note in stored):
         raise ValueError(f"a note's `column` is for verdicts, and one of {', '.join(CELLS)}")
     notes: dict[str, Note] = {}
-    for at, (note, record) in enumerate(zip(stored.notes, given.get("notes", ()), strict=True)):
+    for at, (note, record) in enumerate(zip(stored, records, strict=True)):
         # Saves merge by uid, so a note that lacks one of its own needs the same at every reading.
         uid = note.uid if "uid" in record and note.uid not in notes else digest(f"{at}{note.version}")
         notes[uid] = (
             note if uid == note.uid and note.order else replace(note, uid=uid, order=note.order or at + 1)
         )
-    stored.notes = tuple(sorted(notes.values(), key=lambda note: note.order))
-    return stored
-
-
-def _project(stored: _StoredProject, path: Path) -> Project:
-    def file(name: str) -> Path:
-        return _absolute(name, path, stored.format_version)
-
-    treebanks = (
-        TreebankEntry(
-            entry.name,
-            file(entry.gold),
-            {name: file(system) for name, system in entry.systems.items()},
-            entry.scoring,
-        )
-        for entry in stored.treebanks
-    )
-    setup = Setup(
-        file(stored.gold) if stored.gold else None,
-        tuple(map(file, stored.systems)),
-        file(stored.train) if stored.train else None,
-        stored.input_format,
-        stored.encoding,
-        stored.k_best,
-        stored.scoring,
-        tuple(treebanks),
-        stored.names,
-        Lineup(stored.groups, stored.baseline, stored.hidden),
-        stored.gold_name or None,
-        columns=stored.columns,
-        gold_columns=stored.gold_columns,
-        # Before format 3, `encoding` was of whichever files are not Unicode.
-        gold_encoding=stored.gold_encoding or (stored.encoding if stored.format_version < 3 else None),
-    )
-    if stored.names or setup.lineup != Lineup():
-        in_table = list(dict.fromkeys(name for entry in stored.treebanks for name in entry.systems))
-        if not in_table and len(stored.names) != len(stored.systems):
-            raise ValueError("`names` must have a name for each of `systems`")
-        check_names(in_table or stored.names, setup.lineup)
-    exports = {file(name): export for name, export in stored.exports.items()}
-    return Project(setup, stored.queries, stored.notes, exports)
+    return tuple(sorted(notes.values(), key=lambda note: note.order))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from treeviewer.alignment.alignment import Alignment
 from treeviewer.alignment.build import align
@@ -17,9 +17,9 @@ from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 from treeviewer.base.files import same_file
 from treeviewer.base.records import replace
-from treeviewer.formats.reading import ReadOptions, read_treebank
+from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
-from treeviewer.project.file import Lineup, Setup, TreebankEntry, check_names, is_project
+from treeviewer.project.file import FileSettings, Lineup, Setup, TreebankEntry, check_names, is_project
 from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
@@ -27,33 +27,19 @@ from treeviewer.workspace.naming import numbered, unique_names
 from treeviewer.workspace.repeated_runs import refuse_repeated_files
 
 
-class Inputs(Struct, frozen=True):
+class Inputs(FileSettings, frozen=True):
+    """The files as sources, which may also be pipes or pasted text. A project keeps them as a `Setup`."""
+
     gold: Source
     systems: tuple[Source, ...] = ()
     train: Source | None = None
-    options: ReadOptions = field(default_factory=ReadOptions)
-    k_best: bool = False
-    treebanks: tuple[TreebankEntry, ...] = ()
-    """Where this pair is one of a table of treebanks by systems, that table."""
-    names: tuple[str, ...] = ()
-    """What to call the systems, where not after their files."""
     project_files: tuple[Path, ...] = ()
     """The project that was opened and all that it names, also where other files were asked for."""
-    lineup: Lineup = field(default_factory=Lineup)
-    gold_name: str | None = None
-    """Where the gold is one of two equals, such as annotators, what it is called."""
     folder: Path | None = None
-    """That of the project, from which its files are named."""
+    """The project's folder, from which its files are named."""
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
-        options = ReadOptions(
-            setup.input_format,
-            setup.encoding,
-            columns=setup.columns,
-            gold_columns=setup.gold_columns,
-            gold_encoding=setup.gold_encoding,
-        )
         folder = Path(os.path.abspath(project)).parent if is_project(project) else None
         gold = setup.gold or next((entry.gold for entry in setup.treebanks), None)
         if gold is None:
@@ -62,13 +48,8 @@ class Inputs(Struct, frozen=True):
             Source.of(gold, folder),
             tuple(Source.of(system, folder) for system in setup.systems),
             Source.of(setup.train, folder) if setup.train else None,
-            options,
-            setup.k_best,
-            setup.treebanks,
-            setup.names,
-            lineup=setup.lineup,
-            gold_name=setup.gold_name,
             folder=folder,
+            **setup.settings(),
         )
         entry = next((entry for entry in setup.treebanks if entry.gold == gold), None)
         return inputs.at(entry) if entry else inputs
@@ -136,22 +117,17 @@ class Inputs(Struct, frozen=True):
         named = (
             not self.treebanks and self.names and list(files) != unique_names(list(map(str, files.values())))
         )
-        return Setup(
-            self.gold.path,
-            tuple(files.values()),
-            self.train.path if self.train else None,
-            self.options.input_format,
-            self.options.encoding,
-            self.k_best,
-            scoring,
-            self.treebanks,
-            tuple(files) if named or (lineup != Lineup() and not self.treebanks) else (),
-            lineup,
-            self.gold_name,
-            columns=self.options.columns,
-            gold_columns=self.options.gold_columns,
-            gold_encoding=self.options.gold_encoding,
+        train = self.train.path if self.train else None
+        return replace(
+            Setup(self.gold.path, tuple(files.values()), train, scoring, **self.settings()),
+            names=tuple(files) if named or (lineup != Lineup() and not self.treebanks) else (),
+            lineup=lineup,
+            options=replace(self.options, strict=False),
         )
+
+    @property
+    def k_best(self) -> bool:
+        return self.options.k_best
 
     @property
     def paths(self) -> list[Path]:
@@ -245,7 +221,7 @@ def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, Inp
         gold = read[0].result()
         if inputs.systems:
             refuse_gold_without_trees(gold)
-        sources = inputs.systems or (inputs.gold,) * gold.has_prediction
+        sources = inputs.systems or ((inputs.gold,) if gold.has_prediction else ())
         readers: list[Callable[[], Treebank]] = [future.result for future in read[1:]]
         readers = readers or [reader(inputs.gold)]
         for name, source, system in zip(

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
+from treeviewer.base.options import changed
 from treeviewer.base.records import replace
 from treeviewer.formats.compression import uncompressed_name
 from treeviewer.formats.reading import ReadOptions, holds_trees
@@ -33,7 +34,6 @@ class Opening(Struct, frozen=True):
     systems: Sequence[str | Source] = ()
     train: str | Source | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
-    k_best: bool = False
     scoring: Mapping[str, Any] = field(default_factory=dict)
     treebank: str | None = None
     """Which of a table of treebanks to open, where not the first."""
@@ -89,16 +89,11 @@ class Opening(Struct, frozen=True):
         given = self.options
         if not inputs.systems and not inputs.treebanks:  # A file alone is read as a gold.
             given = replace(given, encoding=None, gold_encoding=given.gold_encoding or given.encoding)
-        options = ReadOptions(
-            given.input_format or inputs.options.input_format,
-            given.encoding or inputs.options.encoding,
-            given.strict,
-            given.columns or inputs.options.columns,
-            given.gold_columns or inputs.options.gold_columns,
-            given.gold_encoding or inputs.options.gold_encoding,
+        options = replace(
+            inputs.options, **{name: value for name, value in changed(given).items() if value != ""}
         )
         train = Source.of(self.train) if self.train else inputs.train
-        inputs = replace(inputs, options=options, train=train, k_best=self.k_best or inputs.k_best)
+        inputs = replace(inputs, options=options, train=train)
         return inputs, replace(scoring, **self.scoring), store
 
     def _named(self, inputs: Inputs) -> Inputs:

@@ -89,11 +89,12 @@ class Annotator(QObject):
     def _keep_encodings(self, shown: Setup) -> None:
         """Those that were named in order to open a project's own files."""
         stored = self.store.project.setup
-        named = replace(
-            stored,
-            encoding=shown.encoding or stored.encoding,
-            gold_encoding=shown.gold_encoding or stored.gold_encoding,
+        options = replace(
+            stored.options,
+            encoding=shown.options.encoding or stored.options.encoding,
+            gold_encoding=shown.options.gold_encoding or stored.options.gold_encoding,
         )
+        named = replace(stored, options=options)
         if self.store.is_named and named != stored and shown.paths and set(shown.paths) <= set(stored.paths):
             self.apply(Change(setup=named))
 

@@ -90,11 +90,12 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         given = ",".join(chooser.value() for chooser in formats)
         options = ReadOptions(
             None if given == "auto,auto" else given,
-            encoding.text().strip() or None,
-            strict.isChecked(),
+            encoding=encoding.text().strip() or None,
             gold_encoding=gold_encoding.text().strip() or None,
+            strict=strict.isChecked(),
+            k_best=k_best.isChecked(),
         )
-        files.open(Opening(paths[0], paths[1:], options=options, k_best=k_best.isChecked()))
+        files.open(Opening(paths[0], paths[1:], options=options))
 
     dialog.accepted.connect(open_them)
     dialog.resize(640, dialog.sizeHint().height())

@@ -219,6 +219,7 @@ class Files(QObject):
             gold_columns=inputs.options.columns,
             encoding=inputs.options.gold_encoding or inputs.options.encoding,
             gold_encoding=inputs.options.encoding or inputs.options.gold_encoding,
+            k_best=False,
         )
         opening = Opening(system, systems, inputs.train, options, scoring=asdict(state.workspace.scoring))
         if inputs.gold_name:
