@@ -2,7 +2,7 @@
 
 import html
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,7 @@ from treeviewer.api.scores import Scores
 from treeviewer.api.sentence import Sentence
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, protect_inputs
+from treeviewer.base.options import values_in
 from treeviewer.base.outputs import write_output
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.editing.corrected_copy import Written, write_corrected
@@ -46,8 +47,10 @@ def _text(value: object, what: str) -> str:
     return value
 
 
-def _printing(show: str | Sequence[str], top: int | None, width: str | None, signed: bool) -> Printing:
-    return Printing(tuple(show.split(",") if isinstance(show, str) else map(str, show)), top, width, signed)
+def _printing(keywords: Mapping[str, Any]) -> Printing:
+    show = keywords["show"]
+    columns = tuple(show.split(",") if isinstance(show, str) else map(str, show))
+    return Printing(**values_in(keywords, Printing) | {"show": columns})
 
 
 class Result(Scored):
@@ -187,7 +190,7 @@ class Result(Scored):
         **options: str | float,
     ) -> str:
         """An analysis as a booktabs table: the columns in `show`, or else the main ones."""
-        return write(self._table(name, options, _printing(show, top, width, signed)), "latex").text
+        return write(self._table(name, options, _printing(locals())), "latex").text
 
     def chart(
         self,
@@ -202,7 +205,7 @@ class Result(Scored):
         """An analysis's chart as a matplotlib figure, as wide as a `column`, a `page` or a `slide`."""
         from treeviewer.tables.charts.files import chart_caption, chart_figure
 
-        printing = _printing(show, top, width, signed)
+        printing = _printing(locals())
         sheet = self._table(name, options, printing).sheet
         return chart_figure(printing.chart(sheet), chart_caption(sheet) if signed else "", width)
 

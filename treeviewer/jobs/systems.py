@@ -15,7 +15,7 @@ def compare(workspace: Workspace, job: Job) -> Output:
     ranking, pairs, matrix, oracle = (
         table_of(workspace, job, name) for name in ("ranking", "pairs", "matrix", "oracle")
     )
-    if len(workspace.runs) == 1 and workspace.inputs.k_best:
+    if len(workspace.runs) == 1 and workspace.inputs.options.k_best:
         return Output(job, [oracle])
     if workspace.groups and len(workspace.systems) == 1:
         tables = [ranking]

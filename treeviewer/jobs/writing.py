@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from treeviewer.base.files import format_of
+from treeviewer.base.options import options_of
 from treeviewer.base.records import replace
 from treeviewer.jobs.job import Document, Output
 from treeviewer.tables.sheets.latex import LatexTable
@@ -64,11 +65,12 @@ def options_read(output: Output, kind: str) -> set[str]:
         return {*output.reads, *output.document_reads}
     is_chart = kind in CHART_FORMATS
     tables = output.tables[:1] if is_chart else output.tables_in(kind)
-    reads = {*output.reads, *(name for table in tables for name in table.reads), "top", "show"}
-    if is_chart or kind == "latex":
-        reads.add("width")
-    if kind == "latex" or (is_chart and output.job.printing.width):
-        reads.add("signed")
+    reads = {*output.reads, *(name for table in tables for name in table.reads)}
+    reads |= {
+        name for name, option in options_of(Printing).items() if option.acts_on("chart" if is_chart else kind)
+    }
+    if is_chart and not output.job.printing.width:
+        reads.remove("signed")
     return reads if is_chart else reads - {"scale"}
 
 

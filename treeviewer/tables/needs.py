@@ -27,7 +27,7 @@ LABELLED_ALIKE = Need(
 SEVERAL = Need(lambda w: len(w.runs) > 1, "at least 2 system files beside the gold file")
 RIVALS = Need(lambda w: len(w.systems) > 1, f"{SEVERAL.what}, not all of one group")
 CANDIDATES = Need(
-    lambda w: SEVERAL.met(w) or (w.inputs.k_best and bool(w.runs)), f"{SEVERAL.what}, or k-best lists"
+    lambda w: SEVERAL.met(w) or (w.inputs.options.k_best and bool(w.runs)), f"{SEVERAL.what}, or k-best lists"
 )
 GOLD_LABELS = Need(lambda w: w.gold.has_labels, "labels in the gold file")
 LABELS = Need(

@@ -126,10 +126,6 @@ class Inputs(FileSettings, frozen=True):
         )
 
     @property
-    def k_best(self) -> bool:
-        return self.options.k_best
-
-    @property
     def paths(self) -> list[Path]:
         """The files that are open."""
         return [source.path for source in (self.gold, *self.systems, self.train) if source and source.path]
@@ -166,7 +162,7 @@ def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs
         )
         if not inputs.options.strict:
             treebank = with_tag_in_its_column(gold, treebank, from_objects=source.from_objects)
-        lists = split_candidates(gold, treebank) if inputs.k_best else None
+        lists = split_candidates(gold, treebank) if inputs.options.k_best else None
         return align(gold, lists.at(0) if lists else treebank, strict=inputs.options.strict), lists
 
     first, candidates = aligned(system)

@@ -260,7 +260,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         parts = [
             *options.values(),
             gold.has_trees and bool((gold.parent == NO_HEAD).any()) and "unannotated:skipped",
-            self.inputs.k_best and "k-best:yes",
+            self.inputs.options.k_best and "k-best:yes",
             self.is_repaired(of) and "repaired:yes",
             self.uncorrected is not None and "gold:corrected",
             *more,

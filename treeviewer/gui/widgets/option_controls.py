@@ -12,7 +12,7 @@ from treeviewer.gui.widgets.common import Chooser
 class OptionControls:
     """A check box, a list, a number or a line of text for each option that has a label."""
 
-    def __init__(self, options: Iterable[Option], changed: Callable[[], object]) -> None:
+    def __init__(self, options: Iterable[Option], changed: Callable[[], None]) -> None:
         self.options = {option.name: option for option in options if option.label}
         self.switches: dict[str, QCheckBox] = {}
         self.choosers: dict[str, Chooser] = {}
@@ -20,7 +20,8 @@ class OptionControls:
         self.texts: dict[str, QLineEdit] = {}
         for name, option in self.options.items():
             if option.is_switch:
-                self.switches[name] = QCheckBox(option.label, toolTip=option.hint)
+                self.switches[name] = QCheckBox(option.label)
+                self.switches[name].setToolTip(option.hint)
                 self.switches[name].setChecked(bool(option.default) != bool(option.opposite))
                 self.switches[name].toggled.connect(lambda _: changed())
             elif option.choices:
