@@ -197,10 +197,10 @@ def ask_scoring(window: Frame, option: Option) -> None:
         except TreeviewerError as error:
             prompts.show_error(window, error)
         except ValueError:
-            prompts.show_error(window, TreeviewerError(f"{quoted(text)} is no value of {title}."))
+            prompts.show_error(window, TreeviewerError(f"{quoted(text)} is no value of {option.title}."))
 
-    title, now = option.label.replace("&", ""), getattr(window.session.current.workspace.scoring, option.name)
-    prompts.ask_text(window, title, option.hint or option.help, as_text(now), choose)
+    now = getattr(window.session.current.workspace.scoring, option.name)
+    prompts.ask_text(window, option.title, option.hint or option.help, as_text(now), choose)
 
 
 def next_layout(window: Frame) -> None:
