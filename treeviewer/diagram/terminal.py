@@ -8,7 +8,7 @@ from rich.text import Text
 
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
-from treeviewer.base.terminal import elided, for_terminal, width_of, wrapped
+from treeviewer.base.terminal import for_terminal, width_of, wrapped
 from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.box_drawing import Pen, Stroke, draw_arcs
 from treeviewer.diagram.folding.boxes import Folding
@@ -30,7 +30,6 @@ _LOOKS = {
     Status.LABEL: ("<{}>", Pen(True, False, "blue")),
     Status.UNALIGNED: ("{{{}}}", Pen(False, True, "magenta")),
 }
-_FOLD_WIDTH = 22
 
 Column = list[Text]
 
@@ -112,10 +111,10 @@ class _Picture:
     def _word(self, row: WordRow) -> Text:
         word = row.word
         if word.fold:
-            wrong = f", {row.wrong_inside} {self.view.sides.say('wrong')}" if row.wrong_inside else ""
-            return Text(
-                elided(f"⋮ {counted(len(word.fold.columns), 'word')}{wrong}", _FOLD_WIDTH), "dim italic"
-            )
+            # A system that splits words can have more errors in a fold than the gold has words.
+            noun = self.view.sides.say("error")
+            errors = f", {counted(row.wrong_inside, noun)}" if row.wrong_inside else ""
+            return Text(f"⋮ {counted(len(word.fold.columns), 'word')}{errors}", "dim italic")
         style = "magenta" if word.status == Status.UNALIGNED else "bold" if row.is_wrong else ""
         text = _text(shown(word.form), f"{style} reverse" if word.row == self.view.selected else style)
         return Text.assemble(("+ ", "magenta"), text) if not row.words[0] else text
