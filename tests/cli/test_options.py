@@ -13,6 +13,7 @@ import pytest
 
 from tests.support import blocks, conllu, sample, with_cells
 from treeviewer.cli.main import COMMANDS, parser_for
+from treeviewer.cli.unused import PURPOSES
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.workspace.inputs import read_files, read_training
 
@@ -328,34 +329,59 @@ def read_once(monkeypatch):
             monkeypatch.setattr(f"treeviewer.{module}.{read.__name__}", once(read))
 
 
+def try_flags(call, command, line, flags):
+    """The flags that change the call's result. Each other one must be refused or warned of."""
+    before, messages = call(command, line)
+    assert call(command, line)[0] == before, "Only a call that repeats itself can show a change."
+    assert (before[0], "no effect" in messages) == (0, False), (line, messages)
+    options, acted, faults = options_of(command), set(), []
+    for flag in flags:
+        value = "" if options[flag].nargs == 0 else VALUES[flag]
+        value = value.get(command, value.get("")) if isinstance(value, dict) else value
+        given = f"{flag} {value}".strip()
+        # In these files, the table context-differences has no rows to cut.
+        if f"{given} " in f"{line} " or (flag == "--top" and "context-differences" in line):
+            continue
+        after, messages = call(command, f"{line} {given}")
+        warned = f"{flag} has no effect" in messages
+        assert "usage:" not in messages
+        if after[0] == 2:
+            continue
+        if after != before:
+            acted.add(flag)
+        if warned == (after != before):
+            faults.append(f"{line} {given}: {'acts, yet is warned of' if warned else 'is ignored'}")
+    assert faults == []
+    return acted
+
+
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        ("score", "gold a --by gold.upos --format json"),
+        ("score", "gold a c --table relations --format latex"),
+        ("compare", f"{FILES} --table changes"),
+        ("compare", f"{FILES} --table agreement"),
+        ("compare", "gold a c --table ranking"),
+        ("findings", f"{FILES} --format json"),
+        ("errors", f"{FILES} --sample 3"),
+        ("search", f"{FILES} --by system.rel"),
+        ("roles score", f"{ROLES} --by role --format json"),
+    ],
+)
+def test_an_output_declares_what_it_reads(call, read_once, command, line):
+    flags = [flag for flag, action in options_of(command).items() if action.dest in PURPOSES]
+    try_flags(call, command, line, [flag for flag in flags if flag != "--train"])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("command", CALLS)
 def test_no_option_is_silently_ignored(call, read_once, command):
-    options, acted, faults = options_of(command), {*READING, *NAMING, *KEEPING}, []
-    for at, line in enumerate(CALLS[command]):
-        before, messages = call(command, line)
-        assert call(command, line)[0] == before, "Only a call that repeats itself can show a change."
-        assert (before[0], "no effect" in messages) == (0, False), (line, messages)
-        for flag, action in options.items():
-            if flag in NAMING:
-                continue
-            value = "" if action.nargs == 0 else (READING | VALUES)[flag]
-            value = value.get(command, value.get("")) if isinstance(value, dict) else value
-            given = f"{flag} {value}".strip()
-            if flag in READING or (at and flag in SHARED) or f"{given} " in f"{line} ":
-                continue
-            if at and flag in SELDOM - {"--system", "--versus"} and command != "score":
-                continue
-            after, messages = call(command, f"{line} {given}")
-            warned = f"{flag} has no effect" in messages
-            assert "usage:" not in messages
-            if after[0] == 2:
-                continue
-            if after != before:
-                acted.add(flag)
-            if warned == (after != before):
-                faults.append(f"{line} {given}: {'acts, yet is warned of' if warned else 'is ignored'}")
-    assert faults == []
+    options, acted = options_of(command), {*READING, *NAMING, *KEEPING}
+    left_out = {*READING, *NAMING}
+    for line in CALLS[command]:
+        acted |= try_flags(call, command, line, [flag for flag in options if flag not in left_out])
+        left_out |= SHARED if command == "score" else SHARED | {"--train", "--treebank"}
     assert set(options) - acted <= (set() if command == "score" else SELDOM)
 
 

@@ -230,3 +230,15 @@ def test_a_seed_that_the_table_does_not_use_is_warned_of(run, tmp_path, table, a
     output = ["--project", tmp_path / "p.treeviewer", "-o", tmp_path / "t.csv"]
     outcome = run("keep", *files, "--names", "udpipe,swap", "--table", *table, "--seed", 5, *output)
     assert (outcome.status, "--seed has no effect" not in outcome.err) == (0, acts)
+
+
+def test_a_kept_table_keeps_its_versus(call):
+    """The system c is correct. It fixes one word of a, and two of b."""
+    Path("b.conllu").write_text(GOLD.replace("nsubj", "obj"))
+    Path("c.conllu").write_text(GOLD)
+    files = "gold.conllu a.conllu b.conllu c.conllu --project q.treeviewer"
+    call(f"keep {files} --table metrics --system c --versus b --where change=fixed -o fixed.csv")
+    Path("fixed.csv").unlink()
+    assert call("export q.treeviewer").status == 0
+    rows = csv.DictReader(Path("fixed.csv").read_text("utf-8-sig").splitlines())
+    assert next(row["Correct"] for row in rows if row["Metric"] == "LAS") == "2"

@@ -15,10 +15,11 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
 from treeviewer.diagram.options import FigureOptions
-from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.explanation import tree_graph
-from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
+from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.formats.writing import token_list
+from treeviewer.jobs.drawing import FigureJob, run_figure, write_figure
+from treeviewer.jobs.writing import Written
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection
 from treeviewer.workspace.workspace import Workspace
@@ -67,14 +68,13 @@ class Sentence(Scored):
 
     def _render(
         self, kind: str, options: FigureOptions, notes: Mapping[int, str], *, project_notes: bool
-    ) -> bytes:
-        require_qt()
-        from treeviewer.diagram.qt.exporting import render
-
-        extra = [self._workspace.anchors.on_word(self._index, word, text) for word, text in notes.items()]
+    ) -> Written:
         stored = notes_for_figure(self._workspace.project.notes, with_private=project_notes)
-        view = figure_view(self._evaluation, self._index, self._selection, notes=[*stored, *extra])
-        return with_qt(partial(render, view, options, kind))
+        system, where = self._evaluation.name, self._selection.query
+        job = FigureJob(
+            self._index, options, system, where, notes=tuple(stored), callouts=tuple(notes.items())
+        )
+        return with_qt(partial(write_figure, run_figure(self._workspace, job), job, kind))
 
     def draw(
         self,
@@ -107,7 +107,7 @@ class Sentence(Scored):
         """
         options = FigureOptions.of(locals() | {"rows": tuple(rows), "notes": True})
         kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
-        content = self._render(kind, options, notes or {}, project_notes=project_notes)
+        content = self._render(kind, options, notes or {}, project_notes=project_notes).content
         write_output(Path(path), content, inputs=self._workspace.protected)
 
     def __repr__(self) -> str:
@@ -115,7 +115,7 @@ class Sentence(Scored):
 
     def _repr_svg_(self) -> str:
         # A notebook keeps every figure in its file, and outlines of letters are most of a figure's size.
-        return self._render("svg", FigureOptions(outlines=False), {}, project_notes=True).decode()
+        return self._render("svg", FigureOptions(outlines=False), {}, project_notes=True).text
 
 
 def _restored(content: bytes, system: str, query: str, index: int) -> Sentence:

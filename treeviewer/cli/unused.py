@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Collection, Mapping
 
 from treeviewer.cli.output import say
-from treeviewer.jobs.tables import read_by_fields
 from treeviewer.tables.catalogue import ANALYSES
 
 _TABLE_OPTIONS = {option.key for analysis in ANALYSES.values() for option in analysis.options}
@@ -36,14 +35,3 @@ def warn_of_unread(
     for name, flag in options.given.items():
         if name in purposes and name not in read:
             say(f"warning: {flag} has no effect here. It is for {purposes[name]}.")
-
-
-def only_for(options: argparse.Namespace, flags: str, purpose: str, applies: object) -> None:
-    for flag in flags.split():
-        if flag in options.given.values() and not applies:
-            say(f"warning: {flag} has no effect here. It is for {purpose}.")
-
-
-def check_fields(options: argparse.Namespace) -> None:
-    purposes = {name: PURPOSES[name] for name in ("train", "versus")}
-    warn_of_unread(options, read_by_fields(options.where, options.exclude), purposes)

@@ -1,6 +1,6 @@
-"""A figure's options as a project keeps them, and the figure made from those."""
+"""A figure's job as a project keeps it, and the job found again after the files have changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -12,8 +12,8 @@ from treeviewer.base.files import format_of
 from treeviewer.base.records import replace
 from treeviewer.diagram.options import Crop, FigureOptions
 from treeviewer.diagram.qt.display import require_qt
-from treeviewer.diagram.sentence.for_figure import figure_view
-from treeviewer.jobs.tables import ExportFile
+from treeviewer.jobs.drawing import FigureJob, run_figure, write_figure
+from treeviewer.jobs.writing import Written
 from treeviewer.project.exports import Export, KeptFigure
 from treeviewer.project.notes import Note, Place
 from treeviewer.workspace.evaluation import Evaluation
@@ -21,7 +21,7 @@ from treeviewer.workspace.verdicts import FIXED, WRONG_OTHERWISE, fate_of, with_
 from treeviewer.workspace.workspace import Workspace
 
 
-def place_of(evaluation: Evaluation, sentence: int, row: int | None) -> Note:
+def _place(evaluation: Evaluation, sentence: int, row: int | None) -> Note:
     """A note that finds the figure's word again. It keeps the word's error, to warn once that is gone."""
     note = evaluation.snapshot.anchors.note("word", "", Place(sentence, row))
     is_wrong = row is not None and not evaluation.is_alone and not evaluation.comparison.right[row]
@@ -52,13 +52,21 @@ def _options(stored: Mapping[str, Any]) -> FigureOptions:
         ) from error
 
 
-def tied(figure: KeptFigure, workspace: Workspace, sentence: int, notes: Sequence[Note]) -> KeptFigure:
-    """With the sentence's words, and with those of the notes that are on it."""
-    places = ((note, workspace.anchors.place(note)) for note in notes)
-    here = (
-        replace(note, author="", date="") for note, place in places if place and place.sentence == sentence
+def kept_figure(workspace: Workspace, job: FigureJob) -> KeptFigure:
+    """With the sentence's words, and with copies of the notes that are on it."""
+    places = ((note, workspace.anchors.place(note)) for note in job.notes)
+    here = (note for note, place in places if place and place.sentence == job.sentence)
+    return KeptFigure(
+        _place(workspace.evaluation(job.system), job.sentence, job.row),
+        stored_options(job.options),
+        job.others,
+        job.callouts,
+        job.enhanced,
+        job.predicate,
+        job.standalone,
+        _forms(workspace, job.sentence),
+        tuple(replace(note, author="", date="") for note in here),
     )
-    return replace(figure, forms=_forms(workspace, sentence), project_notes=tuple(here))
 
 
 def _forms(workspace: Workspace, sentence: int) -> tuple[str, ...]:
@@ -73,7 +81,7 @@ class _Ids:
         now = _forms(workspace, sentence)
         # A figure of format 2 has no words, so its IDs hold only while the text is the same.
         is_same = workspace.gold.texts[sentence] == figure.place.sentence
-        self._forms = figure.forms or now * is_same
+        self._forms = figure.forms or (now if is_same else ())
         self._new = {
             start + step + 1: new_start + step + 1
             for _, start, end, new_start, new_end in SequenceMatcher(
@@ -101,33 +109,33 @@ class _Ids:
         return frozenset(left) if isinstance(crop, frozenset) else (min(left), max(left))
 
 
-def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: Path) -> ExportFile:
+def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: Path) -> Written:
     require_qt()
-    from treeviewer.diagram.qt.exporting import FORMATS, figure_of, render
+    from treeviewer.diagram.qt.exporting import FORMATS
 
     kind, options = format_of(path, FORMATS), _options(figure.options)
     place = workspace.anchors.place(figure.place)
     if place is None:
         raise TreeviewerError(f"The gold file no longer has its sentence, {quoted(figure.place.sentence)}.")
     current, ids = workspace.evaluation(export.system), _Ids(figure, workspace, place.sentence)
-    options = replace(options, crop=ids.crop(options.crop))
-    callouts = [
-        workspace.anchors.on_word(place.sentence, ids.word(word), text) for word, text in figure.notes
-    ]
-    view = figure_view(
-        current,
+    job = FigureJob(
         place.sentence,
-        current.select(export.where),
-        others=[workspace.evaluation(name) for name in figure.others],
-        notes=[*figure.project_notes, *callouts],
-        enhanced=figure.enhanced,
-        predicate=figure.predicate and ids.word(figure.predicate),
-        row=place.word,
+        replace(options, crop=ids.crop(options.crop)),
+        export.system,
+        export.where,
+        figure.others,
+        place.word,
+        figure.project_notes,
+        tuple((ids.word(word), text) for word, text in figure.notes),
+        figure.enhanced,
+        figure.predicate and ids.word(figure.predicate),
+        figure.standalone,
     )
-    warning = figure_of(view, options).warning(options) if options.width else None
+    made = write_figure(run_figure(workspace, job), job, kind)
     if place.word is not None:
         is_right = bool(current.comparison.right[place.word])
         fate = fate_of(current.run.alignment, figure.place, place.word, is_right=is_right)
         if fate in (FIXED, WRONG_OTHERWISE):
-            warning = f"The error on {quoted(figure.place.form)} is now {fate}. {warning or ''}".strip()
-    return ExportFile(render(view, options, kind, document=figure.standalone), warning)
+            warning = f"The error on {quoted(figure.place.form)} is now {fate}. {made.warning or ''}"
+            return replace(made, warning=warning.strip())
+    return made

@@ -1,13 +1,11 @@
 """A job's tables from the catalogue, and the options that each of them reads."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.records import replace
-from treeviewer.jobs import writing
-from treeviewer.jobs.job import Job, Output, Table
+from treeviewer.jobs.job import Job, Table
 from treeviewer.query.syntax import named_in
 from treeviewer.tables.analysis import BASELINE, Analysis, Request
 from treeviewer.tables.catalogue import analysis_named
@@ -89,10 +87,3 @@ def read_by_fields(*queries: str | None, by: list[str] | None = None) -> set[str
     parts = {part for name in names for part in str(name).lower().split(".")}
     fields = {"train": {"frequency", "frequency_bin", "suspect"}, "versus": {"change"}}
     return {option for option, reading in fields.items() if parts & reading}
-
-
-ExportFile, TABLE_FORMATS = writing.Written, writing.TABLE_FORMATS
-
-
-def sheet_file(sheet: Sheet, path: Path, printing: Printing) -> writing.Written:
-    return writing.as_file(Output.of(sheet, printing), path)

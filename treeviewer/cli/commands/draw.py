@@ -1,7 +1,7 @@
 """treeviewer draw"""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,24 +10,28 @@ from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of
 from treeviewer.base.options import Option, options_of
 from treeviewer.base.outputs import write_output
+from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
 from treeviewer.cli.commands.keep import keep
 from treeviewer.cli.flags import add_flags
 from treeviewer.cli.output import say, terminal_width
-from treeviewer.cli.unused import check_fields, only_for
+from treeviewer.cli.unused import PURPOSES, warn_of_unread
 from treeviewer.diagram.layouts.registry import LAYOUTS, VERTICAL, layout_named
 from treeviewer.diagram.options import FIGURE_OPTIONS, FigureOptions
 from treeviewer.diagram.qt.display import require_qt
-from treeviewer.diagram.sentence.for_figure import figure_view, notes_for_figure
+from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.style import Style
 from treeviewer.formats.writing import as_conllu
-from treeviewer.jobs.figures import place_of, stored_options, tied
+from treeviewer.jobs.drawing import FigureJob, run_figure, width_warning, write_figure
+from treeviewer.jobs.figures import kept_figure
 from treeviewer.jobs.kept import export_of
-from treeviewer.project.exports import KeptFigure
-from treeviewer.project.notes import Note
+from treeviewer.jobs.tables import read_by_fields
 from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.workspace import Workspace
+
+_FORMATS = ("png", "svg", "pdf", "tex", "txt", "conllu")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,11 +72,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=run)
 
 
-def _note(current: Evaluation, sentence: int, argument: str) -> Note:
+def _callout(argument: str) -> tuple[int, str]:
     number, sign, text = argument.partition("=")
     if not (sign and number.strip().isdecimal() and len(number) < 9):
         raise TreeviewerError(f"--note {quoted(argument)}: write ID=TEXT, with the ID of a gold word.")
-    return current.snapshot.anchors.on_word(sentence, int(number), text)
+    return int(number), text
 
 
 def _word(current: Evaluation, sentence: int, number: int) -> int:
@@ -98,23 +102,38 @@ def _purpose(option: Option) -> str:
     return article + (f"{', '.join(others)} or {last}" if others else last)
 
 
+_PURPOSES = {
+    **{name: PURPOSES[name] for name in ("train", "versus")},
+    **dict.fromkeys([*options_of(Scoring), "system"], "figures and --where"),
+    **dict.fromkeys(["layout", "word", "enhanced", "predicate"], "figures"),
+    "standalone": "TikZ",
+    "separate": "a PDF of all that --where finds",
+    "notes": "a figure with notes",
+    "note": "a figure that shows notes",
+    "where": "figures, or for choosing sentences without --sentence",
+}
+
+
 def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) -> None:
     kind = _kind(options.output)
     if kind == "txt" and options.layout and layout_named(options.layout) is not VERTICAL:
         raise TreeviewerError("As text, only the vertical layout is drawn. Leave out --layout.")
-    check_fields(options)
-    figure = kind != "conllu"
-    for option in FIGURE_OPTIONS:
-        acts = figure and option.acts_on(kind) and (not option.needs or getattr(options, option.needs))
-        only_for(options, " ".join(option.flags), _purpose(option), acts)
-    only_for(options, "--standalone", "TikZ", kind == "tex")
-    only_for(options, "--separate", "a PDF of all that --where finds", kind == "pdf" and many)
-    only_for(options, "--layout --word --enhanced --predicate", "figures", figure)
-    only_for(options, "--notes --no-notes", "a figure with notes", figure and (has_notes or options.note))
-    only_for(options, "--note", "a figure that shows notes", figure and options.notes is not False)
-    only_for(options, "--where", "figures, or for choosing sentences without --sentence", figure or many)
-    scoring = " ".join(flag for option in options_of(Scoring).values() for flag in option.flags)
-    only_for(options, f"{scoring} --system", "figures and --where", figure or many)
+    read = read_by_fields(options.where, options.exclude)
+    if many or kind != "conllu":
+        read |= {*options_of(Scoring), "system", "where"}
+    if kind != "conllu":
+        read |= {"layout", "word", "enhanced", "predicate"}
+        acting = (option for option in FIGURE_OPTIONS if option.acts_on(kind) and option.name != "notes")
+        read |= {option.name for option in acting if not option.needs or getattr(options, option.needs)}
+        if has_notes or options.note:
+            read.add("notes")
+        if options.notes is not False:
+            read.add("note")
+    if kind == "tex":
+        read.add("standalone")
+    if kind == "pdf" and many:
+        read.add("separate")
+    warn_of_unread(options, read, {option.name: _purpose(option) for option in FIGURE_OPTIONS} | _PURPOSES)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -141,39 +160,33 @@ def run(options: argparse.Namespace) -> int:
     if _kind(path) == "conllu":
         write_output(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0
-    notes = [_note(current, sentences[0], argument) for argument in options.note]
-    stored = notes_for_figure(workspace.project.notes, with_private=bool(options.notes))
-    word = None if options.word is None else _word(current, sentences[0], options.word)
-    others = [system for system in workspace.evaluations if system is not current]
-
-    def view_of(sentence: int) -> SentenceView:
-        return figure_view(
-            current,
-            sentence,
-            selection,
-            others=others,
-            notes=[*stored, *notes],
-            enhanced=options.enhanced,
-            predicate=options.predicate,
-            row=word,
-        )
-
+    job = FigureJob(
+        sentences[0],
+        figure,
+        current.name,
+        options.where,
+        tuple(name for name in workspace.names if name != current.name),
+        None if options.word is None else _word(current, sentences[0], options.word),
+        tuple(notes_for_figure(workspace.project.notes, with_private=bool(options.notes))),
+        tuple(map(_callout, options.note)),
+        options.enhanced,
+        options.predicate,
+        options.standalone,
+    )
     if options.keep:
-        kept = KeptFigure(
-            place_of(current, sentences[0], word),
-            stored_options(figure),
-            tuple(system.name for system in others),
-            tuple((note.word, note.text) for note in notes),
-            options.enhanced,
-            options.predicate,
-            options.standalone,
-        )
-        kept = tied(kept, workspace, sentences[0], stored)
+        kept = kept_figure(workspace, job)
         keep(workspace, export_of(workspace, current.name, options.where, figure=kept), options)
     elif _kind(path) == "txt":
-        _write_text(map(view_of, sentences), figure, path, inputs)
+        views = (run_figure(workspace, replace(job, sentence=sentence)) for sentence in sentences)
+        _write_text(views, figure, path, inputs)
+    elif len(sentences) > 1 or (many and options.separate):
+        _write_many(workspace, job, sentences, path, separate=options.separate)
     else:
-        _write_figures(options, figure, sentences, view_of, inputs, many=many)
+        view = run_figure(workspace, job)
+        made = write_figure(view, job, format_of(path, _FORMATS))
+        if made.warning:
+            say(f"warning: sentence {view.name}: {made.warning}")
+        write_output(path, made.content, inputs=inputs)
     return 0
 
 
@@ -188,36 +201,24 @@ def _write_text(
         write_output(path, plain(figures(views, figure, None)), inputs=inputs)
 
 
-def _write_figures(
-    options: argparse.Namespace,
-    figure: FigureOptions,
-    sentences: Sequence[int],
-    build: Callable[[int], SentenceView],
-    inputs: Sequence[Path],
-    *,
-    many: bool,
+def _write_many(
+    workspace: Workspace, job: FigureJob, sentences: Sequence[int], path: Path, *, separate: bool
 ) -> None:
     require_qt()
-    from treeviewer.diagram.qt.exporting import FORMATS, export_many, figure_of, render
+    from treeviewer.diagram.qt.exporting import export_many
 
-    path = options.output
-    kind = format_of(path, [*FORMATS, "txt", "conllu"])
+    format_of(path, _FORMATS)
     warnings: list[str] = []
 
     def view_of(sentence: int) -> SentenceView:
-        view = build(sentence)
-        if figure.width and not warnings and (warning := figure_of(view, figure).warning(figure)):
+        view = run_figure(workspace, replace(job, sentence=sentence))
+        if not warnings and (warning := width_warning(view, job.options)):
             warnings.append(warning)
             say(f"warning: sentence {view.name}: {warning}")
         return view
 
-    if many and (len(sentences) != 1 or options.separate):
-        written = export_many(
-            sentences, view_of, figure, path, inputs, document=options.standalone, separate=options.separate
-        )
-        files = f"{written[0]} to {written[-1]}" if len(written) > 1 else written[0]
-        say(f"drew {counted(len(sentences), 'sentence')}: {files}")
-    else:
-        write_output(
-            path, render(view_of(sentences[0]), figure, kind, document=options.standalone), inputs=inputs
-        )
+    written = export_many(
+        sentences, view_of, job.options, path, workspace.protected, document=job.standalone, separate=separate
+    )
+    files = f"{written[0]} to {written[-1]}" if len(written) > 1 else written[0]
+    say(f"drew {counted(len(sentences), 'sentence')}: {files}")

@@ -70,39 +70,23 @@ def bar_labels(chart: Chart, width: float) -> list[str]:
 
 
 class _Look(Struct, frozen=True):
-    hue: int | None
-    """Which colour and marker; None for plain ink."""
+    hue: int
+    """Which colour and marker."""
     pattern: int
     """Which dashes or hatching."""
 
 
-def _looks(chart: Chart) -> tuple[list[_Look], list[tuple[str, _Look]]]:
-    """For each series, and the legend. With several of both, hues are systems and patterns are measures."""
-    pairs = [series.of for series in chart.series if series.of]
+def _looks(chart: Chart) -> list[_Look]:
     # Bars have no markers, so in greyscale each needs a hatching of its own.
     hatched = chart.kind == "bars" and len(chart.series) <= len(_HATCHES)
-    if hatched or len(pairs) < len(chart.series):
-        looks = [
-            _Look(at, at if hatched else at % 2 + at // len(SERIES) * 2) for at in range(len(chart.series))
-        ]
-        return looks, [(series.name, look) for series, look in zip(chart.series, looks, strict=True)]
-    systems, measures = (list(dict.fromkeys(pair[part] for pair in pairs)) for part in (0, 1))
-
-    def look(system: int, measure: int) -> _Look:
-        # Bars have no markers, so their hatching changes once the colours run out.
-        lap = system // len(SERIES) if chart.kind == "bars" else 0
-        return _Look(system, measure + lap * len(measures))
-
-    legend = [(name, look(at, 0)) for at, name in enumerate(systems)]
-    legend += [(name, _Look(None, at)) for at, name in enumerate(measures)]
-    return [look(systems.index(system), measures.index(measure)) for system, measure in pairs], legend
+    return [_Look(at, at if hatched else at % 2 + at // len(SERIES) * 2) for at in range(len(chart.series))]
 
 
 def legend_shape(chart: Chart, width: float) -> tuple[int, int]:
     """Its rows and columns in so many inches."""
     if chart.kind == "heatmap" or len(chart.series) < 2:
         return 0, 0
-    names = [name for name, _ in _looks(chart)[1]]
+    names = [series.name for series in chart.series]
     entry = 0.6 + 0.07 * max(len(_short(name)) for name in names)
     rows = ceil(len(names) / max(int(width / entry), 1))
     return rows, ceil(len(names) / rows)
@@ -130,7 +114,7 @@ class Drawing:
         self.axes: Axes = self.figure.add_subplot()
         self.cells: list[tuple[Bbox, Series, int]] = []
         """In data coordinates."""
-        self.looks, legend = _looks(chart)
+        self.looks, names = _looks(chart), [series.name for series in chart.series]
         if chart.labels:
             {"lines": self._lines, "heatmap": self._heat_map}.get(chart.kind, self._bars)()
         if columns := legend_shape(chart, size[0])[1]:
@@ -139,9 +123,9 @@ class Drawing:
                     Patch(**self._style(look))
                     if chart.kind == "bars"
                     else Line2D([], [], **self._style(look))
-                    for _, look in legend
+                    for look in self.looks
                 ],
-                [_wrapped(name, self.width - 0.7) if self.for_print else _short(name) for name, _ in legend],
+                [_wrapped(name, self.width - 0.7) if self.for_print else _short(name) for name in names],
                 loc="outside upper right",
                 ncols=columns,
                 frameon=False,
@@ -149,11 +133,11 @@ class Drawing:
             )
 
     def _style(self, look: _Look) -> dict[str, Any]:
-        colour = self.theme["ink" if look.hue is None else SERIES[look.hue % len(SERIES)]]
+        colour = self.theme[SERIES[look.hue % len(SERIES)]]
         if self.chart.kind == "bars":
             hatch = _HATCHES[look.pattern % len(_HATCHES)]
             return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme["paper"], "linewidth": 0}
-        marker = "" if look.hue is None else _MARKERS[look.hue % len(_MARKERS)]
+        marker = _MARKERS[look.hue % len(_MARKERS)]
         if self.chart.kind == "dots":
             return {"color": colour, "marker": marker, "markersize": 5 * self.scale, "linestyle": ""}
         dashes = _DASHES[look.pattern % len(_DASHES)]

@@ -15,8 +15,6 @@ class Series(Struct, frozen=True):
     intervals: Sequence[tuple[float, float] | None] = ()
     column: str = ""
     """The key of the column that it shows, if any."""
-    of: tuple[str, str] | None = None
-    """Its system and its measure, in a chart with several of both."""
 
 
 class Chart(Struct, frozen=True):

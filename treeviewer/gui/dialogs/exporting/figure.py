@@ -12,7 +12,7 @@ from treeviewer.base.records import replace
 from treeviewer.diagram.figure import Figure
 from treeviewer.diagram.layouts.registry import STACKED, layout_named
 from treeviewer.diagram.options import PIXELS_PER_CM, Crop, FigureOptions, stored_choice
-from treeviewer.diagram.qt.exporting import FORMATS, as_image, export_many, figure_of, numbered_paths, render
+from treeviewer.diagram.qt.exporting import FORMATS, as_image, export_many, figure_of, numbered_paths
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import Spot, estimated_width
@@ -27,9 +27,9 @@ from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import column, label, row
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
-from treeviewer.jobs.figures import place_of, stored_options, tied
+from treeviewer.jobs.drawing import FigureJob, write_figure
+from treeviewer.jobs.figures import kept_figure
 from treeviewer.jobs.kept import export_of
-from treeviewer.project.exports import Export, KeptFigure
 
 
 def _as_on_screen(built: Built | None) -> frozenset[int] | None:
@@ -198,55 +198,49 @@ class ExportDialog(Guarded, QDialog):
     def _copy(self) -> None:
         kind, options = self.form.format.value(), self.options()
         if kind in ("tex", "svg"):
-            content = render(
-                self._view,
-                options,
-                kind,
-                document=self.form.is_on("document"),
-            )
+            text = write_figure(self._view, self._job(), kind).text
             data = QMimeData()
-            data.setText(content.decode())
+            data.setText(text)
             if kind == "svg":
-                data.setData("image/svg+xml", content)
+                data.setData("image/svg+xml", text.encode())
             QGuiApplication.clipboard().setMimeData(data)
             self._session.message.emit("Copied the figure.")
         else:
             _copy_image(self._session, self._view, options)
         self.accept()
 
-    def _as_export(self, options: FigureOptions, *, standalone: bool) -> Export:
-        subject, current, span = self._subject, self._subject.state.evaluation, self._span
+    def _job(self) -> FigureJob:
+        subject, state, span = self._subject, self._subject.state, self._span
         selected, roles = self._view.selected, subject.proposition(self._sentence)
-        figure = KeptFigure(
-            place_of(current, self._sentence, selected if selected in span else None),
-            stored_options(options),
-            tuple(name for name in subject.also_shown if name != current.name),
+        return FigureJob(
+            self._sentence,
+            self.options(),
+            state.evaluation.name,
+            state.selection.query,
+            tuple(name for name in subject.also_shown if name != state.evaluation.name),
+            selected if selected in span else None,
+            tuple(state.workspace.project.notes),
             enhanced=subject.enhanced,
             predicate=roles.predicate_row - span.start + 1 if roles else None,
-            standalone=standalone,
+            standalone=self.form.is_on("document"),
         )
-        workspace = subject.state.workspace
-        figure = tied(figure, workspace, self._sentence, workspace.project.notes)
-        return export_of(workspace, current.name, subject.state.selection.query, figure=figure)
 
     def _ask_path(self, *, many: bool) -> None:
-        session, subject, sentence, options = self._session, self._subject, self._sentence, self.options()
-        kind, (document, separate) = (
-            self.form.format.value(),
-            (self.form.is_on(name) for name in ("document", "separate")),
-        )
+        session, subject, sentence, job = self._session, self._subject, self._sentence, self._job()
+        options, kind, separate = job.options, self.form.format.value(), self.form.is_on("separate")
         workspace, view, crop = subject.state.workspace, self._view, self.form.crop.value()
-
-        kept = self._as_export(options, standalone=document) if self.keep.isChecked() else None
+        kept = kept_figure(workspace, job) if self.keep.isChecked() else None
 
         def save_one(path: Path) -> None:
             if kept:
-                Keeper(window, session, annotator).keep(path, kept)
+                Keeper(window, session, annotator).keep(
+                    path, export_of(workspace, job.system, job.where, figure=kept)
+                )
                 return
             save_in_background(
                 session,
                 path,
-                lambda: render(view, options, format_of(path, FORMATS), document=document),
+                lambda: write_figure(view, job, format_of(path, FORMATS)).content,
             )
 
         def save_all(path: Path) -> None:
@@ -262,7 +256,7 @@ class ExportDialog(Guarded, QDialog):
                     general,
                     path,
                     workspace.protected,
-                    document=document,
+                    document=job.standalone,
                     separate=separate,
                     force=True,
                 ),

@@ -27,12 +27,12 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.option_controls import OptionControls
 from treeviewer.gui.widgets.palette import EDGE, GAP, theme_of
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
-from treeviewer.jobs.tables import TABLE_FORMATS, sheet_file
+from treeviewer.jobs.job import Output
+from treeviewer.jobs.writing import TABLE_FORMATS, as_file, write
 from treeviewer.project.exports import Export
 from treeviewer.tables.sheets.latex import LatexTable
 from treeviewer.tables.sheets.printing import ALL, CENTIMETRES, CHART_FORMATS, Printing
 from treeviewer.tables.sheets.sheet import Column, Sheet
-from treeviewer.tables.sheets.writing import written
 
 _TABLES = {"tex": "LaTeX table", "csv": "CSV table", "md": "Markdown table"}
 _CHARTS = {kind: f"{kind.upper()} chart" for kind in CHART_FORMATS}
@@ -182,7 +182,7 @@ class TableExportDialog(Guarded, QDialog):
             if not possible:
                 return QImage(), "Choose at least one column."
             if kind in _CHARTS:
-                content = sheet_file(sheet, Path("preview.png"), printing).content
+                content = write(Output.of(sheet, printing), "png").content
                 assert isinstance(content, bytes)
                 image = QImage.fromData(content)
                 return image, f"{image.width() * 2.54 / 200:.1f} × {image.height() * 2.54 / 200:.1f} cm"
@@ -221,7 +221,9 @@ class TableExportDialog(Guarded, QDialog):
             session.message.emit("Copied the table.")
 
         self.accept()
-        session.tasks.submit("copy", lambda: written(sheet, kind, printing), copied, step="Copying")
+        session.tasks.submit(
+            "copy", lambda: write(Output.of(sheet, printing), kind).text, copied, step="Copying"
+        )
 
     def _ask_path(self) -> None:
         session, sheet, printing, kind = self._session, self._sheet, self.printing(), self.format.value()
@@ -233,7 +235,7 @@ class TableExportDialog(Guarded, QDialog):
             if keeper:
                 keeper.keep(path, export)
             else:
-                save_in_background(session, path, lambda: sheet_file(sheet, path, printing).content)
+                save_in_background(session, path, lambda: as_file(Output.of(sheet, printing), path).content)
 
         self.accept()
         formats = {kind: self._formats[kind]} | self._formats
