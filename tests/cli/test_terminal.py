@@ -164,3 +164,11 @@ def test_text_cells_wrap_and_numbers_do_not():
         "汉字汉字",
         "six",
     ]
+
+
+@pytest.mark.parametrize(("flags", "count"), [((), "1 error"), (("--sides", "A,B"), "1 difference")])
+def test_a_fold_counts_what_it_hides(run, files, flags, count):
+    gold = " ".join(["top/0/root", *(f"w{n}/1/dep" for n in range(2, 61))])
+    system = gold.replace("w3/1", "w3/2").replace("w50/1", "w50/49")
+    printed = run("errors", *files(gold, system), "--trees", "--top", "1", *flags).out
+    assert re.findall(r"⋮ \d+ words, (\d+ \w+)", printed) == [count]

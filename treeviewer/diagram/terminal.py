@@ -112,7 +112,7 @@ class _Picture:
         word = row.word
         if word.fold:
             # A system that splits words can have more errors in a fold than the gold has words.
-            noun = self.view.sides.say("error")
+            noun = self.view.sides.say("Error").lower()
             errors = f", {counted(row.wrong_inside, noun)}" if row.wrong_inside else ""
             return Text(f"⋮ {counted(len(word.fold.columns), 'word')}{errors}", "dim italic")
         style = "magenta" if word.status == Status.UNALIGNED else "bold" if row.is_wrong else ""
