@@ -7,12 +7,10 @@ from typing import cast
 from treeviewer.analysis.suspects import METHODS
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
-from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles.scores import role_sample
 from treeviewer.scoring.counts import MEASURES, Measure
-from treeviewer.scoring.lacking import columns_note, lacking_columns
-from treeviewer.scoring.measures.trees import TREE_MEASURES, tree_scores
+from treeviewer.scoring.lacking import lacking_columns
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.significance import TESTS
 from treeviewer.tables import contexts, mwes, suspects
@@ -23,8 +21,7 @@ from treeviewer.tables.breakdowns.features import feature_sheet
 from treeviewer.tables.breakdowns.keyed_counts import Counter
 from treeviewer.tables.breakdowns.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
 from treeviewer.tables.findings import kind_sheet
-from treeviewer.tables.kappa import kappa_sheet
-from treeviewer.tables.metrics import metric_sheet
+from treeviewer.tables.metrics import kappa_sheet, metric_sheet, tree_sheet
 from treeviewer.tables.needs import (
     CANDIDATES,
     GOLD_LABELS,
@@ -42,7 +39,7 @@ from treeviewer.tables.needs import (
 )
 from treeviewer.tables.roles import scores as roles
 from treeviewer.tables.search import Matches
-from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.systems import comparisons as systems
 from treeviewer.tables.systems.curve import SCALES, curve_sheet
 from treeviewer.tables.systems.matrix import MANY_SYSTEMS, matrix_sheet
@@ -140,25 +137,6 @@ def _confusions(name: str) -> Callable[[Request], Sheet]:
 def _official(request: Request) -> Sheet:
     compared, name = request.systems, request.evaluation.name
     return metric_sheet({name: compared.metrics(name)}, compared.remarks([name]), request.evaluation.sides)
-
-
-def _trees(request: Request) -> Sheet:
-    columns = [
-        Column("name", "Measure"),
-        Column("score", "Score", "score"),
-        Column("sentences", "Sentences", "count", "Those with the same words on both sides and no cycle"),
-        Column("skipped", "Skipped", "count", "The others, and for edit distances those of over 200 words"),
-        Column("help", "Meaning"),
-    ]
-    columns = [replace(one, links=lambda _: NO_LINK) if one.kind == "count" else one for one in columns]
-    evaluation = request.evaluation
-    scores = tree_scores(evaluation.comparison, request.rows)
-    records = (
-        Row({"name": name, "help": TREE_MEASURES[name], **score.to_json()}, Link("sentence.errors>0"))
-        for name, score in scores.items()
-    )
-    note = columns_note(evaluation.comparison, evaluation.name, ["deprel"], evaluation.sides.say("the gold"))
-    return Sheet.of("Measures on whole trees", columns, records, note=note)
 
 
 def _pairs(request: Request) -> Sheet:
@@ -321,7 +299,7 @@ _BUILT_IN = (
         lambda _: keyed_counts.by_feature,
     ),
     Analysis("kappa", "Measures", "Cohen's kappa", lambda r: kappa_sheet(r.evaluation, r.rows)),
-    Analysis("trees", "Measures", "Whole trees", _trees, slow=True),
+    Analysis("trees", "Measures", "Whole trees", lambda r: tree_sheet(r.evaluation, r.rows), slow=True),
     replace(
         _of_systems("ranking", "Ranking", _ranking, _METRIC, Option("upper", "Upper bound", takes="number")),
         covers="systems",

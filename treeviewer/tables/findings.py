@@ -19,8 +19,8 @@ from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.scoring.counts import percent
-from treeviewer.tables import points_lost
 from treeviewer.tables.analysis import Request
+from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.contexts import selected_contexts
 from treeviewer.tables.examples import Example, best_examples
 from treeviewer.tables.sheets.chart import Chart

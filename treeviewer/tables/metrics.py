@@ -1,14 +1,18 @@
-"""The table of all metrics."""
+"""The tables of the official metrics, of Cohen's kappa and of the measures on whole trees."""
 
 from collections.abc import Mapping, Sequence
 
+from treeviewer.base.columns import Mask
 from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.scoring.counts import Counts
-from treeviewer.scoring.lacking import lacking_note
+from treeviewer.scoring.lacking import columns_note, lacking_note
+from treeviewer.scoring.measures.kappa import COLUMNS, kappas
+from treeviewer.scoring.measures.trees import TREE_MEASURES, tree_scores
 from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.runs import MeanCounts
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.sides import Sides
 
 Results = Mapping[str, Mapping[str, Counts]]
@@ -66,3 +70,45 @@ def metric_sheet(results: Results, remarks: Sequence[str] = (), sides: Sides | N
         return Sheet.of("Scores", [Column("name", "Name"), *columns], rows, note=note)
     sheet = Sheet.of("Scores", columns, rows, note=note).worded(say)
     return replace(sheet, system=next(iter(results)), joint=" of ")
+
+
+_KAPPA_METRICS = {"Labels": "LA", "UPOS": "UPOS", "XPOS": "XPOS"}
+
+
+def differing(name: str) -> str:
+    """The query for the words that lower a kappa."""
+    return f"{METRICS[_KAPPA_METRICS[name]].losses} error!=unaligned"
+
+
+def kappa_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
+    columns = [
+        Column("name", "Of"),
+        Column("kappa", "Kappa", "number", "1 is full agreement, and 0 what chance gives"),
+        Column("observed", "Agreement", "score", "The percentage of words with the same value"),
+        Column("expected", "By chance", "score", "That percentage, were each side's values dealt at random"),
+        Column("words", "Words", "count", "The scored words that both sides have", links=lambda _: NO_LINK),
+    ]
+    found = kappas(evaluation.comparison, rows)
+    records = (Row({"name": name, **one.to_json()}, Link(differing(name))) for name, one in found.items())
+    note = columns_note(
+        evaluation.comparison, evaluation.name, COLUMNS.values(), evaluation.sides.say("the gold")
+    )
+    return Sheet.of("Cohen's kappa", columns, records, note=note)
+
+
+def tree_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
+    columns = [
+        Column("name", "Measure"),
+        Column("score", "Score", "score"),
+        Column("sentences", "Sentences", "count", "Those with the same words on both sides and no cycle"),
+        Column("skipped", "Skipped", "count", "The others, and for edit distances those of over 200 words"),
+        Column("help", "Meaning"),
+    ]
+    columns = [replace(one, links=lambda _: NO_LINK) if one.kind == "count" else one for one in columns]
+    scores = tree_scores(evaluation.comparison, rows)
+    records = (
+        Row({"name": name, "help": TREE_MEASURES[name], **score.to_json()}, Link("sentence.errors>0"))
+        for name, score in scores.items()
+    )
+    note = columns_note(evaluation.comparison, evaluation.name, ["deprel"], evaluation.sides.say("the gold"))
+    return Sheet.of("Measures on whole trees", columns, records, note=note)

@@ -8,7 +8,7 @@ from treeviewer.scoring.counts import Counts
 from treeviewer.scoring.lacking import lacking_note
 from treeviewer.scoring.measures.mwe_recognition import MWE_MEASURES
 from treeviewer.scoring.metrics import METRICS
-from treeviewer.tables.kappa import differing
+from treeviewer.tables.metrics import differing
 from treeviewer.tables.sheets.sheet import Column
 from treeviewer.tables.summary import WORD_COUNTS, precision_and_recall
 

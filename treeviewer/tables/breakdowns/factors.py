@@ -23,7 +23,7 @@ from treeviewer.query.word_table import WordTable
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import Measure
 from treeviewer.scoring.statistics.resampling import SEED
-from treeviewer.tables import points_lost
+from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, Sheet
 
@@ -88,7 +88,7 @@ def _interval_values(key: str, intervals: Intervals) -> list[pl.Series]:
 
 
 def charted_rows(sizes: Ints, most: int | None) -> Ints:
-    """The rows that have words. Bars are of the largest, but a line that stopped early would mislead."""
+    """The rows that have words. Bars show only the first `most`; a line needs all, or it would mislead."""
     return np.flatnonzero(sizes)[:most]
 
 

@@ -1,4 +1,4 @@
-"""What each breakdown counts in one run, by key and sentence, so that systems can be set side by side."""
+"""One run's breakdown by key and sentence: the form in which systems are set side by side and tested."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
@@ -50,7 +50,7 @@ class KeyedCounts(Struct, frozen=True):
     is_cost: bool = False
     """Whether less is better."""
     is_biased: bool = False
-    """Whether the keys themselves rest on which words a system has right."""
+    """Whether the keys depend on a system's output, which would bias a test."""
     why_unmeasured: str = ""
     """Why some scores are missing, if they are."""
     last: Sequence[Hashable] = ()

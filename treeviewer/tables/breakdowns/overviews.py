@@ -23,7 +23,7 @@ from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import WordTable
 from treeviewer.scoring.counts import Measure
 from treeviewer.scoring.lacking import lacking_columns
-from treeviewer.tables import points_lost
+from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.breakdowns.factors import measurable
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet

@@ -13,7 +13,7 @@ from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.scoring.statistics.keyed import MOST_TESTS, Shares, Tested, run_scores, tested
 from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL
-from treeviewer.tables import points_lost
+from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.breakdowns.factors import charted_rows
 from treeviewer.tables.breakdowns.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.examples import Example
@@ -110,7 +110,7 @@ class SideBySide:
         return [{name: one[key] for name, one in found.items() if key in one} for key in keys]
 
     def _row_link(self, row: int) -> Link | None:
-        """It opens its example."""
+        """A row with an example opens at that example."""
         link = self._rows.links(row)
         for run, example in self._examples[row].items() if self._examples else ():
             if link and self._compared.meant in (None, run):
