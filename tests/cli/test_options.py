@@ -319,7 +319,7 @@ def read_once(monkeypatch):
     def once(read):
         def cached(inputs):
             files = (inputs.gold, *inputs.systems) if read is read_files else (inputs.train,)
-            key = read, tuple(one and one.name for one in files), inputs.names, inputs.options, inputs.k_best
+            key = read, tuple(one and one.name for one in files), inputs.names, inputs.options
             return known[key] if key in known else known.setdefault(key, read(inputs))
 
         return cached

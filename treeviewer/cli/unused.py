@@ -3,9 +3,12 @@
 import argparse
 from collections.abc import Collection, Mapping
 
+from treeviewer.base.options import options_of
 from treeviewer.cli.output import say
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.sheets.printing import Printing
 
+_OUTPUTS = {"latex": "LaTeX", "chart": "charts"}
 _TABLE_OPTIONS = {option.key for analysis in ANALYSES.values() for option in analysis.options}
 PURPOSES = {
     key: "the tables "
@@ -21,9 +24,10 @@ PURPOSES = {
     "train": "the fields frequency and suspect",
     "corrected": "one treebank, with corrections that its gold lacks",
     "notes": "a project with notes",
-    "top": "tables and charts",
-    "show": "tables and charts",
-    "width": "LaTeX and charts",
+    **{
+        name: " and ".join(_OUTPUTS.get(kind, kind) for kind in option.only_for) or "tables and charts"
+        for name, option in options_of(Printing).items()
+    },
     "signed": "LaTeX, and charts with --width",
 }
 """What each option is for that only some outputs read."""

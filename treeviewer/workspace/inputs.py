@@ -126,10 +126,6 @@ class Inputs(FileSettings, frozen=True):
         )
 
     @property
-    def k_best(self) -> bool:
-        return self.options.k_best
-
-    @property
     def paths(self) -> list[Path]:
         """The files that are open."""
         return [source.path for source in (self.gold, *self.systems, self.train) if source and source.path]
