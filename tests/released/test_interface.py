@@ -34,7 +34,9 @@ def test_an_input_format_is_known(run, name):
 
 @each("json")
 def test_json_has_its_keys(run, tmp_path, name, pinned):
-    document = run(*arguments(name, tmp_path), "--format", "json").json
+    # Several systems now stand side by side. The changelog's step gives the columns of one.
+    step = ["--names", "a,b", "--system", "a"] if name == "score GOLD SYSTEM SWAP --table relations" else []
+    document = run(*arguments(name, tmp_path), *step, "--format", "json").json
     assert set(pinned) - key_paths(document) == set()
 
 

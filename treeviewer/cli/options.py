@@ -35,7 +35,7 @@ class _Narrowing(argparse.Action):
     """A query given twice must hold both times."""
 
     def __call__(self, _: object, options: argparse.Namespace, query: object, __: object = None) -> None:
-        options.where = conjoin(options.where, str(query))
+        options.where = conjoin(getattr(options, "where", ""), str(query))
 
 
 def name_list(text: str) -> list[str]:

@@ -16,9 +16,9 @@ def parse(parser: argparse.ArgumentParser, arguments: Sequence[str], *, mixed: b
     """With `mixed`, files may follow options. The result's `given` has the flag of each typed option."""
     defaults = {action: action.default for action in _options_of(parser, arguments)}
     for action in defaults:
-        action.default = "" if action.dest == "where" else argparse.SUPPRESS
+        action.default = argparse.SUPPRESS
     options = parser.parse_intermixed_args(arguments) if mixed else parser.parse_args(arguments)
-    typed = {name: value for name, value in vars(options).items() if (name, value) != ("where", "")}
+    typed = dict(vars(options))
     options.given = {}
     for action, default in defaults.items():
         if action.dest in typed:
