@@ -14,7 +14,7 @@ from treeviewer.api.result import Result
 from treeviewer.api.sentence import Sentence
 from treeviewer.diagram.options import FIGURE_OPTIONS, FigureOptions
 from treeviewer.formats.reading import ReadOptions
-from treeviewer.tables.sheets.printing import Printing
+from treeviewer.project.printing import Printing
 
 ROOT = Path(__file__).parents[2]
 # In each file, the new text goes before the old.

@@ -3,10 +3,10 @@ import pytest
 from tests.jobs.typesetting import compiled
 from tests.support import sample, workspace
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.project.printing import Printing
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.latex import LatexTable, as_latex
-from treeviewer.tables.sheets.printing import Printing
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.systems.matrix import MANY_SYSTEMS
 from treeviewer.workspace.opening import Opening

@@ -9,11 +9,11 @@ from tests.sweep.treebanks import Contents
 from tests.sweep.unmeasured import unmeasured_figures, unmeasured_metrics
 from treeviewer.base.records import replace
 from treeviewer.formats.source import Source
+from treeviewer.project.printing import Printing
 from treeviewer.query.building import conjoin
 from treeviewer.tables.analysis import BASELINE, Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.charts.files import sheet_chart
-from treeviewer.tables.sheets.printing import Printing
 from treeviewer.tables.sheets.writing import WRITERS, written
 from treeviewer.workspace.opening import Opening
 

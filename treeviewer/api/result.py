@@ -24,6 +24,7 @@ from treeviewer.editing.corrected_copy import Written, write_corrected
 from treeviewer.jobs.job import Job, Output
 from treeviewer.jobs.running import run
 from treeviewer.jobs.writing import write
+from treeviewer.project.printing import Printing
 from treeviewer.query.building import conjoin
 from treeviewer.query.fields import BOOLEAN
 from treeviewer.query.numbers import typed
@@ -32,7 +33,7 @@ from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.analysis import Request, treebank_note
 from treeviewer.tables.findings import sample_query
 from treeviewer.tables.listings import in_text_order, notes_within, word_frame
-from treeviewer.tables.sheets.printing import Printing
+from treeviewer.tables.sheets.printing import shown_chart
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.opening import with_stored_corrections
 from treeviewer.workspace.workspace import Workspace
@@ -207,7 +208,7 @@ class Result(Scored):
 
         printing = _printing(locals())
         sheet = self._table(name, options, printing).sheet
-        return chart_figure(printing.chart(sheet), chart_caption(sheet) if signed else "", width)
+        return chart_figure(shown_chart(sheet, printing), chart_caption(sheet) if signed else "", width)
 
     def notes(self) -> pl.DataFrame:
         """A project's notes and verdicts on the selected words, each with its state."""

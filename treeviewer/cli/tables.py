@@ -14,10 +14,11 @@ from treeviewer.jobs.job import Job, Output, Table
 from treeviewer.jobs.running import run
 from treeviewer.jobs.tables import read_by_fields
 from treeviewer.jobs.writing import options_read, write
+from treeviewer.project.printing import Printing
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.sheets.printing import CHART_FORMATS, Printing
+from treeviewer.tables.sheets.printing import CHART_FORMATS
 from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 
 _OF_ONE_TREEBANK = dict.fromkeys(

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 
 from treeviewer.base.options import options_of
 from treeviewer.cli.output import say
+from treeviewer.project.printing import Printing
 from treeviewer.tables.catalogue import ANALYSES
-from treeviewer.tables.sheets.printing import Printing
 
 _OUTPUTS = {"latex": "LaTeX", "chart": "charts"}
 _TABLE_OPTIONS = {option.key for analysis in ANALYSES.values() for option in analysis.options}

@@ -28,7 +28,7 @@ from treeviewer.diagram.shapes import (
     text_from,
     wrap,
 )
-from treeviewer.tables.sheets.printing import CENTIMETRES
+from treeviewer.project.printing import CENTIMETRES
 
 _LEAST_TEXT_WIDTH = 290  # Under a very narrow tree, legend and caption would take a line for every word.
 

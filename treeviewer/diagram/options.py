@@ -19,7 +19,7 @@ from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Tree, gold_length
 from treeviewer.diagram.shapes import SMALLEST, Measure, estimated_width
 from treeviewer.diagram.style import Style
-from treeviewer.tables.sheets.printing import CENTIMETRES, WIDTH_TITLES
+from treeviewer.project.printing import CENTIMETRES, WIDTH_TITLES
 
 READABLE_POINTS = {"column": 6.0, "page": 6.0, "slide": 12.0}
 """The smallest type that is readable at each width."""

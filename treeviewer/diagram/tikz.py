@@ -16,7 +16,7 @@ from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.view import Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import Font, estimated_width
 from treeviewer.diagram.theme import look_of
-from treeviewer.tables.sheets.printing import CENTIMETRES
+from treeviewer.project.printing import CENTIMETRES
 
 _POINTS = 0.66  # Of a pixel of the layout, with words in 10 pt type.
 _LEVEL = 13

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from treeviewer.project.printing import Printing
 from treeviewer.scoring.statistics.resampling import SEED
-from treeviewer.tables.sheets.printing import Printing
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.treebank.problems import ProblemGroup
 

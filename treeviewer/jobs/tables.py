@@ -6,10 +6,11 @@ from typing import Any
 from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.records import replace
 from treeviewer.jobs.job import Job, Table
+from treeviewer.project.printing import Printing
 from treeviewer.query.syntax import named_in
 from treeviewer.tables.analysis import BASELINE, Analysis, Request
 from treeviewer.tables.catalogue import analysis_named
-from treeviewer.tables.sheets.printing import Printing
+from treeviewer.tables.sheets.printing import shown_columns
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.workspace import Workspace
 
@@ -37,7 +38,7 @@ def table_of(workspace: Workspace, job: Job, name: str, **options: str) -> Table
         sheet = analysis.sheet(analysis.checked(request_of(workspace, job), chosen)).complete()
         if job.sort is None:
             return sheet
-        (column,) = Printing(show=(job.sort,)).columns(sheet)
+        (column,) = shown_columns(sheet, Printing(show=(job.sort,)))
         return sheet.sorted(column.key, descending=job.descending)
 
     is_side_by_side = bool(analysis.counter and chosen.get(BASELINE.key, BASELINE.default(workspace)))

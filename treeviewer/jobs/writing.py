@@ -10,8 +10,9 @@ from treeviewer.base.files import format_of
 from treeviewer.base.options import options_of
 from treeviewer.base.records import replace
 from treeviewer.jobs.job import Document, Output
+from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.latex import LatexTable
-from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, Printing
+from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, shown_table
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.text import as_text
 from treeviewer.tables.sheets.writing import written
@@ -39,7 +40,9 @@ def write(output: Output, kind: str, line_width: int | None = None) -> Written:
         return Written(json.dumps(_document(output), indent=1, ensure_ascii=False) + "\n")
     sheets = _sheets(output, kind)
     if kind == "text":
-        return Written("\n".join(as_text(printing.table(sheet), line_width) for sheet, printing in sheets))
+        return Written(
+            "\n".join(as_text(shown_table(sheet, printing), line_width) for sheet, printing in sheets)
+        )
     if kind == "latex":
         typeset = [LatexTable(sheet, printing) for sheet, printing in sheets]
         warning = " ".join(table.warning for table in typeset if table.warning)
@@ -91,7 +94,7 @@ def _document(output: Output) -> Document:
         if output.job.where:
             document["where"] = output.job.where
     else:
-        sheets = [printing.table(sheet) for sheet, printing in _sheets(output, "json")]
+        sheets = [shown_table(sheet, printing) for sheet, printing in _sheets(output, "json")]
         tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in sheets]
         document = {"signature": sheets[0].signature, "tables": tables}
     return document | {"problems": [asdict(one) for group in output.problems for one in group.listed()]}

@@ -9,8 +9,8 @@ from msgspec import Struct, field
 from treeviewer.base.files import same_file
 from treeviewer.base.records import replace
 from treeviewer.project.notes import Note
+from treeviewer.project.printing import Printing
 from treeviewer.scoring.options import Scoring
-from treeviewer.tables.sheets.printing import Printing
 
 
 class KeptTable(Struct, frozen=True, forbid_unknown_fields=True):

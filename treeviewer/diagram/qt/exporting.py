@@ -19,7 +19,7 @@ from treeviewer.diagram.options import PIXELS_PER_CM, FigureOptions
 from treeviewer.diagram.qt.painter import ShapePainter, ensure_application, measure
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.tikz import as_tikz
-from treeviewer.tables.sheets.printing import CENTIMETRES
+from treeviewer.project.printing import CENTIMETRES
 
 FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (tikz-dependency)"}
 _DEFAULTS = re.compile(rb' (?:\w+-opacity="1"|vector-effect="none"|transform="matrix\(1,0,0,1,0,0\)")')

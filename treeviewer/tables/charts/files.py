@@ -13,10 +13,11 @@ from msgspec import Struct
 
 from treeviewer.base.colours import LIGHT, Theme
 from treeviewer.base.text import visible
+from treeviewer.project.printing import CENTIMETRES, Printing
 from treeviewer.tables.charts.drawing import Drawing, Target, bar_labels, legend_shape
 from treeviewer.tables.charts.style import TYPE, styled
 from treeviewer.tables.sheets.chart import Chart
-from treeviewer.tables.sheets.printing import CENTIMETRES, Printing
+from treeviewer.tables.sheets.printing import shown_chart
 from treeviewer.tables.sheets.sheet import Sheet
 
 _TYPES = {"column": 7.5, "page": TYPE, "slide": 16}
@@ -110,4 +111,4 @@ def sheet_chart(sheet: Sheet, kind: str, printing: Printing | None = None) -> by
     """With its title, note and signature under it. At a set width, those are left to the paper's caption."""
     printing, caption = printing or Printing(), chart_caption(sheet)
     footer = caption if printing.signed or not printing.width else ""
-    return chart_file(printing.chart(sheet), kind, footer, printing.width, caption)
+    return chart_file(shown_chart(sheet, printing), kind, footer, printing.width, caption)

@@ -1,4 +1,4 @@
-"""A chart as data. `figures` draws it."""
+"""A chart as data. `tables.charts` draws it."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -30,9 +30,7 @@ class Chart(Struct, frozen=True):
     positions: Sequence[float] = ()
     """For lines, where each label stands on a numeric axis."""
     logarithmic: bool = False
-    rewording: Sequence[tuple[str, str]] = ()
-    """Those parts of the table's note that are about its cells, each with what holds of the chart."""
 
     @property
     def whiskers_note(self) -> str:
-        return "Whiskers are 95% intervals." * any(any(one.intervals) for one in self.series)
+        return "Whiskers are 95% intervals." if any(any(one.intervals) for one in self.series) else ""

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import visible
-from treeviewer.tables.sheets.printing import CENTIMETRES, Printing
+from treeviewer.project.printing import CENTIMETRES, Printing
+from treeviewer.tables.sheets.printing import shown_table
 from treeviewer.tables.sheets.sheet import Column, Sheet
 
 # Lengths are in TeX's points, for \footnotesize in an 11 pt paper.
@@ -110,7 +111,7 @@ def _minus(text: str, column: Column) -> str:
 
 class LatexTable:
     def __init__(self, sheet: Sheet, printing: Printing) -> None:
-        self._sheet = sheet = printing.table(sheet, for_paper=True)
+        self._sheet = sheet = shown_table(sheet, printing, for_paper=True)
         self._printing, rows = printing, sheet.cells()
         self._columns = [
             _TypesetColumn(

@@ -6,8 +6,9 @@ import io
 from collections.abc import Callable
 
 from treeviewer.base.text import markdown, spreadsheet, visible
+from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.latex import as_latex
-from treeviewer.tables.sheets.printing import Printing
+from treeviewer.tables.sheets.printing import shown_table
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.text import as_text
 
@@ -74,7 +75,7 @@ WRITERS: dict[str, Callable[[Sheet], str]] = {
 
 
 def written(sheet: Sheet, kind: str, printing: Printing) -> str:
-    return as_latex(sheet, printing) if kind == "latex" else WRITERS[kind](printing.table(sheet))
+    return as_latex(sheet, printing) if kind == "latex" else WRITERS[kind](shown_table(sheet, printing))
 
 
 def as_file(sheet: Sheet, kind: str, printing: Printing | None = None) -> str:

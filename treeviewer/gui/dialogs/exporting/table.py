@@ -30,8 +30,9 @@ from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.jobs.job import Output
 from treeviewer.jobs.writing import TABLE_FORMATS, as_file, write
 from treeviewer.project.exports import Export
+from treeviewer.project.printing import CENTIMETRES, Printing
 from treeviewer.tables.sheets.latex import LatexTable
-from treeviewer.tables.sheets.printing import ALL, CENTIMETRES, CHART_FORMATS, Printing
+from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, shown_table
 from treeviewer.tables.sheets.sheet import Column, Sheet
 
 _TABLES = {"tex": "LaTeX table", "csv": "CSV table", "md": "Markdown table"}
@@ -194,7 +195,7 @@ class TableExportDialog(Guarded, QDialog):
         def show(made: tuple[QImage | float, str]) -> None:
             picture, text = made
             if not isinstance(picture, QImage):
-                cut = printing.table(sheet, for_paper=kind == "tex")
+                cut = shown_table(sheet, printing, for_paper=kind == "tex")
                 signature = cut.signature.replace("|", " | ") if printing.signed or kind != "tex" else ""
                 picture = _typeset(cut.head(_PREVIEWED_ROWS), [cut.note, signature], picture)
                 if cut.height > _PREVIEWED_ROWS:

@@ -1,0 +1,47 @@
+"""What of a table is printed, and how wide. A kept export stores it."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.options import Option, check_choices
+
+CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
+"""An ACL paper's column and page, and a slide."""
+WIDTH_TITLES = {"column": "ACL column (7.7 cm)", "page": "Page (16 cm)", "slide": "Slide (30 cm)"}
+
+
+class Printing(Struct, frozen=True, forbid_unknown_fields=True):
+    show: Annotated[
+        tuple[str, ...],
+        Option(
+            "the columns, by key, title or number, or all (default: all, but in LaTeX the main ones)",
+            metavar="LIST",
+            parse=lambda text: tuple(text.split(",")),
+        ),
+    ] = ()
+    top: Annotated[int | None, Option("only the first N rows", "&Rows", metavar="N")] = None
+    width: Annotated[
+        str | None,
+        Option(
+            "fit an ACL column, a page or a slide",
+            "&Width",
+            WIDTH_TITLES,
+            hint="As needed",
+            only_for=("latex", "chart"),
+        ),
+    ] = None
+    signed: Annotated[
+        bool,
+        Option(
+            "print the signature under a LaTeX table or a chart of --width",
+            "Print the si&gnature",
+            only_for=("latex", "chart"),
+        ),
+    ] = False
+
+    def __post_init__(self) -> None:
+        check_choices(self)
+        if self.top is not None and (not isinstance(self.top, int) or self.top < 0):
+            raise TreeviewerError(f"The number of rows is a whole number from 0, not {self.top!r}.")
