@@ -101,6 +101,26 @@ def test_an_export_keeps_its_whole_scoring(call):
     assert (call("export p.treeviewer").status, las(), las("bare.csv")) == (0, 80, 75)
 
 
+@pytest.mark.parametrize(
+    ("analysis", "show", "titles"),
+    [
+        ("causes", ["key", "own"], ["Cause", "Mistakes"]),
+        ("oracle", ["own"], ["LAS"]),
+        ("pairs", ["smallest_detectable"], ["Margin of error"]),
+        ("treebanks", ["system1", "system0"], ["b", "a"]),
+    ],
+)
+def test_an_export_keeps_its_columns_under_their_former_keys(call, analysis, show, titles):
+    Path("b.conllu").write_text(GOLD)
+    systems = {"a": "a.conllu", "b": "b.conllu"}
+    table = {"analysis": analysis, "printing": {"show": show}, "sort": show[-1]}
+    stored = {"format_version": 3, "exports": {"old.csv": {"table": table}}}
+    stored["treebanks"] = [{"name": "one", "gold": "gold.conllu", "systems": systems}]
+    Path("old.treeviewer").write_text(json.dumps(stored))
+    assert call("export old.treeviewer").status == 0
+    assert Path("old.csv").read_text("utf-8-sig").split(",")[: len(titles)] == titles
+
+
 def test_an_export_of_format_2_has_the_projects_scoring_and_its_own_departures(call):
     table = {"table": {"analysis": "metrics"}}
     exports = {"t.csv": table | {"scoring": {"punct": "include"}}, "bare.csv": table | {"scoring": {}}}

@@ -1,6 +1,7 @@
 """A table, chart or figure that the project keeps, with all that is needed to make it again."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +104,24 @@ def moved(exports: Mapping[Path, Export], old: Path, new: Path) -> dict[Path, Ex
             target = target.with_stem(f"{target.stem}-copy")
         result[target] = export
     return result
+
+
+def with_current_keys(export: Export, systems: Collection[str]) -> Export:
+    """An export may choose or sort its columns by keys that have been renamed since it was kept."""
+    if (table := export.table) is None:
+        return export
+    keys = {"smallest_detectable": "margin_of_error"}
+    if table.analysis in ("causes", "oracle") and "own" not in systems:
+        keys["own"] = "mistakes" if table.analysis == "causes" else "score"
+    numbered = [
+        key for key in (*table.printing.show, table.sort or "") if re.fullmatch(r"system\d{1,4}", key)
+    ]
+    if table.analysis == "treebanks" and not all(key in systems for key in numbered):
+        # system0 was the key of column 2. Where systems have these very names, their columns are meant.
+        keys |= {key: str(int(key.removeprefix("system")) + 2) for key in numbered}
+    printing = replace(table.printing, show=tuple(keys.get(key, key) for key in table.printing.show))
+    sort = table.sort and keys.get(table.sort, table.sort)
+    return replace(export, table=replace(table, printing=printing, sort=sort))
 
 
 def completed(export: dict[str, Any], project: dict[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from treeviewer.base.options import changed
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.formats.reading import ReadOptions
-from treeviewer.project.exports import Export, completed
+from treeviewer.project.exports import Export, completed, with_current_keys
 from treeviewer.project.notes import CORRECTED_COLUMNS, CORRECTION, KINDS, Note, digest, is_cell_value
 from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.tag_differences import CELLS
@@ -296,8 +296,12 @@ def _project(document: dict[str, Any], path: Path, version: int) -> Project:
         exports = {name: completed(export, document) for name, export in document["exports"].items()}
         project = replace(project, exports=msgspec.convert(exports, dict[Path, Export], dec_hook=path_of))
     setup = project.setup
+    in_table = list(dict.fromkeys(name for entry in setup.treebanks for name in entry.systems))
+    systems = {*in_table, *setup.names, *setup.lineup.groups, *(file.stem for file in setup.systems)}
+    project = replace(
+        project, exports={file: with_current_keys(one, systems) for file, one in project.exports.items()}
+    )
     if setup.names or setup.lineup != Lineup():
-        in_table = list(dict.fromkeys(name for entry in setup.treebanks for name in entry.systems))
         if not in_table and len(setup.names) != len(setup.systems):
             raise ValueError("`names` must have a name for each of `systems`")
         check_names(in_table or setup.names, setup.lineup)
