@@ -13,10 +13,10 @@ from treeviewer.cli.flags import add_flags
 from treeviewer.cli.output import say, warn
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import input_formats
+from treeviewer.project.printing import Printing
 from treeviewer.query.building import conjoin
 from treeviewer.query.syntax import parse
 from treeviewer.scoring.options import Scoring
-from treeviewer.tables.sheets.printing import Printing
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import Opening, treebank_taken
 from treeviewer.workspace.workspace import Workspace
