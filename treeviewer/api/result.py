@@ -51,7 +51,7 @@ def _text(value: object, what: str) -> str:
 def _printing(keywords: Mapping[str, Any]) -> Printing:
     show = keywords["show"]
     columns = tuple(show.split(",") if isinstance(show, str) else map(str, show))
-    return Printing(**values_in(keywords, Printing) | {"show": columns})
+    return Printing(**values_in({**keywords, "show": columns}, Printing))
 
 
 class Result(Scored):
