@@ -7,11 +7,18 @@ from treeviewer.jobs.tables import request_of, shortened, table_of
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.findings import findings_json, sample_query
-from treeviewer.tables.listings import error_rows, errors_json, notes_within, sample_sheet, word_sheet
+from treeviewer.tables.listings import (
+    cell_sheet,
+    cells_json,
+    error_rows,
+    errors_json,
+    notes_within,
+    sample_sheet,
+    word_sheet,
+)
 from treeviewer.tables.review import review_gold, review_json, review_sheet
 from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Sheet
-from treeviewer.tables.tag_differences import cell_sheet, cells_json
 from treeviewer.workspace.workspace import Workspace
 
 KINDS_AS_TEXT = 15

@@ -15,7 +15,7 @@ from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.scoring.counts import Counts
 from treeviewer.scoring.lacking import columns_note
-from treeviewer.scoring.tag_differences import CELLS, wrong_in_any
+from treeviewer.scoring.tag_differences import CELLS, wrong_cells, wrong_in_any
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.word_lists import ERROR, GOLD_ARC, PLACE, SYSTEM_ARC, WORD, word_list
 from treeviewer.workspace.corrections import described
@@ -249,3 +249,31 @@ def without_gold_errors(evaluation: Evaluation) -> dict[str, Counts]:
     """UAS and LAS without the words where the user found the gold wrong. These are not official."""
     rows = evaluation.select(unparse(negate(equals("verdict", GOLD_IS_WRONG)))).rows
     return evaluation.scores.all(rows, ["UAS", "LAS"])
+
+
+def cell_sheet(evaluation: Evaluation, rows: Ints, cells: tuple[str, ...], title: str) -> Sheet:
+    """A row for each of these words' cells that differs."""
+
+    def part(cell: str) -> pl.DataFrame:
+        chosen = rows[wrong_cells(evaluation.comparison, cell)[rows]]
+        values = {
+            name: evaluation.column(f"{name}.{cell}").gather(chosen).cast(pl.String)
+            for name in ("gold", "system", "verdict")
+        }
+        return pl.DataFrame(values | {"row": pl.Series(chosen)}).with_columns(field=pl.lit(CELLS[cell]))
+
+    frame = pl.concat(map(part, cells)).sort("row", maintain_order=True)
+    verdicts = {tag: evaluation.sides.verdict(tag) for tag in frame["verdict"].drop_nulls()}
+    columns = [*PLACE, WORD, Column("field", "Field"), Column("gold", "Gold"), Column("system", "Predicted")]
+    if verdicts:
+        columns.append(Column("verdict", "Verdict"))
+        frame = frame.with_columns(pl.col("verdict").replace(verdicts))
+    return word_list(evaluation, frame["row"].to_numpy(), title, columns, **frame.to_dict())
+
+
+def cells_json(evaluation: Evaluation, rows: Ints, cells: tuple[str, ...]) -> list[dict[str, Any]]:
+    wrong = np.column_stack([wrong_cells(evaluation.comparison, cell)[rows] for cell in cells])
+    return [
+        word | {"differs": [cell for cell, is_wrong in zip(cells, flags, strict=True) if is_wrong]}
+        for word, flags in zip(errors_json(evaluation, rows), wrong, strict=True)
+    ]
