@@ -59,8 +59,10 @@ def unmeasured_figures(table, options, sheet, gold, systems, current):
                 metrics = {column.key, row} & _METRICS or {options.get("metric")}
                 lacks = {name: bool(metrics & found) for name, found in unmeasured.items()}
                 of_all = (table, column.key) in _OF_ALL_SYSTEMS
-                is_void = column.kind in _FIGURES and (
-                    all(lacks.values()) if of_all else any(lacks[name] for name in about)
+                is_void = (
+                    column.kind in _FIGURES
+                    and column.key != "x"
+                    and (all(lacks.values()) if of_all else any(lacks[name] for name in about))
                 )
             if is_void and column.kind != "text" and re.search(r"\d", text):
                 yield f"{row} has {column.key} {text}, which the files cannot measure"
