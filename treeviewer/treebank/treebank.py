@@ -1,5 +1,6 @@
 """A treebank as columns: one row per word, and no Python object per word."""
 
+import re
 import zlib
 from collections.abc import Mapping
 from functools import reduce
@@ -18,6 +19,11 @@ CONLLU_FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel
 TEXT_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "misc")
 UNUSABLE = -1
 """In the `head` column: HEAD was `_`, out of range or not a number."""
+_TRANSLATIONS = (
+    r"text[_\[](en|eng|english)\W?\]?|(en|eng|english)(_text)?",
+    r"translation\w*|text\[[a-z]{2,3}.?\]|text_[a-z]{2}",
+)
+"""The keys of comments that hold a translation: into English, and then into any language."""
 
 
 class Treebank(Struct, frozen=True, eq=False, dict=True):
@@ -175,6 +181,18 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         rows = np.full(self.sentence_count, len(values))
         rows[found["sentence"].to_numpy()] = np.arange(len(values))
         return values.extend_constant(None, 1).gather(rows).replace("", None)
+
+    def comments_of(self, sentence: int) -> dict[str, str]:
+        """One sentence's `# key = value` comments that have a value."""
+        start, stop = np.searchsorted(self.comments["sentence"].to_numpy(), [sentence, sentence + 1])
+        lines = (line.partition("=") for line in self.comments["text"][int(start) : int(stop)])
+        return {key.lstrip("#").strip(): value.strip() for key, _, value in lines if value.strip()}
+
+    def translation(self, sentence: int) -> str:
+        """The translation in a sentence's comments, or an empty text."""
+        comments = self.comments_of(sentence)
+        keys = (key for pattern in _TRANSLATIONS for key in comments if re.fullmatch(pattern, key, re.I))
+        return next((comments[key] for key in keys), "")
 
     def per_sentence(self, words: Mask) -> Ints:
         """How many of the marked words each sentence has."""
