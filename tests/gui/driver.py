@@ -61,6 +61,7 @@ class Driver:
         )
 
     def click_tab(self, tabs, title):
+        tabs = getattr(tabs, "bar", tabs)
         at = next(at for at in range(tabs.count()) if tabs.tabText(at).startswith(title))
         return self.click(tabs, tabs.tabRect(at).center())
 
@@ -122,10 +123,10 @@ class Driver:
         return f"{bar.statement.text()} {bar.remarks.text()}".replace("\u200e", "").strip()
 
     def all_metrics(self):
-        metrics = self.window.metrics
-        if not metrics.table.isVisible():
-            self.click(metrics.all)
-        return metrics.table
+        self.click(self.window.metrics.all)
+        if baseline := self.window.analysis.option_choosers.get("baseline"):
+            self.choose(baseline, "")
+        return self.window.analysis.table
 
     @property
     def las(self):

@@ -30,7 +30,7 @@ def test_a_new_metric(monkeypatch, tmp_path, run, start):
     user = start(*files)
     table = user.all_metrics()
     row = [cells[0] for cells in table.sheet.cells()].index("HOL")
-    assert table.sheet.cells()[row][1] == "75.00"
+    assert table.sheet.cells()[row][3] == "75.00"
     user.click_cell(table, row, 1)
     assert (user.session.current.selection.count, user.place[1]) == (1, "d")
 
@@ -63,7 +63,7 @@ def on_screen(user):
             shown[name] = user.wait().window.analysis.table.sheet.cells()
     window.analysis.show_analysis("relations")
     user.wait()
-    for view in (window.browser.lists.sentences, window.browser.lists.words, user.all_metrics()):
+    for view in (window.browser.lists.sentences, window.browser.lists.words):
         model = view.model()
         shown[view.accessibleName()] = [model.cells(row) for row in range(model.rowCount())]
     trees, explanation = window.diagram.view.trees, user.said

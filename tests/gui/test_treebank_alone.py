@@ -18,8 +18,7 @@ def test_counts_open_their_words(start):
 
 
 def test_a_comparison_has_no_tab_of_counts(user):
-    tabs = user.window.analysis.tabs
-    assert "Counts" not in map(tabs.tabText, range(tabs.count()))
+    assert "Counts" not in user.window.analysis.tabs.names
 
 
 def test_notes_are_listed_and_reported(start, run, tmp_path):

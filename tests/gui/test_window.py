@@ -118,5 +118,5 @@ def test_a_system_without_tags_has_no_scores_for_them(start, tmp_path):
     user = start(sample("english.gold"), tmp_path / "bare")
     titles = {figure.title for figure in user.window.metrics.figures.figures}
     assert titles & {"UPOS", "CLAS", "MLAS", "BLEX"} == {"CLAS"}
-    figures = {row[0]: row[1] for row in user.all_metrics().sheet.cells()}
+    figures = {row[0]: row[3] for row in user.all_metrics().sheet.cells()}
     assert (figures["UPOS"], figures["MLAS"], figures["LAS"]) == ("n/a", "n/a", user.las)

@@ -71,6 +71,7 @@ class Frame(Guarded, QMainWindow):
         )
         self._arrange()
         self.analysis.enlarged.connect(self._enlarge_analysis)
+        self.metrics.all.clicked.connect(lambda: self.show_analysis("metrics"))
         session.looks.changed.connect(self.follow_looks)
         session.changed.connect(self._show_panes)
 
@@ -154,7 +155,11 @@ class Frame(Guarded, QMainWindow):
 
     def step_analysis(self, direction: int) -> None:
         self.panels.show()
-        self.analysis.step_tab(direction)
+        self.analysis.tabs.step(direction)
+
+    def show_analysis(self, name: str) -> None:
+        self.panels.show()
+        self.analysis.show_analysis(name)
 
     def toggle_review(self) -> None:
         self.panels.show()

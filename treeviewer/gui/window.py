@@ -133,7 +133,7 @@ class Window(Frame):
         found = [one for one in self.menus.commands() if one.title != "Commands…"]
         if state := self.session.state:
             found += [
-                Command(one.title, f"Table › {one.tab}", "", partial(self._show_analysis, one.name))
+                Command(one.title, f"Table › {one.tab}", "", partial(self.show_analysis, one.name))
                 for one in ANALYSES.values()
                 if one.applies(state.workspace)
             ]
@@ -142,10 +142,6 @@ class Window(Frame):
                 for name in state.workspace.names
             ]
         return found
-
-    def _show_analysis(self, name: str) -> None:
-        self.panels.show()
-        self.analysis.show_analysis(name)
 
     def _update_menus(self) -> None:
         self.menus.update()

@@ -251,7 +251,7 @@ _BUILT_IN = (
     _relations("relations", "Relations", subtypes=False),
     _relations("subtypes", "With subtypes", subtypes=True),
     _breakdown(
-        Analysis("causes", "Causes", "Causes", lambda r: cause_sheet(r.evaluation, r.rows)),
+        Analysis("causes", "Findings", "Causes", lambda r: cause_sheet(r.evaluation, r.rows)),
         lambda _: keyed_counts.by_cause,
     ),
     Analysis("confusions", "Confusions", "Relations", _confusions("rel"), (SYSTEM, LABELS)),

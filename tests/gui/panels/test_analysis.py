@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.support import corpus, sample
 from treeviewer.tables.catalogue import ANALYSES
@@ -72,7 +73,7 @@ def test_clicked_counts_on_raw_text_output_with_pairs_of_fields(start):
             )
 
 
-@pytest.mark.parametrize("name", ["causes", "confusions", "factors", "curve", "ranking"])
+@pytest.mark.parametrize("name", ["confusions", "factors", "curve", "ranking"])
 def test_a_click_on_a_chart_follows_its_link(start, name):
     user = start(*(sample(f"english.{file}") for file in ("gold", "udpipe", "udpipe-swap")))
     panel = user.window.analysis
@@ -115,3 +116,31 @@ def test_whiskers_are_explained_while_they_are_shown(start):
         user.wait().click(panel.chart_button)
         seen.add((panel.chart.isVisible(), "Whiskers are 95% intervals" in panel.note.text()))
     assert seen == {(True, True), (False, False)}
+
+
+def test_five_tabs_are_in_view_and_the_rest_behind_more(start):
+    user = start(sample("roles.gold"), sample("roles.labelled"), sample("roles.labelled"))
+    panel = user.window.analysis
+    bar = panel.tabs.bar
+
+    def titles():
+        return [bar.tabText(at) for at in range(bar.count())]
+
+    user.click_tab(bar, "Findings")
+    assert titles() == ["Findings", "Relations", "Confusions", "Factors", "Systems", "More ▾"]
+    for shown, wanted in (("More", "Measures"), ("Measures", "MWEs")):
+        user.click_tab(bar, shown)
+        menu = QApplication.activePopupWidget()
+        action = next(one for one in menu.actions() if one.text() == wanted)
+        user.click(menu, menu.actionGeometry(action).center())
+        assert (panel.analysis.tab, titles()[bar.currentIndex()]) == (wanted, f"{wanted} ▾")
+    stepped = {user.press("]").window.analysis.analysis.tab for _ in panel.tabs.names}
+    assert stepped == {*titles()[:5], "MWEs", "Measures", "Roles"}
+
+
+@pytest.mark.parametrize("name", ["findings", "relations", "causes"])
+def test_a_table_with_bars_has_no_chart_beside_it(user, name):
+    panel = user.window.analysis
+    panel.show_analysis(name)
+    assert not user.wait().window.analysis.chart_button.isVisible()
+    assert user.press("F4") and panel.table.isVisible() and not panel.chart.isVisible()

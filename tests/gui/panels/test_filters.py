@@ -14,7 +14,6 @@ def test_the_relation_filter_and_the_box_are_one_selection(user):
     assert toolbar.query.text() == "gold.rel=iobj,obl"
     assert [word.form for word in user.window.diagram.view.trees[0].words if word.matched] == ["kids"]
     assert user.las == "76.87"
-    assert "Selection" in [column.title for column in user.all_metrics().sheet.columns]
     user.query("system.rel=nmod error=head")
     assert (toolbar.relation.text(), toolbar.relation.side.value()) == ("nmod", "system")
     assert (

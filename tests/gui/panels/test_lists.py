@@ -27,13 +27,13 @@ def test_the_word_list_shows_matches_in_context(user):
 
 def test_the_counts_in_the_metrics_panel_and_the_list_agree(start):
     user = start(sample("hebrew.gold"), sample("hebrew.udpipe-raw"))
-    table, listed = user.all_metrics(), user.session.current.sentences
-    for row, column in ((2, "head"), (3, "label"), (4, "unaligned")):
-        assert (
-            user.click_cell(table, row, 1).session.current.selection.count
-            == listed[column].sum()
-            == int(table.sheet.frame["Corpus"][row])
-        )
+    listed, figures = user.session.current.sentences, user.window.metrics.figures
+    for title, column in (("Wrong heads", "head"), ("Wrong labels only", "label")):
+        number = next(value for _, name, value in figures.rows if name.text() == title)
+        shown = int(number.text())
+        number.click()
+        assert user.wait().session.current.selection.count == listed[column].sum() == shown
+        user.press("Esc")
 
 
 @pytest.mark.parametrize(("name", "direction"), [("hebrew", -1), ("chinese", 1)])

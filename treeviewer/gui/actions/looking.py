@@ -132,13 +132,6 @@ VIEW: list[Action | Menu | None] = [
         lambda w: w.session.preferences.details,
         name="details",
     ),
-    Action(
-        "All &Metrics",
-        lambda w: w.metrics.turn(),
-        "",
-        has_system,
-        lambda w: bool(w.metrics.pages.currentIndex()),
-    ),
     Action("Enlarge the &Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
     Action(
         "Enlarge the Analysis",

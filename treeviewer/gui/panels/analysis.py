@@ -3,17 +3,18 @@
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.gui.panels import findings
+from treeviewer.gui.panels.analysis_tabs import AnalysisTabs
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets.chart_view import ChartView
 from treeviewer.gui.widgets.common import Chooser, ElidedLabel, column, label, padded, resized, row, tooltip
-from treeviewer.gui.widgets.controls import Button, Surface, tab_bar, tab_row
+from treeviewer.gui.widgets.controls import Button, Surface, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.jobs.kept import export_of
@@ -47,8 +48,7 @@ class AnalysisPanel(Surface):
         self._results: dict[object, Sheet] = {}
         self._files = self._opening = 0
         self._baseline: str | None = None
-        self.tabs = tab_bar("Analyses", "[ and ]")
-        self.tabs.currentChanged.connect(lambda _: self._arrange())
+        self.tabs = AnalysisTabs(self._arrange)
         self.views = Chooser("Table (;)", self.show_analysis)
         self.option_choosers: dict[str, Chooser] = {}
         self._option_row, self._foot_options = row(spacing=GAP), row(spacing=GAP)
@@ -89,13 +89,9 @@ class AnalysisPanel(Surface):
         for layout, at in ((foot, 0), (both, 0), (both, 1)):
             layout.setStretch(at, 1)
         self._foot.setLayout(padded(column(self.note, foot, spacing=2), EDGE, TIGHT))
-        top = tab_row(self.tabs, self.chart_button, self.more, self.enlarge)
+        top = tab_row(self.tabs.bar, self.chart_button, self.more, self.enlarge)
         self.setLayout(column(top, self.reason, self._controls, body, self._foot, grow=body))
         self.setMinimumWidth(300)
-
-    @property
-    def _tab(self) -> str:
-        return self.tabs.tabText(self.tabs.currentIndex())
 
     @property
     def _side_by_side(self) -> bool:
@@ -103,7 +99,7 @@ class AnalysisPanel(Surface):
 
     @property
     def analysis(self) -> Analysis | None:
-        return ANALYSES.get(self.views.value()) if self.tabs.count() else None
+        return ANALYSES.get(self.views.value()) if self.tabs.names else None
 
     def _available(self) -> list[Analysis]:
         return [
@@ -113,15 +109,7 @@ class AnalysisPanel(Surface):
     def show_analysis(self, name: str) -> None:
         analysis = ANALYSES[name]
         self._chosen[analysis.tab] = name
-        with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(
-                [self.tabs.tabText(at) for at in range(self.tabs.count())].index(analysis.tab)
-            )
-        self._arrange()
-
-    def step_tab(self, direction: int) -> None:
-        if self.tabs.count():
-            self.tabs.setCurrentIndex((self.tabs.currentIndex() + direction) % self.tabs.count())
+        self.tabs.choose(analysis.tab)
 
     def step_view(self) -> None:
         if self.views.count():
@@ -139,34 +127,29 @@ class AnalysisPanel(Surface):
                 self._baseline = workspace.inputs.lineup.baseline
                 self._options.pop(("", BASELINE.key), None)
             names = list(dict.fromkeys(analysis.tab for analysis in self._available()))
-            wanted = self._tab_to_show(names)
-            with QSignalBlocker(self.tabs):
-                while self.tabs.count():
-                    self.tabs.removeTab(0)
-                for name in names:
-                    self.tabs.addTab(name)
-                self.tabs.setCurrentIndex(names.index(wanted) if wanted in names else 0)
             if not names:
                 self.enlarge.setChecked(False)
             self.setVisible(bool(names))
-            self._arrange()
+            self.tabs.offer(names, self._tab_to_show(names))
         else:
             self._refresh()
 
     def _tab_to_show(self, names: list[str]) -> str:
         """One that the files have just brought; or, for other files, the one that tells their story."""
-        state, shown = self._session.current, [self.tabs.tabText(at) for at in range(self.tabs.count())]
+        state, shown = self._session.current, self.tabs.names
         earlier, self._opening = self._opening, state.workspace.revisions.opening
-        if "Treebanks" in names and ("Treebanks" not in shown or self._tab == "Treebanks"):
+        if "Treebanks" in names and ("Treebanks" not in shown or self.tabs.current == "Treebanks"):
             return "Treebanks"
         if earlier != self._opening:
             self._chosen.pop(findings.TAB, None)
             shown = []
         news: list[str] = [name for name in ("Roles", "Suspects") if name in names and name not in shown]
-        return next(iter(news), self._tab if shown else _TAB_OF_TOPIC.get(state.lead.name, findings.TAB))
+        return next(
+            iter(news), self.tabs.current if shown else _TAB_OF_TOPIC.get(state.lead.name, findings.TAB)
+        )
 
     def _arrange(self) -> None:
-        tab = self._tab
+        tab = self.tabs.current
         choices = {analysis.name: analysis.title for analysis in self._available() if analysis.tab == tab}
         self.views.offer(choices)
         self.views.select(self._chosen[tab] if self._chosen.get(tab) in choices else next(iter(choices), ""))
@@ -286,7 +269,9 @@ class AnalysisPanel(Surface):
         self._controls.setVisible(offered or not self.views.isHidden() or bool(self._option_row.count()))
 
     def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:
-        empty = sheet.note if sheet and self._tab == findings.TAB else "There is nothing of this kind."
+        empty = (
+            sheet.note if sheet and self.tabs.current == findings.TAB else "There is nothing of this kind."
+        )
         self.table.set_empty_text(otherwise if sheet is None else empty)
         self.table.show_sheet(sheet, keep_place=refined)
         self._share_room()
@@ -309,7 +294,7 @@ class AnalysisPanel(Surface):
 
     def _show_note(self, text: str) -> None:
         """It stands beside the ways to other findings, unless those of several systems leave no room."""
-        in_findings = self._tab == findings.TAB
+        in_findings = self.tabs.current == findings.TAB
         short = in_findings and len(self._session.current.workspace.runs) < 2
         sheet = self.table.sheet
         is_brief = (
@@ -330,6 +315,8 @@ class AnalysisPanel(Surface):
     def _share_room(self) -> None:
         sheet, large = self.table.sheet, self.enlarge.isChecked()
         has_chart = bool(sheet and sheet.chart and sheet.chart.labels)
+        if sheet and self.views.value() not in _CHART_FIRST and any(one.bar for one in sheet.columns):
+            has_chart = False  # It would repeat the table's bars.
         charted = has_chart and self.views.value() in self._charted
         self.chart_button.setVisible(has_chart and not large)
         self.chart_button.setChecked(charted)

@@ -18,6 +18,12 @@ from treeviewer.tables.sheets.sheet import Sheet
 TAB = "Findings"
 # "None" would say that the systems do not differ.
 _NOTHING = {"context-differences": "no clear context"}
+_MEANINGS = {
+    "findings": "The mistakes, grouped by what happened to the tree",
+    "causes": "The lost points, shared out among a few broad causes",
+    "contexts": "Combinations of tags, relations and lengths with more errors than expected",
+    "context-differences": "Combinations of tags, relations and lengths where one system beats the other",
+}
 
 
 def _for(analysis: Analysis, request: Request) -> Request:
@@ -55,7 +61,8 @@ class OtherFindings(QWidget):
         for analysis in (one for one in ANALYSES.values() if one.tab == TAB):
             if analysis.name not in self.pills and (layout := self.layout()):
                 chosen = partial(self._chosen, analysis.name)
-                self.pills[analysis.name] = Button("", analysis.title, chosen, look="pill")
+                meaning = _MEANINGS.get(analysis.name, analysis.title)
+                self.pills[analysis.name] = Button("", meaning, chosen, look="pill")
                 layout.addWidget(self.pills[analysis.name])
         titles, waiting = {analysis.name: analysis.title for analysis in analyses}, []
         for analysis in analyses if request else ():

@@ -1,10 +1,10 @@
-"""One system's main scores, beside the filters that change them; and on request every metric."""
+"""One system's main scores, beside the filters that change them."""
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
@@ -14,7 +14,6 @@ from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, re
 from treeviewer.gui.widgets.controls import Button, Surface, Switch
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
-from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.query.link import Link
 from treeviewer.scoring.counts import Counts
 from treeviewer.scoring.options import MWE_MODES
@@ -97,9 +96,7 @@ class MetricsPanel(Surface):
             (Headline(), Headline()),
             Figures(),
         )
-        self.table = SheetView("Metrics", session, sortable=False)
-        self.table.clicked.connect(lambda _: self.table.setCurrentIndex(QModelIndex()))
-        for part in (self.uas, self.las, *self.others, self.figures, self.table):
+        for part in (self.uas, self.las, *self.others, self.figures):
             part.followed.connect(self.followed)
         sides = {"include": "With", "exclude": "Without"}
         self.punct = Switch("Score punctuation (.)", partial(session.choose_scoring, "punct"), sides)
@@ -110,15 +107,11 @@ class MetricsPanel(Surface):
         self.unofficial.setFont(resized(self.font(), 0.9))
         self.corrected = label(wrap=True)
         self.corrected.setFont(resized(self.font(), 0.9))
-        self.all = Button(
-            "All metrics", "For the corpus, the selection and the sentence", self.turn, look="link"
-        )
+        self.all = Button("All measures", "Every official metric, in the tab Measures", look="link")
         self.options = Button("Scoring options", "All the ways to score", look="link")
-        self.pages = QStackedWidget()
         self._arrange()
         session.changed.connect(self._enter)
         session.refused.connect(self._show_filters)
-        session.cursor.moved.connect(self._show_sentence)
         for signal in (session.changed, session.notes_changed, session.looks.changed):
             signal.connect(self._show_unofficial)
             signal.connect(self._show_corrected)
@@ -135,23 +128,15 @@ class MetricsPanel(Surface):
                 EDGE,
             )
         )
-        self.pages.addWidget(main)
-        self.pages.addWidget(self.table)
         top = column(row(self.name, None, self.words), self.caveat, self.unofficial, spacing=2)
         links = padded(row(self.all, None, self.options), EDGE, TIGHT, GAP)
-        self.setLayout(column(padded(top, EDGE, GAP + 1, TIGHT), self.pages, links, grow=self.pages))
+        self.setLayout(column(padded(top, EDGE, GAP + 1, TIGHT), main, links, grow=main))
         self.setMinimumWidth(268)
 
     def take_menu(self, scoring: QMenu) -> None:
         self.options.clicked.connect(
             lambda: self.options.open_menu(lambda m: m.addActions(scoring.actions()))
         )
-
-    def turn(self) -> None:
-        """Between the main scores and the table of all."""
-        self.pages.setCurrentIndex(1 - self.pages.currentIndex())
-        self.all.setText("Main scores" if self.pages.currentIndex() else "All metrics")
-        self._fill_table()
 
     def _enter(self) -> None:
         state = self._session.current
@@ -172,7 +157,6 @@ class MetricsPanel(Surface):
         self.caveat.setText((repairs + state.evaluation.coverage).strip())
         self.caveat.setVisible(bool(self.caveat.text()))
         self._show_filters()
-        self._fill_table()
 
     def _show_filters(self) -> None:
         if state := self._session.state:
@@ -181,16 +165,6 @@ class MetricsPanel(Surface):
             self.mwe.select(scoring.mwe)
             rewritten = scoring.mwe not in self.mwe.buttons
             self._mwe_title.show_text(MWE_MODES[scoring.mwe] if rewritten else "MWEs")
-
-    def _fill_table(self) -> None:
-        if self.pages.currentWidget() is self.table:
-            self.table.show_sheet(
-                self._session.current.summary(self._session.cursor.sentence), keep_place=True
-            )
-
-    def _show_sentence(self) -> None:
-        if self.pages.currentWidget() is self.table:
-            self.table.change_last_column(self._session.current.summary(self._session.cursor.sentence))
 
     def _show_corrected(self) -> None:
         state = self._session.state

@@ -21,8 +21,7 @@ from treeviewer.scoring.metrics import Rows
 from treeviewer.scoring.tag_differences import wrong_cells
 from treeviewer.tables.findings import main_reason
 from treeviewer.tables.listings import in_text_order, sentence_frame
-from treeviewer.tables.sheets.sheet import Sheet
-from treeviewer.tables.summary import WORD_COUNTS, Totals, summary_sheet, with_sentence
+from treeviewer.tables.summary import WORD_COUNTS, Totals
 from treeviewer.treebank.text import running_text
 from treeviewer.workspace.evaluation import Evaluation, Selection
 from treeviewer.workspace.verdicts import ARC, current_verdicts, repeated_verdicts
@@ -39,7 +38,7 @@ _OF_THE_SCORES = (
     "mwes",
     "kappas",
 )
-_OF_THE_SELECTION = ("selected", "_summary", "rank", "words", "verdicts", "judged", "repeated")
+_OF_THE_SELECTION = ("selected", "rank", "words", "verdicts", "judged", "repeated")
 
 Way = Literal["next", "mistakes", "errors", "matches"]
 """What a step goes by. The first is one of the others, whichever suits the query."""
@@ -334,18 +333,3 @@ class ViewState:
         )
         found = int(self.order[places[index % len(places)]])
         return found, walk.stops_in(found)[::direction][0]
-
-    @lazy
-    def _summary(self) -> Sheet:
-        scopes = {"Corpus": (self.corpus, "")}
-        if self.selected:
-            scopes["Selection"] = (self.selected, self.selection.query)
-        return summary_sheet(
-            f"Scores of {self.evaluation.name}", scopes, self.evaluation.signature, self.evaluation.sides
-        )
-
-    def summary(self, sentence: int) -> Sheet:
-        """The metrics of the corpus, the selection and one sentence, side by side."""
-        return with_sentence(
-            self._summary, self.totals(self.evaluation.comparison.sentence_rows(sentence)), sentence
-        )

@@ -107,11 +107,6 @@ class SheetView(TableView):
             self.updateGeometries()
             self.verticalScrollBar().setValue(scrolled)
 
-    def change_last_column(self, sheet: Sheet) -> None:
-        """Show a sheet that differs only there, without painting the rest again."""
-        self._model.sheet = self._cells.sheet = sheet
-        self._model.refresh_column(len(sheet.columns) - 1)
-
     def _left_out(self) -> set[int]:
         """An example stands under the first column, and so that both can be read, others give way."""
         if self.sheet is None:
