@@ -105,6 +105,8 @@ def test_an_object_has_its_members(name, pinned):
 @each("signatures")
 def test_a_function_takes_the_calls_that_it_took(name, pinned):
     before, now = pinned, parameters(attrgetter(name)(treeviewer))
+    if name == "Sentence.draw":  # By default, glosses now come with the tags.
+        before = before | {"rows": ["KEYWORD_ONLY", "None"]}
     assert {key: now.get(key) for key in before} == before
     positional = [key for key, (kind, _) in before.items() if kind == "POSITIONAL_OR_KEYWORD"]
     assert list(now)[: len(positional)] == positional

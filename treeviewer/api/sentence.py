@@ -81,7 +81,7 @@ class Sentence(Scored):
         path: str | os.PathLike[str],
         *,
         layout: str = "stacked",
-        rows: Iterable[str] = ("upos",),
+        rows: Iterable[str] | None = None,
         notes: Mapping[int, str] | None = None,
         project_notes: bool = False,
         caption: str | None = None,
@@ -103,9 +103,10 @@ class Sentence(Scored):
         """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs.
 
         `crop="mistake"` folds around the gold ID `word`; a list of IDs folds all other words.
+        `rows` are those of `--rows`: by default the tags, with any glosses and transliterations.
         The project's notes are drawn only with `project_notes`.
         """
-        options = FigureOptions.of(locals() | {"rows": tuple(rows), "notes": True})
+        options = FigureOptions.of(locals() | {"notes": True})
         kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
         content = self._render(kind, options, notes or {}, project_notes=project_notes).content
         write_output(Path(path), content, inputs=self._workspace.protected)

@@ -56,7 +56,7 @@ class Figure(Struct, frozen=True):
         points = SMALLEST * 0.75 * self.scale(options)
         if options.width is None or points >= READABLE_POINTS[options.width]:
             return None
-        has_columns = layout_named(options.style.layout).is_tall and options.style.rows
+        has_columns = layout_named(options.style.layout).is_tall and options.style.rows != ()
         remedy = "Leave out the lemmas and tags" if has_columns else "Fold more of the sentence"
         return (
             f"At this width the smallest text is {points:.1f} pt, under the "

@@ -121,7 +121,7 @@ class _Picture:
 
     @staticmethod
     def _cell(row: WordRow, name: str) -> Text:
-        value = row.word.cells.get(name, "_")
+        value = row.word_with(name).cells.get(name, "_")
         return _text("" if value == "_" else shown(value), "dim")
 
     def _side(self, tree: int) -> Column:

@@ -51,6 +51,7 @@ class Start(Struct, frozen=True):
     versus: str | None = None
     word: int | None = None
     layout: str | None = None
+    rows: tuple[str, ...] | None = None
     size: tuple[int, int] | None = None
     read: list[Read] = field(default_factory=list)
     """The files, if they have been read. They are handed over, so as not to outlast their use."""
@@ -61,6 +62,8 @@ class Start(Struct, frozen=True):
             window.resize(*self.size)
         if self.layout:
             window.session.looks.set_layout(self.layout)
+        if self.rows is not None:
+            window.session.looks.set_rows(self.rows)
         if self.opening:
             read = self.read.pop() if self.read else None
             with nullcontext() if read else window.session.tasks.after_paint():

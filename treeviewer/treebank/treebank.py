@@ -73,6 +73,14 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         return np.arange(1, len(self) + 1, dtype=np.int32) - self.starts[self.sentence]
 
     @lazy
+    def misc_counts(self) -> dict[str, int]:
+        """For each key of MISC, in alphabetical order, how many words have it."""
+        values, places = distinct(self.words["misc"])
+        keys = values.str.split("|").list.eval(pl.element().str.extract("^([^=]+)=."))
+        counts = pl.DataFrame({"key": keys, "words": np.bincount(places, minlength=len(values))})
+        return dict(counts.explode("key").drop_nulls().group_by("key").sum().sort("key").iter_rows())
+
+    @lazy
     def parent(self) -> Ints:
         """Each word's head as a word of the file, or ROOT, or NO_HEAD."""
         head = self.words["head"].to_numpy()

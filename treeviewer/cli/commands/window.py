@@ -12,11 +12,13 @@ from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.cli import options as shared
 from treeviewer.cli import output
+from treeviewer.cli.flags import add_flags
 from treeviewer.cli.main import COMMANDS
 from treeviewer.cli.output import say, warn
 from treeviewer.cli.unused import warn_of_unread
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.display import display_problem, require_qt
+from treeviewer.diagram.style import Style
 from treeviewer.gui.state.loading import Read, read_if_small
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.jobs import running
@@ -53,6 +55,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--layout", choices=list(LAYOUTS), help="default: as last time, at first side-by-side"
     )
+    add_flags(parser, Style, helps={"rows": "the rows under the words, as for draw (default: as last time)"})
     parser.add_argument(
         "--size", type=_size, metavar="WxH", help="the window's size in pixels, as in 1280x720"
     )
@@ -79,7 +82,7 @@ def run(options: argparse.Namespace) -> int:
         warn_of_unread(options, (), {"sample": "a start with no file"})
     elif not options.sample:
         of_files = dict.fromkeys(options.given, "a start with files")
-        warn_of_unread(options, ("screenshot", "layout", "size"), of_files)
+        warn_of_unread(options, ("screenshot", "layout", "rows", "size"), of_files)
     if options.gold is None and options.sample:
         options.gold, options.systems = (
             str(SAMPLES / "english.gold.conllu"),
@@ -89,6 +92,7 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError(
             f"{options.gold} is neither a file nor a command.{suggestion(options.gold, COMMANDS)}"
         )
+    rows = Style(rows=options.rows).rows
     read = [] if options.screenshot else _read_early(options)
     if options.screenshot:
         require_qt()
@@ -104,6 +108,7 @@ def run(options: argparse.Namespace) -> int:
         options.versus,
         options.word,
         options.layout,
+        rows,
         options.size,
         read,
     )

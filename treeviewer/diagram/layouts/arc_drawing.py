@@ -17,6 +17,7 @@ from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_sha
 from treeviewer.diagram.layouts.callouts import Band
 from treeviewer.diagram.layouts.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
 from treeviewer.diagram.layouts.layout import HEADING, Settings, rows_of
+from treeviewer.diagram.sentence.cells import READING_AIDS
 from treeviewer.diagram.sentence.view import NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import (
     CELL,
@@ -221,15 +222,14 @@ class ArcDrawing:
                 self._word(panel, tree, words[index], centres[index], top + WORD_HEIGHT / 2 + 1)
         y, with_form = top + WORD_HEIGHT + 1 if forms else top, set(forms)
         for name in (*self.rows, "note"):
-            lines = 0
+            lines, plain = 0, "head" if name == "note" else "ink" if name in READING_AIDS else "soft"
+            is_own = not any(name in word.cells for word in self.view.trees[0].words)
             for index, (word, x) in enumerate(zip(words, centres, strict=True)):
                 differs = name in word.differs
-                cells = cell_lines(word, name) if differs or index in with_form else []
+                cells = cell_lines(word, name) if differs or is_own or index in with_form else []
                 lines = max(lines, len(cells))
                 for number, cell in enumerate(cells):
-                    font, colour = (
-                        (STRONG_CELL, "label") if differs else (CELL, "head" if name == "note" else "soft")
-                    )
+                    font, colour = (STRONG_CELL, "label") if differs else (CELL, plain)
                     line = in_line(self.view, cell) if name == "lemma" else cell
                     is_judged = differs and name in self.view.judged
                     middle = y + CELL_HEIGHT * (number + 0.5)

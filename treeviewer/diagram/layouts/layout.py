@@ -12,6 +12,7 @@ from treeviewer.diagram.arcs import LEVEL
 from treeviewer.diagram.folding.boxes import Folding
 from treeviewer.diagram.folding.choosing import Reach
 from treeviewer.diagram.folding.priorities import Step
+from treeviewer.diagram.sentence.cells import ROW_TITLES, USUAL_ROWS
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import Measure, Panel
 from treeviewer.scoring.tag_differences import CELLS
@@ -21,7 +22,8 @@ HEADING = 24
 
 class Settings(Struct, frozen=True):
     measure: Measure
-    rows: tuple[str, ...] = ("upos",)
+    rows: tuple[str, ...] | None = None
+    """None stands for the tags, with the reading aids of the file."""
     notes: bool = True
     level: float = LEVEL
     """The distance between arcs."""
@@ -96,6 +98,12 @@ class Layout(ABC):
         )
 
 
-def rows_of(view: SentenceView, chosen: Collection[str]) -> list[str]:
-    """The chosen rows of cells, and those whose errors are looked at."""
-    return [name for name in CELLS if name in chosen or name in view.judged]
+def rows_of(view: SentenceView, chosen: Collection[str] | None) -> list[str]:
+    """The chosen rows of cells, and those whose errors are looked at. An empty row of MISC is left out."""
+    wanted = (*((*USUAL_ROWS, *view.reading_aids) if chosen is None else chosen), *view.judged)
+    return [
+        name
+        for name in dict.fromkeys((*ROW_TITLES, *wanted))
+        if name in wanted
+        and (name in CELLS or any(name in word.cells for tree in view.trees for word in tree.words))
+    ]

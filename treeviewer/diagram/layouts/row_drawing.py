@@ -85,7 +85,11 @@ class RowDrawing:
         words = max(self.widths, default=0)
         columns = [
             max(
-                (measure(line, CELL) + _GAP for row in self.rows for line in cell_lines(row.word, name)),
+                (
+                    measure(line, CELL) + _GAP
+                    for row in self.rows
+                    for line in cell_lines(row.word_with(name), name)
+                ),
                 default=0,
             )
             for name in self.cells
@@ -132,7 +136,7 @@ class RowDrawing:
         return sum(len(lines) * _NOTE_LINE + 16 for _, lines in self.notes.get(at, ()))
 
     def _height(self, row: WordRow) -> float:
-        lines = [len(cell_lines(row.word, name)) for name in self.cells]
+        lines = [len(cell_lines(row.word_with(name), name)) for name in self.cells]
         lines += [len(side.differing(row)) for side in self.sides]
         return max(row.lines * ROW, ROW + (max(lines) - 1) * CELL_LINE)
 
@@ -189,7 +193,7 @@ class RowDrawing:
         elif word.node:
             panel.spots.append(Spot("node", bounds, NO_ROW, node=word.node))
         for name, left in zip(self.cells, self.cell_edges, strict=False):
-            for number, cell in enumerate(cell_lines(row.word, name)):
+            for number, cell in enumerate(cell_lines(row.word_with(name), name)):
                 line = in_line(self.view, cell) if name == "lemma" else cell
                 panel.front.append(text_from(left, y + number * CELL_LINE, line, CELL, "soft", self.measure))
 

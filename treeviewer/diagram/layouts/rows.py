@@ -32,6 +32,10 @@ class WordRow(Struct):
     def word(self) -> Word:
         return next(word for word in self.words if word)
 
+    def word_with(self, cell: str) -> Word:
+        """An item of MISC, such as a parser's confidence, may be in a system's file alone."""
+        return next((word for word in self.words if word and cell in word.cells), self.word)
+
     @property
     def is_wrong(self) -> bool:
         return any(word and word.status.is_error for word in self.words)

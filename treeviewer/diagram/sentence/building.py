@@ -11,6 +11,7 @@ from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
 from treeviewer.base.text import is_right_to_left
 from treeviewer.base.writing_systems import cjk_language
+from treeviewer.diagram.sentence.cells import READING_AIDS, misc_cells, reading_aids
 from treeviewer.diagram.sentence.enhanced import with_enhanced_graphs
 from treeviewer.diagram.sentence.view import NO_ROW, Arc, Bracket, Mark, SentenceView, Status, Tree, Word
 from treeviewer.project.notes import CORRECTION, Note
@@ -67,6 +68,7 @@ def sentence_view(
         cjk_language=_cjk_language(current, sentence),
         choices=tuple(mark for mark in marks if mark.note.kept),
         sides=replace(current.sides, system="the others") if others and current.sides.gold else current.sides,
+        reading_aids=reading_aids(gold),
     )
 
 
@@ -159,6 +161,8 @@ class _TreeBuilder:
         for row, cells, status, stretch in zip(self.rows, self.cells, statuses, stretches, strict=True):
             expected = gold_cells[row - self.span.start] if row in self.span else cells
             differs = frozenset(name for name in judged if cell_differs(name, expected[name], cells[name]))
+            # A parser seldom copies the glosses, and they are as true of its words.
+            aids = {name: cell for name, cell in misc_cells(expected["misc"]).items() if name in READING_AIDS}
             key = row if self.current or row in self.span else NO_ROW
             matched = self.matches is not None and key != NO_ROW and bool(self.matches[key])
             words.append(
@@ -167,7 +171,7 @@ class _TreeBuilder:
                     cells["form"],
                     *stretch,
                     status,
-                    {name: cells[name] for name in CELLS},
+                    {name: cells[name] for name in CELLS} | misc_cells(cells["misc"]) | aids,
                     differs,
                     matched,
                     self._mistake(row, stretch[0]) if status.is_error else None,

@@ -143,6 +143,8 @@ class SentenceView(Struct, frozen=True):
     choices: tuple[Mark, ...] = ()
     """The notes and captions with which a choice of words for the figure is stored."""
     sides: Sides = field(default_factory=Sides)
+    reading_aids: tuple[str, ...] = ()
+    """The rows of glosses and transliterations that show unless other rows are chosen."""
 
 
 def columns_of(word: Word, size: float = math.inf) -> range:

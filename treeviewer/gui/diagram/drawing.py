@@ -64,7 +64,7 @@ class SentenceDrawing(Viewport):
             replace(subject, corrected=True, proposed=proposed),
             sentence,
             SIDE_BY_SIDE if is_choosing else layout,
-            tuple(preferences.rows),
+            preferences.rows_for(subject.state.workspace.gold),
             (size.width(), size.height()),
             reach if self.dependent is None else None,
             None if self.fitting else self.zoom,

@@ -35,6 +35,7 @@ SAMPLE_FILES = {
     "English": ("english.gold", "english.udpipe"),
     "English, Three Systems": ("english.gold", "english.udpipe", "english.udpipe-swap", "english.udpipe-raw"),
     "French": ("french.gold", "french.udpipe"),
+    "Russian, with Glosses": ("russian.gold", "russian.simulated"),
     "Hebrew, from Raw Text": ("hebrew.gold", "hebrew.udpipe-raw"),
     "Chinese, from Raw Text": ("chinese.gold", "chinese.udpipe-raw"),
     "Semantic Roles": ("roles.gold", "roles.labelled"),

@@ -1,7 +1,10 @@
 """How sentences and panels are shown. No score depends on any of it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QObject, Signal
 
+from treeviewer.diagram.sentence.cells import READING_AIDS
 from treeviewer.gui.state.preferences import Preferences
 
 
@@ -29,8 +32,18 @@ class Looks(QObject):
         self._preferences.theme = theme
         self.changed.emit()
 
-    def toggle_row(self, name: str) -> None:
-        self._preferences.rows = _toggled(self._preferences.rows, name)
+    def set_rows(self, names: Sequence[str]) -> None:
+        self._preferences.rows = list(names)
+        self._preferences.hidden_rows = [name for name in READING_AIDS if name not in names]
+        self.changed.emit()
+
+    def toggle_row(self, name: str, shown: Sequence[str] = ()) -> None:
+        """`shown` has the rows on screen, of which some may show by themselves."""
+        preferences = self._preferences
+        was_on = name in (*shown, *preferences.rows)
+        preferences.rows = [row for row in preferences.rows if row != name]
+        preferences.hidden_rows = [row for row in preferences.hidden_rows if row != name]
+        (preferences.hidden_rows if was_on else preferences.rows).append(name)
         self.changed.emit()
 
     def toggle_focus(self) -> None:

@@ -14,8 +14,9 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import write_file
 from treeviewer.base.folders import data_folder
 from treeviewer.diagram.layouts.registry import LAYOUTS, SIDE_BY_SIDE
+from treeviewer.diagram.sentence.cells import USUAL_ROWS, is_row, reading_aids
 from treeviewer.scoring.options import Scoring
-from treeviewer.scoring.tag_differences import CELLS
+from treeviewer.treebank.treebank import Treebank
 
 _RECENT = 8
 _REMEMBERED = 200
@@ -40,7 +41,9 @@ class Bookmark(Struct, frozen=True):
 
 class Preferences(Struct):
     layout: str = SIDE_BY_SIDE.name
-    rows: list[str] = field(default_factory=lambda: ["upos"])
+    rows: list[str] = field(default_factory=lambda: list(USUAL_ROWS))
+    hidden_rows: list[str] = field(default_factory=list)
+    """Those that were switched off, and so no longer show by themselves."""
     theme: str = "system"
     focus: bool = False
     inspector: bool = True
@@ -75,7 +78,7 @@ class Preferences(Struct):
             with suppress(KeyError, ValueError, msgspec.ValidationError):
                 setattr(preferences, setting.name, msgspec.convert(stored[setting.name], setting.type))
         preferences.layout = preferences.layout if preferences.layout in LAYOUTS else cls().layout
-        preferences.rows = [name for name in CELLS if name in preferences.rows]
+        preferences.rows = list(filter(is_row, preferences.rows))
         preferences.recent = [files for files in preferences.recent if files]
         # Version 0.1.0 had one scoring for all files. It goes to the files that were opened last.
         if "scorings" not in stored and preferences.recent and isinstance(old := stored.get("scoring"), dict):
@@ -87,6 +90,12 @@ class Preferences(Struct):
         with suppress(OSError, TreeviewerError):  # Losing a setting is not worth a dialog.
             self._path().parent.mkdir(parents=True, exist_ok=True)
             write_file(self._path(), json.dumps(msgspec.to_builtins(self), indent=1))
+
+    def rows_for(self, gold: Treebank) -> tuple[str, ...]:
+        return (
+            *self.rows,
+            *(name for name in reading_aids(gold) if name not in self.rows + self.hidden_rows),
+        )
 
     def scoring_for(self, files: Iterable[Path]) -> Scoring:
         """As these very files were last scored. New files start with the official scoring."""

@@ -40,7 +40,7 @@ def _as_on_screen(built: Built | None) -> frozenset[int] | None:
 
 def copy_figure(session: Session, built: Built | None) -> None:
     """Copy the figure as the window shows it."""
-    style = Style(session.preferences.layout, tuple(session.preferences.rows))
+    style = Style(session.preferences.layout, session.preferences.rows_for(session.current.workspace.gold))
     view = built.whole if built else Subject.of(session).view(session.cursor.sentence)
     _copy_image(session, view, FigureOptions(style, _as_on_screen(built)))
 
@@ -67,7 +67,8 @@ class ExportDialog(Guarded, QDialog):
         self._chosen, self._was_changed = self._kept, False
         self._timer = QTimer(self, singleShot=True, interval=30)
         self._timer.timeout.connect(self._refresh)
-        self.form, self.preview, self.words = FigureForm(session.preferences), Preview(), WordStrip()
+        self.form = FigureForm(session.preferences, session.current.workspace.gold)
+        self.preview, self.words = Preview(), WordStrip()
         self.size_note, self.warning = label(soft=True), label(wrap=True)
         self.form.crop.select("chosen" if self._chosen else "mistake")
         self.form.changed.connect(self._timer.start)

@@ -8,11 +8,13 @@ from treeviewer.diagram.layouts.layout import Layout
 from treeviewer.diagram.layouts.registry import LAYOUTS, STACKED, layout_named
 from treeviewer.diagram.options import FIGURE_OPTIONS, Crop, FigureOptions
 from treeviewer.diagram.qt.exporting import FORMATS
+from treeviewer.diagram.sentence.cells import READING_AIDS, ROW_TITLES, misc_rows
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.gui.widgets.common import Chooser, column, row
 from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.option_controls import OptionControls
 from treeviewer.scoring.tag_differences import CELLS
+from treeviewer.treebank.treebank import Treebank
 
 _CROPS = {
     "mistake": "Folded to fit",
@@ -38,7 +40,7 @@ def _grid(boxes: list[QCheckBox]) -> QGridLayout:
 class FigureForm(QWidget):
     changed = Signal()
 
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, gold: Treebank) -> None:
         super().__init__()
         self._preferences, remembered = preferences, preferences.figure
         self.format = self._chooser("Format", FORMATS, remembered.get("format"))
@@ -52,7 +54,9 @@ class FigureForm(QWidget):
         dpi.setSingleStep(48)
         dpi.setSuffix(" dpi")
         dpi.setAccessibleName("Resolution")
-        self.rows = {name: self._switch(title, name in preferences.rows) for name, title in CELLS.items()}
+        shown = preferences.rows_for(gold)
+        offered = dict.fromkeys([*CELLS, *(name for name in misc_rows(gold) if name in READING_AIDS), *shown])
+        self.rows = {name: self._switch(ROW_TITLES.get(name, name), name in shown) for name in offered}
         # The window's query was asked to find the sentence, so its matches start unmarked.
         controls.restore({"matches": False})
         usual = controls.values()
