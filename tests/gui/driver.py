@@ -73,10 +73,18 @@ class Driver:
         assert chooser.value() == value
         return self
 
+    def command(self, text):
+        self.press("Ctrl+K").dialog.search.setText(text)
+        assert self.dialog.found, text
+        return self.press("Return").wait()
+
     def menu(self, *titles):
+        """What the menu does not list is run from the palette."""
         holder = self.window.menuBar()
         for title in titles:
-            action = next(one for one in holder.actions() if one.text().replace("&", "").startswith(title))
+            listed = (one for one in holder.actions() if one.text().replace("&", "").startswith(title))
+            if (action := next(listed, None)) is None:
+                return self.command(" ".join(titles))
             assert action.isEnabled(), title
             if holder := action.menu():
                 holder.aboutToShow.emit()

@@ -19,7 +19,7 @@ def test_help_and_hints_say_cmd(start, monkeypatch):
     window = start(sample("english.gold"), sample("english.udpipe")).window
     window.show_help("keys")
     page = window.findChild(HelpWindow).text.toPlainText()
-    hints = [window.menus.named["open"].toolTip(), window.toolbar.query.toolTip(), window.status.found.text()]
+    hints = [window.toolbar.gold.toolTip(), window.toolbar.query.toolTip(), window.status.found.text()]
     hints += [one.keys for one in window.menus.commands() if one.title == "Open…"]
     assert all("Cmd+" in text and "Ctrl" not in text for text in (page, *hints))
     assert "Option+Left" in page

@@ -36,7 +36,7 @@ class Option(Struct, frozen=True, eq=False):
     hint: str = ""
     """What the window says of it: a question, a tooltip, or what stands for no value."""
     rare: bool = False
-    """Whether a form has it behind More."""
+    """Whether a form or a menu has it behind More."""
     only_for: tuple[str, ...] = ()
     """The kinds of output that it acts on, where not all."""
     needs: str = ""
@@ -45,6 +45,8 @@ class Option(Struct, frozen=True, eq=False):
     """Its part of the signature, where that is not `name:value`."""
     always_signed: bool = False
     """Whether the signature has it also at its default."""
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """A tooltip for each choice whose name needs one."""
     # The field itself gives the rest.
     name: str = ""
     default: Any = None

@@ -13,7 +13,7 @@ from treeviewer.formats.source import Source
 from treeviewer.treebank.treebank import Treebank
 
 AS_CONLLU = (
-    "Save the gold as CoNLL-U (Export > Listed Gold Sentences), and correct that file: "
+    "Save the gold as CoNLL-U (the command Listed Gold Sentences), and correct that file: "
     "the corrections find their sentences in it."
 )
 _CONTEXT = 3

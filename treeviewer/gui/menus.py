@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from treeviewer.base.text import markdown
 from treeviewer.gui.actions.entries import Action, Menu
@@ -42,6 +42,10 @@ class Menus:
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         self._made.append((menu, widget.menuAction()))
+        widget.setToolTipsVisible(True)
+        for rare in menu.in_palette:
+            if isinstance(rare, Action):  # The window listens for its keys.
+                self._made.append((rare, self._add(self._window, rare)))
         if callable(entries := menu.entries):
             widget.aboutToShow.connect(lambda: self._refill(widget, entries(self._window)))
             return
@@ -58,11 +62,11 @@ class Menus:
         for entry in entries:
             self._update(entry, self._add(widget, entry)) if entry else widget.addSeparator()
 
-    def _add(self, widget: QMenu, entry: Action) -> QAction:
+    def _add(self, widget: QWidget, entry: Action) -> QAction:
         action = widget.addAction(entry.title)
         action.setShortcuts([QKeySequence(key) for key in entry.keys.split()])
         action.setCheckable(entry.checked is not None)
-        action.setToolTip(f"{action.iconText()} ({named_keys(entry.keys.split()[0])})" if entry.keys else "")
+        action.setToolTip(entry.help)
         action.triggered.connect(lambda: entry.run(self._window))
         action.triggered.connect(lambda: self.update())
         if entry.name:
@@ -98,11 +102,11 @@ class Menus:
                 yield Command(_plain(entry.title), " › ".join(place), keys, partial(self._run, entry))
             else:
                 entries = entry.entries(self._window) if callable(entry.entries) else entry.entries
-                yield from self.commands(entries, (*place, _plain(entry.title)))
+                yield from self.commands((*entries, *entry.in_palette), (*place, _plain(entry.title)))
 
 
 def actions_of(menu: Menu) -> Iterator[Action]:
-    for entry in () if callable(menu.entries) else menu.entries:
+    for entry in () if callable(menu.entries) else (*menu.entries, *menu.in_palette):
         if isinstance(entry, Menu):
             yield from actions_of(entry)
         elif entry:
@@ -120,6 +124,7 @@ def keys_page() -> str:
         "# Keys",
         "",
         "Single letters work wherever no text is being typed. In a table, Enter opens the cell.",
+        named_keys("Ctrl+K finds any command by its name, also those that are in no menu."),
     ]
     for title, keys in ({"In the diagram": _IN_THE_DIAGRAM} | sections).items():
         if keys:

@@ -130,7 +130,7 @@ class Window(Frame):
         self.session.changed.connect(palette.refresh)
 
     def _commands(self) -> list[Command]:
-        found = [one for one in self.menus.commands() if one.title != "Commands…"]
+        found = [one for one in self.menus.commands() if one.title != "All Commands…"]
         if state := self.session.state:
             found += [
                 Command(one.title, f"Table › {one.tab}", "", partial(self.show_analysis, one.name))
@@ -216,7 +216,7 @@ class Window(Frame):
         self.banner.show_message("query", text, {"Examples": lambda: self.show_help("queries")})
 
     def _show_context_menu(self, spot: Spot | None, position: QPoint) -> None:
-        menu, annotator = QMenu(self), self.annotator
+        menu, annotator = QMenu(self, toolTipsVisible=True), self.annotator
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if spot and spot.uid:
             menu.addAction("Edit Note…", lambda: annotator.edit(spot.uid))

@@ -10,21 +10,30 @@ from treeviewer.base.options import Option, check_choices, options_of
 
 DEFAULT_MWE_RELATIONS = ("fixed", "flat", "mwe", "name", "dep_cpd*")
 _PUNCT = {
-    "include": "Included",
-    "exclude": "Excluded",
-    "upos": "Excluded (UPOS)",
-    "unicode": "Excluded (Unicode)",
-    "ptb": "Excluded (Penn tags)",
-    "relation": "Excluded (relation)",
+    "include": "With",
+    "exclude": "Without",
+    "upos": "Without, by UPOS",
+    "unicode": "Without, by Unicode",
+    "ptb": "Without, by Penn tags",
+    "relation": "Without, by relation",
 }
 MWE_MODES = {
-    "annotated": "As annotated",
-    "exclude": "Inner arcs excluded",
-    "only": "Inner arcs only",
+    "annotated": "With",
+    "exclude": "Without",
+    "only": "Only",
     "collapsed": "Collapsed",
     "flattened": "Flattened",
     "structured": "Structured",
     "labeled": "Labeled",
+}
+_MWE_MEANINGS = {
+    "annotated": "The arcs inside multiword expressions are scored like any others",
+    "exclude": "The arcs inside the gold's multiword expressions are not scored",
+    "only": "Only the arcs inside multiword expressions are scored",
+    "collapsed": "Each of the gold's multiword expressions counts as one word in both trees",
+    "flattened": "In each tree, the words of every multiword expression hang on its first word",
+    "structured": "Only headless expressions are flattened, and the others keep their syntax",
+    "labeled": "As Structured, and the arcs inside the other expressions get +mwe on their label",
 }
 _LABELS = {
     "auto": "Without subtypes, but whole in SUD",
@@ -48,7 +57,11 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
     mwe: Annotated[
         str,
         Option(
-            "how multiword expressions are scored", "&Multiword Expressions", MWE_MODES, always_signed=True
+            "how multiword expressions are scored",
+            "&MWEs",
+            MWE_MODES,
+            always_signed=True,
+            meanings=_MWE_MEANINGS,
         ),
     ] = "annotated"
     mwe_relations: Annotated[
@@ -57,6 +70,7 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
             "the relations that make an MWE, as in fixed,flat",
             "MWE &Relations",
             metavar="LIST",
+            rare=True,
             hint="The relations that make an MWE. Leave it empty for the gold's own marks,\nor else "
             f"{','.join(DEFAULT_MWE_RELATIONS)}:",
         ),
@@ -70,17 +84,23 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
             always_signed=True,
         ),
     ] = "auto"
-    ignore_case: Annotated[bool, Option("ROOT equals root", "&Ignore Case", signed="case:ignore")] = False
+    ignore_case: Annotated[
+        bool, Option("ROOT equals root", "&Ignore Case", signed="case:ignore", rare=True)
+    ] = False
     convert: Annotated[
-        str, Option("rewrite the systems' trees before scoring", "Con&vert the Trees", _CONVERSIONS)
+        str,
+        Option("rewrite the systems' trees before scoring", "Con&vert the Trees", _CONVERSIONS, rare=True),
     ] = "none"
-    sentences: Annotated[str, Option("which sentences are scored", "&Sentences", _SENTENCES)] = "all"
+    sentences: Annotated[str, Option("which sentences are scored", "&Sentences", _SENTENCES, rare=True)] = (
+        "all"
+    )
     exclude: Annotated[
         str | None,
         Option(
             "leave out the words that match",
             "Leave &Out Words",
             metavar="QUERY",
+            rare=True,
             hint="Do not score the words that match this query:",
         ),
     ] = None

@@ -4,6 +4,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tests.support import CASES, blocks, sample
 from treeviewer.gui.application import report_unexpected
@@ -37,7 +38,7 @@ def test_every_sample_opens_without_problems(start, name):
 
 def test_the_dialog_then_recent_files_and_remembered_settings(start, tmp_path):
     gold, system = (shutil.copy(path, tmp_path) for path in (GOLD, SYSTEM))
-    user = start().press("Ctrl+O").type(gold).press("Tab", "Tab").type(system).press("Tab", "Tab", "Return")
+    user = start().press("Ctrl+O").type(gold).press("Tab", "Tab").type(system).press("Return")
     assert user.press("L", ".").las == "76.79"
     user.window.close()
     again = start()
@@ -132,3 +133,14 @@ def test_an_unexpected_exception_shows_a_report_to_copy(user, capsys):
     report_unexpected(user.window, ValueError, ValueError("<b>odd"), None)
     answer(user.wait(), "Copy Report")
     assert "ValueError: <b>odd" in QGuiApplication.clipboard().text()
+
+
+def test_the_dialog_asks_for_two_files_and_keeps_a_mistyped_path(start):
+    user = start().press("Ctrl+O")
+    dialog = user.dialog
+    fields = [one for kind in (QLineEdit, QComboBox) for one in dialog.findChildren(kind) if one.isVisible()]
+    assert [one.accessibleName() for one in fields] == ["Gold file", "Predicted file"]
+    user.type(str(GOLD)).press("Tab", "Tab").type(f"{SYSTEM}x").press("Return")
+    assert f"{SYSTEM.name}x" in user.dialog.text()
+    assert user.press("Return").dialog is dialog
+    assert user.press("Backspace", "Return").las == "76.87" and user.dialog is None

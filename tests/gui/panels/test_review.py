@@ -157,3 +157,10 @@ def test_a_proposal_is_drawn_whole_and_then_taken(start):
     assert user.press("Shift+R") and drawn()[0] == "pred"
     assert arcs(user.press("Shift+R", "Y")) == whole
     assert (drawn()[0], "Press Y" in user.said) == ("pred", False)
+
+
+def test_other_files_end_the_review(user):
+    user.press("Shift+R").open(sample("hebrew.gold"), sample("hebrew.udpipe-raw"))
+    before = user.session.cursor.word
+    assert not user.session.review.is_shown
+    assert user.press("N").session.cursor.word != before

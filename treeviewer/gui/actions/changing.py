@@ -41,7 +41,12 @@ def _scoring(option: Option) -> Action | Menu:
 
     def choice(chosen: str, title: str) -> Action:
         return Action(
-            title, lambda w: w.session.choose_scoring(name, chosen), "", enabled, lambda w: value(w) == chosen
+            title,
+            lambda w: w.session.choose_scoring(name, chosen),
+            "",
+            enabled,
+            lambda w: value(w) == chosen,
+            help=option.meanings.get(chosen, ""),
         )
 
     if option.choices:
@@ -80,12 +85,9 @@ EDIT: list[Action | Menu | None] = [
         "Ctrl+Shift+Z Ctrl+Y",
         lambda w: w.annotator.undo_stack.canRedo(),
     ),
-    None,
-    *(_MAC_CLIPBOARD if ON_MAC else [Action("&Paste Trees", commands.paste, "Ctrl+V", always)]),
+    *([None, *_MAC_CLIPBOARD] if ON_MAC else []),
     None,
     Action("Add &Note…", lambda w: w.annotator.add_note(), "A", name="note"),
-    Action("&Highlight Words", lambda w: w.annotator.toggle_highlight(), "H", name="highlight"),
-    Action("&Caption…", lambda w: w.annotator.set_caption(), "C", name="caption"),
     Menu(
         "&Verdict",
         [
@@ -110,7 +112,13 @@ EDIT: list[Action | Menu | None] = [
     Menu(
         "Correct the &Gold",
         [
-            Action("&Take the Other Analysis", lambda w: w.corrector.take(), "Y", name="take"),
+            Action(
+                "&Take the Prediction or Proposal",
+                lambda w: w.corrector.take(),
+                "Y",
+                name="take",
+                help="Gives the gold the predicted arcs of this mistake or, in the review, the proposed ones",
+            ),
             Action("Take the Predicted Ta&gs", lambda w: w.corrector.take_tags(), "Shift+Y", has_system),
             Action("Choose Another &Head", lambda w: w.corrector.choose_head(), "B", name="head"),
             Action("&Correct the Word…", lambda w: w.corrector.edit(), "Shift+B F2", name="correct"),
@@ -118,19 +126,25 @@ EDIT: list[Action | Menu | None] = [
         ],
         is_open,
     ),
-    Action("&Your Name…", lambda w: w.annotator.ask_author(), "", always),
+]
+EDIT_IN_PALETTE: list[Action | Menu] = [
+    *([] if ON_MAC else [Action("Paste Trees", commands.paste, "Ctrl+V", always)]),
+    Action("Highlight Words", lambda w: w.annotator.toggle_highlight(), "H", name="highlight"),
+    Action("Caption…", lambda w: w.annotator.set_caption(), "C", name="caption"),
+    Action("Your Name…", lambda w: w.annotator.ask_author(), "", always),
 ]
 
 
+_OPTIONS = [option for option in options_of(Scoring).values() if option.label]
+_UNOFFICIAL = Action(
+    "Show the &Unofficial Score Without Gold Errors",
+    lambda w: w.session.looks.toggle_unofficial(),
+    "",
+    has_system,
+    lambda w: w.session.preferences.unofficial,
+)
 SCORING: list[Action | Menu | None] = [
-    Action("With or &Without Punctuation", _toggle_punctuation, ".", has_system),
-    *(_scoring(option) for option in options_of(Scoring).values() if option.label),
-    None,
-    Action(
-        "Show the &Unofficial Score Without Gold Errors",
-        lambda w: w.session.looks.toggle_unofficial(),
-        "",
-        has_system,
-        lambda w: w.session.preferences.unofficial,
-    ),
+    *(_scoring(option) for option in _OPTIONS if not option.rare),
+    Menu("M&ore", [*(_scoring(option) for option in _OPTIONS if option.rare), None, _UNOFFICIAL], is_open),
 ]
+SCORING_IN_PALETTE = [Action("With or Without Punctuation", _toggle_punctuation, ".", has_system)]

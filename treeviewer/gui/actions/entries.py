@@ -1,6 +1,6 @@
 """What a menu holds, and the conditions that several menus share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -58,6 +58,8 @@ class Action(Struct, frozen=True):
     """For those that a button or a context menu has too."""
     optional: bool = False
     """Whether it is hidden, not greyed, where the files do not call for it."""
+    help: str = ""
+    """One sentence, where the title cannot say enough."""
 
 
 class Menu(Struct, frozen=True):
@@ -66,3 +68,5 @@ class Menu(Struct, frozen=True):
     """None is a separator. A function fills the menu each time it opens."""
     enabled: Test = always
     optional: bool = False
+    in_palette: "Sequence[Action | Menu]" = ()
+    """Its rarer commands, which only their keys and the command palette run."""

@@ -4,8 +4,17 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path, PurePath
+from typing import cast
 
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import input_formats
@@ -45,60 +54,84 @@ def with_browser(
     return both
 
 
+def _side_by_side(first: QWidget, second: QWidget) -> QWidget:
+    both = QWidget()
+    both.setLayout(row(first, second))
+    both.setFocusProxy(first)
+    return both
+
+
 def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: bool = False) -> None:
+    """The dialog stays until the files are open, so that a mistake in it can be mended."""
     noun = "folder" if folders else "file"
-    gold = QLineEdit(
-        placeholderText="A folder with a file for each treebank or fold"
+    hints = (
+        ("A folder with a file for each treebank or fold", "A folder with the parser's output for each")
         if folders
-        else "The gold file, or a project"
+        else ("The gold file, or a project", "The parser's output, or nothing to view the gold alone")
     )
-    systems = QPlainTextEdit(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-    systems.setMaximumHeight(84)
-    systems.setPlaceholderText(
-        f"One {noun} on each line" + ("" if folders else ", or none to view the gold alone")
-    )
-    choices = {"auto": "Find out from the file"} | input_formats()
+    gold, predicted = (QLineEdit(placeholderText=hint) for hint in hints)
+    others = QPlainTextEdit(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+    others.setMaximumHeight(84)
+    others.setPlaceholderText(f"One {noun} on each line")
     formats = [
-        Chooser(f"Format of the {side} files", lambda _: None, choices, 260) for side in ("gold", "predicted")
+        Chooser(
+            f"Format of the {side.lower()} files",
+            lambda _: None,
+            {"auto": f"{side}: automatic"} | input_formats(),
+            260,
+        )
+        for side in ("Gold", "Predicted")
     ]
-    both_formats = QWidget()
-    both_formats.setLayout(row(*formats, None))
     gold_encoding, encoding = (QLineEdit(placeholderText=f"{side}: UTF-8") for side in ("Gold", "Predicted"))
     gold_encoding.setAccessibleName("Encoding of the gold files")
     encoding.setAccessibleName("Encoding of the predicted files")
-    both_encodings = QWidget()
-    both_encodings.setLayout(row(gold_encoding, encoding))
-    both_encodings.setFocusProxy(gold_encoding)
     k_best, strict = QCheckBox("Predicted files are &k-best lists"), QCheckBox("&Strict: make no repairs")
     fields = [
         ("&Gold", with_browser(window, session, gold, f"Gold {noun}", folders=folders)),
-        ("&Predicted", with_browser(window, session, systems, f"Predicted {noun}s", folders=folders)),
-        ("Formats", both_formats),
-        ("&Encodings", both_encodings),
+        ("&Predicted", with_browser(window, session, predicted, f"Predicted {noun}", folders=folders)),
+    ]
+    options = [
+        ("&More systems", with_browser(window, session, others, f"More predicted {noun}s", folders=folders)),
+        ("&Formats", _side_by_side(*formats)),
+        ("&Encodings", _side_by_side(gold_encoding, encoding)),
         ("", k_best),
         ("", strict),
     ]
-    dialog, buttons = prompts.form_dialog(window, "Open Folders" if folders else "Open", fields, "&Open")
+    title = "Open Folders" if folders else "Open"
+    dialog, buttons = prompts.form_dialog(window, title, fields + options, "&Open")
     accept = buttons.button(QDialogButtonBox.StandardButton.Ok)
     accept.setEnabled(False)
     accept.setShortcut("Ctrl+Return")
     gold.textChanged.connect(lambda text: accept.setEnabled(bool(text.strip())))
+    more = buttons.addButton("Op&tions", QDialogButtonBox.ButtonRole.ResetRole)
+    more.setAutoDefault(False)
+
+    def show_options(shown: bool) -> None:
+        for _, field in options:
+            cast(QFormLayout, dialog.layout()).setRowVisible(field, shown)
+        more.setVisible(not shown)  # An option that is set must not go out of sight.
+        (others if shown else gold).setFocus()
+        dialog.resize(640, dialog.sizeHint().height())
 
     def open_them() -> None:
-        lines = [gold.text(), *systems.toPlainText().splitlines()]
+        lines = [gold.text(), predicted.text(), *others.toPlainText().splitlines()]
         paths = [os.path.expanduser(line.strip()) for line in lines if line.strip()]
         given = ",".join(chooser.value() for chooser in formats)
-        options = ReadOptions(
+        reading = ReadOptions(
             None if given == "auto,auto" else given,
             encoding=encoding.text().strip() or None,
             gold_encoding=gold_encoding.text().strip() or None,
             strict=strict.isChecked(),
             k_best=k_best.isChecked(),
         )
-        files.open(Opening(paths[0], paths[1:], options=options))
+        files.opened.connect(dialog.accept)
+        dialog.rejected.connect(lambda: session.tasks.drop("load"))
+        files.open(Opening(paths[0], paths[1:], options=reading))
 
-    dialog.accepted.connect(open_them)
-    dialog.resize(640, dialog.sizeHint().height())
+    more.clicked.connect(lambda: show_options(True))
+    buttons.accepted.disconnect()
+    buttons.accepted.connect(open_them)
+    show_options(False)
     prompts.present(dialog)
 
 

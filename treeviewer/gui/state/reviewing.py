@@ -20,7 +20,7 @@ GOLD_IS_RIGHT = "Gold is right"
 class Reviewing(QObject):
     changed = Signal()
     stopped = Signal()
-    """The user cancelled the search."""
+    """The user cancelled the search, or opened other files."""
 
     def __init__(
         self, parent: QObject, tasks: Tasks, cursor: Cursor, latest: Callable[[], Workspace]
@@ -34,6 +34,7 @@ class Reviewing(QObject):
         self.done: dict[int, str | None] = {}
         self._whole: Recent[Review] = Recent(1)
         self._key: Hashable = None
+        self._opening = 0
         self._last = -1
         """The word of the latest case, from which N goes on after a look at other words."""
 
@@ -47,9 +48,13 @@ class Reviewing(QObject):
 
     def follow(self, *, arrive: bool = False) -> None:
         """The list is of the gold file, so corrections tick its entries and never reorder them."""
+        state = self._cursor.state
+        if (opening := state.workspace.revisions.opening) != self._opening:
+            self._opening, self._last = opening, -1
+            if self.is_shown:
+                self.stopped.emit()
         if not self.is_shown:
             return
-        state = self._cursor.state
         workspace, self.done = state.workspace, dealt_with(state.workspace)
 
         def work() -> Review:
