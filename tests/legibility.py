@@ -6,6 +6,7 @@ from treeviewer.diagram.qt.exporting import figure_of
 from treeviewer.diagram.shapes import Text
 
 SEED = 15
+FUNCTION_WORDS = ("case", "mark", "cc", "aux", "cop")
 
 
 def wrong_heads(evaluation, count):
@@ -28,6 +29,22 @@ def word_and_heads_are_in_view(diagram, comparison, row):
             return False
     sizes = {shape.font.size for shape in diagram.scene.panels[0].front if isinstance(shape, Text)}
     return max(sizes) * diagram.zoom > 13.99
+
+
+def function_words_are_in_view(diagram, evaluation, row):
+    """The gold's case, mark, cc, aux and cop of the word and of both its heads."""
+    comparison, gold, area = evaluation.comparison, evaluation.gold, diagram.in_view().grown(0.5, 0.5)
+    three = {row, int(comparison.gold_head[row]), int(comparison.system_head[row])}
+    for at in gold.span(int(gold.sentence[row])):
+        if (
+            gold.parent[at] >= 0
+            and gold.parent[at] in three
+            and gold.words["deprel"][at].split(":")[0] in FUNCTION_WORDS
+        ):
+            words = [spot for spot in diagram.spots(at) if spot.kind == "word" and spot.tree < 2]
+            if not words or not all(is_inside(spot.bounds, area) for spot in words):
+                return False
+    return True
 
 
 def labels_are_in_view(diagram, row):

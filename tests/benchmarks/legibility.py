@@ -1,6 +1,7 @@
-"""python -m tests.benchmarks.legibility [window] [figures] [--count N] [--pictures FOLDER]
+"""python -m tests.benchmarks.legibility [window] [wide] [figures] [--count N] [--layout L] [--pictures DIR]
 
-How often a wrong head can be seen in the real window, and how figures for an ACL column come out.
+How often a wrong head can be seen in the real window, on four treebanks and on eight of the wide corpus,
+and how figures for an ACL column come out.
 """
 
 import argparse
@@ -32,10 +33,13 @@ FILES = {
     "Hebrew": ("he_iahltwiki", "udpipe.raw"),
     "Latin": ("la_circse", "udpipe.raw"),
 }
+WIDE = ("de_gsd", "cs_cac", "nl_alpino", "eu_bdt", "ga_idt", "ko_kaist", "pcm_nsc", "ur_udtb")
 SIZES = ((1440, 900), (1280, 720))
 
 
 def paths(name):
+    if name in WIDE:
+        return [CORPUS / "wide" / side / f"{name}.conllu.xz" for side in ("gold", "Stanford-18")]
     folder, system = FILES[name]
     return CORPUS / folder / "gold.conllu", CORPUS / folder / f"{system}.conllu"
 
@@ -53,18 +57,21 @@ def in_the_window(name, count, layouts):
             session.looks.set_layout(layout)
             window.resize(*size)
             settle(window)
-            seen = labels = overlaps = 0
+            seen = labels = overlaps = judged = arcless = 0
             for row in rows:
                 session.cursor.go_to(int(comparison.sentence[row]), row)
                 if not session.tasks.is_idle:
                     settle(window)
                 seen += legibility.word_and_heads_are_in_view(diagram, comparison, row)
                 labels += legibility.labels_are_in_view(diagram, row)
+                judged += legibility.function_words_are_in_view(diagram, session.current.evaluation, row)
+                arcless += not diagram.built.folding.all_arcs
                 overlaps += any(legibility.overlapping(panel.front) for panel in diagram.scene.panels)
             print(
                 f"{name}, {size[0]}x{size[1]}, {layout} (pane {diagram.width()}x{diagram.height()}): "
                 f"word and heads {seen / len(rows):.1%}, its labels {labels / len(rows):.1%}, "
-                f"{overlaps} with overlaps",
+                f"function words {judged / len(rows):.1%}, {overlaps} with overlaps, "
+                f"{arcless} with arcs left out",
                 flush=True,
             )
             gc.collect()
@@ -95,7 +102,7 @@ def in_a_column(name, count, pictures):
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("parts", nargs="*", default=["window", "figures"])
+    parser.add_argument("parts", nargs="*", default=["window", "wide", "figures"])
     parser.add_argument("--count", type=int)
     parser.add_argument("--layout", action="append", choices=list(LAYOUTS))
     parser.add_argument("--pictures", type=Path)
@@ -109,6 +116,8 @@ def main():
                 in_the_window(name, options.count or 250, options.layout or LAYOUTS)
             if "figures" in options.parts:
                 in_a_column(name, options.count or 100, options.pictures)
+        for name in WIDE if "wide" in options.parts else ():
+            in_the_window(name, options.count or 250, options.layout or LAYOUTS)
 
 
 if __name__ == "__main__":

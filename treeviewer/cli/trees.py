@@ -21,6 +21,7 @@ from treeviewer.diagram.terminal import as_lines, legend_lines, paragraph
 from treeviewer.workspace.evaluation import Evaluation
 
 _ROWS = 16  # With its statement, a mistake then fits a screen of 24 lines.
+_MOST_ROWS = 150  # A longer sentence has so many lanes of arcs that no terminal shows it.
 
 
 def plain(lines: Iterable[Text]) -> str:
@@ -36,11 +37,14 @@ def print_lines(lines: Iterable[Text]) -> None:
     write(painted.getvalue() if is_terminal else plain(lines))
 
 
-def figures(views: Iterable[SentenceView], options: FigureOptions, width: int | None) -> Iterator[Text]:
+def figures(
+    views: Iterable[SentenceView], options: FigureOptions, width: int | None, *, whole: bool = True
+) -> Iterator[Text]:
+    height = None if whole or options.crop is not None else _MOST_ROWS
     for number, view in enumerate(views):
         if number:
             yield Text()
-        yield from as_lines(view, options, width)
+        yield from as_lines(view, options, width, height)
 
 
 def print_mistakes(system: Evaluation, rows: Ints, top: int | None, where: str) -> None:

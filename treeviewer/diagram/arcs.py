@@ -15,6 +15,7 @@ from treeviewer.diagram.shapes import CELL, LABEL, STRONG_LABEL, Box, Font, Meas
 from treeviewer.diagram.theme import look_of
 
 LEVEL = 21
+TIGHT_LEVEL = 18
 LABEL_HEIGHT = 17
 NAME_LINE = 13
 _PORT = 7
@@ -113,13 +114,16 @@ class ArcPlan:
                 self.ports[index][which] = (at - centre) * step
             self.reach[word] = widest * step
 
-    def distances(self) -> list[tuple[int, int, float]]:
-        """Pairs of words, the earlier first, with the distance that the label between them needs."""
+    def distances(self, gap: float) -> list[tuple[int, int, float]]:
+        """Pairs of words, the earlier first, with the distance that the label between them needs.
+
+        `gap` is the room for the arc's two corners.
+        """
         result = []
         for arc, width, (head, dependent) in zip(self.tree.arcs, self.widths, self.ports, strict=True):
             if arc.head is not None:
                 forward = self.tree.words[arc.head].start < self.tree.words[arc.dependent].start
-                room = width + 2 * _CORNER + (head - dependent if forward else dependent - head)
+                room = width + gap + (head - dependent if forward else dependent - head)
                 result.append((arc.head, arc.dependent, room) if forward else (arc.dependent, arc.head, room))
         return result
 

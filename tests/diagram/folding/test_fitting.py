@@ -50,12 +50,12 @@ def test_a_mistake_keeps_its_word_both_heads_and_its_preposition():
     ]
 
 
-def test_a_wrong_arc_ends_on_the_fold_of_its_head_and_a_right_one_is_left_out():
+def test_an_arc_starts_on_the_fold_of_its_head():
     gold, system = FigureOptions(crop="4,8,11").cropped(sailor()).trees
     heads = {system.words[arc.dependent].form: arc.head for arc in system.arcs}
     assert 6 in system.words[heads["telescope"]].fold.columns
-    assert not any(arc.head is not None and gold.words[arc.head].fold for arc in gold.arcs)
-    assert FigureOptions(crop="1,4").cropped(sailor()).trees[0].arcs[0].label == "root"
+    for tree in (gold, system, *FigureOptions(crop="1,4").cropped(sailor()).trees):
+        assert {arc.dependent for arc in tree.arcs} == {at for at, w in enumerate(tree.words) if not w.fold}
 
 
 def test_a_sentence_that_fits_is_not_folded():

@@ -196,7 +196,7 @@ def _write_text(
     from treeviewer.cli.trees import figures, plain, print_lines
 
     if str(path) == "-":
-        print_lines(figures(views, figure, terminal_width()))
+        print_lines(figures(views, figure, terminal_width(), whole=False))
     else:
         write_output(path, plain(figures(views, figure, None)), inputs=inputs)
 

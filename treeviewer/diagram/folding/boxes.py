@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
+from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import LEVEL, shown
 from treeviewer.diagram.folding.hiding import fold_to
 from treeviewer.diagram.sentence.view import Arc, Fold, SentenceView, gold_length
@@ -23,22 +24,24 @@ class Folding(Struct, frozen=True):
     kept: frozenset[int] | None = None
     """The gold words, from 0, that stay out of the folds; None for all."""
     width: float = 72
-    """The greatest width of a fold's text. At 0 a fold has only dots, and no arc of another mistake."""
+    """The greatest width of a fold's text. At 0 a fold has only dots."""
     lines: int = 4
     level: float = LEVEL
     """The distance between arcs."""
-    all_arcs: bool = False
-    """Whether right arcs start on a fold too, and not only wrong ones."""
+    is_tight: bool = False
+    all_arcs: bool = True
+    """If not, the only arcs that start on a fold are the selected mistake's. That saves height."""
 
     @classmethod
     def of_rows(cls, view: SentenceView, kept: frozenset[int]) -> "Folding":
-        """On rows an arc takes no height, so all stay. A fold's bar shortens its own text."""
-        return cls(kept if len(kept) < gold_length(view) else None, width=0, all_arcs=True)
+        """A fold's bar shortens its own text."""
+        return cls(kept if len(kept) < gold_length(view) else None, width=0)
 
     def shows(self, columns: Collection[int]) -> bool:
         return self.kept is None or self.kept.issuperset(columns)
 
     def applied(self, view: SentenceView, measure: Measure) -> SentenceView:
+        view = replace(view, is_tight=self.is_tight)
         if self.kept is None:
             return view
         texts = FoldTexts(view, measure)
@@ -49,7 +52,7 @@ class Folding(Struct, frozen=True):
         return fold_to(view, self.kept, lines_of, self._stays)
 
     def _stays(self, arc: Arc) -> bool:
-        return self.all_arcs or (arc.status.is_error and (self.width > 0 or not arc.pale))
+        return self.all_arcs or (arc.status.is_error and not arc.pale)
 
 
 class FoldTexts:

@@ -43,7 +43,7 @@ def choose(
             elif (refusals := refusals + 1) > _MOST_REFUSALS:
                 return
 
-    add(priorities.function_words(), give)
+    add(priorities.needed_to_judge(), give)
     add(mistakes)
     if others:
         add([Step({column}) for column in sorted(alone(history[-1]))])

@@ -15,6 +15,7 @@ from treeviewer.diagram.sentence.view import (
     Word,
     columns_of,
     gold_length,
+    noted_columns,
 )
 
 
@@ -32,12 +33,13 @@ def error_columns(view: SentenceView, also: Collection[int] = ()) -> dict[int, s
 
 def crop(view: SentenceView, first: int, last: int) -> SentenceView:
     """Only the gold words with these IDs. Arcs from outside become stubs."""
-    return _keep(view, range(first - 1, last), None)
+    return _keep(view, range(first - 1, last))
 
 
 def crop_to_errors(view: SentenceView) -> SentenceView:
     needed = {column for columns in error_columns(view).values() for column in columns}
-    return crop(view, min(needed) + 1, max(needed) + 1) if needed else view
+    shown = needed | noted_columns(view)
+    return crop(view, min(shown) + 1, max(shown) + 1) if needed else view
 
 
 def crop_to_words(view: SentenceView, errors: Collection[int] | None = None) -> SentenceView:
@@ -46,23 +48,24 @@ def crop_to_words(view: SentenceView, errors: Collection[int] | None = None) -> 
     shown = set(needed if errors is None else errors)
     if not shown:
         return view
-    return _keep(view, {column for error in shown for column in needed.get(error, [error])}, shown)
+    columns = {column for error in shown for column in needed.get(error, [error])}
+    return _keep(view, columns | noted_columns(view), with_counts=True)
 
 
-def _keep(view: SentenceView, columns: Collection[int], errors: Collection[int] | None) -> SentenceView:
+def _keep(view: SentenceView, columns: Collection[int], *, with_counts: bool = False) -> SentenceView:
     wrong = error_columns(view)
     gaps = []
     for kept, group in groupby(range(gold_length(view)), columns.__contains__):
         if not kept:
             run = list(group)
-            hidden = 0 if errors is None else sum(column in wrong for column in run)
+            hidden = sum(column in wrong for column in run) if with_counts else 0
             cells = {"note": counted(hidden, "error")} if hidden else {}
             gaps.append(Word(NO_ROW, "…", run[0] + INSET, run[-1] + 1 - INSET, Status.UNSCORED, cells))
-    trees = tuple(_part(tree, columns, errors, gaps) for tree in view.trees)
+    trees = tuple(_part(tree, columns, gaps) for tree in view.trees)
     return with_trees(view, trees, columns)
 
 
-def _part(tree: Tree, columns: Collection[int], errors: Collection[int] | None, gaps: list[Word]) -> Tree:
+def _part(tree: Tree, columns: Collection[int], gaps: list[Word]) -> Tree:
     def visible(word: Word) -> bool:
         return any(column in columns for column in columns_of(word))
 
@@ -70,8 +73,7 @@ def _part(tree: Tree, columns: Collection[int], errors: Collection[int] | None, 
     place = {old: new for new, old in enumerate(kept)}
     arcs: list[Arc] = []
     for arc in tree.arcs:
-        in_focus = errors is None or columns_of(tree.words[arc.dependent]).start in errors
-        if arc.dependent in place and in_focus:
+        if arc.dependent in place:
             outside = arc.head is not None and arc.head not in place
             stub = tree.words[arc.head].form if outside and arc.head is not None else arc.stub
             arcs.append(

@@ -1,7 +1,7 @@
 """The order in which words come out of their folds. Words are given as columns: gold words, from 0."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from treeviewer.diagram.sentence.view import (
     NO_ROW,
@@ -11,12 +11,15 @@ from treeviewer.diagram.sentence.view import (
     Word,
     columns_of,
     gold_length,
+    noted_columns,
 )
 
 Step = frozenset[int]
 
-_FUNCTION_WORDS = ("case", "mark", "cc", "cop")
-_FUNCTION_TAGS = {"ADP": "case", "SCONJ": "mark", "CCONJ": "cc"}
+_FUNCTION_WORDS = ("case", "mark", "cc", "aux", "cop")
+_FUNCTION_TAGS = {"ADP": "case", "SCONJ": "mark", "CCONJ": "cc", "AUX": "aux"}
+_FARTHEST = 120
+"""No pane shows more words in a row."""
 _WIDEST_TOKEN = 6
 """A system's token over more gold words than this is shown without them."""
 
@@ -92,8 +95,28 @@ class Priorities:
         return self._step(found)
 
     def function_words(self, kinds: Iterable[str] = _FUNCTION_WORDS) -> list[Step]:
-        """The preposition, conjunction or copula of the selected word, and of its mistake's leading word."""
-        gold, rows = self.view.trees[0], {self.view.selected, self._mistake}
+        """Those of the selected word, and of its mistake's leading word."""
+        return self._function_words_of({self.view.selected, self._mistake}, kinds)
+
+    def least(self, *, notes: bool) -> Step:
+        """The words that are never folded. With no selection, those are the first mistake's."""
+        first = self.essentials() or next(iter(self.other_mistakes()), Step({0}))
+        return first | self._step(noted_columns(self.view) if notes else ())
+
+    def needed_to_judge(self) -> list[Step]:
+        """The function words of the selected word, then those of its two heads and of its leading word."""
+        gold, essentials = zip(self.columns[0], self.view.trees[0].words, strict=True), self.essentials()
+        heads = {word.row for own, word in gold if own.start in essentials}
+        return [
+            step
+            for rows in ({self.view.selected}, heads, {self._mistake})
+            for step in self._function_words_of(rows)
+        ]
+
+    def _function_words_of(
+        self, rows: Collection[int | None], kinds: Iterable[str] = _FUNCTION_WORDS
+    ) -> list[Step]:
+        gold = self.view.trees[0]
         found = defaultdict(list)
         for arc in gold.arcs:
             if arc.head is not None and gold.words[arc.head].row in rows:
@@ -151,37 +174,40 @@ class Priorities:
         return [steps[column] for column in self._nearest_first(steps)]
 
     def mistakes(self, *, notes: bool, others: bool) -> list[Step]:
-        """The words with notes, the selected word's mistake, and then the other mistakes."""
+        """The selected word's mistake, the heads of the words with notes, and then the other mistakes."""
         return [
-            *(self.noted() if notes else ()),
             *self.own_mistake(),
+            *(self.noted() if notes else ()),
             *(self.other_mistakes() if others else ()),
         ]
 
-    def neighbours(self, kept: Step) -> list[Step]:
-        """All gold words, the nearest to any of these first."""
-        order = sorted(
-            self._nearest_first(range(self.size)), key=lambda at: min(abs(at - one) for one in kept)
-        )
-        return [self._step([column]) for column in order]
+    def context(self, kept: Step) -> list[Step]:
+        """The selected word's neighbours in its phrase, and then those of all these words.
 
-    def right_words(self) -> list[Step]:
-        """All gold words from the top of the tree down, each with its head."""
-        gold, columns = self.view.trees[0], self.columns[0]
+        Each step reaches back to where it started, so that the text that is shown has no holes.
+        """
+        starts = self._nearest_first(kept)
+        here = starts[0] if self.here is None else self.here
+        phrase = self._nearest_first(self._phrase(here)) if self.here is not None else []
+        stretches = [(here, column) for column in phrase if abs(column - here) < _FARTHEST]
+        stretches += [
+            (start, end)
+            for distance in range(1, min(self.size, _FARTHEST // len(starts) + 2))
+            for start in starts
+            for end in (start - distance, start + distance)
+            if 0 <= end < self.size
+        ]
+        return [self._step(range(min(ends), max(ends) + 1)) for ends in stretches]
+
+    def _phrase(self, column: int) -> set[int]:
+        """A word with all that hangs under it in the gold."""
+        columns, arcs, found = self.columns[0], reversed(self.view.trees[0].arcs), {column}
         heads = {
-            columns[arc.dependent].start: columns[arc.head].start
-            for arc in reversed(gold.arcs)
-            if arc.head is not None
+            columns[arc.dependent].start: columns[arc.head].start for arc in arcs if arc.head is not None
         }
-        below = defaultdict(list)
-        for column in range(self.size):
-            below[heads.get(column)].append(column)
-        order, level = list[int](), below[None]
-        while level:
-            order += self._nearest_first(level)
-            level = [column for head in level for column in below[head]]
-        order.sort(key=lambda column: _is_punctuation(gold.words[column]))
-        return [self._step([column, heads.get(column, column)]) for column in order]
+        while more := {dependent for dependent, head in heads.items() if head in found} - found:
+            found |= more
+        return found
 
 
 def _is_punctuation(word: Word) -> bool:

@@ -263,7 +263,7 @@ class ArcDrawing:
     def _word(self, panel: Panel, tree: int, word: Word, x: float, y: float) -> None:
         colour = word_colour(word)
         text = text_at(x, y, in_line(self.view, shown(word.form)), word_font(word), colour, self.measure)
-        bounds = text.bounds.grown(5, 3)
+        bounds = text.bounds.grown(min(5, self.columns.gap / 2 - 0.5), 3)
         if word.row == self.view.selected:
             panel.back.append(Box(bounds, "selected", "note edge", 5))
         elif word.matched:

@@ -14,7 +14,8 @@ MARGIN = 14
 FOLD_GAP = 6
 LEAST_ANCHOR = 46
 """The room of a fold from which arcs start, beside its count."""
-_GAP = 13
+GAP, TIGHT_GAP = 13, 7
+"""Between words."""
 _MAX_FEATURES = 12
 
 
@@ -39,7 +40,7 @@ def cell_lines(word: Word, name: str) -> list[str]:
     return [shown(line) for line in lines]
 
 
-def word_width(word: Word, rows: Sequence[str], measure: Measure) -> float:
+def word_width(word: Word, rows: Sequence[str], measure: Measure, gap: float) -> float:
     """With its cells, and the space around it."""
     if word.fold:
         return fold_width(word.fold, measure) + FOLD_GAP
@@ -47,7 +48,7 @@ def word_width(word: Word, rows: Sequence[str], measure: Measure) -> float:
     for name in (*rows, "note") if "note" in word.cells else rows:
         for line in cell_lines(word, name):
             width = max(width, measure(line, STRONG_CELL if name in word.differs else CELL))
-    return width + _GAP
+    return width + gap
 
 
 class Columns:
@@ -55,21 +56,24 @@ class Columns:
         self, view: SentenceView, plans: Sequence[ArcPlan], rows: Sequence[str], measure: Measure
     ) -> None:
         self.direction = -1 if view.right_to_left else 1
+        self.gap = gap = TIGHT_GAP if view.is_tight else GAP
         needs: dict[tuple[float, float], float] = defaultdict(float)
         pushes: dict[tuple[float, float], list[tuple[tuple[float, float], float]]] = defaultdict(list)
         overhangs: dict[tuple[float, float], float] = defaultdict(float)
         for tree, plan in zip(view.trees, plans, strict=True):
             keys = [(word.start, word.end) for word in tree.words]
             for key, word, reach, overhang in zip(keys, tree.words, plan.reach, plan.overhang(), strict=True):
-                for_arcs = max(2 * reach - 6 + _GAP, LEAST_ANCHOR if word.fold and reach else 0)
-                needs[key] = max(needs[key], word_width(word, rows, measure), for_arcs)
+                for_arcs = max(
+                    2 * reach + TIGHT_GAP, LEAST_ANCHOR if word.fold and word.fold.wrong and reach else 0
+                )
+                needs[key] = max(needs[key], word_width(word, rows, measure, gap), for_arcs)
                 overhangs[key] = max(overhangs[key], overhang)
             for bracket in tree.brackets:
                 extent = min(keys[m][0] for m in bracket.members), max(keys[m][1] for m in bracket.members)
                 needs[extent] = max(
-                    needs[extent], label_width(visible(bracket.label), bracket.status, measure) + _GAP
+                    needs[extent], label_width(visible(bracket.label), bracket.status, measure) + GAP
                 )
-            for first, second, room in plan.distances():
+            for first, second, room in plan.distances(gap + 1):
                 pushes[keys[second]].append((keys[first], room))
         self._x = self._solve(needs, pushes)
         self._edges = list(self._x)

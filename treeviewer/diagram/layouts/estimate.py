@@ -5,26 +5,27 @@ On French sentences, fitting takes 6 ms (at most 14) with it, and 80 ms (at most
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 
 from msgspec import Struct
 
 from treeviewer.diagram.arcs import label_width
-from treeviewer.diagram.folding.boxes import FoldTexts, fold_height
+from treeviewer.diagram.folding.boxes import Folding, FoldTexts, fold_height
 from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.arc_drawing import ABOVE_ARCS, BRACKET, CELL_HEIGHT, WORD_HEIGHT
-from treeviewer.diagram.layouts.columns import FOLD_GAP, LEAST_ANCHOR, MARGIN, word_width
+from treeviewer.diagram.layouts.columns import FOLD_GAP, GAP, LEAST_ANCHOR, MARGIN, TIGHT_GAP, word_width
 from treeviewer.diagram.layouts.layout import Settings, rows_of
 from treeviewer.diagram.sentence.view import Status
 
-_BESIDE_LABEL = 21  # An arc's two corners, and about how far its ends are off their words' centres.
+_MOST_IDLE = 4  # More words are wider than their fold.
+_BESIDE_LABEL = 8  # About how far its ends are off their words' centres.
 
 
 class _Arc(Struct, frozen=True):
     tree: int
     head: int | None
     room: float
-    is_error: bool
-    pale: bool
+    is_in_focus: bool
 
 
 class Estimate:
@@ -41,6 +42,15 @@ class Estimate:
             for at, arc in enumerate(tree.arcs):
                 if arc.status != Status.CORRECT or not number or not only_differences:
                     self._arcs[columns[arc.dependent].start].append((number, at))
+        wrong = {
+            columns[arc.dependent].start
+            for tree, columns in zip(view.trees, priorities.columns, strict=True)
+            for arc in tree.arcs
+            if arc.status.is_error
+        }
+        self._wrong_before = list(
+            accumulate((column in wrong for column in range(priorities.size)), initial=0)
+        )
         self._known: dict[int, tuple[float, int, list[_Arc]]] = {}
 
     def _column(self, column: int) -> tuple[float, int, list[_Arc]]:
@@ -50,7 +60,7 @@ class Estimate:
             widths, lines, arcs = [0.0] * len(trees), 0, []
             for tree, at in self._words[column]:
                 word = trees[tree].words[at]
-                widths[tree] += word_width(word, self._rows, self._measure) / len(columns[tree][at])
+                widths[tree] += word_width(word, self._rows, self._measure, 0) / len(columns[tree][at])
                 lines = max(
                     lines, len(self._rows) + ("feats" in self._rows) * word.cells.get("feats", "").count("|")
                 )
@@ -58,7 +68,7 @@ class Estimate:
                 arc = trees[tree].arcs[at]
                 head = None if arc.head is None else columns[tree][arc.head].start
                 room = label_width(arc.text, arc.status, self._measure) + _BESIDE_LABEL
-                arcs.append(_Arc(tree, head, room, arc.status.is_error, arc.pale))
+                arcs.append(_Arc(tree, head, room, arc.status.is_error and not arc.pale))
             self._known[column] = max(widths), lines, arcs
         return self._known[column]
 
@@ -72,19 +82,42 @@ class Estimate:
         if reached < self._priorities.size:
             yield reached, self._priorities.size, True
 
-    def size(
-        self, kept: frozenset[int], widest: float, most: int, limit: float
-    ) -> tuple[float, list[int], float]:
+    def _fold(self, start: int, stop: int, folding: Folding, heads: set[int | None]) -> tuple[float, int]:
+        """Its width and its lines. Where arcs start on it, its count of errors stands beside them."""
+        lines, width = self.texts.wrapped(start, stop, folding.width, folding.lines)
+        has_count = self._wrong_before[start] < self._wrong_before[stop]
+        is_anchor = has_count and not heads.isdisjoint(range(start, stop))
+        return max(width + FOLD_GAP, LEAST_ANCHOR * is_anchor), len(lines)
+
+    def _heads(self, kept: frozenset[int], folding: Folding) -> set[int | None]:
+        arcs = (arc for column in kept for arc in self._column(column)[2])
+        return {arc.head for arc in arcs if folding.all_arcs or arc.is_in_focus}
+
+    def without_idle_folds(self, kept: frozenset[int], folding: Folding) -> frozenset[int]:
+        """With the words that take no more room than their fold would."""
+        heads = self._heads(kept, folding)
+        idle = [
+            range(start, stop)
+            for start, stop, is_fold in self._runs(kept)
+            if is_fold
+            and stop - start <= _MOST_IDLE
+            and sum(self._column(column)[0] + TIGHT_GAP for column in range(start, stop))
+            <= self._fold(start, stop, folding, heads)[0]
+        ]
+        return self.without_idle_folds(kept.union(*idle), folding) if idle else kept
+
+    def size(self, kept: frozenset[int], folding: Folding, limit: float) -> tuple[float, list[int], float]:
         """The width; and if that is within the limit, each tree's levels and a tree's height without arcs."""
         widths, place, block = list[float](), list[int](), 0.0
+        gap, heads = TIGHT_GAP if folding.is_tight else GAP, self._heads(kept, folding)
         for start, stop, is_fold in self._runs(kept):
             place += [len(widths)] * (stop - start)
             if is_fold:
-                lines, width = self.texts.wrapped(start, stop, widest, most)
-                width, block = width + FOLD_GAP, max(block, fold_height(len(lines)) + 2)
+                width, lines = self._fold(start, stop, folding, heads)
+                block = max(block, fold_height(lines) + 2)
             else:
                 width, cells, _ = self._column(start)
-                block = max(block, WORD_HEIGHT + 1 + CELL_HEIGHT * cells)
+                width, block = width + gap, max(block, WORD_HEIGHT + 1 + CELL_HEIGHT * cells)
             widths.append(width)
         if sum(widths) + 2 * MARGIN > limit:
             return sum(widths) + 2 * MARGIN, [], 0
@@ -93,14 +126,12 @@ class Estimate:
         for column in kept:
             own = place[column]
             for arc in self._known[column][2]:
-                tree, head, room, is_error, pale = arc.tree, arc.head, arc.room, arc.is_error, arc.pale
-                if head is None:
-                    spans[tree].append((own, own))
-                elif (head in kept or (is_error and (widest or not pale))) and (other := place[head]) != own:
-                    first, second = (own, other) if own < other else (other, own)
-                    spans[tree].append((first, second))
-                    pushes[second].append((first, room))
-                    widths[other] = widths[other] if head in kept else max(widths[other], LEAST_ANCHOR)
+                if arc.head is None:
+                    spans[arc.tree].append((own, own))
+                elif (folding.all_arcs or arc.is_in_focus or arc.head in kept) and place[arc.head] != own:
+                    first, second = sorted((own, place[arc.head]))
+                    spans[arc.tree].append((first, second))
+                    pushes[second].append((first, arc.room + gap))
         centres, x = list[float](), 0.0
         for at, width in enumerate(widths):
             centres.append(max([x + width / 2, *(centres[first] + room for first, room in pushes[at])]))

@@ -4,7 +4,8 @@ import math
 from abc import abstractmethod
 from bisect import bisect_left
 
-from treeviewer.diagram.arcs import LEVEL
+from treeviewer.base.records import replace
+from treeviewer.diagram.arcs import LEVEL, TIGHT_LEVEL
 from treeviewer.diagram.folding.boxes import Folding
 from treeviewer.diagram.folding.choosing import Reach, choose
 from treeviewer.diagram.folding.priorities import Priorities, Step
@@ -16,9 +17,11 @@ from treeviewer.diagram.shapes import Panel, in_language
 
 _NARROWER = (72, 56, 44, 0)
 _WIDER = (360, 240, 160, 120, 90)
-_TALL_TREE = 200
+_HEIGHT_PER_LINE = 55  # A tree with this much more height gives its folds another line.
+_MOST_LINES = 6
 _LEAST_WIDTH_WITH_NOTES = 200
 _NARROWEST_WORD = 20
+_ROUNDING = 4  # By this much an estimate may be too low. Only the margin is then out of view.
 _DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
@@ -63,15 +66,25 @@ class Horizontal(Layout):
         return (reach == "all" and fitter.whole()) or fitter.folded(reach, required)
 
     def fit_exactly(self, view: SentenceView, settings: Settings, room: Room, kept: Step) -> Fitted:
-        fitter = _Fitter(self, view, settings, room)
-        fitter.narrow_folds(kept)
+        fitter = _Fitter(self, view, settings, room, is_exact=True)
+        fitter.narrow_folds(kept, kept)
         return fitter.checked([kept])
 
 
 class _Fitter:
     """Chooses by estimates, and lays out once. Only where that proves too large does it take steps back."""
 
-    def __init__(self, layout: Horizontal, view: SentenceView, settings: Settings, room: Room) -> None:
+    def __init__(
+        self,
+        layout: Horizontal,
+        view: SentenceView,
+        settings: Settings,
+        room: Room,
+        *,
+        is_exact: bool = False,
+    ) -> None:
+        """With `is_exact`, the words are the user's choice, and no fold is opened."""
+        self.is_exact = is_exact
         self.layout, self.view, self.settings, self.room = layout, view, settings, room
         self.priorities = Priorities(view)
         self.estimate = Estimate(self.priorities, settings, only_differences=layout.only_differences)
@@ -81,29 +94,53 @@ class _Fitter:
         self.widest: float = _NARROWER[0]
         """The greatest width of a fold's text."""
         for_each = room.height / (self.trees if layout.stacks_trees else 1)
-        if (layout.shares_words and self.trees > 1) or for_each < _TALL_TREE - 30:
+        if layout.shares_words and self.trees > 1:
             self.lines = 2
         else:
-            self.lines = 4 if _TALL_TREE < for_each < math.inf else 3
+            self.lines = (
+                3 if for_each == math.inf else min(max(int(for_each // _HEIGHT_PER_LINE), 2), _MOST_LINES)
+            )
+        self.all_arcs = True
 
-    def _size(self, kept: Step, limit: float = math.inf) -> tuple[float, float, int]:
+    def _folding(self, *, is_tight: bool = True) -> Folding:
+        return Folding(None, self.widest, self.lines, LEVEL, is_tight, self.all_arcs)
+
+    def _shown(self, kept: Step) -> Step:
+        return kept if self.is_exact else self.estimate.without_idle_folds(kept, self._folding())
+
+    def _size(
+        self, kept: Step, limit: float = math.inf, *, is_tight: bool = True
+    ) -> tuple[float, float, int]:
         """The estimated width, height and levels of arcs. Beyond the limit, only the width is estimated."""
-        width, levels, bare_tree = self.estimate.size(kept, self.widest, self.lines, limit)
+        width, levels, bare_tree = self.estimate.size(
+            self._shown(kept), self._folding(is_tight=is_tight), limit
+        )
         if not levels:
             return width, math.inf, 0
         heights, all_levels = self.layout.heights(levels, bare_tree)
         return width, heights[: self.trees][-1], all_levels
 
-    def _fits(self, kept: Step, give: float) -> bool:
-        width, height, _ = self._size(kept, self.room.width * give)
-        return width <= self.room.width * give and height <= self.height * give
+    def _least_height(self, kept: Step) -> float:
+        _, height, levels = self._size(kept)
+        return height - (LEVEL - TIGHT_LEVEL) * levels
 
-    def _laid_out(self, kept: Step, *, spread: bool = False) -> Fitted:
-        level: float = LEVEL
-        if spread and self.room.level > LEVEL and not self.view.marks:
-            _, height, levels = self._size(kept)
-            level = min(max(LEVEL + (self.room.height - height) // max(levels, 1), LEVEL), self.room.level)
-        folding = Folding(kept if len(kept) < self.priorities.size else None, self.widest, self.lines, level)
+    def _fits(self, kept: Step, give: float) -> bool:
+        width, height, levels = self._size(kept, self.room.width * give)
+        height -= (LEVEL - TIGHT_LEVEL) * levels
+        return width <= self.room.width * give and height <= self.height * give + _ROUNDING
+
+    def _laid_out(self, kept: Step, *, roomy: bool = False) -> Fitted:
+        """Arcs are as far apart as the height allows. With `roomy` they spread out, and so do the words."""
+        room, kept = self.room, self._shown(kept)
+        _, height, levels = self._size(kept)
+        highest = room.level if roomy and not self.view.marks else LEVEL
+        level = min(max(LEVEL + (room.height - height) / max(levels, 1), TIGHT_LEVEL), highest)
+        is_tight = not roomy or self._size(kept, room.width, is_tight=False)[0] > room.width
+        folding = replace(
+            self._folding(is_tight=is_tight),
+            kept=kept if len(kept) < self.priorities.size else None,
+            level=int(level),
+        )
         return self.layout.folded(self.view, self.settings, folding)
 
     def _holds(self, fitted: Fitted, height: float | None = None) -> bool:
@@ -120,34 +157,39 @@ class _Fitter:
         if size * _NARROWEST_WORD > room.width * room.give:
             return None
         everything, limit = frozenset(range(size)), room.width * room.give * _DOUBT
-        width, height, _ = self._size(everything, limit)
-        if width > limit or height > room.height * room.give + LEVEL:
+        if (
+            self._size(everything, limit)[0] > limit
+            or self._least_height(everything) > room.height * room.give + LEVEL
+        ):
             return None
-        fitted = self._laid_out(everything, spread=True)
-        if not self._holds(fitted) and fitted.folding.level > LEVEL:
+        if not self._holds(fitted := self._laid_out(everything, roomy=True)):
             fitted = self._laid_out(everything)
         return fitted if self._holds(fitted) else None
 
-    def narrow_folds(self, *choices: Step) -> None:
-        """Take the widest folds with which the first choice of words fits, or else the next choice."""
-        for kept in choices:
-            for self.widest in _NARROWER:
-                if self._size(kept)[0] <= self.room.width * (1 + self.room.give) / 2:
-                    return
-        # Nothing fits. If the picture is far too wide anyway, its folds may as well be readable.
-        self.widest = _NARROWER[0] if self._size(choices[-1])[0] > 1.5 * self.room.width else 0
+    def narrow_folds(self, wanted: Step, least: Step) -> None:
+        """Take the widest folds with which the wanted words fit."""
+        for self.widest in _NARROWER:
+            if self._size(wanted)[0] <= self.room.width * (1 + self.room.give) / 2:
+                return
+        if self._size(least)[0] > 1.5 * self.room.width:  # Far too wide anyway, so the folds may be readable.
+            self.widest = _NARROWER[0]
 
     def folded(self, reach: Reach, required: Step) -> Fitted:
-        priorities = self.priorities
-        mistakes = priorities.mistakes(notes=self.settings.notes, others=reach != "mistake")
-        kept = priorities.essentials() | required or next(
-            iter(mistakes or priorities.right_words()), Step({0})
-        )
-        self.narrow_folds(kept.union(*priorities.function_words()), kept)
-        if self._size(kept)[1] > self.height * self.room.give:
-            self.trees, self.lines = min(self.trees, 2), 2
-        self.height = max(self.height, self._size(kept)[1])
-        others = priorities.right_words() if reach == "all" else []
+        priorities, height = self.priorities, self.height * self.room.give
+        kept = priorities.least(notes=self.settings.notes) | required
+        wanted = kept.union(*priorities.needed_to_judge())
+        self.narrow_folds(wanted, kept)
+        if self._least_height(wanted) > height:
+            self.lines = 2
+            self.narrow_folds(wanted, kept)
+        if self._least_height(kept) > height:
+            self.trees = min(self.trees, 2)
+        # The last resort in a low pane. A figure has any height, and so keeps all its arcs.
+        self.all_arcs = self._least_height(wanted) <= height
+        # The function words are worth more than the top of the tree, which can be scrolled to.
+        self.height = max(self.height, self._least_height(wanted) / self.room.give)
+        mistakes = priorities.mistakes(notes=self.settings.notes, others=reach == "errors")
+        others = priorities.context(kept) if reach == "all" else []
         return self.checked(choose(priorities, kept, self._fits, mistakes, others, self.room.give))
 
     def checked(self, history: list[Step]) -> Fitted:
@@ -157,11 +199,12 @@ class _Fitter:
         for self.widest in (*wider, *_NARROWER):
             if self.widest == narrow or self._size(history[-1], self.room.width)[0] <= self.room.width:
                 break
-        if self._holds(fitted := self._laid_out(history[-1], spread=True)):
+        height = self.height * self.room.give
+        if self._holds(fitted := self._laid_out(history[-1], roomy=True), height + _ROUNDING):
             return fitted
         self.widest = narrow
         tried = {0: self._laid_out(history[0])}
-        height = max(self.room.height * self.room.give, self._height(tried[0]))
+        height = max(height + _ROUNDING, self._height(tried[0]))
 
         def is_too_large(at: int) -> bool:
             tried[at] = self._laid_out(history[at])

@@ -13,7 +13,7 @@ from treeviewer.diagram.folding.boxes import Folding
 from treeviewer.diagram.folding.choosing import Reach
 from treeviewer.diagram.folding.priorities import Step
 from treeviewer.diagram.sentence.cells import ROW_TITLES, USUAL_ROWS
-from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.sentence.view import SentenceView, noted_columns
 from treeviewer.diagram.shapes import Measure, Panel
 from treeviewer.scoring.tag_differences import CELLS
 
@@ -82,13 +82,15 @@ class Layout(ABC):
         reach: Reach = "all",
         required: Step = frozenset(),
     ) -> Fitted:
-        """Fold to a room. The selected word, its heads and the required words stay in any case."""
+        """Fold to a room. The selected word, its heads, and the noted and required words stay in any case."""
 
     @abstractmethod
     def fit_exactly(self, view: SentenceView, settings: Settings, room: Room, kept: Step) -> Fitted:
         """Fold all but these words."""
 
     def folded(self, view: SentenceView, settings: Settings, folding: Folding) -> Fitted:
+        if folding.kept is not None and settings.notes:  # No callout is lost in a fold.
+            folding = replace(folding, kept=folding.kept | noted_columns(view))
         shown = folding.applied(view, settings.measure)
         return Fitted(folding, shown, self.lay_out(shown, replace(settings, level=folding.level)))
 

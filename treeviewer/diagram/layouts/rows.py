@@ -86,13 +86,9 @@ class Rows:
         size = priorities.size
         if reach == "all" and sum(heights) <= room:
             return Step(range(size))
-        kept = priorities.essentials()
-        if priorities.here is None:
-            kept |= next(iter(priorities.other_mistakes()), Step({0}))
-        else:
+        kept = priorities.least(notes=notes)
+        if priorities.here is not None:
             kept |= priorities.with_heads(priorities.here)
-        noted = (mark for mark in self.view.marks if notes and mark.text and mark.row is not None)
-        kept |= {min(int(mark.start), size - 1) for mark in noted}
         rows = [(columns_of(row.word, size), height) for row, height in zip(self.rows, heights, strict=True)]
 
         def height_of(words: Step) -> float:
@@ -100,9 +96,8 @@ class Rows:
             return fold * folds + sum(height for columns, height in rows if not words.isdisjoint(columns))
 
         limit = max(room, height_of(kept))
-        # Each fold takes a row, so neighbours show more of the sentence than far mistakes would.
         mistakes = priorities.mistakes(notes=notes, others=reach == "errors")
-        others = priorities.neighbours(kept) if reach == "all" else []
+        others = priorities.context(kept) if reach == "all" else []
         return choose(priorities, kept, lambda words, _: height_of(words) <= limit, mistakes, others)[-1]
 
     def brackets(self, tree: int) -> list[Bracket]:

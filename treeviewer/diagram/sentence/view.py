@@ -143,6 +143,8 @@ class SentenceView(Struct, frozen=True):
     choices: tuple[Mark, ...] = ()
     """The notes and captions with which a choice of words for the figure is stored."""
     sides: Sides = field(default_factory=Sides)
+    is_tight: bool = False
+    """Whether the words stand closer than usual, to save a fold."""
     reading_aids: tuple[str, ...] = ()
     """The rows of glosses and transliterations that show unless other rows are chosen."""
 
@@ -151,6 +153,11 @@ def columns_of(word: Word, size: float = math.inf) -> range:
     """The places of the gold words, from 0, that a word stands on, in a sentence of this size."""
     first = int(min(max(word.start, 0), size - 1))
     return range(first, int(min(max(math.ceil(word.end), first + 1), size)))
+
+
+def noted_columns(view: SentenceView) -> frozenset[int]:
+    """The gold words, from 0, that a callout points at."""
+    return frozenset(int(mark.start) for mark in view.marks if mark.text and mark.row is not None)
 
 
 def gold_length(view: SentenceView) -> int:

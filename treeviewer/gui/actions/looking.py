@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from treeviewer.diagram.layouts.registry import LAYOUTS
+from treeviewer.diagram.sentence.cells import ROW_TITLES, misc_rows
 from treeviewer.gui import commands
 from treeviewer.gui.actions.entries import (
     Action,
@@ -21,6 +22,8 @@ from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets.common import menu_text
 from treeviewer.gui.widgets.palette import THEMES
 from treeviewer.scoring.tag_differences import CELLS
+
+_MOST_MISC_ROWS = 30
 
 
 def _layout(name: str, title: str) -> Action:
@@ -43,13 +46,25 @@ def _theme(name: str, title: str) -> Action:
     )
 
 
-def _row(name: str, title: str, keys: str) -> Action:
+def _rows(w: Frame) -> tuple[str, ...]:
+    state = w.session.state
+    return w.session.preferences.rows_for(state.workspace.gold) if state else ()
+
+
+def _row(name: str, title: str, keys: str = "") -> Action:
     return Action(
-        title,
-        lambda w: w.session.looks.toggle_row(name),
-        keys,
-        checked=lambda w: name in w.session.preferences.rows,
+        title, lambda w: w.session.looks.toggle_row(name, _rows(w)), keys, checked=lambda w: name in _rows(w)
     )
+
+
+def _misc_rows(window: Frame) -> Iterator[Action]:
+    """The items that either file has, and any other that is switched on."""
+    alignment = window.session.current.evaluation.run.alignment
+    names = {*misc_rows(alignment.gold), *misc_rows(alignment.system), *_rows(window)} - CELLS.keys()
+    for name in sorted(names, key=lambda name: (name not in ROW_TITLES, name))[:_MOST_MISC_ROWS]:
+        yield _row(name, menu_text(ROW_TITLES.get(name, name.removeprefix("misc."))))
+    if not names:
+        yield Action("These files have nothing in MISC", lambda _: None, enabled=lambda _: False)
 
 
 def _also_shown(window: Frame) -> Iterator[Action]:
@@ -84,7 +99,10 @@ VIEW: list[Action | Menu | None] = [
     Menu("La&yout", [_layout(name, layout.title) for name, layout in LAYOUTS.items()], has_system),
     Menu(
         "&Rows",
-        [_row(name, title, f"Ctrl+{key}") for key, (name, title) in enumerate(CELLS.items(), 1)],
+        [
+            *(_row(name, title, f"Ctrl+{key}") for key, (name, title) in enumerate(CELLS.items(), 1)),
+            Menu("&Glosses and Other MISC", _misc_rows, is_open),
+        ],
         is_open,
     ),
     Action(

@@ -165,7 +165,7 @@ class Recipe(Struct, frozen=True):
 
 def _wanted(view: SentenceView) -> frozenset[int]:
     priorities = Priorities(view)
-    return priorities.essentials().union(*priorities.function_words(["case"]))
+    return priorities.essentials().union(*priorities.needed_to_judge())
 
 
 def _names_width(view: SentenceView) -> float:

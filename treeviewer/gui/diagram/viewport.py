@@ -187,6 +187,7 @@ class Viewport(Guarded, QAbstractScrollArea):
         theme, (width, height), area = theme_of(self), self.pane_size(), self.in_view().grown(8, 8)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), QColor(theme["paper"]))
+            painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # Or else it is the window's.
             shapes = ShapePainter(painter, theme)
             for index in range(len(self.scene.panels)):
                 painter.save()

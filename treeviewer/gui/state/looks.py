@@ -37,13 +37,12 @@ class Looks(QObject):
         self._preferences.hidden_rows = [name for name in READING_AIDS if name not in names]
         self.changed.emit()
 
-    def toggle_row(self, name: str, shown: Sequence[str] = ()) -> None:
+    def toggle_row(self, name: str, shown: Sequence[str]) -> None:
         """`shown` has the rows on screen, of which some may show by themselves."""
         preferences = self._preferences
-        was_on = name in (*shown, *preferences.rows)
         preferences.rows = [row for row in preferences.rows if row != name]
         preferences.hidden_rows = [row for row in preferences.hidden_rows if row != name]
-        (preferences.hidden_rows if was_on else preferences.rows).append(name)
+        (preferences.hidden_rows if name in shown else preferences.rows).append(name)
         self.changed.emit()
 
     def toggle_focus(self) -> None:
