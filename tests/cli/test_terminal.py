@@ -126,7 +126,7 @@ def test_odd_trees_are_drawn(run, case, graph):
 
 def test_each_mistake_is_said_and_drawn(run, files):
     printed = run("errors", *files(), "--trees").out
-    assert "“forks” was attached to “fish” as nmod; it belongs under “ate” as obl." in printed
+    assert "forks” was attached to “fish” as nmod. In the gold it is obl of “ate”." in printed
     assert (printed.count("»I« ate"), printed.count("Gold ")) == (1, 2)
     first = run("errors", *files(), "--trees", "--top", "1").out
     assert ("the first 1 of 2 mistakes" in first, first.count("Gold ")) == (True, 1)

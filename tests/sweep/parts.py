@@ -1,6 +1,7 @@
 """The parts of the sweep. Each gives the runs for one treebank."""
 
 from tests.sweep.commands import command_runs, layout_runs
+from tests.sweep.explanations import explanation_runs
 from tests.sweep.scores import official_runs, twin_runs
 from tests.sweep.tables import table_runs
 from tests.sweep.window import window_runs
@@ -11,5 +12,6 @@ PARTS = {
     "layouts": layout_runs,
     "tables": table_runs,
     "twins": twin_runs,
+    "explanations": explanation_runs,
     "window": window_runs,
 }

@@ -41,6 +41,7 @@ def test_kinds_are_ranked_by_cost_with_lone_punctuation_last(run, files):
 def test_each_wrong_word_names_its_mistake(run, files):
     comma, hats = run("errors", *files[:2], "--format", "json").json["words"][:2]
     expected = {"sentence": 1, "id": 5, "size": 2, "kind": "attachment/nmod/obl/NOUN/VERB"}
+    expected["explanation"] = "“with hats” was attached to “saw” as obl. In the gold it is nmod of “men”."
     assert (comma["mistake"], hats["mistake"], comma["knockon"], hats["knockon"]) == (
         expected,
         expected,
@@ -65,7 +66,7 @@ def test_the_text_and_the_report_open_with_the_findings(run, files, tmp_path):
     assert run("report", *files, "-o", tmp_path / "r.html").status == 0
     report = (tmp_path / "r.html").read_text("utf-8")
     assert report.split("<h2>")[1].startswith("Kinds of mistake")
-    assert "“hats” was attached to “saw” as obl" in report
+    assert "“with hats” was attached to “saw” as obl" in report
 
 
 def test_a_perfect_system_has_no_findings(run):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_OVERRIDES = re.compile("[\u202a-\u202e]")
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -24,6 +25,8 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "↓": r"$\downarrow$",
     "→": r"$\rightarrow$",
     "←": r"$\leftarrow$",
+    "↔": r"$\leftrightarrow$",
+    "‖": r"$\|$",
     "≤": r"$\leq$",
     "≥": r"$\geq$",
     "≈": r"$\approx$",
@@ -52,6 +55,11 @@ _RUNS = re.compile("R(?:[Rm ]*[Rm])?|L(?:[^R]*L)?m*|.")
 def visible(text: str) -> str:
     """On one line, and with a sign for each character that a terminal, XML or LaTeX would act on."""
     return _CONTROL.sub(lambda found: " " if found[0].isspace() else "�", text)
+
+
+def without_overrides(text: str) -> str:
+    """Of the same length. A word's unclosed change of direction would turn the rest of its line round."""
+    return _OVERRIDES.sub("\u2060", text)
 
 
 def is_right_to_left(texts: Iterable[str]) -> bool:

@@ -20,6 +20,7 @@ from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.word_lists import ERROR, GOLD_ARC, PLACE, SYSTEM_ARC, WORD, word_list
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.explanations import explain_mistake
 from treeviewer.workspace.verdicts import arcs_of, current_verdicts, fate_of, state_of
 
 _EXPORTED = ("form", "lemma", "upos", "xpos", "feats", "position", "head", "head.form", "rel", "deprel")
@@ -87,11 +88,14 @@ def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
 
     mistakes = mistakes_of(evaluation.comparison)
     leaders = mistakes.by_row(mistakes.leader)[rows]
+    numbers = mistakes.number[rows].tolist()
+    explanations = {number: explain_mistake(evaluation, number) for number in set(numbers) - {-1}}
     mistake = pl.struct(
         sentence="sentence.number",
         id=pl.Series(evaluation.gold.position[leaders]),
         size=evaluation.column("mistake.size").gather(rows),
         kind=evaluation.column("mistake.kind").gather(rows).cast(pl.String),
+        explanation=pl.Series([explanations.get(number) for number in numbers], dtype=pl.String),
     )
     return (
         word_frame(evaluation, rows)

@@ -35,55 +35,57 @@ CASES = [
     (
         *QUOTATION,
         ["swap/parataxis/ccomp said: “ won , ."],
-        "“said” was made the head of “won”; it should hang under it as parataxis.",
+        "“said” was made the head of “won” (ccomp). In the gold “said” is parataxis of “won”.",
     ),
     (
         "met/0/root in/3/case New/1/obl York/3/flat City/3/flat",
         "met/0/root in/5/case New/5/compound York/5/compound City/1/obl",
         ["swap/flat/compound City: in New York"],
-        "“City” was made the head of “New”; it should hang under it as flat.",
+        "“City” was made the head of “New” (compound). In the gold “City” is flat of “New”.",
     ),
     (
         "met/0/root New/4/compound York/4/compound City/1/obj",
         "met/0/root New/1/obj York/2/flat City/2/flat",
         ["swap/compound/flat New: York City"],
-        "“New” was made the head of “City”; it should hang under it as compound.",
+        "“New” was made the head of “City” (flat). In the gold “New” is compound of “City”.",
     ),
     (
         "saw/0/root/VERB men/1/obj/NOUN ,/2/punct with/5/case hats/2/nmod",
         "saw/0/root/VERB men/1/obj/NOUN ,/1/punct with/5/case hats/1/obl",
         ["attachment/nmod/obl/NOUN/VERB hats: ,"],
-        "“hats” was attached to “saw” as obl; it belongs under “men” as nmod.",
+        "“with hats” was attached to “saw” as obl. In the gold it is nmod of “men”.",
     ),
     (
         "eat/0/root/VERB fish/1/obj/NOUN rice/2/conj and/5/cc fish/2/conj",
         "eat/0/root/VERB fish/1/obj/NOUN rice/1/conj and/5/cc fish/1/conj",
         ["attachment/conj/conj/NOUN/VERB rice: fish"],
-        "“rice” was attached to “eat”; it belongs under “fish”.",
+        "“rice” was attached to “eat” as conj. In the gold it is conj of “fish”.",
     ),
     (
         "day/0/root/NOUN after/3/case day/1/nmod/NOUN off/3/advmod",
         "day/0/root/NOUN after/3/case day/1/nmod/NOUN off/1/advmod",
         ["attachment/advmod/advmod/NOUN/NOUN off:"],
-        "“off” was attached to “day” (word 1); it belongs under “day” (word 3).",
+        "“off” was attached to “day” (word 1) as advmod. In the gold it is advmod of “day” (word 3).",
     ),
     (
         "big/2/amod dog/0/root ./2/punct",
         "big/2/compound dog/0/root ./1/punct",
         ["label/amod/compound big: ."],
-        "“big” has the right head, but is labelled compound; it should be amod.",
+        "“big” is rightly attached to “dog”, but as compound. In the gold it is amod.",
     ),
     (
         "a/0/root as/5/cc well/2/fixed as/2/fixed b/1/conj",
         "a/0/root as/5/cc well/5/advmod as/5/case b/1/conj",
         ["expression/missed/fixed/advmod well: as"],
-        "“as well as” was not seen as one expression (fixed): “well” was made advmod of “b”.",
+        "“as well as” was not seen as one expression. "
+        "“well” was attached to “b” as advmod. In the gold it is fixed of “as”.",
     ),
     (
         "Prince/0/root Harry/1/appos",
         "Prince/0/root Harry/1/flat",
         ["expression/false/appos/flat Harry:"],
-        "“Prince Harry” was taken for one expression (flat); “Harry” belongs under “Prince” as appos.",
+        "“Prince Harry” was taken for one expression. "
+        "“Harry” is rightly attached to “Prince”, but as flat. In the gold it is appos.",
     ),
     (
         "an/4/det e/4/compound -/4/punct mail/0/root",
@@ -95,37 +97,38 @@ CASES = [
         "go/0/root now/1/advmod ,/4/punct run/1/parataxis !/1/punct",
         "go/0/root now/1/advmod | ,/2/punct run/0/root !/2/punct",
         ["split/cut run: !"],
-        "The sentence was cut between “run” and its head “go”.",
+        "The sentence was cut between “run” and “go”. In the gold “run” is parataxis of “go”.",
     ),
     (
         "go/0/root | stay/0/root !/1/punct",
         "go/0/root stay/1/conj !/1/punct",
         ["split/joined stay: !"],
-        "A sentence break was missed, and “stay” attached to “go” beyond it; it should be the root.",
+        "A sentence break was missed. "
+        "“stay” was attached to “go” in another sentence as conj. In the gold it is the root.",
     ),
     (
         "it/2/expl pays/0/root to/4/mark wait/2/csubj",
         "it/2/nsubj pays/0/root to/4/case wait/2/xcomp",
         ["label/csubj/xcomp wait: it to"],
-        "“wait” has the right head, but is labelled xcomp; it should be csubj.",
+        "“to wait” is rightly attached to “pays”, but as xcomp. In the gold it is csubj.",
     ),
     (
         "let/0/root us/3/nsubj go/1/ccomp",
         "let/0/root us/1/obj go/1/xcomp",
         ["label/ccomp/xcomp go: us"],
-        "“go” has the right head, but is labelled xcomp; it should be ccomp.",
+        "“go” is rightly attached to “let”, but as xcomp. In the gold it is ccomp.",
     ),
     (
         "go/0/root now/1/advmod !/1/punct",
         "go/0/root now/1/advmod !/2/punct",
         ["punctuation !:"],
-        "“!” was attached to “now”; it belongs under “go”.",
+        "“!” was attached to “now” as punct. In the gold it is punct of “go”.",
     ),
     (
         "go/0/root now/1/advmod !/1/punct",
         "go/0/root now/_/advmod !/_/punct",
         ["unparsed/headless now: !"],
-        "“now” was given no usable head; it belongs under “go” as advmod.",
+        "“now” was given no usable head. In the gold it is advmod of “go”.",
     ),
 ]
 

@@ -31,7 +31,7 @@ def walked(user, key, steps):
 def test_n_goes_by_mistake_with_the_largest_first_and_e_by_arc(reader):
     assert (reader.place[1], reader.window.bar.place.text()) == ("said", "Mistake 1 of 2")
     assert reader.said == (
-        "“said” was made the head of “left”; it should hang under it as parataxis. "
+        "“said” was made the head of “left” (ccomp). In the gold “said” is parataxis of “left”. "
         "2 more arcs follow from this.   perfect gets it right."
     )
     assert walked(reader, "N", 3) == "x d said"
@@ -42,7 +42,7 @@ def test_n_goes_by_mistake_with_the_largest_first_and_e_by_arc(reader):
 def test_a_follower_names_its_mistake_and_n_goes_on_from_that(reader):
     text = reader.window.header.text
     reader.click(text, text.bounds_of(1).center().toPoint())
-    assert "Follows from: “said” was made the head" in reader.said
+    assert "Follows from the mistake at “said”." in reader.said
     assert reader.window.bar.place.text() == "Mistake 1 of 2"
     assert walked(reader, "N", 1) == "x"
 
@@ -167,3 +167,49 @@ def test_side_by_side_a_finding_opens_its_example_and_the_dagger_is_explained(st
     for row, example in enumerate(table.sheet.frame["example"][:6]):
         assert f"[{user.click_cell(table, row, 0).place[1]}]" in example
     assert "Holm's correction" in user.press("F4").window.analysis.note.text()
+
+
+def marks_in(text):
+    """What the header marks, by look and colour."""
+    return {(span.look, span.colour, text.text[span.start : span.stop]) for span, _ in text._laid._marks}
+
+
+def opened(start, tmp_path, gold, system):
+    for name, text in {"gold": gold, "system": system}.items():
+        (tmp_path / f"{name}.conllu").write_text(text, "utf-8")
+    return start(tmp_path / "gold.conllu", tmp_path / "system.conllu")
+
+
+def test_the_header_has_the_phrase_both_heads_and_the_translation(start, tmp_path):
+    words = "sah/0/root Männer/1/obj mit/4/case Hüten/{}"
+    comments = "# genre = fiction\n# text_en = saw men with hats\n"
+    user = opened(start, tmp_path, comments + conllu(words.format("2/nmod")), conllu(words.format("1/obl")))
+    header = user.window.header
+    assert marks_in(header.text) >= {
+        ("shade", "highlight", "mit Hüten"),
+        ("outline", "missed", "Männer"),
+        ("outline", "head", "sah"),
+    }
+    assert header.translation.lines == ["saw men with hats"]
+    assert header.facts.text().endswith("genre: fiction")
+
+
+def test_the_header_shows_a_missed_break_and_a_false_one(start, tmp_path):
+    gold = conllu("go/0/root", "stay/0/root here/1/advmod now/1/advmod")
+    user = opened(start, tmp_path, gold, conllu("go/0/root stay/1/conj here/2/advmod", "now/0/root"))
+    user.session.cursor.go_to(1)
+    assert marks_in(user.wait().window.header.text) >= {("ink", "faint", "go"), ("bar", "unaligned", "now")}
+
+
+def test_a_long_explanation_is_shown_whole_and_an_override_stays_in_its_word(start, tmp_path):
+    a, b, c = ("W" * 30 + end for end in ("a\u202e", "b", "c"))
+    words = f"{a}/0/root {b}/1/obj {c}/4/case {c}s/{{}}"
+    user = opened(start, tmp_path, conllu(words.format("2/nmod")), conllu(words.format("1/obl")))
+    statement, text = user.window.bar.statement, user.window.header.text
+    assert len(statement.lines) > 2 and "\u202e" not in statement.text()
+    assert "".join(statement.lines).replace(" ", "") == statement.text().replace(" ", "")
+    assert (
+        statement.visibleRegion().boundingRect().height()
+        == len(statement.lines) * statement.fontMetrics().height()
+    )
+    assert text.bounds_of(0).left() < text.bounds_of(1).left()

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from treeviewer.analysis.causes import CAUSE_TITLES
+from treeviewer.analysis.mistakes.wording import form_of
 from treeviewer.diagram.sentence.building import cell_differs
 from treeviewer.diagram.sentence.faults import MWES, ROLES, Expression, expressions_in, looked_at
-from treeviewer.diagram.sentence.mistake import contrast, form_of, system_words_at
 from treeviewer.diagram.sentence.roles import sentence_propositions
 from treeviewer.scoring.comparison import Comparison, Side
 from treeviewer.scoring.tag_differences import CELLS, wrong_cells
-from treeviewer.treebank.shape import NO_HEAD, ROOT
+from treeviewer.treebank.shape import ROOT
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.explanations import explain_word
 from treeviewer.workspace.verdicts import ARC, current_verdicts
 
 if TYPE_CHECKING:
@@ -50,51 +51,6 @@ def tree_graph(treebank: Treebank, sentence: int) -> "nx.DiGraph":
         (word["head"], n, {"deprel": word["deprel"]}) for n, word in enumerate(words, 1) if word["head"] >= 0
     )
     return graph
-
-
-def _head(side: Side, row: int) -> str:
-    parent = int(side.trees.parent[side.word[row]])
-    return {ROOT: "the root", NO_HEAD: "no usable head"}.get(
-        parent
-    ) or f"“{side.trees.words['form'][parent]}”"
-
-
-def _label(side: Side, row: int) -> str:
-    return str(side.trees.words["deprel"][int(side.word[row])])
-
-
-def _own_words(evaluation: Evaluation, row: int) -> str:
-    forms = system_words_at(evaluation.comparison, row)
-    return " | ".join([*forms[:8], "…"] if len(forms) > 8 else forms) or "part of a word before it"
-
-
-def _arc(side: Side, row: int) -> str:
-    head, label = _head(side, row), _label(side, row)
-    return head if head == "the root" and label == "root" else f"{head} as {label}"
-
-
-def explain(evaluation: Evaluation, row: int) -> str:
-    comparison = evaluation.comparison
-    gold, system = comparison.gold, comparison.system
-    if evaluation.sides.are_neutral and not evaluation.is_alone:
-        text = contrast(evaluation, row)
-    elif not comparison.in_gold[row]:
-        text = f"The gold has no such word. The system attached it to {_arc(system, row)}."
-    elif evaluation.is_alone:
-        return f"Attached to {_arc(gold, row)}."
-    elif comparison.missing[row]:
-        text = f"The system file lacks this word. It should be attached to {_arc(gold, row)}."
-    elif not comparison.aligned[row]:
-        text = f"The system cut this text as “{_own_words(evaluation, row)}”. "
-        text += f"It should be attached to {_arc(gold, row)}."
-    elif comparison.right[row]:
-        text = f"Rightly attached to {_arc(gold, row)}."
-    elif comparison.right_head[row]:
-        text = f"Attached to {_arc(system, row)}; the head is right, but it should be {_label(gold, row)}."
-    else:
-        twin = _head(gold, row) == _head(system, row) and comparison.gold_head[row] >= 0
-        text = f"Attached to {_arc(system, row)}; should be {'another ' if twin else ''}{_arc(gold, row)}."
-    return text if comparison.scored[row] else f"{text} Not scored."
 
 
 def explain_fault(evaluation: Evaluation, row: int, query: str = "", predicate: int | None = None) -> str:
@@ -230,10 +186,10 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
     fields = []
     for name, title in _FIELDS.items():
         values = gold_cells.get(name, ""), system_cells.get(name, "")
-        if name == "feats":  # What differs comes first, where it is seen even if the rest is cut off.
-            shared = set(values[0].split("|")) & set(values[1].split("|"))
-            gold, system = ("|".join(sorted(value.split("|"), key=shared.__contains__)) for value in values)
-            values = gold, system
+        if name == "feats" and comparison.aligned[row] and cell_differs(name, *values):
+            gold, system = (set(value.split("|")) - {"_"} for value in values)
+            title = "Features that differ"
+            values = "|".join(sorted(gold - system)) or "_", "|".join(sorted(system - gold)) or "_"
         wrong = {"head": not comparison.right_head[row], "deprel": not comparison.right_label[row]}.get(
             name, cell_differs(name, *values)
         )
@@ -259,4 +215,4 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
         for word, n in current_verdicts(evaluation.snapshot, evaluation.run.alignment, [cell])
         if word == row
     ]
-    return Inspection((gold_cells or system_cells)["form"], explain(evaluation, row), remarks, fields)
+    return Inspection((gold_cells or system_cells)["form"], explain_word(evaluation, row), remarks, fields)

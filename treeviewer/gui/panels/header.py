@@ -1,26 +1,33 @@
 """Above the trees: the sentence as running text, its place in the file, and how it is drawn."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
+from itertools import groupby
+from textwrap import shorten
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from treeviewer.analysis.mistakes.wording import gold_pieces, phrase_of
 from treeviewer.base.errors import counted
+from treeviewer.base.text import is_right_to_left, isolated
 from treeviewer.diagram.layouts.registry import LAYOUTS
-from treeviewer.gui.state.marking import TextWord, marked_sentence
+from treeviewer.gui.state.marking import TextWord, with_neighbours
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.gui.widgets.common import ElidedLabel, column, resized, row
+from treeviewer.gui.widgets.common import ElidedLabel, WrappedLabel, column, padded, resized, row
 from treeviewer.gui.widgets.controls import Button, Surface, rounded
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.marked_text import MarkedText, Span
+from treeviewer.gui.widgets.marked_text import Look, MarkedText, Span
 from treeviewer.gui.widgets.palette import EDGE, TIGHT, WIDE, colours
 
 _MOST_LINES = 3
 _MOST_WORDS = 300
 """Of a longer sentence, so many around the selected word."""
+_SHOWN_COMMENTS = re.compile(r"(?!text|transl|eng|new|sent_id|global|orig)\w+")
+_LONGEST_COMMENT, _LONGEST_TRANSLATION = 24, 400
 DOT = "   ·   "
 
 
@@ -37,7 +44,9 @@ class SentenceText(Guarded, QWidget):
         self._laid: MarkedText | None = None
         self._selected: int | None = None
         self._first_line = 0
-        self.setFont(resized(self.font(), 1.1))
+        font = resized(self.font(), 1.1)
+        font.setWordSpacing(3)  # Room for the outlines.
+        self.setFont(font)
         self.setAccessibleName("The sentence")
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -45,7 +54,7 @@ class SentenceText(Guarded, QWidget):
         session.cursor.pointed.connect(self._point)
 
     def _enter(self) -> None:
-        self.text, self.words = marked_sentence(self._session.current, self._session.cursor.sentence)
+        self.text, self.words = with_neighbours(self._session.current, self._session.cursor.sentence)
         self.setAccessibleDescription(self.text[:2000])
         self._first_line = 0
         self._lay_out()
@@ -65,7 +74,8 @@ class SentenceText(Guarded, QWidget):
         focus = state.mistake_rows(selected) if selected is not None and is_wrong else []
         self._selected = selected
         self._shown = [TextWord(w.row, w.start - shift, w.stop - shift, w.error) for w in words]
-        spans = [
+        spans = [*(() if selected is None else self._selection(selected)), *self._breaks()]
+        spans += [
             Span(word.start, word.stop, word.error, pale=bool(focus) and word.row not in focus)
             for word in self._shown
             if word.error
@@ -77,6 +87,41 @@ class SentenceText(Guarded, QWidget):
             line = int(box.center().y() // laid.line_height)
             self._scroll_to(min(max(self._first_line, line + 1 - _MOST_LINES), line))
         self.update()
+
+    def _spans(self, rows: Collection[int], colour: str, look: Look) -> Iterator[Span]:
+        """One for each run of these words."""
+        for is_among, run in groupby(self._shown, lambda word: word.row in rows):
+            if is_among and (words := list(run)):
+                yield Span(words[0].start, words[-1].stop, colour, look=look)
+
+    def _selection(self, row: int) -> Iterator[Span]:
+        """The word; and of a wrong arc its gold phrase and both heads, or the text that was cut otherwise."""
+        state = self._session.current
+        comparison = state.evaluation.comparison
+        is_wrong = state.topic.name == "arcs" and comparison.wrong[row]
+        if is_wrong and not comparison.aligned[row] and not comparison.missing[row]:
+            yield from self._spans(gold_pieces(comparison, row), "path", "shade")
+            return
+        if is_wrong:
+            yield from self._spans(set(phrase_of(comparison, row)), "highlight", "shade")
+            head, system_head = int(comparison.gold_head[row]), int(comparison.system_head[row])
+            for at, colour in (
+                {head: "missed", system_head: "head"} if head != system_head else {head: "label"}
+            ).items():
+                yield from self._spans([at], colour, "outline")
+        yield from self._spans([row], "selected", "shade")
+
+    def _breaks(self) -> Iterator[Span]:
+        """The neighbours' words are faint, and a bar stands where the system starts a sentence of its own."""
+        alignment, sentence = (
+            self._session.current.evaluation.comparison.alignment,
+            self._session.cursor.sentence,
+        )
+        span = alignment.gold.span(sentence)
+        yield from self._spans({word.row for word in self._shown if word.row not in span}, "faint", "ink")
+        for at in span[1:]:
+            if (partner := alignment.partner[at]) >= 0 and alignment.system.position[partner] == 1:
+                yield from self._spans([at], "unaligned", "bar")
 
     def _scroll_to(self, line: int) -> None:
         self._first_line = max(min(line, self._laid.lines - _MOST_LINES if self._laid else 0), 0)
@@ -95,10 +140,13 @@ class SentenceText(Guarded, QWidget):
     def _row_at(self, position: QPointF) -> int | None:
         """Of the words of one token, a wrong one."""
         point = position - self._origin()
+        span = self._session.current.workspace.gold.span(self._session.cursor.sentence) if self._shown else ()
         hit = [
             word
             for word in self._shown
-            if self._laid and any(box.contains(point) for box in self._laid.boxes(word.start, word.stop))
+            if word.row in span
+            and self._laid
+            and any(box.contains(point) for box in self._laid.boxes(word.start, word.stop))
         ]
         return min(hit, key=lambda word: not word.error).row if hit else None
 
@@ -107,9 +155,8 @@ class SentenceText(Guarded, QWidget):
             return
         found, cursor, origin = colours(), self._session.cursor, self._origin()
         with QPainter(self) as painter:
-            for word, fill in ((cursor.hovered, "hover"), (cursor.word, "selected")):
-                for box in self._boxes(word):
-                    rounded(painter, box.translated(origin).adjusted(-2, -1, 2, 1), found[fill], None, 4)
+            for box in self._boxes(cursor.hovered):
+                rounded(painter, box.translated(origin).adjusted(-2, -1, 2, 1), found["hover"], None, 4)
             laid.draw(painter, origin, found["ink"])
             if laid.lines > _MOST_LINES:
                 share = self.height() / laid.lines
@@ -162,6 +209,11 @@ def _facts(state: ViewState, sentence: int) -> str:
         parts[-1] += " before the corrections"  # The trees below have them.
     if len(state.order) != gold.sentence_count:
         parts.append(f"{place + 1:,} of {len(state.order):,} listed" if place >= 0 else "not in the list")
+    parts += [
+        f"{key}: {isolated(value)}"
+        for key, value in gold.comments_of(sentence).items()
+        if _SHOWN_COMMENTS.fullmatch(key) and len(value) <= _LONGEST_COMMENT
+    ]
     return DOT.join(filter(None, parts))
 
 
@@ -172,6 +224,13 @@ class Header(Surface):
         self.facts, self.text = ElidedLabel(soft=True), SentenceText(session)
         self.facts.setFont(resized(self.font(), 0.94))
         self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.translation = WrappedLabel(soft=True)
+        font = self.font()
+        font.setItalic(True)
+        self.translation.setFont(font)
+        self.translation.setAccessibleName("The translation")
+        self.translation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.translation.hide()
         self.layouts = {
             name: Button(
                 "",
@@ -188,7 +247,7 @@ class Header(Surface):
         layouts, tools = (row(*group.values(), spacing=2) for group in (self.layouts, self.tools))
         top = row(self.facts, layouts, tools, spacing=EDGE, grow=self.facts)
         top.setContentsMargins(EDGE, TIGHT + 1, WIDE, 0)
-        self.setLayout(whole := column(top, self.text))
+        self.setLayout(whole := column(top, self.text, padded(row(self.translation), EDGE, 0)))
         whole.setContentsMargins(0, 0, 0, TIGHT + 2)
         session.cursor.moved.connect(self._show_facts)
         session.notes_changed.connect(self._show_facts)
@@ -200,7 +259,14 @@ class Header(Surface):
             tool.stand_for(actions[name])
 
     def _show_facts(self) -> None:
-        self.facts.show_text(_facts(self._session.current, self._session.cursor.sentence))
+        state, sentence = self._session.current, self._session.cursor.sentence
+        self.facts.show_text(_facts(state, sentence))
+        translation, sides = state.workspace.gold.translation(sentence), Qt.AlignmentFlag
+        self.translation.setAlignment(
+            sides.AlignRight if is_right_to_left([self.text.text[:300]]) else sides.AlignLeft
+        )
+        self.translation.show_text(shorten(translation, _LONGEST_TRANSLATION, placeholder=" …"))
+        self.translation.setVisible(bool(translation))
 
     def _show_layout(self) -> None:
         for name, one in self.layouts.items():

@@ -14,7 +14,16 @@ from treeviewer.gui.panels.details import Details
 from treeviewer.gui.state.accounts import Account, account_of, account_of_case
 from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import ElidedLabel, column, label, left_to_right, padded, resized, row
+from treeviewer.gui.widgets.common import (
+    ElidedLabel,
+    WrappedLabel,
+    column,
+    label,
+    left_to_right,
+    padded,
+    resized,
+    row,
+)
 from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 from treeviewer.project.notes import VERDICTS
@@ -39,7 +48,7 @@ class MistakeBar(Surface):
             row(self.previous, self.place, self.next, margin=1, spacing=2), "field", edge="edge"
         )
         self._stepper.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.statement, self.remarks = ElidedLabel(), ElidedLabel(soft=True)
+        self.statement, self.remarks = WrappedLabel(), ElidedLabel(soft=True)
         self.statement.setFont(resized(self.font(), 1.04, bold=True))
         self.statement.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.alike = Button("", "List all mistakes of this kind", self._follow, look="link")
@@ -61,13 +70,16 @@ class MistakeBar(Surface):
         self.details = Details(session)
         self._below, self._words = QWidget(), QWidget()
         self._below.setLayout(row(self.remarks, self.alike, None, spacing=GAP))
-        self._words.setLayout(column(self.statement, self._below))
-        self._make_room()
+        # Three lines hold nearly every explanation with its remarks, so the trees keep their place.
+        height = 2 * self.statement.fontMetrics().height() + self.remarks.fontMetrics().height()
+        self._words.setLayout(room := row(column(None, self.statement, self._below, None)))
+        room.addStrut(height)
         self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         verdicts = row(*self.verdicts.values(), self.own_verdict)
         line = row(self._stepper, self._words, verdicts, row(self.note, self.more), spacing=EDGE)
         line.setStretch(1, 1)
-        self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, GAP + 1))
+        self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, 2))
+        self._make_room()
         cursor = session.cursor
         for signal in (
             cursor.moved,
@@ -80,11 +92,8 @@ class MistakeBar(Surface):
         session.review.changed.connect(self._make_room)
 
     def _make_room(self) -> None:
-        """A case's reasons get two lines, all through the review, so that the trees keep their place."""
-        is_review = self._session.review.is_shown
-        self.remarks.set_lines(2 if is_review else 1)
-        more = self.remarks.fontMetrics().height() * is_review
-        self._words.setFixedHeight(2 * self.statement.fontMetrics().height() + more)
+        """A case's reasons get two lines."""
+        self.remarks.set_lines(2 if self._session.review.is_shown else 1)
 
     def take_actions(self, actions: Mapping[str, QAction]) -> None:
         for name, one in {

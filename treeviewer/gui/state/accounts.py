@@ -8,7 +8,7 @@ from treeviewer.analysis.review.ranking import Review
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.base.text import isolated
-from treeviewer.diagram.sentence.explanation import explain, explain_fault
+from treeviewer.diagram.sentence.explanation import explain_fault
 from treeviewer.diagram.sentence.mistake import MistakeView, mistake_at
 from treeviewer.diagram.sentence.roles import role_remarks, sentence_propositions
 from treeviewer.editing.making_corrections import corrections_on
@@ -20,6 +20,7 @@ from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.tables.listings import context_of
 from treeviewer.tables.review import arc_in_words
 from treeviewer.workspace.corrections import described
+from treeviewer.workspace.explanations import explain_word
 
 _NAMED_SYSTEMS = 2
 _NAMED_WORDS = 2
@@ -69,14 +70,15 @@ def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:
     link, others = f"{mistake.alike:,} more like it" if mistake.alike else "", len(mistake.rows) - 1
     if row != mistake.leader:
         runs = [_runs_wrong(state, row)] if state.workspace.groups else []
-        return replace(_of_word(state, row), remarks=(*runs, f"Follows from: {mistake.statement}"))
+        cause = f"{state.evaluation.sides.say('mistake')} at {_quoted(state, mistake.leader)}"
+        return replace(_of_word(state, row), remarks=(*runs, f"Follows from the {cause}."))
     follow = f"{others} more {'arc follows' if others == 1 else 'arcs follow'} from this." if others else ""
     remarks = tuple(filter(None, [follow, *_other_systems(state, mistake)]))
     return Account(mistake.statement, remarks, link, mistake.query)
 
 
 def _of_word(state: ViewState, row: int) -> Account:
-    text, evaluation = explain(state.evaluation, row), state.evaluation
+    text, evaluation = explain_word(state.evaluation, row), state.evaluation
     side = evaluation.comparison.gold if evaluation.comparison.in_gold[row] else evaluation.comparison.system
     cells = side.trees.words.row(int(side.word[row]), named=True)
     tags = "  ".join(cells[name] for name in CELLS if cells[name] not in ("_", ""))
@@ -87,7 +89,7 @@ def _of_word(state: ViewState, row: int) -> Account:
     if evaluation.sides.are_neutral and not evaluation.is_alone:
         return Account(text, (tags,) if tags else ())
     others = _runs_wrong(state, row) if state.workspace.groups else others
-    return Account(f"{_quoted(state, row)}: {text[0].lower()}{text[1:]}", tuple(filter(None, [others, tags])))
+    return Account(text, tuple(filter(None, [others, tags])))
 
 
 def _alike(state: ViewState, row: int) -> tuple[str, str]:

@@ -1,9 +1,13 @@
-"""A gold sentence as running text, with its wrong words."""
+"""A gold sentence as running text, with its wrong words, and what a reader needs around them."""
 
+import numpy as np
 from msgspec import Struct
 
+from treeviewer.analysis.mistakes.wording import only_head_is_cut
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.treebank.text import running_text
+from treeviewer.treebank.text import running_text, stretches
+
+_NEIGHBOURS = 6
 
 
 class TextWord(Struct, frozen=True):
@@ -23,8 +27,40 @@ def marked_sentence(state: ViewState, sentence: int) -> tuple[str, list[TextWord
             return ""
         if state.topic.name != "arcs" or comparison.right[row]:
             return "label" if state.topic.name == "tags" else "head"
-        return "label" if comparison.right_head[row] else "head" if comparison.aligned[row] else "unaligned"
+        if not comparison.aligned[row] or only_head_is_cut(comparison, row):
+            return "unaligned"
+        return "label" if comparison.right_head[row] else "head"
 
     return stretch.text, [
         TextWord(row, *span, error(row)) for row, span in zip(rows, stretch.spans, strict=True)
     ]
+
+
+def with_neighbours(state: ViewState, sentence: int) -> tuple[str, list[TextWord]]:
+    """Also the nearest words of the sentences before and after, where the system joined them to this one."""
+    alignment, gold = state.evaluation.comparison.alignment, state.workspace.gold
+    span, (text, words) = gold.span(sentence), marked_sentence(state, sentence)
+
+    def joined(rows: range, edge: int) -> list[int]:
+        """Those of the rows that are in the system's sentence at this edge of the gold's."""
+        own, pieces = alignment.system_words(sentence), alignment.system.sentence
+        partners = {row: alignment.partner[row] for row in rows if 0 <= row < len(gold)}
+        return [
+            row for row, at in partners.items() if len(own) and at >= 0 and pieces[at] == pieces[own[edge]]
+        ]
+
+    def excerpt(start: int, stop: int, shift: int) -> tuple[str, list[TextWord]]:
+        (found,) = stretches(gold, np.array([start]), np.array([stop]))
+        return found.text, [
+            TextWord(row, a + shift, b + shift, "") for row, (a, b) in enumerate(found.spans, start)
+        ]
+
+    if before := joined(range(span.start - _NEIGHBOURS, span.start), 0):
+        more, others = excerpt(before[0], span.start, 0)
+        shift = len(more) + 1
+        text = f"{more} {text}"
+        words = others + [TextWord(w.row, w.start + shift, w.stop + shift, w.error) for w in words]
+    if after := joined(range(span.stop, span.stop + _NEIGHBOURS), -1):
+        more, others = excerpt(span.stop, after[-1] + 1, len(text) + 1)
+        text, words = f"{text} {more}", words + others
+    return text, words

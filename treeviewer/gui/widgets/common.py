@@ -15,10 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from treeviewer.base.text import visible
+from treeviewer.base.text import visible, without_overrides
+from treeviewer.diagram.shapes import LABEL, wrap
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import colours
 
+_NARROWEST_LINE = 120
 _LONGEST_LINE = 300
 """In characters."""
 
@@ -33,7 +35,7 @@ def tooltip(text: str) -> str:
 
 def left_to_right(text: str) -> str:
     """An English line that quotes words. A number after a right-to-left one would be drawn into it."""
-    return text and "\u200e" + text.replace("”", "\u200e”")
+    return text and "\u200e" + without_overrides(text).replace("”", "\u200e”")
 
 
 def menu_text(text: str) -> str:
@@ -103,7 +105,26 @@ class ElidedLabel(Guarded, QLabel):
         text = "\n\u200e".join(self.lines)
         with QPainter(self) as painter:
             painter.setPen(colours()[self._ink])
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class WrappedLabel(ElidedLabel):
+    """It takes as many lines as its text needs, and never widens its window."""
+
+    @property
+    def lines(self) -> list[str]:
+        advance, width = self.fontMetrics().horizontalAdvance, max(self.width(), _NARROWEST_LINE)
+        return wrap(self.text(), width, LABEL, lambda text, _: advance(text))
+
+    def show_text(self, text: str) -> None:
+        self.setText(visible(text))
+        self._fit()
+
+    def resizeEvent(self, event: object) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(len(self.lines) * self.fontMetrics().height())
 
 
 class Chooser(QComboBox):

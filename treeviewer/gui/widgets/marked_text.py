@@ -1,19 +1,32 @@
-"""A text with some of its words underlined, coloured or lit, in either direction of writing."""
+"""A text with some of its words underlined, coloured, outlined or shaded, in either direction of writing."""
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPen,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
-from treeviewer.base.text import is_right_to_left, visible
+from treeviewer.base.records import replace
+from treeviewer.base.text import is_right_to_left, visible, without_overrides
+from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.palette import colours
 
 _MAY_RUN_LEFT = re.compile("[\\u0590-\\u08ff\\ufb1d-\\ufeff\\U00010800-\\U0001efff]")
 """A quick first test, which spares most texts the count of their letters."""
 _LONGEST_CUT = 12
 """An elided text ends on a whole word, unless that costs more characters than these."""
+Look = Literal["underline", "ink", "outline", "shade", "bar"]
 
 
 class Span(Struct, frozen=True):
@@ -21,8 +34,10 @@ class Span(Struct, frozen=True):
     stop: int
     colour: str
     strong: bool = False
-    """Whether the word is bold and in that colour. Otherwise it is underlined in it."""
+    """Whether the word is bold and in that colour. Otherwise it has its look in it."""
     pale: bool = False
+    look: Look = "underline"
+    """Where it is not strong. A bar stands before the stretch, as at a sentence break."""
 
 
 class MarkedText:
@@ -38,7 +53,7 @@ class MarkedText:
         at_left: bool = False,
     ) -> None:
         """Without `wrap`, what does not fit on one line is elided."""
-        text, metrics = visible(text), QFontMetrics(font)
+        text, metrics = without_overrides(visible(text)), QFontMetrics(font)
         self.right_to_left = bool(_MAY_RUN_LEFT.search(text)) and is_right_to_left([text[:300]])
         if not wrap:
             whole, bolder = text[:400], 6 * any(span.strong for span in spans)
@@ -47,9 +62,7 @@ class MarkedText:
             if text != whole and space > 0 and not any(s.strong and s.stop > space for s in spans):
                 text = f"{text[:space]} …"
             end = len(text) - (text != whole)
-            spans = [
-                Span(s.start, min(s.stop, end), s.colour, s.strong, s.pale) for s in spans if s.start < end
-            ]
+            spans = [replace(s, stop=min(s.stop, end)) for s in spans if s.start < end]
         self._text = text
         self._is_narrow = max(text, default="") <= "\uffff"
         self._ascent, self.line_height = metrics.ascent(), metrics.height() + leading
@@ -63,7 +76,7 @@ class MarkedText:
         option.setWrapMode(modes.WrapAtWordBoundaryOrAnywhere if wrap else modes.NoWrap)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
-        layout.setFormats([self._format(span) for span in spans if span.strong])
+        layout.setFormats([self._format(span) for span in spans if span.strong or span.look == "ink"])
         layout.beginLayout()
         self.lines = 0
         while (line := layout.createLine()).isValid():
@@ -72,7 +85,7 @@ class MarkedText:
             line.setPosition(QPointF(0, self.lines * self.line_height + self._ascent - line.ascent()))
             self.lines += 1
         layout.endLayout()
-        self._underlines = [(span, self.boxes(span.start, span.stop)) for span in spans if not span.strong]
+        self._marks = [(span, self.boxes(span.start, span.stop)) for span in spans if not span.strong]
 
     def _units(self, offset: int) -> int:
         """Qt counts in UTF-16."""
@@ -80,7 +93,7 @@ class MarkedText:
 
     def _format(self, span: Span) -> QTextLayout.FormatRange:
         style, found = QTextCharFormat(), QTextLayout.FormatRange()
-        style.setFontWeight(QFont.Weight.Bold)
+        style.setFontWeight(QFont.Weight.Bold if span.strong else QFont.Weight.Normal)
         style.setForeground(colours()[span.colour])
         found.start, found.format = self._units(span.start), style
         found.length = self._units(span.stop) - found.start
@@ -98,12 +111,27 @@ class MarkedText:
         return found
 
     def draw(self, painter: QPainter, origin: QPointF, ink: QColor) -> None:
-        found = colours()
-        for span, boxes in self._underlines:
-            colour = QColor(found[span.colour])
-            colour.setAlphaF(0.35 if span.pale else 0.85)
+        for span, boxes in self._marks:
             for box in boxes:
-                left, top = round(origin.x() + box.left()) + 1, round(origin.y() + box.bottom()) - 2
-                painter.fillRect(left, top, max(round(box.width()) - 2, 4), 2, colour)
+                self._mark(painter, span, box.translated(origin))
         painter.setPen(ink)
         self._layout.draw(painter, origin)
+
+    def _mark(self, painter: QPainter, span: Span, box: QRectF) -> None:
+        colour = QColor(colours()[span.colour])
+        around = QRectF(box.adjusted(-2, -1, 2, 1).toRect())
+        if span.look == "underline":
+            colour.setAlphaF(0.35 if span.pale else 0.85)
+            left, top = round(box.left()) + 1, round(box.bottom()) - 2
+            painter.fillRect(left, top, max(round(box.width()) - 2, 4), 2, colour)
+        elif span.look == "shade":
+            rounded(painter, around, colour, None, 4)
+        elif span.look == "outline":
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(around.adjusted(0.5, 0.5, -0.5, 0.5), 4, 4)
+        elif span.look == "bar":
+            x = round(box.right() + 3 if self.right_to_left else box.left() - 5)
+            for left in (x, x + 2):
+                painter.fillRect(QRectF(left, around.top(), 1, around.height()), colour)

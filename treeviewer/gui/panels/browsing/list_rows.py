@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from treeviewer.base.text import visible
 from treeviewer.diagram.sentence.explanation import explain_fault
-from treeviewer.diagram.sentence.mistake import statement_of
 from treeviewer.gui.state.marking import marked_sentence
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.gui.widgets.common import TableView, left_to_right, resized, two_lines
@@ -21,6 +20,7 @@ from treeviewer.gui.widgets.marked_text import MarkedText, Span
 from treeviewer.gui.widgets.models import LEFT, RIGHT, Index, RowModel
 from treeviewer.gui.widgets.palette import GAP, WIDE, colours
 from treeviewer.tables.listings import context_of
+from treeviewer.workspace.explanations import explain_mistake
 
 _BEFORE = 24
 """The characters before a mistake's word. A wide one, as in Chinese, counts twice."""
@@ -85,7 +85,7 @@ def mistake_entry(state: ViewState, place: int) -> Entry:
     return Entry(
         f"{sentence + 1}",
         *in_context(state, row),
-        statement_of(state.evaluation, number)
+        explain_mistake(state.evaluation, number)
         if of_arcs
         else explain_fault(state.evaluation, row, state.selection.query),
         badge=state.evaluation.sides.verdict(verdict)[:16] if verdict else f"{size} arcs" if size > 1 else "",

@@ -1,0 +1,61 @@
+"""Explanations are true. `python -m tests.sweep --part explanations` checks them on the wide corpus."""
+
+import pytest
+
+from tests.support import conllu, sample
+from tests.sweep.explanations import explanations, false_statements
+from tests.sweep.treebanks import treebank_named
+
+
+@pytest.fixture
+def said(tmp_path):
+    def explain(gold, system):
+        for name, text in {"gold": gold, "system": system}.items():
+            (tmp_path / name).write_text(conllu(text), "utf-8")
+        trees, texts = explanations(tmp_path / "gold", tmp_path / "system")
+        return trees, dict(texts)
+
+    return explain
+
+
+def test_on_the_samples():
+    golds = sample("english.gold").parent.glob("*.gold.conllu")
+    pairs = [(gold, one) for gold in golds for one in gold.parent.glob(gold.name.replace("gold", "udpipe*"))]
+    assert len(pairs) > 2
+    assert [fault for pair in pairs for fault in false_statements(*pair)] == []
+
+
+def test_on_generated_trees(tmp_path):
+    treebank = treebank_named("generated-full", tmp_path, 1)
+    for system in treebank.systems.values():
+        assert list(false_statements(treebank.gold, system)) == []
+
+
+def test_a_word_is_not_called_the_head_of_one_that_is_only_below_it(said):
+    trees, texts = said(
+        "Letters/4/nsubj from/3/case Anna/1/nmod arrive/0/root",
+        "Letters/0/root from/3/case Anna/1/nmod arrive/3/flat",
+    )
+    assert texts[0] == "“Letters from Anna” was made the root. In the gold it is nsubj of “arrive”."
+    assert not trees.false_statement(0, texts[0])
+    for false in (
+        "“Letters” was made the head of “arrive” (flat).",
+        "“Letters Anna” was made the root.",
+        "“Letters” was attached to “Anna” as root.",
+        "In the gold it is obj of “arrive”.",
+        "In the gold it is nsubj of “Anna”.",
+        "The sentence was cut between “Letters” and “arrive”.",
+        "A sentence break was missed.",
+        "It is wrong.",
+    ):
+        assert trees.false_statement(0, false) == false
+
+
+def test_a_long_phrase_keeps_its_ends_and_its_head_and_labels_keep_their_subtypes(said):
+    words = (
+        "go/0/root out/1/advmod a/7/det b/7/amod c/7/amod d/7/amod e/{} f/7/amod g/7/amod h/7/amod ./7/punct"
+    )
+    _, texts = said(words.format("1/obl:tmod"), words.format("2/nmod:poss"))
+    assert texts == {
+        6: "“a b … e … g h” was attached to “out” as nmod:poss. In the gold it is obl:tmod of “go”."
+    }
