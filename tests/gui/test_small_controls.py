@@ -27,3 +27,13 @@ def test_a_dialog_writes_a_decimal_point_on_a_german_desktop(qapp):
         dialog.close()
     finally:
         QLocale.setDefault(before)
+
+
+def test_the_window_fits_a_full_hd_screen_at_scale_factor_2(user):
+    window = user.window
+    for layout in ("side-by-side", "vertical"):
+        user.session.looks.set_layout(layout)
+        window.resize(960, 480)
+        assert user.wait().window.size().toTuple() == (960, 480)
+        window.resize(1280, 720)
+        assert not user.wait().window.scroller.verticalScrollBar().isVisible()

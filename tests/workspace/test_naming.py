@@ -6,9 +6,10 @@ import pytest
 import treeviewer
 from tests.support import sample
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.formats.source import Source
 from treeviewer.project.file import Lineup, Project, dumps
-from treeviewer.workspace.naming import seed_groups, unique_names
+from treeviewer.workspace.naming import names_beside, seed_groups, unique_names
 from treeviewer.workspace.opening import Opening
 
 GOLD, A, B = (str(sample(f"english.{name}")) for name in ("gold", "udpipe", "udpipe-swap"))
@@ -94,3 +95,19 @@ def test_slips_in_names_are_refused(run, arguments, message):
 def test_a_group_is_a_list():
     with pytest.raises(TreeviewerError, match="a list of runs"):
         treeviewer.compare(GOLD, groups={"a": A})
+
+
+def test_a_system_with_the_golds_name_is_called_after_its_folder(tmp_path):
+    gold, system = (tmp_path / folder / "de_gsd.conllu" for folder in ("gold", "stanza"))
+    for file, text in ((gold, GOLD), (system, A)):
+        file.parent.mkdir()
+        shutil.copy(text, file)
+    workspace = Opening(str(gold), [str(system)]).load()
+    assert list(workspace.names) == ["stanza"]
+    assert Opening(str(gold)).load().inputs.with_systems([Source.of(str(system))]).run_names == ["stanza"]
+    assert names_beside("/gold/de.conllu", ["/a/de.conllu", "/b/de.conllu", "/b/x.conllu"]) == ["a", "b", "x"]
+    setup, project = workspace.inputs.setup(workspace.scoring), tmp_path / "p.treeviewer"
+    # Kept exports name their system, so a project keeps the name that it was saved with.
+    for stored, name in ((setup, "stanza"), (replace(setup, names=()), "de_gsd")):
+        project.write_text(dumps(Project(stored), project), "utf-8")
+        assert list(Opening(str(project)).load().names) == [name]

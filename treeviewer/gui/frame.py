@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.diagram.layouts.registry import layout_named
@@ -90,7 +98,12 @@ class Frame(Guarded, QMainWindow):
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.split)
         banners = self.banner, self.notes_banner, self.run_banner, self.groups_banner
-        centre.setLayout(column(*banners, self.correction_banner, self.pages, grow=self.pages))
+        # On a screen that is too low for the panes, they scroll, and the window still fits.
+        self.scroller = scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(self.pages)
+        centre.setLayout(column(*banners, self.correction_banner, scroller, grow=scroller))
         self.setCentralWidget(centre)
         self.addToolBar(self.toolbar)
         self.toolbar.hide()

@@ -23,7 +23,7 @@ from treeviewer.project.file import FileSettings, Lineup, Setup, TreebankEntry, 
 from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
-from treeviewer.workspace.naming import numbered, unique_names
+from treeviewer.workspace.naming import names_beside, numbered, unique_names
 from treeviewer.workspace.repeated_runs import refuse_repeated_files
 
 
@@ -70,9 +70,16 @@ class Inputs(FileSettings, frozen=True):
         in_table = (name for entry in self.treebanks for name in entry.systems)
         return list(dict.fromkeys(in_table)) or self.run_names
 
+    def with_default_names(self) -> "Inputs":
+        """Names that depend on the gold count as given, so that a project stores them."""
+        files = [source.location for source in self.systems]
+        on_disk = self.gold.path and all(source.path for source in self.systems)
+        names = names_beside(self.gold.location, files) if on_disk else unique_names(files)
+        return replace(self, names=() if names == unique_names(files) else tuple(names))
+
     def with_systems(self, sources: Sequence[Source]) -> "Inputs":
         """Other files, outside any table of treebanks. Those that stay keep their given names and groups."""
-        plain = replace(self, systems=tuple(sources), names=(), treebanks=(), lineup=Lineup())
+        plain = replace(self, systems=tuple(sources), treebanks=(), lineup=Lineup()).with_default_names()
         if self.lineup == Lineup() and (self.treebanks or not self.names):
             return plain
         old = list(zip(self.systems, self.run_names, strict=True))

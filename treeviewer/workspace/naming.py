@@ -62,6 +62,17 @@ def unique_names(files: Sequence[str]) -> list[str]:
     return numbered("/".join([*telling[stem(file)][_folders(file)], stem(file)]) for file in files)
 
 
+def names_beside(gold: str, files: Sequence[str]) -> list[str]:
+    """As `unique_names`, but files with the gold's name are called after their folders alone."""
+
+    def short(name: str, file: str) -> str:
+        if stem(file) != stem(gold) or _folders(file) == _folders(gold):
+            return name
+        return name.rpartition("/")[0] or _folders(file)[-1]
+
+    return numbered(map(short, unique_names(files), files))
+
+
 def seed_groups(files: Sequence[str]) -> dict[str, list[int]]:
     """The places of the files whose paths differ only by a seed, under a name for each such group."""
     alike = defaultdict(list)

@@ -74,7 +74,7 @@ class Opening(Struct, frozen=True):
             entries = pair_folders(self.gold, self._folders)
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
         else:
-            inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs)))
+            inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs))).with_default_names()
         if self.names and self.sides[1:]:
             raise TreeviewerError("The sides name the systems too. Leave out the names.")
         if (names := self.names or self.sides[1:]) or self.groups:

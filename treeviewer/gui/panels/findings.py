@@ -16,8 +16,6 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.sheet import Sheet
 
 TAB = "Findings"
-# "None" would say that the systems do not differ.
-_NOTHING = {"context-differences": "no clear context"}
 _MEANINGS = {
     "findings": "The mistakes, grouped by what happened to the tree",
     "causes": "The lost points, shared out among a few broad causes",
@@ -28,8 +26,8 @@ _MEANINGS = {
 
 def _for(analysis: Analysis, request: Request) -> Request:
     """With that table's own options, at their defaults."""
-    offered = (one for one in analysis.options if len(request.workspace.runs) > 1 or not one.of_systems)
-    return replace(request, options={one.key: one.default(request.workspace) for one in offered})
+    options = {one.key: one.default(request.workspace) for one in analysis.options if not one.of_systems}
+    return replace(request, options=options)
 
 
 class Reason(QWidget):
@@ -58,6 +56,8 @@ class OtherFindings(QWidget):
     def offer(self, analyses: Sequence[Analysis], request: Request | None = None) -> None:
         """With a request, those that are not known yet are computed, one after the other."""
         self._session.tasks.drop("other findings")
+        if len(self._session.current.workspace.runs) > 1:
+            request = None  # The choice of a baseline leaves no room for counts.
         for analysis in (one for one in ANALYSES.values() if one.tab == TAB):
             if analysis.name not in self.pills and (layout := self.layout()):
                 chosen = partial(self._chosen, analysis.name)
@@ -67,7 +67,7 @@ class OtherFindings(QWidget):
         titles, waiting = {analysis.name: analysis.title for analysis in analyses}, []
         for analysis in analyses if request else ():
             if request and (sheet := self._results.get(analysis.key(_for(analysis, request)))):
-                titles[analysis.name] += f": {sheet.height or _NOTHING.get(analysis.name, 'none')}"
+                titles[analysis.name] += f": {sheet.height or 'none'}"
             else:
                 titles[analysis.name] += "…"
                 waiting.append(analysis)
