@@ -1,6 +1,7 @@
 """One sentence: its trees as objects, and its figure."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -93,6 +94,8 @@ class Sentence(Scored):
         title: bool = True,
         sentence_id: bool | None = None,
         signature: bool | None = None,
+        translation: bool | None = None,
+        highlight: bool | None = None,
         counts: bool = True,
         matches: bool = True,
         greyscale: bool = False,
@@ -105,11 +108,14 @@ class Sentence(Scored):
         `crop="mistake"` folds around the gold ID `word`; a list of IDs folds all other words.
         `rows` are those of `--rows`: by default the tags, with any glosses and transliterations.
         The project's notes are drawn only with `project_notes`.
+        It warns where the text is too small to read at the `width`.
         """
         options = FigureOptions.of(locals() | {"notes": True})
         kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
-        content = self._render(kind, options, notes or {}, project_notes=project_notes).content
-        write_output(Path(path), content, inputs=self._workspace.protected)
+        made = self._render(kind, options, notes or {}, project_notes=project_notes)
+        write_output(Path(path), made.content, inputs=self._workspace.protected)
+        if made.warning:
+            warnings.warn(made.warning, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"<Sentence {self.sent_id or self.number}: {self.text}>"

@@ -20,6 +20,7 @@ _SIGNATURE = rb"punct:\w+\|mwe:\w+\|"
 _MARKS = {
     ".tex": rb"\A(?:% [^\n]*\. Needs the package booktabs\..*\n\\endgroup"
     rb"|% Needs \\usepackage\{tikz-dependency\}\..*\\end\{tabular\}\}?"
+    rb"|% Needs \\usepackage\{tikz\}\..*\\end\{tikzpicture\}%\n% The bare trees[^\n]*(?:\n% [^\n]*)*"
     rb"|% !TEX program = \w+\n\\documentclass\[border=4pt\]\{standalone\}\n.*\n\\begin\{document\}%\n"
     rb".*\\end\{document\})\s*\Z",
     ".csv": rb"\A\xef\xbb\xbf[^\n]*,Signature(?:,Selection)?\n",

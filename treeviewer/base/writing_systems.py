@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 
+from treeviewer.base.errors import TreeviewerError
+
 CJK = "CJK"
 # Chinese, Japanese and Korean share characters, but not their shapes. Fonts of Noto, Windows and macOS.
 CJK_FONTS = {
@@ -84,3 +86,13 @@ def noto_font(script: str, language: str) -> str:
     if script == CJK:
         return CJK_FONTS[language or "zh-Hans"][0]
     return _NOTO_FONTS.get(script) or f"Noto Sans {script_name(script)}"
+
+
+def no_font_for(letter: str, language: str) -> TreeviewerError:
+    script = next(iter(scripts_in(letter)), "")
+    name = "Chinese, Japanese or Korean" if script == CJK else script_name(script or "Latn")
+    font = noto_font(script, language or cjk_language([letter])) if script else "Noto Sans"
+    return TreeviewerError(
+        f"No installed font has the {name} letter {letter} (U+{ord(letter):04X}), so it would be an empty "
+        f"box. Install the font {font}."
+    )

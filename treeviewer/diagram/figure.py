@@ -11,7 +11,7 @@ from treeviewer.diagram.layouts.registry import layout_named
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
 from treeviewer.diagram.pointing import glow, outlined_heads
-from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.diagram.sentence.view import SentenceView, Tree
 from treeviewer.diagram.shapes import (
     CELL,
     LABEL,
@@ -24,6 +24,7 @@ from treeviewer.diagram.shapes import (
     Measure,
     Shape,
     Spot,
+    Text,
     in_language,
     text_from,
     wrap,
@@ -43,6 +44,12 @@ class Figure(Struct, frozen=True):
     signature: str = ""
     spots: tuple[tuple[float, Spot], ...] = ()
     """With how far to the right their panels are."""
+    trees: tuple[Tree, ...] = ()
+    """As they are drawn."""
+
+    @property
+    def texts(self) -> list[Text]:
+        return [shape for _, _, shapes in self.parts for shape in shapes if isinstance(shape, Text)]
 
     def scale(self, options: FigureOptions) -> float:
         """The factor that fits the preset width. Only on a slide is a figure enlarged, up to twice."""
@@ -67,13 +74,13 @@ class Figure(Struct, frozen=True):
 
 def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Figure:
     view = options.cropped(view, measure)
-    view = view if options.highlight else replace(view, selected=None)
     has_headings = options.title or any(tree.scores for tree in view.trees)
     if not options.title:
         view = replace(view, trees=tuple(replace(tree, name="") for tree in view.trees))
     style, heading_room = options.style, HEADING if has_headings else 4
     settings = Settings(measure, style.rows, style.notes, heading=heading_room, widest=options.widest)
-    panels = layout_named(style.layout).lay_out(view, settings)
+    layout = layout_named(style.layout)
+    panels, drawn = layout.lay_out(view, settings), layout.as_drawn(view)
     parts: list[tuple[float, float, list[Shape]]] = []
     spots: list[tuple[float, Spot]] = []
     width, y = 0.0, panels[0].height
@@ -90,24 +97,29 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         spots += [(width - options.trim, spot) for spot in panel.spots]
         width += max([panel.width, *(shape.bounds.right + MARGIN for shape in headings)])
     room = max(width, _LEAST_TEXT_WIDTH)
-    if options.legend and (key := legend(view, room, measure)).shapes:
-        parts.append((0, y, key.shapes))
-        width, y = max(width, key.width), y + key.height
-    texts: list[tuple[str, Font, str]] = [
-        (view.caption if options.caption is None else options.caption, NOTE, "ink"),
-        (options.footer(view), CELL, "soft"),
-    ]
-    for text, font, colour in texts:
+
+    def write(text: str, font: Font, colour: str) -> None:
+        nonlocal width, y
         for line in wrap(text, room - 2 * MARGIN, font, measure) if text else ():
-            shape = text_from(MARGIN, font.size, visible(line), font, colour, measure)
+            shape = text_from(MARGIN, font.size - 4, visible(line), font, colour, measure)
             parts.append((0, y, [shape]))
             width, y = max(width, shape.bounds.right + MARGIN), y + font.size + 5
+        y += 4 if text else 0
+
+    write(options.translation_of(view), NOTE, "ink")
+    if options.legend and (key := legend(drawn, room, measure, panels=panels)).shapes:
+        parts.append((0, y, key.shapes))
+        width, y = max(width, key.width), y + key.height + 4
+    write(view.caption if options.caption is None else options.caption, NOTE, "ink")
+    write(options.footer(view), CELL, "soft")
     parts = [
         (left - options.trim, top, in_language(shapes, view.cjk_language)) for left, top, shapes in parts
     ]
     title = visible(f"Sentence {view.name}")
     width -= 2 * options.trim
-    return Figure(width, y + 8, parts, title, view.cjk_language, visible(view.signature), tuple(spots))
+    return Figure(
+        width, y, parts, title, view.cjk_language, visible(view.signature), tuple(spots), drawn.trees
+    )
 
 
 def _fitted(heading: Heading, options: FigureOptions, measure: Measure) -> list[Shape]:

@@ -1,11 +1,22 @@
 """The legend: what the looks in a picture mean."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from treeviewer.diagram.folding.boxes import count_shapes
-from treeviewer.diagram.layouts.columns import MARGIN
+from treeviewer.diagram.layouts.columns import MARGIN, cell_lines
 from treeviewer.diagram.sentence.view import SentenceView, Status
-from treeviewer.diagram.shapes import LABEL, Box, Line, Measure, Panel, Rect, text_from
+from treeviewer.diagram.shapes import (
+    LABEL,
+    STRONG_CELL,
+    Box,
+    Line,
+    Measure,
+    Panel,
+    Rect,
+    Text,
+    text_at,
+    text_from,
+)
 from treeviewer.diagram.theme import LOOKS, Look, look_of
 from treeviewer.scoring.tag_differences import CELLS
 
@@ -13,6 +24,14 @@ ROW = 22
 _SAMPLE = 26
 _BETWEEN = 16
 _NOUNS = {"mwe": "MWE", "role": "role", "predicate": "sense"}
+_BRACKETS = {"token": "multiword token", "mwe": "MWE", "role": "role", "predicate": "predicate"}
+_BOXES = {
+    ("fold", None): "folded words",
+    ("highlight", "note edge"): "highlighted",
+    ("selected", "note edge"): "selected word",
+    (None, "note edge"): "its head",
+}
+"""By their fill and their stroke."""
 _FAULTS = {Status.MISSED: "gold {} missed", Status.HEAD: "false {}", Status.LABEL: "mislabelled {}"}
 
 
@@ -28,22 +47,30 @@ def _entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
     brackets = {(bracket.kind, bracket.status) for tree in view.trees for bracket in tree.brackets}
     differing = {name for tree in view.trees for word in tree.words for name in word.differs}
     used = [status for status in Status if {(status, False), (status, True)} & arcs]
-    yield from ((status.value, status, False) for status in used if status.is_error)
-    if any(pale and status.is_error for status, pale in arcs):
-        yield "another mistake", Status.HEAD, True
+    strong = arcs | {(Status.UNALIGNED, False)}  # Such words are never pale, though their arcs are.
+    yield from ((status.value, status, (status, False) not in strong) for status in used if status.is_error)
+    if pale := [status for status in used if status.is_error and (status, True) in arcs]:
+        yield "another mistake", Status.HEAD if Status.HEAD in pale else pale[0], True
     for kind, noun in _NOUNS.items():
         yield from (
             (name.format(noun), one, False) for one, name in _FAULTS.items() if (kind, one) in brackets
         )
     for name in (name for name in view.judged if name in differing):
-        yield f"wrong {CELLS[name] if CELLS[name].isupper() else CELLS[name].lower()}", Status.LABEL, False
+        yield _wrong(name), Status.LABEL, False
     yield from ((status.value, status, False) for status in used if not status.is_error)
 
 
-def legend(view: SentenceView, width: float, measure: Measure, *, folded: int = 0) -> Panel:
+def _wrong(cell: str) -> str:
+    return f"wrong {CELLS[cell] if CELLS[cell].isupper() else CELLS[cell].lower()}"
+
+
+def legend(
+    view: SentenceView, width: float, measure: Measure, *, folded: int = 0, panels: Sequence[Panel] = ()
+) -> Panel:
     """Each entry is a piece of its arc with the shape of its label, so that greyscale loses nothing.
 
-    `folded` is the number on one of the folds, to be explained too.
+    `folded` is the number on one of the folds, to be explained too. A figure has no tooltips, so it gives its
+    `panels`, and all their other marks are explained as well.
     """
     panel = Panel(height=ROW)
     x = float(MARGIN)
@@ -68,7 +95,29 @@ def legend(view: SentenceView, width: float, measure: Measure, *, folded: int = 
         left, y = add(view.sides.say("system's sentence break"), 4)
         colour = LOOKS[Status.UNALIGNED].colour
         panel.lines += [Line(((left + side, y - 8), (left + side, y + 8)), colour, 1.2) for side in (0, 3)]
-    if folded:
+    shapes = [shape for one in panels for shape in one.shapes]
+    marked = [shape for shape in shapes if isinstance(shape, Text) and shape.font.size == STRONG_CELL.size]
+    if underlined := {text.text for text in marked if text.colour == "label"}:
+        words = [word for tree in view.trees for word in tree.words]
+        cells = {name for word in words for name in word.differs if underlined & {*cell_lines(word, name)}}
+        for name in (name for name in CELLS if name in cells):
+            left, y = add(view.sides.say(_wrong(name)), 16)
+            panel.front.append(text_at(left + 8, y, "Aa", STRONG_CELL, "label", measure))
+            panel.lines.append(Line(((left, y + 6.5), (left + 16, y + 6.5)), "label"))
+    brackets = {one.kind for tree in view.trees for one in tree.brackets if not one.status.is_error}
+    for kind in (kind for kind in _BRACKETS if panels and kind in brackets):
+        left, y = add(_BRACKETS[kind], 22)
+        ends = (left, y - 4), (left, y + 3), (left + 22, y + 3), (left + 22, y - 4)
+        panel.lines.append(Line(ends, "soft", 1, (3, 2) if kind == "mwe" else ()))
+    if any(isinstance(shape, Line) and shape.colour == "path" for shape in shapes):
+        left, y = add("path to the argument", _SAMPLE)
+        panel.lines.append(Line(((left, y), (left + _SAMPLE, y)), "path", 9))
+    boxes = {(shape.fill, shape.stroke): shape for shape in shapes if isinstance(shape, Box)}
+    for look in (look for look in _BOXES if look in boxes):
+        left, y = add(_BOXES[look], 16)
+        panel.front.append(Box(Rect(left, y - 6, left + 16, y + 6), *look, 3, boxes[look].dash))
+    counts = (int(text.text) for text in marked if text.colour == "head" and text.font.bold)
+    if folded := folded or next(counts, 0):
         left, y = add(view.sides.say("errors folded away"), 18)
         panel.front += count_shapes(folded, left + 9, y, measure)
     return panel

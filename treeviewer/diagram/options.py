@@ -26,6 +26,7 @@ READABLE_POINTS = {"column": 6.0, "page": 6.0, "slide": 12.0}
 PIXELS_PER_CM = 96 / 2.54
 _GIVE = 1.1  # Folding aims at type this much larger than the smallest that is readable.
 _TRIM = 11
+PAPER_WIDTHS = ("column", "page")
 _NAMED_CROPS = ("errors", "focus", "mistake")
 _LAST_ID = 100_000
 _PAINTED = ("png", "svg", "pdf")
@@ -81,13 +82,21 @@ class FigureOptions(Struct, frozen=True):
     ] = None
     title: Annotated[bool, Option("do not show the names of the trees", "&Title", only_for=_GRAPHICS)] = True
     scores: Annotated[bool, Option("do not show the scores", "Sc&ores")] = True
-    sentence_id: Annotated[bool | None, Option("default: shown if the scores are", "Sentence &id")] = None
+    sentence_id: Annotated[bool | None, Option("default: shown if the scores are", "Sentence id")] = None
     signature: Annotated[
         bool | None,
         Option(
-            "default: shown if the scores are",
-            "Signat&ure",
-            hint="How the scores were computed. When off, it is in the file's metadata",
+            "default: shown if the scores are, except at the width of a column or a page",
+            "Scoring r&ules",
+            hint="The signature, a line that says how the scores were computed and is always in the metadata",
+        ),
+    ] = None
+    translation: Annotated[
+        bool | None,
+        Option(
+            "default: shown where the gold has one",
+            "Translat&ion",
+            hint="The translation in the gold's comments, such as text_en",
         ),
     ] = None
     legend: Annotated[bool, Option("do not show the legend", "Le&gend")] = True
@@ -95,15 +104,20 @@ class FigureOptions(Struct, frozen=True):
         bool,
         Option(
             "do not show how many errors a fold hides",
-            "Counts",
-            hint="How many errors each fold hides",
+            "Folded errors",
+            hint="The number of errors that each fold hides",
             only_for=_GRAPHICS,
             needs="crop",
         ),
     ] = True
     highlight: Annotated[
-        bool, Option(label="Selection", hint="The yellow mark on the selected word and its arcs")
-    ] = True
+        bool | None,
+        Option(
+            "mark --word, and draw other mistakes paler (default: except at the width of a column or a page)",
+            "Selection",
+            hint="The selected word is marked in yellow, and other mistakes are paler",
+        ),
+    ] = None
     matches: Annotated[
         bool, Option("do not show the matches", "&Mark the matches", rare=True, needs="where")
     ] = True
@@ -136,7 +150,14 @@ class FigureOptions(Struct, frozen=True):
 
     @property
     def shows_signature(self) -> bool:
-        return self.scores if self.signature is None else self.signature
+        return self.scores and self.width not in PAPER_WIDTHS if self.signature is None else self.signature
+
+    @property
+    def shows_selection(self) -> bool:
+        return self.width not in PAPER_WIDTHS if self.highlight is None else self.highlight
+
+    def translation_of(self, view: SentenceView) -> str:
+        return f"‘{view.translation}’" if view.translation and self.translation is not False else ""
 
     def footer(self, view: SentenceView) -> str:
         is_named = self.scores if self.sentence_id is None else self.sentence_id
@@ -160,6 +181,7 @@ class FigureOptions(Struct, frozen=True):
     def cropped(self, view: SentenceView, measure: Measure = estimated_width) -> SentenceView:
         """The view as the figure shows it: selected, folded, and without what is switched off."""
         view = self._part(self.selected(view), measure)
+        view = view if self.shows_selection else in_focus(view, None)
         return replace(view, trees=tuple(map(self._plain, view.trees)))
 
     def selected(self, view: SentenceView) -> SentenceView:

@@ -1,5 +1,6 @@
 """What a layout is made of: plain shapes in pixels, with colours and fonts by name."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable
@@ -30,13 +31,16 @@ STRONG_CELL = Font(11, True)
 TITLE = Font(13, True)
 NOTE = Font(13)
 SMALLEST = CELL.size
+BASELINE = 0.35  # Under the middle of a text, in its size.
+CORNER = 7.0
+BOX_EDGE = 1.1
 # Besides m and w: Armenian; Tamil to Sinhala; Myanmar, Georgian and Ethiopic.
 _BROAD = re.compile("[mw\u0530-\u058f\u0b80-\u0dff\u1000-\u139f]")
 
 
 @lru_cache(maxsize=20_000)
 def estimated_width(text: str, font: Font) -> float:
-    """A generous measure, for where the fonts are not known: in LaTeX."""
+    """A generous measure, for where the fonts are not known: in a terminal."""
     ems = (
         1.0 if unicodedata.east_asian_width(c) in "WF" else 0.72 if c.isupper() or _BROAD.match(c) else 0.52
         for c in text
@@ -82,6 +86,8 @@ class Text(Struct, frozen=True):
     text: str
     font: Font
     colour: str
+    from_left: bool = False
+    """Whether it keeps to its left edge, and not its middle, in a font of another width."""
 
 
 class Box(Struct, frozen=True):
@@ -105,6 +111,26 @@ class Line(Struct, frozen=True):
     def bounds(self) -> Rect:
         xs, ys = zip(*self.points, strict=False)
         return Rect(min(xs) - 5, min(ys) - 5, max(xs) + 5, max(ys) + 5)
+
+    def shaft_and_head(self) -> tuple[tuple[Point, ...], tuple[Point, ...]]:
+        """The points of the stroke, and those of any arrowhead's triangle."""
+        if not self.arrow:
+            return self.points, ()
+        before, tip, size = self.points[-2], self.points[-1], 5 + self.width
+        x, y = towards(tip, before, size, math.inf)
+        dx, dy = (y - tip[1]) / 2, (tip[0] - x) / 2
+        return (*self.points[:-1], towards(tip, before, size - 1, 1)), (
+            tip,
+            (x - dx, y - dy),
+            (x + dx, y + dy),
+        )
+
+
+def towards(start: Point, end: Point, distance: float, most: float = 0.5) -> Point:
+    """The point at this distance on the way, or at the `most` share of it."""
+    length = math.dist(start, end)
+    share = min(distance / length, most) if length else 0
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
 Shape = Text | Box | Line
@@ -157,7 +183,7 @@ def text_at(x: float, y: float, text: str, font: Font, colour: str, measure: Mea
 
 
 def text_from(x: float, y: float, text: str, font: Font, colour: str, measure: Measure) -> Text:
-    return text_at(x + measure(text, font) / 2, y, text, font, colour, measure)
+    return replace(text_at(x + measure(text, font) / 2, y, text, font, colour, measure), from_left=True)
 
 
 def in_language(shapes: list[Shape], cjk_language: str) -> list[Shape]:

@@ -1,6 +1,5 @@
 import json
 import re
-from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
@@ -8,6 +7,7 @@ from PySide6.QtGui import QImage
 
 import treeviewer
 from tests import legibility
+from tests.diagram.qt.test_exporting import svg_texts
 from tests.diagram.support import fit, lay_out
 from tests.support import CASES, conllu, corpus, sample, workspace
 from treeviewer.analysis.mistakes.grouping import mistakes_of
@@ -126,10 +126,6 @@ def test_leaders_touch_no_arrowhead(layout):
                 assert abs(tip_x - x) > 6 or not min(start, end) - 7 <= tip_y <= max(start, end) + 7
 
 
-def texts(path):
-    return [element.text for element in ElementTree.parse(path).iter() if element.tag.endswith("text")]
-
-
 @pytest.mark.parametrize(
     ("flag", "gone"),
     [
@@ -145,7 +141,7 @@ def test_each_text_can_be_switched_off_alone(run, tmp_path, flag, gone):
     wanted = ["Gold", "en-01", "punct:include", "wrong head", "^1$", "UAS"]
     kept = ["--sentence-id", "--signature"] * (flag == "scores")
     assert not run("draw", *ENGLISH, "--crop", "2,6", f"--no-{flag}", *kept, "-o", tmp_path / "f.svg").err
-    found = texts(tmp_path / "f.svg")
+    found = svg_texts(tmp_path / "f.svg")
     assert [one for one in wanted if not any(re.search(one, text) for text in found)] == [gone]
 
 
@@ -167,7 +163,7 @@ def test_a_choice_of_words_is_written_only_where_there_is_one_and_is_drawn(run, 
     path.write_text(dumps(Project(setup, notes=(replace(note, kept=(1, 6)),)), path))
     for name, crop in (("stored", "mistake"), ("typed", "1,6")):
         run("draw", path, "--word", "6", "--crop", crop, "-o", tmp_path / f"{name}.svg")
-    assert texts(tmp_path / "stored.svg") == texts(tmp_path / "typed.svg")
+    assert svg_texts(tmp_path / "stored.svg") == svg_texts(tmp_path / "typed.svg")
 
 
 @pytest.mark.parametrize(

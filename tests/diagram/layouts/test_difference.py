@@ -1,13 +1,12 @@
-import pytest
 from msgspec.structs import replace
 
 from tests.support import conllu, workspace
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.diagram.figure import compose
 from treeviewer.diagram.layouts.difference import differences
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.diagram.shapes import estimated_width
 from treeviewer.diagram.style import Style
-from treeviewer.diagram.tikz import as_tikz
 
 GOLD = "we/2/nsubj ate/0/root seafood/2/obj here/2/advmod"
 LOW = GOLD.replace("here/2", "here/3")
@@ -41,16 +40,6 @@ def test_systems_whose_own_tokens_clash_stay_apart():
     assert [tree.name for tree in differences(view).trees] == ["Gold", "a, c", "b"]
 
 
-def test_tikz_has_the_differences_below_and_refuses_the_vertical_layout():
-    view = view_of(first=LOW, second=LOW)
-    source = as_tikz(view, FigureOptions(Style("difference")))
-    assert (source.count("edge below"), source.count(r"{first\\second}")) == (1, 1)
-    with pytest.raises(TreeviewerError, match="Save it as a PDF"):
-        as_tikz(view, FigureOptions(Style("vertical")))
-
-
-def test_tikz_puts_the_names_of_a_root_at_that_root():
-    rooted = GOLD.replace("here/2/advmod", "here/0/root")
-    lines = as_tikz(view_of(a=rooted, b=GOLD), FigureOptions(Style("difference"))).splitlines()
-    at = next(at for at, line in enumerate(lines) if "deproot" in line and "edge below" in line)
-    assert (r"\rootref" in lines[at + 1], lines[at + 2].endswith("{a};")) == (True, True)
+def test_the_legend_has_what_only_another_system_missed():
+    figure = compose(view_of(a=GOLD, b=LOW), FigureOptions(Style("difference")), estimated_width)
+    assert {"gold arc missed", "wrong head"} <= {text.text for text in figure.texts}

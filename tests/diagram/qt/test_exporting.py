@@ -14,7 +14,7 @@ from tests.support import CASES, ROOT, conllu, corpus, sample
 
 pytestmark = pytest.mark.usefixtures("qapp")
 ENGLISH = sample("english.gold"), sample("english.udpipe")
-PACKAGES = ["tikz-dependency.sty", "standalone.cls", "lmodern.sty", "booktabs.sty", "fontspec.sty"]
+PACKAGES = ["tikz.sty", "standalone.cls", "lmodern.sty", "booktabs.sty", "fontspec.sty"]
 HOSTILE = ["<s>", "&", "$_$", "%", r"\input{x}", "a\x01b", "#", "~^", "=1+1", "]]>", "</title><script>"]
 
 
@@ -43,6 +43,12 @@ def pixels(path):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4).astype(int)
 
 
+def svg_texts(path):
+    """Those that are drawn as text, and those that the description has for their outlines."""
+    root = ElementTree.parse(path)
+    return [one.text for one in root.iterfind(".//{*}text")] + root.findtext("{*}desc").splitlines()[1:]
+
+
 def pdf_text(path):
     return subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, text=True, check=True).stdout
 
@@ -50,11 +56,7 @@ def pdf_text(path):
 @pytest.mark.parametrize("options", [[], ["--editable-text"]])
 def test_svg_keeps_text_as_text(run, hostile, tmp_path, options):
     assert run("draw", *hostile[0], *hostile[1], *options, "-o", tmp_path / "f.svg").status == 0
-    texts = {
-        element.text
-        for element in ElementTree.parse(tmp_path / "f.svg").iter()
-        if element.tag.endswith("text")
-    }
+    texts = set(svg_texts(tmp_path / "f.svg"))
     assert {form.replace("\x01", "�") for form in HOSTILE} | {"note <s>", "sys_<i>&", "wrong head"} <= texts
 
 
@@ -69,7 +71,7 @@ def test_pdf_keeps_text_as_text_and_has_a_page_for_each_match(run, hostile, tmp_
 def compile_latex(path):
     engine = re.search(r"program = (\w+)", path.read_text("utf-8"))[1]
     if not shutil.which(engine) or subprocess.run(["kpsewhich", *PACKAGES], capture_output=True).returncode:
-        pytest.skip(f"{engine} with tikz-dependency is not installed")
+        pytest.skip(f"{engine} with TikZ is not installed")
     done = subprocess.run(
         [engine, "-halt-on-error", "-no-shell-escape", path.name],
         cwd=path.parent,
@@ -83,7 +85,7 @@ def compile_latex(path):
 
 
 @needs("pdftotext")
-@pytest.mark.parametrize("layout", ["stacked", "mirrored", "side-by-side", "difference"])
+@pytest.mark.parametrize("layout", ["stacked", "mirrored", "side-by-side", "vertical"])
 def test_tikz_compiles_and_keeps_text_as_text(run, hostile, tmp_path, layout):
     run(
         "draw",

@@ -85,12 +85,10 @@ def test_a_word_in_a_right_to_left_line(word, runs):
 
 
 def test_brackets_face_the_word_that_they_enclose(run, tmp_path):
-    for suffix in ("svg", "tex"):
-        run("draw", BRACKETS[0], "-o", tmp_path / f"f.{suffix}")
-    texts = re.findall(r'<text [^>]* x="([\d.]+)"[^>]*>([^<]+)<', (tmp_path / "f.svg").read_text("utf-8"))
+    run("draw", BRACKETS[0], "-o", tmp_path / "f.tex")
+    texts = re.findall(r"at \(([\d.]+),[\d.]+\) \{\\tvfit(.*)", (tmp_path / "f.tex").read_text("utf-8"))
     from_left = "".join(text for _, text in sorted(texts, key=lambda found: float(found[0])))
-    for seen in (from_left, (tmp_path / "f.tex").read_text("utf-8").split(r"\begin{deptext}")[1]):
-        assert re.findall("[()]|חדשים", seen)[:3] == ["(", "חדשים", ")"]
+    assert re.findall("[()]|חדשים", from_left)[:3] == ["(", "חדשים", ")"]
 
 
 @pytest.mark.parametrize(

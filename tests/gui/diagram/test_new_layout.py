@@ -5,7 +5,6 @@ import pytest
 from tests.support import sample
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.diagram.layouts.arrangements import Stacked
-from treeviewer.diagram.layouts.layout import TikzPlan
 from treeviewer.diagram.layouts.registry import LAYOUTS, layout_named
 from treeviewer.diagram.style import Style
 
@@ -20,9 +19,6 @@ class GoldLast(Stacked):
         for tree in reversed(range(len(drawing.view.trees))):
             drawing.upright(panel, tree, drawing.headroom(tree))
         return [panel]
-
-    def tikz(self, view):
-        return TikzPlan(view, super().tikz(view).rows[::-1])
 
 
 @pytest.fixture(autouse=True)

@@ -90,3 +90,22 @@ def test_scores_that_leave_out_verdicts_follow_each_new_one(user):
         user.click_tab(user.window.analysis.tabs, "Relations").window.analysis.table.sheet.frame["gold"].sum()
         == 695
     )
+
+
+@pytest.mark.parametrize("tree", [0, 1])
+@pytest.mark.parametrize(("clicked", "kind"), [("label", "arc"), ("word", "word")])
+def test_a_note_sits_on_what_was_clicked(user, clicked, kind, tree):
+    diagram = user.window.diagram
+    user.click(diagram.viewport(), user.point_of(lambda s: (s.kind, s.row, s.tree) == (clicked, 5, tree)))
+    assert user.press("A").type("Here").press("Return").notes == [(kind, "book", "Here")]
+    found = [
+        (at, spot.kind) for at, panel in enumerate(diagram.scene.panels) for spot in panel.spots if spot.uid
+    ]
+    assert found == [(tree, "callout above" if kind == "arc" else "callout")]
+
+
+def test_a_note_has_several_lines_also_after_editing(user):
+    user.press("A").type("One").press("Shift+Return").type("Two").press("Return")
+    user.window.annotator.edit(user.session.store.project.notes[0].uid)
+    user.wait().press("Ctrl+End", "Shift+Return").type("Three").press("Return")
+    assert user.notes == [("word", "book", "One\nTwo\nThree")]

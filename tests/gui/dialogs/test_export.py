@@ -130,3 +130,14 @@ def test_saving_starts_in_the_last_export_folder_or_the_projects_or_the_working_
     assert starts_in("Export", "Screenshot") == figures
     figures.rename(tmp_path / "moved")
     assert starts_in("Export", "Screenshot") == project
+
+
+def test_a_column_is_clean_and_the_last_exports_layout_and_rows_return(user, qtbot):
+    dialog = opened(user, qtbot)
+    assert dialog.options().shows_selection and dialog.options().shows_signature
+    user.choose(dialog.form.width_preset, "column").choose(dialog.form.layouts, "difference")
+    dialog.form.rows["upos"].setChecked(False)
+    dialog.form.rows["lemma"].setChecked(True)
+    options = opened(user.click(dialog.copy), qtbot).options()
+    assert (options.style.layout, options.style.rows) == ("difference", ("lemma",))
+    assert not options.shows_selection and not options.shows_signature

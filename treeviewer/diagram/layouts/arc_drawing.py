@@ -14,7 +14,7 @@ from treeviewer.diagram.arcs import (
     shown,
 )
 from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_shapes
-from treeviewer.diagram.layouts.callouts import Band
+from treeviewer.diagram.layouts.callouts import Band, Target
 from treeviewer.diagram.layouts.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
 from treeviewer.diagram.layouts.layout import HEADING, Settings, rows_of
 from treeviewer.diagram.sentence.cells import READING_AIDS
@@ -29,7 +29,6 @@ from treeviewer.diagram.shapes import (
     Line,
     Measure,
     Panel,
-    Point,
     Rect,
     Shape,
     Spot,
@@ -42,7 +41,6 @@ WORD_HEIGHT = 26
 CELL_HEIGHT = 14
 BRACKET = 21
 ABOVE_ARCS = LABEL_HEIGHT / 2 + 4
-_LEADER_GAP = 10
 
 
 def heading_shapes(heading: Heading, x: float, y: float, measure: Measure) -> list[Shape]:
@@ -65,7 +63,7 @@ class ArcDrawing:
         ]
         self.levels = [level_heights(arcs, settings.level) for arcs in self.arcs]
         self.noted = min(1, len(view.trees) - 1)
-        """The tree that carries the notes on words."""
+        """The tree that carries the notes that are not on the gold."""
 
     def panel(self) -> Panel:
         return Panel(self.columns.width)
@@ -77,13 +75,12 @@ class ArcDrawing:
         """The height of a tree's arcs with their notes."""
         return self.arcs_height(tree) + self.above(tree).height
 
+    def _tree_of(self, mark: Mark) -> int:
+        return 0 if mark.note.side == "gold" else self.noted
+
     def _arc_marks(self, tree: int) -> list[tuple[Mark, PlacedArc]]:
         words = self.view.trees[tree].words
-        marks = [
-            m
-            for m in self.marks
-            if m.note.kind == "arc" and tree == (0 if m.note.side == "gold" else self.noted)
-        ]
+        marks = [mark for mark in self.marks if mark.note.kind == "arc" and self._tree_of(mark) == tree]
         by_row = {words[placed.arc.dependent].row: placed for placed in self.arcs[tree]} if marks else {}
         return [(mark, by_row[mark.row]) for mark in marks if mark.row in by_row]
 
@@ -94,11 +91,20 @@ class ArcDrawing:
             self.measure,
         )
 
-    def _word_marks(self) -> list[tuple[Mark, float | None]]:
-        """The marks that point at words: all but the notes on arcs that are drawn."""
+    def _on_words(self, y: float) -> list[tuple[Mark, Target | None]]:
+        """All notes but those on arcs that are drawn. Their leaders end at this height."""
         on_arcs = {mark.note.uid for tree in {0, self.noted} for mark, _ in self._arc_marks(tree)}
-        marks = (mark for mark in self.marks if mark.text and mark.note.uid not in on_arcs)
-        return [(m, None if m.row is None else sum(self.columns.extent(m.start, m.end)) / 2) for m in marks]
+        found: list[tuple[Mark, Target | None]] = []
+        for mark in (mark for mark in self.marks if mark.text and mark.note.uid not in on_arcs):
+            left, right = self.columns.extent(mark.start, mark.end)
+            found.append((mark, None if mark.row is None else Target((left + right) / 2, y, left, right)))
+        return found
+
+    def _on_arc(self, tree: int, placed: PlacedArc, base: float, direction: int) -> Target:
+        """Beside the label, or on its outer edge where the arc has no head."""
+        height = self.levels[tree][placed.level] + (LABEL_HEIGHT / 2 if placed.arc.head is None else 0)
+        left, right = sorted((placed.head_x, placed.dependent_x))
+        return Target(placed.label_x, base + direction * height, left, right)
 
     def upright(self, panel: Panel, tree: int, headroom: float) -> None:
         top = panel.height
@@ -109,31 +115,22 @@ class ArcDrawing:
         self._highlights(panel, base)
         cells_end, y = self._words(panel, tree, base, range(len(shown_tree.words)))
         y = self._brackets(panel, tree, cells_end, y, shown_tree.brackets)
-        if tree == self.noted:
-            marks = self._word_marks()
-            y = self._band(panel, marks, y, [x and (x, cells_end) for _, x in marks])
+        y = self._band(
+            panel, [one for one in self._on_words(cells_end + 3) if self._tree_of(one[0]) == tree], y
+        )
         panel.height = y + 8
         panel.headings.append(Heading(shown(shown_tree.name), self._subtitle(shown_tree), top, panel.height))
 
     def _notes_above(self, panel: Panel, tree: int, base: float) -> None:
-        targets = [
-            (placed.label_x, base - self.levels[tree][placed.level]) for _, placed in self._arc_marks(tree)
-        ]
-        band = self.above(tree)
-        band.draw(panel, base - self.arcs_height(tree), -1, targets)
-        panel.width = max(panel.width, band.width)
+        targets = [self._on_arc(tree, placed, base, -1) for _, placed in self._arc_marks(tree)]
+        self.above(tree).draw(panel, base - self.arcs_height(tree), -1, targets)
 
-    def _band(
-        self,
-        panel: Panel,
-        marks: Sequence[tuple[Mark, float | None]],
-        y: float,
-        targets: Sequence[Point | float | None],
-    ) -> float:
-        band = Band(marks, self.columns.width, self.measure)
-        band.draw(panel, y, 1, [target if isinstance(target, tuple) else None for target in targets])
-        panel.width = max(panel.width, band.width)
-        return y + band.height
+    def _band(self, panel: Panel, marks: Sequence[tuple[Mark, Target | None]], y: float) -> float:
+        """Draw callouts under this height, and tell where they end."""
+        places = [(mark, target.x if target else None) for mark, target in marks]
+        band = Band(places, self.columns.width, self.measure)
+        band.draw(panel, y + 4, 1, [target for _, target in marks])
+        return y + (band.height + 4 if marks else 0)
 
     @staticmethod
     def _subtitle(tree: Tree) -> str:
@@ -160,12 +157,8 @@ class ArcDrawing:
         )
         self._breaks(panel, 1, y, y + self.arcs_height(1))
         self._arcs(panel, 1, y, 1)
-        marks = self._word_marks()
-        targets: list[Point | float | None] = [x and (self._beside_arcs(x), y) for _, x in marks]
-        for mark, placed in self._arc_marks(1):
-            marks.append((mark, placed.label_x))
-            targets.append((placed.label_x, y + self.levels[1][placed.level]))
-        panel.height = self._band(panel, marks, y + self.arcs_height(1), targets) + 6
+        marks = self._on_words(y) + [(mark, self._on_arc(1, arc, y, 1)) for mark, arc in self._arc_marks(1)]
+        panel.height = self._band(panel, marks, y + self.arcs_height(1)) + 6
         name = shown(system.name)
         if self.heading:
             name = f"{gold.name} above, {name} below{remark}"
@@ -173,13 +166,6 @@ class ArcDrawing:
         else:
             panel.headings.append(Heading(gold.name, "", max(base - 2 * LEVEL, 0), y))
             panel.headings.append(Heading(name, self._subtitle(system), y, panel.height))
-
-    def _beside_arcs(self, x: float) -> float:
-        """The nearest place at which a leader can pass the lower tree's arcs and their arrowheads."""
-        ends = [end for placed in self.arcs[1] for end in (placed.head_x, placed.dependent_x)]
-        places = [x, *(end + side * _LEADER_GAP for end in ends for side in (1, -1))]
-        clear = (place for place in places if all(abs(place - end) > _LEADER_GAP - 0.5 for end in ends))
-        return min(clear, key=lambda place: abs(place - x))
 
     @staticmethod
     def _identity(tree: Tree, bracket: Bracket) -> Bracket:

@@ -4,7 +4,7 @@ from treeviewer.diagram.arcs import LEVEL
 from treeviewer.diagram.layouts.arc_drawing import ABOVE_ARCS, ArcDrawing
 from treeviewer.diagram.layouts.difference import differences
 from treeviewer.diagram.layouts.horizontal import Horizontal
-from treeviewer.diagram.layouts.layout import Settings, TikzPlan
+from treeviewer.diagram.layouts.layout import Settings
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import Panel
 
@@ -23,9 +23,6 @@ class SideBySide(Horizontal):
 
     def heights(self, levels: list[int], bare_tree: float) -> tuple[list[float], int]:
         return [bare_tree + LEVEL * max(levels)], max(levels)
-
-    def tikz(self, view: SentenceView) -> TikzPlan:
-        return TikzPlan(view, [[(tree, None) for tree in range(len(view.trees))]])
 
 
 class Stacked(Horizontal):
@@ -52,9 +49,6 @@ class Stacked(Horizontal):
     def height_without(self, panel: Panel, last_trees: int) -> float:
         return panel.headings[-last_trees].top if last_trees else panel.height
 
-    def tikz(self, view: SentenceView) -> TikzPlan:
-        return TikzPlan(view, [[(tree, None)] for tree in range(len(view.trees))])
-
 
 class Mirrored(Stacked):
     """The first system hangs under the gold's words, and any others are stacked."""
@@ -63,22 +57,17 @@ class Mirrored(Stacked):
     title = "Mirrored"
     stacks_trees, shares_words = False, True
 
-    def tikz(self, view: SentenceView) -> TikzPlan:
-        """In tikz-dependency, two trees can share a line of words only if they have the same tokens."""
-        stacked = super().tikz(view)
-        tokens = [[(word.start, word.end) for word in tree.words] for tree in view.trees[:2]]
-        if len(tokens) < 2 or tokens[0] != tokens[1]:
-            return stacked
-        return TikzPlan(view, [[(0, 1)], *stacked.rows[2:]])
-
 
 class Difference(Mirrored):
     name = icon = "difference"
     title = "Difference"
     only_differences = True
 
+    def as_drawn(self, view: SentenceView) -> SentenceView:
+        return differences(view)
+
     def lay_out(self, view: SentenceView, settings: Settings) -> list[Panel]:
-        return super().lay_out(differences(view), settings)
+        return super().lay_out(self.as_drawn(view), settings)
 
     def heights(self, levels: list[int], bare_tree: float) -> tuple[list[float], int]:
         return super().heights([levels[0], max(levels[1:])] if levels[1:] else levels, bare_tree)
@@ -86,6 +75,3 @@ class Difference(Mirrored):
     def height_without(self, panel: Panel, last_trees: int) -> float:
         """The systems are drawn as one tree, so none can be left out of view."""
         return panel.height
-
-    def tikz(self, view: SentenceView) -> TikzPlan:
-        return super().tikz(differences(view))

@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import LEVEL
 from treeviewer.diagram.folding.boxes import Folding
@@ -50,12 +49,6 @@ class Fitted(Struct, frozen=True):
     panels: list[Panel]
 
 
-class TikzPlan(Struct, frozen=True):
-    view: SentenceView
-    rows: list[list[tuple[int, int | None]]]
-    """The pictures of each row. A picture has the number of its tree, and of any tree below its words."""
-
-
 class Layout(ABC):
     name: str
     """As it is typed and stored."""
@@ -94,10 +87,9 @@ class Layout(ABC):
         shown = folding.applied(view, settings.measure)
         return Fitted(folding, shown, self.lay_out(shown, replace(settings, level=folding.level)))
 
-    def tikz(self, view: SentenceView) -> TikzPlan:
-        raise TreeviewerError(
-            f"tikz-dependency has no {self.name} layout. Save it as a PDF, or choose another layout."
-        )
+    def as_drawn(self, view: SentenceView) -> SentenceView:
+        """With the trees that this layout draws in place of the view's own."""
+        return view
 
 
 def rows_of(view: SentenceView, chosen: Collection[str] | None) -> list[str]:

@@ -5,6 +5,7 @@ from itertools import accumulate
 from treeviewer.base.text import isolated, visible
 from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.folding.boxes import count_shapes
+from treeviewer.diagram.layouts.callouts import draw_callout, note_lines
 from treeviewer.diagram.layouts.columns import MARGIN, cell_lines, in_line, word_colour, word_font
 from treeviewer.diagram.layouts.layout import Settings, rows_of
 from treeviewer.diagram.layouts.rows import Rows, WordRow
@@ -13,7 +14,6 @@ from treeviewer.diagram.sentence.view import NO_ROW, Mark, Status
 from treeviewer.diagram.shapes import (
     CELL,
     LABEL,
-    NOTE,
     TITLE,
     Box,
     Line,
@@ -24,12 +24,9 @@ from treeviewer.diagram.shapes import (
     in_language,
     text_at,
     text_from,
-    wrap,
 )
 
 _GAP = 10
-_NOTE_LINE = 17
-_NOTE_LINES = 40
 _LEAST_MIDDLE = 190  # Between the arcs of the two sides, where there are notes or folds.
 
 
@@ -107,14 +104,11 @@ class RowDrawing:
 
     def _place_rows(self) -> None:
         """A note gets room of its own under its word, between the arcs, and so needs no leader."""
-        self.notes: dict[int, list[tuple[Mark, list[str]]]] = {}
+        self.notes: dict[int, list[tuple[Mark, list[str], float, float]]] = {}
         for mark in (mark for mark in self.marks if mark.text):
-            lines = [
-                visible(line)
-                for line in wrap(mark.text, self.middle[1] - self.middle[0] - 20, NOTE, self.measure)
-            ]
-            lines = lines if len(lines) <= _NOTE_LINES else [*lines[:_NOTE_LINES], "…"]
-            self.notes.setdefault((self._under(mark) or [len(self.rows)])[-1], []).append((mark, lines))
+            lines, width, height = note_lines(mark.text, self.middle[1] - self.middle[0] - 4, self.measure)
+            at = (self._under(mark) or [len(self.rows)])[-1]
+            self.notes.setdefault(at, []).append((mark, lines, width, height))
         self.heights = [self._height(row) for row in self.rows]
         headings = [self._heading(tree) for tree in range(len(self.sides))]
         lines_above = max(sum(map(bool, heading)) for heading in headings)
@@ -133,7 +127,7 @@ class RowDrawing:
         ]
 
     def _notes_height(self, at: int) -> float:
-        return sum(len(lines) * _NOTE_LINE + 16 for _, lines in self.notes.get(at, ()))
+        return sum(height + 8 for *_, height in self.notes.get(at, ()))
 
     def _height(self, row: WordRow) -> float:
         lines = [len(cell_lines(row.word_with(name), name)) for name in self.cells]
@@ -215,24 +209,14 @@ class RowDrawing:
     def _notes(self, panel: Panel, at: int) -> None:
         on_word = at < len(self.rows)
         y, (low, high) = self.tops[at] + (self.heights[at] if on_word else 0), self.middle
-        for mark, lines in self.notes[at]:
-            width = max(self.measure(line, NOTE) for line in lines) + 16
+        for mark, lines, width, height in self.notes[at]:
             x = sum(self.words) / 2
             if mark.note.kind == "arc":
                 x = low + 14 if mark.note.side == "gold" or len(self.sides) == 1 else high - 14
             left = max(min(x - width / 2 + mark.note.dx, high - width), low)
-            box = Rect(left, y + 5, left + width, y + len(lines) * _NOTE_LINE + 13)
+            box = Rect(left, y + 5, left + width, y + 5 + height)
             if on_word:
                 foot = min(max(x, box.left + 6), box.right - 6)
                 panel.back.append(Line(((foot, box.top), (foot, y - 2)), "note edge"))
-            panel.front.append(Box(box, "note", "note edge", 5))
-            panel.front += [
-                text_from(
-                    left + 8, box.top + 4 + _NOTE_LINE * (number + 0.5), line, NOTE, "ink", self.measure
-                )
-                for number, line in enumerate(lines)
-            ]
-            panel.spots.append(
-                Spot("callout", box, NO_ROW if mark.row is None else mark.row, uid=mark.note.uid)
-            )
+            draw_callout(panel, mark, box, lines, "callout", self.measure)
             y = box.bottom + 3

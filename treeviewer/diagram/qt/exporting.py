@@ -16,12 +16,18 @@ from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.outputs import write_output
 from treeviewer.diagram.figure import Figure, compose
 from treeviewer.diagram.options import PIXELS_PER_CM, FigureOptions
-from treeviewer.diagram.qt.painter import ShapePainter, ensure_application, measure
+from treeviewer.diagram.qt.painter import (
+    ShapePainter,
+    ensure_application,
+    is_outlined,
+    measure,
+    require_fonts,
+)
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.tikz import as_tikz
 from treeviewer.project.printing import CENTIMETRES
 
-FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (tikz-dependency)"}
+FORMATS = {"png": "PNG", "svg": "SVG", "pdf": "PDF", "tex": "LaTeX (TikZ)"}
 _DEFAULTS = re.compile(rb' (?:\w+-opacity="1"|vector-effect="none"|transform="matrix\(1,0,0,1,0,0\)")')
 # Qt dates and numbers each PDF, so that no two would have the same bytes.
 _PDF_DATES = re.compile(rb'/(?:Creation|Mod)Date \(D:[^)]*\)|xmp:\w+Date="[^"]*"')
@@ -53,6 +59,7 @@ def paint(
 
 
 def as_image(figure: Figure, options: FigureOptions) -> QImage:
+    require_fonts(figure.texts)
     scale = figure.scale(options) * options.dpi / 96
     width, height = math.ceil(figure.width * scale), math.ceil(figure.height * scale)
     fits = max(width, height) <= _MAX_SIDE and width * height <= _MAX_PIXELS
@@ -85,6 +92,10 @@ def png_bytes(image: QImage) -> bytes:
 
 
 def as_svg(figure: Figure, options: FigureOptions) -> bytes:
+    outlines = "all" if options.outlines else "right-to-left"
+    outlined = [text for text in figure.texts if is_outlined(text, outlines)]
+    require_fonts(outlined)
+
     def write(buffer: QBuffer) -> None:
         scale = figure.scale(options)
         generator = QSvgGenerator()
@@ -93,9 +104,11 @@ def as_svg(figure: Figure, options: FigureOptions) -> bytes:
         generator.setSize(QSize(math.ceil(figure.width * scale), math.ceil(figure.height * scale)))
         generator.setViewBox(QRectF(0, 0, figure.width, figure.height))
         generator.setTitle(figure.title)
-        generator.setDescription(f"Dependency trees drawn by treeviewer. {figure.signature}".strip())
+        # Outlines cannot be searched or read aloud, so the description has their texts.
+        about = f"Dependency trees drawn by treeviewer. {figure.signature}".strip()
+        generator.setDescription("\n".join([about, *(text.text for text in outlined)]))
         with QPainter(generator) as painter:
-            paint(painter, figure, options, 1, "all" if options.outlines else "right-to-left")
+            paint(painter, figure, options, 1, outlines)
 
     # Qt opens a group for every change of pen, and leaves most of them empty.
     svg = re.sub(rb"<g [^<>]*>\s*</g>\s*", b"", _written(write))
@@ -116,6 +129,7 @@ def as_pdf(figures: Iterable[Figure], options: FigureOptions) -> bytes:
         writer.setCreator("treeviewer")
         try:
             for figure in figures:
+                require_fonts(figure.texts)
                 scale = min(figure.scale(options), _MAX_PDF_SIDE / max(figure.width, figure.height))
                 if options.width:  # A page has whole points, and must not be rounded up past the column.
                     points = math.floor(CENTIMETRES[options.width] * PIXELS_PER_CM * 0.75) - 0.01
@@ -138,9 +152,9 @@ def as_pdf(figures: Iterable[Figure], options: FigureOptions) -> bytes:
 
 
 def render(view: SentenceView, options: FigureOptions, kind: str, *, document: bool = False) -> bytes:
-    if kind == "tex":
-        return as_tikz(view, options, document=document).encode()
     figure = figure_of(view, options)
+    if kind == "tex":
+        return as_tikz(figure, options, document=document).encode()
     if kind == "png":
         return png_bytes(as_image(figure, options))
     return as_svg(figure, options) if kind == "svg" else as_pdf([figure], options)

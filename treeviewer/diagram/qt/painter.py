@@ -1,6 +1,5 @@
 """The one painter, for the screen and for PNG, SVG and PDF."""
 
-import math
 import os
 import threading
 import unicodedata
@@ -20,10 +19,9 @@ from PySide6.QtGui import (
 
 from treeviewer.base.colours import Theme
 from treeviewer.base.records import replace
-from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk
-from treeviewer.diagram.shapes import Box, Font, Line, Point, Rect, Shape, Text
+from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, no_font_for
+from treeviewer.diagram.shapes import BASELINE, BOX_EDGE, CORNER, Box, Font, Line, Rect, Shape, Text, towards
 
-_CORNER = 7.0
 _FAMILIES = ["Noto Sans", "Segoe UI", "Helvetica Neue", "DejaVu Sans"]
 _FIRST_RIGHT_TO_LEFT = "\u0590"
 _local = threading.local()
@@ -87,6 +85,19 @@ def _is_right_to_left(text: str) -> bool:
     )
 
 
+def is_outlined(text: Text, outlines: str) -> bool:
+    return outlines == "all" or (outlines == "right-to-left" and _is_right_to_left(text.text))
+
+
+def require_fonts(texts: Iterable[Text]) -> None:
+    """Qt would draw an empty box for a letter that no font has."""
+    for text in (text for text in texts if not text.text.isascii()):
+        metrics = QFontMetricsF(_font_for(text.text, text.font))
+        for letter in text.text:
+            if letter.isalpha() and not metrics.inFontUcs4(ord(letter)):
+                raise no_font_for(letter, text.font.cjk_language)
+
+
 class ShapePainter:
     def __init__(self, painter: QPainter, theme: Theme, *, outlines: str = "none") -> None:
         """`outlines` is the text to draw as paths: none, all, or right-to-left, which SVG garbles."""
@@ -105,46 +116,39 @@ class ShapePainter:
     def _text(self, text: Text) -> None:
         painter, font = self.painter, _font_for(text.text, text.font)
         colour = _colour(self.theme[text.colour])
-        origin = QPointF(text.bounds.left, text.bounds.centre[1] + 0.35 * text.font.size)
-        if self.outlines == "all" or (self.outlines == "right-to-left" and _is_right_to_left(text.text)):
+        origin = QPointF(text.bounds.left, text.bounds.centre[1] + BASELINE * text.font.size)
+        if is_outlined(text, self.outlines):
             path = QPainterPath()
             path.setFillRule(Qt.FillRule.WindingFill)
             path.addText(origin, font, text.text)
             painter.fillPath(path, colour)
-            # The text itself stays, unseen, for searching and copying.
-            colour = _colour(self.theme[text.colour], 0)
-        painter.setFont(font)
-        painter.setPen(colour)
-        painter.drawText(origin, text.text)
+        else:
+            painter.setFont(font)
+            painter.setPen(colour)
+            painter.drawText(origin, text.text)
 
     def _box(self, box: Box) -> None:
         painter = self.painter
         if box.fill == "paper" and not box.stroke:  # Behind most labels, where round corners would not show.
             painter.fillRect(qt_rect(box.bounds), _colour(self.theme["paper"]))
             return
-        painter.setPen(_pen(self.theme[box.stroke] if box.stroke else None, 1.1, box.dash))
+        painter.setPen(_pen(self.theme[box.stroke] if box.stroke else None, BOX_EDGE, box.dash))
         painter.setBrush(_colour(self.theme[box.fill]) if box.fill else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(qt_rect(box.bounds), box.radius, box.radius)
 
     def _line(self, line: Line) -> None:
-        points, tip, size = list(line.points), line.points[-1], 5 + line.width
-        if line.arrow:
-            points[-1] = _towards(tip, points[-2], size - 1, 1)
+        points, head = line.shaft_and_head()
         path = QPainterPath()
         path.moveTo(*points[0])
         for before, corner, after in zip(points, points[1:], points[2:], strict=False):
-            path.lineTo(*_towards(corner, before, _CORNER))
-            path.quadTo(*corner, *_towards(corner, after, _CORNER))
+            path.lineTo(*towards(corner, before, CORNER))
+            path.quadTo(*corner, *towards(corner, after, CORNER))
         path.lineTo(*points[-1])
         self.painter.strokePath(path, _pen(self.theme[line.colour], line.width, line.dash))
-        if line.arrow:
-            x, y = _towards(tip, line.points[-2], size, math.inf)
-            across = (y - tip[1]) / 2, (tip[0] - x) / 2
-            head = QPainterPath()
-            head.moveTo(*tip)
-            head.lineTo(x - across[0], y - across[1])
-            head.lineTo(x + across[0], y + across[1])
-            self.painter.fillPath(head, _colour(self.theme[line.colour]))
+        if head:
+            path = QPainterPath()
+            path.addPolygon([QPointF(*point) for point in head])
+            self.painter.fillPath(path, _colour(self.theme[line.colour]))
 
 
 @cache
@@ -162,9 +166,3 @@ def _pen(code: str | None, width: float = 1, dash: tuple[float, ...] = ()) -> QP
     if dash:
         pen.setDashPattern([length / width for length in dash])
     return pen
-
-
-def _towards(start: Point, end: Point, distance: float, most: float = 0.5) -> Point:
-    length = math.dist(start, end)
-    share = min(distance / length, most) if length else 0
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

@@ -64,6 +64,7 @@ def sentence_view(
         right_to_left=is_right_to_left(word.form for word in trees[0].words),
         marks=tuple(mark for mark in marks if mark.note.kind != "caption"),
         caption=next((mark.text for mark in reversed(marks) if mark.note.kind == "caption"), ""),
+        translation=gold.translation(sentence),
         signature="" if current.is_alone else drawn[current].signature,
         cjk_language=_cjk_language(current, sentence),
         choices=tuple(mark for mark in marks if mark.note.kept),

@@ -131,6 +131,7 @@ class SentenceView(Struct, frozen=True):
     right_to_left: bool = False
     marks: tuple[Mark, ...] = ()
     caption: str = ""
+    translation: str = ""
     signature: str = ""
     cjk_language: str = ""
     """Whose shapes the Han characters get; a key of `CJK_FONTS`, or empty."""

@@ -65,6 +65,7 @@ class Diagram(SentenceDrawing):
         self._pressed, self._last = (event.position(), spot), event.position()
         if spot and spot.row != NO_ROW:
             self._pick(spot.row, extend=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            self._session.cursor.clicked = spot
         elif spot and spot.node and spot.node.after != NO_ROW:
             self._pick(spot.node.after, extend=False, node=spot.node)
         if event.button() == Qt.MouseButton.RightButton:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -14,6 +14,7 @@ from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser
+from treeviewer.gui.widgets.note_box import NoteBox
 from treeviewer.gui.widgets.saving import save_folder
 from treeviewer.jobs.renaming import renamed_exports
 from treeviewer.project import homes
@@ -144,13 +145,16 @@ class Annotator(QObject):
             kind, "", Place(self._session.cursor.sentence, word)
         )
 
-    def add_note(self, target: str = "word") -> None:
-        word, store = self.gold_word(), self.store
+    def add_note(self, target: str = "") -> None:
+        """By default, on the word or arc that was clicked."""
+        word, store, clicked = self.gold_word(), self.store, self._session.cursor.clicked
+        side = "gold" if clicked and clicked.kind in ("word", "label") and not clicked.tree else "system"
+        target = target or (side if clicked and clicked.kind == "label" else "word")
         blank = on_error = self._new("word", word)
         evaluation = self._session.current.evaluation
         if word is not None and not (evaluation.is_alone or evaluation.comparison.right[word]):
             on_error = with_arcs(blank, evaluation.run.alignment, word)
-        text = QLineEdit()
+        text = NoteBox()
         targets = {
             key: evaluation.sides.say(title)
             for key, title in _TARGETS.items()
@@ -160,14 +164,13 @@ class Annotator(QObject):
         on.select(target if target in targets else "sentence")
 
         def add() -> None:
-            if text.text().strip() and store is self.store:
+            if text.text() and store is self.store:
                 chosen = on.value()
-                note = replace(
-                    blank if chosen in ("gold", "sentence") else on_error, text=text.text().strip()
-                )
+                note = replace(blank if chosen in ("gold", "sentence") else on_error, text=text.text())
                 kind = "arc" if chosen in ("gold", "system") else chosen
                 note = replace(note, word=0, form="") if kind == "sentence" else note
-                self._put("Add Note", replace(note, kind=kind, side="gold" if chosen == "gold" else "system"))
+                tree = {"word": side, "gold": "gold"}.get(chosen, "system")
+                self._put("Add Note", replace(note, kind=kind, side=tree))
 
         title = f"Note on “{blank.form}”" if blank.form else "Note on the Sentence"
         dialog, _ = prompts.form_dialog(self._window, title, [("&Note", text), ("&On", on)], "Add")
@@ -194,7 +197,13 @@ class Annotator(QObject):
                 change = Change({one.uid: replace(one, text=text) if stays else None for one in notes})
                 self.do(title, change, Change({one.uid: one for one in notes}))
 
-        prompts.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
+        if note.kind in ("verdict", "caption"):
+            prompts.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
+            return
+        box = NoteBox(note.text)
+        dialog, _ = prompts.form_dialog(self._window, title, [("&Note", box)])
+        dialog.accepted.connect(lambda: then(box.text()))
+        prompts.present(dialog)
 
     def delete(self, uid: str) -> None:
         if (note := self.find(uid)) and note.kind == CORRECTION:

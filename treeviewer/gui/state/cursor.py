@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from treeviewer.diagram.sentence.view import EmptyNode
+from treeviewer.diagram.shapes import Spot
 from treeviewer.gui.state.view_state import ViewState, Way
 
 
@@ -27,6 +28,8 @@ class Cursor(QObject):
         """The other end of a stretch of selected words."""
         self.node: EmptyNode | None = None
         """A selected empty node. `word` is then the one that it follows."""
+        self.clicked: Spot | None = None
+        """The word or label by which the selected word was picked. A new note goes there."""
         self.hovered: int | None = None
         self.predicate: int | None = None
         self.detour: Callable[[int], None] | None = None
@@ -51,7 +54,7 @@ class Cursor(QObject):
     def _place(self, sentence: int, word: int | None) -> None:
         first = next(iter(self.state.walks["next"].stops_in(sentence)), None)
         self.sentence, self.word = sentence, first if word is None else word
-        self.hovered = self.span_start = self.predicate = self.node = None
+        self.hovered = self.span_start = self.predicate = self.node = self.clicked = None
 
     def go_to(self, sentence: int, word: int | None = None) -> None:
         """Show a sentence. Without a word, its first mistake or match is selected."""
@@ -63,7 +66,7 @@ class Cursor(QObject):
 
     def select(self, word: int | None, *, extend: bool = False, node: EmptyNode | None = None) -> None:
         self.span_start = (self.word if self.span_start is None else self.span_start) if extend else None
-        self.word, self.hovered, self.node = word, None, node
+        self.word, self.hovered, self.node, self.clicked = word, None, node, None
         self.pointed.emit()
 
     def hover(self, word: int | None) -> None:

@@ -8,6 +8,7 @@ from math import ceil
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
@@ -92,10 +93,18 @@ def legend_shape(chart: Chart, width: float) -> tuple[int, int]:
     return rows, ceil(len(names) / rows)
 
 
-class _NotebookFigure(Figure):
-    """A notebook shows a plain figure only once pyplot has been used."""
+class _ChartFigure(Figure):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self._font_type = rcParams["pdf.fonttype"]
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        """With the chart's kind of font. matplotlib's default is Type 3, which publishers refuse."""
+        with rc_context({"pdf.fonttype": self._font_type, "ps.fonttype": self._font_type}):
+            super().savefig(*arguments, **keywords)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        """A notebook shows a plain figure only once pyplot has been used."""
         self.savefig(stream := io.BytesIO(), format="png", dpi=2 * _SCREEN_DPI)
         return stream.getvalue(), {"width": round(self.get_figwidth() * _SCREEN_DPI)}
 
@@ -107,7 +116,7 @@ class Drawing:
         """With a `scale` it is for print: that much larger than `size`, and with no label cut or left out."""
         self.chart, self.theme, self.for_print, self.scale = chart, theme, scale is not None, scale or 1
         self.width, self.height = size
-        self.figure = _NotebookFigure(
+        self.figure = _ChartFigure(
             (self.width * self.scale, self.height * self.scale), dpi, layout="constrained"
         )
         self.canvas = FigureCanvasAgg(self.figure)

@@ -15,7 +15,7 @@ from treeviewer.base.colours import LIGHT, Theme
 from treeviewer.base.text import visible
 from treeviewer.project.printing import CENTIMETRES, Printing
 from treeviewer.tables.charts.drawing import Drawing, Target, bar_labels, legend_shape
-from treeviewer.tables.charts.style import TYPE, styled
+from treeviewer.tables.charts.style import TYPE, require_fonts, styled
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.printing import shown_chart
 from treeviewer.tables.sheets.sheet import Sheet
@@ -68,6 +68,7 @@ def _printed(chart: Chart, footer: str, width: str | None) -> Iterator[Figure]:
     footer = textwrap.fill(visible(footer).replace("|", " | "), int(inches * scale * 122 / smallest))
     height += len(footer.splitlines()) * smallest / 55 / scale
     with styled(LIGHT, chart, footer, scale):
+        require_fonts(chart, footer)
         figure = Drawing(chart, LIGHT, (inches, height), 200, scale).figure
         if footer:
             figure.supxlabel(footer, size=smallest, color=LIGHT["soft"])

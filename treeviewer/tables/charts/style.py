@@ -11,7 +11,14 @@ from matplotlib import font_manager, rc_context
 from matplotlib import style as styles
 
 from treeviewer.base.colours import Theme
-from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, noto_font, scripts_in
+from treeviewer.base.writing_systems import (
+    CJK_FONTS,
+    cjk_language,
+    has_cjk,
+    no_font_for,
+    noto_font,
+    scripts_in,
+)
 from treeviewer.tables.sheets.chart import Chart
 
 _FAMILIES = ["Noto Sans", "DejaVu Sans"]
@@ -31,10 +38,24 @@ def _families(text: str) -> list[str]:
     return [name for name in dict.fromkeys(wanted + (_FALLBACKS if scripts else [])) if name in installed]
 
 
+def _text(chart: Chart, footer: str) -> str:
+    names = (series.name for series in chart.series)
+    return " ".join([*chart.labels, *names, chart.label_axis, chart.value_axis, footer])
+
+
+def require_fonts(chart: Chart, footer: str) -> None:
+    """matplotlib would draw a box for a letter that no font has."""
+    text = _text(chart, footer)
+    families = (font_manager.FontProperties(family=[name]) for name in _families(text))
+    fonts = [font_manager.get_font(font_manager.findfont(family)) for family in families]
+    for letter in dict.fromkeys(filter(str.isalpha, text)):
+        if not any(font.get_char_index(ord(letter)) for font in fonts):
+            raise no_font_for(letter, cjk_language([text]))
+
+
 @contextmanager
 def styled(theme: Theme, chart: Chart, footer: str = "", scale: float = 1) -> Iterator[None]:
-    names = (series.name for series in chart.series)
-    text = " ".join([*chart.labels, *names, chart.label_axis, chart.value_axis, footer])
+    text = _text(chart, footer)
     settings: Any = {
         "font.family": _families(text),
         "font.size": TYPE * scale,

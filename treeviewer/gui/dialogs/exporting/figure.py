@@ -13,9 +13,8 @@ from treeviewer.diagram.figure import Figure
 from treeviewer.diagram.layouts.registry import STACKED, layout_named
 from treeviewer.diagram.options import PIXELS_PER_CM, Crop, FigureOptions, stored_choice
 from treeviewer.diagram.qt.exporting import FORMATS, as_image, export_many, figure_of, numbered_paths
-from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.view import SentenceView
-from treeviewer.diagram.shapes import Spot, estimated_width
+from treeviewer.diagram.shapes import Spot
 from treeviewer.diagram.style import Style
 from treeviewer.gui.diagram.scenes import Built, Subject
 from treeviewer.gui.dialogs.annotating import Annotator
@@ -71,6 +70,7 @@ class ExportDialog(Guarded, QDialog):
         self.preview, self.words = Preview(), WordStrip()
         self.size_note, self.warning = label(soft=True), label(wrap=True)
         self.form.crop.select("chosen" if self._chosen else "mistake")
+        self.form.controls.switches["translation"].setEnabled(bool(view.translation))
         self.form.changed.connect(self._timer.start)
         self.preview.picked.connect(self._pick)
         self.words.toggled.connect(lambda number: self._choose(self._kept ^ {number}))
@@ -155,12 +155,8 @@ class ExportDialog(Guarded, QDialog):
         room, ratio = self.preview.size(), self.devicePixelRatioF()
 
         def draw() -> tuple[Figure, QImage, frozenset[int]]:
-            # LaTeX's type is wider, so it has room for other words.
-            words = options.cropped(view, estimated_width if kind == "tex" else measure).trees[0].words
-            kept = frozenset(word.row - span.start + 1 for word in words if word.row in span)
-            figure = figure_of(
-                view, replace(options, crop=kept) if (kind, options.crop) == ("tex", "mistake") else options
-            )
+            figure = figure_of(view, options)
+            kept = frozenset(word.row - span.start + 1 for word in figure.trees[0].words if word.row in span)
             return figure, preview_image(figure, options, room, ratio), kept
 
         def show(drawn: tuple[Figure, QImage, frozenset[int]]) -> None:
@@ -189,7 +185,7 @@ class ExportDialog(Guarded, QDialog):
     def _leave(self) -> None:
         self._timer.stop()
         self._session.tasks.drop("preview")
-        self.form.remember()
+        self.form.remember(was_exported=self.result() == QDialog.DialogCode.Accepted)
         stored, crop = self._stored.note if self._stored else None, self.form.crop.value()
         if crop == "chosen" and self._was_changed:
             self._annotator.keep_words(tuple(sorted(self._chosen)), stored, self.form.caption.text())

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QWidget
 from treeviewer.base.options import Option
 from treeviewer.diagram.layouts.layout import Layout
 from treeviewer.diagram.layouts.registry import LAYOUTS, STACKED, layout_named
-from treeviewer.diagram.options import FIGURE_OPTIONS, Crop, FigureOptions
+from treeviewer.diagram.options import FIGURE_OPTIONS, PAPER_WIDTHS, Crop, FigureOptions
 from treeviewer.diagram.qt.exporting import FORMATS
 from treeviewer.diagram.sentence.cells import READING_AIDS, ROW_TITLES, misc_rows
 from treeviewer.gui.state.preferences import Preferences
@@ -18,7 +18,7 @@ from treeviewer.treebank.treebank import Treebank
 
 _CROPS = {
     "mistake": "Folded to fit",
-    "chosen": "Those that I chose",
+    "chosen": "The words clicked in the preview",
     "": "The whole sentence",
     "errors": "From first to last error",
     "focus": "Only the errors",
@@ -45,7 +45,7 @@ class FigureForm(QWidget):
         self._preferences, remembered = preferences, preferences.figure
         self.format = self._chooser("Format", FORMATS, remembered.get("format"))
         titles = {name: layout.title for name, layout in LAYOUTS.items()}
-        self.layouts = self._chooser("Layout", titles, preferences.layout)
+        self.layouts = self._chooser("Layout", titles, remembered.get("layout", preferences.layout))
         self.crop = self._chooser("Words", _CROPS, None)
         self.controls = controls = OptionControls([*FIGURE_OPTIONS, *_OF_THE_FILE], self.changed.emit)
         self.width_preset, self.caption = controls.choosers["width"], controls.texts["caption"]
@@ -55,10 +55,15 @@ class FigureForm(QWidget):
         dpi.setSuffix(" dpi")
         dpi.setAccessibleName("Resolution")
         shown = preferences.rows_for(gold)
+        # Only a row that was switched in this dialog is remembered, so that glosses still show by themselves.
+        self._in_window = shown
         offered = dict.fromkeys([*CELLS, *(name for name in misc_rows(gold) if name in READING_AIDS), *shown])
-        self.rows = {name: self._switch(ROW_TITLES.get(name, name), name in shown) for name in offered}
+        self.rows = {
+            name: self._switch(ROW_TITLES.get(name, name), bool(remembered.get(f"row {name}", name in shown)))
+            for name in offered
+        }
         # The window's query was asked to find the sentence, so its matches start unmarked.
-        controls.restore({"matches": False})
+        controls.restore({"matches": False, "translation": True, "highlight": True})
         usual = controls.values()
         # In settings of version 0.1.0, one switch stood for all three.
         controls.restore(
@@ -68,6 +73,7 @@ class FigureForm(QWidget):
         self.more = Button("More", "More options", self._toggle_more, look="link")
         self._arrange()
         self.width_preset.activated.connect(self._suit_the_width)
+        self.width_preset.activated.connect(self._clean_for_paper)
         self.format.activated.connect(self._follow_format)
         self._suit_the_width()
         self._follow_format()
@@ -123,6 +129,10 @@ class FigureForm(QWidget):
         if self.width_preset.value() == "column" and self.chosen_layout.has_panes:
             self.layouts.select(STACKED.name)
 
+    def _clean_for_paper(self) -> None:
+        is_clean = self.width_preset.value() in PAPER_WIDTHS
+        self.controls.restore({"highlight": not is_clean, "signature": not is_clean and self.is_on("scores")})
+
     def _follow_format(self) -> None:
         for name, control in self.controls.widgets.items():
             acts = self.controls.options[name].acts_on(self.format.value())
@@ -140,5 +150,12 @@ class FigureForm(QWidget):
             self.controls.values() | {"layout": self.layouts.value(), "rows": rows, "crop": crop}
         )
 
-    def remember(self) -> None:
-        self._preferences.figure = {"format": self.format.value(), **self.controls.settings()}
+    def remember(self, *, was_exported: bool) -> None:
+        """Until a figure is exported, its layout and rows follow the window's."""
+        remembered = self._preferences.figure
+        remembered |= {"format": self.format.value(), **self.controls.settings()}
+        if was_exported:
+            remembered["layout"] = self.layouts.value()
+            for name, box in self.rows.items():
+                if f"row {name}" in remembered or box.isChecked() != (name in self._in_window):
+                    remembered[f"row {name}"] = box.isChecked()

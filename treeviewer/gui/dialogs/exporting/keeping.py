@@ -22,7 +22,9 @@ from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 
 def keep_switch() -> QCheckBox:
     switch = QCheckBox("&Keep in the project")
-    switch.setToolTip("Export > Write Kept Exports then writes it again, from the project's files")
+    switch.setToolTip(
+        "The project remembers this export, so that Write Kept Exports can update it when the files change"
+    )
     return switch
 
 
