@@ -207,7 +207,7 @@ def inspect(evaluation: Evaluation, row: int) -> Inspection:
             and (path := head_path(evaluation, row))
         ):
             remarks.append(
-                ("Way between the heads" if evaluation.sides.are_neutral else "Way to the right head", path)
+                ("Path between the heads" if evaluation.sides.are_neutral else "Path to the gold head", path)
             )
     remarks += [
         ("Verdict", evaluation.sides.text_of(n))

@@ -62,7 +62,11 @@ def _other_systems(state: ViewState, mistake: MistakeView) -> list[str]:
     return [
         _listed(same, "does the same", "do the same"),
         _listed(right, "gets it right", "get it right"),
-        _listed([name for name in rest if name not in right], "errs otherwise", "err otherwise"),
+        _listed(
+            [name for name in rest if name not in right],
+            "makes a different mistake",
+            "make different mistakes",
+        ),
     ]
 
 
