@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.sentence.corrected import PENCIL
+from treeviewer.gui.state.headlines import attachment
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.project.notes import CORRECTION
 from treeviewer.project.store import Store
@@ -55,9 +56,11 @@ def check_screen(window):
     assert set(session.store.project.notes) == set(workspace.project.notes)
     assert window.browser.lists.sentences.model().rowCount() == len(fresh.order)
     if workspace.runs:
-        assert metrics.las.score.text() == _figure(las)
-        assert metrics.uas.score.text() == _figure(evaluation.scores.counts("UAS"))
-        assert metrics.words.text() == f"{las.gold:,} words"
+        for headline, name in ((metrics.las, "LAS"), (metrics.uas, "UAS")):
+            of_corpus = _figure(evaluation.scores.counts(name))
+            assert headline.score.text() == attachment(fresh, name).value
+            assert (headline.other if fresh.subject else headline.score).text().startswith(of_corpus)
+        assert fresh.subject or metrics.words.text() == f"{las.gold:,} words"
         assert metrics.punct.buttons["include"].isChecked() == (workspace.scoring.punct == "include")
         assert metrics.corrected.isHidden() == (workspace.corrected is workspace)
         if workspace.corrected is not workspace:

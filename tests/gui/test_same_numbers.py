@@ -53,7 +53,7 @@ def test_every_surface_agrees(seed, tmp_path, run, start):
     user.choose(user.window.toolbar.system, case.current)
     assert user.las == shown(case.recount.score(case.current, "LAS"))
     if where:
-        user.query(where).window.analysis.set_scope(where)
+        user.query(where)
         assert shown(score) in next(row for row in user.all_metrics().sheet.cells() if row[0] == "LAS")
     user.window.analysis.show_analysis("relations")
     user.choose(user.wait().window.analysis.option_choosers["baseline"], "")

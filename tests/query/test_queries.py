@@ -184,9 +184,10 @@ def test_completion(table):
 
 
 def test_the_relation_filter_is_a_part_of_the_query():
-    query = with_filter("gold.rel=det (a or b)", RelationFilter(("obl", "nmod"), "either"))
-    assert query == "(gold.rel=obl,nmod or system.rel=obl,nmod) (a or b)"
-    assert split_query(query) == (RelationFilter(("obl", "nmod"), "either"), "a or b")
+    chosen = RelationFilter(("obl", "aux:pass"), all_but=True)
+    query = with_filter("relation=det (a or b)", chosen)
+    assert query == "relation!=obl,aux:pass (a or b)"
+    assert split_query(query) == (chosen, "a or b")
 
 
 def test_a_document_with_no_id_is_not_counted_to_the_one_before():

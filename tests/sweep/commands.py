@@ -1,12 +1,14 @@
 """Every command and every layout gives a result."""
 
 import json
+import math
 import shlex
 from pathlib import Path
 from xml.etree import ElementTree
 
+import treeviewer
 from tests.sweep.running import Run, command
-from tests.sweep.treebanks import sentence_lengths
+from tests.sweep.treebanks import Contents, sentence_lengths
 from treeviewer.cli.main import BAD_INPUT
 from treeviewer.diagram.layouts.registry import LAYOUTS
 
@@ -14,7 +16,10 @@ LINES = [
     "score GOLD SYSTEMS --format FORMAT",
     "score GOLD SYSTEM --by feats.Aspect --format FORMAT",
     "score GOLD SYSTEM --where gold.misc.Absent=Yes --format FORMAT",
+    "score GOLD SYSTEMS --relation obl,aux:pass --by sentence.length_bin --format FORMAT",
     "findings GOLD SYSTEMS",
+    "findings GOLD SYSTEM --relation obl",
+    "compare GOLD SYSTEMS --relation obl --format FORMAT",
     "errors GOLD SYSTEM --format FORMAT",
     "errors GOLD SYSTEM --trees --sample 20",
     "search GOLD --where gold.feats.Absent=Yes --format FORMAT",
@@ -40,7 +45,21 @@ _STARTS = {".pdf": b"%PDF", ".png": b"\x89PNG"}
 
 
 def command_runs(treebank):
-    return [Run(line, _check_line, treebank, (line,)) for line in (*LINES, *REFUSED)]
+    lines = [Run(line, _check_line, treebank, (line,)) for line in (*LINES, *REFUSED)]
+    return [*lines, Run("--relation", _check_relation, treebank)]
+
+
+def _check_relation(treebank, rng):
+    """Each system's LAS of a relation is that relation's row in its own table."""
+    files, systems = [treebank.gold, *treebank.systems.values()], list(treebank.systems.values())
+    relation = rng.choice(sorted(set(Contents.of(treebank.gold).relations)))
+    scored = json.loads(command("score", *map(str, files), "--relation", relation, "--format", "json")[1])
+    for path, found in zip(systems, scored["systems"], strict=True):
+        rows = treeviewer.compare(treebank.gold, path).analysis("relations").to_dicts()
+        row, las = next(row for row in rows if row["key"] == relation), found["metrics"]["LAS"]
+        for name in ("gold", "system", "precision", "recall", "f1"):
+            if las["f1"] is not None and not math.isclose(las[name] or 0, row[name] or 0):
+                yield f"--relation {relation} gives {path} the {name} {las[name]}, not {row[name]}"
 
 
 def layout_runs(treebank):

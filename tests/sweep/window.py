@@ -74,8 +74,10 @@ def _mistakes(user):
 def _selections(user, gold, rng):
     relation, count = rng.choice(Counter(gold.relations).most_common(5))
     user.press("R").type(relation).press("Return")
-    if not user.session.current.selection.query or not len(user.session.current.order):
-        yield f"R, {relation} lists nothing"
+    state = user.session.current
+    errors = next(entry.errors for entry in state.relations if entry.name == relation)
+    if state.about.relation.relations != (relation,) or len(state.words) != errors:
+        yield f"R, {relation} lists {len(state.words)} words for {errors} errors"
     user.press("N", "Esc")
     for query, expected in (("gold.feats.Absent=Yes", 0), (f"gold.rel={relation}", count)):
         selection = user.query(query).session.current.selection

@@ -233,10 +233,18 @@ def sided_breakdown(table: FieldTable, names: Sequence[str], sides: Populations)
 def word_sides(table: WordTable, rows: Mask | None) -> Populations:
     comparison = table.comparison
     scored = comparison.scored if rows is None else comparison.scored & rows
+    in_system, missing = scored & (comparison.system.word >= 0), equals("missing", "true")
+    if (sides := table.relation_rows) is not None:
+        gold, system = map(table.relation.term, SIDES)
+        return Populations(
+            Population(scored & sides.gold, gold),
+            Population(in_system & sides.system, system),
+            Population(scored & sides.gold & comparison.missing, missing),
+        )
     return Populations(
         Population(scored & comparison.in_gold, has("gold.form"), "gold."),
-        Population(scored & (comparison.system.word >= 0), has("system.form"), "system."),
-        Population(scored & comparison.missing, equals("missing", "true")),
+        Population(in_system, has("system.form"), "system."),
+        Population(scored & comparison.missing, missing),
     )
 
 
@@ -250,12 +258,13 @@ def word_breakdown(
     everything = Population(comparison.scored if rows is None else rows, all_of())
     words = {"recall": sides.gold, "precision": sides.system, "f1": everything}[measure]
     grouping = group_by(table, names, words.rows)
+    in_gold, in_system = sides.gold.rows, sides.system.rows | sides.missing.rows
     frame = grouping.frame.with_row_index().with_columns(
-        gold=grouping.count(comparison.in_gold), system=grouping.count(comparison.in_system)
+        gold=grouping.count(in_gold), system=grouping.count(in_system)
     )
     frame = in_order(frame, grouping.ordered, pl.col("system" if measure == "precision" else "gold"))
-    gold = _side(grouping, frame["index"], comparison.in_gold, words)
-    return Breakdown(frame, grouping.ordered, gold, replace(gold, counted=comparison.in_system))
+    gold = _side(grouping, frame["index"], in_gold, words)
+    return Breakdown(frame, grouping.ordered, gold, replace(gold, counted=in_system))
 
 
 def groups_json(
@@ -265,7 +274,7 @@ def groups_json(
     breakdown = word_breakdown(table, names, rows)
     groups = breakdown.frame.select("key", "keys").to_dicts()
     if breakdown.is_sided:
-        totals = breakdown.scores(table.comparison.right)["gold_correct", "gold", "system_correct", "system"]
+        totals = breakdown.scores(table.hits)["gold_correct", "gold", "system_correct", "system"]
         lacking = dict.fromkeys(lacking_measures(measure))
         return [
             group | SidedCounts(*counts).to_json() | lacking

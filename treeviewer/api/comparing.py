@@ -11,6 +11,7 @@ from treeviewer.base.options import values_in
 from treeviewer.formats.objects import as_source
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.project.file import is_project
+from treeviewer.query.relation_filter import relation_query
 from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.workspace.opening import Opening, treebank_taken
@@ -45,6 +46,7 @@ def compare(
     train: object = None,
     k_best: bool = False,
     treebank: str | None = None,
+    relation: str | Sequence[str] | None = None,
 ) -> Result:
     """Compare systems with gold. The options are the command line's, and default to the official scorer's.
 
@@ -53,6 +55,7 @@ def compare(
     `groups` has further systems by their names, each a list of runs, such as seeds.
     `sides` has neutral names for the gold and the system, such as two annotators.
     With folders, or a project that lists treebanks, `treebank` names the one to open.
+    `relation` narrows the result to the words with one of these relations in either tree.
     """
     columns, gold_columns = _column_list(columns), _column_list(gold_columns)
     scoring, reading = values_in(locals(), Scoring), values_in(locals(), ReadOptions)
@@ -85,4 +88,4 @@ def compare(
     if treebank is None and (taken := treebank_taken(workspace)):
         message = f'This is {taken}. `treebank=` names another, and analysis("treebanks") scores them all.'
         log.advise(ProblemKind.ONE_OF_SEVERAL, None, message)
-    return Result(workspace, advice=log.groups)
+    return Result(workspace, query=relation_query(relation), advice=log.groups)

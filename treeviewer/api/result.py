@@ -28,6 +28,7 @@ from treeviewer.project.printing import Printing
 from treeviewer.query.building import conjoin
 from treeviewer.query.fields import BOOLEAN
 from treeviewer.query.numbers import typed
+from treeviewer.query.relation_filter import relation_query
 from treeviewer.scoring.measures.kappa import kappas
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.analysis import Request, treebank_note
@@ -121,9 +122,12 @@ class Result(Scored):
         """The result of another of the systems, within the same selection."""
         return self._with(_text(name, "a system's name"), self._selection.query)
 
-    def where(self, query: str) -> "Result":
-        """The result for the selected words that match a query."""
-        return self._with(self.name, conjoin(self._selection.query, _text(query, "a query")))
+    def _narrowed(self, query: str, relation: str | Sequence[str] | None) -> str:
+        return conjoin(self._selection.query, relation_query(relation), _text(query, "a query"))
+
+    def where(self, query: str = "", *, relation: str | Sequence[str] | None = None) -> "Result":
+        """The result for the selected words that match a query, and have a `relation` in either tree."""
+        return self._with(self.name, self._narrowed(query, relation))
 
     def table(self, *fields: str) -> pl.DataFrame:
         """A row for each selected word, with the main fields or with those named."""
@@ -140,10 +144,12 @@ class Result(Scored):
         flags = (name for name in frame.columns if evaluation.field(name).values == BOOLEAN)
         return frame.with_columns(frame[name] == "true" for name in flags)
 
-    def search(self, query: str = "", *, by: str | Sequence[str] = ()) -> pl.DataFrame:
+    def search(
+        self, query: str = "", *, by: str | Sequence[str] = (), relation: str | Sequence[str] | None = None
+    ) -> pl.DataFrame:
         """The selected words that match, each in its context; or with `by`, their counts by these fields."""
         names = [_text(name, "each field") for name in (by if isinstance(by, list | tuple) else [by])]
-        query = conjoin(self._selection.query, _text(query, "a query"))
+        query = self._narrowed(query, relation)
         return run(
             self._workspace, Job(None, {"by": names}, self.name, query, command="search")
         ).sheet.values()

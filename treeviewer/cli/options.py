@@ -15,6 +15,7 @@ from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.registry import input_formats
 from treeviewer.project.printing import Printing
 from treeviewer.query.building import conjoin
+from treeviewer.query.relation_filter import relation_query, split_query
 from treeviewer.query.syntax import parse
 from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.evaluation import Evaluation
@@ -36,6 +37,16 @@ class _Narrowing(argparse.Action):
 
     def __call__(self, _: object, options: argparse.Namespace, query: object, __: object = None) -> None:
         options.where = conjoin(getattr(options, "where", ""), str(query))
+
+
+class _Relations(argparse.Action):
+    """Relations given twice are all looked at."""
+
+    def __call__(self, _: object, options: argparse.Namespace, names: object, __: object = None) -> None:
+        earlier, rest = split_query(getattr(options, "where", ""))
+        if earlier.all_but:
+            raise TreeviewerError("Give either --relation, or relation!= in --where.")
+        options.where = conjoin(relation_query([*earlier.relations, *str(names).split(",")]), rest)
 
 
 def name_list(text: str) -> list[str]:
@@ -91,6 +102,14 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         default="",
         action=_Narrowing,
         help="only the words that match, as in gold.rel=obl",
+    )
+    group.add_argument(
+        "--relation",
+        dest="where",
+        metavar="A,B",
+        default="",
+        action=_Relations,
+        help="only the words with one of these relations in either tree, subtypes included",
     )
     group.add_argument("--system", metavar="NAME", help="the system that queries mean (default: the first)")
     group.add_argument(

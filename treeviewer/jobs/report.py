@@ -166,7 +166,9 @@ def report_html(
         gold=evaluation.sides.gold or PurePath(workspace.gold.file).name,
         where=where,
         signature=workspace.signature(),
-        headline={} if evaluation.is_alone else evaluation.scores.all(rows, ["UAS", "LAS"]),
+        headline={}
+        if evaluation.is_alone
+        else evaluation.about(where).scores.all(rows, ["UAS", "LAS"], evaluation.measure_of(where)),
         size=evaluation.select(where).summary() if evaluation.is_alone else "",
         problems=[group.summary() for group in workspace.problems],
         sections=sections,

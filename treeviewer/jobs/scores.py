@@ -104,5 +104,6 @@ def _run(system: Evaluation, metrics: dict[str, Counts], rows: Mask | None, job:
     if job.options.get("all") or system.sides.are_neutral:
         entry["kappa"] = {name: one.to_json() for name, one in kappas(system.comparison, rows).items()}
     if job.by:
+        system = system.about(job.where)
         entry["groups"] = groups_json(system, system.scores, job.by, rows, system.measure_of(job.where))
     return entry

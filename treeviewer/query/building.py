@@ -72,6 +72,12 @@ def conjoin(*queries: str) -> str:
     return given[0] if len(given) == 1 else unparse(all_of(*map(parse, given)))
 
 
+def conjuncts(query: str) -> tuple[Node, ...]:
+    """The parts of a query that must all hold."""
+    node = parse(query)
+    return node.parts if isinstance(node, Group) and node.operator == "and" else (node,)
+
+
 def link_to(*queries: Node, system: str | None = None, versus: str | None = None) -> Link:
     """A link to the rows that meet all these queries."""
     return Link(unparse(all_of(*queries)), system=system, versus=versus)

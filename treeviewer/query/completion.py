@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.query.fields import FieldTable
+from treeviewer.query.relation_filter import RELATION
 from treeviewer.query.syntax import RELATIONS, quote
 from treeviewer.query.tree_tables import TreeTable
 
@@ -27,7 +28,8 @@ def complete(table: FieldTable, before_cursor: str) -> Completions:
     side = _open_side(before_cursor)
     tables = [TreeTable(table, table.words_on(side)[0]), table] if side else [table]
     if found := _VALUE.search(before_cursor):
-        choices = _values(tables[0] if tables[0].find(found[1]) else table, found[1], found[2])
+        name = f"gold.{RELATION}" if found[1] == RELATION and not side else found[1]
+        choices = _values(tables[0] if tables[0].find(name) else table, name, found[2])
         if "." in found[2]:
             choices += [(name.rstrip("="), help) for one in tables for name, help in _names(one, found[2])]
         return Completions(found.start(2), choices)
@@ -36,6 +38,8 @@ def complete(table: FieldTable, before_cursor: str) -> Completions:
         return Completions(len(before_cursor), [])
     typed = found[1] if found else ""
     own = _names(tables[0], typed)
+    if not side and RELATION.startswith(typed):
+        own.insert(0, (f"{RELATION}=", "A relation in either tree, with its subtypes"))
     calls = [
         (f"{prefix}{relation}(", f"{help} meets the query in the brackets")
         for prefix in ("gold.", "system.", *([""] if side else []))

@@ -31,6 +31,8 @@ class Field(Struct, Generic[T_contra], frozen=True):
     """Whether it is text that is taken as numbers where the files have numbers in it."""
     several_values: bool = False
     """Whether a cell may list values, as PronType=Int,Rel does. It then equals each of them."""
+    with_subtypes: bool = False
+    """Whether a label such as obl:tmod also equals obl."""
     values: tuple[str, ...] = ()
     """All the values that it can have, where they are few and fixed."""
     aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -140,6 +140,8 @@ class Matcher:
         condition = VALUE.is_in(wanted)
         if entry.several_values:
             condition |= VALUE.str.split(",").list.eval(pl.element().is_in(wanted)).list.any()
+        if entry.with_subtypes:
+            condition |= VALUE.str.contains(f"^({'|'.join(map(pl.escape_regex, wanted))}):")
         return holds(column, condition)
 
     @staticmethod

@@ -1,50 +1,66 @@
 """The relation filter, which is one term of the query and so never disagrees with it."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
-from treeviewer.query.building import all_of, any_of, conjoin, equals
-from treeviewer.query.syntax import Group, Node, Term, parse, unparse
+from treeviewer.base.errors import TreeviewerError
+from treeviewer.query.building import all_of, any_of, conjoin, conjuncts, equals, negate
+from treeviewer.query.syntax import Node, Piece, Term, unparse
+
+RELATION = "relation"
+"""With no side, this field means either tree."""
 
 
 class RelationFilter(Struct, frozen=True):
     relations: tuple[str, ...] = ()
-    side: str = "gold"
-    """gold, system or either"""
+    all_but: bool = False
 
-    def query(self) -> str:
-        if not self.relations:
-            return ""
-        sides = ("gold", "system") if self.side == "either" else (self.side,)
-        return unparse(any_of(*(equals(f"{side}.rel", *self.relations) for side in sides)))
+    def __bool__(self) -> bool:
+        return bool(self.relations)
+
+    @property
+    def title(self) -> str:
+        return "all but " * self.all_but + ", ".join(self.relations)
+
+    @property
+    def has_subtype(self) -> bool:
+        return any(":" in relation for relation in self.relations)
+
+    def term(self, side: str = "") -> Node:
+        """For the words that have it on this side, or else on either."""
+        name = Piece(f"{side}.{RELATION}" if side else RELATION)
+        values = tuple(Piece(relation, quoted=True) for relation in self.relations)
+        return Term(name, "!=" if self.all_but else "=", values) if self else all_of()
+
+    def errors(self, side: str) -> str:
+        """The query for the missed words on the gold's side, and for the false ones on the system's."""
+        wrong = equals("error", "any")
+        if self.has_subtype:  # A wrong subtype alone may be no error.
+            wrong = any_of(wrong, negate(self.term("system" if side == "gold" else "gold")))
+        return unparse(all_of(self.term(side), wrong))
 
 
 def split_query(query: str) -> tuple[RelationFilter, str]:
     """The relation filter that a query holds, and the rest of the query."""
-    node = parse(query)
-    parts = list(node.parts) if isinstance(node, Group) and node.operator == "and" else [node]
+    parts = conjuncts(query)
     for index, part in enumerate(parts):
-        if found := _as_filter(part):
-            rest = parts[:index] + parts[index + 1 :]
-            return found, unparse(all_of(*rest))
+        if isinstance(part, Term) and part.name.text == RELATION and part.operator in ("=", "!="):
+            found = RelationFilter(tuple(value.text for value in part.values), part.operator == "!=")
+            return found, unparse(all_of(*parts[:index], *parts[index + 1 :]))
     return RelationFilter(), query
 
 
 def with_filter(query: str, relations: RelationFilter) -> str:
-    return conjoin(relations.query(), split_query(query)[1])
+    return conjoin(unparse(relations.term()), split_query(query)[1])
 
 
-def _as_filter(node: Node) -> RelationFilter | None:
-    if isinstance(node, Term) and node.operator == "=" and node.name.text in ("gold.rel", "system.rel"):
-        if any("." in value.text and not value.quoted for value in node.values):
-            return None  # It compares two fields.
-        return RelationFilter(tuple(value.text for value in node.values), node.name.text.removesuffix(".rel"))
-    if isinstance(node, Group) and node.operator == "or" and len(node.parts) == 2:
-        first, second = map(_as_filter, node.parts)
-        if (
-            first
-            and second
-            and first.relations == second.relations
-            and {first.side, second.side} == {"gold", "system"}
-        ):
-            return RelationFilter(first.relations, "either")
-    return None
+def relation_query(relations: str | Sequence[str] | None) -> str:
+    """For `--relation obl,aux:pass`, or a list of such names."""
+    if relations is None:
+        return ""
+    names = relations.split(",") if isinstance(relations, str) else relations
+    is_list = isinstance(names, list | tuple) and names
+    if not (is_list and all(isinstance(name, str) and name.strip() for name in names)):
+        raise TreeviewerError("A relation's name is lacking. Give one or several, as in obl,aux:pass.")
+    return unparse(RelationFilter(tuple(name.strip() for name in names)).term())

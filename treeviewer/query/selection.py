@@ -1,15 +1,19 @@
 """Finding the rows of a table that a query matches."""
 
 import operator
+from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import groupby
 
 import numpy as np
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, take
-from treeviewer.query.building import all_of
+from treeviewer.base.records import replace
+from treeviewer.query.building import all_of, any_of
 from treeviewer.query.fields import FieldTable
 from treeviewer.query.matching import OPERATORS, Matcher, names_field
+from treeviewer.query.relation_filter import RELATION
 from treeviewer.query.relatives import RELATIVES
 from treeviewer.query.syntax import (
     RELATIONS,
@@ -24,6 +28,7 @@ from treeviewer.query.syntax import (
     terms,
 )
 from treeviewer.query.tree_tables import PairTable, TreeTable
+from treeviewer.query.word_table import SIDES
 
 MOST_PAIRS = 10_000_000
 MOST_PAIRS_PER_ROW = 20
@@ -43,9 +48,18 @@ def select(table: FieldTable, query: str) -> Mask:
 def uses_system(table: FieldTable, query: str) -> bool:
     """Whether the rows that a query matches depend on what a system predicted."""
     names = named_in(query)
-    return not _SYSTEM_RELATIONS.isdisjoint(names) or any(
-        entry[0].uses_system for entry in map(table.find, names) if entry
+    return (
+        in_either_tree(parse(query))
+        or not _SYSTEM_RELATIONS.isdisjoint(names)
+        or any(entry[0].uses_system for entry in map(table.find, names) if entry)
     )
+
+
+def in_either_tree(node: Node) -> bool:
+    """In the brackets of a structural term, `relation` is the other word's."""
+    if isinstance(node, Group):
+        return any(map(in_either_tree, node.parts))
+    return isinstance(node, Term) and node.name.text == RELATION
 
 
 def _owners(pairs: PairTable, node: Node) -> set[FieldTable]:
@@ -79,6 +93,9 @@ class _Selector:
         if isinstance(node, Search):
             return Matcher(table).search(node)
         if isinstance(node, Term):
+            if table is self._selected and node.name.text == RELATION:
+                names = (replace(node.name, text=f"{side}.{RELATION}") for side in SIDES)
+                return self.rows(table, any_of(*(replace(node, name=name) for name in names)))
             return Matcher(table).term(node)
         if isinstance(node, Structural):
             counts = self._counts(table, node)
@@ -89,7 +106,28 @@ class _Selector:
             return ~next(parts)
         if node.operator == "or":
             return reduce(operator.or_, parts)
+        if table is self._selected:
+            parts = self._with_phrases(node.parts)
         return reduce(operator.and_, parts, np.ones(len(table.visible), bool))
+
+    def _with_phrases(self, parts: Sequence[Node]) -> Iterator[Mask]:
+        """Bare words side by side are a phrase, which is looked for in either tree."""
+        for _, group in groupby(parts, type):
+            run = list(group)
+            if len(run) > 1 and isinstance(run[0], Search):
+                yield reduce(operator.or_, (self._phrase(side, run) for side in SIDES))
+            else:
+                yield from (self.rows(self._selected, part) for part in run)
+
+    def _phrase(self, side_name: str, words: Sequence[Node]) -> Mask:
+        side, word = self._selected.words_on(side_name)
+        trees, table = side.trees, TreeTable(self._selected, side)
+        starts = np.flatnonzero(trees.position + len(words) - 1 <= trees.lengths[trees.sentence])
+        for offset, one in enumerate(words):
+            starts = starts[self.rows(table, one)[starts + offset]]
+        inside = np.zeros(len(trees), bool)
+        inside[starts[:, None] + np.arange(len(words))] = True
+        return take(inside, word, False)
 
     def _once(self, table: FieldTable, node: Node) -> Mask:
         """Pairs come in batches, and each asks for the same."""

@@ -169,6 +169,12 @@ WORD_FIELDS: list[Field[Side]] = [
         instead=lambda value: "deprel" if ":" in value else None,
     ),
     Field("deprel", "Its whole label, subtype included", _deprel),
+    Field(
+        "relation",
+        "The same, but obl also finds obl:tmod. With no side, in either tree",
+        _deprel,
+        with_subtypes=True,
+    ),
     _number("head", "The ID of its head; 0 for a root", lambda side: side.trees.words["head"].to_numpy()),
     replace(
         _number(

@@ -10,8 +10,10 @@ from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
 from treeviewer.query.fields import Field, FieldTable, flag
+from treeviewer.query.relation_filter import RelationFilter
 from treeviewer.query.word_fields import NEIGHBOURS, WORD_FIELDS, binned, bins, by_row
 from treeviewer.scoring.comparison import Comparison, Side
+from treeviewer.scoring.relation_rows import RelationRows
 from treeviewer.treebank.treebank import Treebank
 
 SIDES = ("gold", "system")
@@ -21,6 +23,9 @@ _SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
 
 class WordTable(FieldTable):
     searched = ("gold.form", "system.form")
+    relation = RelationFilter()
+    relation_rows: RelationRows | None = None
+    """Where the table is about some relations, each side's total has only the words with one of them."""
 
     def __init__(
         self,
@@ -39,6 +44,11 @@ class WordTable(FieldTable):
     def gold(self) -> Treebank:
         return self.comparison.alignment.gold
 
+    @property
+    def hits(self) -> Mask:
+        right = self.comparison.right
+        return right & self.relation_rows.both if self.relation_rows else right
+
     def side(self, name: str) -> Side:
         return self.comparison.gold if name == "gold" else self.comparison.system
 
@@ -48,7 +58,7 @@ class WordTable(FieldTable):
     def fold(self, name: str, value: str) -> str:
         return (
             value.lower()
-            if self.comparison.scoring.ignore_case and name.endswith((".rel", ".deprel"))
+            if self.comparison.scoring.ignore_case and name.endswith((".rel", ".deprel", ".relation"))
             else value
         )
 

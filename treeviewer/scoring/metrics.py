@@ -22,6 +22,7 @@ from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import Counts, Measure
 from treeviewer.scoring.labels import CONTENT_RELATIONS, FUNCTIONAL_RELATIONS, cased, universal
 from treeviewer.scoring.lacking import UNIVERSAL_FEATURES, Lack, lacking
+from treeviewer.scoring.relation_rows import RelationRows
 from treeviewer.scoring.statistics.significance import Sample
 from treeviewer.treebank.enhanced import EnhancedItems, collapsed_deps
 from treeviewer.treebank.shape import ROOT
@@ -65,6 +66,12 @@ class Metric(Struct, frozen=True):
     def whole_sentences(self) -> bool:
         return self.unit == "sentence"
 
+    def measure_for_relation(self, measure: Measure) -> Measure:
+        """A relation has an F1 only where a hit needs its label, and so is one in both totals."""
+        return (
+            "recall" if measure == "f1" and ("deprel" not in self.needs or self.whole_sentences) else measure
+        )
+
     @property
     def losses(self) -> str:
         return self.query or f"lost.{self.name}=true"
@@ -91,8 +98,8 @@ class _Summing:
 
 
 class Scorer:
-    def __init__(self, comparison: Comparison) -> None:
-        self.comparison = comparison
+    def __init__(self, comparison: Comparison, relation: RelationRows | None = None) -> None:
+        self.comparison, self.relation = comparison, relation
         self.alignment, self.scoring = comparison.alignment, comparison.scoring
 
     def tally(self, name: str) -> Tally:
@@ -100,6 +107,16 @@ class Scorer:
         metric = METRICS[name]
         basis = cache.arcs if metric.attachment else cache.case
         return cache.memoized(self, metric.tally, basis, lambda: metric.tally(self))
+
+    def _measured(self, name: str, measure: Measure) -> tuple[Tally, Measure]:
+        """The tally and the measure, both as they are for the relation if there is one."""
+        metric, tally, relation = METRICS[name], self.tally(name), self.relation
+        if relation is None:
+            return tally, measure
+        own = relation.system if measure == "precision" else relation.gold
+        sides = (relation.both, relation.gold, relation.system) if "deprel" in metric.needs else (own,) * 3
+        columns = (column * side for column, side in zip(tally.columns, (*sides, own), strict=False))
+        return Tally(*columns), metric.measure_for_relation(measure)
 
     @property
     def names(self) -> list[str]:
@@ -111,8 +128,7 @@ class Scorer:
         """A metric over some rows, given as a mask or by number."""
         return self.all(rows, [name], measure)[name]
 
-    def _sums(self, name: str, summing: _Summing) -> list[int]:
-        tally = self.tally(name)
+    def _sums(self, name: str, tally: Tally, summing: _Summing) -> list[int]:
         if not METRICS[name].whole_sentences:
             return [summing.total(column) for column in tally.columns]
         rows = summing.rows
@@ -136,17 +152,18 @@ class Scorer:
         for metric in (METRICS[name] for name in names or self.names):
             if metric.attachment not in summings:
                 summings[metric.attachment] = _Summing(self._counted(metric), rows)
+            tally, its_measure = self._measured(metric.name, measure)
             found[metric.name] = Counts(
-                *self._sums(metric.name, summings[metric.attachment]),
+                *self._sums(metric.name, tally, summings[metric.attachment]),
                 lacking=self.lacking(metric.name),
-                measure=measure,
+                measure=its_measure,
                 over_nothing=over_nothing,
             )
         return found
 
     def grouped(self, name: str, group: Ints, groups: int, measure: Measure = "f1") -> list[Counts]:
         """A metric for each group of rows. A row in no group has -1."""
-        metric, tally = METRICS[name], self.tally(name)
+        metric, (tally, measure) = METRICS[name], self._measured(name, measure)
         counted = self._counted(metric) & (group >= 0)
         if metric.whole_sentences:
             pair = self.comparison.sentence.astype(np.int64) * groups + group
@@ -172,7 +189,7 @@ class Scorer:
 
         They are all 0 where the metric measures nothing, so that no score or test comes of them.
         """
-        metric, tally, comparison = METRICS[name], self.tally(name), self.comparison
+        metric, (tally, measure), comparison = METRICS[name], self._measured(name, measure), self.comparison
         counted = self._counted(metric) & (not self.lacking(name)) & (True if rows is None else rows)
         right, gold, system = (column * counted for column in (tally.correct, tally.gold, tally.system))
         per_sentence = comparison.per_sentence
@@ -183,8 +200,8 @@ class Scorer:
         totals = {"f1": (gold, system), "recall": (gold, gold), "precision": (system, system)}[measure]
         beyond = sum(int(total[comparison.sentence < 0].sum()) for total in totals)
         size = len(self.alignment.gold)
-        # For a precision each system has words of its own, so none can be called fixed or broken.
-        by_word = metric.unit == "word" and measure != "precision"
+        # For a precision or a relation each system has words of its own, so none can be called fixed.
+        by_word = metric.unit == "word" and measure != "precision" and self.relation is None
         words = (right[:size], (gold & ~right)[:size]) if by_word else (None, None)
         return Sample(per_sentence(right), per_sentence(totals[0]) + per_sentence(totals[1]), beyond, *words)
 

@@ -75,6 +75,15 @@ def mwe_source(gold: Treebank, scoring: Scoring) -> str | None:
     return "column" if "mwe" in gold.words.columns else None
 
 
+def what_makes_mwes(gold: Treebank, scoring: Scoring) -> str:
+    """One sentence that says what counts as an MWE in this gold."""
+    if mwe_source(gold, scoring) == "column":
+        return "MWEs are those that the gold marks."
+    names = scoring.mwe_relations or DEFAULT_MWE_RELATIONS
+    used = [name for name in names if joins(gold, [name], scoring).any()]
+    return f"MWEs are words joined by {' or '.join(used)}." if used else "The gold has no MWEs."
+
+
 def find_mwes(treebank: Treebank, gold: Treebank, scoring: Scoring) -> Mwes:
     """The gold file decides the source. A system file without marks has only its relations to go by."""
     if mwe_source(gold, scoring) == "column" and "mwe" in treebank.words.columns:

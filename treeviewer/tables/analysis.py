@@ -32,7 +32,7 @@ class Request(Struct, frozen=True):
 
     @property
     def evaluation(self) -> Evaluation:
-        return self.workspace.evaluation(self.system)
+        return self.workspace.evaluation(self.system).about(self.where)
 
     @property
     def rows(self) -> Mask | None:

@@ -4,6 +4,8 @@ from treeviewer.analysis.contexts.finding import Context, context_differences, h
 from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin
 from treeviewer.query.link import NO_LINK, Link
+from treeviewer.query.relation_filter import split_query
+from treeviewer.query.syntax import unparse
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
@@ -16,13 +18,22 @@ _P = Column(
 )
 
 
+def _of_gold(request: Request) -> tuple[str, Request]:
+    """The relation filter on the gold's side alone, since a false relation is always wrong."""
+    relation, rest = split_query(request.where)
+    side = unparse(relation.term("gold"))
+    return side, replace(request, where=conjoin(side, rest))
+
+
 def selected_contexts(request: Request) -> list[Context]:
     """The hard contexts, with queries that include the selection. None where it would bias the test."""
     return [replace(one, query=conjoin(request.where, one.query)) for one in _contexts(request)]
 
 
 def _contexts(request: Request) -> list[Context]:
-    return [] if request.systems.is_biased else hard_contexts(request.evaluation, request.rows)
+    side, request = _of_gold(request)
+    found = [] if request.systems.is_biased else hard_contexts(request.evaluation, request.rows)
+    return [replace(one, query=conjoin(side, one.query)) for one in found]
 
 
 def context_sheet(request: Request) -> Sheet:
@@ -51,6 +62,7 @@ def context_sheet(request: Request) -> Sheet:
 
 
 def difference_sheet(request: Request) -> Sheet:
+    side, request = _of_gold(request)
     workspace, biased = request.workspace, request.systems.is_biased
     a, b = workspace.pair(request.evaluation.name)
     found = (
@@ -72,7 +84,7 @@ def difference_sheet(request: Request) -> Sheet:
     rows = []
     for one in found:
         # Each opens the system that has them wrong, which is also the one that may not have aligned them.
-        lost = conjoin(one.query, "change=broken")
+        lost = conjoin(side, one.query, "change=broken")
         fixed, broken = Link(lost, system=a, versus=b), Link(lost, system=b, versus=a)
         cells: dict[str, Cell | str | float] = {
             "title": one.title,

@@ -44,7 +44,8 @@ def unmeasured_note(results: Results, gold: str = "the gold") -> str:
 def metric_sheet(results: Results, remarks: Sequence[str] = (), sides: Sides | None = None) -> Sheet:
     say = (sides or Sides()).say
     everything = [counts for metrics in results.values() for counts in metrics.values()]
-    measure, of_runs = everything[0].measure, any(isinstance(one, MeanCounts) for one in everything)
+    measure = "f1" if any(one.measure == "f1" for one in everything) else everything[0].measure
+    of_runs = any(isinstance(one, MeanCounts) for one in everything)
     columns = [
         Column("metric", "Metric"),
         *(

@@ -1,5 +1,7 @@
 """One system against the gold as it is scored, and the selections of its words."""
 
+from copy import copy
+
 import numpy as np
 from msgspec import Struct
 
@@ -7,8 +9,9 @@ from treeviewer.base.columns import Ints, Mask, take
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
-from treeviewer.query.selection import select, uses_system
-from treeviewer.query.syntax import Search, field_names, named_in, parse, terms
+from treeviewer.query.relation_filter import split_query
+from treeviewer.query.selection import in_either_tree, select, uses_system
+from treeviewer.query.syntax import Search, field_names, named_in, parse, terms, unparse
 from treeviewer.query.word_table import SIDES, WordTable
 from treeviewer.roles.annotation import has_roles
 from treeviewer.roles.role_table import RoleTable
@@ -16,6 +19,7 @@ from treeviewer.scoring.advice import advise
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import Measure, measure_of_fields
 from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.relation_rows import RelationRows
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.fields import SystemWords
 from treeviewer.workspace.inputs import Run
@@ -106,9 +110,22 @@ class Evaluation(SystemWords):
         rows = select(self, query)
         return Selection(query.strip(), rows, int(np.count_nonzero(rows)), self.comparison)
 
+    def about(self, query: str) -> "Evaluation":
+        """With each side's total narrowed to its words with the relations, if the query filters by any."""
+        if not (relation := split_query(query)[0]):
+            return self
+        narrowed = copy(self)
+        sides = (select(self, unparse(relation.term(side))) for side in SIDES)
+        narrowed.relation, narrowed.relation_rows = relation, RelationRows.of(self.comparison, *sides)
+        narrowed.scores = Scorer(self.comparison, narrowed.relation_rows)
+        return narrowed
+
     def measure_of(self, query: str) -> Measure:
-        """Whole sentences have an F1, the system's words a precision, and any other selection a recall."""
+        """Whole sentences and relations have an F1, the system's words a precision, and the rest a recall."""
+        query = split_query(query)[1]
         if self.is_about_roles(query) or any(isinstance(term, Search) for term in terms(parse(query))):
+            return "recall"
+        if in_either_tree(parse(query)):  # Not as the filter, so the totals are not told apart.
             return "recall"
         # A name with no side inside brackets is no field here: the term around it has the side.
         names = (name for name in named_in(query) if self.find(name) or name.partition(".")[0] in SIDES)
@@ -118,11 +135,15 @@ class Evaluation(SystemWords):
         """This system's rows for a query in which `error`, `cause` and the like mean the current system.
 
         A query on `system.` fields alone selects each system's own words, so that it has its own precision.
+        So does the relation filter.
         """
         if not query.strip():
             return None
+        relation, rest = split_query(query)
+        if relation and (others := self.rows_as_in(current, rest)) is not None:
+            return others & self.select(unparse(relation.term())).rows
         measure, rows = self.measure_of(query), self.select(query).rows
-        if current.name == self.name or measure == "precision" or not current.depends_on_system(query):
+        if current.name == self.name or measure == "precision" or not current.depends_on_system(rest):
             return rows
         chosen, size, sentence = current.select(query), len(self.gold), self.comparison.sentence
         if measure == "f1":  # The words that only this system has go with their sentences.

@@ -11,6 +11,7 @@ from treeviewer.alignment.k_best import Candidates
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, ranges
 from treeviewer.base.records import replace
+from treeviewer.query.relation_filter import split_query
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.metrics import Scorer
 from treeviewer.scoring.punctuation import punctuation_rule
@@ -48,7 +49,9 @@ class Ranks:
         self._homes = _own_sentences(current.run.alignment)
         scoring = compared.workspace.applied_scoring
         self._scoring = replace(scoring, punct=punctuation_rule(self._gold, scoring.punct))
-        self._in_parts = not current.depends_on_system(scoring.exclude or "")
+        self._in_parts = not (
+            current.depends_on_system(scoring.exclude or "") or split_query(compared.where)[0]
+        )
         self._ranks = [
             _Rank(compared.sample(current), current.comparison.kept_sentences, slice(None), slice(None))
         ]

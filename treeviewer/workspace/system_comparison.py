@@ -11,10 +11,11 @@ from treeviewer.base.columns import Mask
 from treeviewer.base.errors import counted
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
+from treeviewer.query.relation_filter import split_query
 from treeviewer.scoring.advice import case_note
 from treeviewer.scoring.counts import Counts, Measure
 from treeviewer.scoring.lacking import lacking_note
-from treeviewer.scoring.metrics import Scorer
+from treeviewer.scoring.metrics import METRICS, Scorer
 from treeviewer.scoring.statistics.resampling import ROUNDS, SEED
 from treeviewer.scoring.statistics.runs import RunScores, mean_metrics
 from treeviewer.scoring.statistics.significance import (
@@ -32,6 +33,7 @@ from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.workspace import Workspace
 
 _BIASED = "{} depends on a system's output, which would bias a test. {} by gold fields only."
+_OF_RELATION = "For a relation, the metrics that ignore labels, such as UAS, have only a recall."
 POWER = 0.8
 
 
@@ -56,7 +58,9 @@ class SystemComparison(Struct, frozen=True):
         """Why nothing can be tested, if that is so."""
         if self.current.depends_on_system(self.workspace.scoring.exclude or ""):
             return _BIASED.format("Which words are excluded", "Exclude")
-        return _BIASED.format("The selection", "Select") if self.meant else ""
+        # A relation's F1 is fair, since each system has its own words in it.
+        depends = self.current.depends_on_system(split_query(self.where)[1])
+        return _BIASED.format("The selection", "Select") if depends else ""
 
     @property
     def is_biased(self) -> bool:
@@ -69,7 +73,12 @@ class SystemComparison(Struct, frozen=True):
 
     @property
     def measure(self) -> Measure:
-        return self.current.measure_of(self.where)
+        measure = self.current.measure_of(self.where)
+        return METRICS[self.metric].measure_for_relation(measure) if self._has_relation else measure
+
+    @property
+    def _has_relation(self) -> bool:
+        return bool(split_query(self.where)[0])
 
     @property
     def unmeasured(self) -> dict[str, str]:
@@ -84,7 +93,10 @@ class SystemComparison(Struct, frozen=True):
         runs = [self.workspace.evaluation(run) for name in systems for run in self.workspace.runs_of(name)]
         costs = ((run.name, case_note(run.comparison)) for run in runs)
         cases = [note if len(runs) == 1 else f"{name}: {note}" for name, note in costs if note]
-        return [*dict.fromkeys(filter(None, (run.coverage for run in runs))), *cases]
+        of_relation = (
+            [_OF_RELATION] if self._has_relation and self.current.measure_of(self.where) == "f1" else []
+        )
+        return [*dict.fromkeys(filter(None, (run.coverage for run in runs))), *cases, *of_relation]
 
     @property
     def signature(self) -> str:
@@ -94,17 +106,20 @@ class SystemComparison(Struct, frozen=True):
         return system.rows_as_in(self.current, self.where)
 
     def _scorer(self, run: Evaluation) -> Scorer:
-        return Scorer(replace(run.comparison, strict=True)) if self.official else run.scores
+        run = run.about(self.where)
+        return (
+            Scorer(replace(run.comparison, strict=True), run.relation_rows) if self.official else run.scores
+        )
 
     def sample(self, system: Evaluation) -> Sample:
         return self._scorer(system).sample(self.metric, self.rows(system), self.measure)
 
     def metrics(self, system: str, names: Sequence[str] | None = None) -> dict[str, Counts]:
         """The metrics of a run or, as `MeanCounts`, of a group."""
-        groups, found = self.workspace.groups, []
+        groups, found, measure = self.workspace.groups, [], self.current.measure_of(self.where)
         for run in map(self.workspace.evaluation, groups.get(system, [system])):
             rows = self.rows(run)
-            found.append(self._scorer(run).all(slice(None) if rows is None else rows, names, self.measure))
+            found.append(self._scorer(run).all(slice(None) if rows is None else rows, names, measure))
         return mean_metrics(found) if system in groups else found[0]
 
     def intervals(self) -> dict[str, tuple[float, float] | None]:

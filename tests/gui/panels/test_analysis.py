@@ -103,7 +103,6 @@ def test_an_analysis_within_the_selection_counts_within_it(user):
     user.window.analysis.show_analysis("relations")
     panel = user.query("sentence.length>15").window.analysis
     panel.show_analysis("relations")
-    panel.set_scope("sentence.length>15")
     count = user.wait().window.analysis.table.sheet.frame["gold"][0]
     assert user.click_cell(panel.table, 0, 2).session.current.selection.count == count < 46
 

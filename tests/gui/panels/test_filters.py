@@ -8,20 +8,6 @@ def test_scoring_acts_on_numbers_list_and_diagram(user):
     assert "mwe:flattened" in user.window.status.signature.text()
 
 
-def test_the_relation_filter_and_the_box_are_one_selection(user):
-    toolbar = user.window.toolbar
-    user.press("R").type("iobj").press("Space").type("obl").press("Return")
-    assert toolbar.query.text() == "gold.rel=iobj,obl"
-    assert [word.form for word in user.window.diagram.view.trees[0].words if word.matched] == ["kids"]
-    assert user.las == "76.87"
-    user.query("system.rel=nmod error=head")
-    assert (toolbar.relation.text(), toolbar.relation.side.value()) == ("nmod", "system")
-    assert (
-        user.press("Alt+Left").session.current.selection.query == toolbar.query.text() == "gold.rel=iobj,obl"
-    )
-    assert len(user.press("Esc").session.current.order) == 64
-
-
 def test_a_faulty_query_is_pointed_at_and_changes_nothing(user):
     count = user.query("gold.rel=obl").session.current.selection.count
     user.query("error=any gold.rell=x")

@@ -75,12 +75,23 @@ def fault_rows(evaluation: Evaluation, query: str = "") -> Mask:
     return rows
 
 
+def false_mwe_rows(comparison: Comparison) -> Mask:
+    """Where only the gold's MWEs are scored, one word of each that the system made up."""
+    rows = np.zeros(len(comparison), bool)
+    if comparison.scoring.mwe == "only":
+        rows[_expressions(comparison)[1].filter(pl.col("found") == "spurious")["row"].to_numpy()] = True
+    return rows & ~comparison.scored
+
+
 def _expressions(comparison: Comparison) -> list[pl.DataFrame]:
     def compute() -> list[pl.DataFrame]:
-        matched = matched_expressions(comparison)
+        matched = everywhere = matched_expressions(comparison)
+        if comparison.scoring.mwe == "only":  # A false expression has no scored word then.
+            scoring = replace(comparison.scoring, mwe="annotated")
+            everywhere = matched_expressions(replace(comparison, scoring=scoring))
         sides = [
             frame.with_columns(pl.col("category", "found").cast(pl.String))
-            for frame in (matched.gold, matched.system)
+            for frame in (matched.gold, everywhere.system)
         ]
         tagged = pl.concat_str("key", "category", separator="\t")
         return [
@@ -115,7 +126,7 @@ def expressions_in(comparison: Comparison, sentence: int) -> list[list[Expressio
 def with_faults(view: SentenceView, evaluation: Evaluation, query: str = "") -> SentenceView:
     """With the expressions and cells that are looked at marked as right or wrong."""
     aspects, trees = looked_at(evaluation, query), list(view.trees)
-    if MWES in aspects:
+    if MWES in aspects or (evaluation.comparison.scoring.mwe == "only" and not evaluation.is_alone):
         gold, system = expressions_in(evaluation.comparison, view.sentence)
         trees[:2] = _with_expressions(trees[0], gold, 0), _with_expressions(trees[1], system, 1)
         if gold and not any(arc.status.is_error for arc in trees[1].arcs):  # Then UAS and LAS say nothing.

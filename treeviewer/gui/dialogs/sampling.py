@@ -36,7 +36,7 @@ def ask_for_sample(parent: QWidget, session: Session) -> None:
         session.tasks.submit(
             "sample",
             lambda: sample_query(*asked),
-            lambda query: session.change(query=query, search=""),
+            lambda query: session.change(query=query, search="", scope=session.current.subject),
             step="Drawing a sample",
         )
 

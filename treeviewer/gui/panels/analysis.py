@@ -11,6 +11,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.gui.panels import findings
 from treeviewer.gui.panels.analysis_tabs import AnalysisTabs
+from treeviewer.gui.panels.relation_filter import FilterChip
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets.chart_view import ChartView
 from treeviewer.gui.widgets.common import Chooser, ElidedLabel, column, label, padded, resized, row, tooltip
@@ -43,7 +44,7 @@ class AnalysisPanel(Surface):
         self._chosen: dict[str, str] = {}
         self._options: dict[tuple[str, str], str] = {}
         self._charted = set(_CHART_FIRST)
-        self._scope = ""
+        self.chip = FilterChip(session)
         self._key: object = None
         self._results: dict[object, Sheet] = {}
         self._files = self._opening = 0
@@ -61,7 +62,7 @@ class AnalysisPanel(Surface):
         for toggle in (self.chart_button, self.enlarge):
             toggle.setCheckable(True)
         self.enlarge.toggled.connect(self._enlarge)
-        self.more = Button("", "Copy, save, or analyse only the selection", icon="export", look="flat")
+        self.more = Button("", "Copy or save the table", icon="export", look="flat")
         self.more.clicked.connect(lambda: self.more.open_menu(self._fill_menu))
         self.table, self.chart = SheetView("Analysis", session), ChartView(session)
         self.reason, self.others = (
@@ -89,7 +90,7 @@ class AnalysisPanel(Surface):
         for layout, at in ((foot, 0), (both, 0), (both, 1)):
             layout.setStretch(at, 1)
         self._foot.setLayout(padded(column(self.note, foot, spacing=2), EDGE, TIGHT))
-        top = tab_row(self.tabs.bar, self.chart_button, self.more, self.enlarge)
+        top = tab_row(self.tabs.bar, self.chip, self.chart_button, self.more, self.enlarge)
         self.setLayout(column(top, self.reason, self._controls, body, self._foot, grow=body))
         self.setMinimumWidth(300)
 
@@ -100,6 +101,11 @@ class AnalysisPanel(Surface):
     @property
     def analysis(self) -> Analysis | None:
         return ANALYSES.get(self.views.value()) if self.tabs.names else None
+
+    @property
+    def _scope(self) -> str:
+        """The query that the table is about."""
+        return self._session.current.subject if self.analysis and self.analysis.selective else ""
 
     def _available(self) -> list[Analysis]:
         return [
@@ -122,7 +128,7 @@ class AnalysisPanel(Surface):
             for key in list(self._results):
                 if key != self._key or self.views.value() != "treebanks":
                     del self._results[key]
-            self._files, self._scope = workspace.revisions.files, ""
+            self._files = workspace.revisions.files
             if workspace.inputs.lineup.baseline != self._baseline:
                 self._baseline = workspace.inputs.lineup.baseline
                 self._options.pop(("", BASELINE.key), None)
@@ -216,9 +222,8 @@ class AnalysisPanel(Surface):
                 is_sideless(state.evaluation, options[key]) for key in ("by", "and")
             )
             measure.setVisible(bool(options["baseline"]) and is_sided)
-        request = Request(
-            state.workspace, state.evaluation.name, self._scope if analysis.selective else "", options
-        )
+        request = Request(state.workspace, state.evaluation.name, self._scope, options)
+        self.chip.show_query(self._scope)
         key = analysis.key(request)
         if key == self._key and not asked:
             return
@@ -338,20 +343,10 @@ class AnalysisPanel(Surface):
 
     def _follow(self, link: Link) -> None:
         self.enlarge.setChecked(False)
-        self.followed.emit(link, self._scope if self.analysis and self.analysis.selective else "")
-
-    def set_scope(self, query: str) -> None:
-        """Analyse only these words, however the selection then changes."""
-        self._scope = query
-        self._refresh()
+        self.followed.emit(link, self._scope)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        query, sheet = self._session.current.selection.query, self.table.sheet
-        menu.addAction("Analyse Only the Selection", lambda: self.set_scope(query)).setEnabled(
-            query not in ("", self._scope)
-        )
-        menu.addAction("Analyse the Whole Corpus", lambda: self.set_scope("")).setEnabled(bool(self._scope))
-        menu.addSeparator()
+        sheet = self.table.sheet
         self.table.fill_menu(menu)
         menu.addAction("Export for a Paper…", self.export_wanted.emit).setEnabled(sheet is not None)
 
@@ -363,6 +358,4 @@ class AnalysisPanel(Surface):
         options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
         key, descending = self.table.sorted_by or (None, False)
         table = KeptTable(analysis.name, options, sort=key, descending=descending)
-        return export_of(
-            state.workspace, state.evaluation.name, self._scope if analysis.selective else "", table=table
-        )
+        return export_of(state.workspace, state.evaluation.name, self._scope, table=table)

@@ -8,7 +8,15 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
-from treeviewer.gui.state.headlines import ScoreFigure, attachment, further_figures, other_headlines, score
+from treeviewer.base.text import visible
+from treeviewer.gui.state.headlines import (
+    ScoreFigure,
+    attachment,
+    further_figures,
+    heading,
+    other_headlines,
+    score,
+)
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, column, label, padded, resized, row, tooltip
 from treeviewer.gui.widgets.controls import Button, Surface, Switch
@@ -57,8 +65,9 @@ class Figures(Guarded, QWidget):
         super().__init__()
         self.figures: list[ScoreFigure] = []
         self.rows = [(QWidget(self), label(), Button(look="link")) for _ in range(_MOST_FIGURES)]
+        self.asides = [ElidedLabel(soft=True) for _ in self.rows]
         for at, (line, title, value) in enumerate(self.rows):
-            line.setLayout(row(title, None, value))
+            line.setLayout(row(title, self.asides[at], value, grow=self.asides[at]))
             value.clicked.connect(partial(self._follow, at))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
@@ -67,7 +76,8 @@ class Figures(Guarded, QWidget):
 
     def show_figures(self, figures: list[ScoreFigure]) -> None:
         self.figures = figures[:_MOST_FIGURES]
-        for (_, title, value), figure in zip(self.rows, self.figures, strict=False):
+        for (_, title, value), aside, figure in zip(self.rows, self.asides, self.figures, strict=False):
+            aside.show_text(figure.aside)
             title.setText(figure.title)
             value.setText(figure.value)
             value.explain(figure.help)
@@ -107,6 +117,8 @@ class MetricsPanel(Surface):
         self.unofficial.setFont(resized(self.font(), 0.9))
         self.corrected = label(wrap=True)
         self.corrected.setFont(resized(self.font(), 0.9))
+        self.mwe_note = label(wrap=True, soft=True)
+        self.mwe_note.setFont(resized(self.font(), 0.85))
         self.all = Button("All measures", "Every official metric, in the tab Measures", look="link")
         self.options = Button("Scoring options", "All the ways to score", look="link")
         self._arrange()
@@ -118,7 +130,10 @@ class MetricsPanel(Surface):
 
     def _arrange(self) -> None:
         filters = column(
-            row(label("Punctuation"), None, self.punct), row(self._mwe_title, None, self.mwe), spacing=TIGHT
+            row(label("Punctuation"), None, self.punct),
+            row(self._mwe_title, None, self.mwe),
+            self.mwe_note,
+            spacing=TIGHT,
         )
         ruled = Surface(padded(filters, 0, GAP - 1), above=True, below=True)
         main, headlines = QWidget(), row(self.uas, self.las, *self.others)
@@ -129,8 +144,9 @@ class MetricsPanel(Surface):
             )
         )
         top = column(row(self.name, None, self.words), self.caveat, self.unofficial, spacing=2)
-        links = padded(row(self.all, None, self.options), EDGE, TIGHT, GAP)
-        self.setLayout(column(padded(top, EDGE, GAP + 1, TIGHT), main, links, grow=main))
+        self._links = QWidget()
+        self._links.setLayout(padded(row(self.all, None, self.options), EDGE, TIGHT, GAP))
+        self.setLayout(column(padded(top, EDGE, GAP + 1, TIGHT), main, self._links, grow=main))
         self.setMinimumWidth(268)
 
     def take_menu(self, scoring: QMenu) -> None:
@@ -140,8 +156,10 @@ class MetricsPanel(Surface):
 
     def _enter(self) -> None:
         state = self._session.current
-        self.name.show_text(state.evaluation.name)
-        self.words.setText(f"{state.corpus.metrics['LAS'].gold:,} words")
+        name, words = heading(state)
+        self.name.show_text(name)
+        self.words.setText(words)
+        self._links.setVisible(not state.is_of_relation)  # Its three figures need the room.
         others = other_headlines(state)
         for headline, name in ((self.uas, "UAS"), (self.las, "LAS")):
             headline.show_figure(attachment(state, name))
@@ -163,8 +181,11 @@ class MetricsPanel(Surface):
             scoring = state.workspace.scoring
             self.punct.select("include" if scoring.punct == "include" else "exclude")
             self.mwe.select(scoring.mwe)
+            self.mwe_note.setText(visible(state.mwe_note))
+            self.mwe_note.setVisible(scoring.mwe != "annotated")
             rewritten = scoring.mwe not in self.mwe.buttons
             self._mwe_title.show_text(MWE_MODES[scoring.mwe] if rewritten else "MWEs")
+            self._mwe_title.setToolTip(tooltip(f"Multiword expressions. {state.mwe_note}"))
 
     def _show_corrected(self) -> None:
         state = self._session.state

@@ -2,40 +2,57 @@
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QLineEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QTreeWidgetItemIterator,
+    QWidget,
+)
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
+from treeviewer.gui.state.headlines import score, side_titles
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import Chooser, column, row, tooltip
-from treeviewer.gui.widgets.controls import Button
-from treeviewer.gui.widgets.palette import GAP
+from treeviewer.gui.widgets.common import column, padded, row
+from treeviewer.gui.widgets.controls import Button, Surface, Switch
+from treeviewer.gui.widgets.models import RIGHT
+from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE, colours
+from treeviewer.query.building import conjoin
 from treeviewer.query.relation_filter import RelationFilter, split_query, with_filter
 
-_SIDES = {"gold": "In the gold", "system": "Predicted", "either": "On either side"}
 _NAME = Qt.ItemDataRole.UserRole
 _LISTED = 400
 
 
+def _shortened(text: str, widget: QWidget, width: int) -> str:
+    return widget.fontMetrics().elidedText(visible(text), Qt.TextElideMode.ElideRight, width)
+
+
 class RelationButton(Button):
     def __init__(self, session: Session) -> None:
-        super().__init__("All relations", icon="filter", arrow="down")
+        super().__init__("All relations", "Filter by relation (R)", icon="filter", arrow="down")
         self._session = session
-        self.setAccessibleName("Relation filter")
         self.popup = QFrame(self, Qt.WindowType.Popup)
-        self.popup.setFrameShape(QFrame.Shape.StyledPanel)
         self.search = QLineEdit(placeholderText="Find a relation")
         self.search.setAccessibleName("Find a relation")
         self.search.textChanged.connect(lambda _: self._fill())
-        self.side = Chooser("Which side must have the relation", self._choose_side, _SIDES)
-        self.relations = QListWidget()
+        modes = {"only": "Only these", "but": "All but these"}
+        self.mode = Switch("The ticked relations", lambda _: self._apply(self._filter().relations), modes)
+        self.relations = QTreeWidget(columnCount=3, rootIsDecorated=False, itemsExpandable=False)
         self.relations.setAccessibleName("Relations")
+        self.relations.setObjectName("plain")
         self.relations.itemClicked.connect(self._toggle)
-        clear = Button("All", "Show all relations", lambda: self._apply(()))
-        self.popup.setLayout(
-            column(self.search, self.relations, row(self.side, None, clear), margin=GAP, spacing=GAP)
-        )
-        self.popup.resize(250, 380)
+        header = self.relations.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        clear = Button("Clear", "Show all relations", lambda: self._apply(()), look="link")
+        parts = column(self.search, self.relations, row(self.mode, None, clear), margin=GAP, spacing=GAP)
+        self.popup.setLayout(column(Surface(parts, edge="edge")))
+        self.popup.resize(320, 440)
         for widget in (self.search, self.relations):
             widget.installEventFilter(self)
         self.clicked.connect(self.open)
@@ -44,75 +61,68 @@ class RelationButton(Button):
     def _query(self) -> str:
         session = self._session
         try:
-            split_query(query := (session.request or session.current.request).query)
+            return (session.request or session.current.request).subject
         except TreeviewerError:
-            return session.current.selection.query
-        return query
+            return session.current.subject
 
     def _filter(self) -> RelationFilter:
         return split_query(self._query())[0]
 
     def _enter(self) -> None:
-        found = split_query(self._session.current.selection.query)[0]
-        names = found.relations
-        shown = (
-            "All relations"
-            if not names
-            else names[0][:14]
-            if len(names) == 1
-            else f"{names[0][:10]} +{len(names) - 1}"
-        )
-        self.show_text(shown)
-        for at, title in enumerate(_SIDES.values()):
-            self.side.setItemText(at, self._session.current.evaluation.sides.say(title))
-        self.setToolTip(
-            tooltip(f"{_SIDES[found.side]}: {', '.join(names)}" if names else "Filter by relation (R)")
-        )
-        if names:
-            self.side.select(found.side)
+        found = self._session.current.about.relation
+        self.show_text(_shortened(found.title or "All relations", self, 130))
 
     def open(self) -> None:
         with QSignalBlocker(self.search):
             self.search.clear()
+        self.mode.select("but" if self._filter().all_but else "only")
         self._fill()
         self.popup.move(self.mapToGlobal(self.rect().bottomLeft()))
         self.popup.show()
         self.search.setFocus()
 
     def _fill(self) -> None:
-        text, side = self.search.text().strip().lower(), self.side.value()
-        found = [
-            (name, counts[side]) for name, counts in self._session.current.relations if text in name.lower()
-        ]
-        found.sort(key=lambda entry: (entry[0].lower() != text, not entry[0].lower().startswith(text)))
+        state, text = self._session.current, self.search.text().strip().lower()
+        is_alone = state.evaluation.is_alone
+        found = [entry for entry in state.relations if text in entry.name.lower()]
+        found.sort(key=lambda entry: (entry.name.lower() != text, not entry.name.lower().startswith(text)))
         self.relations.clear()
-        for name, count in found[:_LISTED]:
-            item = QListWidgetItem(f"{visible(name)}  ({count:,})", self.relations)
-            item.setData(_NAME, name)
+        counted = "Words" if is_alone else state.evaluation.sides.say("Errors")
+        self.relations.setHeaderLabels(["Relation", counted, "F1"])
+        self.relations.setColumnHidden(2, is_alone)
+        items: dict[str, QTreeWidgetItem] = {}
+        for entry in found[:_LISTED]:
+            count = entry.words if is_alone else entry.errors
+            item = items[entry.name] = QTreeWidgetItem([visible(entry.name), f"{count:,}", score(entry.f1)])
+            item.setData(0, _NAME, entry.name)
             item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
-        self.relations.setCurrentRow(0 if text else -1)
+            item.setForeground(2, colours()["soft"])
+        for name, item in items.items():  # A subtype stands under its relation.
+            items.get(name.rpartition(":")[0], self.relations.invisibleRootItem()).addChild(item)
+        for item in (self.relations.headerItem(), *items.values()):
+            for at in (1, 2):
+                item.setTextAlignment(at, RIGHT)
+        self.relations.expandAll()
+        if text and items:
+            self.relations.setCurrentItem(next(iter(items.values())))
         self._tick()
 
     def _tick(self) -> None:
         chosen = self._filter().relations
-        for item in map(self.relations.item, range(self.relations.count())):
-            item.setCheckState(
-                Qt.CheckState.Checked if item.data(_NAME) in chosen else Qt.CheckState.Unchecked
-            )
+        for item in (at.value() for at in QTreeWidgetItemIterator(self.relations)):
+            is_chosen = item.data(0, _NAME) in chosen
+            item.setCheckState(0, Qt.CheckState.Checked if is_chosen else Qt.CheckState.Unchecked)
 
-    def _toggle(self, item: QListWidgetItem | None) -> None:
+    def _toggle(self, item: QTreeWidgetItem | None) -> None:
         if item:
-            chosen, name = self._filter().relations, item.data(_NAME)
+            chosen, name = self._filter().relations, item.data(0, _NAME)
             self._apply(
                 tuple(other for other in chosen if other != name) if name in chosen else (*chosen, name)
             )
 
-    def _choose_side(self, _: str) -> None:
-        self._apply(self._filter().relations)
-        self._fill()
-
     def _apply(self, relations: tuple[str, ...]) -> None:
-        self._session.change(query=with_filter(self._query(), RelationFilter(relations, self.side.value())))
+        chosen = RelationFilter(relations, self.mode.buttons["but"].isChecked())
+        self._session.change(query=with_filter(self._query(), chosen))
         self._tick()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -129,3 +139,48 @@ class RelationButton(Button):
         else:
             return False
         return True
+
+
+class RelationParts(QWidget):
+    """Above the lists: which of a relation's words they hold."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        parts = {"errors": "Errors", "gold": "Missed", "system": "False", "all": "All"}
+        self.switch = Switch("List the relation's words", self._choose, parts)
+        self.setLayout(padded(row(self.switch, None), WIDE, GAP, TIGHT))
+        self.hide()
+        session.changed.connect(self._enter)
+
+    def _narrowed(self, side: str) -> str:
+        state = self._session.current
+        return conjoin(state.subject, state.about.relation.errors(side))
+
+    def _choose(self, part: str) -> None:
+        subject = self._session.current.subject
+        query = subject if part in ("errors", "all") else self._narrowed(part)
+        self._session.change(query=query, scope=subject, errors_only=None if part == "errors" else False)
+
+    def _enter(self) -> None:
+        state = self._session.current
+        self.setVisible(state.is_of_relation)
+        if state.is_of_relation:
+            parts = {self._narrowed(side): side for side in ("gold", "system")}
+            parts[state.subject] = "errors" if state.errors_only else "all"
+            self.switch.select(parts.get(state.selection.query, ""))
+            for part, title in {"errors": state.evaluation.sides.say("Errors"), **side_titles(state)}.items():
+                self.switch.buttons[part].show_text(title)
+
+
+class FilterChip(Button):
+    """Says what the tables are about, and clears that."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(clicked=lambda: session.change(query=""), arrow="close", look="pill")
+        self.hide()
+
+    def show_query(self, query: str) -> None:
+        relation, rest = split_query(query)
+        self.show_text(_shortened(" · ".join(filter(None, [relation.title, rest])), self, 110))
+        self.explain(f"The tables and scores are about {query}\nClick to clear the filter (Esc)")

@@ -345,7 +345,9 @@ class Files(QObject):
         )
         session.looks.also_shown = [change.earlier.name]
         query = change.link(*changes).query or ""
-        session.change(workspace=workspace, system=change.system, query=query, search="", errors_only=False)
+        session.change(
+            workspace=workspace, system=change.system, query=query, search="", errors_only=None, scope=""
+        )
 
     def follow(self, link: Link, scope: str = "") -> None:
         """Open what a number stands for."""
@@ -363,7 +365,8 @@ class Files(QObject):
             session.looks.also_shown = [link.versus]
         system = link.system if link.system in workspace.names else request.system
         # A count that was clicked must be the count that is listed, so the list's own filters go.
-        unfiltered: RequestChanges = {} if link.query is None else {"search": "", "errors_only": False}
+        unfiltered: RequestChanges = {"search": "", "errors_only": False, "scope": session.current.subject}
+        unfiltered = {} if link.query is None else unfiltered
         changes: RequestChanges = {"workspace": workspace, "system": system, "query": query}
         arrive = None if link.word is None else partial(self._go_to_example, link.word)
         session.show(replace(request, **unfiltered | changes), arrive)

@@ -1,10 +1,15 @@
 """The figures that the metrics panel leads with, which depend on what the files are about."""
 
+import dataclasses
+
 from msgspec import Struct
 
+from treeviewer.base.records import replace
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.building import conjoin
-from treeviewer.scoring.counts import Counts
+from treeviewer.query.syntax import unparse
+from treeviewer.query.word_table import SIDES
+from treeviewer.scoring.counts import Counts, titled
 from treeviewer.scoring.lacking import lacking_note
 from treeviewer.scoring.measures.mwe_recognition import MWE_MEASURES
 from treeviewer.scoring.metrics import METRICS
@@ -24,6 +29,8 @@ class ScoreFigure(Struct, frozen=True):
     query: str
     help: str
     below: str = ""
+    aside: str = ""
+    """A remark after the title."""
 
 
 def _scored(title: str, counts: Counts, query: str, meaning: str, below: str = "") -> ScoreFigure:
@@ -43,7 +50,32 @@ def _metric(state: ViewState, name: str, title: str = "", below: str = "") -> Sc
     return _scored(title or name, state.corpus.metrics[name], METRICS[name].losses, METRICS[name].help, below)
 
 
+def _of_subject(state: ViewState, name: str, counts: Counts) -> ScoreFigure:
+    """The large score of a relation is its recall, so that UAS and LAS are of the same words."""
+    query = conjoin(state.subject, METRICS[name].losses)
+    if state.is_of_relation and counts.measure != "precision":
+        counts, relation = dataclasses.replace(counts, measure="recall"), state.about.relation
+        lost = conjoin(unparse(relation.term("gold")), METRICS[name].losses)
+        query = conjoin(state.subject, relation.errors("gold") if name == "LAS" else lost)
+    below = f"{score(state.corpus.metrics[name].f1)} on all words"
+    return _scored(titled(name, counts.measure), counts, query, METRICS[name].help, below)
+
+
+def heading(state: ViewState) -> tuple[str, str]:
+    """Whose scores these are, and of how many words."""
+    name = state.evaluation.name
+    if not (state.selected and state.lead.name == "arcs"):
+        return name, f"{state.corpus.metrics['LAS'].gold:,} words"
+    counts = state.selected.metrics["LAS"]
+    words = (
+        f"{counts.system:,} predicted" if counts.measure == "precision" else f"{counts.gold:,} in the gold"
+    )
+    return f"{state.about.relation.title or 'Selection'} · {name}", state.evaluation.sides.say(words)
+
+
 def attachment(state: ViewState, name: str) -> ScoreFigure:
+    if state.selected:
+        return _of_subject(state, name, state.selected.metrics[name])
     other = "without" if state.workspace.scoring.punct == "include" else "with"
     return _metric(state, name, below=f"{score(state.other_punctuation[name].f1)} {other} punct.")
 
@@ -78,7 +110,32 @@ def other_headlines(state: ViewState) -> list[ScoreFigure]:
 
 
 def _count(state: ViewState, name: str) -> ScoreFigure:
-    return ScoreFigure(name, f"{state.corpus.counts[name]:,}", *WORD_COUNTS[name])
+    count, (query, help) = (state.selected or state.corpus).counts[name], WORD_COUNTS[name]
+    return ScoreFigure(name, f"{count:,}", conjoin(state.subject, query), help)
+
+
+def side_titles(state: ViewState) -> dict[str, str]:
+    """What a relation's errors are called on each side."""
+    sides = state.evaluation.sides
+    titles = (f"Only {sides.gold}", f"Only {sides.system}") if sides.are_neutral else ("Missed", "False")
+    return dict(zip(SIDES, titles, strict=True))
+
+
+def _of_relation(state: ViewState, counts: Counts) -> list[ScoreFigure]:
+    relation, found = state.about.relation, []
+    if counts.measure == "f1":
+        predicted = conjoin(state.subject, unparse(relation.term("system")))
+        figure = _scored("Precision · F1", counts, predicted, METRICS["LAS"].help)
+        help = figure.help.replace("the errors", "the predicted words")
+        found.append(replace(figure, value=f"{score(counts.precision)} · {figure.value}", help=help))
+    for (side, errors), joint in zip(state.side_errors.items(), ("as", "were"), strict=True):
+        meaning = f"Words with this relation in the {side} tree, and another head or label in the other"
+        instead = f"{errors.times:,} {joint} {errors.instead}" if errors.times else ""
+        query = conjoin(state.subject, relation.errors(side))
+        found.append(
+            ScoreFigure(side_titles(state)[side], f"{errors.count:,}", query, meaning, aside=instead)
+        )
+    return found
 
 
 def _kappas(state: ViewState) -> list[ScoreFigure]:
@@ -97,18 +154,11 @@ def _kappas(state: ViewState) -> list[ScoreFigure]:
 
 def further_figures(state: ViewState) -> list[ScoreFigure]:
     """The most telling first, since a low panel shows only some."""
-    metrics, query, found = state.corpus.metrics, state.selection.query, []
     if state.selected and state.lead.name == "arcs":
-        found = [
-            _scored(
-                f"{name} of the selection",
-                state.selected.metrics[name],
-                conjoin(query, METRICS[name].losses),
-                METRICS[name].help,
-            )
-            for name in ("LAS", "UAS")
-        ]
-    found += _kappas(state)
+        if state.is_of_relation:
+            return _of_relation(state, state.selected.metrics["LAS"])
+        return [_count(state, name) for name in ("Wrong heads", "Wrong labels only")]
+    metrics, found = state.corpus.metrics, _kappas(state)
     if state.lead.name == "mwes":
         counts = state.mwes["Expressions"]
         found += [

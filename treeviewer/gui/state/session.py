@@ -32,7 +32,8 @@ class RequestChanges(TypedDict, total=False):
     system: str | None
     query: str
     search: str
-    errors_only: bool
+    errors_only: bool | None
+    scope: str | None
 
 
 class WorkspaceChanges(TypedDict, total=False):
@@ -97,7 +98,8 @@ class Session(QObject):
                     if earlier and same_files and earlier.request.query != request.query
                     else ""
                 )
-                state, fault = ViewState(replace(request, query=kept), earlier), error
+                scope = earlier.request.scope if earlier and kept else None
+                state, fault = ViewState(replace(request, query=kept, scope=scope), earlier), error
             if earlier is None or state.scores_key != earlier.scores_key:
                 sentence_view(
                     state.evaluation,
@@ -113,7 +115,10 @@ class Session(QObject):
         )
 
     def change(self, **changes: Unpack[RequestChanges]) -> None:
+        """A new query is what every panel is about, unless a `scope` is given with it."""
         if self.request:
+            if "query" in changes:
+                changes = {"scope": None, "errors_only": self.request.errors_only or None, **changes}
             self.show(replace(self.request, **changes))
 
     def change_workspace(self, **changes: Unpack[WorkspaceChanges]) -> None:

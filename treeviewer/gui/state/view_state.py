@@ -7,17 +7,23 @@ import polars as pl
 from msgspec import Struct
 
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
-from treeviewer.base.columns import Ints, Mask, distinct
+from treeviewer.base.columns import Ints, Mask
+from treeviewer.base.errors import counted
 from treeviewer.base.lazy import lazy
+from treeviewer.diagram.sentence.faults import false_mwe_rows
+from treeviewer.gui.state.relations import RelationEntry, SideErrors, relation_entries, side_errors
 from treeviewer.gui.state.topics import Topic, topic_of, topic_of_files
 from treeviewer.gui.state.walks import Walk
-from treeviewer.query.relation_filter import split_query
-from treeviewer.query.word_table import error_kinds
+from treeviewer.query.building import conjuncts
+from treeviewer.query.relation_filter import RELATION
+from treeviewer.query.syntax import field_names
+from treeviewer.query.word_table import SIDES, error_kinds
 from treeviewer.roles.scores import role_metrics
 from treeviewer.scoring.counts import Counts, Measure
 from treeviewer.scoring.measures.kappa import Kappa, kappas
 from treeviewer.scoring.measures.mwe_recognition import mwe_scores
 from treeviewer.scoring.metrics import Rows
+from treeviewer.scoring.mwes import what_makes_mwes
 from treeviewer.scoring.tag_differences import wrong_cells
 from treeviewer.tables.findings import main_reason
 from treeviewer.tables.listings import in_text_order, sentence_frame
@@ -37,8 +43,10 @@ _OF_THE_SCORES = (
     "reason",
     "mwes",
     "kappas",
+    "mwe_note",
 )
-_OF_THE_SELECTION = ("selected", "rank", "words", "verdicts", "judged", "repeated")
+_OF_THE_SELECTION = ("selected", "side_errors", "rank", "words", "verdicts", "judged", "repeated")
+_OF_RELATIONS = {RELATION, "gold.rel", "system.rel"}
 
 Way = Literal["next", "mistakes", "errors", "matches"]
 """What a step goes by. The first is one of the others, whichever suits the query."""
@@ -49,9 +57,20 @@ class ViewRequest(Struct, frozen=True):
     system: str | None = None
     query: str = ""
     search: str = ""
-    errors_only: bool = False
+    errors_only: bool | None = None
+    """None leaves it to the query: a relation's lists open on its errors."""
     sort: str = "number"
     descending: bool = False
+    scope: str | None = None
+    """Where a click narrowed the lists, the query as it was before."""
+
+    @property
+    def subject(self) -> str:
+        """What the tables and scores are about."""
+        parts = set(conjuncts(self.query))
+        if self.scope is None:
+            return self.query.strip()
+        return self.scope if parts.issuperset(conjuncts(self.scope)) else ""
 
 
 class ViewState:
@@ -65,12 +84,17 @@ class ViewState:
             workspace.key([request.query]),
             (self.evaluation.name, workspace.versus, workspace.suspect_method),
             (request.query, request.search, request.errors_only, request.sort, request.descending),
+            request.scope,
         )
         if earlier and earlier.key == self.key:
             vars(self).update(vars(earlier) | vars(self))
             del self.verdicts, self.judged, self.repeated, self.corrected
             return
         self.selection: Selection = self.evaluation.select(request.query)
+        self.subject = request.subject
+        self.about = self.evaluation.about(self.subject)
+        self.is_of_relation = bool(self.about.relation) and not self.evaluation.is_alone
+        self.errors_only = self.is_of_relation if request.errors_only is None else request.errors_only
         if earlier and earlier.scores_key == self.scores_key:
             vars(self).update({name: getattr(earlier, name) for name in _OF_THE_SCORES})
 
@@ -95,7 +119,7 @@ class ViewState:
             words[rows] = True
             roles = role_metrics(table, words[table.word_row] if arguments is None else arguments)["Roles"]
         return Totals(
-            self.evaluation.scores.all(rows, measure=measure),
+            (self.evaluation if isinstance(rows, slice) else self.about).scores.all(rows, measure=measure),
             dict(zip(WORD_COUNTS, kinds, strict=True)),
             roles,
         )
@@ -109,14 +133,23 @@ class ViewState:
         return sentence_frame(self.evaluation)
 
     @lazy
+    def _subject_words(self) -> Selection:
+        is_listed = self.subject == self.selection.query
+        return self.selection if is_listed else self.evaluation.select(self.subject)
+
+    @lazy
     def selected(self) -> Totals | None:
-        rows, measure = self.selection.rows, self.evaluation.measure_of(self.selection.query)
-        sparse = 8 * self.selection.count < len(rows)
-        return (
-            self.totals(np.flatnonzero(rows) if sparse else rows, self.selection.role_rows, measure)
-            if self.selection.query
-            else None
-        )
+        """The totals of the subject, if there is one."""
+        if not self.subject:
+            return None
+        words, measure = self._subject_words, self.evaluation.measure_of(self.subject)
+        sparse = 8 * words.count < len(words.rows)
+        return self.totals(np.flatnonzero(words.rows) if sparse else words.rows, words.role_rows, measure)
+
+    @lazy
+    def side_errors(self) -> dict[str, SideErrors]:
+        sides = SIDES if self.is_of_relation else ()
+        return {side: side_errors(self.about, side, self._subject_words.rows) for side in sides}
 
     @lazy
     def other_punctuation(self) -> dict[str, Counts]:
@@ -130,25 +163,15 @@ class ViewState:
         return workspace.evaluation(self.evaluation.name).scores.all(names=["UAS", "LAS"])
 
     @lazy
-    def relations(self) -> list[tuple[str, dict[str, int]]]:
-        """Each relation with its scored words in the gold, in the system's output, and in either."""
+    def relations(self) -> list[RelationEntry]:
+        return relation_entries(self.evaluation)
+
+    @lazy
+    def mwe_note(self) -> str:
         comparison = self.evaluation.comparison
-        labels, slots = distinct(pl.concat([comparison.gold.label, comparison.system.label]))
-        places = np.split(slots + 1, [len(comparison.gold.label)])
-        gold, system = (
-            side.rows(at, 0) * comparison.scored
-            for side, at in zip((comparison.gold, comparison.system), places, strict=True)
-        )
-        counts = [
-            np.bincount(side, minlength=len(labels) + 1)[1:].tolist()
-            for side in (gold, system, gold * (gold == system))
-        ]
-        found = [
-            (label, {"gold": in_gold, "system": in_system, "either": in_gold + in_system - both})
-            for label, in_gold, in_system, both in zip(labels.to_list(), *counts, strict=True)
-            if in_gold + in_system
-        ]
-        return sorted(found, key=lambda entry: entry[0])
+        note = what_makes_mwes(self.workspace.gold, comparison.scoring)
+        false = int(np.count_nonzero(false_mwe_rows(comparison)))
+        return f"{note} Listed but not scored: {counted(false, 'false one')}." if false else note
 
     @lazy
     def mistakes(self) -> Mistakes:
@@ -185,16 +208,19 @@ class ViewState:
     def errors(self) -> Mask:
         """The errors within the selection. Unaligned system words are among them only where asked for."""
         wrong = self.topic.wrong
-        if self.selection.query and self.topic.name == "arcs":
+        if self.is_of_relation and self.topic.name == "arcs":
+            wrong = ~self.about.hits
+        elif self.selection.query and self.topic.name == "arcs":
             wrong = wrong | ~self.evaluation.comparison.right
         elif self.topic.name == "tags":  # A word that is split otherwise costs its tags too.
             wrong = wrong | ~self.evaluation.comparison.aligned
-        return self.selection.rows & wrong
+        errors = self.selection.rows & wrong
+        return errors if self.selection.query else errors | false_mwe_rows(self.evaluation.comparison)
 
     @lazy
     def marked(self) -> Mask:
         """The words that are listed: the matches of a query, or else the errors."""
-        return self.selection.rows if self.selection.query and not self.request.errors_only else self.errors
+        return self.selection.rows if self.selection.query and not self.errors_only else self.errors
 
     def _mistake_walk(self) -> Walk:
         comparison, mistakes, errors = self.evaluation.comparison, self.mistakes, self.errors
@@ -217,7 +243,7 @@ class ViewState:
         mistakes, errors = self._mistake_walk(), Walk("error", comparison, self.errors)
         matches = Walk("match", comparison, selection.rows) if selection.query else errors
         asks_for_right = (self.marked & ~self.errors).any() and (
-            self.evaluation.is_alone or not split_query(selection.query)[0].relations
+            self.evaluation.is_alone or _OF_RELATIONS.isdisjoint(field_names(selection.query))
         )
         following = matches if asks_for_right else mistakes
         return {"next": following, "mistakes": mistakes, "errors": errors, "matches": matches}
@@ -279,7 +305,9 @@ class ViewState:
         """The sentences that are listed, in their order."""
         request, frame, comparison = self.request, self.sentences, self.evaluation.comparison
         listed = self.selection.per_sentence > 0 if self.selection.query else comparison.kept_sentences
-        if request.errors_only:
+        if comparison.scoring.mwe == "only" and not self.selection.query:
+            listed = listed & (comparison.per_sentence(comparison.scored | self.errors) > 0)
+        if self.errors_only:
             listed = listed & (comparison.per_sentence(self.errors) > 0)
         if text := request.search.strip():
             found = pl.col("text", "id").str.contains(f"(?i){pl.escape_regex(text[:500])}")

@@ -12,6 +12,7 @@ from treeviewer.analysis.breakdown import (
     percent_of,
     scored_gold_words,
     word_breakdown,
+    word_sides,
 )
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
@@ -20,7 +21,6 @@ from treeviewer.query.building import (
 )
 from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.word_table import WordTable
-from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.counts import Measure
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.breakdowns import points_lost
@@ -57,13 +57,13 @@ def factor_sheet(
     comparison = table.comparison
     labelled = labelled and comparison.has_labels
     title = KEY_JOINT.join(FACTORS.get(name, name) for name in names)
-    right = comparison.right if labelled else comparison.right_head
+    right = table.hits if labelled else comparison.right_head
     breakdown = word_breakdown(table, names, rows, grouped_measure(names, measure))
     if breakdown.is_sided:
         metric = "LAS" if labelled else "UAS"
         return sided_sheet(breakdown, title, comparison.sentence, right, metric, measure, seed)
     rows = comparison.scored if rows is None else rows
-    return _plain_sheet(breakdown, comparison, title, rows, grouped_measure(names, measure), labelled, seed)
+    return _plain_sheet(breakdown, table, title, rows, grouped_measure(names, measure), labelled, seed)
 
 
 def measurable(columns: Sequence[Column], measure: Measure) -> list[Column]:
@@ -157,20 +157,21 @@ def sided_sheet(
 
 def _plain_sheet(
     breakdown: Breakdown,
-    comparison: Comparison,
+    table: WordTable,
     title: str,
     rows: Mask,
     measure: Measure,
     labelled: bool,
     seed: int,
 ) -> Sheet:
-    metric, right = ("LAS", comparison.right) if labelled else ("UAS", comparison.right_head)
+    comparison = table.comparison
+    metric, right = ("LAS", table.hits) if labelled else ("UAS", comparison.right_head)
     words = breakdown.sizes(measure)
     frame = breakdown.frame.with_columns(
         words=words,
         total=(pl.col("gold") + pl.col("system")) / 2 if measure == "f1" else words,
         heads=breakdown.count(comparison.right_head),
-        hits=breakdown.count(comparison.right),
+        hits=breakdown.count(table.hits),
         wrong=breakdown.count(comparison.wrong),
     ).with_columns(
         UAS=percent_of("heads", "total"),
@@ -179,8 +180,11 @@ def _plain_sheet(
     )
     links, name = breakdown.gold_links, measure_name(measure)
     # Where the system has the gold's words, recall, precision and F1 are all plain accuracy.
-    suffix = "" if (comparison.aligned | ~rows).all() else f" {name}"
-    errors, counted = links(has("cause")), links(has("gold.form")) if measure == "f1" else None
+    suffix = "" if (comparison.aligned | ~rows).all() and not table.relation else f" {name}"
+    errors, counted = (
+        links(has("cause")),
+        links(word_sides(table, rows).gold.query) if measure == "f1" else None,
+    )
     side = "system" if measure == "precision" else "gold"
     columns = [
         Column("key", title),
@@ -194,6 +198,8 @@ def _plain_sheet(
         ),
     ]
     columns = [column for column in columns if comparison.has_labels or column.key != "LAS"]
+    if table.relation and measure == "f1" and labelled:  # A right head is no hit of the relation.
+        columns = [column for column in columns if column.key != "UAS"]
 
     def build(intervals: Intervals) -> Sheet:
         full = frame.with_columns(_interval_values("interval", intervals))

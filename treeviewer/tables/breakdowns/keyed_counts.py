@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from treeviewer.analysis.breakdown import grouped_measure, is_sideless, word_breakdown
+from treeviewer.analysis.breakdown import grouped_measure, is_sideless, word_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.features import POS, attributes, column_of
 from treeviewer.analysis.mistakes.costs import Costs, costs_by_cause, costs_by_kind
@@ -17,7 +17,7 @@ from treeviewer.analysis.mistakes.titles import kind_title
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
-from treeviewer.query.building import equals, has, link_to
+from treeviewer.query.building import equals, link_to
 from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.link import Link
 from treeviewer.scoring.counts import MEASURES, Measure
@@ -89,14 +89,15 @@ def by_fields(
         _check_labels(evaluation)
     metric = metric if comparison.has_labels else "UAS"
     if right is None:
-        right = comparison.right if metric == "LAS" else comparison.right_head
+        right = evaluation.hits if metric == "LAS" else comparison.right_head
     breakdown = word_breakdown(evaluation, names, rows, grouped_measure(names, within))
     frame, ordered = breakdown.frame, breakdown.ordered
     word_links: PerRow[Link] | None = breakdown.gold_links()
     sizes = frame["gold"]
     if not breakdown.is_sided:  # The fields and the selection leave no choice of measure.
         measure = grouped_measure(names, within)
-        word_links = {"recall": word_links, "f1": breakdown.gold_links(has("gold.form"))}.get(measure)
+        in_gold = word_sides(evaluation, rows).gold.query
+        word_links = {"recall": word_links, "f1": breakdown.gold_links(in_gold)}.get(measure)
         sizes = breakdown.sizes(measure)
     of_outcome = (
         name for name in names if not is_sideless(evaluation, name) and not name.startswith("system.")
@@ -188,7 +189,11 @@ def by_feature(evaluation: Evaluation, rows: Mask | None) -> KeyedCounts:
 
 
 def by_metric(evaluation: Evaluation, rows: Mask | None, measure: Measure) -> KeyedCounts:
-    samples = {name: evaluation.scores.sample(name, rows, measure) for name in evaluation.scores.names}
+    samples = {
+        name: evaluation.scores.sample(name, rows, measure)
+        for name in evaluation.scores.names
+        if not evaluation.relation or METRICS[name].measure_for_relation(measure) == measure
+    }
     sentence, names = np.arange(-1, evaluation.gold.sentence_count), list(samples)
     rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples.values()]
     totals = [Entries(sentence, None, np.append(one.beyond, one.total)) for one in samples.values()]

@@ -1,7 +1,5 @@
 """The sheets of errors by relation, by confusion and by cause."""
 
-from functools import partial
-
 import numpy as np
 import polars as pl
 
@@ -47,8 +45,8 @@ def _with_ranked_bars(sheet: Sheet, table: WordTable, label_axis: str, key: str 
 def relation_field(table: WordTable, *, subtypes: bool) -> tuple[str, Mask]:
     """The field that relations are told apart by, and the words that are then right."""
     if subtypes:
-        return "deprel", table.comparison.right & select(table, "gold.deprel=system.deprel")
-    return "rel", table.comparison.right
+        return "deprel", table.hits & select(table, "gold.deprel=system.deprel")
+    return "rel", table.hits
 
 
 def relation_sheet(
@@ -64,7 +62,7 @@ def relation_sheet(
             uas=percent_of("heads", "gold"), lost=100 * pl.col("wrong") / scored_gold_words(comparison)
         )
     )
-    links = partial(breakdown.gold.query.links, frame["keys"])
+    links = breakdown.gold_links
     errors, system = links(equals("error", "any")), breakdown.system_link
     columns = [
         Column("key", "Relation"),

@@ -78,7 +78,10 @@ class SideBySide:
         self._compared, self._baseline = compared, baseline
         self._systems = {name: runs for name, runs in workspace.systems.items() if name not in hidden}
         shown = [workspace.evaluation(run) for runs in self._systems.values() for run in runs]
-        counted = {run.name: count(run, compared.rows(run)) for run in progress.track(shown, "Counting")}
+        counted = {
+            run.name: count(run.about(compared.where), compared.rows(run))
+            for run in progress.track(shown, "Counting")
+        }
         self._about, self._rows = counted[self._systems[baseline][0]], _Rows.of(counted)
         self._say = say = compared.current.sides.say
         if self._about.is_cost:  # These rows are named by the program, and not by values in the files.

@@ -201,7 +201,7 @@ def _parsed(compared: SystemComparison, evaluation: Evaluation) -> tuple[float |
     """The share of sentences with a full tree, and the score on those."""
     rows, comparison = compared.rows(evaluation), evaluation.comparison
     parsed = comparison.parsed[np.maximum(comparison.sentence, 0)] & (comparison.sentence >= 0)
-    counts = evaluation.scores.counts(
+    counts = evaluation.about(compared.where).scores.counts(
         compared.metric, parsed if rows is None else parsed & rows, compared.measure
     )
     return percent(int(comparison.parsed.sum()), len(comparison.parsed)), counts.score

@@ -76,7 +76,7 @@ class Browser(Surface):
         if self.filters.isChecked():
             self.lists.search.setFocus()
         else:  # What narrows the list must not be out of sight.
-            self._session.change(search="", errors_only=False)
+            self._session.change(search="", errors_only=None)
 
     def _show_filters(self) -> None:
         self.filters.setChecked(True)
@@ -92,7 +92,7 @@ class Browser(Surface):
                 self.tabs.setCurrentIndex(SENTENCES)
             self.tabs.setTabVisible(tab, shown)
         self.tabs.setTabVisible(REVIEW, state.evaluation.is_alone or self.tabs.currentIndex() == REVIEW)
-        if state.request.search or state.request.errors_only:
+        if state.request.search or (state.errors_only and not state.is_of_relation):
             self._show_filters()
         self._show_counts()
 

@@ -9,6 +9,7 @@ from treeviewer.base.columns import Ints
 from treeviewer.base.records import replace
 from treeviewer.gui.panels.browsing.list_rows import EntryList, mistake_entry, sentence_entry
 from treeviewer.gui.panels.browsing.word_list import WordList
+from treeviewer.gui.panels.relation_filter import RelationParts
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser, TableView, column, row
 from treeviewer.gui.widgets.controls import Surface
@@ -43,6 +44,7 @@ class Lists(QWidget):
         self.errors_only = QCheckBox("Errors only")
         self.errors_only.setToolTip("List only sentences with an error (O)")
         self.errors_only.clicked.connect(lambda on: session.change(errors_only=on))
+        self.parts = RelationParts(session)
         controls = row(self.search, self.order, self.errors_only, spacing=GAP, grow=self.search)
         controls.setContentsMargins(GAP, TIGHT, GAP, TIGHT + 1)
         self.controls = Surface(controls, below=True)
@@ -61,7 +63,7 @@ class Lists(QWidget):
             lambda index: self._choose_word(index, session.current.words)
         )
         self.stack.currentChanged.connect(lambda _: self._turn())
-        self.setLayout(column(self.controls, self.stack, grow=self.stack))
+        self.setLayout(column(self.controls, self.parts, self.stack, grow=self.stack))
         self._following = False
         session.changed.connect(self._refill)
         session.notes_changed.connect(self._fill_mistakes)
@@ -79,9 +81,11 @@ class Lists(QWidget):
         for at, title in enumerate(_ORDERS.values()):
             self.order.setItemText(at, say(title))
         self.errors_only.setText(say("Errors only"))
-        self.errors_only.setVisible(not state.evaluation.is_alone)
+        self.errors_only.setVisible(not (state.evaluation.is_alone or state.is_of_relation))
         narrowed = state.request.query or state.request.search or state.request.errors_only
         hint = "No {} matches. Esc clears the query and the search."
+        if state.is_of_relation and state.errors_only and state.selection.count and not state.errors.any():
+            hint = say("This relation has no error. All lists its words.")
         self.sentences.set_empty_text(hint.format("sentence") if narrowed else "No sentence is scored.")
         self.words.set_empty_text(hint.format("word") if narrowed else "There is no error.")
         none = hint.format("mistake") if narrowed else "There is no mistake."
@@ -109,7 +113,7 @@ class Lists(QWidget):
     def _show_controls(self) -> None:
         if state := self._session.state:
             request = state.request
-            self.errors_only.setChecked(request.errors_only)
+            self.errors_only.setChecked(state.errors_only)
             self.order.select("-" * request.descending + request.sort)
             if self.search.text() != request.search:
                 with QSignalBlocker(self.search):
