@@ -177,7 +177,7 @@ def test_completion(table):
     def choices(text):
         return [choice for choice, _ in complete(table, text).choices]
 
-    assert choices("error=any system.re") == ["system.rel="]
+    assert choices("error=any system.re") == ["system.rel=", "system.relation="]
     assert choices("gold.rel=det,o") == ["obj", "obl"]
     assert choices("gold.feats.C") == ["gold.feats.Case="]
     assert choices("cause=co") == ["coordination"]

@@ -101,7 +101,7 @@ class _Selector:
             counts = self._counts(table, node)
             met: Mask = (counts >= 0) & OPERATORS[node.operator](counts, node.count)
             return met
-        parts = (self.rows(table, part) for part in node.parts)
+        parts: Iterator[Mask] = (self.rows(table, part) for part in node.parts)
         if node.operator == "not":
             return ~next(parts)
         if node.operator == "or":

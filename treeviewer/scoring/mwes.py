@@ -81,7 +81,7 @@ def what_makes_mwes(gold: Treebank, scoring: Scoring) -> str:
         return "MWEs are those that the gold marks."
     names = scoring.mwe_relations or DEFAULT_MWE_RELATIONS
     used = [name for name in names if joins(gold, [name], scoring).any()]
-    return f"MWEs are words joined by {' or '.join(used)}." if used else "The gold has no MWEs."
+    return f"MWEs are joined by {' or '.join(used)}." if used else "The gold has no MWEs."
 
 
 def find_mwes(treebank: Treebank, gold: Treebank, scoring: Scoring) -> Mwes:

@@ -159,8 +159,10 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
 
         return link
 
+    of_relation = evaluation.relation and not evaluation.sides.are_neutral
+    heading = f"What goes wrong with {evaluation.relation.title}"
     columns = [
-        Column("title", "What the parser does again and again"),
+        Column("title", heading if of_relation else "What the parser does again and again"),
         Column(
             "labels",
             "Labels",

@@ -88,6 +88,6 @@ def test_only_mwes_lists_those_of_either_tree(start, tmp_path):
     user = opened(start, tmp_path, gold, [*gold[:2], "Tell/0/root Ann/1/iobj news/2/flat"])
     metrics = user.window.metrics
     assert user.click(metrics.mwe.buttons["only"]).session.current.order.tolist() == [1, 2]
-    assert metrics.mwe_note.text().startswith("MWEs are words joined by flat.")
+    assert metrics.mwe_note.text().startswith("MWEs are joined by flat.")
     assert user.press("N").place == ("3", "Ann")
     assert [one.label for one in user.window.diagram.view.trees[1].brackets] == ["flat false"]

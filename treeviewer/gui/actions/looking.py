@@ -91,7 +91,7 @@ def _saved_queries(window: Frame) -> Iterator[Action | None]:
 
 
 def _errors_only(w: Frame) -> bool:
-    return w.session.current.request.errors_only
+    return w.session.current.errors_only
 
 
 VIEW: list[Action | Menu | None] = [

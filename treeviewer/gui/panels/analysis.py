@@ -334,7 +334,9 @@ class AnalysisPanel(Surface):
         self._renew_note()
 
     def _renew_note(self) -> None:
-        self._show_note(self._sheet_note().removeprefix(self._reason_text()).strip())
+        note = self._sheet_note().removeprefix(self._reason_text())
+        in_chip = self.table.sheet._selection_note if self.table.sheet else ""
+        self._show_note(note.replace(in_chip, "").strip())
 
     def _enlarge(self, large: bool) -> None:
         self._share_room()

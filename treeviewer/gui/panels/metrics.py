@@ -159,7 +159,8 @@ class MetricsPanel(Surface):
         name, words = heading(state)
         self.name.show_text(name)
         self.words.setText(words)
-        self._links.setVisible(not state.is_of_relation)  # Its three figures need the room.
+        # A relation's three figures need the room, and so do the two lines on false MWEs.
+        self._links.setVisible(not state.is_of_relation and state.workspace.scoring.mwe != "only")
         others = other_headlines(state)
         for headline, name in ((self.uas, "UAS"), (self.las, "LAS")):
             headline.show_figure(attachment(state, name))

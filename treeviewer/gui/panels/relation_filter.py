@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
-    QTreeWidgetItemIterator,
     QWidget,
 )
 
@@ -35,13 +34,16 @@ class RelationButton(Button):
     def __init__(self, session: Session) -> None:
         super().__init__("All relations", "Filter by relation (R)", icon="filter", arrow="down")
         self._session = session
+        self._items: dict[str, QTreeWidgetItem] = {}
         self.popup = QFrame(self, Qt.WindowType.Popup)
         self.search = QLineEdit(placeholderText="Find a relation")
         self.search.setAccessibleName("Find a relation")
         self.search.textChanged.connect(lambda _: self._fill())
         modes = {"only": "Only these", "but": "All but these"}
         self.mode = Switch("The ticked relations", lambda _: self._apply(self._filter().relations), modes)
-        self.relations = QTreeWidget(columnCount=3, rootIsDecorated=False, itemsExpandable=False)
+        self.relations = QTreeWidget(columnCount=3)
+        self.relations.setRootIsDecorated(False)
+        self.relations.setItemsExpandable(False)
         self.relations.setAccessibleName("Relations")
         self.relations.setObjectName("plain")
         self.relations.itemClicked.connect(self._toggle)
@@ -90,7 +92,7 @@ class RelationButton(Button):
         counted = "Words" if is_alone else state.evaluation.sides.say("Errors")
         self.relations.setHeaderLabels(["Relation", counted, "F1"])
         self.relations.setColumnHidden(2, is_alone)
-        items: dict[str, QTreeWidgetItem] = {}
+        items = self._items = {}
         for entry in found[:_LISTED]:
             count = entry.words if is_alone else entry.errors
             item = items[entry.name] = QTreeWidgetItem([visible(entry.name), f"{count:,}", score(entry.f1)])
@@ -98,10 +100,11 @@ class RelationButton(Button):
             item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
             item.setForeground(2, colours()["soft"])
         for name, item in items.items():  # A subtype stands under its relation.
-            items.get(name.rpartition(":")[0], self.relations.invisibleRootItem()).addChild(item)
+            parent = items.get(name.rpartition(":")[0])
+            (parent.addChild if parent else self.relations.addTopLevelItem)(item)
         for item in (self.relations.headerItem(), *items.values()):
             for at in (1, 2):
-                item.setTextAlignment(at, RIGHT)
+                item.setData(at, Qt.ItemDataRole.TextAlignmentRole, RIGHT)
         self.relations.expandAll()
         if text and items:
             self.relations.setCurrentItem(next(iter(items.values())))
@@ -109,9 +112,8 @@ class RelationButton(Button):
 
     def _tick(self) -> None:
         chosen = self._filter().relations
-        for item in (at.value() for at in QTreeWidgetItemIterator(self.relations)):
-            is_chosen = item.data(0, _NAME) in chosen
-            item.setCheckState(0, Qt.CheckState.Checked if is_chosen else Qt.CheckState.Unchecked)
+        for name, item in self._items.items():
+            item.setCheckState(0, Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
 
     def _toggle(self, item: QTreeWidgetItem | None) -> None:
         if item:

@@ -171,7 +171,7 @@ class ViewState:
         comparison = self.evaluation.comparison
         note = what_makes_mwes(self.workspace.gold, comparison.scoring)
         false = int(np.count_nonzero(false_mwe_rows(comparison)))
-        return f"{note} Listed but not scored: {counted(false, 'false one')}." if false else note
+        return f"{note} Shown, but not scored: {counted(false, 'false MWE')}." if false else note
 
     @lazy
     def mistakes(self) -> Mistakes:
