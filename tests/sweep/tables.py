@@ -11,6 +11,7 @@ from treeviewer.base.records import replace
 from treeviewer.formats.source import Source
 from treeviewer.project.printing import Printing
 from treeviewer.query.building import conjoin
+from treeviewer.query.syntax import quote
 from treeviewer.tables.analysis import BASELINE, Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.charts.files import sheet_chart
@@ -52,6 +53,7 @@ def table_runs(treebank):
     return [
         Run("defaults", _check_defaults, treebank),
         Run("options", _check_options, treebank),
+        Run("relation", _check_relation, treebank),
         Run("alone", _check_alone, treebank),
         Run("folders", _check_folders, treebank),
     ]
@@ -148,6 +150,17 @@ def _check_options(treebank, rng):
             tables.check(analysis, rng.choice(QUERIES), **options)
         if metrics := [name for name in lacking if name in choices.get("metric", ())]:
             tables.check(analysis, metric=rng.choice(metrics))
+    return tables.faults
+
+
+def _check_relation(treebank, rng):
+    tables = Tables(treebank, rng)
+    where = f"relation{rng.choice(['=', '!='])}{quote(rng.choice(list(tables.gold.relations)))},aux:pass"
+    for analysis in tables.analyses:
+        if analysis.selective and not analysis.slow and analysis.covers != "treebanks":
+            tables.check(analysis, where)
+    tables.check(ANALYSES["factors"], where, by="sentence.length_bin")
+    tables.check(ANALYSES["relations"], where, baseline=tables.current)
     return tables.faults
 
 

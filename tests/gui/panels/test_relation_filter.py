@@ -56,6 +56,7 @@ def test_a_subtype_is_found_and_must_be_right(start, tmp_path):
     gold = ["was/2/aux:pass seen/0/root", "is/2/aux:pass told/0/root"]
     user = opened(start, tmp_path, gold, [gold[0], "is/2/aux told/0/root"])
     assert user.press("R").type("aux:pass").press("Return").place[1] == "is"
+    assert "was labelled aux. In the gold it is aux:pass" in user.said
     assert (user.las, figures(user)["Missed"]) == ("50.00", "1")
     assert user.query("relation=aux").las == "100.00"
     assert not len(user.session.current.order)
@@ -90,4 +91,5 @@ def test_only_mwes_lists_those_of_either_tree(start, tmp_path):
     assert user.click(metrics.mwe.buttons["only"]).session.current.order.tolist() == [1, 2]
     assert metrics.mwe_note.text().startswith("MWEs are joined by flat.")
     assert user.press("N").place == ("3", "Ann")
+    assert "Ann news" in user.said
     assert [one.label for one in user.window.diagram.view.trees[1].brackets] == ["flat false"]

@@ -9,6 +9,7 @@ from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.base.text import isolated
 from treeviewer.diagram.sentence.explanation import explain_fault
+from treeviewer.diagram.sentence.faults import false_mwe_rows
 from treeviewer.diagram.sentence.mistake import MistakeView, mistake_at
 from treeviewer.diagram.sentence.roles import role_remarks, sentence_propositions
 from treeviewer.editing.making_corrections import corrections_on
@@ -16,6 +17,7 @@ from treeviewer.editing.proposals import changed_rules, proposed_edits
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.query.building import equals
 from treeviewer.query.syntax import unparse
+from treeviewer.query.word_table import SIDES
 from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.tables.listings import context_of
 from treeviewer.tables.review import arc_in_words
@@ -138,11 +140,24 @@ def account_of_case(state: ViewState, cases: Review, place: int) -> Account:
     return Account(f"Press Y to make {_quoted(state, word)} {proposed}{more}.", (case.reason,))
 
 
+def fault_at(state: ViewState, row: int, predicate: int | None = None) -> str:
+    """What is wrong with a word apart from its arc as it is scored, where that is looked at."""
+    evaluation, comparison = state.evaluation, state.evaluation.comparison
+    if state.is_of_relation and comparison.right[row] and state.errors[row] and state.topic.name == "arcs":
+        gold, system = (evaluation.column(f"{side}.deprel")[row] for side in SIDES)
+        word, sides = _quoted(state, row), evaluation.sides
+        if sides.are_neutral:
+            return sides.contrast(word, gold, system)
+        return f"{word} was labelled {system}. In the gold it is {gold}; only this filter counts the subtype."
+    query = "has(mwe.found)" if false_mwe_rows(comparison)[row] else state.selection.query
+    return explain_fault(evaluation, row, query, predicate)
+
+
 def account_of(state: ViewState, sentence: int, row: int, predicate: int | None) -> Account:
     evaluation = state.evaluation
     chosen = [one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == predicate]
     roles = [f"{title}: {text}" for one in chosen for title, text in role_remarks(evaluation, one, row)]
-    fault = explain_fault(evaluation, row, state.selection.query, predicate)
+    fault = fault_at(state, row, predicate)
     mistake = None if evaluation.is_alone else mistake_at(evaluation, row)
     if fault and (state.topic.name != "arcs" or not mistake):
         return Account(fault, (mistake.statement,) if mistake else tuple(roles[1:2]), *_alike(state, row))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from treeviewer.base.text import visible
-from treeviewer.diagram.sentence.explanation import explain_fault
+from treeviewer.gui.state.accounts import fault_at
 from treeviewer.gui.state.marking import marked_sentence
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.gui.widgets.common import TableView, left_to_right, resized, two_lines
@@ -48,6 +48,11 @@ def sentence_entry(state: ViewState, place: int) -> Entry:
         for word in words[:80]
         if word.error or (matches and state.marked[word.row])
     ]
+    if (
+        state.is_of_relation
+        and (first := next((word.row for word in words if state.marked[word.row]), None)) is not None
+    ):
+        text, spans = in_context(state, first, "" if state.errors[first] else "accent")
     value = None if sort in ("number", "text", "mistakes") else state.sentences[sort][sentence]
     is_right = not (count or state.evaluation.is_alone)
     return Entry(
@@ -85,9 +90,7 @@ def mistake_entry(state: ViewState, place: int) -> Entry:
     return Entry(
         f"{sentence + 1}",
         *in_context(state, row),
-        explain_mistake(state.evaluation, number)
-        if of_arcs
-        else explain_fault(state.evaluation, row, state.selection.query),
+        explain_mistake(state.evaluation, number) if of_arcs else fault_at(state, row),
         badge=state.evaluation.sides.verdict(verdict)[:16] if verdict else f"{size} arcs" if size > 1 else "",
         look="plain" if verdict else "wrong",
     )
