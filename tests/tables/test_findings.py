@@ -4,7 +4,7 @@ import pytest
 
 import treeviewer
 from tests.support import conllu, corpus, sample, workspace
-from treeviewer.tables.findings import main_reason
+from treeviewer.tables.findings import find_kinds, main_reason
 
 PP = "saw/0/root/VERB men/1/obj/NOUN ,/2/punct with/5/case hats/2/nmod"
 MOVED = "saw/0/root/VERB men/1/obj/NOUN ,/1/punct with/5/case hats/1/obl"
@@ -181,3 +181,45 @@ def test_a_sample_of_no_mistakes_names_no_negative_number(run):
     outcome = run("errors", ENGLISH[0], ENGLISH[0], "--sample", 5)
     assert "mistake.random.1<0" in outcome.out
     assert treeviewer.compare(*ENGLISH).sample(0).findings()["mistakes"] == 0
+
+
+@pytest.mark.parametrize(
+    ("gold", "system", "title", "text", "heads"),
+    [
+        ([PP], [MOVED], "A nominal modifier", "saw men , with [hats]", {"men": "missed", "saw": "head"}),
+        (
+            ["a/0/root b/1/nmod"],
+            ["a/2/appos b/0/root"],
+            "Head and dependent swapped (nmod ↔ appos)",
+            "a [b]",
+            {"a": "missed"},
+        ),
+        (
+            ["an/3/det e/3/compound mail/0/root"],
+            ["an/2/det email/0/root"],
+            "Text is cut",
+            "an [e | mail → email]",
+            {},
+        ),
+        (
+            ["go/0/root run/1/conj"],
+            ["go/0/root", "run/0/root"],
+            "A sentence is cut",
+            "go ‖ [run]",
+            {"go": "missed"},
+        ),
+        (
+            ["go/0/root", "run/0/root"],
+            ["go/0/root run/1/conj"],
+            "A sentence is joined",
+            "go ‖ [run]",
+            {"go": "head"},
+        ),
+    ],
+)
+def test_an_example_shows_both_heads_or_the_cut(gold, system, title, text, heads):
+    (finding,) = find_kinds(workspace(conllu(*gold), conllu(*system)).evaluation())
+    (example,) = finding.examples
+    assert finding.to_json()["title"].startswith(title) and example.text == text
+    plain = text.replace("[", "").replace("]", "")
+    assert {plain[start:stop]: colour for start, stop, colour in example.span.heads} == heads

@@ -84,4 +84,5 @@ def test_the_order_of_features_is_no_difference_in_the_diagram_or_the_details():
     evaluation = workspace(gold, system).evaluation()
     assert [word.differs for word in sentence_view(evaluation, 0).trees[1].words] == [set(), {"feats"}]
     marked = [[title for title, *_, differs in inspect(evaluation, row).fields if differs] for row in (0, 1)]
-    assert marked == [[], ["Features"]]
+    assert marked == [[], ["Features that differ"]]
+    assert inspect(evaluation, 1).fields[-1][1:3] == ("Tense=Pres", "Tense=Past")

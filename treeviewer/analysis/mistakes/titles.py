@@ -30,10 +30,9 @@ def kind_title(kind: Kind) -> str:
         return plain
     gold, system = _relation(kind.gold_label), _relation(kind.system_label)
     if kind.type == Type.SWAP:
-        named = _NAMED_SWAPS.get((kind.gold_label or "", kind.system_label or ""))
-        if kind.system_label == "_":
-            named = f"{gold} takes the place of its head"
-        text = named or f"{gold} takes the place of its head, which becomes {system}"
+        # The labels tell such kinds apart where the title stands alone.
+        swapped = "Head and dependent swapped" + (f" ({labels})" if (labels := kind_labels(kind)) else "")
+        text = _NAMED_SWAPS.get((kind.gold_label or "", kind.system_label or ""), swapped)
     elif kind.type == Type.LABEL:
         text = f"{gold} is labelled " + (
             f"as {system}" if kind.system_label in RELATIONS else f"{kind.system_label}"
@@ -55,7 +54,7 @@ def kind_labels(kind: Kind) -> str:
     if kind.system_label == "_":
         return str(kind.gold_label)
     if kind.type == Type.SWAP:
-        return f"{kind.gold_label} over {kind.system_label}"
+        return f"{kind.gold_label} ↔ {kind.system_label}"
     return (
         kind.gold_label
         if kind.gold_label == kind.system_label

@@ -78,7 +78,7 @@ class MistakeBar(Surface):
         verdicts = row(*self.verdicts.values(), self.own_verdict)
         line = row(self._stepper, self._words, verdicts, row(self.note, self.more), spacing=EDGE)
         line.setStretch(1, 1)
-        self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, 2))
+        self.setLayout(padded(column(line, self.details, spacing=GAP), WIDE, 4))
         self._make_room()
         cursor = session.cursor
         for signal in (

@@ -1,7 +1,7 @@
 """Painting a sheet's cells: counts that open sentences as links, amounts as bars, examples under titles."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from treeviewer.base.text import visible
@@ -18,6 +18,8 @@ PADDING = GAP
 BAR = 52
 """The least room for the longest bar."""
 _LEAST_EXAMPLE = 150
+LABELS = "labels"
+"""In a sheet with examples, this column is painted beside the title."""
 
 
 def example_column(sheet: Sheet | None) -> int | None:
@@ -83,10 +85,25 @@ class SheetCells(Guarded, QStyledItemDelegate):
         return bar.right() + GAP * bool(width)
 
     def _paint_second_line(self, painter: QPainter, area: QRectF, title: str, row: int) -> str:
-        """The end of a long title, and the example in the room that is left. Returns the first line."""
+        """The labels, the end of a long title, and the example in the rest. Returns the first line."""
         metrics = self._view.fontMetrics()
-        first, rest = broken(title, metrics, int(area.width()))
+        labels = (
+            visible(self.sheet.frame[LABELS][row] or "") if self.sheet and LABELS in self.sheet.frame else ""
+        )
+        font = resized(self._view.font(), 0.88)
+        chip = QFontMetrics(font).horizontalAdvance(labels) + 12 if labels else 0
+        title = title.removesuffix(f" ({labels})")
+        first, rest = broken(title, metrics, int(area.width()) - (chip and chip + GAP))
         area.setHeight(metrics.height())
+        if (
+            labels
+            and (left := area.left() + metrics.horizontalAdvance(first) + GAP) + chip <= area.right() + 1
+        ):
+            box = QRectF(left, area.top() - metrics.height() + 1, chip, metrics.height() - 2)
+            rounded(painter, box, colours()["hover"], None, 4)
+            painter.setFont(font)
+            painter.setPen(colours()["soft"])
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, labels)
         if rest:
             painter.setFont(self._view.font())
             painter.setPen(colours()["ink"])
@@ -98,10 +115,24 @@ class SheetCells(Guarded, QStyledItemDelegate):
             self._paint_example(painter, area, self.sheet, self.sheet.columns[self._example], row)
         return first
 
+    def _paint_labels(self, painter: QPainter, area: QRectF, labels: str) -> float:
+        """Returns the room that they took, which is none if they do not fit."""
+        font = resized(self._view.font(), 0.88)
+        box = QRectF(
+            area.left(), area.top() + 1, QFontMetrics(font).horizontalAdvance(labels) + 12, area.height() - 2
+        )
+        if box.width() > area.width():
+            return 0
+        rounded(painter, box, colours()["hover"], None, 4)
+        painter.setFont(font)
+        painter.setPen(colours()["soft"])
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, labels)
+        return box.width() + GAP
+
     def _paint_example(self, painter: QPainter, area: QRectF, sheet: Sheet, column: Column, row: int) -> None:
         text, spans = sheet.text(row, column), []
         if span := column.spans and column.spans(row):
-            start, stop = span
+            start, stop = span.start, span.stop
             text = text[:start] + text[start + 1 : stop - 1] + text[stop:]
             advance = self._view.fontMetrics().horizontalAdvance
             # The marked word must be seen, so the words before it give way.
@@ -109,6 +140,12 @@ class SheetCells(Guarded, QStyledItemDelegate):
                 cut = text.find(" ", 2, start) + 1 or 3
                 text, start, stop = f"… {text[cut:]}", start - cut + 2, stop - cut + 2
             spans = [Span(start, stop - 2, "head", strong=True)]
+            shift = span.start - start
+            spans += [
+                Span(left - shift, right - shift, colour)
+                for left, right, colour in span.heads
+                if not shift or left - shift >= 2
+            ]
         font = resized(self._view.font(), 0.94)
         MarkedText(text, spans, font, area.width(), at_left=True).draw(
             painter, area.topLeft(), colours()["soft"]

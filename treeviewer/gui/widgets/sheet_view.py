@@ -17,7 +17,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import TableView
 from treeviewer.gui.widgets.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.widgets.saving import save_sheet
-from treeviewer.gui.widgets.sheet_cells import BAR, PADDING, SheetCells, example_column
+from treeviewer.gui.widgets.sheet_cells import BAR, LABELS, PADDING, SheetCells, example_column
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.writing import WRITERS, as_csv
 
@@ -113,7 +113,8 @@ class SheetView(TableView):
             return set()
         if (example := example_column(self.sheet)) is None:
             return self._spare_intervals(self.sheet)
-        columns, left_out = self.sheet.columns, {example}
+        columns = self.sheet.columns
+        left_out = {example, *(at for at, column in enumerate(columns) if column.key == LABELS)}
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
         scores = [at for at, c in enumerate(columns) if c.kind == "score" and not c.bar]
         spare = [([at], _WORDY_WIDTH + 2 * BAR) for at in (*texts[1:], *counts[1:])]

@@ -26,6 +26,15 @@ BELOW = "<"
 """The mark of a number that is only an upper bound."""
 
 
+class ExampleSpan(Struct, frozen=True):
+    """The part of a text that stands in square brackets, which the window shows in colour instead."""
+
+    start: int
+    stop: int
+    heads: tuple[tuple[int, int, str], ...] = ()
+    """The start, stop and colour of each head, in the text without those brackets."""
+
+
 class Column(Struct, frozen=True):
     key: str
     title: str
@@ -38,8 +47,7 @@ class Column(Struct, frozen=True):
     bold: PerRow[bool] | None = None
     marks: PerRow[str | None] | None = None
     """What follows the number, such as a dagger; or `BELOW`, which goes before it."""
-    spans: PerRow[tuple[int, int] | None] | None = None
-    """The part of a text that stands in square brackets, which the window shows in colour instead."""
+    spans: PerRow[ExampleSpan | None] | None = None
     detail: bool = False
     """Whether a table in a paper does without it."""
     deviation: str = ""
