@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from treeviewer.diagram.folding.boxes import count_shapes
 from treeviewer.diagram.layouts.columns import MARGIN, cell_lines
+from treeviewer.diagram.layouts.marks import cell_box
 from treeviewer.diagram.sentence.view import SentenceView, Status
 from treeviewer.diagram.shapes import (
     LABEL,
@@ -29,6 +30,7 @@ _BOXES = {
     ("fold", None): "folded words",
     ("highlight", "note edge"): "highlighted",
     ("selected", "note edge"): "selected word",
+    ("path", "unaligned"): "cut otherwise",
     (None, "note edge"): "its head",
 }
 """By their fill and their stroke."""
@@ -97,13 +99,13 @@ def legend(
         panel.lines += [Line(((left + side, y - 8), (left + side, y + 8)), colour, 1.2) for side in (0, 3)]
     shapes = [shape for one in panels for shape in one.shapes]
     marked = [shape for shape in shapes if isinstance(shape, Text) and shape.font.size == STRONG_CELL.size]
-    if underlined := {text.text for text in marked if text.colour == "label"}:
+    if boxed := {text.text for text in marked if text.colour == "label"}:
         words = [word for tree in view.trees for word in tree.words]
-        cells = {name for word in words for name in word.differs if underlined & {*cell_lines(word, name)}}
+        cells = {name for word in words for name in word.differs if boxed & {*cell_lines(word, name)}}
         for name in (name for name in CELLS if name in cells):
             left, y = add(view.sides.say(_wrong(name)), 16)
             panel.front.append(text_at(left + 8, y, "Aa", STRONG_CELL, "label", measure))
-            panel.lines.append(Line(((left, y + 6.5), (left + 16, y + 6.5)), "label"))
+            panel.lines.append(cell_box(Rect.around(left + 8, y, 14, 14), False))
     brackets = {one.kind for tree in view.trees for one in tree.brackets if not one.status.is_error}
     for kind in (kind for kind in _BRACKETS if panels and kind in brackets):
         left, y = add(_BRACKETS[kind], 22)

@@ -162,7 +162,7 @@ def test_side_by_side_a_finding_opens_its_example_and_the_dagger_is_explained(st
     table, note = panel.table, panel.note
     assert note.isVisible() and note.text() == "LAS points lost. † Differs from english.udpipe at p < 0.05."
     assert note.heightForWidth(note.width()) <= note.height()
-    assert panel.others.pills["context-differences"].text() == "Where systems differ: no clear context"
+    assert panel.others.pills["context-differences"].text() == "Where systems differ"
     assert not table.horizontalScrollBar().isVisible()
     for row, example in enumerate(table.sheet.frame["example"][:6]):
         assert f"[{user.click_cell(table, row, 0).place[1]}]" in example

@@ -17,6 +17,7 @@ from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_sha
 from treeviewer.diagram.layouts.callouts import Band, Target
 from treeviewer.diagram.layouts.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
 from treeviewer.diagram.layouts.layout import HEADING, Settings, rows_of
+from treeviewer.diagram.layouts.marks import cell_box, is_piece_in_focus
 from treeviewer.diagram.sentence.cells import READING_AIDS
 from treeviewer.diagram.sentence.view import NO_ROW, Bracket, Fold, Mark, SentenceView, Status, Tree, Word
 from treeviewer.diagram.shapes import (
@@ -221,11 +222,8 @@ class ArcDrawing:
                     middle = y + CELL_HEIGHT * (number + 0.5)
                     text = text_at(x, middle, line, font, "paper" if is_judged else colour, self.measure)
                     panel.front.append(text)
-                    if is_judged:
-                        panel.lines.append(Box(text.bounds.grown(4, 0.5), "label"))
-                    elif differs:
-                        box = text.bounds
-                        panel.lines.append(Line(((box.left, box.bottom), (box.right, box.bottom)), "label"))
+                    if differs:
+                        panel.lines.append(cell_box(text.bounds, is_judged))
             y += CELL_HEIGHT * lines
         if not only_differences:
             self._breaks(panel, tree, top - LEVEL, y)
@@ -254,6 +252,8 @@ class ArcDrawing:
             panel.back.append(Box(bounds, "selected", "note edge", 5))
         elif word.matched:
             panel.back.append(Box(bounds, "match", "label", 5))
+        elif is_piece_in_focus(self.view, word):
+            panel.back.append(Box(bounds, "path", "unaligned", 5))
         if word.status == Status.UNALIGNED:
             left, right = self.columns.extent(word.start, word.end)
             panel.lines.append(

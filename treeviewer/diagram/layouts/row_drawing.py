@@ -8,6 +8,7 @@ from treeviewer.diagram.folding.boxes import count_shapes
 from treeviewer.diagram.layouts.callouts import draw_callout, note_lines
 from treeviewer.diagram.layouts.columns import MARGIN, cell_lines, in_line, word_colour, word_font
 from treeviewer.diagram.layouts.layout import Settings, rows_of
+from treeviewer.diagram.layouts.marks import is_piece_in_focus
 from treeviewer.diagram.layouts.rows import Rows, WordRow
 from treeviewer.diagram.layouts.vertical_side import CELL_LINE, ROW, VerticalSide
 from treeviewer.diagram.sentence.view import NO_ROW, Mark, Status
@@ -181,6 +182,8 @@ class RowDrawing:
         bounds = text.bounds.grown(5, 1.5)
         if any(one and one.matched for one in row.words):
             panel.back.append(Box(bounds, "match", "label", 5))
+        elif is_piece_in_focus(self.view, word):
+            panel.back.append(Box(bounds, "path", "unaligned", 5))
         panel.front.append(text)
         if word.row != NO_ROW:
             panel.spots.append(Spot("word", bounds, word.row, 0 if row.words[0] else 1))

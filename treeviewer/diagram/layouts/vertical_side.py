@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from treeviewer.diagram.arcs import label_shapes, label_width, shown
 from treeviewer.diagram.layouts.columns import cell_lines
+from treeviewer.diagram.layouts.marks import cell_box
 from treeviewer.diagram.layouts.rows import Rows, WordRow, lanes
 from treeviewer.diagram.sentence.view import NO_ROW, Arc, Bracket
 from treeviewer.diagram.shapes import STRONG_CELL, Box, Line, Measure, Panel, Point, Rect, Spot, text_at
@@ -120,9 +121,7 @@ class VerticalSide:
 
     def _cell(self, panel: Panel, cell: str, middle: Point, is_error: bool) -> None:
         text = text_at(*middle, cell, STRONG_CELL, "paper" if is_error else "label", self.measure)
-        box = text.bounds
-        underline = Line(((box.left, box.bottom), (box.right, box.bottom)), "label")
-        panel.lines.append(Box(box.grown(4, 0.5), "label") if is_error else underline)
+        panel.lines.append(cell_box(text.bounds, is_error))
         panel.front.append(text)
 
     def _way(self, arc: Arc, at: int, y: float, lane: int, tops: Sequence[float]) -> list[Point]:

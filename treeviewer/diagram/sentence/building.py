@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.analysis.mistakes.wording import only_head_is_cut
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
 from treeviewer.base.text import is_right_to_left
@@ -119,6 +120,13 @@ def cell_differs(name: str, gold: str, system: str) -> bool:
     return gold not in (system, "_" if name == "lemma" else "")
 
 
+def _other_features(gold: str, system: str) -> str:
+    """The system's features that the gold lacks, and `Name=_` for each of the gold's that it left out."""
+    expected, found = ([item for item in cell.split("|") if item != "_"] for cell in (gold, system))
+    names = [{item.partition("=")[0] for item in items} for items in (expected, found)]
+    return "|".join(sorted({*found} - {*expected} | {f"{name}=_" for name in names[0] - names[1]})) or system
+
+
 def status_of(evaluation: Evaluation, row: int, *, in_gold: bool) -> Status:
     comparison = evaluation.comparison
     if not comparison.scored[row]:
@@ -164,6 +172,8 @@ class _TreeBuilder:
             differs = frozenset(name for name in judged if cell_differs(name, expected[name], cells[name]))
             # A parser seldom copies the glosses, and they are as true of its words.
             aids = {name: cell for name, cell in misc_cells(expected["misc"]).items() if name in READING_AIDS}
+            if "feats" in differs:
+                cells = cells | {"feats": _other_features(expected["feats"], cells["feats"])}
             key = row if self.current or row in self.span else NO_ROW
             matched = self.matches is not None and key != NO_ROW and bool(self.matches[key])
             words.append(
@@ -216,6 +226,8 @@ class _TreeBuilder:
 
     def _arc(self, index: int, status: Status) -> Arc:
         trees, word = self.side.trees, int(self.words[index])
+        if status.is_error and only_head_is_cut(self.evaluation.comparison, self.rows[index]):
+            status = Status.UNALIGNED
         parent, arc = int(trees.parent[word]), Arc(index, None, self.cells[index]["deprel"], status)
         if parent == ROOT:
             return arc

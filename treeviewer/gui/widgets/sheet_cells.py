@@ -90,27 +90,20 @@ class SheetCells(Guarded, QStyledItemDelegate):
         labels = (
             visible(self.sheet.frame[LABELS][row] or "") if self.sheet and LABELS in self.sheet.frame else ""
         )
-        font = resized(self._view.font(), 0.88)
-        chip = QFontMetrics(font).horizontalAdvance(labels) + 12 if labels else 0
-        title = title.removesuffix(f" ({labels})")
-        first, rest = broken(title, metrics, int(area.width()) - (chip and chip + GAP))
+        first, rest = broken(title.removesuffix(f" ({labels})"), metrics, int(area.width()))
         area.setHeight(metrics.height())
-        if (
-            labels
-            and (left := area.left() + metrics.horizontalAdvance(first) + GAP) + chip <= area.right() + 1
-        ):
-            box = QRectF(left, area.top() - metrics.height() + 1, chip, metrics.height() - 2)
-            rounded(painter, box, colours()["hover"], None, 4)
-            painter.setFont(font)
-            painter.setPen(colours()["soft"])
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, labels)
+        beside = area.translated(0, -metrics.height()).adjusted(
+            metrics.horizontalAdvance(first) + GAP, 0, 0, 0
+        )
         if rest:
             painter.setFont(self._view.font())
             painter.setPen(colours()["ink"])
             painter.drawText(
                 area, LEFT, metrics.elidedText(rest, Qt.TextElideMode.ElideRight, int(area.width()) + 2)
             )
-            area.setLeft(area.left() + metrics.horizontalAdvance(rest) + 2 * GAP)
+            area.setLeft(area.left() + metrics.horizontalAdvance(rest) + GAP)
+        if labels and (rest or not self._paint_labels(painter, beside, labels)):
+            area.setLeft(area.left() + self._paint_labels(painter, area, labels))
         if self.sheet and self._example is not None and area.width() >= _LEAST_EXAMPLE:
             self._paint_example(painter, area, self.sheet, self.sheet.columns[self._example], row)
         return first
