@@ -1,9 +1,11 @@
 import re
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit, QMenu
 
 from tests.support import CASES, sample
+from treeviewer.gui.actions.changing import _MAC_CLIPBOARD
 from treeviewer.gui.actions.menu_bar import MENUS
 from treeviewer.gui.menus import actions_of
 from treeviewer.gui.state.preferences import Bookmark
@@ -24,6 +26,26 @@ def test_help_lists_every_key_once(user):
     text = user.press("F1").dialog.text
     assert "Ctrl+Shift+C" in text.toPlainText()
     assert text.verticalScrollBar().value() == 0
+
+
+def test_the_menus_are_short_and_every_key_is_heard(user):
+    menus = user.window.menus.top.values()
+    items = [one for menu in menus for one in menu.actions() if not one.isSeparator()]
+    assert len(items) + len(_MAC_CLIPBOARD) <= 50
+    heard = {key for one in user.window.findChildren(QAction) for key in one.shortcuts()}
+    assert heard >= {
+        QKeySequence(key) for menu in MENUS for one in actions_of(menu) for key in one.keys.split()
+    }
+    assert user.press("J").place[0] == "en-02"
+    assert user.command("previous sentence").place[0] == "en-01"
+
+
+def test_one_way_of_folding_is_ticked_at_a_time(user):
+    view = user.window.menus.top["View"]
+    folding = next(one for one in view.findChildren(QMenu) if one.title() == "&Folding")
+    for key, ticked in zip("FUFZWZ", "FUFZUZ", strict=True):
+        user.press(key)
+        assert [one.shortcut().toString() for one in folding.actions() if one.isChecked()] == [ticked]
 
 
 def test_controls_have_accessible_names(user):

@@ -13,7 +13,7 @@ _P = Column(
     "p_holm",
     "p, Holm",
     "p",
-    "On sentences that the search did not see, corrected for the number of contexts tested",
+    "The p-value on held-out sentences, adjusted by Holm's method for the number of contexts tested",
     links=lambda _: NO_LINK,
 )
 

@@ -3,7 +3,7 @@ def test_scoring_acts_on_numbers_list_and_diagram(user):
     assert (user.las, user.window.metrics.las.other.text()) == ("76.79", "76.87 with punct.")
     assert user.window.diagram.view.trees[1].arcs[-1].status.name == "UNSCORED"
     assert "LAS 75" in user.window.browser.lists.sentences.model().help(0, 0)
-    user.menu("Scoring", "Multiword", "Flattened")
+    user.menu("Scoring", "MWEs", "Flattened")
     assert not any(one.isChecked() for one in user.window.metrics.mwe.buttons.values())
     assert "mwe:flattened" in user.window.status.signature.text()
 

@@ -40,9 +40,9 @@ def test_a_query_for_wrong_tags_walks_and_says_them(user):
 def test_raw_text_with_many_words_split_otherwise_says_so_first(start):
     user = start(sample("hebrew.gold"), sample("hebrew.udpipe-raw"))
     assert [figure.title for figure in user.window.metrics.figures.figures[:2]] == [
-        "Words found",
-        "Sentences found",
+        "Words F1",
+        "Sentences F1",
     ]
-    assert user.query("lost.UPOS=true").window.bar.place.text().startswith("Wrong tag")
     reason = user.window.analysis.reason
     assert reason.isVisible() and "of the words otherwise" in reason.message.text()
+    assert user.query("lost.UPOS=true").window.bar.place.text().startswith("Wrong tag")

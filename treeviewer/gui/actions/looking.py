@@ -94,9 +94,37 @@ def _errors_only(w: Frame) -> bool:
     return w.session.current.errors_only
 
 
+def _fit(w: Frame, *, only_errors: bool = False) -> None:
+    if w.session.preferences.focus != only_errors:
+        w.session.looks.toggle_focus()
+    w.diagram.fit()
+
+
+_FOLDING: list[Action | Menu | None] = [
+    Action(
+        "Fold to &Fit",
+        _fit,
+        "Z Ctrl+0",
+        checked=lambda w: not (w.diagram.unfolded or w.session.preferences.focus),
+    ),
+    Action(
+        "Fold All but the &Errors",
+        lambda w: _fit(w, only_errors=not w.session.preferences.focus),
+        "F",
+        has_system,
+        lambda w: w.session.preferences.focus,
+    ),
+    Action(
+        "&Unfold",
+        lambda w: w.diagram.toggle_folding(),
+        "U",
+        checked=lambda w: w.diagram.unfolded,
+        name="unfold",
+    ),
+    Action("Unfold and &Zoom Out", lambda w: w.diagram.show_whole(), "W"),
+]
 VIEW: list[Action | Menu | None] = [
-    Action("Next &Layout", commands.next_layout, "L", has_system),
-    Menu("La&yout", [_layout(name, layout.title) for name, layout in LAYOUTS.items()], has_system),
+    Menu("&Layout", [_layout(name, layout.title) for name, layout in LAYOUTS.items()], has_system),
     Menu(
         "&Rows",
         [
@@ -105,13 +133,7 @@ VIEW: list[Action | Menu | None] = [
         ],
         is_open,
     ),
-    Action(
-        "&Focus on the Errors",
-        lambda w: w.session.looks.toggle_focus(),
-        "F",
-        has_system,
-        lambda w: w.session.preferences.focus,
-    ),
+    Menu("&Folding", _FOLDING, is_open),
     Action(
         "E&nhanced Dependencies",
         lambda w: w.session.looks.toggle_enhanced(),
@@ -120,44 +142,38 @@ VIEW: list[Action | Menu | None] = [
         lambda w: w.session.looks.enhanced,
         optional=True,
     ),
-    Action("Re&view the Gold", lambda w: w.toggle_review(), "Shift+R", checked=is_reviewing),
     Menu("&Also Show", _also_shown, has_systems, optional=True),
     None,
-    Action("Zoom &In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),
-    Action("Zoom &Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -", name="zoom-out"),
-    Action("Fi&t", lambda w: w.diagram.fit(), "Z Ctrl+0"),
     Action(
-        "&Unfold Everything",
-        lambda w: w.diagram.toggle_folding(),
-        "U",
-        checked=lambda w: w.diagram.unfolded,
-        name="unfold",
-    ),
-    Action("&Whole Sentence", lambda w: w.diagram.show_whole(), "W"),
-    None,
-    Action(
-        "Mistake &Bar",
-        lambda w: w.session.looks.toggle_inspector(),
-        "I",
-        is_open,
-        lambda w: w.session.preferences.inspector,
-    ),
-    Action(
-        "Detail&s of the Word",
+        "&Details",
         lambda w: w.session.looks.toggle_details(),
         "Shift+I",
         is_open,
         lambda w: w.session.preferences.details,
         name="details",
     ),
-    Action("Enlarge the &Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
+    Action("Re&view the Gold", lambda w: w.toggle_review(), "Shift+R", checked=is_reviewing),
+    None,
+    Menu("T&heme", [_theme(name, title) for name, title in THEMES.items()]),
+]
+VIEW_IN_PALETTE: list[Action | Menu] = [
+    Action("Next Layout", commands.next_layout, "L", has_system),
+    Action("Zoom In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),
+    Action("Zoom Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -", name="zoom-out"),
+    Action(
+        "Mistake Bar",
+        lambda w: w.session.looks.toggle_inspector(),
+        "I",
+        is_open,
+        lambda w: w.session.preferences.inspector,
+    ),
+    Action("Enlarge the Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
     Action(
         "Enlarge the Analysis",
         lambda w: w.analysis.enlarge.toggle(),
         "F4",
         lambda w: is_open(w) and bool(w.analysis.analysis),
     ),
-    Menu("T&heme", [_theme(name, title) for name, title in THEMES.items()]),
 ]
 _DIFFERENCES = {
     "Arcs": "",
@@ -167,52 +183,53 @@ _DIFFERENCES = {
 GO: list[Action | Menu | None] = [
     Action("&Next Mistake", lambda w: w.session.cursor.step(1), "N", name="next"),
     Action("&Previous Mistake", lambda w: w.session.cursor.step(-1), "P Shift+N", name="previous"),
-    Action("Next &Wrong Arc", lambda w: w.session.cursor.step(1, "errors"), "E", has_system),
-    Action("Previous Wr&ong Arc", lambda w: w.session.cursor.step(-1, "errors"), "Shift+E", has_system),
-    Action("Next &Match", lambda w: w.session.cursor.step(1, "matches"), "X"),
-    Action("Previous Matc&h", lambda w: w.session.cursor.step(-1, "matches"), "Shift+X"),
-    Action("Next &Sentence", lambda w: w.session.cursor.step_sentence(1), "J"),
-    Action("Previous Sen&tence", lambda w: w.session.cursor.step_sentence(-1), "K"),
     Action("&Go to Sentence…", commands.go_to_sentence, "G Ctrl+G"),
-    Action("Next S&ystem", commands.next_system, "S", has_systems, optional=True),
-    Action("Next Predi&cate", lambda w: w.diagram.next_predicate(), "V", has_role_file, optional=True),
     None,
-    Action("&Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L"),
     Action("Filter by &Relation…", lambda w: w.toolbar.relation.open(), "R"),
+    Action("Ran&dom Sample of Mistakes…", lambda w: ask_for_sample(w, w.session), "", has_system),
+    Menu("Sa&ved Queries", _saved_queries, is_open),
+]
+GO_IN_PALETTE: list[Action | Menu] = [
+    Action("Next Wrong Arc", lambda w: w.session.cursor.step(1, "errors"), "E", has_system),
+    Action("Previous Wrong Arc", lambda w: w.session.cursor.step(-1, "errors"), "Shift+E", has_system),
+    Action("Next Match", lambda w: w.session.cursor.step(1, "matches"), "X"),
+    Action("Previous Match", lambda w: w.session.cursor.step(-1, "matches"), "Shift+X"),
+    Action("Next Sentence", lambda w: w.session.cursor.step_sentence(1), "J"),
+    Action("Previous Sentence", lambda w: w.session.cursor.step_sentence(-1), "K"),
+    Action("Next System", commands.next_system, "S", has_systems, optional=True),
+    Action("Next Predicate", lambda w: w.diagram.next_predicate(), "V", has_role_file, optional=True),
+    Action("Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L"),
     Menu(
-        "&Differences in",
+        "Differences in",
         [
             Action(title, with_value(lambda w, query: w.session.change(query=query), query))
             for title, query in _DIFFERENCES.items()
         ],
         has_system,
     ),
-    Action("Search the L&ist", lambda w: w.search_list(), "Ctrl+F"),
+    Action("Search the List", lambda w: w.search_list(), "Ctrl+F"),
     Action(
-        "Errors On&ly",
+        "Errors Only",
         lambda w: w.session.change(errors_only=not _errors_only(w)),
         "O",
         has_system,
         _errors_only,
     ),
-    Action("Ran&dom Sample of Mistakes…", lambda w: ask_for_sample(w, w.session), "", has_system),
-    Action("Cancel, or Clear the Q&uery", commands.escape, "Esc", always),
+    Action("Cancel, or Clear the Query", commands.escape, "Esc", always),
     Action(
-        "&Back",
+        "Back",
         lambda w: w.session.step_history(-1),
         "Alt+Left",
         lambda w: w.session.history.can_step(-1),
         name="back",
     ),
     Action(
-        "&Forward",
+        "Forward",
         lambda w: w.session.step_history(1),
         "Alt+Right",
         lambda w: w.session.history.can_step(1),
         name="forward",
     ),
-    Menu("Sa&ved Queries", _saved_queries, is_open),
-    None,
     Action("Next Analysis", lambda w: w.step_analysis(1), "] Ctrl+PgDown"),
     Action("Previous Analysis", lambda w: w.step_analysis(-1), "[ Ctrl+PgUp"),
     Action("Next Table of This Analysis", lambda w: w.analysis.step_view(), ";"),

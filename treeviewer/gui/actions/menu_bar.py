@@ -7,8 +7,8 @@ from treeviewer.gui.actions.entries import Action, Menu, always, has_role_file
 MENUS = [
     Menu("&File", files.FILE, in_palette=files.FILE_IN_PALETTE),
     Menu("&Edit", changing.EDIT, in_palette=changing.EDIT_IN_PALETTE),
-    Menu("&View", looking.VIEW),
-    Menu("&Go", looking.GO),
+    Menu("&View", looking.VIEW, in_palette=looking.VIEW_IN_PALETTE),
+    Menu("&Go", looking.GO, in_palette=looking.GO_IN_PALETTE),
     Menu("&Scoring", changing.SCORING, in_palette=changing.SCORING_IN_PALETTE),
     Menu("E&xport", files.EXPORT, in_palette=files.EXPORT_IN_PALETTE),
     Menu(

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from treeviewer.analysis.breakdown import is_sideless
@@ -72,6 +72,7 @@ class AnalysisPanel(Surface):
         self.note, self.short_note = label(wrap=True, soft=True), ElidedLabel(soft=True)
         for note in (self.note, self.short_note):
             note.setFont(resized(self.font(), 0.92))
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)  # A long note loses only its end.
         self.note.setMaximumHeight(3 * self.note.fontMetrics().lineSpacing())
         for view in (self.table, self.chart):
             view.followed.connect(self._follow)

@@ -172,7 +172,7 @@ def further_figures(state: ViewState) -> list[ScoreFigure]:
         return [*found, _metric(state, "LAS")]
     wrong = [_count(state, name) for name in ("Wrong heads", "Wrong labels only")]
     least = min(metrics[name].f1 or 0 for name in ("Words", "Sentences"))
-    cuts = [_metric(state, name, f"{name} found") for name in ("Words", "Sentences") if least < 100]
+    cuts = [_metric(state, name, f"{name} F1") for name in ("Words", "Sentences") if least < 100]
     found += _roles(state) + (cuts + wrong if least < _POOR_SEGMENTATION else wrong + cuts)
     return found + [
         _metric(state, name) for name in ("UPOS", "CLAS", "MLAS", "BLEX") if not metrics[name].lacking

@@ -165,11 +165,18 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     columns = [
         Column("key", "Cause"),
         Column("mistakes", "Mistakes", "count", "Mistakes whose leading word has this cause"),
-        Column("charged", "Their words", "count", "All the wrong words of those mistakes"),
+        Column("charged", "Their words", "count", "All the wrong words of the mistakes with this cause"),
         points_lost.lost_column("charged_lost", table.comparison),
         Column("wrong", "By word", "count", "Wrong gold words that have this cause themselves"),
-        Column("lost", "Lost by word", "score", points_lost.HELP),
-        Column("knockon", "Knock-on", "count", "Of those words, the ones that only follow from another"),
+        Column(
+            "lost", "Lost by word", "score", "The points lost on the words that have this cause themselves"
+        ),
+        Column(
+            "knockon",
+            "Knock-on",
+            "count",
+            "Words that are wrong only because another word of their mistake is",
+        ),
         Column("tag", "Wrong tag", "count", "Of those words, the ones whose UPOS is wrong too"),
     ]
     if "upos" in lacking_columns(table.comparison):

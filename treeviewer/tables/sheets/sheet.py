@@ -179,10 +179,6 @@ class Sheet(Struct, frozen=True, dict=True):
             row_ids=_listed([row.id for row in listed]),
         )
 
-    def with_column(self, column: Column, cells: Iterable[Cell]) -> "Sheet":
-        filled, values = _filled(column, list(cells))
-        return replace(self, columns=[*self.columns, filled], frame=self.frame.with_columns(values))
-
     def changed(self, change: "Callable[[Sheet], Sheet]") -> "Sheet":
         """With a change that its refinement gets too."""
         refine = self.refine

@@ -57,7 +57,10 @@ def pair_sheet(
     """`systems` has the runs of each, where some are groups."""
     runs, of_runs = systems or {name: [name] for pair in pairs for name in (pair.a, pair.b)}, pairs[0].of_runs
     test = "bootstrap" if of_runs else test
-    metric, meaning = pairs[0].metric, f"The {TESTS[test]} p, corrected for the number of pairs"
+    metric, meaning = (
+        pairs[0].metric,
+        f"The {TESTS[test]} p, adjusted by Holm's method for the number of pairs",
+    )
     corrected = [Column("p_holm", "p, Holm", "p", meaning)]
     if test in ONE_SIDED:
         corrected = [
