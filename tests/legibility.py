@@ -52,6 +52,16 @@ def labels_are_in_view(diagram, row):
     return all(is_inside(spot.bounds, area) for spot in diagram.spots(row) if spot.tree < 2)
 
 
+def explanation_is_whole(bar):
+    label = bar.statement
+    lines, seen, metrics = label.lines, label.visibleRegion().boundingRect(), label.fontMetrics()
+    return (
+        "".join("".join(lines).split()) == "".join(label.text().split()) != ""
+        and len(lines) * metrics.height() <= seen.height()
+        and max(map(metrics.horizontalAdvance, lines)) <= seen.width() + 1
+    )
+
+
 def overlapping(shapes):
     """The first two texts that overlap, if any."""
     texts = sorted((shape for shape in shapes if isinstance(shape, Text)), key=lambda text: text.bounds.left)

@@ -57,21 +57,21 @@ def in_the_window(name, count, layouts):
             session.looks.set_layout(layout)
             window.resize(*size)
             settle(window)
-            seen = labels = overlaps = judged = arcless = 0
+            seen = labels = overlaps = judged = arcless = cut = 0
             for row in rows:
                 session.cursor.go_to(int(comparison.sentence[row]), row)
-                if not session.tasks.is_idle:
-                    settle(window)
+                settle(window)
                 seen += legibility.word_and_heads_are_in_view(diagram, comparison, row)
                 labels += legibility.labels_are_in_view(diagram, row)
                 judged += legibility.function_words_are_in_view(diagram, session.current.evaluation, row)
+                cut += not legibility.explanation_is_whole(window.bar)
                 arcless += not diagram.built.folding.all_arcs
                 overlaps += any(legibility.overlapping(panel.front) for panel in diagram.scene.panels)
             print(
                 f"{name}, {size[0]}x{size[1]}, {layout} (pane {diagram.width()}x{diagram.height()}): "
                 f"word and heads {seen / len(rows):.1%}, its labels {labels / len(rows):.1%}, "
                 f"function words {judged / len(rows):.1%}, {overlaps} with overlaps, "
-                f"{arcless} with arcs left out",
+                f"{arcless} with arcs left out, {cut} explanations cut off",
                 flush=True,
             )
             gc.collect()

@@ -2,10 +2,12 @@ import pytest
 
 from tests.support import conllu, workspace
 from treeviewer.diagram.layouts.layout import Room, Settings
-from treeviewer.diagram.layouts.registry import LAYOUTS, VERTICAL
+from treeviewer.diagram.layouts.registry import LAYOUTS, SIDE_BY_SIDE, VERTICAL
+from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.shapes import estimated_width
+from treeviewer.project.notes import Place
 
 GOLD = (
     "Sailors/2/nsubj watched/0/root a/5/det small/5/amod boat/2/obj with/12/case their/12/nmod "
@@ -39,3 +41,62 @@ def test_rows_can_be_folded_to_the_errors_and_each_word_keeps_its_arc():
     assert unfolded(tree) == {*NEEDED, "with", "Sailors"}
     tree = fitted(VERTICAL, Room(height=300))
     assert {tree.words[arc.dependent].form for arc in tree.arcs} == unfolded(tree) > NEEDED
+
+
+def view_of(gold, system, row):
+    return in_focus(sentence_view(workspace(conllu(gold), conllu(system)).evaluation(), 0), row)
+
+
+def test_function_words_of_the_heads_come_first_then_the_phrase_and_far_mistakes_last():
+    gold = (
+        "Yesterday/7/advmod several/4/amod weathered/4/amod fishermen/7/nsubj have/7/aux repeatedly/7/advmod "
+        "looked/0/root at/11/case unusually/10/advmod colourful/11/amod boats/7/obl with/15/case "
+        "extraordinarily/14/advmod powerful/15/amod telescopes/7/obl"
+    )
+    system = gold.replace("telescopes/7", "telescopes/11").replace("Yesterday/7", "Yesterday/4")
+    view, first_seen = view_of(gold, system, 14), {}
+    for width in range(260, 1300, 20):
+        for form in unfolded(SIDE_BY_SIDE.fit(view, Settings(estimated_width), Room(width)).view.trees[0]):
+            first_seen.setdefault(form, width)
+    widths = [first_seen[form] for form in ("with", "at", "have", "powerful", "Yesterday")]
+    assert widths == sorted(widths) and widths[2] < widths[3] < widths[4]
+
+
+def test_gaps_tighten_before_anything_folds():
+    view, settings = view_of(GOLD, SYSTEM, 11), Settings(estimated_width)
+    width = SIDE_BY_SIDE.lay_out(view, settings)[0].width - 50
+    tight = SIDE_BY_SIDE.fit(view, settings, Room(width))
+    assert tight.folding.kept is None and tight.panels[0].width <= width
+
+
+def test_a_word_that_is_narrower_than_its_fold_is_shown():
+    gold = "Sailors/0/root ,/3/punct boats/1/conj and/6/cc enormous/6/amod telescopes/1/conj"
+    view = view_of(gold, gold.replace("boats/1/conj", "boats/1/appos"), 2)
+    tree = SIDE_BY_SIDE.fit(view, Settings(estimated_width, ()), Room(), "mistake").view.trees[0]
+    assert unfolded(tree) == {"Sailors", ",", "boats"}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_in_the_least_room_a_noted_word_keeps_its_callout_and_every_word_its_arcs(name):
+    loaded, layout = workspace(conllu(GOLD), conllu(SYSTEM)), LAYOUTS[name]
+    note = loaded.anchors.note("word", "Look", Place(0, 7))
+    view = in_focus(sentence_view(loaded.evaluation(), 0, notes=[note]), 11)
+    room, settings = Room(height=100) if layout.is_tall else Room(150), Settings(estimated_width)
+    views = [
+        layout.fit(view, settings, room).view,
+        layout.fit_exactly(view, settings, room, frozenset({11})).view,
+    ]
+    for shown in (*views, FigureOptions(crop="focus").cropped(view)):
+        assert [mark.text for mark in shown.marks] == ["Look"]
+        for tree in shown.trees:
+            assert (
+                {tree.words[arc.dependent].form for arc in tree.arcs} == unfolded(tree) - {"…"} >= {"rather"}
+            )
+
+
+def test_a_very_long_sentence_is_folded_in_the_terminal(run, tmp_path):
+    gold = "w/0/root " + " ".join(f"w{n}/1/dep" for n in range(2, 901))
+    for name, text in (("gold", gold), ("system", gold.replace("w500/1/", "w500/2/"))):
+        (tmp_path / name).write_text(conllu(text))
+    printed = run("draw", tmp_path / "gold", tmp_path / "system", "-o", "-").out
+    assert "w500" in printed and "⋮" in printed and printed.count("\n") < 170

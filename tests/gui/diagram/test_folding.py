@@ -1,8 +1,10 @@
 import pytest
+from PySide6.QtCore import Qt
 
 from tests import legibility
 from tests.support import conllu
 from treeviewer.diagram.layouts.registry import LAYOUTS
+from treeviewer.diagram.qt.painter import ShapePainter
 
 WORDS = 45
 
@@ -44,6 +46,7 @@ def test_a_wrong_word_and_its_heads_are_in_view(user, layout):
     for row in legibility.wrong_heads(evaluation, 25):
         user.session.cursor.go_to(int(evaluation.comparison.sentence[row]), row)
         assert legibility.word_and_heads_are_in_view(diagram, evaluation.comparison, row), row
+        assert legibility.function_words_are_in_view(diagram, evaluation, row), row
         assert not any(legibility.overlapping(panel.front) for panel in diagram.scene.panels)
 
 
@@ -98,3 +101,10 @@ def test_the_legend_explains_the_number_on_a_fold(start, tmp_path):
 
     assert "errors folded away" in legend(0, 39)
     assert "errors folded away" not in legend(1, WORDS)
+
+
+def test_on_screen_a_text_takes_its_own_direction_as_in_an_export(reader, monkeypatch):
+    directions = set()
+    monkeypatch.setattr(ShapePainter, "draw", lambda self, _: directions.add(self.painter.layoutDirection()))
+    reader.window.diagram.grab()
+    assert directions == {Qt.LayoutDirection.LayoutDirectionAuto}

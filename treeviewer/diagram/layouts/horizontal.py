@@ -21,7 +21,6 @@ _HEIGHT_PER_LINE = 55  # A tree with this much more height gives its folds anoth
 _MOST_LINES = 6
 _LEAST_WIDTH_WITH_NOTES = 200
 _NARROWEST_WORD = 20
-_ROUNDING = 4  # By this much an estimate may be too low. Only the margin is then out of view.
 _DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
@@ -127,7 +126,7 @@ class _Fitter:
     def _fits(self, kept: Step, give: float) -> bool:
         width, height, levels = self._size(kept, self.room.width * give)
         height -= (LEVEL - TIGHT_LEVEL) * levels
-        return width <= self.room.width * give and height <= self.height * give + _ROUNDING
+        return width <= self.room.width * give and height <= self.height * give
 
     def _laid_out(self, kept: Step, *, roomy: bool = False) -> Fitted:
         """Arcs are as far apart as the height allows. With `roomy` they spread out, and so do the words."""
@@ -166,10 +165,14 @@ class _Fitter:
             fitted = self._laid_out(everything)
         return fitted if self._holds(fitted) else None
 
+    def _is_narrow_enough(self, kept: Step) -> bool:
+        """With half of the give left over, in case the estimate is too low."""
+        return self._size(kept)[0] <= self.room.width * (1 + self.room.give) / 2
+
     def narrow_folds(self, wanted: Step, least: Step) -> None:
         """Take the widest folds with which the wanted words fit."""
         for self.widest in _NARROWER:
-            if self._size(wanted)[0] <= self.room.width * (1 + self.room.give) / 2:
+            if self._is_narrow_enough(wanted):
                 return
         if self._size(least)[0] > 1.5 * self.room.width:  # Far too wide anyway, so the folds may be readable.
             self.widest = _NARROWER[0]
@@ -185,9 +188,12 @@ class _Fitter:
         if self._least_height(kept) > height:
             self.trees = min(self.trees, 2)
         # The last resort in a low pane. A figure has any height, and so keeps all its arcs.
-        self.all_arcs = self._least_height(wanted) <= height
+        if (with_all := self._least_height(wanted)) > height:
+            self.all_arcs = False
+            self.all_arcs = self._least_height(wanted) == with_all  # Unless it saves nothing.
         # The function words are worth more than the top of the tree, which can be scrolled to.
         self.height = max(self.height, self._least_height(wanted) / self.room.give)
+        kept = wanted if self._is_narrow_enough(wanted) else kept
         mistakes = priorities.mistakes(notes=self.settings.notes, others=reach == "errors")
         others = priorities.context(kept) if reach == "all" else []
         return self.checked(choose(priorities, kept, self._fits, mistakes, others, self.room.give))
@@ -199,12 +205,11 @@ class _Fitter:
         for self.widest in (*wider, *_NARROWER):
             if self.widest == narrow or self._size(history[-1], self.room.width)[0] <= self.room.width:
                 break
-        height = self.height * self.room.give
-        if self._holds(fitted := self._laid_out(history[-1], roomy=True), height + _ROUNDING):
+        if self._holds(fitted := self._laid_out(history[-1], roomy=True)):
             return fitted
         self.widest = narrow
         tried = {0: self._laid_out(history[0])}
-        height = max(height + _ROUNDING, self._height(tried[0]))
+        height = max(self.room.height * self.room.give, self._height(tried[0]))
 
         def is_too_large(at: int) -> bool:
             tried[at] = self._laid_out(history[at])

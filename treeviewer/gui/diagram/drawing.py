@@ -218,7 +218,8 @@ class SentenceDrawing(Viewport):
             )
             self.centre_on(self.scene.width * self.scene.right_to_left, first.bottom + 40 - height / 2)
             return
-        seen, parts = self.in_view(), words + [spot.line.bounds for spot in spots if spot.line]
+        seen = self.in_view()
+        parts = [spot.bounds for spot in spots] + [spot.line.bounds for spot in spots if spot.line]
         if self._is_pinned and all(
             seen.contains(box.left, box.top) and seen.contains(box.right, box.bottom) for box in words
         ):
@@ -244,8 +245,8 @@ class SentenceDrawing(Viewport):
             y = (top + max(bottom, lowest)) / 2
         elif bottom > lowest:  # Mirrored: the words, with as much of both trees as fits.
             y = (words[0].top + min(spot.line.points[-1][1] for spot in spots if spot.line and spot.tree)) / 2
-        else:
-            y = lowest - height / 2
+        else:  # The last row of tags gives way to the label of the word's gold arc.
+            y = min(max(top + height - 1, lowest if notes else lowest - 23), lowest) - height / 2
         self.centre_on(min(max(middle, x - reach), x + reach), y)
 
     def underlay(self, panel: int) -> list[Shape]:
