@@ -7,7 +7,7 @@ from msgspec import Struct
 from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import LEVEL, shown
 from treeviewer.diagram.folding.hiding import fold_to
-from treeviewer.diagram.sentence.view import Arc, Fold, SentenceView, gold_length
+from treeviewer.diagram.sentence.view import Arc, Fold, SentenceView, Tree, gold_length
 from treeviewer.diagram.shapes import CELL, STRONG_CELL, Box, Measure, Rect, Shape, text_at
 
 FOLD_LINE = 14
@@ -30,7 +30,7 @@ class Folding(Struct, frozen=True):
     """The distance between arcs."""
     is_tight: bool = False
     all_arcs: bool = True
-    """If not, the only arcs that start on a fold are the selected mistake's. That saves height."""
+    """If not, only those of the selected word and its mistake are drawn. That saves height."""
 
     @classmethod
     def of_rows(cls, view: SentenceView, kept: frozenset[int]) -> "Folding":
@@ -42,17 +42,22 @@ class Folding(Struct, frozen=True):
 
     def applied(self, view: SentenceView, measure: Measure) -> SentenceView:
         view = replace(view, is_tight=self.is_tight)
-        if self.kept is None:
+        if self.kept is not None:
+            texts = FoldTexts(view, measure)
+            view = fold_to(
+                view, self.kept, lambda run: texts.wrapped(run.start, run.stop, self.width, self.lines)[0]
+            )
+        if self.all_arcs:
             return view
-        texts = FoldTexts(view, measure)
+        trees = (
+            replace(tree, arcs=tuple(arc for arc in tree.arcs if is_in_focus(view, tree, arc)))
+            for tree in view.trees
+        )
+        return replace(view, trees=tuple(trees))
 
-        def lines_of(run: range) -> tuple[str, ...]:
-            return texts.wrapped(run.start, run.stop, self.width, self.lines)[0]
 
-        return fold_to(view, self.kept, lines_of, self._stays)
-
-    def _stays(self, arc: Arc) -> bool:
-        return self.all_arcs or (arc.status.is_error and not arc.pale)
+def is_in_focus(view: SentenceView, tree: Tree, arc: Arc) -> bool:
+    return tree.words[arc.dependent].row == view.selected or (arc.status.is_error and not arc.pale)
 
 
 class FoldTexts:

@@ -9,7 +9,6 @@ from itertools import pairwise
 from treeviewer.base.records import replace
 from treeviewer.diagram.sentence.view import (
     NO_ROW,
-    Arc,
     Fold,
     SentenceView,
     Status,
@@ -26,21 +25,18 @@ def fold_to(
     view: SentenceView,
     kept: Collection[int],
     lines_of: Callable[[range], tuple[str, ...]],
-    stays: Callable[[Arc], bool],
 ) -> SentenceView:
-    """Each run of other columns becomes a fold. An arc from a folded head starts on it if it `stays`."""
+    """Each run of other columns becomes a fold. An arc from a folded head starts on it."""
     size, forms = gold_length(view), [word.form for word in view.trees[0].words]
     edges = [-1, *sorted(kept), size]
     folds = []
     for run in (range(before + 1, after) for before, after in pairwise(edges) if before + 1 < after):
         form, fold = " ".join(forms[run.start : run.stop]), Fold(run, lines_of(run), 0)
         folds.append(Word(NO_ROW, form, run.start + INSET, run.stop - INSET, Status.UNSCORED, fold=fold))
-    return with_trees(view, tuple(_folded(tree, kept, size, folds, stays) for tree in view.trees), kept)
+    return with_trees(view, tuple(_folded(tree, kept, size, folds) for tree in view.trees), kept)
 
 
-def _folded(
-    tree: Tree, kept: Collection[int], size: int, folds: list[Word], stays: Callable[[Arc], bool]
-) -> Tree:
+def _folded(tree: Tree, kept: Collection[int], size: int, folds: list[Word]) -> Tree:
     if not tree.words:
         return tree
     starts = [fold.start - INSET for fold in folds]
@@ -64,7 +60,7 @@ def _folded(
         elif arc.head is None or arc.head in place:
             head = None if arc.head is None else place[arc.head]
             arcs.append(replace(arc, dependent=place[arc.dependent], head=head))
-        elif stays(arc):
+        else:
             arcs.append(replace(arc, dependent=place[arc.dependent], head=len(words) + inside[arc.head]))
     brackets = []
     for bracket in tree.brackets:

@@ -10,7 +10,7 @@ from itertools import accumulate
 from msgspec import Struct
 
 from treeviewer.diagram.arcs import label_width
-from treeviewer.diagram.folding.boxes import Folding, FoldTexts, fold_height
+from treeviewer.diagram.folding.boxes import Folding, FoldTexts, fold_height, is_in_focus
 from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.arc_drawing import ABOVE_ARCS, BRACKET, CELL_HEIGHT, WORD_HEIGHT
 from treeviewer.diagram.layouts.columns import FOLD_GAP, GAP, LEAST_ANCHOR, MARGIN, TIGHT_GAP, word_width
@@ -68,7 +68,7 @@ class Estimate:
                 arc = trees[tree].arcs[at]
                 head = None if arc.head is None else columns[tree][arc.head].start
                 room = label_width(arc.text, arc.status, self._measure) + _BESIDE_LABEL
-                arcs.append(_Arc(tree, head, room, arc.status.is_error and not arc.pale))
+                arcs.append(_Arc(tree, head, room, is_in_focus(self._priorities.view, trees[tree], arc)))
             self._known[column] = max(widths), lines, arcs
         return self._known[column]
 
@@ -126,9 +126,11 @@ class Estimate:
         for column in kept:
             own = place[column]
             for arc in self._known[column][2]:
+                if not (folding.all_arcs or arc.is_in_focus):
+                    continue
                 if arc.head is None:
                     spans[arc.tree].append((own, own))
-                elif (folding.all_arcs or arc.is_in_focus or arc.head in kept) and place[arc.head] != own:
+                elif place[arc.head] != own:
                     first, second = sorted((own, place[arc.head]))
                     spans[arc.tree].append((first, second))
                     pushes[second].append((first, arc.room + gap))

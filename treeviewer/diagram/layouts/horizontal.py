@@ -21,6 +21,7 @@ _HEIGHT_PER_LINE = 55  # A tree with this much more height gives its folds anoth
 _MOST_LINES = 6
 _LEAST_WIDTH_WITH_NOTES = 200
 _NARROWEST_WORD = 20
+_OUT_OF_VIEW = 26  # So much of the root and of the last tags may have to be scrolled to.
 _DOUBT = 1.1  # By this much an estimate may be too wide.
 
 
@@ -188,9 +189,7 @@ class _Fitter:
         if self._least_height(kept) > height:
             self.trees = min(self.trees, 2)
         # The last resort in a low pane. A figure has any height, and so keeps all its arcs.
-        if (with_all := self._least_height(wanted)) > height:
-            self.all_arcs = False
-            self.all_arcs = self._least_height(wanted) == with_all  # Unless it saves nothing.
+        self.all_arcs = self._least_height(wanted) <= height + _OUT_OF_VIEW
         # The function words are worth more than the top of the tree, which can be scrolled to.
         self.height = max(self.height, self._least_height(wanted) / self.room.give)
         kept = wanted if self._is_narrow_enough(wanted) else kept
