@@ -122,7 +122,7 @@ class Details(Guarded, QWidget):
                     style = f"color: {theme['soft']}"
                 elif differs[at] and line == 2:
                     style = f"color: {theme['head']}; font-weight: bold"
-                room = max(longest, 30) if at < 4 else longest
+                room = max(longest, 30) if at < 4 or differs[at] else longest
                 shortened = value if len(value) <= room else value[: room - 1] + "…"
                 return (
                     f'<td style="padding-right: 9px; white-space: pre; {style}">'
@@ -141,7 +141,7 @@ class Details(Guarded, QWidget):
 
         def width(longest: int) -> float:
             return sum(
-                1.06 * advance(text[: max(longest, 30) if at < 4 else longest]) + 12
+                1.06 * advance(text[: max(longest, 30) if at < 4 or differs[at] else longest]) + 12
                 for at, text in enumerate(columns)
             )
 
