@@ -40,7 +40,7 @@ def test_pointing_at_a_word_lights_its_head_in_each_tree_and_explains_it(user):
         assert outlined == {spot.bounds for spot in diagram.spots(head, panel) if spot.kind == "word"}
     QTest.mouseMove(diagram.viewport(), user.point_of(lambda spot: spot.kind == "word" and spot.row == 3))
     assert "iobj" in user.wait().window.bar.details.fields.toPlainText()
-    assert user.click_word(0).place == ("en-01", "She")
+    assert user.press("Shift+I").click_word(0).place == ("en-01", "She")
 
 
 def test_layouts_zoom_and_focus(start):
