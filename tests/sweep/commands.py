@@ -68,8 +68,6 @@ def layout_runs(treebank):
 
 def _check_layout(treebank, rng, layout):
     for sentence, kind in zip(("LONGEST", "ANY"), rng.sample(_FIGURE_FORMATS, 2), strict=True):
-        if (layout, kind) == ("vertical", "tex"):  # tikz-dependency has no such layout.
-            kind = "txt"
         line = f"draw GOLD SYSTEM --layout {layout} --sentence {sentence} -o figure.{kind}"
         yield from _check_line(treebank, rng, line)
 

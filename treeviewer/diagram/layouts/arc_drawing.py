@@ -9,6 +9,7 @@ from treeviewer.diagram.arcs import (
     ArcPlan,
     PlacedArc,
     label_shapes,
+    label_width,
     level_heights,
     name_shapes,
     shown,
@@ -103,9 +104,12 @@ class ArcDrawing:
 
     def _on_arc(self, tree: int, placed: PlacedArc, base: float, direction: int) -> Target:
         """Beside the label, or on its outer edge where the arc has no head."""
-        height = self.levels[tree][placed.level] + (LABEL_HEIGHT / 2 if placed.arc.head is None else 0)
-        left, right = sorted((placed.head_x, placed.dependent_x))
-        return Target(placed.label_x, base + direction * height, left, right)
+        y = base + direction * self.levels[tree][placed.level]
+        if placed.arc.head is not None:
+            left, right = sorted((placed.head_x, placed.dependent_x))
+            return Target(placed.label_x, y, left, right)
+        x, half = placed.label_x, label_width(placed.arc.text, placed.arc.status, self.measure) / 2 - 4
+        return Target(x, y + direction * LABEL_HEIGHT / 2, x - half, x + half)
 
     def upright(self, panel: Panel, tree: int, headroom: float) -> None:
         top = panel.height
@@ -158,7 +162,13 @@ class ArcDrawing:
         )
         self._breaks(panel, 1, y, y + self.arcs_height(1))
         self._arcs(panel, 1, y, 1)
-        marks = self._on_words(y) + [(mark, self._on_arc(1, arc, y, 1)) for mark, arc in self._arc_marks(1)]
+        # The wide label of a head outside the picture bars the way to its word, so a leader ends on it.
+        stubs = {system.words[one.arc.dependent].row: one for one in self.arcs[1] if one.arc.stub}
+        marks = [
+            (mark, self._on_arc(1, stubs[mark.row], y, 1) if mark.row in stubs else target)
+            for mark, target in self._on_words(y)
+        ]
+        marks += [(mark, self._on_arc(1, arc, y, 1)) for mark, arc in self._arc_marks(1)]
         panel.height = self._band(panel, marks, y + self.arcs_height(1)) + 6
         name = shown(system.name)
         if self.heading:

@@ -121,7 +121,7 @@ def _way(panel: Panel, target: Target, edge: float, direction: int) -> list[Poin
         is_on_text, is_taken = (any(left < x < right for left, right in spans) for spans in (texts, taken))
         return is_on_text, not target.left <= x <= target.right, is_taken, abs(x - target.x)
 
-    sides = (side for span in taken for side in span if MARGIN <= side <= panel.width - MARGIN)
+    sides = (side for span in taken for side in span if MARGIN - 2 <= side <= panel.width - MARGIN + 2)
     x = min([target.x, *sides], key=cost)
     end = min(max(x, target.left), target.right)
     return [(x, edge), (x, target.y)] if x == end else [(x, edge), (x, turn), (end, turn), (end, target.y)]
