@@ -18,7 +18,6 @@ from treeviewer.tables.needs import LABELLED_ALIKE
 from treeviewer.tables.paper import for_paper
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -64,7 +63,7 @@ def _tables(workspace: Workspace, job: Job, name: str, baseline: str | None) -> 
 def _metric_sheet(workspace: Workspace, job: Job) -> Sheet:
     compared, current = request_of(workspace, job).systems, workspace.evaluation(job.system)
     results = {name: compared.metrics(name) for name in workspace.names}
-    remarks = SystemComparison(workspace, current).remarks(results)
+    remarks = compared.remarks(results)
     sheet = for_paper("metrics", metric_sheet(results, remarks, current.sides if len(results) == 1 else None))
     return signed(sheet, workspace.signature(), job.where, treebank_note(workspace))
 

@@ -336,7 +336,7 @@ class AnalysisPanel(Surface):
 
     def _renew_note(self) -> None:
         note = self._sheet_note().removeprefix(self._reason_text())
-        in_chip = self.table.sheet._selection_note if self.table.sheet else ""
+        in_chip = self.table.sheet.selection_note if self.table.sheet else ""
         self._show_note(note.replace(in_chip, "").strip())
 
     def _enlarge(self, large: bool) -> None:

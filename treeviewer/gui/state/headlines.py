@@ -70,7 +70,9 @@ def heading(state: ViewState) -> tuple[str, str]:
     words = (
         f"{counts.system:,} predicted" if counts.measure == "precision" else f"{counts.gold:,} in the gold"
     )
-    return f"{state.about.relation.title or 'Selection'} · {name}", state.evaluation.sides.say(words)
+    relation = state.about.relation
+    is_one = len(relation.relations) == 1 and not relation.all_but
+    return f"{relation.title if is_one else 'Selection'} · {name}", state.evaluation.sides.say(words)
 
 
 def attachment(state: ViewState, name: str) -> ScoreFigure:

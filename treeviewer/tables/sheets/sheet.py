@@ -135,7 +135,7 @@ class Sheet(Struct, frozen=True, dict=True):
     @property
     def note(self) -> str:
         cut = f"The first {self.height:,} of {self.cut_from:,}." if (self.cut_from or 0) > self.height else ""
-        return _sentences(cut, self.treebank_note, self.own_note, self._selection_note)
+        return _sentences(cut, self.treebank_note, self.own_note, self.selection_note)
 
     @property
     def chart_note(self) -> str:
@@ -146,7 +146,7 @@ class Sheet(Struct, frozen=True, dict=True):
         return _sentences(sheet.note, self.chart.whiskers_note)
 
     @property
-    def _selection_note(self) -> str:
+    def selection_note(self) -> str:
         return f"Within the selection {self.where}" if self.where else ""
 
     @classmethod
