@@ -2,9 +2,10 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests import legibility
-from tests.support import conllu
+from tests.support import SAMPLES, conllu
 from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.painter import ShapePainter
+from treeviewer.gui.actions.looking import _misc_rows
 
 WORDS = 45
 
@@ -108,3 +109,14 @@ def test_on_screen_a_text_takes_its_own_direction_as_in_an_export(reader, monkey
     monkeypatch.setattr(ShapePainter, "draw", lambda self, _: directions.add(self.painter.layoutDirection()))
     reader.window.diagram.grab()
     assert directions == {Qt.LayoutDirection.LayoutDirectionAuto}
+
+
+def test_glosses_show_by_themselves_and_the_menu_switches_them_off(start):
+    user = start(SAMPLES / "russian.gold.conllu", SAMPLES / "russian.simulated.conllu")
+
+    def texts():
+        return {getattr(shape, "text", "") for shape in user.wait().window.diagram.scene.panels[1].front}
+
+    assert {"basket.INS", "korzinoj"} <= texts()
+    next(action for action in _misc_rows(user.window) if action.title == "Gloss").run(user.window)
+    assert {"basket.INS", "korzinoj"} & texts() == {"korzinoj"}
