@@ -49,7 +49,9 @@ def _entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
     brackets = {(bracket.kind, bracket.status) for tree in view.trees for bracket in tree.brackets}
     differing = {name for tree in view.trees for word in tree.words for name in word.differs}
     used = [status for status in Status if {(status, False), (status, True)} & arcs]
-    strong = arcs | {(Status.UNALIGNED, False)}  # Such words are never pale, though their arcs are.
+    # An unaligned word is never pale, though its arc may be.
+    words = (word for tree in view.trees for word in tree.words)
+    strong = arcs | {(word.status, False) for word in words if word.status == Status.UNALIGNED}
     yield from ((status.value, status, (status, False) not in strong) for status in used if status.is_error)
     if pale := [status for status in used if status.is_error and (status, True) in arcs]:
         yield "another mistake", Status.HEAD if Status.HEAD in pale else pale[0], True

@@ -1,7 +1,6 @@
 """Seeded figures with two notes each. All formats share the geometry that is checked here."""
 
 import random
-import re
 import subprocess
 from itertools import combinations, pairwise
 from xml.etree import ElementTree
@@ -140,7 +139,8 @@ def legend_faults(view, options, figure):
         used -= {colour for colour in used - explained if colour.removeprefix("pale ") in explained}
     yield from (f"the legend lacks {colour}" for colour in used - explained)
     yield from (f"the legend has {colour} in vain" for colour in explained - used)
-    if options.width in ("column", "page") and any(re.match("pale|selected", colour) for colour in used):
+    is_pale = any(spot.line and spot.line.colour.startswith("pale") for _, spot in figure.spots)
+    if options.width in ("column", "page") and (is_pale or "selected" in used):
         yield "not clean"
 
 
