@@ -73,7 +73,8 @@ class Band:
 
     def _place_row(self, centres: dict[int, float], room: float, top: float, widest: float) -> None:
         """The short notes take what they need, and the long ones share the rest."""
-        sizes, left_over = {}, room + _GAP
+        sizes: dict[int, tuple[list[str], float, float]] = {}
+        left_over = room + _GAP
         for at in sorted(centres, key=lambda at: self._measure(self._marks[at].text[:200], NOTE)):
             share = left_over / (len(centres) - len(sizes)) - _GAP
             sizes[at] = note_lines(self._marks[at].text, min(max(share, _NARROWEST), widest), self._measure)
