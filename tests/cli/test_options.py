@@ -77,6 +77,7 @@ CALLS = {
         "gold a -o out/f.pdf --where sentence.number<2",
         "roles labelled -o out/f.tex",
         "gold a -o out/f.tex --crop 1,2",
+        "translated a -o out/f.tex --word 6",
     ],
     "keep": [
         f"{FILES} --project out/p.treeviewer --table factors -o out/t.tex",
@@ -163,6 +164,7 @@ VALUES = {
     "--project": "out/q.treeviewer",
     "--predicate": "2",
     "--punct": "upos",
+    "--relation": "obl",
     "--rows": "lemma",
     "--scale": "names",
     "--screenshot": "out/x.png",
@@ -230,6 +232,7 @@ def folder(tmp_path, monkeypatch):
             f"{place}/x": texts[name],
             f"{place}/y": "\n\n".join(texts[name].split("\n\n")[:3]) + "\n\n",
         }
+    texts["translated"] = "# text_de = Ein Satz.\n" + texts["gold"]
     texts["short"] = conllu("Cats/2/nsubj/NOUN sleep/0/root/VERB")
     texts["guess"] = conllu("Cats/2/obj/NOUN sleep/0/root/VERB")
     notes = [

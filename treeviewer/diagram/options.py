@@ -97,6 +97,7 @@ class FigureOptions(Struct, frozen=True):
             "default: shown where the gold has one",
             "Translat&ion",
             hint="The translation in the gold's comments, such as text_en",
+            only_for=_GRAPHICS,
         ),
     ] = None
     legend: Annotated[bool, Option("do not show the legend", "Le&gend")] = True

@@ -37,6 +37,7 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
         Option(
             "print the signature under a LaTeX table or a chart of --width",
             "Print the si&gnature",
+            hint="A line that says how the scores were computed",
             only_for=("latex", "chart"),
         ),
     ] = False

@@ -108,13 +108,15 @@ _PURPOSES = {
     **dict.fromkeys(["layout", "word", "enhanced", "predicate"], "figures"),
     "standalone": "TikZ",
     "separate": "a PDF of all that --where finds",
+    "translation": "a PNG, SVG, PDF or TikZ of a sentence that has one",
+    "highlight": "a figure with --word or --crop mistake",
     "notes": "a figure with notes",
     "note": "a figure that shows notes",
     "where": "figures, or for choosing sentences without --sentence",
 }
 
 
-def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) -> None:
+def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool, is_translated: bool) -> None:
     kind = _kind(options.output)
     if kind == "txt" and options.layout and layout_named(options.layout) is not VERTICAL:
         raise TreeviewerError("As text, only the vertical layout is drawn. Leave out --layout.")
@@ -125,6 +127,10 @@ def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool) 
         read |= {"layout", "word", "enhanced", "predicate"}
         acting = (option for option in FIGURE_OPTIONS if option.acts_on(kind) and option.name != "notes")
         read |= {option.name for option in acting if not option.needs or getattr(options, option.needs)}
+        if not is_translated:
+            read.discard("translation")
+        if options.word is None and options.crop != "mistake":
+            read.discard("highlight")
         if has_notes or options.note:
             read.add("notes")
         if options.notes is not False:
@@ -144,7 +150,6 @@ def run(options: argparse.Namespace) -> int:
     selection = current.select(options.where)
     inputs = workspace.protected
     many = options.sentence is None and bool(selection.query)
-    _check_options(options, many=many, has_notes=bool(workspace.project.notes))
     if many and (options.note or options.word is not None):
         flag = "--note" if options.note else "--word"
         raise TreeviewerError(f"{flag} is for one sentence. Name it with --sentence.")
@@ -155,6 +160,8 @@ def run(options: argparse.Namespace) -> int:
     )
     if not sentences:
         raise TreeviewerError("No sentence matches, so there is nothing to draw. Widen the query.")
+    is_translated = options.translation is not None and any(map(workspace.gold.translation, sentences))
+    _check_options(options, many=many, has_notes=bool(workspace.project.notes), is_translated=is_translated)
     if options.keep and (many or _kind(path) in ("txt", "conllu")):
         raise TreeviewerError("--keep is for one --sentence as PNG, SVG, PDF or TikZ.")
     if _kind(path) == "conllu":
@@ -178,7 +185,7 @@ def run(options: argparse.Namespace) -> int:
         keep(workspace, export_of(workspace, current.name, options.where, figure=kept), options)
     elif _kind(path) == "txt":
         views = (run_figure(workspace, replace(job, sentence=sentence)) for sentence in sentences)
-        _write_text(views, figure, path, inputs)
+        _write_text(views, replace(figure, width=None), path, inputs)
     elif len(sentences) > 1 or (many and options.separate):
         _write_many(workspace, job, sentences, path, separate=options.separate)
     else:
