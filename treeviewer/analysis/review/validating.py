@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import starmap
+from typing import Any
 
 import polars as pl
 from msgspec import Struct
@@ -74,7 +75,7 @@ class Validator:
         span = self.gold.span(sentence)
         words = list(starmap(TreeWord, self._columns.slice(span.start, len(span)).rows()))
         for row in edits.keys() & span:
-            cells = asdict(words[row - span.start]) | dict(edits[row])
+            cells: dict[str, Any] = asdict(words[row - span.start]) | dict(edits[row])
             cells |= {"head": int(cells["head"]), "rel": cells["deprel"].partition(":")[0]}
             words[row - span.start] = TreeWord(*(cells[name] for name in TreeWord.__struct_fields__))
         return Tree(words, self._empty_nodes.get(sentence, {}))
