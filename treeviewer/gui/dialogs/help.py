@@ -22,6 +22,7 @@ PAGES = {
     "roles": "Semantic roles",
     "formats": "Formats and repairs",
     "figures": "Figures and notes",
+    "projects": "Projects",
     "paper": "Results for a paper",
     "review": "Reviewing the gold",
     "correcting": "Correcting the gold",
