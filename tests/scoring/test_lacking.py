@@ -6,6 +6,8 @@ import pytest
 import treeviewer
 from tests.support import conllu, workspace
 from treeviewer.diagram.sentence.building import sentence_view
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import ANALYSES
 
 WORDS, HEADS, LABELS = [["Dogs", "bark"]], [[2, 0]], [["nsubj", "root"]]
 OF_TAGS = {"UPOS", "XPOS", "UFeats", "AllTags", "Lemmas", "MLAS", "BLEX"}
@@ -74,7 +76,7 @@ def test_tables_of_several_systems_have_no_score_for_the_untagged_one(run, files
 
 @pytest.mark.parametrize("table", ["ranking", "pairs", "matrix", "curve", "oracle"])
 def test_no_table_by_a_metric_of_tags_has_a_number_for_the_untagged_system(files, table):
-    sheet = treeviewer.compare(*files)._sheet(table, {"metric": "UPOS"})
+    sheet = ANALYSES[table].sheet(Request(treeviewer.compare(*files)._workspace, options={"metric": "UPOS"}))
     row = next(row for row in sheet.cells() if "bare" in row)
     assert "n/a" in row and not {"0.00", "-50.00"} & set(row)
     assert "bare has no UPOS" in sheet.note
@@ -84,9 +86,9 @@ def test_no_table_by_a_metric_of_tags_has_a_number_for_the_untagged_system(files
 
 def test_kappa_and_features_are_not_given_for_what_the_system_leaves_empty():
     result = compared(TAGS, ["upos"])
-    kappas = {row[0]: row[1] for row in result._sheet("kappa", {}).cells()}
+    kappas = {row[0]: row[1] for row in ANALYSES["kappa"].sheet(Request(result._workspace)).cells()}
     assert kappas == {"Labels": "1", "UPOS": "1", "XPOS": "n/a"}
-    features = result._sheet("features", {})
+    features = ANALYSES["features"].sheet(Request(result._workspace))
     assert [row[:3] for row in features.cells()] == [["UPOS", "100.00", "100.00"], ["Number", "n/a", "n/a"]]
     assert features.note.endswith("has no features.")
 

@@ -14,7 +14,7 @@ from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import sentence_names
 from treeviewer.scoring.counts import Counts
-from treeviewer.scoring.lacking import columns_note
+from treeviewer.scoring.lacking import columns_note, lacking_columns
 from treeviewer.scoring.tag_differences import CELLS, wrong_cells, wrong_in_any
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.word_lists import ERROR, GOLD_ARC, PLACE, SYSTEM_ARC, WORD, word_list
@@ -74,9 +74,11 @@ def word_frame(evaluation: Evaluation, rows: Ints) -> pl.DataFrame:
 
 def error_rows(evaluation: Evaluation, where: str, cells: tuple[str, ...] = ()) -> Ints:
     """The selected words that are wrong in one of these cells, or else in their arcs."""
-    if reason := columns_note(evaluation.comparison, evaluation.name, cells):
-        raise TreeviewerError(f"These columns cannot be compared: {reason.removeprefix('n/a: ')}")
-    wrong = wrong_in_any(evaluation.comparison, cells) if cells else evaluation.comparison.wrong
+    present = tuple(name for name in cells if name not in lacking_columns(evaluation.comparison))
+    if cells and not present:
+        reason = columns_note(evaluation.comparison, evaluation.name, cells).removeprefix("n/a: ")
+        raise TreeviewerError(f"There is nothing to compare: {reason}")
+    wrong = wrong_in_any(evaluation.comparison, present) if cells else evaluation.comparison.wrong
     return np.flatnonzero(evaluation.select(where).rows & wrong)
 
 
