@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 
 import treeviewer
 from tests.support import conllu, sample
+from treeviewer.gui.widgets.common import WrappedLabel
 
 # In the first sentence "x" has a wrong label, and "said" was made the head of "left", which takes "so" along.
 GOLD = conllu(
@@ -213,3 +214,19 @@ def test_a_long_explanation_is_shown_whole_and_an_override_stays_in_its_word(sta
         == len(statement.lines) * statement.fontMetrics().height()
     )
     assert text.bounds_of(0).left() < text.bounds_of(1).left()
+
+
+def test_a_second_line_in_arabic_script_is_not_pushed_out_of_its_label(qtbot):
+    def inked_rows(text):
+        qtbot.addWidget(shown := WrappedLabel())
+        shown.resize(160, 40)
+        shown.show_text(text)
+        assert len(shown.lines) == 2
+        image = shown.grab().toImage()
+        paper = image.pixel(image.width() - 1, 0)
+        return [y for y in range(image.height()) if any(image.pixel(x, y) != paper for x in range(12))]
+
+    # Both second lines start with the same Latin letter, so it must end on the same row, give or take two.
+    assert inked_rows("Was attached to “بقاء”. In “ضروری” as obl.")[-1] == pytest.approx(
+        inked_rows("Was attached to “rest”. In “needed” as obl.")[-1], abs=2
+    )

@@ -1,10 +1,11 @@
 """Small widgets that several panels use. None of them reads a user's text as markup."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -101,11 +102,16 @@ class ElidedLabel(Guarded, QLabel):
         return QSize(1, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        # A second line must not take its direction from a quoted word.
-        text = "\n\u200e".join(self.lines)
+        lines, height = self.lines, self.fontMetrics().height()
+        top = (self.height() - len(lines) * height) // 2
+        flags = self.alignment().value | Qt.TextFlag.TextDontClip.value
         with QPainter(self) as painter:
             painter.setPen(colours()[self._ink])
-            painter.drawText(self.rect(), self.alignment(), text)
+            # Each line is placed by itself, or the taller font of another script would push the last one out.
+            for at, line in enumerate(lines):
+                # A second line must not take its direction from a quoted word.
+                text = f"\u200e{line}" if at else line
+                painter.drawText(QRect(0, top + at * height, self.width(), height), flags, text)
 
 
 class WrappedLabel(ElidedLabel):
@@ -114,7 +120,14 @@ class WrappedLabel(ElidedLabel):
     @property
     def lines(self) -> list[str]:
         advance, width = self.fontMetrics().horizontalAdvance, max(self.width(), _NARROWEST_LINE)
-        return wrap(self.text(), width, LABEL, lambda text, _: advance(text))
+
+        def wrapped(*parts: str) -> list[str]:
+            return [
+                line for part in parts for line in wrap(part, width, LABEL, lambda text, _: advance(text))
+            ]
+
+        # Each sentence starts a line, where that takes no more lines.
+        return min(wrapped(*re.split(r"(?<=\.) (?=[A-Z])", self.text())), wrapped(self.text()), key=len)
 
     def show_text(self, text: str) -> None:
         self.setText(visible(text))
