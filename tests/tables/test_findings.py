@@ -4,7 +4,8 @@ import pytest
 
 import treeviewer
 from tests.support import conllu, corpus, sample, workspace
-from treeviewer.tables.findings import find_kinds, main_reason
+from treeviewer.tables.findings import find_kinds
+from treeviewer.tables.reasons import main_reason
 
 PP = "saw/0/root/VERB men/1/obj/NOUN ,/2/punct with/5/case hats/2/nmod"
 MOVED = "saw/0/root/VERB men/1/obj/NOUN ,/1/punct with/5/case hats/1/obl"

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from treeviewer.analysis.breakdown import scored_gold_words
 from treeviewer.analysis.mistakes.costs import costs_by_kind
 from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
 from treeviewer.analysis.mistakes.following import Type
@@ -23,12 +22,12 @@ from treeviewer.tables.analysis import Request
 from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.contexts import selected_contexts
 from treeviewer.tables.examples import Example, best_examples
+from treeviewer.tables.opening import opening
+from treeviewer.tables.reasons import main_reason
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, PerRow, Row, Sheet
-from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.evaluation import Evaluation
 
-_MUCH = 0.2
 _CHARTED = 12
 _EXAMPLES = 3
 _LEADS = equals("knockon", "false")
@@ -85,56 +84,6 @@ def find_kinds(evaluation: Evaluation, rows: Mask | None = None, *, examples: in
     return sorted(
         found, key=lambda one: (one.kind.type == Type.PUNCTUATION, -one.words, -one.mistakes, one.kind.name)
     )
-
-
-def main_reason(evaluation: Evaluation) -> str:
-    """One line where segmentation, the label scheme or a repair explains much of the loss; else nothing."""
-    reason = _main_reason(evaluation)
-    return reason and f"{reason} {points_lost.recall_note(evaluation.comparison)}".strip()
-
-
-def _main_reason(evaluation: Evaluation) -> str:
-    comparison, mistakes = evaluation.comparison, mistakes_of(evaluation.comparison)
-    alignment, scored, wrong = comparison.alignment, scored_gold_words(comparison), int(mistakes.size.sum())
-    if not wrong:
-        return ""
-    sides = evaluation.sides
-    system, gold = (sides.system, sides.gold) if sides.gold else ("The system", "the gold")
-
-    def costs(words: int) -> str:
-        return f"{100 * words / scored:.1f} of the {100 * wrong / scored:.1f} points lost"
-
-    problems = {group.kind for group in evaluation.problems}
-    if ProblemKind.DIFFERENT_LABEL_SETS in problems:
-        relabelled = int(np.count_nonzero(comparison.wrong & comparison.right_head))
-        return f"{system} seems to follow another scheme than {gold}; labels alone cost {costs(relabelled)}."
-    words = np.bincount(mistakes.type, mistakes.size, len(Type)).astype(int).tolist()
-    sentences = alignment.system.sentence_count, alignment.gold.sentence_count
-    # Where most breaks are wrong, the parser saw other sentences, which also costs it elsewhere.
-    few_breaks = 2 * np.count_nonzero(alignment.sentences.gold) < sentences[1]
-    cut_otherwise = float(np.mean((alignment.partner < 0) & ~alignment.missing))
-    file = system if sides.gold else "The system file"
-    reasons = {
-        Type.UNPARSED: f"{file} lacks text or heads, which costs {costs(words[Type.UNPARSED])}",
-        Type.TOKENISATION: f"{system} cut {cut_otherwise:.0%} of the words otherwise, "
-        f"which costs {costs(words[Type.TOKENISATION])}",
-        Type.SPLIT: f"{system} has {counted(sentences[0], 'sentence')} for {gold}'s {sentences[1]:,}, "
-        f"and arcs across {sides.say('wrong')} breaks cost {costs(words[Type.SPLIT])}",
-    }
-    much = [
-        kind
-        for kind in reasons
-        if words[kind] >= _MUCH * wrong or (kind == Type.SPLIT and few_breaks and words[kind])
-    ]
-    if much:
-        return " ".join(f"{reasons[kind]}." for kind in sorted(much, key=lambda kind: -words[kind]))
-    lenient = replace(comparison, scoring=replace(comparison.scoring, ignore_case=True))
-    if (
-        ProblemKind.LABEL_CASE in problems
-        and (gained := int((lenient.right & comparison.wrong).sum())) >= _MUCH / 2 * wrong
-    ):
-        return f"Labels that differ only in case cost {costs(gained)}."
-    return ""
 
 
 def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
@@ -199,6 +148,7 @@ def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:
         "mistakes": sum(one.mistakes for one in found),
         "words": sum(one.words for one in found),
         "reason": (main_reason(evaluation) if rows is None else "") or None,
+        "opening": [one.to_json() for one in opening(request)],
         "kinds": [one.to_json(request.where) for one in found[:top]],
         "contexts": [one.to_json() for one in selected_contexts(request)],
     }

@@ -25,8 +25,8 @@ from treeviewer.scoring.measures.mwe_recognition import mwe_scores
 from treeviewer.scoring.metrics import Rows
 from treeviewer.scoring.mwes import what_makes_mwes
 from treeviewer.scoring.tag_differences import wrong_cells
-from treeviewer.tables.findings import main_reason
 from treeviewer.tables.listings import in_text_order, sentence_frame
+from treeviewer.tables.reasons import main_reason
 from treeviewer.tables.summary import WORD_COUNTS, Totals
 from treeviewer.treebank.text import running_text
 from treeviewer.workspace.evaluation import Evaluation, Selection

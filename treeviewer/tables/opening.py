@@ -1,0 +1,41 @@
+"""The opening of the findings: the two or three statements that matter most, or none."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from treeviewer.base.columns import Mask
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.reasons import reason_statements
+from treeviewer.tables.statement import Statement
+
+SOURCES: list[Callable[[Request], Iterable[Statement]]] = [
+    reason_statements,
+]
+"""Each gives only what is remarkable, so most give nothing. The request has a system and no selection."""
+
+_MOST = 3
+_SAME_WORDS = 0.5
+"""The share of a statement's wrong words that those before it may already be about."""
+
+
+def opening(request: Request) -> list[Statement]:
+    """The weightiest first. It is about the whole corpus, so a selection has none."""
+    if request.where or request.evaluation.is_alone:
+        return []
+    found = [statement for source in SOURCES for statement in source(request)]
+    chosen: list[Statement] = []
+    told = np.zeros(request.evaluation.comparison.alignment.gold.sentence.size, bool)
+    for statement in sorted(found, key=lambda one: -one.points):
+        wrong = _wrong_words(request, statement)[: len(told)]
+        if np.count_nonzero(wrong & told) <= _SAME_WORDS * np.count_nonzero(wrong):
+            chosen.append(statement)
+            told |= wrong
+        if len(chosen) == _MOST:
+            break
+    return chosen
+
+
+def _wrong_words(request: Request, statement: Statement) -> Mask:
+    evaluation = request.workspace.evaluation(statement.system or request.system)
+    return evaluation.select(statement.query).rows & evaluation.comparison.wrong
