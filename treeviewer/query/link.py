@@ -13,6 +13,8 @@ class Link(Struct, frozen=True):
     """The system that `change` is measured from."""
     word: int | None = None
     """The gold word to show first, where the row has an example."""
+    in_training: bool = False
+    """Whether the query and the word are those of the training file, viewed alone."""
 
 
 NO_LINK = Link()

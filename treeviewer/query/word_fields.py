@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import VALUE, Ints, dictionary, gather, named, optional, per_value, take
+from treeviewer.base.columns import VALUE, Ints, dictionary, gather, holds, named, optional, per_value, take
 from treeviewer.base.records import replace
 from treeviewer.query.fields import Field
 from treeviewer.query.syntax import named_in
@@ -90,10 +90,23 @@ def _length(side: Side) -> Ints:
     return np.where(side.trees.parent == ROOT, -1, _distance(side))
 
 
-def _direction(side: Side, _: str) -> pl.Series:
-    parent = side.trees.parent
-    leftwards = np.where(parent < np.arange(len(parent)), 0, 1)
-    return named(np.where(parent == ROOT, 2, np.where(_distance(side) < 0, -1, leftwards)), DIRECTIONS)
+def directions(trees: Treebank) -> pl.Series:
+    parent, word = trees.parent, np.arange(len(trees), dtype=np.int32)
+    cases = [parent == ROOT, (parent == NO_HEAD) | (parent == word), parent < word]
+    return named(np.select(cases, [2, -1, 0], 1), DIRECTIONS)
+
+
+def lowered(trees: Treebank) -> pl.Series:
+    return per_value(trees.words["form"], VALUE.str.to_lowercase().cast(dictionary("lowered")))
+
+
+def markers(trees: Treebank) -> pl.Series:
+    """For each word its first case, mark or cc dependent, in lower case."""
+    marks = np.flatnonzero(holds(trees.relation, VALUE.is_in(["case", "mark", "cc"])) & (trees.parent >= 0))
+    heads, first = np.unique(trees.parent[marks], return_index=True)
+    marker = np.full(len(trees), -1, np.int32)
+    marker[heads] = marks[first]
+    return gather(lowered(trees), marker)
 
 
 def _siblings(side: Side) -> Ints:
@@ -155,6 +168,7 @@ def _of_empty_nodes(column: str, help: str) -> Field[Side]:
 
 WORD_FIELDS: list[Field[Side]] = [
     _column("form", "The word as written"),
+    Field("lower", "The word in lower case", lambda side, _: lowered(side.trees)),
     _column("lemma", "Its lemma"),
     _column("upos", "Its universal (coarse) tag"),
     _column("xpos", "Its treebank-specific (fine) tag"),
@@ -182,7 +196,7 @@ WORD_FIELDS: list[Field[Side]] = [
         ),
         instead=lambda value: "direction" if value == "root" else None,
     ),
-    Field("direction", "Where its head is", _direction, values=DIRECTIONS),
+    Field("direction", "Where its head is", lambda side, _: directions(side.trees), values=DIRECTIONS),
     _number("depth", "Arcs up to the top; the root word has 1", _depth),
     _number("siblings", "Other dependents of its head", _siblings),
     _number("children", "Its own dependents", lambda side: side.trees.forest.children),
@@ -194,6 +208,9 @@ WORD_FIELDS: list[Field[Side]] = [
         lambda side: side.trees.lengths[side.trees.sentence] - side.trees.position + 1,
     ),
     Field("frame", "Its label among those of its dependents, in order: det *obj* nmod", _frame),
+    Field(
+        "marker", "Its first case, mark or cc dependent, in lower case", lambda side, _: markers(side.trees)
+    ),
     Field("mwe", "Its part in a multiword expression", _mwe, values=MWE_ROLES),
     Field("mwe_category", "The category of its multiword expression", lambda side, _: side.mwes.category),
     _number("empty_nodes", "How many empty nodes stand right after it", _empty_nodes),

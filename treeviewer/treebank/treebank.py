@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from functools import reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from msgspec import Struct, field
 
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, distinct, holds, per_value, ranges, take
 from treeviewer.base.lazy import lazy
+from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.treebank.shape import NO_HEAD, ROOT, Forest
@@ -57,6 +59,11 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
     @property
     def sentence_count(self) -> int:
         return len(self.starts) - 1
+
+    @lazy
+    def results(self) -> Recent[Any]:
+        """What the layers above have computed from it."""
+        return Recent(4)
 
     @lazy
     def lengths(self) -> Ints:

@@ -1,0 +1,1 @@
+"""What a training file has, beside what the gold has."""
