@@ -15,7 +15,7 @@ from treeviewer.tables.listings import errors_json
 from treeviewer.workspace.explanations import explain_word
 
 ROOT = -1
-QUOTE = r"(?:“.+?”|\[[\"'`“”„‘’]+\])"
+QUOTE = r"(?:“.+?”|\[.+?\])"
 NAME = rf"{QUOTE}(?: \(word \d+\)| in another sentence)?"
 LABEL = r"[^\s“]+?"
 
@@ -233,7 +233,7 @@ class Trees:
         at_edge = start < self.sentence.start or stop == self.sentence.stop
         return [word.form for word in gold], [word.form for word in own], at_edge
 
-    def cut(self, system, gold):
+    def cut(self, system_count, system, gold_count, gold):
         """At a sentence's edge, some of the system's words may be those of the neighbour."""
         forms, own, at_edge = self._unaligned()
         ends = range(len(own) + 1)
@@ -241,7 +241,11 @@ class Trees:
         return (
             self.own < 0
             and _reads(gold, "|".join(forms))
-            and any(_reads(system, "|".join(run)) if system else not run for run in runs)
+            and gold_count in (None, f"{len(forms):,}")
+            and any(
+                _reads(system, "|".join(run)) and system_count == f"{len(run):,}" if system else not run
+                for run in runs
+            )
         )
 
     def lacking(self, word):
@@ -263,7 +267,8 @@ STATEMENTS = {
         rf"The sentence was cut between ({NAME}) and ({NAME})": Trees.sentence_cut,
         "A sentence break was missed": Trees.break_missed,
         rf"({QUOTE}) was (not seen as|taken for) one expression": Trees.expression,
-        rf"The system has (?:no word of its own for|({QUOTE}) where the gold has) ({QUOTE})": Trees.cut,
+        rf"The system has (?:no word of its own for|([\d,]+) words?, ({QUOTE}), where the gold has ([\d,]+):)"
+        rf" ({QUOTE})": Trees.cut,
         rf"The system's file lacks the text at ({NAME})": Trees.lacking,
     }.items()
 }

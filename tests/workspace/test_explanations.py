@@ -59,3 +59,10 @@ def test_a_long_phrase_keeps_its_ends_and_its_head_and_labels_keep_their_subtype
     assert texts == {
         6: "“a b … e … g h” was attached to “out” as nmod:poss. In the gold it is obl:tmod of “go”."
     }
+
+
+def test_a_cut_counts_its_words_and_puts_no_quotation_mark_beside_another(said):
+    trees, texts = said("”/2/punct Stop/0/root", "”Stop/0/root")
+    assert "The system has 1 word, [”Stop], where the gold has 2: [” | Stop]." in texts.values()
+    assert not any(trees.false_statement(row, text) for row, text in texts.items())
+    assert trees.false_statement(0, "The system has 2 words, [”Stop], where the gold has 2: [” | Stop].")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from treeviewer.diagram.sentence.view import NO_ROW
+from treeviewer.diagram.sentence.view import NO_ROW, SentenceView
 from treeviewer.diagram.shapes import Box, Line, Shape, Spot
 
 SpotsOf = Callable[[int], Sequence[Spot]]
@@ -16,6 +16,22 @@ def glow(spots_of: SpotsOf, row: int, colour: str = "selected") -> list[Shape]:
         Line(spot.line.points, colour, 8) if spot.line else Box(spot.bounds, colour, edge, 5)
         for spot in spots_of(row)
         if spot.kind in ("word", "label")
+    ]
+
+
+def reversed_arcs(view: SentenceView, spots_of: SpotsOf, row: int) -> list[Shape]:
+    """Where a system made the word the head of its gold head, the explanation is about that arc."""
+    gold = view.trees[0]
+    heads = (
+        gold.words[arc.head].row
+        for arc in gold.arcs
+        if arc.head is not None and arc.status.is_error and gold.words[arc.dependent].row == row
+    )
+    return [
+        Line(spot.line.points, "selected", 8)
+        for head in heads
+        for spot in spots_of(head)
+        if spot.line and spot.head_row == row
     ]
 
 

@@ -14,6 +14,7 @@ from treeviewer.analysis.mistakes.wording import (
     quoted_phrase,
     quoted_pieces,
 )
+from treeviewer.base.errors import counted
 from treeviewer.scoring.comparison import Comparison, Side
 from treeviewer.treebank.shape import NO_HEAD, ROOT
 from treeviewer.workspace.evaluation import Evaluation
@@ -110,7 +111,10 @@ def _unaligned(comparison: Comparison, row: int) -> str:
         return f"The system's file lacks the text at {names_of(comparison, row)[0]}."
     gold, system = cut_of(comparison, row)
     if system:
-        return f"The system has {quoted_pieces(system)} where the gold has {quoted_pieces(gold)}."
+        return (
+            f"The system has {counted(len(system), 'word')}, {quoted_pieces(system)}, "
+            f"where the gold has {len(gold):,}: {quoted_pieces(gold)}."
+        )
     return f"The system has no word of its own for {quoted_pieces(gold)}."
 
 

@@ -91,7 +91,7 @@ CASES = [
         "an/4/det e/4/compound -/4/punct mail/0/root",
         "an/2/det e-mail/0/root",
         ["tokenisation/fewer e: an - mail"],
-        "The system has “e-mail” where the gold has “e | - | mail”.",
+        "The system has 1 word, “e-mail”, where the gold has 3: “e | - | mail”.",
     ),
     (
         "go/0/root now/1/advmod ,/4/punct run/1/parataxis !/1/punct",

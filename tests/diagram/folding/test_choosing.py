@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support import conllu, workspace
+from treeviewer.diagram.folding.choosing import choose
+from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.layout import Room, Settings
 from treeviewer.diagram.layouts.registry import LAYOUTS, SIDE_BY_SIDE, VERTICAL
 from treeviewer.diagram.options import FigureOptions
@@ -100,3 +102,24 @@ def test_a_very_long_sentence_is_folded_in_the_terminal(run, tmp_path):
         (tmp_path / name).write_text(conllu(text))
     printed = run("draw", tmp_path / "gold", tmp_path / "system", "-o", "-").out
     assert "w500" in printed and "⋮" in printed and printed.count("\n") < 170
+
+
+def test_the_relative_pronoun_and_the_word_between_the_heads_come_before_neighbours():
+    gold = (
+        "Photographs/0/root of/4/case extraordinary/4/amod gatherings/1/nmod of/7/case weathered/7/amod "
+        "fishermen/4/nmod which/12/obj/PRON/PronType=Int,Rel enthusiastic/10/amod collectors/12/nsubj "
+        "occasionally/12/advmod purchase/1/acl"
+    )
+    view, first_seen = view_of(gold, gold.replace("purchase/1", "purchase/7"), 11), {}
+    for width in range(300, 1300, 20):
+        for form in unfolded(SIDE_BY_SIDE.fit(view, Settings(estimated_width), Room(width)).view.trees[0]):
+            first_seen.setdefault(form, width)
+    assert first_seen["which"] < first_seen["gatherings"] < first_seen["collectors"]
+
+
+def test_a_picture_may_shrink_a_little_for_the_rest_of_the_mistake():
+    gold = "so/3/advmod very/1/advmod left/0/root he/5/nsubj said/3/parataxis"
+    system = "so/5/advmod very/1/advmod left/5/ccomp he/5/nsubj said/0/root"
+    priorities = Priorities(view_of(gold, system, 4))
+    kept = choose(priorities, priorities.essentials(), lambda _, give: give > 1, [], [], give=1.1)[-1]
+    assert kept == {0, 2, 4}

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 
 import treeviewer
 from tests.support import conllu, sample
+from treeviewer.diagram.shapes import Line
 from treeviewer.gui.widgets.common import WrappedLabel
 
 # In the first sentence "x" has a wrong label, and "said" was made the head of "left", which takes "so" along.
@@ -230,3 +231,23 @@ def test_a_second_line_in_arabic_script_is_not_pushed_out_of_its_label(qtbot):
     assert inked_rows("Was attached to “بقاء”. In “ضروری” as obl.")[-1] == pytest.approx(
         inked_rows("Was attached to “rest”. In “needed” as obl.")[-1], abs=2
     )
+
+
+def test_the_arc_that_a_swap_is_explained_by_is_marked(start, tmp_path):
+    user = opened(start, tmp_path, GOLD, SYSTEM)
+    diagram = user.window.diagram
+    assert user.session.cursor.word == 4
+    (arc,) = (spot.line for spot in diagram.spots(2, 1) if spot.line)
+    assert Line(arc.points, "selected", 8) in diagram.underlay(1)
+
+
+def test_clearing_a_filter_keeps_the_selected_word(start, tmp_path):
+    user = opened(start, tmp_path, GOLD, SYSTEM).query("gold.rel=obj error=label")
+    assert user.session.cursor.word == 0
+    assert user.query("").session.cursor.word == 0
+
+
+def test_the_text_reaches_a_head_in_the_next_sentence(start, tmp_path):
+    gold = conllu("go/0/root", " ".join(["very/9/advmod"] * 8) + " far/0/root away/9/advmod")
+    system = conllu("go/10/ccomp " + " ".join(["very/10/advmod"] * 8) + " far/0/root away/10/advmod")
+    assert opened(start, tmp_path, gold, system).window.header.text.text.endswith("very far")

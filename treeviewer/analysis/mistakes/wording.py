@@ -26,8 +26,9 @@ def _short(form: str) -> str:
 
 
 def _in_quotes(text: str) -> str:
-    """A quotation mark could not be made out between two others, so it gets brackets."""
-    return f"“{text}”" if text.strip("\"'`“”„‘’") else f"[{text}]"
+    """A quotation mark could not be made out beside another, so it gets brackets. An apostrophe can."""
+    is_plain = text.strip("'`‘’") and text == text.strip('"“”„')
+    return f"“{text}”" if is_plain else f"[{text}]"
 
 
 def pieces(forms: list[str]) -> str:

@@ -21,7 +21,8 @@ def choose(
 ) -> list[Step]:
     """Ever more words, from `kept`: the function words, the mistakes and the others, while they fit.
 
-    `fits` is told how many times larger than its room the picture may be. Only function words get `give`.
+    `fits` is told how many times larger than its room the picture may be. Only the function words and the
+    selected word's own mistake get `give`.
     """
     history = [kept]
 
@@ -44,6 +45,7 @@ def choose(
                 return
 
     add(priorities.needed_to_judge(), give)
+    add(priorities.own_mistake(), give)
     add(mistakes)
     if others:
         add([Step({column}) for column in sorted(alone(history[-1]))])

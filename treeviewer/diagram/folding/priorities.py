@@ -1,5 +1,6 @@
 """The order in which words come out of their folds. Words are given as columns: gold words, from 0."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
@@ -18,6 +19,7 @@ Step = frozenset[int]
 
 _FUNCTION_WORDS = ("case", "mark", "cc", "aux", "cop")
 _FUNCTION_TAGS = {"ADP": "case", "SCONJ": "mark", "CCONJ": "cc", "AUX": "aux"}
+_RELATIVE = re.compile(r"PronType=[\w,]*Rel")
 _FARTHEST = 120
 """No pane shows more words in a row."""
 _WIDEST_TOKEN = 6
@@ -174,17 +176,16 @@ class Priorities:
         return [steps[column] for column in self._nearest_first(steps)]
 
     def mistakes(self, *, notes: bool, others: bool) -> list[Step]:
-        """The selected word's mistake, the heads of the words with notes, and then the other mistakes."""
+        """The heads of the words with notes, and then the other mistakes."""
         return [
-            *self.own_mistake(),
             *(self.noted() if notes else ()),
             *(self.other_mistakes() if others else ()),
         ]
 
     def context(self, kept: Step) -> list[Step]:
-        """The selected word's neighbours in its phrase, and then those of all these words.
+        """The words that link the selected word to its heads, its phrase, and then all words' neighbours.
 
-        Each step reaches back to where it started, so that the text that is shown has no holes.
+        A step to a neighbour reaches back to where it started, so that the text that is shown has no holes.
         """
         starts = self._nearest_first(kept)
         here = starts[0] if self.here is None else self.here
@@ -197,14 +198,35 @@ class Priorities:
             for end in (start - distance, start + distance)
             if 0 <= end < self.size
         ]
-        return [self._step(range(min(ends), max(ends) + 1)) for ends in stretches]
+        return [*self._links(), *(self._step(range(min(ends), max(ends) + 1)) for ends in stretches)]
+
+    def _links(self) -> list[Step]:
+        """The relative pronoun of the selected word's clause, and the gold's way between its two heads."""
+        if self.here is None:
+            return []
+        gold, heads = self.view.trees[0], self._gold_heads()
+        found = [
+            own.start
+            for own, word in zip(self.columns[0], gold.words, strict=True)
+            if heads.get(own.start) == self.here and _RELATIVE.search(word.cells.get("feats", ""))
+        ]
+        ways = []
+        for head in self._heads[self.here]:
+            way = {head}
+            while (head := heads.get(head, head)) not in way:
+                way.add(head)
+            ways.append(way)
+        if len(ways) > 1:
+            found += self._nearest_first(set.union(*ways) - set.intersection(*ways))[:_FARTHEST]
+        return [self._step([column]) for column in found]
+
+    def _gold_heads(self) -> dict[int, int]:
+        columns, arcs = self.columns[0], reversed(self.view.trees[0].arcs)
+        return {columns[arc.dependent].start: columns[arc.head].start for arc in arcs if arc.head is not None}
 
     def _phrase(self, column: int) -> set[int]:
         """A word with all that hangs under it in the gold."""
-        columns, arcs, found = self.columns[0], reversed(self.view.trees[0].arcs), {column}
-        heads = {
-            columns[arc.dependent].start: columns[arc.head].start for arc in arcs if arc.head is not None
-        }
+        heads, found = self._gold_heads(), {column}
         while more := {dependent for dependent, head in heads.items() if head in found} - found:
             found |= more
         return found

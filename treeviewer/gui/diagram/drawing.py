@@ -6,7 +6,7 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 from treeviewer.base.records import replace
 from treeviewer.diagram.folding.choosing import Reach
 from treeviewer.diagram.layouts.registry import SIDE_BY_SIDE, layout_named
-from treeviewer.diagram.pointing import glow, outline, outlined_heads
+from treeviewer.diagram.pointing import glow, outline, outlined_heads, reversed_arcs
 from treeviewer.diagram.sentence.view import NO_ROW, SentenceView, columns_of
 from treeviewer.diagram.shapes import Box, Panel, Rect, Shape, Spot
 from treeviewer.gui.diagram.predicates import PredicateChooser
@@ -273,6 +273,8 @@ class SentenceDrawing(Viewport):
             (session.cursor.word, "selected"),
         ):
             shapes += [] if row is None else glow(spots_of, row, colour)
+        if self.built and session.cursor.word is not None:
+            shapes += reversed_arcs(self.built.whole, spots_of, session.cursor.word)
         if (
             row := session.cursor.word if session.cursor.hovered is None else session.cursor.hovered
         ) is not None:

@@ -47,7 +47,7 @@ class Cursor(QObject):
         elif earlier and (
             self.word is None
             or self.word >= len(state.workspace.gold)
-            or earlier.request.query != state.request.query
+            or state.request.query not in ("", earlier.request.query)
         ):
             self._place(self.sentence, None)
 

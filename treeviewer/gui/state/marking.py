@@ -8,6 +8,7 @@ from treeviewer.gui.state.view_state import ViewState
 from treeviewer.treebank.text import running_text, stretches
 
 _NEIGHBOURS = 6
+_FARTHEST_HEAD = 40
 
 
 class TextWord(Struct, frozen=True):
@@ -37,7 +38,10 @@ def marked_sentence(state: ViewState, sentence: int) -> tuple[str, list[TextWord
 
 
 def with_neighbours(state: ViewState, sentence: int) -> tuple[str, list[TextWord]]:
-    """Also the nearest words of the sentences before and after, where the system joined them to this one."""
+    """Also the nearest words of the sentences before and after, where the system joined them to this one.
+
+    They reach as far as the heads that the system chose there.
+    """
     alignment, gold = state.evaluation.comparison.alignment, state.workspace.gold
     span, (text, words) = gold.span(sentence), marked_sentence(state, sentence)
 
@@ -55,12 +59,15 @@ def with_neighbours(state: ViewState, sentence: int) -> tuple[str, list[TextWord
             TextWord(row, a + shift, b + shift, "") for row, (a, b) in enumerate(found.spans, start)
         ]
 
-    if before := joined(range(span.start - _NEIGHBOURS, span.start), 0):
+    heads = state.evaluation.comparison.system_head[span.start : span.stop].tolist()
+    near = range(max(span.start - _FARTHEST_HEAD, 0), min(span.stop + _FARTHEST_HEAD, len(gold)))
+    reach = [span.start - _NEIGHBOURS, span.stop + _NEIGHBOURS - 1, *(head for head in heads if head in near)]
+    if before := joined(range(min(reach), span.start), 0):
         more, others = excerpt(before[0], span.start, 0)
         shift = len(more) + 1
         text = f"{more} {text}"
         words = others + [TextWord(w.row, w.start + shift, w.stop + shift, w.error) for w in words]
-    if after := joined(range(span.stop, span.stop + _NEIGHBOURS), -1):
+    if after := joined(range(span.stop, max(reach) + 1), -1):
         more, others = excerpt(span.stop, after[-1] + 1, len(text) + 1)
         text, words = f"{text} {more}", words + others
     return text, words
