@@ -1,6 +1,8 @@
+import pytest
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QLineEdit
 
+from tests.support import sample
 from treeviewer.gui.widgets import icons, prompts
 
 
@@ -37,3 +39,12 @@ def test_the_window_fits_a_full_hd_screen_at_scale_factor_2(user):
         assert user.wait().window.size().toTuple() == (960, 480)
         window.resize(1280, 720)
         assert not user.wait().window.scroller.verticalScrollBar().isVisible()
+
+
+@pytest.mark.slow
+def test_the_note_under_the_measures_of_three_systems_is_whole(start):
+    user = start(*(sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap", "udpipe-raw")))
+    user.window.analysis.show_analysis("metrics")
+    note = user.wait().window.analysis.note
+    assert note.text().count("no enhanced dependencies") == 1
+    assert note.heightForWidth(note.width()) <= note.height()

@@ -224,3 +224,11 @@ def test_an_example_shows_both_heads_or_the_cut(gold, system, title, text, heads
     assert finding.to_json()["title"].startswith(title) and example.text == text
     plain = text.replace("[", "").replace("]", "")
     assert {plain[start:stop]: colour for start, stop, colour in example.span.heads} == heads
+
+
+@pytest.mark.parametrize("kind", ["text", "latex"])
+def test_a_swaps_labels_are_printed_once(run, tmp_path, kind):
+    for name, sentence in (("gold", "a/0/root b/1/nmod"), ("system", "a/2/appos b/0/root")):
+        (tmp_path / name).write_text(conllu(sentence))
+    printed = run("findings", tmp_path / "gold", tmp_path / "system", "--format", kind).out
+    assert "swapped" in printed and printed.count("appos") == 1

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from jinja2 import Environment, StrictUndefined
 from msgspec import Struct
 
+from treeviewer.analysis.mistakes.titles import kind_title
 from treeviewer.base import progress
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.records import replace
@@ -91,14 +92,17 @@ def _example(
     )
 
 
-def _examples(request: Request, draw: DrawSvg, *, with_notes: bool) -> Iterator[list[DrawnExample]]:
-    """Those of each of the costliest kinds, in the order of the findings."""
+def _examples(
+    request: Request, draw: DrawSvg, *, with_notes: bool
+) -> Iterator[tuple[str, list[DrawnExample]]]:
+    """Those of each of the costliest kinds under its title, in the order of the findings."""
     evaluation = request.evaluation
     for kind in find_kinds(evaluation, request.rows, examples=_EXAMPLES)[:_ILLUSTRATED]:
-        yield [
+        drawn = [
             _example(evaluation, draw, one.sentence - 1, one.row, with_notes=with_notes)
             for one in kind.examples
         ]
+        yield evaluation.sides.say(kind_title(kind.kind)), drawn
 
 
 def _flagged(evaluation: Evaluation, where: str) -> dict[int, int]:
@@ -143,9 +147,7 @@ def report_html(
             sections.append(_section(sheet))
         else:
             sections.append(_section(replace(sheet, chart=None), _KINDS))
-            examples = dict(
-                zip(sheet.frame["title"], _examples(request, draw, with_notes=with_notes), strict=False)
-            )
+            examples = dict(_examples(request, draw, with_notes=with_notes))
     notes = notes_within(evaluation, where)
     notes = replace(notes, columns=tuple(one for one in notes.columns if one.key != "author"))
     notes = notes if with_notes else notes.head(0)

@@ -91,7 +91,7 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
 
     def row(one: Finding) -> Row:
         cells: dict[str, str | float | None] = {
-            "title": say(kind_title(one.kind)),
+            "title": say(kind_title(one.kind, beside_labels=True)),
             "labels": kind_labels(one.kind),
             "mistakes": one.mistakes,
             "words": one.words,
@@ -135,7 +135,8 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None) -> Sheet:
     sheet = Sheet.of("Kinds of mistake", columns, map(row, found), note=note)
     sheet = replace(sheet, row_links=links(_LEADS))
     top, lost = sheet.head(_CHARTED), points_lost.lost_title(evaluation.comparison)
-    chart = Chart("bars", top.frame["title"].to_list(), [top.series("points", lost)], "Kind", lost)
+    titles = [say(kind_title(one.kind)) for one in found[:_CHARTED]]
+    chart = Chart("bars", titles, [top.series("points", lost)], "Kind", lost)
     return replace(sheet, chart=chart) if found else sheet
 
 

@@ -25,13 +25,14 @@ _NAMED_SWAPS = {
 }
 
 
-def kind_title(kind: Kind) -> str:
+def kind_title(kind: Kind, *, beside_labels: bool = False) -> str:
     if plain := _PLAIN.get((kind.type, kind.detail)):
         return plain
     gold, system = _relation(kind.gold_label), _relation(kind.system_label)
     if kind.type == Type.SWAP:
         # The labels tell such kinds apart where the title stands alone.
-        swapped = "Head and dependent swapped" + (f" ({labels})" if (labels := kind_labels(kind)) else "")
+        labels = "" if beside_labels else kind_labels(kind)
+        swapped = "Head and dependent swapped" + (f" ({labels})" if labels else "")
         text = _NAMED_SWAPS.get((kind.gold_label or "", kind.system_label or ""), swapped)
     elif kind.type == Type.LABEL:
         text = f"{gold} is labelled " + (

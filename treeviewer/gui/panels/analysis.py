@@ -73,7 +73,7 @@ class AnalysisPanel(Surface):
         for note in (self.note, self.short_note):
             note.setFont(resized(self.font(), 0.92))
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)  # A long note loses only its end.
-        self.note.setMaximumHeight(3 * self.note.fontMetrics().lineSpacing())
+        self.note.setMaximumHeight(5 * self.note.fontMetrics().lineSpacing())
         for view in (self.table, self.chart):
             view.followed.connect(self._follow)
         self.table.row_chosen.connect(self._show_row_note)

@@ -90,7 +90,7 @@ class SheetCells(Guarded, QStyledItemDelegate):
         labels = (
             visible(self.sheet.frame[LABELS][row] or "") if self.sheet and LABELS in self.sheet.frame else ""
         )
-        first, rest = broken(title.removesuffix(f" ({labels})"), metrics, int(area.width()))
+        first, rest = broken(title, metrics, int(area.width()))
         area.setHeight(metrics.height())
         beside = area.translated(0, -metrics.height()).adjusted(
             metrics.horizontalAdvance(first) + GAP, 0, 0, 0

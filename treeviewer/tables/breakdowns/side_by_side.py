@@ -91,7 +91,7 @@ class SideBySide:
         self._height = len(self._rows.labels)
         self._most_tested = min(INTERVALS, max(MOST_TESTS // max(len(self._systems) - 1, 1), 1))
         self._counted = counted
-        self._why_unmeasured = [one.why_unmeasured for one in counted.values()]
+        self._why_unmeasured = list(dict.fromkeys(one.why_unmeasured for one in counted.values()))
         self._examples = self._find_examples() if self._about.examples else []
         self._scores = {
             name: run_scores([self._rows.shares[run] for run in runs], self._height)
