@@ -174,3 +174,20 @@ def test_charts_ignore_and_keep_the_users_settings():
     with matplotlib.rc_context(own):
         assert chart_file(chart(["a_b", "50%"]), "png", "") == plain
         assert {key: matplotlib.rcParams[key] for key in own} == own
+
+
+@needs("pdftotext")
+@pytest.mark.slow
+def test_a_snippet_compiles_with_the_preamble_that_the_release_asked_for(run, tmp_path):
+    files = sample("english.gold"), sample("english.udpipe")
+    run("draw", *files, "--note", "4=Not the object", "-o", tmp_path / "f.tex")
+    source = (tmp_path / "f.tex").read_text("utf-8")
+    bare_trees = re.sub(r"(?m)^% ", "", source.partition("to edit by hand:")[2])
+    (tmp_path / "d.tex").write_text(
+        "% !TEX program = pdflatex\n"
+        r"\documentclass{article}\usepackage{tikz-dependency}\begin{document}\input{f}\par\input{f}\par"
+        f"{bare_trees}\\end{{document}}",
+        "utf-8",
+    )
+    text = compile_latex(tmp_path / "d.tex")
+    assert (text.count("Not the object"), text.count("owls")) == (2, 6)
