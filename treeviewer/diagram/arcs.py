@@ -22,6 +22,7 @@ _PORT = 7
 _FAN = 56  # The most room that a word's arcs take on one side of it.
 _CORNER = 7
 _LONG_ARC = 360
+_OVERHANG = 20  # A wider label over the first or last word moves inwards.
 _MAX_TEXT = 48
 
 
@@ -132,19 +133,23 @@ class ArcPlan:
         result = [0.0] * len(self.tree.words)
         for arc, width, ports in zip(self.tree.arcs, self.widths, self.ports, strict=True):
             if arc.head is None:
-                result[arc.dependent] = max(result[arc.dependent], width / 2 + abs(ports[1]))
+                result[arc.dependent] = max(result[arc.dependent], min(width / 2, _OVERHANG) + abs(ports[1]))
         return result
 
-    def place(self, centres: Sequence[float], direction: int) -> list[PlacedArc]:
+    def place(
+        self, centres: Sequence[float], direction: int, margins: tuple[float, float]
+    ) -> list[PlacedArc]:
         """Place the arcs, shortest first, each one level above all that it overlaps."""
         arcs, ends, extents = self.tree.arcs, [], []
         for arc, width, (head, dependent) in zip(arcs, self.widths, self.ports, strict=True):
             x = centres[arc.dependent] + direction * dependent
             start = x if arc.head is None else centres[arc.head] + direction * head
             ends.append((start, x))
-            extents.append(
-                (x - width / 2 - 1, x + width / 2 + 1) if arc.head is None else (min(start, x), max(start, x))
-            )
+            if arc.head is None:
+                left = min(max(x - width / 2, margins[0]), margins[1] - width)
+                extents.append((left - 1, left + width + 1))
+            else:
+                extents.append((min(start, x), max(start, x)))
         edges = sorted({x for extent in extents for x in extent})
         heights = np.zeros(len(edges), np.int32)
         levels = [0] * len(arcs)
@@ -155,8 +160,13 @@ class ArcPlan:
             heights[under] = levels[index] = int(heights[under].max()) + 1
         uprights = sorted((x, level) for pair, level in zip(ends, levels, strict=True) for x in pair)
         return [
-            PlacedArc(arc, *pair, level, _label_place(pair, level, width, uprights))
-            for arc, pair, level, width in zip(arcs, ends, levels, self.widths, strict=True)
+            PlacedArc(
+                arc,
+                *pair,
+                level,
+                sum(extent) / 2 if arc.head is None else _label_place(pair, level, width, uprights),
+            )
+            for arc, pair, extent, level, width in zip(arcs, ends, extents, levels, self.widths, strict=True)
         ]
 
 

@@ -6,7 +6,7 @@ from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.diagram.layouts.arc_drawing import heading_shapes
 from treeviewer.diagram.layouts.columns import MARGIN
-from treeviewer.diagram.layouts.layout import HEADING, Settings
+from treeviewer.diagram.layouts.layout import HEADING, Settings, rows_of
 from treeviewer.diagram.layouts.registry import layout_named
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
@@ -107,7 +107,8 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         y += 4 if text else 0
 
     write(options.translation_of(view), NOTE, "ink")
-    if options.legend and (key := legend(drawn, room, measure, panels=panels)).shapes:
+    key = legend(drawn, room, measure, panels=panels, rows=rows_of(drawn, style.rows))
+    if options.legend and key.shapes:
         parts.append((0, y, key.shapes))
         width, y = max(width, key.width), y + key.height + 4
     write(view.caption if options.caption is None else options.caption, NOTE, "ink")

@@ -69,12 +69,18 @@ def _wrong(cell: str) -> str:
 
 
 def legend(
-    view: SentenceView, width: float, measure: Measure, *, folded: int = 0, panels: Sequence[Panel] = ()
+    view: SentenceView,
+    width: float,
+    measure: Measure,
+    *,
+    folded: int = 0,
+    panels: Sequence[Panel] = (),
+    rows: Sequence[str] = (),
 ) -> Panel:
     """Each entry is a piece of its arc with the shape of its label, so that greyscale loses nothing.
 
     `folded` is the number on one of the folds, to be explained too. A figure has no tooltips, so it gives its
-    `panels`, and all their other marks are explained as well.
+    `panels` and `rows`, and all their other marks are explained as well.
     """
     panel = Panel(height=ROW)
     x = float(MARGIN)
@@ -104,7 +110,7 @@ def legend(
     if boxed := {text.text for text in marked if text.colour == "label"}:
         words = [word for tree in view.trees for word in tree.words]
         cells = {name for word in words for name in word.differs if boxed & {*cell_lines(word, name)}}
-        for name in (name for name in CELLS if name in cells):
+        for name in (name for name in CELLS if name in cells and name in rows):
             left, y = add(view.sides.say(_wrong(name)), 16)
             panel.front.append(text_at(left + 8, y, "Aa", STRONG_CELL, "label", measure))
             panel.lines.append(cell_box(Rect.around(left + 8, y, 14, 14), False))

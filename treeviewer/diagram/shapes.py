@@ -149,6 +149,8 @@ class Spot(Struct, frozen=True):
     columns: range = range(0)
     """The gold words, from 0, that a fold hides."""
     node: EmptyNode | None = None
+    tree_name: str = ""
+    """Whose word or arc it is. The difference layout draws several systems as one tree."""
 
 
 class Heading(Struct, frozen=True):

@@ -102,6 +102,8 @@ class Note(Struct, frozen=True, forbid_unknown_fields=True):
     """How many sentences had this text. Before format 3, neither this nor `words` was stored."""
     order: int = 0
     """Its number among the project's notes, in the order in which they were made."""
+    system: str = ""
+    """The system whose tree was clicked, where several were shown."""
 
     @property
     def moves_word(self) -> bool:

@@ -177,3 +177,17 @@ def test_odd_trees_fold_around_any_word(case):
             panels = fit(in_focus(view, row), Style(layout), Room(220, 200), measure).panels
             assert any(panel.spots_of(row) for panel in panels)
             assert not any(legibility.overlapping(panel.front) for panel in panels)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("folder", "rows"), [("he_iahltwiki", (2827, 6547)), ("la_circse", (424, 1289))])
+def test_long_labels_from_folds_and_other_sentences_fit_a_column(folder, rows):
+    evaluation = workspace(
+        corpus(f"{folder}/gold.conllu"), corpus(f"{folder}/udpipe.raw.conllu")
+    ).evaluation()
+    for row in rows:
+        options = FigureOptions(crop="mistake", width="column", word=int(evaluation.gold.position[row]))
+        view = sentence_view(evaluation, int(evaluation.gold.sentence[row]))
+        figure, has_prepositions = legibility.exported(view, options, evaluation.gold, row)
+        assert has_prepositions and legibility.smallest_type(figure, options) > 5.999, row
+        assert "wrong XPOS" not in [text.text for text in figure.texts]  # That row is not drawn.

@@ -167,3 +167,15 @@ def test_lanes_move_closer_to_fit_a_width():
     (narrow,) = lay_out(view, Style("vertical"), measure, widest=free.width - 50)
     assert free.width - 51 < narrow.width <= free.width - 50
     assert_texts_apart(narrow)
+
+
+@pytest.mark.parametrize("rows", [(), ("upos",)])
+@pytest.mark.parametrize(("kind", "side"), [("word", "system"), ("arc", "gold"), ("arc", "system")])
+def test_no_bracket_passes_behind_a_callout(kind, side, rows):
+    loaded = workspace(conllu("as/0/root well/1/fixed as/1/fixed"), conllu("as/0/root well/1/fixed as/1/obj"))
+    note = replace(loaded.anchors.note(kind, "A note that is long enough to wrap", Place(0, 0)), side=side)
+    view = sentence_view(loaded.evaluation(), 0, notes=[note])
+    (panel,) = lay_out(view, Style("vertical", rows), measure)
+    (callout,) = (spot.bounds for spot in panel.spots if spot.uid)
+    spines = [line.points[1][0] for line in panel.lines if getattr(line, "dash", ()) == (3, 2)]
+    assert len(spines) == 2 and spines[0] < callout.left < callout.right < spines[1]

@@ -109,3 +109,26 @@ def test_a_note_has_several_lines_also_after_editing(user):
     user.window.annotator.edit(user.session.store.project.notes[0].uid)
     user.wait().press("Ctrl+End", "Shift+Return").type("Three").press("Return")
     assert user.notes == [("word", "book", "One\nTwo\nThree")]
+
+
+@pytest.mark.slow
+def test_a_note_on_another_systems_arc_stays_on_its_tree(start):
+    user = start(*(sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")))
+    looks, diagram = user.session.looks, user.window.diagram
+    other = user.session.current.workspace.names[1]
+    looks.toggle_system(other)
+    user.wait().click(diagram.viewport(), user.point_of(lambda s: (s.kind, s.row, s.tree) == ("label", 5, 2)))
+    user.press("A").type("Here").press("Return")
+    assert [note.system for note in user.session.store.project.notes] == [other]
+
+    def callouts():
+        panels = user.wait().window.diagram.scene.panels
+        return [at for at, panel in enumerate(panels) for spot in panel.spots if spot.uid]
+
+    assert callouts() == [2]
+    for layout in ("stacked", "mirrored", "difference", "vertical"):
+        looks.set_layout(layout)
+        assert callouts() == [0], layout
+    looks.set_layout("side-by-side")
+    looks.toggle_system(other)
+    assert callouts() == [1]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from treeviewer.base.records import replace
 from treeviewer.diagram.arcs import LEVEL, shown
 from treeviewer.diagram.folding.hiding import fold_to
-from treeviewer.diagram.sentence.view import Arc, Fold, SentenceView, Tree, gold_length
+from treeviewer.diagram.sentence.view import Arc, Fold, SentenceView, Status, Tree, gold_length
 from treeviewer.diagram.shapes import CELL, STRONG_CELL, Box, Measure, Rect, Shape, text_at
 
 FOLD_LINE = 14
@@ -31,6 +31,8 @@ class Folding(Struct, frozen=True):
     is_tight: bool = False
     all_arcs: bool = True
     """If not, only those of the selected word and its mistake are drawn. That saves height."""
+    all_subtypes: bool = True
+    """If not, an arc that starts on a fold has dots for its subtype. That saves width."""
 
     @classmethod
     def of_rows(cls, view: SentenceView, kept: frozenset[int]) -> "Folding":
@@ -47,6 +49,8 @@ class Folding(Struct, frozen=True):
             view = fold_to(
                 view, self.kept, lambda run: texts.wrapped(run.start, run.stop, self.width, self.lines)[0]
             )
+        if not self.all_subtypes:
+            view = replace(view, trees=tuple(map(_with_short_labels, view.trees)))
         if self.all_arcs:
             return view
         trees = (
@@ -54,6 +58,18 @@ class Folding(Struct, frozen=True):
             for tree in view.trees
         )
         return replace(view, trees=tuple(trees))
+
+
+def _with_short_labels(tree: Tree) -> Tree:
+    def shortened(arc: Arc) -> Arc:
+        relation, _, subtype = arc.label.partition(":")
+        is_from_fold = arc.head is not None and tree.words[arc.head].fold
+        # Of a wrong label, the subtype may be just what is wrong.
+        if subtype and is_from_fold and tree.words[arc.dependent].status != Status.LABEL:
+            return replace(arc, label=relation + _DOTS)
+        return arc
+
+    return replace(tree, arcs=tuple(map(shortened, tree.arcs)))
 
 
 def is_in_focus(view: SentenceView, tree: Tree, arc: Arc) -> bool:
@@ -125,8 +141,12 @@ class FoldTexts:
         return first + [line[::-1] for line in last[::-1]]
 
 
+def has_only_dots(fold: Fold) -> bool:
+    return fold.lines == (_DOTS,)
+
+
 def fold_width(fold: Fold, measure: Measure) -> float:
-    if fold.lines == (_DOTS,):
+    if has_only_dots(fold):
         return _DOTS_WIDTH
     return max(measure(line, CELL) for line in fold.lines) + 2 * _PADDING
 

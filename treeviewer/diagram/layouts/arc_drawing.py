@@ -14,9 +14,17 @@ from treeviewer.diagram.arcs import (
     name_shapes,
     shown,
 )
-from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_shapes
+from treeviewer.diagram.folding.boxes import count_shapes, fold_height, fold_shapes, has_only_dots
 from treeviewer.diagram.layouts.callouts import Band, Target
-from treeviewer.diagram.layouts.columns import FOLD_GAP, Columns, cell_lines, in_line, word_colour, word_font
+from treeviewer.diagram.layouts.columns import (
+    FOLD_GAP,
+    MARGIN,
+    Columns,
+    cell_lines,
+    in_line,
+    word_colour,
+    word_font,
+)
 from treeviewer.diagram.layouts.layout import HEADING, Settings, rows_of
 from treeviewer.diagram.layouts.marks import cell_box, is_piece_in_focus
 from treeviewer.diagram.sentence.cells import READING_AIDS
@@ -60,12 +68,12 @@ class ArcDrawing:
         plans = [ArcPlan(tree, measure) for tree in view.trees]
         self.columns = Columns(view, plans, self.rows, measure)
         self.centres = [[self.columns.centre(word) for word in tree.words] for tree in view.trees]
+        margins = MARGIN, self.columns.width - MARGIN
         self.arcs = [
-            plan.place(xs, self.columns.direction) for plan, xs in zip(plans, self.centres, strict=True)
+            plan.place(xs, self.columns.direction, margins)
+            for plan, xs in zip(plans, self.centres, strict=True)
         ]
         self.levels = [level_heights(arcs, settings.level) for arcs in self.arcs]
-        self.noted = min(1, len(view.trees) - 1)
-        """The tree that carries the notes that are not on the gold."""
 
     def panel(self) -> Panel:
         return Panel(self.columns.width)
@@ -78,13 +86,17 @@ class ArcDrawing:
         return self.arcs_height(tree) + self.above(tree).height
 
     def _tree_of(self, mark: Mark) -> int:
-        return 0 if mark.note.side == "gold" else self.noted
+        return 0 if mark.note.side == "gold" else min(mark.system_tree, len(self.view.trees) - 1)
 
     def _arc_marks(self, tree: int) -> list[tuple[Mark, PlacedArc]]:
         words = self.view.trees[tree].words
         marks = [mark for mark in self.marks if mark.note.kind == "arc" and self._tree_of(mark) == tree]
-        by_row = {words[placed.arc.dependent].row: placed for placed in self.arcs[tree]} if marks else {}
-        return [(mark, by_row[mark.row]) for mark in marks if mark.row in by_row]
+        found = []
+        for mark in marks:
+            if arcs := [one for one in self.arcs[tree] if words[one.arc.dependent].row == mark.row]:
+                chosen = (one for one in arcs if mark.note.system in one.arc.chosen_by)
+                found.append((mark, next(chosen, arcs[-1])))
+        return found
 
     def above(self, tree: int) -> Band:
         return Band(
@@ -95,7 +107,7 @@ class ArcDrawing:
 
     def _on_words(self, y: float) -> list[tuple[Mark, Target | None]]:
         """All notes but those on arcs that are drawn. Their leaders end at this height."""
-        on_arcs = {mark.note.uid for tree in {0, self.noted} for mark, _ in self._arc_marks(tree)}
+        on_arcs = {mark.note.uid for tree in range(len(self.arcs)) for mark, _ in self._arc_marks(tree)}
         found: list[tuple[Mark, Target | None]] = []
         for mark in (mark for mark in self.marks if mark.text and mark.note.uid not in on_arcs):
             left, right = self.columns.extent(mark.start, mark.end)
@@ -167,6 +179,7 @@ class ArcDrawing:
         marks = [
             (mark, self._on_arc(1, stubs[mark.row], y, 1) if mark.row in stubs else target)
             for mark, target in self._on_words(y)
+            if self._tree_of(mark) < 2
         ]
         marks += [(mark, self._on_arc(1, arc, y, 1)) for mark, arc in self._arc_marks(1)]
         panel.height = self._band(panel, marks, y + self.arcs_height(1)) + 6
@@ -197,7 +210,8 @@ class ArcDrawing:
             bounds, shapes = label_shapes(placed.label_x, y, arc.text, arc.status, self.measure, arc.pale)
             panel.front += shapes + name_shapes(placed.label_x, y, arc, direction, self.measure)
             head_row = None if arc.head is None else words[arc.head].row
-            panel.spots.append(Spot("label", bounds, words[arc.dependent].row, tree, head_row, line))
+            row, name = words[arc.dependent].row, next(iter(arc.chosen_by), self.view.trees[tree].name)
+            panel.spots.append(Spot("label", bounds, row, tree, head_row, line, tree_name=name))
 
     def _highlights(self, panel: Panel, base: float) -> None:
         for mark in self.marks:
@@ -246,12 +260,16 @@ class ArcDrawing:
         panel.front += fold_shapes(
             [in_line(self.view, line) for line in fold.lines], box, word.matched, self.measure
         )
+        panel.spots.append(Spot("fold", box, NO_ROW, tree, columns=fold.columns))
+        if fold.wrong and has_only_dots(fold):  # Above so narrow a box, the count would hide its arcs.
+            count = count_shapes(fold.wrong, box.centre[0], box.bottom + 4, self.measure)
+            panel.front += count
+            return count[0].bounds.bottom
         if fold.wrong:
             has_arcs = any(arc.head == index for arc in self.view.trees[tree].arcs)
             is_roomy = self.levels[tree][-1] == 0 or self.levels[tree][1] >= LEVEL + 6
             x, y = box.right - 5 if has_arcs else box.centre[0], top - (10 if is_roomy else 3.5)
             panel.front += count_shapes(fold.wrong, x, y, self.measure)
-        panel.spots.append(Spot("fold", box, NO_ROW, tree, columns=fold.columns))
         return box.bottom
 
     def _word(self, panel: Panel, tree: int, word: Word, x: float, y: float) -> None:
@@ -273,7 +291,7 @@ class ArcDrawing:
             )
         panel.front.append(text)
         if word.row != NO_ROW:
-            panel.spots.append(Spot("word", bounds, word.row, tree))
+            panel.spots.append(Spot("word", bounds, word.row, tree, tree_name=self.view.trees[tree].name))
         elif word.node:
             panel.spots.append(Spot("node", bounds, NO_ROW, tree, node=word.node))
 

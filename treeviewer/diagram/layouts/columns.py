@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from treeviewer.base.text import in_right_to_left_line, visible
 from treeviewer.diagram.arcs import ArcPlan, label_width, shown
-from treeviewer.diagram.folding.boxes import fold_width
+from treeviewer.diagram.folding.boxes import fold_width, has_only_dots
 from treeviewer.diagram.sentence.view import SentenceView, Status, Word
 from treeviewer.diagram.shapes import CELL, STRONG_CELL, STRONG_WORD, WORD, Font, Measure
 
@@ -63,9 +63,8 @@ class Columns:
         for tree, plan in zip(view.trees, plans, strict=True):
             keys = [(word.start, word.end) for word in tree.words]
             for key, word, reach, overhang in zip(keys, tree.words, plan.reach, plan.overhang(), strict=True):
-                for_arcs = max(
-                    2 * reach + TIGHT_GAP, LEAST_ANCHOR if word.fold and word.fold.wrong and reach else 0
-                )
+                is_anchor = word.fold and word.fold.wrong and reach and not has_only_dots(word.fold)
+                for_arcs = max(2 * reach + TIGHT_GAP, LEAST_ANCHOR if is_anchor else 0)
                 needs[key] = max(needs[key], word_width(word, rows, measure, gap), for_arcs)
                 overhangs[key] = max(overhangs[key], overhang)
             for bracket in tree.brackets:
@@ -79,11 +78,9 @@ class Columns:
         self._edges = list(self._x)
         reaches = [(self._middle(key), overhang) for key, overhang in overhangs.items()]
         self._shift = MARGIN + max([0, *(overhang - x for x, overhang in reaches)])
-        self.width = (
-            self._shift
-            + max([*self._x.values(), *(x + overhang for x, overhang in reaches)], default=0)
-            + MARGIN
-        )
+        end = max([*self._x.values(), *(x + overhang for x, overhang in reaches)], default=0)
+        widest_label = max((width for plan in plans for width in plan.widths), default=0)
+        self.width = max(self._shift + end, MARGIN + widest_label) + MARGIN
 
     @staticmethod
     def _solve(

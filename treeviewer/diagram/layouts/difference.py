@@ -16,7 +16,10 @@ def differences(view: SentenceView) -> SentenceView:
         group = next((one for one in groups if not any(_clash(gold, tree, other) for other in one)), None)
         groups.append([tree]) if group is None else group.append(tree)
     above = _missed_by_any(gold, view.trees[2:])
-    return replace(view, trees=(above, *(_merged(gold, group) for group in groups)))
+    merged_into = {id(tree): number for number, group in enumerate(groups, 1) for tree in group}
+    places = {number: merged_into[id(tree)] for number, tree in enumerate(view.trees[1:], 1)}
+    marks = tuple(replace(mark, system_tree=places.get(mark.system_tree, 1)) for mark in view.marks)
+    return replace(view, trees=(above, *(_merged(gold, group) for group in groups)), marks=marks)
 
 
 def _missed_by_any(gold: Tree, others: Sequence[Tree]) -> Tree:

@@ -83,10 +83,10 @@ class Estimate:
             yield reached, self._priorities.size, True
 
     def _fold(self, start: int, stop: int, folding: Folding, heads: set[int | None]) -> tuple[float, int]:
-        """Its width and its lines. Where arcs start on it, its count of errors stands beside them."""
+        """Its width and its lines. Where arcs start on its text, its count of errors stands beside them."""
         lines, width = self.texts.wrapped(start, stop, folding.width, folding.lines)
         has_count = self._wrong_before[start] < self._wrong_before[stop]
-        is_anchor = has_count and not heads.isdisjoint(range(start, stop))
+        is_anchor = has_count and folding.width > 0 and not heads.isdisjoint(range(start, stop))
         return max(width + FOLD_GAP, LEAST_ANCHOR * is_anchor), len(lines)
 
     def _heads(self, kept: frozenset[int], folding: Folding) -> set[int | None]:

@@ -219,4 +219,8 @@ class _Fitter:
             if tried[best].panels[0].width > self.room.width * self.room.give:
                 narrower = self._laid_out(history[best])
                 tried[best] = narrower if self._holds(narrower, height) else tried[best]
+        if tried[best].panels[0].width > self.room.width * self.room.give:
+            folding = replace(tried[best].folding, width=0, all_subtypes=False)
+            if self._holds(narrowest := self.layout.folded(self.view, self.settings, folding), height):
+                return narrowest
         return tried[best]

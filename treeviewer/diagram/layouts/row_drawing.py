@@ -29,6 +29,7 @@ from treeviewer.diagram.shapes import (
 
 _GAP = 10
 _LEAST_MIDDLE = 190  # Between the arcs of the two sides, where there are notes or folds.
+_LEAST_CALLOUT = 110  # Between the brackets that pass it.
 
 
 def _shortened(text: str, width: float, measure: Measure) -> str:
@@ -94,6 +95,8 @@ class RowDrawing:
         ]
         if any(mark.text for mark in self.marks) or any(row.word.fold for row in self.rows):
             words = max(words, _LEAST_MIDDLE - sum(columns) - sum(side.labels_end for side in sides[:2]))
+        for at in (self._row_of(mark) for mark in self.marks if mark.text):
+            words = max(words, _LEAST_CALLOUT - sum(columns) - sum(side.room_under(at) for side in sides[:2]))
         gold_edge = MARGIN + room[0]
         self.words = gold_edge + _GAP, gold_edge + _GAP + words
         self.cell_edges = list(accumulate(columns, initial=self.words[1] + _GAP))
@@ -107,8 +110,8 @@ class RowDrawing:
         """A note gets room of its own under its word, between the arcs, and so needs no leader."""
         self.notes: dict[int, list[tuple[Mark, list[str], float, float]]] = {}
         for mark in (mark for mark in self.marks if mark.text):
-            lines, width, height = note_lines(mark.text, self.middle[1] - self.middle[0] - 4, self.measure)
-            at = (self._under(mark) or [len(self.rows)])[-1]
+            low, high = self._room_under(at := self._row_of(mark))
+            lines, width, height = note_lines(mark.text, high - low - 4, self.measure)
             self.notes.setdefault(at, []).append((mark, lines, width, height))
         self.heights = [self._height(row) for row in self.rows]
         headings = [self._heading(tree) for tree in range(len(self.sides))]
@@ -116,6 +119,14 @@ class RowDrawing:
         steps = (height + self._notes_height(at) for at, height in enumerate(self.heights))
         self.tops = list(accumulate(steps, initial=(8.0, 28.0, 44.0)[lines_above]))
         self.height = self.tops[-1] + self._notes_height(len(self.rows)) + 6
+
+    def _row_of(self, mark: Mark) -> int:
+        """The row under which its callout stands."""
+        return (self._under(mark) or [len(self.rows)])[-1]
+
+    def _room_under(self, at: int) -> tuple[float, float]:
+        right = self.edges[1] + self.sides[1].room_under(at) if len(self.sides) > 1 else self.middle[1]
+        return self.edges[0] - self.sides[0].room_under(at), right
 
     def _under(self, mark: Mark) -> list[int]:
         if mark.row is None:
@@ -211,14 +222,18 @@ class RowDrawing:
 
     def _notes(self, panel: Panel, at: int) -> None:
         on_word = at < len(self.rows)
-        y, (low, high) = self.tops[at] + (self.heights[at] if on_word else 0), self.middle
+        y, (low, high) = self.tops[at] + (self.heights[at] if on_word else 0), self._room_under(at)
         for mark, lines, width, height in self.notes[at]:
             x = sum(self.words) / 2
             if mark.note.kind == "arc":
-                x = low + 14 if mark.note.side == "gold" or len(self.sides) == 1 else high - 14
+                tree = 0 if mark.note.side == "gold" else min(mark.system_tree, len(self.sides) - 1)
+                x = self.edges[tree] + self.sides[tree].outwards * (self.sides[tree].labels_end - 14)
             left = max(min(x - width / 2 + mark.note.dx, high - width), low)
             box = Rect(left, y + 5, left + width, y + 5 + height)
-            if on_word:
+            if on_word and not low <= x <= high:  # The label lies beyond a bracket or another system's arcs.
+                start = box.left if x < low else box.right, box.top + 8
+                panel.back.append(Line((start, (x, box.top + 8), (x, y - 2)), "note edge"))
+            elif on_word:
                 foot = min(max(x, box.left + 6), box.right - 6)
                 panel.back.append(Line(((foot, box.top), (foot, y - 2)), "note edge"))
             draw_callout(panel, mark, box, lines, "callout", self.measure)

@@ -52,6 +52,12 @@ class VerticalSide:
         """As far as the lanes can still be told apart."""
         self.lane = max(self.lane - by / self._count, _NARROWEST_LANE)
 
+    def room_under(self, at: int) -> float:
+        """How far a callout under this row may reach: to the arcs, or to a bracket that passes it."""
+        brackets = zip(self.brackets, self.bracket_edges, strict=True)
+        passing = (edge for bracket, edge in brackets if bracket.members[0] <= at < bracket.members[-1])
+        return min([self.labels_end, *passing])
+
     def _plan_arcs(self) -> None:
         """Each line of a row has three ports: an arc arrives at the middle one, and leaves by another."""
         rows, place = self.rows.rows, self.rows.place[self.tree]
@@ -141,7 +147,8 @@ class VerticalSide:
             panel.back.append(Line(points, "path", 7))
         panel.lines.append(line)
         head_row = None if arc.head is None else words[arc.head].row
-        panel.spots.append(Spot("label", label, words[arc.dependent].row, self.tree, head_row, line))
+        row, name = words[arc.dependent].row, self.rows.view.trees[self.tree].name
+        panel.spots.append(Spot("label", label, row, self.tree, head_row, line, tree_name=name))
 
     def _bracket(self, panel: Panel, bracket: Bracket, edge: float, tops: Sequence[float]) -> None:
         ys = [tops[member] + ROW / 2 for member in bracket.members]

@@ -57,7 +57,9 @@ def sentence_view(
     trees = [builder.tree() for builder in builders]
     if enhanced:
         trees = with_enhanced_graphs(trees, [(one.evaluation, one.side, one.words) for one in builders])
-    marks = list(_marks(current, sentence, current.snapshot.project.notes if notes is None else notes))
+    marks = list(
+        _marks([current, *others], sentence, current.snapshot.project.notes if notes is None else notes)
+    )
     return SentenceView(
         sentence,
         gold.name_of(sentence),
@@ -82,7 +84,9 @@ def _cjk_language(current: Evaluation, sentence: int) -> str:
     )
 
 
-def _marks(current: Evaluation, sentence: int, notes: Sequence[Note]) -> Iterator[Mark]:
+def _marks(systems: Sequence[Evaluation], sentence: int, notes: Sequence[Note]) -> Iterator[Mark]:
+    """A note is on its own system's tree if that is shown, and else on the first."""
+    current = systems[0]
     snapshot, span = current.snapshot, current.gold.span(sentence)
     placed = ((note, snapshot.anchors.place(note)) for note in notes)
     here = [(note, place) for note, place in placed if place and place.sentence == sentence]
@@ -105,12 +109,14 @@ def _marks(current: Evaluation, sentence: int, notes: Sequence[Note]) -> Iterato
                     start + 1 - _INSET,
                 )
             continue
-        is_right = bool(current.comparison.right[place.word]) and not current.is_alone
-        state = state_of(current.run.alignment, note, place.word, is_right=is_right)
+        at = next((at for at, one in enumerate(systems) if one.name == note.system), 0)
+        is_right = bool(systems[at].comparison.right[place.word]) and not current.is_alone
+        state = state_of(systems[at].run.alignment, note, place.word, is_right=is_right)
         if note.kind != "verdict" or not state:
             text = current.sides.text_of(note)
             text = f"{text} ({state})" if state else text
-            yield Mark(note, text, place.word, start + _INSET, min(start + note.length, len(span)) - _INSET)
+            end = min(start + note.length, len(span))
+            yield Mark(note, text, place.word, start + _INSET, end - _INSET, at + 1)
 
 
 def cell_differs(name: str, gold: str, system: str) -> bool:

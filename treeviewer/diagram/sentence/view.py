@@ -121,6 +121,8 @@ class Mark(Struct, frozen=True):
     row: int | None = None
     start: float = 0
     end: float = 0
+    system_tree: int = 1
+    """The tree that carries it, unless it is on the gold."""
 
 
 class SentenceView(Struct, frozen=True):

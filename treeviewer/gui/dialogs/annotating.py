@@ -151,7 +151,11 @@ class Annotator(QObject):
         side = "gold" if clicked and clicked.kind in ("word", "label") and not clicked.tree else "system"
         target = target or (side if clicked and clicked.kind == "label" else "word")
         blank = on_error = self._new("word", word)
-        evaluation = self._session.current.evaluation
+        evaluation, system = self._session.current.evaluation, ""
+        if clicked and clicked.tree and self._session.looks.also_shown:
+            workspace = self._session.current.workspace
+            system = clicked.tree_name if clicked.tree_name in workspace.names else evaluation.name
+            evaluation = workspace.evaluation(system)
         if word is not None and not (evaluation.is_alone or evaluation.comparison.right[word]):
             on_error = with_arcs(blank, evaluation.run.alignment, word)
         text = NoteBox()
@@ -170,7 +174,8 @@ class Annotator(QObject):
                 kind = "arc" if chosen in ("gold", "system") else chosen
                 note = replace(note, word=0, form="") if kind == "sentence" else note
                 tree = {"word": side, "gold": "gold"}.get(chosen, "system")
-                self._put("Add Note", replace(note, kind=kind, side=tree))
+                named = "" if chosen in ("gold", "sentence") else system
+                self._put("Add Note", replace(note, kind=kind, side=tree, system=named))
 
         title = f"Note on “{blank.form}”" if blank.form else "Note on the Sentence"
         dialog, _ = prompts.form_dialog(self._window, title, [("&Note", text), ("&On", on)], "Add")
