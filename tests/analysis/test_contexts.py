@@ -116,6 +116,7 @@ def test_a_planted_context_is_found_and_counted(planted):
     assert found.to_json() == {
         "title": "A subject after its head",
         "query": "gold.rel=nsubj gold.direction=left",
+        "sentences": sum(any(map(late_subject, words)) for words in sentences()),
         "words": len(late),
         "wrong": len(wrong.intersection(late)),
         "expected": pytest.approx(expected),

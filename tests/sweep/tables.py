@@ -19,7 +19,7 @@ from treeviewer.tables.sheets.writing import WRITERS, written
 from treeviewer.workspace.opening import Opening
 
 _NOT_OF_WORDS = {
-    "contexts": {"expected"},
+    "contexts": {"expected", "sentences"},
     "context-differences": {"expected"},
     "changes": {"net"},
     "change-causes": {"net"},

@@ -16,7 +16,11 @@ def equals(name: str, *values: str | int) -> Node:
 
 def equals_whole(name: str, value: str) -> Node:
     """The field has this value and no other, where `equals` would also find it in a list such as Int,Rel."""
-    return Term(Piece(name), "~", (Piece(f"^{pl.escape_regex(value)}$", quoted=True),))
+    return matches(name, f"^{pl.escape_regex(value)}$")
+
+
+def matches(name: str, pattern: str) -> Node:
+    return Term(Piece(name), "~", (Piece(pattern, quoted=True),))
 
 
 def equals_or_missing(name: str, value: str | int | None) -> Node:

@@ -8,7 +8,7 @@ import polars as pl
 
 from treeviewer.base.columns import VALUE, Ints, dictionary, gather, holds, named, optional, per_value, take
 from treeviewer.base.records import replace
-from treeviewer.query.fields import Field
+from treeviewer.query.fields import Field, flag
 from treeviewer.query.syntax import named_in
 from treeviewer.scoring.comparison import Side
 from treeviewer.scoring.labels import compared_labels
@@ -213,6 +213,7 @@ WORD_FIELDS: list[Field[Side]] = [
     ),
     Field("mwe", "Its part in a multiword expression", _mwe, values=MWE_ROLES),
     Field("mwe_category", "The category of its multiword expression", lambda side, _: side.mwes.category),
+    flag("mwt", "Whether it is part of a multiword token", lambda side: side.annotated.multiword_token >= 0),
     _number("empty_nodes", "How many empty nodes stand right after it", _empty_nodes),
     _of_empty_nodes("form", "Their forms, with spaces between them"),
     _of_empty_nodes("lemma", "Their lemmas"),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from treeviewer.base.columns import Ints, Mask, dictionary, gather, named, take
+from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, gather, holds, named, take
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
 from treeviewer.query.fields import Field, FieldTable, flag
@@ -18,7 +18,7 @@ from treeviewer.treebank.treebank import Treebank
 
 SIDES = ("gold", "system")
 ERRORS = ("none", "head", "label", "unaligned")
-_SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
+SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
 
 
 class WordTable(FieldTable):
@@ -104,12 +104,16 @@ def sentence_names(gold: Treebank) -> pl.Series:
     return gold.sent_ids.fill_null(pl.int_range(1, gold.sentence_count + 1, eager=True).cast(pl.String))
 
 
-def _documents(gold: Treebank) -> pl.Series:
+def documents(gold: Treebank) -> pl.Series:
     """Each sentence's document id. A `# newdoc` may have none, and still ends the document before it."""
     ids = gold.comment("newdoc id")
     unnamed = gold.comments.filter(pl.col("text").str.contains(r"^#\s*newdoc\s*$"))["sentence"]
     opens = ids.is_not_null().to_numpy() | np.isin(np.arange(len(ids)), unnamed.to_numpy())
     return gather(ids, np.maximum.accumulate(np.where(opens, np.arange(len(ids)), -1)))
+
+
+def verb_counts(gold: Treebank) -> Ints:
+    return gold.per_sentence(holds(gold.words["upos"], VALUE.is_in(["VERB", "AUX"])))
 
 
 def _comment_keys(table: WordTable) -> Iterable[str]:
@@ -150,8 +154,8 @@ BASE_FIELDS: list[Field[WordTable]] = [
     _of_sentence(
         "length_bin",
         "Its length as 1-10, 11-20 and so on to 51+",
-        lambda t, _: binned(t.gold.lengths, _SENTENCE_LENGTHS),
-        values=bins(*_SENTENCE_LENGTHS),
+        lambda t, _: binned(t.gold.lengths, SENTENCE_LENGTHS),
+        values=bins(*SENTENCE_LENGTHS),
     ),
     _of_sentence(
         "errors",
@@ -166,7 +170,16 @@ BASE_FIELDS: list[Field[WordTable]] = [
         lambda t: take(t.comparison.parsed, t.comparison.sentence, False),
         uses_system=True,
     ),
-    _of_sentence("doc", "The id of its document", lambda t, _: _documents(t.gold)),
+    flag(
+        "sentence.mwt",
+        "Whether it has a multiword token in the gold",
+        lambda t: take(t.gold.has_multiword_token, t.comparison.sentence, False),
+    ),
+    _of_sentence(
+        "verbs", "Its gold words tagged VERB or AUX", lambda t, _: verb_counts(t.gold), numeric=True
+    ),
+    _of_sentence("file", "The name of its gold file", lambda t, _: t.gold.files),
+    _of_sentence("doc", "The id of its document", lambda t, _: documents(t.gold)),
     _of_sentence(
         "meta.KEY",
         "The value of its comment # KEY =",

@@ -1,6 +1,9 @@
 """The sheets of hard contexts, and of the contexts in which two systems differ."""
 
-from treeviewer.analysis.contexts.finding import Context, context_differences, hard_contexts
+from collections.abc import Iterator
+
+from treeviewer.analysis.breakdown import scored_gold_words
+from treeviewer.analysis.contexts.finding import Context, context_differences, hard_contexts, hard_sentences
 from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin
 from treeviewer.query.link import NO_LINK, Link
@@ -8,12 +11,15 @@ from treeviewer.query.relation_filter import split_query
 from treeviewer.query.syntax import unparse
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.tables.statement import Statement
 
+_REMARKABLE = 0.05
+"""The share of all wrong words that a kind of sentence must have in excess, to open the findings."""
 _P = Column(
     "p_holm",
     "p, Holm",
     "p",
-    "The p-value on held-out sentences, adjusted by Holm's method for the number of contexts tested",
+    "The p-value, adjusted by Holm's method for the number of contexts tested",
     links=lambda _: NO_LINK,
 )
 
@@ -30,6 +36,33 @@ def selected_contexts(request: Request) -> list[Context]:
     return [replace(one, query=conjoin(request.where, one.query)) for one in _contexts(request)]
 
 
+def selected_sentence_kinds(request: Request) -> list[Context]:
+    """The same for the hard kinds of sentence."""
+    return [replace(one, query=conjoin(request.where, one.query)) for one in _sentence_kinds(request)]
+
+
+def _sentence_kinds(request: Request) -> list[Context]:
+    side, request = _of_gold(request)
+    found = [] if request.systems.is_biased else hard_sentences(request.evaluation, request.rows)
+    return [replace(one, query=conjoin(side, one.query)) for one, _ in found]
+
+
+def sentence_statements(request: Request) -> Iterator[Statement]:
+    evaluation = request.evaluation
+    for context, kind in [] if request.systems.is_biased else hard_sentences(evaluation):
+        inside, outside = kind.wrong / kind.words, kind.other_wrong / kind.other_words
+        # The sentence shows the plain rates, so they too must bear it out.
+        excess = min(kind.excess, (inside - outside) * kind.words)
+        if excess >= _REMARKABLE * (kind.wrong + kind.other_wrong):
+            verb = "differ" if evaluation.sides.are_neutral else "are wrong"
+            text = (
+                f"In {kind.sentences:,} sentences {kind.condition.phrase}, {inside:.0%} of the words "
+                f"{verb}, against {outside:.0%} elsewhere."
+            )
+            points = 100 * excess / scored_gold_words(evaluation.comparison)
+            yield Statement(text, context.query, context.words, points)
+
+
 def _contexts(request: Request) -> list[Context]:
     side, request = _of_gold(request)
     found = [] if request.systems.is_biased else hard_contexts(request.evaluation, request.rows)
@@ -39,6 +72,7 @@ def _contexts(request: Request) -> list[Context]:
 def context_sheet(request: Request) -> Sheet:
     columns = [
         Column("title", "Context"),
+        Column("sentences", "Sentences", "count", "The sentences that its words are in"),
         Column("words", "Words", "count", "Its gold words, without punctuation and unaligned words"),
         Column("wrong", "Wrong", "count", "Those with a wrong head or label", bar=True),
         Column("expected", "Expected", "count", "Wrong at the rate of their relations and arc lengths"),
@@ -47,16 +81,19 @@ def context_sheet(request: Request) -> Sheet:
     rows = [
         Row(
             one.to_json()
-            | {"words": Cell(one.words, Link(one.query)), "expected": Cell(round(one.expected), NO_LINK)},
+            | {
+                "sentences": Cell(one.sentences, Link(one.query)),
+                "words": Cell(one.words, Link(one.query)),
+                "expected": Cell(round(one.expected), NO_LINK),
+            },
             Link(conjoin(one.query, "error=any")),
         )
-        for one in _contexts(request)
+        for one in (*_sentence_kinds(request), *_contexts(request))
     ]
     note = (
-        "In each context more words are wrong than their relations and arc lengths would lead one to expect, "
-        "as confirmed on held-out sentences."
+        "In each context more words are wrong than their relations and arc lengths would lead one to expect."
         if rows
-        else "No hard context was confirmed on held-out sentences. A small test set can hide one."
+        else "No hard context was confirmed. A small test set can hide one."
     )
     return Sheet.of("Hard contexts", columns, rows, note=request.systems.bias or note)
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from treeviewer.base.columns import Mask
 from treeviewer.tables.analysis import Request
+from treeviewer.tables.contexts import sentence_statements
 from treeviewer.tables.reasons import reason_statements
 from treeviewer.tables.statement import Statement
 
 SOURCES: list[Callable[[Request], Iterable[Statement]]] = [
     reason_statements,
+    sentence_statements,
 ]
 """Each gives only what is remarkable, so most give nothing. The request has a system and no selection."""
 

@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from functools import reduce
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,8 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
     """Whether the file holds a predicted tree beside the gold one. `words` then has `phead` and `pdeprel`."""
     file_columns: tuple[str, ...] = ()
     """The names of the file's columns, where it has one word on each line."""
+    sentence_files: pl.Series | None = None
+    """Where several files were joined, the name of each sentence's file."""
 
     def __len__(self) -> int:
         return self.words.height
@@ -147,6 +150,12 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         return np.cumsum(steps[:-1], dtype=np.int32) - 1
 
     @lazy
+    def has_multiword_token(self) -> Mask:
+        """The sentences that have one."""
+        sentences = self.sentence[self.multiword_tokens["first"].to_numpy()]
+        return np.bincount(sentences, minlength=self.sentence_count) > 0
+
+    @lazy
     def opens_token(self) -> Mask:
         opens: Mask = self.multiword_token < 0
         opens[self.multiword_tokens["first"].to_numpy()] = True
@@ -158,6 +167,14 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         rows = np.where(inside < 0, np.arange(len(self), dtype=np.int32), inside + len(self))
         both = pl.concat([self.words[name], self.multiword_tokens[name]], rechunk=True)
         return both.gather(rows[self.opens_token])
+
+    @property
+    def files(self) -> pl.Series:
+        """The name of each sentence's file."""
+        if self.sentence_files is not None:
+            return self.sentence_files
+        name = PurePath(self.file).name.encode("utf-8", "replace").decode()
+        return pl.repeat(name, self.sentence_count, eager=True)
 
     @lazy
     def sent_ids(self) -> pl.Series:
@@ -265,6 +282,7 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
             empty_nodes=self.empty_nodes.filter(chosen).with_columns(sentence=renumbered),
             comments=self.comments.filter(chosen).with_columns(sentence=renumbered),
             as_written={},
+            sentence_files=None if self.sentence_files is None else self.sentence_files.gather(sentences),
         )
 
     @lazy

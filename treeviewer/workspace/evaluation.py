@@ -5,6 +5,7 @@ from copy import copy
 import numpy as np
 from msgspec import Struct
 
+from treeviewer.analysis.contexts.malformed_trees import with_shared_conditions
 from treeviewer.base.columns import Ints, Mask, take
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.lazy import lazy
@@ -88,9 +89,10 @@ class Evaluation(SystemWords):
     @lazy
     def problems(self) -> tuple[ProblemGroup, ...]:
         alignment = self.run.alignment
-        found = (
-            () if self.is_alone else alignment.system.problems + alignment.problems + advise(self.comparison)
-        )
+        found: tuple[ProblemGroup, ...] = ()
+        if not self.is_alone:
+            read = with_shared_conditions(alignment.system.problems, alignment.system, self.comparison)
+            found = read + alignment.problems + advise(self.comparison)
         return found + tuple(self.compared_roles.problems if self.compared_roles is not None else ())
 
     @lazy

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 
 from msgspec import field
 
+from treeviewer.analysis.contexts.malformed_trees import with_shared_conditions
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
@@ -73,7 +74,8 @@ class Workspace(Snapshot, frozen=True, eq=False):
 
     @lazy
     def problems(self) -> list[ProblemGroup]:
-        groups = [*self.gold.problems, *(group for one in self.evaluations for group in one.problems)]
+        groups = list(with_shared_conditions(self.gold.problems, self.file_gold))
+        groups += (group for one in self.evaluations for group in one.problems)
         if self.scoring.convert != "none" and not any(
             uses_spacy_labels(run.alignment.system) for run in self.runs
         ):

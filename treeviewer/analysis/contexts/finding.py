@@ -1,5 +1,6 @@
-"""Contexts that are sought in one half of the sentences and confirmed in the other."""
+"""The hard contexts of words and the hard kinds of sentence, each with its counts and its query."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,22 +8,25 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from treeviewer.analysis.contexts.confirmation import Confirmed, confirmed
-from treeviewer.analysis.contexts.search import Candidate, Outcomes
+from treeviewer.analysis.contexts.search import Outcomes
+from treeviewer.analysis.contexts.sentence_conditions import sentence_conditions
+from treeviewer.analysis.contexts.sentence_kinds import HardKind, hard_kinds
 from treeviewer.analysis.contexts.wording import title
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.query.building import all_of
 from treeviewer.query.selection import select
-from treeviewer.query.syntax import parse, unparse
+from treeviewer.query.syntax import Node, parse, unparse
 from treeviewer.query.word_table import WordTable
 from treeviewer.scoring.punctuation import punctuation_rule
 
 
 class Context(Struct, frozen=True):
-    """The counts are of both halves, and the p of the held-out one."""
+    """The counts are of all sentences. For a context of words, the p is of the held-out half."""
 
     title: str
     query: str
     """Matches its words, within the rows that were asked for."""
+    sentences: int
     words: int
     wrong: int
     expected: float
@@ -53,12 +57,34 @@ def hard_contexts(table: WordTable, rows: Mask | None = None) -> list[Context]:
 
     The rows must not depend on a system's output, or the test is biased.
     """
-    comparison = table.comparison
-    wanted = comparison.scored if rows is None else comparison.scored & rows
-    found = _found(table, wanted[: len(table.gold)], comparison.aligned, comparison.wrong, contest=False)
+    words = _Words.of_system(table, rows)
+    sample = words.sample
     return [
-        Context(title(one.candidate.conditions), query, one.words, one.hits, one.expected, one.p_holm)
-        for one, query in found
+        Context(
+            title(one.candidate.conditions),
+            query,
+            len(np.unique(sample.sentence[one.candidate.holds(sample.words)])),
+            one.words,
+            one.hits,
+            one.expected,
+            one.p_holm,
+        )
+        for one, query in words.contexts(contest=False)
+    ]
+
+
+def hard_sentences(table: WordTable, rows: Mask | None = None) -> list[tuple[Context, HardKind]]:
+    """The confirmed kinds of sentence, likewise."""
+    words, gold = _Words.of_system(table, rows), table.gold
+
+    def context(kind: HardKind) -> Context:
+        condition = kind.condition
+        query = words.query([condition.query], lambda some: condition.holds[gold.sentence[some]])
+        counts = kind.sentences, kind.words, kind.wrong, kind.expected
+        return Context(f"A sentence {condition.phrase}", query, *counts, kind.p_holm)
+
+    return [
+        (context(kind), kind) for kind in hard_kinds(words.sample, sentence_conditions(gold), gold.lengths)
     ]
 
 
@@ -73,30 +99,40 @@ def context_differences(a: WordTable, b: WordTable, rows: Mask | None = None) ->
         ContextDifference(
             title(one.candidate.conditions), query, one.hits, one.words - one.hits, one.expected, one.p_holm
         )
-        for one, query in _found(a, wanted, aligned, first.wrong, contest=True)
+        for one, query in _Words(a, wanted, aligned, first.wrong).contexts(contest=True)
     ]
 
 
-def _found(
-    table: WordTable, wanted: Mask, aligned: Mask, outcome: Mask, *, contest: bool
-) -> list[tuple[Confirmed, str]]:
-    size = len(table.gold)
-    by_tag = punctuation_rule(table.gold, "exclude") == "upos"
-    is_word = "gold.upos!=PUNCT" if by_tag else r'not gold.form~"^\\p{P}+$"'
-    limits = {is_word: select(table, is_word)[:size], "error!=unaligned": aligned[:size]}
-    words = np.flatnonzero(np.logical_and.reduce([wanted, *limits.values()]))
-    found = confirmed(table, Outcomes.of(table.comparison.gold, words, outcome), contest=contest)
-    return [
-        (one, _query(one.candidate, np.flatnonzero(wanted), limits))
-        for one in sorted(found, key=lambda one: -one.surprise)
-    ]
+class _Words:
+    """The wanted gold words that are tested: those that are aligned and no punctuation."""
 
+    def __init__(self, table: WordTable, wanted: Mask, aligned: Mask, outcome: Mask) -> None:
+        size = len(table.gold)
+        by_tag = punctuation_rule(table.gold, "exclude") == "upos"
+        is_word = "gold.upos!=PUNCT" if by_tag else r'not gold.form~"^\\p{P}+$"'
+        self._table, self._wanted = table, np.flatnonzero(wanted)
+        self._limits = {is_word: select(table, is_word)[:size], "error!=unaligned": aligned[:size]}
+        words = np.flatnonzero(np.logical_and.reduce([wanted, *self._limits.values()]))
+        self.sample = Outcomes.of(table.comparison.gold, words, outcome)
 
-def _query(candidate: Candidate, wanted: Ints, limits: dict[str, Mask]) -> str:
-    """The conditions, and those limits without which they would match more."""
-    parts, matched = [condition.query for condition in candidate.conditions], wanted[candidate.holds(wanted)]
-    for query, kept in limits.items():
-        if not kept[matched].all():
-            parts.append(parse(query))
-            matched = matched[kept[matched]]
-    return unparse(all_of(*parts))
+    @classmethod
+    def of_system(cls, table: WordTable, rows: Mask | None) -> "_Words":
+        comparison = table.comparison
+        wanted = comparison.scored if rows is None else comparison.scored & rows
+        return cls(table, wanted[: len(table.gold)], comparison.aligned, comparison.wrong)
+
+    def contexts(self, *, contest: bool) -> list[tuple[Confirmed, str]]:
+        found = sorted(confirmed(self._table, self.sample, contest=contest), key=lambda one: -one.surprise)
+        return [
+            (one, self.query([part.query for part in one.candidate.conditions], one.candidate.holds))
+            for one in found
+        ]
+
+    def query(self, conditions: Sequence[Node], holds: Callable[[Ints], Mask]) -> str:
+        """The conditions, and those limits without which they would match more."""
+        parts, matched = list(conditions), self._wanted[holds(self._wanted)]
+        for query, kept in self._limits.items():
+            if not kept[matched].all():
+                parts.append(parse(query))
+                matched = matched[kept[matched]]
+        return unparse(all_of(*parts))
