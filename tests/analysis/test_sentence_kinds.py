@@ -15,6 +15,7 @@ from treeviewer.query.building import conjoin
 from treeviewer.query.syntax import unparse
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.findings import findings_json
 from treeviewer.tables.opening import opening
 
 RATES = {"root": 0.05, "nsubj": 0.1, "obj": 0.15, "obl": 0.3}
@@ -114,6 +115,7 @@ def test_a_hard_genre_is_found_once_and_counted(hard_genre):
         "expected": pytest.approx(expected),
         "p_holm": pytest.approx(0, abs=1e-9),
     }
+    assert findings_json(Request(hard_genre))["sentences"] == [found.to_json()]
     first = opening(Request(hard_genre))[0]
     assert first.query == found.query
     assert f"{sum(inside) / len(inside):.0%} of the words are wrong" in first.text

@@ -20,7 +20,7 @@ from treeviewer.query.syntax import Node, unparse
 from treeviewer.scoring.counts import percent
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.breakdowns import points_lost
-from treeviewer.tables.contexts import selected_contexts
+from treeviewer.tables.contexts import selected_contexts, selected_sentence_kinds
 from treeviewer.tables.examples import Example, best_examples
 from treeviewer.tables.opening import opening
 from treeviewer.tables.reasons import main_reason
@@ -151,6 +151,7 @@ def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:
         "reason": (main_reason(evaluation) if rows is None else "") or None,
         "opening": [one.to_json() for one in opening(request)],
         "kinds": [one.to_json(request.where) for one in found[:top]],
+        "sentences": [one.to_json() for one in selected_sentence_kinds(request)],
         "contexts": [one.to_json() for one in selected_contexts(request)],
     }
 
