@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -143,19 +144,20 @@ def against(folder, other):
     compileall.compile_dir(other / "treeviewer", quiet=1)
     driver = [sys.executable, "-m", "tests.benchmarks.window", "first"]
 
-    def scored(files, checkout):
-        return measure([*TREEVIEWER, "score", *files], checkout=checkout).seconds
+    def printed(command, files, checkout):
+        return measure([*TREEVIEWER, command, *files], checkout=checkout).seconds
 
     def shown(files, checkout):
         with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, TREEVIEWER_HOME=home):
             return float(measure([*driver, time.time(), *files], checkout=checkout).output)
 
+    commands = {name: partial(printed, name) for name in ("score", "findings")}
     for size, pairs in ((1, 31), (40, 5)):
         files = [
             enlarged(CORPUS / "en_ewt" / f"{name}.conllu", size, folder)
             for name in ("gold", SYSTEMS["gold tokens"])
         ]
-        for title, work in (("score", scored), ("first diagram", shown)):
+        for title, work in (commands | {"first diagram": shown}).items():
             times = [(work(files, ROOT), work(files, other)) for _ in range(pairs)]
             ours, theirs = map(statistics.median, zip(*times, strict=True))
             ratio = statistics.median(one / another for one, another in times)

@@ -78,6 +78,7 @@ class Frame(Guarded, QMainWindow):
             self.files, session.preferences.recent, lambda: ask_to_open(self, session, self.files)
         )
         self._arrange()
+        self.toolbar.training_chosen.connect(self.files.set_training)
         self.analysis.enlarged.connect(self._enlarge_analysis)
         self.metrics.all.clicked.connect(lambda: self.show_analysis("metrics"))
         session.looks.changed.connect(self.follow_looks)

@@ -1,9 +1,9 @@
 """The files, the selection and the export. The scoring is with the scores, and the rest in the menus."""
 
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QWidget
 
@@ -15,11 +15,14 @@ from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.workspace.naming import stem
+from treeviewer.workspace.training_beside import training_beside
 
 _LONGEST_NAME = 24
 
 
 class Toolbar(QToolBar):
+    training_chosen = Signal(str)
+
     def __init__(self, session: Session) -> None:
         super().__init__("Toolbar", movable=False)
         self._session = session
@@ -27,6 +30,10 @@ class Toolbar(QToolBar):
         self.system = Chooser("System (S)", lambda name: session.change(system=name), widest=230)
         self.system.setFont(resized(self.font(), 1, bold=True))
         self.add = Button("Add a system…")
+        self.training = Button("", "", lambda: self.training_chosen.emit(str(self._offered)), look="link")
+        self.training.hide()
+        self._offered: Path | None = None
+        self._files = 0
         self.relation, self.query = RelationButton(session), QueryBox(session)
         self.back, self.forward = (
             Button("", f"The {which} query", icon=icon, look="flat")
@@ -35,7 +42,7 @@ class Toolbar(QToolBar):
         self.export = Button("Export figure", icon="export", look="primary")
         for field in (self.system, self.query):
             field.setFixedHeight(self.gold.sizeHint().height())
-        files = row(self.gold, self._against, self.system, self.add, spacing=GAP)
+        files = row(self.gold, self._against, self.system, self.add, self.training, spacing=GAP)
         selection = row(
             self.relation, self.query, row(self.back, self.forward, spacing=0), spacing=GAP, grow=self.query
         )
@@ -75,3 +82,15 @@ class Toolbar(QToolBar):
         self.add.setVisible(not workspace.runs)
         for step in (self.back, self.forward):
             step.setVisible(history.can_step(-1) or history.can_step(1))
+        if workspace.revisions.files != self._files:
+            self._files = workspace.revisions.files
+            self._offer_training(None)
+            self._session.tasks.submit(
+                "training offer", lambda: training_beside(workspace.inputs), self._offer_training
+            )
+
+    def _offer_training(self, path: Path | None) -> None:
+        self._offered = path
+        self.training.show_text("Add the training file" if path else "")
+        if path:
+            self.training.explain(f"Compare with {path.name}, which lies beside the gold")
