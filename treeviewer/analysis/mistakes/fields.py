@@ -1,6 +1,7 @@
 """The query fields of mistakes. All words of a mistake have its values."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import polars as pl
 from treeviewer.analysis.causes import CAUSE_NAMES, causes
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.analysis.mistakes.kinds import kinds_of
+from treeviewer.analysis.mistakes.sorting import SORTINGS
+from treeviewer.analysis.mistakes.tags import TAG_PLACES, tag_places
 from treeviewer.base.columns import Ints, Mask, codes, dictionary, gather, named, optional
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.query.fields import Field, flag
@@ -58,10 +60,14 @@ def number_column(comparison: Comparison, values: Ints) -> pl.Series:
     return optional(mistakes.by_row(values), mistakes.number >= 0)
 
 
-def _kind(table: WordTable, _: str) -> pl.Series:
-    found = kinds_of(table.comparison)
-    names = pl.Series([kind.name for kind in found.kinds], dtype=dictionary("kind"))
+def _sorted(by: str, table: WordTable, _: str) -> pl.Series:
+    found = SORTINGS[by].of(table.comparison)
+    names = pl.Series([heading.name for heading in found.headings], dtype=dictionary(f"mistake {by}"))
     return gather(names, mistakes_of(table.comparison).by_row(found.number))
+
+
+def _tag(table: WordTable, _: str) -> pl.Series:
+    return named(mistakes_of(table.comparison).by_row(tag_places(table.comparison)), TAG_PLACES)
 
 
 def _type(table: WordTable, _: str) -> pl.Series:
@@ -94,7 +100,15 @@ MISTAKE_FIELDS: list[Field[WordTable]] = [
         uses_system=True,
     ),
     _field("type", "The type of the word's mistake, such as swap or label", _type, values=TYPE_NAMES),
-    _field("kind", "Its kind, as the findings list it", _kind),
+    _field("kind", "Its kind, as the findings list it", partial(_sorted, "kind")),
+    _field(
+        "tag",
+        "Where it has a wrong UPOS: at its leading word, else at either of that word's heads, or none",
+        _tag,
+        values=TAG_PLACES,
+    ),
+    _field("confusion", 'Its leading word\'s gold and wrong UPOS, as in "AUX>VERB"', partial(_sorted, "tag")),
+    _field("word", "Its leading word, in lower case", partial(_sorted, "word")),
     _field(
         "size",
         "Its wrong words",

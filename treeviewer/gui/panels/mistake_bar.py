@@ -39,7 +39,7 @@ class MistakeBar(Surface):
     def __init__(self, session: Session, annotator: Annotator) -> None:
         super().__init__(fill="chrome", above=True, below=True)
         self._session, self._annotator = session, annotator
-        self._query = ""
+        self._query = self._tag_query = ""
         self.previous, self.next = Button(icon="left", look="flat"), Button(icon="right", look="flat")
         self.place = label()
         self.place.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -52,9 +52,12 @@ class MistakeBar(Surface):
         self.statement.setFont(resized(self.font(), 1.04, bold=True))
         self.statement.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.alike = Button("", "List all mistakes of this kind", self._follow, look="link")
-        for small in (self.remarks, self.alike):
+        self.tags = ElidedLabel(soft=True)
+        self.same_tags = Button("", "List the mistakes with these two tags", self._follow_tags, look="link")
+        for small in (self.remarks, self.alike, self.tags, self.same_tags):
             small.setFont(resized(self.font(), 0.94))
-        self.alike.setFixedHeight(self.alike.fontMetrics().height())
+        for link in (self.alike, self.same_tags):
+            link.setFixedHeight(link.fontMetrics().height())
         self.verdicts = {
             tag: Button(
                 title, f"{title}, for the whole mistake ({key})", partial(self._judge, tag), key=str(key)
@@ -69,7 +72,7 @@ class MistakeBar(Surface):
             one.setCheckable(True)
         self.details = Details(session)
         self._below, self._words = QWidget(), QWidget()
-        self._below.setLayout(row(self.remarks, self.alike, None, spacing=GAP))
+        self._below.setLayout(row(self.remarks, self.alike, self.same_tags, self.tags, None, spacing=WIDE))
         # Three lines hold nearly every explanation with its remarks, so the trees keep their place.
         height = 2 * self.statement.fontMetrics().height() + self.remarks.fontMetrics().height()
         self._words.setLayout(room := row(column(None, self.statement, self._below, None)))
@@ -114,6 +117,9 @@ class MistakeBar(Surface):
 
     def _follow(self) -> None:
         self.followed.emit(Link(self._query))
+
+    def _follow_tags(self) -> None:
+        self.followed.emit(Link(self._tag_query))
 
     def _judge(self, tag: str) -> None:
         """A click on the present verdict takes it back."""
@@ -198,5 +204,8 @@ class MistakeBar(Surface):
         self.remarks.show_text(left_to_right("   ".join(account.remarks)))
         self.remarks.setVisible(bool(account.remarks))
         self.alike.show_text(account.link)
-        self._below.setVisible(bool(account.remarks or account.link))
-        self._query = account.query
+        self.same_tags.show_text(account.tags if account.tag_query else "")
+        self.tags.show_text("" if account.tag_query else left_to_right(account.tags))
+        self.tags.setVisible(bool(self.tags.text()))
+        self._below.setVisible(bool(account.remarks or account.link or account.tags))
+        self._query, self._tag_query = account.query, account.tag_query

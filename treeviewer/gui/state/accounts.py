@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 from msgspec import Struct
 
+from treeviewer.analysis.mistakes.sorting import SORTINGS, of_parsing
+from treeviewer.analysis.mistakes.tags import mistagged
 from treeviewer.analysis.review.ranking import Review
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
@@ -15,7 +18,7 @@ from treeviewer.diagram.sentence.roles import role_remarks, sentence_proposition
 from treeviewer.editing.making_corrections import corrections_on
 from treeviewer.editing.proposals import changed_rules, proposed_edits
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.query.building import equals
+from treeviewer.query.building import all_of, equals
 from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import SIDES
 from treeviewer.scoring.tag_differences import CELLS
@@ -34,6 +37,9 @@ class Account(Struct, frozen=True):
     link: str = ""
     query: str = ""
     """What the link opens."""
+    tags: str = ""
+    """What can be said of the tags at a mistake."""
+    tag_query: str = ""
 
 
 def _quoted(state: ViewState, row: int) -> str:
@@ -72,6 +78,28 @@ def _other_systems(state: ViewState, mistake: MistakeView) -> list[str]:
     ]
 
 
+def _of_tags(state: ViewState, mistake: MistakeView) -> tuple[str, str]:
+    """A remark, and the query of the mistakes with the same confusion if there are more."""
+    evaluation, word = state.evaluation, mistake.leader
+    comparison, number = evaluation.comparison, int(state.mistakes.number[word])
+    wrong, is_neutral = mistagged(comparison), evaluation.sides.are_neutral
+    if not wrong.any() or not of_parsing(comparison)[number]:
+        return "", ""
+    if wrong[word]:
+        by_tag = SORTINGS["tag"]
+        found = by_tag.of(comparison)
+        heading = found.headings[found.number[number]]
+        if not (more := int(np.count_nonzero(found.number == found.number[number])) - 1):
+            return f"tagged {heading.labels}", ""
+        query = all_of(equals(by_tag.field, heading.name), equals("knockon", "false"))
+        return f"{more:,} more tagged {heading.labels}", unparse(query)
+    for head in (int(comparison.gold_head[word]), int(comparison.system_head[word])):
+        if head >= 0 and wrong[head]:
+            gold, system = (evaluation.column(f"{side}.upos")[head] for side in SIDES)
+            return f"{_quoted(state, head)} is tagged {gold} → {system}", ""
+    return "same tags" if is_neutral else "tags are right", ""
+
+
 def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:
     link, others = f"{mistake.alike:,} more like it" if mistake.alike else "", len(mistake.rows) - 1
     if row != mistake.leader:
@@ -80,7 +108,7 @@ def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:
         return replace(_of_word(state, row), remarks=(*runs, f"Follows from the {cause}."))
     follow = f"{others} more {'arc follows' if others == 1 else 'arcs follow'} from this." if others else ""
     remarks = tuple(filter(None, [follow, *_other_systems(state, mistake)]))
-    return Account(mistake.statement, remarks, link, mistake.query)
+    return Account(mistake.statement, remarks, link, mistake.query, *_of_tags(state, mistake))
 
 
 def _of_word(state: ViewState, row: int) -> Account:

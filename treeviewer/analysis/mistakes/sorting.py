@@ -1,0 +1,113 @@
+"""The ways to sort mistakes into the rows of the findings: by kind, by wrong tag, or by word."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+from msgspec import Struct
+
+from treeviewer.analysis.mistakes.following import Type
+from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.analysis.mistakes.kinds import kinds_of
+from treeviewer.analysis.mistakes.tags import mistagged
+from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
+from treeviewer.analysis.terms import TAGS, tag_name, with_article
+from treeviewer.base.columns import VALUE, Ints, Mask, holds
+from treeviewer.scoring.comparison import Comparison
+
+_NOT_OF_PARSING = (Type.UNPARSED, Type.TOKENISATION, Type.SPLIT, Type.PUNCTUATION)
+
+
+class Heading(Struct, frozen=True):
+    """What the mistakes of one row have in common."""
+
+    name: str
+    """Its value in the sorting's field."""
+    title: str
+    labels: str = ""
+    brief_title: str = ""
+    """For where the labels stand beside it, if the title has them too."""
+    is_last: bool = False
+
+
+class Sorted(Struct, frozen=True, eq=False):
+    headings: list[Heading]
+    number: Ints
+    """Each mistake's place among them; -1 where it is left out."""
+
+
+class Sorting(Struct, frozen=True):
+    field: str
+    title: str
+    """What the window's switch says."""
+    noun: str
+    """What a row is."""
+    sort: Callable[[Comparison], Sorted]
+
+    def of(self, comparison: Comparison) -> Sorted:
+        result: Sorted = comparison.results.get(self.sort, lambda: self.sort(comparison))
+        return result
+
+
+def _by_kind(comparison: Comparison) -> Sorted:
+    found = kinds_of(comparison)
+    headings = [
+        Heading(
+            kind.name,
+            kind_title(kind),
+            kind_labels(kind),
+            kind_title(kind, beside_labels=True),
+            kind.type == Type.PUNCTUATION,
+        )
+        for kind in found.kinds
+    ]
+    return Sorted(headings, found.number)
+
+
+def of_parsing(comparison: Comparison) -> Mask:
+    """The mistakes that are neither of segmentation nor of punctuation."""
+
+    def find() -> Mask:
+        mistakes = mistakes_of(comparison)
+        is_mark = holds(comparison.alignment.gold.words["upos"].gather(mistakes.leader), VALUE == "PUNCT")
+        return ~np.isin(mistakes.type, _NOT_OF_PARSING) & ~is_mark
+
+    result: Mask = comparison.results.get(of_parsing, find)
+    return result
+
+
+def _by_value(values: pl.Series, kept: Mask, heading: Callable[[str], Heading]) -> Sorted:
+    """`values` has one for each of the kept mistakes."""
+    number = np.full(len(kept), -1, np.int32)
+    names, number[kept] = np.unique(values.cast(pl.String).to_numpy(), return_inverse=True)
+    return Sorted(list(map(heading, names.tolist())), number)
+
+
+def _tag_heading(gold: str, system: str) -> Heading:
+    are_known = gold in TAGS and system in TAGS
+    first, second = (with_article(tag_name(tag)) if are_known else tag for tag in (gold, system))
+    title = f"{first[0].upper()}{first[1:]}" if are_known else first
+    return Heading(f"{gold}>{system}", f"{title} is tagged as {second}", f"{gold} → {system}")
+
+
+def _by_tag(comparison: Comparison) -> Sorted:
+    leader, alignment = mistakes_of(comparison).leader, comparison.alignment
+    kept = of_parsing(comparison) & mistagged(comparison)[leader]
+    gold = alignment.gold.words["upos"].gather(leader[kept]).cast(pl.String)
+    system = alignment.system.words["upos"].gather(alignment.partner[leader[kept]]).cast(pl.String)
+    pairs = dict(zip(names := gold + ">" + system, zip(gold, system, strict=True), strict=True))
+    return _by_value(names, kept, lambda name: _tag_heading(*pairs[name]))
+
+
+def _by_word(comparison: Comparison) -> Sorted:
+    kept = of_parsing(comparison)
+    forms = comparison.alignment.gold.words["form"].gather(mistakes_of(comparison).leader[kept])
+    lower = forms.cast(pl.String).str.to_lowercase()
+    return _by_value(lower, kept, lambda form: Heading(form, f"“{form}”"))
+
+
+SORTINGS = {
+    "kind": Sorting("mistake.kind", "Kind", "Kind of mistake", _by_kind),
+    "tag": Sorting("mistake.confusion", "Wrong tag", "Confusion of tags", _by_tag),
+    "word": Sorting("mistake.word", "Word", "Leading word", _by_word),
+}
