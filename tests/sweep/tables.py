@@ -17,6 +17,7 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.charts.files import sheet_chart
 from treeviewer.tables.sheets.writing import WRITERS, written
 from treeviewer.workspace.opening import Opening
+from treeviewer.workspace.training_alone import training_alone
 
 _NOT_OF_WORDS = {
     "contexts": {"expected", "sentences"},
@@ -100,6 +101,8 @@ class Tables:
             for column in sheet.columns:
                 if (link := sheet.link(row, column.key)) is None or link.query is None:
                     continue
+                if link.in_training:
+                    listed[link] = training_alone(self.workspace).evaluation().select(link.query).count
                 if link not in listed:  # Every link must open, whatever its cell holds.
                     workspace = replace(self.workspace, versus=link.versus) if link.versus else self.workspace
                     evaluation = workspace.evaluation(link.system or self.current)

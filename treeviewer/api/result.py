@@ -37,6 +37,7 @@ from treeviewer.tables.listings import in_text_order, notes_within, word_frame
 from treeviewer.tables.sheets.printing import shown_chart
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.opening import with_stored_corrections
+from treeviewer.workspace.training_alone import training_alone
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -162,8 +163,11 @@ class Result(Scored):
 
     def findings(self) -> dict[str, Any]:
         """The kinds of mistake and the hard contexts, as `treeviewer findings` gives them in JSON."""
-        self._workspace.require_systems()
         return self._document("findings")
+
+    def training(self) -> "Result":
+        """The training file as a treebank of its own, of which a finding's `train_query` can be asked."""
+        return Result(training_alone(self._workspace))
 
     def review(self, top: int | None = None) -> list[dict[str, Any]]:
         """The selected gold words that are worth a look, likeliest first, as in the command's JSON."""

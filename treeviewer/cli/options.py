@@ -73,7 +73,7 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
     reading = add_reading(parser, k_best=True)
     if train:
         reading.add_argument(
-            "--train", metavar="FILE", help="a training treebank, for the fields frequency and suspect"
+            "--train", metavar="FILE", help="the training treebank, to compare with the gold"
         )
         reading.add_argument("--treebank", metavar="NAME", help="only this one of several treebanks")
         naming = parser.add_argument_group("systems")

@@ -21,7 +21,7 @@ PURPOSES = {
     "seed": "samples, and the tables with intervals or tests",
     "system": "the tables of one system or two, and queries on a system's output",
     "versus": "the field change, and tables of two systems",
-    "train": "the fields frequency and suspect",
+    "train": "findings, the review, and the fields frequency, seen, convention and suspect",
     "corrected": "one treebank, with corrections that its gold lacks",
     "notes": "a project with notes",
     **{

@@ -19,6 +19,7 @@ from treeviewer.gui.frame import Frame
 from treeviewer.gui.menus import Menus, keys_page
 from treeviewer.gui.panels.browsing.browser import TABS
 from treeviewer.gui.state.preferences import Bookmark
+from treeviewer.gui.training_visit import TrainingVisit
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.palette import apply_theme
 from treeviewer.query.syntax import QueryError
@@ -35,6 +36,7 @@ class Window(Frame):
         self._remember = remember
         self._shown_problems: list[str] = []
         self._offered_groups: object = None
+        self._training = TrainingVisit(self)
         self.menus = Menus(self)
         for panel in (self.toolbar, self.header, self.bar):
             panel.take_actions(self.menus.named)
@@ -183,6 +185,8 @@ class Window(Frame):
         self.run_banner.hide()
         if self._remember:
             self.recoverer.look()
+        if self._training.is_turning:  # The problems of both files were told when they were read.
+            return
         groups, shown = self.session.current.workspace.problems, self._shown_problems
         self._shown_problems = [group.summary() for group in groups]
         if groups and self._shown_problems != shown:
@@ -204,6 +208,8 @@ class Window(Frame):
 
     def _offer_groups(self) -> None:
         """Once for the same runs, however often they are reloaded."""
+        if self._training.is_turning:
+            return
         groups, offered = suggested_groups(self.session.current.workspace), self._offered_groups
         self._offered_groups = groups
         if groups and groups != offered:

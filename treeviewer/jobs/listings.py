@@ -19,6 +19,7 @@ from treeviewer.tables.listings import (
 from treeviewer.tables.review import review_gold, review_json, review_sheet
 from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.training import training_json
 from treeviewer.workspace.workspace import Workspace
 
 KINDS_AS_TEXT = 15
@@ -32,17 +33,25 @@ def _notice(workspace: Workspace, job: Job, start: str) -> str:
 
 
 def findings(workspace: Workspace, job: Job) -> Output:
+    if workspace.train is not None and not workspace.runs:
+        return Output(
+            job,
+            [table_of(workspace, job, "conventions")],
+            lambda: {"signature": workspace.signature(), **training_json(request_of(workspace, job))},
+            ["train"],
+        )
+    workspace.require_systems()
     # Unless a baseline is asked for, a group too has the findings of one run.
     baseline = job.options.get("baseline", "")
     tables = [shortened(table_of(workspace, job, "findings", baseline=baseline), KINDS_AS_TEXT)]
-    for name in ("contexts", "context-differences"):
+    for name in ("contexts", "context-differences", "conventions", "constructions"):
         if ANALYSES[name].applies(workspace):
             tables.append(replace(table_of(workspace, job, name), not_in=["csv"]))
     return Output(
         job,
         tables,
         lambda: findings_json(request_of(workspace, job), job.printing.top),
-        ["top", "system"],
+        ["top", "system", "train"],
         notice="" if baseline else _notice(workspace, job, "these are the findings of"),
     )
 

@@ -41,6 +41,8 @@ _SECTIONS: dict[str, list[dict[str, str]]] = {
     "findings": [{"baseline": ""}],
     "counts": [{"by": name} for name in ("rel", "upos", "length_bin", "sentence.length_bin")],
     "contexts": [{}],
+    "conventions": [{}],
+    "constructions": [{}],
     "ranking": [{}],
     "pairs": [{}],
     "matrix": [{}],

@@ -10,6 +10,7 @@ from treeviewer.project.printing import Printing
 from treeviewer.query.syntax import named_in
 from treeviewer.tables.analysis import BASELINE, Analysis, Request
 from treeviewer.tables.catalogue import analysis_named
+from treeviewer.tables.needs import TRAINING
 from treeviewer.tables.sheets.printing import shown_columns
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.workspace import Workspace
@@ -72,6 +73,8 @@ def _reads(workspace: Workspace, job: Job, analysis: Analysis, *, is_side_by_sid
         reads.add("seed")
     if analysis.covers == "system" and not is_side_by_side:
         reads.update(analysis.reads)
+    if TRAINING in analysis.needs or analysis.name in ("findings", "contexts", "context-differences"):
+        reads.add("train")
     current = workspace.evaluation(job.system)
     if analysis.name == "oracle" and not current.run.candidates:
         reads.discard("system")
@@ -86,5 +89,5 @@ def read_by_fields(*queries: str | None, by: list[str] | None = None) -> set[str
     """The options that act through the fields which these queries and breakdowns name."""
     names = [*(by or ()), *(name for query in queries for name in named_in(query or ""))]
     parts = {part for name in names for part in str(name).lower().split(".")}
-    fields = {"train": {"frequency", "frequency_bin", "suspect"}, "versus": {"change"}}
+    fields = {"train": {"frequency", "frequency_bin", "suspect", "seen", "convention"}, "versus": {"change"}}
     return {option for option, reading in fields.items() if parts & reading}

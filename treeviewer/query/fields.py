@@ -43,6 +43,8 @@ class Field(Struct, Generic[T_contra], frozen=True):
     reads_notes: bool = False
     arguments: Callable[[T_contra], Iterable[str]] | None = None
     """What the capitals can stand for in the files at hand."""
+    applies: Callable[[T_contra], bool] = lambda _: True
+    """Whether the files at hand have what it needs, so that it is offered unasked."""
 
 
 def flag(name: str, help: str, compute: Callable[[Any], Mask], *, uses_system: bool = False) -> Field[Any]:

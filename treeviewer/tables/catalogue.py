@@ -13,7 +13,7 @@ from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import lacking_columns
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.significance import TESTS
-from treeviewer.tables import contexts, mwes, suspects
+from treeviewer.tables import contexts, mwes, suspects, training
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.breakdowns import keyed_counts
 from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet
@@ -55,8 +55,9 @@ def _factor_choices(workspace: Workspace) -> dict[str, str]:
     factors = {
         name: title for name, title in FACTORS.items() if workspace.train or not name.startswith("frequency")
     }
+    table = workspace.evaluation()
     names = [entry.name for entry in WORD_FIELDS] + [
-        entry.name for entry in FIELDS if entry.name.count(".") < 2
+        entry.name for entry in FIELDS if entry.name.count(".") < 2 and entry.applies(table)
     ]
     return factors | {name: name for name in names if name not in factors and name.islower()}
 
@@ -265,6 +266,10 @@ _BUILT_IN = (
         _MEASURE,
     ),
     Analysis("contexts", "Findings", "Hard contexts", contexts.context_sheet),
+    Analysis("conventions", "Training", "Conventions that differ", training.convention_sheet, (TRAINING,)),
+    Analysis(
+        "constructions", "Training", "Constructions it lacks", training.construction_sheet, (TRAINING, SYSTEM)
+    ),
     Analysis(
         "context-differences",
         "Findings",

@@ -26,6 +26,7 @@ from treeviewer.tables.opening import opening
 from treeviewer.tables.reasons import main_reason
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, PerRow, Row, Sheet
+from treeviewer.tables.training import training_json
 from treeviewer.workspace.evaluation import Evaluation
 
 _CHARTED = 12
@@ -153,6 +154,7 @@ def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:
         "kinds": [one.to_json(request.where) for one in found[:top]],
         "sentences": [one.to_json() for one in selected_sentence_kinds(request)],
         "contexts": [one.to_json() for one in selected_contexts(request)],
+        **training_json(request),
     }
 
 

@@ -9,9 +9,11 @@ from treeviewer.tables.analysis import Request
 from treeviewer.tables.contexts import sentence_statements
 from treeviewer.tables.reasons import reason_statements
 from treeviewer.tables.statement import Statement
+from treeviewer.tables.training import convention_statements
 
 SOURCES: list[Callable[[Request], Iterable[Statement]]] = [
     reason_statements,
+    convention_statements,
     sentence_statements,
 ]
 """Each gives only what is remarkable, so most give nothing. The request has a system and no selection."""
@@ -28,7 +30,7 @@ def opening(request: Request) -> list[Statement]:
     found = [statement for source in SOURCES for statement in source(request)]
     chosen: list[Statement] = []
     told = np.zeros(request.evaluation.comparison.alignment.gold.sentence.size, bool)
-    for statement in sorted(found, key=lambda one: -one.points):
+    for statement in sorted(found, key=lambda one: -(one.weight or one.points)):
         wrong = _wrong_words(request, statement)[: len(told)]
         if np.count_nonzero(wrong & told) <= _SAME_WORDS * np.count_nonzero(wrong):
             chosen.append(statement)

@@ -17,6 +17,8 @@ class Statement(Struct, frozen=True):
     """The points of the loss that it accounts for, by which statements are ranked."""
     system: str | None = None
     """The system that the query is asked of, where that is not the current one."""
+    weight: float | None = None
+    """What it is ranked by in place of its points, where it matters whatever the system does."""
 
     def to_json(self) -> dict[str, Any]:
         return {"text": self.text, "query": self.query, "words": self.words, "points": self.points}

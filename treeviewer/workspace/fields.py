@@ -10,6 +10,7 @@ from treeviewer.analysis.causes import CAUSE_FIELDS, CAUSE_NAMES, causes
 from treeviewer.analysis.mistakes.fields import MISTAKE_FIELDS, in_most, number_column, shared_by
 from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.analysis.suspects import suspect_column, suspect_scores
+from treeviewer.analysis.training.evidence import SEEN, Evidence, evidence_of
 from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gather, named, optional, take
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.lazy import lazy
@@ -63,6 +64,29 @@ class SystemWords(WordTable):
     def suspect_scores(self) -> Floats:
         snapshot, parsed = self.snapshot, self.comparison.alignment.system
         return suspect_scores(snapshot.require_training(), parsed, snapshot.suspect_method, snapshot.scoring)
+
+    @property
+    def training(self) -> Evidence:
+        return evidence_of(self.gold, self.snapshot.require_training(), self.comparison.scoring)
+
+
+def _has_comparable_training(table: SystemWords) -> bool:
+    return table.snapshot.train is not None and not table.training.obstacle
+
+
+def _comparable_training(table: SystemWords, field: str) -> Evidence:
+    if obstacle := table.training.obstacle:
+        raise TreeviewerError(f"{obstacle} The field {field} cannot be computed.")
+    return table.training
+
+
+def _seen(table: SystemWords, _: str) -> pl.Series:
+    return named(table.comparison.gold.rows(_comparable_training(table, "seen").seen, -1), SEEN)
+
+
+def _convention(table: SystemWords, _: str) -> pl.Series:
+    numbers = table.comparison.gold.rows(_comparable_training(table, "convention").convention, 0)
+    return optional(numbers, numbers > 0)
 
 
 def _frequency(table: SystemWords) -> Ints:
@@ -204,6 +228,20 @@ FIELDS: list[Field[Any]] = [
         "That frequency as 0, 1, 2, 3-5 and so on",
         lambda table, _: binned(_frequency(table), _FREQUENCIES),
         values=bins(*_FREQUENCIES),
+    ),
+    Field(
+        "seen",
+        "How closely the training file has the gold arc: pair, word, tags or never",
+        _seen,
+        values=SEEN,
+        applies=_has_comparable_training,
+    ),
+    Field(
+        "convention",
+        "Where the training file has another convention for the gold word, its number",
+        _convention,
+        numeric=True,
+        applies=_has_comparable_training,
     ),
     Field(
         "change",

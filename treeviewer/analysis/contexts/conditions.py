@@ -37,7 +37,7 @@ _FEATURE = r"^[\w\[\]]+=.+$"
 
 class Condition(Struct, frozen=True):
     kind: str
-    """A field of the gold word, or `feature`, `child`, `sibling` or `between`."""
+    """A field of the gold word, or `seen`, `feature`, `child`, `sibling` or `between`."""
     value: str
     holds: Callable[[Ints], Mask]
     """Which of these gold words meet it."""
@@ -46,6 +46,8 @@ class Condition(Struct, frozen=True):
     def query(self) -> Node:
         if self.kind == "degree":
             return compares("gold.degree", ">", 0)
+        if self.kind == "seen":
+            return equals("seen", self.value)
         if self.kind == "feature":
             name, _, value = self.value.partition("=")
             return equals(f"gold.feats.{name}", value)
@@ -61,6 +63,8 @@ def conditions(table: WordTable, searched: Ints) -> list[Condition]:
     for name in _FIELDS:
         progress.report(STEP)
         found += _of_field(table, name, searched)
+    if "seen" in table.fields and table.field("seen").applies(table):
+        found += _of_field(table, "seen", searched)
     side = table.comparison.gold
     trees = side.trees
     found.append(Condition("degree", "", lambda words: trees.forest.degree[words] > 0))
@@ -88,7 +92,7 @@ def _common(values: pl.Series, slots: Ints, words: Ints | slice) -> list[tuple[s
 
 
 def _of_field(table: WordTable, name: str, searched: Ints) -> Iterator[Condition]:
-    values, slots = distinct(table.column(f"gold.{name}"))
+    values, slots = distinct(table.column(name if name == "seen" else f"gold.{name}"))
     for value, slot in _common(values, slots, searched):
         repeats_rel = (name == "deprel" and ":" not in value) or (name, value) == ("direction", "root")
         if not repeats_rel:

@@ -18,10 +18,15 @@ _PHRASES = {
     "head.upos": "whose head is {}",
     "head.rel": "whose head is {}",
     "sibling": "whose head also governs {}",
+    "seen": "whose arc is in training as {}",
 }
 _NOUNS = ("form", "upos", "deprel", "rel")
 _HEADS = ("head.lemma", "head.upos", "head.rel")
 _IDIOMS = {
+    ("seen", "pair"): "whose arc is in training with both its words",
+    ("seen", "word"): "whose arc is in training with only one of its words",
+    ("seen", "tags"): "whose arc is in training only with other words",
+    ("seen", "never"): "whose arc is not in training",
     ("child", "conj"): "that starts a coordination",
     ("child", "fixed"): "that starts a fixed expression",
     ("child", "flat"): "that starts a name or other flat expression",

@@ -19,4 +19,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    return tables.print_job("findings", options)
+    return tables.print_job("findings", options, least=0)

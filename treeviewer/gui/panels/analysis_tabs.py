@@ -19,6 +19,7 @@ _MEANINGS = {
     "MWEs": "How well multiword expressions are found",
     "Measures": "Every official metric, features, kappa and whole trees",
     "Treebanks": "The scores on each treebank, and their average",
+    "Training": "Where the training file is annotated otherwise than the gold, and what it lacks",
     "Suspects": "The arcs that the training file makes unlikely",
     "Roles": "The scores and errors of semantic roles",
 }

@@ -80,6 +80,8 @@ class Files(QObject):
     """The bookmark of files that were opened where the user left them."""
     run_changed = Signal()
     """A system's file has other trees now; `changes` says how they differ."""
+    training_wanted = Signal(object)
+    """A link into the training file."""
     notes_touched = Signal()
     """The file with the notes changed on disk."""
 
@@ -177,6 +179,26 @@ class Files(QObject):
         store = Store.open(workspace.project_path) if workspace.project_path else Store()
         loaded = self._with_notes(workspace, store, stamps_of(workspace.inputs.paths))
         self._show(loaded, ViewRequest(loaded.workspace, system, query))
+
+    def detour(
+        self, workspace: Workspace, query: str, then: Callable[[], object]
+    ) -> Callable[[Callable[[], object]], None]:
+        """Show another treebank that is loaded already. The result goes back, and then calls its argument."""
+        session = self._session
+        request, changes = session.current.request, self.changes
+        left = _Loaded(request.workspace, session.store, self._shown)
+        stamps = {path: self._shown.get(path) for path in workspace.inputs.paths}
+        loaded = self._with_notes(workspace, Store(), stamps)
+        self._show(loaded, ViewRequest(loaded.workspace, None, query), then)
+
+        def go_back(then: Callable[[], object]) -> None:
+            def arrive() -> None:
+                self.changes = changes
+                then()
+
+            self._show(left, request, arrive)
+
+        return go_back
 
     def _show(self, loaded: _Loaded, request: ViewRequest, then: Callable[[], object] = lambda: None) -> None:
         def arrive() -> None:
@@ -351,6 +373,9 @@ class Files(QObject):
 
     def follow(self, link: Link, scope: str = "") -> None:
         """Open what a number stands for."""
+        if link.in_training:
+            self.training_wanted.emit(link)
+            return
         session = self._session
         request = session.request or session.current.request
         workspace = request.workspace

@@ -1,12 +1,19 @@
 """The queries that a window has shown, for Back and Forward."""
 
+from collections.abc import Callable
+
 _LONGEST = 200
 
 
 class QueryHistory:
-    def __init__(self) -> None:
-        self._queries = [""]
+    def __init__(self, first: str = "", leave: Callable[[], None] | None = None) -> None:
+        self._queries = [first]
         self._at = 0
+        self.leave = leave
+        """While the training file is in view, what a step back from the first query does."""
+
+    def leaves(self, direction: int) -> bool:
+        return self.leave is not None and self._at + direction < 0
 
     def record(self, query: str) -> None:
         """Add a query after the current one, and drop those that lay ahead."""
@@ -15,7 +22,7 @@ class QueryHistory:
             self._at = len(self._queries) - 1
 
     def can_step(self, direction: int) -> bool:
-        return 0 <= self._at + direction < len(self._queries)
+        return 0 <= self._at + direction < len(self._queries) or self.leaves(direction)
 
     def step(self, direction: int) -> str:
         self._at += direction

@@ -139,7 +139,9 @@ class Session(QObject):
         self.change_scoring(**{option: value})
 
     def step_history(self, direction: int) -> None:
-        if self.history.can_step(direction):
+        if self.history.leave and self.history.leaves(direction):
+            self.history.leave()
+        elif self.history.can_step(direction):
             self.change(query=self.history.step(direction))
 
     def follow_store(self) -> None:
@@ -164,7 +166,6 @@ class Session(QObject):
         (state, fault), earlier, arrive = outcome, self.state, self._arrive
         self.state, self.request, self._arrive = state, state.request, None
         self.cursor.state = state
-        self.history.record(state.request.query)
         self._prefetcher.follow(state)
         if earlier and earlier.key == state.key and not (arrive or fault):
             self.notes_changed.emit()
@@ -174,6 +175,7 @@ class Session(QObject):
         if arrive:
             with QSignalBlocker(self), QSignalBlocker(self.cursor):  # Panels must get the new state first.
                 arrive()
+        self.history.record(state.request.query)
         with self.tasks.after_paint() if len(state.workspace.gold) >= LARGE else nullcontext():
             self.changed.emit()
             self.cursor.moved.emit()
