@@ -20,7 +20,7 @@ from treeviewer.diagram.sentence.explanation import tree_graph
 from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.formats.writing import token_list
 from treeviewer.jobs.drawing import FigureJob, run_figure, write_figure
-from treeviewer.jobs.writing import Written
+from treeviewer.jobs.writing import Rendered
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection
 from treeviewer.workspace.workspace import Workspace
@@ -69,7 +69,7 @@ class Sentence(Scored):
 
     def _render(
         self, kind: str, options: FigureOptions, notes: Mapping[int, str], *, project_notes: bool
-    ) -> Written:
+    ) -> Rendered:
         stored = notes_for_figure(self._workspace.project.notes, with_private=project_notes)
         system, where = self._evaluation.name, self._selection.query
         job = FigureJob(

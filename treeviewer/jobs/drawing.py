@@ -6,7 +6,7 @@ from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.diagram.sentence.for_figure import figure_view
 from treeviewer.diagram.sentence.view import SentenceView
-from treeviewer.jobs.writing import Written
+from treeviewer.jobs.writing import Rendered
 from treeviewer.project.notes import Note
 from treeviewer.workspace.workspace import Workspace
 
@@ -51,8 +51,10 @@ def width_warning(view: SentenceView, options: FigureOptions) -> str | None:
     return figure_of(view, options).warning(options) if options.width else None
 
 
-def write_figure(view: SentenceView, job: FigureJob, kind: str) -> Written:
+def write_figure(view: SentenceView, job: FigureJob, kind: str) -> Rendered:
     require_qt()
     from treeviewer.diagram.qt.exporting import render
 
-    return Written(render(view, job.options, kind, document=job.standalone), width_warning(view, job.options))
+    return Rendered(
+        render(view, job.options, kind, document=job.standalone), width_warning(view, job.options)
+    )

@@ -13,7 +13,7 @@ from treeviewer.base.records import replace
 from treeviewer.diagram.options import Crop, FigureOptions
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.jobs.drawing import FigureJob, run_figure, write_figure
-from treeviewer.jobs.writing import Written
+from treeviewer.jobs.writing import Rendered
 from treeviewer.project.exports import Export, KeptFigure
 from treeviewer.project.notes import Note, Place
 from treeviewer.workspace.evaluation import Evaluation
@@ -64,21 +64,16 @@ def kept_figure(workspace: Workspace, job: FigureJob) -> KeptFigure:
         job.enhanced,
         job.predicate,
         job.standalone,
-        _forms(workspace, job.sentence),
+        workspace.gold.forms(job.sentence),
         tuple(replace(note, author="", date="") for note in here),
     )
-
-
-def _forms(workspace: Workspace, sentence: int) -> tuple[str, ...]:
-    span = workspace.gold.span(sentence)
-    return tuple(workspace.gold.words["form"].slice(span.start, len(span)))
 
 
 class _Ids:
     """From the IDs that a figure was kept with to those that its words have now."""
 
     def __init__(self, figure: KeptFigure, workspace: Workspace, sentence: int) -> None:
-        now = _forms(workspace, sentence)
+        now = workspace.gold.forms(sentence)
         # A figure of format 2 has no words, so its IDs hold only while the text is the same.
         is_same = workspace.gold.texts[sentence] == figure.place.sentence
         self._forms = figure.forms or (now if is_same else ())
@@ -109,7 +104,7 @@ class _Ids:
         return frozenset(left) if isinstance(crop, frozenset) else (min(left), max(left))
 
 
-def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: Path) -> Written:
+def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: Path) -> Rendered:
     require_qt()
     from treeviewer.diagram.qt.exporting import FORMATS
 

@@ -16,7 +16,7 @@ from treeviewer.jobs.figures import figure_file
 from treeviewer.jobs.gaps import gaps_of, refuse_new_gaps
 from treeviewer.jobs.job import Job
 from treeviewer.jobs.running import run
-from treeviewer.jobs.writing import Written, as_file
+from treeviewer.jobs.writing import Rendered, as_file
 from treeviewer.project.exports import Export
 from treeviewer.project.file import Setup
 from treeviewer.project.store import Store
@@ -71,7 +71,7 @@ def export_of(workspace: Workspace, system: str | None, where: str, **what: obje
     )
 
 
-def export_file(workspace: Workspace, export: Export, path: Path) -> Written:
+def export_file(workspace: Workspace, export: Export, path: Path) -> Rendered:
     """Of the workspace, only the files and the verdicts count. Every setting is the export's."""
     workspace.system_named(export.versus)
     inputs = workspace.inputs

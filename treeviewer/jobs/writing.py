@@ -20,7 +20,7 @@ from treeviewer.tables.sheets.writing import written
 TABLE_FORMATS = {"tex": "latex", "csv": "csv", "md": "markdown"}
 
 
-class Written(Struct, frozen=True):
+class Rendered(Struct, frozen=True):
     content: bytes | str
     warning: str | None = None
     """Why it will not look good in a paper."""
@@ -30,24 +30,24 @@ class Written(Struct, frozen=True):
         return self.content if isinstance(self.content, str) else self.content.decode()
 
 
-def write(output: Output, kind: str, line_width: int | None = None) -> Written:
+def write(output: Output, kind: str, line_width: int | None = None) -> Rendered:
     """`kind` is text, json, csv, markdown or latex, or the format of a chart."""
     if kind in CHART_FORMATS:
         from treeviewer.tables.charts.files import sheet_chart  # matplotlib is slow to import.
 
-        return Written(sheet_chart(output.sheet, kind, output.job.printing))
+        return Rendered(sheet_chart(output.sheet, kind, output.job.printing))
     if kind == "json":
-        return Written(json.dumps(_document(output), indent=1, ensure_ascii=False) + "\n")
+        return Rendered(json.dumps(_document(output), indent=1, ensure_ascii=False) + "\n")
     sheets = _sheets(output, kind)
     if kind == "text":
-        return Written(
+        return Rendered(
             "\n".join(as_text(shown_table(sheet, printing), line_width) for sheet, printing in sheets)
         )
     if kind == "latex":
         typeset = [LatexTable(sheet, printing) for sheet, printing in sheets]
         warning = " ".join(table.warning for table in typeset if table.warning)
-        return Written("\n".join(table.source() for table in typeset), warning or None)
-    return Written("\n".join(written(sheet, kind, printing) for sheet, printing in sheets))
+        return Rendered("\n".join(table.source() for table in typeset), warning or None)
+    return Rendered("\n".join(written(sheet, kind, printing) for sheet, printing in sheets))
 
 
 def kind_of(path: Path) -> str:
@@ -55,11 +55,11 @@ def kind_of(path: Path) -> str:
     return TABLE_FORMATS.get(ending, ending)
 
 
-def as_file(output: Output, path: Path) -> Written:
+def as_file(output: Output, path: Path) -> Rendered:
     """Excel reads a CSV file as UTF-8 only if it starts with a byte order mark."""
     kind = kind_of(path)
     made = write(output, kind)
-    return Written("\ufeff" + made.text) if kind == "csv" else made
+    return Rendered("\ufeff" + made.text) if kind == "csv" else made
 
 
 def options_read(output: Output, kind: str) -> set[str]:

@@ -156,12 +156,8 @@ class Anchors:
         note = Note(kind, text, gold.texts[sentence], gold.sent_ids[sentence], occurrence, twins=len(same))
         if word is None:
             return note
-        form, words = gold.words["form"][word], self._forms(sentence)
+        form, words = gold.words["form"][word], self.gold.forms(sentence)
         return replace(note, word=int(gold.position[word]), form=form, words=words)
-
-    def _forms(self, sentence: int) -> tuple[str, ...]:
-        span = self.gold.span(sentence)
-        return tuple(self.gold.words["form"].slice(span.start, len(span)).to_list())
 
     def on_word(self, sentence: int, number: int, text: str) -> Note:
         """A note on the gold word with this ID."""
@@ -231,7 +227,7 @@ class Anchors:
             return None
         if not note.word:
             return Place(sentence, None)
-        forms = self._forms(sentence)
+        forms = self.gold.forms(sentence)
         index = _word_of(note, forms)
         if (
             index is None

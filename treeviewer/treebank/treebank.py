@@ -236,6 +236,10 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
     def span(self, sentence: int) -> range:
         return range(int(self.starts[sentence]), int(self.starts[sentence + 1]))
 
+    def forms(self, sentence: int) -> tuple[str, ...]:
+        span = self.span(sentence)
+        return tuple(self.words["form"].slice(span.start, len(span)).to_list())
+
     def line_of(self, sentence: int) -> int:
         return int(self.words["line"][int(self.starts[sentence])])
 

@@ -42,7 +42,7 @@ NO_WORD = TreeWord(0, -1, "", "", "", "", "_", "_", "_")
 """Stands for the head of a word that has none."""
 
 
-class Tree:
+class CheckedTree:
     def __init__(self, words: Sequence[TreeWord], empty_nodes: Mapping[str, str]) -> None:
         """`empty_nodes` has the DEPS of each empty node, by its ID."""
         self.words, self.empty_nodes = words, empty_nodes

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from treeviewer.analysis.review.tree import Tree, TreeWord
+from treeviewer.analysis.review.tree import CheckedTree, TreeWord
 from treeviewer.analysis.terms import TAGS
 from treeviewer.scoring.labels import UD_RELATIONS
 from treeviewer.treebank.enhanced import deps_items
@@ -22,7 +22,7 @@ class Rule(Struct, frozen=True):
     name: str
     """The validator's name for the error."""
     statement: str
-    is_broken: Callable[[Tree, TreeWord], object]
+    is_broken: Callable[[CheckedTree, TreeWord], object]
     labelled: Collection[str] = ()
     under: Collection[str] = ()
     """If given, the rule is only for words with these relations, or whose heads have these."""
@@ -44,7 +44,7 @@ def _only_tagged(relation: str, tags: str) -> Rule:
     """A tag that is not UD's says nothing about the label, and neither does that of a split adverb."""
     wrong = TAGS.keys() - tags.split()
 
-    def is_broken(tree: Tree, word: TreeWord) -> bool:
+    def is_broken(tree: CheckedTree, word: TreeWord) -> bool:
         return word.tag in wrong and not (relation == "advmod" and tree.children(word, "goeswith"))
 
     statement = f"{relation} is for a word tagged {_listed(tags)}"
@@ -54,7 +54,7 @@ def _only_tagged(relation: str, tags: str) -> Rule:
 def _leaf(name: str, noun: str, relations: str, dependents: str) -> Rule:
     allowed = dependents.split()
 
-    def is_broken(tree: Tree, word: TreeWord) -> bool:
+    def is_broken(tree: CheckedTree, word: TreeWord) -> bool:
         head = tree.head(word)
         negates = word.rel == "advmod" and word.upos in ("ADV", "PART") and word.feature("Polarity") == "Neg"
         is_of_possessor = word.rel in ("acl", "appos", "nmod") and head.feature("Poss") == "Yes"
@@ -88,7 +88,7 @@ def are_ud_features(feats: str) -> bool:
     )
 
 
-def _is_one_of_two_subjects(tree: Tree, word: TreeWord) -> bool:
+def _is_one_of_two_subjects(tree: CheckedTree, word: TreeWord) -> bool:
     inner = [
         one
         for one in tree.children(tree.head(word), *_SUBJECTS)
@@ -97,16 +97,16 @@ def _is_one_of_two_subjects(tree: Tree, word: TreeWord) -> bool:
     return len(inner) > 1 and word in inner
 
 
-def _is_oblique_of_nominal(tree: Tree, word: TreeWord) -> bool:
+def _is_oblique_of_nominal(tree: CheckedTree, word: TreeWord) -> bool:
     head = tree.head(word)
     return head.upos in ("NOUN", "PRON", "PROPN") and not tree.children(head, "cop", *_SUBJECTS)
 
 
-def _is_in_fixed_name(tree: Tree, word: TreeWord) -> bool:
+def _is_in_fixed_name(tree: CheckedTree, word: TreeWord) -> bool:
     return word.tag == "PROPN" and (word.rel == "fixed" or bool(tree.children(word, "fixed")))
 
 
-def _makes_arcs_cross(tree: Tree, mark: TreeWord) -> bool:
+def _makes_arcs_cross(tree: CheckedTree, mark: TreeWord) -> bool:
     """Whether an arc passes over the mark and not over its head, and comes from no word above the mark."""
     passing = [
         word.head
@@ -117,17 +117,17 @@ def _makes_arcs_cross(tree: Tree, mark: TreeWord) -> bool:
     return mark.head >= 0 and bool(passing) and not tree.above(mark).issuperset(passing)
 
 
-def _parts(tree: Tree, word: TreeWord) -> list[TreeWord]:
+def _parts(tree: CheckedTree, word: TreeWord) -> list[TreeWord]:
     """The parts of the split word that starts here, if one does."""
     later = tree.children(word, "goeswith")
     return [word, *later] if later else []
 
 
-def _has_gap(tree: Tree, word: TreeWord) -> bool:
+def _has_gap(tree: CheckedTree, word: TreeWord) -> bool:
     return any(part.id != id for id, part in enumerate(_parts(tree, word), word.id))
 
 
-def _lacks_space(tree: Tree, word: TreeWord) -> bool:
+def _lacks_space(tree: CheckedTree, word: TreeWord) -> bool:
     return any(part.misc_item("SpaceAfter") == "No" for part in sorted(_parts(tree, word))[:-1])
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from treeviewer.analysis.review.tree import Tree, TreeWord
+from treeviewer.analysis.review.tree import CheckedTree, TreeWord
 from treeviewer.analysis.review.ud_rules import FEATURE, UD_RULES, Rule
 from treeviewer.analysis.terms import TAGS
 from treeviewer.base import progress
@@ -70,7 +70,7 @@ class Validator:
         for sentence, node, deps in gold.empty_nodes["sentence", "id", "deps"].rows():
             self._empty_nodes[sentence][node] = deps
 
-    def tree(self, sentence: int, edits: Mapping[int, Mapping[str, str]]) -> Tree:
+    def tree(self, sentence: int, edits: Mapping[int, Mapping[str, str]]) -> CheckedTree:
         """With new cells, which are given by word and column."""
         span = self.gold.span(sentence)
         words = list(starmap(TreeWord, self._columns.slice(span.start, len(span)).rows()))
@@ -78,7 +78,7 @@ class Validator:
             cells: dict[str, Any] = asdict(words[row - span.start]) | dict(edits[row])
             cells |= {"head": int(cells["head"]), "rel": cells["deprel"].partition(":")[0]}
             words[row - span.start] = TreeWord(*(cells[name] for name in TreeWord.__struct_fields__))
-        return Tree(words, self._empty_nodes.get(sentence, {}))
+        return CheckedTree(words, self._empty_nodes.get(sentence, {}))
 
     def _rules_at(self, rel: str, above: str) -> list[tuple[int, Rule]]:
         if (rel, above) not in self._by_relations:

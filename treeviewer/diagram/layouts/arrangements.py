@@ -9,7 +9,7 @@ from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import Panel
 
 
-class SideBySide(Horizontal):
+class SideBySideLayout(Horizontal):
     name = icon = "side-by-side"
     title = "Side by side"
     has_panes = True
@@ -58,7 +58,7 @@ class Mirrored(Stacked):
     stacks_trees, shares_words = False, True
 
 
-class Difference(Mirrored):
+class DifferenceLayout(Mirrored):
     name = icon = "difference"
     title = "Difference"
     only_differences = True

@@ -1,13 +1,13 @@
 """All layouts. The command line, the window and the export dialog offer what is listed here."""
 
 from treeviewer.base.errors import TreeviewerError, quoted
-from treeviewer.diagram.layouts.arrangements import Difference, Mirrored, SideBySide, Stacked
+from treeviewer.diagram.layouts.arrangements import DifferenceLayout, Mirrored, SideBySideLayout, Stacked
 from treeviewer.diagram.layouts.layout import Layout
 from treeviewer.diagram.layouts.vertical import Vertical
 
-SIDE_BY_SIDE, STACKED, VERTICAL = SideBySide(), Stacked(), Vertical()
+SIDE_BY_SIDE, STACKED, VERTICAL = SideBySideLayout(), Stacked(), Vertical()
 LAYOUTS: dict[str, Layout] = {
-    layout.name: layout for layout in (SIDE_BY_SIDE, STACKED, Mirrored(), VERTICAL, Difference())
+    layout.name: layout for layout in (SIDE_BY_SIDE, STACKED, Mirrored(), VERTICAL, DifferenceLayout())
 }
 
 

@@ -47,7 +47,7 @@ def ask_for_cells(
 ) -> None:
     """If `then` refuses, the form stays open and says why."""
     span = gold.span(int(gold.sentence[word]))
-    forms = gold.words["form"].slice(span.start, len(span)).to_list()
+    forms = gold.forms(int(gold.sentence[word]))
     heads = {str(n): f"{n}  {isolated(visible(form[:40]))}" for n, form in enumerate(forms, 1)}
     head = Chooser("Head", lambda _: None, {"0": "0  the root", **heads})
     head.setCurrentIndex(head.findData(cells["head"]))

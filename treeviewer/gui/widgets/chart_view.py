@@ -13,7 +13,7 @@ from treeviewer.gui.widgets.palette import theme_of
 from treeviewer.tables.sheets.chart import Chart
 
 if TYPE_CHECKING:
-    from treeviewer.tables.charts.drawing import Target
+    from treeviewer.tables.charts.drawing import Hotspot
     from treeviewer.tables.charts.files import ChartImage
 
 
@@ -25,7 +25,7 @@ class ChartView(Guarded, QWidget):
         self._session = session
         self._chart: Chart | None = None
         self._image = QImage()
-        self.targets: list[Target] = []
+        self.targets: list[Hotspot] = []
         self._timer = QTimer(self, singleShot=True, interval=60)
         self._timer.timeout.connect(self._draw)
         self.setAccessibleName("Chart; the table has the same numbers")
@@ -76,7 +76,7 @@ class ChartView(Guarded, QWidget):
                 painter.setPen(QColor(theme_of(self)["faint"]))
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
 
-    def _target_at(self, position: QPointF) -> "Target | None":
+    def _target_at(self, position: QPointF) -> "Hotspot | None":
         x, y = position.x() * self._image.devicePixelRatio(), position.y() * self._image.devicePixelRatio()
         hit = (target for target in self.targets if target.bounds.contains(x, y))
         return min(hit, key=lambda t: abs(t.centre[0] - x) + abs(t.centre[1] - y), default=None)

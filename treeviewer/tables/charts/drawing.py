@@ -37,7 +37,7 @@ _LETTER = 0.068
 _LINE = 0.145
 
 
-class Target(Struct, frozen=True):
+class Hotspot(Struct, frozen=True):
     """A bar, point or cell that can be clicked."""
 
     bounds: Bbox
@@ -285,7 +285,7 @@ class Drawing:
         axes.set_xlabel(visible(chart.label_axis) + which)
         axes.set_ylabel(visible(chart.value_axis))
 
-    def targets(self) -> Iterator[Target]:
+    def targets(self) -> Iterator[Hotspot]:
         height, reach = self.figure.bbox.height, self.figure.dpi / 12 if self.chart.kind == "lines" else 0
         for cell, series, at in self.cells:
             link, value = series.links[at] if series.links else None, series.values[at]
@@ -294,7 +294,7 @@ class Drawing:
                 (left, top), (right, bottom) = self.axes.transData.transform(corners).tolist()
                 bounds = Bbox.from_extents(left, height - max(top, bottom), right, height - min(top, bottom))
                 joint = " → " if self.chart.kind == "heatmap" else ", "
-                yield Target(
+                yield Hotspot(
                     bounds.padded(reach),
                     link,
                     f"{series.name}{joint}{self.chart.labels[at]}: {value:,.2f}".removesuffix(".00"),
@@ -302,10 +302,6 @@ class Drawing:
 
 
 def _compact(number: int) -> str:
-    return (
-        str(number)
-        if number < 1000
-        else f"{number / 1000:.1f}k"
-        if number < 10_000
-        else f"{number / 1000:.0f}k"
-    )
+    if number < 1000:
+        return str(number)
+    return f"{number / 1000:.1f}k" if number < 10_000 else f"{number / 1000:.0f}k"

@@ -14,7 +14,7 @@ from msgspec import Struct
 from treeviewer.base.colours import LIGHT, Theme
 from treeviewer.base.text import visible
 from treeviewer.project.printing import CENTIMETRES, Printing
-from treeviewer.tables.charts.drawing import Drawing, Target, bar_labels, legend_shape
+from treeviewer.tables.charts.drawing import Drawing, Hotspot, bar_labels, legend_shape
 from treeviewer.tables.charts.style import TYPE, require_fonts, styled
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.printing import shown_chart
@@ -30,7 +30,7 @@ class ChartImage(Struct, frozen=True):
     """RGBA"""
     width: int
     height: int
-    targets: list[Target]
+    targets: list[Hotspot]
 
 
 def chart_image(chart: Chart, theme: Theme, width: int, height: int, ratio: float = 1) -> ChartImage:
