@@ -8,6 +8,7 @@ from pathlib import Path
 
 from treeviewer.cli import main
 from treeviewer.cli.commands import window as command
+from treeviewer.gui.dialogs.exporting.figure import copy_figure
 
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -41,7 +42,7 @@ def heavy_work(window):
         "a report": lambda: commands.save_report(window),
         "an export of the wrong words": lambda: commands.save_words(window),
         "an export of all sentences": lambda: commands.save_sentences(window, predicted=True),
-        "a copy of the figure": lambda: commands.copy_figure(window),
+        "a copy of the figure": lambda: copy_figure(window.session, window.diagram.built),
     }
 
 

@@ -10,24 +10,14 @@ from treeviewer.base.text import isolated, visible
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
-def width_of(text: str) -> int:
-    return cell_len(text)
-
-
 def for_terminal(text: str, *, isolate: bool = True) -> str:
     """The text without control codes, and isolated so that right-to-left text cannot reverse its line."""
     text = _REORDERING.sub("", visible(text))
     return isolated(text) if isolate else text
 
 
-def elided(text: str, width: int) -> str:
-    line = Text(text)
-    line.truncate(width, overflow="ellipsis")
-    return line.plain
-
-
 def wrapped(text: str, width: int | None) -> list[str]:
-    if width is None or width_of(text) <= width:
+    if width is None or cell_len(text) <= width:
         return [text]
     from rich.console import Console  # Slow to import, and piped output never wraps.
 

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
-from treeviewer.base.terminal import for_terminal, width_of, wrapped
+from treeviewer.base.terminal import for_terminal, wrapped
 from treeviewer.diagram.arcs import shown
 from treeviewer.diagram.box_drawing import Pen, Stroke, draw_arcs
 from treeviewer.diagram.folding.boxes import Folding
@@ -53,7 +54,7 @@ def _pen(arc: Arc) -> Pen:
 
 def _padded(column: Column, align: str = "left") -> Column:
     """By the terminal's columns, of which a Han character takes two and a vowel mark none."""
-    sizes = [width_of(cell.plain) for cell in column]
+    sizes = [cell_len(cell.plain) for cell in column]
     width = max(sizes, default=0)
     gaps = (" " * (width - size) for size in sizes)
     return [
@@ -174,7 +175,7 @@ def _fitted(
         lines = _Picture(table, cells, step).lines()
         for line in lines:
             line.rstrip()
-        if width is None or max(width_of(line.plain) for line in lines) <= width:
+        if width is None or max(cell_len(line.plain) for line in lines) <= width:
             break
     else:
         if len(view.trees) > 2:

@@ -16,10 +16,8 @@ from treeviewer.diagram.layouts.registry import LAYOUTS
 from treeviewer.diagram.qt.exporting import draw_svg, png_bytes
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
-from treeviewer.gui.dialogs.exporting import figure as export
 from treeviewer.gui.dialogs.exporting.figure import ExportDialog
 from treeviewer.gui.dialogs.exporting.table import TableExportDialog
-from treeviewer.gui.dialogs.labelling import ask_to_label
 from treeviewer.gui.dialogs.opening import receive
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.widgets import prompts
@@ -62,14 +60,6 @@ def show_run_change(window: Frame) -> None:
     if window.session.store.project.exports:  # They still have the numbers of the earlier run.
         answers["Write Kept Exports"] = window.keeper.write
     window.run_banner.show_message("run", change.in_words(), answers, stays=True)
-
-
-def copy_figure(window: Frame) -> None:
-    export.copy_figure(window.session, window.diagram.built)
-
-
-def label_roles(window: Frame) -> None:
-    ask_to_label(window, window.session, window.files)
 
 
 def _save(window: Frame, title: str, formats: dict[str, str], content: Callable[[Path], bytes | str]) -> None:

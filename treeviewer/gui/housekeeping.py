@@ -25,7 +25,7 @@ class Housekeeper(QObject):
 
     def _note_new_scores(self) -> None:
         scores = self._session.current.workspace.key()
-        if self._scores not in (None, scores):  # Those before are garbage now, and large.
+        if self._scores not in (None, scores):  # The earlier scores are garbage now, and large.
             self._ticks = _TICKS_BETWEEN_FULL
         self._scores = scores
 

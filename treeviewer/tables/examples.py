@@ -10,7 +10,7 @@ from treeviewer.base.columns import Ints
 from treeviewer.query.word_table import sentence_names
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.tables.sheets.sheet import ExampleSpan
-from treeviewer.treebank.text import Stretch, stretches
+from treeviewer.treebank.text import Stretch, stretch_of
 from treeviewer.workspace.evaluation import Evaluation
 
 _IDEAL_LENGTH = 8
@@ -49,8 +49,9 @@ def best_examples(evaluation: Evaluation, among: Ints, each: int) -> dict[int, l
     stop = np.minimum(start + _EXCERPT_WORDS, last)
     names = sentence_names(gold).gather(sentence).to_list()
     result: dict[int, list[Example]] = {}
-    for at, stretch in enumerate(stretches(gold, start, stop)):
-        row, rows = int(word[at]), range(start[at], stop[at])
+    for at, row in enumerate(word.tolist()):
+        rows = range(start[at], stop[at])
+        stretch = stretch_of(gold, rows.start, rows.stop)
         text, span = _marked(comparison, row, rows, stretch, "… " if start[at] > first[at] else "")
         text += " …" if stop[at] < last[at] else ""
         example = Example(int(sentence[at]) + 1, names[at], int(gold.position[row]), text, span, row)

@@ -25,7 +25,7 @@ class Totals(Struct, frozen=True):
 
 
 def precision_and_recall(counts: Counts) -> str:
-    """Or the one of them that a selection has."""
+    """Both as text, or the one of them that a selection has."""
     shares = {"precision": counts.precision, "recall": counts.recall}
     return ", ".join(
         f"{name} {_score(share)}" for name, share in shares.items() if counts.measure in ("f1", name)

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from treeviewer.base.columns import Ints
 from treeviewer.treebank.treebank import Treebank
 
 
@@ -12,8 +11,11 @@ class Stretch(Struct, frozen=True):
     """Where each word stands in the text. The words of a multiword token all have the token's span."""
 
 
-def _stretch(treebank: Treebank, start: int, stop: int) -> Stretch:
-    """In plain Python, since the window asks at every step and a query of polars takes longer to start."""
+def stretch_of(treebank: Treebank, start: int, stop: int) -> Stretch:
+    """The words from `start` up to `stop`.
+
+    In plain Python, since the window asks at every step and a query of polars takes longer to start.
+    """
     forms, miscs = (treebank.words[name].slice(start, stop - start).to_list() for name in ("form", "misc"))
     tokens, opening = treebank.multiword_token[start:stop].tolist(), treebank.opens_token[start:stop].tolist()
     text, space = "", ""
@@ -28,11 +30,6 @@ def _stretch(treebank: Treebank, start: int, stop: int) -> Stretch:
     return Stretch(text, spans)
 
 
-def stretches(treebank: Treebank, starts: Ints, stops: Ints) -> list[Stretch]:
-    """The words from each start up to its stop."""
-    return [_stretch(treebank, *ends) for ends in zip(starts.tolist(), stops.tolist(), strict=True)]
-
-
 def running_text(treebank: Treebank, sentence: int) -> Stretch:
     span = treebank.span(sentence)
-    return _stretch(treebank, span.start, span.stop)
+    return stretch_of(treebank, span.start, span.stop)

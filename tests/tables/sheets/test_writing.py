@@ -1,8 +1,12 @@
 import csv
 import io
+from pathlib import Path
 
+from treeviewer.jobs.job import Output
+from treeviewer.jobs.writing import as_file
+from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.sheets.writing import as_csv, as_file, as_html, as_markdown, as_text
+from treeviewer.tables.sheets.writing import as_csv, as_html, as_markdown, as_text
 
 COLUMNS = [Column("form", "Form"), Column("change", "Change", "difference")]
 
@@ -38,5 +42,6 @@ def test_bold_and_marks_are_written():
 def test_only_a_saved_csv_has_a_byte_order_mark():
     sheet = Sheet.of("Words", [Column("key", "Word")], [Row({"key": "été"})])
     assert as_csv(sheet) == "Word\nété\n"
-    assert as_file(sheet, "csv").encode() == "Word\nété\n".encode("utf-8-sig")
-    assert as_file(sheet, "markdown") == as_markdown(sheet)
+    output = Output.of(sheet, Printing())
+    assert as_file(output, Path("t.csv")).text.encode() == "Word\nété\n".encode("utf-8-sig")
+    assert as_file(output, Path("t.md")).text == as_markdown(sheet)

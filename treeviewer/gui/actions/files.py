@@ -13,6 +13,7 @@ from treeviewer.gui.actions.entries import (
     is_open,
     with_value,
 )
+from treeviewer.gui.dialogs.exporting.figure import copy_figure
 from treeviewer.gui.dialogs.importing import ask_to_import
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.sides import ask_for_sides
@@ -99,7 +100,7 @@ FILE_IN_PALETTE: list[Action | Menu] = [
 
 EXPORT: list[Action | Menu | None] = [
     Action("&Figure…", commands.export_figure, "Ctrl+E", name="export"),
-    Action("&Copy Figure", commands.copy_figure, "Ctrl+Shift+C", name="copy"),
+    Action("&Copy Figure", lambda w: copy_figure(w.session, w.diagram.built), "Ctrl+Shift+C", name="copy"),
     None,
     Action("Analysis &Table…", lambda w: commands.export_analysis(w, chart=False), "Ctrl+T"),
     Action("&Report…", commands.save_report),

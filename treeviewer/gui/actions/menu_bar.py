@@ -3,6 +3,7 @@
 from treeviewer.gui import commands
 from treeviewer.gui.actions import changing, files, looking
 from treeviewer.gui.actions.entries import Action, Menu, always, has_role_file
+from treeviewer.gui.dialogs.labelling import ask_to_label
 
 MENUS = [
     Menu("&File", files.FILE, in_palette=files.FILE_IN_PALETTE),
@@ -13,7 +14,7 @@ MENUS = [
     Menu("E&xport", files.EXPORT, in_palette=files.EXPORT_IN_PALETTE),
     Menu(
         "&Tools",
-        [Action("&Label Roles…", commands.label_roles, "", has_role_file)],
+        [Action("&Label Roles…", lambda w: ask_to_label(w, w.session, w.files), "", has_role_file)],
         has_role_file,
         optional=True,
     ),

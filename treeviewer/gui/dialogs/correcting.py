@@ -107,7 +107,7 @@ class Corrector(QObject):
             self._session.message.emit("There is no other analysis of this word to take. B chooses a head.")
 
     def take_tags(self, *columns: str) -> None:
-        """Unless some are named, all that the system predicts."""
+        """Take these columns from the system, or by default all that it predicts."""
         if (word := self._word()) is not None:
             alignment = self._session.current.evaluation.run.alignment
             words = alignment.system.words
@@ -188,7 +188,7 @@ class Corrector(QObject):
                 self._session.message.emit("This word has no correction.")
 
     def _offer(self, word: int) -> None:
-        """Once, since the verdict may be all that the user wants."""
+        """Offer to correct the gold. Only once, since the verdict may be all that the user wants."""
         session, gold = self._session, self._session.current.workspace.gold
 
         def there(act: Callable[[], None]) -> Callable[[], None]:

@@ -122,11 +122,10 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
             if result[1]:
                 _show_tables(window, session, result[1])
 
-        if path.exists() and path not in workspace.labellers:
-            replace = {"Replace It": lambda: session.tasks.submit("label", work, done, step="Labelling")}
-            prompts.ask_choice(window, f"{path} exists already.", replace)
-        else:
-            session.tasks.submit("label", work, done, step="Labelling")
+        others = [] if path in workspace.labellers else [path]
+        prompts.ask_to_replace(
+            window, others, lambda: session.tasks.submit("label", work, done, step="Labelling")
+        )
 
     accept = buttons.button(QDialogButtonBox.StandardButton.Ok)
     accept.setEnabled(bool(train.text()))

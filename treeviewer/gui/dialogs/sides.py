@@ -29,9 +29,7 @@ def ask_for_sides(window: QWidget, session: Session) -> None:
         request = replace((session.request or session.current.request), workspace=renamed, system=name)
         session.show(request, lambda: cursor.go_to(*place))
 
-    hint = label(wrap=True, soft=True)
-    hint.setText(_HINT)
-    fields = [("&First side", gold), ("&Second side", system), ("", hint)]
+    fields = [("&First side", gold), ("&Second side", system), ("", label(_HINT, wrap=True, soft=True))]
     dialog, _ = prompts.form_dialog(window, "Name the Two Sides", fields, "Name")
     dialog.accepted.connect(rename)
     prompts.present(dialog)

@@ -62,7 +62,9 @@ class Details(Guarded, QWidget):
         if node := session.cursor.node:
             session.tasks.drop("inspect")
             cells = (("Form", node.form), *node.cells)
-            fields = [(title, one * node.in_gold, one * (not node.in_gold), False) for title, one in cells]
+            fields = [
+                (title, one, "", False) if node.in_gold else (title, "", one, False) for title, one in cells
+            ]
             self._show(Inspection(node.form, node.statement, [], fields))
             return
         evaluation, sentence, predicate = (

@@ -1,11 +1,10 @@
 """A gold sentence as running text, with its wrong words, and what a reader needs around them."""
 
-import numpy as np
 from msgspec import Struct
 
 from treeviewer.analysis.mistakes.wording import only_head_is_cut
 from treeviewer.gui.state.view_state import ViewState
-from treeviewer.treebank.text import running_text, stretches
+from treeviewer.treebank.text import running_text, stretch_of
 
 _NEIGHBOURS = 6
 _FARTHEST_HEAD = 40
@@ -54,7 +53,7 @@ def with_neighbours(state: ViewState, sentence: int) -> tuple[str, list[TextWord
         ]
 
     def excerpt(start: int, stop: int, shift: int) -> tuple[str, list[TextWord]]:
-        (found,) = stretches(gold, np.array([start]), np.array([stop]))
+        found = stretch_of(gold, start, stop)
         return found.text, [
             TextWord(row, a + shift, b + shift, "") for row, (a, b) in enumerate(found.spans, start)
         ]

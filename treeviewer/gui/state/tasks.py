@@ -13,6 +13,7 @@ from treeviewer.base.errors import TreeviewerError
 
 T = TypeVar("T")
 _PAINT_MS = 50
+_SHUT_DOWN_SECONDS = 2
 
 
 class Task(Struct, eq=False):
@@ -101,12 +102,12 @@ class Tasks(QObject):
             if task.stopped:
                 task.stopped()
 
-    def shut_down(self, wait: float = 2) -> None:
+    def shut_down(self) -> None:
         """The wait lets an export that is being written finish or clean up."""
         for channel in list(self._latest):
             self.drop(channel)
         for thread in list(self._running.values()):
-            thread.join(wait / len(self._running))
+            thread.join(_SHUT_DOWN_SECONDS / len(self._running))
 
     def _start_all(self) -> None:
         for channel in list(self._latest):

@@ -198,7 +198,7 @@ class ViewState:
 
     @lazy
     def kappas(self) -> dict[str, Kappa]:
-        """Only between equals."""
+        """Only where the two sides have neutral names, as for two annotators."""
         evaluation = self.evaluation
         return (
             kappas(evaluation.comparison) if evaluation.sides.are_neutral and not evaluation.is_alone else {}

@@ -69,7 +69,7 @@ def broken(text: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
 
 
 def two_lines(text: str, metrics: QFontMetrics, width: int) -> list[str]:
-    """Or one. What is left over is elided."""
+    """The text on one line or two. What is left over is elided."""
     lines = filter(None, broken(text[:1000], metrics, width))
     return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines]
 

@@ -1,6 +1,5 @@
 """A text with some of its words underlined, coloured, outlined or shaded, in either direction of writing."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -22,8 +21,6 @@ from treeviewer.base.text import is_right_to_left, visible, without_overrides
 from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.palette import colours
 
-_MAY_RUN_LEFT = re.compile("[\\u0590-\\u08ff\\ufb1d-\\ufeff\\U00010800-\\U0001efff]")
-"""A quick first test, which spares most texts the count of their letters."""
 _LONGEST_CUT = 12
 """An elided text ends on a whole word, unless that costs more characters than these."""
 Look = Literal["underline", "ink", "outline", "shade", "bar"]
@@ -54,7 +51,7 @@ class MarkedText:
     ) -> None:
         """Without `wrap`, what does not fit on one line is elided."""
         text, metrics = without_overrides(visible(text)), QFontMetrics(font)
-        self.right_to_left = bool(_MAY_RUN_LEFT.search(text)) and is_right_to_left([text[:300]])
+        self.right_to_left = is_right_to_left([text[:300]])
         if not wrap:
             whole, bolder = text[:400], 6 * any(span.strong for span in spans)
             text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, int(width) - bolder)
@@ -64,7 +61,6 @@ class MarkedText:
             end = len(text) - (text != whole)
             spans = [replace(s, stop=min(s.stop, end)) for s in spans if s.start < end]
         self._text = text
-        self._is_narrow = max(text, default="") <= "\uffff"
         self._ascent, self.line_height = metrics.ascent(), metrics.height() + leading
         self._layout = layout = QTextLayout(text, font)
         sides = Qt.AlignmentFlag
@@ -89,7 +85,7 @@ class MarkedText:
 
     def _units(self, offset: int) -> int:
         """Qt counts in UTF-16."""
-        return offset if self._is_narrow else len(self._text[:offset].encode("utf-16-le")) // 2
+        return len(self._text[:offset].encode("utf-16-le")) // 2
 
     def _format(self, span: Span) -> QTextLayout.FormatRange:
         style, found = QTextCharFormat(), QTextLayout.FormatRange()

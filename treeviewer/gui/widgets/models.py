@@ -54,15 +54,9 @@ class RowModel(Guarded, QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
             return None
         title, help = self.headers[section]
-        return (
-            visible(title)
-            if role == DISPLAY
-            else tooltip(help)
-            if role == TOOLTIP
-            else self.alignments[section]
-            if role == ALIGNMENT
-            else None
-        )
+        if role == ALIGNMENT:
+            return self.alignments[section]
+        return visible(title) if role == DISPLAY else tooltip(help) if role == TOOLTIP else None
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:

@@ -5,17 +5,18 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
+from treeviewer.jobs.job import Output
+from treeviewer.jobs.writing import as_file
+from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.sheet import Sheet
-from treeviewer.tables.sheets.writing import as_file
 
 _FORMATS = {"csv": "CSV", "md": "Markdown", "tex": "LaTeX"}
-_WRITER_OF = {"csv": "csv", "md": "markdown", "tex": "latex"}
 
 
 def save_folder(session: Session) -> Path:
@@ -45,10 +46,18 @@ def save_in_background(session: Session, path: Path, content: Callable[[], bytes
     )
 
 
+def copy_table(session: Session, text: Callable[[], str]) -> None:
+    def copied(table: str) -> None:
+        QGuiApplication.clipboard().setText(table)
+        session.message.emit("Copied the table.")
+
+    session.tasks.submit("copy", text, copied, step="Copying")
+
+
 def save_sheet(parent: QWidget, session: Session, sheet: Sheet) -> None:
     def save(path: Path) -> None:
         save_in_background(
-            session, path, lambda: as_file(sheet.complete(), _WRITER_OF[format_of(path, _FORMATS)])
+            session, path, lambda: as_file(Output.of(sheet.complete(), Printing()), path).content
         )
 
     prompts.ask_save(parent, "Save Table", suggested_path(session, sheet.title, "csv"), _FORMATS, save)

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import QMenu
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import TableView
 from treeviewer.gui.widgets.models import LEFT, RIGHT, RowModel
-from treeviewer.gui.widgets.saving import save_sheet
+from treeviewer.gui.widgets.saving import copy_table, save_sheet
 from treeviewer.gui.widgets.sheet_cells import BAR, LABELS, PADDING, SheetCells, example_column
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.writing import WRITERS, as_csv
@@ -214,13 +213,10 @@ class SheetView(TableView):
         menu.popup(event.globalPos())
 
     def copy(self, kind: str = "tabs") -> None:
-        def copied(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            self._session.message.emit("Copied the table.")
 
         if sheet := self.sheet:
             write = WRITERS.get(kind, lambda whole: as_csv(whole, "\t"))
-            self._session.tasks.submit("copy", lambda: write(sheet.complete()), copied, step="Copying")
+            copy_table(self._session, lambda: write(sheet.complete()))
 
     def save(self) -> None:
         if sheet := self.sheet:

@@ -10,8 +10,9 @@ from functools import cached_property
 from itertools import zip_longest
 
 from msgspec import Struct
+from rich.cells import cell_len
 
-from treeviewer.base.terminal import width_of, wrapped
+from treeviewer.base.terminal import wrapped
 from treeviewer.base.text import visible
 from treeviewer.tables.sheets.sheet import Sheet
 
@@ -27,7 +28,7 @@ class _Column(Struct, frozen=True, dict=True):
 
     @cached_property
     def _widths(self) -> Counter[int]:
-        return Counter(map(width_of, (self.title, *self.cells)))
+        return Counter(map(cell_len, (self.title, *self.cells)))
 
     def natural(self) -> int:
         return max(self._widths)
@@ -39,10 +40,10 @@ class _Column(Struct, frozen=True, dict=True):
         """Numbers are never broken, and words seldom."""
 
         def longest_word(texts: Sequence[str]) -> int:
-            return max((width_of(word) for text in set(texts) for word in text.split()), default=1)
+            return max((cell_len(word) for text in set(texts) for word in text.split()), default=1)
 
         if not self.is_text:
-            return max([longest_word([self.title]), *map(width_of, self.cells)])
+            return max([longest_word([self.title]), *map(cell_len, self.cells)])
         natural = self.natural()
         prose = min(natural // 3, 20)
         word = longest_word([self.title, *self.cells])
@@ -91,7 +92,7 @@ def _fitted(cell: str, width: int) -> list[str]:
 def _table(columns: Sequence[_Column], widths: Sequence[int], gap: int, wraps: bool) -> Iterator[str]:
     def line(row: Sequence[str]) -> str:
         padded = (
-            cell + " " * (width - width_of(cell)) if column.is_text else " " * (width - width_of(cell)) + cell
+            cell + " " * (width - cell_len(cell)) if column.is_text else " " * (width - cell_len(cell)) + cell
             for cell, width, column in zip(row, widths, columns, strict=True)
         )
         return (" " * gap).join(padded).rstrip()

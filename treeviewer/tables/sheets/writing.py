@@ -76,8 +76,3 @@ WRITERS: dict[str, Callable[[Sheet], str]] = {
 
 def written(sheet: Sheet, kind: str, printing: Printing) -> str:
     return as_latex(sheet, printing) if kind == "latex" else WRITERS[kind](shown_table(sheet, printing))
-
-
-def as_file(sheet: Sheet, kind: str, printing: Printing | None = None) -> str:
-    """For saving. Excel reads a CSV file as UTF-8 only if it starts with a byte order mark."""
-    return ("\ufeff" if kind == "csv" else "") + written(sheet, kind, printing or Printing())

@@ -4,7 +4,7 @@ import html
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QImage, QPainter, QPaintEvent, QTextDocument
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
@@ -26,7 +26,7 @@ from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.option_controls import OptionControls
 from treeviewer.gui.widgets.palette import EDGE, GAP, theme_of
-from treeviewer.gui.widgets.saving import save_in_background, suggested_path
+from treeviewer.gui.widgets.saving import copy_table, save_in_background, suggested_path
 from treeviewer.jobs.job import Output
 from treeviewer.jobs.writing import TABLE_FORMATS, as_file, write
 from treeviewer.project.exports import Export
@@ -214,17 +214,9 @@ class TableExportDialog(Guarded, QDialog):
         self._session.tasks.drop("preview")
 
     def _copy(self) -> None:
-        session, sheet, printing = self._session, self._sheet, self.printing()
-        kind = TABLE_FORMATS[self.format.value()]
-
-        def copied(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
-            session.message.emit("Copied the table.")
-
+        output, kind = Output.of(self._sheet, self.printing()), TABLE_FORMATS[self.format.value()]
         self.accept()
-        session.tasks.submit(
-            "copy", lambda: write(Output.of(sheet, printing), kind).text, copied, step="Copying"
-        )
+        copy_table(self._session, lambda: write(output, kind).text)
 
     def _ask_path(self) -> None:
         session, sheet, printing, kind = self._session, self._sheet, self.printing(), self.format.value()

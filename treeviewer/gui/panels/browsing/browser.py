@@ -105,7 +105,7 @@ class Browser(Surface):
         counts = {SENTENCES: len(state.order), MISTAKES: mistakes, WORDS: len(state.words)}
         self.count.setText(f"{counts[tab]:,} " if tab in counts else "")
         sample = is_sample(state.selection.query)
-        self.judged.show_text(f"{'Sample: ' * sample}{state.judged:,} of {mistakes:,} judged")
+        self.judged.show_text(f"{'Sample: ' if sample else ''}{state.judged:,} of {mistakes:,} judged")
         self.sample.setVisible(state.topic.name == "arcs" and bool(mistakes))
         self._judging.setVisible(tab in (MISTAKES, REVIEW) or sample)
         if tab == REVIEW:

@@ -114,7 +114,7 @@ class Lists(QWidget):
         if state := self._session.state:
             request = state.request
             self.errors_only.setChecked(state.errors_only)
-            self.order.select("-" * request.descending + request.sort)
+            self.order.select(f"-{request.sort}" if request.descending else request.sort)
             if self.search.text() != request.search:
                 with QSignalBlocker(self.search):
                     self.search.setText(request.search)
