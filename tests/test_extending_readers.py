@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QComboBox
 import treeviewer
 from tests.gui.conftest import start  # noqa: F401
 from tests.support import conllu, read
+from treeviewer.formats import registry
 from treeviewer.formats.interface import Reader
 from treeviewer.formats.records import Record, treebank_of
-from treeviewer.formats.registry import input_formats, register_reader, unregister_reader
+from treeviewer.formats.registry import input_formats, register_reader
 from treeviewer.formats.writing import as_conllu
 
 GOLD = conllu("Dogs/2/nsubj bark/0/root", "Café/2/nsubj opens/0/root")
@@ -39,10 +40,9 @@ TRIPLES = Reader(
 
 
 @pytest.fixture
-def registered():
+def registered(monkeypatch):
+    monkeypatch.setattr(registry, "_readers", dict(registry._readers))
     register_reader(TRIPLES)
-    yield
-    unregister_reader("triples")
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from tests.support import compare, conllu, counts, read, sample, with_cells
 from treeviewer.base import progress
 from treeviewer.base.errors import InputError
 from treeviewer.formats import source
-from treeviewer.formats.content import decode
+from treeviewer.formats.content import Content
 from treeviewer.formats.reading import ReadOptions, read_treebank
 from treeviewer.formats.source import Source
 from treeviewer.formats.writing import as_conllu
@@ -249,5 +249,7 @@ def test_unseen_characters_in_a_label_are_dropped_and_reported_where_the_officia
 @pytest.mark.parametrize("chunk", [1, 2, 3, 5])
 def test_line_ends_survive_any_cut_into_chunks(chunk, monkeypatch):
     monkeypatch.setattr(source, "CHUNK", chunk)
-    blocks = decode(source.Source.from_bytes(b"a\r\rbb\r\n\r\nc\n\rddd\reeeeee", "x"), None, ProblemLog("x"))
+    blocks = Content(
+        source.Source.from_bytes(b"a\r\rbb\r\n\r\nc\n\rddd\reeeeee", "x"), None, ProblemLog("x")
+    ).blocks()
     assert b"".join(block for _, block in blocks) == b"a\n\nbb\n\nc\n\nddd\neeeeee\n"

@@ -37,7 +37,7 @@ class Alignment(Struct, frozen=True, eq=False, dict=True):
 
     @lazy
     def results(self) -> dict[object, Recent[Any]]:
-        """What has been computed from it; see `comparison.cache`."""
+        """What has been computed from it; see `scoring/cache.py`."""
         return {}
 
     @lazy

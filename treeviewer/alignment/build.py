@@ -137,7 +137,7 @@ def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Ali
     placing.by_neighbours()
     changed.by_place(same_id=False)
     placed = np.array([place is not None for place in placing.places], bool)
-    differences.refuse_other_text(gold, system, placing.missing(), placed, log)
+    differences.refuse_other_text(gold, placing.missing(), placed, log)
     # Only now, since ids and lengths alone must not make another text pass for the gold's.
     if placing.ids_are_the_golds:
         changed.by_place(same_id=True)

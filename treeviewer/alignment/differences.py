@@ -77,7 +77,7 @@ def first_difference(gold: RunningText, system: RunningText) -> Problem:
     return Problem(system.treebank.file, system_word["line"], message)
 
 
-def refuse_other_text(gold: Treebank, system: Treebank, missing: Mask, placed: Mask, log: ProblemLog) -> None:
+def refuse_other_text(gold: Treebank, missing: Mask, placed: Mask, log: ProblemLog) -> None:
     # Either file may be a part of the other, and the part may be split into more sentences than the whole.
     sides = gold.per_sentence(~missing) > 0, placed
     if all(2 * matched.sum() < len(matched) for matched in sides):

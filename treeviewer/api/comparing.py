@@ -1,4 +1,4 @@
-"""From what a script names to a result."""
+"""`compare`, which reads the files or objects that a script names and gives a `Result`."""
 
 import os
 from collections.abc import Mapping, Sequence

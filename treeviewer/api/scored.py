@@ -1,4 +1,4 @@
-"""What a result and a sentence both rest on."""
+"""The base class of `Result` and `Sentence`."""
 
 from treeviewer.base.forks import require_threads
 from treeviewer.workspace.evaluation import Evaluation

@@ -21,8 +21,7 @@ class WriteError(TreeviewerError):
     """A file that could not be written. What was there before is unchanged."""
 
 
-def write_file(path: Path, content: bytes | str, *, inputs: Iterable[Path] = ()) -> None:
-    protect_inputs(path, inputs)
+def write_file(path: Path, content: bytes | str) -> None:
     if is_read_only(path):
         raise WriteError(f"{path}: this file is read-only. Choose another name, or allow it to be changed.")
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content

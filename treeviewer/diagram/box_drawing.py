@@ -109,7 +109,9 @@ def draw_arcs(strokes: Sequence[Stroke], lines: int, *, left: bool, step: int) -
     runs += [(line, shafts.get(line, (0,))[0], reach, pen) for line, reach, pen in feet]
     for line, start, reach, pen in runs:
         for column in range(start, min(reach + 1, width)):
-            ways = [inwards] * (column > start or not start) + [outwards] * (column < reach)
+            ways = [inwards] if column > start or not start else []
+            if column < reach:
+                ways.append(outwards)
             if ways and (line, column) not in passing:
                 mark(line, column, pen, *ways)
     grid = [[(" ", "")] * width for _ in range(lines)]

@@ -54,7 +54,7 @@ class _Writer:
             size, (x, y) = shape.font.size, box.centre
             anchor, x = ("base west", box.left) if shape.from_left else ("base", x)
             look = f"anchor={anchor}, text={self._colour(shape.colour)}, scale={size * self._points / 10:.3f}"
-            text = r"\bfseries " * shape.font.bold + _in_line(shape.text)
+            text = (r"\bfseries " if shape.font.bold else "") + _in_line(shape.text)
             room = min((box.right - box.left + 1) * 10 / size, _MAX_SIDE)
             yield rf"\node[{look}] at {at((x, y + BASELINE * size))} {{\tvfit{{{room:.1f}}}{{{text}}}}};"
         elif isinstance(shape, Box):
@@ -82,7 +82,7 @@ def _for_tikz_dependency(tree: Tree) -> Iterator[str]:
     yield r"\begin{dependency}"
     yield r"\begin{deptext} " + r" \& ".join(forms) + r" \\ \end{deptext}"
     for arc in tree.arcs:
-        look = "[edge style=dashed]" * arc.status.is_error
+        look = "[edge style=dashed]" if arc.status.is_error else ""
         start = rf"\deproot{look}" if arc.head is None else rf"\depedge{look}{{{column[arc.head]}}}"
         yield f"{start}{{{column[arc.dependent]}}}{{{escaped(arc.text)}}}"
     yield r"\end{dependency}"

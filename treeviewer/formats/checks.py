@@ -6,7 +6,7 @@ import polars as pl
 from treeviewer.base.columns import dictionary
 from treeviewer.base.errors import quoted
 from treeviewer.base.records import replace
-from treeviewer.treebank.enhanced import EnhancedItems
+from treeviewer.treebank.enhanced import EnhancedItems, deps_items
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.shape import ROOT
 from treeviewer.treebank.treebank import Treebank
@@ -40,10 +40,8 @@ def drop_unusable_deps(treebank: Treebank, log: ProblemLog) -> Treebank:
     log.repaired_all(ProblemKind.UNUSABLE_DEPS, len(faulty), cases)
     cells = deps.to_list()
     for word in faulty:
-        items = (item.partition(":") for item in cells[word].split("|"))
-        kept = [
-            head + colon + label for head, colon, label in items if colon and _names_node(head, lengths[word])
-        ]
+        items = deps_items(cells[word])
+        kept = [f"{head}:{label}" for head, label in items if _names_node(head, lengths[word])]
         cells[word] = "|".join(kept) or "_"
     return replace(
         treebank, words=treebank.words.with_columns(deps=pl.Series(cells, dtype=dictionary("deps")))

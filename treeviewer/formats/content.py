@@ -139,10 +139,6 @@ def _joined_within_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield joined
 
 
-def decode(source: Source, encoding: str | None, log: ProblemLog) -> Iterator[tuple[int, bytes]]:
-    return Content(source, encoding, log).blocks()
-
-
 def source_lines(source: Source, encoding: str | None, first: int, last: int) -> dict[int, str]:
     """Some lines of a file by their numbers, for showing a problem where it stands."""
     found: dict[int, str] = {}

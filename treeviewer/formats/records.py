@@ -77,7 +77,7 @@ def treebank_of(records: Iterable[Record], format_name: str, request: ReadReques
 
 
 class _Rows:
-    """Cells pass from Python's strings, while those are in the cache, to polars', and in bulk to codes."""
+    """Gathers cells in batches: as Python strings, then as polars strings, then as dictionary codes."""
 
     def __init__(self) -> None:
         self._cells: dict[str, list[str | None]] = {name: [] for name in CONLLU_FIELDS}

@@ -16,10 +16,6 @@ def register_reader(reader: Reader) -> None:
     _readers[reader.name] = reader
 
 
-def unregister_reader(name: str) -> None:
-    del _readers[name]
-
-
 def input_formats() -> dict[str, str]:
     """The names that --input-format takes, with their titles."""
     return {name: title for reader in _readers.values() for name, title in reader.formats.items()}

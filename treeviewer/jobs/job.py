@@ -1,4 +1,4 @@
-"""What is asked for, and what comes of it. Commands, Python, the window and kept exports share both."""
+"""A job and its output. Commands, Python, the window and kept exports share both records."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any

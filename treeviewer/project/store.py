@@ -37,11 +37,11 @@ class Store:
         self.path = path
         self.project = project or Project()
         self.open_files: Setup | None = None
-        """Saved with notes that have no project, to say what they were made on."""
+        """The open files. Notes with no project are saved with these, to say which files they belong to."""
         self.losses = 0
         """How often the file was found to have lost notes. They were set aside, and can be offered."""
         self._staged: list[Change] = []
-        """What is on no disk."""
+        """The changes that are not yet written anywhere."""
         self._rescued = False
         self._writes = 0
         self._memory = threading.Lock()
@@ -188,7 +188,9 @@ class Store:
             with self._memory:
                 if self.path == path:
                     waiting = unsaved.read(path)
-                    self.path, self._staged = named, [waiting] * (waiting != Change()) + self._staged
+                    self.path = named
+                    if waiting != Change():
+                        self._staged = [waiting, *self._staged]
         return self.path
 
     def _write(self, path: Path) -> None:

@@ -34,13 +34,6 @@ def _known(result: pl.Series) -> Mask:
     return result.fill_null(False).to_numpy()
 
 
-def _ordered(column: pl.Series, asked: str, number: float) -> Mask:
-    """Whole numbers are compared as they are, since a copy of the column as floats takes longer than that."""
-    if column.dtype.is_integer() and number.is_integer() and 0 <= number < 128:  # It fits any such type.
-        return _known(OPERATORS[asked](column, int(number)))
-    return _known(OPERATORS[asked](column.cast(pl.Float64), number))
-
-
 def names_field(table: FieldTable, term: Term, value: Piece) -> bool:
     """Whether a value stands for a field. `lemma=head` is about the word "head", even in brackets."""
     if value.quoted or term.operator == "~":
@@ -88,7 +81,8 @@ class Matcher:
                 matches.append(self._against(term.name, asked, value))
                 compared.append(self._column(value))
             elif asked in _ORDERING:
-                matches.append(_ordered(column, asked, self._number(term.name.text, value)))
+                number = self._number(term.name.text, value)
+                matches.append(_known(OPERATORS[asked](column.cast(pl.Float64), number)))
             else:
                 sibling = entry.instead and entry.instead(value.text)
                 literals[beside(term.name.text, sibling) if sibling else term.name.text].append(value)

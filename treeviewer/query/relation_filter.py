@@ -21,7 +21,7 @@ class RelationFilter(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        return "all but " * self.all_but + ", ".join(self.relations)
+        return ("all but " if self.all_but else "") + ", ".join(self.relations)
 
     @property
     def has_subtype(self) -> bool:

@@ -78,19 +78,16 @@ class Metric(Struct, frozen=True):
 
 
 class _Summing:
-    """Sums of tallies' columns over the rows that count. Most metrics share their totals' columns."""
+    """Sums of tallies' columns over the rows that count."""
 
     def __init__(self, counted: Mask, rows: Rows) -> None:
         if isinstance(rows, np.ndarray) and rows.dtype == bool:
             counted, rows = np.logical_and(counted, rows), slice(None)
         self.rows, self.counted = rows, counted[rows]
-        self._counts_all = self.counted.all()
-        self._sums: list[tuple[NDArray[Any], int]] = []
 
     def total(self, column: NDArray[Any]) -> int:
-        for known, total in self._sums:
-            if known is column:
-                return total
+        values = column[self.rows] * self.counted
+        return int(np.count_nonzero(values) if values.dtype == bool else values.sum())
         values = column[self.rows] if self._counts_all else column[self.rows] * self.counted
         total = int(np.count_nonzero(values) if values.dtype == bool else values.sum())
         self._sums.append((column, total))

@@ -85,7 +85,7 @@ def followed(cell: str, old: tuple[str, str], new: tuple[str, str]) -> str:
         return cell
     item = min(repeating)
     keeps_marker = old[1] == new[1] or {old[1], new[1]} in _WITH_SAME_MARKERS
-    moved = new[0], new[1] + item[1].removeprefix(old[1]) * keeps_marker
+    moved = new[0], new[1] + (item[1].removeprefix(old[1]) if keeps_marker else "")
 
     def place(one: tuple[str, str]) -> tuple[list[str], str]:
         return [number.zfill(9) for number in one[0].split(".")], one[1]
@@ -102,7 +102,7 @@ def collapsed_deps(treebank: Treebank) -> pl.Series:
     }
 
     def items(sentence: int, cell: str, passed: frozenset[str]) -> Iterator[str]:
-        for head, _, label in (item.partition(":") for item in cell.split("|") if ":" in item):
+        for head, label in deps_items(cell):
             if "." not in head:
                 yield f"{head}:{label}"
             elif head not in passed and len(passed) < _LONGEST_PATH:

@@ -51,7 +51,7 @@ def tree_fault(gold: Treebank, sentence: int, edits: Edits) -> str:
 
     def named(words: Sequence[int], joint: str) -> str:
         names = [f"{quoted(gold.words['form'][span[word - 1]], 20)} ({word})" for word in words[:8]]
-        return joint.join(names + ["…"] * (len(words) > 8))
+        return joint.join([*names, "…"] if len(words) > 8 else names)
 
     for word in moved:
         path, above = {word: None}, heads[word]

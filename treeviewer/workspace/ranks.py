@@ -84,7 +84,7 @@ class Ranks:
         current = self._compared.current
         alignment = align(self._gold, self._candidates.at(rank))
         run = Run(f"{current.name}, rank {rank + 1}", current.run.source, alignment)
-        system = self._compared.workspace.of_run(run).evaluation()
+        system = self._compared.workspace.of_runs((run,)).evaluation()
         return _Rank(
             self._compared.sample(system), system.comparison.kept_sentences, slice(None), slice(None)
         )

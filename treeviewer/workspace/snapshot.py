@@ -42,7 +42,7 @@ class Revisions(Struct, frozen=True):
     """The gold's annotation."""
     notes: int = field(default_factory=_new_revision)
     verdicts: int = field(default_factory=_new_revision)
-    """Those of the notes that queries can ask for."""
+    """The verdicts, which are the only notes that queries can ask for."""
     corrections: int = field(default_factory=_new_revision)
 
 

@@ -65,11 +65,8 @@ class Workspace(Snapshot, frozen=True, eq=False):
             _corrected=made._corrected,
         )
 
-    def of_run(self, run: Run) -> "Workspace":
-        """With another system in place of its own. What is cached for those is left alone."""
-        return self.of_runs((run,))
-
     def of_runs(self, runs: tuple[Run, ...]) -> "Workspace":
+        """With other systems in place of its own. What is cached for those is left alone."""
         return replace(self.with_runs(runs), _scopes=Recent(1), _corrected=Recent(1))
 
     @lazy

@@ -1,4 +1,4 @@
-"""treeviewer setup: what an installer cannot do for the user."""
+"""treeviewer setup: shell completion and the desktop entry."""
 
 import argparse
 import importlib

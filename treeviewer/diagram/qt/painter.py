@@ -152,10 +152,8 @@ class ShapePainter:
 
 
 @cache
-def _colour(code: str, alpha: int = 255) -> QColor:
-    colour = QColor(code)
-    colour.setAlpha(alpha)
-    return colour
+def _colour(code: str) -> QColor:
+    return QColor(code)
 
 
 @cache

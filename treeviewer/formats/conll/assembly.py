@@ -11,7 +11,7 @@ from treeviewer.formats.conll.counting import counted_from_one
 from treeviewer.formats.conll.extras import extra_columns
 from treeviewer.formats.conll.mending import mend_ids
 from treeviewer.formats.conll.scanning import Scan
-from treeviewer.formats.conll.sentences import find_sentences
+from treeviewer.formats.conll.sentences import SentenceFinder
 from treeviewer.formats.conll.tidying import tidy_cells
 from treeviewer.formats.interface import ReadRequest
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
@@ -36,7 +36,7 @@ def assemble(scan: Scan, format_name: str, request: ReadRequest) -> Treebank:
         log.irregular(rows["line"][int(empty.argmax())], "The form is empty.")
     written = rows.select(name for name in tidied if name not in ("misc", "mwe"))
     rows = rows.with_columns(**tidied)
-    found = find_sentences(rows, is_gold, log)
+    found = SentenceFinder(rows, is_gold, log).result()
     words = rows.select(*TEXT_COLUMNS, *extras, "line")[found.word_rows].with_columns(head=found.head)
     if found.renumbered_deps is not None:
         words = words.with_columns(deps=found.renumbered_deps)

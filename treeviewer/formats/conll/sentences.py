@@ -31,11 +31,7 @@ class Sentences(Struct, frozen=True):
     renumbered_deps: pl.Series | None
 
 
-def find_sentences(rows: pl.DataFrame, is_gold: bool, log: ProblemLog) -> Sentences:
-    return _Assembly(rows, is_gold, log).result()
-
-
-class _Assembly:
+class SentenceFinder:
     def __init__(self, rows: pl.DataFrame, is_gold: bool, log: ProblemLog) -> None:
         self.rows, self.is_gold, self.log = rows, is_gold, log
         self.kind, self.line, self.last = (rows[name].to_numpy() for name in ("kind", "line", "last"))

@@ -36,7 +36,7 @@ def records_of(columns: Columns, comments: Sequence[str]) -> Iterator[Record]:
 
 
 def _naming(columns: Columns) -> list[str]:
-    """A number, or a name within a document, is only a count."""
+    """The sent_id comment. A sentence's number, or its name within a document, is no unique id."""
     name = columns["sentence"][0] if columns.get("sentence") and "document" not in columns else None
     return [f"# sent_id = {name}"] if isinstance(name, str) and len(name.split()) == 1 else []
 

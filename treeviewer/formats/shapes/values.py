@@ -10,7 +10,6 @@ from treeviewer.formats.shapes.errors import ShapeError
 Cells = list[str | None]
 _TEXT = {str, type(None)}
 _WHOLE = {int, type(None)}
-_NUMERALS = {number: str(number) for number in range(1000)}
 _PLAIN = (str, int, list, dict)
 
 
@@ -30,7 +29,7 @@ def cells_of(name: str, values: Sequence[Any]) -> Cells:
     if types <= _TEXT:
         return list(values)
     if types <= _WHOLE and name != "deprel":
-        return [_NUMERALS.get(value) or _cell(name, value) for value in values]
+        return [None if value is None else str(value) for value in values]
     if name == "id":
         return _ids(values)
     return [_cell(name, value) for value in values]

@@ -7,7 +7,7 @@ import numpy as np
 from treeviewer.base.errors import InputError
 from treeviewer.formats.conll.column_formats import COLUMN_FORMATS
 from treeviewer.formats.conll.lines import REST_SEPARATOR, LineKind, LineRepairer
-from treeviewer.formats.content import decode
+from treeviewer.formats.content import Content
 from treeviewer.formats.source import Source
 from treeviewer.roles.labeller.model import Labelling
 from treeviewer.treebank.problems import ProblemLog
@@ -26,7 +26,7 @@ def write_roles(source: Source, treebank: Treebank, labelling: Labelling, encodi
     words = zip(treebank.words["line"], counts[treebank.sentence].tolist(), strict=True)
     waiting = {line: (word, count) for word, (line, count) in enumerate(words)}
     blocks = []
-    for first, block in decode(source, encoding, log):
+    for first, block in Content(source, encoding, log).blocks():
         lines = block.decode().split("\n")
         for index, text in enumerate(lines[:-1]):
             if first + index not in waiting:

@@ -37,7 +37,7 @@ def _expressions(comparison: Comparison, side: str) -> pl.DataFrame:
 
 
 def all_expressions(comparison: Comparison, side: str) -> pl.DataFrame:
-    """Scored or not, so that a filter need not find them again."""
+    """One side's MWEs, scored or not, so that a filter need not find them again."""
     return cache.memoized(
         comparison, (all_expressions, side), cache.mwe_names, lambda: _all_expressions(comparison, side)
     )

@@ -1,4 +1,4 @@
-"""Which columns a file has. Whoever names them, the user, a header or a format, the content must agree."""
+"""Which columns a file has. The user, a header or a format may name them, if the content agrees."""
 
 import re
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby, islice, pairwise, zip_longest
+from statistics import multimode
 
 import numpy as np
 from msgspec import Struct
@@ -80,7 +81,7 @@ class FirstRows:
         # Wide rows with an ID decide the width, even among as many lines of prose.
         marked = [line for line in tabular if len(line.cells) >= 6 and ROW_ID.fullmatch(line.cells[0])]
         voters = marked if 3 * len(marked) > len(tabular) or (marked and not self.has_tabs) else tabular
-        self.width = max(Counter(len(line.cells) for line in voters).items(), key=_votes, default=(0, 0))[0]
+        self.width = max(multimode(len(line.cells) for line in voters), default=0)
         self.rows = [line for line in voters if len(line.cells) >= min(self.width, 8)]
         self.filled = sorted(extent(row.cells) for row in self.rows)[len(self.rows) // 2] if self.rows else 0
         self.is_table = 2 * len(self.rows) > len(self.lines)
@@ -210,7 +211,3 @@ class FirstRows:
 def _transposed(rows: Sequence[FirstLine]) -> list[list[str]]:
     """The columns that at least one row has."""
     return [list(cells) for cells in zip_longest(*(row.cells for row in rows), fillvalue="")]
-
-
-def _votes(entry: tuple[int, int]) -> tuple[int, int]:
-    return entry[1], entry[0]
