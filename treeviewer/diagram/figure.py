@@ -10,7 +10,7 @@ from treeviewer.diagram.layouts.layout import HEADING, Settings, rows_of
 from treeviewer.diagram.layouts.registry import layout_named
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.options import PIXELS_PER_CM, READABLE_POINTS, FigureOptions
-from treeviewer.diagram.pointing import glow, outlined_heads
+from treeviewer.diagram.pointing import glow, outlined_heads, reversed_arcs
 from treeviewer.diagram.sentence.view import SentenceView, Tree
 from treeviewer.diagram.shapes import (
     CELL,
@@ -92,7 +92,8 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         ]
         rule: list[Shape] = [Line(((0, 6), (0, y - 6)), "rule")] if width else []
         if (row := view.selected) is not None:
-            panel.back += glow(panel.spots_of, row) + outlined_heads(panel.spots_of, row)
+            panel.back += glow(panel.spots_of, row) + reversed_arcs(view, panel.spots_of, row)
+            panel.back += outlined_heads(panel.spots_of, row)
         parts.append((width, 0, [*rule, *panel.shapes, *headings]))
         spots += [(width - options.trim, spot) for spot in panel.spots]
         width += max([panel.width, *(shape.bounds.right + MARGIN for shape in headings)])

@@ -25,7 +25,9 @@ def reversed_arcs(view: SentenceView, spots_of: SpotsOf, row: int) -> list[Shape
     heads = (
         gold.words[arc.head].row
         for arc in gold.arcs
-        if arc.head is not None and arc.status.is_error and gold.words[arc.dependent].row == row
+        if arc.head is not None
+        and gold.words[arc.dependent].row == row
+        and gold.words[arc.head].mistake == row
     )
     return [
         Line(spot.line.points, "selected", 8)

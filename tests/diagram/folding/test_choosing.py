@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support import conllu, workspace
+from treeviewer.diagram.folding.boxes import FoldTexts
 from treeviewer.diagram.folding.choosing import choose
 from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.layout import Room, Settings
@@ -123,3 +124,9 @@ def test_a_picture_may_shrink_a_little_for_the_rest_of_the_mistake():
     priorities = Priorities(view_of(gold, system, 4))
     kept = choose(priorities, priorities.essentials(), lambda _, give: give > 1, [], [], give=1.1)[-1]
     assert kept == {0, 2, 4}
+
+
+def test_no_line_of_a_fold_starts_with_a_comma_or_a_full_stop():
+    gold = "Sailors/0/root ,/3/punct fishermen/1/conj ./1/punct"
+    lines, _ = FoldTexts(view_of(gold, gold, 0), estimated_width).wrapped(0, 4, 60, 4)
+    assert lines == ("Sailors,", "fishermen.")

@@ -120,3 +120,15 @@ def test_glosses_show_by_themselves_and_the_menu_switches_them_off(start):
     assert {"basket.INS", "korzinoj"} <= texts()
     next(action for action in _misc_rows(user.window) if action.title == "Gloss").run(user.window)
     assert {"basket.INS", "korzinoj"} & texts() == {"korzinoj"}
+
+
+def test_the_next_mistake_is_folded_anew_where_a_part_of_it_is_hidden(start, tmp_path):
+    gold = ["go/0/root", "x/1/obj", "y/1/obl", *["filler/1/dep"] * 40, "!/1/punct"]
+    system = ["go/0/root", "x/1/nsubj", "y/1/iobj", *gold[3:-1], "!/3/punct"]
+    for name, words in (("gold", gold), ("system", system)):
+        (tmp_path / f"{name}.conllu").write_text(conllu(" ".join(words)))
+    user = start(tmp_path / "gold.conllu", tmp_path / "system.conllu")
+    user.session.cursor.go_to(0, 1)
+    user.session.cursor.moved.emit()
+    assert 2 in shown(user.wait()) and 43 not in shown(user)
+    assert user.press("P").session.cursor.word == 2 and 43 in shown(user)

@@ -7,6 +7,8 @@ from PySide6.QtGui import QPainter
 
 import treeviewer
 from tests.support import conllu, sample
+from treeviewer.base.records import replace
+from treeviewer.diagram.pointing import reversed_arcs
 from treeviewer.diagram.shapes import Line
 from treeviewer.gui.widgets.common import WrappedLabel
 
@@ -251,3 +253,18 @@ def test_the_text_reaches_a_head_in_the_next_sentence(start, tmp_path):
     gold = conllu("go/0/root", " ".join(["very/9/advmod"] * 8) + " far/0/root away/9/advmod")
     system = conllu("go/10/ccomp " + " ".join(["very/10/advmod"] * 8) + " far/0/root away/10/advmod")
     assert opened(start, tmp_path, gold, system).window.header.text.text.endswith("very far")
+
+
+def test_an_arc_of_another_mistake_is_not_marked_as_reversed(start, tmp_path):
+    user = opened(start, tmp_path, GOLD, SYSTEM)
+    view, diagram = user.window.diagram.built.whole, user.window.diagram
+    gold = view.trees[0]
+    words = tuple(replace(word, mistake=2) if word.row == 2 else word for word in gold.words)
+    apart = replace(view, trees=(replace(gold, words=words), view.trees[1]))
+    marks = [reversed_arcs(one, lambda row: diagram.spots(row, 1), 4) for one in (view, apart)]
+    assert list(map(len, marks)) == [1, 0]
+
+
+def test_a_sentence_id_that_is_a_number_is_called_an_id(start, tmp_path):
+    user = opened(start, tmp_path, f"# sent_id = 7\n{GOLD}", SYSTEM)
+    assert "id 7" in user.window.header.facts.text()

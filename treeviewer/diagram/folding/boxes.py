@@ -15,6 +15,7 @@ _PADDING = 5
 _DOTS_WIDTH = 13
 _COUNT = 15
 _DOTS = "…"
+_STOPS = frozenset(".,;:!?،۔؟")
 _MOST_WORDS = 120  # More than the widest fold can show.
 
 
@@ -76,6 +77,17 @@ def is_in_focus(view: SentenceView, tree: Tree, arc: Arc) -> bool:
     return tree.words[arc.dependent].row == view.selected or (arc.status.is_error and not arc.pale)
 
 
+def _with_stops(forms: Sequence[str]) -> list[str]:
+    """A comma or a full stop goes with the word before it, so that it starts no line."""
+    joined: list[str] = []
+    for form in forms:
+        if joined and form in _STOPS:
+            joined[-1] += form
+        else:
+            joined.append(form)
+    return joined
+
+
 class FoldTexts:
     """Wraps runs of a sentence's words. It adds up their widths, so that trying a fold measures nothing."""
 
@@ -90,7 +102,7 @@ class FoldTexts:
         key = start, stop, widest, most
         if key not in self._known:
             forms, half = self._forms[start:stop], _MOST_WORDS // 2
-            forms = forms if len(forms) <= _MOST_WORDS else forms[:half] + forms[-half:]
+            forms = _with_stops(forms if len(forms) <= _MOST_WORDS else forms[:half] + forms[-half:])
             lines = (
                 self._lines([self._cut(form, widest) for form in forms], widest, most)
                 if widest

@@ -198,9 +198,9 @@ class Priorities:
             for end in (start - distance, start + distance)
             if 0 <= end < self.size
         ]
-        return [*self._links(), *(self._step(range(min(ends), max(ends) + 1)) for ends in stretches)]
+        return [*self.links(), *(self._step(range(min(ends), max(ends) + 1)) for ends in stretches)]
 
-    def _links(self) -> list[Step]:
+    def links(self) -> list[Step]:
         """The relative pronoun of the selected word's clause, and the gold's way between its two heads."""
         if self.here is None:
             return []

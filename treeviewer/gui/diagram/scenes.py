@@ -165,7 +165,9 @@ class Recipe(Struct, frozen=True):
 
 def _wanted(view: SentenceView) -> frozenset[int]:
     priorities = Priorities(view)
-    return priorities.essentials().union(*priorities.needed_to_judge())
+    return priorities.essentials().union(
+        *priorities.needed_to_judge(), *priorities.own_mistake(), *priorities.links()
+    )
 
 
 def _names_width(view: SentenceView) -> float:

@@ -192,7 +192,11 @@ class SentenceText(Guarded, QWidget):
 def _facts(state: ViewState, sentence: int) -> str:
     gold, place = state.workspace.gold, int(state.rank[sentence])
     span, say = gold.span(sentence), state.evaluation.sides.say
-    parts = [f"Sentence {sentence + 1:,} of {gold.sentence_count:,}", gold.sent_ids[sentence]]
+    name = gold.sent_ids[sentence] or ""
+    parts = [
+        f"Sentence {sentence + 1:,} of {gold.sentence_count:,}",
+        f"id {name}" if name.isdigit() else name,
+    ]
     parts.append(counted(len(span), "word"))
     if state.topic.name != "arcs":
         wrong = int(state.topic.wrong[state.evaluation.comparison.sentence_rows(sentence)].sum())
