@@ -442,7 +442,8 @@ def test_a_chart_has_every_system(call, charts):
 def test_a_table_names_its_systems(run, name):
     files = [sample(f"hebrew.{one}") for one in ("gold", "udpipe", "udpipe-raw")]
     command = ANALYSES[name].command
-    assert "hebrew.udpipe" in run(command, *files[: 2 if command == "score" else 3], "--table", name).out
+    printed = run(command, *files[: 2 if command == "score" else 3], "--table", name, "--train", files[0]).out
+    assert "hebrew.udpipe" in printed
 
 
 def test_notes_follow_the_selection(call):

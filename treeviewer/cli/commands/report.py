@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     format_of(options.output, ["html", "htm"])
     workspace, current = shared.load(options, least=0)
-    read = {"system", *read_by_fields(options.where, workspace.scoring.exclude)}
+    read = {"system", "train", *read_by_fields(options.where, workspace.scoring.exclude)}
     if len(workspace.runs) > 1:
         read.add("versus")
     if workspace.project.notes:

@@ -1,0 +1,48 @@
+import pytest
+
+from tests.tables.test_training import GOLD, SYSTEM, TRAIN
+
+
+@pytest.fixture
+def user(start, tmp_path):
+    for name, text in {"gold": GOLD, "system": SYSTEM, "train": TRAIN}.items():
+        (tmp_path / name).write_text(text)
+    user = start(tmp_path / "gold", tmp_path / "system")
+    user.window.files.set_training(str(tmp_path / "train"))
+    user.wait().query("gold.upos=NUM").press("N", "N").window.show_analysis("conventions")
+    return user.wait()
+
+
+def open_training(user):
+    table = user.window.analysis.table
+    user.click_cell(table, 0, [column.key for column in table.sheet.columns].index("train_words"))
+    state = user.session.current
+    assert state.workspace.gold.file.endswith("train")
+    assert (state.selection.count, state.evaluation.is_alone) == (20, True)
+    assert "training file" in user.window.banner.message.text()
+
+
+@pytest.mark.slow
+def test_a_count_opens_the_training_sentences_and_back_returns(user):
+    place, store = user.place, user.session.store
+    open_training(user)
+    assert user.session.store is not store
+    user.query("gold.upos=VERB").press("Alt+Left")
+    assert user.session.current.selection.count == 20
+    user.press("Alt+Left")
+    state = user.session.current
+    assert (state.workspace.names, state.selection.query, user.place) == (["system"], "gold.upos=NUM", place)
+    assert user.session.store is store
+    assert user.window.analysis.analysis.name == "conventions"
+    assert not user.window.banner.isVisible()
+    open_training(user)
+    user.click(user.window.banner.buttons[0]).press("Alt+Left")
+    assert (user.session.current.workspace.names, user.session.current.selection.query) == (["system"], "")
+
+
+@pytest.mark.slow
+def test_other_files_end_the_visit(user, tmp_path):
+    open_training(user)
+    user.open(tmp_path / "system").press("Alt+Left", "Alt+Left")
+    assert user.session.current.workspace.gold.file.endswith("system")
+    assert not user.window.banner.isVisible()
