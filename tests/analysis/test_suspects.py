@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from tests.support import compare, conllu, corpus, read
+from tests.support import compare, conllu, corpus, read, workspace
 from treeviewer.analysis import rules
 from treeviewer.analysis.suspects import METHODS, suspect_column, suspect_scores
 from treeviewer.base.errors import TreeviewerError
@@ -13,6 +13,8 @@ from treeviewer.query.fields import Field
 from treeviewer.query.selection import select
 from treeviewer.query.word_table import BASE_FIELDS, WordTable
 from treeviewer.scoring.options import Scoring
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.suspects import suspect_sheet, threshold_sheet
 
 TRAIN = conllu(
@@ -193,6 +195,16 @@ def test_the_lowest_tenth_of_arcs_has_a_clearly_lower_las(method):
     right = (suspect_sheet(table, scores, with_gold=True).frame["error"] == "none").to_numpy()
     assert (right.sum(), len(right)) == (17_843, 25_094)
     assert right[:2509].mean() < right[2509:].mean() - 0.1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_ranking_opens_on_arcs_that_are_mostly_wrong(method):
+    names = "gold", "udpipe-projective.goldtok", "dev.gold"
+    gold, system, train = (corpus(f"en_ewt/{name}.conllu") for name in names)
+    request = Request(workspace(gold, system, train=train), options={"suspect_method": method})
+    frame = ANALYSES["suspects"].sheet(request).frame
+    assert frame["score"].is_sorted()
+    assert (frame["error"].head(100) != "none").sum() >= 80
 
 
 @pytest.mark.parametrize("method", ["whole-rule", "pos-pair"])

@@ -350,7 +350,11 @@ _BUILT_IN = (
         "Suspects",
         "Ranked arcs",
         lambda r: suspects.suspect_sheet(
-            r.evaluation, r.evaluation.suspect_scores, with_gold=not r.evaluation.is_alone, rows=r.rows
+            r.evaluation,
+            r.evaluation.suspect_scores,
+            with_gold=not r.evaluation.is_alone,
+            rows=r.rows,
+            ties=r.evaluation.suspect_scores_by("bigram"),  # A fifth of the arcs can share the lowest score.
         ),
         (TRAINING,),
         (_METHOD,),

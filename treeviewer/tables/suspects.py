@@ -28,12 +28,17 @@ def _score_column(key: str, title: str, help: str, scores: Floats) -> Column:
     return Column(key, title, "count" if (scores == np.floor(scores)).all() else "number", help)
 
 
-def suspect_sheet(table: WordTable, scores: Floats, *, with_gold: bool, rows: Mask | None = None) -> Sheet:
-    """The system's scored arcs, lowest score first. Without gold, the table has the parse on both sides."""
+def suspect_sheet(
+    table: WordTable, scores: Floats, *, with_gold: bool, rows: Mask | None = None, ties: Floats | None = None
+) -> Sheet:
+    """The system's scored arcs, lowest score first, and among equals those lowest in `ties`.
+
+    Without gold, the table has the parse on both sides.
+    """
     comparison = table.comparison
     system = comparison.system.annotated
     labels = compared_labels(system.words["deprel"], comparison.scoring)
-    words = np.argsort(scores, kind="stable")
+    words = np.lexsort([scores] if ties is None else [ties, scores])
     row = comparison.system_row[words]
     sentence = comparison.sentence[row]
     # Where a system splits a gold sentence, its IDs repeat within it, and the query must say more.

@@ -62,8 +62,11 @@ class SystemWords(WordTable):
 
     @lazy
     def suspect_scores(self) -> Floats:
+        return self.suspect_scores_by(self.snapshot.suspect_method)
+
+    def suspect_scores_by(self, method: str) -> Floats:
         snapshot, parsed = self.snapshot, self.comparison.alignment.system
-        return suspect_scores(snapshot.require_training(), parsed, snapshot.suspect_method, snapshot.scoring)
+        return suspect_scores(snapshot.require_training(), parsed, method, snapshot.scoring)
 
     @property
     def training(self) -> Evidence:
