@@ -5,14 +5,14 @@ import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from treeviewer.api.hosting import with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import TreeviewerError, check_word_id
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
 from treeviewer.diagram.options import FigureOptions
@@ -21,6 +21,7 @@ from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.formats.writing import token_list
 from treeviewer.jobs.drawing import FigureJob, run_figure, write_figure
 from treeviewer.jobs.writing import Rendered
+from treeviewer.tables.precedents import precedents_at, precedents_json
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection
 from treeviewer.workspace.workspace import Workspace
@@ -66,6 +67,15 @@ class Sentence(Scored):
 
     def to_conllu(self, side: str = "gold") -> "TokenList":
         return token_list(*self._side(side))
+
+    def precedents(self, word: int) -> dict[str, Any] | None:
+        """What the training file has of the arc of a gold ID. None for punctuation."""
+        train, span = self._workspace.require_training(), self._workspace.gold.span(self._index)
+        check_word_id(word, len(span))
+        if obstacle := self._evaluation.training.obstacle:
+            raise TreeviewerError(f"{obstacle} Precedents cannot be looked up.")
+        found = precedents_at(self._evaluation, span[word - 1])
+        return None if found is None else precedents_json(found, train)
 
     def _render(
         self, kind: str, options: FigureOptions, notes: Mapping[int, str], *, project_notes: bool

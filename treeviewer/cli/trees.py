@@ -18,6 +18,7 @@ from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.mistake import mistake_at
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.terminal import as_lines, legend_lines, paragraph
+from treeviewer.tables.precedents import in_words, precedents_at
 from treeviewer.workspace.evaluation import Evaluation
 
 _ROWS = 16  # With its statement, a mistake then fits a screen of 24 lines.
@@ -79,5 +80,7 @@ def _words_on(system: Evaluation, view: SentenceView, row: int, width: int | Non
         )
         yield from paragraph(place + size, width, "dim")
         yield from paragraph(mistake.statement, width, "bold")
+    if precedents := precedents_at(system, row):
+        yield from paragraph(in_words(precedents), width)
     words = (f"»{word.form}«" if word.row == row else word.form for word in view.trees[0].words)
     yield from paragraph(" ".join(words), width)

@@ -74,7 +74,7 @@ def context_sheet(request: Request) -> Sheet:
         Column("title", "Context"),
         Column("sentences", "Sentences", "count", "The sentences that its words are in"),
         Column("words", "Words", "count", "Its gold words, without punctuation and unaligned words"),
-        Column("wrong", "Wrong", "count", "Those with a wrong head or label", bar=True),
+        Column("wrong", "Wrong", "count", "Those with a wrong head or label"),
         Column("expected", "Expected", "count", "Wrong at the rate of their relations and arc lengths"),
         _P,
     ]

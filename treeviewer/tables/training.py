@@ -51,7 +51,7 @@ def _selected(request: Request) -> Mask:
     return request.evaluation.select(request.where).rows
 
 
-def _in_training(values: Mapping[str, str | None]) -> Link:
+def training_link(values: Mapping[str, str | None]) -> Link:
     words = [] if "tag" in values else [negate(equals("gold.upos", "PUNCT"))]
     return replace(link_to(query_of(values), *words), in_training=True)
 
@@ -112,7 +112,7 @@ def _conventions_json(request: Request) -> list[dict[str, Any]]:
             "points": one.points,
             "gold": convention.gold.label,
             "train": convention.train.label,
-            "train_query": _in_training(convention.answered(convention.train)).query,
+            "train_query": training_link(convention.answered(convention.train)).query,
             "gold_sentences": list(convention.gold_sentences),
             "train_sentences": list(convention.train_sentences),
             "p": convention.p,
@@ -126,7 +126,7 @@ def _capitalised(text: str) -> str:
 
 
 def _training_cell(words: int, values: Mapping[str, str | None]) -> Cell:
-    return Cell(words, _in_training(values) if words else NO_LINK)
+    return Cell(words, training_link(values) if words else NO_LINK)
 
 
 def convention_sheet(request: Request) -> Sheet:

@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     from treeviewer.cli.trees import print_mistakes  # rich is slow to import.
 
-    warn_of_unread(options, output.reads)
+    warn_of_unread(options, [*output.reads, "train"])
     if output.notice:
         say(output.notice)
     print_mistakes(system, error_rows(system, output.job.where, cells), options.top, output.job.where)

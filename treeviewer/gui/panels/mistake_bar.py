@@ -8,8 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from treeviewer.analysis.training.precedents import Precedents
 from treeviewer.base.errors import counted
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.precedents import show_precedents
 from treeviewer.gui.panels.details import Details
 from treeviewer.gui.state.accounts import Account, account_of, account_of_case
 from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
@@ -28,6 +30,7 @@ from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 from treeviewer.project.notes import VERDICTS
 from treeviewer.query.link import Link
+from treeviewer.tables.precedents import brief, in_words
 
 _AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
 _ROOM_FOR_KEYS, _ROOM_FOR_TITLES = 1360, 1250
@@ -54,9 +57,11 @@ class MistakeBar(Surface):
         self.alike = Button("", "List all mistakes of this kind", self._follow, look="link")
         self.tags = ElidedLabel(soft=True)
         self.same_tags = Button("", "List the mistakes with these two tags", self._follow_tags, look="link")
-        for small in (self.remarks, self.alike, self.tags, self.same_tags):
+        self.precedents = Button("", "Examples from the training file", self._show_precedents, look="link")
+        self._precedents: Precedents | None = None
+        for small in (self.remarks, self.alike, self.tags, self.same_tags, self.precedents):
             small.setFont(resized(self.font(), 0.94))
-        for link in (self.alike, self.same_tags):
+        for link in (self.alike, self.same_tags, self.precedents):
             link.setFixedHeight(link.fontMetrics().height())
         self.verdicts = {
             tag: Button(
@@ -72,7 +77,8 @@ class MistakeBar(Surface):
             one.setCheckable(True)
         self.details = Details(session)
         self._below, self._words = QWidget(), QWidget()
-        self._below.setLayout(row(self.remarks, self.alike, self.same_tags, self.tags, None, spacing=WIDE))
+        below = self.remarks, self.alike, self.same_tags, self.tags, self.precedents
+        self._below.setLayout(row(*below, None, spacing=WIDE))
         # Three lines hold nearly every explanation with its remarks, so the trees keep their place.
         height = 2 * self.statement.fontMetrics().height() + self.remarks.fontMetrics().height()
         self._words.setLayout(room := row(column(None, self.statement, self._below, None)))
@@ -120,6 +126,10 @@ class MistakeBar(Surface):
 
     def _follow_tags(self) -> None:
         self.followed.emit(Link(self._tag_query))
+
+    def _show_precedents(self) -> None:
+        if self._precedents:
+            show_precedents(self.window(), self._session, self._precedents, self.followed.emit)
 
     def _judge(self, tag: str) -> None:
         """A click on the present verdict takes it back."""
@@ -207,5 +217,8 @@ class MistakeBar(Surface):
         self.same_tags.show_text(account.tags if account.tag_query else "")
         self.tags.show_text("" if account.tag_query else left_to_right(account.tags))
         self.tags.setVisible(bool(self.tags.text()))
-        self._below.setVisible(bool(account.remarks or account.link or account.tags))
+        self._precedents = found = account.precedents
+        self.precedents.show_text(brief(found) if found else "")
+        self.precedents.explain(in_words(found) if found else "Examples from the training file")
+        self._below.setVisible(bool(account.remarks or account.link or account.tags or found))
         self._query, self._tag_query = account.query, account.tag_query

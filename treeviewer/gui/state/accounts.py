@@ -8,6 +8,7 @@ from msgspec import Struct
 from treeviewer.analysis.mistakes.sorting import SORTINGS, of_parsing
 from treeviewer.analysis.mistakes.tags import mistagged
 from treeviewer.analysis.review.ranking import Review
+from treeviewer.analysis.training.precedents import Precedents
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.base.text import isolated
@@ -23,6 +24,7 @@ from treeviewer.query.syntax import unparse
 from treeviewer.query.word_table import SIDES
 from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.tables.listings import context_of
+from treeviewer.tables.precedents import precedents_at
 from treeviewer.tables.review import arc_in_words
 from treeviewer.workspace.corrections import described
 from treeviewer.workspace.explanations import explain_word
@@ -40,6 +42,7 @@ class Account(Struct, frozen=True):
     tags: str = ""
     """What can be said of the tags at a mistake."""
     tag_query: str = ""
+    precedents: Precedents | None = None
 
 
 def _quoted(state: ViewState, row: int) -> str:
@@ -194,4 +197,5 @@ def account_of(state: ViewState, sentence: int, row: int, predicate: int | None)
         remark = _new_fault(state, changed_rules(state.workspace, sentence))
         remark = remark or f"In the gold file: {account.statement}"
         return replace(account, statement=f"Corrected: {_corrections(state, row)}", remarks=(remark,))
-    return replace(account, remarks=(*([fault] if fault else roles[:1]), *account.remarks))
+    remarks = (*([fault] if fault else roles[:1]), *account.remarks)
+    return replace(account, remarks=remarks, precedents=precedents_at(evaluation, row))
