@@ -2,6 +2,7 @@ import json
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 
 from tests.support import conllu
 from treeviewer.gui.dialogs.systems import apply_lineup
@@ -43,6 +44,20 @@ def test_columns_and_rows_are_chosen_beside_a_preview(user, tmp_path, qtbot):
     user.click(dialog.save).name_file(tmp_path / "t.tex")
     assert rows(tmp_path / "t.tex") == [r"nsubj & 0.00 \\"]
     assert not user.session.store.project.exports
+
+
+def test_a_table_is_copied_and_saved_without_the_dialog_too(user, tmp_path):
+    user.click(user.press("Ctrl+T").dialog.copy)
+    from_dialog = QGuiApplication.clipboard().text()
+    assert "\\toprule" in from_dialog
+    QGuiApplication.clipboard().clear()
+    table = user.window.analysis.table
+    table.copy("latex")
+    user.wait()
+    assert QGuiApplication.clipboard().text() == from_dialog
+    table.save()
+    user.name_file(tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_bytes().startswith(b"\xef\xbb\xbfRelation,")
 
 
 def test_a_kept_table_is_written_again_in_the_order_shown(user, tmp_path, run):
