@@ -1,4 +1,4 @@
-"""The arguments that several commands share. Nothing heavy is imported until they are used."""
+"""The arguments that several commands share."""
 
 import argparse
 import math

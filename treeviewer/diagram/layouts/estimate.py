@@ -62,7 +62,9 @@ class Estimate:
                 word = trees[tree].words[at]
                 widths[tree] += word_width(word, self._rows, self._measure, 0) / len(columns[tree][at])
                 lines = max(
-                    lines, len(self._rows) + ("feats" in self._rows) * word.cells.get("feats", "").count("|")
+                    lines,
+                    len(self._rows)
+                    + (word.cells.get("feats", "").count("|") if "feats" in self._rows else 0),
                 )
             for tree, at in self._arcs[column]:
                 arc = trees[tree].arcs[at]

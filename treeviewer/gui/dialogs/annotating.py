@@ -189,7 +189,7 @@ class Annotator(QObject):
     def _with_its_like(self, note: Note) -> list[Note]:
         """A verdict is shown once for a mistake, so what is done to it is done on all its words."""
         state = self._session.current
-        latest = state.workspace.with_notes(self.store.project)
+        latest = self._session.with_latest_notes()
         groups = by_mistake(latest, state.evaluation.comparison) if note.kind == "verdict" else []
         return next((group for group in groups if note in group), [note])
 
@@ -217,7 +217,7 @@ class Annotator(QObject):
             self.do("Delete Note", Change({one.uid: None for one in self._with_its_like(note)}))
 
     def withdraw(self, corrections: list[Note]) -> None:
-        change = withdraw(self._session.current.workspace.with_notes(self.store.project), corrections)
+        change = withdraw(self._session.with_latest_notes(), corrections)
         self.do("Remove Correction", change)
         if len(change.notes) > len(corrections):
             self._session.message.emit("The sentence's other new heads went too, or it would be no tree.")
@@ -295,7 +295,7 @@ class Annotator(QObject):
             return
         if is_case and tag == "parser" and state.evaluation.comparison.right[word]:
             tag = GOLD_IS_RIGHT
-        latest = state.workspace.with_notes(self.store.project)  # The state may lag a verdict behind.
+        latest = session.with_latest_notes()
         rows = state.mistake_rows(word) if state.topic.name == "arcs" else [word]
         if (change := judge(latest, state.evaluation.run.alignment, rows, tag, state.cells_at(word))).notes:
             self.do("Verdict", change)

@@ -25,7 +25,6 @@ from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import Edits, cell_of
 from treeviewer.workspace.naming import stem
-from treeviewer.workspace.workspace import Workspace
 
 
 class Corrector(QObject):
@@ -43,10 +42,6 @@ class Corrector(QObject):
         annotator.gold_blamed.connect(self._offer)
         session.cursor.moved.connect(self.cancel)
 
-    def _latest(self) -> Workspace:
-        """The window's state may lag a correction behind."""
-        return self._session.current.workspace.with_notes(self._annotator.store.project)
-
     def _word(self) -> int | None:
         if (word := self._annotator.gold_word()) is None:
             self._session.message.emit("Select a gold word first.")
@@ -56,13 +51,13 @@ class Corrector(QObject):
         return f"“{isolated(self._session.current.workspace.gold.words['form'][row][:40])}”"
 
     def _cells(self, row: int) -> dict[str, str]:
-        latest = self._latest()
+        latest = self._session.with_latest_notes()
         cells = {column: cell_of(latest.gold, row, column) for column in CORRECTED_COLUMNS}
         return cells | dict(latest.corrections.edits.get(row, {}))
 
     def apply(self, edits: Edits) -> None:
         """One step of undo. Raises where the correction is refused."""
-        change = correct(self._latest(), edits)
+        change = correct(self._session.with_latest_notes(), edits)
         self.cancel()
         if change.notes:
             self._annotator.do("Correction", change)
@@ -70,7 +65,7 @@ class Corrector(QObject):
             self._session.message.emit("The gold has that already.")
 
     def _check(self, edits: Edits) -> None:
-        latest = self._latest()
+        latest = self._session.with_latest_notes()
         checked(Validator(latest.gold), latest.corrections.edits, edits)
 
     def _attempt(self, find: Callable[[], Edits], *, insists: bool = False) -> None:
@@ -102,7 +97,7 @@ class Corrector(QObject):
             self.take_tags(*state.topic.cells)
         elif not (evaluation.is_alone or evaluation.comparison.right[word]):
             taker = Taker(evaluation, Validator(state.workspace.gold))
-            self._attempt(lambda: taker.mistake(word, self._latest().corrections.edits))
+            self._attempt(lambda: taker.mistake(word, self._session.with_latest_notes().corrections.edits))
         else:
             self._session.message.emit("There is no other analysis of this word to take. B chooses a head.")
 
@@ -146,7 +141,7 @@ class Corrector(QObject):
         if head == self._below:
             others = {head: {name: self._cells(word)[name] for name in ("head", "deprel")}}
         try:
-            correct(self._latest(), {**others, word: arc})
+            correct(self._session.with_latest_notes(), {**others, word: arc})
         except CorrectionError as error:
             self._below, names = head, (self._named(head), self._named(word))
             again = "Choose {} again to put it in the place of {}, or choose another head.".format(*names)
@@ -181,7 +176,7 @@ class Corrector(QObject):
     def withdraw(self) -> None:
         if (word := self._word()) is not None:
             rows = self._session.current.mistake_rows(word)
-            found = [note for _, note in corrections_on(self._latest(), rows)]
+            found = [note for _, note in corrections_on(self._session.with_latest_notes(), rows)]
             if found:
                 self._annotator.withdraw(found)
             else:
@@ -211,7 +206,7 @@ class Corrector(QObject):
         suffix = "patch" if patch else plain.suffix[1:].lower() or "txt"
 
         def write(path: Path) -> None:
-            latest = self._latest()
+            latest = self._session.with_latest_notes()
             session.preferences.export_folder = str(path.parent)
             session.tasks.submit(
                 f"export {path}",

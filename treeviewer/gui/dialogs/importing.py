@@ -95,7 +95,7 @@ def _show_conflicts(
 
 def add_notes(window: QWidget, session: Session, annotator: Annotator, projects: Sequence[Project]) -> None:
     """Add the notes and queries that are missing here, and ask about those that contradict the user's."""
-    workspace = session.current.workspace.with_notes(annotator.store.project)
+    workspace = session.with_latest_notes()
     found = import_notes(workspace, projects, retired.versions())
     if found.added.has_work:
         annotator.do("Add Notes", found.added, signed=False)

@@ -91,7 +91,7 @@ class Files(QObject):
         self._loaded: Stamps = {}
         self._seen: Stamps = {}
         self._shown: Stamps = {}
-        """Unlike `_loaded`, never those of a state that was held back."""
+        """The stamps of the files in view. `_loaded` also takes those of a reload that was held back."""
         self._has_news = False
         self._notes_seen: Stamps = {}
         self.changes: dict[str, RunChange] = {}

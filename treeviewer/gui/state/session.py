@@ -60,9 +60,7 @@ class Session(QObject):
         self.preferences = preferences
         self.cursor = Cursor(self)
         self.cursor.blocked.connect(self.message)
-        self.review = Reviewing(
-            self, self.tasks, self.cursor, lambda: self.current.workspace.with_notes(self.store.project)
-        )
+        self.review = Reviewing(self, self.tasks, self.cursor, self.with_latest_notes)
         self.changed.connect(self.review.follow)
         self.notes_changed.connect(self.review.follow)
         self.history = QueryHistory()
@@ -182,6 +180,10 @@ class Session(QObject):
         if fault:
             self.query_failed.emit(fault)
         self.follow_store()
+
+    def with_latest_notes(self) -> Workspace:
+        """The workspace on screen, with the notes that it may not have caught up with yet."""
+        return self.current.workspace.with_notes(self.store.project)
 
     def latest_workspace(self) -> Workspace:
         return (self.request or self.current.request).workspace
