@@ -91,5 +91,6 @@ def test_every_panel_follows_a_corrected_gold_and_the_window_keeps_its_place(sta
     assert user.wait().place == ("en-02", "telescope")
     assert user.window.analysis.table.sheet.cells() != before["relations"]
     after = on_screen(user)
-    assert (before["headline"], after["headline"]) == ("76.87", f"{100 * 536 / 696:.2f}")
+    # The headline is of the selection: the 165 nouns, of which one more is now right.
+    assert (before["headline"], after["headline"]) == (f"{100 * 109 / 165:.2f}", f"{100 * 110 / 165:.2f}")
     assert after == on_screen(at_the_word(corrected))
