@@ -161,9 +161,9 @@ class Result(Scored):
         query = sample_query(self._evaluation, self._selection.query, size, seed)
         return self._with(self.name, query)
 
-    def findings(self) -> dict[str, Any]:
-        """The kinds of mistake and the hard contexts, as `treeviewer findings` gives them in JSON."""
-        return self._document("findings")
+    def findings(self, *, by: str = "kind") -> dict[str, Any]:
+        """What `treeviewer findings` gives in JSON. It groups by `kind`, `tag` or `word`."""
+        return self._document("findings", by=by)
 
     def training(self) -> "Result":
         """The training file as a treebank of its own, of which a finding's `train_query` can be asked."""
@@ -180,8 +180,10 @@ class Result(Scored):
             raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number from 0.")
         return run(self._workspace, Job(name, options, self.name, self._selection.query, int(seed), printing))
 
-    def _document(self, command: str, top: int | None = None) -> dict[str, Any]:
-        job = Job(system=self.name, where=self._selection.query, printing=Printing(top=top), command=command)
+    def _document(self, command: str, top: int | None = None, **options: str) -> dict[str, Any]:
+        job = Job(
+            None, options, self.name, self._selection.query, printing=Printing(top=top), command=command
+        )
         document = run(self._workspace, job).document
         assert document
         return document()

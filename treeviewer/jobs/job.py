@@ -61,6 +61,8 @@ class Output(Struct, frozen=True):
     notice: str = ""
     """Which of several systems it is of, where the job named none."""
     problems: Sequence[ProblemGroup] = ()
+    opening: Callable[[], Sequence[str]] = tuple
+    """The sentences that stand above the tables, as text."""
 
     @classmethod
     def of(cls, sheet: Sheet, printing: Printing) -> "Output":

@@ -16,6 +16,8 @@ from treeviewer.tables.listings import (
     sample_sheet,
     word_sheet,
 )
+from treeviewer.tables.loss import rivals
+from treeviewer.tables.opening import opening
 from treeviewer.tables.review import review_gold, review_json, review_sheet
 from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Sheet
@@ -44,15 +46,24 @@ def findings(workspace: Workspace, job: Job) -> Output:
     # Unless a baseline is asked for, a group too has the findings of one run.
     baseline = job.options.get("baseline", "")
     tables = [shortened(table_of(workspace, job, "findings", baseline=baseline), KINDS_AS_TEXT)]
+    request = request_of(workspace, job)
+    given = {key: job.options[key] for key in ("by", "baseline") if key in job.options}
+    request = ANALYSES["findings"].checked(request, given)
+    against = pair[0] if (pair := rivals(request)) else ""
+    tables.append(replace(table_of(workspace, job, "causes", baseline=against), not_in=["csv"]))
+    if against and not baseline:
+        differing = shortened(table_of(workspace, job, "findings", baseline=against), KINDS_AS_TEXT)
+        tables.append(replace(differing, not_in=["csv"]))
     for name in ("contexts", "context-differences", "conventions", "constructions"):
         if ANALYSES[name].applies(workspace):
             tables.append(replace(table_of(workspace, job, name), not_in=["csv"]))
     return Output(
         job,
         tables,
-        lambda: findings_json(request_of(workspace, job), job.printing.top),
-        ["top", "system", "train"],
+        lambda: findings_json(request, job.printing.top),
+        [*(["baseline"] if against else []), "by", "top", "system", "train"],
         notice="" if baseline else _notice(workspace, job, "these are the findings of"),
+        opening=lambda: [statement.text for statement in opening(request)],
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from jinja2 import Environment, StrictUndefined
 from msgspec import Struct
 
-from treeviewer.analysis.mistakes.titles import kind_title
+from treeviewer.analysis.mistakes.tags import has_tags
 from treeviewer.base import progress
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.records import replace
@@ -24,6 +24,8 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.charts.files import chart_file
 from treeviewer.tables.findings import find_kinds
 from treeviewer.tables.listings import notes_within
+from treeviewer.tables.loss import loss_of, rivals
+from treeviewer.tables.opening import opening
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.verdicts import current_verdicts
@@ -104,7 +106,7 @@ def _examples(
             _example(evaluation, draw, one.sentence - 1, one.row, with_notes=with_notes)
             for one in kind.examples
         ]
-        yield evaluation.sides.say(kind_title(kind.kind)), drawn
+        yield evaluation.sides.say(kind.kind.title), drawn
 
 
 def _flagged(evaluation: Evaluation, where: str) -> dict[int, int]:
@@ -139,7 +141,16 @@ def report_html(
         for options in variants
         if ANALYSES[name].applies(workspace)
     ]
-    sections, examples = [], {}
+    whole = Request(workspace, system, where)
+    gap = {"baseline": pair[0]} if (pair := rivals(whole)) else {}
+    further = [gap] if gap else []
+    if not evaluation.is_alone and has_tags(evaluation.comparison):
+        further.append({"baseline": "", "by": "tag"})
+    wanted[1:1] = [("findings", options) for options in further]
+    bars = [] if evaluation.is_alone else [loss_of(whole)]
+    bars += [loss_of(replace(whole, options=gap))] if gap else []
+    sections: list[Section] = []
+    examples = {}
     for name, options in progress.track(wanted, "Writing the report"):
         if (name == "roles" and not evaluation.has_roles) or (name == "kappa" and not evaluation.sides.gold):
             continue
@@ -147,9 +158,10 @@ def report_html(
         sheet = ANALYSES[name].sheet(request).complete()
         if name != "findings":
             sections.append(_section(sheet))
-        else:
-            sections.append(_section(replace(sheet, chart=None), _KINDS))
+            continue
+        if not sections:
             examples = dict(_examples(request, draw, with_notes=with_notes))
+        sections.append(_section(replace(sheet, chart=None), _KINDS))
     notes = notes_within(evaluation, where)
     notes = replace(notes, columns=tuple(one for one in notes.columns if one.key != "author"))
     notes = notes if with_notes else notes.head(0)
@@ -175,6 +187,8 @@ def report_html(
         else evaluation.about(where).scores.all(rows, ["UAS", "LAS"], evaluation.measure_of(where)),
         size=evaluation.select(where).summary() if evaluation.is_alone else "",
         problems=[group.summary() for group in workspace.problems],
+        opening=opening(whole),
+        bars=[bar for bar in bars if bar.shares],
         sections=sections,
         examples=examples,
         notes=_section(notes, notes.height) if notes.height else None,

@@ -9,6 +9,8 @@ from msgspec import Struct
 from treeviewer.base.files import format_of
 from treeviewer.base.options import options_of
 from treeviewer.base.records import replace
+from treeviewer.base.terminal import wrapped
+from treeviewer.base.text import visible
 from treeviewer.jobs.job import Document, Output
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.latex import LatexTable
@@ -40,9 +42,9 @@ def write(output: Output, kind: str, line_width: int | None = None) -> Rendered:
         return Rendered(json.dumps(_document(output), indent=1, ensure_ascii=False) + "\n")
     sheets = _sheets(output, kind)
     if kind == "text":
-        return Rendered(
-            "\n".join(as_text(shown_table(sheet, printing), line_width) for sheet, printing in sheets)
-        )
+        opening = ["\n".join(wrapped(visible(text), line_width)) + "\n" for text in output.opening()]
+        tables = [as_text(shown_table(sheet, printing), line_width) for sheet, printing in sheets]
+        return Rendered("\n".join([*opening, *tables]))
     if kind == "latex":
         typeset = [LatexTable(sheet, printing) for sheet, printing in sheets]
         warning = " ".join(table.warning for table in typeset if table.warning)

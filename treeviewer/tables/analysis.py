@@ -151,7 +151,7 @@ class Analysis(Struct, frozen=True):
         if (
             (self.covers == "systems" or options.get("baseline"))
             and not request.where
-            and not options.get("by")
+            and not any(option.takes == "field" for option in self.options)
         ):
             return asked, scores
         return asked, scores, request.evaluation.name, workspace.versus, workspace.suspect_method

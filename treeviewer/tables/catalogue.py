@@ -20,7 +20,8 @@ from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet
 from treeviewer.tables.breakdowns.features import feature_sheet
 from treeviewer.tables.breakdowns.keyed_counts import Counter
 from treeviewer.tables.breakdowns.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
-from treeviewer.tables.findings import kind_sheet
+from treeviewer.tables.findings import CAUSE, GROUP_BY, kind_sheet
+from treeviewer.tables.kind_listing import Listing
 from treeviewer.tables.metrics import kappa_sheet, metric_sheet, tree_sheet
 from treeviewer.tables.needs import (
     CANDIDATES,
@@ -233,8 +234,14 @@ def _of_roles(name: str, title: str, sheet: Callable[..., Sheet]) -> Analysis:
 
 _BUILT_IN = (
     _breakdown(
-        Analysis("findings", "Findings", "Kinds of mistake", lambda r: kind_sheet(r.evaluation, r.rows)),
-        lambda _: keyed_counts.by_kind,
+        Analysis(
+            "findings",
+            "Findings",
+            "Kinds of mistake",
+            lambda r: kind_sheet(r.evaluation, r.rows, Listing.of(r.options)),
+            options=(GROUP_BY, CAUSE),
+        ),
+        lambda r: partial(keyed_counts.by_kind, listing=Listing.of(r.options)),
     ),
     Analysis(
         "counts",

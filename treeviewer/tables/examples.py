@@ -4,7 +4,6 @@ import numpy as np
 from msgspec import Struct
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.analysis.mistakes.wording import cut_of, gold_pieces, pieces
 from treeviewer.base.columns import Ints
 from treeviewer.query.word_table import sentence_names
@@ -28,10 +27,13 @@ class Example(Struct, frozen=True):
     row: int
 
 
-def best_examples(evaluation: Evaluation, among: Ints, each: int) -> dict[int, list[Example]]:
-    """For each kind, mistakes from short sentences with little else wrong, and with both heads near."""
+def best_examples(evaluation: Evaluation, among: Ints, kinds: Ints, each: int) -> dict[int, list[Example]]:
+    """For each kind, mistakes from short sentences with little else wrong, and with both heads near.
+
+    `kinds` has a number for every mistake.
+    """
     comparison, gold, mistakes = evaluation.comparison, evaluation.gold, mistakes_of(evaluation.comparison)
-    kind, word = kinds_of(comparison).number[among], mistakes.leader[among]
+    kind, word = kinds[among], mistakes.leader[among]
     sentence = gold.sentence[word]
     else_wrong = comparison.per_sentence(comparison.wrong)[sentence] - mistakes.size[among]
     heads = [

@@ -5,37 +5,46 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from treeviewer.base.columns import Mask
+from treeviewer.base.records import replace
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.contexts import sentence_statements
+from treeviewer.tables.gap_statement import gap_statements
 from treeviewer.tables.reasons import reason_statements
 from treeviewer.tables.statement import Statement
+from treeviewer.tables.tag_statement import tag_statements
 from treeviewer.tables.training import convention_statements
 
 SOURCES: list[Callable[[Request], Iterable[Statement]]] = [
     reason_statements,
+    tag_statements,
     convention_statements,
     sentence_statements,
 ]
 """Each gives only what is remarkable, so most give nothing. The request has a system and no selection."""
 
-_MOST = 3
+MOST = 3
 _SAME_WORDS = 0.5
 """The share of a statement's wrong words that those before it may already be about."""
 
 
 def opening(request: Request) -> list[Statement]:
-    """The weightiest first. It is about the whole corpus, so a selection has none."""
+    """The gap between two systems, then the weightiest.
+
+    It is about the whole corpus, so a selection has none.
+    """
     if request.where or request.evaluation.is_alone:
         return []
     found = [statement for source in SOURCES for statement in source(request)]
-    chosen: list[Statement] = []
+    chosen = gap_statements(request)
+    # Beside other systems, a statement has to say which it is about.
+    name = f"{request.evaluation.name}: " if len(request.workspace.runs) > 1 else ""
     told = np.zeros(request.evaluation.comparison.alignment.gold.sentence.size, bool)
     for statement in sorted(found, key=lambda one: -(one.weight or one.points)):
         wrong = _wrong_words(request, statement)[: len(told)]
         if np.count_nonzero(wrong & told) <= _SAME_WORDS * np.count_nonzero(wrong):
-            chosen.append(statement)
+            chosen.append(replace(statement, text=name + statement.text))
             told |= wrong
-        if len(chosen) == _MOST:
+        if len(chosen) == MOST:
             break
     return chosen
 

@@ -21,4 +21,5 @@ class Statement(Struct, frozen=True):
     """What it is ranked by in place of its points, where it matters whatever the system does."""
 
     def to_json(self) -> dict[str, Any]:
-        return {"text": self.text, "query": self.query, "words": self.words, "points": self.points}
+        counts = {"words": self.words, "points": self.points}
+        return {"text": self.text, "query": self.query, **counts, "system": self.system}

@@ -36,6 +36,8 @@ _NEUTRAL = {
     "Most wrong heads": "Most different heads",
     "Most wrong labels": "Most different labels",
     "Kind of mistake": "Kind of difference",
+    "Mistakes by wrong tag": "Differences by tag",
+    "Mistakes by word": "Differences by word",
     "Kinds of mistake": "Kinds of difference",
     "Punctuation alone is attached or labelled wrongly": "Punctuation is attached or labelled otherwise",
     "Text is cut into too many words": "Text is cut into more words",

@@ -5,7 +5,7 @@ import numpy as np
 from treeviewer.analysis.breakdown import scored_gold_words
 from treeviewer.analysis.causes import CAUSES, causes
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.analysis.mistakes.kinds import kinds_of
+from treeviewer.analysis.mistakes.sorting import Sorting
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.statistics.keyed import Entries
@@ -13,11 +13,11 @@ from treeviewer.scoring.statistics.keyed import Entries
 
 class Costs:
     def __init__(self, comparison: Comparison, rows: Mask | None, group: Ints, groups: int) -> None:
-        """`group` has a number for each mistake, from 0 to below `groups`."""
+        """`group` has a number for each mistake, below `groups`; one with -1 is left out."""
         mistakes = mistakes_of(comparison)
         self._scored = scored_gold_words(comparison)
         self.wrong: Mask = comparison.wrong if rows is None else comparison.wrong & rows
-        self.led: Ints = np.flatnonzero(self.wrong[mistakes.leader])
+        self.led: Ints = np.flatnonzero(self.wrong[mistakes.leader] & (group >= 0))
         """The mistakes whose leading word is selected."""
         self.lost = Entries.of(comparison.sentence, mistakes.by_row(group), self.wrong)
         self.words: list[int] = self.lost.totals(groups).astype(np.int64).tolist()
@@ -32,6 +32,6 @@ def costs_by_cause(comparison: Comparison, rows: Mask | None) -> Costs:
     return Costs(comparison, rows, causes(comparison)[mistakes_of(comparison).leader], len(CAUSES))
 
 
-def costs_by_kind(comparison: Comparison, rows: Mask | None) -> Costs:
-    found = kinds_of(comparison)
-    return Costs(comparison, rows, found.number, len(found.kinds))
+def costs_by(sorting: Sorting, comparison: Comparison, rows: Mask | None) -> Costs:
+    found = sorting.of(comparison)
+    return Costs(comparison, rows, found.number, len(found.headings))

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from treeviewer.analysis.mistakes.sorting import SORTINGS
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
 from treeviewer.jobs.listings import KINDS_AS_TEXT
@@ -11,6 +12,11 @@ from treeviewer.jobs.listings import KINDS_AS_TEXT
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also save the chart of the kinds")
+    parser.add_argument(
+        "--by",
+        choices=SORTINGS,
+        help="group mistakes by kind (the default), or by their leading word's wrong tag or form",
+    )
     shared.add_baseline(parser)
     shared.add_format(parser)
     shared.add_printing(parser, top=f"list N kinds (default: {KINDS_AS_TEXT} as text, else all)")

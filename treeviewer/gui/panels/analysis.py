@@ -11,6 +11,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.gui.panels import findings
 from treeviewer.gui.panels.analysis_tabs import AnalysisTabs
+from treeviewer.gui.panels.findings_head import FindingsHead, GroupBy
 from treeviewer.gui.panels.relation_filter import FilterChip
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets.chart_view import ChartView
@@ -23,6 +24,7 @@ from treeviewer.project.exports import Export, KeptTable
 from treeviewer.query.link import Link
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.findings import CAUSE, GROUP_BY
 from treeviewer.tables.sheets.sheet import Sheet
 
 _CHART_FIRST = {"factors", "curve"}
@@ -65,10 +67,9 @@ class AnalysisPanel(Surface):
         self.more = Button("", "Copy or save the table", icon="export", look="flat")
         self.more.clicked.connect(lambda: self.more.open_menu(self._fill_menu))
         self.table, self.chart = SheetView("Analysis", session), ChartView(session)
-        self.reason, self.others = (
-            findings.Reason(),
-            findings.OtherFindings(session, self.show_analysis, self._results),
-        )
+        self.head = FindingsHead(session, lambda link: self.followed.emit(link, self._scope))
+        self.group_by = GroupBy(self.table.horizontalHeader(), self._refresh)
+        self.others = findings.OtherFindings(session, self.show_analysis, self._results)
         self.note, self.short_note = label(wrap=True, soft=True), ElidedLabel(soft=True)
         for note in (self.note, self.short_note):
             note.setFont(resized(self.font(), 0.92))
@@ -92,12 +93,24 @@ class AnalysisPanel(Surface):
             layout.setStretch(at, 1)
         self._foot.setLayout(padded(column(self.note, foot, spacing=2), EDGE, TIGHT))
         top = tab_row(self.tabs.bar, self.chip, self.chart_button, self.more, self.enlarge)
-        self.setLayout(column(top, self.reason, self._controls, body, self._foot, grow=body))
+        self.setLayout(column(top, self.head, self._controls, body, self._foot, grow=body))
         self.setMinimumWidth(300)
 
+    def resizeEvent(self, event: object) -> None:
+        self.head.fit(self.height())
+        self._renew_note()
+
     @property
-    def _side_by_side(self) -> bool:
-        return BASELINE.key in self.option_choosers and bool(self.option_choosers[BASELINE.key].value())
+    def _lists_kinds(self) -> bool:
+        return self.analysis is not None and self.analysis.name == "findings"
+
+    def _chosen_options(self) -> dict[str, str]:
+        options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
+        if self._lists_kinds and self.group_by.value != "kind":
+            options[GROUP_BY.key] = self.group_by.value
+        if self._lists_kinds and self.head.causes:
+            options[CAUSE.key] = ",".join(self.head.causes)
+        return options
 
     @property
     def analysis(self) -> Analysis | None:
@@ -182,7 +195,8 @@ class AnalysisPanel(Surface):
         if self.analysis is None:
             return []
         several = len(self._session.current.workspace.runs) > 1
-        return [option for option in self.analysis.options if several or not option.of_systems]
+        options = [option for option in self.analysis.options if option not in (GROUP_BY, CAUSE)]
+        return [option for option in options if several or not option.of_systems]
 
     def _chooser(self, tab: str, option: Option) -> Chooser:
         workspace = self._session.current.workspace
@@ -214,10 +228,12 @@ class AnalysisPanel(Surface):
         if analysis is None:
             tasks.drop("analysis")
             self._key = None
+            self.head.follow(None)
             self._show(None)
             return
         state = self._session.current
-        options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
+        self.group_by.offer(self._lists_kinds, state.evaluation)
+        options = self._chosen_options()
         if measure := self.option_choosers.get("measure"):
             is_sided = "by" not in options or any(
                 is_sideless(state.evaluation, options[key]) for key in ("by", "and")
@@ -225,7 +241,10 @@ class AnalysisPanel(Surface):
             measure.setVisible(bool(options["baseline"]) and is_sided)
         request = Request(state.workspace, state.evaluation.name, self._scope, options)
         self.chip.show_query(self._scope)
+        self.head.follow(request if self._lists_kinds else None)
         key = analysis.key(request)
+        if self._lists_kinds and (key in self._results or (key == self._key and self.table.sheet)):
+            self.head.open()
         if key == self._key and not asked:
             return
         self._key = key
@@ -238,13 +257,15 @@ class AnalysisPanel(Surface):
         others = [
             one
             for one in self._available()
-            if in_findings and one.tab == analysis.tab and one is not analysis
+            if in_findings and one.tab == analysis.tab and one.name not in (analysis.name, "causes")
         ]
         plain = replace(request, options={})
         self.others.offer(others, plain if known else None)
 
         def done(sheet: Sheet, refined: bool = False) -> None:
             show = partial(self._show, sheet, "There is nothing of this kind.", refined=refined)
+            if self._lists_kinds and not refined:
+                self.head.open()
             if refine := sheet.refine:
                 with tasks.after_paint():
                     show()
@@ -282,12 +303,7 @@ class AnalysisPanel(Surface):
         self.table.show_sheet(sheet, keep_place=refined)
         self._share_room()
         self.chart.show_chart(sheet.chart if sheet else None, refined=refined)
-        self.reason.show_text(self._reason_text())
         self._renew_note()
-
-    def _reason_text(self) -> str:
-        of_all = self.views.value() == "findings" and not self._scope and not self._side_by_side
-        return self._session.current.reason if of_all and self._session.state else ""
 
     def _sheet_note(self) -> str:
         """Of the table, of the chart, or of both, as they are shown."""
@@ -301,7 +317,7 @@ class AnalysisPanel(Surface):
     def _show_note(self, text: str) -> None:
         """It stands beside the ways to other findings, unless those of several systems leave no room."""
         in_findings = self.tabs.current == findings.TAB
-        short = in_findings and len(self._session.current.workspace.runs) < 2
+        short = in_findings and (self.head.is_tight or len(self._session.current.workspace.runs) < 2)
         sheet = self.table.sheet
         is_brief = (
             in_findings and sheet and text == sheet.note and not (sheet.where or self.enlarge.isChecked())
@@ -309,7 +325,7 @@ class AnalysisPanel(Surface):
         self.note.setText((sheet.brief if sheet and is_brief else "") or text)
         self.note.setToolTip(tooltip(text))
         self.short_note.set_lines(2 if short and len(text) > _ONE_LINE else 1)
-        self.short_note.show_text(text if short else "")
+        self.short_note.show_text(self.note.text() if short else "")
         self.note.setVisible(not short and bool(text))
         self.short_note.setVisible(in_findings)
         self._foot.setVisible(in_findings or bool(text))
@@ -335,7 +351,7 @@ class AnalysisPanel(Surface):
         self._renew_note()
 
     def _renew_note(self) -> None:
-        note = self._sheet_note().removeprefix(self._reason_text())
+        note = self._sheet_note()
         in_chip = self.table.sheet.selection_note if self.table.sheet else ""
         self._show_note(note.replace(in_chip, "").strip())
 
@@ -351,6 +367,8 @@ class AnalysisPanel(Surface):
     def _fill_menu(self, menu: QMenu) -> None:
         sheet = self.table.sheet
         self.table.fill_menu(menu)
+        if self._lists_kinds:
+            menu.addAction("Show the Causes as a Table", partial(self.show_analysis, "causes"))
         menu.addAction("Export for a Paper…", self.export_wanted.emit).setEnabled(sheet is not None)
 
     def as_export(self) -> Export | None:
@@ -358,7 +376,7 @@ class AnalysisPanel(Surface):
         analysis, state = self.analysis, self._session.current
         if analysis is None:
             return None
-        options = {key: chooser.value() for key, chooser in self.option_choosers.items()}
+        options = self._chosen_options()
         key, descending = self.table.sorted_by or (None, False)
         table = KeptTable(analysis.name, options, sort=key, descending=descending)
         return export_of(state.workspace, state.evaluation.name, self._scope, table=table)

@@ -1,4 +1,4 @@
-"""Around the table of findings: what explains much of the loss, and the ways to the tab's other tables."""
+"""Under the table of findings: the ways to the tab's other tables."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import label, padded, row
-from treeviewer.gui.widgets.controls import Button, Surface
-from treeviewer.gui.widgets.palette import GAP, TIGHT
+from treeviewer.gui.widgets.common import row
+from treeviewer.gui.widgets.controls import Button
+from treeviewer.gui.widgets.palette import TIGHT
 from treeviewer.tables.analysis import Analysis, Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.sheet import Sheet
@@ -18,7 +18,6 @@ from treeviewer.tables.sheets.sheet import Sheet
 TAB = "Findings"
 _MEANINGS = {
     "findings": "The mistakes, grouped by what happened to the tree",
-    "causes": "The lost points, shared out among a few broad causes",
     "contexts": "Combinations of tags, relations and lengths with more errors than expected",
     "context-differences": "Combinations of tags, relations and lengths where one system beats the other",
 }
@@ -28,19 +27,6 @@ def _for(analysis: Analysis, request: Request) -> Request:
     """With that table's own options, at their defaults."""
     options = {one.key: one.default(request.workspace) for one in analysis.options if not one.of_systems}
     return replace(request, options=options)
-
-
-class Reason(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.message = label(wrap=True)
-        box = Surface(padded(row(self.message), GAP, TIGHT + 1), "note", edge="note edge")
-        self.setLayout(padded(row(box), GAP, GAP, 2))
-        self.hide()
-
-    def show_text(self, text: str) -> None:
-        self.message.setText(text)
-        self.setVisible(bool(text))
 
 
 class OtherFindings(QWidget):

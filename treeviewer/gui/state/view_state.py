@@ -26,7 +26,6 @@ from treeviewer.scoring.metrics import Rows
 from treeviewer.scoring.mwes import what_makes_mwes
 from treeviewer.scoring.tag_differences import wrong_cells
 from treeviewer.tables.listings import in_text_order, sentence_frame
-from treeviewer.tables.reasons import main_reason
 from treeviewer.tables.summary import WORD_COUNTS, Totals
 from treeviewer.treebank.text import running_text
 from treeviewer.workspace.evaluation import Evaluation, Selection
@@ -40,7 +39,6 @@ _OF_THE_SCORES = (
     "sentences",
     "mistakes",
     "lead",
-    "reason",
     "mwes",
     "kappas",
     "mwe_note",
@@ -176,10 +174,6 @@ class ViewState:
     @lazy
     def mistakes(self) -> Mistakes:
         return mistakes_of(self.evaluation.comparison)
-
-    @lazy
-    def reason(self) -> str:
-        return "" if self.evaluation.is_alone else main_reason(self.evaluation)
 
     @lazy
     def lead(self) -> Topic:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from treeviewer.base.text import visible
-from treeviewer.gui.widgets.common import broken, resized
+from treeviewer.gui.widgets.common import broken, left_to_right, resized
 from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.marked_text import MarkedText, Span
@@ -20,6 +20,8 @@ BAR = 52
 _LEAST_EXAMPLE = 150
 LABELS = "labels"
 """In a sheet with examples, this column is painted beside the title."""
+COMMONEST = "commonest"
+"""And this one as a badge after the example, which has its own link."""
 
 
 def example_column(sheet: Sheet | None) -> int | None:
@@ -35,6 +37,8 @@ class SheetCells(Guarded, QStyledItemDelegate):
     def show_sheet(self, sheet: Sheet | None) -> None:
         self.sheet, self._example = sheet, example_column(sheet)
         self._links: dict[tuple[int, int], Link | None] = {}
+        self.badges: dict[int, QRectF] = {}
+        """Where each row's badge was last painted."""
         self._largest = (
             {c.key: sheet.frame[c.key].fill_null(0).to_numpy().max(initial=0) for c in sheet.columns if c.bar}
             if sheet
@@ -104,9 +108,26 @@ class SheetCells(Guarded, QStyledItemDelegate):
             area.setLeft(area.left() + metrics.horizontalAdvance(rest) + GAP)
         if labels and (rest or not self._paint_labels(painter, beside, labels)):
             area.setLeft(area.left() + self._paint_labels(painter, area, labels))
+        if badge := self._paint_badge(painter, area, row):
+            area.setRight(badge.left() - GAP)
         if self.sheet and self._example is not None and area.width() >= _LEAST_EXAMPLE:
             self._paint_example(painter, area, self.sheet, self.sheet.columns[self._example], row)
         return first
+
+    def _paint_badge(self, painter: QPainter, area: QRectF, row: int) -> QRectF | None:
+        self.badges.pop(row, None)
+        if not (self.sheet and COMMONEST in self.sheet.frame and (text := self.sheet.frame[COMMONEST][row])):
+            return None
+        text, font = left_to_right(visible(text)), resized(self._view.font(), 0.88)
+        box = area.adjusted(area.width() - QFontMetrics(font).horizontalAdvance(text) - 14, 1, 0, -1)
+        if box.width() > area.width():
+            return None
+        rounded(painter, box, colours()["highlight"], None, box.height() / 2)
+        painter.setFont(font)
+        painter.setPen(colours()["accent"])
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        self.badges[row] = box
+        return box
 
     def _paint_labels(self, painter: QPainter, area: QRectF, labels: str) -> float:
         """Returns the room that they took, which is none if they do not fit."""

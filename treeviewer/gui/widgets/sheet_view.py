@@ -16,7 +16,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import TableView
 from treeviewer.gui.widgets.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.widgets.saving import copy_table, save_sheet
-from treeviewer.gui.widgets.sheet_cells import BAR, LABELS, PADDING, SheetCells, example_column
+from treeviewer.gui.widgets.sheet_cells import BAR, COMMONEST, LABELS, PADDING, SheetCells, example_column
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.writing import WRITERS, as_csv
 
@@ -63,7 +63,8 @@ class SheetView(TableView):
         self._is_wordy = False
         self._cells = SheetCells(self)
         self.setItemDelegate(self._cells)
-        self.clicked.connect(self._open)
+        self._is_on_badge = False
+        self.clicked.connect(lambda index: self._open(index, of_badge=self._is_on_badge))
         if sortable:
             self.horizontalHeader().sectionClicked.connect(self._sort)
 
@@ -113,7 +114,7 @@ class SheetView(TableView):
         if (example := example_column(self.sheet)) is None:
             return self._spare_intervals(self.sheet)
         columns = self.sheet.columns
-        left_out = {example, *(at for at, column in enumerate(columns) if column.key == LABELS)}
+        left_out = {example, *(at for at, column in enumerate(columns) if column.key in (LABELS, COMMONEST))}
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
         scores = [at for at, c in enumerate(columns) if c.kind == "score" and not c.bar]
         spare = [([at], _WORDY_WIDTH + 2 * BAR) for at in (*texts[1:], *counts[1:])]
@@ -165,6 +166,11 @@ class SheetView(TableView):
         self.viewport().setCursor(shapes.PointingHandCursor if opens else shapes.ArrowCursor)
         super().mouseMoveEvent(event)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        badge = self._cells.badges.get(self.rowAt(int(event.position().y())))
+        self._is_on_badge = badge is not None and badge.contains(event.position())
+        super().mousePressEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._spread()
@@ -181,16 +187,18 @@ class SheetView(TableView):
             self.show_sheet(sheet, keep_place=True)
             self.scrollToTop()
 
-    def _open(self, index: QModelIndex) -> None:
+    def _open(self, index: QModelIndex, *, of_badge: bool) -> None:
         if self.sheet and index.isValid():
-            link = self.sheet.link(index.row(), self.sheet.columns[index.column()].key)
+            key = COMMONEST if of_badge else self.sheet.columns[index.column()].key
+            link = self.sheet.link(index.row(), key)
             self.row_chosen.emit(index.row())
             if link:
                 self.followed.emit(link)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._open(self.currentIndex())
+            with_shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._open(self.currentIndex(), of_badge=with_shift)
         elif event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         else:

@@ -10,16 +10,14 @@ from msgspec import Struct
 from treeviewer.analysis.breakdown import grouped_measure, is_sideless, word_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.features import POS, attributes, column_of
-from treeviewer.analysis.mistakes.costs import Costs, costs_by_cause, costs_by_kind
-from treeviewer.analysis.mistakes.following import Type
-from treeviewer.analysis.mistakes.kinds import kinds_of
-from treeviewer.analysis.mistakes.titles import kind_title
+from treeviewer.analysis.mistakes.costs import Costs, costs_by, costs_by_cause
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.query.building import equals, link_to
 from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.link import Link
+from treeviewer.query.syntax import Node
 from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import columns_note, lacking_columns, lacking_note
 from treeviewer.scoring.metrics import METRICS
@@ -28,6 +26,7 @@ from treeviewer.tables.breakdowns.factors import FACTORS, measure_name
 from treeviewer.tables.breakdowns.features import feature_link
 from treeviewer.tables.breakdowns.overviews import relation_field
 from treeviewer.tables.examples import Example, best_examples
+from treeviewer.tables.kind_listing import Listing
 from treeviewer.tables.sheets.sheet import PerRow
 from treeviewer.workspace.evaluation import Evaluation
 
@@ -55,6 +54,8 @@ class KeyedCounts(Struct, frozen=True):
     """Why some scores are missing, if they are."""
     last: Sequence[Hashable] = ()
     """The keys that come last however large they are."""
+    by_difference: bool = False
+    """Whether the keys on which the systems differ most come first."""
     examples: Callable[[], Mapping[Any, Example]] | None = None
     """By key."""
 
@@ -125,7 +126,7 @@ def by_relation(
 
 
 def _of_mistakes(
-    evaluation: Evaluation, costs: Costs, subject: str, field: str, titles: dict[str, str]
+    evaluation: Evaluation, costs: Costs, subject: str, field: str, titles: dict[str, str], *within: Node
 ) -> KeyedCounts:
     """`titles` has the field's values, in the order of the costs."""
     _check_labels(evaluation)
@@ -136,7 +137,7 @@ def _of_mistakes(
         f"{comparison.arc_metric} points lost",
         [names[at] for at in made],
         [titles[names[at]] for at in made],
-        lambda row: link_to(equals(field, names[made[row]])),
+        lambda row: link_to(equals(field, names[made[row]]), *within),
         [
             costs.lost.rekeyed(np.cumsum(sizes > 0) - 1),
             Entries.of(comparison.sentence, None, comparison.scored & comparison.in_gold),
@@ -153,14 +154,18 @@ def by_cause(evaluation: Evaluation, rows: Mask | None) -> KeyedCounts:
     )
 
 
-def by_kind(evaluation: Evaluation, rows: Mask | None) -> KeyedCounts:
-    kinds, costs = kinds_of(evaluation.comparison).kinds, costs_by_kind(evaluation.comparison, rows)
-    titles = {kind.name: kind_title(kind) for kind in kinds}
+def by_kind(evaluation: Evaluation, rows: Mask | None, listing: Listing) -> KeyedCounts:
+    sorting, comparison = listing.sorting, evaluation.comparison
+    found, costs = sorting.of(comparison), costs_by(sorting, comparison, listing.rows(evaluation, rows))
+    titles = {heading.name: heading.title for heading in found.headings}
     return replace(
-        _of_mistakes(evaluation, costs, "Kind of mistake", "mistake.kind", titles),
-        last=[kind.name for kind in kinds if kind.type == Type.PUNCTUATION],
+        _of_mistakes(evaluation, costs, sorting.noun, sorting.field, titles, *listing.terms),
+        last=[heading.name for heading in found.headings if heading.is_last],
+        by_difference=True,
+        why_unmeasured=listing.note,
         examples=lambda: {
-            kinds[at].name: best[0] for at, best in best_examples(evaluation, costs.led, 1).items()
+            found.headings[at].name: best[0]
+            for at, best in best_examples(evaluation, costs.led, found.number, 1).items()
         },
     )
 

@@ -39,7 +39,8 @@ class _Rows(Struct, frozen=True):
     """Each run's counts, under the numbers of these rows."""
 
     @classmethod
-    def of(cls, runs: Mapping[str, KeyedCounts]) -> "_Rows":
+    def of(cls, runs: Mapping[str, KeyedCounts], gaps: Mapping[Hashable, float]) -> "_Rows":
+        """Keys with larger `gaps` come first, where there are any."""
         found: dict[Hashable, tuple[KeyedCounts, int]] = {}
         sizes: dict[Hashable, int] = {}
         for run in runs.values():
@@ -48,9 +49,10 @@ class _Rows(Struct, frozen=True):
                 sizes[key] = sizes.get(key, 0) + size
         ordered = all(run.ranks is not None for run in runs.values() if run.keys)
 
-        def place(key: Hashable) -> tuple[bool, object, str]:
+        def place(key: Hashable) -> tuple[bool, float, object, str]:
             run, at = found[key]
-            return key in run.last, run.ranks[at] if ordered and run.ranks else -sizes[key], run.labels[at]
+            rank = run.ranks[at] if ordered and run.ranks else -sizes[key]
+            return key in run.last, -gaps.get(key, 0), rank, run.labels[at]
 
         row_of = {key: row for row, key in enumerate(sorted(found, key=place))}
         sources = [found[key] for key in row_of]
@@ -82,7 +84,8 @@ class SideBySide:
             run.name: count(run.about(compared.where), compared.rows(run))
             for run in progress.track(shown, "Counting")
         }
-        self._about, self._rows = counted[self._systems[baseline][0]], _Rows.of(counted)
+        self._about = counted[self._systems[baseline][0]]
+        self._rows = _Rows.of(counted, self._gaps(counted) if self._about.by_difference else {})
         self._say = say = compared.current.sides.say
         if self._about.is_cost:  # These rows are named by the program, and not by values in the files.
             measure = points_lost.lost_title(*(run.comparison for run in shown))
@@ -104,6 +107,17 @@ class SideBySide:
         with_words = [{key: size for key, size in one.items() if size} for one in amounts]
         same = with_words[0] and all(one == with_words[0] for one in with_words) and self._about.word_links
         self._words = self._rows.sizes // len(counted) if same else None
+
+    def _gaps(self, counted: Mapping[str, KeyedCounts]) -> dict[Hashable, float]:
+        """For each key, how far its mean size in any system is from that in the baseline."""
+        keys = list(dict.fromkeys(key for run in counted.values() for key in run.keys))
+        sizes = {name: dict(zip(run.keys, run.sizes.tolist(), strict=True)) for name, run in counted.items()}
+        means = {
+            name: np.mean([[sizes[run].get(key, 0) for key in keys] for run in runs], axis=0)
+            for name, runs in self._systems.items()
+        }
+        gaps = np.abs(np.array(list(means.values())) - means[self._baseline]).max(axis=0)
+        return dict(zip(keys, gaps.round(9).tolist(), strict=True))
 
     def _find_examples(self) -> list[dict[str, Example]]:
         """For each row, those of the runs that have one, the baseline's first."""
@@ -280,7 +294,9 @@ class SideBySide:
     def _chart(self, sheet: Sheet, tests: Tests) -> Chart:
         about = self._about
         rows: Ints = np.arange(self._height)
-        if about.on_a_scale or not about.ranks:  # The metrics are all shown, and have no sizes.
+        if about.by_difference:
+            rows = rows[:_BARS]
+        elif about.on_a_scale or not about.ranks:  # The metrics are all shown, and have no sizes.
             rows = charted_rows(self._rows.sizes, None if about.on_a_scale else _BARS)
         top = sheet.take(rows)
         series = [

@@ -1,0 +1,65 @@
+"""The bar of the whole loss, the opening, and the groupings, as a user works them."""
+
+import pytest
+
+from tests.tables.test_loss import files  # noqa: F401
+
+
+@pytest.fixture
+def reader(start, files):  # noqa: F811
+    return start(files["gold"], files["tagger"])
+
+
+def test_a_part_of_the_bar_narrows_the_kinds_and_lists_its_words(reader):
+    panel = reader.window.analysis
+    parts = panel.head.bar.parts
+    assert [(part.share.name, part.share.points) for part in parts] == [("Root", 22.5), ("Labels", 2.5)]
+    assert parts[0].width() == pytest.approx(9 * parts[1].width(), abs=9)
+    assert reader.click(parts[1]).session.current.selection.count == 10
+    assert panel.table.sheet.frame["words"].to_list() == [10]
+    assert reader.click_cell(panel.table, 0, 0) and parts[1].isChecked()
+    assert panel.as_export().table.options == {"cause": "label"}
+    assert reader.click(parts[1]).session.current.selection.query == ""
+    assert panel.table.sheet.height == 2 and not parts[1].isChecked()
+
+
+@pytest.mark.parametrize("key", ["Space", "Return"])
+def test_the_bar_is_worked_by_keys(reader, key):
+    panel = reader.window.analysis
+    panel.head.bar.parts[0].setFocus()
+    assert reader.press("Tab", key).window.analysis.table.sheet.frame["words"].to_list() == [10]
+    assert reader.press("Esc").window.analysis.table.sheet.height == 2
+
+
+def test_a_statement_and_a_badge_open_what_they_count(reader):
+    panel = reader.window.analysis
+    line = panel.head.opening.lines[0]
+    assert "AUX → VERB" in line.message.text() and line.link.text() == "90 words"
+    assert reader.click(line.link).session.current.selection.count == 90 and line.isVisible()
+    panel.table.grab()
+    reader.click(panel.table.viewport(), panel.table.itemDelegate().badges[0].center().toPoint())
+    assert "mistake.confusion" in reader.session.current.selection.query
+    assert not reader.query("relation=obl").window.analysis.head.opening.isVisible()
+
+
+def test_the_switch_groups_by_tag_and_the_export_keeps_it(reader):
+    panel = reader.window.analysis
+    reader.click(panel.group_by.switch.buttons["tag"])
+    assert panel.table.sheet.frame["labels"].to_list() == ["AUX → VERB"]
+    assert panel.as_export().table.options == {"by": "tag"}
+
+
+def test_the_link_under_the_explanation_lists_the_same_confusion(reader):
+    link = reader.window.bar.same_tags
+    assert link.text() == "29 more tagged AUX → VERB"
+    assert reader.click(link).session.current.selection.count == 30
+    assert reader.query("error=label gold.rel=obl").window.bar.tags.text().endswith("tags are right")
+
+
+def test_with_two_systems_the_bar_holds_the_gap(start, files):  # noqa: F811
+    user = start(files["gold"], files["tagger"], files["labeller"])
+    panel = user.window.analysis
+    assert [part.share.points for part in panel.head.bar.parts] == [22.5, -7.5]
+    assert panel.head.total.text() == "+15.00 labeller"
+    user.click(panel.head.bar.parts[1])
+    assert panel.table.sheet.frame["score:tagger", "score:labeller"].rows() == [(2.5, 10)]

@@ -1,0 +1,47 @@
+"""The statement on where one system beats another."""
+
+from treeviewer.analysis.causes import CAUSE_TITLES
+from treeviewer.base.records import replace
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.breakdowns import points_lost
+from treeviewer.tables.loss import Gap, cause_query, gap_of
+from treeviewer.tables.statement import Statement
+from treeviewer.workspace.system_comparison import pairs_of
+
+_NAMED = 2
+_WORTH_NAMING = 0.2
+"""Of the gap."""
+
+
+def gap_statements(request: Request) -> list[Statement]:
+    """Nothing where the two do not differ significantly."""
+    gap = gap_of(request)
+    if gap is None or not gap.points or not _is_significant(request, gap):
+        return []
+    better, worse, sign = (gap.system, gap.baseline, 1) if gap.points > 0 else (gap.baseline, gap.system, -1)
+    lead = abs(gap.points)
+    gains = sorted(((sign * gain, cause) for cause, gain in gap.gains.items()), reverse=True)
+    named = gains[:1] + [one for one in gains[1:_NAMED] if one[0] >= _WORTH_NAMING * lead]
+    workspace = request.workspace
+    ahead, behind = (workspace.evaluation(workspace.systems[name][0]) for name in (better, worse))
+    of_recall = any(points_lost.recall_note(one.comparison) for one in (ahead, behind))
+    metric = f"{behind.comparison.arc_metric} recall" if of_recall else behind.comparison.arc_metric
+
+    def part(points: float, cause: str) -> str:
+        return f"{abs(points):.2f} in “{CAUSE_TITLES[cause]}”"
+
+    gained = " and ".join(part(*one) for one in named)
+    text = f"{better} leads {worse} by {lead:.2f} points of {metric}: it gains {gained}"
+    if -gains[-1][0] >= _WORTH_NAMING * lead:
+        text += f", and loses {part(*gains[-1])}"
+    query = cause_query([cause for _, cause in named])
+    return [Statement(f"{text}.", query, behind.select(query).count, lead, behind.name)]
+
+
+def _is_significant(request: Request, gap: Gap) -> bool:
+    workspace = request.workspace
+    compared = replace(request.systems, metric=request.evaluation.comparison.arc_metric)
+    systems = {name: workspace.systems[name] for name in (gap.baseline, gap.system)}
+    samples = {run: compared.sample(workspace.evaluation(run)) for runs in systems.values() for run in runs}
+    (pair,) = pairs_of(samples, compared.metric, systems, seed=request.seed)
+    return bool(pair.is_significant())

@@ -1,0 +1,188 @@
+"""The whole loss by cause, and the gap between two systems."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from treeviewer.analysis.causes import CAUSE_TITLES, CAUSES
+from treeviewer.analysis.mistakes.costs import costs_by, costs_by_cause
+from treeviewer.base.columns import Mask
+from treeviewer.query.building import conjoin, equals
+from treeviewer.query.syntax import unparse
+from treeviewer.tables.analysis import Request
+from treeviewer.tables.kind_listing import Listing
+from treeviewer.workspace.evaluation import Evaluation
+
+_SHORT = {
+    "unparsed": "Missing",
+    "tokenisation": "Tokens",
+    "split": "Splits",
+    "punctuation": "Punct.",
+    "mwe": "MWEs",
+    "label": "Labels",
+    "root": "Root",
+    "reversed": "Swaps",
+    "coordination": "Coord.",
+    "pp": "PP",
+    "clause": "Clauses",
+    "argument": "Args",
+    "np": "NP",
+    "function": "Function",
+    "adverbial": "Adverbs",
+    "other": "Other",
+}
+_ROUNDING = 1e-9
+
+_Lost = Callable[[Evaluation, Mask | None], Mapping[str, float]]
+
+
+class Part(Struct, frozen=True):
+    """The mistakes whose leading word has one cause."""
+
+    cause: str
+    title: str
+    mistakes: int
+    words: int
+    points: float
+
+    @property
+    def query(self) -> str:
+        return cause_query([self.cause])
+
+    def to_json(self, where: str = "") -> dict[str, Any]:
+        counts = {"mistakes": self.mistakes, "words": self.words, "points": self.points}
+        return {"title": self.title, "query": conjoin(where, self.query), **counts}
+
+
+def cause_query(causes: Sequence[str]) -> str:
+    return unparse(equals("mistake.cause", *causes))
+
+
+def loss_by_cause(request: Request) -> list[Part]:
+    """The costliest first. They add up to the loss."""
+    costs = costs_by_cause(request.evaluation.comparison, request.rows)
+    parts = [
+        Part(cause.name, cause.title, costs.mistakes[at], costs.words[at], costs.points(at))
+        for at, cause in enumerate(CAUSES)
+        if costs.words[at]
+    ]
+    return sorted(parts, key=lambda part: -part.words)
+
+
+class Gap(Struct, frozen=True):
+    """What a system gains on a baseline. A group is the mean of its runs."""
+
+    baseline: str
+    system: str
+    gains: Mapping[str, float]
+    """By cause: the points that the baseline loses, less those that the system loses. Largest gain first."""
+
+    @property
+    def points(self) -> float:
+        return sum(self.gains.values())
+
+
+def rivals(request: Request) -> tuple[str, str] | None:
+    """The baseline, and the current system or else the next one."""
+    workspace = request.workspace
+    lineup, names = workspace.inputs.lineup, list(workspace.systems)
+    if len(names) < 2 or len({one.comparison.has_labels for one in workspace.evaluations}) > 1:
+        return None
+    wanted = request.options.get("baseline"), lineup.baseline, *names
+    baseline = next(name for name in wanted if name and name in names)
+    current = workspace.system_of(request.evaluation.name)
+    others = (name for name in (current, *names) if name != baseline and name not in lineup.hidden)
+    return (baseline, system) if (system := next(others, None)) else None
+
+
+def _gains(request: Request, pair: tuple[str, str], lost: _Lost) -> dict[str, float]:
+    """By name, the mean points of the baseline's runs less those of the system's. Largest gain first."""
+    workspace, gains = request.workspace, defaultdict[str, float](float)
+    for system, sign in zip(pair, (1, -1), strict=True):
+        runs = workspace.systems[system]
+        for run in map(workspace.evaluation, runs):
+            for name, points in lost(run, request.systems.rows(run)).items():
+                gains[name] += sign * points / len(runs)
+    differing = [(name, gain) for name, gain in gains.items() if abs(gain) > _ROUNDING]
+    return dict(sorted(differing, key=lambda item: -item[1]))
+
+
+def gap_of(request: Request) -> Gap | None:
+    def lost(run: Evaluation, rows: Mask | None) -> dict[str, float]:
+        costs = costs_by_cause(run.comparison, rows)
+        return {cause.name: costs.points(at) for at, cause in enumerate(CAUSES)}
+
+    return Gap(*pair, _gains(request, pair, lost)) if (pair := rivals(request)) else None
+
+
+def gap_json(request: Request, listing: Listing, top: int | None) -> dict[str, Any] | None:
+    """The causes, and the kinds in the order of their difference."""
+    if (gap := gap_of(request)) is None:
+        return None
+    sorting, titles = listing.sorting, {}
+
+    def lost(run: Evaluation, rows: Mask | None) -> dict[str, float]:
+        headings = sorting.of(run.comparison).headings
+        costs = costs_by(sorting, run.comparison, listing.rows(run, rows))
+        titles.update({heading.name: heading.title for heading in headings})
+        return {heading.name: costs.points(at) for at, heading in enumerate(headings)}
+
+    def entry(title: str, query: str, gain: float) -> dict[str, Any]:
+        return {"title": title, "query": conjoin(request.where, query), "points": gain}
+
+    kinds = sorted(_gains(request, (gap.baseline, gap.system), lost).items(), key=lambda item: -abs(item[1]))
+    return {
+        "baseline": gap.baseline,
+        "system": gap.system,
+        "points": gap.points,
+        "causes": [entry(CAUSE_TITLES[name], cause_query([name]), gain) for name, gain in gap.gains.items()],
+        "kinds": [
+            {"kind": name} | entry(titles[name], unparse(equals(sorting.field, name)), gain)
+            for name, gain in kinds[:top]
+        ],
+    }
+
+
+class Share(Struct, frozen=True):
+    """A stretch of the bar."""
+
+    cause: str
+    points: float
+    """Of a gap, what the system gains; below 0, what it loses."""
+    words: int = 0
+
+    @property
+    def name(self) -> str:
+        return _SHORT[self.cause]
+
+
+class Loss(Struct, frozen=True):
+    """What the bar of the window and of the report shows."""
+
+    total: str
+    of_what: str
+    shares: Sequence[Share]
+    is_gap: bool = False
+
+    def number(self, share: Share) -> str:
+        return _signed(share.points) if self.is_gap else f"{share.points:.2f}"
+
+
+def _signed(points: float) -> str:
+    return f"{points:+z.2f}".replace("-", "−")
+
+
+def loss_of(request: Request) -> Loss:
+    """With a baseline among the options, it is the gap."""
+    if request.options.get("baseline") and (gap := gap_of(request)):
+        order = sorted(gap.gains.items(), key=lambda item: (item[1] < 0, -abs(item[1])))
+        shares = [Share(cause, gain) for cause, gain in order]
+        return Loss(f"{_signed(gap.points)} {gap.system}", f"against {gap.baseline}", shares, is_gap=True)
+    parts = loss_by_cause(request)
+    return Loss(
+        f"{sum(part.points for part in parts):.2f}",
+        "points differ" if request.evaluation.sides.are_neutral else "points lost",
+        [Share(part.cause, part.points, part.words) for part in parts],
+    )
