@@ -22,8 +22,10 @@ def parse(parser: argparse.ArgumentParser, arguments: Sequence[str], *, mixed: b
     options.given = {}
     for action, default in defaults.items():
         if action.dest in typed:
-            is_negated = typed[action.dest] is False
-            options.given[action.dest] = action.option_strings[-1 if is_negated else 0]
+            flag = action.option_strings[-1 if typed[action.dest] is False else 0]
+            # Two flags may set one option, as --where and --relation do.
+            if action.dest not in options.given or any(one.partition("=")[0] == flag for one in arguments):
+                options.given[action.dest] = flag
         elif default is not argparse.SUPPRESS:
             setattr(options, action.dest, default)
     return options
