@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import treeviewer
-from tests.support import FAULTS, corpus, workspace
+from tests.support import FAULTS, conllu, corpus, workspace
 from treeviewer.tables.breakdowns.factors import factor_sheet
 
 SEVERAL = [FAULTS / "feature-with-several-values" / f"{name}.conllu" for name in ("gold", "system")]
@@ -44,6 +44,14 @@ def test_the_group_of_one_value_opens_only_its_own_words():
     sheet = factor_sheet(evaluation, ["gold.feats.PronType"])
     opened = {key: evaluation.select(sheet.link(at).query).count for at, key in enumerate(sheet.frame["key"])}
     assert opened == {"(none)": 7, "Int,Rel": 1, "Rel": 1}
+
+
+def test_the_group_of_a_relation_does_not_open_its_subtypes(tmp_path):
+    (path := tmp_path / "gold").write_text(conllu("Today/2/obl:tmod go/0/root home/2/obl"))
+    evaluation = workspace(path, path).evaluation()
+    sheet = factor_sheet(evaluation, ["gold.relation"])
+    opened = {key: evaluation.select(sheet.link(at).query).count for at, key in enumerate(sheet.frame["key"])}
+    assert opened == {"obl": 1, "obl:tmod": 1, "root": 1}
 
 
 def test_the_manuals_query_finds_all_relative_pronouns_in_czech():

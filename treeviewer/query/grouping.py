@@ -33,7 +33,7 @@ class GroupQuery(Struct, frozen=True):
     bins: Mapping[str, Sequence[Bin]]
     """For the fields whose many numbers are pooled."""
     listed: frozenset[tuple[str, str]]
-    """Each field with a value that also occurs in lists such as Int,Rel, which are groups of their own."""
+    """Each field with a value that `=` also finds in other groups: Rel in Int,Rel, or obl in obl:tmod."""
 
     def __call__(self, keys: Iterable[str | None]) -> Node:
         terms = []
@@ -105,9 +105,12 @@ def group_by(table: FieldTable, names: Sequence[str], rows: Mask, *, both_sides:
 
 
 def _listed_values(table: FieldTable, name: str) -> list[str]:
-    if not table.field(name).several_values:
+    entry = table.field(name)
+    if not (entry.several_values or entry.with_subtypes):
         return []
     cells = distinct_values(table.whole_column(name)).drop_nulls()
+    if entry.with_subtypes:
+        return [cell[:at] for cell in cells for at, letter in enumerate(cell) if letter == ":"]
     return [value for cell in cells if "," in cell for value in cell.split(",")]
 
 
