@@ -126,7 +126,8 @@ result.where("gold.rel=obl").show()
 
 def test_show_opens_the_window_on_a_result_after_drawing():
     done = subprocess.run([sys.executable, "-c", SHOWING], capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stdout) == (0, "76.87 gold.rel=obl True\n"), done.stderr
+    # The scores are of the selection: 17 of the 46 gold obl are correct.
+    assert (done.returncode, done.stdout) == (0, f"{100 * 17 / 46:.2f} gold.rel=obl True\n"), done.stderr
 
 
 def test_a_result_gives_latex_notes_a_report_and_plain_scores(tmp_path, qapp):

@@ -66,7 +66,7 @@ def test_one_file_is_a_viewer_until_a_prediction_is_pasted(start):
     assert not user.window.metrics.isVisible()
     assert user.query("gold.rel=iobj").place == ("en-01", "kids")
     QGuiApplication.clipboard().setText(SYSTEM.read_text("utf-8"))
-    assert answer(user.press("Ctrl+V"), "As the Prediction").las == "76.87"
+    assert answer(user.press("Ctrl+V"), "As the Prediction").press("Escape", "Escape").las == "76.87"
 
 
 def test_a_bad_file_gets_a_message_and_the_window_keeps_what_it_had(user):
@@ -102,7 +102,7 @@ def test_problems_lead_to_their_line_and_offer_the_remedy(start):
 def test_a_changed_file_is_reloaded_but_a_half_written_one_is_not(start, tmp_path):
     system = tmp_path / "system.conllu"
     shutil.copy(SYSTEM, system)
-    user = start(GOLD, system).query("gold.rel=obl").press("N", "N", "N")
+    user = start(GOLD, system).press("N", "N", "N")
     place = user.place
 
     def rewrite(text):
