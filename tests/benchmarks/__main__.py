@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -226,6 +227,19 @@ def findings(folder):
     print(measure([sys.executable, "-m", "tests.benchmarks.mistakes", *large]).output, end="", flush=True)
 
 
+def with_training(folder):
+    """The enlarged copies share few words with the gold, so the plain development set comes first."""
+    pair = [CORPUS / "en_ewt" / f"{name}.conllu" for name in ("gold", SYSTEMS["gold tokens"])]
+    development, train = CORPUS / "en_ewt" / "dev.gold.conllu", folder / "train.conllu"
+    with train.open("wb") as target:
+        for part in (development, enlarged(development, 39, folder)):
+            with part.open("rb") as source:
+                shutil.copyfileobj(source, target)
+    run = measure([*TREEVIEWER, "findings", *pair, "--train", train])
+    assert "Conventions that differ" in run.output
+    print(f"findings with a million training words: {run.seconds:.2f} s, {run.megabytes:.0f} MB")
+
+
 def systems(folder):
     """Each run takes every sentence from one of two parsers at random."""
     gold, groups = CORPUS / "en_ewt" / "gold.conllu", []
@@ -285,6 +299,7 @@ PARTS = {
     "growth": lambda folder, _: growth(folder),
     "structural": lambda folder, _: structural(folder),
     "findings": lambda folder, _: findings(folder),
+    "training": lambda folder, _: with_training(folder),
     "systems": lambda folder, _: systems(folder),
     "json": lambda folder, _: json_lines(folder),
     "other": lambda folder, _: other(folder),

@@ -102,10 +102,8 @@ def _constructions_json(request: Request) -> list[dict[str, Any]]:
 def _conventions_json(request: Request) -> list[dict[str, Any]]:
     def record(one: Counted) -> dict[str, Any]:
         convention = one.convention
-        gold, train = answer_texts(convention)
-        situation = _capitalised(situation_text(convention.situation))
         return {
-            "title": f"{situation}: the gold has {gold}, training has {train}",
+            "title": _title(convention),
             "query": conjoin(request.where, unparse(one.query)),
             "words": one.words,
             "followed": one.followed,
@@ -119,6 +117,11 @@ def _conventions_json(request: Request) -> list[dict[str, Any]]:
         }
 
     return [record(one) for one in counted_conventions(request)]
+
+
+def _title(convention: Convention) -> str:
+    gold, train = answer_texts(convention)
+    return f"{_capitalised(situation_text(convention.situation))}: the gold has {gold}, training has {train}"
 
 
 def _capitalised(text: str) -> str:
@@ -140,7 +143,8 @@ def convention_sheet(request: Request) -> Sheet:
 
     def row(one: Counted) -> Row:
         convention = one.convention
-        gold, train = answer_texts(convention)
+        labels = convention.gold.label, convention.train.label
+        gold, train = labels if labels[0] != labels[1] else answer_texts(convention)
         followed, own = (
             link_to(one.query, _given(convention.train)),
             in_training(convention, convention.train),
@@ -155,7 +159,7 @@ def convention_sheet(request: Request) -> Sheet:
             "train_words": own,
             "train_exceptions": in_training(convention, convention.gold),
         }
-        return Row(cells, link_to(one.query))
+        return Row(cells, link_to(one.query), f"{_title(convention)}.")
 
     of_system = [
         Column("followed", "Followed", "count", "Those to which the system gave what training has"),
@@ -163,8 +167,8 @@ def convention_sheet(request: Request) -> Sheet:
     ]
     columns = [
         Column("title", "Situation"),
-        Column("gold", "Gold has"),
-        Column("train", "Training has"),
+        Column("gold", "Gold", help="What the gold has"),
+        Column("train", "Training", help="What the training file has"),
         Column("words", "Words", "count", "Gold words in this situation that have the gold's annotation"),
         *(of_system if _can_follow(evaluation) else ()),
         Column("train_words", "In training", "count", "Training words that have the other annotation"),

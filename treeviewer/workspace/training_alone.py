@@ -15,4 +15,5 @@ def training_alone(workspace: Workspace) -> Workspace:
     if applied.mwe in ("flattened", "structured", "labeled"):
         scoring = replace(scoring, mwe=applied.mwe, mwe_relations=applied.mwe_relations)
     options = replace(inputs.options, strict=False, k_best=False)
-    return Workspace(Inputs(inputs.train, options=options), train, (), Anchors(train), scoring)
+    alone = Inputs(inputs.train, options=options, gold_name="Training")
+    return Workspace(alone, train, (), Anchors(train), scoring)

@@ -29,6 +29,7 @@ def lacking_constructions(evidence: Evidence, counted: Mask, wrong: Mask) -> pl.
         .filter(
             pl.col("sentences") >= FEWEST_SENTENCES,
             pl.col("in_gold") / gold.height >= RARER * pl.col("train_words") / train.height,
+            pl.col("in_gold") > pl.col("train_words"),  # A large file may have many examples of what is rare.
             2 * pl.col("wrong") > pl.col("words"),
         )
         .select(*CONSTRUCTION, "words", "wrong", "train_words")
