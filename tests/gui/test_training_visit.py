@@ -46,3 +46,13 @@ def test_other_files_end_the_visit(user, tmp_path):
     user.open(tmp_path / "system").press("Alt+Left", "Alt+Left")
     assert user.session.current.workspace.gold.file.endswith("system")
     assert not user.window.banner.isVisible()
+
+
+@pytest.mark.slow
+def test_the_mark_on_a_kind_opens_the_training_sentences(user):
+    user.press("Escape").window.show_analysis("findings")
+    table = user.wait().window.analysis.table
+    table.grab()
+    user.click(table.viewport(), table.itemDelegate().badges[0].center().toPoint())
+    assert user.session.current.workspace.gold.file.endswith("train")
+    assert user.session.current.selection.count == 20

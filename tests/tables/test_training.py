@@ -151,3 +151,24 @@ def test_seen_is_a_condition_of_hard_contexts():
         682,
         475,
     )
+
+
+def test_a_kind_is_marked_where_training_prefers_the_systems_label():
+    loaded = workspace(GOLD, SYSTEM, train=TRAIN)
+    sheet = ANALYSES["findings"].sheet(Request(loaded))
+    assert sheet.frame["preferred"].to_list() == ["training prefers nummod", None]
+    assert training_alone(loaded).evaluation().select(sheet.link(0, "preferred").query).count == 20
+    assert "preferred" not in ANALYSES["findings"].sheet(Request(workspace(GOLD, SYSTEM, train=GOLD))).frame
+
+
+@pytest.mark.slow
+def test_the_marks_between_two_releases_of_sequoia():
+    names = "fr_sequoia/gold", "conll2018/fr_sequoia/HIT-SCIR-18", "conll2018/fr_sequoia/gold"
+    gold, system, train = (corpus(f"{name}.conllu") for name in names)
+    kinds = treeviewer.compare(gold, system, train=train).findings()["kinds"]
+    marked = {kind["kind"]: kind["training_prefers"]["label"] for kind in kinds if kind["training_prefers"]}
+    assert marked == {
+        "label/nmod/nummod": "nummod",
+        "label/csubj/xcomp": "xcomp",
+        "label/ccomp/xcomp": "xcomp",
+    }

@@ -27,7 +27,7 @@ from treeviewer.tables.opening import opening
 from treeviewer.tables.reasons import main_reason
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, PerRow, Row, Sheet
-from treeviewer.tables.training import training_json
+from treeviewer.tables.training import Preferred, preferred_labels, training_json
 from treeviewer.workspace.evaluation import Evaluation
 
 _CHARTED = 12
@@ -63,13 +63,14 @@ class Finding(Struct, frozen=True):
     wrong_tag: int | None
     """The mistakes whose leading word has a wrong UPOS."""
     commonest: Commonest | None
+    preferred: Preferred | None
     examples: list[Example]
 
     def to_json(self, where: str = "") -> dict[str, Any]:
         def query(*terms: Node) -> str:
             return conjoin(where, unparse(all_of(self.of_kind, _LEADS, *terms)))
 
-        most = self.commonest
+        most, preferred = self.commonest, self.preferred
         return {
             "title": self.kind.title,
             "kind": self.kind.name,
@@ -80,6 +81,7 @@ class Finding(Struct, frozen=True):
             "shared": self.shared,
             "wrong_tag": self.wrong_tag,
             "commonest": most and {"title": most.text, "query": query(most.term), "mistakes": most.mistakes},
+            "training_prefers": preferred and {"label": preferred.label, "train_query": preferred.link.query},
             "examples": [
                 {"sentence": one.sentence, "sent_id": one.sent_id, "id": one.id, "text": one.text}
                 for one in self.examples
@@ -99,6 +101,7 @@ def find_kinds(
     wrong_tags = np.bincount(kinds.number[with_wrong_tag], minlength=len(words)).tolist()
     chosen, tagged = best_examples(evaluation, led, kinds.number, examples), has_tags(comparison)
     commonest = _commonest(evaluation, listing, costs)
+    preferred = preferred_labels(evaluation) if listing.by == "kind" else {}
     found = [
         Finding(
             kind,
@@ -109,6 +112,7 @@ def find_kinds(
             percent(shared[at], times[at] * len(others)),
             wrong_tags[at] if tagged else None,
             commonest.get(at),
+            preferred.get(kind.name),
             chosen.get(at, []),
         )
         for at, kind in enumerate(kinds.headings)
@@ -144,6 +148,7 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
             "points": one.points,
             "shared": one.shared,
             "commonest": one.commonest.text if one.commonest else None,
+            "preferred": f"training prefers {one.preferred.label}" if one.preferred else None,
             "example": one.examples[0].text if one.examples else None,
         }
         return Row(cells, id=one.kind.name)
@@ -180,6 +185,10 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
     if any(one.commonest for one in found):
         help = "The confusion of tags, or else the leading word, that a third of these mistakes have"
         columns.append(Column("commonest", "Commonest", help=help, links=commonest_link))
+    if any(one.preferred for one in found):
+        help = "Where like words have the system's label much more often in training than in the gold"
+        in_training = [one.preferred.link if one.preferred else None for one in found]
+        columns.append(Column("preferred", "Training", help=help, links=in_training.__getitem__))
     spans = [one.examples[0].span if one.examples else None for one in found]
     columns.append(Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__))
     mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)

@@ -7,7 +7,7 @@ _FACTORS = "system recall_interval precision_interval wrong lost"
 _PAIRS = "fixed broken permutation bootstrap mcnemar t error_reduction detectable_at_80 margin_of_error"
 _COUNTS = "correct gold system"
 _DETAILS = {
-    "findings": "shared commonest example",
+    "findings": "shared commonest preferred example",
     "relations": _RELATIONS,
     "subtypes": _RELATIONS,
     "causes": "wrong lost knockon tag",

@@ -7,6 +7,8 @@ import numpy as np
 from msgspec import Struct
 
 from treeviewer.analysis.breakdown import scored_gold_words
+from treeviewer.analysis.mistakes.following import Type
+from treeviewer.analysis.mistakes.kinds import kinds_of
 from treeviewer.analysis.training.constructions import CONSTRUCTION, RARER, lacking_constructions
 from treeviewer.analysis.training.conventions import Answer, Convention
 from treeviewer.analysis.training.keys import having, query_of
@@ -23,6 +25,7 @@ from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.statement import Statement
 from treeviewer.workspace.evaluation import Evaluation
 
+_TESTED_CONFUSIONS = 15
 _LEAST_POINTS = 0.25
 _WIDESPREAD = 1.0
 """From this percentage of the gold's words, a difference is stated even if the system does not follow it."""
@@ -195,6 +198,28 @@ def _note(request: Request, listed: int) -> str:
         f"Of {situations} that both files have often enough, these are annotated differently. "
         "It may be a convention, a dialect or a genre."
     )
+
+
+class Preferred(Struct, frozen=True):
+    """The label that the system gave in a kind of mistake, where the training file prefers it too."""
+
+    label: str
+    link: Link
+
+
+def preferred_labels(evaluation: Evaluation) -> dict[str, Preferred]:
+    """By the names of kinds, for the commonest confusions of labels in the whole corpus."""
+    if evaluation.snapshot.train is None:
+        return {}
+    kinds, found = kinds_of(evaluation.comparison), {}
+    times = np.bincount(kinds.number, minlength=len(kinds.kinds)).tolist()
+    ranked = sorted(zip(times, kinds.kinds, strict=True), key=lambda pair: (-pair[0], pair[1].name))
+    confusions = [kind for _, kind in ranked if kind.type == Type.LABEL]
+    for kind in confusions[:_TESTED_CONFUSIONS]:
+        gold, given = str(kind.gold_label), str(kind.system_label)
+        if preference := evaluation.training.prefers(given, gold):
+            found[kind.name] = Preferred(given, training_link({**preference.situation, "label": given}))
+    return found
 
 
 def construction_sheet(request: Request) -> Sheet:

@@ -60,12 +60,12 @@ class Evidence:
             numbers[one.words] = number
         return numbers
 
-    def prefers(self, label: str, over: str) -> bool:
-        """Whether the training file clearly leans more to one of two labels than the gold does."""
+    def prefers(self, label: str, over: str) -> Preference | None:
+        """Only if the training file clearly leans more to one of two labels than the gold does."""
         if self.obstacle:
-            return False
-        pair = label, over
-        return self._preferences.get(pair, lambda: preference(self.gold, self.train, *pair)).is_clear
+            return None
+        found = self._preferences.get((label, over), lambda: preference(self.gold, self.train, label, over))
+        return found if found.is_clear else None
 
 
 def _obstacle(gold: Treebank, train: Treebank, scoring: Scoring) -> str:

@@ -1,6 +1,7 @@
 """Which of two labels the training file prefers, where its words are like the gold's."""
 
 import math
+from collections.abc import Mapping
 
 import polars as pl
 from msgspec import Struct
@@ -16,6 +17,8 @@ class Preference(Struct, frozen=True):
     """Mantel and Haenszel's ratio: the odds of the label in the training file, over those in the gold."""
     z: float
     """With sentences as units."""
+    situation: Mapping[str, str | None] = {}
+    """The value of K3 that shows it best."""
 
     @property
     def is_clear(self) -> bool:
@@ -42,6 +45,11 @@ def preference(gold: pl.DataFrame, train: pl.DataFrame, label: str, over: str) -
     term = (trained - trained.mean().over(K3)) * (chosen - chosen.mean().over(K3))
     sums = words.with_columns(term=term).group_by("trained", "sentence").agg(pl.col("term").sum())["term"]
     spread = math.sqrt((sums**2).sum())
+    clearest = strata.with_columns(pl.col(K3).cast(pl.String)).sort(
+        pl.col("opposed") - pl.col("agreeing"), *K3
+    )
     return Preference(
-        agreeing / opposed if opposed else math.inf, float(sums.sum()) / spread if spread else 0.0
+        agreeing / opposed if opposed else math.inf,
+        float(sums.sum()) / spread if spread else 0.0,
+        clearest.select(K3).row(0, named=True),
     )

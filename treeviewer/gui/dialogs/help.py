@@ -17,6 +17,7 @@ PAGES = {
     "scoring": "Scoring",
     "measures": "More measures",
     "hard-contexts": "Hard contexts",
+    "training": "The training file",
     "systems": "Comparing systems",
     "treebanks": "Two annotators, or one treebank",
     "roles": "Semantic roles",

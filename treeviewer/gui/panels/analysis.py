@@ -163,7 +163,9 @@ class AnalysisPanel(Surface):
         if earlier != self._opening:
             self._chosen.pop(findings.TAB, None)
             shown = []
-        news: list[str] = [name for name in ("Roles", "Suspects") if name in names and name not in shown]
+        # Beside a gold file, the findings say what a training file has brought.
+        leading = ("Roles", "Suspects") if state.evaluation.is_alone else ("Roles",)
+        news: list[str] = [name for name in leading if name in names and name not in shown]
         return next(
             iter(news), self.tabs.current if shown else _TAB_OF_TOPIC.get(state.lead.name, findings.TAB)
         )

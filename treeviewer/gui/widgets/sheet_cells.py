@@ -20,8 +20,12 @@ BAR = 52
 _LEAST_EXAMPLE = 150
 LABELS = "labels"
 """In a sheet with examples, this column is painted beside the title."""
-COMMONEST = "commonest"
-"""And this one as a badge after the example, which has its own link."""
+BADGES = ("preferred", "commonest")
+"""The first of these that a row has is painted as a badge after the example, and has its own link."""
+
+
+def badge_key(sheet: Sheet, row: int) -> str:
+    return next((key for key in BADGES if key in sheet.frame and sheet.frame[key][row]), "")
 
 
 def example_column(sheet: Sheet | None) -> int | None:
@@ -116,9 +120,9 @@ class SheetCells(Guarded, QStyledItemDelegate):
 
     def _paint_badge(self, painter: QPainter, area: QRectF, row: int) -> QRectF | None:
         self.badges.pop(row, None)
-        if not (self.sheet and COMMONEST in self.sheet.frame and (text := self.sheet.frame[COMMONEST][row])):
+        if not (self.sheet and (key := badge_key(self.sheet, row))):
             return None
-        text, font = left_to_right(visible(text)), resized(self._view.font(), 0.88)
+        text, font = left_to_right(visible(self.sheet.frame[key][row])), resized(self._view.font(), 0.88)
         box = area.adjusted(area.width() - QFontMetrics(font).horizontalAdvance(text) - 14, 1, 0, -1)
         if box.width() > area.width():
             return None

@@ -16,7 +16,15 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import TableView
 from treeviewer.gui.widgets.models import LEFT, RIGHT, RowModel
 from treeviewer.gui.widgets.saving import copy_table, save_sheet
-from treeviewer.gui.widgets.sheet_cells import BAR, COMMONEST, LABELS, PADDING, SheetCells, example_column
+from treeviewer.gui.widgets.sheet_cells import (
+    BADGES,
+    BAR,
+    LABELS,
+    PADDING,
+    SheetCells,
+    badge_key,
+    example_column,
+)
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.writing import WRITERS, as_csv
 
@@ -114,7 +122,7 @@ class SheetView(TableView):
         if (example := example_column(self.sheet)) is None:
             return self._spare_intervals(self.sheet)
         columns = self.sheet.columns
-        left_out = {example, *(at for at, column in enumerate(columns) if column.key in (LABELS, COMMONEST))}
+        left_out = {example, *(at for at, column in enumerate(columns) if column.key in (LABELS, *BADGES))}
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
         scores = [at for at, c in enumerate(columns) if c.kind == "score" and not c.bar]
         spare = [([at], _WORDY_WIDTH + 2 * BAR) for at in (*texts[1:], *counts[1:])]
@@ -189,7 +197,7 @@ class SheetView(TableView):
 
     def _open(self, index: QModelIndex, *, of_badge: bool) -> None:
         if self.sheet and index.isValid():
-            key = COMMONEST if of_badge else self.sheet.columns[index.column()].key
+            key = badge_key(self.sheet, index.row()) if of_badge else self.sheet.columns[index.column()].key
             link = self.sheet.link(index.row(), key)
             self.row_chosen.emit(index.row())
             if link:
