@@ -132,7 +132,7 @@ VALUES = {
     "--axis": "1,2,40",
     "--axis-title": "Epochs",
     "--baseline": "c",
-    "--by": "gold.direction",
+    "--by": {"": "gold.direction", "findings": "word"},
     "--caption": "Look",
     "--chart": "out/chart.svg",
     "--clusters": "3",

@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
+
 from tests.sweep.running import Run, noting_crash
 from tests.sweep.scores import QUERIES
 from tests.sweep.treebanks import Contents
@@ -15,6 +17,7 @@ from treeviewer.query.syntax import quote
 from treeviewer.tables.analysis import BASELINE, Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.charts.files import sheet_chart
+from treeviewer.tables.findings import findings_json
 from treeviewer.tables.sheets.writing import WRITERS, written
 from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.training_alone import training_alone
@@ -53,6 +56,7 @@ _SIDE_BY_SIDE = 2
 def table_runs(treebank):
     return [
         Run("defaults", _check_defaults, treebank),
+        Run("findings", _check_findings, treebank),
         Run("options", _check_options, treebank),
         Run("relation", _check_relation, treebank),
         Run("alone", _check_alone, treebank),
@@ -138,16 +142,44 @@ def _check_defaults(treebank, rng):
     return tables.faults
 
 
+def _check_findings(treebank, rng):
+    """The causes add up to the loss and to the gap, and each statement counts what its link lists."""
+    tables = Tables(treebank, rng)
+    workspace, gold = tables.workspace, len(tables.gold.relations)
+    found = findings_json(Request(workspace, tables.current), top=3)
+
+    def lost(system):
+        return 100 - 100 * workspace.evaluation(system).scores.counts("LAS").correct / gold
+
+    def points(entries):
+        return np.array([one["points"] for one in entries])
+
+    tables.expect("The bar", points(found["causes"]), lost(tables.current))
+    if gap := found["gap"]:
+        tables.expect("The gap", points(gap["causes"]), lost(gap["baseline"]) - lost(gap["system"]))
+    for one in (*found["opening"], *found["causes"]):
+        listed = workspace.evaluation(one.get("system") or tables.current).select(one["query"]).count
+        if listed != one["words"] or "because" in one.get("text", ""):
+            tables.faults.append(f"{one} of {tables.current} lists {listed} words")
+    tables.check(ANALYSES["findings"], by="word", baseline="")
+    return tables.faults
+
+
 def _check_options(treebank, rng):
     """Within a selection, with options chosen by chance, and with what the files lack."""
     tables = Tables(treebank, rng)
     lacking = sorted(unmeasured_metrics(tables.gold, tables.systems[tables.current]))
+    lacking_anywhere = {
+        name for one in tables.systems.values() for name in unmeasured_metrics(tables.gold, one)
+    }
     for analysis in tables.analyses:
         choices = {option.key: list(option.choices(tables.workspace)) for option in analysis.options}
         if analysis.selective and not analysis.slow:
             options = {key: rng.choice(values) for key, values in choices.items()}
             if "axis" in options:  # The systems' names have no numbers for a scale.
                 options["axis"] = "1,2,4"
+            if analysis.name == "findings" and not has_tags:
+                options["by"] = "kind"
             if analysis.counter and rng.random() < 0.8:
                 options[BASELINE.key] = ""
             tables.check(analysis, rng.choice(QUERIES), **options)

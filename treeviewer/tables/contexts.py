@@ -53,6 +53,9 @@ def sentence_statements(request: Request) -> Iterator[Statement]:
         inside, outside = kind.wrong / kind.words, kind.other_wrong / kind.other_words
         # The sentence shows the plain rates, so they too must bear it out.
         excess = min(kind.excess, (inside - outside) * kind.words)
+        # What nearly all sentences have is worth a statement only where it makes a large difference.
+        if kind.words > 3 * kind.other_words and inside < 1.5 * outside:
+            continue
         if excess >= _REMARKABLE * (kind.wrong + kind.other_wrong):
             verb = "differ" if evaluation.sides.are_neutral else "are wrong"
             text = (

@@ -43,6 +43,6 @@ def test_raw_text_with_many_words_split_otherwise_says_so_first(start):
         "Words F1",
         "Sentences F1",
     ]
-    reason = user.window.analysis.reason
+    reason = user.window.analysis.head.opening.lines[0]
     assert reason.isVisible() and "of the words otherwise" in reason.message.text()
     assert user.query("lost.UPOS=true").window.bar.place.text().startswith("Wrong tag")
