@@ -169,9 +169,7 @@ def _check_options(treebank, rng):
     """Within a selection, with options chosen by chance, and with what the files lack."""
     tables = Tables(treebank, rng)
     lacking = sorted(unmeasured_metrics(tables.gold, tables.systems[tables.current]))
-    lacking_anywhere = {
-        name for one in tables.systems.values() for name in unmeasured_metrics(tables.gold, one)
-    }
+    has_tags = all("UPOS" not in unmeasured_metrics(tables.gold, one) for one in tables.systems.values())
     for analysis in tables.analyses:
         choices = {option.key: list(option.choices(tables.workspace)) for option in analysis.options}
         if analysis.selective and not analysis.slow:

@@ -267,10 +267,10 @@ class SideBySide:
         ]
 
     def _brief(self, compares: bool) -> str:
-        mean = ", as the mean ± deviation of runs" if runs_note(self._systems) else ""
+        mean = ", mean ± deviation" if runs_note(self._systems) else ""
         brief = f"{self._about.measure}{mean}."
         if compares and not self._is_biased:
-            brief += f" {DAGGER} Differs from {self._baseline} at p < {LEVEL}."
+            brief += f" {DAGGER} Differs at p < {LEVEL}."
         return brief
 
     def _note(self, compares: bool) -> str:
