@@ -71,8 +71,8 @@ def counted_conventions(request: Request) -> list[Counted]:
         words = one.words[selected[one.words]]
         followed = points = None
         if _can_follow(evaluation):
-            is_given = holds(evaluation.column("system.rel").gather(words), one.train.label == VALUE)
-            is_given &= holds(evaluation.column("system.direction").gather(words), one.train.side == VALUE)
+            is_given = holds(evaluation.column("system.rel").gather(words), VALUE.eq(one.train.label))
+            is_given &= holds(evaluation.column("system.direction").gather(words), VALUE.eq(one.train.side))
             followed = int(np.count_nonzero(is_given))
             points = percent(int(np.count_nonzero(is_given & evaluation.comparison.wrong[words])), scored)
         if len(words):
@@ -229,7 +229,7 @@ def construction_sheet(request: Request) -> Sheet:
 
     def row(one: dict[str, Any]) -> Row:
         values = {name: one[name] for name in CONSTRUCTION}
-        cells = one | {
+        cells: dict[str, Any] = one | {
             "title": _capitalised(construction_text(**values)),
             "words": Cell(one["words"], link_to(query_of(values))),
             "train_words": _training_cell(one["train_words"], values),
