@@ -67,6 +67,12 @@ def test_auxiliaries_mistagged_in_a_real_parse_come_first(tmp_path):
     assert found["opening"][0]["text"].startswith("Mistakes with a wrong tag, AUX → VERB")
 
 
+def test_a_statement_on_segmentation_has_the_points_of_the_bar():
+    found = treeviewer.compare(sample("hebrew.gold"), sample("hebrew.udpipe-raw")).findings()
+    part = next(one for one in found["causes"] if one["title"] == "Tokenisation")
+    assert found["opening"][0]["points"] == part["points"]
+
+
 def test_nothing_remarkable_gives_no_opening(files):
     assert treeviewer.compare(files["gold"], files["labeller"]).findings()["opening"] == []
     assert treeviewer.compare(sample("english.gold"), sample("english.udpipe")).findings()["opening"] == []
@@ -134,6 +140,12 @@ def test_the_gap_has_what_was_gained_and_lost(files):
         "and loses 7.50 in “Label only”."
     )
     assert found["opening"][1]["text"].startswith("tagger: Mistakes with a wrong tag")
+
+
+def test_the_opening_tells_of_the_system_that_is_behind(files):
+    found = treeviewer.compare(files["gold"], files["labeller"], files["tagger"]).findings()["opening"]
+    assert [(one["system"], one["words"]) for one in found] == [("tagger", 90), ("tagger", 90)]
+    assert found[1]["text"].startswith("tagger: Mistakes with a wrong tag")
 
 
 def test_a_group_is_the_mean_of_its_runs(files, run):

@@ -32,8 +32,9 @@ def gap_statements(request: Request) -> list[Statement]:
 
     gained = " and ".join(part(*one) for one in named)
     text = f"{better} leads {worse} by {lead:.2f} points of {metric}: it gains {gained}"
-    if -gains[-1][0] >= _WORTH_NAMING * lead:
-        text += f", and loses {part(*gains[-1])}"
+    losses = [gain for gain, _ in gains if gain < 0]
+    if (lost := -sum(losses)) >= _WORTH_NAMING * lead:
+        text += f", and loses {part(*gains[-1]) if len(losses) == 1 else f'{lost:.2f} in other causes'}"
     query = cause_query([cause for _, cause in named])
     return [Statement(f"{text}.", query, behind.select(query).count, lead, behind.name)]
 

@@ -34,19 +34,28 @@ def opening(request: Request) -> list[Statement]:
     """
     if request.where or request.evaluation.is_alone:
         return []
-    found = [statement for source in SOURCES for statement in source(request)]
     chosen = gap_statements(request)
-    # Beside other systems, a statement has to say which it is about.
-    name = f"{request.evaluation.name}: " if len(request.workspace.runs) > 1 else ""
+    # What is remarkable in the system that is behind may well be where the gap lies.
+    runs = dict.fromkeys([request.evaluation.name, *(one.system for one in chosen if one.system)])
+    found = [statement for run in runs for statement in _about(replace(request, system=run))]
     told = np.zeros(request.evaluation.comparison.alignment.gold.sentence.size, bool)
     for statement in sorted(found, key=lambda one: -(one.weight or one.points)):
         wrong = _wrong_words(request, statement)[: len(told)]
-        if np.count_nonzero(wrong & told) <= _SAME_WORDS * np.count_nonzero(wrong):
-            chosen.append(replace(statement, text=name + statement.text))
+        is_new = all(statement.query != one.query for one in chosen)
+        if is_new and np.count_nonzero(wrong & told) <= _SAME_WORDS * np.count_nonzero(wrong):
+            chosen.append(statement)
             told |= wrong
         if len(chosen) == MOST:
             break
     return chosen
+
+
+def _about(request: Request) -> list[Statement]:
+    """Beside other systems, a statement has to say which one it is about."""
+    found, name = [one for source in SOURCES for one in source(request)], request.evaluation.name
+    if len(request.workspace.runs) < 2:
+        return found
+    return [replace(one, text=f"{name}: {one.text}", system=name) for one in found]
 
 
 def _wrong_words(request: Request, statement: Statement) -> Mask:

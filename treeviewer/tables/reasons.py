@@ -3,7 +3,8 @@
 import numpy as np
 
 from treeviewer.analysis.breakdown import scored_gold_words
-from treeviewer.analysis.mistakes.following import Type
+from treeviewer.analysis.causes import CAUSE_NAMES
+from treeviewer.analysis.mistakes.costs import costs_by_cause
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
@@ -46,22 +47,23 @@ def _reasons(evaluation: Evaluation) -> list[Statement]:
     if ProblemKind.DIFFERENT_LABEL_SETS in problems:
         start = f"{system} seems to follow another scheme than {gold}; labels alone cost"
         return [costing(start, equals("error", "label"))]
-    words = np.bincount(mistakes.type, mistakes.size, len(Type)).astype(int).tolist()
+    # By cause, so that the points are those of the bar.
+    words = dict(zip(CAUSE_NAMES, costs_by_cause(comparison, None).words, strict=True))
     sentences = alignment.system.sentence_count, alignment.gold.sentence_count
     # Where most breaks are wrong, the parser saw other sentences, which also costs it elsewhere.
     few_breaks = 2 * np.count_nonzero(alignment.sentences.gold) < sentences[1]
     cut_otherwise = float(np.mean((alignment.partner < 0) & ~alignment.missing))
     file = system if sides.gold else "The system file"
     starts = {
-        Type.UNPARSED: f"{file} lacks text or heads, which costs",
-        Type.TOKENISATION: f"{system} cut {cut_otherwise:.0%} of the words otherwise, which costs",
-        Type.SPLIT: f"{system} has {counted(sentences[0], 'sentence')} for {gold}'s {sentences[1]:,}, "
+        "unparsed": f"{file} lacks text or heads, which costs",
+        "tokenisation": f"{system} cut {cut_otherwise:.0%} of the words otherwise, which costs",
+        "split": f"{system} has {counted(sentences[0], 'sentence')} for {gold}'s {sentences[1]:,}, "
         f"and arcs across {sides.say('wrong')} breaks cost",
     }
     much = [
-        costing(starts[kind], equals("mistake.type", kind.name.lower()))
-        for kind in sorted(starts, key=lambda kind: -words[kind])
-        if words[kind] >= _MUCH * wrong or (kind == Type.SPLIT and few_breaks and words[kind])
+        costing(starts[cause], equals("mistake.cause", cause))
+        for cause in sorted(starts, key=lambda cause: -words[cause])
+        if words[cause] >= _MUCH * wrong or (cause == "split" and few_breaks and words[cause])
     ]
     if much or ProblemKind.LABEL_CASE not in problems:
         return much

@@ -63,3 +63,10 @@ def test_with_two_systems_the_bar_holds_the_gap(start, files):  # noqa: F811
     assert panel.head.total.text() == "+15.00 labeller"
     user.click(panel.head.bar.parts[1])
     assert panel.table.sheet.frame["score:tagger", "score:labeller"].rows() == [(2.5, 10)]
+
+
+def test_the_opening_stays_away_from_a_selection_however_it_was_left(reader):
+    panel = reader.window.analysis
+    reader.click_tab(panel.tabs, "Relations").query("gold.rel=obl").click_tab(panel.tabs, "Findings")
+    assert not panel.head.opening.isVisible() and panel.head.bar.loss.total == "2.50"
+    assert reader.press("Esc", "Esc").window.analysis.head.opening.isVisible()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
+from msgspec import Struct
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from treeviewer.analysis.mistakes.sorting import SORTINGS
@@ -24,6 +25,11 @@ from treeviewer.workspace.evaluation import Evaluation
 _WIDEST_TOTAL = 150
 _TIGHT, _ROOM_FOR_A_STATEMENT, _ROOMY = 290, 50, 440
 """Heights of the pane."""
+
+
+class _Key(Struct, frozen=True):
+    scores: Hashable
+    systems: Hashable
 
 
 class GroupBy(Surface):
@@ -51,7 +57,7 @@ class GroupBy(Surface):
             self.value = "kind"
             self.switch.select(self.value)
         self.setVisible(is_offered)
-        self._header.setMinimumHeight(self.sizeHint().height() + TIGHT if is_offered else 0)
+        self._header.setMinimumHeight(self.sizeHint().height() + 1 if is_offered else 0)
         self._place()
 
     def _place(self) -> None:
@@ -66,7 +72,7 @@ class FindingsHead(QWidget):
         self._request: Request | None = None
         self._loss_key: Hashable = None
         self._opening_key: Hashable = None
-        self._opened: tuple[Hashable, Sequence[Statement]] = None, ()
+        self._opened: tuple[_Key | None, Sequence[Statement]] = None, ()
         self.opening, self.bar = Opening(followed), LossBar(self._choose)
         self.total, self.of_what = ElidedLabel(), ElidedLabel(soft=True)
         self.total.setFont(resized(self.font(), 0.96, bold=True))
@@ -102,11 +108,13 @@ class FindingsHead(QWidget):
         """Show the bar for this request, or nothing at all."""
         self._request = request
         self.setVisible(request is not None)
-        key = request and self._key(request)
-        if key != self._opening_key:
+        key = self._key(request) if request else None
+        if key is None or key != self._opening_key:
             self._opening_key = None
             self._session.tasks.drop("opening")
-            self.opening.show_statements(self._opened[1] if key == self._opened[0] else ())
+            # Each names its system, so after a click on another one they stay until the new ones come.
+            still_hold = key and self._opened[0] and key.scores == self._opened[0].scores
+            self.opening.show_statements(self._opened[1] if still_hold else ())
         if request and key != self._loss_key:
             self._loss_key = key
             self._session.tasks.submit("loss", lambda: loss_of(request), self._show, failed=self._fail)
@@ -127,10 +135,10 @@ class FindingsHead(QWidget):
         with self._session.tasks.after_paint():
             self._session.tasks.submit("opening", lambda: opening(request), done)
 
-    def _key(self, request: Request) -> Hashable:
+    def _key(self, request: Request) -> _Key:
         workspace, where = request.workspace, request.where
         systems = request.system, workspace.versus, request.options.get("baseline")
-        return workspace.key([where]), where, systems, workspace.suspect_method
+        return _Key((workspace.key([where]), where, workspace.suspect_method), systems)
 
     def _fail(self, _: Exception) -> None:
         """The table says why."""
