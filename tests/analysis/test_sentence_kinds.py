@@ -1,4 +1,6 @@
+import lzma
 import random
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -7,7 +9,7 @@ import polars as pl
 import pytest
 from msgspec.structs import replace
 
-from tests.support import FAULTS, corpus, read, workspace
+from tests.support import FAULTS, corpus, read, with_cells, workspace
 from treeviewer.analysis.contexts import finding, malformed_trees
 from treeviewer.analysis.contexts.finding import hard_sentences
 from treeviewer.analysis.contexts.sentence_conditions import sentence_conditions
@@ -140,6 +142,25 @@ def test_heads_off_by_one_after_a_multiword_token_open_the_findings():
     assert opening(Request(loaded))[0].text.startswith(f"In {with_token} sentences with a multiword token, ")
     remark = f"All such cases lie in sentences with a multiword token, which are {with_token} of the 300."
     assert [remark in group.summary() for group in loaded.problems] == [True, True]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("treebank", ["de_gsd", "el_gdt"])
+def test_the_same_bug_in_a_real_output_opens_the_findings(treebank):
+    gold, system = (corpus(f"wide/{name}/{treebank}.conllu.xz") for name in ("gold", "Stanford-18"))
+    blocks = []
+    for block in lzma.decompress(system.read_bytes()).decode().split("\n\n"):
+        tokens = [int(first) for first in re.findall(r"(?m)^(\d+)-", block)]
+
+        def shifted(cells, tokens=tokens):
+            head = cells[6] if cells[6] == "_" else int(cells[6]) + sum(at <= int(cells[6]) for at in tokens)
+            return [*cells[:6], str(head), *cells[7:]]
+
+        blocks.append(with_cells(block, shifted))
+    loaded = workspace(gold, "\n\n".join(blocks))
+    assert "sentences with a multiword token" in opening(Request(loaded))[0].text
+    assert ANALYSES["contexts"].sheet(Request(loaded)).records()[0]["title"].endswith("a multiword token")
+    assert "All such cases lie in sentences with a multiword token" in loaded.problems[0].summary()
 
 
 def test_a_warning_looks_to_the_gold_for_comments_that_the_system_lacks():

@@ -39,4 +39,4 @@ def test_one_click_adds_the_training_file(start, tmp_path):
     assert offer.isVisible() and user.session.current.workspace.train is None
     user.click(offer)
     assert user.session.current.workspace.inputs.train.path == train
-    assert offer.isHidden()
+    assert offer.isHidden() and user.window.analysis.tabs.current == "Findings"

@@ -91,7 +91,7 @@ def context_sheet(request: Request) -> Sheet:
             },
             Link(conjoin(one.query, "error=any")),
         )
-        for one in (*_sentence_kinds(request), *_contexts(request))
+        for one in sorted([*_sentence_kinds(request), *_contexts(request)], key=lambda one: -one.surprise)
     ]
     note = (
         "In each context more words are wrong than their relations and arc lengths would lead one to expect."

@@ -35,8 +35,12 @@ class Confirmed(Struct, frozen=True):
 
     @property
     def surprise(self) -> float:
-        """Chi-squared. By the excess alone, broad and vague contexts would lead."""
-        return (self.hits - self.expected) ** 2 / (self.expected * (1 - self.expected / self.words))
+        return surprise(self.words, self.hits, self.expected)
+
+
+def surprise(words: int, hits: int, expected: float) -> float:
+    """Chi-squared. By the excess alone, broad and vague contexts would lead."""
+    return (hits - expected) ** 2 / (expected * (1 - expected / words))
 
 
 def confirmed(table: WordTable, sample: Outcomes, *, contest: bool) -> Iterator[Confirmed]:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from treeviewer.analysis.contexts.confirmation import Confirmed, confirmed
+from treeviewer.analysis.contexts.confirmation import Confirmed, confirmed, surprise
 from treeviewer.analysis.contexts.search import Outcomes
 from treeviewer.analysis.contexts.sentence_conditions import sentence_conditions
 from treeviewer.analysis.contexts.sentence_kinds import HardKind, hard_kinds
@@ -32,6 +32,10 @@ class Context(Struct, frozen=True):
     expected: float
     """The wrong words at the rate of all words of the same relations and arc lengths."""
     p_holm: float
+
+    @property
+    def surprise(self) -> float:
+        return surprise(self.words, self.wrong, self.expected)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -49,7 +49,7 @@ def hard_kinds(
         return
     wrong = np.bincount(sample.sentence, sample.outcome, size)
     expected = np.bincount(sample.sentence, sample.cell_mean(sample.outcome), size)
-    excess, rate = wrong - expected, float(sample.outcome.mean())
+    excess, rate = wrong.astype(float) - expected, float(sample.outcome.mean())
     contrasts = [_contrast(excess, words, one.holds) for one in tested]
     corrected = holm([_two_sided(z) for _, z in contrasts])
     length_bin, covered = np.searchsorted(SENTENCE_LENGTHS, lengths, "right"), np.zeros(size, bool)
