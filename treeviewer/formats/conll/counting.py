@@ -62,7 +62,9 @@ def counted_from_one(rows: pl.DataFrame, log: ProblemLog) -> pl.DataFrame:
     # Short sentences can be trees by two counts. Then the label says which word is the root.
     labelled = holds(rows["deprel"], VALUE.str.to_lowercase() == "root")[words]
     agreed = {one: np.count_nonzero(labelled & (one.standard(heads, ids) == 0)) for one in possible}
-    best = max(shares, key=lambda one: (shares[one], agreed[one], one.first != from_zero))
+    # Heads that a bug shifted can make better trees by another count, which then loses the labelled roots.
+    possible = [one for one in possible if agreed[one] >= agreed[STANDARD]]
+    best = max(possible, key=lambda one: (shares[one], agreed[one], one.first != from_zero))
     if shares[best] <= 0.5:
         if from_zero and (heads != NO_NUMBER).any():
             cause = "The words are counted from 0, and the heads make no trees however they are counted."
