@@ -244,3 +244,10 @@ def test_the_fields_of_multiword_tokens_and_files():
     table = workspace(folder / "gold.conllu", folder / "sys.conllu").evaluation()
     queries = "gold.mwt=true", "system.mwt=yes", "sentence.mwt=true", 'sentence.file="gold.conllu"'
     assert [table.select(query).count for query in queries] == [2, 2, 5, 8]
+
+
+@pytest.mark.slow
+def test_what_nearly_all_sentences_have_is_no_statement():
+    loaded = workspace(*(corpus(f"wide/{name}/cu_proiel.conllu.xz") for name in ("gold", "Stanford-18")))
+    assert any("lower-case" in found.title for found, _ in hard_sentences(loaded.evaluation()))
+    assert not any("lower-case" in statement.text for statement in opening(Request(loaded)))
