@@ -40,7 +40,8 @@ class GroupBy(Surface):
         self.switch = Switch("Group by", self._choose, {name: one.title for name, one in SORTINGS.items()})
         super().__init__(padded(row(label("Group by", soft=True), self.switch, None, spacing=GAP), GAP))
         self.setParent(header)
-        self.setFont(resized(self.font(), 0.92))
+        for part in self.findChildren(QWidget):  # A font that is only inherited is lost with a new theme.
+            part.setFont(resized(self.font(), 0.92))
         self.switch.select(self.value)
         header.sectionResized.connect(self._place)
         header.geometriesChanged.connect(self._place)
@@ -79,7 +80,7 @@ class FindingsHead(QWidget):
         self.of_what.setFont(self.bar.font())
         self._strip = QWidget()
         strip = row(column(None, self.total, self.of_what, None), self.bar, spacing=WIDE, grow=self.bar)
-        self._strip.setLayout(padded(strip, EDGE, TIGHT, 0))
+        self._strip.setLayout(padded(strip, EDGE, TIGHT - 1, 0))
         self.setLayout(column(self.opening, self._strip))
         self._room = _ROOMY
         self.opening.changed.connect(lambda: self.fit(self._room))

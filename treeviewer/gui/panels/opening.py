@@ -19,6 +19,7 @@ class _Line(QWidget):
     def __init__(self, follow: Callable[[], None]) -> None:
         super().__init__()
         self.message, self.link = WrappedLabel(), Button("", "List these words", follow, look="link")
+        self.message.setFont(resized(self.font(), 0.96))
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(row(self.message, self.link, spacing=GAP, grow=self.message))
 
@@ -33,7 +34,6 @@ class Opening(QWidget):
         self._followed = followed
         self.statements: Sequence[Statement] = ()
         self._at, self._has_room = 0, False
-        self.setFont(resized(self.font(), 0.96))
         self.lines = [_Line(partial(self._follow, at)) for at in range(MOST)]
         self.next = Button("", "Show the next statement", self._step, arrow="right", look="link")
         lines = column(*self.lines, spacing=TIGHT)
@@ -41,7 +41,7 @@ class Opening(QWidget):
         inside.setStretch(0, 1)
         inside.setAlignment(self.next, Qt.AlignmentFlag.AlignVCenter)
         box = Surface(padded(inside, GAP, 2), "note", edge="note")
-        self.setLayout(padded(row(box), GAP, TIGHT, 0))
+        self.setLayout(padded(row(box), GAP, 2, 0))
         self.hide()
 
     def show_statements(self, statements: Sequence[Statement]) -> None:
