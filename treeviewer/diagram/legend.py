@@ -24,6 +24,7 @@ from treeviewer.scoring.tag_differences import CELLS
 ROW = 22
 _SAMPLE = 26
 _BETWEEN = 16
+_ANOTHER = "another mistake"
 _NOUNS = {"mwe": "MWE", "role": "role", "predicate": "sense"}
 _BRACKETS = {"token": "multiword token", "mwe": "MWE", "role": "role", "predicate": "predicate"}
 _BOXES = {
@@ -39,7 +40,11 @@ _FAULTS = {Status.MISSED: "gold {} missed", Status.HEAD: "false {}", Status.LABE
 
 def entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
     """Each look that the trees use: its name, its status, and whether it is pale."""
-    return ((view.sides.say(name), status, pale) for name, status, pale in _entries(view))
+    found = [(view.sides.say(name), status, pale) for name, status, pale in _entries(view)]
+    other = view.sides.say(_ANOTHER)
+    is_explained = any(name == other for name, _, _ in found)
+    for name, status, pale in found:
+        yield f"{name} ({other})" if pale and not is_explained else name, status, pale
 
 
 def _entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
@@ -53,8 +58,9 @@ def _entries(view: SentenceView) -> Iterator[tuple[str, Status, bool]]:
     words = (word for tree in view.trees for word in tree.words)
     strong = arcs | {(word.status, False) for word in words if word.status == Status.UNALIGNED}
     yield from ((status.value, status, (status, False) not in strong) for status in used if status.is_error)
-    if pale := [status for status in used if status.is_error and (status, True) in arcs]:
-        yield "another mistake", Status.HEAD if Status.HEAD in pale else pale[0], True
+    # A look that is only drawn pale has its pale sample above, and no sample may stand for two things.
+    if both := [status for status in used if status.is_error and {(status, True), (status, False)} <= strong]:
+        yield _ANOTHER, Status.HEAD if Status.HEAD in both else both[0], True
     for kind, noun in _NOUNS.items():
         yield from (
             (name.format(noun), one, False) for one, name in _FAULTS.items() if (kind, one) in brackets
@@ -73,14 +79,14 @@ def legend(
     width: float,
     measure: Measure,
     *,
-    folded: int = 0,
     panels: Sequence[Panel] = (),
     rows: Sequence[str] = (),
+    has_tooltips: bool = False,
 ) -> Panel:
     """Each entry is a piece of its arc with the shape of its label, so that greyscale loses nothing.
 
-    `folded` is the number on one of the folds, to be explained too. A figure has no tooltips, so it gives its
-    `panels` and `rows`, and all their other marks are explained as well.
+    The view is the one that is drawn in the `panels`, with these `rows`. Where there are tooltips, the marks
+    that mean no error are left to them.
     """
     panel = Panel(height=ROW)
     x = float(MARGIN)
@@ -96,8 +102,19 @@ def legend(
         panel.width, x = max(panel.width, left + size + MARGIN), left + size + _BETWEEN
         return left, y
 
+    def add_cell(name: str, *, is_judged: bool) -> None:
+        left, y = add(name, 20)
+        panel.front.append(
+            text_at(left + 10, y, "Aa", STRONG_CELL, "paper" if is_judged else "label", measure)
+        )
+        panel.lines.append(cell_box(Rect.around(left + 10, y, 14, 14), is_judged))
+
+    judged = {view.sides.say(_wrong(name)) for name in view.judged}
     for name, status, pale in entries(view):
-        _sample(panel, look_of(status, pale), *add(name, _SAMPLE))
+        if name in judged:
+            add_cell(name, is_judged=True)
+        else:
+            _sample(panel, look_of(status, pale), *add(name, _SAMPLE))
     if any(word.matched for tree in view.trees for word in tree.words):
         left, y = add("matches the query", 16)
         panel.front.append(Box(Rect(left, y - 6, left + 16, y + 6), "match", "label", 3))
@@ -110,12 +127,11 @@ def legend(
     if boxed := {text.text for text in marked if text.colour == "label"}:
         words = [word for tree in view.trees for word in tree.words]
         cells = {name for word in words for name in word.differs if boxed & {*cell_lines(word, name)}}
-        for name in (name for name in CELLS if name in cells and name in rows):
-            left, y = add(view.sides.say(_wrong(name)), 16)
-            panel.front.append(text_at(left + 8, y, "Aa", STRONG_CELL, "label", measure))
-            panel.lines.append(cell_box(Rect.around(left + 8, y, 14, 14), False))
+        if names := [name for name in CELLS if name in cells and name in rows and name not in view.judged]:
+            add_cell(", ".join(view.sides.say(_wrong(name)) for name in names), is_judged=False)
+    shapes = [] if has_tooltips else shapes
     brackets = {one.kind for tree in view.trees for one in tree.brackets if not one.status.is_error}
-    for kind in (kind for kind in _BRACKETS if panels and kind in brackets):
+    for kind in (kind for kind in _BRACKETS if shapes and kind in brackets):
         left, y = add(_BRACKETS[kind], 22)
         ends = (left, y - 4), (left, y + 3), (left + 22, y + 3), (left + 22, y - 4)
         panel.lines.append(Line(ends, "soft", 1, (3, 2) if kind == "mwe" else ()))
@@ -127,7 +143,7 @@ def legend(
         left, y = add(_BOXES[look], 16)
         panel.front.append(Box(Rect(left, y - 6, left + 16, y + 6), *look, 3, boxes[look].dash))
     counts = (int(text.text) for text in marked if text.colour == "head" and text.font.bold)
-    if folded := folded or next(counts, 0):
+    if folded := next(counts, 0):
         left, y = add(view.sides.say("errors folded away"), 18)
         panel.front += count_shapes(folded, left + 9, y, measure)
     return panel

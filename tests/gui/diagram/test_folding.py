@@ -132,3 +132,17 @@ def test_the_next_mistake_is_folded_anew_where_a_part_of_it_is_hidden(start, tmp
     user.session.cursor.moved.emit()
     assert 2 in shown(user.wait()) and 43 not in shown(user)
     assert user.press("P").session.cursor.word == 2 and 43 in shown(user)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_legend_has_just_what_is_drawn(start, tmp_path, layout):
+    gold = ["word1/0/root/X", *(f"word{n}/{n - 1}/dep/X" for n in range(2, 91))]
+    system = [gold[0], "word2/1/obj/X", *gold[2:87], "word88/86/dep/VERB", *gold[88:]]
+    for name, words in (("gold", gold), ("system", system)):
+        (tmp_path / f"{name}.conllu").write_text(conllu(" ".join(words)))
+    user = start(tmp_path / "gold.conllu", tmp_path / "system.conllu")
+    user.session.looks.set_layout(layout)
+    user.wait().session.cursor.go_to(0, 87)
+    texts = {getattr(shape, "text", None) for shape in user.wait().window.diagram.scene.legend.shapes}
+    assert 1 not in shown(user) and {"wrong head", "wrong UPOS", "errors folded away"} <= texts
+    assert not {"wrong label", "another mistake"} & texts

@@ -1,5 +1,7 @@
 """From what the window is set to show, to the scene of one sentence."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from treeviewer.base.records import replace
@@ -9,7 +11,7 @@ from treeviewer.diagram.folding.boxes import Folding
 from treeviewer.diagram.folding.choosing import Reach
 from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.columns import MARGIN
-from treeviewer.diagram.layouts.layout import HEADING, Fitted, Layout, Room, Settings
+from treeviewer.diagram.layouts.layout import HEADING, Fitted, Layout, Room, Settings, rows_of
 from treeviewer.diagram.legend import legend
 from treeviewer.diagram.qt.painter import measure
 from treeviewer.diagram.sentence.building import sentence_view
@@ -130,18 +132,16 @@ class Recipe(Struct, frozen=True):
         # One wide pane has room to spare beside the trees, and none above them.
         gutter = 0 if layout.has_panes or layout.is_tall else _names_width(view)
         settings = Settings(measure, self.rows, heading=0 if gutter else HEADING)
-        key = _legend(view, width)
         pane = width / len(view.trees) - 2 if layout.has_panes else width - gutter - _SCROLL_BAR
         zoom, give = (1, 1 / LEGIBLE) if self.zoom is None else (self.zoom, 1)
-        room = Room(pane / zoom, (height - key.height - 2) / zoom, give, _ROOMY_LEVEL)
-        fitted = self._fitted(view, settings, room)
-        folding, drawn, panels = fitted.folding, fitted.view, fitted.panels
-        folded = next(
-            (w.fold.wrong for tree in drawn.trees for w in tree.words if w.fold and w.fold.wrong), 0
-        )
-        # The trees have taken the rest of the height, so the legend must not grow.
-        if folded and (fuller := _legend(view, width, folded)).height == key.height:
-            key = fuller
+        key, reserved = _legend(view, width), -1.0
+        # The legend has what the folding leaves in view, and the folding has the height that it leaves.
+        while key.height > reserved:
+            reserved = key.height
+            room = Room(pane / zoom, (height - reserved - 2) / zoom, give, _ROOMY_LEVEL)
+            fitted = self._fitted(view, settings, room)
+            folding, drawn, panels = fitted.folding, fitted.view, fitted.panels
+            key = _legend(layout.as_drawn(drawn), width, panels, rows_of(drawn, self.rows))
         scene = Scene(
             panels,
             key,
@@ -176,9 +176,12 @@ def _names_width(view: SentenceView) -> float:
     return min(max(measure("UAS 100.0  LAS 100.0", LABEL), *names), _WIDEST_NAME) + MARGIN
 
 
-def _legend(view: SentenceView, width: float, folded: int = 0) -> Panel:
+def _legend(
+    view: SentenceView, width: float, panels: Sequence[Panel] = (), rows: Sequence[str] = ()
+) -> Panel:
     has_chooser = any(bracket.kind == "predicate" for tree in view.trees for bracket in tree.brackets)
-    key = legend(view, width - CHOOSER_WIDTH if has_chooser else width, measure, folded=folded)
+    room = width - CHOOSER_WIDTH if has_chooser else width
+    key = legend(view, room, measure, panels=panels, rows=rows, has_tooltips=True)
     if view.caption:
         key.front.append(text_from(MARGIN, key.height + 8, visible(view.caption), NOTE, "ink", measure))
         key.height += 20
