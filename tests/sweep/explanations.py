@@ -26,15 +26,19 @@ class Word(NamedTuple):
     form: str
     head: int | None
     label: str
+    token: tuple[int, str] | None
+    """Of the first word of a multiword token: how many words it has, and its form."""
 
 
 def read_words(path):
     words = []
     for sentence, block in enumerate(blocks(path)):
         start = len(words)
+        ranges = re.findall(r"(?m)^(\d+)-(\d+)\t([^\t]*)", block)
+        tokens = {first: (int(last) - int(first) + 1, form) for first, last, form in ranges}
         for cells in (line.split("\t") for line in block.split("\n") if re.match(r"\d+\t", line)):
             head = None if cells[6] == "_" else start + int(cells[6]) - 1 if int(cells[6]) else ROOT
-            words.append(Word(sentence, int(cells[0]), cells[1], head, cells[7]))
+            words.append(Word(sentence, int(cells[0]), cells[1], head, cells[7], tokens.get(cells[0])))
     return words
 
 
@@ -100,24 +104,42 @@ class Trees:
         )
 
     def spells(self, quote, words):
-        """Whether the quotation is some of these words with the word itself, and an ellipsis for each gap."""
+        """Whether the quotation is some of these words with the word itself, and an ellipsis for each gap.
 
-        def goes_on(rest, last, has_word):
+        A multiword token that is quoted whole must stand as the text has it.
+        """
+
+        def goes_on(rest, last, has_word, run):
+            """`run` counts the words just before that were given one by one."""
             if not rest:
                 return has_word
             for at in (at for at in words if last is None or at > last):
-                form = _plain(self.gold[at].form)
-                form = (
-                    form
-                    if len(self.gold[at].form) <= 40
-                    else _plain(f"{self.gold[at].form[:20]}…{self.gold[at].form[-10:]}")
-                )
-                form = form if last is None or at == last + 1 else f"…{form}"
-                if rest.startswith(form) and goes_on(rest[len(form) :], at, has_word or at == self.at):
-                    return True
+                follows = last is not None and at == last + 1
+                for size, form in filter(None, [self.gold[at].token, (1, self.gold[at].form)]):
+                    own = range(at, at + size)
+                    apart = 0 if size > 1 else run + 1 if follows else 1
+                    form = _plain(form if len(form) <= 40 else f"{form[:20]}…{form[-10:]}")
+                    form = form if last is None or follows else f"…{form}"
+                    if (
+                        rest.startswith(form)
+                        and set(own) <= set(words)
+                        and not (size > 1 and is_split(own))
+                        and not any(ends_token(at, count) for count in range(2, apart + 1))
+                        and goes_on(rest[len(form) :], own[-1], has_word or self.at in own, apart)
+                    ):
+                        return True
             return False
 
-        return goes_on(_plain(quote[1:-1]), None, False)
+        def ends_token(at, count):
+            token = self.gold[at + 1 - count].token
+            return token and token[0] == count
+
+        def is_split(own):
+            """Spaces count for nothing above, so a token that is the sum of its words needs this check."""
+            forms = " ".join(self.gold[at].form for at in own)
+            return forms in quote and self.gold[own[0]].token[1] not in quote
+
+        return goes_on(_plain(quote[1:-1]), None, False, 0)
 
     def is_subject(self, quote):
         """The word, or a phrase that is under it in both trees."""

@@ -66,3 +66,13 @@ def test_a_cut_counts_its_words_and_puts_no_quotation_mark_beside_another(said):
     assert "The system has 1 word, [”Stop], where the gold has 2: [” | Stop]." in texts.values()
     assert not any(trees.false_statement(row, text) for row, text in texts.items())
     assert trees.false_statement(0, "The system has 2 words, [”Stop], where the gold has 2: [” | Stop].")
+
+
+def test_a_multiword_token_is_quoted_as_the_text_has_it(tmp_path):
+    for name, arc in (("gold", "1/obl"), ("system", "2/nmod")):
+        text = conllu(f"ve/0/root gente/1/obj de/5/case el/5/det norte/{arc}")
+        (tmp_path / name).write_text(text.replace("3\tde", "3-4\tdel" + "\t_" * 8 + "\n3\tde"), "utf-8")
+    trees, ((row, text),) = explanations(tmp_path / "gold", tmp_path / "system")
+    assert text == "“del norte” was attached to “gente” as nmod. In the gold it is obl of “ve”."
+    assert not trees.false_statement(row, text)
+    assert trees.false_statement(row, text.replace("del", "de el"))

@@ -1,11 +1,12 @@
 """Words, phrases and arcs as an explanation names them. All of it is read off the two trees."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from treeviewer.base.columns import Ints
 from treeviewer.scoring.comparison import Comparison, Side
+from treeviewer.treebank.text import stretch_of
 
 _QUOTED_WORDS = 7
 _LONGEST_FORM = 40
@@ -55,13 +56,28 @@ def names_of(comparison: Comparison, word: int, *others: int) -> list[str]:
 
 
 def quoted_phrase(comparison: Comparison, rows: list[int], word: int) -> str:
-    """Words of one gold sentence. A long phrase keeps its ends, and the word that it is about."""
-    if len(rows) > _QUOTED_WORDS:
-        rows = sorted({*rows[:2], word, *rows[-2:]})
-    misc, text = comparison.alignment.gold.words["misc"], _short(form_of(comparison, rows[0]))
-    for last, row in pairwise(rows):
-        text += " … " if row > last + 1 else "" if "SpaceAfter=No" in (misc[last] or "") else " "
-        text += _short(form_of(comparison, row))
+    """Words of one gold sentence, as its text has them. A long phrase keeps its ends, and its own word.
+
+    Of a multiword token that is only partly among them, the words are given.
+    """
+    gold = comparison.alignment.gold
+    sentence = gold.span(int(gold.sentence[word]))
+    stretch = stretch_of(gold, sentence.start, sentence.stop)
+    spans = dict(zip(sentence, stretch.spans, strict=True))
+    parts: list[tuple[list[int], str]] = []
+    for (left, right), group in groupby(rows, spans.__getitem__):
+        words = list(group)
+        if len(words) == stretch.spans.count((left, right)):
+            parts.append((words, stretch.text[left:right]))
+        else:
+            parts += [([row], form_of(comparison, row)) for row in words]
+    if len(parts) > _QUOTED_WORDS:
+        parts = [*parts[:2], *(part for part in parts[2:-2] if word in part[0]), *parts[-2:]]
+    text = _short(parts[0][1])
+    for (before, _), (words, form) in pairwise(parts):
+        is_joined = spans[before[-1]][1] == spans[words[0]][0]
+        text += " … " if words[0] > before[-1] + 1 else "" if is_joined else " "
+        text += _short(form)
     return _in_quotes(text)
 
 
@@ -127,3 +143,10 @@ def only_head_is_cut(comparison: Comparison, row: int) -> bool:
         and comparison.right_label[row]
         and comparison.system_head[row] in system_pieces(comparison, head)
     )
+
+
+def error_colour(comparison: Comparison, row: int) -> str:
+    """The name of the colour in which a word with a wrong arc is marked in a text."""
+    if not comparison.aligned[row] or only_head_is_cut(comparison, row):
+        return "unaligned"
+    return "label" if comparison.right_head[row] else "head"
