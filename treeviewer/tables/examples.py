@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.analysis.mistakes.wording import cut_of, gold_pieces, pieces
+from treeviewer.analysis.mistakes.wording import cut_of, error_colour, gold_pieces, pieces
 from treeviewer.base.columns import Ints
 from treeviewer.query.word_table import sentence_names
 from treeviewer.scoring.comparison import Comparison
@@ -88,4 +88,5 @@ def _marked(
         (*spans[row], name) for row, name in colours.items() if row in rows and comparison.aligned[word]
     )
     left, right = spans[word]
-    return f"{text[:left]}[{text[left:right]}]{text[right:]}", ExampleSpan(left, right + 2, heads)
+    marks = ExampleSpan(left, right + 2, error_colour(comparison, word), heads)
+    return f"{text[:left]}[{text[left:right]}]{text[right:]}", marks

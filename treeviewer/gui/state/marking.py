@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from treeviewer.analysis.mistakes.wording import only_head_is_cut
+from treeviewer.analysis.mistakes.wording import error_colour
 from treeviewer.gui.state.view_state import ViewState
 from treeviewer.treebank.text import running_text, stretch_of
 
@@ -27,9 +27,7 @@ def marked_sentence(state: ViewState, sentence: int) -> tuple[str, list[TextWord
             return ""
         if state.topic.name != "arcs" or comparison.right[row]:
             return "label" if state.topic.name == "tags" else "head"
-        if not comparison.aligned[row] or only_head_is_cut(comparison, row):
-            return "unaligned"
-        return "label" if comparison.right_head[row] else "head"
+        return error_colour(comparison, row)
 
     return stretch.text, [
         TextWord(row, *span, error(row)) for row, span in zip(rows, stretch.spans, strict=True)

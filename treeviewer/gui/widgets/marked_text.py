@@ -1,6 +1,6 @@
 """A text with some of its words underlined, coloured, outlined or shaded, in either direction of writing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -21,6 +21,7 @@ from treeviewer.base.text import is_right_to_left, visible, without_overrides
 from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.palette import colours
 
+_RADIUS = 4
 _LONGEST_CUT = 12
 """An elided text ends on a whole word, unless that costs more characters than these."""
 Look = Literal["underline", "ink", "outline", "shade", "bar"]
@@ -109,25 +110,55 @@ class MarkedText:
     def draw(self, painter: QPainter, origin: QPointF, ink: QColor) -> None:
         for span, boxes in self._marks:
             for box in boxes:
-                self._mark(painter, span, box.translated(origin))
+                if span.look == "outline":
+                    touching = (
+                        one.translated(origin) for one in self._touching(span) if one.top() == box.top()
+                    )
+                    _outline(painter, colours()[span.colour], box.translated(origin), touching)
+                else:
+                    self._mark(painter, span, box.translated(origin))
         painter.setPen(ink)
         self._layout.draw(painter, origin)
 
+    def _touching(self, span: Span) -> list[QRectF]:
+        """The characters before and after a stretch, unless they are spaces."""
+        places = (at for at in (span.start - 1, span.stop) if 0 <= at < len(self._text))
+        return [box for at in places if not self._text[at].isspace() for box in self.boxes(at, at + 1)]
+
     def _mark(self, painter: QPainter, span: Span, box: QRectF) -> None:
         colour = QColor(colours()[span.colour])
-        around = QRectF(box.adjusted(-2, -1, 2, 1).toRect())
+        around = _around(box)
         if span.look == "underline":
             colour.setAlphaF(0.35 if span.pale else 0.85)
             left, top = round(box.left()) + 1, round(box.bottom()) - 2
             painter.fillRect(left, top, max(round(box.width()) - 2, 4), 2, colour)
         elif span.look == "shade":
-            rounded(painter, around, colour, None, 4)
-        elif span.look == "outline":
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(around.adjusted(0.5, 0.5, -0.5, 0.5), 4, 4)
+            rounded(painter, around, colour, None, _RADIUS)
         elif span.look == "bar":
             x = round(box.right() + 3 if self.right_to_left else box.left() - 5)
             for left in (x, x + 2):
                 painter.fillRect(QRectF(left, around.top(), 1, around.height()), colour)
+
+
+def _around(box: QRectF) -> QRectF:
+    return QRectF(box.adjusted(-2, -1, 2, 1).toRect())
+
+
+def _outline(painter: QPainter, colour: QColor, box: QRectF, touching: Iterable[QRectF]) -> None:
+    """It is open on a side where other text touches the word, since the line would run through that text."""
+    line = _around(box).adjusted(0.5, 0.5, -0.5, 0.5)
+    seen = line.adjusted(-1, -1, 1, 1)
+    for other in touching:
+        if other.center().x() < box.center().x():
+            seen.setLeft(box.left())
+            line.setLeft(box.left() - 2 * _RADIUS)
+        else:
+            seen.setRight(box.right())
+            line.setRight(box.right() + 2 * _RADIUS)
+    painter.save()
+    painter.setClipRect(seen, Qt.ClipOperation.IntersectClip)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(line, _RADIUS, _RADIUS)
+    painter.restore()

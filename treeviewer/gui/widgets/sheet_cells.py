@@ -157,7 +157,7 @@ class SheetCells(Guarded, QStyledItemDelegate):
             while start > 2 and advance(text[: stop - 2]) > area.width() - 3 * GAP:
                 cut = text.find(" ", 2, start) + 1 or 3
                 text, start, stop = f"… {text[cut:]}", start - cut + 2, stop - cut + 2
-            spans = [Span(start, stop - 2, "head", strong=True)]
+            spans = [Span(start, stop - 2, span.colour, strong=True)]
             shift = span.start - start
             spans += [
                 Span(left - shift, right - shift, colour)

@@ -31,6 +31,7 @@ class ExampleSpan(Struct, frozen=True):
 
     start: int
     stop: int
+    colour: str
     heads: tuple[tuple[int, int, str], ...] = ()
     """The start, stop and colour of each head, in the text without those brackets."""
 
