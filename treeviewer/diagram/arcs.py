@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 from msgspec import Struct
@@ -21,6 +21,7 @@ NAME_LINE = 13
 _PORT = 7
 _FAN = 56  # The most room that a word's arcs take on one side of it.
 _CORNER = 7
+_CLEAR = 8  # Between a label and an arc that crosses its own, where there is room.
 _LONG_ARC = 360
 _OVERHANG = 20  # A wider label over the first or last word moves inwards.
 _MAX_TEXT = 48
@@ -185,8 +186,13 @@ def _label_place(
         bisect_left(uprights, (wanted - 3 * width, 0)) : bisect_right(uprights, (wanted + 3 * width, 0))
     ]
     crossing = [x for x, height in near if height > level]
-    if not crossing:
+    if not crossing or low > high:
         return wanted
-    places = [wanted, *(x + side * (half + 1) for x in crossing for side in (-1, 1))]
-    clear = (x for x in places if low <= x <= high and all(abs(x - other) > half for other in crossing))
-    return min(clear, key=lambda x: abs(x - wanted), default=wanted)
+
+    def clearance(x: float) -> float:
+        return min(max(min(abs(x - other) for other in crossing) - width / 2, 0), _CLEAR)
+
+    beside = (x + side * (width / 2 + _CLEAR) for x in crossing for side in (-1, 1))
+    between = (sum(pair) / 2 for pair in pairwise(crossing))
+    places = (min(max(x, low), high) for x in (wanted, *beside, *between))
+    return min(places, key=lambda x: (-round(clearance(x), 3), abs(x - wanted)))

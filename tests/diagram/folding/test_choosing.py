@@ -1,7 +1,8 @@
 import pytest
 
 from tests.support import conllu, workspace
-from treeviewer.diagram.folding.boxes import FoldTexts
+from treeviewer.diagram.arcs import _label_place
+from treeviewer.diagram.folding.boxes import FoldTexts, has_only_dots
 from treeviewer.diagram.folding.choosing import choose
 from treeviewer.diagram.folding.priorities import Priorities
 from treeviewer.diagram.layouts.layout import Room, Settings
@@ -73,8 +74,8 @@ def test_gaps_tighten_before_anything_folds():
 
 
 def test_a_word_that_is_narrower_than_its_fold_is_shown():
-    gold = "Sailors/0/root ,/3/punct boats/1/conj and/6/cc enormous/6/amod telescopes/1/conj"
-    view = view_of(gold, gold.replace("boats/1/conj", "boats/1/appos"), 2)
+    gold = "Sailors/0/root ,/3/punct boats/1/nmod with/6/case enormous/6/amod telescopes/1/nmod"
+    view = view_of(gold, gold.replace("boats/1/nmod", "boats/1/appos"), 2)
     tree = SIDE_BY_SIDE.fit(view, Settings(estimated_width, ()), Room(), "mistake").view.trees[0]
     assert unfolded(tree) == {"Sailors", ",", "boats"}
 
@@ -130,3 +131,45 @@ def test_no_line_of_a_fold_starts_with_a_comma_or_a_full_stop():
     gold = "Sailors/0/root ,/3/punct fishermen/1/conj ./1/punct"
     lines, _ = FoldTexts(view_of(gold, gold, 0), estimated_width).wrapped(0, 4, 60, 4)
     assert lines == ("Sailors,", "fishermen.")
+
+
+def padded(words, head):
+    """With six words after each, which hang on the word in this place, from 0."""
+    found = []
+    for form, at, label in (word.split("/") for word in words.split()):
+        found += [f"{form}/{int(at) and 7 * int(at) - 6}/{label}", *[f"padding/{7 * head + 1}/dep"] * 6]
+    return " ".join(found)
+
+
+@pytest.mark.parametrize(
+    ("gold", "change", "word", "clues"),
+    [
+        (
+            "buy/0/root figs/1/obj nuts/2/conj and/5/cc plums/2/conj",
+            ("nuts/2/conj", "nuts/2/appos"),
+            2,
+            {"and", "plums"},
+        ),
+        ("go/0/root when/3/advmod asked/1/advcl", ("advcl", "ccomp"), 2, {"when"}),
+        ("cats/2/nsubj see/0/root dogs/2/obj", ("obj", "nsubj"), 2, {"cats"}),
+    ],
+)
+def test_the_clues_to_an_arc_come_before_its_neighbours(gold, change, word, clues):
+    view = view_of(padded(gold, word), padded(gold.replace(*change), word), 7 * word)
+    assert clues <= unfolded(SIDE_BY_SIDE.fit(view, Settings(estimated_width), Room(600)).view.trees[0])
+
+
+def test_spare_width_gives_text_to_some_folds_where_not_all_have_room():
+    view, settings = view_of(GOLD, SYSTEM, 11), Settings(estimated_width)
+    counts = set()
+    for width in range(280, 520, 10):
+        found = SIDE_BY_SIDE.fit_exactly(view, settings, Room(width), frozenset({1, 4, 11}))
+        dots = [has_only_dots(word.fold) for word in found.view.trees[0].words if word.fold]
+        assert all(dots) or found.panels[0].width <= width
+        counts.add(sum(dots))
+    assert counts >= {0, 2, 3, 4}
+
+
+def test_a_label_keeps_as_clear_of_a_crossing_arc_as_it_can():
+    assert _label_place((0, 200), 1, 40, [(76, 2)]) - 20 == 76 + 8
+    assert _label_place((0, 60), 1, 40, [(12, 2)]) - 20 == 12 + 6

@@ -34,6 +34,8 @@ class Folding(Struct, frozen=True):
     """If not, only those of the selected word and its mistake are drawn. That saves height."""
     all_subtypes: bool = True
     """If not, an arc that starts on a fold has dots for its subtype. That saves width."""
+    wider: tuple[tuple[int, float], ...] = ()
+    """The first word and the width of each fold that has text, though the others have only dots."""
 
     @classmethod
     def of_rows(cls, view: SentenceView, kept: frozenset[int]) -> "Folding":
@@ -46,10 +48,12 @@ class Folding(Struct, frozen=True):
     def applied(self, view: SentenceView, measure: Measure) -> SentenceView:
         view = replace(view, is_tight=self.is_tight)
         if self.kept is not None:
-            texts = FoldTexts(view, measure)
-            view = fold_to(
-                view, self.kept, lambda run: texts.wrapped(run.start, run.stop, self.width, self.lines)[0]
-            )
+            texts, wider = FoldTexts(view, measure), dict(self.wider)
+
+            def lines_of(run: range) -> tuple[str, ...]:
+                return texts.wrapped(run.start, run.stop, wider.get(run.start, self.width), self.lines)[0]
+
+            view = fold_to(view, self.kept, lines_of)
         if not self.all_subtypes:
             view = replace(view, trees=tuple(map(_with_short_labels, view.trees)))
         if self.all_arcs:

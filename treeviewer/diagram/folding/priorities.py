@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from treeviewer.diagram.folding.clues import clues
 from treeviewer.diagram.sentence.view import (
     NO_ROW,
     Bracket,
@@ -20,6 +21,7 @@ Step = frozenset[int]
 _FUNCTION_WORDS = ("case", "mark", "cc", "aux", "cop")
 _FUNCTION_TAGS = {"ADP": "case", "SCONJ": "mark", "CCONJ": "cc", "AUX": "aux"}
 _RELATIVE = re.compile(r"PronType=[\w,]*Rel")
+_MOST_CLUES = 5
 _FARTHEST = 120
 """No pane shows more words in a row."""
 _WIDEST_TOKEN = 6
@@ -145,22 +147,40 @@ class Priorities:
             yield from ((own.start, word) for own, word in zip(columns, tree.words, strict=True))
 
     def own_mistake(self) -> list[Step]:
-        """The other systems' heads of the word; then the words of its mistake, each with its heads."""
+        """The other systems' heads of the word; the words of its mistake; its clues; and its punctuation.
+
+        A word comes with its heads, or alone where they do not fit.
+        """
         if self.here is None:
             return []
         gold = zip(self.columns[0], self.view.trees[0].words, strict=True)
         words = {own.start: w for own, w in gold if self._mistake is not None and w.mistake == self._mistake}
-        order = sorted(
-            self._nearest_first(words),
-            key=lambda at: (words[at].row != self._mistake, _is_punctuation(words[at])),
-        )
+        order = sorted(self._nearest_first(words), key=lambda at: words[at].row != self._mistake)
+        marks = [at for at in order if words[at].row != self._mistake and _is_punctuation(words[at])]
+        order = [self.here, *(at for at in order if at not in marks)]
         paths = (
             self._step([columns[arc.dependent].start, columns[arc.head].start])
             for tree, columns in zip(self.view.trees, self.columns, strict=True)
             for arc in tree.arcs
             if arc.on_path and arc.head is not None
         )
-        return [*map(self.with_heads, [self.here, *order]), *paths]
+        return [
+            *map(self.with_heads, order),
+            *paths,
+            *(self._step([column]) for column in (*order, *self._clues())),
+            *map(self.with_heads, marks),
+        ]
+
+    def _clues(self) -> list[int]:
+        """The nearest words that speak for or against the selected word's wrong arc, in either tree."""
+        found = (
+            self.columns[tree][clue].start
+            for tree, at in self._selected
+            if self._mistake is not None
+            for clue in clues(self.view.trees[tree], at)
+        )
+        essentials = self.essentials()
+        return self._nearest_first(column for column in found if column not in essentials)[:_MOST_CLUES]
 
     def other_mistakes(self) -> list[Step]:
         """Each wrong or matching word with its heads, and each wrong bracket, the nearest first."""

@@ -15,10 +15,11 @@ from treeviewer.diagram.layouts.layout import Fitted, Layout, Room, Settings
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.diagram.shapes import Panel, in_language
 
-_NARROWER = (72, 56, 44, 0)
+_NARROWER: tuple[float, ...] = (72, 56, 44, 0)
 _WIDER = (360, 240, 160, 120, 90)
 _HEIGHT_PER_LINE = 55  # A tree with this much more height gives its folds another line.
 _MOST_LINES = 6
+_MOST_TEXTS = 5  # Each fold that is tried with text costs a layout.
 _LEAST_WIDTH_WITH_NOTES = 200
 _NARROWEST_WORD = 20
 _OUT_OF_VIEW = 26  # So much of the root and of the last tags may have to be scrolled to.
@@ -68,7 +69,7 @@ class Horizontal(Layout):
     def fit_exactly(self, view: SentenceView, settings: Settings, room: Room, kept: Step) -> Fitted:
         fitter = _Fitter(self, view, settings, room, is_exact=True)
         fitter.narrow_folds(kept, kept)
-        return fitter.checked([kept])
+        return fitter.with_more_text(fitter.checked([kept]))
 
 
 class _Fitter:
@@ -193,9 +194,31 @@ class _Fitter:
         # The function words are worth more than the top of the tree, which can be scrolled to.
         self.height = max(self.height, self._least_height(wanted) / self.room.give)
         kept = wanted if self._is_narrow_enough(wanted) else kept
+        # The words of the mistake are worth narrower folds, but not folds without text.
+        mistake = wanted.union(*priorities.own_mistake())
+        while self.widest > _NARROWER[-2] and not self._is_narrow_enough(mistake):
+            self.widest = _NARROWER[_NARROWER.index(self.widest) + 1]
         mistakes = priorities.mistakes(notes=self.settings.notes, others=reach == "errors")
         others = priorities.context(kept) if reach == "all" else []
-        return self.checked(choose(priorities, kept, self._fits, mistakes, others, self.room.give))
+        history = choose(priorities, kept, self._fits, mistakes, others, self.room.give)
+        return self.with_more_text(self.checked(history))
+
+    def with_more_text(self, fitted: Fitted) -> Fitted:
+        """Where not all folds have room for text, those nearest the selected word get what there is."""
+        if fitted.folding.width:
+            return fitted
+        room, here = self.room, self.priorities.here or 0
+        width = max(fitted.panels[0].width, room.width * (1 + room.give) / 2)
+        height = max(fitted.panels[0].height, room.height)
+        runs = (word.fold.columns for word in fitted.view.trees[0].words if word.fold)
+        for run in sorted(runs, key=lambda run: min(abs(run[0] - here), abs(run[-1] - here)))[:_MOST_TEXTS]:
+            for widest in _NARROWER[-2::-1]:
+                wider = tuple((dict(fitted.folding.wider) | {run.start: widest}).items())
+                tried = self.layout.folded(self.view, self.settings, replace(fitted.folding, wider=wider))
+                if tried.panels[0].width > width or tried.panels[0].height > height:
+                    break
+                fitted = tried
+        return fitted
 
     def checked(self, history: list[Step]) -> Fitted:
         """The last of these foldings that does fit, or else the first."""
