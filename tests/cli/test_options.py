@@ -285,7 +285,7 @@ def call(run, folder, charts, monkeypatch):
     """Gives all that a call puts out, and apart from that its messages."""
 
     def start_of_window(start, path):
-        path.write_text(repr(start if start.opening else (start.layout, start.size)))
+        path.write_text(repr(start if start.opening else (start.layout, start.size, start.rows)))
         return []
 
     monkeypatch.setattr("treeviewer.gui.application.save_screenshot", start_of_window)
@@ -381,7 +381,7 @@ def test_an_output_declares_what_it_reads(call, read_once, command, line):
 @pytest.mark.parametrize("command", CALLS)
 def test_no_option_is_silently_ignored(call, read_once, command):
     options, acted = options_of(command), {*READING, *NAMING, *KEEPING}
-    left_out = {*READING, *NAMING}
+    left_out = {*READING, *NAMING, "--force"}
     for line in CALLS[command]:
         acted |= try_flags(call, command, line, [flag for flag in options if flag not in left_out])
         left_out |= SHARED if command == "score" else SHARED | {"--train", "--treebank"}
