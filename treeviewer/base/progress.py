@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -56,6 +56,24 @@ def in_background(jobs: Sequence[Callable[[], T]]) -> Iterator[list[Future[T]]]:
     finally:
         left.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def as_done(jobs: Sequence[Callable[[], T]], step: str) -> Iterator[T]:
+    """The results of jobs in the background. Their own steps would make a bar jump, so they report as one."""
+    outer, done = _listener.get(), 0
+
+    def forward(_step: str, _done: float | None) -> None:
+        if outer:
+            outer(step, done / len(jobs))
+
+    with ExitStack() as stack:
+        with listening(forward):
+            futures = stack.enter_context(in_background(jobs))
+        for future in as_completed(futures):
+            result = future.result()
+            done += 1
+            report(step, done / len(jobs))
+            yield result
 
 
 def wait_for_readers(seconds: float) -> None:

@@ -75,7 +75,9 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         reading.add_argument(
             "--train", metavar="FILE", help="the training treebank, to compare with the gold"
         )
-        reading.add_argument("--treebank", metavar="NAME", help="only this one of several treebanks")
+        reading.add_argument(
+            "--treebank", metavar="NAME,...", help="of a folder's treebanks, only this one, or only these"
+        )
         naming = parser.add_argument_group("systems")
         naming.add_argument(
             "--names", metavar="A,B", type=name_list, help="what to call the systems, in order"

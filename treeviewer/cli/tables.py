@@ -20,6 +20,7 @@ from treeviewer.tables.analysis import signed
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.printing import CHART_FORMATS
 from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
+from treeviewer.workspace.study import Study
 
 _OF_ONE_TREEBANK = dict.fromkeys(
     PURPOSES.keys() - {"train", *Printing.__struct_fields__}, "one treebank, which --treebank names"
@@ -86,11 +87,11 @@ def print_output(
 def print_collection(job: Job, options: argparse.Namespace) -> list[float | None] | None:
     """Where the files are a table of treebanks by systems, print that, and give the LAS of each cell."""
     inputs, scoring, store = shared.opening(options).resolve()
-    if not inputs.treebanks or options.treebank is not None:
+    if not inputs.is_study:
         return None
     if job.table or job.by or job.options.get("all"):
         raise TreeviewerError("--table, --by and --all are for one treebank. Name it with --treebank.")
-    collection = score_collection(inputs, scoring, store.project, options.metric, job.where, job.seed)
+    collection = score_collection(Study(inputs, scoring, store.project), options.metric, job.where, job.seed)
     terminal.warn(collection.problems)
     if not any(row.metrics for row in collection.rows):
         raise TreeviewerError("No pair of files could be scored; the warnings say why.")

@@ -128,6 +128,9 @@ class Analysis(Struct, frozen=True):
 
     reads: tuple[str, ...] = ("system",)
     """Which of `system` and `versus` choose what it shows, unless it covers all systems."""
+    across: Callable[[Request], Sheet] | None = None
+    """Its own table over many treebanks, made by visiting `Study.of(request.workspace)`. The request's
+    options are checked. Without one, each treebank's rows stand under a Treebank column."""
 
     def applies(self, workspace: Workspace) -> bool:
         return all(need.met(workspace) for need in self.needs) and self.offered(workspace)
@@ -142,7 +145,7 @@ class Analysis(Struct, frozen=True):
             scoring = workspace.table_scoring or workspace.scoring
             return (
                 asked,
-                repr((workspace.inputs.treebanks, workspace.inputs.lineup)),
+                repr((workspace.inputs.studied, workspace.inputs.lineup)),
                 stamps,
                 scoring,
                 workspace.verdicts,

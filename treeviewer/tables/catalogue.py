@@ -48,6 +48,7 @@ from treeviewer.tables.systems.oracle import oracle_sheet
 from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
+from treeviewer.workspace.study import Study
 from treeviewer.workspace.system_comparison import Pair, all_pairs, pair_to_describe, pairs_of
 from treeviewer.workspace.workspace import Workspace
 
@@ -164,11 +165,8 @@ def _ranking(request: Request) -> Sheet:
 
 
 def _treebanks(request: Request) -> Sheet:
-    workspace = request.workspace
-    scoring, metric = workspace.table_scoring or workspace.scoring, request.options["metric"]
-    return collection_sheet(
-        score_collection(workspace.inputs, scoring, workspace.project, metric, request.where, request.seed)
-    )
+    study = Study.of(request.workspace)
+    return collection_sheet(score_collection(study, request.options["metric"], request.where, request.seed))
 
 
 def role_pairs(request: Request) -> list[Pair]:

@@ -37,6 +37,8 @@ class Inputs(FileSettings, frozen=True):
     """The project that was opened and all that it names, also where other files were asked for."""
     folder: Path | None = None
     """The project's folder, from which its files are named."""
+    chosen: tuple[str, ...] = ()
+    """The names of the treebanks that were asked for, where not all. A project still keeps them all."""
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":
@@ -58,6 +60,16 @@ class Inputs(FileSettings, frozen=True):
         """The files of one treebank in the table."""
         gold, *systems = (Source.of(path, self.folder) for path in (entry.gold, *entry.systems.values()))
         return replace(self, gold=gold, systems=tuple(systems), names=tuple(entry.systems))
+
+    @property
+    def studied(self) -> list[TreebankEntry]:
+        """The treebanks that a table of several is of."""
+        return [entry for entry in self.treebanks if not self.chosen or entry.name in self.chosen]
+
+    @property
+    def is_study(self) -> bool:
+        """Whether the work is on a table of treebanks, and not on one that was picked from it."""
+        return bool(self.treebanks) and len(self.chosen) != 1
 
     @property
     def run_names(self) -> list[str]:

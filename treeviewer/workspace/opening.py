@@ -35,8 +35,8 @@ class Opening(Struct, frozen=True):
     train: str | Source | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     scoring: Mapping[str, Any] = field(default_factory=dict)
-    treebank: str | None = None
-    """Which of a table of treebanks to open, where not the first."""
+    treebank: str | Sequence[str] | None = None
+    """Which of a table of treebanks to work on, where not all. A text may list several, with commas."""
     names: Sequence[str] = ()
     """Of `systems`, or else of a project's."""
     groups: Mapping[str, Sequence[str | Source]] = field(default_factory=dict)
@@ -85,7 +85,7 @@ class Opening(Struct, frozen=True):
             inputs = replace(inputs, lineup=replace(inputs.lineup, baseline=self.baseline))
             check_names(inputs.all_names, inputs.lineup)
         if self.treebank is not None:
-            inputs = inputs.at(entry_named(self.treebank, inputs.treebanks))
+            inputs = narrowed(inputs, self.treebank)
         given = self.options
         if not inputs.systems and not inputs.treebanks:  # A file alone is read as a gold.
             given = replace(given, encoding=None, gold_encoding=given.gold_encoding or given.encoding)
@@ -126,7 +126,7 @@ class Opening(Struct, frozen=True):
         return inputs.renamed({run: of_runs[run] for run in runs}, lineup)
 
     def load(self) -> Workspace:
-        return load_workspace(*self.resolve(), or_another=self.treebank is None)
+        return load_workspace(*self.resolve())
 
 
 def with_stored_corrections(workspace: Workspace) -> Workspace:
@@ -161,13 +161,23 @@ def entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:
     raise TreeviewerError(f"No treebank is called {quoted(name)}. There are: {names}.")
 
 
+def narrowed(inputs: Inputs, treebanks: str | Sequence[str]) -> Inputs:
+    """With only these treebanks chosen, and the first of them open."""
+    known = {entry.name for entry in inputs.treebanks}
+    texts = [treebanks] if isinstance(treebanks, str) else list(map(str, treebanks))
+    names = [name for text in texts for name in ([text] if text in known else re.split(r"\s*,\s*", text))]
+    entries = [entry_named(name, inputs.treebanks) for name in names or [""]]
+    return replace(inputs.at(entries[0]), chosen=tuple(dict.fromkeys(names)))
+
+
 def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another: bool = True) -> Workspace:
     """Read the files. A table's treebank may have its own scoring; `or_another` skips a bad one."""
     entries = sorted(inputs.treebanks, key=lambda entry: entry.gold != inputs.gold.path)
     if not entries or entries[0].gold != inputs.gold.path:
         return Workspace.load(inputs, scoring).with_notes(store.project, store.path)
     failures = []
-    for entry in entries if or_another else entries[:1]:
+    others = [entry for entry in entries[1:] if or_another and entry in inputs.studied]
+    for entry in [entries[0], *others]:
         try:
             workspace = Workspace.load(inputs.at(entry), entry.scoring or scoring).with_notes(
                 store.project, store.path

@@ -2,22 +2,19 @@
 
 import re
 import zlib
-from collections.abc import Mapping
-from itertools import chain, combinations
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import combinations
 from statistics import fmean
 from typing import Any
 
 from msgspec import Struct, field
 
-from treeviewer.base import progress
-from treeviewer.base.errors import InputError
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
-from treeviewer.project.file import Lineup, Project, TreebankEntry
-from treeviewer.project.notes import Anchors
+from treeviewer.project.file import Lineup, TreebankEntry
 from treeviewer.query.link import Link
 from treeviewer.scoring.counts import MEASURES, Counts, Measure, titled
-from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.statistics.averages import average_interval, average_p
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.scoring.statistics.runs import MeanCounts, RunScores, deviation
@@ -25,9 +22,9 @@ from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL, 
 from treeviewer.tables.sheets.chart import Chart, Series
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, span
-from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
-from treeviewer.workspace.inputs import Inputs, read_files, read_training
+from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.snapshot import DIGEST_KEY
+from treeviewer.workspace.study import Study, Visit
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
@@ -193,15 +190,16 @@ class Collection(Struct, frozen=True, dict=True):
         }
 
 
-def score_collection(
-    inputs: Inputs, scoring: Scoring, project: Project, metric: str = "LAS", where: str = "", seed: int = SEED
+def score_collection(study: Study, metric: str = "LAS", where: str = "", seed: int = SEED) -> Collection:
+    visits = study.results(partial(score_treebank, metric=metric, where=where, seed=seed))
+    return collection_of(visits, study, metric, seed)
+
+
+def collection_of(
+    visits: Sequence[Visit[TreebankScores]], study: Study, metric: str, seed: int
 ) -> Collection:
-    # A group's folder in which no file pairs up is in no row, and is still missed.
-    names = list(dict.fromkeys([*inputs.all_names, *chain(*inputs.lineup.groups.values())]))
-    rows = [
-        _row(entry, names, inputs, scoring, project, metric, where, seed)
-        for entry in progress.track(inputs.treebanks, "Scoring treebanks")
-    ]
+    """Of the treebanks that `score_treebank` has visited so far."""
+    rows = [_row(visit) for visit in visits]
     # The rule that `exclude` picks, and repairs, can differ from one treebank to the next.
     signed = [row for row in rows if row.signature]
     usual = [_settings(row.signature) for row in signed if not row.entry.scoring] or [
@@ -211,7 +209,7 @@ def score_collection(
     signature = max(usual, key=usual.count, default="").replace(
         "|version:", f"|{DIGEST_KEY}:{digest:08x}|version:"
     )
-    return Collection(rows, metric, signature, seed, inputs.lineup)
+    return Collection(rows, metric, signature, seed, study.inputs.lineup)
 
 
 def _settings(signature: str) -> str:
@@ -219,50 +217,15 @@ def _settings(signature: str) -> str:
     return _DIGEST.sub("", signature)
 
 
-def _row(
-    entry: TreebankEntry,
-    names: list[str],
-    inputs: Inputs,
-    scoring: Scoring,
-    project: Project,
-    metric: str,
-    where: str,
-    seed: int,
-) -> TreebankScores:
-    row, inputs = TreebankScores(entry), inputs.at(entry)
+def _row(visit: Visit[TreebankScores]) -> TreebankScores:
+    row = visit.result or TreebankScores(visit.entry)
+    return replace(row, failures=visit.failures, problems=visit.problems)
 
-    system_of = {run: name for name, runs in inputs.lineup.systems(names).items() for run in runs}
 
-    def fail(runs: list[str], error: InputError) -> None:
-        row.failures |= {system_of[run]: str(error) for run in runs}
-        log = ProblemLog(error.file)
-        log.advise(ProblemKind.NOT_SCORED, error.line, f"{error.cause} {error.remedy}")
-        row.problems += log.groups
-
-    for name in names:
-        if name not in entry.systems:
-            fail(
-                [name],
-                InputError(
-                    str(entry.gold), None, f"{name} has no file for this treebank.", "It is left out."
-                ),
-            )
-    try:
-        gold, runs, failures = read_files(inputs)
-    except InputError as error:
-        fail(list(entry.systems), error)
-        return row
-    for name, failure in failures.items():
-        fail([name], failure)
-    # Without one of its runs, a group's mean would be of another system than in the other rows.
-    runs = tuple(run for run in runs if system_of[run.name] not in row.failures)
-    if not runs:
-        return row
-    train = read_training(inputs)
-    workspace = Workspace(inputs, gold, runs, Anchors(gold), entry.scoring or scoring, train, project)
+def score_treebank(workspace: Workspace, metric: str, where: str, seed: int) -> TreebankScores:
+    row = TreebankScores(workspace.inputs.studied[0])
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
     row.signature, row.unmeasured = compared.signature, compared.unmeasured
-    row.problems += workspace.problems
     row.metrics = {name: compared.metrics(name) for name in workspace.systems}
     official = replace(compared, official=True)
     row.official = {name: official.metrics(name, [metric])[metric] for name in workspace.systems}
@@ -315,9 +278,9 @@ def collection_sheet(collection: Collection) -> Sheet:
         rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name))
     notes += dict.fromkeys(note for row in collection.rows for note in row.unmeasured.values())
     averages = {name: collection.average(name) for name in systems}
-    partial = [name for name in systems if 0 < len(collection.scores(name)) < len(collection.rows)]
+    incomplete = [name for name in systems if 0 < len(collection.scores(name)) < len(collection.rows)]
     official = [name for name in systems if name in collection.ranked and collection.unmeasured(name)]
-    marked = ((DAGGER, collection.beaten), ("*", partial), (_OFFICIAL, official))
+    marked = ((DAGGER, collection.beaten), ("*", incomplete), (_OFFICIAL, official))
     marks = {name: "".join(mark for mark, names in marked if name in names) for name in systems}
     deviations = {name: collection.deviation(name) for name in systems}
     rows.append(
@@ -328,7 +291,7 @@ def collection_sheet(collection: Collection) -> Sheet:
         notes.append(
             f"{_OFFICIAL} As in the shared tasks, the average has the official scorer's figure for each n/a."
         )
-    for name in partial:
+    for name in incomplete:
         covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
         notes.append(
             f"* {name}: the average is over {covered}."
