@@ -19,6 +19,7 @@ PAGES = {
     "hard-contexts": "Hard contexts",
     "training": "The training file",
     "systems": "Comparing systems",
+    "many-treebanks": "Many treebanks",
     "treebanks": "Two annotators, or one treebank",
     "roles": "Semantic roles",
     "formats": "Formats and repairs",
