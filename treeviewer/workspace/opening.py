@@ -11,20 +11,15 @@ from msgspec import Struct, field
 from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted
 from treeviewer.base.options import changed
 from treeviewer.base.records import replace
-from treeviewer.formats.compression import uncompressed_name
-from treeviewer.formats.reading import ReadOptions, holds_trees
-from treeviewer.formats.registry import has_reader_suffix
+from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.project.file import Lineup, Project, Setup, TreebankEntry, check_names, is_project
 from treeviewer.project.store import Store
 from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.inputs import Inputs
-from treeviewer.workspace.naming import numbered, stem, unique_names
+from treeviewer.workspace.naming import numbered
+from treeviewer.workspace.pairing import folder_names, pair_folders
 from treeviewer.workspace.workspace import Workspace
-
-_HOUSEKEEPING = re.compile(r"(?i)\.|readme|licen[sc]e")
-_JSON = re.compile(r"(?i)\.(jsonl?|ndjson)$")
-_OTHER_SUFFIX = re.compile(r"(?i)\.(md|log|xml|py|sh|treeviewer|pdf|png)$")
 
 
 class Opening(Struct, frozen=True):
@@ -103,7 +98,7 @@ class Opening(Struct, frozen=True):
             )
         runs, lineup = inputs.all_names, inputs.lineup
         if inputs.treebanks and self.runs:
-            runs = _folder_names(self._folders)
+            runs = folder_names(self._folders)
         rest = iter(runs[len(self.systems) :])
         groups = {name: [next(rest) for _ in files] for name, files in self.groups.items()}
         old = runs[: len(self.systems)] if self.runs else list(lineup.systems(runs))
@@ -186,70 +181,3 @@ def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another
         except InputError as error:
             failures.append(error)
     raise failures[0]
-
-
-def _may_be_treebank(path: Path) -> bool:
-    name = path.name
-    if _JSON.search(uncompressed_name(name)):
-        return not _HOUSEKEEPING.match(name) and holds_trees(Source.of(path))
-    return not _HOUSEKEEPING.match(name) and (has_reader_suffix(name) or not _OTHER_SUFFIX.search(name))
-
-
-def _files(folder: str) -> dict[str, list[Path]]:
-    """A folder's treebanks, by their names without extensions."""
-    try:
-        paths = sorted(Path(os.path.abspath(folder)).iterdir())
-    except OSError as error:
-        cause = f"This is no folder that can be read ({error.strerror})."
-        raise InputError(folder, None, cause, "With a gold folder, give a folder for each system.") from error
-    files: dict[str, list[Path]] = {}
-    for path in paths:
-        if path.is_file() and _may_be_treebank(path):
-            files.setdefault(stem(path.name), []).append(path)
-    return files
-
-
-def _only(namesakes: list[Path]) -> Path:
-    # Where raw text lies beside a treebank of the same name, the treebank is meant.
-    treebanks = [path for path in namesakes if ".txt" not in path.suffixes[-2:]] or namesakes
-    # The same holds where it lies beside the JSON from which it was made.
-    not_json = [path for path in treebanks if not _JSON.search(uncompressed_name(path.name))]
-    first, *others = not_json or treebanks
-    if others:
-        cause = f"{others[0].name} lies beside it, and either could be meant."
-        raise InputError(str(first), None, cause, "Move or rename the one that is not.")
-    return first
-
-
-def _code(name: str) -> str:
-    """A treebank's code, as in en_ewt-ud-test."""
-    return re.split(r"[-.]", name)[0]
-
-
-def _folder_names(folders: Sequence[str]) -> list[str]:
-    return unique_names([os.path.abspath(folder) + ".txt" for folder in folders])
-
-
-def pair_folders(gold: str, systems: Sequence[str]) -> tuple[TreebankEntry, ...]:
-    """Files pair up by their names without extensions, or else by the start of those, if that is unique."""
-    golds = _files(gold)
-    names = _folder_names(systems)
-    outputs = {name: _files(folder) for name, folder in zip(names, systems, strict=True)}
-
-    def partner(name: str, files: dict[str, list[Path]]) -> Path | None:
-        alike = [[other for other in side if _code(other) == _code(name)] for side in (golds, files)]
-        found = files.get(name) or (files[alike[1][0]] if len(alike[0]) == len(alike[1]) == 1 else None)
-        return _only(found) if found else None
-
-    entries = tuple(
-        TreebankEntry(
-            name,
-            _only(paths),
-            {system: file for system, files in outputs.items() if (file := partner(name, files))},
-        )
-        for name, paths in sorted(golds.items())
-    )
-    if not any(entry.systems for entry in entries):
-        cause = "No file here has a namesake in a system's folder."
-        raise InputError(gold, None, cause, "Name each system's files as the gold files are named.")
-    return entries
