@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from msgspec import Struct
 from PySide6.QtWidgets import QHeaderView, QWidget
+from shiboken6 import isValid
 
 from treeviewer.analysis.mistakes.sorting import SORTINGS
 from treeviewer.analysis.mistakes.tags import has_tags
@@ -62,6 +63,8 @@ class GroupBy(Surface):
         self._place()
 
     def _place(self) -> None:
+        if not isValid(self._header):  # A header that is being destroyed still signals.
+            return
         width = max(self._header.sectionSize(0), self.sizeHint().width())
         self.setGeometry(0, 0, width - 1, self._header.height() - 1)
 

@@ -70,6 +70,10 @@ class SheetCells(Guarded, QStyledItemDelegate):
         text, metrics = visible(sheet.text(row, column)[:400]), self._view.fontMetrics()
         if column.bar:
             area.setLeft(self._paint_bar(painter, area, sheet.frame[column.key][row] or 0, column))
+        elif not at and self._example is not None and whole.height() < 2 * metrics.height():
+            rest = area.adjusted(metrics.horizontalAdvance(text) + GAP, 0, 0, 0)
+            rest.setTop(round(area.center().y() - metrics.height() / 2))
+            self._paint_after_title(painter, rest, self._labels(row), row)
         elif not at and self._example is not None:
             top = round(area.center().y()) - metrics.height()
             text = self._paint_second_line(
@@ -94,10 +98,7 @@ class SheetCells(Guarded, QStyledItemDelegate):
 
     def _paint_second_line(self, painter: QPainter, area: QRectF, title: str, row: int) -> str:
         """The labels, the end of a long title, and the example in the rest. Returns the first line."""
-        metrics = self._view.fontMetrics()
-        labels = (
-            visible(self.sheet.frame[LABELS][row] or "") if self.sheet and LABELS in self.sheet.frame else ""
-        )
+        metrics, labels = self._view.fontMetrics(), self._labels(row)
         first, rest = broken(title, metrics, int(area.width()))
         area.setHeight(metrics.height())
         beside = area.translated(0, -metrics.height()).adjusted(
@@ -110,13 +111,25 @@ class SheetCells(Guarded, QStyledItemDelegate):
                 area, LEFT, metrics.elidedText(rest, Qt.TextElideMode.ElideRight, int(area.width()) + 2)
             )
             area.setLeft(area.left() + metrics.horizontalAdvance(rest) + GAP)
-        if labels and (rest or not self._paint_labels(painter, beside, labels)):
+        elif labels and self._paint_labels(painter, beside, labels):
+            labels = ""
+        self._paint_after_title(painter, area, labels, row)
+        return first
+
+    def _labels(self, row: int) -> str:
+        return (
+            visible(self.sheet.frame[LABELS][row] or "") if self.sheet and LABELS in self.sheet.frame else ""
+        )
+
+    def _paint_after_title(self, painter: QPainter, area: QRectF, labels: str, row: int) -> None:
+        """The labels, the badge and the example, as far as they fit."""
+        area.setHeight(self._view.fontMetrics().height())
+        if labels:
             area.setLeft(area.left() + self._paint_labels(painter, area, labels))
         if badge := self._paint_badge(painter, area, row):
             area.setRight(badge.left() - GAP)
         if self.sheet and self._example is not None and area.width() >= _LEAST_EXAMPLE:
             self._paint_example(painter, area, self.sheet, self.sheet.columns[self._example], row)
-        return first
 
     def _paint_badge(self, painter: QPainter, area: QRectF, row: int) -> QRectF | None:
         self.badges.pop(row, None)

@@ -34,6 +34,7 @@ _NARROWEST = 125
 _WORDY = 30
 """A first column with texts of so many characters takes all spare room."""
 _WORDY_WIDTH = 430
+_FEWEST_ROWS = 3
 
 
 def _is_tested(sheet: Sheet) -> bool:
@@ -95,7 +96,7 @@ class SheetView(TableView):
         model.headers = [(c.title + arrow if c.key == key else c.title, c.help) for c in columns]
         model.alignments = [LEFT if column.kind == "text" or column.bar else RIGHT for column in columns]
         self._cells.show_sheet(sheet)
-        self.set_lines(*((1,) if example_column(sheet) is None else (2, 6)))
+        self._choose_lines()
         model.restart(sheet.height if sheet else 0)
         rows = [
             [title for title, _ in model.headers],
@@ -115,12 +116,21 @@ class SheetView(TableView):
             self.updateGeometries()
             self.verticalScrollBar().setValue(scrolled)
 
+    def _choose_lines(self) -> None:
+        """An example has a line of its own, unless too few rows would then be in view."""
+        if example_column(self.sheet) is None:
+            self.set_lines(1)
+        elif self.viewport().height() > _FEWEST_ROWS * (2 * self.fontMetrics().height() + 1):
+            self.set_lines(2, 6)
+        else:
+            self.set_lines(1, 3)
+
     def _left_out(self) -> set[int]:
         """An example stands under the first column, and so that both can be read, others give way."""
         if self.sheet is None:
             return set()
         if (example := example_column(self.sheet)) is None:
-            return self._spare_intervals(self.sheet)
+            return self._spare_columns(self.sheet)
         columns = self.sheet.columns
         left_out = {example, *(at for at, column in enumerate(columns) if column.key in (LABELS, *BADGES))}
         texts, counts = ([at for at, c in enumerate(columns) if c.kind == kind] for kind in ("text", "count"))
@@ -139,11 +149,13 @@ class SheetView(TableView):
                 left_out.update(group)
         return left_out
 
-    def _spare_intervals(self, sheet: Sheet) -> set[int]:
-        """Those beside a p give way to long names of rows, which could not be told apart otherwise."""
-        if not (self._is_wordy and _is_tested(sheet) and sum(self._widths) > self.viewport().width()):
+    def _spare_columns(self, sheet: Sheet) -> set[int]:
+        """Intervals beside a p give way to long names of rows, and so does a last column of detail."""
+        if not (self._is_wordy and sum(self._widths) > self.viewport().width()):
             return set()
-        return {at for at, column in enumerate(sheet.columns) if column.bounds}
+        if _is_tested(sheet):
+            return {at for at, column in enumerate(sheet.columns) if column.bounds}
+        return {len(sheet.columns) - 1} if sheet.columns[-1].detail else set()
 
     def _spread(self) -> None:
         """Share out spare room. Where room is short, long texts give way to the numbers."""
@@ -180,6 +192,7 @@ class SheetView(TableView):
         super().mousePressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._choose_lines()
         super().resizeEvent(event)
         self._spread()
 
