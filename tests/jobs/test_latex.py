@@ -60,9 +60,9 @@ def test_a_table_says_where_it_fits():
         return LatexTable(Sheet.of("Wide", columns, [row]), Printing(width=width))
 
     assert "fits an ACL column" in table(7).source()
-    assert "table*" in table(8).source()
-    assert "too wide for a column" in table(8, "column").warning
-    assert "too wide for a page" in table(20).warning
+    assert "table*" in table(9).source()
+    assert [len(band[0].columns) for band in table(9, "column").pages[0]] == [5, 5]
+    assert table(20).warning is None
 
 
 def test_a_command_warns_of_a_table_that_is_wider_than_asked(run):
@@ -76,7 +76,8 @@ def test_a_command_warns_of_a_table_that_is_wider_than_asked(run):
         "column",
     ]
     assert run(*call).err == ""
-    assert "too wide for a column" in run(*call, "--show", "all").err
+    long_name = ["--names", "W" * 30, "--baseline", "W" * 30]
+    assert "too wide for a column" in run(*call, *long_name).err
 
 
 def test_every_table_compiles_and_fits_where_it_says(tmp_path):

@@ -15,11 +15,11 @@ PREAMBLE = r"""\documentclass[11pt,a4paper,twocolumn]{article}
 
 
 def compiled(folder, body):
-    """Gives pdfLaTeX's complaints of lines that are too wide."""
+    """Gives pdfLaTeX's complaints of what is too wide or too tall."""
     if not shutil.which("pdflatex"):
         pytest.skip("pdfLaTeX is not installed")
     (folder / "paper.tex").write_text(PREAMBLE + body + "\n\\end{document}\n", "utf-8")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-1500:]
-    return re.findall(r"Overfull \\hbox.*\n.*", done.stdout)
+    return re.findall(r"(?:Overfull \\[hv]box|Float too large).*\n.*", done.stdout)

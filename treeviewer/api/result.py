@@ -200,6 +200,9 @@ class Result(Scored):
         top: int | None = None,
         width: str | None = None,
         signed: bool = False,
+        decimals: int | None = None,
+        transpose: bool = False,
+        deviation: str | None = None,
         **options: str | float,
     ) -> str:
         """An analysis as a booktabs table: the columns in `show`, or else the main ones."""

@@ -28,6 +28,7 @@ PURPOSES = {
         name: " and ".join(_OUTPUTS.get(kind, kind) for kind in option.only_for) or "tables and charts"
         for name, option in options_of(Printing).items()
     },
+    **dict.fromkeys(("decimals", "transpose", "deviation"), "tables as text, CSV, Markdown or LaTeX"),
     "signed": "LaTeX, and charts with --width",
 }
 """What each option is for that only some outputs read."""

@@ -96,7 +96,8 @@ def _document(output: Output) -> Document:
         if output.job.where:
             document["where"] = output.job.where
     else:
-        sheets = [shown_table(sheet, printing) for sheet, printing in _sheets(output, "json")]
+        chosen = _sheets(output, "json")
+        sheets = [shown_table(sheet, Printing(printing.show, printing.top)) for sheet, printing in chosen]
         tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in sheets]
         document = {"signature": sheets[0].signature, "tables": tables}
     return document | {"problems": [asdict(one) for group in output.problems for one in group.listed()]}

@@ -10,6 +10,8 @@ from treeviewer.base.options import Option, check_choices
 CENTIMETRES = {"column": 7.7, "page": 16.0, "slide": 30.0}
 """An ACL paper's column and page, and a slide."""
 WIDTH_TITLES = {"column": "ACL column (7.7 cm)", "page": "Page (16 cm)", "slide": "Slide (30 cm)"}
+MOST_DECIMALS = 6
+_TABLES = ("text", "csv", "markdown", "latex")
 
 
 class Printing(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,8 +43,31 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
             only_for=("latex", "chart"),
         ),
     ] = False
+    decimals: Annotated[
+        int | None,
+        Option("the decimals of scores (default: 2; in CSV all)", "&Decimals", metavar="N", only_for=_TABLES),
+    ] = None
+    transpose: Annotated[
+        bool,
+        Option("swap a table's rows and columns", "Swa&p rows and columns", only_for=_TABLES),
+    ] = False
+    deviation: Annotated[
+        str | None,
+        Option(
+            "the standard deviation of runs (default: full, but in LaTeX small where room is short)",
+            "De&viation",
+            {"full": "Full size", "small": "Small", "none": "Left out"},
+            hint="As room allows",
+            only_for=_TABLES,
+        ),
+    ] = None
 
     def __post_init__(self) -> None:
         check_choices(self)
         if self.top is not None and (not isinstance(self.top, int) or self.top < 0):
             raise TreeviewerError(f"The number of rows is a whole number from 0, not {self.top!r}.")
+        decimals = self.decimals
+        if decimals is not None and (type(decimals) is not int or not 0 <= decimals <= MOST_DECIMALS):
+            raise TreeviewerError(
+                f"The number of decimals is a whole number from 0 to {MOST_DECIMALS}, not {decimals!r}."
+            )

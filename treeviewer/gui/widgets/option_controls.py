@@ -41,8 +41,8 @@ class OptionControls:
         if name in self.switches:
             return self.switches[name].isChecked() != bool(option.opposite)
         if name in self.numbers:
-            number = self.numbers[name].value()
-            return None if number == 0 and option.default is None else number
+            box = self.numbers[name]
+            return None if box.value() == box.minimum() and option.default is None else box.value()
         text = self.choosers[name].value() if name in self.choosers else self.texts[name].text()
         return option.parse(text) if text else option.default
 

@@ -1,98 +1,29 @@
 """A sheet as a booktabs table that keeps to a paper's column or page."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import visible
-from treeviewer.project.printing import CENTIMETRES, Printing
+from treeviewer.project.printing import Printing
+from treeviewer.tables.sheets.fitting import BETWEEN_BLOCKS, DEVIATION, Block, Page, SetColumn, fitted
 from treeviewer.tables.sheets.printing import shown_table
-from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.tables.sheets.sheet import Sheet
 
-# Lengths are in TeX's points, for \footnotesize in an 11 pt paper.
-_POINTS_PER_CM = 28.45
-_EM = 9.25
-_GAP = 8
-_NARROWEST_TEXT = 85
-_BOLD = 1.16
-# Letters of Computer Modern in ems, rounded up. Times is narrower, so what fits in the one fits in both.
-_EMS = {
-    character: ems
-    for characters, ems in {
-        "ijl.,:;!'|[]": 0.28,
-        " -fI": 0.36,
-        "rst()": 0.4,
-        "cez†‡": 0.45,
-        "0123456789ago/*": 0.5,
-        "bdhknpquvxyJS_": 0.56,
-        "w": 0.73,
-        "m%": 0.84,
-        "MW@→←…—": 1.03,
-    }.items()
-    for character in characters
-}
 _PLACES = {
     "column": "It fits an ACL column.",
     "page": "It takes the width of the page: put it in a table*.",
     "slide": "It fits a slide.",
 }
-
-
-def _width(text: str) -> float:
-    def ems(character: str) -> float:
-        if unicodedata.east_asian_width(character) in "WF":
-            return 1
-        return _EMS.get(unicodedata.normalize("NFD", character)[0], 0.79)
-
-    return _EM * sum(map(ems, text))
-
-
-class _TypesetColumn:
-    """A column with the widths that it needs and gets, in points."""
-
-    def __init__(self, column: Column, cells: list[str], bold: list[bool]) -> None:
-        self.column, self.cells, self.bold = column, cells, bold
-        title, self.is_text = self.column.title, self.column.kind == "text"
-        distinct = set(zip(self.cells, self.bold, strict=True))
-        self.body = max((_width(cell) * (_BOLD if is_bold else 1) for cell, is_bold in distinct), default=0)
-        unbroken = self.body
-        if self.is_text and self.body > _NARROWEST_TEXT:
-            words = {word for cell, _ in distinct for word in cell.split()}
-            unbroken = max(_NARROWEST_TEXT, *map(_width, words))
-        self.least = max([unbroken, *map(_width, _words(title))])
-        self.natural = max(self.body, _width(title))
-        self.width = self.least
-
-    @property
-    def wraps(self) -> bool:
-        return self.width < self.body
-
-    @property
-    def kind(self) -> str:
-        return f"p{{{self.width:.0f}pt}}" if self.wraps else "l" if self.is_text else "r"
-
-    def head(self) -> str:
-        lines: list[str] = []
-        for word in _words(self.column.title):
-            if lines and _width(f"{lines[-1]} {word}") <= self.width + 0.01:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        text = r"\\".join(map(_escaped, lines))
-        side = "l" if self.is_text else "r"
-        return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}" if len(lines) > 1 else text
-
-    def cell(self, row: int) -> str:
-        text = _escaped(self.cells[row])
-        text = rf"\textbf{{{text}}}" if self.bold[row] else text
-        if self.is_text:
-            return rf"\raggedright {text}" if self.wraps else text
-        text = re.sub(r"(?:\\d?dag\{\})+", r"\\textsuperscript{\g<0>}", text)
-        text = re.sub(
-            r"(\\textsuperscript\{(?:\\d?dag\{\})+\})(?=\}?$)", r"\\rlap{\1}", text
-        )  # Digits line up.
-        return text.replace(" ± ", r"\,$\pm$\,").replace("±", r"$\pm$")
+# A float cannot break, and longtable refuses two columns. So this ends the float and begins another.
+_DEFINE_BREAK = (
+    r"\makeatletter\gdef\nextTablePart{\par\let\next\relax\ifvmode"
+    r"\@expandtwoargs\in@{,\@currenvir,}{,table,table*,}\ifin@"
+    r"\edef\next{\noexpand\end{\@currenvir}\noexpand\begin{\@currenvir}[tp]\noexpand\centering}"
+    r"\else\bigskip\noindent\fi\fi\next}\makeatother"
+)
+_MOST_FLOATS = 40
+"""LaTeX stops where more than 52 wait for their place."""
 
 
 def _escaped(text: str) -> str:
@@ -100,84 +31,93 @@ def _escaped(text: str) -> str:
     return r"$\Delta$".join(map(latex_with_fonts, re.split(r"(?<!\S)Δ(?!\S)", text)))
 
 
-def _words(title: str) -> list[str]:
-    """A sign stays with the words beside it, as in B − A."""
-    return re.split(r"(?<![−±]) (?![−±])", title)
+def _alignment(column: SetColumn) -> str:
+    return f"p{{{column.width:.0f}pt}}" if column.wraps else "l" if column.is_text else "r"
 
 
-def _minus(text: str, column: Column) -> str:
-    return text if column.kind == "text" else re.sub(r"(?<!\w)-(?=\d)", "−", text)
+def _heading(column: SetColumn) -> str:
+    lines = column.title_lines
+    text, side = r"\\".join(map(_escaped, lines)), "l" if column.is_text else "r"
+    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}" if len(lines) > 1 else text
+
+
+def _cell(column: SetColumn, row: int) -> str:
+    text = _escaped(column.cells[row])
+    text = rf"\textbf{{{text}}}" if column.bold[row] else text
+    if column.is_text:
+        return rf"\raggedright {text}" if column.wraps else text
+    text = re.sub(r"(?:\\d?dag\{\})+", r"\\textsuperscript{\g<0>}", text)
+    text = re.sub(r"(\\textsuperscript\{(?:\\d?dag\{\})+\})(?=\}?$)", r"\\rlap{\1}", text)  # Digits line up.
+    if column.small:
+        text = DEVIATION.sub(r"\\textsubscript{±\1}", text)
+    return text.replace(" ± ", r"\,$\pm$\,").replace("±", r"$\pm$")
+
+
+def _tabular(block: Block, *, at_top: bool) -> str:
+    columns = block.columns
+
+    def row(cells: Sequence[str]) -> str:
+        return " & ".join(cells) + (r" \tabularnewline" if columns[-1].wraps else r" \\")
+
+    start = r"\begin{tabular}[t]" if at_top else r"\begin{tabular}"
+    return "\n".join(
+        [
+            start + "{@{}" + "".join(map(_alignment, columns)) + "@{}}",
+            r"\toprule",
+            row([_heading(one) for one in columns]),
+            r"\midrule",
+            *(row([_cell(one, at) for one in columns]) for at in block.rows),
+            r"\bottomrule",
+            r"\end{tabular}",
+        ]
+    )
 
 
 class LatexTable:
     def __init__(self, sheet: Sheet, printing: Printing) -> None:
         self._sheet = sheet = shown_table(sheet, printing, for_paper=True)
-        self._printing, rows = printing, sheet.cells()
-        self._columns = [
-            _TypesetColumn(
-                column,
-                [_minus(visible(row[at]), column) for row in rows],
-                [sheet.is_bold(row, column) for row in range(sheet.height)],
-            )
-            for at, column in enumerate(sheet.columns)
-        ]
-        least = sum(one.least for one in self._columns) + _GAP * (len(self._columns) - 1)
-        widths = [printing.width] if printing.width else ["column", "page"]
-        self.width = next((one for one in widths if least <= _points(one)), widths[-1])
-        self.warning = (
-            f"It is too wide for a {self.width}. Choose fewer columns, or shorter names."
-            if least > _points(self.width)
-            else None
+        signature = sheet.signature.replace("|", " | ") if printing.signed else ""
+        self.footer = [text for text in (sheet.note, signature) if text]
+        self._fit = fit = fitted(sheet, printing, self.footer)
+        self.width, self.pages, self.place = fit.width, fit.pages, _PLACES[fit.width]
+        if len(fit.pages) > 1:
+            self.place += f" It is too long for one, and is broken into {len(fit.pages)} parts."
+        self.warning = None
+        if fit.is_too_wide:
+            self.warning = f"It is too wide for a {fit.width}. Choose fewer columns, or shorter names."
+        elif len(fit.pages) > _MOST_FLOATS:
+            self.warning = f"Its {len(fit.pages)} parts are too many for a float. Choose fewer rows."
+
+    def _part(self, page: Page) -> str:
+        bands = (
+            f"\\hspace{{{BETWEEN_BLOCKS}pt}}%\n".join(_tabular(one, at_top=len(band) > 1) for one in band)
+            for band in page
         )
-        self.place = _PLACES[self.width]
-        _share(self._columns, _points(self.width) - least)
+        notes = self.footer if page is self.pages[-1] else []
+        return "\n".join(
+            [
+                rf"\begingroup\footnotesize\setlength{{\tabcolsep}}{{{self._fit.gap / 2:g}pt}}",
+                "\n\\par\\medskip\\noindent\n".join(bands),
+                *(rf"\par\smallskip{{\scriptsize\sloppy {_escaped(text)}\par}}" for text in notes),
+                r"\endgroup",
+            ]
+        )
 
     def source(self) -> str:
-        sheet, columns = self._sheet, self._columns
-
-        def row(cells: Sequence[str]) -> str:
-            return " & ".join(cells) + (r" \tabularnewline" if columns[-1].wraps else r" \\")
-
-        signature = sheet.signature.replace("|", " | ") if self._printing.signed else ""
-        lines = [
-            rf"\begingroup\footnotesize\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}",
-            r"\begin{tabular}{@{}" + "".join(one.kind for one in columns) + "@{}}",
-            r"\toprule",
-            row([one.head() for one in columns]),
-            r"\midrule",
-            *(row([one.cell(at) for one in columns]) for at in range(sheet.height)),
-            r"\bottomrule",
-            r"\end{tabular}",
-            *(
-                rf"\par\smallskip{{\scriptsize\sloppy {_escaped(text)}\par}}"
-                for text in (sheet.note, signature)
-                if text
-            ),
-            r"\endgroup",
-        ]
-        needs = Typesetting("\n".join(lines))
+        sheet, parts = self._sheet, [self._part(page) for page in self.pages]
+        needs = Typesetting("\n".join(parts))
         advice = f" {needs.advice()}" if needs.needs_unicode else ""
         comments = [
             f"{sheet.title}. Needs the package booktabs.{advice}",
             self.warning or self.place,
             sheet.signature,
         ]
-        return "\n".join([*(f"% {visible(one)}" for one in comments if one), *needs.macros(), *lines]) + "\n"
-
-
-def _points(width: str) -> float:
-    return CENTIMETRES[width] * _POINTS_PER_CM - 2
-
-
-def _share(columns: Sequence[_TypesetColumn], room: float) -> None:
-    """What room is left goes to the texts, and then to the titles; first to those that need least."""
-    texts = sorted((one for one in columns if one.wraps), key=lambda one: one.body - one.width)
-    for at, one in enumerate(texts):
-        wider = min(one.body, one.width + max(room, 0) / (len(texts) - at))
-        one.width, room = wider, room - (wider - one.width)
-    for one in sorted(columns, key=lambda one: one.natural - one.width):
-        if one.natural - one.width <= room:
-            one.width, room = one.natural, room - (one.natural - one.width)
+        lines = [f"% {visible(one)}" for one in comments if one]
+        in_floats = 1 < len(parts) <= _MOST_FLOATS
+        if in_floats:
+            lines.append(_DEFINE_BREAK)
+        joint = "\n\\nextTablePart\n" if in_floats else "\n\\par\\bigskip\\noindent\n"
+        return "\n".join([*lines, joint.join("\n".join([*needs.macros(), part]) for part in parts)]) + "\n"
 
 
 def as_latex(sheet: Sheet, printing: Printing | None = None) -> str:

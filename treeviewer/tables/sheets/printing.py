@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+import polars as pl
+
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.chart import Chart
-from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.tables.sheets.sheet import MEAN_AND_DEVIATION, Column, Sheet
 
 CHART_FORMATS = ("pdf", "svg", "png")
 ALL = "all"
+ROUNDED = ("score", "difference", "number")
+"""The kinds of column whose decimals can be chosen."""
 
 
 def shown_columns(sheet: Sheet, printing: Printing, *, for_paper: bool = False) -> Sequence[Column]:
@@ -21,7 +25,47 @@ def shown_columns(sheet: Sheet, printing: Printing, *, for_paper: bool = False) 
 
 
 def shown_table(sheet: Sheet, printing: Printing, *, for_paper: bool = False) -> Sheet:
-    return replace(sheet.top(printing.top), columns=shown_columns(sheet, printing, for_paper=for_paper))
+    sheet = replace(sheet.top(printing.top), columns=shown_columns(sheet, printing, for_paper=for_paper))
+    if printing.deviation == "none":
+        columns = [replace(column, deviation="") for column in sheet.columns]
+        sheet = replace(sheet, columns=columns, own_note=sheet.own_note.replace(MEAN_AND_DEVIATION, "Mean"))
+    if printing.decimals is not None:
+        sheet = _with_decimals(sheet, printing.decimals)
+    return _transposed(sheet) if printing.transpose else sheet
+
+
+def _with_decimals(sheet: Sheet, decimals: int) -> Sheet:
+    """Counts and p values stay. So do bold and daggers, which are of the unrounded numbers."""
+
+    def written_out(key: str, ends: tuple[str, str]) -> pl.Series:
+        def interval(text: str, low: float, high: float) -> str:
+            form = f"{'+' if text[0] in '+-' else ''}.{decimals}f"
+            return f"{low:{form}} to {high:{form}}"
+
+        return pl.Series(
+            key, [row[0] and interval(*row) for row in sheet.frame[key, *ends].rows()], pl.String
+        )
+
+    return replace(
+        sheet,
+        columns=[replace(one, decimals=decimals) if one.kind in ROUNDED else one for one in sheet.columns],
+        frame=sheet.frame.with_columns(
+            written_out(one.key, one.bounds) for one in sheet.columns if one.bounds
+        ),
+    )
+
+
+def _transposed(sheet: Sheet) -> Sheet:
+    """The first column becomes the heading. The cells are written out, since each row has its own kind."""
+    first, *others = sheet.columns
+    has_text = any(one.kind == "text" for one in others)
+    columns = [Column("name", first.title)]
+    values = [pl.Series("name", [one.title for one in others], pl.String)]
+    for row, (title, *cells) in enumerate(sheet.cells()):
+        bold = [sheet.is_bold(row, one) for one in others]
+        columns.append(Column(str(row), title, "text" if has_text else "figure", bold=bold.__getitem__))
+        values.append(pl.Series(str(row), cells, pl.String))
+    return Sheet(sheet.title, columns, pl.DataFrame(values), sheet.note, sheet.signature)
 
 
 def shown_chart(sheet: Sheet, printing: Printing) -> Chart:

@@ -24,6 +24,8 @@ _TYPES: dict[Kind, type[pl.DataType]] = {"text": pl.String, "figure": pl.String,
 
 BELOW = "<"
 """The mark of a number that is only an upper bound."""
+MEAN_AND_DEVIATION = "Mean ± standard deviation"
+"""How a note calls the numbers of groups."""
 
 
 class ExampleSpan(Struct, frozen=True):
@@ -57,6 +59,8 @@ class Column(Struct, frozen=True):
     """For an interval that is written out, the keys of its two ends in the frame."""
     blank: bool = False
     """Whether a cell with no number stays empty, as in half of a matrix."""
+    decimals: int | None = None
+    """Of a score, a difference or a number, where they are not the usual ones."""
 
     @property
     def companions(self) -> "list[Column]":
@@ -70,6 +74,8 @@ class Column(Struct, frozen=True):
             return "" if self.blank or self.kind in ("text", "figure") else "n/a"
         if self.kind == "p":
             return f"{value:.4f}" if value >= 0.0001 else "<0.0001"
+        if self.decimals is not None:
+            return format(value, f"{'+' if self.kind == 'difference' else ''}z.{self.decimals}f")
         return format(
             value, {"count": ",", "score": ".2f", "difference": "+z.2f", "number": ".4g"}.get(self.kind, "")
         )

@@ -3,7 +3,7 @@
 import html
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import (
     QDialog,
@@ -30,14 +30,17 @@ from treeviewer.gui.widgets.saving import copy_table, save_in_background, sugges
 from treeviewer.jobs.job import Output
 from treeviewer.jobs.writing import TABLE_FORMATS, as_file, write
 from treeviewer.project.exports import Export
-from treeviewer.project.printing import CENTIMETRES, Printing
+from treeviewer.project.printing import CENTIMETRES, MOST_DECIMALS, Printing
+from treeviewer.tables.sheets.fitting import DEVIATION, Block, Page, SetColumn, fitted
 from treeviewer.tables.sheets.latex import LatexTable
 from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, shown_table
-from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.tables.sheets.sheet import Sheet
 
 _TABLES = {"tex": "LaTeX table", "csv": "CSV table", "md": "Markdown table"}
 _CHARTS = {kind: f"{kind.upper()} chart" for kind in CHART_FORMATS}
 _PREVIEWED_ROWS = 30
+_Preview = tuple[Page, list[str], float]
+"""A page, its notes, and its width in centimetres."""
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -60,38 +63,59 @@ class _Paper(Guarded, QWidget):
             painter.drawImage(area, self.image.scaledToWidth(max(round(area.width() * ratio), 1), smooth))
 
 
-def _typeset(sheet: Sheet, footer: list[str], centimetres: float) -> QImage:
-    """The table much as booktabs sets it."""
+def _block_html(block: Block) -> str:
+    """Much as booktabs sets it, with the same line breaks."""
 
-    def cell(text: str, of: Column, style: str) -> str:
-        side = "left" if of.kind == "text" else "right"
-        style += "" if of.kind == "text" else "white-space: nowrap"
-        return f'<td align="{side}" style="{style}">{html.escape(visible(text))}</td>'
+    def cell(lines: list[str], of: SetColumn, style: str) -> str:
+        text = "<br>".join(html.escape(visible(line)) for line in lines)
+        if of.small:
+            text = DEVIATION.sub(r"<sub>±\1</sub>", text)
+        side = "left" if of.is_text else "right"
+        return f'<td align="{side}" style="white-space: nowrap; padding: 1px 8px; {style}">{text}</td>'
 
     rule = "border-{}: {}px solid black;".format
     ruled = f"vertical-align: bottom; {rule('top', 2)}{rule('bottom', 1)}"
-    rows = ["".join(cell(one.title, one, ruled).replace("nowrap", "normal") for one in sheet.columns)]
-    for at in range(sheet.height):
-        last = rule("bottom", 2) if at == sheet.height - 1 else ""
-        styles = (last + ("font-weight: bold;" if sheet.is_bold(at, one) else "") for one in sheet.columns)
-        rows.append(
-            "".join(cell(sheet.text(at, c), c, s) for c, s in zip(sheet.columns, styles, strict=True))
-        )
-    table = "".join(f"<tr>{cells}</tr>" for cells in rows)
+    rows = [[cell(one.title_lines, one, ruled) for one in block.columns]]
+    for at in block.rows:
+        plain = rule("bottom", 2) if at == block.rows[-1] else ""
+        bold = f"{plain} font-weight: bold;"
+        rows.append([cell(one.lines(at), one, bold if one.bold[at] else plain) for one in block.columns])
+    body = "".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
+    return f'<table style="border-collapse: collapse">{body}</table>'
+
+
+def _typeset(page: Page, footer: list[str], centimetres: float) -> QImage:
+    bands = ("".join(f"<td>{_block_html(block)}</td>" for block in band) for band in page)
+    tables = "".join(f'<table align="center" cellpadding="8"><tr>{band}</tr></table>' for band in bands)
     notes = "".join(f"<p><small>{html.escape(visible(text))}</small></p>" for text in footer if text)
     document, font = QTextDocument(), QFont("serif")
     font.setPixelSize(22)
     document.setDefaultFont(font)
-    document.setHtml(
-        f'<body style="color: black"><table align="center" cellpadding="5" style="border-collapse: collapse">'
-        f"{table}</table>{notes}</body>"
-    )
+    document.setHtml(f'<body style="color: black">{tables}{notes}</body>')
     document.setTextWidth(centimetres / 2.54 * 200)
+    document.setTextWidth(document.size().width())  # The screen's font can be wider than the paper's.
     image = QImage(document.size().toSize(), QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         document.drawContents(painter)
     return image
+
+
+def _plain_preview(sheet: Sheet, printing: Printing) -> tuple[_Preview, str]:
+    """Of CSV and Markdown, which have no pages and no small type."""
+    cut = shown_table(sheet, printing)
+    footer = [cut.note, cut.signature.replace("|", " | ")]
+    page = fitted(cut.head(_PREVIEWED_ROWS), Printing(width="slide", deviation="full"), []).pages[0]
+    shown = page[0][-1].rows.stop
+    about = f"The preview has {shown} of its rows." if cut.height > shown else ""
+    return (page, footer, CENTIMETRES["slide"]), about
+
+
+def _latex_preview(sheet: Sheet, printing: Printing) -> tuple[_Preview, str]:
+    table = LatexTable(sheet, printing)
+    about, is_whole = f"⚠ {table.warning}" if table.warning else table.place, len(table.pages) == 1
+    preview = table.pages[0], table.footer if is_whole else [], CENTIMETRES[table.width]
+    return preview, about if is_whole else f"{about} The preview has the first."
 
 
 class TableExportDialog(Guarded, QDialog):
@@ -132,6 +156,11 @@ class TableExportDialog(Guarded, QDialog):
         self.rows.setMaximum(max(self._sheet.height, 1))
         self.rows.setPrefix("The first ")
         self.rows.setSpecialValueText("All")
+        decimals = controls.numbers["decimals"]
+        with QSignalBlocker(decimals):
+            decimals.setRange(-1, MOST_DECIMALS)
+            decimals.setValue(-1)
+        decimals.setSpecialValueText("As usual")
         self.columns = QListWidget()
         self.columns.setMaximumWidth(240)
         self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -175,11 +204,11 @@ class TableExportDialog(Guarded, QDialog):
         possible = bool(printing.show) or not self._chose_columns
         self.save.setEnabled(possible)
         self.copy.setEnabled(possible and kind in _TABLES)
-        output = "chart" if kind in _CHARTS else "latex" if kind == "tex" else kind
+        output = "chart" if kind in _CHARTS else TABLE_FORMATS[kind]
         for name, option in self.controls.options.items():
             self.controls.widgets[name].setEnabled(option.acts_on(output))
 
-        def make() -> tuple[QImage | float, str]:
+        def make() -> tuple[QImage | _Preview, str]:
             if not possible:
                 return QImage(), "Choose at least one column."
             if kind in _CHARTS:
@@ -187,21 +216,12 @@ class TableExportDialog(Guarded, QDialog):
                 assert isinstance(content, bytes)
                 image = QImage.fromData(content)
                 return image, f"{image.width() * 2.54 / 200:.1f} × {image.height() * 2.54 / 200:.1f} cm"
-            if kind != "tex":
-                return CENTIMETRES["slide"], ""
-            table = LatexTable(sheet, printing)
-            return CENTIMETRES[table.width], f"⚠ {table.warning}" if table.warning else table.place
+            return _latex_preview(sheet, printing) if kind == "tex" else _plain_preview(sheet, printing)
 
-        def show(made: tuple[QImage | float, str]) -> None:
+        def show(made: tuple[QImage | _Preview, str]) -> None:
             picture, text = made
-            if not isinstance(picture, QImage):
-                cut = shown_table(sheet, printing, for_paper=kind == "tex")
-                signature = cut.signature.replace("|", " | ") if printing.signed or kind != "tex" else ""
-                picture = _typeset(cut.head(_PREVIEWED_ROWS), [cut.note, signature], picture)
-                if cut.height > _PREVIEWED_ROWS:
-                    text += f" The preview has {_PREVIEWED_ROWS} of its rows."
-            self.preview.image = picture
-            self.about.setText(text.strip())
+            self.preview.image = picture if isinstance(picture, QImage) else _typeset(*picture)
+            self.about.setText(text)
             self.preview.update()
 
         def failed(error: TreeviewerError) -> None:
