@@ -27,6 +27,7 @@ from treeviewer.scoring.statistics.significance import (
     Sample,
     difference,
     holm,
+    permuted,
     two_sided,
 )
 from treeviewer.workspace.evaluation import Evaluation
@@ -245,6 +246,7 @@ def pairs_of(
     *,
     seed: int = SEED,
     reason: str | None = None,
+    only_permutation: bool = False,
 ) -> list[Pair]:
     """Every pair, the later system as b. With a reason against testing, there is no p and no interval.
 
@@ -252,12 +254,15 @@ def pairs_of(
     """
     grouped = _run_scores(samples, systems, seed) if systems and list(systems) != list(samples) else None
     names = list(combinations(systems or samples, 2))
-    results = [
-        grouped.difference(a, b, test=reason is None)
-        if grouped
-        else difference(samples[a], samples[b], test=reason is None, seed=seed)
-        for a, b in progress.track(names, "Testing pairs")
-    ]
+
+    def tested(a: str, b: str) -> Difference:
+        if grouped:
+            return grouped.difference(a, b, test=reason is None)
+        if only_permutation and reason is None:
+            return permuted(samples[a], samples[b], seed)
+        return difference(samples[a], samples[b], test=reason is None, seed=seed)
+
+    results = [tested(a, b) for a, b in progress.track(names, "Testing pairs")]
     plain, doubled = (
         {test: _corrected(results, test, both_sides=both) for test in TESTS} for both in (False, True)
     )
@@ -279,18 +284,26 @@ def pairs_of(
 _tested = Recent[list[Pair]](4)
 
 
-def all_pairs(compared: SystemComparison) -> list[Pair]:
+def all_pairs(compared: SystemComparison, *, only_permutation: bool = False) -> list[Pair]:
+    """`only_permutation` is enough to tell which are significant, and much faster."""
     workspace = compared.workspace
     workspace.require_systems(2)
 
     def pairs(reason: str | None = None) -> list[Pair]:
         samples = {system.name: compared.sample(system) for system in compared.systems}
-        found = pairs_of(samples, compared.metric, workspace.systems, seed=compared.seed, reason=reason)
+        found = pairs_of(
+            samples,
+            compared.metric,
+            workspace.systems,
+            seed=compared.seed,
+            reason=reason,
+            only_permutation=only_permutation,
+        )
         reasons = compared.unmeasured
         return [replace(one, why_void=reasons.get(one.a) or reasons.get(one.b, "")) for one in found]
 
-    if compared.is_biased:
-        return pairs(compared.bias)
+    if compared.is_biased or only_permutation:
+        return pairs(compared.bias or None)
     # The tests are slow, and the same whichever system is current.
     asked = compared.where, compared.metric, compared.seed, workspace.suspect_method
     return _tested.get((workspace.key([compared.where]), repr(workspace.systems), asked), pairs)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -12,6 +13,7 @@ from treeviewer.base.records import replace
 from treeviewer.scoring.counts import percent
 from treeviewer.scoring.statistics.resampling import (
     FEWEST_FOR_INTERVAL,
+    ROUNDING,
     ROUNDS,
     SEED,
     bootstrap_sums,
@@ -29,6 +31,7 @@ FEWEST_SENTENCES = 6
 """Where fewer sentences differ, no exact two-sided p can be under the level: five give 2/32."""
 FLOOR = 1 / (ROUNDS + 1)
 """The p of a resampled test in which no round was as extreme. The true p is somewhere below."""
+_FEW_COINS = 40
 
 
 class Sample(Struct, frozen=True):
@@ -106,19 +109,10 @@ def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> 
         return Difference(None, None, fixed, broken)
     if not test:
         return Difference(new - old, error_reduction(old, new), fixed, broken)
-    # The worse system is always taken first, so that the order of the files changes no draw.
-    sign = (
-        1
-        if (old, a.correct.tobytes(), a.total.tobytes()) <= (new, b.correct.tobytes(), b.total.tobytes())
-        else -1
-    )
+    sign, counts, totals = _paired(a, b)
     a, b = (a, b)[::sign]
-    counts = np.column_stack([a.correct, a.total, b.correct, b.total])[(a.total > 0) | (b.total > 0)].astype(
-        np.int64
-    )
     sums = bootstrap_sums(counts, seed) + np.array([0, a.beyond, 0, b.beyond])
     resampled = sign * (ratio(2 * sums[:, 2], sums[:, 3]) - ratio(2 * sums[:, 0], sums[:, 1]))
-    totals = (counts.sum(axis=0) + np.array([0, a.beyond, 0, b.beyond])).tolist()
     lead = totals[2] * totals[1] - totals[0] * totals[3]
     p: dict[str, float | None] = dict.fromkeys(TESTS, 1.0)
     if lead:
@@ -135,6 +129,29 @@ def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> 
     return replace(found, interval=central(resampled), standard_error=error)
 
 
+def _paired(a: Sample, b: Sample) -> tuple[int, Ints, list[int]]:
+    """Their counts side by side, and the totals. The sign is -1 where b's come first.
+
+    The worse system is always taken first, so that the order of the files changes no draw.
+    """
+    first, second = ((one.score or 0, one.correct.tobytes(), one.total.tobytes()) for one in (a, b))
+    sign = 1 if first <= second else -1
+    a, b = (a, b)[::sign]
+    counts = np.column_stack([a.correct, a.total, b.correct, b.total]).astype(np.int64)
+    counts = counts[(a.total > 0) | (b.total > 0)]
+    return sign, counts, (counts.sum(axis=0) + np.array([0, a.beyond, 0, b.beyond])).tolist()
+
+
+def permuted(a: Sample, b: Sample, seed: int = SEED) -> Difference:
+    """The difference with the permutation test alone, which spares the slow bootstrap."""
+    found = difference(a, b, test=False)
+    if found.difference is None:
+        return found
+    _, counts, totals = _paired(a, b)
+    p = _permutation(counts, totals, seed) if totals[2] * totals[1] != totals[0] * totals[3] else 1.0
+    return replace(found, p=dict.fromkeys(TESTS) | {"permutation": p}, differing=differing(a, b))
+
+
 def differing(a: Sample, b: Sample) -> int:
     return int(np.count_nonzero((a.correct != b.correct) | (a.total != b.total)))
 
@@ -143,22 +160,38 @@ def swapped(changes: Ints, seed: int) -> Ints:
     """For each round, the column sums of a random half of the rows."""
     steps, times = kinds(changes)
     rng = np.random.default_rng(seed)
-    moved = np.zeros((ROUNDS, 2), np.int64)
-    for step, size in zip(steps, times.tolist(), strict=True):
-        if step.any():
-            moved += rng.binomial(size, 0.5, ROUNDS)[:, None] * step
-    return moved
+    moved = np.zeros((2, ROUNDS), np.int64)
+    for step, size in zip(steps.tolist(), times.tolist(), strict=True):
+        if any(step):
+            heads = _heads(rng, size)
+            moved[0] += step[0] * heads
+            moved[1] += step[1] * heads
+    return moved.T
+
+
+def _heads(rng: np.random.Generator, coins: int) -> Ints:
+    """How many of the coins come up heads in each round. For a few, this is numpy's own draw, but faster."""
+    if coins > _FEW_COINS:
+        return rng.binomial(coins, 0.5, ROUNDS)
+    at_most = np.cumsum([math.comb(coins, heads) for heads in range(coins)]) / 2**coins
+    heads: Ints = (rng.random(ROUNDS) > at_most[:, None]).sum(axis=0, dtype=np.uint8).astype(np.int64)
+    return heads
 
 
 def _permutation(counts: Ints, totals: list[int], seed: int) -> float:
-    """Swap the systems' counts in each sentence at random. All comparisons are of integers."""
+    """Swap the systems' counts in each sentence at random. Close calls are decided in integers."""
     moved = swapped(counts[:, 2:] - counts[:, :2], seed)
     a_right, a_total, b_right, b_total = totals
     observed, scale = abs(b_right * a_total - a_right * b_total), a_total * b_total
-    as_large = sum(
-        abs((b_right - right) * (a_total + total) - (a_right + right) * (b_total - total)) * scale
-        >= observed * (a_total + total) * (b_total - total)
-        for right, total in moved.tolist()
+
+    def excess(right: Any, total: Any) -> Any:
+        gap = abs((b_right - right) * (a_total + total) - (a_right + right) * (b_total - total))
+        return gap * scale - observed * (a_total + total) * (b_total - total)
+
+    rough = excess(*moved.T.astype(float))
+    is_close = np.abs(rough) <= ROUNDING * scale**2
+    as_large = np.count_nonzero(rough[~is_close] > 0) + sum(
+        excess(*row) >= 0 for row in moved[is_close].tolist()
     )
     return (int(as_large) + 1) / (ROUNDS + 1)
 
