@@ -42,6 +42,13 @@ _OTHER_KNOWN = [
 _KNOWN_SHARE = 0.8
 
 
+def knows_labels(comparison: Comparison) -> bool:
+    """Whether the gold's scheme is one whose labels the rules can read."""
+    plain = VALUE.str.to_lowercase().str.replace("[:+@].*", "")
+    labels = comparison.gold.annotated.words["deprel"]
+    return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
+
+
 class Evidence:
     """The tests that the rules of causes use, computed for the wrong gold words only, scored or not."""
 
@@ -54,9 +61,7 @@ class Evidence:
 
     @lazy
     def _known_scheme(self) -> bool:
-        plain = VALUE.str.to_lowercase().str.replace("[:+@].*", "")
-        labels = self.comparison.gold.annotated.words["deprel"]
-        return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
+        return knows_labels(self.comparison)
 
     @lazy
     def _classes(self) -> Ints:

@@ -46,6 +46,7 @@ def compare(
     train: object = None,
     k_best: bool = False,
     treebank: str | None = None,
+    treebank_groups: Mapping[str, Sequence[str]] | None = None,
     relation: str | Sequence[str] | None = None,
 ) -> Result:
     """Compare systems with gold. The options are the command line's, and default to the official scorer's.
@@ -55,6 +56,7 @@ def compare(
     `groups` has further systems by their names, each a list of runs, such as seeds.
     `sides` has neutral names for the gold and the system, such as two annotators.
     With folders, or a project that lists treebanks, `treebank` names the one to open.
+    `treebank_groups` has lists of treebanks by their names, and each gets an average of its own.
     `relation` narrows the result to the words with one of these relations in either tree.
     """
     columns, gold_columns = _column_list(columns), _column_list(gold_columns)
@@ -67,6 +69,13 @@ def compare(
     groups = groups or {}
     if not isinstance(groups, Mapping) or not all(isinstance(runs, list | tuple) for runs in groups.values()):
         raise TreeviewerError("Give `groups` as a dictionary with a list of runs for each name.")
+    treebank_groups = treebank_groups or {}
+    if not isinstance(treebank_groups, Mapping) or not all(
+        isinstance(members, list | tuple) for members in treebank_groups.values()
+    ):
+        raise TreeviewerError(
+            "Give `treebank_groups` as a dictionary with a list of treebanks for each name."
+        )
     opening = Opening(
         os.fspath(gold)
         if isinstance(gold, str | Path) and (is_project(gold) or os.path.isdir(gold))
@@ -78,6 +87,7 @@ def compare(
         treebank,
         names=tuple(names),
         sides=tuple(sides),
+        treebank_groups=treebank_groups,
         groups={
             name: [as_source(run, f"{name} run {number}") for number, run in enumerate(runs, 1)]
             for name, runs in groups.items()

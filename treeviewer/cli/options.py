@@ -3,9 +3,10 @@
 import argparse
 import math
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.options import natural as natural
 from treeviewer.base.options import options_of, values_in
 from treeviewer.base.records import replace
@@ -77,6 +78,12 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         )
         reading.add_argument(
             "--treebank", metavar="NAME,...", help="of a folder's treebanks, only this one, or only these"
+        )
+        reading.add_argument(
+            "--treebank-group",
+            metavar="NAME=A,B",
+            action="append",
+            help="treebanks that get an average of their own, as in small=br_keb,fo_*; may be repeated",
         )
         naming = parser.add_argument_group("systems")
         naming.add_argument(
@@ -163,7 +170,20 @@ def opening(options: argparse.Namespace) -> Opening:
         groups,
         getattr(options, "baseline", None),
         sides=getattr(options, "sides", None) or (),
+        treebank_groups=_treebank_groups(getattr(options, "treebank_group", None) or ()),
     )
+
+
+def _treebank_groups(arguments: Sequence[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for argument in arguments:
+        name, sign, members = argument.partition("=")
+        if not sign:
+            raise TreeviewerError(
+                f"--treebank-group {quoted(argument)}: write NAME=A,B, as in small=br_keb,fo_oft."
+            )
+        groups.setdefault(name.strip(), []).extend(filter(None, name_list(members)))
+    return groups
 
 
 def load(options: argparse.Namespace, *, least: int = 1) -> tuple[Workspace, Evaluation]:

@@ -100,6 +100,8 @@ class FileSettings(Struct, frozen=True, kw_only=True):
 
     treebanks: tuple[TreebankEntry, ...] = ()
     """Where the files are one row of a table of treebanks by systems, that table."""
+    treebank_groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The names of each group's treebanks. A group has averages of its own."""
     names: tuple[str, ...] = ()
     """One for each system file, where they are not called after their files."""
     lineup: Lineup = field(default_factory=Lineup)

@@ -145,7 +145,8 @@ class Analysis(Struct, frozen=True):
             scoring = workspace.table_scoring or workspace.scoring
             return (
                 asked,
-                repr((workspace.inputs.studied, workspace.inputs.lineup)),
+                repr((workspace.inputs.studied, workspace.inputs.lineup, workspace.inputs.treebank_groups)),
+                request.system if "system" in self.reads or request.where else None,
                 stamps,
                 scoring,
                 workspace.verdicts,

@@ -14,6 +14,10 @@ from treeviewer.scoring.lacking import lacking_columns
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.significance import TESTS
 from treeviewer.tables import contexts, mwes, suspects, training
+from treeviewer.tables.across.breakdowns import breakdown_sheet
+from treeviewer.tables.across.figures import CAUSES, Breakdown, FiguresAcross
+from treeviewer.tables.across.kinds import KindsAcross
+from treeviewer.tables.across.recurring import peculiar_sheet, recurring_sheet
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.breakdowns import keyed_counts
 from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet
@@ -28,8 +32,10 @@ from treeviewer.tables.needs import (
     GOLD_LABELS,
     LABELLED_ALIKE,
     LABELS,
+    MANY_TREEBANKS,
     MWES,
     RIVALS,
+    RIVALS_IN_TREEBANKS,
     ROLES,
     SEVERAL,
     SYSTEM,
@@ -45,7 +51,8 @@ from treeviewer.tables.systems import comparisons as systems
 from treeviewer.tables.systems.curve import SCALES, curve_sheet
 from treeviewer.tables.systems.matrix import MANY_SYSTEMS, matrix_sheet
 from treeviewer.tables.systems.oracle import oracle_sheet
-from treeviewer.tables.systems.treebanks import collection_sheet, score_collection
+from treeviewer.tables.systems.treebanks import Collection, collection_sheet, score_collection
+from treeviewer.tables.systems.wins import wins_sheet
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.fields import FIELDS
 from treeviewer.workspace.study import Study
@@ -164,9 +171,27 @@ def _ranking(request: Request) -> Sheet:
     return systems.ranking_sheet(request.systems, float(upper) if upper else None)
 
 
-def _treebanks(request: Request) -> Sheet:
+def _collection(request: Request) -> Collection:
     study = Study.of(request.workspace)
-    return collection_sheet(score_collection(study, request.options["metric"], request.where, request.seed))
+    return score_collection(study, request.options["metric"], request.where, request.seed)
+
+
+def _count_relations(request: Request) -> Counter:
+    return partial(keyed_counts.by_relation, measure=_measure(request))
+
+
+def _relations_by_treebank(request: Request) -> Sheet:
+    return breakdown_sheet(FiguresAcross.of(request, Breakdown(_count_relations, ("rel",))))
+
+
+def _factors_by_treebank(request: Request) -> Sheet:
+    fields, reads_labels = tuple(_factor_names(request)), request.options["metric"] == "LAS"
+    return breakdown_sheet(FiguresAcross.of(request, Breakdown(_count_factors, fields, reads_labels)))
+
+
+def _system_choices(workspace: Workspace) -> dict[str, str]:
+    inputs = workspace.inputs
+    return {"": "All systems"} | {name: name for name in inputs.lineup.systems(inputs.all_names)}
 
 
 def role_pairs(request: Request) -> list[Pair]:
@@ -190,6 +215,8 @@ _TEST = Option("test", "Test", lambda _: TESTS)
 _MEASURE = Option(
     "measure", "Measure", lambda _: {str(name): title for name, title in MEASURES.items()}, of_systems=True
 )
+_ANY_MEASURE = replace(_MEASURE, of_systems=False)
+_SYSTEMS = Option("systems", "Systems", _system_choices)
 _CURVE_OPTIONS = (
     Option("scale", "Scale", lambda _: SCALES),
     Option("axis", "Values", takes="text"),
@@ -222,6 +249,17 @@ def _of_errors(name: str, title: str, compute: Callable[[Request], Sheet]) -> An
 
 def _of_systems(name: str, title: str, compute: Callable[[Request], Sheet], *options: Option) -> Analysis:
     return Analysis(name, "Systems", title, compute, (SEVERAL,), options, "compare")
+
+
+def _of_treebanks(name: str, title: str, compute: Callable[[Request], Sheet], *options: Option) -> Analysis:
+    return Analysis(
+        name, "Treebanks", title, compute, (MANY_TREEBANKS,), options, None, "treebanks", reads=()
+    )
+
+
+def _of_kinds(name: str, title: str, sheet: Callable[[KindsAcross], Sheet]) -> Analysis:
+    by = replace(GROUP_BY, label="Group the mistakes by")
+    return replace(_of_treebanks(name, title, lambda r: sheet(KindsAcross.of(r)), by), reads=("system",))
 
 
 def _of_roles(name: str, title: str, sheet: Callable[..., Sheet]) -> Analysis:
@@ -339,16 +377,24 @@ _BUILT_IN = (
         _of_systems("oracle", "Oracle", lambda r: oracle_sheet(r.systems), _METRIC),
         needs=(CANDIDATES,),
     ),
-    Analysis(
-        "treebanks",
-        "Treebanks",
-        "Treebanks",
-        _treebanks,
-        (TREEBANKS,),
-        (_METRIC,),
-        None,
-        "treebanks",
+    replace(
+        _of_treebanks("treebanks", "Scores", lambda r: collection_sheet(_collection(r)), _METRIC),
+        needs=(TREEBANKS,),
         seeded=True,
+    ),
+    replace(
+        _of_treebanks("wins", "Wins and gaps", lambda r: wins_sheet(_collection(r)), _METRIC),
+        needs=(MANY_TREEBANKS, RIVALS_IN_TREEBANKS),
+        seeded=True,
+    ),
+    _of_kinds("recurring", "Recurring mistakes", recurring_sheet),
+    _of_kinds("peculiar", "Peculiar mistakes", peculiar_sheet),
+    _of_treebanks(
+        "causes-by-treebank", "Causes", lambda r: breakdown_sheet(FiguresAcross.of(r, CAUSES)), _SYSTEMS
+    ),
+    _of_treebanks("relations-by-treebank", "Relations", _relations_by_treebank, _SYSTEMS, _ANY_MEASURE),
+    _of_treebanks(
+        "factors-by-treebank", "Factors", _factors_by_treebank, *_FACTOR_OPTIONS, _SYSTEMS, _ANY_MEASURE
     ),
     Analysis(
         "suspects",

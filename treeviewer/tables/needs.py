@@ -46,6 +46,12 @@ TRAINING = Need(
     lambda w: w.train is not None, "a training file: give --train, or use File > Add Training File"
 )
 TREEBANKS = Need(lambda w: bool(w.inputs.treebanks), "folders of treebanks, or a project that lists some")
+MANY_TREEBANKS = Need(
+    lambda w: bool(w.runs) and len(w.inputs.treebanks) > 1, f"{TREEBANKS.what}, with at least 2 treebanks"
+)
+RIVALS_IN_TREEBANKS = Need(
+    lambda w: len(w.inputs.lineup.systems(w.inputs.all_names)) > 1, "a folder for each of at least 2 systems"
+)
 ROLES = Need(
     lambda w: has_roles(w.gold) and any(has_roles(run.alignment.system) for run in w.runs),
     "semantic roles in the gold file and in a system's, as in CoNLL-2009 or Universal PropBank",

@@ -67,6 +67,14 @@ class Inputs(FileSettings, frozen=True):
         return [entry for entry in self.treebanks if not self.chosen or entry.name in self.chosen]
 
     @property
+    def studied_groups(self) -> dict[str, list[str]]:
+        """The named groups of treebanks, each with those that are studied."""
+        names, groups = [entry.name for entry in self.studied], self.treebank_groups.items()
+        return {
+            group: found for group, members in groups if (found := [one for one in names if one in members])
+        }
+
+    @property
     def is_study(self) -> bool:
         """Whether the work is on a table of treebanks, and not on one that was picked from it."""
         return bool(self.treebanks) and len(self.chosen) != 1
@@ -141,6 +149,7 @@ class Inputs(FileSettings, frozen=True):
             Setup(self.gold.path, tuple(files.values()), train, scoring, **self.settings()),
             names=tuple(files) if named or (lineup != Lineup() and not self.treebanks) else (),
             lineup=lineup,
+            treebank_groups=self.treebank_groups if self.treebanks else {},
             options=replace(self.options, strict=False),
         )
 

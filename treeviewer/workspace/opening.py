@@ -19,6 +19,7 @@ from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.naming import numbered
 from treeviewer.workspace.pairing import folder_names, pair_folders
+from treeviewer.workspace.treebank_groups import resolved_groups
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -39,6 +40,8 @@ class Opening(Struct, frozen=True):
     baseline: str | None = None
     sides: Sequence[str] = ()
     """Neutral names: the gold's, and then perhaps those of the systems."""
+    treebank_groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By name, treebanks or patterns of them. They join a project's own groups."""
 
     @property
     def runs(self) -> list[str | Source]:
@@ -79,6 +82,8 @@ class Opening(Struct, frozen=True):
         if self.baseline is not None:
             inputs = replace(inputs, lineup=replace(inputs.lineup, baseline=self.baseline))
             check_names(inputs.all_names, inputs.lineup)
+        groups = {**(inputs.treebank_groups if inputs.treebanks else {}), **self.treebank_groups}
+        inputs = replace(inputs, treebank_groups=resolved_groups(groups, inputs.treebanks))
         if self.treebank is not None:
             inputs = narrowed(inputs, self.treebank)
         given = self.options
@@ -161,6 +166,7 @@ def narrowed(inputs: Inputs, treebanks: str | Sequence[str]) -> Inputs:
     known = {entry.name for entry in inputs.treebanks}
     texts = [treebanks] if isinstance(treebanks, str) else list(map(str, treebanks))
     names = [name for text in texts for name in ([text] if text in known else re.split(r"\s*,\s*", text))]
+    names = [member for name in names for member in inputs.treebank_groups.get(name, [name])]
     entries = [entry_named(name, inputs.treebanks) for name in names or [""]]
     return replace(inputs.at(entries[0]), chosen=tuple(dict.fromkeys(names)))
 

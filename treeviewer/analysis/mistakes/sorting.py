@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.analysis.mistakes.kinds import kinds_of
+from treeviewer.analysis.mistakes.kinds import TOP, kinds_of
 from treeviewer.analysis.mistakes.tags import mistagged
 from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
 from treeviewer.analysis.terms import TAGS, tag_name, with_article
-from treeviewer.base.columns import VALUE, Ints, Mask, holds
+from treeviewer.base.columns import VALUE, Ints, Mask, distinct_values, holds
 from treeviewer.scoring.comparison import Comparison
+from treeviewer.scoring.labels import UD_RELATIONS, has_ud_labels
 
 _NOT_OF_PARSING = (Type.UNPARSED, Type.TOKENISATION, Type.SPLIT, Type.PUNCTUATION)
 
@@ -28,6 +29,8 @@ class Heading(Struct, frozen=True):
     brief_title: str = ""
     """For where the labels stand beside it, if the title has them too."""
     is_last: bool = False
+    terms: tuple[str, ...] = ()
+    """The relation and the tag without which a gold cannot have such a mistake."""
 
 
 class Sorted(Struct, frozen=True, eq=False):
@@ -58,10 +61,23 @@ def _by_kind(comparison: Comparison) -> Sorted:
             kind_labels(kind),
             kind_title(kind, beside_labels=True),
             kind.type == Type.PUNCTUATION,
+            tuple(filter(None, [(kind.gold_label or "").partition(":")[0], kind.gold_head])),
         )
         for kind in found.kinds
     ]
     return Sorted(headings, found.number)
+
+
+def terms_in_gold(comparison: Comparison) -> frozenset[str]:
+    """Its relations and tags. A treebank of UD need not use all that it could."""
+    gold = comparison.gold.annotated
+    relations = {label.partition(":")[0] for label in distinct_values(comparison.gold.label).drop_nulls()}
+    tags = set(distinct_values(gold.words["upos"]))
+    if has_ud_labels(gold, comparison.scoring):
+        relations.update(UD_RELATIONS)
+    if tags != {"_"} and tags <= {*TAGS, "_"}:
+        tags.update(TAGS)
+    return frozenset({*relations, *tags, TOP})
 
 
 def of_parsing(comparison: Comparison) -> Mask:
@@ -87,7 +103,7 @@ def _tag_heading(gold: str, system: str) -> Heading:
     are_known = gold in TAGS and system in TAGS
     first, second = (with_article(tag_name(tag)) if are_known else tag for tag in (gold, system))
     title = f"{first[0].upper()}{first[1:]}" if are_known else first
-    return Heading(f"{gold}>{system}", f"{title} is tagged as {second}", f"{gold} → {system}")
+    return Heading(f"{gold}>{system}", f"{title} is tagged as {second}", f"{gold} → {system}", terms=(gold,))
 
 
 def _by_tag(comparison: Comparison) -> Sorted:

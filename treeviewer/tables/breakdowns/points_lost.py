@@ -1,5 +1,7 @@
 """Points lost are shares of the gold's words, so they add up to 100 minus the recall of LAS, not its F1."""
 
+from collections.abc import Iterable
+
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.metrics import Scorer
 from treeviewer.tables.sheets.sheet import Column
@@ -32,3 +34,8 @@ def lost_title(*comparisons: Comparison) -> str:
         if any(map(_recall_beside_f1, comparisons))
         else f"{metric} points lost"
     )
+
+
+def widest_title(titles: Iterable[str]) -> str:
+    """Among titles from `lost_title`, the one that is true of all: it names the recall if any does."""
+    return max(titles, key=len)

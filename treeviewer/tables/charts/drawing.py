@@ -25,7 +25,7 @@ from treeviewer.base.colours import SERIES, Theme
 from treeviewer.base.text import visible
 from treeviewer.query.link import Link
 from treeviewer.tables.charts.style import TYPE
-from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.chart import Chart, Dot, Series
 
 # Seven markers against six colours, so that the pairs are long in coming round.
 _MARKERS = "osD^vPX"
@@ -35,6 +35,9 @@ _SCREEN_DPI = 96
 # In inches, at the usual type size.
 _LETTER = 0.068
 _LINE = 0.145
+STRIP = 0.11
+"""The height of one series' dots in a spread."""
+_GOLDEN = 0.618
 
 
 class Hotspot(Struct, frozen=True):
@@ -123,6 +126,8 @@ class Drawing:
         self.axes: Axes = self.figure.add_subplot()
         self.cells: list[tuple[Bbox, Series, int]] = []
         """In data coordinates."""
+        self._dots: list[tuple[float, Dot, str]] = []
+        """Each with its height on the axis, and what it is of."""
         self.looks, names = _looks(chart), [series.name for series in chart.series]
         if chart.labels:
             {"lines": self._lines, "heatmap": self._heat_map}.get(chart.kind, self._bars)()
@@ -147,7 +152,7 @@ class Drawing:
             hatch = _HATCHES[look.pattern % len(_HATCHES)]
             return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme["paper"], "linewidth": 0}
         marker = _MARKERS[look.hue % len(_MARKERS)]
-        if self.chart.kind == "dots":
+        if self.chart.kind in ("dots", "spread"):
             return {"color": colour, "marker": marker, "markersize": 5 * self.scale, "linestyle": ""}
         dashes = _DASHES[look.pattern % len(_DASHES)]
         return {"color": colour, "marker": marker, "markersize": 4 * self.scale, "linestyle": dashes}
@@ -166,11 +171,15 @@ class Drawing:
         chart, axes = self.chart, self.axes
         # As many bars as there is room to name.
         count = len(chart.labels)
-        count = count if self.for_print else min(count, max(int((self.height - 0.55) / _LINE), 3))
+        line = max(_LINE, STRIP * 0.7 * len(chart.series)) if chart.kind == "spread" else _LINE
+        count = count if self.for_print else min(count, max(int((self.height - 0.55) / line), 3))
         height = 0.8 / len(chart.series)
         for index, series in enumerate(chart.series):
             ys, errors = np.arange(count) - 0.4 + height * (index + 0.5), self._errors(series)
             values, errors = self._values(series)[:count], None if errors is None else errors[:, :count]
+            if chart.kind == "spread":
+                self._spread(series, self.looks[index], ys, height)
+                continue
             style = {"xerr": errors, **self._style(self.looks[index])}
             if chart.kind == "dots":  # Close scores, which bars from zero would make look alike.
                 axes.errorbar(values, ys, capsize=3, **style)
@@ -192,6 +201,29 @@ class Drawing:
         axes.set_xlabel(visible(chart.value_axis) + more)
         axes.grid(axis="x")
         axes.set_axisbelow(True)
+
+    def _spread(self, series: Series, look: _Look, ys: Any, height: float) -> None:
+        """The dots are set at different heights, so that equal ones do not hide each other."""
+        name = f"{series.name}, " if len(self.chart.series) > 1 else ""
+        placed = [
+            (y + height * 0.55 * ((at * _GOLDEN + 0.5) % 1 - 0.5), dot, f"{name}{label}")
+            for y, dots, label in zip(ys, series.dots, self.chart.labels, strict=False)
+            for at, dot in enumerate(dots)
+        ]
+        self._dots += placed
+        style = self._style(look) | {"markersize": 3 * self.scale, "clip_on": False}
+        solid = {"markeredgewidth": 0, "alpha": 0.65}
+        hollow = {"markeredgewidth": 0.5 * self.scale, "markerfacecolor": "none"}
+        for is_hollow, fill in enumerate((solid, hollow)):
+            chosen = [(dot.value, y) for y, dot, _ in placed if dot.is_hollow == is_hollow]
+            self.axes.plot(*np.reshape(chosen, (-1, 2)).T, **style, **fill)
+        means, reach = self._values(series)[: len(ys)], min(height / 2, 0.3)
+        self.axes.vlines(
+            means, ys - reach, ys + reach, self.theme["ink"], linewidth=1.3 * self.scale, zorder=3
+        )
+        if len(self.chart.series) > 1:
+            for y in range(1, len(ys)):
+                self.axes.axhline(y - 0.5, color=self.theme["rule"], linewidth=0.5, zorder=0)
 
     def _lines(self) -> None:
         chart, axes = self.chart, self.axes
@@ -287,6 +319,11 @@ class Drawing:
 
     def targets(self) -> Iterator[Hotspot]:
         height, reach = self.figure.bbox.height, self.figure.dpi / 12 if self.chart.kind == "lines" else 0
+        for y, dot, about in self._dots:
+            if dot.link:
+                x, up = self.axes.transData.transform((dot.value, y)).tolist()
+                bounds = Bbox.from_bounds(x, height - up, 0, 0).padded(self.figure.dpi / 24)
+                yield Hotspot(bounds, dot.link, f"{about}, {dot.name}: {dot.value:,.2f}")
         for cell, series, at in self.cells:
             link, value = series.links[at] if series.links else None, series.values[at]
             if link and value is not None:

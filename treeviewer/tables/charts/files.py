@@ -12,9 +12,10 @@ from matplotlib.figure import Figure
 from msgspec import Struct
 
 from treeviewer.base.colours import LIGHT, Theme
+from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.project.printing import CENTIMETRES, Printing
-from treeviewer.tables.charts.drawing import Drawing, Hotspot, bar_labels, legend_shape
+from treeviewer.tables.charts.drawing import STRIP, Drawing, Hotspot, bar_labels, legend_shape
 from treeviewer.tables.charts.style import TYPE, require_fonts, styled
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.printing import shown_chart
@@ -57,7 +58,8 @@ def _printed_size(chart: Chart, width: str) -> tuple[float, float, float]:
         height = 3.0 if width == "column" else 3.3
     else:
         lines = max((label.count("\n") + 1 for label in bar_labels(chart, inches)), default=1)
-        height = 0.6 + len(chart.labels) * max(0.16 * lines + 0.03, 0.09 * len(chart.series))
+        each = STRIP if chart.kind == "spread" else 0.09
+        height = 0.6 + len(chart.labels) * max(0.16 * lines + 0.03, each * len(chart.series))
     return inches, height + 0.2 * legend_shape(chart, inches)[0], scale
 
 
@@ -110,6 +112,8 @@ def chart_caption(sheet: Sheet) -> str:
 
 def sheet_chart(sheet: Sheet, kind: str, printing: Printing | None = None) -> bytes:
     """With its title, note and signature under it. At a set width, those are left to the paper's caption."""
-    printing, caption = printing or Printing(), chart_caption(sheet)
+    printing = printing or Printing()
+    chart = shown_chart(sheet, printing)
+    caption = chart_caption(replace(sheet, chart=chart))  # The part that is shown may have no whiskers.
     footer = caption if printing.signed or not printing.width else ""
-    return chart_file(shown_chart(sheet, printing), kind, footer, printing.width, caption)
+    return chart_file(chart, kind, footer, printing.width, caption)

@@ -7,6 +7,17 @@ from msgspec import Struct
 
 from treeviewer.query.link import Link
 
+DOTS_NOTE = "A dot is a treebank, and a stroke is the mean."
+
+
+class Dot(Struct, frozen=True):
+    """One of the figures behind a mean."""
+
+    name: str
+    value: float
+    link: Link | None = None
+    is_hollow: bool = False
+
 
 class Series(Struct, frozen=True):
     name: str
@@ -15,12 +26,14 @@ class Series(Struct, frozen=True):
     intervals: Sequence[tuple[float, float] | None] = ()
     column: str = ""
     """The key of the column that it shows, if any."""
+    dots: Sequence[Sequence[Dot]] = ()
+    """In a spread, those behind each value."""
 
 
 class Chart(Struct, frozen=True):
-    """In a heat map, each series is a row."""
+    """In a heat map, each series is a row. A spread has means, each among its dots."""
 
-    kind: Literal["bars", "dots", "lines", "heatmap"]
+    kind: Literal["bars", "dots", "lines", "heatmap", "spread"]
     labels: Sequence[str]
     series: Sequence[Series]
     label_axis: str

@@ -1,7 +1,5 @@
 """Several treebanks or folds by several systems. One bad file spoils only its own cell."""
 
-import re
-import zlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import combinations
@@ -19,16 +17,15 @@ from treeviewer.scoring.statistics.averages import average_interval, average_p
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.scoring.statistics.runs import MeanCounts, RunScores, deviation
 from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
-from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.chart import DOTS_NOTE, Chart, Dot, Series
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, span
 from treeviewer.treebank.problems import ProblemGroup
-from treeviewer.workspace.snapshot import DIGEST_KEY
+from treeviewer.workspace.signatures import joint_signature, settings_in
 from treeviewer.workspace.study import Study, Visit
 from treeviewer.workspace.system_comparison import SystemComparison, all_pairs
 from treeviewer.workspace.workspace import Workspace
 
-_DIGEST = re.compile(rf"\|{DIGEST_KEY}:\w+")
 _OFFICIAL = "§"
 
 
@@ -56,6 +53,17 @@ class Collection(Struct, frozen=True, dict=True):
     signature: str
     seed: int = SEED
     lineup: Lineup = field(default_factory=Lineup)
+    treebank_groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @lazy
+    def parts(self) -> dict[str, "Collection"]:
+        """Each named group of treebanks, as a collection of its own."""
+        return {
+            name: replace(
+                self, rows=[row for row in self.rows if row.entry.name in members], treebank_groups={}
+            )
+            for name, members in self.treebank_groups.items()
+        }
 
     @lazy
     def runs(self) -> dict[str, list[str]]:
@@ -168,26 +176,37 @@ class Collection(Struct, frozen=True, dict=True):
                 }
                 for row in self.rows
             ],
-            "averages": [
+            "averages": self._averages_json(),
+            "groups": [
                 {
                     "name": name,
-                    "metric": self.metric,
-                    "score": self.average(name),
-                    "treebanks": len(self.scores(name)),
-                    "unmeasured": self.unmeasured(name),
-                    "ranked": name in self.ranked,
-                    "interval": self.intervals.get(name),
-                    "p_holm": self.p_against_best.get(name),
-                    "below_best": name in self.beaten,
+                    "treebanks": list(self.treebank_groups[name]),
+                    "averages": part._averages_json(),
                 }
-                | (
-                    {"runs": len(self.runs[name]), "mean": self.average(name), "sd": self.deviation(name)}
-                    if self.lineup.groups
-                    else {}
-                )
-                for name in self.systems
+                for name, part in self.parts.items()
             ],
         }
+
+    def _averages_json(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "metric": self.metric,
+                "score": self.average(name),
+                "treebanks": len(self.scores(name)),
+                "unmeasured": self.unmeasured(name),
+                "ranked": name in self.ranked,
+                "interval": self.intervals.get(name),
+                "p_holm": self.p_against_best.get(name),
+                "below_best": name in self.beaten,
+            }
+            | (
+                {"runs": len(self.runs[name]), "mean": self.average(name), "sd": self.deviation(name)}
+                if self.lineup.groups
+                else {}
+            )
+            for name in self.systems
+        ]
 
 
 def score_collection(study: Study, metric: str = "LAS", where: str = "", seed: int = SEED) -> Collection:
@@ -202,19 +221,9 @@ def collection_of(
     rows = [_row(visit) for visit in visits]
     # The rule that `exclude` picks, and repairs, can differ from one treebank to the next.
     signed = [row for row in rows if row.signature]
-    usual = [_settings(row.signature) for row in signed if not row.entry.scoring] or [
-        _settings(row.signature) for row in signed
-    ]
-    digest = zlib.crc32(" ".join(_DIGEST.findall(" ".join(row.signature for row in signed))).encode())
-    signature = max(usual, key=usual.count, default="").replace(
-        "|version:", f"|{DIGEST_KEY}:{digest:08x}|version:"
-    )
-    return Collection(rows, metric, signature, seed, study.inputs.lineup)
-
-
-def _settings(signature: str) -> str:
-    """A signature without the digest of its gold."""
-    return _DIGEST.sub("", signature)
+    usual = [row.signature for row in signed if not row.entry.scoring]
+    signature = joint_signature([row.signature for row in signed], usual)
+    return Collection(rows, metric, signature, seed, study.inputs.lineup, study.inputs.studied_groups)
 
 
 def _row(visit: Visit[TreebankScores]) -> TreebankScores:
@@ -253,13 +262,12 @@ def collection_sheet(collection: Collection) -> Sheet:
         marks: Mapping[str, str],
         treebank: str | None = None,
     ) -> Row:
-        rivals = collection.ranked if treebank is None else scores
-        best = max((score for score in rivals.values() if score is not None), default=None)
+        best = max((score for score in scores.values() if score is not None), default=None)
         cells = {
             keys[name]: Cell(
                 score,
                 None if treebank is None else Link(system=collection.runs[name][0], treebank=treebank),
-                bold=len(systems) > 1 and name in rivals and best is not None and score == best,
+                bold=len(systems) > 1 and best is not None and score == best,
                 mark=marks.get(name),
             )
             for name, score in scores.items()
@@ -270,28 +278,35 @@ def collection_sheet(collection: Collection) -> Sheet:
     rows = []
     for row in collection.rows:
         title = row.entry.name
-        if row.signature and _settings(row.signature) != _settings(collection.signature):
+        if row.signature and settings_in(row.signature) != settings_in(collection.signature):
             notes.append(f"‡ {title}: {row.signature}.")
             title += " ‡"
         scores = {name: counts.score for name, counts in row.shown.items()}
         deviations = {name: one.sd for name, one in row.shown.items() if isinstance(one, MeanCounts)}
         rows.append(sheet_row(title, scores, deviations, dict.fromkeys(row.beaten, DAGGER), row.entry.name))
     notes += dict.fromkeys(note for row in collection.rows for note in row.unmeasured.values())
-    averages = {name: collection.average(name) for name in systems}
-    incomplete = [name for name in systems if 0 < len(collection.scores(name)) < len(collection.rows)]
-    official = [name for name in systems if name in collection.ranked and collection.unmeasured(name)]
-    marked = ((DAGGER, collection.beaten), ("*", incomplete), (_OFFICIAL, official))
-    marks = {name: "".join(mark for mark, names in marked if name in names) for name in systems}
-    deviations = {name: collection.deviation(name) for name in systems}
-    rows.append(
-        sheet_row("Average", averages, deviations, {name: mark for name, mark in marks.items() if mark})
-    )
+
+    def partial_in(part: Collection) -> list[str]:
+        return [name for name in systems if 0 < len(part.scores(name)) < len(part.rows)]
+
+    def official_in(part: Collection) -> list[str]:
+        return [name for name in part.ranked if part.unmeasured(name)]
+
+    averaged = [(f"{name} ({len(part.rows)})", part) for name, part in collection.parts.items()]
+    for title, part in [*averaged, ("Average", collection)]:
+        marked = ((DAGGER, part.beaten), ("*", partial_in(part)), (_OFFICIAL, official_in(part)))
+        marks = {name: "".join(mark for mark, names in marked if name in names) for name in systems}
+        averages = {name: part.average(name) for name in systems}
+        deviations = {name: part.deviation(name) for name in systems}
+        rows.append(
+            sheet_row(title, averages, deviations, {name: mark for name, mark in marks.items() if mark})
+        )
     intervals = collection.intervals
-    if official:
+    if any(official_in(part) for part in (collection, *collection.parts.values())):
         notes.append(
             f"{_OFFICIAL} As in the shared tasks, the average has the official scorer's figure for each n/a."
         )
-    for name in incomplete:
+    for name in partial_in(collection):
         covered = f"{len(collection.scores(name))} of {len(collection.rows)} treebanks"
         notes.append(
             f"* {name}: the average is over {covered}."
@@ -300,8 +315,14 @@ def collection_sheet(collection: Collection) -> Sheet:
         )
     if spans := [f"{name} {span(bounds)}" for name, bounds in intervals.items() if bounds]:
         notes.append(f"95% intervals of the averages: {'; '.join(spans)}.")
-    chart_note = " ".join([runs_note(collection.runs, of_chart=True), *notes]).strip()
-    if collection.beaten or any(row.beaten for row in collection.rows):
+    chart_note = " ".join(filter(None, [DOTS_NOTE, runs_note(collection.runs, of_chart=True), *notes]))
+    notes += (
+        f"{name}: the average of {', '.join(members)}."
+        for name, members in collection.treebank_groups.items()
+    )
+    if any(part.beaten for part in (collection, *collection.parts.values())) or any(
+        row.beaten for row in collection.rows
+    ):
         test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
         verdict = f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row)."
         notes.insert(0, f"{verdict} {runs_caution(collection.runs)}".strip())
@@ -318,13 +339,6 @@ def collection_sheet(collection: Collection) -> Sheet:
             for name, key in keys.items()
         ),
     ]
-    series = Series(
-        f"Average {metric}",
-        [collection.ranked.get(name) for name in systems],
-        [Link(system=collection.runs[name][0]) for name in systems],
-        [intervals.get(name) for name in systems],
-    )
-    chart = Chart("lines", systems, [series], "System", f"Average {metric} (%)")
     sheet = Sheet.of(
         f"{titled(metric, measure)} by treebank",
         columns,
@@ -332,4 +346,17 @@ def collection_sheet(collection: Collection) -> Sheet:
         note=" ".join([runs_note(collection.runs), *notes]).strip(),
         signature=collection.signature,
     )
-    return replace(sheet, chart=chart, own_chart_note=chart_note)
+    return replace(sheet, chart=_chart(collection, titled(metric, measure)), own_chart_note=chart_note)
+
+
+def _chart(collection: Collection, measure: str) -> Chart:
+    dots = [
+        [
+            Dot(row.entry.name, score, Link(system=runs[0], treebank=row.entry.name))
+            for row in collection.rows
+            if name in row.shown and (score := row.shown[name].score) is not None
+        ]
+        for name, runs in collection.runs.items()
+    ]
+    averages = Series(measure, list(map(collection.average, collection.systems)), dots=dots)
+    return Chart("spread", collection.systems, [averages], "System", f"{measure} (%)")
