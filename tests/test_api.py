@@ -24,6 +24,7 @@ def test_paths_strings_and_token_lists(convert):
     } == expected
 
 
+@pytest.mark.slow
 def test_a_spacy_document():
     spacy = pytest.importorskip("spacy", reason="spaCy is not a dependency")
     parts = {
@@ -124,6 +125,7 @@ result.where("gold.rel=obl").show()
 """
 
 
+@pytest.mark.slow
 def test_show_opens_the_window_on_a_result_after_drawing():
     done = subprocess.run([sys.executable, "-c", SHOWING], capture_output=True, text=True, timeout=120)
     # The scores are of the selection: 17 of the 46 gold obl are correct.

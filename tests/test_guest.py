@@ -38,6 +38,7 @@ def host(code, *arguments, **environment):
     return done.stdout.splitlines()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="X11 and Wayland are Linux's")
 @pytest.mark.parametrize("stale", [{"WAYLAND_DISPLAY": "gone"}, {"DISPLAY": "unix:6543"}])
 def test_drawing_survives_a_display_that_is_gone(tmp_path, stale):
@@ -70,6 +71,7 @@ with display() as server:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
 def test_a_host_that_has_drawn_outlives_its_display_and_can_use_the_next(tmp_path):
     unset = dict.fromkeys(["QT_QPA_PLATFORM", "WAYLAND_DISPLAY"])
@@ -106,6 +108,7 @@ in_thread(lambda: draw("later.svg"))
 """
 
 
+@pytest.mark.slow
 def test_a_worker_thread_draws_the_same_and_never_starts_qt(tmp_path):
     assert host(THREADS, tmp_path) == ["None", "None", "The window can be", "None", "None"]
     assert len({(tmp_path / f"{name}.svg").read_bytes() for name in ("first", "main", "later")}) == 1
@@ -130,6 +133,7 @@ in_child(lambda: scores["LAS"].correct)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="forks are Linux's")
 def test_a_forked_child_works_or_is_told_why_not():
     assert host(FORKS) == ["535", "This process was forked", "This process was forked", "535"]
@@ -149,6 +153,7 @@ print(ascii(result.analysis("relations").rows()), ascii(result.system("b").findi
 """
 
 
+@pytest.mark.slow
 def test_results_reach_another_process_without_their_files(tmp_path):
     (gold := tmp_path / "gold.conllu").write_bytes(GOLD.read_bytes())
     whole = treeviewer.compare(gold, SYSTEM.read_text("utf-8"), SWAP, names=["a", "b"])

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import tomllib
 
+import pytest
+
 from tests.support import ROOT
 
 # For each contract, a module and a line that breaks it.
@@ -30,6 +32,7 @@ def lint(folder):
     return done.returncode, " ".join(done.stdout.split())
 
 
+@pytest.mark.slow
 def test_every_rule_can_fail(tmp_path):
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
     assert {contract["name"] for contract in settings["contracts"]} == set(BREACHES)

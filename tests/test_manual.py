@@ -30,6 +30,7 @@ def scratch(tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_command(command, run, scratch):
     outcome = run(*shlex.split(command)[1:])

@@ -4,9 +4,12 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 
 
+@pytest.mark.slow
 def test_the_wheel_opens_its_own_sample(tmp_path):
     def call(*command, **options):
         done = subprocess.run([*map(str, command)], capture_output=True, text=True, cwd=tmp_path, **options)

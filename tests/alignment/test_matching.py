@@ -32,6 +32,7 @@ def without_comments(text):
     return re.sub(r"(?m)^#.*\n", "", text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ids", [True, False], ids=["ids", "no ids"])
 @pytest.mark.parametrize("pair", PAIRS, ids=lambda pair: pair[1])
 def test_missing_and_extra_sentences_shift_nothing(pair, ids):

@@ -70,6 +70,7 @@ def test_cause_and_knock_on(gold, system, expected):
     assert explained(gold, system) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAIRS or ["absent"], ids=str)
 def test_causes_add_up_to_the_wrong_gold_words(name):
     system = corpus(name)

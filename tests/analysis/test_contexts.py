@@ -133,6 +133,7 @@ def test_a_planted_difference_is_found_whichever_system_comes_first(planted):
     assert (turned.title, turned.only_b, turned.only_a) == ("A subject after its head", *counts)
 
 
+@pytest.mark.slow
 def test_shuffled_errors_give_no_context_and_no_difference():
     systems = errors(1, late_subject), errors(2)
     runs = [load(*shuffled(seed, *systems)).evaluations for seed in range(20)]
@@ -219,6 +220,7 @@ def test_a_selection_by_a_systems_output_is_not_tested(planted, name):
         assert f"{cause} depends on a system's output" in sheet.note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["contexts", "context-differences"])
 @pytest.mark.parametrize("where", ["", "gold.rel=absent", "sentence.number<9"])
 def test_it_says_when_nothing_is_found(name, where):

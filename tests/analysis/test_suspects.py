@@ -197,6 +197,7 @@ def test_the_lowest_tenth_of_arcs_has_a_clearly_lower_las(method):
     assert right[:2509].mean() < right[2509:].mean() - 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_the_ranking_opens_on_arcs_that_are_mostly_wrong(method):
     names = "gold", "udpipe-projective.goldtok", "dev.gold"

@@ -93,6 +93,7 @@ def test_json_of_errors(run):
     assert (words[0]["gold"]["head"], words[0]["system"]["head"], words[0]["system"]["rel"]) == (2, 4, "nmod")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["text", "json", "csv", "markdown", "latex"])
 @pytest.mark.parametrize(
     "command",
@@ -188,6 +189,7 @@ def test_roles_from_labelling_to_score(run, tmp_path):
     assert metrics["Roles"]["f1"] == pytest.approx(77.6, abs=0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
 @pytest.mark.parametrize(
     ("environment", "cause"),
@@ -204,6 +206,7 @@ def test_without_a_window_the_scores_are_printed(environment, cause):
     assert all(part in done.stderr for part in (cause, "--screenshot", "draw"))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="hides a library from the Linux loader")
 @pytest.mark.parametrize("library", ["libEGL.so.1", "libxcb-cursor.so.0"])
 def test_a_missing_library_is_named(tmp_path, library):
@@ -212,6 +215,7 @@ def test_a_missing_library_is_named(tmp_path, library):
     assert (done.returncode, library in done.stderr, "76.87" in done.stdout) == (0, True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("option", "message"),
     [("--size=12x7", "no size from 900x600"), ("--word=0", "count from 1"), ("--word=99", "IDs are 1 to 9")],
@@ -221,6 +225,7 @@ def test_a_window_that_cannot_start_as_asked_says_why(tmp_path, option, message)
     assert done.returncode == 2 and message in done.stderr
 
 
+@pytest.mark.slow
 def test_screenshot_needs_no_display_and_leaves_no_settings(tmp_path):
     done = spawn(*ENGLISH, "--sentence", "en-02", "--screenshot", tmp_path / "w.png")
     assert (done.returncode, done.stderr) == (0, "")

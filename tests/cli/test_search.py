@@ -83,6 +83,7 @@ def test_role_fields_count_arguments(run, tmp_path):
     assert [(group["key"], group["count"]) for group in groups] == [("ARG0", 2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", [[], ["--by", "gold.upos"]])
 @pytest.mark.parametrize("kind", ["text", "csv", "markdown", "latex", "json"])
 def test_each_format_takes_top_and_no_match(run, files, kind, by):

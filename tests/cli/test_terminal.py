@@ -59,6 +59,7 @@ def test_a_file_has_what_a_pipe_gets(run, files, tmp_path):
     assert (tmp_path / "tree.txt").read_text("utf-8") == run("draw", *files(), "-o", "-").out != ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["draw", "-o", "-"], ["errors", "--trees", "--top", "1"]])
 def test_qt_is_not_imported(command):
     code = (
@@ -140,6 +141,7 @@ def test_a_long_sentence_is_folded_around_its_mistake(run, files):
     assert {"top", "w30", "w60"} <= {word for line in rows for word in line.split()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("columns", [50, 80])
 @pytest.mark.parametrize("command", ["errors", "compare", "findings", "score"])
 def test_tables_keep_to_the_terminal(run, terminal, command, columns):

@@ -29,6 +29,7 @@ def test_case(folder, run):
     assert expected.get("line") in (None, *(problem["line"] for problem in problems))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "expected"),
     [

@@ -94,6 +94,7 @@ def check_random_orders(sentences, seed, rounds=1):
     assert len(refused) <= 2 * rounds, refused
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "files", ["english.gold english.udpipe", "french.gold french.udpipe", "chinese.gold chinese.udpipe-raw"]
 )
@@ -101,6 +102,7 @@ def test_samples_in_random_orders(files):
     check_random_orders(pair(map(sample, files.split()), 25), files)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["en_ewt", "fr_sequoia", "he_iahltwiki", "la_circse", "zh_gsdsimp"])
 def test_corpus_in_random_orders(name):
     system = "udpipe-swap" if name == "en_ewt" else "udpipe"
@@ -126,6 +128,7 @@ def head(first, root):
     return change
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first_id", "first", "root"), [(0, 0, -1), (0, 0, None), (0, 1, 0), (1, 0, -1), (1, 1, -1), (1, 1, None)]
 )

@@ -77,6 +77,7 @@ def expected():
     return official(GOLD, SYSTEM)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("maker", MAKERS)
 def test_each_has_the_official_counts(maker):
     result = treeviewer.compare(MAKERS[maker](GOLD), MAKERS[maker](SYSTEM))

@@ -53,6 +53,7 @@ SHAPES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("in_shape", ["root", "ROOT"])
 @pytest.mark.parametrize("in_file", ["root", "ROOT"])

@@ -28,6 +28,7 @@ def french():
     return [sample(f"french.{name}").read_text("utf-8") + quoted for name in ("gold", "udpipe-raw")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [0, 1], ids=["gold", "system"])
 @pytest.mark.parametrize("way", [*SILENT, *REPAIRED])
 def test_rewritten_file_scores_as_the_clean_one(way, side):
@@ -38,6 +39,7 @@ def test_rewritten_file_scores_as_the_clean_one(way, side):
     assert bool(workspace.problems) == ("repaired:yes" in workspace.signature()) == (way in REPAIRED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["crlf", "cr", "utf-16", "chat", "no blank lines", "extra blank lines"])
 def test_block_boundaries_change_nothing(way, monkeypatch):
     gold, system = french()

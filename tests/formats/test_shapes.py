@@ -42,6 +42,7 @@ def pair(find, gold, system, with_ranges):
     return *texts, {name: counts[name] for name in ("Words", "UAS", "LAS")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", shapes.SHAPES)
 @pytest.mark.parametrize("files", PAIRS, ids=lambda files: files[2])
 def test_a_pair_written_again_has_the_official_counts(files, shape):
@@ -51,6 +52,7 @@ def test_a_pair_written_again_has_the_official_counts(files, shape):
     assert (attachment(result), result.problems) == (expected, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", shapes.SHAPES)
 @pytest.mark.parametrize("name", ["fr_sequoia", "he_iahltwiki", "zh_gsdsimp"])
 def test_other_languages_keep_every_word_and_arc(name, shape):
@@ -250,6 +252,7 @@ def documents():
     return [spacy.tokens.Doc.from_docs(found[at : at + 3]) for at in range(0, len(found), 3)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("means", ["to_json", "DocBin", "docs_to_json", "spans"])
 def test_what_spacy_itself_saves(means, documents, tmp_path):
     from spacy.tokens import DocBin

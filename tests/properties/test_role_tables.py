@@ -88,6 +88,7 @@ def role_counts(case, system):
     return len(system.right), len(case.roles), len(system.roles) + len(system.lacking)
 
 
+@pytest.mark.slow
 def test_scores(case):
     system = case.systems["x"]
     roles, found = role_counts(case, system), len(system.roles.keys() & case.roles.keys())

@@ -41,6 +41,7 @@ def assert_columns(sheet, expected):
         assert column(sheet, f"difference:{system}") == approx(leads)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", ["f1", "recall", "precision"])
 @pytest.mark.parametrize(
     ("table", "name"), [("relations", "rel"), ("subtypes", "deprel"), ("factors", "head.upos")]

@@ -67,6 +67,7 @@ def star(size, home=0):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS[::4])
 def test_small_batches_change_no_result(seed, tmp_path, lower):
     def results():

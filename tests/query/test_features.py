@@ -14,6 +14,7 @@ from treeviewer.tables.breakdowns.factors import factor_sheet
 SEVERAL = [FAULTS / "feature-with-several-values" / f"{name}.conllu" for name in ("gold", "system")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["review"], ["search", "--where", "gold.feats.Aspect=Perf"]])
 def test_a_feature_that_no_file_has_is_no_crash_in_a_fresh_process(command):
     gold = FAULTS / "absent-feature" / "gold.conllu"

@@ -32,6 +32,7 @@ def test_each_total_has_its_own_sides_words():
         result.where(relation="obl,")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", ["", "sentence.length>10"])
 def test_each_system_has_its_own_words_and_can_be_tested(query):
     both = treeviewer.compare(GOLD, FIRST, SECOND, relation="obl").where(query)

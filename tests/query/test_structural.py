@@ -75,6 +75,7 @@ def test_worked_examples(table, query, words):
     assert parse(unparse(parse(query))) == parse(query)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("query", "count"), REFERENCE_COUNTS.items())
 def test_reference_counts(query, count):
     files = corpus("en_ewt/gold.conllu"), corpus("en_ewt/udpipe-projective.goldtok.conllu")

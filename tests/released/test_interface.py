@@ -32,6 +32,7 @@ def test_an_input_format_is_known(run, name):
     assert name in re.findall(r"[\w-]+", refusal)
 
 
+@pytest.mark.slow
 @each("json")
 def test_json_has_its_keys(run, tmp_path, name, pinned):
     # Several systems now stand side by side. The changelog's step gives the columns of one.
@@ -45,6 +46,7 @@ def test_exit_statuses(run):
     assert [run("score", *files, "--fail-under", las).status for las in (1, 99, "high")] == [0, 1, 2]
 
 
+@pytest.mark.slow
 @each("tables")
 def test_a_table_has_its_columns_and_options(name, pinned):
     result = result_for(name)

@@ -8,6 +8,7 @@ from tests.roles.role_support import TEST, TRAIN
 from tests.support import ROOT, corpus
 
 
+@pytest.mark.slow
 def test_the_parser_costs_roles_on_the_paths_that_it_gets_wrong(tmp_path, monkeypatch, capsys):
     pytest.importorskip("ufal.udpipe")
     part = tmp_path / "part.conllu"

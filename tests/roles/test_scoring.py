@@ -187,6 +187,7 @@ def check_links(table, sheet, most=None):
                 assert select(table, link.query).sum() == record[column.key], link.query
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TABLES)
 def test_every_count_is_what_its_query_finds(name):
     table = TABLES[name]()

@@ -16,6 +16,7 @@ from treeviewer.scoring.options import Scoring
 OPTIONS = {**CHOICES, "ignore_case": [False, True], "mwe_relations": [None, "compound,punct", "case"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["english.udpipe", "english.udpipe-raw"])
 def test_a_scoring_counts_the_same_whatever_came_before(name):
     chance = random.Random(name)

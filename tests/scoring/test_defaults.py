@@ -212,6 +212,7 @@ class TestSelections:
         ]
         assert (las["recall"], las["precision"]) == (100, None)
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("current", ["a", "b"])
     @pytest.mark.parametrize("query", ["sentence.parsed=true", "error=any", "system.rel=nsubj", "melts"])
     def test_identical_systems_get_identical_numbers(self, run, query, current):

@@ -11,6 +11,7 @@ ENHANCED = ["obl:in", "obl:on", "a:b>c:d", "a>c"]
 RECORDED = sorted(path.relative_to(CORPUS) for path in CORPUS.glob("**/*.counts.txt")) or ["absent"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("record", RECORDED, ids=str)
 def test_corpus_pair_has_the_recorded_counts(record, run):
     path = corpus(record)

@@ -108,6 +108,7 @@ def test_systems_side_by_side_have_neutral_words(run, table):
     assert not [word for word in ("mistake", "wrongly", "too few", "too many") if word in printed]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["sentence.length_bin", "length_bin"])
 def test_the_intervals_follow_the_seed(run, by):
     pair = sample("english.gold"), sample("english.udpipe")

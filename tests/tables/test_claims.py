@@ -26,6 +26,7 @@ def of(correct, words=10):
     return Sample(np.array(correct), 2 * words, right=right, wrong=~right)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test", TESTS)
 def test_five_sentences_are_never_significant(run, test):
     files = [FAULTS / "five-sentences" / f"{name}.conll" for name in ("gold", "a", "b")]

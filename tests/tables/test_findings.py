@@ -60,6 +60,7 @@ def test_causes_are_charged_to_the_leading_word(files):
     ]
 
 
+@pytest.mark.slow
 def test_the_text_and_the_report_open_with_the_findings(run, files, tmp_path):
     text = run("findings", *files, "--top", "1").out
     assert "attached to a verb" in text and "labelled as" not in text
@@ -123,6 +124,7 @@ def test_one_line_says_what_explains_much_of_the_loss(system, expected):
     assert expected in line and bool(line) == bool(expected)
 
 
+@pytest.mark.slow
 def test_points_lost_are_said_to_be_of_recall_where_that_is_not_f1(run, tmp_path):
     # One of three gold words is right, and one of the system's two: recall 33.33, F1 40.00.
     texts = {

@@ -57,6 +57,7 @@ def sheet(name, *systems, names=(), groups=None, **options):
     return ANALYSES[name].sheet(Request(workspace, options=options)).complete()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["ranking", "curve", "relations"])
 def test_a_chart_s_caption_tells_of_its_whiskers_and_not_of_the_table_s_cells(runs, name):
     found = sheet(name, groups=runs)
@@ -87,6 +88,7 @@ def test_compare_is_of_systems(run, runs, las):
     assert pair["significant"]["bootstrap"] is True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["score", "compare", "compare --table curve", "compare --table matrix"])
 def test_text_has_means_with_deviations(run, runs, las, command):
     name, *rest = command.split()
@@ -105,6 +107,7 @@ def test_score_and_the_api_give_a_groups_mean(run, runs, las):
     assert result.system(result.groups["new"][0]).scores["LAS"].f1 == approx(las["new"][0])
 
 
+@pytest.mark.slow
 def test_a_group_of_folders_is_a_column_of_treebanks(run, runs, las, tmp_path):
     (tmp_path / "en.conllu").write_bytes(GOLD.read_bytes())
     folders = {name: [path.parent for path in paths] for name, paths in runs.items()}
@@ -146,6 +149,7 @@ def test_a_selection_on_the_output_is_not_tested(runs):
         assert frame["p:b"].null_count() == frame["low:b"].null_count() == frame.height > 0
 
 
+@pytest.mark.slow
 def test_a_chart_has_a_line_for_each_system(runs):
     chart = sheet("factors", groups=runs, by="length_bin", measure="recall").chart
     assert (chart.kind, [one.name for one in chart.series]) == ("lines", ["old", "new"])
@@ -157,6 +161,7 @@ def test_a_chart_has_a_line_for_each_system(runs):
     assert low < chart.series[1].values[1] < high
 
 
+@pytest.mark.slow
 def test_many_systems_get_a_matrix_with_ranks(run, runs, las):
     files = [*runs["old"], *runs["new"]]
     found = sheet("matrix", *files, names=list("abcdef"))

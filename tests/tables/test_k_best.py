@@ -19,6 +19,7 @@ def test_every_rank_is_on_the_same_sentences(run):
     assert all(own <= best <= found <= 100 for own, best, found in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [

@@ -69,6 +69,7 @@ def test_files_without_mwes():
     assert not select(table, "has(mwe.found)").any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("gold", "system", "punct"),
     [

@@ -28,6 +28,7 @@ def test_complete_match_is_compared_by_sentences(result):
     assert pair["fixed"] is pair["mcnemar"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", [name for name, metric in METRICS.items() if not metric.of_empty_nodes])
 def test_each_metric_is_resampled_from_its_own_counts(metric):
     result = treeviewer.compare(FILES[0], FILES[1], sample("english.udpipe-raw"), punct="exclude")

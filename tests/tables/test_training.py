@@ -90,6 +90,7 @@ def test_no_difference_is_good_news_only_where_something_was_compared():
     assert "too little in common" in note(conllu(*pages("nmod", 2)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("column", "change", "cause"),
     [

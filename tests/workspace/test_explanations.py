@@ -18,6 +18,7 @@ def said(tmp_path):
     return explain
 
 
+@pytest.mark.slow
 def test_on_the_samples():
     golds = sample("english.gold").parent.glob("*.gold.conllu")
     pairs = [(gold, one) for gold in golds for one in gold.parent.glob(gold.name.replace("gold", "udpipe*"))]

@@ -63,6 +63,7 @@ def test_another_gold_must_have_the_same_words():
         loaded.with_gold(read(conllu("a/2/det b/0/root", "c/0/root d/1/nmod")))
 
 
+@pytest.mark.slow
 def test_a_workspace_is_freed_without_the_garbage_collector():
     def alive():
         return {(id(one), type(one)) for one in gc.get_objects()}

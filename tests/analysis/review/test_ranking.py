@@ -93,6 +93,7 @@ def test_the_same_phrase_attached_otherwise_in_the_training_file():
     assert brief(review(gold, train=train)) == [("very", (3, "advmod"), reason)]
 
 
+@pytest.mark.slow
 def test_the_command_and_the_api_give_the_same_list(run):
     files = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
     document = run("review", *files, "--top", 5, "--where", "gold.upos=NOUN", "--format", "json").json
@@ -120,6 +121,7 @@ def arcs_by_sentence(path):
         yield tuple(row[1] for row in rows), [(row[6], row[7].split(":")[0]) for row in rows]
 
 
+@pytest.mark.slow
 def test_a_later_release_changed_many_of_the_first_words(run):
     """A word of a sentence that was split into other words counts as unchanged, as does a new subtype."""
     gold = corpus("conll2018/fr_sequoia/gold.conllu")

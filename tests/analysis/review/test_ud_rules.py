@@ -33,6 +33,7 @@ def random_sentence(rng, number, *, graphs):
     return "\n".join([f"# sent_id = s{number}", f"# text = {text.strip()}", *lines]) + "\n\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("graphs", [False, True])
 def test_random_trees_break_the_same_rules_at_the_same_words(tmp_path, graphs):
     rng, path = random.Random(1), tmp_path / "gold.conllu"
@@ -42,6 +43,7 @@ def test_random_trees_break_the_same_rules_at_the_same_words(tmp_path, graphs):
     assert len({name for _, name in official}) >= len(NAMES) - 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "name"),
     [

@@ -30,6 +30,7 @@ def unfolded(tree):
     return {word.form for word in tree.words if not word.fold}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_the_preposition_is_the_first_word_to_be_unfolded(name):
     layout = LAYOUTS[name]

@@ -100,6 +100,7 @@ def test_mistakes_fit_a_column_with_their_prepositions(layout):
         assert has_prepositions and legibility.smallest_type(figure, options) > 5.999, row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["he_iahltwiki", "zh_gsdsimp"])
 def test_own_tokens_and_graphs_fold_without_overlaps(folder):
     evaluation = workspace(
@@ -166,6 +167,7 @@ def test_a_choice_of_words_is_written_only_where_there_is_one_and_is_drawn(run, 
     assert svg_texts(tmp_path / "stored.svg") == svg_texts(tmp_path / "typed.svg")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case", ["system-cycle", "system-head-out-of-range", "missing-sentence", "empty-nodes"]
 )

@@ -34,6 +34,7 @@ def assert_clear(view, style):
                 assert not box.grown(-0.1, -0.1).overlaps(other), (view.name, style, box, other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("folder", "system", "step"),
     [
@@ -56,6 +57,7 @@ def test_no_labels_overlap_on_corpus_sentences(folder, system, step):
             assert_clear(shown, style)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case", ["system-cycle", "system-head-out-of-range", "long-sentence", "missing-sentence", "empty-nodes"]
 )

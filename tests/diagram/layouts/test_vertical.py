@@ -54,6 +54,7 @@ def random_sentence(rng, forms):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_no_two_texts_overlap(seed):
     rng = random.Random(seed)
@@ -71,6 +72,7 @@ def test_no_two_texts_overlap(seed):
         assert_texts_apart(*lay_out(view, Style(layout, cells), measure))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["vertical", "difference"])
 def test_no_two_texts_overlap_in_the_samples(layout):
     views = [
@@ -139,6 +141,7 @@ def test_a_tall_sentence_is_folded_around_the_word_and_its_heads():
     assert "fold" not in {spot.kind for spot in fitted(view, [], 3000).spots}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("folder", "system"),
     [("conll2018/en_pud", "HIT-SCIR-18"), ("he_iahltwiki", "udpipe.raw"), ("la_circse", "udpipe.goldtok")],

@@ -157,6 +157,7 @@ def faults(cases):
             yield from (f"{view.name}, {layout}, {width}: {fault}" for fault in found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "system"), SAMPLES)
 def test_figures_of_the_samples_are_whole_and_explained(name, system):
     assert list(faults(annotated(of_sample(name, system), 5, name))) == []

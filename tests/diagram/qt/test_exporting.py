@@ -84,6 +84,7 @@ def compile_latex(path):
     return pdf_text(path.with_suffix(".pdf"))
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 @pytest.mark.parametrize("layout", ["stacked", "mirrored", "side-by-side", "vertical"])
 def test_tikz_compiles_and_keeps_text_as_text(run, hostile, tmp_path, layout):
@@ -103,6 +104,7 @@ def test_tikz_compiles_and_keeps_text_as_text(run, hostile, tmp_path, layout):
     assert all(form in text for form in ("note<s>", "note&", "$_$", r"\input{x}", "wronghead"))
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 @pytest.mark.parametrize(
     "files",
@@ -160,6 +162,7 @@ def browse(tmp_path, *arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
 
 
+@pytest.mark.slow
 @needs("rsvg-convert")
 @needs("chromium")
 def test_svg_looks_like_the_png_in_librsvg_and_in_a_browser(run, tmp_path):
@@ -206,6 +209,7 @@ def test_a_file_for_each_match(run, tmp_path):
     assert sorted(path.name for path in tmp_path.glob("*.png")) == ["f-02.png", "f-12.png"]
 
 
+@pytest.mark.slow
 def test_exports_that_cannot_be_made_leave_nothing(run, tmp_path):
     gold = tmp_path / "gold.tex"
     gold.write_text(text := conllu(" ".join(["word/0/root", *["word/1/dep"] * 900])))
@@ -229,6 +233,7 @@ def test_charts_take_any_label(run, hostile, tmp_path, suffix):
     assert suffix != "svg" or (ElementTree.fromstring(content) is not None and b"punct:include" in content)
 
 
+@pytest.mark.slow
 def test_report_stands_alone(run, tmp_path):
     run(
         "report",
@@ -245,6 +250,7 @@ def test_report_stands_alone(run, tmp_path):
     assert not re.search(r'(src|href)="(?!data:)', page)
 
 
+@pytest.mark.slow
 @needs("chromium")
 def test_report_opens_in_a_browser_with_text_as_text(run, hostile, tmp_path):
     run("report", *hostile[0], "-o", tmp_path / "r.html")
@@ -272,6 +278,7 @@ def test_tikz_keeps_notes_on_arcs_and_labels_no_larger_than_words(run, tmp_path)
     assert heights["nsubj"] < heights["owls"]
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 @pytest.mark.parametrize("layout", ["stacked", "difference"])
 def test_folded_tikz_compiles_and_keeps_text_as_text(run, hostile, tmp_path, layout):

@@ -25,6 +25,7 @@ def drawn(run, tmp_path):
     return texts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", ["column", "page"])
 def test_a_papers_width_is_clean_unless_more_is_asked_for(drawn, tmp_path, width):
     extras, figure = ["selected word", "another mistake", "punct:include"], [*ENGLISH, "--word", "6"]

@@ -120,6 +120,7 @@ def test_han_characters_get_the_shapes_of_their_treebank(run, noto, tmp_path, ot
     assert f"Noto Sans CJK {region.upper()}" in (tmp_path / "f.tex").read_text("utf-8")
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 @pytest.mark.parametrize("words", [["ħobż"], [*WORDS.values(), *OTHERS]], ids=["Maltese", "many"])
 def test_tikz_has_a_font_for_every_letter(run, noto, tmp_path, words):
@@ -127,6 +128,7 @@ def test_tikz_has_a_font_for_every_letter(run, noto, tmp_path, words):
     assert "ħobż" in compile_latex(tmp_path / "f.tex")
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 def test_snippets_choose_their_own_fonts(run, noto, tmp_path):
     words = [*WORDS.values(), *OTHERS]
@@ -152,6 +154,7 @@ def test_every_sign_of_our_own_tables_compiles_with_pdflatex(run, tmp_path):
     assert "−" in compile_latex(document(tmp_path, "pdflatex", preamble, snippets))
 
 
+@pytest.mark.slow
 @needs("pdffonts")
 @pytest.mark.parametrize("more", [[], ["骨头"]], ids=["TrueType", "CJK"])
 def test_a_chart_has_a_sound_font_for_every_script(noto, tmp_path, more):

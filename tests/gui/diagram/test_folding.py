@@ -40,6 +40,7 @@ def shown(user):
     return {row for _, row in places(user)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_wrong_word_and_its_heads_are_in_view(user, layout):
     user.session.looks.set_layout(layout)
@@ -81,6 +82,7 @@ def test_the_selected_words_note_is_in_view(reader):
     assert legibility.word_and_heads_are_in_view(diagram, reader.session.current.evaluation.comparison, 39)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["N", "J"])
 def test_the_next_mistake_and_sentence_are_laid_out_beforehand(user, qtbot, key):
     diagram = user.window.diagram
@@ -134,6 +136,7 @@ def test_the_next_mistake_is_folded_anew_where_a_part_of_it_is_hidden(start, tmp
     assert user.press("P").session.cursor.word == 2 and 43 in shown(user)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_legend_has_just_what_is_drawn(start, tmp_path, layout):
     gold = ["word1/0/root/X", *(f"word{n}/{n - 1}/dep/X" for n in range(2, 91))]

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtTest import QTest
 
 from tests.support import CASES, sample
@@ -24,6 +25,7 @@ def test_keys_walk_through_errors_sentences_and_words(user):
     assert user.window.browser.lists.sentences.currentIndex().row() == 16
 
 
+@pytest.mark.slow
 def test_next_visits_every_error_once_and_centres_on_it(user):
     seen = []
     for _ in range(696 - 535):
@@ -43,6 +45,7 @@ def test_pointing_at_a_word_lights_its_head_in_each_tree_and_explains_it(user):
     assert user.press("Shift+I").click_word(0).place == ("en-01", "She")
 
 
+@pytest.mark.slow
 def test_layouts_zoom_and_focus(start):
     user = start(CASES / "long-sentence" / "gold.conllu", CASES / "long-sentence" / "system.conllu")
     diagram = user.window.diagram

@@ -38,6 +38,7 @@ def test_a_callout_is_dragged_or_nudged(user):
     assert user.press("Ctrl+Left") and (callout() - before).x() < -70
 
 
+@pytest.mark.slow
 def test_a_verdict_moves_on_and_can_be_queried(user):
     assert user.press("2").place == ("en-01", "kids")
     user.press("T").type("pp").press("Return", "4")

@@ -44,6 +44,7 @@ def test_each_method(size, expected):
     assert [found[name][2] for name in METHODS.values()] == approx(expected, abs=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("without", "expected"),
     [("voice", 74.2), ("position", 72.4), ("path", 71.0), ("head", 71.3), ("path position voice", 66.1)],
@@ -72,6 +73,7 @@ def test_the_written_file_scores_as_the_labeller_did():
     assert (roles.gold, roles.system, roles.f1) == (9419, 9419, approx(77.6, abs=0.1))
 
 
+@pytest.mark.slow
 def test_finding_arguments():
     table = corpus_table("find")
     metrics = role_metrics(table)
@@ -90,6 +92,7 @@ def test_the_curve_over_the_threshold():
     assert sheet.chart.kind == "lines"
 
 
+@pytest.mark.slow
 def test_batches_change_nothing(monkeypatch):
     test = read(corpus(TEST))
     whole = corpus_labeller(arguments="find").label(test).arguments

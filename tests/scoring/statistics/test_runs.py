@@ -46,6 +46,7 @@ def test_equal_methods_are_seldom_told_apart(runs, deviation):
     assert of_one_run > 0.25
 
 
+@pytest.mark.slow
 def test_a_true_difference_is_found():
     assert rejected((5, 5), 0.3, lead=1)[0] > 0.85
 
@@ -84,6 +85,7 @@ def test_few_differing_sentences_are_not_tested_and_the_rest_are_corrected():
     assert (sixty.p, sixty.is_bound) == (pytest.approx(2 / 10_001), True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sentences", [900, 3 * MOST_UNITS])
 def test_the_interval_is_that_of_a_share(sentences):
     right = np.random.default_rng(3).random((sentences, 1)) < 0.5

@@ -56,6 +56,7 @@ def test_holm():
     assert holm([0.01, 0.04, None, 0.03, 0.005]) == pytest.approx([0.03, 0.06, None, 0.06, 0.02])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sentences", [60, 3000])
 def test_intervals_agree_with_scipy(sentences):
     rng = np.random.default_rng(0)
@@ -90,6 +91,7 @@ def test_the_default_test_rejects_one_in_twenty_under_no_difference():
     assert 0.02 <= rejected / 300 <= 0.08
 
 
+@pytest.mark.slow
 def test_reference_pair(run):
     files = [
         corpus(f"en_ewt/{name}.conllu")
