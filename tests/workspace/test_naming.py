@@ -35,6 +35,10 @@ def test_namesakes_are_told_apart_by_the_folders_that_differ(files, names):
         ("bert-s1 bert-s22 lstm_seed=1 lstm_seed=2 base", {"bert": [0, 1], "lstm": [2, 3]}),
         ("bert/run1 bert/run2", {"bert": [0, 1]}),
         ("epoch1 epoch2 layers2 layers4 steps100 steps200", {}),
+        ("mbert_1234 mbert_3456 mbert_5678 xlmr_1234", {"mbert": [0, 1, 2]}),
+        ("xlm17_1 xlm17_2 xlm100_1 xlm100_2", {"xlm17": [0, 1], "xlm100": [2, 3]}),
+        ("bert/42/pred2 bert/7/pred2 lstm-1-best lstm-2-best", {"pred2": [0, 1], "lstm-best": [2, 3]}),
+        ("size500 size2k Stanford-18/en HIT-18/en", {}),
         ("pred pred", {}),
     ],
 )

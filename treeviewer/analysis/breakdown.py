@@ -57,6 +57,16 @@ def percent_of(part: str, whole: str) -> pl.Expr:
     return pl.when(pl.col(whole) > 0).then(100 * (pl.col(part) / pl.col(whole)))
 
 
+def with_measures(counts: pl.DataFrame) -> pl.DataFrame:
+    """Precision, recall and F1, from each side's hits and total."""
+    precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
+    f1 = (2 * precision * recall / (precision + recall)).fill_nan(0)
+    return counts.with_columns(
+        precision=percent_of("system_correct", "system_total"),
+        recall=percent_of("gold_correct", "gold_total"),
+    ).with_columns(f1=pl.when(pl.col("gold_total") + pl.col("system_total") > 0).then(f1))
+
+
 class Population(Struct, frozen=True):
     """The rows of one total, and the query that tells them from the other rows of their table."""
 
@@ -128,16 +138,13 @@ class Breakdown(Struct, frozen=True):
 
     def scores(self, right: Mask) -> pl.DataFrame:
         """The frame of a sided breakdown, with each side's hits, precision, recall and f1."""
-        precision, recall = (pl.col(name).fill_null(0) for name in ("precision", "recall"))
-        return (
-            self.frame.with_columns(
-                gold_correct=self.count(right), system_correct=self.count(right, self.system)
-            )
-            .with_columns(
-                precision=percent_of("system_correct", "system"), recall=percent_of("gold_correct", "gold")
-            )
-            .with_columns(f1=(2 * precision * recall / (precision + recall)).fill_nan(0))
+        hits = self.frame.with_columns(
+            gold_correct=self.count(right),
+            gold_total="gold",
+            system_correct=self.count(right, self.system),
+            system_total="system",
         )
+        return with_measures(hits)
 
     def intervals(self, sentence: Ints, right: Mask, measure: Measure, seed: int) -> list[Interval]:
         part, whole = self.shares(sentence, right, measure)
@@ -268,13 +275,12 @@ def word_breakdown(
 
 
 def groups_json(
-    table: WordTable, scores: Scorer, names: Sequence[str], rows: Mask | None, measure: Measure = "f1"
+    breakdown: Breakdown, right: Mask, scores: Scorer, names: Sequence[str], measure: Measure = "f1"
 ) -> list[dict[str, Any]]:
     """The `groups` of `score --by`. `measure` is that of the selection."""
-    breakdown = word_breakdown(table, names, rows)
     groups = breakdown.frame.select("key", "keys").to_dicts()
     if breakdown.is_sided:
-        totals = breakdown.scores(table.hits)["gold_correct", "gold", "system_correct", "system"]
+        totals = breakdown.scores(right)["gold_correct", "gold_total", "system_correct", "system_total"]
         lacking = dict.fromkeys(lacking_measures(measure))
         return [
             group | SidedCounts(*counts).to_json() | lacking

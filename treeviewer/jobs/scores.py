@@ -1,7 +1,8 @@
 """What `score` prints."""
 
-from treeviewer.analysis.breakdown import groups_json
+from treeviewer.analysis.breakdown import groups_json, is_sideless, word_breakdown
 from treeviewer.analysis.features import feature_scores
+from treeviewer.analysis.metric_breakdown import scored_breakdown
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.jobs.job import Document, Job, Output, Table
@@ -10,6 +11,7 @@ from treeviewer.scoring.counts import Counts
 from treeviewer.scoring.measures.kappa import kappas
 from treeviewer.scoring.measures.mwe_recognition import mwe_scores
 from treeviewer.scoring.measures.trees import tree_scores
+from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.runs import mean_metrics
 from treeviewer.tables.analysis import BASELINE, signed, treebank_note
 from treeviewer.tables.catalogue import ANALYSES
@@ -46,7 +48,10 @@ def score(workspace: Workspace, job: Job) -> Output:
         found = {"signature": workspace.signature(), "systems": _systems(workspace, job)}
         return found | {"side_by_side": main.sheet(None).records()} if baseline else found
 
-    return Output(job, tables, document, main.reads if baseline else (), reads=["by"])
+    # By a field of one side, JSON has all metrics. By one of both sides, it has the chosen one.
+    is_sided = any(is_sideless(workspace.evaluation(job.system), name) for name in job.by)
+    document_reads = main.reads if baseline else ["metric"] if is_sided else ()
+    return Output(job, tables, document, document_reads, reads=["by"])
 
 
 def _tables(workspace: Workspace, job: Job, name: str, baseline: str | None) -> list[Table]:
@@ -104,5 +109,10 @@ def _run(system: Evaluation, metrics: dict[str, Counts], rows: Mask | None, job:
         entry["kappa"] = {name: one.to_json() for name, one in kappas(system.comparison, rows).items()}
     if job.by:
         system = system.about(job.where)
-        entry["groups"] = groups_json(system, system.scores, job.by, rows, system.measure_of(job.where))
+        measure, metric = system.measure_of(job.where), job.options.get("metric", "LAS")
+        words = word_breakdown(system, job.by, rows)
+        if system.relation and words.is_sided:
+            measure = METRICS[metric].measure_for_relation(measure)
+        breakdown, right = scored_breakdown(system, system.scores, words, metric, measure)
+        entry["groups"] = groups_json(breakdown, right, system.scores, job.by, measure)
     return entry

@@ -181,14 +181,23 @@ class Scorer:
         lost: Mask = np.where(self.comparison.in_gold, tally.gold, tally.system) > tally.correct
         return lost
 
+    def amounts(self, name: str, measure: Measure, rows: Mask | None = None) -> tuple[Tally, Measure]:
+        """The tally with 0 in the rows that do not count, and in all where the metric measures nothing."""
+        tally, measure = self._measured(name, measure)
+        counted = self._counted(METRICS[name]) & (not self.lacking(name)) & (True if rows is None else rows)
+        return Tally(*(column * counted for column in (tally.correct, tally.gold, tally.system))), measure
+
     def sample(self, name: str, rows: Mask | None = None, measure: Measure = "f1") -> Sample:
         """A metric's counts in each gold sentence, which intervals and tests draw from.
 
         They are all 0 where the metric measures nothing, so that no score or test comes of them.
         """
-        metric, (tally, measure), comparison = METRICS[name], self._measured(name, measure), self.comparison
-        counted = self._counted(metric) & (not self.lacking(name)) & (True if rows is None else rows)
-        right, gold, system = (column * counted for column in (tally.correct, tally.gold, tally.system))
+        metric, (tally, measure), comparison = (
+            METRICS[name],
+            self.amounts(name, measure, rows),
+            self.comparison,
+        )
+        right, gold, system = tally.columns
         per_sentence = comparison.per_sentence
         if metric.whole_sentences:
             present = (per_sentence(gold) > 0).astype(np.int32)

@@ -126,6 +126,8 @@ class Analysis(Struct, frozen=True):
     seeded: bool = False
     """Whether its intervals or tests follow the request's seed, as those of systems side by side do."""
 
+    reads_project: bool = False
+    """Whether it reads the project's saved queries, which can name any field."""
     reads: tuple[str, ...] = ("system",)
     """Which of `system` and `versus` choose what it shows, unless it covers all systems."""
     across: Callable[[Request], Sheet] | None = None
@@ -152,9 +154,11 @@ class Analysis(Struct, frozen=True):
                 workspace.verdicts,
             )
         scores = workspace.key([request.where], options.values())
+        if self.reads_project:
+            scores = scores, workspace.revisions.notes
         if (
             (self.covers == "systems" or options.get("baseline"))
-            and not request.where
+            and not (request.where or self.reads_project)
             and not any(option.takes == "field" for option in self.options)
         ):
             return asked, scores

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import cast
 
+from treeviewer.analysis.metric_breakdown import BY_ARCS
 from treeviewer.analysis.suspects import METHODS
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
+from treeviewer.query.titles import field_words
 from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles.scores import role_sample
 from treeviewer.scoring.counts import MEASURES, Measure
@@ -20,10 +22,11 @@ from treeviewer.tables.across.kinds import KindsAcross
 from treeviewer.tables.across.recurring import peculiar_sheet, recurring_sheet
 from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
 from treeviewer.tables.breakdowns import keyed_counts
-from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet
+from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet, metric_factor_sheet
 from treeviewer.tables.breakdowns.features import feature_sheet
 from treeviewer.tables.breakdowns.keyed_counts import Counter
 from treeviewer.tables.breakdowns.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
+from treeviewer.tables.breakdowns.queries import QUERY_OPTIONS, count_queries, query_sheet
 from treeviewer.tables.findings import CAUSE, GROUP_BY, kind_sheet
 from treeviewer.tables.kind_listing import Listing
 from treeviewer.tables.metrics import kappa_sheet, metric_sheet, tree_sheet
@@ -79,13 +82,15 @@ def _factor_names(request: Request) -> list[str]:
 
 
 def _factors(request: Request) -> Sheet:
-    labelled = request.options["metric"] != "UAS"
+    if (metric := request.options["metric"]) not in BY_ARCS:
+        names, measure = _factor_names(request), request.systems.measure
+        return metric_factor_sheet(request.evaluation, names, request.rows, measure, metric, request.seed)
     return factor_sheet(
         request.evaluation,
         _factor_names(request),
         request.rows,
         request.systems.measure,
-        labelled=labelled,
+        labelled=metric == "LAS",
         seed=request.seed,
     )
 
@@ -132,7 +137,7 @@ def _counts(request: Request) -> Sheet:
     if not (names := [name for key in ("by", "and") if (name := request.options[key])]):
         raise TreeviewerError("Choose a field to count the words by.")
     sheet = Matches(request.evaluation, request.where, names).sheet()
-    return replace(sheet, subject=f"Counts by {' and '.join(names)}")
+    return replace(sheet, subject=f"Counts by {' and '.join(map(field_words, names))}")
 
 
 def _confusions(name: str) -> Callable[[Request], Sheet]:
@@ -226,7 +231,7 @@ _METHOD = Option("suspect_method", "Method", lambda _: METHODS, setting=True)
 _FACTOR_OPTIONS = (
     Option("by", "By", _factor_choices, "field"),
     Option("and", "and", lambda workspace: {"": ""} | _factor_choices(workspace), "field"),
-    Option("metric", "Score", lambda _: {"LAS": "LAS", "UAS": "UAS"}),
+    _METRIC,
 )
 
 
@@ -307,6 +312,17 @@ _BUILT_IN = (
         ),
         _count_factors,
         _MEASURE,
+    ),
+    Analysis(
+        "queries",
+        "Factors",
+        "Saved queries",
+        query_sheet,
+        options=(*QUERY_OPTIONS, _METRIC),
+        counter=count_queries,
+        offered=lambda w: bool(w.project.queries),
+        seeded=True,
+        reads_project=True,
     ),
     Analysis("contexts", "Findings", "Hard contexts", contexts.context_sheet),
     Analysis("conventions", "Training", "Conventions that differ", training.convention_sheet, (TRAINING,)),

@@ -11,9 +11,10 @@ from treeviewer.base.columns import Ints, gather
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
 from treeviewer.query.building import has
-from treeviewer.query.grouping import KEY_JOINT, group_by
+from treeviewer.query.grouping import group_by
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import named_in, parse, unparse
+from treeviewer.query.titles import fields_title
 from treeviewer.query.word_fields import is_about_empty_nodes
 from treeviewer.scoring.comparison import Side
 from treeviewer.tables.listings import errors_json, in_text_order
@@ -89,7 +90,7 @@ class Matches:
         )
         frame = frame.with_columns(share=100 * pl.col("count") / pl.col("count").sum())
         columns = [
-            Column("key", KEY_JOINT.join(self.by)),
+            Column("key", fields_title(self.by)),
             Column(
                 "count",
                 "Arguments" if of_roles else "Words",

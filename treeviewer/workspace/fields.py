@@ -1,6 +1,7 @@
 """The one list of fields, with those that need other systems, training data or notes."""
 
 from collections.abc import Hashable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -99,21 +100,34 @@ def _frequency(table: SystemWords) -> Ints:
     return counts.take(np.where(table.comparison.in_gold, gold, system), mode="clip")
 
 
-def _changes(table: SystemWords) -> Ints:
+def _paired(table: SystemWords, *, whole_groups: bool) -> list[list[Comparison]]:
+    """The runs before, and those after."""
+    snapshot = table.snapshot
+    names = snapshot.paired_runs(table.name).values() if whole_groups else zip(snapshot.pair(table.name))
+    return [[table.peers[run] for run in runs] for runs in names]
+
+
+def _changes(table: SystemWords, sides: list[list[Comparison]]) -> Ints:
     """Each row's place in CHANGES. A word that is not scored for a system is neither right nor wrong."""
     size = len(table.gold)
-    before, after = (table.peers[name] for name in table.snapshot.pair(table.name))
-    changed = (before.right[:size] != after.right[:size]) & before.scored[:size] & after.scored[:size]
-    return table.comparison.gold.rows(np.where(changed, np.where(after.right[:size], 0, 1), 2), -1)
+    before, after = (in_most([~run.right[:size] for run in runs]) for runs in sides)
+    changed = (before != after) & np.all([run.scored[:size] for runs in sides for run in runs], axis=0)
+    return table.comparison.gold.rows(np.where(changed, np.where(after, 1, 0), 2), -1)
 
 
-def _change_cause(table: SystemWords, _: str) -> pl.Series:
-    change, size = _changes(table), len(table.gold)
-    before, after = (
-        table.comparison.gold.rows(causes(table.peers[name])[:size], -1)
-        for name in table.snapshot.pair(table.name)
-    )
-    return named(np.select([change == 0, change == 1], [before, after], -1), CAUSE_NAMES)
+def _change(table: SystemWords, _: str, *, whole_groups: bool = False) -> pl.Series:
+    return named(_changes(table, _paired(table, whole_groups=whole_groups)), CHANGES)
+
+
+def _change_cause(table: SystemWords, _: str, *, whole_groups: bool = False) -> pl.Series:
+    sides, size = _paired(table, whole_groups=whole_groups), len(table.gold)
+
+    def in_first_wrong(runs: list[Comparison]) -> Ints:
+        found = np.select([~run.right[:size] for run in runs], [causes(run)[:size] for run in runs], -1)
+        return table.comparison.gold.rows(found, -1)
+
+    change = _changes(table, sides)
+    return named(np.select([change == 0, change == 1], list(map(in_first_wrong, sides)), -1), CAUSE_NAMES)
 
 
 def _scored_for_all(table: SystemWords) -> Mask:
@@ -249,7 +263,7 @@ FIELDS: list[Field[Any]] = [
     Field(
         "change",
         "Between two systems: fixed, broken or none",
-        lambda table, _: named(_changes(table), CHANGES),
+        _change,
         values=CHANGES,
         uses_system=True,
     ),
@@ -259,6 +273,22 @@ FIELDS: list[Field[Any]] = [
         _change_cause,
         values=CAUSE_NAMES,
         uses_system=True,
+    ),
+    Field(
+        "runs.change",
+        "The change between two groups, each of which has a word wrong where most of its runs do",
+        partial(_change, whole_groups=True),
+        values=CHANGES,
+        uses_system=True,
+        applies=lambda table: bool(table.snapshot.groups),
+    ),
+    Field(
+        "runs.change.cause",
+        "Its cause, in the first run that has the word wrong",
+        partial(_change_cause, whole_groups=True),
+        values=CAUSE_NAMES,
+        uses_system=True,
+        applies=lambda table: bool(table.snapshot.groups),
     ),
     Field(
         "systems.wrong",

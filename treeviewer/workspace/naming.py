@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path, PurePath
@@ -11,6 +11,9 @@ from treeviewer.formats.compression import uncompressed_name
 
 _EXTENSION = re.compile(r"\.(conll\w*|cupt|tab|tsv|csv|txt|md|malt|dep|out|pred|parsed)$", re.IGNORECASE)
 _SEED = re.compile(r"(?i)[-_. ]?(?<![a-z])(?:seed|run|rep|trial|s)[-_= ]?\d+(?![a-z\d])")
+_NUMBER = re.compile(r"(?i)([a-z]*)[-_= ]?\d+(?:\.\d+)*(?![a-z\d])")
+_SETTING = re.compile(r"(?i)(epoch|step|iter|checkpoint|ckpt|layer|size|beam|dim|drop|dropout|lr|fold)s?")
+"""A number after such a word is no seed: those systems make a curve."""
 
 
 def stem(file: str) -> str:
@@ -73,13 +76,30 @@ def names_beside(gold: str, files: Sequence[str]) -> list[str]:
     return numbered(map(short, unique_names(files), files))
 
 
+def _tidied(parts: Iterable[str]) -> str:
+    return "/".join(filter(None, (part.strip("-_. ") for part in parts)))
+
+
+def _without_a_number(pattern: str) -> list[str]:
+    """With each number left out in turn, the last one first."""
+    numbers = [one for one in _NUMBER.finditer(pattern) if not _SETTING.fullmatch(one[1])]
+    return [_tidied((pattern[: one.end(1)] + pattern[one.end() :]).split("/")) for one in reversed(numbers)]
+
+
+def _seedless(paths: Sequence[Path]) -> list[str]:
+    """Each path without what is called a seed; or else without the number in which alone another differs."""
+    patterns = [_tidied(_SEED.sub("", part) for part in (*one.parent.parts, stem(one.name))) for one in paths]
+    lone = {one: _without_a_number(one) for one in patterns if patterns.count(one) == 1}
+    shared = Counter(shorter for each in lone.values() for shorter in set(each))
+    return [next((shorter for shorter in lone.get(one, ()) if shared[shorter] > 1), one) for one in patterns]
+
+
 def seed_groups(files: Sequence[str]) -> dict[str, list[int]]:
     """The places of the files whose paths differ only by a seed, under a name for each such group."""
     alike = defaultdict(list)
     paths = [Path(os.path.abspath(file)) for file in files]
-    for at, path in enumerate(paths):
-        parts = (_SEED.sub("", part).strip("-_. ") for part in (*path.parent.parts, stem(path.name)))
-        alike["/".join(filter(None, parts))].append(at)
+    for at, pattern in enumerate(_seedless(paths)):
+        alike[pattern].append(at)
     names = unique_names([f"{pattern}.txt" for pattern in alike])
     found = [
         (name, places)

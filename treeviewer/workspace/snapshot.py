@@ -204,6 +204,14 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         rivals = (name for name in self.names if self.system_of(name) != self.system_of(before))
         return before, next(name for name in (current, *rivals, *self.names) if name != before)
 
+    def paired_runs(self, current: str) -> dict[str, list[str]]:
+        """The same two with all the runs of their groups, unless they are runs of one group."""
+        pair = self.pair(current)
+        before, after = map(self.system_of, pair)
+        if before == after:
+            return {run: [run] for run in pair}
+        return {name: self.systems[name] for name in (before, after)}
+
     def require_systems(self, least: int = 1) -> None:
         if len(self.runs) < least:
             wanted = "a system file" if least == 1 else f"at least {least} system files"

@@ -32,7 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--metric",
         choices=metric_names(),
         default="LAS",
-        help="the score in a table of treebanks; LAS or UAS with --by",
+        help="the score of --by, of queries, and in a table of treebanks",
+    )
+    parser.add_argument(
+        "--queries",
+        metavar="LIST",
+        help="the rows of --table queries: names of saved queries, or NAME: QUERY, parted by semicolons",
     )
     parser.add_argument(
         "--corrected", action="store_true", help="against the gold with your corrections; not official"

@@ -14,30 +14,27 @@ from treeviewer.analysis.breakdown import (
     word_breakdown,
     word_sides,
 )
+from treeviewer.analysis.metric_breakdown import MetricBreakdown
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
 from treeviewer.query.building import (
     has,
 )
-from treeviewer.query.grouping import KEY_JOINT
+from treeviewer.query.titles import field_title, fields_title
 from treeviewer.query.word_table import WordTable
 from treeviewer.scoring.counts import Measure
+from treeviewer.scoring.lacking import lacking_note
+from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.workspace.evaluation import Evaluation
 
-FACTORS = {
-    "distance": "Arc length",
-    "sentence.length_bin": "Sentence length",
-    "depth_bin": "Depth",
-    "siblings_bin": "Siblings",
-    "degree_bin": "Non-projective degree",
-    "gold.upos": "Part of speech",
-    "rel": "Relation",
-    "direction": "Direction",
-    "frequency_bin": "Frequency in training",
-}
+_FACTORS = (
+    "distance sentence.length_bin depth_bin siblings_bin degree_bin gold.upos rel direction frequency_bin"
+)
+FACTORS = {name: field_title(name) for name in _FACTORS.split()}
 Intervals = Sequence[tuple[float, float] | None]
 
 _BARS = 24
@@ -56,7 +53,7 @@ def factor_sheet(
     """`measure` is that of the selection."""
     comparison = table.comparison
     labelled = labelled and comparison.has_labels
-    title = KEY_JOINT.join(FACTORS.get(name, name) for name in names)
+    title = fields_title(names)
     right = table.hits if labelled else comparison.right_head
     breakdown = word_breakdown(table, names, rows, grouped_measure(names, measure))
     if breakdown.is_sided:
@@ -64,6 +61,45 @@ def factor_sheet(
         return sided_sheet(breakdown, title, comparison.sentence, right, metric, measure, seed)
     rows = comparison.scored if rows is None else rows
     return _plain_sheet(breakdown, table, title, rows, grouped_measure(names, measure), labelled, seed)
+
+
+def metric_factor_sheet(
+    evaluation: Evaluation, names: Sequence[str], rows: Mask | None, measure: Measure, metric: str, seed: int
+) -> Sheet:
+    """For a metric other than LAS and UAS, which has no mistakes and lost points of its own."""
+    title, grouped, sentence = (
+        fields_title(names),
+        grouped_measure(names, measure),
+        evaluation.comparison.sentence,
+    )
+    words = word_breakdown(evaluation, names, rows, grouped)
+    breakdown = MetricBreakdown.of(words, evaluation.scores, metric, measure if words.is_sided else grouped)
+    lacking = lacking_note({evaluation.name: evaluation.scores.lacking(metric)})
+    note = lacking or f"{metric}: {METRICS[metric].help}."
+    if breakdown.is_sided:
+        sheet = sided_sheet(breakdown, title, sentence, evaluation.hits, metric, measure, seed)
+        return sheet.changed(lambda one: replace(one, own_note=note))
+    part, whole = breakdown.totals(grouped)
+    frame = breakdown.frame.with_columns(words=breakdown.sizes(grouped), part=part, whole=whole)
+    frame = frame.with_columns(percent_of("part", "whole").alias(metric))
+    in_gold = breakdown.gold_links(word_sides(evaluation, rows).gold.query) if grouped == "f1" else None
+    side, scored = "system" if grouped == "precision" else "gold", f"{metric} {measure_name(grouped)}"
+    columns = [
+        Column("key", title),
+        Column("words", "Words", "count", f"Scored {side} words with this value", links=in_gold),
+        Column(metric, scored, "score", METRICS[metric].help),
+        _interval_column("interval", f"{metric}, 95%"),
+    ]
+
+    def build(intervals: Intervals) -> Sheet:
+        full = frame.with_columns(_interval_values("interval", intervals))
+        sheet = Sheet(f"{metric} by {title}", columns, full, note, row_links=breakdown.gold_links())
+        return _with_chart(sheet, {metric: intervals}, "words", ordered=breakdown.ordered, metric=scored)
+
+    def refine() -> Sheet:
+        return build(breakdown.intervals(sentence, evaluation.hits, grouped, seed))
+
+    return replace(build([None] * frame.height), refine=refine)
 
 
 def measurable(columns: Sequence[Column], measure: Measure) -> list[Column]:

@@ -10,19 +10,20 @@ from msgspec import Struct
 from treeviewer.analysis.breakdown import grouped_measure, is_sideless, word_breakdown, word_sides
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.features import POS, attributes, column_of
+from treeviewer.analysis.metric_breakdown import BY_ARCS, scored_breakdown
 from treeviewer.analysis.mistakes.costs import Costs, costs_by, costs_by_cause
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.query.building import equals, link_to
-from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node
+from treeviewer.query.titles import fields_title
 from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import columns_note, lacking_columns, lacking_note
 from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.keyed import Entries, Shares
-from treeviewer.tables.breakdowns.factors import FACTORS, measure_name
+from treeviewer.tables.breakdowns.factors import measure_name
 from treeviewer.tables.breakdowns.features import feature_link
 from treeviewer.tables.breakdowns.overviews import relation_field
 from treeviewer.tables.examples import Example, best_examples
@@ -88,15 +89,19 @@ def by_fields(
     comparison = evaluation.comparison
     if metric == "LAS":
         _check_labels(evaluation)
-    metric = metric if comparison.has_labels else "UAS"
-    if right is None:
-        right = evaluation.hits if metric == "LAS" else comparison.right_head
-    breakdown = word_breakdown(evaluation, names, rows, grouped_measure(names, within))
+        metric = metric if comparison.has_labels else "UAS"
+    grouped = grouped_measure(names, within)
+    words = word_breakdown(evaluation, names, rows, grouped)
+    breakdown, hits = scored_breakdown(
+        evaluation, evaluation.scores, words, metric, within if words.is_sided else grouped
+    )
+    right = hits if right is None else right
+    lacking = () if metric in BY_ARCS else evaluation.scores.lacking(metric)
     frame, ordered = breakdown.frame, breakdown.ordered
     word_links: PerRow[Link] | None = breakdown.gold_links()
     sizes = frame["gold"]
     if not breakdown.is_sided:  # The fields and the selection leave no choice of measure.
-        measure = grouped_measure(names, within)
+        measure = grouped
         in_gold = word_sides(evaluation, rows).gold.query
         word_links = {"recall": word_links, "f1": breakdown.gold_links(in_gold)}.get(measure)
         sizes = breakdown.sizes(measure)
@@ -104,7 +109,7 @@ def by_fields(
         name for name in names if not is_sideless(evaluation, name) and not name.startswith("system.")
     )
     return KeyedCounts(
-        KEY_JOINT.join((FACTORS | {"deprel": "Relation"}).get(name, name) for name in names),
+        fields_title(names),
         f"{metric} {measure_name(measure)}",
         [tuple(keys) for keys in frame["keys"].to_list()],
         frame["key"].to_list(),
@@ -115,6 +120,7 @@ def by_fields(
         word_links,
         on_a_scale=ordered,
         is_biased=any(evaluation.field(name).uses_system for name in of_outcome),
+        why_unmeasured=lacking_note({evaluation.name: lacking}),
     )
 
 

@@ -74,11 +74,15 @@ class _Rows(Struct, frozen=True):
 
 
 class SideBySide:
-    def __init__(self, compared: SystemComparison, baseline: str, count: Counter) -> None:
+    def __init__(
+        self, compared: SystemComparison, baseline: str, count: Counter, *, alone: bool = False
+    ) -> None:
+        """With `alone`, the baseline is a run, and the only one that is shown."""
         workspace = compared.workspace
         hidden = set(workspace.inputs.lineup.hidden) - {baseline}
         self._compared, self._baseline = compared, baseline
-        self._systems = {name: runs for name, runs in workspace.systems.items() if name not in hidden}
+        systems = {baseline: [baseline]} if alone else workspace.systems
+        self._systems = {name: runs for name, runs in systems.items() if name not in hidden}
         shown = [workspace.evaluation(run) for runs in self._systems.values() for run in runs]
         counted = {
             run.name: count(run.about(compared.where), compared.rows(run))
@@ -162,6 +166,8 @@ class SideBySide:
             # In another system, a selection on one system's output would find other words than were counted.
             if not (found and meant in (None, run)):
                 return NO_LINK
+            if found.system:  # Only that system's output finds the words that were counted.
+                return found
             example = self._examples[row].get(run) if self._examples else None
             return replace(found, system=run, versus=versus, word=example.row if example else None)
 

@@ -18,7 +18,7 @@ from treeviewer.project.printing import CENTIMETRES, Printing
 from treeviewer.tables.charts.drawing import STRIP, Drawing, Hotspot, bar_labels, legend_shape
 from treeviewer.tables.charts.style import TYPE, require_fonts, styled
 from treeviewer.tables.sheets.chart import Chart
-from treeviewer.tables.sheets.printing import shown_chart
+from treeviewer.tables.sheets.printing import shown_chart, with_selection_in_words
 from treeviewer.tables.sheets.sheet import Sheet
 
 _TYPES = {"column": 7.5, "page": TYPE, "slide": 16}
@@ -106,7 +106,7 @@ def chart_file(chart: Chart, kind: str, footer: str, width: str | None = None, a
 
 
 def chart_caption(sheet: Sheet) -> str:
-    title = f"{sheet.title}."
+    sheet, title = with_selection_in_words(sheet), f"{sheet.title}."
     return f"{title} {sheet.chart_note.removeprefix(title).lstrip()}   {sheet.signature}".strip()
 
 

@@ -11,10 +11,10 @@ from treeviewer.query.building import (
     has,
     link_to,
 )
-from treeviewer.query.grouping import KEY_JOINT
 from treeviewer.query.link import Link
 from treeviewer.query.selection import select
 from treeviewer.query.syntax import unparse
+from treeviewer.query.titles import field_title, fields_title
 from treeviewer.roles.annotation import follows_conll09
 from treeviewer.roles.boundaries import BOUNDARIES
 from treeviewer.roles.scores import MacroScore, chosen_rows, reported_metrics
@@ -28,15 +28,8 @@ from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 if TYPE_CHECKING:
     from treeviewer.roles.role_table import RoleTable
 
-BREAKDOWNS = {
-    "role": "Role",
-    "role.predicate": "Predicate",
-    "role.path": "Path",
-    "role.phrase": "Phrase type",
-    "role.position": "Position",
-    "role.voice": "Voice",
-    "role.path_right": "Path parsed right",
-}
+_OFFERED = ("predicate", "path", "phrase", "position", "voice", "path_right")
+BREAKDOWNS = {name: field_title(name) for name in ("role", *(f"role.{name}" for name in _OFFERED))}
 _GOLD, _SYSTEM = has("gold.role"), has("system.role")
 _RIGHT, _FOUND = equals("role.error", "none"), equals("role.error", "none", "label")
 _ERRORS = {
@@ -135,7 +128,7 @@ def role_breakdown_sheet(
     chosen, sideless = chosen_rows(table, rows), is_sideless(table, field_name)
     entry = table.field(f"gold.{field_name}" if sideless else field_name)
     names = [field_name, second] if second else [field_name]
-    title = KEY_JOINT.join(BREAKDOWNS.get(name, name) for name in names)
+    title = fields_title(names)
     sides = Populations(
         Population(chosen & table.in_gold, _GOLD, "gold.role"),
         Population(chosen & table.predicted, _SYSTEM, "system.role"),

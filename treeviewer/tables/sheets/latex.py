@@ -7,7 +7,7 @@ from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import visible
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.fitting import BETWEEN_BLOCKS, DEVIATION, Block, Page, SetColumn, fitted
-from treeviewer.tables.sheets.printing import shown_table
+from treeviewer.tables.sheets.printing import shown_table, with_selection_in_words
 from treeviewer.tables.sheets.sheet import Sheet
 
 _PLACES = {
@@ -75,7 +75,8 @@ def _tabular(block: Block, *, at_top: bool) -> str:
 
 class LatexTable:
     def __init__(self, sheet: Sheet, printing: Printing) -> None:
-        self._sheet = sheet = shown_table(sheet, printing, for_paper=True)
+        self._selection = sheet.selection_note
+        self._sheet = sheet = shown_table(with_selection_in_words(sheet), printing, for_paper=True)
         signature = sheet.signature.replace("|", " | ") if printing.signed else ""
         self.footer = [text for text in (sheet.note, signature) if text]
         self._fit = fit = fitted(sheet, printing, self.footer)
@@ -111,6 +112,7 @@ class LatexTable:
             f"{sheet.title}. Needs the package booktabs.{advice}",
             self.warning or self.place,
             sheet.signature,
+            self._selection,
         ]
         lines = [f"% {visible(one)}" for one in comments if one]
         in_floats = 1 < len(parts) <= _MOST_FLOATS

@@ -7,6 +7,7 @@ import polars as pl
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.project.printing import Printing
+from treeviewer.query.titles import query_words
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import MEAN_AND_DEVIATION, Column, Sheet
 
@@ -66,6 +67,12 @@ def _transposed(sheet: Sheet) -> Sheet:
         columns.append(Column(str(row), title, "text" if has_text else "figure", bold=bold.__getitem__))
         values.append(pl.Series(str(row), cells, pl.String))
     return Sheet(sheet.title, columns, pl.DataFrame(values), sheet.note, sheet.signature)
+
+
+def with_selection_in_words(sheet: Sheet) -> Sheet:
+    """For a page, whose reader does not know the query language."""
+    words = query_words(sheet.where)
+    return replace(sheet, where=words and f"where {words}.")
 
 
 def shown_chart(sheet: Sheet, printing: Printing) -> Chart:

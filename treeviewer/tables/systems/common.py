@@ -76,11 +76,18 @@ def pair_link(
     )
 
 
-def change_link(before: str, after: str, changes: Sequence[str], meant: str | None, *narrowing: Node) -> Link:
+def change_link(
+    before: str,
+    after: str,
+    changes: Sequence[str],
+    meant: str | None,
+    *narrowing: Node,
+    field: str = "change",
+) -> Link:
     """Opens the words that changed so. A system that the selection is `meant` of stays the current one."""
     if meant in (None, after):
-        return link_to(*narrowing, equals("change", *changes), system=after, versus=before)
+        return link_to(*narrowing, equals(field, *changes), system=after, versus=before)
     if meant != before:
         return NO_LINK
     backwards = ({"fixed": "broken", "broken": "fixed"}[change] for change in changes)
-    return link_to(*narrowing, equals("change", *backwards), system=before, versus=after)
+    return link_to(*narrowing, equals(field, *backwards), system=before, versus=after)

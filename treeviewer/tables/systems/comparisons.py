@@ -39,6 +39,7 @@ from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.system_comparison import Corrected, Pair, SystemComparison, leading_pair
 
 _CHARTED_CHANGES = 14
+_OF_A_GROUP = "A group counts once, and has a word wrong where most of its runs do."
 _OF_GROUPS = ("a", "b", "difference", "p_holm_two_sided", "interval", "error_reduction")
 
 
@@ -215,15 +216,18 @@ def change_sheet(compared: SystemComparison, name: str) -> Sheet:
     evaluation = compared.current
     before, after = compared.workspace.pair(evaluation.name)
     scope = evaluation.select(compared.where).rows
-    fixed, broken = (evaluation.select(f"change={change}").rows & scope for change in ("fixed", "broken"))
-    grouping = group_by(evaluation, [name], fixed | broken)
+    paired = compared.workspace.paired_runs(evaluation.name)
+    (old, new), of_groups = paired, any(len(runs) > 1 for runs in paired.values())
+    field, by_cause = "runs.change" if of_groups else "change", name == "change.cause"
+    fixed, broken = (evaluation.select(f"{field}={change}").rows & scope for change in ("fixed", "broken"))
+    grouping = group_by(evaluation, [f"{field}.cause" if by_cause else name], fixed | broken)
 
     def row(key: str, keys: list[str], fixed: int, broken: int) -> Row:
         def link(*changes: str) -> Link:
-            return change_link(before, after, changes, compared.meant, grouping.query(keys))
+            return change_link(before, after, changes, compared.meant, grouping.query(keys), field=field)
 
         cells = {
-            "key": Cell(CAUSE_TITLES[key] if name == "change.cause" else key),
+            "key": Cell(CAUSE_TITLES[key] if by_cause else key),
             "fixed": Cell(fixed, link("fixed")),
             "broken": Cell(broken, link("broken")),
             "net": Cell(fixed - broken, NO_LINK),
@@ -233,13 +237,14 @@ def change_sheet(compared: SystemComparison, name: str) -> Sheet:
     groups = grouping.frame.select("key", "keys", fixed=grouping.count(fixed), broken=grouping.count(broken))
     groups = groups.sort(pl.col("fixed") + pl.col("broken"), "key", descending=[True, False])
     columns = [
-        Column("key", "Cause" if name == "change.cause" else evaluation.sides.say("Gold relation")),
-        Column("fixed", "Fixed", "count", f"Gold words that only {after} gets right"),
-        Column("broken", "Broken", "count", f"Gold words that only {before} gets right"),
+        Column("key", "Cause" if by_cause else evaluation.sides.say("Gold relation")),
+        Column("fixed", "Fixed", "count", f"Gold words that only {new} gets right"),
+        Column("broken", "Broken", "count", f"Gold words that only {old} gets right"),
         Column("net", "Net", "count", "Fixed minus broken"),
     ]
-    title = f"From {before} to {after}"
-    sheet = Sheet.of(title, columns, starmap(row, groups.rows()), note=f"{title}.")
+    title = f"From {old} to {new}"
+    note = f"{title}. {_OF_A_GROUP}" if of_groups else f"{title}."
+    sheet = Sheet.of(title, columns, starmap(row, groups.rows()), note=note)
     top = sheet.head(_CHARTED_CHANGES)
     series = [top.series(key, key.title()) for key in ("fixed", "broken")]
     return replace(sheet, chart=Chart("bars", top.frame["key"].to_list(), series, columns[0].title, "Words"))
@@ -264,6 +269,5 @@ def agreement_sheet(compared: SystemComparison) -> Sheet:
         Column("key", say("Gold words")),
         Column("words", "Count", "count", "Scored gold words, by head and label"),
     ]
-    note = "A group counts once, and has a word wrong where most of its runs do."
     title = f"Agreement between {', '.join(systems)}" if count > 1 else f"Agreement within {min(systems)}"
-    return Sheet.of(title, columns, rows, note=note if compared.workspace.groups else "")
+    return Sheet.of(title, columns, rows, note=_OF_A_GROUP if compared.workspace.groups else "")
