@@ -38,6 +38,7 @@ CALLS = {
         f"{FILES} --table relations --baseline b",
         "gold a --group g b c --by length_bin",
         "corrected.treeviewer",
+        "queries.treeviewer --table queries",
         "golds first second",
     ],
     "findings": [f"{FILES} --format latex", FILES, f"{FILES} --format json", f"{FILES} --format csv"],
@@ -137,6 +138,8 @@ VALUES = {
     "--chart": "out/chart.svg",
     "--clusters": "3",
     "--crop": "1-2",
+    "--decimals": "3",
+    "--deviation": "none",
     "--distributions": "8",
     "--dpi": "50",
     "--exclude": "gold.upos=NOUN",
@@ -164,6 +167,7 @@ VALUES = {
     "--project": "out/q.treeviewer",
     "--predicate": "2",
     "--punct": "upos",
+    "--queries": "Nouns",
     "--relation": "obl",
     "--rows": "lemma",
     "--scale": "names",
@@ -255,6 +259,10 @@ def folder(tmp_path, monkeypatch):
     }
     texts["corrected.treeviewer"] = json.dumps(
         {"format_version": 2, "gold": "short", "systems": ["guess"], "notes": [correction]}
+    )
+    queries = {"Nouns": "gold.upos=NOUN", "Verbs": "gold.upos=VERB"}
+    texts["queries.treeviewer"] = json.dumps(
+        {"format_version": 2, "gold": "gold", "systems": ["a", "b", "c"], "queries": queries}
     )
     exports = {"out/t.csv": {"table": {"analysis": "metrics"}}}
     texts["kept.treeviewer"] = json.dumps(
@@ -442,7 +450,8 @@ def test_a_chart_has_every_system(call, charts):
 def test_a_table_names_its_systems(run, name):
     files = [sample(f"hebrew.{one}") for one in ("gold", "udpipe", "udpipe-raw")]
     command = ANALYSES[name].command
-    printed = run(command, *files[: 2 if command == "score" else 3], "--table", name, "--train", files[0]).out
+    options = ["--train", files[0], *(["--queries", "Nouns: gold.upos=NOUN"] if name == "queries" else [])]
+    printed = run(command, *files[: 2 if command == "score" else 3], "--table", name, *options).out
     assert "hebrew.udpipe" in printed
 
 

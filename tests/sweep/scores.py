@@ -84,7 +84,8 @@ def _check_twin_tables(treebank, rng):
     faults, query = [], rng.choice(["", *QUERIES])
     first, copy = (result.system(name).where(query) for name in ("first", "copy"))
     for name, analysis in ANALYSES.items():
-        if analysis.command == "score" and not analysis.slow and (analysis.selective or not query):
+        is_plain = not (analysis.slow or analysis.reads_project)
+        if analysis.command == "score" and is_plain and (analysis.selective or not query):
             with noting_crash(faults, f"{name} where {query!r}"):
                 tables = [_rows_of(one, name) for one in (first, copy)]
                 if repr(tables[0]).replace("'first'", "'copy'") != repr(tables[1]):

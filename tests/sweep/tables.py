@@ -74,7 +74,8 @@ class Tables:
 
     @property
     def analyses(self):
-        return [one for one in ANALYSES.values() if all(need.met(self.workspace) for need in one.needs)]
+        possible = (one for one in ANALYSES.values() if all(need.met(self.workspace) for need in one.needs))
+        return [one for one in possible if not one.reads_project]
 
     def check(self, analysis, where="", **options):
         """The sheet, unless it could not be made."""

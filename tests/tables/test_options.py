@@ -51,7 +51,7 @@ def test_options_are_taken_as_people_write_them(result):
     ("name", "options", "message"),
     [
         ("factors", {"by": ["a"]}, "takes one name"),
-        ("factors", {"metric": "CLAS"}, "no value of metric. Use LAS, UAS"),
+        ("factors", {"metric": "BLEU"}, "no value of metric. Use LAS, UAS"),
         ("pairs", {"test": "sign"}, "no value of test"),
         ("pairs", {"seed": -1}, "not a whole number"),
         ("ranking", {"upper": "nan"}, "not a number"),

@@ -28,7 +28,9 @@ PURPOSES = {
         name: " and ".join(_OUTPUTS.get(kind, kind) for kind in option.only_for) or "tables and charts"
         for name, option in options_of(Printing).items()
     },
-    **dict.fromkeys(("decimals", "transpose", "deviation"), "tables as text, CSV, Markdown or LaTeX"),
+    "decimals": "tables with scores, as text, CSV, Markdown or LaTeX",
+    "transpose": "tables as text, CSV, Markdown or LaTeX",
+    "deviation": "tables of groups of runs; small is for LaTeX",
     "signed": "LaTeX, and charts with --width",
 }
 """What each option is for that only some outputs read."""

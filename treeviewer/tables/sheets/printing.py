@@ -35,6 +35,16 @@ def shown_table(sheet: Sheet, printing: Printing, *, for_paper: bool = False) ->
     return _transposed(sheet) if printing.transpose else sheet
 
 
+def idle_options(sheet: Sheet, printing: Printing, *, for_paper: bool) -> set[str]:
+    """The options that find nothing to act on in this table."""
+    columns = shown_columns(sheet, printing, for_paper=for_paper)
+    acts = {
+        "decimals": any(one.kind in ROUNDED or one.bounds for one in columns),
+        "deviation": any(one.deviation for one in columns) and (for_paper or printing.deviation != "small"),
+    }
+    return {name for name, does in acts.items() if not does}
+
+
 def _with_decimals(sheet: Sheet, decimals: int) -> Sheet:
     """Counts and p values stay. So do bold and daggers, which are of the unrounded numbers."""
 
