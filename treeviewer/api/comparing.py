@@ -13,8 +13,7 @@ from treeviewer.formats.reading import ReadOptions
 from treeviewer.project.file import is_project
 from treeviewer.query.relation_filter import relation_query
 from treeviewer.scoring.options import Scoring
-from treeviewer.treebank.problems import ProblemKind, ProblemLog
-from treeviewer.workspace.opening import Opening, treebank_taken
+from treeviewer.workspace.opening import Opening
 
 
 def _column_list(columns: object) -> str | None:
@@ -45,7 +44,7 @@ def compare(
     gold_encoding: str | None = None,
     train: object = None,
     k_best: bool = False,
-    treebank: str | None = None,
+    treebank: str | Sequence[str] | None = None,
     treebank_groups: Mapping[str, Sequence[str]] | None = None,
     relation: str | Sequence[str] | None = None,
 ) -> Result:
@@ -55,7 +54,7 @@ def compare(
     a spaCy or Stanza document, or a list of such trees. `gold` may also be the path of a project.
     `groups` has further systems by their names, each a list of runs, such as seeds.
     `sides` has neutral names for the gold and the system, such as two annotators.
-    With folders, or a project that lists treebanks, `treebank` names the one to open.
+    With folders, or a project that lists treebanks, the result is of all, or of those that `treebank` names.
     `treebank_groups` has lists of treebanks by their names, and each gets an average of its own.
     `relation` narrows the result to the words with one of these relations in either tree.
     """
@@ -93,9 +92,4 @@ def compare(
             for name, runs in groups.items()
         },
     )
-    workspace = opening.load()
-    log = ProblemLog(workspace.gold.file)
-    if treebank is None and (taken := treebank_taken(workspace)):
-        message = f'This is {taken}. `treebank=` names another, and analysis("treebanks") scores them all.'
-        log.advise(ProblemKind.ONE_OF_SEVERAL, None, message)
-    return Result(workspace, query=relation_query(relation), advice=log.groups)
+    return Result(opening.load(), query=relation_query(relation))

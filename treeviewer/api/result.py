@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from treeviewer.api.averages import Measured, average_scores, measured, signature_of
 from treeviewer.api.hosting import require_window, with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
 from treeviewer.api.scores import Scores
 from treeviewer.api.sentence import Sentence
-from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.files import format_of, protect_inputs
+from treeviewer.base.lazy import lazy
 from treeviewer.base.options import values_in
 from treeviewer.base.outputs import write_output
 from treeviewer.diagram.qt.display import require_qt
@@ -33,10 +35,11 @@ from treeviewer.scoring.measures.kappa import kappas
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.analysis import Request, treebank_note
 from treeviewer.tables.findings import sample_query
-from treeviewer.tables.listings import in_text_order, notes_within, word_frame
+from treeviewer.tables.listings import in_text_order, word_frame
 from treeviewer.tables.sheets.printing import shown_chart
 from treeviewer.treebank.problems import Problem, ProblemGroup
 from treeviewer.workspace.opening import with_stored_corrections
+from treeviewer.workspace.study import Study, Visit
 from treeviewer.workspace.training_alone import training_alone
 from treeviewer.workspace.workspace import Workspace
 
@@ -59,29 +62,55 @@ def _printing(keywords: Mapping[str, Any]) -> Printing:
 class Result(Scored):
     """One system against the gold, perhaps narrowed by a query. Made by `compare`."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        system: str | None = None,
-        query: str = "",
-        *,
-        advice: Sequence[ProblemGroup] = (),
-    ) -> None:
+    def __init__(self, workspace: Workspace, system: str | None = None, query: str = "") -> None:
         super().__init__(workspace, system)
         self._selection = self._evaluation.select(query)
         name = self._evaluation.name
         self._name = name if system == name else workspace.system_of(name)
-        self._advice = advice
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _restored, (packed(self._workspace), self.name, self._selection.query, self._advice)
+        return _restored, (packed(self._workspace), self.name, self._selection.query)
 
     def _with(self, system: str, query: str) -> "Result":
-        return Result(self._workspace, system, query, advice=self._advice)
+        return Result(self._workspace, system, query)
+
+    @property
+    def _is_study(self) -> bool:
+        return self._workspace.inputs.is_study
+
+    @lazy
+    def _visits(self) -> list[Visit[Measured]]:
+        query = self._selection.query
+        return Study.of(self._workspace).results(partial(measured, system=self.name, query=query))
 
     @property
     def _problems(self) -> list[ProblemGroup]:
-        return [*self._advice, *self._workspace.problems]
+        if self._is_study:
+            return [group for visit in self._visits for group in visit.problems]
+        return self._workspace.problems
+
+    def _require_one_treebank(self, method: str) -> None:
+        if self._is_study:
+            raise TreeviewerError(
+                f"{method}() is of one treebank. Name it, as in "
+                f"result.treebank({self.treebanks[0]!r}).{method}(...)."
+            )
+
+    @property
+    def treebanks(self) -> list[str]:
+        """With folders, the names of the treebanks that the result is of."""
+        return [entry.name for entry in self._workspace.inputs.studied]
+
+    def treebank(self, name: str) -> "Result":
+        """The result of one of the treebanks, within the same selection."""
+        workspace = Study.of(self._workspace).workspace(_text(name, "a treebank's name"))
+        return Result(workspace, self.name, self._selection.query)
+
+    def _each_treebank(self) -> Iterator[tuple[str, "Result"]]:
+        """Those for which the system has a usable file. `problems` names the others."""
+        for visit in self._visits:
+            if visit.result and (visit.result.metrics or not self.systems):
+                yield visit.entry.name, self.treebank(visit.entry.name)
 
     @property
     def name(self) -> str:
@@ -99,6 +128,8 @@ class Result(Scored):
 
     @property
     def signature(self) -> str:
+        if self._is_study:
+            return signature_of(self._visits)
         return self._workspace.signature() if self.name in self.groups else self._evaluation.signature
 
     @property
@@ -108,13 +139,17 @@ class Result(Scored):
 
     @property
     def scores(self) -> Scores:
+        """With several treebanks, the unweighted averages."""
         self._workspace.require_systems()
+        if self._is_study:
+            return average_scores(self._visits, self.name, self._selection.query)
         compared = Request(self._workspace, self.name, self._selection.query).systems
         remarks = list(filter(None, [treebank_note(self._workspace), *compared.remarks([self.name])]))
         return Scores(self.name, compared.metrics(self.name), self.signature, compared.where, remarks)
 
     def kappa(self) -> dict[str, float | None]:
         """Cohen's kappa of `Labels`, `UPOS` and `XPOS`, over the selected words that both sides have."""
+        self._require_one_treebank("kappa")
         self._workspace.require_systems()
         found = kappas(self._evaluation.comparison, self._selection.filter)
         return {name: one.kappa for name, one in found.items()}
@@ -132,6 +167,12 @@ class Result(Scored):
 
     def table(self, *fields: str) -> pl.DataFrame:
         """A row for each selected word, with the main fields or with those named."""
+        if self._is_study:
+            frames = (
+                one.table(*fields).select(pl.lit(name).alias("treebank"), pl.all())
+                for name, one in self._each_treebank()
+            )
+            return pl.concat(frames, how="diagonal_relaxed")
         evaluation = self._evaluation
         rows = in_text_order(evaluation, self._selection.rows)
         if fields:
@@ -157,6 +198,7 @@ class Result(Scored):
 
     def sample(self, size: int, *, seed: int = SEED) -> "Result":
         """Only the words of a random sample of the selected mistakes."""
+        self._require_one_treebank("sample")
         self._workspace.require_systems()
         query = sample_query(self._evaluation, self._selection.query, size, seed)
         return self._with(self.name, query)
@@ -227,18 +269,21 @@ class Result(Scored):
 
     def notes(self) -> pl.DataFrame:
         """A project's notes and verdicts on the selected words, each with its state."""
-        return notes_within(self._evaluation, self._selection.query).values()
+        job = Job(None, {"notes": True}, self.name, self._selection.query, command="errors")
+        return run(self._workspace, job).sheet.values()
 
     def corrected(self) -> "Result":
         """The result against the gold with your corrections. Its scores are not official."""
+        self._require_one_treebank("corrected")
         corrected = with_stored_corrections(self._workspace).corrected
-        return Result(corrected, self.name, self._selection.query, advice=self._advice)
+        return Result(corrected, self.name, self._selection.query)
 
     def correct(self, path: str | os.PathLike[str], *, take: str | None = None) -> Written:
         """Write a copy of the gold with your corrections, or to a `.patch` file the diff.
 
         With `take`, the system's analysis is also taken of each mistake at a selected word that matches.
         """
+        self._require_one_treebank("correct")
         query = None if take is None else conjoin(self._selection.query, _text(take, "a query"))
         evaluation = with_stored_corrections(self._workspace).evaluation(self._evaluation.name)
         return write_corrected(evaluation, Path(path), query)[0]
@@ -267,11 +312,14 @@ class Result(Scored):
 
     def sentence(self, name: str | int) -> Sentence:
         """A sentence by its `sent_id`, or by its number from 1."""
+        self._require_one_treebank("sentence")
         by_number = isinstance(name, int) and 1 <= name <= self._workspace.gold.sentence_count
         return self._sentence(int(name) - 1 if by_number else self._workspace.find_sentence(str(name)))
 
     def sentences(self) -> Iterator[Sentence]:
         """The sentences with a selected word."""
+        if self._is_study:
+            return (sentence for _, one in self._each_treebank() for sentence in one.sentences())
         return (self._sentence(index) for index in np.flatnonzero(self._selection.per_sentence).tolist())
 
     def show(self) -> None:
@@ -285,14 +333,21 @@ class Result(Scored):
         return "\n".join([self._headline(), *(f"Warning: {group.summary()}" for group in self._problems)])
 
     def _headline(self) -> str:
+        if self._is_study and not self._has_scores:
+            return f"<{self.name} on {counted(len(self.treebanks), 'treebank')}, with no average>"
         return (
             repr(self.scores) if self.systems else f"<{self._workspace.gold.sentence_count:,} gold sentences>"
         )
 
+    @property
+    def _has_scores(self) -> bool:
+        visits = self._visits if self._is_study else []
+        return bool(self.systems) and all(visit.result.metrics for visit in visits if visit.result)
+
     def _repr_html_(self) -> str:
         warnings = "".join(f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._problems)
-        return (self.scores._repr_html_() if self.systems else html.escape(self._headline())) + warnings
+        return (self.scores._repr_html_() if self._has_scores else html.escape(self._headline())) + warnings
 
 
-def _restored(workspace: bytes, system: str, query: str, advice: Sequence[ProblemGroup]) -> Result:
-    return Result(unpacked(workspace), system, query, advice=advice)
+def _restored(workspace: bytes, system: str, query: str) -> Result:
+    return Result(unpacked(workspace), system, query)

@@ -21,6 +21,7 @@ from treeviewer.query.syntax import parse
 from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.opening import Opening, treebank_taken
+from treeviewer.workspace.study import Study
 from treeviewer.workspace.workspace import Workspace
 
 FORMATS = ("text", "json", "csv", "markdown", "latex")
@@ -186,17 +187,28 @@ def _treebank_groups(arguments: Sequence[str]) -> dict[str, list[str]]:
     return groups
 
 
-def load(options: argparse.Namespace, *, least: int = 1) -> tuple[Workspace, Evaluation]:
-    """The files, with at `least` so many systems, and the current one. It warns of their problems."""
+def load(
+    options: argparse.Namespace, *, least: int = 1, of_one: bool = False
+) -> tuple[Workspace, Evaluation]:
+    """The files, with at `least` so many systems, and the current one.
+
+    It warns of their problems, unless they are a study's, which turn up as its treebanks are read.
+    `of_one` is for a command that works on one treebank.
+    """
     parse(options.where)  # A slip in the query should not wait for large files.
     workspace = opening(options).load()
+    is_study = workspace.inputs.is_study
+    if is_study and least and not workspace.runs:  # Visiting the treebanks tells what is wrong with each.
+        warn(group for visit in Study.of(workspace).results(bool) for group in visit.problems)
+        raise TreeviewerError("No pair of files could be scored; the warnings say why.")
     workspace.require_systems(least)
     workspace = replace(
         workspace,
         versus=None if options.versus is None else workspace.system_named(options.versus),
         suspect_method=getattr(options, "method", workspace.suspect_method),
     )
-    if options.treebank is None and (taken := treebank_taken(workspace)):
+    if is_study and of_one and (taken := treebank_taken(workspace)):
         say(f"this is {taken}; --treebank names another.")
-    warn(workspace.problems)
+    if of_one or not is_study:
+        warn(workspace.problems)
     return workspace, workspace.evaluation(options.system)

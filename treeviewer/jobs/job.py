@@ -1,6 +1,6 @@
 """A job and its output. Commands, Python, the window and kept exports share both records."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct, field
@@ -48,6 +48,12 @@ class Table(Struct, frozen=True):
     """The default of --top in text. Other formats have all rows."""
     first_of_several: str | None = None
     """Its system, where the other systems have such a table too."""
+    about: Hashable = None
+    """The analysis and the systems that it is of. Treebanks' tables are joined where it is equal."""
+    is_of_study: bool = False
+    """Whether it is of all the treebanks as it is."""
+    is_stacked: bool = False
+    """Whether it has each treebank's rows, to which --top applies one by one."""
 
 
 class Output(Struct, frozen=True):
@@ -61,8 +67,15 @@ class Output(Struct, frozen=True):
     notice: str = ""
     """Which of several systems it is of, where the job named none."""
     problems: Sequence[ProblemGroup] = ()
+    """Over many treebanks, they are known only once the output has been written."""
     opening: Callable[[], Sequence[str]] = tuple
     """The sentences that stand above the tables, as text."""
+    system: str | None = None
+    """The system that all of it is of, if any."""
+    treebank: str | None = None
+    """The treebank that it is of, where that is one of several."""
+    is_of_study: bool = False
+    """Whether its tables, document and opening are of all the treebanks as they are."""
 
     @classmethod
     def of(cls, sheet: Sheet, printing: Printing) -> "Output":

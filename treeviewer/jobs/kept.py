@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,7 +12,7 @@ from treeviewer.base.files import protect_inputs
 from treeviewer.base.outputs import NotOwnOutputError, write_output
 from treeviewer.base.records import replace
 from treeviewer.jobs.figures import figure_file
-from treeviewer.jobs.gaps import gaps_of, refuse_new_gaps
+from treeviewer.jobs.gaps import ReadFile, files_of, gaps_of, refuse_new_gaps, unread_files
 from treeviewer.jobs.job import Job
 from treeviewer.jobs.running import run
 from treeviewer.jobs.writing import Rendered, as_file
@@ -26,6 +25,7 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.printing import CHART_FORMATS
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.opening import entry_named
+from treeviewer.workspace.study import Study
 from treeviewer.workspace.workspace import Workspace
 
 _NOT_OWN = (
@@ -52,16 +52,37 @@ def described(export: Export, path: Path) -> str:
         what = f"{kind}: {analysis.title if analysis else export.table.analysis}" + (
             f" by {by}" if by else ""
         )
-    return ", ".join(filter(None, [what, export.treebank, export.where and f"where {export.where}"]))
+    chosen = _chosen(export)
+    of = export.treebank if chosen is None else ", ".join(chosen) or "all treebanks"
+    return ", ".join(filter(None, [what, of, export.where and f"where {export.where}"]))
+
+
+def _chosen(export: Export) -> tuple[str, ...] | None:
+    """The treebanks of a table over several, where none stands for all."""
+    analysis = export.table and ANALYSES.get(export.table.analysis)
+    if export.treebanks is None and analysis and analysis.covers == "treebanks":
+        return ()
+    return export.treebanks
+
+
+def _with_choice(inputs: Inputs, export: Export) -> Inputs:
+    chosen = _chosen(export)
+    if chosen is None:
+        opened = [entry.name for entry in inputs.treebanks if entry.gold == inputs.gold.path]
+        chosen = (export.treebank,) if export.treebank else tuple(opened[:1])
+    return replace(inputs, chosen=tuple(entry_named(name, inputs.treebanks).name for name in chosen))
 
 
 def export_of(workspace: Workspace, system: str | None, where: str, **what: object) -> Export:
     """An export of what is open. The system is named, so that no other can silently replace it."""
     inputs = workspace.inputs
-    treebank = next((entry.name for entry in inputs.treebanks if entry.gold == inputs.gold.path), None)
+    treebank = next(
+        (entry.name for entry in (*inputs.studied, *inputs.treebanks) if entry.gold == inputs.gold.path), None
+    )
     export = Export(system=workspace.system_named(system), where=where, treebank=treebank, **what)  # type: ignore[arg-type]
     return replace(
         export,
+        treebanks=(inputs.chosen or export.treebanks) if _chosen(export) == () else export.treebanks,
         versus=workspace.versus,
         scoring=workspace.scoring,
         table_scoring=workspace.table_scoring,
@@ -74,7 +95,7 @@ def export_of(workspace: Workspace, system: str | None, where: str, **what: obje
 def export_file(workspace: Workspace, export: Export, path: Path) -> Rendered:
     """Of the workspace, only the files and the verdicts count. Every setting is the export's."""
     workspace.system_named(export.versus)
-    inputs = workspace.inputs
+    inputs = _with_choice(workspace.inputs, export)
     lineup = replace(inputs.lineup, baseline=export.baseline, hidden=export.hidden)
     workspace = replace(
         workspace,
@@ -117,6 +138,7 @@ class Exporter:
         )
         self._open_files = shown.protected if shown else []
         self._read: dict[str | None, Workspace] = {}
+        self._of_studies: dict[tuple[str, ...], list[ReadFile]] = {}
 
     def _inputs_of(self, treebank: str | None) -> Inputs:
         inputs = self._inputs
@@ -128,16 +150,17 @@ class Exporter:
             self._read[treebank] = loaded.with_notes(self._project, self._path)
         return self._read[treebank]
 
-    def _sources(self, export: Export) -> list[Workspace]:
-        """The treebanks that the export reads. A table of them all goes on without an unreadable gold."""
-        analysis = export.table and ANALYSES.get(export.table.analysis)
-        found = [self.workspace(export.treebank)]
-        if analysis and analysis.covers == "treebanks":
-            for entry in self._inputs.treebanks:
-                if entry.name != export.treebank:
-                    with suppress(TreeviewerError):
-                        found.append(self.workspace(entry.name))
-        return found
+    def _files(self, export: Export) -> list[ReadFile]:
+        """Those that the export reads."""
+        workspace, chosen = self.workspace(export.treebank), _chosen(export)
+        if chosen is None:
+            return files_of(workspace)
+        if chosen not in self._of_studies:
+            study = Study(_with_choice(workspace.inputs, export), Scoring())
+            self._of_studies[chosen] = [
+                file for visit in study.visits(files_of) for file in visit.result or unread_files(visit.entry)
+            ]
+        return self._of_studies[chosen]
 
     def keep(
         self, shown: Workspace, export: Export, path: Path, *, force: bool = False
@@ -148,10 +171,10 @@ class Exporter:
                 f"{self._path} has other files, names or ways of reading them. "
                 "Open the project alone, or keep this in a new project."
             )
-        sources = self._sources(export)
+        files = self._files(export)
         if not force and (old := self._project.exports.get(path)) and os.path.exists(path):
-            refuse_new_gaps(sources, old.gaps)
-        export = replace(export, gaps=gaps_of(sources))
+            refuse_new_gaps(files, old.gaps)
+        export = replace(export, gaps=gaps_of(files))
         return export, self._write(export, path, force=force)
 
     def write(self, paths: list[Path] | None = None, *, force: bool = False) -> Iterator[Outcome]:
@@ -160,10 +183,10 @@ class Exporter:
         for path in progress.track(list(exports) if paths is None else paths, "Writing the exports"):
             export = exports[path]
             try:
-                sources = self._sources(export)
-                if not self._is_named and (export.gaps or {}).keys() - gaps_of(sources).keys():
+                files = self._files(export)
+                if not self._is_named and (export.gaps or {}).keys() - gaps_of(files).keys():
                     raise TreeviewerError("It was kept with other files. Open those, or save a project.")
-                refuse_new_gaps(sources, export.gaps)
+                refuse_new_gaps(files, export.gaps)
                 yield Outcome(path, warning=self._write(export, path, force=force))
             except NotOwnOutputError:
                 yield Outcome(path, _NOT_OWN)

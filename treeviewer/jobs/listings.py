@@ -55,7 +55,8 @@ def findings(workspace: Workspace, job: Job) -> Output:
         differing = shortened(table_of(workspace, job, "findings", baseline=against), KINDS_AS_TEXT)
         tables.append(replace(differing, not_in=["csv"]))
     for name in ("contexts", "context-differences", "conventions", "constructions"):
-        if ANALYSES[name].applies(workspace):
+        # These are slow, and each treebank has its own: --table gives them.
+        if ANALYSES[name].applies(workspace) and not workspace.inputs.is_study:
             tables.append(replace(table_of(workspace, job, name), not_in=["csv"]))
     return Output(
         job,

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from treeviewer.analysis.mistakes.tags import has_tags
 from treeviewer.base import progress
+from treeviewer.base.errors import counted
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
@@ -18,6 +19,8 @@ from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.diagram.sentence.mistake import mistake_at
 from treeviewer.diagram.sentence.view import SentenceView
+from treeviewer.jobs.job import Job
+from treeviewer.jobs.running import run
 from treeviewer.project.notes import GOLD_IS_WRONG
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
@@ -28,6 +31,7 @@ from treeviewer.tables.loss import loss_of, rivals
 from treeviewer.tables.opening import opening
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.opening import treebank_name
 from treeviewer.workspace.verdicts import current_verdicts
 from treeviewer.workspace.workspace import Workspace
 
@@ -48,7 +52,6 @@ _SECTIONS: dict[str, list[dict[str, str]]] = {
     "ranking": [{}],
     "pairs": [{}],
     "matrix": [{}],
-    "treebanks": [{}],
     "metrics": [{}],
     "kappa": [{}],
     "causes": [{}],
@@ -58,6 +61,16 @@ _SECTIONS: dict[str, list[dict[str, str]]] = {
     "factors": [{"by": "distance"}, {"by": "sentence.length_bin"}, {"by": "depth_bin"}],
     "roles": [{}],
 }
+
+_OF_STUDIES: list[tuple[str, dict[str, str]]] = [
+    ("treebanks", {}),
+    ("wins", {}),
+    ("recurring", {}),
+    ("peculiar", {}),
+    ("causes-by-treebank", {}),
+    ("relations-by-treebank", {}),
+    ("factors-by-treebank", {"by": "distance"}),
+]
 
 
 class Section(Struct, frozen=True):
@@ -126,6 +139,46 @@ def _flagged_example(evaluation: Evaluation, draw: DrawSvg, sentence: int, word:
     return DrawnExample(picture, f"Sentence {gold.name_of(sentence)}: {gold.texts[sentence]}")
 
 
+def _page(**values: object) -> str:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v
+    )
+    return environment.from_string((RESOURCES / "report.html").read_text("utf-8")).render(values)
+
+
+def _study_html(workspace: Workspace, system: str | None, where: str, *, with_notes: bool) -> str:
+    """The tables over the treebanks. Drawn examples are in the report of each one."""
+    jobs = [
+        Job(name, options, system, where)
+        for name, options in _OF_STUDIES
+        if ANALYSES[name].applies(workspace)
+    ]
+    if with_notes and workspace.project.notes:
+        jobs.append(Job(None, {"notes": True}, system, where, command="errors"))
+    outputs = [run(workspace, job) for job in jobs]
+    sheets = [output.sheet for output in progress.track(outputs, "Writing the report")]
+    rows = max(_ROWS, sheets[0].height)  # No table is cut that has a row for each treebank.
+    sections = [
+        _section(_without_authors(sheet), sheet.height if job.command else rows)
+        for job, sheet in zip(jobs, sheets, strict=True)
+    ]
+    unused = ("size", "opening", "bars", "examples", "notes", "flagged", "undrawn")
+    return _page(
+        system=", ".join(workspace.systems),
+        gold=counted(len(workspace.inputs.studied), "treebank"),
+        where=where,
+        signature=sheets[0].signature,
+        headline={},
+        problems=[group.summary() for group in outputs[0].problems],
+        sections=sections,
+        **dict.fromkeys(unused, "") | {"examples": {}},
+    )
+
+
+def _without_authors(sheet: Sheet) -> Sheet:
+    return replace(sheet, columns=tuple(one for one in sheet.columns if one.key != "author"))
+
+
 def report_html(
     workspace: Workspace,
     draw: DrawSvg,
@@ -134,6 +187,8 @@ def report_html(
     *,
     with_notes: bool = False,
 ) -> str:
+    if workspace.inputs.is_study:
+        return _study_html(workspace, system, where, with_notes=with_notes)
     evaluation = workspace.evaluation(system)
     wanted = [
         (name, options)
@@ -162,8 +217,7 @@ def report_html(
         if not sections:
             examples = dict(_examples(request, draw, with_notes=with_notes))
         sections.append(_section(replace(sheet, chart=None), _KINDS))
-    notes = notes_within(evaluation, where)
-    notes = replace(notes, columns=tuple(one for one in notes.columns if one.key != "author"))
+    notes = _without_authors(notes_within(evaluation, where))
     notes = notes if with_notes else notes.head(0)
     listed = set(map(notes.row_id, range(notes.height)))
     places = (
@@ -173,13 +227,10 @@ def report_html(
     )
     flagged = _flagged(evaluation, where) if with_notes else {}
     noted = sorted({place.sentence for place in places if place} - set(flagged))[:_NOTED_SENTENCES]
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v
-    )
     rows = evaluation.select(where).rows if where else slice(None)
-    return environment.from_string((RESOURCES / "report.html").read_text("utf-8")).render(
+    return _page(
         system=None if evaluation.is_alone else evaluation.name,
-        gold=evaluation.sides.gold or PurePath(workspace.gold.file).name,
+        gold=evaluation.sides.gold or treebank_name(workspace) or PurePath(workspace.gold.file).name,
         where=where,
         signature=workspace.signature(),
         headline={}

@@ -5,6 +5,7 @@ from treeviewer.analysis.features import feature_scores
 from treeviewer.analysis.metric_breakdown import scored_breakdown
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.jobs.job import Document, Job, Output, Table
 from treeviewer.jobs.tables import each_system, request_of, table_of
 from treeviewer.scoring.counts import Counts
@@ -13,7 +14,7 @@ from treeviewer.scoring.measures.mwe_recognition import mwe_scores
 from treeviewer.scoring.measures.trees import tree_scores
 from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.runs import mean_metrics
-from treeviewer.tables.analysis import BASELINE, signed, treebank_note
+from treeviewer.tables.analysis import BASELINE, signed
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.metrics import metric_sheet
 from treeviewer.tables.needs import LABELLED_ALIKE
@@ -42,7 +43,10 @@ def score(workspace: Workspace, job: Job) -> Output:
             tables += _tables(workspace, job, name, baseline)
     elif workspace.evaluation(job.system).sides.are_neutral and not job.by:
         only_text = ["csv", "markdown", "latex"]
-        tables += [Table(one.sheet, not_in=only_text) for one in each_system(workspace, job, "kappa")]
+        tables += [
+            replace(one, reads=(), not_in=only_text, first_of_several=None)
+            for one in each_system(workspace, job, "kappa")
+        ]
 
     def document() -> Document:
         found = {"signature": workspace.signature(), "systems": _systems(workspace, job)}
@@ -70,7 +74,7 @@ def _metric_sheet(workspace: Workspace, job: Job) -> Sheet:
     results = {name: compared.metrics(name) for name in workspace.names}
     remarks = compared.remarks(results)
     sheet = for_paper("metrics", metric_sheet(results, remarks, current.sides if len(results) == 1 else None))
-    return signed(sheet, workspace.signature(), job.where, treebank_note(workspace))
+    return signed(sheet, workspace.signature(), job.where)
 
 
 def _systems(workspace: Workspace, job: Job) -> list[Document]:

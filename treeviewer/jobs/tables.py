@@ -33,17 +33,28 @@ def table_of(workspace: Workspace, job: Job, name: str, **options: str) -> Table
     """The analysis of this name. `options` go before the job's own."""
     analysis = analysis_named(name)
     chosen = _options_for(analysis, job) | options
+    is_across = workspace.inputs.is_study and analysis.across is not None
 
     @cache
     def whole() -> Sheet:
-        sheet = analysis.sheet(analysis.checked(request_of(workspace, job), chosen)).complete()
+        request = analysis.checked(request_of(workspace, job), chosen)
+        sheet = (analysis.sheet_across(request) if is_across else analysis.sheet(request)).complete()
         if job.sort is None:
             return sheet
         (column,) = shown_columns(sheet, Printing(show=(job.sort,)))
         return sheet.sorted(column.key, descending=job.descending)
 
-    is_side_by_side = bool(analysis.counter and chosen.get(BASELINE.key, BASELINE.default(workspace)))
-    return Table(lambda _: whole(), _reads(workspace, job, analysis, is_side_by_side=is_side_by_side))
+    baseline = chosen.get(BASELINE.key, BASELINE.default(workspace)) if analysis.counter else ""
+    reads = _reads(workspace, job, analysis, is_side_by_side=bool(baseline))
+    current = workspace.evaluation(job.system).name
+    if name == "pairs":  # It has every pair, whichever its note describes.
+        systems: tuple[str, ...] = ()
+    elif "versus" in reads and len(workspace.runs) > 1:
+        systems = workspace.pair(current)
+    else:
+        systems = (current,) if "system" in reads else ()
+    is_of_study = is_across or analysis.covers == "treebanks"
+    return Table(lambda _: whole(), reads, about=(name, systems, baseline), is_of_study=is_of_study)
 
 
 def each_system(workspace: Workspace, job: Job, name: str, **options: str) -> list[Table]:

@@ -84,7 +84,7 @@ def _sheets(output: Output, kind: str) -> list[tuple[Sheet, Printing]]:
     printing, sheets = output.job.printing, []
     for table in output.tables_in(kind):
         top = table.rows_as_text if printing.top is None and kind == "text" else printing.top
-        sheets.append((table.sheet(top), printing))
+        sheets.append((table.sheet(top), replace(printing, top=None) if table.is_stacked else printing))
         if printing.show != (ALL,):
             printing = replace(printing, show=())
     return sheets
@@ -100,4 +100,6 @@ def _document(output: Output) -> Document:
         sheets = [shown_table(sheet, Printing(printing.show, printing.top)) for sheet, printing in chosen]
         tables = [{"title": sheet.title, "note": sheet.note, "rows": sheet.records()} for sheet in sheets]
         document = {"signature": sheets[0].signature, "tables": tables}
+    if output.treebank:
+        document["treebank"] = output.treebank
     return document | {"problems": [asdict(one) for group in output.problems for one in group.listed()]}

@@ -51,6 +51,8 @@ class Export(Struct, frozen=True, forbid_unknown_fields=True):
     versus: str | None = None
     where: str = ""
     treebank: str | None = None
+    treebanks: tuple[str, ...] | None = None
+    """For a table over several treebanks, their names; empty for all. `treebank` is then one of them."""
     scoring: Scoring = field(default_factory=Scoring)
     table_scoring: Scoring | None = None
     """Where its treebank has a scoring of its own, that of the other treebanks."""

@@ -18,7 +18,7 @@ from treeviewer.tables.needs import LABELLED_ALIKE, SYSTEM, Need
 from treeviewer.tables.paper import for_paper
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
-from treeviewer.workspace.opening import treebank_taken
+from treeviewer.workspace.opening import treebank_name, treebank_taken
 from treeviewer.workspace.system_comparison import SystemComparison
 from treeviewer.workspace.workspace import Workspace
 
@@ -186,11 +186,19 @@ class Analysis(Struct, frozen=True):
 
     def sheet(self, request: Request) -> Sheet:
         request = self.checked(request, request.options)
-        treebank = "" if self.covers == "treebanks" else treebank_note(request.workspace)
+        sheet = self._sheet(request)
+        return sheet if self.covers == "treebanks" else of_treebank(sheet, request.workspace)
+
+    def sheet_across(self, request: Request) -> Sheet:
+        """Its own table over the treebanks of the request's study."""
+        assert self.across
+        return signed(self.across(self.checked(request, request.options)), "", request.where)
+
+    def _sheet(self, request: Request) -> Sheet:
         if self.counter and (baseline := request.options["baseline"]):
             compared = replace(request.systems, metric="LAS")
             sheet = SideBySide(compared, baseline, self.counter(request)).sheet()
-            return signed(sheet, "", request.where, treebank)
+            return signed(sheet, "", request.where)
         of_all = self.covers != "system" or self.command == "compare"
         seed = seed_parts(request.seed) if self.seeded else []
         signature = request.workspace.signature(*seed, of=None if of_all else request.evaluation.run)
@@ -199,7 +207,7 @@ class Analysis(Struct, frozen=True):
             evaluation = request.evaluation
             system = "" if evaluation.is_alone or self.name == "role-pairs" else evaluation.name
             sheet = sheet.worded(evaluation.sides.say).changed(lambda one: replace(one, system=system))
-        return signed(sheet, signature, request.where, treebank)
+        return signed(sheet, signature, request.where)
 
 
 def seed_parts(seed: int) -> list[str]:
@@ -212,8 +220,12 @@ def treebank_note(workspace: Workspace) -> str:
     return f"This is {taken}." if (taken := treebank_taken(workspace)) else ""
 
 
-def signed(sheet: Sheet, signature: str, where: str = "", treebank: str = "") -> Sheet:
+def of_treebank(sheet: Sheet, workspace: Workspace) -> Sheet:
+    """A sheet that names its treebank, where that is one of several."""
+    note, name = treebank_note(workspace), treebank_name(workspace) or ""
+    return sheet.changed(lambda one: replace(one, treebank_note=note, treebank=name))
+
+
+def signed(sheet: Sheet, signature: str, where: str = "") -> Sheet:
     """A sheet that says how it was scored, and of which words it is."""
-    return sheet.changed(
-        lambda one: replace(one, signature=one.signature or signature, where=where, treebank_note=treebank)
-    )
+    return sheet.changed(lambda one: replace(one, signature=one.signature or signature, where=where))

@@ -58,7 +58,6 @@ class ProblemKind(Enum):
     SAME_ARCS = "Every arc is the gold's"
     NO_LABELS = "No labels"
     NOT_SCORED = "Not scored"
-    ONE_OF_SEVERAL = "One of several treebanks"
     NO_PUNCTUATION = "No punctuation found"
     LABEL_CASE = "Labels differ in case"
     SUD_LABELS = "SUD labels cut at the colon"

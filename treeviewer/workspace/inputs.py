@@ -39,6 +39,8 @@ class Inputs(FileSettings, frozen=True):
     """The project's folder, from which its files are named."""
     chosen: tuple[str, ...] = ()
     """The names of the treebanks that were asked for, where not all. A project still keeps them all."""
+    unpaired: tuple[Path, ...] = ()
+    """The files in the systems' folders that have no gold file."""
 
     @classmethod
     def of_setup(cls, setup: Setup, project: str) -> "Inputs":

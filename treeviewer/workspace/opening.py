@@ -18,7 +18,7 @@ from treeviewer.project.store import Store
 from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.naming import numbered
-from treeviewer.workspace.pairing import folder_names, pair_folders
+from treeviewer.workspace.pairing import folder_names, pair_folders, unpaired_files
 from treeviewer.workspace.treebank_groups import resolved_groups
 from treeviewer.workspace.workspace import Workspace
 
@@ -71,6 +71,7 @@ class Opening(Struct, frozen=True):
         elif isinstance(self.gold, str) and os.path.isdir(self.gold) and self.runs:
             entries = pair_folders(self.gold, self._folders)
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
+            inputs = replace(inputs, unpaired=unpaired_files(self._folders, entries))
         else:
             inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs))).with_default_names()
         if self.names and self.sides[1:]:
@@ -126,7 +127,8 @@ class Opening(Struct, frozen=True):
         return inputs.renamed({run: of_runs[run] for run in runs}, lineup)
 
     def load(self) -> Workspace:
-        return load_workspace(*self.resolve())
+        inputs, scoring, store = self.resolve()
+        return (load_fullest if inputs.is_study else load_workspace)(inputs, scoring, store)
 
 
 def with_stored_corrections(workspace: Workspace) -> Workspace:
@@ -144,11 +146,17 @@ def with_stored_corrections(workspace: Workspace) -> Workspace:
     )
 
 
-def treebank_taken(workspace: Workspace) -> str | None:
-    """Which one is open, in words, where a table has several."""
+def treebank_name(workspace: Workspace) -> str | None:
+    """Which one is open, where a table has several."""
     entries, gold = workspace.inputs.treebanks, workspace.inputs.gold
-    name = next((entry.name for entry in entries if entry.gold == gold.path), workspace.gold.file)
-    return f"{name}, one of {len(entries)} treebanks" if len(entries) > 1 else None
+    # Two rows may share their gold, and then the choice tells them apart.
+    names = (entry.name for entry in (*workspace.inputs.studied, *entries) if entry.gold == gold.path)
+    return next(names, workspace.gold.file) if len(entries) > 1 else None
+
+
+def treebank_taken(workspace: Workspace) -> str | None:
+    name = treebank_name(workspace)
+    return name and f"{name}, one of {len(workspace.inputs.treebanks)} treebanks"
 
 
 def entry_named(name: str, entries: Sequence[TreebankEntry]) -> TreebankEntry:
@@ -169,6 +177,25 @@ def narrowed(inputs: Inputs, treebanks: str | Sequence[str]) -> Inputs:
     names = [member for name in names for member in inputs.treebank_groups.get(name, [name])]
     entries = [entry_named(name, inputs.treebanks) for name in names or [""]]
     return replace(inputs.at(entries[0]), chosen=tuple(dict.fromkeys(names)))
+
+
+def load_fullest(inputs: Inputs, scoring: Scoring, store: Store) -> Workspace:
+    """The first treebank with the most usable systems, so that a study's options can name any of them."""
+    best: Workspace | None = None
+    failures = []
+    for entry in sorted(inputs.studied, key=lambda one: (-len(one.systems), one.gold != inputs.gold.path)):
+        if best and len(best.runs) >= len(entry.systems):
+            break
+        try:
+            found = load_workspace(inputs.at(entry), scoring, store, or_another=False)
+        except InputError as error:
+            failures.append(error)
+            continue
+        if best is None or len(found.runs) > len(best.runs):
+            best = found
+    if best is None:
+        raise failures[0]
+    return best
 
 
 def load_workspace(inputs: Inputs, scoring: Scoring, store: Store, *, or_another: bool = True) -> Workspace:

@@ -83,3 +83,10 @@ def pair_folders(gold: str, systems: Sequence[str]) -> tuple[TreebankEntry, ...]
         cause = "No file here has a namesake in a system's folder."
         raise InputError(gold, None, cause, "Name each system's files as the gold files are named.")
     return entries
+
+
+def unpaired_files(systems: Sequence[str], entries: Sequence[TreebankEntry]) -> tuple[Path, ...]:
+    """The files in the systems' folders that belong to no gold file."""
+    paired = {path for entry in entries for path in entry.systems.values()}
+    namesakes = (paths for folder in systems for paths in _files(folder).values())
+    return tuple(paths[0] for paths in namesakes if paired.isdisjoint(paths))

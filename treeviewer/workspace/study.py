@@ -1,8 +1,10 @@
 """Visiting every treebank of a table of treebanks. A bad or missing file spoils only its own cells."""
 
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from msgspec import Struct, field
@@ -15,10 +17,21 @@ from treeviewer.project.notes import Anchors
 from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
+from treeviewer.workspace.opening import entry_named
 from treeviewer.workspace.workspace import Workspace
 
 T = TypeVar("T")
 STEP = "Reading treebanks"
+_noted: ContextVar[list[ProblemGroup] | None] = ContextVar("noted", default=None)
+
+
+def noting_problems(problems: list[ProblemGroup], compute: Callable[[], T]) -> T:
+    """Compute something, and add to `problems` the new ones of all `Study.results` that it asks for."""
+    token = _noted.set(problems)
+    try:
+        return compute()
+    finally:
+        _noted.reset(token)
 
 
 class Visit(Struct, Generic[T]):
@@ -43,12 +56,20 @@ class Study(Struct, frozen=True):
     project: Project = field(default_factory=Project)
     versus: str | None = None
     suspect_method: str = "whole-rule"
+    project_path: Path | None = None
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Study":
         """The study that the open treebank is a part of."""
         scoring = workspace.table_scoring or workspace.scoring
-        return cls(workspace.inputs, scoring, workspace.project, workspace.versus, workspace.suspect_method)
+        return cls(
+            workspace.inputs,
+            scoring,
+            workspace.project,
+            workspace.versus,
+            workspace.suspect_method,
+            workspace.project_path,
+        )
 
     @property
     def runs(self) -> list[str]:
@@ -74,17 +95,29 @@ class Study(Struct, frozen=True):
         place = {entry.name: at for at, entry in enumerate(self.inputs.studied)}
         visits = sorted(self.visits(function), key=lambda visit: place[visit.entry.name])
         refusals = [visit.refusal for visit in visits if visit.refusal]
-        if refusals and all(visit.result is None for visit in visits):
-            raise refusals[0]
+        has_results = any(visit.result is not None for visit in visits)
         for visit in visits:
-            if visit.refusal:
-                log = ProblemLog(str(visit.entry.gold))
-                log.advise(ProblemKind.NOT_SCORED, None, f"{visit.entry.name} is left out. {visit.refusal}")
-                visit.problems += log.groups
+            if visit.refusal and has_results:
+                message = f"{visit.entry.name} is left out. {visit.refusal}"
+                visit.problems += _not_scored(str(visit.entry.gold), None, message)
+        if (noted := _noted.get()) is not None:
+            noted += (group for visit in visits for group in visit.problems if group not in noted)
+        if refusals and not has_results:
+            raise refusals[0]
         return visits
+
+    def workspace(self, name: str) -> Workspace:
+        """One of the treebanks, to keep."""
+        visit: Visit[None] = Visit(entry_named(name, self.inputs.treebanks))
+        if (workspace := self._opened(visit)) is None:
+            raise TreeviewerError(" ".join(dict.fromkeys(visit.failures.values())))
+        return workspace
 
     def _visit(self, entry: TreebankEntry, function: Callable[[Workspace], T]) -> Visit[T]:
         visit: Visit[T] = Visit(entry)
+        if entry == self.inputs.studied[-1] and not self.inputs.chosen:
+            for path in self.inputs.unpaired:
+                visit.problems += _not_scored(str(path), None, "No gold file has its name. It is left out.")
         if (workspace := self._opened(visit)) is None:
             return visit
         try:
@@ -101,9 +134,7 @@ class Study(Struct, frozen=True):
 
         def fail(runs: list[str], error: InputError) -> None:
             visit.failures |= {system_of[run]: str(error) for run in runs}
-            log = ProblemLog(error.file)
-            log.advise(ProblemKind.NOT_SCORED, error.line, f"{error.cause} {error.remedy}")
-            visit.problems += log.groups
+            visit.problems += _not_scored(error.file, error.line, f"{error.cause} {error.remedy}")
 
         for name in self.runs:
             if name not in entry.systems:
@@ -128,6 +159,14 @@ class Study(Struct, frozen=True):
             entry.scoring or self.scoring,
             read_training(inputs),
             self.project,
+            self.project_path,
+            table_scoring=entry.scoring and self.scoring,
             versus=self.versus,
             suspect_method=self.suspect_method,
         )
+
+
+def _not_scored(file: str, line: int | None, message: str) -> tuple[ProblemGroup, ...]:
+    log = ProblemLog(file)
+    log.advise(ProblemKind.NOT_SCORED, line, message)
+    return tuple(log.groups)

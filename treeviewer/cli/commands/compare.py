@@ -34,6 +34,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if tables.print_collection(tables.job_of("compare", options), options) is not None:
-        return 0
     return tables.print_job("compare", options)

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     takes = options.take is not None
     options.where = conjoin(options.take, options.where) if takes else ""
-    workspace, system = shared.load(options, least=int(takes))
+    workspace, system = shared.load(options, least=int(takes), of_one=True)
     read = {"system", *read_by_fields(options.where, workspace.scoring.exclude)}
     warn_of_unread(options, read, PURPOSES if takes else PURPOSES | {"where": "narrowing --take"})
     if (stored := with_stored_corrections(workspace)) is not workspace:

@@ -145,7 +145,7 @@ def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool, 
 def run(options: argparse.Namespace) -> int:
     # The word is selected in the view, which a kept figure finds again by its place.
     figure = FigureOptions.of(vars(options) | {"word": None})
-    workspace, current = shared.load(options, least=0)
+    workspace, current = shared.load(options, least=0, of_one=True)
     path = options.output
     selection = current.select(options.where)
     inputs = workspace.protected

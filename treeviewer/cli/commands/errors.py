@@ -3,14 +3,20 @@
 import argparse
 
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.records import replace
+from treeviewer.base.text import visible
 from treeviewer.cli import options as shared
 from treeviewer.cli import tables
-from treeviewer.cli.output import say
+from treeviewer.cli.output import say, warn, write
 from treeviewer.cli.unused import warn_of_unread
 from treeviewer.jobs import running
+from treeviewer.jobs.job import Job
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.scoring.tag_differences import CELLS
+from treeviewer.tables.analysis import treebank_note
 from treeviewer.tables.listings import error_rows
+from treeviewer.workspace.study import Study
+from treeviewer.workspace.workspace import Workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,14 +56,32 @@ def run(options: argparse.Namespace) -> int:
         raise TreeviewerError("--trees draws mistakes as text. Leave out --notes and --format, or --trees.")
     options.of = cells
     workspace, system = shared.load(options, least=0 if options.notes else 1)
-    output = running.run(workspace, tables.job_of("errors", options))
+    job = tables.job_of("errors", options)
+    output = running.run(workspace, job)
     if not options.trees:
         tables.print_output(output, options, workspace.protected)
         return 0
-    from treeviewer.cli.trees import print_mistakes  # rich is slow to import.
-
     warn_of_unread(options, [*output.reads, "train"])
     if output.notice:
         say(output.notice)
-    print_mistakes(system, error_rows(system, output.job.where, cells), options.top, output.job.where)
+    if not workspace.inputs.is_study:
+        _print_trees(workspace, job)
+        return 0
+    study = Study.of(workspace)
+    for entry in workspace.inputs.studied:
+        try:
+            one = study.workspace(entry.name)
+            warn(one.problems)
+            _print_trees(one, replace(job, system=system.name))
+        except TreeviewerError as error:
+            say(f"warning: {entry.name} is left out. {error}")
     return 0
+
+
+def _print_trees(workspace: Workspace, job: Job) -> None:
+    from treeviewer.cli.trees import print_mistakes  # rich is slow to import.
+
+    system, where = workspace.evaluation(job.system), running.run(workspace, job).job.where
+    if note := treebank_note(workspace):
+        write(visible(note) + "\n")
+    print_mistakes(system, error_rows(system, where, ()), job.printing.top, where)

@@ -8,7 +8,7 @@ from typing import Any
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.records import replace
 from treeviewer.cli import options as shared
-from treeviewer.cli.output import say
+from treeviewer.cli.output import say, warn
 from treeviewer.cli.tables import printing_of
 from treeviewer.cli.unused import warn_of_unread
 from treeviewer.jobs import running
@@ -20,6 +20,8 @@ from treeviewer.project.exports import Export, KeptTable
 from treeviewer.project.file import SUFFIX, Setup, is_project
 from treeviewer.project.store import Store
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.treebank.problems import ProblemGroup
+from treeviewer.workspace.study import noting_problems
 from treeviewer.workspace.workspace import Workspace
 
 
@@ -65,7 +67,12 @@ def run(options: argparse.Namespace) -> int:
     if "width" not in read:
         printing = replace(printing, width=None, signed=False)
     table = KeptTable(options.table, chosen, printing, options.seed if "seed" in read else None)
-    keep(workspace, export_of(workspace, current.name, options.where, table=table), options, options.project)
+    export = export_of(workspace, current.name, options.where, table=table)
+    if workspace.inputs.is_study:
+        export = replace(export, treebanks=workspace.inputs.chosen)
+    problems: list[ProblemGroup] = []
+    noting_problems(problems, lambda: keep(workspace, export, options, options.project))
+    warn(problems)
     return 0
 
 

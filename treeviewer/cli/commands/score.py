@@ -1,6 +1,7 @@
 """treeviewer score"""
 
 import argparse
+from functools import partial
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.cli import options as shared
@@ -13,6 +14,8 @@ from treeviewer.scoring.counts import MEASURES
 from treeviewer.scoring.metrics import metric_names
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.workspace.opening import with_stored_corrections
+from treeviewer.workspace.study import Study
+from treeviewer.workspace.workspace import Workspace
 
 BELOW_THRESHOLD = 1
 
@@ -60,9 +63,7 @@ def run(options: argparse.Namespace) -> int:
     if options.table and (options.by or options.all):
         raise TreeviewerError("--table prints one table. Leave out --by and --all, or --table.")
     job = tables.job_of("score", options)
-    scores = tables.print_collection(job, options)
-    if scores is None:
-        scores = _print_treebank(job, options)
+    scores = _print_scores(job, options)
     if options.fail_under is not None and any(
         score is None or score < options.fail_under for score in scores
     ):
@@ -72,11 +73,11 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _print_treebank(job: Job, options: argparse.Namespace) -> list[float | None]:
-    """Gives the LAS of each system, if --fail-under needs it."""
+def _print_scores(job: Job, options: argparse.Namespace) -> list[float | None]:
+    """Gives the LAS of each system on each treebank, if --fail-under needs it."""
     workspace, _ = shared.load(options)
     read = []
-    if options.corrected:
+    if options.corrected and not workspace.inputs.is_study:
         workspace = with_stored_corrections(workspace)
         if workspace.corrections.edits:
             read.append("corrected")
@@ -84,5 +85,14 @@ def _print_treebank(job: Job, options: argparse.Namespace) -> list[float | None]
     tables.print_output(running.run(workspace, job), options, workspace.protected, read)
     if options.fail_under is None:
         return []
+    if not workspace.inputs.is_study:
+        return _las(workspace, job)
+    visits = Study.of(workspace).results(partial(_las, job=job))
+    return [
+        score for visit in visits for score in (*(visit.result or [None]), *(None for _ in visit.failures))
+    ]
+
+
+def _las(workspace: Workspace, job: Job) -> list[float | None]:
     compared = request_of(workspace, job).systems
     return [compared.metrics(name, ["LAS"])["LAS"].score for name in workspace.systems]

@@ -126,6 +126,8 @@ class Sheet(Struct, frozen=True, dict=True):
     """What takes the place of its own note under the chart, where that note is about the cells."""
     treebank_note: str = ""
     """Which treebank it is of, where there are several."""
+    treebank: str = ""
+    """The name of that treebank, for a format that has no notes."""
     cut_from: int | None = None
     """How many rows there are in all, where only the first are shown."""
     brief: str = ""

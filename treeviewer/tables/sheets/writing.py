@@ -20,7 +20,7 @@ def as_csv(sheet: Sheet, delimiter: str = ",", printing: Printing | None = None)
     sheet = shown_table(sheet, replace(printing, transpose=False))
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-    given = {"Signature": sheet.signature, "Selection": sheet.where}
+    given = {"Treebank": sheet.treebank, "Signature": sheet.signature, "Selection": sheet.where}
     signed = {title: spreadsheet(text) for title, text in given.items() if text}
     marks = [(column.title, column.marks) for column in sheet.columns if column.marks]
     titles = [column.title for column in sheet.value_columns] + [f"{title} (mark)" for title, _ in marks]

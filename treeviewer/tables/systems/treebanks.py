@@ -66,6 +66,17 @@ class Collection(Struct, frozen=True, dict=True):
         }
 
     @lazy
+    def shared(self) -> "Collection | None":
+        """Where a system has no average, the treebanks for which every system has a score."""
+        rows = [
+            row
+            for row in self.rows
+            if all(name in row.official and row.official[name].score is not None for name in self.systems)
+        ]
+        is_needed = self.measures_anything and len(self.ranked) < len(self.systems)
+        return replace(self, rows=rows, treebank_groups={}) if rows and is_needed else None
+
+    @lazy
     def runs(self) -> dict[str, list[str]]:
         return self.lineup.systems(
             list(dict.fromkeys(name for row in self.rows for name in row.entry.systems))
@@ -177,6 +188,7 @@ class Collection(Struct, frozen=True, dict=True):
                 for row in self.rows
             ],
             "averages": self._averages_json(),
+            "shared": self.shared and self.shared._averages_json(),
             "groups": [
                 {
                     "name": name,
@@ -209,8 +221,12 @@ class Collection(Struct, frozen=True, dict=True):
         ]
 
 
-def score_collection(study: Study, metric: str = "LAS", where: str = "", seed: int = SEED) -> Collection:
-    visits = study.results(partial(score_treebank, metric=metric, where=where, seed=seed))
+def score_collection(
+    study: Study, metric: str = "LAS", where: str = "", seed: int = SEED, *, every_metric: bool = False
+) -> Collection:
+    visits = study.results(
+        partial(score_treebank, metric=metric, where=where, seed=seed, every_metric=every_metric)
+    )
     return collection_of(visits, study, metric, seed)
 
 
@@ -231,19 +247,24 @@ def _row(visit: Visit[TreebankScores]) -> TreebankScores:
     return replace(row, failures=visit.failures, problems=visit.problems)
 
 
-def score_treebank(workspace: Workspace, metric: str, where: str, seed: int) -> TreebankScores:
+def score_treebank(
+    workspace: Workspace, metric: str, where: str, seed: int, *, every_metric: bool = False
+) -> TreebankScores:
+    """Only JSON has `every_metric`."""
     row = TreebankScores(workspace.inputs.studied[0])
     compared = SystemComparison(workspace, workspace.evaluation(), where, metric, seed)
     row.signature, row.unmeasured = compared.signature, compared.unmeasured
-    row.metrics = {name: compared.metrics(name) for name in workspace.systems}
+    row.metrics = {
+        name: compared.metrics(name, None if every_metric else [metric]) for name in workspace.systems
+    }
     official = replace(compared, official=True)
     row.official = {name: official.metrics(name, [metric])[metric] for name in workspace.systems}
     for system in compared.systems:
         if not compared.is_biased and (sample := official.sample(system)).score is not None:
-            row.samples[system.name] = replace(sample, right=None)
+            row.samples[system.name] = replace(sample, right=None, wrong=None)
     row.shown = {name: compared.metrics(name, [metric])[metric] for name in workspace.systems}
     best = max(sorted(row.shown), key=lambda name: row.shown[name].score or 0)
-    for pair in all_pairs(compared) if len(row.metrics) > 1 else ():
+    for pair in all_pairs(compared, only_permutation=True) if len(row.metrics) > 1 else ():
         if best in (pair.a, pair.b) and pair.is_significant():
             row.beaten |= {pair.a, pair.b} - {best}
     return row
@@ -293,7 +314,11 @@ def collection_sheet(collection: Collection) -> Sheet:
         return [name for name in part.ranked if part.unmeasured(name)]
 
     averaged = [(f"{name} ({len(part.rows)})", part) for name, part in collection.parts.items()]
-    for title, part in [*averaged, ("Average", collection)]:
+    averaged.append(("Average", collection))
+    if shared := collection.shared:
+        averaged.append((f"Shared ({len(shared.rows)})", shared))
+        notes.append("Shared: the average of the treebanks for which every system has a score.")
+    for title, part in averaged:
         marked = ((DAGGER, part.beaten), ("*", partial_in(part)), (_OFFICIAL, official_in(part)))
         marks = {name: "".join(mark for mark, names in marked if name in names) for name in systems}
         averages = {name: part.average(name) for name in systems}
@@ -302,7 +327,7 @@ def collection_sheet(collection: Collection) -> Sheet:
             sheet_row(title, averages, deviations, {name: mark for name, mark in marks.items() if mark})
         )
     intervals = collection.intervals
-    if any(official_in(part) for part in (collection, *collection.parts.values())):
+    if any(official_in(part) for _, part in averaged):
         notes.append(
             f"{_OFFICIAL} As in the shared tasks, the average has the official scorer's figure for each n/a."
         )
@@ -320,9 +345,7 @@ def collection_sheet(collection: Collection) -> Sheet:
         f"{name}: the average of {', '.join(members)}."
         for name, members in collection.treebank_groups.items()
     )
-    if any(part.beaten for part in (collection, *collection.parts.values())) or any(
-        row.beaten for row in collection.rows
-    ):
+    if any(part.beaten for _, part in averaged) or any(row.beaten for row in collection.rows):
         test = "multi-bootstrap" if collection.lineup.groups else "permutation test"
         verdict = f"{DAGGER} Below the best at p < {LEVEL} ({test}, Holm's correction in each row)."
         notes.insert(0, f"{verdict} {runs_caution(collection.runs)}".strip())
