@@ -150,7 +150,7 @@ def test_a_result_gives_latex_notes_a_report_and_plain_scores(tmp_path, qapp):
 
 
 @pytest.mark.parametrize("as_project", [False, True])
-def test_of_several_treebanks_one_is_named_or_the_first_is_said(as_project):
+def test_of_several_treebanks_one_is_named_or_all_are_averaged(as_project):
     faults = Path(__file__).parent / "faults"
     files, names, scores = (
         ([faults / "table-ignores-verdicts" / "table.treeviewer"], ["en", "fr"], None)
@@ -158,13 +158,12 @@ def test_of_several_treebanks_one_is_named_or_the_first_is_said(as_project):
         else ([faults / "average" / "gold", str(faults / "average" / "full")], ["easy", "hard"], [100, 25])
     )
     first = treeviewer.compare(*files)
-    for result in (first, first.where("gold.position=1").system(first.name).sample(1)):
-        assert f"This is {names[0]}, one of 2 treebanks" in result.problems[0].message
-    assert "one of 2 treebanks" in first._repr_html_()
+    assert "over 2 treebanks" in first._repr_html_()
     chosen = [treeviewer.compare(*files, treebank=name) for name in names]
     assert [result.problems for result in chosen] == [[], []]
     table = first.analysis("treebanks")[f"score:{first.name}"].to_list()[:2]
     assert [result.scores["LAS"].f1 for result in chosen] == (scores or table) == table
+    assert first.scores["LAS"].f1 == pytest.approx(sum(table) / 2)
     with pytest.raises(treeviewer.TreeviewerError, match=f"There are: {', '.join(names)}"):
         treeviewer.compare(*files, treebank="other")
     assert treeviewer.compare(*files, names=["mine"], treebank=names[1]).systems == ["mine"]

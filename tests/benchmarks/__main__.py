@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from unittest import mock
 
+from tests.benchmarks import study
 from tests.benchmarks.copies import enlarged
 from tests.support import CORPUS, ROOT
 
@@ -301,6 +302,8 @@ PARTS = {
     "findings": lambda folder, _: findings(folder),
     "training": lambda folder, _: with_training(folder),
     "systems": lambda folder, _: systems(folder),
+    "study": lambda folder, _: study.speed(folder, measure),
+    "study-memory": lambda folder, _: study.memory(folder, measure),
     "json": lambda folder, _: json_lines(folder),
     "other": lambda folder, _: other(folder),
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.sweep.parts import PARTS
 from tests.sweep.running import in_fresh_process
+from tests.sweep.study import study_runs
 from tests.sweep.treebanks import GENERATED, WIDE, treebank_named, wide_names
 
 
@@ -16,7 +17,7 @@ def _options():
     names = [*wide_names(), *GENERATED]
     parser = argparse.ArgumentParser("python -m tests.sweep", description=__doc__)
     parser.add_argument("--treebank", nargs="+", choices=names, default=names, metavar="NAME")
-    parser.add_argument("--part", nargs="+", choices=list(PARTS), default=list(PARTS))
+    parser.add_argument("--part", nargs="+", choices=[*PARTS, "study"], default=[*PARTS, "study"])
     parser.add_argument("--run", default="", metavar="TEXT", help="only the runs with this in their name")
     parser.add_argument("--seed", type=int, default=1, help="chooses sentences, options and formats")
     parser.add_argument("--jobs", type=int, default=2, help="processes at a time (default: 2)")
@@ -33,9 +34,13 @@ def main():
             (part, run)
             for treebank in treebanks
             for part in options.part
+            if part in PARTS
             for run in PARTS[part](treebank)
-            if options.run in run.name
         ]
+        for title, known in (("all-real", wide_names()), ("all-generated", GENERATED)):
+            if "study" in options.part and (names := [name for name in options.treebank if name in known]):
+                runs += [("study", run) for run in study_runs(names, Path(folder) / title, options.seed)]
+        runs = [(part, run) for part, run in runs if options.run in run.name]
         last_runs = {run.treebank.name: run for _, run in runs}
         outcomes = pool.map(lambda entry: in_fresh_process(entry[1], options.seed), runs)
         for (part, run), outcome in zip(runs, outcomes, strict=True):
