@@ -473,8 +473,8 @@ def test_roles_by_two_fields(run, folder):
     assert sum(row["gold"] for row in two) == sum(row["gold"] for row in one)
 
 
-@pytest.mark.parametrize("rest", ["errors", "draw -o out/f.tex", "report -o out/r.html"])
-def test_a_command_says_which_treebank_it_took(call, rest):
+def test_a_command_of_one_treebank_says_which_it_took(call):
+    rest = "draw -o out/f.tex"
     first, messages = call(rest, "golds first")
     assert "this is x, one of 2 treebanks" in messages
     assert call(rest, "golds first --treebank x") == (first, "")

@@ -51,6 +51,7 @@ from treeviewer.tables.roles import scores as roles
 from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.systems import comparisons as systems
+from treeviewer.tables.systems.average_ranking import average_ranking_sheet
 from treeviewer.tables.systems.curve import SCALES, curve_sheet
 from treeviewer.tables.systems.matrix import MANY_SYSTEMS, matrix_sheet
 from treeviewer.tables.systems.oracle import oracle_sheet
@@ -171,9 +172,8 @@ def _curve(request: Request) -> Sheet:
     return curve_sheet(request.systems, *(request.options[key] for key in ("axis", "scale", "axis_title")))
 
 
-def _ranking(request: Request) -> Sheet:
-    upper = request.options["upper"]
-    return systems.ranking_sheet(request.systems, float(upper) if upper else None)
+def _upper(request: Request) -> float | None:
+    return float(upper) if (upper := request.options["upper"]) else None
 
 
 def _collection(request: Request) -> Collection:
@@ -365,9 +365,16 @@ _BUILT_IN = (
     Analysis("kappa", "Measures", "Cohen's kappa", lambda r: kappa_sheet(r.evaluation, r.rows)),
     Analysis("trees", "Measures", "Whole trees", lambda r: tree_sheet(r.evaluation, r.rows), slow=True),
     replace(
-        _of_systems("ranking", "Ranking", _ranking, _METRIC, Option("upper", "Upper bound", takes="number")),
+        _of_systems(
+            "ranking",
+            "Ranking",
+            lambda r: systems.ranking_sheet(r.systems, _upper(r)),
+            _METRIC,
+            Option("upper", "Upper bound", takes="number"),
+        ),
         covers="systems",
         seeded=True,
+        across=lambda r: average_ranking_sheet(_collection(r), _upper(r)),
     ),
     replace(
         _of_systems("pairs", "Significance", _pairs, _METRIC, _TEST),
