@@ -9,6 +9,7 @@ import treeviewer
 from tests.jobs.typesetting import compiled
 from tests.support import sample
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.records import replace
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.latex import LatexTable, as_latex
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
@@ -109,6 +110,12 @@ def scores(rows, systems, *, deviations=False, name="language_treebank{}"):
     return Sheet.of("Scores", [Column("name", "Treebank"), *columns], listed, note="A long note. " * 15)
 
 
+def with_long_titles(sheet):
+    titles = ["Treebank", "HIT-SCIR-18", "Stanford-18", "conll18-baseline"]
+    columns = [replace(one, title=title) for one, title in zip(sheet.columns, titles, strict=True)]
+    return replace(sheet, columns=columns)
+
+
 SHAPES = [  # A table and its options; where it goes, its pages, and the blocks of each band on the first.
     (scores(31, 3), {}, "column", 1, [1]),
     (scores(79, 3), {}, "page", 1, [2]),
@@ -119,6 +126,8 @@ SHAPES = [  # A table and its options; where it goes, its pages, and the blocks 
     (scores(5, 12, name="genre{}"), {"transpose": True}, "column", 1, [1]),
     (scores(31, 3, name="tb{}"), {"transpose": True}, "page", 1, [1, 1, 1]),
     (scores(79, 12, deviations=True), {}, "page", 4, [1]),
+    (with_long_titles(scores(31, 3, name="no_nynorsk{}")), {}, "column", 1, [1]),
+    (with_long_titles(scores(79, 3, name="no_nynorsk{}")), {}, "page", 1, [2]),
     (scores(0, 3), {"transpose": True}, "column", 1, [1]),
 ]
 

@@ -54,19 +54,20 @@ def _width(text: str) -> float:
     return _EM * sum(map(ems, text))
 
 
-def _lines(words: Sequence[str], width: float) -> list[str]:
+def _lines(pieces: Sequence[str], width: float) -> list[str]:
+    """Each piece ends in its space, if it has one."""
     lines: list[str] = []
-    for word in words:
-        if lines and _width(f"{lines[-1]} {word}") <= width + 0.01:
-            lines[-1] += f" {word}"
+    for piece in pieces:
+        if lines and _width((lines[-1] + piece).rstrip()) <= width + 0.01:
+            lines[-1] += piece
         else:
-            lines.append(word)
-    return lines
+            lines.append(piece)
+    return [line.rstrip() for line in lines]
 
 
-def _words(title: str) -> list[str]:
-    """A sign stays with the words beside it, as in B − A."""
-    return re.split(r"(?<![−±]) (?![−±])", title)
+def _pieces(title: str) -> list[str]:
+    """A title breaks at spaces, and at a hyphen or slash before a letter. B − A stays together."""
+    return re.split(r"(?<=[^−±] )(?![−±])|(?<=\w\w[-/])(?=[^\W\d_])", title)
 
 
 def _minus(text: str, column: Column) -> str:
@@ -87,7 +88,7 @@ class SetColumn:
         if self.is_text and self.body > _NARROWEST_TEXT:
             words = {word for cell, _ in distinct for word in cell.split()}
             unbroken = max(_NARROWEST_TEXT, *map(_width, words))
-        self.least = max([unbroken, *map(_width, _words(title))])
+        self.least = max([unbroken, *(_width(piece.rstrip()) for piece in _pieces(title))])
         self.natural = max(self.body, _width(title))
         self.width = self.least
 
@@ -104,10 +105,11 @@ class SetColumn:
 
     @property
     def title_lines(self) -> list[str]:
-        return _lines(_words(self.column.title), self.width)
+        return _lines(_pieces(self.column.title), self.width)
 
     def lines(self, row: int) -> list[str]:
-        return _lines(self.cells[row].split(), self.width) if self.wraps else [self.cells[row]]
+        cell = self.cells[row]
+        return _lines([f"{word} " for word in cell.split()], self.width) if self.wraps else [cell]
 
 
 class Block(Struct, frozen=True):
