@@ -335,9 +335,8 @@ def read_once(monkeypatch):
 
         return cached
 
-    for module in ("workspace.snapshot", "tables.systems.treebanks"):
-        for read in (read_files, read_training):
-            monkeypatch.setattr(f"treeviewer.{module}.{read.__name__}", once(read))
+    for read in (read_files, read_training):
+        monkeypatch.setattr(f"treeviewer.workspace.snapshot.{read.__name__}", once(read))
 
 
 def try_flags(call, command, line, flags):

@@ -21,6 +21,7 @@ from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.lazy import lazy
 from treeviewer.base.options import values_in
 from treeviewer.base.outputs import write_output
+from treeviewer.base.records import replace
 from treeviewer.diagram.qt.display import require_qt
 from treeviewer.editing.corrected_copy import Written, write_corrected
 from treeviewer.jobs.job import Job, Output
@@ -265,7 +266,8 @@ class Result(Scored):
 
         printing = _printing(locals())
         sheet = self._table(name, options, printing).sheet
-        return chart_figure(shown_chart(sheet, printing), chart_caption(sheet) if signed else "", width)
+        chart = shown_chart(sheet, printing)
+        return chart_figure(chart, chart_caption(replace(sheet, chart=chart)) if signed else "", width)
 
     def notes(self) -> pl.DataFrame:
         """A project's notes and verdicts on the selected words, each with its state."""

@@ -14,7 +14,7 @@ from treeviewer.base.text import visible
 from treeviewer.jobs.job import Document, Output
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.latex import LatexTable
-from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, shown_table
+from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, idle_options, shown_table
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.text import as_text
 from treeviewer.tables.sheets.writing import written
@@ -74,6 +74,9 @@ def options_read(output: Output, kind: str) -> set[str]:
     reads |= {
         name for name, option in options_of(Printing).items() if option.acts_on("chart" if is_chart else kind)
     }
+    if not is_chart and (output.job.printing.decimals is not None or output.job.printing.deviation):
+        idle = (idle_options(*table, for_paper=kind == "latex") for table in _sheets(output, kind))
+        reads -= {"decimals", "deviation"}.intersection(*idle)
     if is_chart and not output.job.printing.width:
         reads.remove("signed")
     return reads if is_chart else reads - {"scale"}
