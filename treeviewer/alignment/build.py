@@ -7,6 +7,7 @@ import numpy as np
 from treeviewer.alignment import differences
 from treeviewer.alignment.alignment import Alignment, Segments, shared_segments
 from treeviewer.alignment.changed_sentences import CLOSE, HALF, ChangedSentences
+from treeviewer.alignment.joining import joined_alignment
 from treeviewer.alignment.sentence_matching import Placing
 from treeviewer.alignment.spans import RunningText, Spans, loosely
 from treeviewer.alignment.word_matching import MAX_REGION, align_words
@@ -28,6 +29,11 @@ from treeviewer.treebank.treebank import Treebank
 
 def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignment:
     progress.report("Aligning words")
+    if gold.parts and system.parts and gold is not system:
+        golds = {name: gold.part(name) for name in gold.file_spans if name in system.file_spans}
+        files = {name: align(part, system.part(name), strict=strict) for name, part in golds.items()}
+        verbatim = any(one.gold is not golds[name] for name, one in files.items())
+        return joined_alignment(gold, system, files, strict=strict, verbatim=verbatim)
     log = ProblemLog(system.file)
     # Where the official scorer takes both files, its reading of the forms decides which words align.
     official = gold.irregularity is None and system.irregularity is None

@@ -17,7 +17,7 @@ from treeviewer.base.errors import counted, quoted
 from treeviewer.treebank.problems import Offer, Problem, ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 
-_COMMON_ONLY = Offer("Score only the sentences in both files", "sentences", "common")
+COMMON_ONLY = Offer("Score only the sentences in both files", "sentences", "common")
 
 
 def spelling_matters(
@@ -103,7 +103,7 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         (gold.line_of(s), f"Sentence {quoted(gold.name_of(s))} is missing from {name}. {advice}")
         for s in absent.tolist()
     )
-    about_gold.repaired_all(ProblemKind.MISSING_SENTENCE, len(absent), cases, _COMMON_ONLY)
+    about_gold.repaired_all(ProblemKind.MISSING_SENTENCE, len(absent), cases, COMMON_ONLY)
     cases = (
         (
             gold.line_of(s),
@@ -121,7 +121,7 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         return f"The gold lacks this sentence. {advice}"
 
     cases = ((system.line_of(s), why_extra(s)) for s in extra.tolist())
-    log.repaired_all(ProblemKind.EXTRA_SENTENCE, len(extra), cases, _COMMON_ONLY)
+    log.repaired_all(ProblemKind.EXTRA_SENTENCE, len(extra), cases, COMMON_ONLY)
     placed = np.flatnonzero(places >= 0)
     moved = placed[1:][np.diff(places[placed]) < 0]
     message = "The sentence comes earlier in the gold, and was matched there."

@@ -44,6 +44,7 @@ def compare(
     gold_encoding: str | None = None,
     train: object = None,
     k_best: bool = False,
+    pool: bool | None = None,
     treebank: str | Sequence[str] | None = None,
     treebank_groups: Mapping[str, Sequence[str]] | None = None,
     relation: str | Sequence[str] | None = None,
@@ -56,6 +57,7 @@ def compare(
     `sides` has neutral names for the gold and the system, such as two annotators.
     With folders, or a project that lists treebanks, the result is of all, or of those that `treebank` names.
     `treebank_groups` has lists of treebanks by their names, and each gets an average of its own.
+    With `pool`, the files of each folder are one corpus.
     `relation` narrows the result to the words with one of these relations in either tree.
     """
     columns, gold_columns = _column_list(columns), _column_list(gold_columns)

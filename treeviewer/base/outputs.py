@@ -42,16 +42,22 @@ def write_output(
     """`force` is for a user who has agreed to replace the file. Even then an input is not replaced."""
     protect_inputs(path, inputs)
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    if not force and os.path.isfile(path) and not (is_read_only(path) or _may_replace(path, data)):
-        raise NotOwnOutputError(
-            f"{path}: treeviewer did not write this file, or it was changed since. "
-            "Choose another name, or delete the file first."
-        )
+    if not force:
+        refuse_to_replace(path, data)
     write_file(path, data)
     if os.path.isfile(path) and not _is_marked(path, data):
         with suppress(OSError, WriteError):  # At worst, the next run refuses to replace the file.
             _record(path).parent.mkdir(parents=True, exist_ok=True)
             write_file(_record(path), _digest(data))
+
+
+def refuse_to_replace(path: Path, data: bytes) -> None:
+    """Raises where the file is somebody's work."""
+    if os.path.isfile(path) and not (is_read_only(path) or _may_replace(path, data)):
+        raise NotOwnOutputError(
+            f"{path}: treeviewer did not write this file, or it was changed since. "
+            "Choose another name, or delete the file first."
+        )
 
 
 def _may_replace(path: Path, new: bytes) -> bool:

@@ -67,7 +67,7 @@ def add_reading(parser: argparse.ArgumentParser, *, k_best: bool = False) -> "ar
     group = parser.add_argument_group("reading")
     # A program may register a reader, so the formats are listed only now.
     helps = {"input_format": f"{', '.join(input_formats())}; {options_of(ReadOptions)['input_format'].help}"}
-    add_flags(group, ReadOptions, helps=helps if k_best else helps | {"k_best": ""})
+    add_flags(group, ReadOptions, helps=helps if k_best else helps | {"k_best": "", "pool": ""})
     return group
 
 

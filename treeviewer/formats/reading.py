@@ -40,6 +40,7 @@ class ReadOptions(Struct, frozen=True):
     )
     strict: Annotated[bool, Option("give the official scorer's figures, and refuse what it refuses")] = False
     k_best: Annotated[bool, Option("consecutive sentences with the same words are candidates")] = False
+    pool: Annotated[bool | None, Option("the files of each folder are one corpus")] = None
 
     def encoding_of(self, is_gold: bool) -> str | None:
         return self.gold_encoding if is_gold else self.encoding

@@ -74,6 +74,19 @@ class Source:
             return cls(name, None, _Pipe(name, lambda: path.open("rb")).open)
         return cls(name, path, lambda: path.open("rb"))
 
+    def inside(self, name: str) -> "Source":
+        """A file of this folder."""
+        assert self.path
+        path, shown = self.path / name, (Path(self.name) / name).as_posix()
+        return Source(shown.encode("utf-8", "replace").decode(), path, lambda: path.open("rb"))
+
+    def file_called(self, name: str) -> "Source | None":
+        """This file, or one of this folder, by the name that messages give it."""
+        if name == self.name:
+            return self
+        found = self.inside(Path(name).name) if self.path and os.path.isdir(self.path) else None
+        return found if found and found.name == name else None
+
     @classmethod
     def from_text(cls, text: str, name: str) -> "Source":
         return cls.from_bytes(text.encode("utf-8", "replace"), name)

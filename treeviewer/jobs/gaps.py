@@ -42,12 +42,15 @@ def _files(workspace: Workspace) -> Iterator[ReadFile]:
     def key(source: Source) -> str:
         return _key(source, inputs.gold)
 
-    extra = max((_count(one.problems, ProblemKind.EXTRA_SENTENCE) for one in alignments.values()), default=0)
+    extras = ProblemKind.EXTRA_SENTENCE, ProblemKind.EXTRA_FILE
+    extra = max((_count(one.problems, *extras) for one in alignments.values()), default=0)
     ends_early = any(one.home[-1] < 0 for one in alignments.values())
     yield ReadFile(key(inputs.gold), inputs.gold.name, extra + _count(gold.problems, *_LACKING), ends_early)
     for name, source in zip(inputs.run_names, inputs.systems, strict=True):
         if one := alignments.get(name):
             gaps = _count(one.problems + one.system.problems, *_LACKING)
+            lacking = gold.parts.keys() - one.system.parts.keys()
+            gaps += sum(len(gold.file_spans[file]) for file in lacking)
             yield ReadFile(key(source), source.name, gaps, bool(one.missing[-1]))
         else:  # In a table of treebanks, a file that cannot be read is left out.
             yield ReadFile(key(source), source.name, gold.sentence_count, ends_early=True)

@@ -25,6 +25,7 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.printing import CHART_FORMATS
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.opening import entry_named
+from treeviewer.workspace.pooling import with_pooling
 from treeviewer.workspace.study import Study
 from treeviewer.workspace.workspace import Workspace
 
@@ -54,7 +55,9 @@ def described(export: Export, path: Path) -> str:
         )
     chosen = _chosen(export)
     of = export.treebank if chosen is None else ", ".join(chosen) or "all treebanks"
-    return ", ".join(filter(None, [what, of, export.where and f"where {export.where}"]))
+    return ", ".join(
+        filter(None, [what, "pooled" if export.pool else of, export.where and f"where {export.where}"])
+    )
 
 
 def _chosen(export: Export) -> tuple[str, ...] | None:
@@ -89,6 +92,7 @@ def export_of(workspace: Workspace, system: str | None, where: str, **what: obje
         suspect_method=workspace.suspect_method,
         baseline=inputs.lineup.baseline,
         hidden=inputs.lineup.hidden,
+        pool=inputs.is_pooled,
     )
 
 
@@ -137,22 +141,23 @@ class Exporter:
             shown if shown and not store.is_named else Inputs.of_setup(store.project.setup, str(store.path))
         )
         self._open_files = shown.protected if shown else []
-        self._read: dict[str | None, Workspace] = {}
+        self._read: dict[tuple[str | None, bool], Workspace] = {}
         self._of_studies: dict[tuple[str, ...], list[ReadFile]] = {}
 
-    def _inputs_of(self, treebank: str | None) -> Inputs:
-        inputs = self._inputs
+    def _inputs_of(self, treebank: str | None, pool: bool) -> Inputs:
+        """An export stays pooled, or by treebank, when the project is switched."""
+        inputs = with_pooling(self._inputs, pool)
         return inputs if treebank is None else inputs.at(entry_named(treebank, inputs.treebanks))
 
-    def workspace(self, treebank: str | None) -> Workspace:
-        if treebank not in self._read:
-            loaded = Workspace.load(self._inputs_of(treebank), Scoring())
-            self._read[treebank] = loaded.with_notes(self._project, self._path)
-        return self._read[treebank]
+    def workspace(self, treebank: str | None, pool: bool = False) -> Workspace:
+        if (treebank, pool) not in self._read:
+            loaded = Workspace.load(self._inputs_of(treebank, pool), Scoring())
+            self._read[treebank, pool] = loaded.with_notes(self._project, self._path)
+        return self._read[treebank, pool]
 
     def _files(self, export: Export) -> list[ReadFile]:
         """Those that the export reads."""
-        workspace, chosen = self.workspace(export.treebank), _chosen(export)
+        workspace, chosen = self.workspace(export.treebank, export.pool), _chosen(export)
         if chosen is None:
             return files_of(workspace)
         if chosen not in self._of_studies:
@@ -166,7 +171,7 @@ class Exporter:
         self, shown: Workspace, export: Export, path: Path, *, force: bool = False
     ) -> tuple[Export, str | None]:
         """Write a new export of what is `shown`. The result is what the project keeps, and any warning."""
-        if _reading(shown.inputs) != _reading(self._inputs_of(export.treebank)):
+        if _reading(shown.inputs) != _reading(self._inputs_of(export.treebank, export.pool)):
             raise TreeviewerError(
                 f"{self._path} has other files, names or ways of reading them. "
                 "Open the project alone, or keep this in a new project."
@@ -194,7 +199,7 @@ class Exporter:
                 yield Outcome(path, str(error).removeprefix(f"{path}: "))
 
     def _write(self, export: Export, path: Path, *, force: bool) -> str | None:
-        workspace = self.workspace(export.treebank)
+        workspace = self.workspace(export.treebank, export.pool)
         protect_inputs(path, [*workspace.protected, *self._open_files])
         made = export_file(workspace, export, path)
         write_output(path, made.content, force=force)

@@ -61,6 +61,7 @@ class Export(Struct, frozen=True, forbid_unknown_fields=True):
     hidden: tuple[str, ...] = ()
     gaps: dict[str, int] | None = None
     """For each file that it reads, how many sentences were missing or cut short when it was kept."""
+    pool: bool = False
 
     def __post_init__(self) -> None:
         if (self.table is None) == (self.figure is None):

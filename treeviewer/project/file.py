@@ -29,7 +29,7 @@ SUFFIX = ".treeviewer"
 FORMAT_VERSION = 3
 _ALWAYS_WRITTEN = "gold systems train input_format encoding k_best scoring treebanks queries".split()
 """The other keys are written only where they do not have their default."""
-_OPTIONAL_IN_NOTES = ("kept", "cells", "author", "date", "column", "words", "twins", "system")
+_OPTIONAL_IN_NOTES = ("kept", "cells", "author", "date", "column", "words", "twins", "system", "file")
 """These keys are written only where they are used."""
 _CONFLICT = re.compile(
     r"^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7}[^\n]*\n?", re.M | re.S

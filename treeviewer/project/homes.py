@@ -57,7 +57,11 @@ def golds_of(project: Project) -> list[Path]:
 
 
 def has_gold(project: Project, gold: Path) -> bool:
-    return os.path.realpath(gold) in map(os.path.realpath, golds_of(project))
+    """Also where the project pools the file with others, or has the files of a folder one by one."""
+    golds = golds_of(project)
+    folders = [one.gold.parent for one in project.setup.treebanks]
+    own = [gold, gold.parent] if project.setup.options.pool else [gold]
+    return not {*map(os.path.realpath, own)}.isdisjoint(map(os.path.realpath, golds + folders))
 
 
 def project_of(stored: Path) -> Path | None:

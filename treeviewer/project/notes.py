@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from treeviewer.base.errors import check_word_id
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
+from treeviewer.formats.compression import uncompressed_name
 from treeviewer.project.same_word import are_alike, same_word
 from treeviewer.treebank.treebank import Treebank
 
@@ -104,6 +105,8 @@ class Note(Struct, frozen=True, forbid_unknown_fields=True):
     """Its number among the project's notes, in the order in which they were made."""
     system: str = ""
     """The system whose tree was clicked, where several were shown."""
+    file: str = ""
+    """The name of its gold file, where that is one of several. Its place is counted within that file."""
 
     @property
     def moves_word(self) -> bool:
@@ -119,7 +122,7 @@ class Note(Struct, frozen=True, forbid_unknown_fields=True):
         """Tells what it says and where, in any copy and wherever its callout was dragged."""
         place = (self.sentence, self.sent_id, self.occurrence, self.word, self.length, self.side)
         cells = ((cell.column, cell.was, cell.value) for cell in self.cells)
-        judged = self.gold_arc, self.system_arc, *filter(None, [self.column])
+        judged = self.gold_arc, self.system_arc, *filter(None, [self.column, self.file and f"in {self.file}"])
         return digest(ascii((self.kind, self.text, *place, *judged, *cells)))
 
 
@@ -139,6 +142,18 @@ class Anchors:
     def __init__(self, gold: Treebank) -> None:
         self.gold = gold
         self._places: dict[tuple[object, ...], Place | None] = {}
+        self._of_files: dict[str, Anchors] = {}
+
+    @lazy
+    def files(self) -> dict[str, str]:
+        """Where the gold has one or more of several files, their names by those that notes have for them."""
+        names = () if self.gold.sentence_files is None else self.gold.file_spans
+        return {uncompressed_name(name): name for name in names}
+
+    def _of_file(self, name: str) -> "Anchors":
+        if name not in self._of_files:
+            self._of_files[name] = Anchors(self.gold.part(name))
+        return self._of_files[name]
 
     @lazy
     def _texts(self) -> pl.Series:
@@ -151,9 +166,14 @@ class Anchors:
 
     def note(self, kind: str, text: str, place: Place) -> Note:
         gold, sentence, word = self.gold, place.sentence, place.word
+        if gold.parts:
+            name = gold.files[int(sentence)]
+            own = None if word is None else word - gold.words_of(name).start
+            return self._of_file(name).note(kind, text, Place(sentence - gold.file_spans[name].start, own))
         same = self._with_text(gold.texts[sentence])
         occurrence = same.index(sentence) + 1
         note = Note(kind, text, gold.texts[sentence], gold.sent_ids[sentence], occurrence, twins=len(same))
+        note = replace(note, file=next(iter(self.files), ""))
         if word is None:
             return note
         form, words = gold.words["form"][word], self.gold.forms(sentence)
@@ -166,7 +186,7 @@ class Anchors:
         return self.note("word", text, Place(sentence, span[number - 1]))
 
     def place(self, note: Note) -> Place | None:
-        sentence = note.sentence, note.sent_id, note.occurrence, note.twins
+        sentence = note.sentence, note.sent_id, note.occurrence, note.twins, note.file
         key = (*sentence, note.word, note.form, note.words, note.changes_scores, note.cells)
         if key not in self._places:
             self._places[key] = self._find(note)
@@ -221,7 +241,27 @@ class Anchors:
                 return named[0]
         return None if note.changes_scores and note.twins and not has_all_twins else by_count
 
+    def _find_in_files(self, note: Note) -> Place | None:
+        gold = self.gold
+        if note.file:
+            names = [self.files[note.file]] if note.file in self.files else []
+        else:  # It was made on a file alone, which may be any that has its text, or else its id.
+            has_id = (gold.sent_ids == (note.sent_id or "")).arg_true().to_list()
+            same = self._with_text(note.sentence)
+            likely = sorted({*same} & {*has_id}) or same or has_id
+            names = gold.files.gather(likely).unique(maintain_order=True).to_list() if likely else []
+        found = [(name, place) for name in names if (place := self._of_file(name).place(note))]
+        if not found or (len(found) > 1 and note.changes_scores):
+            return None
+        name, place = found[0]
+        word = None if place.word is None else place.word + gold.words_of(name).start
+        return Place(place.sentence + gold.file_spans[name].start, word)
+
     def _find(self, note: Note) -> Place | None:
+        if self.gold.parts:
+            return self._find_in_files(note)
+        if note.file and self.files and note.file not in self.files:
+            return None
         sentence = self._sentence(note)
         if sentence is None:
             return None

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
+from treeviewer.formats.compression import uncompressed_name
 from treeviewer.project import homes, retired
 from treeviewer.project.file import SUFFIX, Project, load
 from treeviewer.project.notes import Anchors, Note
@@ -109,9 +110,11 @@ def register(store: Store, gold: Path | None, fingerprint: str) -> None:
 def find_offer(store: Store, anchors: Anchors, gold: Path | None) -> FoundNotes | None:
     """Stored notes on much the same sentences. One project's are never offered to another."""
     known = _versions(store.project) | retired.versions() | retired.versions(store.path)
-    notes, sets = list[Note](), []
+    notes, sets, files = list[Note](), [], set(map(uncompressed_name, anchors.gold.file_spans))
     for stored in stored_sets():
         lacking = [note for note in stored.project.notes if note.version not in known]
+        if anchors.files or any(note.file in files for note in stored.project.notes):
+            lacking = [note for note in lacking if not note.file or note.file in files]
         if not lacking or stored.path == store.path or (stored.kind == "project" and store.is_named):
             continue
         sample = lacking[:: 1 + len(lacking) // _SAMPLE]

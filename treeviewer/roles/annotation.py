@@ -7,7 +7,7 @@ from msgspec import Struct
 from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, distinct, holds
 from treeviewer.base.errors import InputError, counted
 from treeviewer.formats.conll.lines import REST_SEPARATOR
-from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
+from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog, merged_by_folder
 from treeviewer.treebank.treebank import Treebank
 
 ROLE = dictionary("role")
@@ -98,25 +98,24 @@ def _labels(treebank: Treebank) -> tuple[pl.DataFrame, Ints]:
 def _mismatches(treebank: Treebank, odd: Mask, widths: Ints, wanted: Ints) -> tuple[ProblemGroup, ...]:
     words = np.flatnonzero(odd)
     words = words[np.unique(treebank.sentence[words], return_index=True)[1]]
-    cases = (
-        (
+    log = ProblemLog(treebank.file)
+    for word in words.tolist():
+        log.about(treebank.file_of(word)).repaired(
+            ProblemKind.ARGUMENT_COLUMNS,
             int(treebank.words["line"][word]),
             f"The row has {counted(int(widths[word]), 'argument column')}, but its sentence has "
             f"{counted(int(wanted[word]), 'predicate')}. The tree is kept and the arguments are left out; "
             "give every row one column for each predicate.",
         )
-        for word in words.tolist()
-    )
-    log = ProblemLog(treebank.file)
-    log.repaired_all(ProblemKind.ARGUMENT_COLUMNS, len(words), cases)
-    return log.groups
+    return merged_by_folder(log.groups)
 
 
 def read_arguments(treebank: Treebank, remedy: str) -> Roles:
     """As `read_roles`, for a file that is of no use without arguments."""
     roles = read_roles(treebank)
     if roles.arguments.is_empty():
-        line = roles.problems[0].examples[0].line if roles.problems else None
+        first = roles.problems[0].examples[0] if roles.problems else None
+        file, line = (first.file, first.line) if first else (treebank.file, None)
         why = ": the argument columns do not match the predicates" if roles.problems else ""
-        raise InputError(treebank.file, line, f"The file has predicates, but no arguments{why}.", remedy)
+        raise InputError(file, line, f"The file has predicates, but no arguments{why}.", remedy)
     return roles

@@ -1,5 +1,7 @@
 """Pairing the predicates and arguments of gold and system through the word alignment."""
 
+from itertools import groupby
+
 import numpy as np
 import polars as pl
 
@@ -8,7 +10,7 @@ from treeviewer.base.errors import InputError, counted, quoted
 from treeviewer.base.lazy import lazy
 from treeviewer.roles.annotation import Roles, follows_conll09, read_roles
 from treeviewer.scoring.comparison import Comparison
-from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
+from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog, merged_by_folder
 
 ROLE_ERRORS = ("none", "missed", "spurious", "label")
 _PLACE = ["predicate", "word"]
@@ -91,16 +93,13 @@ class Matching:
             (gold, comparison.gold, in_gold & ~in_system, system, "missed"),
             (system, comparison.system, in_system & ~in_gold, gold, "spurious"),
         ):
-            cases = (
-                (
-                    int(treebank.words["line"][word]),
-                    f"{quoted(treebank.words['form'][word])} is a predicate here, but not in {other.file}. "
-                    f"Its arguments count as {verdict}.",
-                )
-                for word in side.word[rows[only]].tolist()
-            )
             kind = ProblemKind.PREDICATE_SPURIOUS if verdict == "spurious" else ProblemKind.PREDICATE_MISSED
-            log.about(treebank.file).repaired_all(kind, int(only.sum()), cases)
+            lines, forms = treebank.words["line"], treebank.words["form"]
+            for file, group in groupby(side.word[rows[only]].tolist(), treebank.file_of):
+                words = list(group)
+                message = f"is a predicate here, but not in {other.file}. Its arguments count as {verdict}."
+                cases = ((int(lines[word]), f"{quoted(forms[word])} {message}") for word in words)
+                log.about(file).repaired_all(kind, len(words), cases)
         both, totals = int((in_gold & in_system).sum()), (int(in_gold.sum()), int(in_system.sum()))
         if 2 * both < max(totals):
             first = log.groups[-1].examples[0]
@@ -111,7 +110,7 @@ class Matching:
                 f"{system.file} has {totals[1]:,}, with {both:,} on the same words.",
                 "Label the gold file's predicates, or check that the two files belong together.",
             )
-        return log.groups
+        return merged_by_folder(log.groups)
 
 
 def _by_row(roles: Roles, row: Ints, judged: Mask, side: str) -> tuple[pl.DataFrame, pl.DataFrame]:

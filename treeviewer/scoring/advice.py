@@ -72,7 +72,8 @@ def case_note(comparison: Comparison) -> str:
 
 def _label_case(comparison: Comparison, log: ProblemLog) -> None:
     if found := _ignoring_case(comparison):
-        line = comparison.alignment.system.words["line"][int(comparison.system.word[found[1].argmax()])]
+        system, word = comparison.alignment.system, int(comparison.system.word[found[1].argmax()])
+        log, line = log.about(system.file_of(word)), system.words["line"][word]
         offer = Offer("Ignore case", "ignore_case", True)
         log.advise(ProblemKind.LABEL_CASE, line, case_note(comparison), offer)
 

@@ -173,6 +173,7 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
                 "system_arc": note.system_arc or (None if evaluation.is_alone else arcs[1]),
                 "line": place
                 and (gold.line_of(place.sentence) if word is None else gold.words["line"][word]),
+                "file": gold.files[place.sentence] if place and gold.parts else note.file,
                 "text": note.sentence,
                 "author": note.author,
                 "date": note.date,
@@ -199,12 +200,13 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
             "Predicted arc",
             help="Head and label; for a note on an error, as they were when it was made",
         ),
+        *([Column("file", "File")] if any(record["file"] for record in records) else []),
         Column("line", "Line", "count", "In the gold file"),
         Column("text", "Text"),
     ]
     if any(note.author or note.date for note in snapshot.project.notes):
         columns += [Column("author", "Author"), Column("date", "Date")]
-    records.sort(key=lambda record: record["line"] or float("inf"))
+    records.sort(key=lambda record: (not record["line"], record["file"], record["line"] or 0))
     rows = (Row(record, id=record["uid"]) for record in records)
     return Sheet.of("Notes", columns, rows, signature=snapshot.signature()).worded(evaluation.sides.say)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, unique
 from itertools import islice
+from pathlib import PurePath
 
 from msgspec import Struct, field
 
@@ -44,6 +45,9 @@ class ProblemKind(Enum):
     # Aligning a system with the gold
     MISSING_SENTENCE = "Missing sentence"
     EXTRA_SENTENCE = "Extra sentence"
+    MISSING_FILE = "File that a system lacks"
+    EXTRA_FILE = "File that the gold lacks"
+    FILE_LEFT_OUT = "File left out"
     SENTENCE_CUT_SHORT = "Sentence cut short"
     SENTENCES_REORDERED = "Sentences in another order"
     CHANGED_TEXT = "Changed text"
@@ -109,6 +113,24 @@ class ProblemGroup(Struct):
         return self.examples + ([Problem(self.file, None, f"{self.title}: {rest:,} more.")] if rest else [])
 
 
+def merged_by_folder(groups: Iterable[ProblemGroup]) -> tuple[ProblemGroup, ...]:
+    """One group for each kind, however many files of a folder have it. Each example still names its file."""
+    merged: dict[tuple[str, ProblemKind], ProblemGroup] = {}
+    for group in groups:
+        key = str(PurePath(group.examples[0].file).parent), group.kind
+        if earlier := merged.get(key):
+            repair, offer = earlier.repair or group.repair, earlier.offer or group.offer
+            examples = (earlier.examples + group.examples)[:EXAMPLES]
+            merged[key] = ProblemGroup(*key, repair, offer, earlier.count + group.count, examples)
+        else:
+            merged[key] = group
+    return tuple(merged.values())
+
+
+class EmptyFileError(InputError):
+    """A file with no sentences."""
+
+
 class ProblemLog:
     """Collects one file's warnings, and the first reason why the official scorer would refuse it."""
 
@@ -169,6 +191,6 @@ class ProblemLog:
         return InputError(self.file, line, cause, remedy)
 
     def empty_file(self) -> InputError:
-        return self.refusal(
-            None, "The file is empty: it has no sentences.", "Check that it was written in full."
+        return EmptyFileError(
+            self.file, None, "The file is empty: it has no sentences.", "Check that it was written in full."
         )

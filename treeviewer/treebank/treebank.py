@@ -29,6 +29,19 @@ _TRANSLATIONS = (
 """The keys of comments that hold a translation: into English, and then into any language."""
 
 
+def file_name(file: str) -> str:
+    return PurePath(file).name.encode("utf-8", "replace").decode()
+
+
+class Part(Struct, frozen=True):
+    """What a joined treebank remembers of one of its files."""
+
+    file: str
+    format: str
+    file_columns: tuple[str, ...]
+    irregularity: Problem | None
+
+
 class Treebank(Struct, frozen=True, eq=False, dict=True):
     """Words and sentences are counted from 0 through the whole file; `head` holds CoNLL-U's own numbers."""
 
@@ -54,7 +67,9 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
     file_columns: tuple[str, ...] = ()
     """The names of the file's columns, where it has one word on each line."""
     sentence_files: pl.Series | None = None
-    """Where several files were joined, the name of each sentence's file."""
+    """Where the files are several, pooled or in a table of treebanks, the name of each sentence's file."""
+    parts: Mapping[str, Part] = field(default_factory=dict)
+    """Where files were joined, those by the same names. A system's go by the names of their gold files."""
 
     def __len__(self) -> int:
         return self.words.height
@@ -173,8 +188,50 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         """The name of each sentence's file."""
         if self.sentence_files is not None:
             return self.sentence_files
-        name = PurePath(self.file).name.encode("utf-8", "replace").decode()
-        return pl.repeat(name, self.sentence_count, eager=True)
+        return pl.repeat(file_name(self.file), self.sentence_count, eager=True)
+
+    @lazy
+    def file_spans(self) -> dict[str, range]:
+        """The sentences of each file."""
+        spans, start = {}, 0
+        for length, name in self.files.rle().struct.unnest().iter_rows():
+            spans[name] = range(start, start := start + length)
+        return spans
+
+    def words_of(self, name: str) -> slice:
+        span = self.file_spans[name]
+        return slice(int(self.starts[span.start]), int(self.starts[span.stop]))
+
+    def file_of(self, word: int) -> str:
+        """The file in which a word's line is."""
+        return self.parts[self.files[int(self.sentence[word])]].file if self.parts else self.file
+
+    def part(self, name: str) -> "Treebank":
+        """One of the joined files, as a treebank of its own."""
+        part, span, words = self.parts[name], self.file_spans[name], self.words_of(name)
+
+        def rows_of(frame: pl.DataFrame, column: str, within: range | slice) -> slice:
+            return slice(*frame[column].to_numpy().searchsorted([within.start, within.stop]).tolist())
+
+        def own(frame: pl.DataFrame, column: str, within: range | slice) -> pl.DataFrame:
+            return frame[rows_of(frame, column, within)].with_columns(pl.col(column) - within.start)
+
+        tokens = rows_of(self.multiword_tokens, "first", words)
+        return Treebank(
+            part.file,
+            part.format,
+            self.words[words],
+            self.starts[span.start : span.stop + 1] - np.int32(words.start),
+            own(self.multiword_tokens, "first", words),
+            own(self.empty_nodes, "sentence", span),
+            own(self.comments, "sentence", span),
+            (),
+            part.irregularity,
+            {key: cells[tokens if key == "token" else words] for key, cells in self.as_written.items()},
+            self.has_prediction,
+            part.file_columns,
+            self.files[span.start : span.stop],
+        )
 
     @lazy
     def sent_ids(self) -> pl.Series:
@@ -246,15 +303,21 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
     def shares_line(self, sentence: int) -> bool:
         """Whether a neighbour starts on the same line, as in minified JSON."""
         others = (other for other in (sentence - 1, sentence + 1) if 0 <= other < self.sentence_count)
-        return any(self.line_of(other) == self.line_of(sentence) for other in others)
+        places = [(self.file_of(self.starts[at]), self.line_of(at)) for at in (sentence, *others)]
+        return places[0] in places[1:]
 
     def name_of(self, sentence: int) -> str:
         """What to call a sentence: its id, or else its number."""
         return str(self.sent_ids[int(sentence)] or sentence + 1)
 
-    def word_at(self, line: int) -> int:
-        """The word on a line of the file, or the first one after it."""
-        return min(int(np.searchsorted(self.words["line"].to_numpy(), line)), len(self) - 1)
+    def word_at(self, file: str, line: int) -> int | None:
+        """The word on a line of a file, or the first one after it. None where that is no file of this."""
+        name = next((name for name, part in self.parts.items() if part.file == file), None)
+        if name is None and (self.parts or file != self.file):
+            return None
+        words = slice(0, len(self)) if name is None else self.words_of(name)
+        lines = self.words["line"].to_numpy()[words]
+        return int(words.start) + min(int(np.searchsorted(lines, line)), len(lines) - 1)
 
     def share_words(self, other: "Treebank") -> None:
         """Take over the places of the words from a treebank with the same sentences, tokens and words."""

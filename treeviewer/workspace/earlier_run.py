@@ -87,7 +87,8 @@ def changes_since(
         if run.source.path is None or paths.get(run.name) != run.source.path:
             continue
         with suppress(TreeviewerError):  # The earlier run may not fit a gold file that has changed too.
-            change = run_change(new, run) if run.source.path in rewritten else None
+            is_rewritten = any(run.source.path in (path, path.parent) for path in rewritten)
+            change = run_change(new, run) if is_rewritten else None
             has_news |= change is not None
             if change is None and run.name in known:
                 change = run_change(new, replace(known[run.name].earlier, name=run.name))

@@ -24,6 +24,7 @@ from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.naming import names_beside, numbered, unique_names
+from treeviewer.workspace.pairing import candidates_in
 from treeviewer.workspace.repeated_runs import refuse_repeated_files
 
 
@@ -80,6 +81,11 @@ class Inputs(FileSettings, frozen=True):
     def is_study(self) -> bool:
         """Whether the work is on a table of treebanks, and not on one that was picked from it."""
         return bool(self.treebanks) and len(self.chosen) != 1
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether the gold and the systems are folders, each of which is one corpus."""
+        return bool(self.options.pool) and not self.treebanks
 
     @property
     def run_names(self) -> list[str]:
@@ -151,19 +157,23 @@ class Inputs(FileSettings, frozen=True):
             Setup(self.gold.path, tuple(files.values()), train, scoring, **self.settings()),
             names=tuple(files) if named or (lineup != Lineup() and not self.treebanks) else (),
             lineup=lineup,
-            treebank_groups=self.treebank_groups if self.treebanks else {},
+            treebank_groups=self.treebank_groups if self.treebanks or self.is_pooled else {},
             options=replace(self.options, strict=False),
         )
 
     @property
     def paths(self) -> list[Path]:
-        """The files that are open."""
-        return [source.path for source in (self.gold, *self.systems, self.train) if source and source.path]
+        """The files that are open. Of a pooled folder, those that it has now."""
+        named = [source.path for source in (self.gold, *self.systems, self.train) if source and source.path]
+        if not self.is_pooled:
+            return named
+        return [file for path in named for file in candidates_in(path) or [path]]
 
     @property
     def protected(self) -> list[Path]:
         """The files that no export may replace."""
-        return [*self.paths, *self.project_files] + [
+        folders = [one.path for one in (self.gold, *self.systems) if one.path and self.is_pooled]
+        return [*self.paths, *folders, *self.project_files] + [
             path for entry in self.treebanks for path in (entry.gold, *entry.systems.values())
         ]
 
@@ -206,7 +216,7 @@ def _aligned(name: str, source: Source, gold: Treebank, system: Treebank, inputs
         log.advise(
             ProblemKind.SAME_FILE, None, "Gold and system are the same file, so every score is perfect."
         )
-    else:
+    elif not inputs.options.pool:  # Only the whole corpus is judged.
         warn_of_empty_scores(first, log)
     return Run(name, source, replace(first, problems=first.problems + log.groups), candidates)
 
@@ -245,7 +255,9 @@ def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, Inp
     runs, failures = [], {}
     with progress.in_background([gold_reader, *map(reader, inputs.systems)]) as read:
         gold = read[0].result()
-        if inputs.systems:
+        if inputs.treebanks:  # So that its notes are told from those of the other files.
+            gold = replace(gold, sentence_files=gold.files)
+        if inputs.systems and not inputs.options.pool:
             refuse_gold_without_trees(gold)
         sources = inputs.systems or ((inputs.gold,) if gold.has_prediction else ())
         readers: list[Callable[[], Treebank]] = [future.result for future in read[1:]]

@@ -9,14 +9,12 @@ def place_of(workspace: Workspace, problem: Problem) -> tuple[str | None, int, i
     """The system that it is about, if any; the gold sentence; and the gold word, if it has one."""
     if problem.line is None:
         return None
-    if problem.file == workspace.gold.file:
-        word = workspace.gold.word_at(problem.line)
+    if (word := workspace.gold.word_at(problem.file, problem.line)) is not None:
         sentence = int(workspace.gold.sentence[word])
         return None if workspace.gold.shares_line(sentence) else (None, sentence, word)
     for run in workspace.runs:
         alignment = run.alignment
-        if problem.file == alignment.system.file:
-            word = alignment.system.word_at(problem.line)
+        if (word := alignment.system.word_at(problem.file, problem.line)) is not None:
             if alignment.system.shares_line(int(alignment.system.sentence[word])):
                 return None
             sentence, partner = int(alignment.home[word]), int(alignment.gold_partner[word])
@@ -26,8 +24,10 @@ def place_of(workspace: Workspace, problem: Problem) -> tuple[str | None, int, i
 
 def source_line(workspace: Workspace, problem: Problem) -> str:
     inputs, line = workspace.inputs, problem.line or 1
-    source = next(
-        one for one in (inputs.gold, *inputs.systems, inputs.train) if one and one.name == problem.file
+    named, source = next(
+        (one, file)
+        for one in (inputs.gold, *inputs.systems, inputs.train)
+        if one and (file := one.file_called(problem.file))
     )
-    encoding = inputs.options.encoding_of(is_gold=source in (inputs.gold, inputs.train))
+    encoding = inputs.options.encoding_of(is_gold=named in (inputs.gold, inputs.train))
     return source_lines(source, encoding, line, line).get(line, "")[:2000]

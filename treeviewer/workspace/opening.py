@@ -19,6 +19,7 @@ from treeviewer.scoring.options import Scoring
 from treeviewer.workspace.inputs import Inputs
 from treeviewer.workspace.naming import numbered
 from treeviewer.workspace.pairing import folder_names, pair_folders, unpaired_files
+from treeviewer.workspace.pooling import with_pooling
 from treeviewer.workspace.treebank_groups import resolved_groups
 from treeviewer.workspace.workspace import Workspace
 
@@ -61,13 +62,24 @@ class Opening(Struct, frozen=True):
         named = [name for name in (self.gold, *self.runs, self.train) if name == "-"]
         if len(named) > 1:
             raise TreeviewerError("Standard input (-) can stand for only one file. Name the other.")
+        if self.options.pool and self.treebank is not None:
+            raise TreeviewerError("Give either --pool, for all files as one corpus, or --treebank.")
         if isinstance(self.gold, str) and self.is_project:
             store = Store.open(Path(self.gold))
             inputs, scoring = Inputs.of_setup(store.project.setup, self.gold), store.project.setup.scoring
             inputs = replace(inputs, project_files=(Path(self.gold).absolute(), *store.project.setup.paths))
             if self.runs:
                 sources = tuple(map(Source.of, self.runs))
-                inputs = replace(inputs, systems=sources, names=(), treebanks=(), lineup=Lineup())
+                called = tuple(folder_names(self._folders)) if inputs.is_pooled else ()
+                inputs = replace(inputs, systems=sources, names=called, treebanks=(), lineup=Lineup())
+            inputs = with_pooling(inputs, self._pools(inputs))
+        elif self.options.pool:
+            gold, *systems = map(Source.of, (self.gold, *self.runs))
+            if strays := [one.name for one in (gold, *systems) if not os.path.isdir(one.path or "")]:
+                remedy = "To pool files, give a gold folder, and a folder for each system."
+                raise InputError(strays[0], None, "There is no such folder.", remedy)
+            called = tuple(folder_names([source.location for source in systems]))
+            inputs = Inputs(gold, tuple(systems), names=called, options=ReadOptions(pool=True))
         elif isinstance(self.gold, str) and os.path.isdir(self.gold) and self.runs:
             entries = pair_folders(self.gold, self._folders)
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
@@ -84,10 +96,11 @@ class Opening(Struct, frozen=True):
             inputs = replace(inputs, lineup=replace(inputs.lineup, baseline=self.baseline))
             check_names(inputs.all_names, inputs.lineup)
         groups = {**(inputs.treebank_groups if inputs.treebanks else {}), **self.treebank_groups}
-        inputs = replace(inputs, treebank_groups=resolved_groups(groups, inputs.treebanks))
+        if groups or not inputs.is_pooled:  # A pool keeps a project's groups, for when it is taken apart.
+            inputs = replace(inputs, treebank_groups=resolved_groups(groups, inputs.treebanks))
         if self.treebank is not None:
             inputs = narrowed(inputs, self.treebank)
-        given = self.options
+        given = replace(self.options, pool=None)
         if not inputs.systems and not inputs.treebanks:  # A file alone is read as a gold.
             given = replace(given, encoding=None, gold_encoding=given.gold_encoding or given.encoding)
         options = replace(
@@ -96,6 +109,10 @@ class Opening(Struct, frozen=True):
         train = Source.of(self.train) if self.train else inputs.train
         inputs = replace(inputs, options=options, train=train)
         return inputs, replace(scoring, **self.scoring), store
+
+    def _pools(self, stored: Inputs) -> bool:
+        """As the project says, unless it was asked for otherwise. Naming a treebank asks for that."""
+        return stored.is_pooled and self.treebank is None if self.options.pool is None else self.options.pool
 
     def _named(self, inputs: Inputs) -> Inputs:
         if empty := [name for name, runs in self.groups.items() if not runs]:

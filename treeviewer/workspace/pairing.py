@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from treeviewer.base.errors import InputError
@@ -19,9 +20,11 @@ _OTHER_SUFFIX = re.compile(r"(?i)\.(md|log|xml|py|sh|treeviewer|pdf|png)$")
 
 
 def _may_be_treebank(path: Path) -> bool:
-    name = path.name
-    if _JSON.search(uncompressed_name(name)):
-        return not _HOUSEKEEPING.match(name) and holds_trees(Source.of(path))
+    is_json = _JSON.search(uncompressed_name(path.name))
+    return _has_fitting_name(path.name) and (not is_json or holds_trees(Source.of(path)))
+
+
+def _has_fitting_name(name: str) -> bool:
     return not _HOUSEKEEPING.match(name) and (has_reader_suffix(name) or not _OTHER_SUFFIX.search(name))
 
 
@@ -90,3 +93,14 @@ def unpaired_files(systems: Sequence[str], entries: Sequence[TreebankEntry]) -> 
     paired = {path for entry in entries for path in entry.systems.values()}
     namesakes = (paths for folder in systems for paths in _files(folder).values())
     return tuple(paths[0] for paths in namesakes if paired.isdisjoint(paths))
+
+
+def treebanks_in(folder: str) -> dict[str, Path]:
+    return {name: _only(paths) for name, paths in sorted(_files(folder).items())}
+
+
+def candidates_in(folder: Path) -> list[Path]:
+    """The files that may be treebanks by their names. None is opened, so this can be asked often."""
+    with suppress(OSError):
+        return sorted(path for path in folder.iterdir() if _has_fitting_name(path.name))
+    return []

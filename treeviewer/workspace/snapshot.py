@@ -23,6 +23,7 @@ from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import Corrections, corrections_of
 from treeviewer.workspace.inputs import Inputs, Run, read_files, read_training
+from treeviewer.workspace.pooling import read_pooled, read_pooled_training
 
 if TYPE_CHECKING:
     from treeviewer.roles.labeller.model import Labeller
@@ -71,6 +72,9 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
 
     @classmethod
     def load(cls, inputs: Inputs, scoring: Scoring) -> Self:
+        if inputs.is_pooled:
+            gold, runs = read_pooled(inputs)
+            return cls(inputs, gold, runs, Anchors(gold), scoring, read_pooled_training(inputs))
         gold, runs, _ = read_files(inputs)
         return cls(inputs, gold, runs, Anchors(gold), scoring, read_training(inputs))
 
@@ -225,7 +229,10 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         return self.train
 
     def find_sentence(self, name: str) -> int:
-        """A sentence by its sent_id, or else by its number from 1."""
+        """A sentence by its sent_id, or else by its number from 1. In a pool, FILE:ID is that of one file."""
+        file, _, own = name.partition(":")
+        if file in self.gold.parts and len(found := (self.gold.part(file).sent_ids == own).arg_true()):
+            return self.gold.file_spans[file][int(found[0])]
         named = (self.gold.sent_ids == name.encode("utf-8", "replace").decode()).arg_true()
         if len(named):
             return int(named[0])
@@ -269,6 +276,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
             *options.values(),
             gold.has_trees and bool((gold.parent == NO_HEAD).any()) and "unannotated:skipped",
             self.inputs.options.k_best and "k-best:yes",
+            len(gold.parts) > 1 and "pool:yes",
             self.is_repaired(of) and "repaired:yes",
             self.uncorrected is not None and "gold:corrected",
             *more,

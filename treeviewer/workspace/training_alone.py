@@ -14,6 +14,6 @@ def training_alone(workspace: Workspace) -> Workspace:
     scoring = Scoring(labels=applied.labels, ignore_case=applied.ignore_case)
     if applied.mwe in ("flattened", "structured", "labeled"):
         scoring = replace(scoring, mwe=applied.mwe, mwe_relations=applied.mwe_relations)
-    options = replace(inputs.options, strict=False, k_best=False)
+    options = replace(inputs.options, strict=False, k_best=False, pool=bool(train.parts) or None)
     alone = Inputs(inputs.train, options=options, gold_name="Training")
     return Workspace(alone, train, (), Anchors(train), scoring)

@@ -12,7 +12,7 @@ _UD_NAME = re.compile(r"(.+)-ud-(train|dev|test)\b.*")
 def training_beside(inputs: Inputs) -> Path | None:
     """That of the gold's own treebank; or, for a gold under another name, the only one in its folder."""
     gold = inputs.gold.path
-    if gold is None or inputs.train or inputs.treebanks:
+    if gold is None or inputs.train or inputs.treebanks or inputs.is_pooled:
         return None
     own = _UD_NAME.fullmatch(gold.name)
     if own and own[2] == "train":

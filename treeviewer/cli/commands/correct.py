@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--take", metavar="QUERY", help="take the system's analysis of the mistakes at the words that match"
     )
-    shared.add_output(parser, "the corrected copy; FILE.patch gives a diff")
+    shared.add_output(parser, "the corrected copy, which with --pool is a folder; FILE.patch gives a diff")
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 

@@ -223,6 +223,14 @@ class Corrector(QObject):
                     self._window, TreeviewerError("\n\n".join([written.summary, *written.warnings]))
                 )
 
+        def write_into(chosen: list[str]) -> None:
+            copies = [Path(chosen[0], file) for file in session.current.workspace.gold.parts]
+            prompts.ask_to_replace(self._window, copies, lambda: write(Path(chosen[0])))
+
+        if session.current.workspace.gold.parts and not patch:
+            title = "Folder for the Corrected Files"
+            prompts.ask_files(self._window, title, str(save_folder(session)), write_into, folders=True)
+            return
         title = "Patch" if patch else "Corrected Gold"
         suggested = save_folder(session) / f"{stem(name)}.corrected.{suffix}"
         prompts.ask_save(self._window, f"Save {title}", suggested, {suffix: title}, write)

@@ -90,6 +90,9 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         ("&Gold", with_browser(window, session, gold, f"Gold {noun}", folders=folders)),
         ("&Predicted", with_browser(window, session, predicted, f"Predicted {noun}", folders=folders)),
     ]
+    pool = QCheckBox("Pool the files: each folder is one &corpus")
+    if folders:
+        fields.append(("", pool))
     options = [
         ("&More systems", with_browser(window, session, others, f"More predicted {noun}s", folders=folders)),
         ("&Formats", _side_by_side(*formats)),
@@ -123,6 +126,7 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
             gold_encoding=gold_encoding.text().strip() or None,
             strict=strict.isChecked(),
             k_best=k_best.isChecked(),
+            pool=pool.isChecked() or None,
         )
         files.opened.connect(dialog.accept)
         dialog.rejected.connect(lambda: session.tasks.drop("load"))

@@ -195,6 +195,7 @@ def _facts(state: ViewState, sentence: int) -> str:
     name = gold.sent_ids[sentence] or ""
     parts = [
         f"Sentence {sentence + 1:,} of {gold.sentence_count:,}",
+        isolated(gold.files[sentence]) if gold.parts else "",
         f"id {name}" if name.isdigit() else name,
     ]
     parts.append(counted(len(span), "word"))

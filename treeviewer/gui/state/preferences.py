@@ -17,6 +17,7 @@ from treeviewer.diagram.layouts.registry import LAYOUTS, SIDE_BY_SIDE
 from treeviewer.diagram.sentence.cells import USUAL_ROWS, is_row, reading_aids
 from treeviewer.scoring.options import Scoring
 from treeviewer.treebank.treebank import Treebank
+from treeviewer.workspace.inputs import Inputs
 
 _RECENT = 8
 _REMEMBERED = 200
@@ -57,6 +58,8 @@ class Preferences(Struct):
     figure: dict[str, str | bool | int] = field(default_factory=dict)
     geometry: str = ""
     splitters: list[str] = field(default_factory=list)
+    pooled: list[str] = field(default_factory=list)
+    """The gold folders that were last opened as one corpus."""
     folder: str = ""
     export_folder: str = ""
     author: str = ""
@@ -118,6 +121,12 @@ class Preferences(Struct):
         if key := _key(files):
             self.bookmarks.pop(key, None)
             self.bookmarks = dict([*self.bookmarks.items(), (key, bookmark)][-_REMEMBERED:])
+
+    def keep_pooling(self, inputs: Inputs) -> None:
+        if inputs.gold.path and (inputs.is_pooled or inputs.treebanks):
+            folder = str(inputs.gold.path if inputs.is_pooled else inputs.gold.path.parent)
+            others = [other for other in self.pooled if other != folder]
+            self.pooled = [folder, *others][:_REMEMBERED] if inputs.is_pooled else others
 
     def opened(self, files: list[str]) -> None:
         self.recent = [files, *(other for other in self.recent if other != files)][:_RECENT]

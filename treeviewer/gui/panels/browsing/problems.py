@@ -5,6 +5,7 @@ from pathlib import PurePath
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 
+from treeviewer.base.errors import place
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
 from treeviewer.gui.panels.notices import without_flags
@@ -58,16 +59,12 @@ class ProblemsPanel(QWidget):
         self._choose(None)
 
     def _fill(self, item: QTreeWidgetItem) -> None:
-        for problem in (
-            [] if item.childCount() else self._groups[self.tree.indexOfTopLevelItem(item)].listed()
-        ):
-            child = QTreeWidgetItem(
-                item,
-                [
-                    visible(f"Line {problem.line:,}: " if problem.line else "")
-                    + visible(without_flags(problem.message))
-                ],
-            )
+        group = self._groups[self.tree.indexOfTopLevelItem(item)]
+        for problem in [] if item.childCount() else group.listed():
+            where = f"Line {problem.line:,}: " if problem.line else ""
+            if problem.file != group.file:  # The group is of a pooled folder.
+                where = f"{place(PurePath(problem.file).name, problem.line)}: "
+            child = QTreeWidgetItem(item, [visible(where + without_flags(problem.message))])
             child.setToolTip(0, tooltip(without_flags(problem.message)))
 
     def _choose(self, item: QTreeWidgetItem | None) -> None:
@@ -90,8 +87,8 @@ class ProblemsPanel(QWidget):
         self.message.show()
         if problem.line is None:
             return
-        if place := place_of(workspace, problem):
-            system, sentence, word = place
+        if found := place_of(workspace, problem):
+            system, sentence, word = found
             if system in (None, session.current.evaluation.name):
                 session.cursor.go_to(sentence, word)
             else:
