@@ -11,13 +11,14 @@ from pathlib import Path
 import pytest
 
 import treeviewer
-from tests.support import blocks, compare, conllu, corpus, counts, official, sample
+from tests.support import blocks, compare, conllu, corpus, counts, official, read, sample
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.project.change import Change
 from treeviewer.project.notes import CellChange, Place
 from treeviewer.project.store import Store
+from treeviewer.roles.annotation import read_roles
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.workspace.locating import place_of, source_line
 from treeviewer.workspace.opening import Opening
@@ -246,3 +247,32 @@ def test_an_export_stays_as_it_was_kept_when_the_project_is_switched(project, tm
     assert (one.read_bytes(), each.read_bytes()) == before
     (tmp_path / "s" / "b.conllu").unlink()
     assert run("export", project).status and one.read_bytes() == before[0]
+
+
+def test_each_note_is_listed_once_with_its_file_and_line(project):
+    for pool in (True, False):
+        notes = treeviewer.compare(project, pool=pool).notes()
+        assert notes.select("file", "line").rows() == [("c.conllu", 7)]
+
+
+def test_a_project_whose_treebanks_have_their_own_scoring_is_not_pooled(project):
+    entry = {"name": "b", "gold": "g/b.conllu", "systems": {"s": "s/b.conllu"}}
+    project.write_text(json.dumps({"format_version": 1, "treebanks": [entry]}))
+    assert treeviewer.compare(project, pool=True).scores["LAS"].gold == 7
+    project.write_text(
+        json.dumps({"format_version": 1, "treebanks": [entry | {"scoring": {"punct": "upos"}}]})
+    )
+    with pytest.raises(TreeviewerError, match="scoring of its own"):
+        treeviewer.compare(project, pool=True)
+
+
+def test_files_with_and_without_roles_or_untidy_cells_join_and_part_again(tmp_path):
+    roles, untidy = sample("roles.gold").read_text("utf-8"), CAT.replace("Cats", "Cats\u00a0")
+    gold = folder(tmp_path / "g", a=untidy, b=roles, c=sample("hebrew.gold").read_text("utf-8"))
+    whole = pooled(gold).gold
+    for name in whole.parts:
+        part, alone = whole.part(name), Opening(str(gold / name)).load().gold
+        assert part.words.select(alone.words.columns).equals(alone.words)
+        assert part.verbatim.words["form"].equals(alone.verbatim.words["form"])
+        assert part.multiword_tokens.equals(alone.multiword_tokens) and part.comments.equals(alone.comments)
+    assert len(read_roles(whole).arguments) == len(read_roles(read(roles)).arguments)

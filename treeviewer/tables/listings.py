@@ -9,6 +9,7 @@ import polars as pl
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, gather
 from treeviewer.base.errors import TreeviewerError, counted
+from treeviewer.formats.compression import uncompressed_name
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, Note
 from treeviewer.query.building import equals, negate
 from treeviewer.query.syntax import unparse
@@ -147,7 +148,9 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
     """Every note, in the order of the gold file, with what a treebank's maintainers need to find it."""
     snapshot, gold, alignment = evaluation.snapshot, evaluation.gold, evaluation.run.alignment
     records: list[dict[str, Any]] = []
-    for note in snapshot.project.notes:
+    in_table = {uncompressed_name(entry.gold.name) for entry in snapshot.inputs.treebanks}
+    elsewhere = in_table - snapshot.anchors.files.keys()  # Their notes are not lost, and are listed there.
+    for note in (note for note in snapshot.project.notes if note.file not in elsewhere):
         place = snapshot.anchors.place(note)
         word = place.word if place else None
         state, fate = "" if place else "unplaced", ""
