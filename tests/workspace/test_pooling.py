@@ -276,3 +276,15 @@ def test_files_with_and_without_roles_or_untidy_cells_join_and_part_again(tmp_pa
         assert part.verbatim.words["form"].equals(alone.verbatim.words["form"])
         assert part.multiword_tokens.equals(alone.multiword_tokens) and part.comments.equals(alone.comments)
     assert len(read_roles(whole).arguments) == len(read_roles(read(roles)).arguments)
+
+
+def test_lists_of_words_name_the_file(tmp_path, run):
+    twice = conllu("Eat/0/root/VERB fish/1/obj/NOUN rice/1/obj/NOUN")
+    gold, system = folder(tmp_path / "g", a=DOG, b=DOG), folder(tmp_path / "s", a=DOG, b=WRONG_DOG, c=CAT)
+    words = run("errors", gold, system, "--pool", "--format", "json").json["words"]
+    assert [word["file"] for word in words] == ["b.conllu"]
+    assert "b.conllu" in run("errors", gold, system, "--pool").out
+    assert "a.conllu" in run("search", gold, "--pool", "--where", "gold.rel=nsubj").out
+    folder(gold, c=twice)
+    assert "c.conllu" in run("review", gold, "--pool").out
+    assert run("review", gold, "--pool", "--format", "json").json["words"][0]["file"] == "c.conllu"

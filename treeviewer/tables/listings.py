@@ -92,6 +92,7 @@ def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
     mistakes = mistakes_of(evaluation.comparison)
     leaders = mistakes.by_row(mistakes.leader)[rows]
     numbers = mistakes.number[rows].tolist()
+    files = gather(evaluation.gold.files, evaluation.comparison.sentence[rows])
     explanations = {number: explain_mistake(evaluation, number) for number in set(numbers) - {-1}}
     mistake = pl.struct(
         sentence="sentence.number",
@@ -104,6 +105,7 @@ def errors_json(evaluation: Evaluation, rows: Ints) -> list[dict[str, Any]]:
         word_frame(evaluation, rows)
         .select(
             sentence="sentence.number",
+            **({"file": files} if evaluation.gold.parts else {}),
             sent_id="sentence.id",
             id="gold.position",
             form="gold.form",

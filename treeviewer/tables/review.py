@@ -6,7 +6,7 @@ from treeviewer.analysis.review.ranking import Case, Review, review_of
 from treeviewer.base.errors import counted
 from treeviewer.editing.proposals import Proposer
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
-from treeviewer.tables.word_lists import PLACE, WORD
+from treeviewer.tables.word_lists import FILE, PLACE, WORD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.workspace import Workspace
 
@@ -58,6 +58,7 @@ def review_json(review: Review, top: int | None = None) -> dict[str, Any]:
         words.append(
             {
                 "sentence": sentence + 1,
+                **({"file": gold.files[sentence]} if gold.parts else {}),
                 "sent_id": gold.sent_ids[sentence],
                 "id": int(gold.position[word]),
                 "form": gold.words["form"][word],
@@ -75,9 +76,11 @@ def review_json(review: Review, top: int | None = None) -> dict[str, Any]:
 
 def review_sheet(review: Review, top: int | None = None) -> Sheet:
     gold, rows = review.gold, []
+    columns = [FILE, *_COLUMNS] if gold.parts else _COLUMNS
     for case in map(review.case, range(len(review))[:top]):
         word = case.word
         cells: list[str | int | None] = [
+            *([gold.files[int(gold.sentence[word])]] if gold.parts else []),
             gold.name_of(int(gold.sentence[word])),
             int(gold.position[word]),
             gold.words["form"][word],
@@ -85,6 +88,6 @@ def review_sheet(review: Review, top: int | None = None) -> Sheet:
             _proposal_in_words(gold, case),
             case.reason,
         ]
-        rows.append(Row({column.key: cell for column, cell in zip(_COLUMNS, cells, strict=True)}))
+        rows.append(Row({column.key: cell for column, cell in zip(columns, cells, strict=True)}))
     cut = f"The first {len(rows):,} of {len(review):,}; --top lists more." if len(rows) < len(review) else ""
-    return Sheet.of(f"Worth a look: {counted(len(review), 'word')} of the gold", _COLUMNS, rows, note=cut)
+    return Sheet.of(f"Worth a look: {counted(len(review), 'word')} of the gold", columns, rows, note=cut)

@@ -10,6 +10,7 @@ from treeviewer.tables.sheets.sheet import Column, Sheet
 from treeviewer.workspace.evaluation import Evaluation
 
 PLACE = Column("sentence.id", "Sentence"), Column("gold.position", "ID", "count")
+FILE = Column("sentence.file", "File")
 WORD = Column("form", "Word")
 GOLD_ARC = Column("gold.head.form", "Gold head"), Column("gold.deprel", "Gold relation")
 SYSTEM_ARC = Column("system.head.form", "Predicted head"), Column("system.deprel", "Predicted relation")
@@ -20,6 +21,8 @@ def word_list(
     evaluation: Evaluation, rows: Ints, subject: str, columns: Sequence[Column], **given: pl.Series
 ) -> Sheet:
     """A row for each word. A column shows the field that its key names, unless its values are given."""
+    if evaluation.gold.parts and FILE.key not in (one.key for one in columns):  # Ids may recur in a pool.
+        columns = [FILE, *columns]
     frame = pl.DataFrame(
         {
             one.key: given[one.key] if one.key in given else _shown(evaluation, rows, one.key)
