@@ -83,6 +83,15 @@ def drive(window):
         print(f"    longest stall {title}: {max(gaps):.0f} ms")
         ticks[:] = [time.perf_counter()]
 
+    if MODE == "folders":
+        until(lambda: window.overview.table.sheet is not None)
+        print(f"    first row after {time.time() - float(STARTED):.2f} s")
+        stall("until then")
+        until(lambda: session.tasks.is_idle)
+        print(f"    all rows after {time.time() - float(STARTED):.2f} s")
+        stall("while the rows came")
+        sys.stdout.flush()
+        os._exit(0)
     until(lambda: window.diagram.view is not None)
     if MODE == "first":
         print(time.time() - float(STARTED), flush=True)

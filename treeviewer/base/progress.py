@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 Listener = Callable[[str, float | None], None]
 
 READER_THREAD = "treeviewer reader"
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_watcher: ContextVar[Callable[[Any], None] | None] = ContextVar("watcher", default=None)
 
 
 class Cancelled(Exception):
@@ -25,6 +26,16 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def watching(watcher: Callable[[Any], None]) -> Iterator[None]:
+    """Be told each result of `as_done`, so as to show a part of the work before all is done."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 def report(step: str, done: float | None = None) -> None:
@@ -73,6 +84,8 @@ def as_done(jobs: Sequence[Callable[[], T]], step: str) -> Iterator[T]:
             result = future.result()
             done += 1
             report(step, done / len(jobs))
+            if watcher := _watcher.get():
+                watcher(result)
             yield result
 
 

@@ -33,11 +33,13 @@ def export_figure(window: Frame) -> None:
 
 def export_analysis(window: Frame, *, chart: bool | None = None) -> None:
     """As a chart or as a table; unless that is said, as it is shown."""
-    session, sheet, export = window.session, window.analysis.table.sheet, window.analysis.as_export()
+    session, sheet, export = window.session, window.tables.table.sheet, window.tables.as_export()
     if sheet is None or export is None or (chart and sheet.chart is None):
-        session.message.emit("This table has no chart." if sheet else "There is no table to export yet.")
+        session.message.emit(
+            "This table has no chart." if sheet and export else "There is no table to export yet."
+        )
         return
-    charted = window.analysis.table.isHidden() if chart is None else chart
+    charted = window.tables.table.isHidden() if chart is None else chart
 
     def show(whole: Sheet) -> None:
         prompts.present(TableExportDialog(window, session, window.keeper, whole, export, chart=charted))
@@ -189,7 +191,7 @@ def ask_scoring(window: Frame, option: Option) -> None:
         except ValueError:
             prompts.show_error(window, TreeviewerError(f"{quoted(text)} is no value of {option.title}."))
 
-    now = getattr(window.session.current.workspace.scoring, option.name)
+    now = getattr(window.session.current.request.scoring, option.name)
     prompts.ask_text(window, option.title, option.hint or option.help, as_text(now), choose)
 
 
@@ -209,6 +211,9 @@ def escape(window: Frame) -> None:
     session = window.session
     if session.tasks.announced:
         session.tasks.cancel()
+    elif session.is_overview:
+        window.overview.table.setFocus()
+        session.change(query="")
     elif window.correction_banner.isVisible():
         word = window.diagram.dependent
         if window.corrector.cancel():

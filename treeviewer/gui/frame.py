@@ -29,6 +29,8 @@ from treeviewer.gui.panels.header import Header
 from treeviewer.gui.panels.metrics import MetricsPanel
 from treeviewer.gui.panels.mistake_bar import MistakeBar
 from treeviewer.gui.panels.notices import Banner, StatusBar
+from treeviewer.gui.panels.overview import Overview
+from treeviewer.gui.panels.sheet_panel import SheetPanel
 from treeviewer.gui.panels.toolbar import Toolbar
 from treeviewer.gui.panels.welcome import Welcome
 from treeviewer.gui.state.files import Files
@@ -74,15 +76,22 @@ class Frame(Guarded, QMainWindow):
             AnalysisPanel(session),
             MetricsPanel(session),
         )
+        self.overview = Overview(session)
         self.welcome = Welcome(
             self.files, session.preferences.recent, lambda: ask_to_open(self, session, self.files)
         )
         self._arrange()
         self.toolbar.training_chosen.connect(self.files.set_training)
+        self.toolbar.step_chosen.connect(self.files.show_step)
         self.analysis.enlarged.connect(self._enlarge_analysis)
         self.metrics.all.clicked.connect(lambda: self.show_analysis("metrics"))
         session.looks.changed.connect(self.follow_looks)
         session.changed.connect(self._show_panes)
+
+    @property
+    def tables(self) -> SheetPanel:
+        """Those in view: of all treebanks, or of the open files."""
+        return self.overview if self.session.is_overview else self.analysis
 
     def _arrange(self) -> None:
         self.upper, self.panels, self.split = QWidget(), QSplitter(), QSplitter(Qt.Orientation.Vertical)
@@ -98,6 +107,7 @@ class Frame(Guarded, QMainWindow):
         self.pages, centre = QStackedWidget(), QWidget()
         self.pages.addWidget(self.welcome)
         self.pages.addWidget(self.split)
+        self.pages.addWidget(self.overview)
         banners = self.banner, self.notes_banner, self.run_banner, self.groups_banner
         # On a screen that is too low for the panes, they scroll, and the window still fits.
         self.scroller = scroller = QScrollArea(widgetResizable=True)
@@ -169,11 +179,11 @@ class Frame(Guarded, QMainWindow):
 
     def step_analysis(self, direction: int) -> None:
         self.panels.show()
-        self.analysis.tabs.step(direction)
+        self.tables.tabs.step(direction)
 
     def show_analysis(self, name: str) -> None:
         self.panels.show()
-        self.analysis.show_analysis(name)
+        self.tables.show_analysis(name)
 
     def toggle_review(self) -> None:
         self.panels.show()

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from treeviewer.base.text import visible
 from treeviewer.diagram.shapes import Spot
@@ -18,6 +18,7 @@ from treeviewer.gui.dialogs.systems import group_seeds, offer_text, suggested_gr
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.menus import Menus, keys_page
 from treeviewer.gui.panels.browsing.browser import TABS
+from treeviewer.gui.state.overview import treebank_choices
 from treeviewer.gui.state.preferences import Bookmark
 from treeviewer.gui.training_visit import TrainingVisit
 from treeviewer.gui.widgets import prompts
@@ -40,6 +41,7 @@ class Window(Frame):
         self.menus = Menus(self)
         for panel in (self.toolbar, self.header, self.bar):
             panel.take_actions(self.menus.named)
+        self.overview.groups.stand_for(self.menus.named["group treebanks"])
         self.metrics.take_menu(self.menus.top["Scoring"])
         self.setAcceptDrops(True)
         self._connect()
@@ -71,7 +73,8 @@ class Window(Frame):
         files.opened.connect(self._opened)
         files.opened.connect(self._offer_groups)
         files.run_changed.connect(lambda: commands.show_run_change(self))
-        self.analysis.export_wanted.connect(lambda: commands.export_analysis(self))
+        for wanted in (self.analysis.export_wanted, self.overview.export_wanted, self.toolbar.table.clicked):
+            wanted.connect(lambda: commands.export_analysis(self))
         files.held_back.connect(
             lambda text: banner.show_message("files", text, {"Load It Anyway": files.reload})
         )
@@ -84,9 +87,9 @@ class Window(Frame):
             signal.connect(self.recoverer.look_after_loss)
         answers = {"Add Them": self.recoverer.accept, "Not These": self.recoverer.decline}
         self.recoverer.found.connect(lambda text: self.notes_banner.show_message("found", text, answers))
-        for panel in (self.analysis, self.metrics, self.bar, self.browser.notes):
+        for panel in (self.analysis, self.overview, self.metrics, self.bar, self.browser.notes):
             panel.followed.connect(files.follow)
-        self.toolbar.query.entered.connect(self.diagram.setFocus)
+        self.toolbar.query.entered.connect(self._focus_page)
         self.header.text.word_chosen.connect(self.diagram.word_chosen)
         self.diagram.note_moved.connect(annotator.move)
         self.diagram.note_opened.connect(lambda uid: annotator.edit(uid) if uid else annotator.add_note())
@@ -124,8 +127,8 @@ class Window(Frame):
 
     def _resume(self, bookmark: Bookmark) -> None:
         self.browser.show_tab(bookmark.list_tab)
-        if (analysis := ANALYSES.get(bookmark.analysis)) and analysis.applies(self.session.current.workspace):
-            self.analysis.show_analysis(analysis.name)
+        if ANALYSES.get(bookmark.analysis) in self.analysis.available():
+            self.analysis.show_analysis(bookmark.analysis)
 
     def _show_commands(self) -> None:
         prompts.present(palette := CommandPalette(self, self._commands))
@@ -136,8 +139,11 @@ class Window(Frame):
         if state := self.session.state:
             found += [
                 Command(one.title, f"Table › {one.tab}", "", partial(self.show_analysis, one.name))
-                for one in ANALYSES.values()
-                if one.applies(state.workspace)
+                for one in self.tables.available()
+            ]
+            found += [
+                Command(title, "Treebank", "", partial(self.toolbar.choose_treebank, name))
+                for name, title in treebank_choices(state.request).items()
             ]
             found += [
                 Command(name, "System", "", partial(self.session.change, system=name))
@@ -158,10 +164,10 @@ class Window(Frame):
 
     def _enter(self) -> None:
         workspace = self.session.current.workspace
-        if self.pages.currentWidget() is self.welcome:
-            self.pages.setCurrentWidget(self.split)
-            self.toolbar.show()
-            self.diagram.setFocus()
+        if self.pages.currentWidget() is not (
+            page := self.overview if self.session.is_overview else self.split
+        ):
+            self._turn_to(page)
         if not workspace.inputs.project_files:
             self.session.preferences.keep_scoring(workspace.inputs.protected, workspace.scoring)
         self.banner.dismiss("query")
@@ -169,11 +175,29 @@ class Window(Frame):
             self.groups_banner.hide()
         self._show_title()
 
+    def _turn_to(self, page: QWidget) -> None:
+        if self.pages.currentWidget() is self.overview:  # One treebank starts with the table that all had.
+            if (analysis := self.overview.counterpart) and analysis in self.analysis.available():
+                self.analysis.show_analysis(analysis.name)
+            self._tell_problems()
+        if page is self.overview:
+            self.corrector.cancel()
+            self.banner.dismiss("files")
+            self.run_banner.hide()
+        self.pages.setCurrentWidget(page)
+        self.toolbar.show()
+        self._focus_page()
+
+    def _focus_page(self) -> None:
+        (self.overview.table if self.session.is_overview else self.diagram).setFocus()
+
     def _show_title(self) -> None:
         state = self.session.current
         workspace, store = state.workspace, self.session.store
         names = [PurePath(workspace.gold.file).name]
-        if workspace.runs:
+        if self.session.is_overview:
+            names = [treebank_choices(state.request)[""]]
+        elif workspace.runs:
             names.append(state.evaluation.name)
         project = f" ({store.path.name})" if store.path and store.is_named else ""
         self.setWindowTitle(visible(f"{' · '.join(names)}{project} — treeviewer"))
@@ -185,8 +209,11 @@ class Window(Frame):
         self.run_banner.hide()
         if self._remember:
             self.recoverer.look()
-        if self._training.is_turning:  # The problems of both files were told when they were read.
-            return
+        # The problems of the training file and of the gold were told when they were read.
+        if not (self._training.is_turning or self.session.is_overview):
+            self._tell_problems()
+
+    def _tell_problems(self) -> None:
         groups, shown = self.session.current.workspace.problems, self._shown_problems
         self._shown_problems = [group.summary() for group in groups]
         if groups and self._shown_problems != shown:

@@ -29,8 +29,13 @@ _NOTE_FIELDS = {entry.name for entry in FIELDS if entry.reads_notes}
 def scope_key(snapshot: Snapshot, queries: Iterable[str] = (), fields: Iterable[str] = ()) -> Hashable:
     """All that the scores rest on, and whatever else is computed from these queries and fields."""
     revisions, scoring = snapshot.revisions, snapshot.scoring
+    verdicts = revisions.verdicts if reads_verdicts(scoring, queries, fields) else None
+    return revisions.files, revisions.gold, scoring, verdicts
+
+
+def reads_verdicts(scoring: Scoring, queries: Iterable[str], fields: Iterable[str]) -> bool:
     named = {*fields, *(name for query in (scoring.exclude or "", *queries) for name in named_in(query))}
-    return revisions.files, revisions.gold, scoring, revisions.verdicts if named & _NOTE_FIELDS else None
+    return bool(named & _NOTE_FIELDS)
 
 
 class Scope:

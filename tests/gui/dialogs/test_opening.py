@@ -125,8 +125,8 @@ def test_a_cell_of_the_table_of_treebanks_opens_its_pair(start, tmp_path):
         for language in ("english", "hebrew"):
             shutil.copy(sample(f"{language}.{name}"), tmp_path / folder / f"{language}.conllu")
     user = start(*(tmp_path / folder for folder in ("gold", "a", "b")))
-    assert user.click_cell(user.window.analysis.table, 1, 2).las == "33.93"
-    assert user.window.analysis.table.sheet.frame.height == 3
+    assert user.click_cell(user.window.overview.table, 1, 2).las == "33.93"
+    assert user.press("Alt+Left").window.tables.table.sheet.frame.height == 3
 
 
 def test_an_unexpected_exception_shows_a_report_to_copy(user, capsys):

@@ -7,6 +7,8 @@ from treeviewer.gui.actions.entries import (
     Menu,
     always,
     has_corrections,
+    has_files,
+    has_scores,
     has_system,
     is_open,
     is_reviewing,
@@ -26,7 +28,9 @@ def _own_verdict(number: int) -> Action:
 
 def _toggle_punctuation(w: Frame) -> None:
     w.session.change_scoring(
-        punct="exclude" if w.session.latest_workspace().scoring.punct == "include" else "include"
+        punct="exclude"
+        if (w.session.request or w.session.current.request).scoring.punct == "include"
+        else "include"
     )
 
 
@@ -34,10 +38,10 @@ def _scoring(option: Option) -> Action | Menu:
     """A menu of choices, a switch, or an item that asks for the value."""
     name = option.name
     # Queries can ask for the MWEs of a gold that is viewed alone.
-    enabled = is_open if name == "mwe_relations" else has_system
+    enabled = has_files if name == "mwe_relations" else has_scores
 
     def value(w: Frame) -> object:
-        return getattr(w.session.current.workspace.scoring, name)
+        return getattr(w.session.current.request.scoring, name)
 
     def choice(chosen: str, title: str) -> Action:
         return Action(
@@ -145,6 +149,6 @@ _UNOFFICIAL = Action(
 )
 SCORING: list[Action | Menu | None] = [
     *(_scoring(option) for option in _OPTIONS if not option.rare),
-    Menu("M&ore", [*(_scoring(option) for option in _OPTIONS if option.rare), None, _UNOFFICIAL], is_open),
+    Menu("M&ore", [*(_scoring(option) for option in _OPTIONS if option.rare), None, _UNOFFICIAL], has_files),
 ]
-SCORING_IN_PALETTE = [Action("With or Without Punctuation", _toggle_punctuation, ".", has_system)]
+SCORING_IN_PALETTE = [Action("With or Without Punctuation", _toggle_punctuation, ".", has_scores)]

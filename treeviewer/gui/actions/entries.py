@@ -15,8 +15,17 @@ def always(_: Frame) -> bool:
     return True
 
 
-def is_open(w: Frame) -> bool:
+def has_files(w: Frame) -> bool:
     return w.session.state is not None
+
+
+def is_open(w: Frame) -> bool:
+    """Whether sentences are in view, which they are not in the overview of all treebanks."""
+    return has_files(w) and not w.session.is_overview
+
+
+def has_scores(w: Frame) -> bool:
+    return has_files(w) and (w.session.is_overview or bool(w.session.current.workspace.runs))
 
 
 def has_system(w: Frame) -> bool:
@@ -24,7 +33,7 @@ def has_system(w: Frame) -> bool:
 
 
 def has_systems(w: Frame) -> bool:
-    return is_open(w) and len(w.session.current.workspace.runs) > 1
+    return has_files(w) and len(w.session.current.workspace.runs) > 1
 
 
 def has_role_file(w: Frame) -> bool:
@@ -36,7 +45,7 @@ def has_enhanced(w: Frame) -> bool:
 
 
 def is_reviewing(w: Frame) -> bool:
-    return w.session.review.is_shown
+    return is_open(w) and w.session.review.is_shown
 
 
 def has_corrections(w: Frame) -> bool:

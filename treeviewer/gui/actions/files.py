@@ -8,6 +8,8 @@ from treeviewer.gui.actions.entries import (
     Menu,
     always,
     has_corrections,
+    has_files,
+    has_scores,
     has_system,
     has_systems,
     is_open,
@@ -18,6 +20,7 @@ from treeviewer.gui.dialogs.importing import ask_to_import
 from treeviewer.gui.dialogs.opening import ask_to_open
 from treeviewer.gui.dialogs.sides import ask_for_sides
 from treeviewer.gui.dialogs.systems import SystemsDialog
+from treeviewer.gui.dialogs.treebank_groups import ask_for_treebank_group
 from treeviewer.gui.frame import Frame
 from treeviewer.gui.panels.welcome import recent_title
 from treeviewer.gui.state.files import SAMPLE_FILES
@@ -33,7 +36,7 @@ def _recent(window: Frame) -> Iterator[Action]:
 
 
 def _keeps_exports(w: Frame) -> bool:
-    return is_open(w) and bool(w.session.store.project.exports)
+    return has_files(w) and bool(w.session.store.project.exports)
 
 
 def _can_name(w: Frame) -> bool:
@@ -79,15 +82,28 @@ FILE: list[Action | Menu | None] = [
     ),
     Action("S&wap Gold and Predicted", lambda w: w.files.swap(), "Ctrl+Shift+W", _can_swap),
     None,
-    Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S"),
+    Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S", has_files),
     Action("Recover &Notes…", lambda w: w.recoverer.show_sets(), enabled=always),
     None,
     Action("&Quit", lambda w: w.close(), "Ctrl+Q", always),
 ]
 FILE_IN_PALETTE: list[Action | Menu] = [
-    Action("Remove This System", lambda w: w.files.remove_system(), "", has_systems, optional=True),
+    Action(
+        "Remove This System",
+        lambda w: w.files.remove_system(),
+        "",
+        lambda w: is_open(w) and has_systems(w),
+        optional=True,
+    ),
     Action("Name the Two Sides…", lambda w: ask_for_sides(w, w.session), "", _can_name),
-    Action("Reload", lambda w: w.files.reload(), "F5"),
+    Action(
+        "Group Treebanks…",
+        lambda w: ask_for_treebank_group(w, w.session),
+        enabled=lambda w: w.session.is_overview,
+        name="group treebanks",
+        optional=True,
+    ),
+    Action("Reload", lambda w: w.files.reload(), "F5", has_files),
     Action(
         "Compare with the Earlier Run",
         commands.show_run_change,
@@ -102,7 +118,7 @@ EXPORT: list[Action | Menu | None] = [
     Action("&Figure…", commands.export_figure, "Ctrl+E", name="export"),
     Action("&Copy Figure", lambda w: copy_figure(w.session, w.diagram.built), "Ctrl+Shift+C", name="copy"),
     None,
-    Action("Analysis &Table…", lambda w: commands.export_analysis(w, chart=False), "Ctrl+T"),
+    Action("Analysis &Table…", lambda w: commands.export_analysis(w, chart=False), "Ctrl+T", has_files),
     Action("&Report…", commands.save_report),
     None,
     Action("Write &Kept Exports", lambda w: w.keeper.write(), "Ctrl+Shift+E", _keeps_exports, optional=True),
@@ -117,8 +133,8 @@ EXPORT: list[Action | Menu | None] = [
     ),
 ]
 EXPORT_IN_PALETTE: list[Action | Menu] = [
-    Action("Screenshot of the Window…", commands.save_screenshot, "Ctrl+Shift+S"),
-    Action("Analysis Chart…", lambda w: commands.export_analysis(w, chart=True), "", has_system),
+    Action("Screenshot of the Window…", commands.save_screenshot, "Ctrl+Shift+S", has_files),
+    Action("Analysis Chart…", lambda w: commands.export_analysis(w, chart=True), "", has_scores),
     Action("Notes…", commands.save_notes),
     Action("List of Kept Exports…", lambda w: w.keeper.show_list(), "", _keeps_exports, optional=True),
     Action("Listed Words…", commands.save_words),

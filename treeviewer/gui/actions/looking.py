@@ -10,6 +10,7 @@ from treeviewer.gui.actions.entries import (
     Menu,
     always,
     has_enhanced,
+    has_files,
     has_role_file,
     has_system,
     has_systems,
@@ -83,11 +84,16 @@ def _saved_queries(window: Frame) -> Iterator[Action | None]:
     yield Action("Save This Query…", lambda w: w.annotator.save_query(), enabled=lambda _: bool(now))
     for name in (name for name, query in queries.items() if query == now):
         yield Action(
-            f"Forget “{menu_text(name)}”", with_value(lambda w, name: w.annotator.forget_query(name), name)
+            f"Forget “{menu_text(name)}”",
+            with_value(lambda w, name: w.annotator.forget_query(name), name),
+            "",
+            has_files,
         )
     yield None
     for name, query in queries.items():
-        yield Action(menu_text(name), with_value(lambda w, query: w.session.change(query=query), query))
+        yield Action(
+            menu_text(name), with_value(lambda w, query: w.session.change(query=query), query), "", has_files
+        )
 
 
 def _errors_only(w: Frame) -> bool:
@@ -142,7 +148,7 @@ VIEW: list[Action | Menu | None] = [
         lambda w: w.session.looks.enhanced,
         optional=True,
     ),
-    Menu("&Also Show", _also_shown, has_systems, optional=True),
+    Menu("&Also Show", _also_shown, lambda w: is_open(w) and has_systems(w), optional=True),
     None,
     Action(
         "&Details",
@@ -185,9 +191,9 @@ GO: list[Action | Menu | None] = [
     Action("&Previous Mistake", lambda w: w.session.cursor.step(-1), "P Shift+N", name="previous"),
     Action("&Go to Sentence…", commands.go_to_sentence, "G Ctrl+G"),
     None,
-    Action("Filter by &Relation…", lambda w: w.toolbar.relation.open(), "R"),
+    Action("Filter by &Relation…", lambda w: w.toolbar.relation.open(), "R", has_files),
     Action("Ran&dom Sample of Mistakes…", lambda w: ask_for_sample(w, w.session), "", has_system),
-    Menu("Sa&ved Queries", _saved_queries, is_open),
+    Menu("Sa&ved Queries", _saved_queries, has_files),
 ]
 GO_IN_PALETTE: list[Action | Menu] = [
     Action("Next Wrong Arc", lambda w: w.session.cursor.step(1, "errors"), "E", has_system),
@@ -198,7 +204,7 @@ GO_IN_PALETTE: list[Action | Menu] = [
     Action("Previous Sentence", lambda w: w.session.cursor.step_sentence(-1), "K"),
     Action("Next System", commands.next_system, "S", has_systems, optional=True),
     Action("Next Predicate", lambda w: w.diagram.next_predicate(), "V", has_role_file, optional=True),
-    Action("Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L"),
+    Action("Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L", has_files),
     Menu(
         "Differences in",
         [
@@ -230,9 +236,9 @@ GO_IN_PALETTE: list[Action | Menu] = [
         lambda w: w.session.history.can_step(1),
         name="forward",
     ),
-    Action("Next Analysis", lambda w: w.step_analysis(1), "] Ctrl+PgDown"),
-    Action("Previous Analysis", lambda w: w.step_analysis(-1), "[ Ctrl+PgUp"),
-    Action("Next Table of This Analysis", lambda w: w.analysis.step_view(), ";"),
+    Action("Next Analysis", lambda w: w.step_analysis(1), "] Ctrl+PgDown", has_files),
+    Action("Previous Analysis", lambda w: w.step_analysis(-1), "[ Ctrl+PgUp", has_files),
+    Action("Next Table of This Analysis", lambda w: w.tables.step_view(), ";", has_files),
     Action("Next List", lambda w: w.step_list(), "M"),
     Action("Next Pane", lambda w: w.step_focus(), "F6"),
 ]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from treeviewer.gui.widgets.controls import tab_bar
 
-_IN_VIEW = ("Findings", "Relations", "Confusions", "Factors", "Systems")
+_IN_VIEW = ("Treebanks", "Findings", "Relations", "Confusions", "Factors", "Systems")
 _MEANINGS = {
     "Findings": "The kinds of mistake that cost most, and their causes",
     "Relations": "Precision, recall and points lost for each relation",

@@ -138,6 +138,10 @@ class StatusBar(QStatusBar):
 
     def _enter(self) -> None:
         state = self._session.current
+        if state.request.overview:
+            self.signature.show_text("Click a number to see its sentences")
+            self.found.setText(named_keys("Ctrl+K commands"))
+            return
         alone, query, noun = state.evaluation.is_alone, state.selection.query, state.walks["next"].noun
         signature = state.evaluation.signature[:300].replace("|", " | ")
         self.signature.show_text("" if alone else signature)

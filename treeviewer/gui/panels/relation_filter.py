@@ -91,7 +91,8 @@ class RelationButton(Button):
         self.relations.clear()
         counted = "Words" if is_alone else state.evaluation.sides.say("Errors")
         self.relations.setHeaderLabels(["Relation", counted, "F1"])
-        self.relations.setColumnHidden(2, is_alone)
+        self.relations.setColumnHidden(1, state.request.overview)  # The counts are of the open treebank.
+        self.relations.setColumnHidden(2, is_alone or state.request.overview)
         items = self._items = {}
         for entry in found[:_LISTED]:
             count = entry.words if is_alone else entry.errors

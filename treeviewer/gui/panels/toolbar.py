@@ -7,8 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QWidget
 
+from treeviewer.base.text import visible
 from treeviewer.gui.panels.query_box import QueryBox
 from treeviewer.gui.panels.relation_filter import RelationButton
+from treeviewer.gui.state.history import Step
+from treeviewer.gui.state.overview import treebank_choices
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import Chooser, label, padded, resized, row, tooltip
 from treeviewer.gui.widgets.controls import Button
@@ -22,13 +25,17 @@ _LONGEST_NAME = 24
 
 class Toolbar(QToolBar):
     training_chosen = Signal(str)
+    step_chosen = Signal(object)
+    """Another treebank, or all of them."""
 
     def __init__(self, session: Session) -> None:
         super().__init__("Toolbar", movable=False)
         self._session = session
         self.gold, self._against = Button(icon="folder"), label("against", soft=True)
-        self.system = Chooser("System (S)", lambda name: session.change(system=name), widest=230)
-        self.system.setFont(resized(self.font(), 1, bold=True))
+        self.treebank = Chooser("One treebank, or all", self.choose_treebank, widest=230)
+        self.system = Chooser("System (S)", self._choose_system, widest=230)
+        for chooser in (self.treebank, self.system):
+            chooser.setFont(resized(self.font(), 1, bold=True))
         self.add = Button("Add a system…")
         self.training = Button("", "", lambda: self.training_chosen.emit(str(self._offered)), look="link")
         self.training.hide()
@@ -36,19 +43,22 @@ class Toolbar(QToolBar):
         self._files = 0
         self.relation, self.query = RelationButton(session), QueryBox(session)
         self.back, self.forward = (
-            Button("", f"The {which} query", icon=icon, look="flat")
-            for which, icon in (("previous", "back"), ("next", "forward"))
+            Button("", title, icon=icon, look="flat")
+            for title, icon in (("Back", "back"), ("Forward", "forward"))
         )
         self.export = Button("Export figure", icon="export", look="primary")
-        for field in (self.system, self.query):
+        self.table = Button("Export table", "Export the table or its chart", icon="export", look="primary")
+        for field in (self.treebank, self.system, self.query):
             field.setFixedHeight(self.gold.sizeHint().height())
-        files = row(self.gold, self._against, self.system, self.add, self.training, spacing=GAP)
+        files = row(
+            self.gold, self.treebank, self._against, self.system, self.add, self.training, spacing=GAP
+        )
         selection = row(
             self.relation, self.query, row(self.back, self.forward, spacing=0), spacing=GAP, grow=self.query
         )
         content, layout = (
             QWidget(),
-            padded(row(files, selection, self.export, spacing=EDGE), GAP + 2, TIGHT, GAP),
+            padded(row(files, selection, self.export, self.table, spacing=EDGE), GAP + 2, TIGHT, GAP),
         )
         layout.setStretch(1, 1)
         content.setLayout(layout)
@@ -62,24 +72,48 @@ class Toolbar(QToolBar):
         for name, one in (buttons | {"export": self.export}).items():
             one.stand_for(actions[name])
 
+    def choose_treebank(self, name: str) -> None:
+        """No name stands for all."""
+        state = self._session.current
+        self.step_chosen.emit(Step(state.subject, name or None, state.evaluation.name))
+
+    def _choose_system(self, name: str) -> None:
+        if self._session.is_overview:
+            self.step_chosen.emit(Step(self._session.current.subject, None, name))
+        else:
+            self._session.change(system=name)
+
     def _show(self) -> None:
         if (state := self._session.state) is None:
             return
         workspace, history = state.workspace, self._session.history
         name = workspace.inputs.gold_name or stem(PurePath(workspace.gold.file).name)
-        self.gold.show_text(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
-        self.gold.setToolTip(tooltip(f"{workspace.gold.file}\nOpen other files ({named_keys('Ctrl+O')})"))
+        name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        inputs, treebanks, is_overview = (
+            workspace.inputs,
+            treebank_choices(state.request),
+            state.request.overview,
+        )
+        self.gold.setText("" if treebanks else visible(name))
+        file = "" if is_overview else f"{workspace.gold.file}\n"
+        self.gold.setToolTip(tooltip(f"{file}Open other files ({named_keys('Ctrl+O')})"))
+        self.treebank.offer(treebanks)
+        self.treebank.select(state.request.treebank or "")
+        self.treebank.setVisible(bool(treebanks))
+        self.export.setVisible(not is_overview)
+        self.table.setVisible(is_overview)
+        systems = inputs.lineup.systems(inputs.all_names) if is_overview else workspace.systems
         self.system.offer(
             {
                 run: run if run.startswith(name) else f"{name}: {run}"
-                for name, runs in workspace.systems.items()
+                for name, runs in systems.items()
                 for run in runs
             }
         )
         self.system.select(state.evaluation.name)
         for widget in (self._against, self.system):
-            widget.setVisible(bool(workspace.runs))
-        self.add.setVisible(not workspace.runs)
+            widget.setVisible(bool(systems))
+        self.add.setVisible(not systems)
         for step in (self.back, self.forward):
             step.setVisible(history.can_step(-1) or history.can_step(1))
         if workspace.revisions.files != self._files:

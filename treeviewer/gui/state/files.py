@@ -18,7 +18,9 @@ from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.gui.state.entering import StartingPlace, entry_at, place_named
+from treeviewer.gui.state.history import QueryHistory, Step
 from treeviewer.gui.state.loading import Read, Stamps, read_opening, stamps_of
+from treeviewer.gui.state.overview import first_request, treebank_with
 from treeviewer.gui.state.session import RequestChanges, Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
@@ -28,7 +30,7 @@ from treeviewer.query.link import Link
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.earlier_run import RunChange, changes_since, with_earlier
 from treeviewer.workspace.inputs import Inputs
-from treeviewer.workspace.opening import Opening, load_workspace
+from treeviewer.workspace.opening import Opening, load_workspace, narrowed
 from treeviewer.workspace.workspace import Workspace
 
 SAMPLE_FILES = {
@@ -47,6 +49,9 @@ _SIGNS_OF_A_CUT = (
     ProblemKind.SENTENCE_CUT_SHORT,
     ProblemKind.ROW_CUT_SHORT,
 )
+
+_Arrival = tuple[ViewRequest, Callable[[], None] | None]
+"""What to show, and what then chooses the sentence."""
 
 
 class _Loaded(Struct, frozen=True):
@@ -101,6 +106,7 @@ class Files(QObject):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.check_disk)
         self._timer.start()
+        session.step_wanted.connect(self.show_step)
 
     def stop(self) -> None:
         self._timer.stop()
@@ -126,7 +132,8 @@ class Files(QObject):
             workspace, store, stamps = found.workspace, found.store, found.stamps
             workspace = replace(workspace, versus=versus and workspace.system_named(versus))
             loaded = self._with_notes(workspace, store, stamps)
-            if not is_told and (bookmark := session.preferences.bookmark_for(workspace.inputs.protected)):
+            bookmark = session.preferences.bookmark_for(workspace.inputs.protected)
+            if bookmark and not (is_told or workspace.inputs.treebanks):
                 return loaded, entry_at(loaded.workspace, bookmark)
             return loaded, StartingPlace(system, query, place_named(workspace, sentence, word))
 
@@ -145,7 +152,8 @@ class Files(QObject):
                         lambda: self.resumed.emit(entry.bookmark), Qt.ConnectionType.SingleShotConnection
                     )
 
-            self._show(loaded, ViewRequest(loaded.workspace, entry.system, entry.query), arrive)
+            request = first_request(loaded.workspace, entry.system, entry.query)
+            self._start(loaded, replace(request, overview=False) if sentence or word else request, arrive)
 
         session.tasks.drop("reload")
 
@@ -178,7 +186,21 @@ class Files(QObject):
         """Show files that are loaded already."""
         store = Store.open(workspace.project_path) if workspace.project_path else Store()
         loaded = self._with_notes(workspace, store, stamps_of(workspace.inputs.paths))
-        self._show(loaded, ViewRequest(loaded.workspace, system, query))
+        self._start(loaded, first_request(loaded.workspace, system, query))
+
+    def _start(
+        self, loaded: _Loaded, request: ViewRequest, then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Show other files. The history of a table of treebanks means nothing outside it."""
+        session = self._session
+        had_treebanks = bool(session.state and session.state.workspace.inputs.treebanks)
+
+        def arrive() -> None:
+            if had_treebanks or request.workspace.inputs.treebanks:
+                session.history = QueryHistory(request.query)
+            then()
+
+        self._show(loaded, request, arrive)
 
     def detour(
         self, workspace: Workspace, query: str, then: Callable[[], object]
@@ -325,9 +347,10 @@ class Files(QObject):
                 self.changes, self._has_news = run_changes, has_news
 
             workspace = replace(request.workspace.with_files(loaded), **changes)
+            overview = request.overview and bool(inputs.treebanks)
             self._show(
                 _Loaded(workspace, session.store, stamps),
-                replace(request, workspace=workspace, system=system),
+                replace(request, workspace=workspace, system=system, overview=overview),
                 arrive,
             )
             if by_itself and not has_news:  # A banner has the news.
@@ -378,13 +401,18 @@ class Files(QObject):
             return
         session = self._session
         request = session.request or session.current.request
-        workspace = request.workspace
+        if link.treebank and link.treebank != request.treebank:
+            self.enter_treebank(link.treebank, lambda there: self._followed(there, link, scope))
+        elif request.overview:  # The number is of no one treebank, so the tables narrow to its words.
+            query = request.query if link.query is None else conjoin(scope, link.query)
+            self.show_step(Step(query, None, link.system))
+        else:
+            session.show(*self._followed(request, link, scope))
+
+    def _followed(self, request: ViewRequest, link: Link, scope: str) -> _Arrival:
+        session, workspace = self._session, request.workspace
         query = request.query if link.query is None else conjoin(scope, link.query)
-        entry = next((entry for entry in workspace.inputs.treebanks if entry.name == link.treebank), None)
-        if entry and entry.gold != workspace.inputs.gold.path:
-            self._open_treebank(workspace, workspace.inputs.at(entry), link.system, query)
-            return
-        if link.versus and link.versus != (workspace.versus or workspace.names[0]):
+        if link.versus in workspace.names and link.versus != (workspace.versus or workspace.names[0]):
             workspace = replace(workspace, versus=link.versus)
         if link.versus:  # What changed can only be seen with both systems in view.
             session.looks.also_shown = [link.versus]
@@ -394,26 +422,58 @@ class Files(QObject):
         unfiltered = {} if link.query is None else unfiltered
         changes: RequestChanges = {"workspace": workspace, "system": system, "query": query}
         arrive = None if link.word is None else partial(self._go_to_example, link.word)
-        session.show(replace(request, **unfiltered | changes), arrive)
+        return replace(request, **unfiltered | changes), arrive
 
     def _go_to_example(self, word: int) -> None:
         state = self._session.current
         if word < len(state.workspace.gold) and state.selection.rows[word]:
             self._session.cursor.go_to(int(state.workspace.gold.sentence[word]), word)
 
-    def _open_treebank(self, shown: Workspace, inputs: Inputs, system: str | None, query: str) -> None:
+    def show_step(self, step: Step) -> None:
+        """Show one treebank or the overview of all, with a query."""
+        request = self._session.request or self._session.current.request
+        if step.treebank == request.treebank and not request.overview:
+            self._session.tasks.drop("load")  # Another treebank may be on its way.
+            self._session.change(query=step.query)
+            return
+
+        def shown(there: ViewRequest) -> _Arrival:
+            system = step.system if step.system in there.workspace.names else there.system
+            overview = step.treebank is None
+            changes: RequestChanges = {"query": step.query, "scope": None, "errors_only": None}
+            return replace(there, system=system, overview=overview, **changes), None
+
+        self.enter_treebank(step.treebank or treebank_with(step.system, request), shown)
+
+    def enter_treebank(self, name: str, shown: Callable[[ViewRequest], _Arrival]) -> None:
+        """Open a treebank of the table, unless it is open. `shown` says what of it is wanted."""
+        session = self._session
+        request = replace(session.request or session.current.request, overview=False)
+        old = request.workspace
+        if name == request.treebank:
+            session.tasks.drop("load")
+            session.show(*shown(request))
+            return
         if not self.may_leave():
             return
-        session, stamps = self._session, stamps_of(inputs.paths)
-
-        store = session.store if session.store.is_named else Store()
+        inputs = narrowed(old.inputs, [name])
+        stamps, store = stamps_of(inputs.paths), session.store if session.store.is_named else Store()
 
         def load() -> _Loaded:
-            workspace = load_workspace(inputs, shown.table_scoring or shown.scoring, store, or_another=False)
+            workspace = load_workspace(inputs, old.table_scoring or old.scoring, store, or_another=False)
+            versus = old.versus if old.versus in workspace.names else None
+            workspace = replace(workspace, versus=versus, suspect_method=old.suspect_method)
             return self._with_notes(workspace, store, stamps)
 
         def done(loaded: _Loaded) -> None:
-            workspace = loaded.workspace
-            self._show(loaded, ViewRequest(workspace, system if system in workspace.names else None, query))
+            system = request.system if request.system in loaded.workspace.names else None
+            fresh = ViewRequest(loaded.workspace, system, request.subject, chosen=request.chosen)
+            wanted, arrive = shown(fresh)
+            self._show(loaded, wanted, arrive or (lambda: None))
 
-        session.tasks.submit("load", load, done, step="Opening")
+        def failed(error: TreeviewerError) -> None:
+            session.refused.emit()
+            session.tasks.failed.emit(error)
+
+        session.tasks.drop("reload")
+        session.tasks.submit("load", load, done, step="Opening", failed=failed, stopped=session.refused.emit)

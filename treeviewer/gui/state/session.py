@@ -11,7 +11,7 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.gui.state.cursor import Cursor
-from treeviewer.gui.state.history import QueryHistory
+from treeviewer.gui.state.history import QueryHistory, Step
 from treeviewer.gui.state.looks import Looks
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.gui.state.prefetching import LARGE, Prefetcher
@@ -34,10 +34,12 @@ class RequestChanges(TypedDict, total=False):
     search: str
     errors_only: bool | None
     scope: str | None
+    overview: bool
 
 
 class WorkspaceChanges(TypedDict, total=False):
     scoring: Scoring
+    table_scoring: Scoring
     versus: str | None
     suspect_method: str
     labellers: Mapping[Path, "Labeller"]
@@ -53,6 +55,8 @@ class Session(QObject):
     """A change did not take effect, so controls must show the state again."""
     message = Signal(str)
     """For the status bar."""
+    step_wanted = Signal(object)
+    """A step of the history in a table of treebanks, for which other files may have to be opened."""
 
     def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
@@ -77,6 +81,10 @@ class Session(QObject):
     def current(self) -> ViewState:
         assert self.state is not None, "Only the welcome view is usable before files are open."
         return self.state
+
+    @property
+    def is_overview(self) -> bool:
+        return self.state is not None and self.state.request.overview
 
     def show(self, request: ViewRequest, arrive: Callable[[], None] | None = None) -> None:
         """Move to a new state once it is computed. `arrive` may then choose the sentence and word."""
@@ -128,7 +136,11 @@ class Session(QObject):
     def change_scoring(self, **changes: Any) -> None:
         if self.request:
             try:
-                self.change_workspace(scoring=replace(self.request.workspace.scoring, **changes))
+                scoring = replace(self.request.scoring, **changes)
+                if self.request.overview and self.request.workspace.table_scoring:
+                    self.change_workspace(table_scoring=scoring)
+                else:
+                    self.change_workspace(scoring=scoring)
             except TreeviewerError as error:
                 self.tasks.failed.emit(error)
 
@@ -139,8 +151,12 @@ class Session(QObject):
     def step_history(self, direction: int) -> None:
         if self.history.leave and self.history.leaves(direction):
             self.history.leave()
-        elif self.history.can_step(direction):
-            self.change(query=self.history.step(direction))
+        elif self.request and self.history.can_step(direction):
+            step = self.history.step(direction)
+            if self.request.workspace.inputs.treebanks:
+                self.step_wanted.emit(step)
+            else:
+                self.change(query=step.query)
 
     def follow_store(self) -> None:
         """Bring the store's notes into the workspace. While other files are being opened, that waits."""
@@ -173,7 +189,7 @@ class Session(QObject):
         if arrive:
             with QSignalBlocker(self), QSignalBlocker(self.cursor):  # Panels must get the new state first.
                 arrive()
-        self.history.record(state.request.query)
+        self.history.record(Step(state.request.query, state.request.treebank, state.evaluation.name))
         with self.tasks.after_paint() if len(state.workspace.gold) >= LARGE else nullcontext():
             self.changed.emit()
             self.cursor.moved.emit()

@@ -10,6 +10,7 @@ from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import counted
 from treeviewer.base.lazy import lazy
+from treeviewer.base.records import replace
 from treeviewer.diagram.sentence.faults import false_mwe_rows
 from treeviewer.gui.state.relations import RelationEntry, SideErrors, relation_entries, side_errors
 from treeviewer.gui.state.topics import Topic, topic_of, topic_of_files
@@ -24,6 +25,7 @@ from treeviewer.scoring.measures.kappa import Kappa, kappas
 from treeviewer.scoring.measures.mwe_recognition import mwe_scores
 from treeviewer.scoring.metrics import Rows
 from treeviewer.scoring.mwes import what_makes_mwes
+from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.tag_differences import wrong_cells
 from treeviewer.tables.listings import in_text_order, sentence_frame
 from treeviewer.tables.summary import WORD_COUNTS, Totals
@@ -61,6 +63,26 @@ class ViewRequest(Struct, frozen=True):
     descending: bool = False
     scope: str | None = None
     """Where a click narrowed the lists, the query as it was before."""
+    overview: bool = False
+    """Whether the tables over all treebanks are in view, and not the one treebank that is open."""
+    chosen: tuple[str, ...] = ()
+    """The treebanks of the overview, where not all. The workspace has only the open one chosen."""
+
+    @property
+    def treebank(self) -> str | None:
+        """The one in view, where there is a table of them."""
+        inputs = self.workspace.inputs
+        return inputs.chosen[0] if inputs.treebanks and inputs.chosen and not self.overview else None
+
+    @property
+    def study(self) -> Workspace:
+        """The workspace for a table over the treebanks of the overview."""
+        return replace(self.workspace, inputs=replace(self.workspace.inputs, chosen=self.chosen))
+
+    @property
+    def scoring(self) -> Scoring:
+        """Of what is in view, since the open treebank may have a scoring of its own."""
+        return (self.workspace.table_scoring if self.overview else None) or self.workspace.scoring
 
     @property
     def subject(self) -> str:
@@ -82,7 +104,7 @@ class ViewState:
             workspace.key([request.query]),
             (self.evaluation.name, workspace.versus, workspace.suspect_method),
             (request.query, request.search, request.errors_only, request.sort, request.descending),
-            request.scope,
+            (request.scope, request.overview, workspace.table_scoring),
         )
         if earlier and earlier.key == self.key:
             vars(self).update(vars(earlier) | vars(self))

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 class ChartView(Guarded, QWidget):
     followed = Signal(object)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, channel: str) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._channel = session, channel
         self._chart: Chart | None = None
         self._image = QImage()
         self.targets: list[Hotspot] = []
@@ -43,7 +43,7 @@ class ChartView(Guarded, QWidget):
         chart, theme, ratio = self._chart, theme_of(self), self.devicePixelRatioF()
         size = round(self.width() * ratio), round(self.height() * ratio)
         if chart is None or not self.isVisible():
-            self._session.tasks.drop("chart")
+            self._session.tasks.drop(self._channel)
             return
 
         def draw() -> "ChartImage":
@@ -59,7 +59,7 @@ class ChartView(Guarded, QWidget):
             self.targets = drawn.targets
             self.update()
 
-        self._session.tasks.submit("chart", draw, show)
+        self._session.tasks.submit(self._channel, draw, show)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
