@@ -34,6 +34,7 @@ from treeviewer.gui.panels.sheet_panel import SheetPanel
 from treeviewer.gui.panels.toolbar import Toolbar
 from treeviewer.gui.panels.welcome import Welcome
 from treeviewer.gui.state.files import Files
+from treeviewer.gui.state.following import Follower
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import column
@@ -55,6 +56,7 @@ class Frame(Guarded, QMainWindow):
         self.session = session = Session(self, Preferences.load() if remember else Preferences())
         apply_theme(self, session.preferences.theme)
         self.files, self.annotator = Files(session, remember=remember), Annotator(session, self)
+        self.follower = Follower(session, self.files)
         self.recoverer = Recoverer(session, self.annotator, self)
         self.keeper, self.run_banner = Keeper(self, session, self.annotator), Banner()
         self.notes_banner = Banner()
@@ -82,7 +84,8 @@ class Frame(Guarded, QMainWindow):
         )
         self._arrange()
         self.toolbar.training_chosen.connect(self.files.set_training)
-        self.toolbar.step_chosen.connect(self.files.show_step)
+        self.toolbar.step_chosen.connect(self.follower.show_step)
+        self.overview.cell_followed.connect(self.follower.follow_in)
         self.analysis.enlarged.connect(self._enlarge_analysis)
         self.metrics.all.clicked.connect(lambda: self.show_analysis("metrics"))
         session.looks.changed.connect(self.follow_looks)

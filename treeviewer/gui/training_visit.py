@@ -20,7 +20,7 @@ class TrainingVisit:
         """The list and the table to show again."""
         self.is_turning = False
         """Whether the window is just entering the training file, or leaving it."""
-        window.files.training_wanted.connect(self._enter)
+        window.follower.training_wanted.connect(self._enter)
         window.session.changed.connect(self._follow)
 
     def _enter(self, link: Link) -> None:

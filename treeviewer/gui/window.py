@@ -88,7 +88,7 @@ class Window(Frame):
         answers = {"Add Them": self.recoverer.accept, "Not These": self.recoverer.decline}
         self.recoverer.found.connect(lambda text: self.notes_banner.show_message("found", text, answers))
         for panel in (self.analysis, self.overview, self.metrics, self.bar, self.browser.notes):
-            panel.followed.connect(files.follow)
+            panel.followed.connect(self.follower.follow)
         self.toolbar.query.entered.connect(self._focus_page)
         self.header.text.word_chosen.connect(self.diagram.word_chosen)
         self.diagram.note_moved.connect(annotator.move)

@@ -12,12 +12,13 @@ from treeviewer.base.records import replace
 from treeviewer.gui.panels.notices import Banner, without_flags
 from treeviewer.gui.panels.sheet_panel import SheetPanel
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.state.study_tables import SoFar, table_key, table_over_treebanks
+from treeviewer.gui.state.study_tables import SoFar, link_finder, table_key, table_over_treebanks
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import column, label, padded, row
 from treeviewer.gui.widgets.controls import Button, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.project.exports import Export
+from treeviewer.query.link import Link
 from treeviewer.tables.analysis import Analysis, Request
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.sheet import Sheet
@@ -42,6 +43,8 @@ class _Result(Struct, frozen=True):
 
 
 class Overview(SheetPanel):
+    cell_followed = Signal(str, object, str)
+    """A treebank, what finds a link in it, and the selection within which that was counted."""
     _advanced = Signal(object, object)
     """From a worker: its request, and how far it has come."""
 
@@ -73,6 +76,11 @@ class Overview(SheetPanel):
     @property
     def _workspace(self) -> Workspace:
         return self._session.current.request.study
+
+    @property
+    def _request(self) -> Request:
+        system = self._session.current.evaluation.name
+        return Request(self._workspace, system, self._scope, self._chosen_options())
 
     @property
     def _is_whole(self) -> bool:
@@ -123,8 +131,7 @@ class Overview(SheetPanel):
     def _refresh(self, *, asked: bool = False) -> None:
         if (analysis := self.analysis) is None or not self._session.is_overview:
             return
-        tasks, system = self._session.tasks, self._session.current.evaluation.name
-        request = Request(self._workspace, system, self._scope, self._chosen_options())
+        tasks, request = self._session.tasks, self._request
         self.chip.show_query(self._scope)
         self.groups.setVisible(
             self.tabs.current == _FIRST_TAB and len(request.workspace.inputs.treebanks) > 1
@@ -213,6 +220,14 @@ class Overview(SheetPanel):
             self.left_out.show_message("", messages[0])
         else:
             self.left_out.hide()
+
+    def _follow(self, link: Link) -> None:
+        analysis, sheet, cell = self.analysis, self.table.sheet, self.table.currentIndex()
+        if analysis and analysis.covers != "treebanks" and sheet and link.treebank and cell.column() > 0:
+            find = link_finder(analysis, self._request, sheet, cell.row(), sheet.columns[cell.column()].key)
+            self.cell_followed.emit(link.treebank, find, self._scope)
+        else:
+            super()._follow(link)
 
     def as_export(self) -> Export | None:
         export = super().as_export() if self._is_whole else None

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -18,15 +17,13 @@ from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.gui.state.entering import StartingPlace, entry_at, place_named
-from treeviewer.gui.state.history import QueryHistory, Step
+from treeviewer.gui.state.history import QueryHistory
 from treeviewer.gui.state.loading import Read, Stamps, read_opening, stamps_of
-from treeviewer.gui.state.overview import first_request, treebank_with
-from treeviewer.gui.state.session import RequestChanges, Session, WorkspaceChanges
+from treeviewer.gui.state.overview import alone, first_request
+from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
 from treeviewer.project.store import Store
-from treeviewer.query.building import conjoin
-from treeviewer.query.link import Link
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.earlier_run import RunChange, changes_since, with_earlier
 from treeviewer.workspace.inputs import Inputs
@@ -50,7 +47,7 @@ _SIGNS_OF_A_CUT = (
     ProblemKind.ROW_CUT_SHORT,
 )
 
-_Arrival = tuple[ViewRequest, Callable[[], None] | None]
+Arrival = tuple[ViewRequest, Callable[[], None] | None]
 """What to show, and what then chooses the sentence."""
 
 
@@ -85,8 +82,6 @@ class Files(QObject):
     """The bookmark of files that were opened where the user left them."""
     run_changed = Signal()
     """A system's file has other trees now; `changes` says how they differ."""
-    training_wanted = Signal(object)
-    """A link into the training file."""
     notes_touched = Signal()
     """The file with the notes changed on disk."""
 
@@ -106,7 +101,6 @@ class Files(QObject):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.check_disk)
         self._timer.start()
-        session.step_wanted.connect(self.show_step)
 
     def stop(self) -> None:
         self._timer.stop()
@@ -394,86 +388,41 @@ class Files(QObject):
             workspace=workspace, system=change.system, query=query, search="", errors_only=None, scope=""
         )
 
-    def follow(self, link: Link, scope: str = "") -> None:
-        """Open what a number stands for."""
-        if link.in_training:
-            self.training_wanted.emit(link)
-            return
-        session = self._session
-        request = session.request or session.current.request
-        if link.treebank and link.treebank != request.treebank:
-            self.enter_treebank(link.treebank, lambda there: self._followed(there, link, scope))
-        elif request.overview:  # The number is of no one treebank, so the tables narrow to its words.
-            query = request.query if link.query is None else conjoin(scope, link.query)
-            self.show_step(Step(query, None, link.system))
-        else:
-            session.show(*self._followed(request, link, scope))
-
-    def _followed(self, request: ViewRequest, link: Link, scope: str) -> _Arrival:
-        session, workspace = self._session, request.workspace
-        query = request.query if link.query is None else conjoin(scope, link.query)
-        if link.versus in workspace.names and link.versus != (workspace.versus or workspace.names[0]):
-            workspace = replace(workspace, versus=link.versus)
-        if link.versus:  # What changed can only be seen with both systems in view.
-            session.looks.also_shown = [link.versus]
-        system = link.system if link.system in workspace.names else request.system
-        # A count that was clicked must be the count that is listed, so the list's own filters go.
-        unfiltered: RequestChanges = {"search": "", "errors_only": False, "scope": session.current.subject}
-        unfiltered = {} if link.query is None else unfiltered
-        changes: RequestChanges = {"workspace": workspace, "system": system, "query": query}
-        arrive = None if link.word is None else partial(self._go_to_example, link.word)
-        return replace(request, **unfiltered | changes), arrive
-
-    def _go_to_example(self, word: int) -> None:
-        state = self._session.current
-        if word < len(state.workspace.gold) and state.selection.rows[word]:
-            self._session.cursor.go_to(int(state.workspace.gold.sentence[word]), word)
-
-    def show_step(self, step: Step) -> None:
-        """Show one treebank or the overview of all, with a query."""
-        request = self._session.request or self._session.current.request
-        if step.treebank == request.treebank and not request.overview:
-            self._session.tasks.drop("load")  # Another treebank may be on its way.
-            self._session.change(query=step.query)
-            return
-
-        def shown(there: ViewRequest) -> _Arrival:
-            system = step.system if step.system in there.workspace.names else there.system
-            overview = step.treebank is None
-            changes: RequestChanges = {"query": step.query, "scope": None, "errors_only": None}
-            return replace(there, system=system, overview=overview, **changes), None
-
-        self.enter_treebank(step.treebank or treebank_with(step.system, request), shown)
-
-    def enter_treebank(self, name: str, shown: Callable[[ViewRequest], _Arrival]) -> None:
-        """Open a treebank of the table, unless it is open. `shown` says what of it is wanted."""
+    def open_treebank(self, names: Sequence[str], wanted: Callable[[ViewRequest], Arrival]) -> None:
+        """Open the first of these treebanks that can be read. In a worker, `wanted` says what of it to show."""
         session = self._session
         request = replace(session.request or session.current.request, overview=False)
-        old = request.workspace
-        if name == request.treebank:
-            session.tasks.drop("load")
-            session.show(*shown(request))
+        old, is_open = request.workspace, names[0] == request.treebank
+        if not (is_open or self.may_leave()):
             return
-        if not self.may_leave():
-            return
-        inputs = narrowed(old.inputs, [name])
-        stamps, store = stamps_of(inputs.paths), session.store if session.store.is_named else Store()
+        store = session.store if session.store.is_named else Store()
 
-        def load() -> _Loaded:
-            workspace = load_workspace(inputs, old.table_scoring or old.scoring, store, or_another=False)
+        def load() -> tuple[_Loaded | None, Arrival]:
+            if is_open:
+                return None, wanted(request)
+            inputs = narrowed(old.inputs, names)
+            stamps = stamps_of(inputs.protected)
+            workspace = alone(load_workspace(inputs, old.table_scoring or old.scoring, store))
             versus = old.versus if old.versus in workspace.names else None
             workspace = replace(workspace, versus=versus, suspect_method=old.suspect_method)
-            return self._with_notes(workspace, store, stamps)
+            loaded = self._with_notes(
+                workspace, store, {path: stamps[path] for path in workspace.inputs.paths}
+            )
+            system = request.system if request.system in workspace.names else None
+            return loaded, wanted(
+                ViewRequest(loaded.workspace, system, request.subject, chosen=request.chosen)
+            )
 
-        def done(loaded: _Loaded) -> None:
-            system = request.system if request.system in loaded.workspace.names else None
-            fresh = ViewRequest(loaded.workspace, system, request.subject, chosen=request.chosen)
-            wanted, arrive = shown(fresh)
-            self._show(loaded, wanted, arrive or (lambda: None))
+        def done(outcome: tuple[_Loaded | None, Arrival]) -> None:
+            loaded, (there, arrive) = outcome
+            if loaded:
+                session.tasks.drop("reload")
+                self._show(loaded, there, arrive or (lambda: None))
+            else:
+                session.show(there, arrive)
 
         def failed(error: TreeviewerError) -> None:
             session.refused.emit()
             session.tasks.failed.emit(error)
 
-        session.tasks.drop("reload")
         session.tasks.submit("load", load, done, step="Opening", failed=failed, stopped=session.refused.emit)

@@ -5,15 +5,19 @@ from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.workspace.workspace import Workspace
 
 
+def alone(workspace: Workspace) -> Workspace:
+    """With only the open treebank chosen, so that no table of it is of all."""
+    inputs = workspace.inputs
+    names = [entry.name for entry in inputs.studied if entry.gold == inputs.gold.path]
+    return replace(workspace, inputs=replace(inputs, chosen=(names[0],))) if names else workspace
+
+
 def first_request(workspace: Workspace, system: str | None, query: str) -> ViewRequest:
     """It starts with the overview, unless one treebank was asked for."""
-    inputs = workspace.inputs
-    entry = next((entry for entry in inputs.studied if entry.gold == inputs.gold.path), None)
-    if entry is None:
-        return ViewRequest(workspace, system, query)
-    alone = replace(workspace, inputs=replace(inputs, chosen=(entry.name,)))
-    chosen = inputs.chosen if inputs.is_study else ()
-    return ViewRequest(alone, system, query, overview=inputs.is_study, chosen=chosen)
+    inputs, opened = workspace.inputs, alone(workspace)
+    if inputs.is_study and opened is not workspace:
+        return ViewRequest(opened, system, query, overview=True, chosen=inputs.chosen)
+    return ViewRequest(opened, system, query)
 
 
 def treebank_choices(request: ViewRequest) -> dict[str, str]:
@@ -28,14 +32,10 @@ def treebank_choices(request: ViewRequest) -> dict[str, str]:
     }
 
 
-def treebank_with(system: str | None, request: ViewRequest) -> str:
-    """The one to have open under the overview: the same, unless it lacks the system."""
-    inputs = request.workspace.inputs
+def treebanks_with(system: str | None, request: ViewRequest) -> list[str]:
+    """Those to have open under the overview: the same one, unless it lacks the system."""
+    same = list(request.workspace.inputs.chosen)
     if system is None or system in request.workspace.names:
-        return inputs.chosen[0]
-    having = (
-        entry.name
-        for entry in request.study.inputs.studied
-        if system in entry.systems and entry.name not in inputs.chosen
-    )
-    return next(having, inputs.chosen[0])
+        return same or [entry.name for entry in request.study.inputs.studied]
+    entries = request.study.inputs.studied
+    return [one.name for one in entries if system in one.systems and one.name not in same] or same

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+import polars as pl
 from msgspec import Struct
 
 from treeviewer.base import progress
@@ -10,6 +11,7 @@ from treeviewer.base.records import replace
 from treeviewer.gui.state.loading import stamps_of
 from treeviewer.jobs.job import Job
 from treeviewer.jobs.running import run
+from treeviewer.query.link import Link
 from treeviewer.tables.analysis import Analysis, Request
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.stacking import stacked
@@ -17,6 +19,9 @@ from treeviewer.tables.systems.treebanks import collection_of, collection_sheet
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.scope import reads_verdicts
 from treeviewer.workspace.study import Study, Visit
+from treeviewer.workspace.workspace import Workspace
+
+_OWN_ROW = "row in its treebank"
 
 
 class SoFar(Struct, frozen=True):
@@ -38,7 +43,30 @@ def table_over_treebanks(analysis: Analysis, request: Request, advanced: Callabl
 
     job = Job(analysis.name, request.options, request.system, request.where)
     with progress.watching(visited):
-        return run(request.workspace, job).tables[0].sheet(None).complete()
+        sheet = run(request.workspace, job).tables[0].sheet(None).complete()
+    return sheet if analysis.covers == "treebanks" else _numbered(sheet)
+
+
+def _numbered(sheet: Sheet) -> Sheet:
+    """With each row's number in its own treebank's table, which sorting then keeps."""
+    numbers = pl.int_range(pl.len()).over("treebank").alias(_OWN_ROW)
+    return replace(sheet, frame=sheet.frame.with_columns(numbers))
+
+
+def link_finder(
+    analysis: Analysis, request: Request, sheet: Sheet, row: int, key: str
+) -> Callable[[Workspace], Link]:
+    """A table of each treebank's rows keeps no links. A cell finds its own in its treebank's table."""
+    own_row = sheet.frame[_OWN_ROW][row]
+
+    def find(workspace: Workspace) -> Link:
+        own = analysis.sheet(replace(request, workspace=workspace))
+        link = own.link(own_row, key) if own_row < own.height else None
+        if link is None or link.in_training:
+            return Link(system=request.system)
+        return replace(link, system=link.system or request.system)
+
+    return find
 
 
 def _left_out(visits: Sequence[Visit[Any]]) -> tuple[str, ...]:
@@ -61,7 +89,7 @@ def _rows(analysis: Analysis, request: Request, visits: Sequence[Visit[Any]]) ->
     if analysis.covers == "treebanks":
         return None
     sheets = {one.entry.name: sheet for one in visits for sheet in (one.result or {}).values()}
-    return stacked(sheets, None) if sheets else None
+    return _numbered(stacked(sheets, None)) if sheets else None
 
 
 def table_key(analysis: Analysis, request: Request) -> Hashable:
