@@ -1,4 +1,4 @@
-"""How soon the window shows a row for thirty treebanks and three systems: python -m tests.benchmarks.first_row"""
+"""How soon the window shows a row of thirty treebanks: python -m tests.benchmarks.first_row"""
 
 import compileall
 import os

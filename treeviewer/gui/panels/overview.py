@@ -14,7 +14,7 @@ from treeviewer.gui.panels.sheet_panel import SheetPanel
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.study_tables import SoFar, link_finder, table_key, table_over_treebanks
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import column, label, padded, row
+from treeviewer.gui.widgets.common import ElidedLabel, column, padded, row
 from treeviewer.gui.widgets.controls import Button, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.project.exports import Export
@@ -25,6 +25,8 @@ from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.workspace import Workspace
 
 _KEPT = 40
+_BESIDE_A_CHART = 5
+"""The columns that fit."""
 _FIRST_TAB = "Treebanks"
 _OF_ONE_TREEBANK = {
     "recurring": "findings",
@@ -56,15 +58,24 @@ class Overview(SheetPanel):
         self._running: Request | None = None
         self._so_far, self._total = SoFar(), 0
         self._advanced.connect(self._advance, Qt.ConnectionType.QueuedConnection)
-        self.count = label(soft=True)
+        self.count = ElidedLabel(soft=True)
+        """How far the table has come, and then its signature."""
+        self.count.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.cancel = Button("Cancel", "Stop reading the treebanks (Esc)", session.tasks.cancel, look="link")
         self.groups = Button("Group treebanks…", "Name a group with an average of its own", look="link")
         self.left_out = Banner()
+        self.table.keep_rows_named()
         body, controls, foot = QWidget(), QWidget(), QWidget()
-        body.setLayout(padded(row(self.table, self.chart), GAP))
+        body.setLayout(both := padded(row(self.table, self.chart), GAP))
+        for at in (0, 1):
+            both.setStretch(at, 1)
         progress = self.count, self.cancel, self.compute
         controls.setLayout(
-            padded(row(self.views, self._option_row, self.groups, None, *progress, spacing=GAP), EDGE, TIGHT)
+            padded(
+                row(self.views, self._option_row, self.groups, *progress, spacing=GAP, grow=self.count),
+                EDGE,
+                TIGHT,
+            )
         )
         controls.setMinimumHeight(self.compute.sizeHint().height() + 2 * TIGHT)
         foot.setLayout(padded(row(self.note), EDGE, TIGHT))
@@ -101,6 +112,11 @@ class Overview(SheetPanel):
 
     def _title_of(self, analysis: Analysis) -> str:
         return analysis.title if analysis.covers == "treebanks" else f"{analysis.title}, of each treebank"
+
+    def _shows_both(self) -> bool:
+        """The scores of a few systems leave room for their chart."""
+        sheet = self.table.sheet
+        return self.tabs.current == _FIRST_TAB and sheet is not None and len(sheet.columns) <= _BESIDE_A_CHART
 
     def _enter(self) -> None:
         inputs = self._workspace.inputs
@@ -146,7 +162,7 @@ class Overview(SheetPanel):
         self._name_left_out(known.left_out if known else ())
         if known:
             self._show(known.sheet)
-            self._show_progress("")
+            self._show_progress(known.sheet.signature)
         elif analysis.slow and not asked:
             self._show(None, "These measures take a while. Press Compute.")
             self._show_progress("", may_start=True)
@@ -163,7 +179,7 @@ class Overview(SheetPanel):
             for old in list(self._results)[:-_KEPT]:
                 del self._results[old]
             self._show(sheet, refined=self.table.sheet is not None)
-            self._show_progress("")
+            self._show_progress(sheet.signature)
 
         def failed(error: TreeviewerError) -> None:
             self._running = None
@@ -203,7 +219,7 @@ class Overview(SheetPanel):
             self._show(replace(so_far.rows, chart=None, own_note=note), refined=self.table.sheet is not None)
 
     def _show_progress(self, text: str, *, may_start: bool = False) -> None:
-        self.count.setText(text)
+        self.count.show_text(text.replace("|", " | "))
         self.cancel.setVisible(self._running is not None)
         self.compute.setVisible(may_start)
 

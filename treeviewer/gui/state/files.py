@@ -389,7 +389,7 @@ class Files(QObject):
         )
 
     def open_treebank(self, names: Sequence[str], wanted: Callable[[ViewRequest], Arrival]) -> None:
-        """Open the first of these treebanks that can be read. In a worker, `wanted` says what of it to show."""
+        """Open the first readable one of these treebanks. In a worker, `wanted` says what to show."""
         session = self._session
         request = replace(session.request or session.current.request, overview=False)
         old, is_open = request.workspace, names[0] == request.treebank

@@ -82,8 +82,8 @@ class Follower(QObject):
 
         def wanted(there: ViewRequest) -> Arrival:
             system = step.system if step.system in there.workspace.names else there.system
-            changes: RequestChanges = {"query": step.query, "search": "", "scope": None, "errors_only": None}
-            return replace(there, system=system, overview=step.treebank is None, **changes), None
+            unfiltered = replace(there, search="", scope=None, errors_only=None)
+            return replace(unfiltered, system=system, query=step.query, overview=step.treebank is None), None
 
         names = [step.treebank] if step.treebank else treebanks_with(step.system, request)
         self._files.open_treebank(names, wanted)

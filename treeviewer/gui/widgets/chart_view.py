@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class ChartView(Guarded, QWidget):
     followed = Signal(object)
 
-    def __init__(self, session: Session, channel: str) -> None:
+    def __init__(self, session: Session, channel: str = "chart") -> None:
         super().__init__()
         self._session, self._channel = session, channel
         self._chart: Chart | None = None

@@ -63,7 +63,8 @@ class SheetCells(Guarded, QStyledItemDelegate):
             painter.fillRect(whole, found["tint"])
         painter.fillRect(whole.left(), whole.bottom(), whole.width(), 1, found["rule"])
         link = self.link(row, at)
-        is_link = column.kind in ("count", "figure") and link is not None and link.query is not None
+        opens_words = link is not None and (link.query is not None or bool(link.treebank))
+        is_link = opens_words and column.kind in ("count", "figure")
         font = QFont(self._view.font())
         font.setBold(sheet.is_bold(row, column))
         font.setUnderline(bool(option.state & QStyle.StateFlag.State_MouseOver) and link is not None)

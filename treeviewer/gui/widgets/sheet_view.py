@@ -1,6 +1,7 @@
 """Any sheet as a table whose numbers can be clicked, copied and saved."""
 
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import (
@@ -12,9 +13,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu
 
+from treeviewer.base.text import visible
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import TableView
-from treeviewer.gui.widgets.models import LEFT, RIGHT, RowModel
+from treeviewer.gui.widgets.models import DISPLAY, LEFT, RIGHT, RowModel
 from treeviewer.gui.widgets.saving import copy_table, save_sheet
 from treeviewer.gui.widgets.sheet_cells import (
     BADGES,
@@ -25,7 +27,7 @@ from treeviewer.gui.widgets.sheet_cells import (
     badge_key,
     example_column,
 )
-from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.sheet import Column, Sheet
 from treeviewer.tables.sheets.writing import WRITERS, as_csv
 
 _MEASURED_ROWS = 40
@@ -35,6 +37,7 @@ _WORDY = 30
 """A first column with texts of so many characters takes all spare room."""
 _WORDY_WIDTH = 430
 _FEWEST_ROWS = 3
+_LONGEST_ROW_NAME = 32
 
 
 def _is_tested(sheet: Sheet) -> bool:
@@ -46,6 +49,19 @@ class _SheetModel(RowModel):
 
     def cells(self, row: int) -> list[str]:
         return [self.sheet.text(row, column) for column in self.sheet.columns] if self.sheet else []
+
+    @property
+    def naming_columns(self) -> list[Column]:
+        """The texts with which each row starts."""
+        return list(takewhile(lambda column: column.kind == "text", self.sheet.columns if self.sheet else ()))
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        if orientation == Qt.Orientation.Horizontal:
+            return super().headerData(section, orientation, role)
+        if role != DISPLAY or self.sheet is None or section >= self.sheet.height:
+            return None
+        name = " · ".join(self.sheet.text(section, column) for column in self.naming_columns[:2])
+        return visible(name if len(name) <= _LONGEST_ROW_NAME else f"{name[:_LONGEST_ROW_NAME]}…")
 
     def help(self, row: int, column: int) -> str:
         link = self.sheet and self.sheet.link(row, self.sheet.columns[column].key)
@@ -76,6 +92,15 @@ class SheetView(TableView):
         self.clicked.connect(lambda index: self._open(index, of_badge=self._is_on_badge))
         if sortable:
             self.horizontalHeader().sectionClicked.connect(self._sort)
+
+    def keep_rows_named(self) -> None:
+        """Once a wide table's names have scrolled out of view, they stand at its left edge."""
+
+        def scrolled(left: int) -> None:
+            names = self._model.naming_columns
+            self.verticalHeader().setVisible(bool(names) and left > PADDING)
+
+        self.horizontalScrollBar().valueChanged.connect(scrolled)
 
     @property
     def sheet(self) -> Sheet | None:
