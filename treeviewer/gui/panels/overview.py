@@ -12,7 +12,7 @@ from treeviewer.base.records import replace
 from treeviewer.gui.panels.notices import Banner, without_flags
 from treeviewer.gui.panels.sheet_panel import SheetPanel
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.state.study_tables import SoFar, link_finder, table_key, table_over_treebanks
+from treeviewer.gui.state.study_tables import SoFar, is_stacked, link_finder, table_key, table_over_treebanks
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import ElidedLabel, column, padded, row
 from treeviewer.gui.widgets.controls import Button, tab_row
@@ -100,7 +100,7 @@ class Overview(SheetPanel):
     def available(self) -> list[Analysis]:
         workspace = self._workspace
         found = [one for one in ANALYSES.values() if one.applies(workspace)]
-        return sorted(found, key=lambda one: one.covers != "treebanks")
+        return sorted(found, key=is_stacked)
 
     @property
     def counterpart(self) -> Analysis | None:
@@ -111,7 +111,7 @@ class Overview(SheetPanel):
         return ANALYSES[_OF_ONE_TREEBANK.get(analysis.name, analysis.name)].tab
 
     def _title_of(self, analysis: Analysis) -> str:
-        return analysis.title if analysis.covers == "treebanks" else f"{analysis.title}, of each treebank"
+        return f"{analysis.title}, of each treebank" if is_stacked(analysis) else analysis.title
 
     def _shows_both(self) -> bool:
         """The scores of a few systems leave room for their chart."""
@@ -132,7 +132,8 @@ class Overview(SheetPanel):
         tabs = {self._tab_of(analysis) for analysis in self.available()}
         in_order = dict.fromkeys([_FIRST_TAB, *(analysis.tab for analysis in ANALYSES.values())])
         names = [tab for tab in in_order if tab in tabs]
-        if (setup := (names, inputs.all_names, inputs.lineup)) != self._setup:
+        offered = [analysis.name for analysis in self.available()]
+        if (setup := (offered, inputs.all_names, inputs.lineup)) != self._setup:
             self._setup = setup
             self.tabs.offer(names, self.tabs.current)
         else:
@@ -239,7 +240,7 @@ class Overview(SheetPanel):
 
     def _follow(self, link: Link) -> None:
         analysis, sheet, cell = self.analysis, self.table.sheet, self.table.currentIndex()
-        if analysis and analysis.covers != "treebanks" and sheet and link.treebank and cell.column() > 0:
+        if analysis and is_stacked(analysis) and sheet and link.treebank and cell.column() > 0:
             find = link_finder(analysis, self._request, sheet, cell.row(), sheet.columns[cell.column()].key)
             self.cell_followed.emit(link.treebank, find, self._scope)
         else:

@@ -32,6 +32,11 @@ class SoFar(Struct, frozen=True):
     """Those of the treebanks that are done, unless the table sums them up."""
 
 
+def is_stacked(analysis: Analysis) -> bool:
+    """Whether its table over treebanks is just the rows of each."""
+    return analysis.covers != "treebanks" and analysis.across is None
+
+
 def table_over_treebanks(analysis: Analysis, request: Request, advanced: Callable[[SoFar], None]) -> Sheet:
     """It is made as its export is. `advanced` is called after each treebank, in this thread."""
     names, done = [entry.name for entry in request.workspace.inputs.studied], dict[str, Visit[Any]]()
@@ -44,7 +49,7 @@ def table_over_treebanks(analysis: Analysis, request: Request, advanced: Callabl
     job = Job(analysis.name, request.options, request.system, request.where)
     with progress.watching(visited):
         sheet = run(request.workspace, job).tables[0].sheet(None).complete()
-    return sheet if analysis.covers == "treebanks" else _numbered(sheet)
+    return _numbered(sheet) if is_stacked(analysis) else sheet
 
 
 def _numbered(sheet: Sheet) -> Sheet:
@@ -86,7 +91,7 @@ def _rows(analysis: Analysis, request: Request, visits: Sequence[Visit[Any]]) ->
         plain = [replace(one, result=one.result and replace(one.result, samples={})) for one in visits]
         found = collection_of(plain, Study.of(request.workspace), request.options["metric"], request.seed)
         return collection_sheet(found).head(len(visits))
-    if analysis.covers == "treebanks":
+    if not is_stacked(analysis):
         return None
     sheets = {one.entry.name: sheet for one in visits for sheet in (one.result or {}).values()}
     return _numbered(stacked(sheets, None)) if sheets else None
@@ -101,10 +106,12 @@ def table_key(analysis: Analysis, request: Request) -> Hashable:
         files.append(inputs.train.path)
     reads_system = analysis.covers == "system" or bool(request.where)
     reads_system |= analysis.covers == "treebanks" and "system" in analysis.reads
+    saved = workspace.project.queries if analysis.reads_project else {}
+    queries = [request.where, *saved.values()]
     return (
-        (analysis.name, request.where, tuple(sorted(options.items()))),
+        (analysis.name, *queries, *saved, tuple(sorted(options.items()))),
         repr((inputs.studied, inputs.treebank_groups, inputs.lineup, inputs.options, inputs.gold_name)),
         (*stamps_of(files).items(), scoring, workspace.suspect_method),
         (request.system, workspace.versus) if reads_system else None,
-        workspace.verdicts if reads_verdicts(scoring, [request.where], options.values()) else None,
+        workspace.verdicts if reads_verdicts(scoring, queries, options.values()) else None,
     )
