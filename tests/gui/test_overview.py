@@ -144,3 +144,13 @@ def test_a_group_of_treebanks_gets_its_own_average(start, folders):
     assert scores["two (2)"] == pytest.approx((scores["english"] + scores["hebrew"]) / 2)
     user.click_cell(overview.table, 2, 1).press("Alt+Left")
     assert "two (2)" in first_column(overview)
+
+
+def test_a_treebank_that_lacks_a_system_leaves_the_tables_of_all_as_they_were(start, folders):
+    (folders[2] / "chinese.conllu").unlink()
+    user = start(*folders)
+    overview = user.command("Ranking").window.overview
+    sheet = overview.table.sheet
+    assert sorted(sheet.frame["name"]) == ["a", "b"]
+    user.command("Treebank chinese").press("Alt+Left")
+    assert overview.table.sheet is sheet

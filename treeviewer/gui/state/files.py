@@ -19,7 +19,7 @@ from treeviewer.formats.source import Source
 from treeviewer.gui.state.entering import StartingPlace, entry_at, place_named
 from treeviewer.gui.state.history import QueryHistory
 from treeviewer.gui.state.loading import Read, Stamps, read_opening, stamps_of
-from treeviewer.gui.state.overview import alone, first_request
+from treeviewer.gui.state.overview import first_readable, first_request
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
@@ -27,7 +27,7 @@ from treeviewer.project.store import Store
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.earlier_run import RunChange, changes_since, with_earlier
 from treeviewer.workspace.inputs import Inputs
-from treeviewer.workspace.opening import Opening, load_workspace, narrowed
+from treeviewer.workspace.opening import Opening
 from treeviewer.workspace.workspace import Workspace
 
 SAMPLE_FILES = {
@@ -400,9 +400,7 @@ class Files(QObject):
         def load() -> tuple[_Loaded | None, Arrival]:
             if is_open:
                 return None, wanted(request)
-            inputs = narrowed(old.inputs, names)
-            stamps = stamps_of(inputs.protected)
-            workspace = alone(load_workspace(inputs, old.table_scoring or old.scoring, store))
+            stamps, workspace = stamps_of(old.inputs.protected), first_readable(old, names, store)
             versus = old.versus if old.versus in workspace.names else None
             workspace = replace(workspace, versus=versus, suspect_method=old.suspect_method)
             loaded = self._with_notes(

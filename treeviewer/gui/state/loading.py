@@ -37,6 +37,8 @@ def read_opening(opening: Opening, preferences: Preferences) -> Read:
     inputs, scoring, store = opening.resolve()
     if not opening.is_project:
         scoring = replace(preferences.scoring_for(inputs.protected), **opening.scoring)
+    if inputs.is_study:  # The overview offers the systems of the treebank that is open.
+        inputs = inputs.at(max(inputs.studied, key=lambda entry: len(entry.systems)))
     stamps = stamps_of(inputs.paths)
     return Read(load_workspace(inputs, scoring, store), store, stamps)
 
