@@ -19,10 +19,11 @@ from treeviewer.workspace.inputs import read_files, read_training
 
 FILES = "gold a b c"
 ROLES = "roles labelled other"
+OF_ONE_TREEBANK = {name: one for name, one in ANALYSES.items() if one.covers != "treebanks"}
 
 
 def each_table(command, files):
-    return [f"{files} --table {name}" for name, one in ANALYSES.items() if one.command == command]
+    return [f"{files} --table {name}" for name, one in OF_ONE_TREEBANK.items() if one.command == command]
 
 
 # The first call of a command is tried with every option, and the others with all but those in SHARED.
@@ -444,7 +445,7 @@ def test_a_chart_has_every_system(call, charts):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, one in ANALYSES.items() if one.command in ("score", "compare")]
+    "name", [name for name, one in OF_ONE_TREEBANK.items() if one.command in ("score", "compare")]
 )
 def test_a_table_names_its_systems(run, name):
     files = [sample(f"hebrew.{one}") for one in ("gold", "udpipe", "udpipe-raw")]

@@ -84,7 +84,8 @@ def test_every_table_compiles_and_fits_where_it_says(tmp_path):
     trees = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
     for folder, path in zip(("gold", "first", "second"), trees, strict=True):
         (tmp_path / folder).mkdir()
-        (tmp_path / folder / "en_mini.conllu").write_bytes(path.read_bytes())
+        for name in ("en_mini", "en_same"):
+            (tmp_path / folder / f"{name}.conllu").write_bytes(path.read_bytes())
     opened = [
         workspace(*trees, train=trees[0]),
         workspace(sample("roles.gold"), sample("roles.labelled"), sample("roles.gold")),

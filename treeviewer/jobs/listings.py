@@ -3,6 +3,7 @@
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.jobs.job import Document, Job, Output, Table
+from treeviewer.jobs.recurring import recurring_findings
 from treeviewer.jobs.tables import request_of, shortened, table_of
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.catalogue import ANALYSES
@@ -45,6 +46,9 @@ def findings(workspace: Workspace, job: Job) -> Output:
     workspace.require_systems()
     # Unless a baseline is asked for, a group too has the findings of one run.
     baseline = job.options.get("baseline", "")
+    if workspace.inputs.is_study and not baseline:
+        found = recurring_findings(workspace, job, KINDS_AS_TEXT)
+        return replace(found, notice=_notice(workspace, job, "these are the findings of"))
     tables = [shortened(table_of(workspace, job, "findings", baseline=baseline), KINDS_AS_TEXT)]
     request = request_of(workspace, job)
     given = {key: job.options[key] for key in ("by", "baseline") if key in job.options}

@@ -33,7 +33,10 @@ def table_of(workspace: Workspace, job: Job, name: str, **options: str) -> Table
     """The analysis of this name. `options` go before the job's own."""
     analysis = analysis_named(name)
     chosen = _options_for(analysis, job) | options
-    is_across = workspace.inputs.is_study and analysis.across is not None
+    baseline = chosen.get(BASELINE.key, BASELINE.default(workspace)) if analysis.counter else ""
+    # The mistakes that recur are of one system. Those of several are set side by side in each treebank.
+    has_across = analysis.across is not None and not (name == "findings" and baseline)
+    is_across = workspace.inputs.is_study and has_across
 
     @cache
     def whole() -> Sheet:
@@ -44,8 +47,9 @@ def table_of(workspace: Workspace, job: Job, name: str, **options: str) -> Table
         (column,) = shown_columns(sheet, Printing(show=(job.sort,)))
         return sheet.sorted(column.key, descending=job.descending)
 
-    baseline = chosen.get(BASELINE.key, BASELINE.default(workspace)) if analysis.counter else ""
     reads = _reads(workspace, job, analysis, is_side_by_side=bool(baseline))
+    if is_across and analysis.counter:  # Such a table has one measure, and no tests.
+        reads = reads - {"seed"} | {option.key for option in analysis.options if option.of_systems}
     current = workspace.evaluation(job.system).name
     if name == "pairs":  # It has every pair, whichever its note describes.
         systems: tuple[str, ...] = ()

@@ -13,7 +13,7 @@ from treeviewer.query.word_fields import WORD_FIELDS, attribute_names
 from treeviewer.roles.scores import role_sample
 from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import lacking_columns
-from treeviewer.scoring.metrics import metric_names
+from treeviewer.scoring.metrics import METRICS, metric_names
 from treeviewer.scoring.statistics.significance import TESTS
 from treeviewer.tables import contexts, mwes, suspects, training
 from treeviewer.tables.across.breakdowns import breakdown_sheet
@@ -116,8 +116,9 @@ def _relations(name: str, title: str, *, subtypes: bool) -> Analysis:
             title,
             lambda r: relation_sheet(r.evaluation, r.rows, r.systems.measure, subtypes=subtypes),
             (SYSTEM, GOLD_LABELS),
+            across=partial(_relations_by_treebank, subtypes=subtypes),
         ),
-        lambda r: partial(keyed_counts.by_relation, measure=_measure(r), subtypes=subtypes),
+        partial(_count_relations, subtypes=subtypes),
         _MEASURE,
     )
 
@@ -181,16 +182,21 @@ def _collection(request: Request) -> Collection:
     return score_collection(study, request.options["metric"], request.where, request.seed)
 
 
-def _count_relations(request: Request) -> Counter:
-    return partial(keyed_counts.by_relation, measure=_measure(request))
+def _count_relations(request: Request, *, subtypes: bool) -> Counter:
+    return partial(keyed_counts.by_relation, measure=_measure(request), subtypes=subtypes)
 
 
-def _relations_by_treebank(request: Request) -> Sheet:
-    return breakdown_sheet(FiguresAcross.of(request, Breakdown(_count_relations, ("rel",))))
+def _relations_by_treebank(request: Request, *, subtypes: bool = False) -> Sheet:
+    breakdown = Breakdown(partial(_count_relations, subtypes=subtypes), ("rel",))
+    return breakdown_sheet(FiguresAcross.of(request, breakdown))
+
+
+def _causes_by_treebank(request: Request) -> Sheet:
+    return breakdown_sheet(FiguresAcross.of(request, CAUSES))
 
 
 def _factors_by_treebank(request: Request) -> Sheet:
-    fields, reads_labels = tuple(_factor_names(request)), request.options["metric"] == "LAS"
+    fields, reads_labels = tuple(_factor_names(request)), "deprel" in METRICS[request.options["metric"]].needs
     return breakdown_sheet(FiguresAcross.of(request, Breakdown(_count_factors, fields, reads_labels)))
 
 
@@ -281,6 +287,7 @@ _BUILT_IN = (
             "Kinds of mistake",
             lambda r: kind_sheet(r.evaluation, r.rows, Listing.of(r.options)),
             options=(GROUP_BY, CAUSE),
+            across=lambda r: recurring_sheet(KindsAcross.of(r)),
         ),
         lambda r: partial(keyed_counts.by_kind, listing=Listing.of(r.options)),
     ),
@@ -300,7 +307,13 @@ _BUILT_IN = (
     _relations("relations", "Relations", subtypes=False),
     _relations("subtypes", "With subtypes", subtypes=True),
     _breakdown(
-        Analysis("causes", "Findings", "Causes", lambda r: cause_sheet(r.evaluation, r.rows)),
+        Analysis(
+            "causes",
+            "Findings",
+            "Causes",
+            lambda r: cause_sheet(r.evaluation, r.rows),
+            across=_causes_by_treebank,
+        ),
         lambda _: keyed_counts.by_cause,
     ),
     Analysis("confusions", "Confusions", "Relations", _confusions("rel"), (SYSTEM, LABELS)),
@@ -308,7 +321,14 @@ _BUILT_IN = (
     _tag_confusions("xpos"),
     _breakdown(
         Analysis(
-            "factors", "Factors", "Factors", _factors, options=_FACTOR_OPTIONS, command=None, seeded=True
+            "factors",
+            "Factors",
+            "Factors",
+            _factors,
+            options=_FACTOR_OPTIONS,
+            command=None,
+            seeded=True,
+            across=_factors_by_treebank,
         ),
         _count_factors,
         _MEASURE,
@@ -408,13 +428,12 @@ _BUILT_IN = (
     replace(
         _of_treebanks("wins", "Wins and gaps", lambda r: wins_sheet(_collection(r)), _METRIC),
         needs=(MANY_TREEBANKS, RIVALS_IN_TREEBANKS),
+        command="compare",
         seeded=True,
     ),
     _of_kinds("recurring", "Recurring mistakes", recurring_sheet),
     _of_kinds("peculiar", "Peculiar mistakes", peculiar_sheet),
-    _of_treebanks(
-        "causes-by-treebank", "Causes", lambda r: breakdown_sheet(FiguresAcross.of(r, CAUSES)), _SYSTEMS
-    ),
+    _of_treebanks("causes-by-treebank", "Causes", _causes_by_treebank, _SYSTEMS),
     _of_treebanks("relations-by-treebank", "Relations", _relations_by_treebank, _SYSTEMS, _ANY_MEASURE),
     _of_treebanks(
         "factors-by-treebank", "Factors", _factors_by_treebank, *_FACTOR_OPTIONS, _SYSTEMS, _ANY_MEASURE

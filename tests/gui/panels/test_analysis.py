@@ -92,7 +92,7 @@ def test_every_analysis_shows_a_table(start):
     user = start(sample("roles.gold"), sample("roles.labelled"), sample("roles.labelled"))
     user.menu("File", "Add Training File").name_file(sample("roles.train"))
     panel = user.window.analysis
-    for analysis in (one for one in ANALYSES.values() if one.name not in ("treebanks", "counts")):
+    for analysis in (one for one in ANALYSES.values() if one.covers != "treebanks" and one.name != "counts"):
         panel.show_analysis(analysis.name)
         if analysis.slow:
             user.wait().click(panel.compute)

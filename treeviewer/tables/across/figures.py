@@ -112,6 +112,9 @@ def count_figures(
         except TreeviewerError as error:
             found.refused[run.name] = str(error) if run.comparison.has_labels else label_shortfall(run)
             continue
+        if counts.why_unmeasured:
+            found.refused[run.name] = counts.why_unmeasured.removeprefix("n/a: ")
+            continue
         for at, key in enumerate(counts.keys):
             if key not in found.keys:
                 rank = counts.ranks[at] if counts.ranks else None
@@ -131,6 +134,18 @@ def count_figures(
     return found
 
 
+def _shown_systems(study: Study, request: Request) -> dict[str, list[str]]:
+    """The option `systems` names one, or none for all. A table without it has all where it has a baseline."""
+    lineup, options = study.inputs.lineup, request.options
+    systems = lineup.systems(study.runs)
+    if name := options.get("systems"):
+        return {name: systems[name]}
+    if "systems" in options or options["baseline"]:
+        return {name: runs for name, runs in systems.items() if name not in lineup.hidden}
+    run = run_meant(study, request.system)
+    return {run: [run]}
+
+
 class FiguresAcross(Struct, frozen=True, dict=True):
     study: Study
     systems: dict[str, list[str]]
@@ -140,12 +155,7 @@ class FiguresAcross(Struct, frozen=True, dict=True):
     @classmethod
     def of(cls, request: Request, breakdown: Breakdown) -> "FiguresAcross":
         study = Study.of(request.workspace)
-        lineup, alone = study.inputs.lineup, request.options["systems"]
-        systems = {
-            name: runs
-            for name, runs in lineup.systems(study.runs).items()
-            if name == alone or (not alone and name not in lineup.hidden)
-        }
+        systems = _shown_systems(study, request)
         count = partial(
             count_figures,
             breakdown=breakdown,

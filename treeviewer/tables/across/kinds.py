@@ -180,10 +180,10 @@ class KindsAcross(Struct, frozen=True, dict=True):
     def example(self, kind: int, treebank: int) -> Example | None:
         return self.counted[self.grid.treebanks[treebank]].examples.get(self.headings[kind].name)
 
-    def link(self, kind: int, treebank: int) -> Link | None:
+    def link(self, kind: int, treebank: int, *narrowing: Node) -> Link | None:
         if self.ranks[kind, treebank] < 0:
             return None
-        link, example = link_to(self.of_kind(kind), system=self.run), self.example(kind, treebank)
+        link, example = link_to(self.of_kind(kind), *narrowing, system=self.run), self.example(kind, treebank)
         return replace(link, treebank=self.grid.treebanks[treebank], word=example.row if example else None)
 
     @property

@@ -21,6 +21,7 @@ _CHARTED = 12
 _TIMES = 3
 _FEWEST_MISTAKES = 5
 _EXAMPLES = 3
+_LEADS = equals("knockon", "false")
 _SUBJECTS = {"kind": "Mistakes", "tag": "Mistakes by wrong tag", "word": "Mistakes by word"}
 
 
@@ -73,14 +74,19 @@ def recurring_sheet(found: KindsAcross) -> Sheet:
     grid, kinds = found.grid, np.arange(len(found.headings))
     first = f"The treebanks in which it is among the {FIRST} costliest kinds"
     figures = [
-        _score("points", "Mean", f"{found.measure}, as the mean over the treebanks", grid.mean()),
+        _score("points", "Mean cost", f"{found.measure}, as the mean over the treebanks", grid.mean()),
         *(
             _score(f"group:{name}", name, f"The mean over {', '.join(members)}", grid.mean(members))
             for name, members in found.study.inputs.studied_groups.items()
         ),
-        (Column("among_first", f"In top {FIRST}", "count", first), pl.Series(found.among_first)),
+        (
+            Column("among_first", f"Top {FIRST} in", "count", first, links=lambda _: NO_LINK),
+            pl.Series(found.among_first),
+        ),
         (Column("worst", "Worst in", help="The treebank where it costs most"), _names(found, found.worst)),
-        _score("worst_points", "There", f"{found.measure} in that treebank", grid.values[kinds, found.worst]),
+        _score(
+            "worst_points", "Cost there", f"{found.measure} in that treebank", grid.values[kinds, found.worst]
+        ),
     ]
     note = (
         f"{found.measure}: the mean over {counted(len(grid.treebanks), 'treebank')}, in how many of them "
@@ -109,14 +115,20 @@ def peculiar_sheet(found: KindsAcross) -> Sheet:
     def second_link(row: int) -> Link:
         return found.link(kinds[row], second[row]) or NO_LINK
 
+    def leading_link(row: int) -> Link | None:
+        return found.link(kinds[row], worst[row], _LEADS)
+
+    times = Column(
+        "mistakes", "Times", "count", "Mistakes of this kind there", links=leading_link, detail=True
+    )
     most = Column("elsewhere", "Elsewhere, at most", "score", "In the next worst treebank")
     figures = [
         (Column("treebank", "Treebank"), _names(found, worst)),
         (
-            Column("mistakes", "Times", "count", "Mistakes of this kind there", detail=True),
+            times,
             pl.Series(mistakes),
         ),
-        _score("points", "There", f"{found.measure} in that treebank", found.grid.values[kinds, worst]),
+        _score("points", "Cost there", f"{found.measure} in that treebank", found.grid.values[kinds, worst]),
         (replace(most, links=second_link), numbers("", elsewhere[kinds, second])),
     ]
     note = (
@@ -145,7 +157,7 @@ def kinds_json(found: KindsAcross, where: str, top: int | None) -> dict[str, Any
         return {
             "title": heading.title,
             "kind": heading.name,
-            "query": conjoin(where, unparse(all_of(found.of_kind(kind), equals("knockon", "false")))),
+            "query": conjoin(where, unparse(all_of(found.of_kind(kind), _LEADS))),
             "mistakes": int(times or 0),
             "words": int(wrong or 0),
             "points": means[kind],
