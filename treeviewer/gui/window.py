@@ -230,7 +230,9 @@ class Window(Frame):
                 if other is not group
             )
             self.banner.show_message(
-                "files", f"{PurePath(group.file).name}: {group.examples[0].message}{more}", answers
+                "files",
+                f"{PurePath(group.examples[0].file).name}: {group.examples[0].message}{more}",
+                answers,
             )
 
     def _offer_groups(self) -> None:

@@ -39,6 +39,19 @@ def _keeps_exports(w: Frame) -> bool:
     return has_files(w) and bool(w.session.store.project.exports)
 
 
+def _is_pooled(w: Frame) -> bool:
+    return has_files(w) and w.session.current.workspace.inputs.is_pooled
+
+
+def _has_folders(w: Frame) -> bool:
+    return _is_pooled(w) or (has_files(w) and bool(w.session.current.workspace.inputs.treebanks))
+
+
+def _add_systems(w: Frame) -> None:
+    folder, add = w.session.preferences.folder, w.files.add_systems
+    prompts.ask_files(w, "Add Systems", folder, add, several=True, folders=_is_pooled(w))
+
+
 def _can_name(w: Frame) -> bool:
     return has_system(w) and not w.session.current.evaluation.run.is_earlier
 
@@ -54,6 +67,14 @@ def _can_swap(w: Frame) -> bool:
 FILE: list[Action | Menu | None] = [
     Action("&Open…", lambda w: ask_to_open(w, w.session, w.files), "Ctrl+O", always, name="open"),
     Action("Open &Folders…", lambda w: ask_to_open(w, w.session, w.files, folders=True), "", always),
+    Action(
+        "Poo&l the Files",
+        lambda w: w.files.switch_pooling(),
+        enabled=_has_folders,
+        checked=_is_pooled,
+        optional=True,
+        help="The files of each folder are one corpus, and not a treebank each.",
+    ),
     Menu("Open &Recent", _recent, lambda w: bool(w.session.preferences.recent)),
     Menu(
         "Open Sa&mple",
@@ -65,7 +86,7 @@ FILE: list[Action | Menu | None] = [
     None,
     Action(
         "&Add Systems…",
-        lambda w: commands.ask_files(w, "Add Systems", w.files.add_systems, several=True),
+        _add_systems,
         "Ctrl+Shift+O",
         name="add",
     ),

@@ -1,5 +1,6 @@
 """Opening files in a window, and reloading them when they change on disk."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.base.records import replace
+from treeviewer.formats.compression import uncompressed_name
 from treeviewer.formats.conll.column_names import UnclearColumns
 from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.reading import ReadOptions
@@ -27,7 +29,8 @@ from treeviewer.project.store import Store
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.earlier_run import RunChange, changes_since, with_earlier
 from treeviewer.workspace.inputs import Inputs
-from treeviewer.workspace.opening import Opening
+from treeviewer.workspace.opening import Opening, load_workspace
+from treeviewer.workspace.pooling import with_pooling
 from treeviewer.workspace.workspace import Workspace
 
 SAMPLE_FILES = {
@@ -60,10 +63,16 @@ class _Loaded(Struct, frozen=True):
 
 
 def _looks_half_written(new: Workspace, old: Workspace) -> bool:
-    before, after = (
-        Counter({(g.file, g.kind): g.count for g in w.problems if g.kind in _SIGNS_OF_A_CUT})
-        for w in (old, new)
-    )
+    def signs(workspace: Workspace) -> Counter[tuple[str, ProblemKind]]:
+        """In a pool they are counted by folder, since a group may be of one file or of several."""
+        found: Counter[tuple[str, ProblemKind]] = Counter()
+        for group in workspace.problems:
+            if group.kind in _SIGNS_OF_A_CUT:
+                file = group.examples[0].file
+                found[os.path.dirname(file) if workspace.gold.parts else file, group.kind] += group.count
+        return found
+
+    before, after = signs(old), signs(new)
     ends_early = (
         len(new.gold) < len(old.gold) and new.gold.irregularity is not None and old.gold.irregularity is None
     )
@@ -220,6 +229,7 @@ class Files(QObject):
         def arrive() -> None:
             self._loaded, self._session.store = loaded.stamps, loaded.store
             self._shown, self.changes, self._has_news = loaded.stamps, {}, False
+            self._session.preferences.keep_pooling(loaded.workspace.inputs)
             then()
             self.opened.emit()
             if self._has_news:
@@ -241,7 +251,40 @@ class Files(QObject):
         return _Loaded(workspace.with_notes(store.project, store.path), store, stamps, trouble)
 
     def open_paths(self, paths: Sequence[str]) -> None:
-        self.open(Opening(paths[0], paths[1:]))
+        """A folder that was last opened pooled is pooled again."""
+        pool = os.path.abspath(paths[0]) in self._session.preferences.pooled
+        self.open(Opening(paths[0], paths[1:], options=ReadOptions(pool=pool or None)))
+
+    def switch_pooling(self) -> None:
+        """Between one corpus and a table of treebanks. The same sentence stays open."""
+        if not self.may_leave():
+            return
+        session = self._session
+        shown, request = session.latest_workspace(), session.current.request
+        store = session.store if session.store.is_named else Store()
+        spot = Place(session.cursor.sentence, None)
+        bookmark = session.current.workspace.anchors.note("sentence", "", spot)
+
+        def load() -> _Loaded:
+            inputs = with_pooling(shown.inputs, not shown.inputs.is_pooled)
+            own = (one for one in inputs.treebanks if uncompressed_name(one.gold.name) == bookmark.file)
+            inputs = next(map(inputs.at, own), inputs)
+            stamps = stamps_of(inputs.paths)
+            workspace = load_workspace(inputs, shown.table_scoring or shown.scoring, store)
+            return self._with_notes(workspace, store, stamps)
+
+        def done(loaded: _Loaded) -> None:
+            workspace = loaded.workspace
+
+            def arrive() -> None:
+                if place := workspace.anchors.place(bookmark):
+                    session.cursor.go_to(place.sentence, None)
+
+            system = request.system if request.system in workspace.names else None
+            self._start(loaded, first_request(workspace, system, request.query), arrive)
+
+        session.tasks.drop("reload")
+        session.tasks.submit("load", load, done, step="Opening")
 
     def open_sample(self, name: str = "English") -> None:
         self.open_paths([str(SAMPLES / f"{file}.conllu") for file in SAMPLE_FILES[name]])
