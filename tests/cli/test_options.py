@@ -129,6 +129,8 @@ KEEPING = {"--keep", "--forget", "--force"}
 NAMING = {"--names", "--group", "--sides"}
 # These need several treebanks, or a query on their fields. `score` shows them acting.
 SELDOM = {"--train", "--versus", "--system", "--treebank"}
+# These need scores or groups, which some commands never print.
+SELDOM |= {"--decimals", "--deviation"}
 VALUES = {
     "--arguments": "find",
     "--axis": "1,2,40",

@@ -3,6 +3,7 @@ import pytest
 from tests.jobs.typesetting import compiled
 from tests.support import sample, workspace
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.project.file import Project
 from treeviewer.project.printing import Printing
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.catalogue import ANALYSES
@@ -92,9 +93,11 @@ def test_every_table_compiles_and_fits_where_it_says(tmp_path):
         Opening(str(tmp_path / "gold"), [str(tmp_path / "first"), str(tmp_path / "second")]).load(),
         Opening(str(trees[0]), [str(trees[1])] * MANY_SYSTEMS, names="ABCDEFGHIJ"[:MANY_SYSTEMS]).load(),
         workspace(trees[0]),
+        workspace(*trees).with_notes(Project(queries={"Nouns": "gold.upos=NOUN", "Long": "gold.length>6"})),
     ]
     runs = [str(path) for path in trees[1:]]
     groups = Opening(str(trees[0]), groups={"Base": runs, "New": [runs[0], str(trees[0])]}).load()
+    groups = groups.with_notes(opened[-1].project)
     asked = [(analysis, next(filter(analysis.applies, opened))) for analysis in ANALYSES.values()]
     asked += [(one, groups) for one in ANALYSES.values() if one.counter or one.name in ("ranking", "pairs")]
     pages = {"column": [], "page": [], "slide": []}

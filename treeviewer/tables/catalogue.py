@@ -26,7 +26,6 @@ from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet, metric_f
 from treeviewer.tables.breakdowns.features import feature_sheet
 from treeviewer.tables.breakdowns.keyed_counts import Counter
 from treeviewer.tables.breakdowns.overviews import CONFUSABLE, cause_sheet, confusion_sheet, relation_sheet
-from treeviewer.tables.breakdowns.queries import QUERY_OPTIONS, count_queries, query_sheet
 from treeviewer.tables.findings import CAUSE, GROUP_BY, kind_sheet
 from treeviewer.tables.kind_listing import Listing
 from treeviewer.tables.metrics import kappa_sheet, metric_sheet, tree_sheet
@@ -47,6 +46,7 @@ from treeviewer.tables.needs import (
     TREES,
     Need,
 )
+from treeviewer.tables.queries import QUERY_OPTIONS, count_queries, query_sheet
 from treeviewer.tables.roles import scores as roles
 from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Sheet

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.support import corpus, sample
+from treeviewer.project.change import Change
 from treeviewer.tables.catalogue import ANALYSES
 
 
@@ -93,10 +94,23 @@ def test_every_analysis_shows_a_table(start):
     user.menu("File", "Add Training File").name_file(sample("roles.train"))
     panel = user.window.analysis
     for analysis in (one for one in ANALYSES.values() if one.covers != "treebanks" and one.name != "counts"):
+        if analysis.reads_project:  # It is offered once a query is saved.
+            continue
         panel.show_analysis(analysis.name)
         if analysis.slow:
             user.wait().click(panel.compute)
         assert "punct:include" in user.wait().window.analysis.table.sheet.signature, analysis.name
+
+
+def test_a_saved_query_becomes_a_row_that_opens_its_words(user):
+    panel = user.window.analysis
+    panel.show_analysis("factors")
+    for name, query in {"Nouns": "gold.upos=NOUN", "Verbs": "gold.upos=VERB"}.items():
+        user.window.annotator.do("Save Query", Change(queries={name: query}))
+        user.wait().choose(panel.views, "queries")
+    assert user.wait().window.analysis.table.sheet.frame["key"].to_list() == ["Nouns", "Verbs"]
+    user.click_cell(panel.table, 1, 2)
+    assert user.session.current.selection.query == "gold.upos=VERB"
 
 
 def test_an_analysis_within_the_selection_counts_within_it(user):

@@ -24,6 +24,8 @@ from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.study import noting_problems
 from treeviewer.workspace.workspace import Workspace
 
+_TABLES_ONLY = {"decimals": None, "transpose": False, "deviation": None}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
@@ -66,6 +68,8 @@ def run(options: argparse.Namespace) -> int:
     warn_of_unread(options, read | {"system", "versus", "train"})
     if "width" not in read:
         printing = replace(printing, width=None, signed=False)
+    unread = {name: default for name, default in _TABLES_ONLY.items() if name not in read}
+    printing = replace(printing, **unread)
     table = KeptTable(options.table, chosen, printing, options.seed if "seed" in read else None)
     export = export_of(workspace, current.name, options.where, table=table)
     if workspace.inputs.is_study:

@@ -1,5 +1,6 @@
 """The analysis tabs of the open files."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -38,6 +39,7 @@ class AnalysisPanel(SheetPanel):
         self._files = self._opening = 0
         self._treebanks: object = ()
         self._baseline: str | None = None
+        self._queries: Mapping[str, str] = {}
         self.enlarge = Button("", "Give the analysis the whole window (F4)", icon="enlarge", look="flat")
         self.enlarge.setCheckable(True)
         self.enlarge.toggled.connect(self._enlarge)
@@ -104,6 +106,7 @@ class AnalysisPanel(SheetPanel):
         workspace = self._workspace
         if self._session.is_overview:
             return
+        known, self._queries = self._queries, workspace.project.queries
         if workspace.revisions.files != self._files:
             self._results.clear()  # They hold on to their files.
             self._files = workspace.revisions.files
@@ -115,6 +118,8 @@ class AnalysisPanel(SheetPanel):
                 self.enlarge.setChecked(False)
             self.setVisible(bool(names))
             self.tabs.offer(names, self._tab_to_show(names))
+        elif known != self._queries and self.tabs.current == "Factors":
+            self._arrange()  # The saved queries bring a table, and are the choices of its option.
         else:
             self._refresh()
 
