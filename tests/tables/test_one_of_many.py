@@ -150,3 +150,36 @@ def test_the_report_is_of_all_treebanks(run, tmp_path):
     page = (tmp_path / "report.html").read_text()
     assert "A, B against 3 treebanks" in page
     assert all(name in page for name in NAMES)
+
+
+def test_the_curve_is_of_the_averages(run, tmp_path):
+    averages = run("score", *FOLDERS, "--format", "json").json["averages"]
+    curve = treeviewer.compare(*FOLDERS).analysis("curve", axis="8,2")
+    assert curve["name", "LAS", "x"].rows() == [
+        ("A", averages[0]["score"], 8),
+        ("B", averages[1]["score"], 2),
+    ]
+
+
+def test_a_sample_is_drawn_in_each_treebank(run):
+    options = "--sample", "1", "--format", "json"
+    words = run("errors", *FOLDERS, *options).json["words"]
+    alone = {name: run("errors", *files(name), *options).json["words"] for name in NAMES}
+    assert words == [{"treebank": name, **word} for name in NAMES for word in alone[name]]
+
+
+def test_one_treebank_names_its_bad_file(run, spoilt):
+    assert "A/aa.conllu" in run("score", *spoilt, "--treebank", "aa").err.replace("\\", "/")
+    assert "aa.conllu" in treeviewer.compare(*spoilt).system("B").treebank("aa").problems[0].file
+
+
+def test_a_gold_folder_alone_is_searched(run, spoilt):
+    (spoilt[0] / "bb.conllu").write_text("Not a treebank\n")
+    options = "--where", "gold.rel=nsubj", "--format", "csv"
+    printed = run("search", spoilt[0], *options)
+    assert rows(printed) == [
+        {"Treebank": name, **row}
+        for name in ("aa", "cc")
+        for row in rows(run("search", files(name)[0], *options))
+    ]
+    assert "bb.conllu" in printed.err

@@ -198,7 +198,8 @@ def load(
     parse(options.where)  # A slip in the query should not wait for large files.
     workspace = opening(options).load()
     is_study = workspace.inputs.is_study
-    if is_study and least and not workspace.runs:  # Visiting the treebanks tells what is wrong with each.
+    if is_study and least and workspace.inputs.all_names and not workspace.runs:
+        # Visiting the treebanks tells what is wrong with each.
         warn(group for visit in Study.of(workspace).results(bool) for group in visit.problems)
         raise TreeviewerError("No pair of files could be scored; the warnings say why.")
     workspace.require_systems(least)

@@ -153,6 +153,8 @@ def _study_html(workspace: Workspace, system: str | None, where: str, *, with_no
         for name, options in _OF_STUDIES
         if ANALYSES[name].applies(workspace)
     ]
+    if not workspace.runs:
+        jobs = [Job("counts", options, system, where) for options in _SECTIONS["counts"]]
     if with_notes and workspace.project.notes:
         jobs.append(Job(None, {"notes": True}, system, where, command="errors"))
     outputs = [run(workspace, job) for job in jobs]

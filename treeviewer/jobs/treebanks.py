@@ -1,8 +1,10 @@
 """A job over many treebanks: the table of scores, or each treebank's rows and documents joined."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cache, partial
 from typing import TypeVar
+
+import numpy as np
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -72,6 +74,8 @@ def _joined(study: Study, job: Job, pattern: Output, run: Runner) -> Output:
             found = {one.entry.name: one.result[key] for one in visits() if one.result and key in one.result}
             if not found:
                 raise TreeviewerError("No treebank has the files for this table; the warnings say why.")
+            if job.options.get("notes"):
+                found = _each_note_once(found)
             return stacked(found, top, _left_out(visits(), found))
 
         rows_as_text = table.rows_as_text and min(table.rows_as_text, _ROWS_OF_EACH_AS_TEXT)
@@ -81,7 +85,7 @@ def _joined(study: Study, job: Job, pattern: Output, run: Runner) -> Output:
         return _document(study.results(partial(_own_document, job=job, system=pattern.system, run=run)))
 
     tables = [table if table.is_of_study else joined(table) for table in pattern.tables]
-    return replace(pattern, tables=tables, document=pattern.document and document, opening=tuple)
+    return replace(pattern, job=job, tables=tables, document=pattern.document and document, opening=tuple)
 
 
 def _sheets(
@@ -90,15 +94,35 @@ def _sheets(
     """Where a system's file is missing, another would take its place. Such a table is not wanted."""
     output = run(workspace, job)
     tables = {(output.system, table.about): table for table in output.tables}
-    return {key: detached(table.sheet(job.printing.top)) for key, table in tables.items() if key in wanted}
+    top = None if job.options.get("notes") else job.printing.top
+    return {key: detached(table.sheet(top)) for key, table in tables.items() if key in wanted}
 
 
 def _left_out(visits: Sequence[Visit[T]], found: Collection[str]) -> list[str]:
-    lacking = [one.entry.name for one in visits if one.entry.name not in found]
-    notes = [f"Left out, for lack of what it needs: {', '.join(lacking)}."] if lacking else []
-    return notes + [
-        f"{one.entry.name} has no usable file of {', '.join(one.failures)}." for one in visits if one.failures
+    def reason(visit: Visit[T]) -> str:
+        if visit.failures:
+            return f"has no usable file of {', '.join(visit.failures)}"
+        return "lacks what this table needs"
+
+    return [
+        f"{one.entry.name} {reason(one)}{'' if one.entry.name in found else ', and is left out'}."
+        for one in visits
+        if one.failures or one.entry.name not in found
     ]
+
+
+def _each_note_once(sheets: Mapping[str, Sheet]) -> dict[str, Sheet]:
+    """Every treebank lists all the project's notes, and those of the others as unplaced."""
+    homes: dict[str | None, str] = {}
+    for unplaced in (False, True):
+        for name, sheet in sheets.items():
+            for row, state in enumerate(sheet.frame["state"]):
+                if (state == "unplaced") == unplaced:
+                    homes.setdefault(sheet.row_id(row), name)
+    return {
+        name: sheet.take(np.flatnonzero([homes[sheet.row_id(row)] == name for row in range(sheet.height)]))
+        for name, sheet in sheets.items()
+    }
 
 
 def _own_document(workspace: Workspace, job: Job, system: str | None, run: Runner) -> Document:

@@ -52,7 +52,7 @@ from treeviewer.tables.search import Matches
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.systems import comparisons as systems
 from treeviewer.tables.systems.average_ranking import average_ranking_sheet
-from treeviewer.tables.systems.curve import SCALES, curve_sheet
+from treeviewer.tables.systems.curve import SCALES, average_curve_sheet, curve_sheet
 from treeviewer.tables.systems.matrix import MANY_SYSTEMS, matrix_sheet
 from treeviewer.tables.systems.oracle import oracle_sheet
 from treeviewer.tables.systems.treebanks import Collection, collection_sheet, score_collection
@@ -169,8 +169,8 @@ def _matrix(request: Request) -> Sheet:
     return matrix_sheet(request.systems, all_pairs(request.systems), request.options["test"])
 
 
-def _curve(request: Request) -> Sheet:
-    return curve_sheet(request.systems, *(request.options[key] for key in ("axis", "scale", "axis_title")))
+def _axis_options(request: Request) -> list[str]:
+    return [request.options[key] for key in ("axis", "scale", "axis_title")]
 
 
 def _upper(request: Request) -> float | None:
@@ -415,7 +415,14 @@ _BUILT_IN = (
         "change-causes", "Changes by cause", lambda r: systems.change_sheet(r.systems, "change.cause")
     ),
     replace(_of_errors("agreement", "Agreement", lambda r: systems.agreement_sheet(r.systems)), reads=()),
-    replace(_of_systems("curve", "Curve", _curve, _METRIC, *_CURVE_OPTIONS), covers="systems", seeded=True),
+    replace(
+        _of_systems(
+            "curve", "Curve", lambda r: curve_sheet(r.systems, *_axis_options(r)), _METRIC, *_CURVE_OPTIONS
+        ),
+        covers="systems",
+        seeded=True,
+        across=lambda r: average_curve_sheet(_collection(r), *_axis_options(r)),
+    ),
     replace(
         _of_systems("oracle", "Oracle", lambda r: oracle_sheet(r.systems), _METRIC),
         needs=(CANDIDATES,),

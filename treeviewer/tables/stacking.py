@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import TypeVar
 
 import polars as pl
 
+from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.query.link import Link
 from treeviewer.tables.sheets.sheet import Column, PerRow, Sheet
@@ -34,6 +36,7 @@ def detached(sheet: Sheet) -> Sheet:
         system=sheet.system,
         joint=sheet.joint,
         cut_from=sheet.cut_from,
+        row_ids=listed(sheet.row_ids),
     )
 
 
@@ -59,23 +62,29 @@ def stacked(whole: Mapping[str, Sheet], top: int | None, remarks: Sequence[str] 
     columns: dict[str, Column] = {}
     for column in (column for sheet in widest_first for column in sheet.columns):
         columns.setdefault(column.key, column)
-    frames = (
-        sheet.frame.with_columns(treebank=pl.Series([name] * sheet.height, dtype=pl.String))
-        for name, sheet in sheets.items()
-    )
+
+    def frame(name: str, sheet: Sheet) -> pl.DataFrame:
+        added = {"treebank": name}
+        if "name" in columns and "name" not in by_key[name]:  # The title named the only system.
+            added["name"] = sheet.system
+        return sheet.frame.with_columns(
+            pl.Series(key, [text] * sheet.height, pl.String) for key, text in added.items()
+        )
+
+    # A sample is another selection in each treebank.
+    where = widest_first[0].where if len({sheet.where for sheet in widest_first}) == 1 else ""
     signature = joint_signature([sheet.signature for sheet in sheets.values()])
     is_cut = any((sheet.cut_from or 0) > sheet.height for sheet in sheets.values())
-    notes = [f"At most the first {top:,} rows of each treebank."] if is_cut and top is not None else []
-    notes += _notes({name: _remarks_on(sheet, signature) for name, sheet in sheets.items()})
+    notes = [f"At most {counted(top, 'row')} of each treebank."] if is_cut and top is not None else []
+    notes += _notes({name: _remarks_on(sheet, signature, where) for name, sheet in sheets.items()})
     first = widest_first[0]
     return Sheet(
-        f"{_subject([sheet.subject for sheet in widest_first])}, by treebank",
+        f"{replace(first, subject=_subject([one.subject for one in widest_first])).title}, by treebank",
         [Column("treebank", "Treebank"), *map(joined, columns.values())],
-        pl.concat(frames, how="diagonal_relaxed"),
+        pl.concat(starmap(frame, sheets.items()), how="diagonal_relaxed"),
         " ".join([*notes, *remarks]),
         signature,
-        where=first.where,
-        system=first.system,
+        where=where,
         row_links=lambda row: Link(treebank=rows[row][0]),
     )
 
@@ -87,8 +96,10 @@ def _subject(subjects: Sequence[str]) -> str:
     return subjects[0].partition(": ")[0]
 
 
-def _remarks_on(sheet: Sheet, signature: str) -> list[str]:
+def _remarks_on(sheet: Sheet, signature: str, where: str) -> list[str]:
     sentences = _SENTENCE_END.split(sheet.own_note) if sheet.own_note else []
+    if sheet.where != where:
+        sentences.append(f"{sheet.selection_note}.")
     if settings_in(sheet.signature) != settings_in(signature):
         usual = signature.split("|")
         own = [part for part in settings_in(sheet.signature).split("|") if part not in usual]

@@ -194,3 +194,10 @@ class ProblemLog:
         return EmptyFileError(
             self.file, None, "The file is empty: it has no sentences.", "Check that it was written in full."
         )
+
+
+def not_scored(error: InputError) -> tuple[ProblemGroup, ...]:
+    """The warning for a file that a table of treebanks goes on without."""
+    log = ProblemLog(error.file)
+    log.advise(ProblemKind.NOT_SCORED, error.line, f"{error.cause} {error.remedy}")
+    return tuple(log.groups)

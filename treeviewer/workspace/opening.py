@@ -56,8 +56,11 @@ class Opening(Struct, frozen=True):
     def _folders(self) -> list[str]:
         return [run if isinstance(run, str) else run.name for run in self.runs]
 
-    def resolve(self) -> tuple[Inputs, Scoring, Store]:
-        """The files and settings, with nothing read yet but a project."""
+    def resolve(self, *, gold_folder: bool = False) -> tuple[Inputs, Scoring, Store]:
+        """The files and settings, with nothing read yet but a project.
+
+        With `gold_folder`, a folder with no systems is a table of treebanks too.
+        """
         store, scoring = Store(), Scoring()
         named = [name for name in (self.gold, *self.runs, self.train) if name == "-"]
         if len(named) > 1:
@@ -84,6 +87,8 @@ class Opening(Struct, frozen=True):
             entries = pair_folders(self.gold, self._folders)
             inputs = Inputs.of_setup(Setup(treebanks=entries), self.gold)
             inputs = replace(inputs, unpaired=unpaired_files(self._folders, entries))
+        elif isinstance(self.gold, str) and gold_folder and os.path.isdir(self.gold):
+            inputs = with_pooling(Inputs(Source.of(self.gold), options=ReadOptions(pool=True)), pool=False)
         else:
             inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs))).with_default_names()
         if self.names and self.sides[1:]:
@@ -101,7 +106,7 @@ class Opening(Struct, frozen=True):
         if self.treebank is not None:
             inputs = narrowed(inputs, self.treebank)
         given = replace(self.options, pool=None)
-        if not inputs.systems and not inputs.treebanks:  # A file alone is read as a gold.
+        if not inputs.all_names:  # A file alone is read as a gold.
             given = replace(given, encoding=None, gold_encoding=given.gold_encoding or given.encoding)
         options = replace(
             inputs.options, **{name: value for name, value in changed(given).items() if value != ""}
@@ -144,7 +149,7 @@ class Opening(Struct, frozen=True):
         return inputs.renamed({run: of_runs[run] for run in runs}, lineup)
 
     def load(self) -> Workspace:
-        inputs, scoring, store = self.resolve()
+        inputs, scoring, store = self.resolve(gold_folder=True)
         return (load_fullest if inputs.is_study else load_workspace)(inputs, scoring, store)
 
 

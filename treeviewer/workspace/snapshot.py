@@ -19,6 +19,7 @@ from treeviewer.scoring.labels import is_sud
 from treeviewer.scoring.mwes import mwe_source
 from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.punctuation import punctuation_rule
+from treeviewer.treebank.problems import ProblemGroup, not_scored
 from treeviewer.treebank.shape import NO_HEAD
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.corrections import Corrections, corrections_of
@@ -69,14 +70,17 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     revisions: Revisions = field(default_factory=Revisions)
     uncorrected: Treebank | None = None
     """Where `gold` has the project's corrections, the gold as its file has it."""
+    unread: tuple[ProblemGroup, ...] = ()
+    """In a table of treebanks, why systems of the open one are left out."""
 
     @classmethod
     def load(cls, inputs: Inputs, scoring: Scoring) -> Self:
         if inputs.is_pooled:
             gold, runs = read_pooled(inputs)
             return cls(inputs, gold, runs, Anchors(gold), scoring, read_pooled_training(inputs))
-        gold, runs, _ = read_files(inputs)
-        return cls(inputs, gold, runs, Anchors(gold), scoring, read_training(inputs))
+        gold, runs, failures = read_files(inputs)
+        unread = tuple(group for error in failures.values() for group in not_scored(error))
+        return cls(inputs, gold, runs, Anchors(gold), scoring, read_training(inputs), unread=unread)
 
     def with_files(self, loaded: "Snapshot") -> Self:
         """The same settings and notes, on files that were read anew."""
@@ -88,6 +92,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
             anchors=loaded.anchors,
             uncorrected=None,
             train=loaded.train,
+            unread=loaded.unread,
             versus=self.versus if self.versus in loaded.names else None,
             revisions=replace(self.revisions, files=loaded.revisions.files, gold=loaded.revisions.gold),
         )

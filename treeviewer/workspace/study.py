@@ -15,7 +15,7 @@ from treeviewer.base.records import replace
 from treeviewer.project.file import Project, TreebankEntry
 from treeviewer.project.notes import Anchors
 from treeviewer.scoring.options import Scoring
-from treeviewer.treebank.problems import ProblemGroup, ProblemKind, ProblemLog
+from treeviewer.treebank.problems import ProblemGroup, not_scored
 from treeviewer.workspace.inputs import Inputs, read_files, read_training
 from treeviewer.workspace.opening import entry_named
 from treeviewer.workspace.workspace import Workspace
@@ -98,8 +98,10 @@ class Study(Struct, frozen=True):
         has_results = any(visit.result is not None for visit in visits)
         for visit in visits:
             if visit.refusal and has_results:
-                message = f"{visit.entry.name} is left out. {visit.refusal}"
-                visit.problems += _not_scored(str(visit.entry.gold), None, message)
+                cause = f"{visit.entry.name} is left out."
+                visit.problems += not_scored(
+                    InputError(str(visit.entry.gold), None, cause, str(visit.refusal))
+                )
         if (noted := _noted.get()) is not None:
             noted += (group for visit in visits for group in visit.problems if group not in noted)
         if refusals and not has_results:
@@ -111,13 +113,15 @@ class Study(Struct, frozen=True):
         visit: Visit[None] = Visit(entry_named(name, self.inputs.treebanks))
         if (workspace := self._opened(visit)) is None:
             raise TreeviewerError(" ".join(dict.fromkeys(visit.failures.values())))
-        return workspace
+        return replace(workspace, unread=tuple(visit.problems))
 
     def _visit(self, entry: TreebankEntry, function: Callable[[Workspace], T]) -> Visit[T]:
         visit: Visit[T] = Visit(entry)
         if entry == self.inputs.studied[-1] and not self.inputs.chosen:
             for path in self.inputs.unpaired:
-                visit.problems += _not_scored(str(path), None, "No gold file has its name. It is left out.")
+                visit.problems += not_scored(
+                    InputError(str(path), None, "No gold file has its name.", "It is left out.")
+                )
         if (workspace := self._opened(visit)) is None:
             return visit
         try:
@@ -134,7 +138,7 @@ class Study(Struct, frozen=True):
 
         def fail(runs: list[str], error: InputError) -> None:
             visit.failures |= {system_of[run]: str(error) for run in runs}
-            visit.problems += _not_scored(error.file, error.line, f"{error.cause} {error.remedy}")
+            visit.problems += not_scored(error)
 
         for name in self.runs:
             if name not in entry.systems:
@@ -144,6 +148,8 @@ class Study(Struct, frozen=True):
             gold, runs, failures = read_files(inputs)
         except InputError as error:
             fail(list(entry.systems), error)
+            if not entry.systems:
+                visit.failures["the gold"] = str(error)
             return None
         for name, failure in failures.items():
             fail([name], failure)
@@ -164,9 +170,3 @@ class Study(Struct, frozen=True):
             versus=self.versus,
             suspect_method=self.suspect_method,
         )
-
-
-def _not_scored(file: str, line: int | None, message: str) -> tuple[ProblemGroup, ...]:
-    log = ProblemLog(file)
-    log.advise(ProblemKind.NOT_SCORED, line, message)
-    return tuple(log.groups)

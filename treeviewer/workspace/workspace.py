@@ -71,7 +71,7 @@ class Workspace(Snapshot, frozen=True, eq=False):
 
     @lazy
     def problems(self) -> list[ProblemGroup]:
-        groups = list(with_shared_conditions(self.gold.problems, self.file_gold))
+        groups = [*self.unread, *with_shared_conditions(self.gold.problems, self.file_gold)]
         groups += (group for one in self.evaluations for group in one.problems)
         if self.scoring.convert != "none" and not any(
             uses_spacy_labels(run.alignment.system) for run in self.runs

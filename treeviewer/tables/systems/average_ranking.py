@@ -9,7 +9,8 @@ from treeviewer.tables.systems.treebanks import Collection, collection_sheet
 
 def average_ranking_sheet(collection: Collection, upper: float | None = None) -> Sheet:
     """Where a system lacks a treebank, all are ranked on the treebanks that they share."""
-    ranked, whole = collection.shared or collection, collection_sheet(collection)
+    ranked = collection.shared or collection
+    whole = collection_sheet(ranked)
     measure, averages = whole.subject.removesuffix(" by treebank"), ranked.ranked
     best, first = max(averages.values(), default=None), ranked.average(collection.systems[0])
 

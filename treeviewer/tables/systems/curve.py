@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+import polars as pl
 
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.records import replace
 from treeviewer.query.link import Link
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
+from treeviewer.tables.systems.average_ranking import average_ranking_sheet
 from treeviewer.tables.systems.common import (
     interval_cells,
     interval_column,
@@ -18,6 +20,7 @@ from treeviewer.tables.systems.common import (
     score_cells,
     score_column,
 )
+from treeviewer.tables.systems.treebanks import Collection
 from treeviewer.workspace.system_comparison import SystemComparison
 
 SCALES = {"auto": "Automatic axis", "linear": "Linear", "log": "Logarithmic", "names": "By name"}
@@ -105,22 +108,44 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
     notes = [compared.bias, *unmeasured.values()]
     note = " ".join(filter(None, [runs_note(systems), *notes]))
     sheet = Sheet.of("Curve", columns, rows, note=note, signature=compared.signature)
+    chart = _chart(sheet, intervals, places if scale != "names" else [], logarithmic, title, axis)
+    chart_note = " ".join(filter(None, [runs_note(systems, of_chart=True), *notes]))
+    return replace(sheet, chart=chart, own_chart_note=chart_note)
+
+
+def average_curve_sheet(
+    collection: Collection, axis: str = "", scale: str = "auto", title: str = ""
+) -> Sheet:
+    """Of the averages over many treebanks, as in their ranking."""
+    names, ranking = collection.systems, average_ranking_sheet(collection)
+    places, logarithmic = _axis(names, axis, scale)
+    ranked = ranking.frame["name"].to_list()
+    sheet = replace(ranking.take(np.array([ranked.index(name) for name in names])), subject="Curve")
+    if places:
+        column = Column("x", title or "Axis", "number", "Its place on the curve")
+        frame = sheet.frame.with_columns(x=pl.Series(places, dtype=pl.Float64))
+        sheet = replace(sheet, columns=[*sheet.columns, column], frame=frame)
+    intervals = {collection.metric: (collection.shared or collection).intervals}
     along = places if scale != "names" else []
+    return replace(sheet, chart=_chart(sheet, intervals, along, logarithmic, title, axis))
+
+
+def _chart(
+    sheet: Sheet,
+    intervals: Mapping[str, Mapping[str, tuple[float, float] | None]],
+    along: Sequence[float],
+    logarithmic: bool,
+    title: str,
+    axis: str,
+) -> Chart:
+    """A line for each metric of `intervals`."""
     drawn = sheet.take(np.argsort(along, kind="stable")) if along else sheet
     labels = drawn.frame["name"].to_list()
     series = [
-        drawn.series(metric, metric, [intervals[metric][name] for name in labels]) for metric in metrics
+        drawn.series(metric, metric, [found.get(name) for name in labels])
+        for metric, found in intervals.items()
     ]
-    stem = _NUMBER.sub(" ", names[0]).strip(" -_.=/") if along and not axis else ""
-    chart = Chart(
-        "lines",
-        labels,
-        series,
-        title or stem or "System",
-        "Score (%)",
-        (),
-        sorted(along),
-        logarithmic,
+    stem = _NUMBER.sub(" ", sheet.frame["name"][0]).strip(" -_.=/") if along and not axis else ""
+    return Chart(
+        "lines", labels, series, title or stem or "System", "Score (%)", (), sorted(along), logarithmic
     )
-    chart_note = " ".join(filter(None, [runs_note(systems, of_chart=True), *notes]))
-    return replace(sheet, chart=chart, own_chart_note=chart_note)
