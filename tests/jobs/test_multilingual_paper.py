@@ -23,7 +23,7 @@ and Figure~1 the commonest relations.
 \begin{table}[h]\centering\input{scores}\caption{LAS from raw text.}\end{table}
 \begin{table*}[t]\centering\input{mistakes}\caption{The mistakes of HIT-SCIR that recur.}\end{table*}
 \begin{figure}[t]\centering\includegraphics{relations}
-\caption{LAS by relation. A dot is a treebank, and a stroke is the mean.}\end{figure}
+\caption{LAS by relation. A dot is a treebank, hollow with under 20 words, and a stroke is the mean.}\end{figure}
 """
 
 
@@ -37,6 +37,6 @@ def test_a_section_on_thirty_treebanks(run, tmp_path, monkeypatch):
     scores, mistakes = (Path(f"{name}.tex").read_text("utf-8") for name in ("scores", "mistakes"))
     names = [path.name.partition(".")[0].replace("_", r"\_") for path in folders[0].iterdir()]
     assert len([name for name in names if name in scores]) == 30
-    assert "low-resource (5)" in scores
+    assert "\\midrule\nlow-resource (5)" in scores
     assert "the mean over 30 treebanks" in mistakes
     assert compiled(tmp_path, SECTION) == []

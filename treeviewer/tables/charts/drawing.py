@@ -91,7 +91,7 @@ def legend_shape(chart: Chart, width: float) -> tuple[int, int]:
     if chart.kind == "heatmap" or len(chart.series) < 2:
         return 0, 0
     names = [series.name for series in chart.series]
-    entry = 0.6 + 0.07 * max(len(_short(name)) for name in names)
+    entry = (0.4 if chart.kind == "spread" else 0.6) + 0.07 * max(len(_short(name)) for name in names)
     rows = ceil(len(names) / max(int(width / entry), 1))
     return rows, ceil(len(names) / rows)
 
@@ -144,6 +144,7 @@ class Drawing:
                 ncols=columns,
                 frameon=False,
                 columnspacing=1.2,
+                handlelength=0.4 if chart.kind == "spread" else 2,
             )
 
     def _style(self, look: _Look) -> dict[str, Any]:

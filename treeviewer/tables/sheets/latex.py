@@ -8,7 +8,7 @@ from treeviewer.base.text import visible
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.fitting import BETWEEN_BLOCKS, DEVIATION, Block, Page, SetColumn, fitted
 from treeviewer.tables.sheets.printing import shown_table, with_selection_in_words
-from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.sheets.sheet import SUMMARY, Sheet
 
 _PLACES = {
     "column": "It fits an ACL column.",
@@ -53,11 +53,15 @@ def _cell(column: SetColumn, row: int) -> str:
     return text.replace(" ± ", r"\,$\pm$\,").replace("±", r"$\pm$")
 
 
-def _tabular(block: Block, *, at_top: bool) -> str:
+def _tabular(block: Block, sheet: Sheet, *, at_top: bool) -> str:
     columns = block.columns
 
     def row(cells: Sequence[str]) -> str:
         return " & ".join(cells) + (r" \tabularnewline" if columns[-1].wraps else r" \\")
+
+    def rule_above(at: int) -> str:
+        starts = at > block.rows.start and sheet.row_id(at) == SUMMARY != sheet.row_id(at - 1)
+        return "\\midrule\n" if starts else ""
 
     start = r"\begin{tabular}[t]" if at_top else r"\begin{tabular}"
     return "\n".join(
@@ -66,7 +70,7 @@ def _tabular(block: Block, *, at_top: bool) -> str:
             r"\toprule",
             row([_heading(one) for one in columns]),
             r"\midrule",
-            *(row([_cell(one, at) for one in columns]) for at in block.rows),
+            *(rule_above(at) + row([_cell(one, at) for one in columns]) for at in block.rows),
             r"\bottomrule",
             r"\end{tabular}",
         ]
@@ -91,7 +95,9 @@ class LatexTable:
 
     def _part(self, page: Page) -> str:
         bands = (
-            f"\\hspace{{{BETWEEN_BLOCKS}pt}}%\n".join(_tabular(one, at_top=len(band) > 1) for one in band)
+            f"\\hspace{{{BETWEEN_BLOCKS}pt}}%\n".join(
+                _tabular(one, self._sheet, at_top=len(band) > 1) for one in band
+            )
             for band in page
         )
         notes = self.footer if page is self.pages[-1] else []

@@ -24,6 +24,8 @@ _TYPES: dict[Kind, type[pl.DataType]] = {"text": pl.String, "figure": pl.String,
 
 BELOW = "<"
 """The mark of a number that is only an upper bound."""
+SUMMARY = "summary of the rows"
+"""The id of a row such as an average, which a paper sets off by a rule."""
 MEAN_AND_DEVIATION = "Mean ± standard deviation"
 """How a note calls the numbers of groups."""
 

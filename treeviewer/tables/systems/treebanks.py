@@ -18,7 +18,7 @@ from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.scoring.statistics.runs import MeanCounts, RunScores, deviation
 from treeviewer.scoring.statistics.significance import FEWEST_SENTENCES, LEVEL, Sample, holm, two_sided
 from treeviewer.tables.sheets.chart import DOTS_NOTE, Chart, Dot, Series
-from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
+from treeviewer.tables.sheets.sheet import SUMMARY, Cell, Column, Row, Sheet
 from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, span
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.signatures import joint_signature, settings_in
@@ -294,7 +294,9 @@ def collection_sheet(collection: Collection) -> Sheet:
             for name, score in scores.items()
         }
         spread = {f"sd:{name}": value for name, value in deviations.items()}
-        return Row({"name": title, **cells, **spread}, Link(treebank=treebank))
+        return Row(
+            {"name": title, **cells, **spread}, Link(treebank=treebank), id=None if treebank else SUMMARY
+        )
 
     rows = []
     for row in collection.rows:
