@@ -23,7 +23,8 @@ and Figure~1 the commonest relations.
 \begin{table}[h]\centering\input{scores}\caption{LAS from raw text.}\end{table}
 \begin{table*}[t]\centering\input{mistakes}\caption{The mistakes of HIT-SCIR that recur.}\end{table*}
 \begin{figure}[t]\centering\includegraphics{relations}
-\caption{LAS by relation. A dot is a treebank, hollow with under 20 words, and a stroke is the mean.}\end{figure}
+\caption{LAS by relation. A dot is a treebank, hollow with under 20 words, and a stroke is the mean.}
+\end{figure}
 """
 
 

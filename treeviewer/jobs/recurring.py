@@ -57,7 +57,7 @@ class _Findings(Struct, frozen=True, dict=True):
 
     @lazy
     def causes(self) -> FiguresAcross:
-        visits = [
+        visits: list[Visit[TreebankFigures | None]] = [
             Visit(one.entry, one.result.causes if one.result else None, refusal=one.refusal)
             for one in self._visits
         ]

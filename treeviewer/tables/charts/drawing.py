@@ -212,9 +212,9 @@ class Drawing:
             for at, dot in enumerate(dots)
         ]
         self._dots += placed
-        style = self._style(look) | {"markersize": 3 * self.scale, "clip_on": False}
-        solid = {"markeredgewidth": 0, "alpha": 0.65}
-        hollow = {"markeredgewidth": 0.5 * self.scale, "markerfacecolor": "none"}
+        style: dict[str, Any] = self._style(look) | {"markersize": 3 * self.scale, "clip_on": False}
+        solid: dict[str, Any] = {"markeredgewidth": 0, "alpha": 0.65}
+        hollow: dict[str, Any] = {"markeredgewidth": 0.5 * self.scale, "markerfacecolor": "none"}
         for is_hollow, fill in enumerate((solid, hollow)):
             chosen = [(dot.value, y) for y, dot, _ in placed if dot.is_hollow == is_hollow]
             self.axes.plot(*np.reshape(chosen, (-1, 2)).T, **style, **fill)
