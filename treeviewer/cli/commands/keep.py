@@ -24,7 +24,7 @@ from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.study import noting_problems
 from treeviewer.workspace.workspace import Workspace
 
-_TABLES_ONLY = {"decimals": None, "transpose": False, "deviation": None}
+_TABLES_ONLY: dict[str, Any] = {"decimals": None, "transpose": False, "deviation": None}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
