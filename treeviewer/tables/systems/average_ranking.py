@@ -19,8 +19,8 @@ def average_ranking_sheet(collection: Collection, upper: float | None = None) ->
         mark = DAGGER if name in ranked.beaten else None
         gap = None if upper is None or first is None or score is None else gap_closed(first, score, upper)
         average = Cell(score, bold=score is not None and score == best, mark=mark)
-        cells = {"name": name, collection.metric: average, "sd": ranked.deviation(name), "gap": gap}
-        return Row({**cells, **interval_cells(ranked.intervals.get(name))})
+        spread = {"sd": ranked.deviation(name), **interval_cells(ranked.intervals.get(name))}
+        return Row({"name": name, collection.metric: average, "gap": gap, **spread})
 
     columns = [
         Column("name", "System"),
