@@ -1,6 +1,8 @@
 """One corpus in many files, in the window."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit
 
 from tests.workspace.test_pooling import CAT, DOG, WRONG_DOG, folder
@@ -24,6 +26,12 @@ def user(start, tmp_path):
     return user.click(user.dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok))
 
 
+def switch(user):
+    """By the last entry in the list of treebanks."""
+    QTest.keyClick(user.window.toolbar.treebank, Qt.Key.Key_End)
+    user.wait()
+
+
 def test_a_note_follows_the_switch_and_the_project_stores_it(user, tmp_path):
     session, project = user.session, tmp_path / "work.treeviewer"
     session.cursor.go_to(2, None)
@@ -33,14 +41,14 @@ def test_a_note_follows_the_switch_and_the_project_stores_it(user, tmp_path):
     user.wait().menu("File", "Save Project As…").name_file(project)
     assert load(project).setup.options.pool
 
-    user.menu("File", "Pool the Files")
+    switch(user)
     workspace = session.current.workspace
     assert session.is_overview
     assert workspace.inputs.gold.path.name == "b.conllu" and session.cursor.sentence == 1
     assert [workspace.anchors.place(one) for one in workspace.project.notes] == [Place(1, 3)]
     assert len(load(project).setup.treebanks) == 2 and not load(project).setup.options.pool
 
-    user.menu("File", "Pool the Files")
+    switch(user)
     assert session.cursor.sentence == 2 and load(project).setup.options.pool
 
 
@@ -61,5 +69,5 @@ def test_a_changed_or_added_file_is_reloaded(user, tmp_path):
 
 def test_recent_folders_reopen_pooled(user, tmp_path):
     assert user.open(tmp_path / "g", tmp_path / "s").session.current.workspace.inputs.is_pooled
-    user.menu("File", "Pool the Files")
+    user.command("Pool the Files")
     assert not user.open(tmp_path / "g", tmp_path / "s").session.current.workspace.inputs.is_pooled

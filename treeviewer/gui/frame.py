@@ -85,6 +85,7 @@ class Frame(Guarded, QMainWindow):
         self._arrange()
         self.toolbar.training_chosen.connect(self.files.set_training)
         self.toolbar.step_chosen.connect(self.follower.show_step)
+        self.toolbar.pooling_switched.connect(self.files.switch_pooling)
         self.overview.cell_followed.connect(self.follower.follow_in)
         self.analysis.enlarged.connect(self._enlarge_analysis)
         self.metrics.all.clicked.connect(lambda: self.show_analysis("metrics"))

@@ -67,14 +67,6 @@ def _can_swap(w: Frame) -> bool:
 FILE: list[Action | Menu | None] = [
     Action("&Open…", lambda w: ask_to_open(w, w.session, w.files), "Ctrl+O", always, name="open"),
     Action("Open &Folders…", lambda w: ask_to_open(w, w.session, w.files, folders=True), "", always),
-    Action(
-        "Poo&l the Files",
-        lambda w: w.files.switch_pooling(),
-        enabled=_has_folders,
-        checked=_is_pooled,
-        optional=True,
-        help="The files of each folder are one corpus, and not a treebank each.",
-    ),
     Menu("Open &Recent", _recent, lambda w: bool(w.session.preferences.recent)),
     Menu(
         "Open Sa&mple",
@@ -84,12 +76,7 @@ FILE: list[Action | Menu | None] = [
         ],
     ),
     None,
-    Action(
-        "&Add Systems…",
-        _add_systems,
-        "Ctrl+Shift+O",
-        name="add",
-    ),
+    Action("&Add Systems…", _add_systems, "Ctrl+Shift+O", name="add"),
     Action(
         "Name and &Group Systems…",
         lambda w: prompts.present(SystemsDialog(w, w.session)),
@@ -123,6 +110,14 @@ FILE_IN_PALETTE: list[Action | Menu] = [
         enabled=lambda w: w.session.is_overview,
         name="group treebanks",
         optional=True,
+    ),
+    Action(
+        "Pool the Files",
+        lambda w: w.files.switch_pooling(),
+        enabled=_has_folders,
+        checked=_is_pooled,
+        optional=True,
+        help="The files of each folder are one corpus, and not a treebank each.",
     ),
     Action("Reload", lambda w: w.files.reload(), "F5", has_files),
     Action(

@@ -21,12 +21,14 @@ from treeviewer.workspace.naming import stem
 from treeviewer.workspace.training_beside import training_beside
 
 _LONGEST_NAME = 24
+_SWITCH = "/"  # Among the treebanks, the choice of the other way to read the folders.
 
 
 class Toolbar(QToolBar):
     training_chosen = Signal(str)
     step_chosen = Signal(object)
     """Another treebank, or all of them."""
+    pooling_switched = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__("Toolbar", movable=False)
@@ -75,7 +77,11 @@ class Toolbar(QToolBar):
     def choose_treebank(self, name: str) -> None:
         """No name stands for all."""
         state = self._session.current
-        self.step_chosen.emit(Step(state.subject, name or None, state.evaluation.name))
+        if name == _SWITCH:
+            self._show()  # Until the files are read anew, and if they cannot be, the choice is as it was.
+            self.pooling_switched.emit()
+        elif not state.workspace.inputs.is_pooled:
+            self.step_chosen.emit(Step(state.subject, name or None, state.evaluation.name))
 
     def _choose_system(self, name: str) -> None:
         if self._session.is_overview:
@@ -97,6 +103,10 @@ class Toolbar(QToolBar):
         self.gold.setText("" if treebanks else visible(name))
         file = "" if is_overview else f"{workspace.gold.file}\n"
         self.gold.setToolTip(tooltip(f"{file}Open other files ({named_keys('Ctrl+O')})"))
+        if inputs.is_pooled:
+            treebanks = {"": "Pooled", _SWITCH: "A treebank for each file"}
+        elif treebanks:
+            treebanks |= {_SWITCH: "Pool as one corpus"}
         self.treebank.offer(treebanks)
         self.treebank.select(state.request.treebank or "")
         self.treebank.setVisible(bool(treebanks))
