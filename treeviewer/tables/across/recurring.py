@@ -80,7 +80,7 @@ def recurring_sheet(found: KindsAcross) -> Sheet:
             for name, members in found.study.inputs.studied_groups.items()
         ),
         (
-            Column("among_first", f"Top {FIRST} in", "count", first, links=lambda _: NO_LINK),
+            Column("among_first", f"Top-{FIRST} count", "count", first, links=lambda _: NO_LINK),
             pl.Series(found.among_first),
         ),
         (Column("worst", "Worst in", help="The treebank where it costs most"), _names(found, found.worst)),

@@ -207,12 +207,14 @@ class Drawing:
         """The dots are set at different heights, so that equal ones do not hide each other."""
         name = f"{series.name}, " if len(self.chart.series) > 1 else ""
         placed = [
-            (y + height * 0.55 * ((at * _GOLDEN + 0.5) % 1 - 0.5), dot, f"{name}{label}")
+            (y + min(height * 0.55, 0.35) * ((at * _GOLDEN + 0.5) % 1 - 0.5), dot, f"{name}{label}")
             for y, dots, label in zip(ys, series.dots, self.chart.labels, strict=False)
             for at, dot in enumerate(dots)
         ]
         self._dots += placed
-        style: dict[str, Any] = self._style(look) | {"markersize": 3 * self.scale, "clip_on": False}
+        strip = 72 * (self.height - 0.55) * height / len(ys)  # In points.
+        size = min(max(strip / 3, 3), 6)
+        style: dict[str, Any] = self._style(look) | {"markersize": size * self.scale, "clip_on": False}
         solid: dict[str, Any] = {"markeredgewidth": 0, "alpha": 0.65}
         hollow: dict[str, Any] = {"markeredgewidth": 0.5 * self.scale, "markerfacecolor": "none"}
         for is_hollow, fill in enumerate((solid, hollow)):
