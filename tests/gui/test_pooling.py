@@ -6,9 +6,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit
 
 from tests.workspace.test_pooling import CAT, DOG, WRONG_DOG, folder
+from treeviewer.formats.reading import ReadOptions
+from treeviewer.gui.state.loading import read_if_small
+from treeviewer.gui.state.preferences import Preferences
 from treeviewer.project.change import Change
 from treeviewer.project.file import load
 from treeviewer.project.notes import Place
+from treeviewer.workspace.opening import Opening
 
 pytestmark = pytest.mark.slow
 
@@ -71,3 +75,10 @@ def test_recent_folders_reopen_pooled(user, tmp_path):
     assert user.open(tmp_path / "g", tmp_path / "s").session.current.workspace.inputs.is_pooled
     user.command("Pool the Files")
     assert not user.open(tmp_path / "g", tmp_path / "s").session.current.workspace.inputs.is_pooled
+
+
+def test_many_small_files_do_not_keep_the_window_from_opening(tmp_path):
+    opening = Opening(str(folder(tmp_path / "g", a=DOG)), options=ReadOptions(pool=True))
+    assert read_if_small(opening, Preferences())
+    folder(tmp_path / "g", **{f"doc{number}": DOG for number in range(30)})
+    assert read_if_small(opening, Preferences()) is None

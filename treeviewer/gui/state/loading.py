@@ -15,6 +15,7 @@ from treeviewer.workspace.workspace import Workspace
 
 SMALL_BYTES = 6 << 20
 """Inputs up to this size are read before the window opens."""
+_FEW_FILES = 12  # Each file of a pool takes some time, however small it is.
 Stamps = dict[Path, tuple[int, int] | None]
 
 
@@ -52,6 +53,8 @@ def read_if_small(opening: Opening, preferences: Preferences) -> Read | None:
         inputs = opening.resolve()[0]
         sources = filter(None, (inputs.gold, *inputs.systems, inputs.train))
         stamps = stamps_of(inputs.paths).values()
+        if inputs.is_pooled and len(stamps) > _FEW_FILES:
+            return None
         if all(one.path for one in sources) and sum(stamp[1] for stamp in stamps if stamp) <= SMALL_BYTES:
             return read_opening(opening, preferences)
     return None
