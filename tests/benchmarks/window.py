@@ -86,6 +86,7 @@ def drive(window):
     if MODE == "folders":
         until(lambda: window.overview.table.sheet is not None)
         print(f"    first row after {time.time() - float(STARTED):.2f} s")
+        print(f"    processor time until then: {time.process_time():.2f} s")
         stall("until then")
         until(lambda: session.tasks.is_idle)
         print(f"    all rows after {time.time() - float(STARTED):.2f} s")

@@ -98,6 +98,11 @@ class Monkey:
             [sample("hebrew.gold"), sample("hebrew.udpipe-raw")],
             [sample("roles.gold"), sample("roles.labelled")],
         ] * 3
+        for name in ("gold", "udpipe-raw"):
+            (folder / name).mkdir()
+            for language in ("english", "hebrew"):
+                shutil.copy(sample(f"{language}.{name}"), folder / name / f"{language}.conllu")
+        self.files += [[folder / "gold", folder / "udpipe-raw"]] * 3
         self.files += [
             [sample("chinese.gold")],
             *([next(case.glob("gold*")), next(case.glob("system*"))] for case in sorted(CASES.glob("*/"))),
@@ -207,7 +212,7 @@ class Monkey:
     def _annotate(self):
         """Verdicts and corrections need a wrong word, which chance seldom selects."""
         self.user.wait().session.cursor.step(1)
-        if self.user.wait().dialog is None:
+        if self.user.wait().dialog is None and not self.user.session.is_overview:
             possible = [one for one in self.user.window.menus.commands() if one.place.startswith("Edit ›")]
             self.rng.choice(possible).run()
 
@@ -254,7 +259,8 @@ class Monkey:
 
     def _export(self):
         self.user.window.menus.named["export"].trigger()
-        self.user.dialog.save_all.click()
+        if not self.user.session.is_overview:
+            self.user.dialog.save_all.click()
 
     def _close(self):
         if not self._race:  # Closing would wait for the workers that are held.
@@ -274,6 +280,8 @@ class Monkey:
         if session.state is None:
             return
         assert session.request is session.state.request
+        if session.is_overview:
+            return
         if self.rewritten and self.changing in session.request.workspace.inputs.paths:
             # The window holds back a file that looks half written, and a reload may have been cancelled.
             self._write(sample("english.udpipe").read_bytes())

@@ -70,3 +70,9 @@ def test_the_opening_stays_away_from_a_selection_however_it_was_left(reader):
     reader.click_tab(panel.tabs, "Relations").query("gold.rel=obl").click_tab(panel.tabs, "Findings")
     assert not panel.head.opening.isVisible() and panel.head.bar.loss.total == "2.50"
     assert reader.press("Esc", "Esc").window.analysis.head.opening.isVisible()
+
+
+def test_a_low_pane_keeps_three_kinds_in_view(reader):
+    panel = reader.window.analysis
+    assert panel.head.opening.isVisible()
+    assert panel.table.viewport().height() >= 3 * panel.table.rowHeight(0)
