@@ -88,6 +88,7 @@ def test_a_score_is_the_treebank_s_own_and_few_words_weigh_less(folders, where):
     check_scores(folders, NAMES, "factors-by-treebank", "factors", where, by="distance")
 
 
+@pytest.mark.slow
 def test_a_cause_costs_what_it_does_in_the_treebank_alone(folders):
     found = sheet(folders, "causes-by-treebank")
     for system in "AB":
@@ -200,6 +201,7 @@ def test_a_kind_is_not_counted_as_absent_where_the_labels_are_others(run, folder
     assert all(list(one["treebanks"]) == ["aa", "cc"] for one in found["causes"])
 
 
+@pytest.mark.slow
 def test_a_missing_file_spoils_only_its_system_s_cells_and_means(folders):
     whole = sheet(folders, "relations-by-treebank", systems="A")
     (folders[2] / "bb.conllu").unlink()
@@ -243,6 +245,7 @@ def test_the_commands_give_these_tables_of_folders(run, folders, call, table, op
     assert "no effect" not in printed.err
 
 
+@pytest.mark.slow
 def test_wins_and_gaps(folders):
     (folders[2] / "cc.conllu").write_bytes((folders[0] / "cc.conllu").read_bytes())
     scores, found = las(folders), sheet(folders, "wins")
@@ -258,6 +261,7 @@ def test_wins_and_gaps(folders):
             assert row["furthest"] == found.link(at, "largest").treebank == "cc"
 
 
+@pytest.mark.slow
 def test_a_group_of_treebanks_has_its_average_and_is_kept(run, folders, tmp_path):
     project, table = tmp_path / "p.treeviewer", tmp_path / "scores.csv"
     flags = ["--treebank-group", "small=bb,c*", "--table", "treebanks", "--project", project, "-o", table]
@@ -303,3 +307,14 @@ def test_a_caption_names_only_the_whiskers_that_are_drawn():
     found = Sheet.of("Scores", [Column("key", "Key")], [Row({"key": "x"}), Row({"key": "y"})], chart=chart)
     assert b"Whiskers" in sheet_chart(found, "svg")
     assert b"Whiskers" not in sheet_chart(found, "svg", Printing(top=1))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("where", ["", "gold.form=nowhere"])
+def test_no_mistakes_and_no_words_give_empty_tables(run, folders, where):
+    perfect = [folders[0], folders[0]]
+    found = run("findings", *perfect, "--where", where, "--format", "json").json
+    assert (found["kinds"], found["peculiar"], found["causes"]) == ([], [], [])
+    assert run("findings", *perfect, "--where", where).status == 0
+    relations = sheet(perfect, "relations-by-treebank", where=where)
+    assert set(relations.frame["mean"].round(9)) == (set() if where else {100})
