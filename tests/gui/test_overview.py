@@ -154,3 +154,13 @@ def test_a_treebank_that_lacks_a_system_leaves_the_tables_of_all_as_they_were(st
     assert sorted(sheet.frame["name"]) == ["a", "b"]
     user.command("Treebank chinese").press("Alt+Left")
     assert overview.table.sheet is sheet
+
+
+def test_dropped_folders_open_on_the_overview_which_follows_the_relation_filter(start, folders):
+    user = start()
+    user.window.receive_files(list(map(str, folders[::-1])))
+    overview = user.wait().window.overview
+    assert overview.isVisible() and first_column(overview) == [*LANGUAGES, "Average"]
+    user.press("R").type("obl").press("Return")
+    assert overview.table.sheet.where == "relation=obl"
+    assert user.click_cell(overview.table, 1, 1).session.current.subject == "relation=obl"
