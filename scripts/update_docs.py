@@ -22,9 +22,7 @@ def fields(entries: Iterable[tuple[str, str]]) -> str:
 def with_tables(page: str) -> str:
     tables = {
         "causes": table(["`cause=`", "Cause", "Rule"], ([f"`{c.name}`", c.title, c.rule] for c in CAUSES)),
-        "ud rules": table(
-            ["In UD,", "The validator's name"], ([r.statement, f"`{r.name}`"] for r in UD_RULES)
-        ),
+        "ud rules": ", ".join(f"`{rule.name}`" for rule in UD_RULES) + ".\n",
         "word fields": fields((entry.name, entry.help) for entry in WORD_FIELDS),
         "other fields": fields(
             (f.name, f.help) for f in FIELDS if not f.name.startswith(("gold.", "system."))

@@ -20,7 +20,7 @@ PAGES = {
     "training": "The training file",
     "systems": "Comparing systems",
     "many-treebanks": "Many treebanks",
-    "treebanks": "Two annotators, or one treebank",
+    "annotators": "Two annotators, or one treebank",
     "roles": "Semantic roles",
     "formats": "Formats and repairs",
     "figures": "Figures and notes",
