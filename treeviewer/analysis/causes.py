@@ -158,13 +158,13 @@ CAUSES = (
     Cause(
         "split",
         "Sentence split",
-        "One file has a sentence break between the word and the other's head",
+        "One file has a sentence boundary between the word and its head in the other file",
         Evidence.split,
     ),
     Cause(
         "punctuation",
         "Punctuation",
-        "The gold tag is PUNCT, or the gold label punct or p",
+        "The gold tag is PUNCT, or the gold label is punct or p",
         Evidence.punctuation,
     ),
     Cause(
@@ -173,7 +173,7 @@ CAUSES = (
         "The arc is inside an MWE in either tree, or goes to the wrong member",
         Evidence.in_mwe,
     ),
-    Cause("label", "Label only", "The head is right", lambda e: ~e.wrong_head),
+    Cause("label", "Label only", "The head is correct", lambda e: ~e.wrong_head),
     Cause(
         "root",
         "Choice of root",
@@ -183,7 +183,7 @@ CAUSES = (
     Cause(
         "reversed",
         "Head and dependent reversed",
-        "Its head in one tree is its dependent in the other",
+        "The word's head in one tree is its dependent in the other",
         Evidence.reversed,
     ),
     Cause(

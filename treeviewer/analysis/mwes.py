@@ -78,24 +78,22 @@ def _field(
 MWE_FIELDS: list[Field[WordTable]] = [
     _field(
         "found",
-        "On one word of each multiword expression: exact, partial or missed for the gold's, else spurious",
+        "On one word per MWE: exact, partial, missed or spurious",
         lambda matched: matched.listed,
         "found",
         values=FOUND,
     ),
     _field(
         "size",
-        "On the same word: how many words the expression has",
+        "On one word per MWE: its length",
         lambda matched: matched.listed,
         "size",
         numeric=True,
     ),
-    _field(
-        "gold", "On one word of each gold expression: its category", lambda matched: matched.gold, "category"
-    ),
+    _field("gold", "On one word per gold MWE: its category", lambda matched: matched.gold, "category"),
     _field(
         "system",
-        "On one word of each predicted expression: its category",
+        "On one word per predicted MWE: its category",
         lambda matched: matched.system,
         "category",
     ),

@@ -131,7 +131,7 @@ BASE_FIELDS: list[Field[WordTable]] = [
     *(_sided(entry, side, which) for which in NEIGHBOURS for side in SIDES for entry in WORD_FIELDS),
     Field(
         "error",
-        "head (whatever the label), label (with the right head), unaligned, any or none",
+        "The error: head, label (with a correct head), unaligned, any or none",
         lambda table, _: named(error_kinds(table.comparison), ERRORS),
         values=ERRORS,
         aliases={"any": ERRORS[1:]},
@@ -144,45 +144,48 @@ BASE_FIELDS: list[Field[WordTable]] = [
         uses_system=True,
     ),
     _of_sentence(
-        "id", "The gold sentence's sent_id, or else its number", lambda t, _: sentence_names(t.gold)
+        "id", "The gold sent_id, or else the sentence's number", lambda t, _: sentence_names(t.gold)
     ),
     _of_sentence(
-        "number", "Its number, from 1", lambda t, _: np.arange(1, t.gold.sentence_count + 1), numeric=True
+        "number",
+        "The sentence's number, from 1",
+        lambda t, _: np.arange(1, t.gold.sentence_count + 1),
+        numeric=True,
     ),
-    _of_sentence("text", "Its text", lambda t, _: t.gold.texts),
-    _of_sentence("length", "Its gold words", lambda t, _: t.gold.lengths, numeric=True),
+    _of_sentence("text", "The sentence's text", lambda t, _: t.gold.texts),
+    _of_sentence("length", "The number of gold words", lambda t, _: t.gold.lengths, numeric=True),
     _of_sentence(
         "length_bin",
-        "Its length as 1-10, 11-20 and so on to 51+",
+        "The sentence length, from 1-10 to 51+",
         lambda t, _: binned(t.gold.lengths, SENTENCE_LENGTHS),
         values=bins(*SENTENCE_LENGTHS),
     ),
     _of_sentence(
         "errors",
-        "Its wrong, scored gold words",
+        "The number of wrong gold words",
         lambda t, _: t.comparison.per_sentence(t.comparison.wrong),
         numeric=True,
         uses_system=True,
     ),
     flag(
         "sentence.parsed",
-        "Whether the system made a full tree of it",
+        "Whether the system made a full tree",
         lambda t: take(t.comparison.parsed, t.comparison.sentence, False),
         uses_system=True,
     ),
     flag(
         "sentence.mwt",
-        "Whether it has a multiword token in the gold",
+        "Whether the gold sentence has a multiword token",
         lambda t: take(t.gold.has_multiword_token, t.comparison.sentence, False),
     ),
     _of_sentence(
-        "verbs", "Its gold words tagged VERB or AUX", lambda t, _: verb_counts(t.gold), numeric=True
+        "verbs", "The number of gold VERB and AUX tags", lambda t, _: verb_counts(t.gold), numeric=True
     ),
-    _of_sentence("file", "The name of its gold file", lambda t, _: t.gold.files),
-    _of_sentence("doc", "The id of its document", lambda t, _: documents(t.gold)),
+    _of_sentence("file", "The gold file's name", lambda t, _: t.gold.files),
+    _of_sentence("doc", "The document's id", lambda t, _: documents(t.gold)),
     _of_sentence(
         "meta.KEY",
-        "The value of its comment # KEY =",
+        "The value of the comment KEY",
         lambda t, key: t.gold.comment(key),
         arguments=_comment_keys,
     ),

@@ -1,6 +1,8 @@
 """Rewriting the trees of spaCy's English models (ClearNLP's scheme) into Universal Dependencies.
 
-The rules follow UD's guidelines for English. They name no words but "be" and "to".
+The rules raise the object above its preposition and the predicate above its copula, attach all conjuncts to
+the first, move conjunctions and punctuation to the phrases that they introduce, and rename the labels.
+They follow UD's guidelines for English, and name no words but "be" and "to".
 """
 
 import numpy as np
