@@ -11,6 +11,7 @@ from functools import cache
 
 from tests.diagram.support import lay_out
 from tests.formats.rewritings import REPAIRED, SILENT
+from tests.formats.xml_shapes import perseus, proiel
 from tests.support import CASES, CHOICES, blocks, sample, with_cells
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.diagram.layouts.registry import LAYOUTS
@@ -50,6 +51,10 @@ PIECES += [
     b"-1",
     b"\xd9\xa3",
     b",",
+    b"<",
+    b"&",
+    b"<sentence>",
+    b'<word form="x"/>',
 ]
 LAYOUT_CHANGES = [
     lambda c: c,
@@ -77,7 +82,14 @@ def seeds():
         "sentence-split-differs",
         "unk-and-lowercase",
         "reordered-by-id",
+        "placeholder-forms-reordered",
+        "respelled-forms",
     )
+    found += [[write(text) for text in found[0]] for write in (perseus, proiel)]
+    for case in ("ids-run-through-file", "head-word-column", "json-parallel-layers", "json-wraps-conllu"):
+        found.append(
+            [next((CASES / case).glob(f"{side}.*")).read_text("utf-8") for side in ("gold", "system")]
+        )
     return found + [
         [(CASES / case / f"{side}.conllu").read_text("utf-8") for side in ("gold", "system")]
         for case in cases
@@ -85,8 +97,9 @@ def seeds():
 
 
 def damaged(rng, text):
-    text = with_cells(text, rng.choice(LAYOUT_CHANGES)) if rng.random() < 0.3 else text
-    with suppress(UnicodeError):
+    # These changes are for ten columns, and some fail on other inputs.
+    with suppress(UnicodeError, IndexError, ValueError):
+        text = with_cells(text, rng.choice(LAYOUT_CHANGES)) if rng.random() < 0.3 else text
         text = rng.choice([*SILENT.values(), *REPAIRED.values()])(text) if rng.random() < 0.3 else text
     data = text.encode() if isinstance(text, str) else text
     for _ in range(rng.choice([0, 1, 1, 2, 3, 10])):

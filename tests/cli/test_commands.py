@@ -124,7 +124,7 @@ def test_every_format_carries_the_signature(run, command, kind):
         (["score", "-", "-"], "only one file"),
         (["score", *ENGLISH, "--by", "deepth"], "no field"),
         (["score", *ENGLISH, "--encoding", "rot13"], "Unknown encoding"),
-        (["score", *ENGLISH, "--input-format", "xml"], "Unknown format"),
+        (["score", *ENGLISH, "--input-format", "tiger"], "Unknown format"),
         (["score", *ENGLISH, "--system", "other"], "No system"),
         (["score", *ENGLISH, "--fail-under", "nan"], "invalid"),
         (["score", *ENGLISH, "--exclude", "gold.x=1"], "no field"),

@@ -8,6 +8,7 @@ from treeviewer.alignment import differences
 from treeviewer.alignment.alignment import Alignment, Segments, shared_segments
 from treeviewer.alignment.changed_sentences import CLOSE, HALF, ChangedSentences
 from treeviewer.alignment.joining import joined_alignment
+from treeviewer.alignment.same_lengths import has_placeholder_forms, paired_by_lengths, placeholders_mislead
 from treeviewer.alignment.sentence_matching import Placing
 from treeviewer.alignment.spans import RunningText, Spans, loosely
 from treeviewer.alignment.word_matching import MAX_REGION, align_words
@@ -35,6 +36,8 @@ def align(gold: Treebank, system: Treebank, *, strict: bool = False) -> Alignmen
         verbatim = any(one.gold is not golds[name] for name, one in files.items())
         return joined_alignment(gold, system, files, strict=strict, verbatim=verbatim)
     log = ProblemLog(system.file)
+    if not strict and placeholders_mislead(gold, system):
+        return replace(_align_by_sentence(gold, system, log), problems=log.groups)
     # Where the official scorer takes both files, its reading of the forms decides which words align.
     official = gold.irregularity is None and system.irregularity is None
     readings = [(gold, system)]
@@ -125,10 +128,7 @@ def _loose_texts(gold: Treebank, system: Treebank) -> tuple[RunningText, Running
     return text(gold), text(system)
 
 
-def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Alignment:
-    gold_text, system_text = _loose_texts(gold, system)
-    placing = Placing(gold_text, system_text)
-    changed = ChangedSentences(placing)
+def _match_by_forms(placing: Placing, changed: ChangedSentences, log: ProblemLog) -> None:
     placing.by_running_text()
     if placing.ids_are_the_golds:
         changed.by_id(same_length=True)
@@ -143,10 +143,19 @@ def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Ali
     placing.by_neighbours()
     changed.by_place(same_id=False)
     placed = np.array([place is not None for place in placing.places], bool)
-    differences.refuse_other_text(gold, placing.missing(), placed, log)
+    differences.refuse_other_text(placing.gold.treebank, placing.missing(), placed, log)
     # Only now, since ids and lengths alone must not make another text pass for the gold's.
     if placing.ids_are_the_golds:
         changed.by_place(same_id=True)
+
+
+def _align_by_sentence(gold: Treebank, system: Treebank, log: ProblemLog) -> Alignment:
+    gold_text, system_text = _loose_texts(gold, system)
+    placing = Placing(gold_text, system_text)
+    changed = ChangedSentences(placing)
+    changed.by_pairs(paired_by_lengths(placing, log))
+    if not (has_placeholder_forms(gold) or has_placeholder_forms(system)):
+        _match_by_forms(placing, changed, log)
 
     places = np.array([place or (-1, -1) for place in placing.places], np.int32)
     missing = placing.missing()

@@ -30,6 +30,15 @@ class ChangedSentences:
         self._gold_forms, self._system_forms = codes(self._gold.spans.form), codes(self._system.spans.form)
         self.windows: dict[int, range] = {}
         """For each sentence matched here, the gold words that it stands for."""
+        self._by_position: set[int] = set()
+
+    def by_pairs(self, pairs: dict[int, int]) -> None:
+        """Match system sentences with the given gold sentences of the same length, word by word."""
+        for sentence, gold_sentence in pairs.items():
+            window = self._gold.treebank.span(gold_sentence)
+            if self._placing.is_free(*self._text_span(window)):
+                self._claim(sentence, window)
+                self._by_position.add(sentence)
 
     def by_id(self, *, same_length: bool) -> None:
         for sentence in self._placing.unplaced():
@@ -78,6 +87,9 @@ class ChangedSentences:
     def pairs(self, sentence: int) -> Iterator[tuple[int, int]]:
         """Gold and system words: equal forms, and between those, as many on one side as on the other."""
         window, span = self.windows[sentence], self._system.treebank.span(sentence)
+        if sentence in self._by_position:
+            yield from zip(window, span, strict=True)
+            return
         gold, system = self._gold_forms[window.start : window.stop].tolist(), self._forms(sentence)
         if len(gold) == len(system) and Hamming.similarity(gold, system) >= LCSseq.similarity(gold, system):
             blocks = [(at, at, 1) for at, form in enumerate(gold) if form == system[at]]

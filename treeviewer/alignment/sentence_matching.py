@@ -84,6 +84,14 @@ class Placing:
         agreeing = sum(self.pieces[s] == self.text[self.bounds[g] : self.bounds[g + 1]] for s, g in known)
         return agreeing >= 0.9 * len(known)
 
+    def has_text_of_another(self, sentence: int, gold_sentence: int) -> bool:
+        """Whether a sentence has the text of a different gold sentence, and is too long for an accident."""
+        piece = self.pieces[sentence]
+        starts = self._sentences.get(piece, []) if len(piece) >= _OPENING else []
+        return (
+            bool(starts) and piece != self.text[self.bounds[gold_sentence] : self.bounds[gold_sentence + 1]]
+        )
+
     def by_running_text(self) -> None:
         # Only ids can tell which of two equal sentences is the one that is present.
         for sentence, gold_sentence in self.gold_with_same_id.items() if self.ids_are_the_golds else ():

@@ -6,7 +6,7 @@ from treeviewer.base.columns import VALUE, dictionary, distinct_values, holds, r
 from treeviewer.base.records import replace
 from treeviewer.treebank.treebank import Treebank
 
-_WITHOUT_A_SCORER = {"conllu-plus", "corenlp", "json", "malt-tab", "spacy", "typed-dependencies"}
+_WITHOUT_A_SCORER = {"conllu-plus", "corenlp", "json", "malt-tab", "spacy", "typed-dependencies", "xml"}
 """In the other formats, an official scorer tells ROOT from root."""
 
 

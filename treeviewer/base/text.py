@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_OVERRIDES = re.compile("[\u202a-\u202e]")
+# The group is a closed isolate, which `isolated` writes and which does no harm.
+_OVERRIDES = re.compile("(\u2067[^\u202a-\u202e\u2066-\u2069]*\u2069)|[\u202a-\u202e\u2066-\u2069]")
+_NO_WIDTH = "\u2060"
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -34,6 +36,7 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "▸": r"$\triangleright$",
     "✎": r"$\ast$",
     "�": "?",
+    _NO_WIDTH: "",
 }
 _PAIRS = "()[]{}<>«»‹›≤≥⟨⟩〈〉"
 _MIRRORED = {character: _PAIRS[at ^ 1] for at, character in enumerate(_PAIRS)}
@@ -54,12 +57,12 @@ _RUNS = re.compile("R(?:[Rm ]*[Rm])?|L(?:[^R]*L)?m*|.")
 
 def visible(text: str) -> str:
     """On one line, and with a sign for each character that a terminal, XML or LaTeX would act on."""
-    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "�", text)
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "�", without_overrides(text))
 
 
 def without_overrides(text: str) -> str:
     """Of the same length. A word's unclosed change of direction would turn the rest of its line round."""
-    return _OVERRIDES.sub("\u2060", text)
+    return _OVERRIDES.sub(lambda found: found[1] or _NO_WIDTH, text)
 
 
 def is_right_to_left(texts: Iterable[str]) -> bool:
@@ -70,6 +73,7 @@ def is_right_to_left(texts: Iterable[str]) -> bool:
 
 def isolated(text: str) -> str:
     """A text that keeps its own direction inside a left-to-right line."""
+    text = without_overrides(text)
     return f"\u2067{text}\u2069" if not text.isascii() and is_right_to_left([text]) else text
 
 

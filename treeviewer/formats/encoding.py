@@ -2,6 +2,8 @@
 
 import codecs
 import json
+import re
+from contextlib import suppress
 
 from treeviewer.base.errors import InputError, TreeviewerError, quoted
 from treeviewer.formats.source import Source
@@ -32,8 +34,16 @@ def marked_encoding(start: bytes) -> str | None:
 
 def encoding_of(source: Source, start: bytes, named: str | None) -> str:
     """One name stands for all system files, so it must not garble those among them that are Unicode."""
-    named = check_encoding(named or "utf-8")
+    named = check_encoding(named or _declared_by_xml(start) or "utf-8")
     return marked_encoding(start) or ("utf-8" if named == "utf-8" or _has_utf8_letters(source) else named)
+
+
+def _declared_by_xml(start: bytes) -> str | None:
+    if declared := re.match(rb"""<\?xml[^>]*encoding=["']([\w-]+)""", start):
+        with suppress(TreeviewerError):
+            # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+            return None if (name := check_encoding(declared[1].decode())).startswith("utf") else name
+    return None
 
 
 def check_encoding(name: str) -> str:

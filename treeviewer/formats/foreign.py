@@ -7,6 +7,44 @@ from treeviewer.treebank.problems import ProblemLog
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _GRAPH_REMEDY = "Only trees are scored. Give the syntactic trees of these sentences, as CoNLL-U."
+# The pattern of the file's start, the cause and the remedy.
+_TEXT_FORMATS = (
+    (
+        r"#SDP 2015|#\d{8}\s*\n1\t(?:[^\t\n]*\t){3}[+-]\t[+-]\s",
+        "These are semantic graphs in SemEval's SDP format.",
+        _GRAPH_REMEDY,
+    ),
+    (
+        r"(?:#.*\n|\s*?\n)*+\(\w+ / \w",
+        "These are semantic graphs in PENMAN notation, as of AMR.",
+        _GRAPH_REMEDY,
+    ),
+    (
+        r"#FORMAT=WebAnno",
+        "This is WebAnno TSV, an export of INCEpTION or WebAnno.",
+        "Export the document again, in the format CoNLL-U.",
+    ),
+    (
+        r"(?:#.*\n)*+\* (?:0 )?-?\d+[DPAI]\s",
+        "This is the format of CaboCha or KNP, whose arcs join phrases (bunsetsu) and not words.",
+        "Give a table with a head on each row. CaboCha writes one with -f4.",
+    ),
+    (
+        r"(?:.*\n){0,200}?input \d+: .*\nprediction: +\{",
+        "This is what AllenNLP prints to the terminal.",
+        "Run allennlp predict with --output-file, and give that file.",
+    ),
+    (
+        r"(?:#.*\n|\d+-\d+\t.*\n)*+1\t(?:[^\t\n]*\t){5}\d+=\d[\d.e-]*[|\t]",
+        "HEAD holds candidates with probabilities, as in MaChAmp's top-n output.",
+        "Run MaChAmp's predict.py without --topn.",
+    ),
+    (
+        r"[\[(\s]*\{\s*'[^'\t\n]*'\s*:",
+        "This is Python's print() of a result, which is not JSON.",
+        "Save the result with json.dump(result, file).",
+    ),
+)
 
 
 def refuse_foreign(content: Content, input_format: str | None, log: ProblemLog) -> None:
@@ -23,10 +61,9 @@ def refuse_foreign(content: Content, input_format: str | None, log: ProblemLog) 
     if input_format:
         return
     text = content.first_text.lstrip()
-    if text.startswith("#SDP 2015") or re.match(r"#\d{8}\s*\n1\t(?:[^\t\n]*\t){3}[+-]\t[+-]\s", text):
-        raise log.refusal(None, "These are semantic graphs in SemEval's SDP format.", _GRAPH_REMEDY)
-    if re.match(r"(?:#.*\n|\s*?\n)*+\(\w+ / \w", text):
-        raise log.refusal(None, "These are semantic graphs in PENMAN notation, as of AMR.", _GRAPH_REMEDY)
+    for pattern, cause, remedy in _TEXT_FORMATS:
+        if re.match(pattern, text):
+            raise log.refusal(None, cause, remedy)
     if _is_mst(text):
         raise log.refusal(
             None,

@@ -8,17 +8,18 @@ from msgspec import Struct
 _NAMES = {
     "id": "id ids tokenid wordid tokid tid tokenindex wordindex tokenidx wordidx i index "
     "idx position no nr n #",
-    "form": "form forms word words token tokens wordform tokentext wordtext text orth surface",
-    "lemma": "lemma lemmas",
+    "form": "form forms word words token tokens wordform tokentext wordtext text orth surface originalword "
+    "tokfine tok tokcoarse",
+    "lemma": "lemma lemmas lem",
     "upos": "upos upostag upostags cpostag cpos universalpos",
-    "xpos": "xpos xpostag xpostags postag finepos",
+    "xpos": "xpos xpostag xpostags finepostag postag finepos",
     # These two do not say which kind of tag they hold.
-    "pos": "pos postags partofspeech",
+    "pos": "pos postags partofspeech posctb pospku pos863",
     "tag": "tag tags",
     "feats": "feats feat ufeats morph morphs morphology features",
     # Beside a name that says number, `head` often holds the head's form.
-    "head": "headtokenid headid headids headindex headindices headidx headi head heads "
-    "governor gov parentid parent dephead",
+    "head": "headtokenid headid headids headindex headindices headidx headi syntacticheadid head heads "
+    "governor gov parentid parent dephead arcs",
     "deprel": "deprel deprels dep rel rels relation relations deplabel dependencyrelation deptype "
     "headtags labels label dependency dependencies",
     "deps": "deps",

@@ -35,6 +35,7 @@ class ProblemKind(Enum):
     BREAK_IN_SENTENCE = "Break inside a sentence"
     INCOMPLETE_TOKEN = "Incomplete multiword token"
     WHITESPACE_TOKEN = "Whitespace token"
+    OMITTED_WORD = "Token for an omitted word"
     UNUSABLE_HEAD = "Unusable head"
     UNUSABLE_DEPS = "Unusable enhanced dependency"
     CYCLE = "Cycle"

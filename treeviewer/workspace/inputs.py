@@ -27,6 +27,8 @@ from treeviewer.workspace.naming import names_beside, numbered, unique_names
 from treeviewer.workspace.pairing import candidates_in
 from treeviewer.workspace.repeated_runs import refuse_repeated_files
 
+MAX_SYSTEMS = 200
+
 
 class Inputs(FileSettings, frozen=True):
     """The files as sources, which may also be pipes or pasted text. A project keeps them as a `Setup`."""
@@ -228,7 +230,11 @@ def read_training(inputs: Inputs) -> Treebank | None:
 
 def read_files(inputs: Inputs) -> tuple[Treebank, tuple[Run, ...], dict[str, InputError]]:
     """The gold, the systems, and by their names those that cannot be used."""
-
+    if len(inputs.systems) > MAX_SYSTEMS:
+        raise TreeviewerError(
+            f"{len(inputs.systems):,} systems are over the limit of {MAX_SYSTEMS}. Give fewer files. "
+            "If they are parts of one corpus, give their folder with --pool."
+        )
     read_gold: Future[Treebank] = Future()
 
     def gold_reader() -> Treebank:

@@ -15,13 +15,13 @@ from treeviewer.project.file import TreebankEntry
 from treeviewer.workspace.naming import stem, unique_names
 
 _HOUSEKEEPING = re.compile(r"(?i)\.|readme|licen[sc]e")
-_JSON = re.compile(r"(?i)\.(jsonl?|ndjson)$")
-_OTHER_SUFFIX = re.compile(r"(?i)\.(md|log|xml|py|sh|treeviewer|pdf|png)$")
+_JSON_OR_XML = re.compile(r"(?i)\.(jsonl?|ndjson|xml)$")
+_OTHER_SUFFIX = re.compile(r"(?i)\.(md|log|py|sh|treeviewer|pdf|png)$")
 
 
 def _may_be_treebank(path: Path) -> bool:
-    is_json = _JSON.search(uncompressed_name(path.name))
-    return _has_fitting_name(path.name) and (not is_json or holds_trees(Source.of(path)))
+    needs_look = _JSON_OR_XML.search(uncompressed_name(path.name))
+    return _has_fitting_name(path.name) and (not needs_look or holds_trees(Source.of(path)))
 
 
 def _has_fitting_name(name: str) -> bool:
@@ -46,8 +46,8 @@ def _only(namesakes: list[Path]) -> Path:
     # Where raw text lies beside a treebank of the same name, the treebank is meant.
     treebanks = [path for path in namesakes if ".txt" not in path.suffixes[-2:]] or namesakes
     # The same holds where it lies beside the JSON from which it was made.
-    not_json = [path for path in treebanks if not _JSON.search(uncompressed_name(path.name))]
-    first, *others = not_json or treebanks
+    in_columns = [path for path in treebanks if not _JSON_OR_XML.search(uncompressed_name(path.name))]
+    first, *others = in_columns or treebanks
     if others:
         cause = f"{others[0].name} lies beside it, and either could be meant."
         raise InputError(str(first), None, cause, "Move or rename the one that is not.")

@@ -49,7 +49,7 @@ class LineRepairer:
         """Whether the line ends inside a quoted cell, or with an empty form."""
         if not self._has_tabs or "\t" not in text or (self._id == 0 and text.startswith("#")):
             return False
-        if text.count("\t") == self._form and not text.rsplit("\t")[-1].strip():
+        if text.count("\t") >= self._form and not text.split("\t", self._form)[-1].strip():
             return True
         return text.count('"') % 2 == 1 and (text[0] == '"' or '\t"' in text)
 
@@ -66,7 +66,8 @@ class LineRepairer:
             ):
                 break
             joined += " " + line
-            if not (is_quoted and joined.count('"') % 2) and self._fits(readings(joined, self._has_tabs)[0]):
+            cells = self._with_tab_token(readings(joined, self._has_tabs)[0])
+            if not (is_quoted and joined.count('"') % 2) and self._fits(cells):
                 note_torn_row(self._log, number, taken + 1)
                 return joined, taken
         return text, 0

@@ -13,6 +13,7 @@ from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.ids import IdReader
 from treeviewer.formats.conll.irregular_lines import CONTINUATION
 from treeviewer.formats.conll.lines import LineKind, LineRepairer
+from treeviewer.formats.conll.running_ids import RUNNING, numbered_by_sentence
 from treeviewer.formats.conll.splitting import Block, Splitter
 from treeviewer.treebank.problems import ProblemLog
 
@@ -83,7 +84,10 @@ class Scanner:
         if self._last_kind == LineKind.ROW:
             self._log.irregular(self._last_line, "No blank line follows the last sentence.")
         rows, self._rows = pl.concat(self._rows, rechunk=True), []
-        return Scan(self._splitter.unpack(rows), pl.concat(self._comments))
+        rows = self._splitter.unpack(rows)
+        if RUNNING in rows.columns:
+            rows = numbered_by_sentence(rows, self._log)
+        return Scan(rows, pl.concat(self._comments))
 
     def _plain_kinds(self, block: Block) -> Ints:
         """What each line is where that is plain; STRAY stands for the others until they are repaired."""

@@ -14,11 +14,12 @@ import polars as pl
 from treeviewer.base.columns import Ints, Mask, dictionary, distinct, gather
 from treeviewer.formats.conll.column_formats import ColumnFormat
 from treeviewer.formats.conll.column_names import PREDICTABLE
+from treeviewer.formats.conll.running_ids import RUNNING
 
 _TAB, _NEWLINE = 9, 10
 _CUT = "\r"  # Decoding leaves none in the text.
 _BUNDLES_AT_ONCE = 50_000  # Their cells take four times the room as text that they take as codes.
-_KEPT_AS_TEXT = ("id", "sentence")
+_KEPT_AS_TEXT = ("id", "sentence", RUNNING)
 # A predicted twin can take the place of its column.
 _PREDICTED_COLUMNS = {f"p{name}": name for name in PREDICTABLE}
 

@@ -13,7 +13,10 @@ from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 # The atomic group keeps a long line that is no arc from being tried at every comma.
 _ARC = re.compile(r"([^\s(]+)\((?>(.+?)-([0-9]{1,9})('*), ?)(.+)-([0-9]{1,9})('*)\)")
-_BASIC = "Print the basic dependencies, with a blank line after each sentence."
+_BASIC = (
+    "Print the basic dependencies, with a blank line after each sentence. "
+    "With CoreNLP, use -outputFormat conllu."
+)
 
 
 class _Word(Struct, frozen=True):

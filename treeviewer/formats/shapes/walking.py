@@ -12,6 +12,7 @@ from treeviewer.formats.shapes.errors import NoTrees, ShapeError, unknown_shape
 from treeviewer.formats.shapes.keys import choose_keys, column_of, unknown_head_keys, without_namesakes
 from treeviewer.formats.shapes.parallel_lists import Columns, records_of
 from treeviewer.formats.shapes.values import plain
+from treeviewer.formats.shapes.wrapped_conllu import conllu_keys, wrapped_records
 
 _CORENLP_ARCS = ("basicDependencies", "basic-dependencies")
 _NESTING = {"sentences", "paragraphs", "tokens", "words"}
@@ -38,6 +39,7 @@ class Walker:
         self._is_gold = is_gold
         self.head_taken: str | None = None
         """The key of the heads, if there was such a choice."""
+        self._conllu_key: Any = None
 
     def records(self, value: Any, comments: Sequence[str] = ()) -> Iterator[Record]:
         value = plain(value)
@@ -107,6 +109,14 @@ class Walker:
         )
         yield from records_of(without_namesakes(columns, chosen), comments)
 
+    def _only_conllu_key(self, keys: list[Any]) -> Any:
+        """A second key, also in another sentence, may hold the gold beside the parse."""
+        self._conllu_key = self._conllu_key or keys[0]
+        if other := next((key for key in keys if key != self._conllu_key), None):
+            cause = f"There are two trees, in {quoted(str(self._conllu_key))} and {quoted(str(other))}."
+            raise ShapeError(cause, "Leave out one of them.")
+        return self._conllu_key
+
     def _parallel_lists(self, value: Mapping[Any, Any]) -> Iterator[Record]:
         items = {key: plain(item) for key, item in value.items()}
         lists = {key: item for key, item in items.items() if isinstance(item, list) and column_of(key)}
@@ -120,7 +130,11 @@ class Walker:
             for row in zip(*lists.values(), strict=True):
                 yield from self._mapping(dict(zip(lists, row, strict=True)))
             return
+        lists = _with_pairs_split(lists)
         chosen = self._columns(lists)
+        if "head" not in chosen and (keys := conllu_keys(value)):
+            yield from wrapped_records(value[self._only_conllu_key(keys)])
+            return
         if "form" not in chosen:
             if "head" in chosen and any(column_of(key) == "form" for key in value):
                 raise ShapeError(
@@ -146,6 +160,15 @@ def with_tokens_joined(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int,
             yield lines[0], list(tokens)
         else:
             yield from run
+
+
+def _with_pairs_split(lists: dict[Any, list[Any]]) -> dict[Any, list[Any]]:
+    """HanLP has a pair of head and label for each word, under `dep`."""
+    pairs = [plain(pair) for pair in lists.get("dep", ())]
+    are_pairs = all(isinstance(pair, list) and list(map(type, pair)) == [int, str] for pair in pairs)
+    if not pairs or not are_pairs or any(column_of(key) == "head" for key in lists):
+        return lists
+    return lists | {"head": [head for head, _ in pairs], "dep": [label for _, label in pairs]}
 
 
 def _is_other_tree(values: object, heads: Sequence[Any]) -> bool:

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 
 from treeviewer.base.records import replace
-from treeviewer.base.text import is_right_to_left, visible, without_overrides
+from treeviewer.base.text import is_right_to_left, visible
 from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.palette import colours
 
@@ -51,7 +51,7 @@ class MarkedText:
         at_left: bool = False,
     ) -> None:
         """Without `wrap`, what does not fit on one line is elided."""
-        text, metrics = without_overrides(visible(text)), QFontMetrics(font)
+        text, metrics = visible(text), QFontMetrics(font)
         self.right_to_left = is_right_to_left([text[:300]])
         if not wrap:
             whole, bolder = text[:400], 6 * any(span.strong for span in spans)

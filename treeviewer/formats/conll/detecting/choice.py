@@ -11,8 +11,9 @@ from treeviewer.formats.conll.detecting.first_rows import FirstRows
 from treeviewer.formats.conll.detecting.headers import header_names, header_of, named_format
 from treeviewer.formats.conll.detecting.known_formats import known_format
 from treeviewer.formats.conll.irregular_lines import BLANKS, NUMBER, bare
+from treeviewer.formats.conll.running_ids import RUNNING
 from treeviewer.formats.interface import ReadRequest
-from treeviewer.treebank.problems import ProblemKind
+from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 _GLOBAL_COLUMNS = re.compile(r'"?#\s*global\.columns\s*=(.*)')
 _SHOWN_ROWS, _PREVIEW_ROWS = 3, 12
@@ -33,7 +34,23 @@ def detect_format(block: bytes, first_line: int, request: ReadRequest) -> Column
         if all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells):
             request.log.repaired(ProblemKind.SPREADSHEET, sample.rows[0].number, "Read quoted cells.")
     header_line = detection.header.number if found.header and detection.header else 0
-    return replace(found, has_tabs=sample.has_tabs, header_line=header_line)
+    columns = _with_running_ids(found.columns, sample, request.log)
+    return replace(found, columns=columns, has_tabs=sample.has_tabs, header_line=header_line)
+
+
+def _with_running_ids(columns: tuple[str, ...], sample: FirstRows, log: ProblemLog) -> tuple[str, ...]:
+    """IDs that count through the file are not word numbers. The heads may refer to them or not."""
+    head = columns.index("head") if "head" in columns else -1
+    if not sample.rows or not sample.file_counters or head not in sample.trees:
+        return columns
+    if (ids := sample.running_ids.get(head)) is not None:
+        return tuple(RUNNING if index == ids else name for index, name in enumerate(columns))
+    is_running = "id" in columns and columns.index("id") in sample.file_counters
+    if is_running and sample.are_trees_of_sentences(sample.trees[head]):
+        message = "The IDs count through the whole file, but the heads do not. The IDs were not read."
+        log.repaired(ProblemKind.COUNTING, sample.rows[0].number, message)
+        return tuple("" if name == "id" else name for name in columns)
+    return columns
 
 
 class _Detection:
@@ -184,6 +201,6 @@ def _not_a_treebank(start: bytes) -> tuple[str, str]:
     kind = next((f"; it looks like {name}" for marks, name in looks.items() if text.startswith(marks)), "")
     return (
         f"This is not a dependency treebank{kind}.",
-        "Give a file with one word on each line and a HEAD column, such as CoNLL-U, "
+        "Give a file with one word and the number of its head on each line, such as CoNLL-U, "
         "or name its format with --input-format.",
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -27,6 +27,7 @@ _MISC = re.compile(r"(?:^|\|)(?:Spaces?(?:After|Before)|TokenRange|L?Translit|Gl
 _FEATS = re.compile(r"(?:^|\|)(?:Number|Case|Gender|Person|PronType|VerbForm|Tense|NumType|Polarity|Aspect)=")
 _ENTITY = re.compile(r"O|[BIESLU]-\w+")
 _ENOUGH_ROOTS = 10
+_ENOUGH_ARCS = 4
 
 
 class ColumnEvidence:
@@ -48,7 +49,7 @@ class ColumnEvidence:
             return "id"
         if index in sample.trees:
             return "head"
-        if not sample.values(index):
+        if not sample.values(index) or self.describes_heads(index):
             return ""
         is_full = sample.mostly(index, lambda cell: cell not in EMPTY)
         if is_full and self._share(index, _LABEL.fullmatch) > 0.5:
@@ -64,6 +65,31 @@ class ColumnEvidence:
             return "sentence" if sample.changes(index).sum() == sample.opens.sum() > 1 else ""
         is_spare = self._share(index, NUMBER.fullmatch) > 0.9 or self._share(index, _ENTITY.fullmatch) > 0.9
         return "" if is_spare or sample.mostly(index, "O".__eq__) else "text"
+
+    def describes_heads(self, index: int) -> bool:
+        """Whether a column repeats another one for each word's head, such as the head's form or tag."""
+        sample, cells = self.sample, self.sample.column(index)
+        for arcs in self._arcs:
+            allowed = len(arcs) // 20
+            of_heads = {head: cells[word] for word, head in arcs}
+            if len(set(of_heads.values()) - set(EMPTY)) < 2 or _differ(cells, of_heads, arcs) > allowed:
+                continue
+            others = (sample.column(other) for other in range(min(sample.width, 64)))
+            # A value that head and dependent share, such as the sentence's name, proves nothing.
+            telling = (other for other in others if 2 * _differ(other, other, arcs) > len(arcs))
+            if any(_differ(cells, other, arcs) <= allowed for other in telling):
+                return True
+        return False
+
+    @lazy
+    def _arcs(self) -> list[list[tuple[int, int]]]:
+        """For each column of heads, the rows of its dependents and their heads."""
+        found, size = [], len(self.sample.words)
+        for heads in self.sample.trees.values():
+            rows = enumerate(zip(heads.tolist(), self.sample.positions.tolist(), strict=True))
+            arcs = [(row, row + head - position) for row, (head, position) in rows if head > 0]
+            found.append([(row, head) for row, head in arcs if head < size])
+        return [arcs for arcs in found if len(arcs) >= _ENOUGH_ARCS]
 
     def columns(self, kind: str) -> list[int]:
         return [index for index, found in enumerate(self.kinds) if found == kind]
@@ -128,7 +154,7 @@ class ColumnEvidence:
             if what and len(free) > 1:
                 doubts.append(f"columns {' and '.join(str(i + 1) for i in free)} could each hold the {what}")
 
-        name("id", self.sample.ids[:1])
+        name("id", self.sample.ids[:1] or list(self.sample.running_ids.values()))
         name("head", self.columns("head"), "heads")
         name("deprel", self.labels, "labels")
         name("form", self.forms(), "forms")
@@ -151,6 +177,12 @@ class ColumnEvidence:
         lacking = {"head": "no column holds heads that make trees", "form": "no column holds the forms"}
         doubts = [doubt for column, doubt in lacking.items() if column not in names] + doubts
         return tuple(names), doubts[0] if doubts else ""
+
+
+def _differ(
+    cells: list[str], of_heads: Sequence[str] | Mapping[int, str], arcs: list[tuple[int, int]]
+) -> int:
+    return sum(cells[word] != of_heads[head] for word, head in arcs)
 
 
 def _is_wordy(cell: str) -> bool:

@@ -24,6 +24,7 @@ from treeviewer.formats.conll.irregular_lines import (
     is_comment,
     readings,
 )
+from treeviewer.formats.conll.running_ids import heads_in_sentence
 
 _LINES = 500
 _CLEAN_ROW = re.compile(f'[0-9][^{BLANKS}"]*(?:\t[^{BLANKS}"]+)+')
@@ -190,9 +191,28 @@ class FirstRows:
         return index in self._counters
 
     @lazy
+    def file_counters(self) -> list[int]:
+        """The columns that count through several sentences."""
+        return [index for index, restarts in self._counters.items() if not restarts and self.opens.sum() > 1]
+
+    def are_trees_of_sentences(self, heads: Ints) -> bool:
+        """A stray blank line also splits a sentence, but then only one part has a root."""
+        rooted = np.count_nonzero(np.bincount(np.cumsum(self.opens), heads == 0))
+        return bool(rooted > 1) and tree_share(heads, self.positions, self.opens) > 0.8
+
+    @lazy
     def trees(self) -> dict[int, Ints]:
         """The columns that make trees in some way of counting, with their heads as CoNLL-U has them."""
-        found = {}
+        return {index: heads for index, (heads, _) in self._head_columns.items()}
+
+    @lazy
+    def running_ids(self) -> dict[int, int]:
+        """For each column of heads that count through the file, the column of IDs that they refer to."""
+        return {index: ids for index, (_, ids) in self._head_columns.items() if ids is not None}
+
+    @lazy
+    def _head_columns(self) -> dict[int, tuple[Ints, int | None]]:
+        found: dict[int, tuple[Ints, int | None]] = {}
         for index in range(min(self.width, 64)):
             if (
                 self.is_counter(index)
@@ -204,7 +224,12 @@ class FirstRows:
             for counting in COUNTINGS:
                 heads = counting.standard(written, self.positions)
                 if best < 0.95 and (share := tree_share(heads, self.positions, self.opens)) > best:
-                    found[index], best = heads, share
+                    found[index], best = (heads, None), share
+            for ids in self.file_counters:
+                heads = heads_in_sentence(written, self.numbers(ids), self.opens)
+                share = tree_share(heads, self.positions, self.opens)
+                if share > best and self.are_trees_of_sentences(heads):
+                    found[index], best = (heads, ids), share
         return found
 
 

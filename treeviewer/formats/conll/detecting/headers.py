@@ -56,7 +56,9 @@ def _counts_words(index: int, sample: FirstRows) -> bool:
     if sample.ids:
         return index in sample.ids
     # Numbers that run through the file are the words' own if the heads are not counted by sentence.
-    return not sample.trees if sample.is_counter(index) else not sample.is_of_sentences(index)
+    if sample.is_counter(index):
+        return not sample.trees or index in sample.running_ids.values()
+    return not sample.is_of_sentences(index)
 
 
 def _can_be(column: str, index: int, sample: FirstRows) -> bool:

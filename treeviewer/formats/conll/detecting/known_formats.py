@@ -35,6 +35,9 @@ def _is_borne_out(candidate: ColumnFormat, evidence: ColumnEvidence) -> bool:
         or (sample.trees and elsewhere(sample.ids, "id", "head"))
     ):
         return False
+    of_words = [at[name] for name in ("form", "lemma", "upos", "xpos", "feats") if name in at]
+    if candidate.name != "conllu" and any(map(evidence.describes_heads, of_words)):
+        return False
     has_few_words = len(sample.words) < _ENOUGH_WORDS
     has_labels_elsewhere = elsewhere(evidence.labels, "deprel", "pdeprel")
     has_heads_elsewhere = elsewhere(list(sample.trees), "head", "phead")
