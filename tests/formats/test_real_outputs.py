@@ -68,6 +68,19 @@ def test_ids_that_count_through_the_file(kind, expected):
     assert arcs(table(GOLD, **RUNNING[kind]), SYSTEM) == expected
 
 
+@pytest.mark.parametrize("stray", ["", "\t\t\t\t\t", "Total\t\t17\t\t\t"])
+def test_a_stray_row_among_running_ids_changes_nothing(stray):
+    folder = CASES / "ids-run-through-file"
+    text = (folder / "system.tsv").read_text().replace("0\t3\t", f"{stray}\n0\t3\t")
+    assert arcs(folder / "gold.conllu", text) == ((16, 17, 17), (15, 17, 17))
+
+
+def test_running_ids_without_trees_are_refused():
+    text = (CASES / "ids-run-through-file" / "system.tsv").read_text().replace("-1", "(1)")
+    with pytest.raises(InputError, match="make no trees"):
+        read(text, is_gold=False)
+
+
 def test_a_running_head_in_another_sentence_is_unusable():
     text = (CASES / "ids-run-through-file" / "system.tsv").read_text().replace("PRON\t7", "PRON\t2")
     (problem,) = (group for group in read(text, is_gold=False).problems if group.title == "Unusable head")
@@ -146,6 +159,12 @@ def test_conllu_in_json_lines_and_two_of_them(expected):
     assert arcs(GOLD, "\n".join(json.dumps({"n": 1, "conllu": text}) for text in texts)) == expected
     with pytest.raises(InputError, match="two trees"):
         read(json.dumps({"gold": GOLD, "output": SYSTEM}), is_gold=False)
+
+
+@pytest.mark.parametrize("around", ["```json\n{}\n```", "// parser 2\n{}"])
+def test_json_among_other_lines_is_refused_by_name(around):
+    with pytest.raises(InputError, match="Remove the lines around the JSON"):
+        read(around.format((CASES / "json-arcs-key" / "system.json").read_text()))
 
 
 def test_printed_python_is_read_once_it_is_dumped():

@@ -73,4 +73,4 @@ def test_columns_between_tags_are_not_xml():
 def test_a_folder_has_only_xml_with_words(tmp_path):
     (tmp_path / "stats.xml").write_text('<?xml version="1.0"?><treebank><size/></treebank>')
     (tmp_path / "latin.xml").write_text(proiel(GOLD))
-    assert [entry.gold.name for entry in pair_folders(str(tmp_path), [])] == ["latin.xml"]
+    assert [entry.gold.name for entry in pair_folders(str(tmp_path), [str(tmp_path)])] == ["latin.xml"]

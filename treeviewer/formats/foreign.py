@@ -44,6 +44,11 @@ _TEXT_FORMATS = (
         "This is Python's print() of a result, which is not JSON.",
         "Save the result with json.dump(result, file).",
     ),
+    (
+        r'(?:(?:```|//|#).*\n\s*+)++[\[\s]*\{\s*"[^"\t\n]*"\s*:',
+        "This is JSON below a comment or inside a code fence.",
+        "Remove the lines around the JSON.",
+    ),
 )
 
 

@@ -17,6 +17,7 @@ from treeviewer.formats.conll.irregular_lines import (
     note_torn_row,
     readings,
 )
+from treeviewer.formats.conll.running_ids import RUNNING
 from treeviewer.treebank.problems import ProblemKind, ProblemLog
 
 REST_SEPARATOR = "\t"
@@ -38,7 +39,8 @@ class LineRepairer:
     def __init__(self, column_format: ColumnFormat, is_gold: bool, log: ProblemLog) -> None:
         self._format = column_format
         self._width = len(column_format.columns)
-        self._id = column_format.columns.index("id") if "id" in column_format.columns else None
+        names = column_format.columns
+        self._id = next((names.index(name) for name in ("id", RUNNING) if name in names), None)
         self._head = column_format.columns.index("head") if "head" in column_format.columns else None
         self._form = column_format.columns.index("form")
         self._has_tabs = column_format.has_tabs

@@ -66,7 +66,9 @@ class Scanner:
         if rows.height:
             if "sentence" in rows.columns:
                 opens = self._new_sentences(rows.drop_in_place("sentence"))
-                parted, commented = parted | opens, commented | opens
+                # IDs that count through the file cannot show that an empty row is a stray one.
+                parted = opens if RUNNING in rows.columns and "id" not in rows.columns else parted | opens
+                commented = commented | opens
             ids = self._ids.read(rows.get_column("id", default=None), lines[is_row], parted)
             self._rows.append(
                 rows.drop("id", strict=False).with_columns(ids, parted=parted, commented=commented)
@@ -101,13 +103,14 @@ class Scanner:
             if column_format.open_ended
             else tabs == len(column_format.columns) - 1
         )
-        if column_format.columns[0] == "id":
+        names = column_format.columns
+        if names[0] == "id":
             kinds[full & (initial >= ord("0")) & (initial <= ord("9"))] = LineKind.ROW
             return kinds
         kinds[(initial == ord("#")) & (tabs > 0)] = LineKind.STRAY
         kinds[full & (initial > ord(" ")) & (initial != ord("#"))] = LineKind.ROW
         # A title, a total or a data frame's empty row has a row's tabs, but no ID or form.
-        if at := column_format.columns.index("id" if "id" in column_format.columns else "form"):
+        if at := next(names.index(name) for name in ("id", RUNNING, "form") if name in names):
             rows = kinds == LineKind.ROW
             (before,) = block.tabs_at(rows, [at - 1])
             is_empty = np.frombuffer(block.data, np.uint8)[before + 1] <= ord("\n")

@@ -41,15 +41,18 @@ def detect_format(block: bytes, first_line: int, request: ReadRequest) -> Column
 def _with_running_ids(columns: tuple[str, ...], sample: FirstRows, log: ProblemLog) -> tuple[str, ...]:
     """IDs that count through the file are not word numbers. The heads may refer to them or not."""
     head = columns.index("head") if "head" in columns else -1
-    if not sample.rows or not sample.file_counters or head not in sample.trees:
+    if not sample.rows or not sample.file_counters or head < 0:
         return columns
     if (ids := sample.running_ids.get(head)) is not None:
         return tuple(RUNNING if index == ids else name for index, name in enumerate(columns))
     is_running = "id" in columns and columns.index("id") in sample.file_counters
-    if is_running and sample.are_trees_of_sentences(sample.trees[head]):
+    if is_running and head in sample.trees and sample.are_trees_of_sentences(sample.trees[head]):
         message = "The IDs count through the whole file, but the heads do not. The IDs were not read."
         log.repaired(ProblemKind.COUNTING, sample.rows[0].number, message)
         return tuple("" if name == "id" else name for name in columns)
+    if is_running and "sentence" in columns and sample.mostly(head, NUMBER.fullmatch):
+        cause = "The IDs count through the file, and the heads make no trees however they are counted."
+        raise log.refusal(sample.rows[0].number, cause, "Give each head as an ID, and each root the head -1.")
     return columns
 
 

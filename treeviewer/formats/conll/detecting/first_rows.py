@@ -174,8 +174,9 @@ class FirstRows:
             opens: Mask = np.diff(self.numbers(self.ids[0]), prepend=1 << 40) <= 0
             return opens
         opens = np.array([True, *(row.parted for row in self.words[1:])])
-        runs = self._runs(self.words) if opens.sum() == 1 else []
-        return self.changes(runs[0]) if runs else opens
+        # A sheet with a sentence column may also have a stray empty row.
+        runs = self._runs(self.words)
+        return self.changes(runs[0]) if runs and self.changes(runs[0]).sum() > opens.sum() else opens
 
     @lazy
     def positions(self) -> Ints:
