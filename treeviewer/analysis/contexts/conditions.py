@@ -115,7 +115,7 @@ def _of_features(feats: pl.Series, searched: Ints) -> Iterator[Condition]:
         .with_columns(pl.col("value").str.split(",").list.unique())
         .explode("value")
         .filter(pl.col("value") != "")
-        .group_by(item=pl.format("{}={}", "name", "value"))
+        .group_by(item=pl.concat_str("name", "value", separator="="))
         .agg("slot", pl.col("words").sum())
         .filter(pl.col("words") >= FEWEST_WORDS)
         .sort("words", "item", descending=[True, False])
