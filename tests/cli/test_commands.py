@@ -218,7 +218,11 @@ def test_a_missing_library_is_named(tmp_path, library):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("option", "message"),
-    [("--size=12x7", "no size from 900x600"), ("--word=0", "count from 1"), ("--word=99", "IDs are 1 to 9")],
+    [
+        ("--size=12x7", "not a size between 900x600"),
+        ("--word=0", "start at 1"),
+        ("--word=99", "IDs are 1 to 9"),
+    ],
 )
 def test_a_window_that_cannot_start_as_asked_says_why(tmp_path, option, message):
     done = spawn(*ENGLISH, option, "--screenshot", tmp_path / "w.png")

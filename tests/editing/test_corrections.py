@@ -57,7 +57,7 @@ def test_taking_gives_the_same_as_typing():
         ({2: {"deprel": "a\tb"}}, "cannot be"),
         ({2: {"deprel": ""}}, "cannot be"),
         ({2: {"feats": "Plur"}}, "Number=Plur"),
-        ({2: {"feats": "Case=Nom|"}}, "no feature"),
+        ({2: {"feats": "Case=Nom|"}}, "not a feature"),
         ({2: {"form": "man"}}, "Only these"),
     ],
 )

@@ -71,7 +71,7 @@ def test_what_can_no_longer_be_made_is_named_and_the_rest_is_written(call):
     for name in ("gold.conllu", "a.conllu"):
         Path(name).write_text(GOLD.replace("Dogs", "Geese").replace("bark", "honk"))
     outcome = call("export p.treeviewer")
-    assert "f.tex was not written: The gold file no longer has its sentence" in outcome.err
+    assert "f.tex was not written: The gold file no longer has the figure's sentence" in outcome.err
     assert (outcome.status, las("last.csv"), Path("f.tex").read_bytes()) == (1, 100, before)
 
 
@@ -145,7 +145,7 @@ def test_a_half_written_file_replaces_nothing(call, name, version):
         "keep p.treeviewer --table metrics -o t.csv",
     ):
         outcome = call(line)
-        assert (outcome.status > 0, f"{name} lacks sentences" in outcome.err, las()) == (True, True, 80)
+        assert (outcome.status > 0, f"{name} Sentences are missing" in outcome.err, las()) == (True, True, 80)
     Path("t.csv").unlink()
     assert (
         call("keep p.treeviewer --table metrics -o t.csv").status == call("export p.treeviewer").status == 0
@@ -207,14 +207,14 @@ def test_exports_move_with_the_project(call, tmp_path):
     ("line", "cause"),
     [
         ("keep gold.conllu a.conllu --table metrics -o u.csv", "kept in a project"),
-        ("keep p.treeviewer gold.conllu --table metrics -o u.csv", "has other files"),
+        ("keep p.treeviewer gold.conllu --table metrics -o u.csv", "has different files"),
         ("keep p.treeviewer --table metrics -o u.pdf", "has no chart"),
-        ("keep p.treeviewer --table metrics -o u.txt", "does not tell the format"),
+        ("keep p.treeviewer --table metrics -o u.txt", "does not show the format"),
         ("keep p.treeviewer --table factors --option by -o u.csv", "KEY=VALUE"),
         ("keep p.treeviewer --table metrics --show none -o u.csv", "has no column"),
         ("draw p.treeviewer --where error=any -o u.pdf --keep", "one --sentence"),
         ("export p.treeviewer u.csv", "does not keep u.csv"),
-        ("export gold.conllu", "is no project"),
+        ("export gold.conllu", "is not a project"),
     ],
 )
 def test_what_could_not_be_made_again_is_not_kept(call, line, cause):

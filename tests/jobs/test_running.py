@@ -31,4 +31,4 @@ def test_another_table_is_printed_for_each_system_but_csv_says_which_it_has(run)
     assert kappa().out == kappa("--system", "old").out + "\n" + kappa("--system", "new").out
     first = kappa("--format", "csv")
     assert first.out == kappa("--format", "csv", "--system", "old").out
-    assert "CSV has that of old" in first.err
+    assert "the CSV shows old" in first.err

@@ -277,7 +277,7 @@ def test_notes_for_a_read_only_folder_return_next_time(project, monkeypatch):
         (lambda text: "[]", "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace('"word": 0', '"word": "six"'), "wrong type"),
-        (lambda text: text.replace('"include"', '"some"'), "no value of punct"),
+        (lambda text: text.replace('"include"', '"some"'), "not a value of punct"),
         (lambda text: text.replace('"train"', '"surprise"'), "unknown key"),
         (lambda text: text.replace('"format_version": 3', '"format_version": 99'), "Update treeviewer"),
     ],

@@ -53,5 +53,5 @@ def test_typed_queries_keep_their_meaning_side_by_side(queries, text):
 
 
 def test_a_faulty_query_cannot_reach_into_its_neighbour():
-    with pytest.raises(QueryError, match="closes nothing"):
+    with pytest.raises(QueryError, match="no opening bracket"):
         conjoin("a) or (b", "c")

@@ -28,7 +28,7 @@ def test_each_total_has_its_own_sides_words():
     assert obl.where("gold.form=b,d").scores["LAS"].score == 100
     assert result.where("relation=obl or gold.form=a").scores["LAS"].f1 is None
     assert result.search(relation="nmod").height == 1
-    with pytest.raises(TreeviewerError, match="name is lacking"):
+    with pytest.raises(TreeviewerError, match="relation is missing"):
         result.where(relation="obl,")
 
 

@@ -281,8 +281,8 @@ def test_a_group_of_treebanks_has_its_average_and_is_kept(run, folders, tmp_path
     [
         ("small", "write NAME=A,B"),
         ("small=", "has no treebanks"),
-        ("small=zz", "no treebank's name"),
-        ("aa=bb", "no treebank has"),
+        ("small=zz", "not the name of a treebank"),
+        ("aa=bb", "a name that is not"),
     ],
 )
 def test_a_wrong_group_is_refused(run, folders, group, message):

@@ -81,7 +81,7 @@ def test_another_system_never_stands_in_for_a_bad_file(run, spoilt):
         row for row in rows(run("errors", *FOLDERS, "--format", "csv")) if row["Treebank"] != "aa"
     ]
     assert "aa.conllu" in printed.err
-    assert "aa has no usable file of A" in run("errors", *spoilt).out
+    assert "aa has no usable file for A" in run("errors", *spoilt).out
     of_b = ["--system", "B", "--format", "csv"]
     assert rows(run("errors", *spoilt, *of_b)) == rows(run("errors", *FOLDERS, *of_b))
 

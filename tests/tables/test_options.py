@@ -51,8 +51,8 @@ def test_options_are_taken_as_people_write_them(result):
     ("name", "options", "message"),
     [
         ("factors", {"by": ["a"]}, "takes one name"),
-        ("factors", {"metric": "BLEU"}, "no value of metric. Use LAS, UAS"),
-        ("pairs", {"test": "sign"}, "no value of test"),
+        ("factors", {"metric": "BLEU"}, "not a value of metric. Use LAS, UAS"),
+        ("pairs", {"test": "sign"}, "not a value of test"),
         ("pairs", {"seed": -1}, "not a whole number"),
         ("ranking", {"upper": "nan"}, "not a number"),
         ("relations", {"metric": "UAS"}, "has no option metric"),

@@ -97,8 +97,8 @@ def test_no_difference_is_good_news_only_where_something_was_compared():
         (3, lambda _: "_", "lacks UPOS tags"),
         (7, lambda _: "_", "lacks labels"),
         (6, lambda _: "_", "has no trees"),
-        (3, str.lower, "another scheme of UPOS tags"),
-        (7, lambda label: f"x{label}", "another scheme of labels"),
+        (3, str.lower, "different schemes of UPOS tags"),
+        (7, lambda label: f"x{label}", "different schemes of labels"),
     ],
 )
 def test_files_that_cannot_be_compared_give_no_figure(column, change, cause):

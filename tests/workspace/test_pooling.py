@@ -262,7 +262,7 @@ def test_a_project_whose_treebanks_have_their_own_scoring_is_not_pooled(project)
     project.write_text(
         json.dumps({"format_version": 1, "treebanks": [entry | {"scoring": {"punct": "upos"}}]})
     )
-    with pytest.raises(TreeviewerError, match="scoring of its own"):
+    with pytest.raises(TreeviewerError, match="its own name or scoring options"):
         treeviewer.compare(project, pool=True)
 
 

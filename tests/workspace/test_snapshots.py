@@ -59,7 +59,7 @@ def test_shared_columns_follow_the_verdicts_and_the_pair():
 def test_another_gold_must_have_the_same_words():
     loaded = workspace(GOLD, SYSTEM)
     assert las(loaded.with_gold(read(SYSTEM))) == (4, 4)
-    with pytest.raises(TreeviewerError, match="other words or sentences"):
+    with pytest.raises(TreeviewerError, match="different words or sentences"):
         loaded.with_gold(read(conllu("a/2/det b/0/root", "c/0/root d/1/nmod")))
 
 

@@ -23,7 +23,7 @@ _BY_RULE = {"whole-rule": whole_rule, "bigram": bigram, "frequency": frequency}
 def suspect_scores(train: Treebank, parsed: Treebank, method: str, scoring: Scoring) -> Floats:
     """A score for each word of `parsed`. Low is suspicious, and a word without a usable head has 0."""
     if method not in METHODS:
-        raise TreeviewerError(f"{quoted(method)} is no method. Use {', '.join(METHODS)}.")
+        raise TreeviewerError(f"{quoted(method)} is not a method. Use {', '.join(METHODS)}.")
     progress.report("Collecting rules")
 
     # A column that only one file fills would leave every arc without support.

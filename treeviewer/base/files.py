@@ -33,7 +33,8 @@ def write_file(path: Path, content: bytes | str) -> None:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise WriteError(
-            f"{path}: cannot be written ({cause}). Choose a folder that exists, has room and may be changed."
+            f"{path}: cannot be written ({cause}). Choose a folder that exists, has free space and is "
+            "writable."
         ) from error
 
 
@@ -54,7 +55,7 @@ def is_closed_pipe(error: OSError) -> bool:
 def format_of(path: Path, formats: Collection[str]) -> str:
     suffix = path.suffix.lower().lstrip(".")
     if suffix not in formats:
-        raise WriteError(f"{path}: the name does not tell the format. End it in .{', .'.join(formats)}.")
+        raise WriteError(f"{path}: the name does not show the format. End it in .{', .'.join(formats)}.")
     return suffix
 
 

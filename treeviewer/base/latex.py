@@ -35,7 +35,7 @@ class Typesetting:
     def advice(self) -> str:
         """For a comment above a snippet."""
         if not self.needs_unicode:
-            return "pdfLaTeX with T1 fonts will do."
+            return "pdfLaTeX with T1 fonts is enough."
         fonts = (
             f" {_macro(script)}{{TEXT}} uses {noto_font(script, self._language)} unless you define it."
             for script in self._scripts

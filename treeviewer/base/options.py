@@ -107,7 +107,7 @@ def check_choices(record: Struct) -> None:
         value = getattr(record, name)
         if option.choices and value not in (option.default, *option.choices):
             raise TreeviewerError(
-                f"{quoted(str(value))} is no value of {name}. Use {', '.join(option.choices)}."
+                f"{quoted(str(value))} is not a value of {name}. Use {', '.join(option.choices)}."
             )
 
 

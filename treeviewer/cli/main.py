@@ -19,14 +19,14 @@ from treeviewer.cli.progress_bar import showing_progress
 
 COMMANDS = {
     "score": "print the scores",
-    "findings": "say what a parser does wrong again and again",
+    "findings": "list the kinds of mistake that a parser makes most",
     "errors": "list the wrong words",
     "search": "list or count the words that match a query",
-    "review": "rank what is worth a look in the gold",
+    "review": "rank the gold words that may be annotated wrongly",
     "compare": "rank systems and test their differences",
     "draw": "draw sentences as PNG, SVG, PDF, TikZ or text",
     "keep": "write a table or chart, and keep it in a project",
-    "export": "write all that a project keeps again, from the current files",
+    "export": "write a project's kept exports again, from the current files",
     "report": "write an HTML report",
     "suspects": "rank the arcs of an unchecked parse by how unusual they are",
     "correct": "write a corrected copy of the gold, or a patch",
@@ -50,8 +50,9 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         )
         parser.add_argument("--version", action="version", version=f"treeviewer {__version__}")
     else:
+        summary = COMMANDS[command]
         parser = argparse.ArgumentParser(
-            f"treeviewer {command}", description=COMMANDS[command].capitalize() + ".", allow_abbrev=False
+            f"treeviewer {command}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
         )
     importlib.import_module(f"treeviewer.cli.commands.{command}").add_arguments(parser)
     return parser

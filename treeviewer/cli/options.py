@@ -77,18 +77,16 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         reading.add_argument(
             "--train", metavar="FILE", help="the training treebank, to compare with the gold"
         )
-        reading.add_argument(
-            "--treebank", metavar="NAME,...", help="of a folder's treebanks, only this one, or only these"
-        )
+        reading.add_argument("--treebank", metavar="NAME,...", help="use only these treebanks of a folder")
         reading.add_argument(
             "--treebank-group",
             metavar="NAME=A,B",
             action="append",
-            help="treebanks that get an average of their own, as in small=br_keb,fo_*; may be repeated",
+            help="a group of treebanks that gets its own average, as in small=br_keb,fo_*; may be repeated",
         )
         naming = parser.add_argument_group("systems")
         naming.add_argument(
-            "--names", metavar="A,B", type=name_list, help="what to call the systems, in order"
+            "--names", metavar="A,B", type=name_list, help="the names of the systems, in order"
         )
         naming.add_argument(
             "--sides",
@@ -101,7 +99,7 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
             metavar=("NAME", "FILE"),
             nargs="+",
             action="append",
-            help="one system made of several runs, such as seeds; may be repeated",
+            help="treat several runs, such as seeds, as one system; may be repeated",
         )
     group = parser.add_argument_group("scoring (the defaults are the official scorer's)")
     add_flags(group, Scoring, overriding=True)
@@ -111,7 +109,7 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         metavar="QUERY",
         default="",
         action=_Narrowing,
-        help="only the words that match, as in gold.rel=obl",
+        help="select only the words that match this query, as in gold.rel=obl",
     )
     group.add_argument(
         "--relation",
@@ -119,11 +117,15 @@ def add_comparing(parser: argparse.ArgumentParser, *, train: bool = True) -> Non
         metavar="A,B",
         default="",
         action=_Relations,
-        help="only the words with one of these relations in either tree, subtypes included",
+        help="select only the words with one of these relations in either tree, subtypes included",
     )
-    group.add_argument("--system", metavar="NAME", help="the system that queries mean (default: the first)")
     group.add_argument(
-        "--versus", metavar="NAME", help="the system that `change` starts from (default: the first)"
+        "--system", metavar="NAME", help="the system that queries refer to (default: the first)"
+    )
+    group.add_argument(
+        "--versus",
+        metavar="NAME",
+        help="the system that the query field `change` compares with (default: the first)",
     )
 
 
@@ -133,15 +135,15 @@ def add_output(parser: argparse.ArgumentParser, help: str) -> None:
 
 def add_baseline(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--baseline", metavar="NAME", help="set the systems side by side, and test them against this one"
+        "--baseline", metavar="NAME", help="show the systems side by side, and test them against this one"
     )
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    parser.add_argument("--format", choices=FORMATS, default="text", help="the output format (default: text)")
 
 
-def add_printing(parser: argparse.ArgumentParser, *, top: str = "only the first N rows") -> None:
+def add_printing(parser: argparse.ArgumentParser, *, top: str = "show only the first N rows") -> None:
     """`top` is the help of --top."""
     add_flags(parser.add_argument_group("tables and charts"), Printing, helps={"top": top})
 

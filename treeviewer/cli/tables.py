@@ -20,7 +20,7 @@ from treeviewer.tables.sheets.printing import CHART_FORMATS
 
 _OF_ONE_TREEBANK = dict.fromkeys(
     PURPOSES.keys() - {"train", *Printing.__struct_fields__},
-    "another table, or one treebank, which --treebank names",
+    "another table, or a single treebank chosen with --treebank",
 )
 
 
@@ -87,7 +87,7 @@ def print_output(
         made = write(output, kind, terminal.terminal_width())
     if kind == "csv":
         for system in {table.first_of_several for table in output.tables_in(kind)} - {None}:
-            terminal.say(f"where a table is of one system, CSV has that of {system}; --system names another.")
+            terminal.say(f"for a table of one system, the CSV shows {system}; --system names another.")
     if made.warning and options.width:
         terminal.say(f"warning: --width: {made.warning}")
     terminal.write(made.text)

@@ -15,14 +15,14 @@ PURPOSES = {
     + ", ".join(name for name, one in ANALYSES.items() if any(option.key == key for option in one.options))
     for key in _TABLE_OPTIONS
 } | {
-    "measure": "relations, and --by with a field of both sides, side by side",
-    "test": "the tables pairs and matrix, of single runs",
+    "measure": "systems side by side, by relation or with --by and a field that both trees have",
+    "test": "the tables pairs and matrix, if the systems are single runs",
     "scale": "the chart of the table curve",
     "seed": "samples, and the tables with intervals or tests",
     "system": "the tables of one system or two, and queries on a system's output",
     "versus": "the field change, and tables of two systems",
     "train": "findings, the review, and the fields frequency, seen, convention and suspect",
-    "corrected": "one treebank, with corrections that its gold lacks",
+    "corrected": "a single treebank with corrections that are not yet in its gold file",
     "notes": "a project with notes",
     **{
         name: " and ".join(_OUTPUTS.get(kind, kind) for kind in option.only_for) or "tables and charts"
@@ -30,7 +30,7 @@ PURPOSES = {
     },
     "decimals": "tables with scores, as text, CSV, Markdown or LaTeX",
     "transpose": "tables as text, CSV, Markdown or LaTeX",
-    "deviation": "tables of groups of runs; small is for LaTeX",
+    "deviation": "tables with groups of runs; small applies only to LaTeX",
     "signed": "LaTeX, and charts with --width",
 }
 """What each option is for that only some outputs read."""

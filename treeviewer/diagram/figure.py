@@ -66,9 +66,8 @@ class Figure(Struct, frozen=True):
         has_columns = layout_named(options.style.layout).is_tall and options.style.rows != ()
         remedy = "Leave out the lemmas and tags" if has_columns else "Fold more of the sentence"
         return (
-            f"At this width the smallest text is {points:.1f} pt, under the "
-            f"{READABLE_POINTS[options.width]:.0f} pt "
-            f"that is readable. {remedy}, or choose a wider preset."
+            f"At this width the smallest text is {points:.1f} pt, but readable text needs "
+            f"{READABLE_POINTS[options.width]:.0f} pt. {remedy}, or choose a wider preset."
         )
 
 

@@ -45,7 +45,9 @@ def as_crop(value: str | int | Iterable[int] | None) -> Crop:
     parts = [re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", part) for part in value.rstrip(",").split(",")]
     spans = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
     if len(spans) < len(parts) or ("," in value and not all(0 < a <= b <= _LAST_ID for a, b in spans)):
-        raise TreeviewerError(f"{value!r} is no crop. Use {', '.join(_NAMED_CROPS)}, or IDs as in 3,5-7,12.")
+        raise TreeviewerError(
+            f"{value!r} is not a way to crop. Use {', '.join(_NAMED_CROPS)}, or IDs as in 3,5-7,12."
+        )
     if "," in value:
         return frozenset(number for first, last in spans for number in range(first, last + 1))
     return spans[0] if "-" in value else spans[0][0]
@@ -56,8 +58,8 @@ class FigureOptions(Struct, frozen=True):
     crop: Annotated[
         Crop,
         Option(
-            "mistake (fold around that of --word); the gold IDs to keep, as in 3,5-7,12; errors; "
-            "focus (only the errors); one ID, for that word and its heads; or a span, as in 3-9",
+            "the part of the sentence to show: mistake (the mistake of --word), errors, focus (only the "
+            "errors), a list of gold IDs (3,5-7,12), one ID (that word and its heads), or a span (3-9)",
             metavar="PART",
             parse=as_crop,
         ),
@@ -67,7 +69,7 @@ class FigureOptions(Struct, frozen=True):
     width: Annotated[
         str | None,
         Option(
-            "fit an ACL column, a page or a slide",
+            "fit the figure to an ACL column, a page or a slide",
             "&Width",
             WIDTH_TITLES,
             hint="As on screen",
@@ -77,24 +79,31 @@ class FigureOptions(Struct, frozen=True):
     caption: Annotated[
         str | None,
         Option(
-            "in place of the sentence's own", "Ca&ption", metavar="TEXT", hint="The sentence's own, if any"
+            "a caption to replace the sentence's own caption",
+            "Ca&ption",
+            metavar="TEXT",
+            hint="The sentence's own caption, if any",
         ),
     ] = None
     title: Annotated[bool, Option("do not show the names of the trees", "&Title", only_for=_GRAPHICS)] = True
     scores: Annotated[bool, Option("do not show the scores", "Sc&ores")] = True
-    sentence_id: Annotated[bool | None, Option("default: shown if the scores are", "Sentence id")] = None
+    sentence_id: Annotated[
+        bool | None, Option("show the sentence's id (default: if the scores are shown)", "Sentence id")
+    ] = None
     signature: Annotated[
         bool | None,
         Option(
-            "default: shown if the scores are, except at the width of a column or a page",
+            "show how the scores were computed (default: if the scores are shown, except with --width "
+            "column or page)",
             "Scoring r&ules",
-            hint="The signature, a line that says how the scores were computed and is always in the metadata",
+            hint="Show the signature, a line that says how the scores were computed. The metadata "
+            "always has it",
         ),
     ] = None
     translation: Annotated[
         bool | None,
         Option(
-            "default: shown where the gold has one",
+            "show the translation (default: if the gold has one)",
             "Translat&ion",
             hint="The translation in the gold's comments, such as text_en",
             only_for=_GRAPHICS,
@@ -114,21 +123,25 @@ class FigureOptions(Struct, frozen=True):
     highlight: Annotated[
         bool | None,
         Option(
-            "mark --word, and draw other mistakes paler (default: except at the width of a column or a page)",
+            "highlight --word, and draw other mistakes paler (default: on, except with --width column or "
+            "page)",
             "Selection",
             hint="The selected word is marked in yellow, and other mistakes are paler",
         ),
     ] = None
     matches: Annotated[
-        bool, Option("do not show the matches", "&Mark the matches", rare=True, needs="where")
+        bool,
+        Option("do not mark the words that match the query", "&Mark the matches", rare=True, needs="where"),
     ] = True
-    greyscale: Annotated[bool, Option("no colours", "Gre&yscale", rare=True, only_for=_GRAPHICS)] = False
-    transparent: Annotated[bool, Option("no background", "Transparent", rare=True, only_for=_PAINTED)] = False
-    dpi: Annotated[int, Option("of a PNG", "Pixels", rare=True, only_for=("png",))] = 192
+    greyscale: Annotated[bool, Option("use no colours", "Gre&yscale", rare=True, only_for=_GRAPHICS)] = False
+    transparent: Annotated[
+        bool, Option("use a transparent background", "Transparent", rare=True, only_for=_PAINTED)
+    ] = False
+    dpi: Annotated[int, Option("the resolution of a PNG", "Pixels", rare=True, only_for=("png",))] = 192
     outlines: Annotated[
         bool,
         Option(
-            "SVG names its fonts instead of drawing the letters",
+            "write the text of an SVG as editable text instead of outlines",
             "Editable te&xt",
             flag="--editable-text",
             opposite="editable",
@@ -221,7 +234,9 @@ class FigureOptions(Struct, frozen=True):
             return view if part is None else crop_to_words(view) if part == "focus" else crop_to_errors(view)
         first, last = (part, part) if isinstance(part, int) else part
         if not 1 <= first <= last or first > size:
-            raise TreeviewerError(f"Cannot crop to words {first} to {last}: the sentence has {size}.")
+            raise TreeviewerError(
+                f"Cannot crop to words {first} to {last}: the sentence ends at word {size}."
+            )
         return crop_to_words(view, [first - 1]) if isinstance(part, int) else crop(view, first, last)
 
     def _folded(self, view: SentenceView, ids: frozenset[int], measure: Measure) -> SentenceView:

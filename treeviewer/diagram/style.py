@@ -15,8 +15,8 @@ class Style(Struct, frozen=True):
     rows: Annotated[
         tuple[str, ...] | None,
         Option(
-            f"under the words: any of {','.join(ROW_TITLES)} and misc.KEY, or none "
-            "(default: upos, with translit and gloss where most words have them)",
+            f"the rows under the words: any of {','.join(ROW_TITLES)} and misc.KEY, or none (default: upos, "
+            "with translit and gloss if most words have them)",
             metavar="LIST",
         ),
     ] = None

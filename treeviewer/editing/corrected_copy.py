@@ -38,8 +38,8 @@ from treeviewer.workspace.snapshot import Snapshot
 PATCHES = (".patch", ".diff")
 _LEFT_OUT = {
     OUTDATED: "the gold file has changed there",
-    HELD_BACK: "a sentence would be no tree",
-    UNPLACED: "the gold file lacks the word",
+    HELD_BACK: "a sentence would not be a tree",
+    UNPLACED: "the word is missing from the gold file",
 }
 _NAMED = 5
 Line = int | tuple[str, int]
@@ -99,8 +99,8 @@ def _content(snapshot: Snapshot, source: Source, gold: Treebank, edits: Edits, p
     before = b"".join(source.chunks()) if gold.file_columns else b""
     after = with_cells(before, options.gold_encoding, gold, with_deps(gold, edits))
     # The reader repairs much, so only reading the copy shows that it says what was meant.
-    remedy = f"If the file has changed, reload it. Else: {AS_CONLLU}"
-    unfaithful = InputError(gold.file, None, "A copy would not read as the corrected gold.", remedy)
+    remedy = f"If the file has changed, reload it. If not: {AS_CONLLU}"
+    unfaithful = InputError(gold.file, None, "The copy would not be read back as the corrected gold.", remedy)
     try:
         again = read_treebank(Source.from_bytes(after, gold.file), is_gold=True, options=options)
     except InputError as error:
@@ -145,7 +145,10 @@ def _write_patch(snapshot: Snapshot, edits: Edits, path: Path, *, force: bool) -
 def _write_copies(snapshot: Snapshot, edits: Edits, folder: Path, *, force: bool) -> None:
     """Every file of a pool, so that the folder can stand in for the gold's. Each keeps its name."""
     if folder.is_file() or (has_reader_suffix(folder.name) and not folder.is_dir()):
-        raise WriteError(f"{folder}: pooled files are corrected into a folder. Name one, or a .patch file.")
+        raise WriteError(
+            f"{folder}: the corrections of pooled files are written to a folder. Name a folder, or a "
+            ".patch file."
+        )
     gold, contents, protected = snapshot.file_gold, {}, snapshot.protected
     by_file = _edits_by_file(gold, edits)
     for name in gold.parts:

@@ -66,7 +66,7 @@ def _features(gold: Treebank, value: str) -> str:
             items.append(item)
         else:
             raise CorrectionError(
-                f"{quoted(item)} is no feature. Write a name and a value, as in Number=Plur."
+                f"{quoted(item)} is not a feature. Write a name and a value, as in Number=Plur."
             )
     return "|".join(sorted(set(items), key=str.lower))
 
@@ -149,6 +149,6 @@ def system_cells(alignment: Alignment, row: int, columns: Iterable[str] = ARC_CO
         parent = int(system.parent[word])
         head = int(alignment.gold_partner[parent]) if parent >= 0 else -1
         if parent != ROOT and (head < 0 or gold.sentence[head] != gold.sentence[row]):
-            raise CorrectionError(f"The system's head of {form} is no word of this gold sentence.")
+            raise CorrectionError(f"The system's head of {form} is not a word of this gold sentence.")
         cells["head"] = "0" if parent == ROOT else str(gold.position[head])
     return cells

@@ -142,7 +142,9 @@ class Taker:
                             continue
                         arcs = self.mistake(row, edits, matches)
                         if any(own.get(one, {}).keys() & ARC_COLUMNS for one in arcs):
-                            raise CorrectionError("The project corrects this mistake otherwise.")
+                            raise CorrectionError(
+                                "The project already has a different correction for this mistake."
+                            )
                         edits |= checked(self._validator, edits, arcs)
                     except CorrectionError as error:
                         refused |= {one: str(error) for one in self.rows(row) if matches[one]}

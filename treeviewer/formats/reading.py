@@ -25,22 +25,31 @@ class ReadOptions(Struct, frozen=True):
     """How the files are read, where that is not left to their content."""
 
     input_format: Annotated[
-        str | None, Option("GOLD,SYSTEM for two (default: by content)", metavar="FORMAT")
+        str | None,
+        Option(
+            "give GOLD,SYSTEM for two different formats (default: detected from the content)",
+            metavar="FORMAT",
+        ),
     ] = None
     """One format for all files, or `GOLD,SYSTEM`; `auto` leaves one to be guessed."""
     columns: Annotated[
-        str | None, Option("of the system files, as in id,form,_,head,deprel", metavar="LIST")
+        str | None, Option("the columns of the system files, as in id,form,_,head,deprel", metavar="LIST")
     ] = None
     gold_columns: Annotated[
-        str | None, Option("the same for the gold (default: by content)", metavar="LIST")
+        str | None,
+        Option("the columns of the gold file (default: detected from the content)", metavar="LIST"),
     ] = None
-    encoding: Annotated[str | None, Option("of the system files, or of a file alone (default: UTF-8)")] = None
-    gold_encoding: Annotated[str | None, Option("of the gold and the training file", metavar="ENCODING")] = (
-        None
-    )
-    strict: Annotated[bool, Option("give the official scorer's figures, and refuse what it refuses")] = False
-    k_best: Annotated[bool, Option("consecutive sentences with the same words are candidates")] = False
-    pool: Annotated[bool | None, Option("the files of each folder are one corpus")] = None
+    encoding: Annotated[
+        str | None, Option("the encoding of the system files, or of a single file (default: UTF-8)")
+    ] = None
+    gold_encoding: Annotated[
+        str | None, Option("the encoding of the gold file and the training file", metavar="ENCODING")
+    ] = None
+    strict: Annotated[
+        bool, Option("give the official scorer's figures, and refuse the files that it refuses")
+    ] = False
+    k_best: Annotated[bool, Option("read consecutive sentences with the same words as a k-best list")] = False
+    pool: Annotated[bool | None, Option("treat the files of each folder as one corpus")] = None
 
     def encoding_of(self, is_gold: bool) -> str | None:
         return self.gold_encoding if is_gold else self.encoding
@@ -103,5 +112,5 @@ def holds_trees(source: Source) -> bool:
 
 
 def strict_refusal(problem: Problem) -> InputError:
-    remedy = "The official scorer refuses this. Correct it, or leave out --strict."
+    remedy = "The official scorer refuses such a file. Correct the file, or leave out --strict."
     return InputError(problem.file, problem.line, problem.message, remedy)

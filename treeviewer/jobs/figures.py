@@ -48,7 +48,7 @@ def _options(stored: Mapping[str, Any]) -> FigureOptions:
         return FigureOptions(**given)
     except (KeyError, msgspec.ValidationError) as error:
         raise TreeviewerError(
-            f"An option of the figure is unknown or wrong ({error}). Keep it anew."
+            f"An option of the figure is unknown or wrong ({error}). Keep the figure again."
         ) from error
 
 
@@ -90,7 +90,7 @@ class _Ids:
         if number not in self._new:
             word = quoted(self._forms[number - 1]) if 0 < number <= len(self._forms) else number
             raise TreeviewerError(
-                f"Its sentence has changed, and the word {word} is not found. Keep it anew."
+                f"The figure's sentence has changed, and the word {word} is not found. Keep the figure again."
             )
         return self._new[number]
 
@@ -111,7 +111,9 @@ def figure_file(workspace: Workspace, export: Export, figure: KeptFigure, path: 
     kind, options = format_of(path, FORMATS), _options(figure.options)
     place = workspace.anchors.place(figure.place)
     if place is None:
-        raise TreeviewerError(f"The gold file no longer has its sentence, {quoted(figure.place.sentence)}.")
+        raise TreeviewerError(
+            f"The gold file no longer has the figure's sentence, {quoted(figure.place.sentence)}."
+        )
     current, ids = workspace.evaluation(export.system), _Ids(figure, workspace, place.sentence)
     job = FigureJob(
         place.sentence,

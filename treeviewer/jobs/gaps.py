@@ -75,6 +75,6 @@ def refuse_new_gaps(files: Sequence[ReadFile], before: Mapping[str, int] | None)
     for file in files:
         if file.ends_early if before is None else file.gaps > before.get(file.key, 0):
             raise TreeviewerError(
-                f"{file.name} lacks sentences, as if it were still being written. "
-                "If they are meant to be missing, delete the exported file and keep it anew."
+                f"Sentences are missing from {file.name}, as if it were still being written. If this is "
+                "intended, delete the exported file and keep the export again."
             )

@@ -173,8 +173,8 @@ class Exporter:
         """Write a new export of what is `shown`. The result is what the project keeps, and any warning."""
         if _reading(shown.inputs) != _reading(self._inputs_of(export.treebank, export.pool)):
             raise TreeviewerError(
-                f"{self._path} has other files, names or ways of reading them. "
-                "Open the project alone, or keep this in a new project."
+                f"{self._path} has different files, names or reading options. Open only the project, or "
+                "keep this export in a new project."
             )
         files = self._files(export)
         if not force and (old := self._project.exports.get(path)) and os.path.exists(path):
@@ -190,7 +190,9 @@ class Exporter:
             try:
                 files = self._files(export)
                 if not self._is_named and (export.gaps or {}).keys() - gaps_of(files).keys():
-                    raise TreeviewerError("It was kept with other files. Open those, or save a project.")
+                    raise TreeviewerError(
+                        "This export was kept with other files. Open those files, or save a project."
+                    )
                 refuse_new_gaps(files, export.gaps)
                 yield Outcome(path, warning=self._write(export, path, force=force))
             except NotOwnOutputError:

@@ -101,8 +101,8 @@ def _sheets(
 def _left_out(visits: Sequence[Visit[T]], found: Collection[str]) -> list[str]:
     def reason(visit: Visit[T]) -> str:
         if visit.failures:
-            return f"has no usable file of {', '.join(visit.failures)}"
-        return "lacks what this table needs"
+            return f"has no usable file for {', '.join(visit.failures)}"
+        return "does not have what this table needs"
 
     return [
         f"{one.entry.name} {reason(one)}{'' if one.entry.name in found else ', and is left out'}."
@@ -128,7 +128,7 @@ def _each_note_once(sheets: Mapping[str, Sheet]) -> dict[str, Sheet]:
 def _own_document(workspace: Workspace, job: Job, system: str | None, run: Runner) -> Document:
     output = run(workspace, job)
     if output.system != system or output.document is None:
-        raise TreeviewerError(f"It has no usable file of {system}.")
+        raise TreeviewerError(f"It has no usable file for {system}.")
     return output.document()
 
 

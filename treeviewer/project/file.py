@@ -34,7 +34,7 @@ _OPTIONAL_IN_NOTES = ("kept", "cells", "author", "date", "column", "words", "twi
 _CONFLICT = re.compile(
     r"^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7}[^\n]*\n?", re.M | re.S
 )
-_MEND = "The file was left as it is. Mend it in an editor, or restore a copy."
+_MEND = "The file was not changed. Fix it in an editor, or restore a copy."
 _MAX_BYTES = 200 << 20
 _CHUNK = 1 << 16
 _WORDING = {
@@ -84,12 +84,12 @@ class Lineup(Struct, frozen=True):
 def check_names(runs: Sequence[str], lineup: Lineup) -> None:
     names = [*runs, *lineup.groups]
     if not all(isinstance(name, str) and name.strip() for name in names):
-        raise TreeviewerError("A system's name is empty, or is no text. Give each a name.")
+        raise TreeviewerError("A system's name is empty or is not text. Give each system a name.")
     if twice := [name for name in names if names.count(name) > 1]:
         raise TreeviewerError(f"Two systems are called {quoted(twice[0])}. Give each a different name.")
     members = [run for group in lineup.groups.values() for run in group]
     if strays := [run for run in members if run not in runs or members.count(run) > 1]:
-        raise TreeviewerError(f"The run {quoted(strays[0])} is in two groups, or is none of the systems.")
+        raise TreeviewerError(f"The run {quoted(strays[0])} is in two groups, or is not one of the systems.")
     systems = lineup.systems(runs)
     if unknown := [name for name in (lineup.baseline, *lineup.hidden) if name and name not in systems]:
         raise TreeviewerError(f"No system is called {quoted(unknown[0])}. There are: {', '.join(systems)}.")
@@ -318,7 +318,7 @@ def _checked_notes(stored: Sequence[Note], records: Sequence[Mapping[str, Any]])
         if cell.column not in CORRECTED_COLUMNS or not is_cell_value(cell.column, cell.value):
             raise ValueError(f"a correction cannot put {quoted(cell.value)} into {quoted(cell.column)}")
     if any(note.column and (note.column not in CELLS or note.kind != "verdict") for note in stored):
-        raise ValueError(f"a note's `column` is for verdicts, and one of {', '.join(CELLS)}")
+        raise ValueError(f"a note's `column` is only for verdicts, and must be one of {', '.join(CELLS)}")
     notes: dict[str, Note] = {}
     for at, (note, record) in enumerate(zip(stored, records, strict=True)):
         # Saves merge by uid, so a note that lacks one of its own needs the same at every reading.

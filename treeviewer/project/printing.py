@@ -18,16 +18,17 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
     show: Annotated[
         tuple[str, ...],
         Option(
-            "the columns, by key, title or number, or all (default: all, but in LaTeX the main ones)",
+            "the columns to show, by key, title or number, or all (default: all, but only the main columns "
+            "in LaTeX)",
             metavar="LIST",
             parse=lambda text: tuple(text.split(",")),
         ),
     ] = ()
-    top: Annotated[int | None, Option("only the first N rows", "&Rows", metavar="N")] = None
+    top: Annotated[int | None, Option("show only the first N rows", "&Rows", metavar="N")] = None
     width: Annotated[
         str | None,
         Option(
-            "fit an ACL column, a page or a slide",
+            "fit the table or chart to an ACL column, a page or a slide",
             "&Width",
             WIDTH_TITLES,
             hint="As needed",
@@ -37,7 +38,8 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
     signed: Annotated[
         bool,
         Option(
-            "print the signature under a LaTeX table or a chart of --width",
+            "print the signature (how the scores were computed) under a LaTeX table, or under a chart with "
+            "--width",
             "Print the si&gnature",
             hint="A line that says how the scores were computed",
             only_for=("latex", "chart"),
@@ -45,7 +47,12 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
     ] = False
     decimals: Annotated[
         int | None,
-        Option("the decimals of scores (default: 2; in CSV all)", "&Decimals", metavar="N", only_for=_TABLES),
+        Option(
+            "the number of decimals in scores (default: 2, but unrounded in CSV)",
+            "&Decimals",
+            metavar="N",
+            only_for=_TABLES,
+        ),
     ] = None
     transpose: Annotated[
         bool,
@@ -54,7 +61,8 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
     deviation: Annotated[
         str | None,
         Option(
-            "the standard deviation of runs (default: full, but in LaTeX small where room is short)",
+            "how the standard deviation of runs is printed (default: full, but small in LaTeX if space is "
+            "short)",
             "De&viation",
             {"full": "Full size", "small": "Small", "none": "Left out"},
             hint="As room allows",
@@ -65,9 +73,9 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         check_choices(self)
         if self.top is not None and (not isinstance(self.top, int) or self.top < 0):
-            raise TreeviewerError(f"The number of rows is a whole number from 0, not {self.top!r}.")
+            raise TreeviewerError(f"The number of rows must be a whole number, 0 or more, not {self.top!r}.")
         decimals = self.decimals
         if decimals is not None and (type(decimals) is not int or not 0 <= decimals <= MOST_DECIMALS):
             raise TreeviewerError(
-                f"The number of decimals is a whole number from 0 to {MOST_DECIMALS}, not {decimals!r}."
+                f"The number of decimals must be a whole number from 0 to {MOST_DECIMALS}, not {decimals!r}."
             )

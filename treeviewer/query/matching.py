@@ -150,7 +150,7 @@ class Matcher:
                 line.removeprefix("error: ") for line in str(error).splitlines() if line.startswith("error: ")
             ]
             raise pattern.fault(
-                f"The regular expression is faulty: {(reasons or ['it is too large'])[0]}."
+                f"The regular expression is not valid: {(reasons or ['it is too large'])[0]}."
             ) from None
 
     @staticmethod

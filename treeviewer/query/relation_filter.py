@@ -62,5 +62,5 @@ def relation_query(relations: str | Sequence[str] | None) -> str:
     names = relations.split(",") if isinstance(relations, str) else relations
     is_list = isinstance(names, list | tuple) and names
     if not (is_list and all(isinstance(name, str) and name.strip() for name in names)):
-        raise TreeviewerError("A relation's name is lacking. Give one or several, as in obl,aux:pass.")
+        raise TreeviewerError("The name of a relation is missing. Give one or several, as in obl,aux:pass.")
     return unparse(RelationFilter(tuple(name.strip() for name in names)).term())

@@ -168,6 +168,6 @@ class _Selector:
         limit = max(MOST_PAIRS, MOST_PAIRS_PER_ROW * len(self._selected.visible))
         if self._pairs_tried > limit:
             raise node.name.fault(
-                f"This would take more than {limit:,} comparisons between two words. "
-                "Narrow it by a term with no side in the brackets, such as upos=NOUN, or nest less."
+                f"This would take more than {limit:,} comparisons between two words. Add a term without "
+                "gold. or system. in the brackets, such as upos=NOUN, or use fewer nested brackets."
             )

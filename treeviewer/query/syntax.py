@@ -177,7 +177,7 @@ class _Parser:
             raise QueryError("This character is not valid text.", *bad.span())
         node = self._alternatives(0)
         if self._next():
-            raise self._fault("This bracket closes nothing.")
+            raise self._fault("This bracket has no opening bracket.")
         return node
 
     def _fault(self, message: str) -> QueryError:
@@ -224,7 +224,7 @@ class _Parser:
             return node
         if self._next() in ("", ")") or _KEYWORD.match(self.text, self.at):
             raise self._fault(
-                'A term is lacking here. To search for the word or, and or not, quote it: "or".'
+                'A term is missing here. To search for the word or, and or not, quote it: "or".'
             )
         self.terms += 1
         if self.terms > MAX_TERMS:
@@ -232,7 +232,7 @@ class _Parser:
         if call := _CALL.match(self.text, self.at):
             return self._structural(Piece(call[1], *call.span(1)), depth)
         if call := _SPACED_CALL.match(self.text, self.at):
-            raise QueryError(f"A bracket must follow at once, as in {call[0]}(upos=NOUN).", *call.span())
+            raise QueryError(f"A bracket must follow directly, as in {call[0]}(upos=NOUN).", *call.span())
         return self._term()
 
     def _structural(self, name: Piece, depth: int) -> Node:
@@ -270,12 +270,12 @@ class _Parser:
         if operator is None:
             return Search(self._values(regex=False))
         if name is None:
-            raise self._fault(f"A field must stand before {operator[1]}, as in gold.rel=obl.")
+            raise self._fault(f"A field must come before {operator[1]}, as in gold.rel=obl.")
         self.at = operator.end()
         spaced = operator[0][-1].isspace() and not operator[0][0].isspace()
         following = _NAME.match(self.text, self.at)
         if spaced and following and _OPERATOR.match(self.text, following.end()):
-            raise QueryError("A value is lacking here.", *operator.span(1))
+            raise QueryError("A value is missing here.", *operator.span(1))
         return Term(
             Piece(name[0], *name.span()),
             operator[1].replace("==", "="),
@@ -299,9 +299,13 @@ class _Parser:
         bare = _BARE.match(self.text, start)
         self.at = self._pattern_end() if regex else bare.end() if bare else start
         if self.at == start:
-            raise self._fault('A value is lacking here. A comma or bracket needs quotes: ",".')
+            raise self._fault('A value is missing here. A comma or bracket needs quotes: ",".')
         if self.text[start] in "=<>~" and not regex:
-            raise QueryError("This is no operator. A value that starts so needs quotes.", start, self.at)
+            raise QueryError(
+                "This is not an operator. A value that starts with this character needs quotes.",
+                start,
+                self.at,
+            )
         return Piece(self.text[start : self.at], start, self.at)
 
     def _pattern_end(self) -> int:

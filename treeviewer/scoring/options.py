@@ -31,12 +31,12 @@ _MWE_MEANINGS = {
     "exclude": "The arcs inside the gold's multiword expressions are not scored",
     "only": "Only the arcs inside multiword expressions are scored",
     "collapsed": "Each of the gold's multiword expressions counts as one word in both trees",
-    "flattened": "In each tree, the words of every multiword expression hang on its first word",
+    "flattened": "In each tree, the words of every multiword expression are attached to its first word",
     "structured": "Only headless expressions are flattened, and the others keep their syntax",
     "labeled": "As Structured, and the arcs inside the other expressions get +mwe on their label",
 }
 _LABELS = {
-    "auto": "Without subtypes, but whole in SUD",
+    "auto": "Without subtypes, except in SUD",
     "universal": "Without subtypes",
     "full": "With subtypes",
 }
@@ -52,7 +52,12 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
 
     punct: Annotated[
         str,
-        Option("score punctuation, or leave it out by a rule", "&Punctuation", _PUNCT, always_signed=True),
+        Option(
+            "score punctuation, or choose the rule by which it is left out",
+            "&Punctuation",
+            _PUNCT,
+            always_signed=True,
+        ),
     ] = "include"
     mwe: Annotated[
         str,
@@ -71,25 +76,29 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
             "MWE &Relations",
             metavar="LIST",
             rare=True,
-            hint="The relations that make an MWE. Leave it empty for the gold's own marks,\nor else "
-            f"{','.join(DEFAULT_MWE_RELATIONS)}:",
+            hint="The relations that make an MWE. Leave this empty to use the gold's own MWE "
+            f"marks,\nor if it has none, {','.join(DEFAULT_MWE_RELATIONS)}:",
         ),
     ] = None
     labels: Annotated[
         str,
         Option(
-            "compare labels cut at the colon, or whole; auto cuts them except in SUD",
+            "compare labels without their subtypes (universal) or with them (full); auto is universal "
+            "except in SUD",
             "&Labels",
             _LABELS,
             always_signed=True,
         ),
     ] = "auto"
     ignore_case: Annotated[
-        bool, Option("ROOT equals root", "&Ignore Case", signed="case:ignore", rare=True)
+        bool,
+        Option(
+            "ignore case in labels, so that ROOT equals root", "&Ignore Case", signed="case:ignore", rare=True
+        ),
     ] = False
     convert: Annotated[
         str,
-        Option("rewrite the systems' trees before scoring", "Con&vert the Trees", _CONVERSIONS, rare=True),
+        Option("convert the systems' trees before scoring", "Con&vert the Trees", _CONVERSIONS, rare=True),
     ] = "none"
     sentences: Annotated[str, Option("which sentences are scored", "&Sentences", _SENTENCES, rare=True)] = (
         "all"
@@ -97,7 +106,7 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
     exclude: Annotated[
         str | None,
         Option(
-            "leave out the words that match",
+            "do not score the words that match this query",
             "Leave &Out Words",
             metavar="QUERY",
             rare=True,
@@ -109,7 +118,7 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
         check_choices(self)
         for name, option in options_of(Scoring).items():
             if option.is_switch and not isinstance(getattr(self, name), bool):
-                raise TreeviewerError(f"{name} is True or False.")
+                raise TreeviewerError(f"{name} must be True or False.")
         names = self.mwe_relations
         if names is not None:
             parts = names.split(",") if isinstance(names, str) else names

@@ -75,7 +75,7 @@ class Option(Struct, frozen=True):
             if choice.lower() == value.lower():
                 return choice
         raise TreeviewerError(
-            f"{quoted(value)} is no value of {self.key}. Use {', '.join(filter(None, choices))}."
+            f"{quoted(value)} is not a value of {self.key}. Use {', '.join(filter(None, choices))}."
         )
 
     def _number(self, value: object) -> str:

@@ -92,7 +92,9 @@ class Opening(Struct, frozen=True):
         else:
             inputs = Inputs(Source.of(self.gold), tuple(map(Source.of, self.runs))).with_default_names()
         if self.names and self.sides[1:]:
-            raise TreeviewerError("The sides name the systems too. Leave out the names.")
+            raise TreeviewerError(
+                "The names of the sides also name the systems. Leave out the systems' names."
+            )
         if (names := self.names or self.sides[1:]) or self.groups:
             inputs = replace(self, names=names)._named(inputs)
         if self.sides:

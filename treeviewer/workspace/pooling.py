@@ -37,8 +37,8 @@ def with_pooling(inputs: Inputs, pool: bool) -> Inputs:
         raise TreeviewerError("Only folders can be pooled. Give a gold folder, and a folder for each system.")
     if own := [one.name for one in inputs.treebanks if one.scoring or one.name != stem(one.gold.name)]:
         raise TreeviewerError(
-            f"The project gives {quoted(own[0])} a name or a scoring of its own, which a pool cannot keep. "
-            "Open the folders themselves, and pool those."
+            f"The project gives {quoted(own[0])} its own name or scoring options, which pooling cannot "
+            "keep. Open the folders themselves, and pool them."
         )
     names = inputs.all_names
     sides = [[entry.gold for entry in inputs.treebanks]] + [
@@ -135,8 +135,8 @@ def _joined_run(
     inputs: Inputs,
 ) -> Run:
     if not runs:
-        cause = f"No file here has sentences and a namesake in {gold.file}."
-        raise InputError(folder.name, None, cause, "Name each system's files as the gold files are named.")
+        cause = f"No file here has both sentences and the name of a file in {gold.file}."
+        raise InputError(folder.name, None, cause, "Give each system file the same name as its gold file.")
     log, options = ProblemLog(folder.name), inputs.options
     systems = {file: run.alignment.system for file, run in runs.items()}
     lists = {file: run.candidates for file, run in runs.items() if run.candidates}
@@ -146,7 +146,7 @@ def _joined_run(
             extra = read_treebank(source, is_gold=False, options=options)
         except InputError as error:
             if not isinstance(error, EmptyFileError):
-                message = f"It has no gold file and cannot be read, so it is left out. {error.cause}"
+                message = f"This file has no gold file and cannot be read, so it is left out. {error.cause}"
                 log.about(source.name).advise(ProblemKind.FILE_LEFT_OUT, None, message)
             continue
         if options.k_best:

@@ -92,8 +92,8 @@ def with_exclusion(snapshot: Snapshot, name: str, comparison: Comparison) -> Com
         for field in named_in(query)
     ):
         raise TreeviewerError(
-            "Words cannot be left out by `change`, `systems.`, `runs.` or `mistake.shared`, "
-            "which rest on the scoring."
+            "Words cannot be left out by `change`, `systems.`, `runs.` or `mistake.shared`, because these "
+            "fields depend on the scoring."
         )
     rows = select(SystemWords(snapshot, name, {name: comparison}), query)
     if not comparison.in_gold.all():

@@ -101,7 +101,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
         """With another annotation of the same words. No file is read."""
         same_words = gold.words["form"].equals(self.gold.words["form"])
         if not same_words or gold.starts.tolist() != self.gold.starts.tolist():
-            raise TreeviewerError(f"{gold.file} has other words or sentences than {self.gold.file}.")
+            raise TreeviewerError(f"{gold.file} and {self.gold.file} have different words or sentences.")
 
         same_tokens = gold.multiword_tokens.equals(self.gold.multiword_tokens)
 
@@ -224,7 +224,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     def require_systems(self, least: int = 1) -> None:
         if len(self.runs) < least:
             wanted = "a system file" if least == 1 else f"at least {least} system files"
-            raise TreeviewerError(f"This needs {wanted} beside the gold file, {self.gold.file}.")
+            raise TreeviewerError(f"This needs {wanted} in addition to the gold file, {self.gold.file}.")
 
     def require_training(self) -> Treebank:
         if self.train is None:

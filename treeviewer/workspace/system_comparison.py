@@ -227,7 +227,7 @@ class Pair(Struct, frozen=True):
         name, trials = ("multi-bootstrap", "runs and test sets") if self.of_runs else (name, "test sets")
         correction = f". With Holm's correction for {pairs:,} pairs, {corrected}" if pairs > 1 else ""
         return (
-            f"{opening} Were they equally good, a gap this large would turn up in {chance} of such "
+            f"{opening} If they were equally good, a gap this large would occur in {chance} of such "
             f"{trials} (two-sided {name}){correction}, {verdict}."
         )
 

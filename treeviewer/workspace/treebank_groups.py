@@ -21,14 +21,14 @@ def resolved_groups(
         found = [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
         if not found:
             raise TreeviewerError(
-                f"The group {quoted(group)} has {quoted(pattern)}, which is no treebank's name. "
+                f"The group {quoted(group)} has {quoted(pattern)}, which is not the name of a treebank. "
                 f"There are: {', '.join(names)}."
             )
         return found
 
     for group, members in groups.items():
         if not isinstance(group, str) or not group.strip() or group in names:
-            raise TreeviewerError("Give each group of treebanks a name, and one that no treebank has.")
+            raise TreeviewerError("Give each group of treebanks a name that is not the name of a treebank.")
         if not members:
             raise TreeviewerError(f"The group {quoted(group)} has no treebanks. Name at least one.")
     return {

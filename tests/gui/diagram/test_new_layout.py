@@ -56,5 +56,5 @@ def test_the_window_the_dialog_and_a_kept_figure_have_it(user, tmp_path):
 
 @pytest.mark.parametrize("ask", [layout_named, Style])
 def test_an_unknown_layout_is_refused(ask):
-    with pytest.raises(TreeviewerError, match=r"is no layout\. Use side-by-side, .*gold-last"):
+    with pytest.raises(TreeviewerError, match=r"is not a layout\. Use side-by-side, .*gold-last"):
         ask("radial")

@@ -59,7 +59,7 @@ def test_with_nothing_seen_the_commonest_role_and_then_the_alphabet_decide(metho
     labeller = trained(role_file(*(clause("man", role) for role in "CCBBA")), method=method)
     strange = "go/VERB/0/root/go.01/V fast/ADV/1/advmod/_/X"
     assert role_of(labeller, strange) == "B"
-    assert "B, the commonest role" in labeller.explain(read(role_file(strange)), 0, 1)[0]
+    assert "B, the most frequent role" in labeller.explain(read(role_file(strange)), 0, 1)[0]
 
 
 def test_leaving_out_features_merges_distributions():
@@ -148,12 +148,12 @@ def test_a_changed_input_is_noticed():
         (role_file(SLEEPS + "/X"), {}, "line 2: .* do not match"),
         (role_file(SLEEPS), {"clusters": 2}, "nothing to cluster"),
         (role_file(SLEEPS), {"extra": [conllu("Hi/0/root")]}, "--clusters"),
-        (role_file(SLEEPS), {"clusters": 2, "without": ("h",)}, "Keep head"),
+        (role_file(SLEEPS), {"clusters": 2, "without": ("h",)}, "Keep the features head"),
         (role_file(SLEEPS), {"clusters": -1}, "0 to 256"),
-        (role_file(SLEEPS), {"method": "best"}, "'best' is no method"),
-        (role_file(SLEEPS), {"without": ("colour",)}, "'colour' is no feature"),
+        (role_file(SLEEPS), {"method": "best"}, "'best' is not a known method"),
+        (role_file(SLEEPS), {"without": ("colour",)}, "'colour' is not a known feature"),
         (role_file(SLEEPS), {"distributions": 9}, "Use 10, 8"),
-        (role_file(SLEEPS), {"threshold": float("nan")}, "no probability"),
+        (role_file(SLEEPS), {"threshold": float("nan")}, "not a probability"),
     ],
 )
 def test_bad_training_is_refused(train, options, message):

@@ -79,11 +79,11 @@ def _obstacle(gold: Treebank, train: Treebank, scoring: Scoring) -> str:
         own = {"labels": compared_labels(words["deprel"], scoring), "UPOS tags": words["upos"]}
         for noun, column in own.items():
             if 2 * holds(column, VALUE.is_in(["_", ""])).sum() > words.height:
-                return f"The {name} file lacks {noun}."
+                return f"The {name} file has no {noun}."
             columns[noun].append(column)
     for noun, (ours, theirs) in columns.items():
         if max(_share_among(ours, theirs), _share_among(theirs, ours)) < _LEAST_SHARED:
-            return f"The training file has another scheme of {noun} than the gold file."
+            return f"The training file and the gold file use different schemes of {noun}."
     return ""
 
 

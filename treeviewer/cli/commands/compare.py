@@ -12,20 +12,37 @@ from treeviewer.tables.systems.curve import SCALES
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument("--metric", choices=metric_names(), default="LAS", help="default: LAS")
     parser.add_argument(
-        "--test", choices=list(TESTS), default="permutation", help="the test that is put in words"
+        "--metric",
+        choices=metric_names(),
+        default="LAS",
+        help="the metric to compare the systems by (default: LAS)",
     )
     parser.add_argument(
-        "--seed", type=shared.natural, default=SEED, help=f"of the resampling (default: {SEED})"
+        "--test",
+        choices=list(TESTS),
+        default="permutation",
+        help="the significance test whose result is explained in words",
     )
     parser.add_argument(
-        "--upper", metavar="SCORE", type=shared.number, help="an upper bound, for the gap closed"
+        "--seed", type=shared.natural, default=SEED, help=f"the random seed for resampling (default: {SEED})"
     )
-    curve = parser.add_argument_group("the table curve")
-    curve.add_argument("--axis", metavar="1,2,4", help="each system's place (default: a number in its name)")
-    curve.add_argument("--scale", choices=list(SCALES), help="default: auto, which is log over a wide range")
-    curve.add_argument("--axis-title", metavar="TEXT", help="what the places are, such as Epochs")
+    parser.add_argument(
+        "--upper",
+        metavar="SCORE",
+        type=shared.number,
+        help="an upper bound; each system gets the percentage of the gap to it that it closes",
+    )
+    curve = parser.add_argument_group("learning curve (--table curve)")
+    curve.add_argument(
+        "--axis", metavar="1,2,4", help="each system's value on the x-axis (default: a number in its name)"
+    )
+    curve.add_argument(
+        "--scale",
+        choices=list(SCALES),
+        help="the scale of the x-axis (default: auto, which is log if the values cover a wide range)",
+    )
+    curve.add_argument("--axis-title", metavar="TEXT", help="the title of the x-axis, such as Epochs")
     tables.add_table(parser, "compare")
     shared.add_format(parser)
     shared.add_printing(parser)

@@ -18,9 +18,13 @@ from treeviewer.workspace.opening import with_stored_corrections
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument(
-        "--take", metavar="QUERY", help="take the system's analysis of the mistakes at the words that match"
+        "--take",
+        metavar="QUERY",
+        help="copy the system's analysis into the gold, for each mistake with a word that matches this query",
     )
-    shared.add_output(parser, "the corrected copy, which with --pool is a folder; FILE.patch gives a diff")
+    shared.add_output(
+        parser, "the corrected copy (a folder with --pool); a name that ends in .patch gives a diff"
+    )
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 

@@ -36,9 +36,13 @@ _FORMATS = ("png", "svg", "pdf", "tex", "txt", "conllu")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    shared.add_output(parser, ".png, .svg, .pdf, .tex, .txt or .conllu; - prints the trees")
+    shared.add_output(
+        parser, "the file to write: .png, .svg, .pdf, .tex, .txt or .conllu; - prints the trees as text"
+    )
     parser.add_argument(
-        "--sentence", metavar="S", help="a sent_id or number (default: the first, or all that --where finds)"
+        "--sentence",
+        metavar="S",
+        help="the sent_id or number of the sentence (default: the first sentence, or all that --where finds)",
     )
     parser.add_argument(
         "--word", type=shared.natural, metavar="ID", help="mark this gold word and its mistake"
@@ -48,10 +52,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ID=TEXT",
         action="append",
         default=[],
-        help="a callout on the gold word with this ID",
+        help="add a note to the gold word with this ID",
     )
     group = parser.add_argument_group("the figure")
-    group.add_argument("--layout", choices=list(LAYOUTS), help="default: stacked; as text, vertical")
+    group.add_argument(
+        "--layout",
+        choices=list(LAYOUTS),
+        help="how the trees are arranged (default: stacked, or vertical for text)",
+    )
     add_flags(group, Style)
     add_flags(group, FigureOptions)
     group.add_argument(
@@ -59,12 +67,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="show the project's notes, verdicts and corrections (default: only those of --note)",
     )
-    group.add_argument("--enhanced", action="store_true", help="the enhanced graphs, not the basic trees")
+    group.add_argument(
+        "--enhanced", action="store_true", help="draw the enhanced graphs instead of the basic trees"
+    )
     group.add_argument(
         "--predicate", type=int, metavar="ID", help="show the semantic roles of this gold word"
     )
-    group.add_argument("--standalone", action="store_true", help="TikZ as a whole document, not a snippet")
-    group.add_argument("--separate", action="store_true", help="a PDF for each match, not one with pages")
+    group.add_argument(
+        "--standalone",
+        action="store_true",
+        help="write TikZ as a complete LaTeX document instead of a snippet",
+    )
+    group.add_argument(
+        "--separate",
+        action="store_true",
+        help="write one PDF for each matching sentence, instead of one PDF with many pages",
+    )
     parser.add_argument(
         "--keep", action="store_true", help="keep the figure in the project, for `treeviewer export`"
     )
@@ -107,8 +125,8 @@ _PURPOSES = {
     **dict.fromkeys([*options_of(Scoring), "system"], "figures and --where"),
     **dict.fromkeys(["layout", "word", "enhanced", "predicate"], "figures"),
     "standalone": "TikZ",
-    "separate": "a PDF of all that --where finds",
-    "translation": "a PNG, SVG, PDF or TikZ of a sentence that has one",
+    "separate": "a PDF of all the sentences that --where finds",
+    "translation": "a PNG, SVG, PDF or TikZ figure of a sentence that has a translation",
     "highlight": "a figure with --word or --crop mistake",
     "notes": "a figure with notes",
     "note": "a figure that shows notes",
@@ -119,7 +137,7 @@ _PURPOSES = {
 def _check_options(options: argparse.Namespace, *, many: bool, has_notes: bool, is_translated: bool) -> None:
     kind = _kind(options.output)
     if kind == "txt" and options.layout and layout_named(options.layout) is not VERTICAL:
-        raise TreeviewerError("As text, only the vertical layout is drawn. Leave out --layout.")
+        raise TreeviewerError("Text output has only the vertical layout. Leave out --layout.")
     read = read_by_fields(options.where, options.exclude)
     if many or kind != "conllu":
         read |= {*options_of(Scoring), "system", "where"}
@@ -163,7 +181,7 @@ def run(options: argparse.Namespace) -> int:
     is_translated = options.translation is not None and any(map(workspace.gold.translation, sentences))
     _check_options(options, many=many, has_notes=bool(workspace.project.notes), is_translated=is_translated)
     if options.keep and (many or _kind(path) in ("txt", "conllu")):
-        raise TreeviewerError("--keep is for one --sentence as PNG, SVG, PDF or TikZ.")
+        raise TreeviewerError("--keep needs one --sentence, and a PNG, SVG, PDF or TikZ file.")
     if _kind(path) == "conllu":
         write_output(path, as_conllu(workspace.gold, sentences), inputs=inputs)
         return 0

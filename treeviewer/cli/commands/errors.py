@@ -21,22 +21,26 @@ from treeviewer.workspace.workspace import Workspace
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument("--notes", action="store_true", help="list a project's notes and verdicts instead")
+    parser.add_argument(
+        "--notes", action="store_true", help="list the project's notes and verdicts instead of the errors"
+    )
     parser.add_argument(
         "--of",
         type=shared.name_list,
         metavar="LIST",
-        help="list differences in these instead of arcs: lemma, upos, xpos, feats",
+        help="list the differences in these columns instead of the arcs: lemma, upos, xpos, feats",
     )
     parser.add_argument(
-        "--trees", action="store_true", help="say each mistake in one sentence, and draw it in its tree"
+        "--trees", action="store_true", help="explain each mistake in one sentence, and draw it in its tree"
     )
     parser.add_argument(
-        "--sample", type=shared.natural, metavar="N", help="only a random sample of N mistakes"
+        "--sample", type=shared.natural, metavar="N", help="list only a random sample of N mistakes"
     )
-    parser.add_argument("--seed", type=shared.natural, default=SEED, help=f"of the sample (default: {SEED})")
+    parser.add_argument(
+        "--seed", type=shared.natural, default=SEED, help=f"the random seed for the sample (default: {SEED})"
+    )
     shared.add_format(parser)
-    shared.add_printing(parser, top="only the first N rows, or with --trees mistakes")
+    shared.add_printing(parser, top="list only the first N rows (with --trees, the first N mistakes)")
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 
@@ -46,14 +50,20 @@ def _cells(options: argparse.Namespace) -> tuple[str, ...]:
     if unknown := [name for name in cells if name not in CELLS]:
         raise TreeviewerError(f"--of takes {', '.join(CELLS)}, and not {quoted(unknown[0])}.")
     if cells and (options.trees or options.notes or options.sample is not None):
-        raise TreeviewerError("--of lists words. Leave out --trees, --notes and --sample, or --of.")
+        raise TreeviewerError(
+            "--of lists words, so it cannot be combined with --trees, --notes or --sample. Leave out "
+            "one of them."
+        )
     return cells
 
 
 def run(options: argparse.Namespace) -> int:
     cells = _cells(options)
     if options.trees and (options.notes or options.format != "text"):
-        raise TreeviewerError("--trees draws mistakes as text. Leave out --notes and --format, or --trees.")
+        raise TreeviewerError(
+            "--trees draws mistakes as text, so it cannot be combined with --notes or --format. Leave "
+            "out one of them."
+        )
     options.of = cells
     workspace, system = shared.load(options, least=0 if options.notes else 1)
     job = tables.job_of("errors", options)

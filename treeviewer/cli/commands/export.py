@@ -19,10 +19,14 @@ NOT_ALL_WRITTEN = 1
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", metavar="PROJECT", help=f"a {SUFFIX} file")
-    parser.add_argument("files", metavar="FILE", nargs="*", help="only these of its exports")
+    parser.add_argument("files", metavar="FILE", nargs="*", help="write only these exports (default: all)")
     instead = parser.add_mutually_exclusive_group()
-    instead.add_argument("--list", action="store_true", help="list them, and write nothing")
-    instead.add_argument("--forget", action="store_true", help="keep them no longer; the files stay")
+    instead.add_argument("--list", action="store_true", help="list the kept exports, and write nothing")
+    instead.add_argument(
+        "--forget",
+        action="store_true",
+        help="remove these exports from the project; their files are not deleted",
+    )
     instead.add_argument(
         "--force", action="store_true", help="also replace files that treeviewer did not write"
     )
@@ -35,7 +39,7 @@ def _shown(path: Path) -> str:
 
 def run(options: argparse.Namespace) -> int:
     if not is_project(options.project):
-        raise TreeviewerError(f"{options.project} is no project. `treeviewer keep --project` makes one.")
+        raise TreeviewerError(f"{options.project} is not a project. `treeviewer keep --project` makes one.")
     store = Store.open(Path(options.project))
     exports = store.project.exports
     if not exports:

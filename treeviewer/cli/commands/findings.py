@@ -11,15 +11,20 @@ from treeviewer.jobs.listings import KINDS_AS_TEXT
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    parser.add_argument("--chart", type=Path, metavar="FILE", help="also save the chart of the kinds")
+    parser.add_argument(
+        "--chart", type=Path, metavar="FILE", help="also save a chart of the kinds of mistake"
+    )
     parser.add_argument(
         "--by",
         choices=SORTINGS,
-        help="group mistakes by kind (the default), or by their leading word's wrong tag or form",
+        help="group the mistakes by kind (the default), or by the wrong tag or the form of their "
+        "leading word",
     )
     shared.add_baseline(parser)
     shared.add_format(parser)
-    shared.add_printing(parser, top=f"list N kinds (default: {KINDS_AS_TEXT} as text, else all)")
+    shared.add_printing(
+        parser, top=f"list the first N kinds (default: {KINDS_AS_TEXT} in text output, all in other formats)"
+    )
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 

@@ -29,23 +29,29 @@ _TABLES_ONLY: dict[str, Any] = {"decimals": None, "transpose": False, "deviation
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    shared.add_output(parser, "the table as .tex, .csv or .md; or its chart as .pdf, .svg or .png")
+    shared.add_output(
+        parser, "the file to write: .tex, .csv or .md for the table, or .pdf, .svg or .png for its chart"
+    )
     parser.add_argument(
-        "--table", choices=list(ANALYSES), required=True, metavar="NAME", help=", ".join(ANALYSES)
+        "--table",
+        choices=list(ANALYSES),
+        required=True,
+        metavar="NAME",
+        help=f"the table to write: {', '.join(ANALYSES)}",
     )
     parser.add_argument(
         "--option",
         metavar="KEY=VALUE",
         action="append",
         default=[],
-        help="an option of the table, as in by=distance or metric=UAS; repeatable",
+        help="an option of the table, as in by=distance or metric=UAS; may be repeated",
     )
-    parser.add_argument("--seed", type=shared.natural, help="of the resampling")
+    parser.add_argument("--seed", type=shared.natural, help="the random seed for resampling")
     parser.add_argument(
         "--project",
         type=Path,
         metavar=f"FILE{SUFFIX}",
-        help="where GOLD is no project: make one of these files",
+        help="create this project from the given files, if GOLD is not a project",
     )
     shared.add_printing(parser)
     shared.add_comparing(parser)
@@ -99,10 +105,12 @@ def keep(
     """Write the export, and keep it. It must come out the same from the project's own files."""
     inputs, path = workspace.inputs, Path(os.path.abspath(options.output))
     if project is None and not is_project(options.gold):
-        raise TreeviewerError("Exports are kept in a project. Name one as GOLD; `keep --project` makes one.")
+        raise TreeviewerError(
+            "Exports are kept in a project. Give a project as GOLD, or create one with `keep --project`."
+        )
     project = Path(os.path.abspath(project or options.gold))
     if not is_project(project):
-        raise TreeviewerError(f"{project}: a project's name ends in {SUFFIX}.")
+        raise TreeviewerError(f"{project}: a project's name must end in {SUFFIX}.")
     if not all(source.path for source in (inputs.gold, *inputs.systems, inputs.train) if source):
         raise TreeviewerError("Standard input cannot be read again. Save it as a file.")
     setup = inputs.setup(workspace.table_scoring or workspace.scoring)

@@ -12,9 +12,9 @@ from treeviewer.jobs.tables import read_by_fields
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
-    shared.add_output(parser, "the report, as .html")
+    shared.add_output(parser, "the .html file to write")
     parser.add_argument(
-        "--notes", action="store_true", help="with the project's notes, verdicts and corrections"
+        "--notes", action="store_true", help="include the project's notes, verdicts and corrections"
     )
     shared.add_comparing(parser)
     parser.set_defaults(run=run)

@@ -10,7 +10,9 @@ from treeviewer.jobs.listings import WORDS_AS_TEXT
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     shared.add_format(parser)
-    shared.add_printing(parser, top=f"list N words (default: {WORDS_AS_TEXT} as text, else all)")
+    shared.add_printing(
+        parser, top=f"list the first N words (default: {WORDS_AS_TEXT} in text output, all in other formats)"
+    )
     shared.add_comparing(parser)
     parser.set_defaults(run=run)
 

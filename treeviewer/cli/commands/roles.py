@@ -35,7 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scorer = commands.add_parser("score", help="score semantic roles", allow_abbrev=False)
     shared.add_files(scorer)
     scorer.add_argument(
-        "--by", metavar="FIELD", action="append", default=[], help="break down by a field, such as role.path"
+        "--by",
+        metavar="FIELD",
+        action="append",
+        default=[],
+        help="break the scores down by a field, such as role.path",
     )
     tables.add_table(scorer, "roles")
     shared.add_format(scorer)
@@ -46,30 +50,55 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     labeller = commands.add_parser(
         "label", help="train the reference labeller and label a file", allow_abbrev=False
     )
-    labeller.add_argument("train", metavar="TRAIN", help="a treebank with roles")
-    labeller.add_argument("input", metavar="INPUT", help="trees with their predicates marked")
-    shared.add_output(labeller, "INPUT with new argument columns")
+    labeller.add_argument("train", metavar="TRAIN", help="a training treebank with semantic roles")
+    labeller.add_argument("input", metavar="INPUT", help="the trees to label, with their predicates marked")
+    shared.add_output(labeller, "the file to write: a copy of INPUT with new argument columns")
     labeller.add_argument(
-        "--arguments", choices=list(ARGUMENTS), default="gold", help="take the input's, or find them"
-    )
-    labeller.add_argument("--method", choices=list(METHODS), default="backoff", help="default: backoff")
-    labeller.add_argument(
-        "--distributions", type=int, choices=DISTRIBUTION_COUNTS, default=10, help="default: 10"
-    )
-    labeller.add_argument(
-        "--without", metavar="FEATURE", action="append", default=[], help=f"one of {', '.join(FEATURES)}"
+        "--arguments",
+        choices=list(ARGUMENTS),
+        default="gold",
+        help="use the arguments that INPUT marks (gold), or let the labeller find them (find)",
     )
     labeller.add_argument(
-        "--clusters", type=int, default=0, metavar="N", help="learn N classes of nouns by EM"
+        "--method",
+        choices=list(METHODS),
+        default="backoff",
+        help="how the distributions are combined (default: backoff)",
     )
     labeller.add_argument(
-        "--text", metavar="FILE", action="append", default=[], help="more parsed text for the clusters"
+        "--distributions",
+        type=int,
+        choices=DISTRIBUTION_COUNTS,
+        default=10,
+        help="how many distributions are combined (default: 10)",
     )
     labeller.add_argument(
-        "--threshold", type=shared.number, default=0.5, help="for finding arguments (default: 0.5)"
+        "--without",
+        metavar="FEATURE",
+        action="append",
+        default=[],
+        help=f"do not use this feature: {', '.join(FEATURES)}",
     )
     labeller.add_argument(
-        "--table", choices=list(_TABLES), help="also print this table, on the input's own roles"
+        "--clusters", type=int, default=0, metavar="N", help="cluster the nouns into N classes with EM"
+    )
+    labeller.add_argument(
+        "--text",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="additional parsed text for clustering the nouns",
+    )
+    labeller.add_argument(
+        "--threshold",
+        type=shared.number,
+        default=0.5,
+        help="the probability from which --arguments find takes a word as an argument (default: 0.5)",
+    )
+    labeller.add_argument(
+        "--table",
+        choices=list(_TABLES),
+        help="also print this table, which evaluates the labeller on the roles in INPUT",
     )
     labeller.add_argument("--chart", type=Path, metavar="FILE", help="save the chart of --table threshold")
     shared.add_format(labeller)

@@ -23,34 +23,45 @@ BELOW_THRESHOLD = 1
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_files(parser)
     parser.add_argument(
-        "--by", metavar="FIELD", action="append", default=[], help="break down by a field; twice for pairs"
+        "--by",
+        metavar="FIELD",
+        action="append",
+        default=[],
+        help="break the scores down by a field; give it twice for a pair of fields",
     )
     parser.add_argument(
         "--all", action="store_true", help="add the slower measures: features, MWEs, whole trees and kappa"
     )
     parser.add_argument(
-        "--fail-under", metavar="LAS", type=shared.number, help="exit with 1 if a system's LAS is lower"
+        "--fail-under",
+        metavar="LAS",
+        type=shared.number,
+        help="exit with status 1 if a system's LAS is below this value",
     )
     parser.add_argument(
         "--metric",
         choices=metric_names(),
         default="LAS",
-        help="the score of --by, of queries, and in a table of treebanks",
+        help="the metric for --by, for --table queries, and for a table of treebanks",
     )
     parser.add_argument(
         "--queries",
         metavar="LIST",
-        help="the rows of --table queries: names of saved queries, or NAME: QUERY, parted by semicolons",
+        help="the rows of --table queries, separated by semicolons: names of saved queries, or NAME: QUERY",
     )
     parser.add_argument(
-        "--corrected", action="store_true", help="against the gold with your corrections; not official"
+        "--corrected",
+        action="store_true",
+        help="score against the gold with your corrections; these scores are not official",
     )
     shared.add_baseline(parser)
     parser.add_argument(
-        "--measure", choices=list(MEASURES), help="of relations or --by side by side (default: f1)"
+        "--measure",
+        choices=list(MEASURES),
+        help="the measure to show where systems are side by side, by relation or with --by (default: f1)",
     )
     parser.add_argument(
-        "--seed", type=shared.natural, default=SEED, help=f"of the resampling (default: {SEED})"
+        "--seed", type=shared.natural, default=SEED, help=f"the random seed for resampling (default: {SEED})"
     )
     tables.add_table(parser, "score")
     shared.add_format(parser)
@@ -61,7 +72,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if options.table and (options.by or options.all):
-        raise TreeviewerError("--table prints one table. Leave out --by and --all, or --table.")
+        raise TreeviewerError(
+            "--table prints one table, so it cannot be combined with --by or --all. Leave out one of them."
+        )
     job = tables.job_of("score", options)
     scores = _print_scores(job, options)
     if options.fail_under is not None and any(

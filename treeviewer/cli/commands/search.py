@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FIELD",
         action="append",
         default=[],
-        help="count the matches by this field; repeatable",
+        help="count the matches by this field; may be repeated",
     )
     shared.add_format(parser)
     shared.add_printing(parser)

@@ -18,15 +18,26 @@ _PURPOSES = PURPOSES | {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("train", metavar="TRAIN", help="a treebank that shows what is usual")
+    parser.add_argument("train", metavar="TRAIN", help="a treebank from which to learn which arcs are usual")
     parser.add_argument("parsed", metavar="PARSED", help="the parse to check")
-    parser.add_argument("--gold", metavar="GOLD", help="also show how well each threshold finds the errors")
-    parser.add_argument("--method", choices=list(METHODS), default="whole-rule", help="default: whole-rule")
+    parser.add_argument(
+        "--gold",
+        metavar="GOLD",
+        help="a gold file for PARSED, to show how well each threshold finds the errors",
+    )
+    parser.add_argument(
+        "--method",
+        choices=list(METHODS),
+        default="whole-rule",
+        help="how the arcs are scored (default: whole-rule)",
+    )
     parser.add_argument(
         "--chart", type=Path, metavar="FILE", help="with --gold, save the chart of the thresholds"
     )
     shared.add_format(parser)
-    shared.add_printing(parser, top=f"list N arcs (default: {WORDS_AS_TEXT} as text, else all)")
+    shared.add_printing(
+        parser, top=f"list the first N arcs (default: {WORDS_AS_TEXT} in text output, all in other formats)"
+    )
     shared.add_comparing(parser, train=False)
     parser.set_defaults(run=run)
 

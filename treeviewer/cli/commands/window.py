@@ -30,7 +30,7 @@ _LEAST, _MOST = (900, 600), 8000
 
 def _word(text: str) -> int:
     if not re.fullmatch("[1-9][0-9]{0,8}", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is no word's ID; they count from 1")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a word ID; IDs start at 1")
     return int(text)
 
 
@@ -39,28 +39,35 @@ def _size(text: str) -> tuple[int, int]:
     width, height = map(int, found.groups()) if found else (0, 0)
     if not (_LEAST[0] <= width <= _MOST and _LEAST[1] <= height <= _MOST):
         raise argparse.ArgumentTypeError(
-            f"{text!r} is no size from {_LEAST[0]}x{_LEAST[1]} to {_MOST}x{_MOST}"
+            f"{text!r} is not a size between {_LEAST[0]}x{_LEAST[1]} and {_MOST}x{_MOST}"
         )
     return width, height
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--sample", action="store_true", help="open the English sample if no file is given")
+    parser.add_argument("--sentence", metavar="S", help="start at the sentence with this sent_id or number")
     parser.add_argument(
-        "--sample", action="store_true", help="open the English sample, where no file is given"
-    )
-    parser.add_argument("--sentence", metavar="S", help="start at this sent_id, or else this sentence number")
-    parser.add_argument(
-        "--word", type=_word, metavar="ID", help="select this gold word of the sentence, and so its mistake"
+        "--word", type=_word, metavar="ID", help="select the gold word with this ID, and its mistake"
     )
     parser.add_argument(
-        "--layout", choices=list(LAYOUTS), help="default: as last time, at first side-by-side"
+        "--layout",
+        choices=list(LAYOUTS),
+        help="how the trees are arranged (default: the last layout used, or side-by-side)",
     )
-    add_flags(parser, Style, helps={"rows": "the rows under the words, as for draw (default: as last time)"})
+    add_flags(
+        parser,
+        Style,
+        helps={"rows": "the rows under the words, as for `treeviewer draw` (default: the last rows used)"},
+    )
     parser.add_argument(
         "--size", type=_size, metavar="WxH", help="the window's size in pixels, as in 1280x720"
     )
     parser.add_argument(
-        "--screenshot", type=Path, metavar="FILE.png", help="save the window and exit; needs no display"
+        "--screenshot",
+        type=Path,
+        metavar="FILE.png",
+        help="save a picture of the window and exit; this needs no display",
     )
     shared.add_baseline(parser)
     shared.add_comparing(parser)
@@ -79,9 +86,9 @@ def _read_early(options: argparse.Namespace) -> list[Read]:
 
 def run(options: argparse.Namespace) -> int:
     if options.gold:
-        warn_of_unread(options, (), {"sample": "a start with no file"})
+        warn_of_unread(options, (), {"sample": "starting without files"})
     elif not options.sample:
-        of_files = dict.fromkeys(options.given, "a start with files")
+        of_files = dict.fromkeys(options.given, "starting with files")
         warn_of_unread(options, ("screenshot", "layout", "rows", "size"), of_files)
     if options.gold is None and options.sample:
         options.gold, options.systems = (

@@ -13,5 +13,5 @@ LAYOUTS: dict[str, Layout] = {
 
 def layout_named(name: str) -> Layout:
     if name not in LAYOUTS:
-        raise TreeviewerError(f"{quoted(name)} is no layout. Use {', '.join(LAYOUTS)}.")
+        raise TreeviewerError(f"{quoted(name)} is not a layout. Use {', '.join(LAYOUTS)}.")
     return LAYOUTS[name]

@@ -28,7 +28,8 @@ def checked_rows(names: str | Iterable[str]) -> tuple[str, ...]:
     rows = tuple(dict.fromkeys(_SHORT_NAMES.get(name, name) for name in names if name not in ("", "none")))
     if unknown := [name for name in rows if not is_row(name)]:
         raise TreeviewerError(
-            f"{quoted(unknown[0])} is no row. Use {', '.join(ROW_TITLES)}, or misc.KEY for an item of MISC."
+            f"{quoted(unknown[0])} is not the name of a row. Use {', '.join(ROW_TITLES)}, or misc.KEY for "
+            "an item of MISC."
         )
     return rows
 

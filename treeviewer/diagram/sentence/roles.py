@@ -36,7 +36,7 @@ def with_predicate(
     row = int(evaluation.gold.starts[sentence]) + number - 1
     found = [one for one in sentence_propositions(evaluation, sentence) if one.predicate_row == row]
     if not found:
-        raise TreeviewerError(f"Word {number} of sentence {quoted(view.name)} is no predicate.")
+        raise TreeviewerError(f"Word {number} of sentence {quoted(view.name)} is not a predicate.")
     return with_roles(view, found[0], selected)
 
 

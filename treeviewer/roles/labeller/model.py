@@ -45,7 +45,9 @@ class Labeller:
     ) -> None:
         self.options = options = options or LabellerOptions()
         if extra_text and not options.clusters:
-            raise TreeviewerError("Extra text serves only to cluster nouns. Give --clusters too, such as 16.")
+            raise TreeviewerError(
+                "Extra text is used only to cluster nouns. Give --clusters too, such as 16."
+            )
         progress.report("Training the role labeller")
         self._training = read_arguments(train, "Train on a file with roles in its argument columns.")
         self.problems = self._training.problems
@@ -122,7 +124,7 @@ class Labeller:
             verdict = self._best(combined(estimates, method, (1, len(self.roles))))
             lines = [f"{METHODS[method]}: {verdict}"]
         else:
-            lines = [f"Nothing like it was seen in training: {self.roles[0]}, the commonest role"]
+            lines = [f"Nothing similar was seen in training: {self.roles[0]}, the most frequent role"]
         lines += [
             f"{e.name}: {self._best(e.probabilities)}, from {counted(int(e.support[0]), 'example')}"
             for e in used

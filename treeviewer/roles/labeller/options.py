@@ -44,17 +44,20 @@ class LabellerOptions(Struct, frozen=True):
         for name in self.without:
             _check("feature", name, FEATURES)
         if not 0 <= self.threshold <= 1:
-            raise TreeviewerError(f"The threshold {self.threshold} is no probability. Use 0 to 1.")
+            raise TreeviewerError(f"The threshold {self.threshold} is not a probability. Use 0 to 1.")
         if not 0 <= self.clusters <= MAX_CLUSTERS:
             raise TreeviewerError(f"There cannot be {self.clusters} clusters. Use 0 to {MAX_CLUSTERS}.")
         if self.seed < 0:
             raise TreeviewerError(f"The seed {self.seed} is negative. Use 0 or more.")
         if self.clusters and {"head", "phrase"} & set(self.without):
             raise TreeviewerError(
-                "Clusters stand for the heads of noun phrases. Keep head and phrase, or leave out --clusters."
+                "Clusters replace the heads of noun phrases. Keep the features head and phrase, or leave "
+                "out --clusters."
             )
 
 
 def _check(what: str, value: object, known: Collection[object]) -> None:
     if value not in known:
-        raise TreeviewerError(f"{quoted(str(value))} is no {what}. Use {', '.join(map(str, known))}.")
+        raise TreeviewerError(
+            f"{quoted(str(value))} is not a known {what}. Use {', '.join(map(str, known))}."
+        )
