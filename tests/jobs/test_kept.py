@@ -145,7 +145,7 @@ def test_a_half_written_file_replaces_nothing(call, name, version):
         "keep p.treeviewer --table metrics -o t.csv",
     ):
         outcome = call(line)
-        assert (outcome.status > 0, f"{name} Sentences are missing" in outcome.err, las()) == (True, True, 80)
+        assert (outcome.status > 0, f"{name}, as if it were still" in outcome.err, las()) == (True, True, 80)
     Path("t.csv").unlink()
     assert (
         call("keep p.treeviewer --table metrics -o t.csv").status == call("export p.treeviewer").status == 0
