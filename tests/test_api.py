@@ -72,7 +72,7 @@ def test_errors_carry_their_place():
 
 def test_notebook_views(qapp):
     result = treeviewer.compare(GOLD, SYSTEM, names=["<b>"])
-    assert "<td>76.87</td>" in result._repr_html_()
+    assert ">76.87</td>" in result._repr_html_()
     assert "&lt;b&gt;" in result._repr_html_()
     assert ">owls</text>" in result.sentence(1)._repr_svg_()
     assert result.sentence(1).to_conllu("system")[5]["head"] == 4
@@ -158,7 +158,7 @@ def test_of_several_treebanks_one_is_named_or_all_are_averaged(as_project):
         else ([faults / "average" / "gold", str(faults / "average" / "full")], ["easy", "hard"], [100, 25])
     )
     first = treeviewer.compare(*files)
-    assert "over 2 treebanks" in first._repr_html_()
+    assert "over 2 treebanks" in first.scores._repr_html_()
     chosen = [treeviewer.compare(*files, treebank=name) for name in names]
     assert [result.problems for result in chosen] == [[], []]
     table = first.analysis("treebanks")[f"score:{first.name}"].to_list()[:2]

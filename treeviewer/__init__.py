@@ -16,7 +16,7 @@ from treeviewer.base.packaged import SAMPLES as _SAMPLES
 from treeviewer.base.version import __version__
 
 if TYPE_CHECKING:
-    from treeviewer.api import Counts, Problem, Result, Scores, Sentence, compare, trees
+    from treeviewer.api import Counts, Figure, Problem, Result, Scores, Sentence, compare, trees
 else:
 
     def __getattr__(name: str) -> object:
@@ -28,6 +28,7 @@ else:
 
 __all__ = [
     "Counts",
+    "Figure",
     "InputError",
     "Problem",
     "Result",

@@ -107,8 +107,8 @@ def test_an_object_has_its_members(name, pinned):
 @each("signatures")
 def test_a_function_takes_the_calls_that_it_took(name, pinned):
     before, now = pinned, parameters(attrgetter(name)(treeviewer))
-    if name == "Sentence.draw":  # By default, glosses now come with the tags.
-        before = before | {"rows": ["KEYWORD_ONLY", "None"]}
+    if name == "Sentence.draw":  # By default, glosses now come with the tags. The path is optional.
+        before = before | {"rows": ["KEYWORD_ONLY", "None"], "path": ["POSITIONAL_OR_KEYWORD", "None"]}
     if name == "Result.where":  # With `relation`, the query may be left out.
         before = before | {"query": ["POSITIONAL_OR_KEYWORD", "''"]}
     assert {key: now.get(key) for key in before} == before

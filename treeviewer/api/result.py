@@ -1,6 +1,5 @@
 """A comparison's scores, words and analyses."""
 
-import html
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -10,13 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from treeviewer.api import contents
 from treeviewer.api.averages import Measured, average_scores, measured, signature_of
+from treeviewer.api.cells import Cell
 from treeviewer.api.hosting import require_window, with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
 from treeviewer.api.scores import Scores
 from treeviewer.api.sentence import Sentence
-from treeviewer.base.errors import TreeviewerError, counted, quoted
+from treeviewer.api.shown import ShownDict, ShownList, shown_frame
+from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.files import format_of, protect_inputs
 from treeviewer.base.lazy import lazy
 from treeviewer.base.options import values_in
@@ -193,9 +195,8 @@ class Result(Scored):
         """The selected words that match, each in its context; or with `by`, their counts by these fields."""
         names = [_text(name, "each field") for name in (by if isinstance(by, list | tuple) else [by])]
         query = self._narrowed(query, relation)
-        return run(
-            self._workspace, Job(None, {"by": names}, self.name, query, command="search")
-        ).sheet.values()
+        job = Job(None, {"by": names}, self.name, query, command="search")
+        return shown_frame(run(self._workspace, job).sheet)
 
     def sample(self, size: int, *, seed: int = SEED) -> "Result":
         """Only the words of a random sample of the selected mistakes."""
@@ -206,7 +207,8 @@ class Result(Scored):
 
     def findings(self, *, by: str = "kind") -> dict[str, Any]:
         """What `treeviewer findings` gives in JSON. It groups by `kind`, `tag` or `word`."""
-        return self._document("findings", by=by)
+        output, document = self._document("findings", by=by)
+        return ShownDict(document, partial(contents.findings_cell, self._workspace, output, document))
 
     def training(self) -> "Result":
         """The training file as a treebank of its own, of which a finding's `train_query` can be asked."""
@@ -214,8 +216,8 @@ class Result(Scored):
 
     def review(self, top: int | None = None) -> list[dict[str, Any]]:
         """The selected gold words that are worth a look, likeliest first, as in the command's JSON."""
-        words: list[dict[str, Any]] = self._document("review", top)["words"]
-        return words
+        output, document = self._document("review", top)
+        return ShownList(document["words"], partial(contents.review_cell, output))
 
     def _table(self, name: str, options: dict[str, Any], printing: Printing) -> Output:
         seed = str(options.pop("seed", SEED))
@@ -223,17 +225,19 @@ class Result(Scored):
             raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number from 0.")
         return run(self._workspace, Job(name, options, self.name, self._selection.query, int(seed), printing))
 
-    def _document(self, command: str, top: int | None = None, **options: str) -> dict[str, Any]:
+    def _document(
+        self, command: str, top: int | None = None, **options: str
+    ) -> tuple[Output, dict[str, Any]]:
         job = Job(
             None, options, self.name, self._selection.query, printing=Printing(top=top), command=command
         )
-        document = run(self._workspace, job).document
-        assert document
-        return document()
+        output = run(self._workspace, job)
+        assert output.document
+        return output, output.document()
 
     def analysis(self, name: str, **options: str | float) -> pl.DataFrame:
         """Any table of the window, such as `relations`, `causes`, `pairs`, or `factors` with `by="depth"`."""
-        return self._table(name, options, Printing()).sheet.values()
+        return shown_frame(self._table(name, options, Printing()).sheet)
 
     def latex(
         self,
@@ -272,7 +276,7 @@ class Result(Scored):
     def notes(self) -> pl.DataFrame:
         """A project's notes and verdicts on the selected words, each with its state."""
         job = Job(None, {"notes": True}, self.name, self._selection.query, command="errors")
-        return run(self._workspace, job).sheet.values()
+        return shown_frame(run(self._workspace, job).sheet)
 
     def corrected(self) -> "Result":
         """The result against the gold with your corrections. Its scores are not official."""
@@ -331,24 +335,22 @@ class Result(Scored):
 
         show_workspace(self._workspace, self.name if self.systems else None, self._selection.query)
 
+    @lazy
+    def _cell(self) -> Cell:
+        about = self._workspace, self.name, self._selection.query
+        if self._is_study:
+            return contents.treebanks_cell(*about)
+        if not self.systems:
+            return contents.gold_cell(*about)
+        if contents.is_sample(self._selection.query):
+            return contents.sample_cell(*about)
+        return contents.scores_cell(*about, self.scores)
+
     def __repr__(self) -> str:
-        return "\n".join([self._headline(), *(f"Warning: {group.summary()}" for group in self._problems)])
-
-    def _headline(self) -> str:
-        if self._is_study and not self._has_scores:
-            return f"<{self.name} on {counted(len(self.treebanks), 'treebank')}, with no average>"
-        return (
-            repr(self.scores) if self.systems else f"<{self._workspace.gold.sentence_count:,} gold sentences>"
-        )
-
-    @property
-    def _has_scores(self) -> bool:
-        visits = self._visits if self._is_study else []
-        return bool(self.systems) and all(visit.result.metrics for visit in visits if visit.result)
+        return self._cell.text
 
     def _repr_html_(self) -> str:
-        warnings = "".join(f"<p>Warning: {html.escape(group.summary())}</p>" for group in self._problems)
-        return (self.scores._repr_html_() if self._has_scores else html.escape(self._headline())) + warnings
+        return self._cell.html
 
 
 def _restored(workspace: bytes, system: str, query: str) -> Result:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from treeviewer.api.cells import Cell
 from treeviewer.base.forks import require_threads
 from treeviewer.scoring.counts import Counts
 from treeviewer.tables.analysis import signed
 from treeviewer.tables.metrics import metric_sheet
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.sheets.text import as_text
-from treeviewer.tables.sheets.writing import as_html
 
 
 class Scores(Mapping[str, Counts]):
@@ -42,4 +42,4 @@ class Scores(Mapping[str, Counts]):
         return as_text(self._sheet)
 
     def _repr_html_(self) -> str:
-        return as_html(self._sheet)
+        return Cell(sheets=[self._sheet]).html

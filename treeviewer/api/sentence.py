@@ -1,7 +1,6 @@
 """One sentence: its trees as objects, and its figure."""
 
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -9,26 +8,32 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from treeviewer.api.hosting import with_qt
+from treeviewer.analysis.mistakes.grouping import mistakes_of
+from treeviewer.api.cells import Cell
+from treeviewer.api.contents import precedents_cell
+from treeviewer.api.examples import Example
+from treeviewer.api.figure import Figure, drawn
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
+from treeviewer.api.shown import ShownDict
 from treeviewer.base.errors import TreeviewerError, check_word_id
-from treeviewer.base.files import format_of
-from treeviewer.base.outputs import write_output
+from treeviewer.base.lazy import lazy
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.explanation import tree_graph
 from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.formats.writing import token_list
-from treeviewer.jobs.drawing import FigureJob, run_figure, write_figure
-from treeviewer.jobs.writing import Rendered
+from treeviewer.jobs.drawing import FigureJob, run_figure
 from treeviewer.tables.precedents import precedents_at, precedents_json
 from treeviewer.treebank.treebank import Treebank
 from treeviewer.workspace.evaluation import Selection
+from treeviewer.workspace.explanations import explain_mistake
 from treeviewer.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import networkx as nx
     from conllu import TokenList
+
+_EXPLAINED = 12
 
 
 class Sentence(Scored):
@@ -75,21 +80,21 @@ class Sentence(Scored):
         if obstacle := self._evaluation.training.obstacle:
             raise TreeviewerError(f"{obstacle} Precedents cannot be looked up.")
         found = precedents_at(self._evaluation, span[word - 1])
-        return None if found is None else precedents_json(found, train)
+        if found is None:
+            return None
+        document = precedents_json(found, train)
+        return ShownDict(document, partial(precedents_cell, document))
 
-    def _render(
-        self, kind: str, options: FigureOptions, notes: Mapping[int, str], *, project_notes: bool
-    ) -> Rendered:
+    def _job(self, options: FigureOptions, notes: Mapping[int, str], *, project_notes: bool) -> FigureJob:
         stored = notes_for_figure(self._workspace.project.notes, with_private=project_notes)
         system, where = self._evaluation.name, self._selection.query
-        job = FigureJob(
+        return FigureJob(
             self._index, options, system, where, notes=tuple(stored), callouts=tuple(notes.items())
         )
-        return with_qt(partial(write_figure, run_figure(self._workspace, job), job, kind))
 
     def draw(
         self,
-        path: str | os.PathLike[str],
+        path: str | os.PathLike[str] | None = None,
         *,
         layout: str = "stacked",
         rows: Iterable[str] | None = None,
@@ -112,27 +117,40 @@ class Sentence(Scored):
         transparent: bool = False,
         dpi: int = 192,
         outlines: bool = True,
-    ) -> None:
-        """Save as PNG, SVG, PDF or TikZ, by the name's ending. `notes` has a text for gold word IDs.
+    ) -> Figure | None:
+        """Save as PNG, SVG, PDF or TikZ, by the name's ending. Without a path, return the figure.
 
+        `notes` has a text for gold word IDs.
         `crop="mistake"` folds around the gold ID `word`; a list of IDs folds all other words.
         `rows` are those of `--rows`: by default the tags, with any glosses and transliterations.
         The project's notes are drawn only with `project_notes`.
         It warns where the text is too small to read at the `width`.
         """
         options = FigureOptions.of(locals() | {"notes": True})
-        kind = format_of(Path(path), ("png", "svg", "pdf", "tex"))
-        made = self._render(kind, options, notes or {}, project_notes=project_notes)
-        write_output(Path(path), made.content, inputs=self._workspace.protected)
-        if made.warning:
-            warnings.warn(made.warning, stacklevel=2)
+        job = self._job(options, notes or {}, project_notes=project_notes)
+        view = run_figure(self._workspace, job)
+        return drawn(view, job, self._workspace.protected, None if path is None else Path(path))
 
     def __repr__(self) -> str:
         return f"<Sentence {self.sent_id or self.number}: {self.text}>"
 
-    def _repr_svg_(self) -> str:
-        # A notebook keeps every figure in its file, and outlines of letters are most of a figure's size.
-        return self._render("svg", FigureOptions(outlines=False), {}, project_notes=True).text
+    @lazy
+    def _example(self) -> Example:
+        evaluation, span = self._evaluation, self._workspace.gold.span(self._index)
+        job = self._job(FigureOptions(signature=False), {}, project_notes=True)
+        numbers = [] if evaluation.is_alone else mistakes_of(evaluation.comparison).number[span].tolist()
+        mistakes = sorted({number for number in numbers if number >= 0})
+        statements = [explain_mistake(evaluation, number) for number in mistakes[:_EXPLAINED]]
+        if len(mistakes) > _EXPLAINED:
+            statements.append(f"{len(mistakes) - _EXPLAINED:,} more are not explained here.")
+        return Example(run_figure(self._workspace, job), job.options, statements=statements)
+
+    def _repr_html_(self) -> str:
+        return Cell(examples=lambda: [self._example]).html
+
+    def _repr_svg_(self) -> str | None:
+        """For programs that show no HTML, such as a notebook's export to PDF."""
+        return self._example.picture.svg.decode() or None
 
 
 def _restored(content: bytes, system: str, query: str, index: int) -> Sentence:

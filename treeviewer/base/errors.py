@@ -22,6 +22,17 @@ class InputError(TreeviewerError):
         return f"{place(self.file, self.line)}: {self.cause} {self.remedy}"
 
 
+class NotInstalledError(TreeviewerError):
+    """A system library or a font is missing. The text says what to install."""
+
+
+def how_to_install(packages: str, *, also_colab: bool = True) -> str:
+    text = f"On Debian or Ubuntu, run `sudo apt-get install {packages}`."
+    if not also_colab:
+        return text
+    return f"{text} In Colab, run `!apt-get update && apt-get install -y {packages}` and restart the session."
+
+
 def check_word_id(word: int, length: int) -> None:
     if not 1 <= word <= length:
         raise TreeviewerError(f"There is no word {word}: the sentence's IDs are 1 to {length}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import NotInstalledError, how_to_install
 
 CJK = "CJK"
 # Chinese, Japanese and Korean share characters, but not their shapes. Fonts of Noto, Windows and macOS.
@@ -88,11 +88,12 @@ def noto_font(script: str, language: str) -> str:
     return _NOTO_FONTS.get(script) or f"Noto Sans {script_name(script)}"
 
 
-def no_font_for(letter: str, language: str) -> TreeviewerError:
+def no_font_for(letter: str, language: str) -> NotInstalledError:
     script = next(iter(scripts_in(letter)), "")
     name = "Chinese, Japanese or Korean" if script == CJK else script_name(script or "Latn")
     font = noto_font(script, language or cjk_language([letter])) if script else "Noto Sans"
-    return TreeviewerError(
+    package = "fonts-noto-cjk" if script == CJK else "fonts-noto-core"
+    return NotInstalledError(
         f"No installed font has the {name} letter {letter} (U+{ord(letter):04X}), so it would be an empty "
-        f"box. Install the font {font}."
+        f"box. Install the font {font}. {how_to_install(package)}"
     )

@@ -1,18 +1,14 @@
 """One HTML page that stands alone: scores, analyses, examples and, if asked for, the user's notes."""
 
-import base64
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
 
-from jinja2 import Environment, StrictUndefined
 from msgspec import Struct
 
 from treeviewer.analysis.mistakes.tags import has_tags
 from treeviewer.base import progress
 from treeviewer.base.errors import counted
-from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.records import replace
-from treeviewer.base.text import visible
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.building import sentence_view
 from treeviewer.diagram.sentence.focus import in_focus
@@ -20,6 +16,7 @@ from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.diagram.sentence.mistake import mistake_at
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.jobs.job import Job
+from treeviewer.jobs.pages import Section, embedded, headline_scores, loss_bars, page
 from treeviewer.jobs.running import run
 from treeviewer.project.notes import GOLD_IS_WRONG
 from treeviewer.tables.analysis import Request
@@ -27,7 +24,7 @@ from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.charts.files import chart_file
 from treeviewer.tables.findings import find_kinds
 from treeviewer.tables.listings import notes_within
-from treeviewer.tables.loss import loss_of, rivals
+from treeviewer.tables.loss import rivals
 from treeviewer.tables.opening import opening
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
@@ -73,24 +70,14 @@ _OF_STUDIES: list[tuple[str, dict[str, str]]] = [
 ]
 
 
-class Section(Struct, frozen=True):
-    sheet: Sheet
-    hidden_rows: int
-    chart: str | None
-
-
 class DrawnExample(Struct, frozen=True):
     picture: str
     description: str
 
 
-def _embedded(svg: bytes) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
-
-
 def _section(sheet: Sheet, rows: int = _ROWS) -> Section:
-    chart = _embedded(chart_file(sheet.chart, "svg", "")) if sheet.chart and sheet.chart.labels else None
-    return Section(sheet.head(rows), max(sheet.height - rows, 0), chart)
+    chart = embedded(chart_file(sheet.chart, "svg", "")) if sheet.chart and sheet.chart.labels else None
+    return Section.of(sheet, rows, chart)
 
 
 def _example(
@@ -105,7 +92,7 @@ def _example(
     )
     mistake = None if row is None else mistake_at(evaluation, row)
     return DrawnExample(
-        _embedded(draw(view, options)), mistake.statement if mistake else evaluation.gold.texts[sentence]
+        embedded(draw(view, options)), mistake.statement if mistake else evaluation.gold.texts[sentence]
     )
 
 
@@ -139,13 +126,6 @@ def _flagged_example(evaluation: Evaluation, draw: DrawSvg, sentence: int, word:
     return DrawnExample(picture, f"Sentence {gold.name_of(sentence)}: {gold.texts[sentence]}")
 
 
-def _page(**values: object) -> str:
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, finalize=lambda v: visible(v) if type(v) is str else v
-    )
-    return environment.from_string((RESOURCES / "report.html").read_text("utf-8")).render(values)
-
-
 def _study_html(workspace: Workspace, system: str | None, where: str, *, with_notes: bool) -> str:
     """The tables over the treebanks. Drawn examples are in the report of each one."""
     jobs = [
@@ -165,7 +145,8 @@ def _study_html(workspace: Workspace, system: str | None, where: str, *, with_no
         for job, sheet in zip(jobs, sheets, strict=True)
     ]
     unused = ("size", "opening", "bars", "examples", "notes", "flagged", "undrawn")
-    return _page(
+    return page(
+        "report.html",
         system=", ".join(workspace.systems),
         gold=counted(len(workspace.inputs.studied), "treebank"),
         where=where,
@@ -204,8 +185,6 @@ def report_html(
     if not evaluation.is_alone and has_tags(evaluation.comparison):
         further.append({"baseline": "", "by": "tag"})
     wanted[1:1] = [("findings", options) for options in further]
-    bars = [] if evaluation.is_alone else [loss_of(whole)]
-    bars += [loss_of(replace(whole, options=gap))] if gap else []
     sections: list[Section] = []
     examples = {}
     for name, options in progress.track(wanted, "Writing the report"):
@@ -229,19 +208,17 @@ def report_html(
     )
     flagged = _flagged(evaluation, where) if with_notes else {}
     noted = sorted({place.sentence for place in places if place} - set(flagged))[:_NOTED_SENTENCES]
-    rows = evaluation.select(where).rows if where else slice(None)
-    return _page(
+    return page(
+        "report.html",
         system=None if evaluation.is_alone else evaluation.name,
         gold=evaluation.sides.gold or treebank_name(workspace) or PurePath(workspace.gold.file).name,
         where=where,
         signature=workspace.signature(),
-        headline={}
-        if evaluation.is_alone
-        else evaluation.about(where).scores.all(rows, ["UAS", "LAS"], evaluation.measure_of(where)),
+        headline=headline_scores(evaluation, where),
         size=evaluation.select(where).summary() if evaluation.is_alone else "",
         problems=[group.summary() for group in workspace.problems],
         opening=opening(whole),
-        bars=[bar for bar in bars if bar.shares],
+        bars=loss_bars(whole),
         sections=sections,
         examples=examples,
         notes=_section(notes, notes.height) if notes.height else None,

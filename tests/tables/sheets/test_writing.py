@@ -6,7 +6,7 @@ from treeviewer.jobs.job import Output
 from treeviewer.jobs.writing import as_file
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.sheets.writing import as_csv, as_html, as_markdown, as_text
+from treeviewer.tables.sheets.writing import as_csv, as_markdown, as_text
 
 COLUMNS = [Column("form", "Form"), Column("change", "Change", "difference")]
 
@@ -25,7 +25,6 @@ def test_cells_never_become_formulas_and_numbers_stay_numbers():
 
 def test_markup_stays_text():
     assert r"| a\|b \*\<s\> | -1.50 |" in as_markdown(sheet("a|b *<s>"))
-    assert "<td>&lt;s&gt;</td>" in as_html(sheet("<s>"))
 
 
 def test_text_lines_up_wide_characters_and_defuses_escapes():

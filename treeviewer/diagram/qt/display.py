@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 
-from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.errors import NotInstalledError, TreeviewerError, how_to_install
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.progress import wait_for_readers
 
@@ -27,27 +27,30 @@ os._exit(0)
 """
 TRIAL_FLAG = "--try-display"
 """Makes the stand-alone bundle, which has no interpreter to call, run the trial."""
+DRAWING_PACKAGES = "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0 fonts-noto-core"
+"""What Qt needs to draw without a display. The window needs more."""
 
 
-def _install_hint() -> str:
+def _window_hint() -> str:
     packages = (RESOURCES / "debian-packages.txt").read_text("utf-8").split()
-    return f"On Debian or Ubuntu: sudo apt-get install {' '.join(packages)}"
+    return how_to_install(" ".join(packages), also_colab=False)
 
 
-def qt_problem() -> str | None:
+def qt_problem(*, for_window: bool = True) -> str | None:
     if "PySide6" not in sys.modules:
         wait_for_readers(5)  # PySide aborts the process if another thread imports a module while it loads.
     try:
         import PySide6.QtSvg
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
-        return f"Qt cannot be loaded: {error}. {_install_hint()}"
+        hint = _window_hint() if for_window else how_to_install(DRAWING_PACKAGES)
+        return f"Qt cannot be loaded: {error}. {hint}"
     return None
 
 
 def require_qt() -> None:
-    if problem := qt_problem():
-        raise TreeviewerError(problem)
+    if problem := qt_problem(for_window=False):
+        raise NotInstalledError(problem)
 
 
 def display_can_be_lost() -> bool:
@@ -83,7 +86,7 @@ def display_problem(meanwhile: Callable[[], object] = lambda: None) -> str | Non
     if "could not connect to display" in log:
         return f"The display {display} does not answer."
     if missing := re.search(r"Cannot load library .*?: (.*)", log):
-        return f"A library that Qt needs is missing: {missing[1]}. {_install_hint()}"
+        return f"A library that Qt needs is missing: {missing[1]}. {_window_hint()}"
     return f"Qt cannot use the display {display}: is its server running?"
 
 

@@ -18,9 +18,22 @@ from PySide6.QtGui import (
 )
 
 from treeviewer.base.colours import Theme
+from treeviewer.base.errors import NotInstalledError, how_to_install
 from treeviewer.base.records import replace
 from treeviewer.base.writing_systems import CJK_FONTS, cjk_language, has_cjk, no_font_for
-from treeviewer.diagram.shapes import BASELINE, BOX_EDGE, CORNER, Box, Font, Line, Rect, Shape, Text, towards
+from treeviewer.diagram.shapes import (
+    BASELINE,
+    BOX_EDGE,
+    CELL,
+    CORNER,
+    Box,
+    Font,
+    Line,
+    Rect,
+    Shape,
+    Text,
+    towards,
+)
 
 _FAMILIES = ["Noto Sans", "Segoe UI", "Helvetica Neue", "DejaVu Sans"]
 _FIRST_RIGHT_TO_LEFT = "\u0590"
@@ -91,6 +104,10 @@ def is_outlined(text: Text, outlines: str) -> bool:
 
 def require_fonts(texts: Iterable[Text]) -> None:
     """Qt would draw an empty box for a letter that no font has."""
+    if not QFontMetricsF(qt_font(CELL)).inFontUcs4(ord("a")):
+        raise NotInstalledError(
+            f"No font is installed, so text cannot be drawn. {how_to_install('fonts-noto-core')}"
+        )
     for text in (text for text in texts if not text.text.isascii()):
         metrics = QFontMetricsF(_font_for(text.text, text.font))
         for letter in text.text:

@@ -1,7 +1,6 @@
 """A sheet as text, CSV, Markdown or LaTeX, always with its signature."""
 
 import csv
-import html
 import io
 from collections.abc import Callable, Sequence
 
@@ -58,22 +57,6 @@ def as_markdown(sheet: Sheet) -> str:
         "\n\n".join(filter(None, [f"**{markdown(sheet.title)}**", table, markdown(sheet.note), signature]))
         + "\n"
     )
-
-
-def as_html(sheet: Sheet) -> str:
-    def row(tag: str, cells: list[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    head, body = (
-        row("th", [column.title for column in sheet.columns]),
-        "".join(row("td", cells) for cells in sheet.cells()),
-    )
-    footer = html.escape(f"{sheet.note} {sheet.signature}".strip())
-    table = (
-        f"<table><caption>{html.escape(sheet.title)}</caption><thead>{head}</thead><tbody>"
-        f"{body}</tbody></table>"
-    )
-    return f"{table}<small>{footer}</small>"
 
 
 WRITERS: dict[str, Callable[[Sheet], str]] = {

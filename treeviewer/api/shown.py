@@ -1,0 +1,62 @@
+"""Dictionaries, lists and frames that a notebook shows as a `Cell`, as long as they are unchanged."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from treeviewer.api.cells import ROWS, Cell
+from treeviewer.base.records import replace
+from treeviewer.tables.sheets.sheet import Sheet
+from treeviewer.tables.stacking import detached
+
+
+class ShownDict(dict[str, Any]):
+    """It is pickled and copied as a plain dictionary."""
+
+    def __init__(self, items: Mapping[str, Any], cell: Callable[[], Cell] | None = None) -> None:
+        """Libraries rebuild a dictionary by calling its type, and give no `cell`."""
+        super().__init__(items)
+        self._original, self._cell = dict(self), cell and cache(cell)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return dict, (dict(self),)
+
+    def __repr__(self) -> str:
+        return self._cell().text if self._cell and self == self._original else super().__repr__()
+
+    def _repr_html_(self) -> str | None:
+        return self._cell().html if self._cell and self == self._original else None
+
+
+class ShownList(list[dict[str, Any]]):
+    """It is pickled and copied as a plain list."""
+
+    def __init__(self, items: Iterable[dict[str, Any]], cell: Callable[[], Cell] | None = None) -> None:
+        super().__init__(items)
+        self._original, self._cell = list(self), cell and cache(cell)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return list, (list(self),)
+
+    def __repr__(self) -> str:
+        return self._cell().text if self._cell and self == self._original else super().__repr__()
+
+    def _repr_html_(self) -> str | None:
+        return self._cell().html if self._cell and self == self._original else None
+
+
+def shown_frame(sheet: Sheet) -> pl.DataFrame:
+    """A plain frame with a display of its own. A subclass would pass that on to frames made from it."""
+    frame = sheet.values()
+    original = frame.clone()
+    first_rows = replace(detached(sheet.top(ROWS)), treebank_note=sheet.treebank_note)
+
+    def html() -> str:
+        if not frame.equals(original):
+            return pl.DataFrame._repr_html_(frame)
+        return Cell(sheets=[first_rows], with_keys=True).html
+
+    vars(frame)["_repr_html_"] = html
+    return frame
