@@ -17,6 +17,7 @@ from treeviewer.tables.sheets.sheet import Column, Sheet
 PADDING = GAP
 BAR = 52
 """The least room for the longest bar."""
+WRAP = Qt.TextFlag.TextWordWrap
 _LEAST_EXAMPLE = 150
 LABELS = "labels"
 """In a sheet with examples, this column is painted beside the title."""
@@ -81,12 +82,14 @@ class SheetCells(Guarded, QStyledItemDelegate):
                 painter, area.translated(0, top + metrics.height() - area.top()), text, row
             )
             area = QRectF(area.left(), top, area.width(), metrics.height())
-        if column.kind == "text":
+        if column.wraps:
+            text = visible(sheet.text(row, column))
+        elif column.kind == "text":
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()) + 2)
         painter.setFont(font)
         painter.setPen(found["accent" if is_link else "ink"])
         side = LEFT if column.kind == "text" or column.bar else RIGHT
-        painter.drawText(area, side | int(Qt.TextFlag.TextDontClip), text)
+        painter.drawText(area, side | int(WRAP if column.wraps else Qt.TextFlag.TextDontClip), text)
 
     def _paint_bar(self, painter: QPainter, area: QRectF, value: float, column: Column) -> float:
         """Returns where the number starts."""

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import takewhile
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -23,6 +23,7 @@ from treeviewer.gui.widgets.sheet_cells import (
     BAR,
     LABELS,
     PADDING,
+    WRAP,
     SheetCells,
     badge_key,
     example_column,
@@ -188,6 +189,9 @@ class SheetView(TableView):
             return
         left_out = self._left_out()
         widths = {at: width for at, width in enumerate(self._widths) if at not in left_out}
+        wrapping = [at for at in widths if self.sheet.columns[at].wraps]
+        room = self.viewport().width() - sum(width for at, width in widths.items() if at not in wrapping)
+        widths |= {at: max(room // len(wrapping), _NARROWEST) for at in wrapping}
         spare = self.viewport().width() - sum(widths.values())
         for at in (at for at in widths if self._is_wordy and self.sheet.columns[at].bar):
             widths[at] += (given := min(max(spare + widths[0] - _WORDY_WIDTH - 30, 0), BAR))
@@ -204,6 +208,17 @@ class SheetView(TableView):
             self.setColumnHidden(at, at in left_out)
             if at in widths:
                 self.setColumnWidth(at, widths[at] + min(max(spare, 0) // len(widths), 80))
+        if wrapping:
+            self._fit_wrapped(wrapping)
+
+    def _fit_wrapped(self, columns: list[int]) -> None:
+        def height(text: str, at: int) -> int:
+            area = QRect(0, 0, self.columnWidth(at) - 2 * PADDING, 0)
+            return self.fontMetrics().boundingRect(area, int(WRAP), visible(text)).height() + PADDING
+
+        for row in range(self._model.rowCount()):
+            cells, usual = self._model.cells(row), self.verticalHeader().defaultSectionSize()
+            self.setRowHeight(row, max(usual, *(height(cells[at], at) for at in columns)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index, shapes = self.indexAt(event.position().toPoint()), Qt.CursorShape

@@ -7,12 +7,14 @@ import polars as pl
 
 from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.errors import counted
+from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK
 from treeviewer.tables.across.figures import FEW_WORDS, FiguresAcross
 from treeviewer.tables.across.grid import left_out_note, numbers, other_settings_note
 from treeviewer.tables.sheets.chart import DOTS_NOTE, Chart
 from treeviewer.tables.sheets.sheet import Column, Sheet
 from treeviewer.tables.systems.common import runs_note
+from treeviewer.workspace.sides import Sides
 
 _FEW = "?"
 _CHARTED = 16
@@ -58,7 +60,12 @@ def _treebank_column(found: FiguresAcross, at: int, name: str) -> tuple[Column, 
 def breakdown_sheet(found: FiguresAcross) -> Sheet:
     """With several systems, each key has a row for each."""
     about, systems, means = found.about, list(found.systems), _means(found, found.treebanks)
-    labels = [key.label for key in found.keys.values() for _ in systems]
+    say = Sides(found.study.inputs.gold_name, systems[0] if len(systems) == 1 else "the system").say
+    about = replace(about, subject=say(about.subject), measure=say(about.measure))
+    names = [key.label for key in found.keys.values()]
+    if about.is_cost:  # These rows are named by the program, and not by values in the files.
+        names = list(map(say, names))
+    labels = [name for name in names for _ in systems]
     parts = [(Column("key", about.subject), pl.Series("key", labels, pl.String))]
     if len(systems) > 1:
         parts.append((Column("system", "System"), pl.Series("system", systems * len(found.keys), pl.String)))
@@ -85,7 +92,7 @@ def breakdown_sheet(found: FiguresAcross) -> Sheet:
         found.signature,
         Chart(
             "spread",
-            [labels[key * len(systems)] for key in shown],
+            [names[key] for key in shown],
             [
                 grid.series(name, shown.tolist(), means[:, at])
                 for at, (name, grid) in enumerate(found.grids.items())
@@ -96,6 +103,7 @@ def breakdown_sheet(found: FiguresAcross) -> Sheet:
         system=systems[0] if len(systems) == 1 else "",
         own_chart_note=_note(found, DOTS_NOTE, "A hollow dot", shown),
         row_links=lambda _: NO_LINK,
+        counted_by="key",
     )
 
 

@@ -16,6 +16,7 @@ from treeviewer.tables.across.grid import by_treebank, numbers
 from treeviewer.tables.across.kinds import FIRST, KindsAcross
 from treeviewer.tables.sheets.chart import DOTS_NOTE, Chart
 from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.workspace.sides import Sides
 
 _CHARTED = 12
 _TIMES = 3
@@ -26,14 +27,15 @@ _SUBJECTS = {"kind": "Mistakes", "tag": "Mistakes by wrong tag", "word": "Mistak
 
 
 def _sheet(
-    found: KindsAcross, kinds: Ints, subject: str, figures: list[tuple[Column, pl.Series]], note: str
+    found: KindsAcross, kinds: Ints, which: str, figures: list[tuple[Column, pl.Series]], note: str
 ) -> Sheet:
     """A row for each of these kinds, which opens it where it is worst."""
     headings, worst = [found.headings[kind] for kind in kinds], found.worst[kinds].tolist()
     examples = [found.example(kind, at) for kind, at in zip(kinds, worst, strict=True)]
+    say = Sides(found.study.inputs.gold_name, found.run).say
     spans = [one.span if one else None for one in examples]
     texts = {
-        "title": [one.brief_title or one.title for one in headings],
+        "title": [say(one.brief_title or one.title) for one in headings],
         "labels": [one.labels for one in headings],
         "example": [one.text if one else None for one in examples],
     }
@@ -47,9 +49,9 @@ def _sheet(
     values += [series.alias(column.key) for column, series in figures]
     top = kinds[:_CHARTED].tolist()
     series = found.grid.series(found.measure, top, found.grid.mean())
-    titles = [found.headings[kind].title for kind in top]
+    titles = [say(found.headings[kind].title) for kind in top]
     return Sheet(
-        subject,
+        f"{say(_SUBJECTS[found.listing.by])} {which}",
         columns,
         pl.DataFrame(values),
         f"{note} {found.remarks}".strip(),
@@ -59,7 +61,7 @@ def _sheet(
         own_chart_note=f"{DOTS_NOTE} {found.remarks}".strip(),
         row_links=lambda row: found.link(kinds[row], worst[row]),
         row_ids=lambda row: headings[row].name,
-    )
+    ).worded(say)
 
 
 def _score(key: str, title: str, help: str, values: Floats) -> tuple[Column, pl.Series]:
@@ -94,7 +96,7 @@ def recurring_sheet(found: KindsAcross) -> Sheet:
     )
     if np.isnan(grid.values).any():
         note += " A mean leaves out the treebanks whose gold lacks the kind's labels or tags."
-    return _sheet(found, kinds, f"{_SUBJECTS[found.listing.by]} that recur", figures, note)
+    return _sheet(found, kinds, "that recur", figures, note)
 
 
 def _peculiar(found: KindsAcross) -> tuple[Ints, Floats]:
@@ -135,7 +137,7 @@ def peculiar_sheet(found: KindsAcross) -> Sheet:
         f"{found.measure}. Each kind occurs at least {_FEWEST_MISTAKES} times in its treebank, and costs at "
         f"least {_TIMES} times as much there as in any other. That can point at the treebank's annotation."
     )
-    return _sheet(found, kinds, f"{_SUBJECTS[found.listing.by]} peculiar to one treebank", figures, note)
+    return _sheet(found, kinds, "peculiar to one treebank", figures, note)
 
 
 def kinds_json(found: KindsAcross, where: str, top: int | None) -> dict[str, Any]:

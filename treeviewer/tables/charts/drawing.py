@@ -60,8 +60,9 @@ def _text_width(text: str) -> float:
     return float(max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)) / 72
 
 
-def _short(label: str) -> str:
-    return visible(label if len(label) <= 36 else label[:35] + "…")
+def _short(label: str, inches: float = 0) -> str:
+    letters = max(int(inches / _LETTER), 36)
+    return visible(label if len(label) <= letters else label[: letters - 1] + "…")
 
 
 def _wrapped(label: str, inches: float) -> str:
@@ -193,7 +194,10 @@ class Drawing:
                 for at, y in enumerate(ys)
             ]
         sizes = [f" ({size:,})" for size in chart.sizes] or [""] * count
-        labels = [_short(label) + size for label, size in zip(chart.labels[:count], sizes, strict=False)]
+        room = 0.45 * self.width
+        labels = [
+            _short(label, room) + size for label, size in zip(chart.labels[:count], sizes, strict=False)
+        ]
         axes.set_yticks(
             range(count), bar_labels(chart, self.width) if self.for_print else labels, linespacing=0.95
         )

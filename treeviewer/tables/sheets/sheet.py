@@ -63,6 +63,8 @@ class Column(Struct, frozen=True):
     """Whether a cell with no number stays empty, as in half of a matrix."""
     decimals: int | None = None
     """Of a score, a difference or a number, where they are not the usual ones."""
+    wraps: bool = False
+    """Whether the window gives a long text more lines, which suits only a table of few rows."""
 
     @property
     def companions(self) -> "list[Column]":
@@ -138,6 +140,8 @@ class Sheet(Struct, frozen=True, dict=True):
     row_notes: PerRow[str | None] | None = None
     row_ids: PerRow[str | None] | None = None
     """What each row stands for, such as a note or a metric."""
+    counted_by: str = ""
+    """Where a value has a row for each system, the key of its column. `top` then counts the values."""
 
     @property
     def title(self) -> str:
@@ -145,7 +149,7 @@ class Sheet(Struct, frozen=True, dict=True):
 
     @property
     def note(self) -> str:
-        cut = f"The first {self.height:,} of {self.cut_from:,}." if (self.cut_from or 0) > self.height else ""
+        cut = f"The first {self._count:,} of {self.cut_from:,}." if (self.cut_from or 0) > self._count else ""
         return _sentences(cut, self.treebank_note, self.own_note, self.selection_note)
 
     @property
@@ -246,9 +250,18 @@ class Sheet(Struct, frozen=True, dict=True):
 
     def top(self, count: int | None) -> "Sheet":
         """The first rows, with a note that says so where there are more."""
-        if count is None or count >= self.height:
+        if count is None or count >= self._count:
             return self
-        return replace(self.head(count), cut_from=self.cut_from or self.height)
+        if self.counted_by:
+            values = pl.col(self.counted_by)
+            first = self.filtered(values.is_in(values.unique(maintain_order=True).head(count).implode()))
+        else:
+            first = self.head(count)
+        return replace(first, cut_from=self.cut_from or self._count)
+
+    @property
+    def _count(self) -> int:
+        return self.frame[self.counted_by].n_unique() if self.counted_by else self.height
 
     def sorted(self, key: str, *, descending: bool = False) -> "Sheet":
         """Empty cells come last, and equal ones keep their order."""

@@ -71,8 +71,8 @@ def wins_sheet(collection: Collection) -> Sheet:
         ),
         Column("furthest", "Furthest in", help="The treebank with its largest gap"),
         Column("largest", "Gap there", "score"),
-        Column("wins_in", "Wins in", detail=True),
-        Column("far_in", "Far behind in", detail=True),
+        Column("wins_in", "Wins in", detail=True, wraps=True),
+        Column("far_in", "Far behind in", detail=True, wraps=True),
     ]
     uneven = "" if is_even else " A system that lacks a treebank has no mean gap."
     note = (
