@@ -3,6 +3,7 @@
 import pytest
 
 from tests.tables.test_loss import files  # noqa: F401
+from treeviewer.base.records import replace
 
 
 @pytest.fixture
@@ -76,3 +77,9 @@ def test_a_low_pane_keeps_three_kinds_in_view(reader):
     panel = reader.window.analysis
     assert panel.head.opening.isVisible()
     assert panel.table.viewport().height() >= 3 * panel.table.rowHeight(0)
+
+
+def test_the_bar_makes_room_for_a_wider_total_at_once(reader):
+    head = reader.window.analysis.head
+    head._show(replace(head.bar.loss, of_what="points lost in these words"))
+    assert head.total.geometry().right() < head.bar.x()

@@ -83,7 +83,8 @@ class FindingsHead(QWidget):
         self.of_what.setFont(self.bar.font())
         self._strip = QWidget()
         strip = row(column(None, self.total, self.of_what, None), self.bar, spacing=WIDE, grow=self.bar)
-        self._strip.setLayout(padded(strip, EDGE, TIGHT - 1, 0))
+        self._strip_layout = padded(strip, EDGE, TIGHT - 1, 0)
+        self._strip.setLayout(self._strip_layout)
         self.setLayout(column(self.opening, self._strip))
         self._room = _ROOMY
         self.opening.changed.connect(lambda: self.fit(self._room))
@@ -158,6 +159,7 @@ class FindingsHead(QWidget):
             one.show_text(text)
             one.setVisible(bool(text))
             one.setFixedWidth(min(width + 2, _WIDEST_TOTAL))
+        self._strip_layout.activate()  # A label widens at once, and would lie under the bar until that moves.
         self.bar.show_loss(loss, self.causes if self._request else ())
 
     def _choose(self, share: Share) -> None:
