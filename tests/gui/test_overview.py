@@ -5,6 +5,7 @@ import shutil
 import threading
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.support import sample
@@ -164,3 +165,40 @@ def test_dropped_folders_open_on_the_overview_which_follows_the_relation_filter(
     user.press("R").type("obl").press("Return")
     assert overview.table.sheet.where == "relation=obl"
     assert user.click_cell(overview.table, 1, 1).session.current.subject == "relation=obl"
+
+
+def test_relations_and_values_are_offered_with_no_count_of_one_treebank(start, folders):
+    user = start(*folders)
+    toolbar = user.window.toolbar
+    lines = (line for folder in folders for path in folder.iterdir() for line in path.open(encoding="utf-8"))
+    labels = {line.split("\t")[7] for line in lines if line.split("\t")[0].isdigit()}
+    assert labels - {entry.name for entry in user.session.current.relations}
+    listed = user.press("R").window.toolbar.relation.relations
+    found = listed.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
+    assert {item.text(0) for item in found} >= labels
+    assert listed.isColumnHidden(1) and listed.isColumnHidden(2)
+    toolbar.relation.popup.hide()
+    user.wait().press("Ctrl+L").type("gold.upos=NO")
+    offered = toolbar.query.completions.model()
+    assert [offered.index(0, at).data() for at in (0, 1)] == ["NOUN", ""]
+
+
+def test_a_kept_table_of_all_treebanks_follows_a_file_that_is_not_open(start, folders, tmp_path):
+    user, path = start(*folders), tmp_path / "scores.tex"
+    dialog = user.press("Ctrl+T").dialog
+    dialog.keep.setChecked(True)
+    user.click(dialog.save).name_file(path)
+    assert path.read_text("utf-8").count("33.93") == 1
+    shutil.copy(sample("hebrew.udpipe-raw"), folders[2] / "hebrew.conllu")
+    user.press("Ctrl+Shift+E")
+    assert path.read_text("utf-8").count("33.93") == 2
+
+
+def test_a_long_list_of_wins_gets_more_lines(start, folders):
+    for folder in folders:
+        for path in list(folder.iterdir()):
+            path.rename(path.with_stem(f"{path.stem}_from_the_shared_task_of_2018"))
+    table = start(*folders).command("Wins and gaps").window.overview.table
+    assert table.sheet.frame["wins"].to_list() == [3, 0]
+    assert table.rowHeight(0) >= 3 * table.fontMetrics().height()
+    assert table.horizontalScrollBar().maximum() == 0

@@ -24,12 +24,14 @@ class Completions(Struct, frozen=True):
     """Each text to insert, with a word of help."""
 
 
-def complete(table: FieldTable, before_cursor: str) -> Completions:
+def complete(table: FieldTable, before_cursor: str, *, with_counts: bool = True) -> Completions:
     side = _open_side(before_cursor)
     tables = [TreeTable(table, table.words_on(side)[0]), table] if side else [table]
     if found := _VALUE.search(before_cursor):
         name = f"gold.{RELATION}" if found[1] == RELATION and not side else found[1]
         choices = _values(tables[0] if tables[0].find(name) else table, name, found[2])
+        if not with_counts:
+            choices = [(value, "") for value, _ in choices]
         if "." in found[2]:
             choices += [(name.rstrip("="), help) for one in tables for name, help in _names(one, found[2])]
         return Completions(found.start(2), choices)

@@ -77,10 +77,11 @@ class QueryBox(Guarded, QLineEdit):
             return
         evaluation, before = self._session.current.evaluation, text[: self.cursorPosition()][-300:]
         offset = self.cursorPosition() - len(before)
+        with_counts = not self._session.is_overview  # They are of the one treebank that is open.
 
         def work() -> Completions:
             roles = evaluation.compared_roles
-            return complete(evaluation if roles is None else roles, before)
+            return complete(evaluation if roles is None else roles, before, with_counts=with_counts)
 
         self._session.tasks.submit("completion", work, lambda found: self._offer(found, before, offset))
 

@@ -1,5 +1,7 @@
 """The relation filter: another view of the query in the box."""
 
+from collections.abc import Hashable
+
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
@@ -14,13 +16,16 @@ from PySide6.QtWidgets import (
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.text import visible
 from treeviewer.gui.state.headlines import score, side_titles
+from treeviewer.gui.state.relations import RelationEntry
 from treeviewer.gui.state.session import Session
+from treeviewer.gui.state.study_tables import files_key, relations_over_treebanks
 from treeviewer.gui.widgets.common import column, padded, row
 from treeviewer.gui.widgets.controls import Button, Surface, Switch
 from treeviewer.gui.widgets.models import RIGHT
 from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE, colours
 from treeviewer.query.building import conjoin
 from treeviewer.query.relation_filter import RelationFilter, split_query, with_filter
+from treeviewer.workspace.study import STEP
 
 _NAME = Qt.ItemDataRole.UserRole
 _LISTED = 400
@@ -35,6 +40,8 @@ class RelationButton(Button):
         super().__init__("All relations", "Filter by relation (R)", icon="filter", arrow="down")
         self._session = session
         self._items: dict[str, QTreeWidgetItem] = {}
+        self._of_treebanks: tuple[Hashable, list[str]] = None, []
+        """The relations of all treebanks, and what they were read from."""
         self.popup = QFrame(self, Qt.WindowType.Popup)
         self.search = QLineEdit(placeholderText="Find a relation")
         self.search.setAccessibleName("Find a relation")
@@ -78,20 +85,46 @@ class RelationButton(Button):
         with QSignalBlocker(self.search):
             self.search.clear()
         self.mode.select("but" if self._filter().all_but else "only")
+        if self._session.is_overview:
+            self._read_treebanks()
         self._fill()
         self.popup.move(self.mapToGlobal(self.rect().bottomLeft()))
         self.popup.show()
         self.search.setFocus()
 
+    def _read_treebanks(self) -> None:
+        request, tasks = self._session.current.request, self._session.tasks
+        if (key := (files_key(request.study), request.scoring)) == self._of_treebanks[0]:
+            return
+        self._of_treebanks = None, []
+
+        def done(names: list[str]) -> None:
+            self._of_treebanks = key, names
+            chosen = self.relations.currentItem()
+            name = chosen.data(0, _NAME) if chosen else None
+            self._fill()
+            if name in self._items:
+                self.relations.setCurrentItem(self._items[name])
+
+        tasks.submit("relations", lambda: relations_over_treebanks(request.study), done, step=STEP)
+
+    def _entries(self) -> list[RelationEntry]:
+        """Of all treebanks, only the names. Until all are read, the open one lends its own."""
+        state = self._session.current
+        if not state.request.overview:
+            return state.relations
+        names = self._of_treebanks[1] or sorted(entry.name for entry in state.relations)
+        return [RelationEntry(name, 0, 0, None) for name in names]
+
     def _fill(self) -> None:
         state, text = self._session.current, self.search.text().strip().lower()
         is_alone = state.evaluation.is_alone
-        found = [entry for entry in state.relations if text in entry.name.lower()]
+        found = [entry for entry in self._entries() if text in entry.name.lower()]
         found.sort(key=lambda entry: (entry.name.lower() != text, not entry.name.lower().startswith(text)))
         self.relations.clear()
         counted = "Words" if is_alone else state.evaluation.sides.say("Errors")
         self.relations.setHeaderLabels(["Relation", counted, "F1"])
-        self.relations.setColumnHidden(1, state.request.overview)  # The counts are of the open treebank.
+        self.relations.setColumnHidden(1, state.request.overview)
         self.relations.setColumnHidden(2, is_alone or state.request.overview)
         items = self._items = {}
         for entry in found[:_LISTED]:

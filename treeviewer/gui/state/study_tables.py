@@ -9,6 +9,7 @@ from msgspec import Struct
 from treeviewer.base import progress
 from treeviewer.base.records import replace
 from treeviewer.gui.state.loading import stamps_of
+from treeviewer.gui.state.relations import relation_entries
 from treeviewer.jobs.job import Job
 from treeviewer.jobs.running import run
 from treeviewer.query.link import Link
@@ -97,13 +98,29 @@ def _rows(analysis: Analysis, request: Request, visits: Sequence[Visit[Any]]) ->
     return _numbered(stacked(sheets, None)) if sheets else None
 
 
+def relations_over_treebanks(workspace: Workspace) -> list[str]:
+    """Those of any gold or system, by name."""
+    visits = Study.of(workspace).results(_relation_names)
+    return sorted({name for visit in visits for name in visit.result or ()})
+
+
+def _relation_names(workspace: Workspace) -> set[str]:
+    evaluations = workspace.evaluations or [workspace.evaluation()]
+    return {entry.name for evaluation in evaluations for entry in relation_entries(evaluation)}
+
+
+def files_key(workspace: Workspace) -> Hashable:
+    inputs = workspace.inputs
+    files = [path for entry in inputs.studied for path in (entry.gold, *entry.systems.values())]
+    if inputs.train and inputs.train.path:
+        files.append(inputs.train.path)
+    return tuple(stamps_of(files).items())
+
+
 def table_key(analysis: Analysis, request: Request) -> Hashable:
     """All that a table over the treebanks is computed from. Which of them is open is no part of it."""
     workspace, options = request.workspace, request.options
     inputs, scoring = workspace.inputs, workspace.table_scoring or workspace.scoring
-    files = [path for entry in inputs.studied for path in (entry.gold, *entry.systems.values())]
-    if inputs.train and inputs.train.path:
-        files.append(inputs.train.path)
     reads_system = analysis.covers == "system" or bool(request.where)
     reads_system |= analysis.covers == "treebanks" and "system" in analysis.reads
     saved = workspace.project.queries if analysis.reads_project else {}
@@ -111,7 +128,7 @@ def table_key(analysis: Analysis, request: Request) -> Hashable:
     return (
         (analysis.name, *queries, *saved, tuple(sorted(options.items()))),
         repr((inputs.studied, inputs.treebank_groups, inputs.lineup, inputs.options, inputs.gold_name)),
-        (*stamps_of(files).items(), scoring, workspace.suspect_method),
+        (files_key(workspace), scoring, workspace.suspect_method),
         (request.system, workspace.versus) if reads_system else None,
         workspace.verdicts if reads_verdicts(scoring, queries, options.values()) else None,
     )
