@@ -103,7 +103,7 @@ def test_an_encoding_that_cannot_start_is_refused():
 def test_a_marked_file_with_a_bad_byte_is_offered_its_own_encoding():
     data = conllu("a@b/0/root").encode("utf-16").replace(b"@\x00", b"\x00\xdc")
     with pytest.raises(
-        InputError, match=r"line 1: .*'\. To have damaged bytes replaced, give --encoding utf-16"
+        InputError, match=r"line 1: .*'\. To replace the invalid bytes, give --encoding utf-16"
     ):
         from_bytes(data)
 

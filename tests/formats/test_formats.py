@@ -89,7 +89,7 @@ def test_the_conllu_library_reads_the_same_and_writing_gives_the_file_back():
         (b"(S (NP dogs) (VP bark))\n", 1, "bracketed"),
         (b"epoch\tloss\tuas\tlas\n1\t3\t80\t70\n2\t2\t81\t72\n", 1, "not a dependency treebank"),
         (gzip.compress(TREES.encode())[:-12], None, "damaged or cut short"),
-        (TREES.replace("2\tbark", "3\tbark").encode(), 3, "stands where"),
+        (TREES.replace("2\tbark", "3\tbark").encode(), 3, "appears where"),
         (TREES.replace("3\t7", "x\t7").encode(), 3, "ID"),
         (TREES.replace("bark", "bark\tloud").encode(), 2, "11 fields"),
         (TREES.replace("\t", " ").replace("bark", "New York").encode(), 2, "11 fields"),

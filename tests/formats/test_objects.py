@@ -114,7 +114,7 @@ def test_a_matrix_and_the_optional_columns():
     [
         ((WORDS, np.array([[2, 0], [0, -100]]), LABELS), "Sentence 2: It has 1 word, but 2 values for head"),
         ((WORDS, HEADS[:1], LABELS), "2 sentences, but `heads` has 1"),
-        ((WORDS[0], HEADS[0], LABELS[0]), "Sentence 1: `words` has .*no list"),
+        ((WORDS[0], HEADS[0], LABELS[0]), "Sentence 1: `words` has .*not a list"),
         ((WORDS, [[2, 0], [0.4]], LABELS), "Sentence 2: A word's head is '0.4'"),
         ((WORDS, [np.eye(2), [0]], LABELS), "Sentence 1: A word's head"),
         ((WORDS, HEADS, [LABELS[0], np.array([3])]), "Sentence 2: A label is the number 3"),

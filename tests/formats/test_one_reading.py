@@ -165,4 +165,4 @@ def test_unseen_characters_cost_points_only_with_strict():
 def test_words_in_another_order_are_not_too_few():
     folder = FAULTS / "words-in-other-order"
     found = json.dumps(treeviewer.compare(folder / "gold.conllu", folder / "system.conllu").findings())
-    assert "cut or written otherwise" in found and "too few" not in found
+    assert "tokenised or spelled differently" in found and "too few" not in found

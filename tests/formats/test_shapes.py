@@ -146,7 +146,7 @@ def test_predicted_heads_do_not_get_the_golds_labels():
     [
         (shapes.lines([DOGS, CATS | {"heads": [0, 2, 0, 2]}]), 2, "Sentence 2: It has 3 words, but 4"),
         (json.dumps([DOGS, CATS | {"labels": [4, 1, 7]}]), 1, "Sentence 2: A label is the number 4"),
-        (shapes.lines([DOGS | {"heads": ["bark", "ROOT"]}]), 1, "not numbers of words"),
+        (shapes.lines([DOGS | {"heads": ["bark", "ROOT"]}]), 1, "not word numbers"),
         (shapes.lines([DOGS | {"heads": [[0.1, 0.9], [1, 0]]}]), 1, "one whole number"),
         (shapes.lines([DOGS, {"words": ["Go"]}]), 2, "no heads"),
         (shapes.lines([DOGS, CATS | {"id": [2, 3, 4]}]), 2, "first word has the ID '2'"),

@@ -76,7 +76,7 @@ def test_notes_are_offered_for_a_gold_that_was_corrected_and_moved(start, pair, 
     pair[0].write_text(GOLD.replace(typo, typo + "s"))
     gold = pair[0].parent.rename(tmp_path / "moved") / "gold.conllu"
     user = start(gold)
-    assert "Found 1 note for much the same sentences" in offered(user)
+    assert "Found 1 note for almost the same sentences" in offered(user)
     assert texts(accept(user)) == ["Kept"]
     user.window.annotator.delete(user.session.store.project.notes[0].uid)
     assert not offered(user.wait().open(gold))

@@ -80,7 +80,7 @@ def test_spacy_reaches_70_on_ewt():
 def test_sud_is_offered_whole_labels_and_has_causes():
     files = [CASES / "sud-labels" / f"{name}.conllu" for name in ("gold", "system")]
     cut = treeviewer.compare(*files, labels="universal")
-    assert "With --labels full, LAS is 55.56 (5 right)" in cut.problems[0].message
+    assert "With --labels full, LAS is 55.56 (5 correct)" in cut.problems[0].message
     assert treeviewer.compare(*files).problems == []
     gold = conllu("we/2/subj saw/0/root men/2/comp:obj with/3/udep hats/4/comp:obj now/2/mod@tmod")
     system = conllu("we/3/subj saw/0/root men/2/comp:obj with/2/udep hats/4/comp:obj now/5/mod@tmod")

@@ -103,7 +103,7 @@ def test_missing_text_is_named_as_the_main_reason():
     evaluation = workspace(conllu(*sentences), conllu(*sentences[:4])).evaluation()
     assert (
         main_reason(evaluation)
-        == "The system file lacks text or heads, which costs 20.0 of the 20.0 points lost."
+        == "The system file has missing text or heads, which costs 20.0 of the 20.0 points lost."
     )
 
 
@@ -111,8 +111,8 @@ def test_missing_text_is_named_as_the_main_reason():
     ("system", "expected"),
     [
         ("la_circse/udpipe.raw", "13 sentences for the gold's 500"),
-        ("zh_gsdsimp/udpipe.raw", "of the words otherwise"),
-        ("en_ewt/spacy-sm.raw", "another scheme"),
+        ("zh_gsdsimp/udpipe.raw", "of the words differently"),
+        ("en_ewt/spacy-sm.raw", "a different scheme"),
         ("conll2018/fr_sequoia/ArmParser", "1,079 sentences for the gold's 456"),
         ("conll2018/fr_sequoia/ONLP-lab", "differ only in case"),
         ("conll2018/en_pud/HIT-SCIR-18", ""),
@@ -200,14 +200,14 @@ def test_a_sample_of_no_mistakes_names_no_negative_number(run):
         (
             ["an/3/det e/3/compound mail/0/root"],
             ["an/2/det email/0/root"],
-            "Text is cut",
+            "Text is split",
             "an [e | mail → email]",
             {},
         ),
         (
             ["go/0/root run/1/conj"],
             ["go/0/root", "run/0/root"],
-            "A sentence is cut",
+            "A sentence is split",
             "go ‖ [run]",
             {"go": "missed"},
         ),

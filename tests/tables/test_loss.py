@@ -113,7 +113,7 @@ def test_grouping_by_tag_is_refused_without_tags(tmp_path):
         (tmp_path / name).write_text(conllu(f"a/0/root b/1/{label}"))
     result = treeviewer.compare(tmp_path / "gold", tmp_path / "system")
     assert result.findings()["kinds"][0]["wrong_tag"] is None
-    with pytest.raises(treeviewer.TreeviewerError, match="needs UPOS"):
+    with pytest.raises(treeviewer.TreeviewerError, match="needs the same UPOS"):
         result.findings(by="tag")
 
 

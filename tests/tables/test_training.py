@@ -94,8 +94,8 @@ def test_no_difference_is_good_news_only_where_something_was_compared():
 @pytest.mark.parametrize(
     ("column", "change", "cause"),
     [
-        (3, lambda _: "_", "lacks UPOS tags"),
-        (7, lambda _: "_", "lacks labels"),
+        (3, lambda _: "_", "has no UPOS tags"),
+        (7, lambda _: "_", "has no labels"),
         (6, lambda _: "_", "has no trees"),
         (3, str.lower, "different schemes of UPOS tags"),
         (7, lambda label: f"x{label}", "different schemes of labels"),

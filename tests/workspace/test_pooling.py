@@ -140,7 +140,7 @@ def test_an_extra_file_counts_as_wrong_and_a_stray_one_is_left_out(tmp_path):
     assert found == counts(compare(DOG, CAT + DOG)) and found["LAS"] == (2, 2, 5)
     told = {(g.title, Path(one.file).name) for g in workspace.problems for one in g.examples}
     assert told >= {
-        ("File that the gold lacks", "a.conllu"),
+        ("File missing from the gold", "a.conllu"),
         ("File left out", "scores.txt"),
         ("File left out", "c.conllu"),
     }

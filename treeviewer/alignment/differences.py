@@ -44,12 +44,12 @@ def spelling_matters(
             outcome = (
                 "wrong, as in the official scorer"
                 if strict
-                else "equal; to the official scorer they are wrong"
+                else "equal, although the official scorer counts them as wrong"
             )
             message = (
                 f"{name.upper()} is {quoted(written[1][at])} here and {quoted(written[0][at])} in the gold. "
-                f"{counted(int(differ.sum()), 'word')} differ only so (an empty cell, unseen characters, "
-                f"or Unicode normal form), and count as {outcome}."
+                f"{counted(int(differ.sum()), 'word')} differ only in such a way (an empty cell, invisible "
+                f"characters, or Unicode normal form), and count as {outcome}."
             )
             log.advise(
                 ProblemKind.CELLS_SPELLED_DIFFERENTLY,
@@ -72,7 +72,7 @@ def first_difference(gold: RunningText, system: RunningText) -> Problem:
     gold_word, system_word = (
         side.treebank.words.row(word, named=True) for side, word in zip((gold, system), words, strict=True)
     )
-    message = f"From {quoted(system_word['form'])} on, the text is not the gold's "
+    message = f"From {quoted(system_word['form'])} on, the text differs from the gold's "
     message += f"({quoted(gold_word['form'])}, line {gold_word['line']})."
     return Problem(system.treebank.file, system_word["line"], message)
 
@@ -107,7 +107,7 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
     cases = (
         (
             gold.line_of(s),
-            f"{name} lacks {counted(lacking[s], 'word')} of this sentence, which count as wrong.",
+            f"In {name}, this sentence is missing {counted(lacking[s], 'word')}, which count as wrong.",
         )
         for s in partial.tolist()
     )
@@ -118,7 +118,7 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         forms = system.words["form"]
         if s and forms[system.span(s)].to_list() == forms[system.span(s - 1)].to_list():
             return f"The sentence repeats the one before. {advice} For k-best lists, give --k-best."
-        return f"The gold lacks this sentence. {advice}"
+        return f"This sentence is not in the gold. {advice}"
 
     cases = ((system.line_of(s), why_extra(s)) for s in extra.tolist())
     log.repaired_all(ProblemKind.EXTRA_SENTENCE, len(extra), cases, COMMON_ONLY)
@@ -133,7 +133,7 @@ def report_repairs(alignment: Alignment, places: Ints, log: ProblemLog) -> None:
         log.repaired(
             ProblemKind.CHANGED_TEXT,
             None,
-            "The text is not quite the gold's; words were matched by their forms.",
+            "The text differs slightly from the gold's; words were matched by their forms.",
         )
 
 
@@ -149,14 +149,14 @@ def _report_forms(alignment: Alignment, log: ProblemLog) -> None:
     changed = np.flatnonzero((codes(forms[0]) != codes(forms[1])) & ~inside[0] & ~inside[1]).tolist()
     lines = system.words["line"].gather(system_words)
     cases = (
-        (lines[at], f"{quoted(forms[1][at])} was taken for the gold's {quoted(forms[0][at])}.")
+        (lines[at], f"{quoted(forms[1][at])} was aligned with the gold's {quoted(forms[0][at])}.")
         for at in changed
     )
     log.repaired_all(ProblemKind.CHANGED_FORM, len(changed), cases)
     if not system.multiword_tokens.height:
         dropped = np.flatnonzero(inside[0] & gold.opens_token[gold_words]).tolist()
         message = (
-            "The gold has a multiword token here. Its line is lacking, so words were matched by their forms."
+            "The gold has a multiword token here. Its line is missing, so words were matched by their forms."
         )
         log.repaired_all(
             ProblemKind.TOKEN_LINE_DROPPED, len(dropped), ((lines[at], message) for at in dropped)

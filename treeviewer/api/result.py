@@ -95,7 +95,7 @@ class Result(Scored):
     def _require_one_treebank(self, method: str) -> None:
         if self._is_study:
             raise TreeviewerError(
-                f"{method}() is of one treebank. Name it, as in "
+                f"{method}() works on one treebank. Name it, as in "
                 f"result.treebank({self.treebanks[0]!r}).{method}(...)."
             )
 

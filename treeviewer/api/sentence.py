@@ -55,14 +55,15 @@ class Sentence(Scored):
         if side == "gold":
             return alignment.gold, self._index
         if side != "system":
-            raise TreeviewerError(f"The side is 'gold' or 'system', not {side!r}.")
+            raise TreeviewerError(f"The side must be 'gold' or 'system', not {side!r}.")
         system_sentences = np.unique(alignment.system.sentence[alignment.system_words(self._index)])
         if len(system_sentences) != 1 or alignment.system.lengths[system_sentences[0]] != len(
             alignment.system_words(self._index)
         ):
             raise TreeviewerError(
-                f"The system has no one sentence for sentence {self.number}: it lacks it, or split the text "
-                f"differently. Use where('sentence.number={self.number}').table() for its words."
+                f"No single system sentence matches sentence {self.number}: it is missing, or the system "
+                f"split the text differently. Use where('sentence.number={self.number}').table() for its "
+                "words."
             )
         return alignment.system, int(system_sentences[0])
 

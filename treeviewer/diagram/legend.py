@@ -31,7 +31,7 @@ _BOXES = {
     ("fold", None): "folded words",
     ("highlight", "note edge"): "highlighted",
     ("selected", "note edge"): "selected word",
-    ("path", "unaligned"): "cut otherwise",
+    ("path", "unaligned"): "tokenised differently",
     (None, "note edge"): "its head",
 }
 """By their fill and their stroke."""

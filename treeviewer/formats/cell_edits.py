@@ -13,8 +13,8 @@ from treeviewer.formats.source import Source
 from treeviewer.treebank.treebank import Treebank
 
 AS_CONLLU = (
-    "Save the gold as CoNLL-U (the command Listed Gold Sentences), and correct that file: "
-    "the corrections find their sentences in it."
+    "Export the gold as CoNLL-U (with the command Listed Gold Sentences), and correct that file. Your "
+    "corrections apply to it too."
 )
 _CONTEXT = 3
 _BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
@@ -58,7 +58,7 @@ def with_cells(
         body = line.rstrip("\r\n")
         cells = body.split("\t")
         if len(cells) < len(treebank.file_columns):
-            raise InputError(file, number, "The row does not have its cells between tabs.", AS_CONLLU)
+            raise InputError(file, number, "The cells of the row are not separated by tabs.", AS_CONLLU)
         for column, value in new.items():
             at = _index(treebank, column, cells, str(treebank.words[column][row]))
             if at is None:

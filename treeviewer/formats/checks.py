@@ -65,13 +65,14 @@ def _cycle(treebank: Treebank, sentence: int) -> tuple[int, str]:
     while (head := int(treebank.parent[cycle[-1]])) != cycle[0]:
         cycle.append(head)
     path = _names(treebank, [*cycle, cycle[0]], " → ")
-    return _placed(treebank, cycle[0], f"The heads form a cycle: {path}. Each arc is scored by itself.")
+    return _placed(treebank, cycle[0], f"The heads form a cycle: {path}. Each arc is scored separately.")
 
 
 def _roots(treebank: Treebank, sentence: int) -> tuple[int, str]:
     roots = [word for word in treebank.span(sentence) if treebank.parent[word] == ROOT]
     message = (
-        f"The sentence has {len(roots)} roots: {_names(treebank, roots, ', ')}. Each arc is scored by itself."
+        f"The sentence has {len(roots)} roots: {_names(treebank, roots, ', ')}. Each arc is scored "
+        "separately."
     )
     return _placed(treebank, roots[1], message)
 

@@ -107,7 +107,7 @@ class Content:
 
     def _undecodable(self, line: int, text: bytes) -> UndecodableLine:
         is_marked = marked_encoding(self.first_bytes) is not None
-        remedy = f"To have damaged bytes replaced, give {self._option} {self._encoding}."
+        remedy = f"To replace the invalid bytes, give {self._option} {self._encoding}."
         if not is_marked:
             remedy = f"Name the file's encoding, as in {self._option} cp1252. {remedy}"
         cause = f"A byte is not valid {self._encoding.upper()}, in '{around_bad_byte(text)}'."

@@ -16,7 +16,7 @@ _TEXT_FORMATS = (
     ),
     (
         r"(?:#.*\n|\s*?\n)*+\(\w+ / \w",
-        "These are semantic graphs in PENMAN notation, as of AMR.",
+        "These are semantic graphs in PENMAN notation, as used for AMR.",
         _GRAPH_REMEDY,
     ),
     (
@@ -57,7 +57,7 @@ def refuse_foreign(content: Content, input_format: str | None, log: ProblemLog) 
     if start.startswith(_OLD_OFFICE) or (
         start.startswith(_ZIP) and (b"xl/" in start or b"opendocument.spreadsheet" in start)
     ):
-        remedy = "Save the sheet as CSV UTF-8 or as tab-separated text, and give that."
+        remedy = "Save the sheet as CSV UTF-8 or as tab-separated text, and open that file."
         raise log.refusal(None, "This is a workbook, not text.", remedy)
     if start.startswith((_ZIP, b"%PDF-")):
         kind = "a zip archive" if start.startswith(_ZIP) else "a PDF"

@@ -61,8 +61,8 @@ def trees(words: Any, heads: Any, labels: Any, **columns: Any) -> list[dict[str,
         for name, entry in sentence.items():
             if name not in ("sent_id", "text") and not isinstance(entry, list):
                 raise TreeviewerError(
-                    f"Sentence {number}: `{name}` has {quoted(repr(entry), 40)}, which is no list. "
-                    "Give a list for each sentence, also where there is only one."
+                    f"Sentence {number}: `{name}` has {quoted(repr(entry), 40)}, which is not a list. Give "
+                    "a list for each sentence, even if there is only one sentence."
                 )
     as_source(sentences, "trees")  # A wrong shape is reported where it was made.
     return sentences
@@ -80,7 +80,7 @@ class _Writer:
             isinstance(trees, str) and "\t" not in trees and os.path.exists(trees)
         ):
             raise TreeviewerError(
-                "A list holds trees, not paths. Give each system as an argument of its own."
+                "A list must hold trees, not paths. Give each system as a separate argument."
             )
         if isinstance(trees, str):
             yield trees.rstrip("\n") + "\n\n"
@@ -188,5 +188,5 @@ def _check_ids(record: Record) -> None:
     words = [text for text in ids if not re.fullmatch(r"\d+[-.]\d+", text)]
     for number, text in enumerate(words, 0 if words[:1] == ["0"] else 1):
         if text != str(number):
-            cause = f"The ID {quoted(text)} stands where {number} should."
+            cause = f"The ID {quoted(text)} appears where {number} should be."
             raise ShapeError(cause, "Number the words of each sentence 1, 2, 3 and so on.")

@@ -18,7 +18,7 @@ from treeviewer.base import progress
 from treeviewer.base.errors import InputError, TreeviewerError
 
 MAX_BYTES = 2 << 30
-TOO_LARGE = "The file is over the limit of 2 GB, unpacked.", "Split it."
+TOO_LARGE = "The file is over the limit of 2 GB, uncompressed.", "Split it."
 CHUNK = 4 << 20  # Smaller chunks take less memory, but make reading a tenth slower.
 _SPOOL_IN_MEMORY = 16 << 20
 
@@ -108,7 +108,9 @@ class Source:
             if self.path and os.path.isdir(self.path):
                 raise InputError(self.name, None, "This is a folder.", "Name a file in it.") from error
             cause = f"The file cannot be read ({getattr(error, 'strerror', None) or error})."
-            raise InputError(self.name, None, cause, "Check the path and your right to read it.") from error
+            raise InputError(
+                self.name, None, cause, "Check the path, and that you have permission to read the file."
+            ) from error
 
     def _unpacked(self, cursor: "_Cursor") -> Iterator[bytes]:
         _check_size(self.name, cursor.size)
@@ -128,7 +130,7 @@ class Source:
             if not self.compressed:
                 raise
             cause = "The compressed data is damaged or cut short."
-            raise InputError(self.name, None, cause, "Copy or pack the file again.") from error
+            raise InputError(self.name, None, cause, "Copy or compress the file again.") from error
 
 
 class _Cursor(io.RawIOBase):

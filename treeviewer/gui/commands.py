@@ -174,7 +174,7 @@ def go_to_sentence(window: Frame) -> None:
             prompts.show_error(window, error)
 
     prompts.ask_text(
-        window, "Go to Sentence", "Its id, or its number:", "", lambda name: go(name) if name else None
+        window, "Go to Sentence", "The sentence's id or number:", "", lambda name: go(name) if name else None
     )
 
 
@@ -189,7 +189,7 @@ def ask_scoring(window: Frame, option: Option) -> None:
         except TreeviewerError as error:
             prompts.show_error(window, error)
         except ValueError:
-            prompts.show_error(window, TreeviewerError(f"{quoted(text)} is no value of {option.title}."))
+            prompts.show_error(window, TreeviewerError(f"{quoted(text)} is not a value of {option.title}."))
 
     now = getattr(window.session.current.request.scoring, option.name)
     prompts.ask_text(window, option.title, option.hint or option.help, as_text(now), choose)

@@ -123,8 +123,8 @@ def keys_page() -> str:
     lines = [
         "# Keys",
         "",
-        "Single letters work wherever no text is being typed. In a table, Enter opens the cell.",
-        named_keys("Ctrl+K finds any command by its name, also those that are in no menu."),
+        "Single-letter keys work whenever you are not typing text. In a table, Enter opens the cell.",
+        named_keys("Ctrl+K finds any command by its name, including commands that are not in a menu."),
     ]
     for title, keys in ({"In the diagram": _IN_THE_DIAGRAM} | sections).items():
         if keys:

@@ -65,8 +65,8 @@ def case_note(comparison: Comparison) -> str:
     predicted = comparison.alignment.system.words["deprel"][int(comparison.system.word[row])]
     gold = comparison.alignment.gold.words["deprel"][row]
     return (
-        f"The label {quoted(predicted)} is not the gold's {quoted(gold)}, as in the official scorer. "
-        f"With --ignore-case, {_las(lenient)}."
+        f"The label {quoted(predicted)} does not match the gold's {quoted(gold)}, because the official "
+        f"scorer is case-sensitive. With --ignore-case, {_las(lenient)}."
     )
 
 
@@ -81,8 +81,8 @@ def _label_case(comparison: Comparison, log: ProblemLog) -> None:
 def _sud_labels(comparison: Comparison, log: ProblemLog) -> None:
     strict = replace(comparison, scoring=replace(comparison.scoring, labels="full"))
     message = (
-        "These are SUD's labels, and the official count cuts comp:obj, comp:obl and the like to one. "
-        f"With --labels full, {_las(strict)}."
+        "These are SUD labels, and the official scorer counts comp:obj, comp:obl and similar labels as "
+        f"one. With --labels full, {_las(strict)}."
     )
     offer = Offer("Compare whole labels", "labels", "full")
     log.advise(ProblemKind.SUD_LABELS, None, message, offer)
@@ -92,7 +92,7 @@ def _las(comparison: Comparison) -> str:
     scored = comparison.scored
     correct = int((comparison.right & scored).sum())
     total = int((comparison.in_gold & scored).sum() + (comparison.in_system & scored).sum())
-    return f"LAS is {200 * correct / max(total, 1):.2f} ({correct:,} right)"
+    return f"LAS is {200 * correct / max(total, 1):.2f} ({correct:,} correct)"
 
 
 def _label_sets(gold: Treebank, system: Treebank) -> tuple[ProblemGroup, ...]:

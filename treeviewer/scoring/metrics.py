@@ -367,15 +367,18 @@ METRICS = {
         ),
         Metric(
             "AllTags",
-            "Right UPOS, XPOS and universal features",
+            "Correct UPOS, XPOS and universal features",
             lambda s: s.words(s.same("upos") & s.same("xpos") & s.same_features),
             combines=("upos", "xpos", "universal_feats"),
         ),
         Metric(
-            "Lemmas", "Right lemma, or none in the gold", lambda s: s.words(s.same_lemma), needs=("lemma",)
+            "Lemmas",
+            "Correct lemma, or no lemma in the gold",
+            lambda s: s.words(s.same_lemma),
+            needs=("lemma",),
         ),
-        Metric("UAS", "Right head", _heads, attachment=True, query="error=head,unaligned", needs=("head",)),
-        Metric("LAS", "Right head and label", _arcs, attachment=True, query="error=any", needs=_LABELLED),
+        Metric("UAS", "Correct head", _heads, attachment=True, query="error=head,unaligned", needs=("head",)),
+        Metric("LAS", "Correct head and label", _arcs, attachment=True, query="error=any", needs=_LABELLED),
         Metric(
             "CLAS",
             "LAS of the content words",
@@ -385,7 +388,7 @@ METRICS = {
         ),
         Metric(
             "MLAS",
-            "CLAS with right tag, features and function words",
+            "CLAS with the correct tag, features and function words",
             lambda s: s.content_words(s.same_morphology),
             attachment=True,
             needs=_CONTENT,
@@ -393,7 +396,7 @@ METRICS = {
         ),
         Metric(
             "BLEX",
-            "CLAS with the right lemma",
+            "CLAS with the correct lemma",
             lambda s: s.content_words(s.same_lemma),
             attachment=True,
             needs=_CONTENT,
@@ -408,7 +411,7 @@ METRICS = {
         ),
         Metric(
             "EULAS",
-            "Right enhanced dependencies, subtypes aside",
+            "Correct enhanced dependencies, ignoring subtypes",
             lambda s: s.enhanced["universal"],
             unit="item",
             needs=("deps",),
@@ -431,14 +434,14 @@ METRICS = {
         ),
         Metric(
             "LA",
-            "Label accuracy: right label, whatever the head",
+            "Label accuracy: correct label, whatever the head",
             lambda s: s.words(s.comparison.same_label),
             attachment=True,
             needs=("deprel",),
         ),
         Metric(
             "UEM",
-            "Sentences with every head right",
+            "Sentences in which every head is correct",
             _heads,
             attachment=True,
             unit="sentence",
@@ -447,7 +450,7 @@ METRICS = {
         ),
         Metric(
             "LEM",
-            "Sentences with every head and label right",
+            "Sentences in which every head and label is correct",
             _arcs,
             attachment=True,
             unit="sentence",

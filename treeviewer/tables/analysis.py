@@ -171,7 +171,7 @@ class Analysis(Struct, frozen=True):
             if not need.met(workspace):
                 raise TreeviewerError(f"{workspace.gold.file}: this needs {need.what}.")
         if request.where and not self.selective:
-            raise TreeviewerError(f"The table {self.name} is of the whole corpus. Leave out --where.")
+            raise TreeviewerError(f"The table {self.name} always covers the whole corpus. Leave out --where.")
         declared = {option.key: option for option in self.options}
         if unknown := set(options) - set(declared):
             known = f" It has {', '.join(declared)}." if declared else ""

@@ -75,10 +75,20 @@ def _contexts(request: Request) -> list[Context]:
 def context_sheet(request: Request) -> Sheet:
     columns = [
         Column("title", "Context"),
-        Column("sentences", "Sentences", "count", "The sentences that its words are in"),
-        Column("words", "Words", "count", "Its gold words, without punctuation and unaligned words"),
-        Column("wrong", "Wrong", "count", "Those with a wrong head or label"),
-        Column("expected", "Expected", "count", "Wrong at the rate of their relations and arc lengths"),
+        Column("sentences", "Sentences", "count", "The sentences that contain the words of this context"),
+        Column(
+            "words",
+            "Words",
+            "count",
+            "The gold words in this context, without punctuation and unaligned words",
+        ),
+        Column("wrong", "Wrong", "count", "The words in this context with a wrong head or label"),
+        Column(
+            "expected",
+            "Expected",
+            "count",
+            "The number of wrong words expected from their relations and arc lengths",
+        ),
         _P,
     ]
     rows = [
@@ -117,7 +127,7 @@ def difference_sheet(request: Request) -> Sheet:
             "expected",
             "Expected fixed",
             "count",
-            "Of the fixed and broken words, at the rate of their relations and arc lengths",
+            "The value expected from the relations and arc lengths of the fixed and broken words",
         ),
         _P,
     ]

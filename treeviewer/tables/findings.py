@@ -36,7 +36,9 @@ _FEWEST_ALIKE = 5
 _LEADS = equals("knockon", "false")
 _SUBJECTS = {"kind": "Kinds of mistake", "tag": "Mistakes by wrong tag", "word": "Mistakes by word"}
 _LEFT_OUT = {
-    "tag": "Only those whose leading word has another UPOS, without segmentation and punctuation.",
+    "tag": (
+        "Only mistakes whose leading word has a different UPOS. Segmentation and punctuation are left out."
+    ),
     "word": "Segmentation and punctuation are left out.",
 }
 
@@ -171,10 +173,17 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
         Column(
             "labels",
             "Labels",
-            help="The gold's and the system's; of a swap, the new head's over the old one's",
+            help="The gold's label or tag, and the system's. For a swap, those of the new head "
+            "and the old head",
         ),
         Column("mistakes", "Times", "count", "Mistakes of this kind"),
-        Column("words", "Words", "count", "Their wrong words, with those that only follow", links=links()),
+        Column(
+            "words",
+            "Words",
+            "count",
+            "The wrong words of these mistakes, including words that only follow from the leading word",
+            links=links(),
+        ),
         replace(points_lost.lost_column("points", evaluation.comparison), links=links()),
     ]
     if evaluation.other_systems:
@@ -183,10 +192,13 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
             Column("shared", "Shared", "score", help, links=links(_LEADS, compares("mistake.shared", ">", 0)))
         )
     if any(one.commonest for one in found):
-        help = "The confusion of tags, or else the leading word, that a third of these mistakes have"
+        help = "The tag confusion, or else the leading word, that at least a third of these mistakes share"
         columns.append(Column("commonest", "Commonest", help=help, links=commonest_link))
     if any(one.preferred for one in found):
-        help = "Where like words have the system's label much more often in training than in the gold"
+        help = (
+            "Shown where similar words have the system's label much more often in the training file than "
+            "in the gold"
+        )
         in_training = [one.preferred.link if one.preferred else None for one in found]
         columns.append(Column("preferred", "Training", help=help, links=in_training.__getitem__))
     spans = [one.examples[0].span if one.examples else None for one in found]
@@ -226,7 +238,7 @@ def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:
 def sample_query(evaluation: Evaluation, query: str, size: int, seed: int) -> str:
     """The selection, narrowed to a random sample of its mistakes. One with too few stays whole."""
     if not all(isinstance(number, int) and 0 <= number < 10**18 for number in (size, seed)):
-        raise TreeviewerError("A sample's size and its seed are each a whole number, from 0.")
+        raise TreeviewerError("A sample's size and its seed must each be a whole number, 0 or more.")
     mistakes = mistakes_of(evaluation.comparison)
     chosen = mistakes.number[mistakes.stops(evaluation.select(query).rows)]
     numbers = np.sort(random_numbers(evaluation.comparison, seed)[chosen])[:size]

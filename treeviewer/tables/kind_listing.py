@@ -23,7 +23,7 @@ class Listing(Struct, frozen=True):
     def of(cls, options: Mapping[str, str]) -> "Listing":
         causes = tuple(name.strip() for name in options.get("cause", "").split(",") if name.strip())
         if unknown := [name for name in causes if name not in CAUSE_NAMES]:
-            raise TreeviewerError(f"{quoted(unknown[0])} is no cause. Use {', '.join(CAUSE_NAMES)}.")
+            raise TreeviewerError(f"{quoted(unknown[0])} is not a cause. Use {', '.join(CAUSE_NAMES)}.")
         return cls(options.get("by", "kind"), causes)
 
     @property
@@ -43,7 +43,7 @@ class Listing(Struct, frozen=True):
     def rows(self, evaluation: Evaluation, selected: Mask | None) -> Mask | None:
         if self.by == "tag" and not has_tags(evaluation.comparison):
             raise TreeviewerError(
-                f"Grouping by tag needs UPOS of one tagset in the gold file and in {evaluation.name}. "
+                f"Grouping by tag needs the same UPOS tagset in the gold file and in {evaluation.name}. "
                 "Group by kind or by word."
             )
         if not self.causes:

@@ -192,9 +192,9 @@ def note_sheet(evaluation: Evaluation) -> Sheet:
         Column(
             "state",
             "State",
-            help="Unplaced: its sentence is gone. Fixed: its error is mended. "
-            "Outdated: an arc that it judged has changed. Applied: the gold file has the correction. "
-            "Held back: with the other corrections it would leave no tree",
+            help="Unplaced: the note's sentence is gone. Fixed: its error is fixed. Outdated: an "
+            "arc that it judged has changed. Applied: the gold file has the correction. Held "
+            "back: with the other corrections, the sentence would not be a tree",
         ),
         Column("now", "Its error", help="Of a note on an error: fixed, still wrong, or wrong otherwise"),
         Column("sent_id", "Sentence"),

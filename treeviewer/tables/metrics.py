@@ -19,9 +19,9 @@ Results = Mapping[str, Mapping[str, Counts]]
 """For each system by its name, its metrics."""
 
 _PERCENTAGES = (
-    Column("precision", "Precision", "score", "Correct, of the system's total"),
-    Column("recall", "Recall", "score", "Correct, of the gold's total"),
-    Column("f1", "F1", "score", "Twice the correct, of both totals"),
+    Column("precision", "Precision", "score", "Correct items as a share of the system's total"),
+    Column("recall", "Recall", "score", "Correct items as a share of the gold's total"),
+    Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
 )
 _COUNTS = (
     Column("correct", "Correct", "count", "The hits"),
@@ -53,7 +53,9 @@ def metric_sheet(results: Results, remarks: Sequence[str] = (), sides: Sides | N
             for column in _PERCENTAGES
             if measure in ("f1", column.key)
         ),
-        Column("aligned_accuracy", "Aligned accuracy", "score", "Correct, of the aligned words"),
+        Column(
+            "aligned_accuracy", "Aligned accuracy", "score", "Correct items as a share of the aligned words"
+        ),
         # No query finds just the words that these count.
         *(replace(column, links=lambda _: NO_LINK) for column in _COUNTS),
     ]
@@ -84,9 +86,9 @@ def differing(name: str) -> str:
 def kappa_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
     columns = [
         Column("name", "Of"),
-        Column("kappa", "Kappa", "number", "1 is full agreement, and 0 what chance gives"),
+        Column("kappa", "Kappa", "number", "1 is full agreement, and 0 is the agreement expected by chance"),
         Column("observed", "Agreement", "score", "The percentage of words with the same value"),
-        Column("expected", "By chance", "score", "That percentage, were each side's values dealt at random"),
+        Column("expected", "By chance", "score", "The percentage of agreement expected by chance"),
         Column("words", "Words", "count", "The scored words that both sides have", links=lambda _: NO_LINK),
     ]
     found = kappas(evaluation.comparison, rows)
@@ -101,8 +103,13 @@ def tree_sheet(evaluation: Evaluation, rows: Mask | None) -> Sheet:
     columns = [
         Column("name", "Measure"),
         Column("score", "Score", "score"),
-        Column("sentences", "Sentences", "count", "Those with the same words on both sides and no cycle"),
-        Column("skipped", "Skipped", "count", "The others, and for edit distances those of over 200 words"),
+        Column("sentences", "Sentences", "count", "Sentences with the same words on both sides and no cycle"),
+        Column(
+            "skipped",
+            "Skipped",
+            "count",
+            "The other sentences. Edit distances also leave out sentences of over 200 words",
+        ),
         Column("help", "Meaning"),
     ]
     columns = [replace(one, links=lambda _: NO_LINK) if one.kind == "count" else one for one in columns]

@@ -35,12 +35,19 @@ from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 
 _CHARTED = 16
-_OPENS = "opens one scored word of each"
+_OPENS = "click to see one scored word of each"
 
 _RATES = [
-    Column("precision", "Precision", "score", "Hits over the system's total; opens its expressions"),
-    Column("recall", "Recall", "score", "Hits over the gold's total; opens its expressions"),
-    Column("f1", "F1", "score", "The harmonic mean of precision and recall; opens the expressions at fault"),
+    Column(
+        "precision",
+        "Precision",
+        "score",
+        "Hits as a share of the system's total; click to see its expressions",
+    ),
+    Column("recall", "Recall", "score", "Hits as a share of the gold's total; click to see its expressions"),
+    Column(
+        "f1", "F1", "score", "The harmonic mean of precision and recall; click to see the wrong expressions"
+    ),
 ]
 _EXACT, _INEXACT = equals("mwe.found", "exact"), equals("mwe.found", *FOUND[1:])
 _EXPRESSIONS = has("mwe.gold"), has("mwe.system")
@@ -127,15 +134,24 @@ def mwe_category_sheet(table: WordTable) -> Sheet:
         faults = link_to(any_of(gold, system), negate(hits))
         rows.append(Row({"key": category, "token_f1": scores["Tokens"].f1, **cells}, faults))
     columns = [
-        Column("key", "Category", help="As marked; else the part of speech of the whole, or its relation"),
+        Column(
+            "key",
+            "Category",
+            help="The annotated category, or else the expression's part of speech or its relation",
+        ),
         Column("gold", "Gold", "count", f"Gold expressions of this category; {_OPENS}"),
         Column("system", "System", "count", f"Predicted expressions of this category; {_OPENS}"),
-        Column("correct", "Correct", "count", f"Expressions with the right words and category; {_OPENS}"),
+        Column("correct", "Correct", "count", f"Expressions with the correct words and category; {_OPENS}"),
         *_RATES,
         Column("token_f1", "Token F1", "score", "F1 of the words shared within this category"),
         Column("partial", "Partial", "count", f"Gold expressions found with other words; {_OPENS}"),
         Column("missed", "Missed", "count", f"Gold expressions of which no word was found; {_OPENS}"),
-        Column("spurious", "Spurious", "count", f"Predicted expressions that touch no gold one; {_OPENS}"),
+        Column(
+            "spurious",
+            "Spurious",
+            "count",
+            f"Predicted expressions that share no word with a gold expression; {_OPENS}",
+        ),
     ]
     sheet = Sheet.of("Multiword expressions by category", columns, rows)
     sheet = sheet.sorted("system", descending=True).sorted("gold", descending=True)
@@ -195,9 +211,16 @@ def mwe_list_sheet(table: WordTable) -> Sheet:
         return link_to(place, equals("gold.position", frame["gold_position"][row]))
 
     columns = [
-        Column("sentence", "Sentence", "count", "The number of the gold sentence; opens the expression"),
-        Column("sent_id", "Sentence id", help="Its sent_id, or else its number"),
-        Column("found", "Found", help="missed or partial for a gold expression; spurious if it touches none"),
+        Column(
+            "sentence", "Sentence", "count", "The number of the gold sentence; click to see the expression"
+        ),
+        Column("sent_id", "Sentence id", help="The sentence's sent_id, or else its number"),
+        Column(
+            "found",
+            "Found",
+            help="A gold expression is missed or partial; a predicted one is spurious if it overlaps "
+            "no gold expression",
+        ),
         Column("category", "Category", help="The gold's category, or the system's for a spurious expression"),
         Column("gold", "Gold", help="The words of the gold expression; … is a gap"),
         Column(

@@ -45,7 +45,7 @@ def _reasons(evaluation: Evaluation) -> list[Statement]:
 
     problems = {group.kind for group in evaluation.problems}
     if ProblemKind.DIFFERENT_LABEL_SETS in problems:
-        start = f"{system} seems to follow another scheme than {gold}; labels alone cost"
+        start = f"{system} seems to follow a different scheme from {gold}; labels alone cost"
         return [costing(start, equals("error", "label"))]
     # By cause, so that the points are those of the bar.
     words = dict(zip(CAUSE_NAMES, costs_by_cause(comparison, None).words, strict=True))
@@ -55,8 +55,8 @@ def _reasons(evaluation: Evaluation) -> list[Statement]:
     cut_otherwise = float(np.mean((alignment.partner < 0) & ~alignment.missing))
     file = system if sides.gold else "The system file"
     starts = {
-        "unparsed": f"{file} lacks text or heads, which costs",
-        "tokenisation": f"{system} cut {cut_otherwise:.0%} of the words otherwise, which costs",
+        "unparsed": f"{file} has missing text or heads, which costs",
+        "tokenisation": f"{system} tokenised {cut_otherwise:.0%} of the words differently, which costs",
         "split": f"{system} has {counted(sentences[0], 'sentence')} for {gold}'s {sentences[1]:,}, "
         f"and arcs across {sides.say('wrong')} breaks cost",
     }

@@ -98,7 +98,7 @@ class Matches:
                 "The matches with this value",
                 bar=True,
             ),
-            Column("share", "Share", "score", "Those, as a percentage of all matches"),
+            Column("share", "Share", "score", "These matches as a percentage of all matches"),
         ]
         links = grouping.query.links(frame["keys"], parse(self.query))
         return Sheet(self._sheet_title(), columns, frame, row_links=links).top(top)

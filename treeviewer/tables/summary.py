@@ -8,12 +8,12 @@ from treeviewer.tables.sheets.sheet import Column
 # The counts of words, each with its query and its meaning. The first three add up to the wrong gold words.
 WORD_COUNTS = {
     "Wrong heads": ("error=head", "Aligned words with a wrong head, whatever their label"),
-    "Wrong labels only": ("error=label", "Words with the right head and a wrong label"),
+    "Wrong labels only": ("error=label", "Words with the correct head and a wrong label"),
     "Not in the system": (
         "error=unaligned has(gold.form)",
-        "Gold words that the system lacks or splits otherwise",
+        "Gold words that are missing from the system's output or tokenised differently",
     ),
-    "Not in the gold": ("not has(gold.form)", "The system's words that have no gold partner"),
+    "Not in the gold": ("not has(gold.form)", "System words that are not aligned with a gold word"),
 }
 _score = Column("", "", "score").show
 

@@ -78,7 +78,7 @@ def suspect_sheet(
         return link_to(*terms)
 
     columns = [
-        Column("sentence", "Sentence", "count", "The number of the sentence; opens the word"),
+        Column("sentence", "Sentence", "count", "The number of the sentence; click to see the word"),
         Column("id", "ID", "count", "The word's ID in the parse"),
         Column("form", "Word", help="The dependent of the arc"),
         Column("relation", "Relation", help="Its relation in the parse"),
@@ -91,7 +91,7 @@ def suspect_sheet(
         columns.append(
             Column("error", "Error", help="What the gold says is wrong: head, label, unaligned or none")
         )
-    columns.append(Column("sent_id", "Sentence id", help="Its sent_id, or else its number"))
+    columns.append(Column("sent_id", "Sentence id", help="The sentence's sent_id, or else its number"))
     return Sheet("Suspect arcs", columns, frame, row_links=link)
 
 
@@ -147,11 +147,15 @@ def threshold_sheet(table: WordTable, scores: Floats) -> Sheet:
     columns = [
         first,
         Column("below", "Flagged", "count", "The system's scored words at or below the threshold"),
-        Column("uas_below", "UAS below", "score", "Right head, of the flagged words"),
-        Column("las_below", "LAS below", "score", "Right head and label, of the flagged words"),
+        Column("uas_below", "UAS below", "score", "The share of flagged words with the correct head"),
+        Column(
+            "las_below", "LAS below", "score", "The share of flagged words with the correct head and label"
+        ),
         Column("above", "Others", "count", "The system's scored words above the threshold"),
-        Column("uas_above", "UAS above", "score", "Right head, of the other words"),
-        Column("las_above", "LAS above", "score", "Right head and label, of the other words"),
+        Column("uas_above", "UAS above", "score", "The share of the other words with the correct head"),
+        Column(
+            "las_above", "LAS above", "score", "The share of the other words with the correct head and label"
+        ),
         *rates,
     ]
     sheet = Sheet.of("Errors found at each threshold", columns, tried)

@@ -165,8 +165,18 @@ def convention_sheet(request: Request) -> Sheet:
         return Row(cells, link_to(one.query), f"{_title(convention)}.")
 
     of_system = [
-        Column("followed", "Followed", "count", "Those to which the system gave what training has"),
-        Column("points", "LAS lost", "score", "The followed words, over all scored gold words"),
+        Column(
+            "followed",
+            "Followed",
+            "count",
+            "The words to which the system gave the training file's annotation",
+        ),
+        Column(
+            "points",
+            "LAS lost",
+            "score",
+            "The words where the system follows the training file, as a percentage of all scored gold words",
+        ),
     ]
     columns = [
         Column("title", "Situation"),
@@ -175,7 +185,13 @@ def convention_sheet(request: Request) -> Sheet:
         Column("words", "Words", "count", "Gold words in this situation that have the gold's annotation"),
         *(of_system if _can_follow(evaluation) else ()),
         Column("train_words", "In training", "count", "Training words that have the other annotation"),
-        Column("train_exceptions", "Exceptions", "count", "Training words that have the gold's", detail=True),
+        Column(
+            "train_exceptions",
+            "Exceptions",
+            "count",
+            "Training words that have the gold's annotation",
+            detail=True,
+        ),
     ]
     return Sheet.of("Conventions that differ", columns, map(row, found), note=_note(request, len(found)))
 
@@ -239,13 +255,13 @@ def construction_sheet(request: Request) -> Sheet:
     columns = [
         Column("title", "Construction"),
         Column("words", "Words", "count", "Gold words with this tag, label and head's tag"),
-        Column("wrong", "Wrong", "count", "Those with a wrong head or label", bar=True),
+        Column("wrong", "Wrong", "count", "Such words with a wrong head or label", bar=True),
         Column("train_words", "In training", "count", "Such words in the training file"),
     ]
     if evidence.obstacle:
         note = f"{evidence.obstacle} Constructions cannot be compared."
     elif found.is_empty():
-        note = "No construction is frequent in the gold, near absent from training, and mostly wrong."
+        note = "No construction is frequent in the gold, almost absent from training, and mostly wrong."
     else:
         note = f"Each is mostly wrong, and at least {RARER} times as frequent in the gold as in training."
     return Sheet.of("Constructions that training lacks", columns, map(row, found.to_dicts()), note=note)

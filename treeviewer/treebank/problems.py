@@ -18,7 +18,7 @@ class ProblemKind(Enum):
     """Code tests the member. The value is the title that users see, and may be reworded."""
 
     # Reading a file
-    INVALID_BYTES = "Bytes that do not decode"
+    INVALID_BYTES = "Invalid bytes for the encoding"
     STRAY_TEXT = "Text around the trees"
     MARKDOWN_TABLE = "Markdown table"
     SPREADSHEET = "Saved by a spreadsheet"
@@ -28,7 +28,7 @@ class ProblemKind(Enum):
     TORN_ROW = "Line break in a cell"
     WRONG_ID = "Wrong word number"
     COLUMNS = "Columns"
-    COUNTING = "Another way of counting"
+    COUNTING = "Nonstandard numbering"
     ODD_RANGE = "Odd range"
     GAP_IN_IDS = "Gap in the word numbers"
     NO_BLANK_LINE = "No blank line between sentences"
@@ -46,8 +46,8 @@ class ProblemKind(Enum):
     # Aligning a system with the gold
     MISSING_SENTENCE = "Missing sentence"
     EXTRA_SENTENCE = "Extra sentence"
-    MISSING_FILE = "File that a system lacks"
-    EXTRA_FILE = "File that the gold lacks"
+    MISSING_FILE = "File missing from a system"
+    EXTRA_FILE = "File missing from the gold"
     FILE_LEFT_OUT = "File left out"
     SENTENCE_CUT_SHORT = "Sentence cut short"
     SENTENCES_REORDERED = "Sentences in another order"
@@ -65,7 +65,7 @@ class ProblemKind(Enum):
     NOT_SCORED = "Not scored"
     NO_PUNCTUATION = "No punctuation found"
     LABEL_CASE = "Labels differ in case"
-    SUD_LABELS = "SUD labels cut at the colon"
+    SUD_LABELS = "SUD labels shortened at the colon"
     NOTHING_CONVERTED = "Nothing to convert"
     DIFFERENT_LABEL_SETS = "Different label sets"
 

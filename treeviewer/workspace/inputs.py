@@ -144,7 +144,7 @@ class Inputs(FileSettings, frozen=True):
 
     def with_gold_name(self, name: str | None) -> "Inputs":
         if name is not None and (not isinstance(name, str) or not name.strip() or name in self.all_names):
-            raise TreeviewerError("Give each side a name of its own.")
+            raise TreeviewerError("Give each side a different name.")
         return replace(self, gold_name=name)
 
     def setup(self, scoring: Scoring) -> Setup:

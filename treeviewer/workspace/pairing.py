@@ -33,7 +33,7 @@ def _files(folder: str) -> dict[str, list[Path]]:
     try:
         paths = sorted(Path(os.path.abspath(folder)).iterdir())
     except OSError as error:
-        cause = f"This is no folder that can be read ({error.strerror})."
+        cause = f"This is not a readable folder ({error.strerror})."
         raise InputError(folder, None, cause, "With a gold folder, give a folder for each system.") from error
     files: dict[str, list[Path]] = {}
     for path in paths:
@@ -49,8 +49,8 @@ def _only(namesakes: list[Path]) -> Path:
     in_columns = [path for path in treebanks if not _JSON_OR_XML.search(uncompressed_name(path.name))]
     first, *others = in_columns or treebanks
     if others:
-        cause = f"{others[0].name} lies beside it, and either could be meant."
-        raise InputError(str(first), None, cause, "Move or rename the one that is not.")
+        cause = f"{others[0].name} is in the same folder, and either file could be meant."
+        raise InputError(str(first), None, cause, "Move or rename the file that you do not want.")
     return first
 
 
@@ -83,8 +83,8 @@ def pair_folders(gold: str, systems: Sequence[str]) -> tuple[TreebankEntry, ...]
         for name, paths in sorted(golds.items())
     )
     if not any(entry.systems for entry in entries):
-        cause = "No file here has a namesake in a system's folder."
-        raise InputError(gold, None, cause, "Name each system's files as the gold files are named.")
+        cause = "No file here has the same name as a file in a system's folder."
+        raise InputError(gold, None, cause, "Give each system file the same name as its gold file.")
     return entries
 
 

@@ -39,10 +39,10 @@ _NEUTRAL = {
     "Mistakes by wrong tag": "Differences by tag",
     "Mistakes by word": "Differences by word",
     "Kinds of mistake": "Kinds of difference",
-    "Punctuation alone is attached or labelled wrongly": "Punctuation is attached or labelled otherwise",
-    "Text is cut into too many words": "Text is cut into more words",
-    "Text is cut into too few words": "Text is cut into fewer words",
-    "What the parser does again and again": "What {1} does otherwise than {0}",
+    "Punctuation alone is attached or labelled wrongly": "Punctuation is attached or labelled differently",
+    "Text is split into too many words": "Text is split into more words",
+    "Text is split into too few words": "Text is split into fewer words",
+    "What the parser does again and again": "What {1} does differently from {0}",
     "Causes of errors": "Causes of differences",
     **{
         f"Confusions of {noun}, gold to predicted": f"Confusions of {noun}, {{0}} to {{1}}"
@@ -72,7 +72,7 @@ _NEUTRAL = {
     **{f"wrong {noun}": f"different {noun}" for noun in ("feature set", "MWE", "role")},
     **{f"gold {noun} missed": f"{noun} in {{0}}" for noun in ("MWE", "role", "sense")},
     **{f"false {noun}": f"{noun} in {{1}}" for noun in ("MWE", "role", "sense")},
-    **{f"mislabelled {noun}": f"{noun} labelled otherwise" for noun in ("MWE", "role", "sense")},
+    **{f"mislabelled {noun}": f"{noun} labelled differently" for noun in ("MWE", "role", "sense")},
 }
 
 

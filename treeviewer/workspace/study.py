@@ -120,7 +120,7 @@ class Study(Struct, frozen=True):
         if entry == self.inputs.studied[-1] and not self.inputs.chosen:
             for path in self.inputs.unpaired:
                 visit.problems += not_scored(
-                    InputError(str(path), None, "No gold file has its name.", "It is left out.")
+                    InputError(str(path), None, "No gold file has the same name.", "It is left out.")
                 )
         if (workspace := self._opened(visit)) is None:
             return visit

@@ -124,7 +124,7 @@ def test_the_bar_says_which_rules_a_correction_breaks_and_mends(start, tmp_path)
     assert "Now “today” breaks a rule of UD: advmod is for a word tagged ADJ, ADV" in user.wait().said
     user.window.corrector.apply({2: {"upos": "ADV"}})
     assert "UPOS NOUN → ADV" in user.wait().said and "breaks a rule" not in user.said
-    assert "“it” breaks no rule any more" in user.press("P").said
+    assert "“it” no longer breaks a rule" in user.press("P").said
 
 
 def test_the_head_above_a_case_is_not_folded_away(start, tmp_path):

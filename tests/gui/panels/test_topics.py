@@ -44,5 +44,5 @@ def test_raw_text_with_many_words_split_otherwise_says_so_first(start):
         "Sentences F1",
     ]
     reason = user.window.analysis.head.opening.lines[0]
-    assert reason.isVisible() and "of the words otherwise" in reason.message.text()
+    assert reason.isVisible() and "of the words differently" in reason.message.text()
     assert user.query("lost.UPOS=true").window.bar.place.text().startswith("Wrong tag")

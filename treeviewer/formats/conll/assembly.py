@@ -111,8 +111,6 @@ def _columns_taken(predicted: bool, has_head: bool, *, is_conll09: bool) -> str:
         taken = "phead and pdeprel, the predicted one" if predicted else "head and deprel"
         return f"The file has columns for two trees. The parse was taken from {taken}."
     if not predicted:
-        return (
-            "The parse was taken from HEAD and DEPREL, as eval09.pl takes it. PHEAD and PDEPREL are not used."
-        )
+        return "The parse was taken from HEAD and DEPREL, as in eval09.pl. PHEAD and PDEPREL are not used."
     reason = "holds the gold tree" if has_head else "is empty"
     return f"The parse was taken from PHEAD and PDEPREL, since HEAD {reason}."

@@ -57,5 +57,7 @@ def parse_columns(text: str) -> tuple[str, ...]:
             raise TreeviewerError(f"Two columns are called {column}. Write _ for the one that is not read.")
         columns.append(column)
     if "form" not in columns or not {"head", "phead", "mwe"} & set(columns):
-        raise TreeviewerError("The columns lack form or head. Name both, as in id,form,_,head,deprel.")
+        raise TreeviewerError(
+            "The list of columns has no form or no head. Name both, as in id,form,_,head,deprel."
+        )
     return tuple(columns)

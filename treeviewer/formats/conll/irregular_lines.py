@@ -28,7 +28,7 @@ def is_comment(text: str) -> bool:
 
 
 def note_torn_row(log: ProblemLog, line: int, size: int) -> None:
-    message = f"A line break in a cell tore this row into {size} lines. It was read as a space."
+    message = f"A line break in a cell split this row into {size} lines. It was read as a space."
     log.repaired(ProblemKind.TORN_ROW, line, message)
 
 

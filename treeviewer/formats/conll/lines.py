@@ -157,7 +157,9 @@ class LineRepairer:
         elif cells[0].startswith('"') and self._id == 0:
             self._log.repaired(ProblemKind.SPREADSHEET, number, "Read a row whose cells are quoted.")
         elif text.count("\t") != self._width - 1 or not text.lstrip(" ")[0].isdigit():
-            self._log.irregular(number, f"The row is not {self._width} fields with one tab between them.")
+            self._log.irregular(
+                number, f"The row does not have {self._width} fields with one tab between them."
+            )
         return self._joined(cells)
 
     def _broken_row(self, cells: list[str], text: str, number: int) -> str:
@@ -177,13 +179,15 @@ class LineRepairer:
             remedy = "Put one tab between fields, or name the format with --input-format."
             raise self._log.refusal(number, cause, remedy)
         if self._is_gold:
-            raise self._log.refusal(number, cause, "Restore the row; is the file cut short or half written?")
+            raise self._log.refusal(
+                number, cause, "Restore the row, and check that the file was written completely."
+            )
         # The last field may be cut in the middle, or fields may have slipped: HEAD counts only with a label.
         kept = cells[:size]
         head = self._head
         if head is not None and head < size and (head == size - 1 or NUMBER.fullmatch(kept[head + 1])):
             kept[head] = "_"
-        self._log.repaired(ProblemKind.ROW_CUT_SHORT, number, f"{cause} What it lacks counts as wrong.")
+        self._log.repaired(ProblemKind.ROW_CUT_SHORT, number, f"{cause} The missing fields count as wrong.")
         return self._joined(kept + ["_"] * (self._width - size))
 
     def _joined(self, cells: list[str]) -> str:

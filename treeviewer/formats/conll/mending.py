@@ -57,15 +57,19 @@ class _Mender:
                 pass
             elif below == expected + 1 or (written < expected and below in (None, 1) and not is_repeat):
                 ids[at] = expected
-                self._warn(at, written, f"stands where word {expected} should, and was read as that.")
+                self._warn(
+                    at, written, f"appears where word {expected} should be, and was read as that number."
+                )
             elif is_repeat or (written == BAD_ID and below == expected):
                 self.dropped.append(at)
-                self._warn(at, written, "stands on a row too many, which was left out.")
+                self._warn(at, written, "is on an extra row, which was left out.")
                 continue
             elif written < expected and not is_spoiled:
                 is_spoiled = True
                 self._warn(
-                    at, written, f"stands where word {expected} should. Its sentence's arcs count as wrong."
+                    at,
+                    written,
+                    f"appears where word {expected} should be. All arcs of its sentence count as wrong.",
                 )
             above = ids[at] if ids[at] > 0 else expected
             sentence.append(at)
@@ -78,5 +82,5 @@ class _Mender:
                 self.ids[at] = number
 
     def _warn(self, at: int, written: int, what: str) -> None:
-        subject = "An ID that is no word number" if written == BAD_ID else f"The ID {written}"
+        subject = "An ID that is not a word number" if written == BAD_ID else f"The ID {written}"
         self._log.repaired(ProblemKind.WRONG_ID, int(self._lines[at]), f"{subject} {what}")

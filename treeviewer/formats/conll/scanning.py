@@ -148,9 +148,9 @@ class Scanner:
     def _check_order(self, kinds: Ints, first_line: int) -> None:
         above = np.concatenate([[self._last_kind], kinds[:-1]])
         faults = {
-            "A blank line stands where a sentence should start.": (kinds == LineKind.BLANK)
+            "There is a blank line where a sentence should start.": (kinds == LineKind.BLANK)
             & (above != LineKind.ROW),
-            "A comment stands inside a sentence.": (kinds == LineKind.COMMENT) & (above == LineKind.ROW),
+            "There is a comment inside a sentence.": (kinds == LineKind.COMMENT) & (above == LineKind.ROW),
         }
         for cause, mask in faults.items():
             if mask.any():

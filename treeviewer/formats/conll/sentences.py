@@ -69,7 +69,10 @@ class SentenceFinder:
             follows = stop == len(self.words) or self.parted[stop] or ids[stop] == base + size[index] + 1
             if follows and not self.parted[start + 1 : stop].any():
                 self.number[self.words[start:stop]] = base + np.arange(1, size[index] + 1)
-                message = "The range does not agree with the IDs of its words; it took the rows that follow."
+                message = (
+                    "The range does not match the IDs of its words, so the rows that follow it were taken "
+                    "as its words."
+                )
                 self.log.advise(ProblemKind.ODD_RANGE, int(self.line[self.ranges[index]]), message)
 
     def _boundaries(self) -> Mask:
@@ -88,7 +91,7 @@ class SentenceFinder:
                     cause = f"Word {ids[at]} has a second row, as for a second head in a graph."
                     remedy = "Keep one head for each word; further ones belong in DEPS."
                     raise self.log.refusal(int(line[at]), cause, remedy)
-                cause = f"Word {ids[at]} stands where word {expected[at]} should."
+                cause = f"Word {ids[at]} appears where word {expected[at]} should be."
                 raise self.log.refusal(
                     int(line[at]), cause, "Number the words of each sentence 1, 2, 3 and so on."
                 )
@@ -105,7 +108,8 @@ class SentenceFinder:
             self.log.irregular(int(line[torn[0]]), "A blank line follows every row.")
         else:
             cases = (
-                (int(line[at]), "The sentence goes on after a break, by its word numbers.") for at in torn
+                (int(line[at]), "The word numbers show that the sentence continues after the break.")
+                for at in torn
             )
             self.log.repaired_all(ProblemKind.BREAK_IN_SENTENCE, len(torn), cases)
         return opens
@@ -117,7 +121,7 @@ class SentenceFinder:
         valid = (size > 0) & (sentence[first] == sentence[np.clip(end - 1, 0, len(self.words))])
         valid &= end <= np.append(first[1:], len(self.words))
         lines = self.line[self.ranges[~valid]].tolist()
-        cause = "The multiword token lacks some of its words."
+        cause = "Some words of the multiword token are missing."
         if lines and self.is_gold:
             raise self.log.refusal(lines[0], cause, "Correct the range, or restore the rows under it.")
         self.log.repaired_all(

@@ -56,7 +56,9 @@ class JsonText:
             mark = self._peek()
             self._at += 1
         if mark != "]":
-            cause = "The JSON lacks a comma or a closing bracket." if mark else "The JSON is cut short."
+            cause = (
+                "A comma or a closing bracket is missing in the JSON." if mark else "The JSON is cut short."
+            )
             raise self._log.refusal(self._line - (not mark), cause, _REMEDY)
 
     def _peek(self) -> str:

@@ -52,7 +52,7 @@ def choose_keys(keys: tuple[Any, ...], is_gold: bool | None) -> Keys:
     two_trees = len(set(map(_side, heads))) > 1
     if two_trees and is_gold is None:
         cause = f"There are two trees, in {' and '.join(quoted(str(key)) for key in heads)}."
-        raise ShapeError(cause, "Hand over the one that is meant.")
+        raise ShapeError(cause, "Give only the tree that should be scored.")
     chosen = predicted | given if is_gold and "head" in given else given | predicted
     # Predicted heads with the gold's labels would score as a perfect labeller.
     is_golds = _side(chosen.get("deprel", "")) == "gold"

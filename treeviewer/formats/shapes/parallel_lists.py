@@ -65,7 +65,9 @@ def _record(columns: Columns, comments: Sequence[str]) -> Record:
     if len(forms) > MAX_WORDS and sum(map(_is_word, cells.get("id") or ["1"] * len(forms))) > MAX_WORDS:
         raise ShapeError(TOO_LONG, "Split it.")
     if None in forms:
-        remedy = "Give every word one. Unless keep_default_na=False, pandas reads the word null as missing."
+        remedy = (
+            "Give every word a form. Without keep_default_na=False, pandas reads the word null as missing."
+        )
         raise ShapeError(f"Word {forms.index(None) + 1} has no form.", remedy)
     if "id" in cells and forms:
         _check_first(cells["id"])
@@ -89,5 +91,5 @@ def _check_first(ids: Cells) -> None:
 
 def _check_heads(heads: Cells) -> None:
     if not any(map(_is_word, heads)) and (odd := [h for h in heads if h and h not in ("_", "-1")]):
-        cause = f"The heads are not numbers of words; one is {quoted(odd[0])}."
+        cause = f"The heads are not word numbers; one is {quoted(odd[0])}."
         raise ShapeError(cause, "Count them from 1, with 0 for the root.")

@@ -80,7 +80,10 @@ def from_doc_bin(data: bytes) -> Iterator[Record]:
         from spacy.tokens import DocBin
         from spacy.vocab import Vocab
     except ImportError:
-        remedy = "Install spaCy beside treeviewer, or save each document's to_json() as a line of JSON."
+        remedy = (
+            "Install spaCy in the same environment as treeviewer, or save each document's to_json() as a "
+            "line of JSON."
+        )
         raise ShapeError("This is a .spacy file, which only spaCy can read.", remedy) from None
     try:
         _check_unpacked_size(data)

@@ -34,7 +34,9 @@ def read_records(request: ReadRequest) -> Iterator[Record]:
             if arc := _ARC.fullmatch(text := text.strip()):
                 _add(words, arc, line, log)
             elif text:
-                log.repaired(ProblemKind.STRAY_TEXT, line, f"Skipped {quoted(text)}, which is no dependency.")
+                log.repaired(
+                    ProblemKind.STRAY_TEXT, line, f"Skipped {quoted(text)}, which is not a dependency."
+                )
             elif words:
                 yield _record(words, request)
                 words = {}
@@ -46,7 +48,7 @@ def _add(words: dict[int, _Word], arc: re.Match[str], line: int, log: ProblemLog
     label, governor, head, head_copy, form, number, copy = arc.groups()
     known = words.get(int(number))
     if head_copy or copy or (known and known.head):
-        fault = "is a copy or hangs on one" if head_copy or copy else "has a second head"
+        fault = "is a copy node or depends on one" if head_copy or copy else "has a second head"
         raise log.refusal(line, f"{quoted(form)} {fault}, as in enhanced or collapsed dependencies.", _BASIC)
     if label.startswith(("prep_", "prepc_")):
         cause = f"{quoted(label)} is a collapsed dependency, which leaves out the preposition."

@@ -91,7 +91,10 @@ class Walker:
         for key, values in others.items():
             if _is_other_tree(values, columns["head"]):
                 cause = f"There are two trees, in {quoted(str(chosen['head']))} and {quoted(str(key))}."
-                raise ShapeError(cause, "Leave out one, or call the parser's pred_head and pred_deprel.")
+                raise ShapeError(
+                    cause,
+                    "Leave out one tree, or name the keys of the parser's tree pred_head and pred_deprel.",
+                )
 
     def _tokens(self, tokens: Sequence[Any], comments: Sequence[str]) -> Iterator[Record]:
         keys = _keys(tokens)
@@ -138,7 +141,7 @@ class Walker:
         if "form" not in chosen:
             if "head" in chosen and any(column_of(key) == "form" for key in value):
                 raise ShapeError(
-                    "The words are not a list.", "Give a list of the words that the heads count."
+                    "The words are not a list.", "Give the words as a list, with one word for each head."
                 )
             raise unknown_shape(f"A mapping with the keys {_named(value)}")
         columns = {name: lists[key] for name, key in chosen.items()}

@@ -121,7 +121,8 @@ EDIT: list[Action | Menu | None] = [
                 lambda w: w.corrector.take(),
                 "Y",
                 name="take",
-                help="Gives the gold the predicted arcs of this mistake or, in the review, the proposed ones",
+                help="Copy the predicted arcs of this mistake into the gold. In the review, copy "
+                "the proposed arcs",
             ),
             Action("Take the Predicted Ta&gs", lambda w: w.corrector.take_tags(), "Shift+Y", has_system),
             Action("Choose Another &Head", lambda w: w.corrector.choose_head(), "B", name="head"),

@@ -117,7 +117,7 @@ FILE_IN_PALETTE: list[Action | Menu] = [
         enabled=_has_folders,
         checked=_is_pooled,
         optional=True,
-        help="The files of each folder are one corpus, and not a treebank each.",
+        help="Treat the files of each folder as one corpus, instead of as separate treebanks.",
     ),
     Action("Reload", lambda w: w.files.reload(), "F5", has_files),
     Action(

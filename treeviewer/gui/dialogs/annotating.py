@@ -220,7 +220,9 @@ class Annotator(QObject):
         change = withdraw(self._session.with_latest_notes(), corrections)
         self.do("Remove Correction", change)
         if len(change.notes) > len(corrections):
-            self._session.message.emit("The sentence's other new heads went too, or it would be no tree.")
+            self._session.message.emit(
+                "The other corrected heads in this sentence were removed too, so that it is still a tree."
+            )
 
     def ask_author(self) -> None:
         def then(name: str) -> None:
@@ -309,7 +311,7 @@ class Annotator(QObject):
         if number is not None and number < len(tags):
             self.give_verdict(tags[number])
         else:
-            question = "A tag of your own; the keys 4 to 9 then give your first six:"
+            question = "Your own tag (keys 4 to 9 apply your first six tags):"
             prompts.ask_text(
                 self._window, "Verdict", question, "", lambda tag: self.give_verdict(tag) if tag else None
             )

@@ -62,7 +62,7 @@ class Corrector(QObject):
         if change.notes:
             self._annotator.do("Correction", change)
         else:
-            self._session.message.emit("The gold has that already.")
+            self._session.message.emit("The gold already has this analysis.")
 
     def _check(self, edits: Edits) -> None:
         latest = self._session.with_latest_notes()
@@ -99,7 +99,9 @@ class Corrector(QObject):
             taker = Taker(evaluation, Validator(state.workspace.gold))
             self._attempt(lambda: taker.mistake(word, self._session.with_latest_notes().corrections.edits))
         else:
-            self._session.message.emit("There is no other analysis of this word to take. B chooses a head.")
+            self._session.message.emit(
+                "There is no other analysis of this word to take. Press B to choose a head."
+            )
 
     def take_tags(self, *columns: str) -> None:
         """Take these columns from the system, or by default all that it predicts."""
@@ -135,7 +137,7 @@ class Corrector(QObject):
             self._session.message.emit("A word cannot be its own head. Choose another.")
             return
         if head >= len(gold):
-            self._session.message.emit("The gold does not have this word. Choose one of the gold's.")
+            self._session.message.emit("The gold does not have this word. Choose a gold word.")
             return
         arc, others = {"head": str(gold.position[head])}, {}
         if head == self._below:
@@ -161,14 +163,14 @@ class Corrector(QObject):
 
         def then(cells: Mapping[str, str]) -> None:
             if gold is not self._session.current.workspace.gold:
-                raise CorrectionError("The files were read again meanwhile. Cancel, and start anew.")
+                raise CorrectionError("The files were reloaded in the meantime. Cancel, and start again.")
             edits = {**others, word: {name: new for name, new in cells.items() if new != present[name]}}
             try:
                 self._check(edits)
             except RuleError as error:
                 if edits not in doubted:
                     doubted.append(edits)
-                    raise CorrectionError(f"{error} Enter corrects it anyway.") from error
+                    raise CorrectionError(f"{error} Press Enter to correct it anyway.") from error
             self.apply(edits)
 
         ask_for_cells(self._window, gold, word, present | dict(given), then)
@@ -196,7 +198,8 @@ class Corrector(QObject):
         if not self._has_offered:
             self._has_offered = True
             self.asked.emit(
-                f"Correct the gold at {self._named(word)} too? Y and B do this for any selected word.",
+                f"Correct the gold at {self._named(word)} too? You can also press Y or B on any selected "
+                "word.",
                 {"Take the Prediction": there(self.take), "Choose a Head": there(self.choose_head)},
             )
 

@@ -45,7 +45,7 @@ def ask_for_encoding(window: QWidget, bad: UndecodableLine, then: Callable[[str]
     dialog, _ = prompts.form_dialog(window, "Choose the Encoding", fields, "&Open")
     question = f"{place(bad.file, bad.line)}\nA byte is not valid {bad.encoding.upper()}."
     if not bad.is_marked:
-        question += " Choose the encoding in which the line reads right."
+        question += " Choose the encoding in which the line looks correct."
     dialog.layout().insertRow(0, label(question, wrap=True))  # type: ignore[union-attr]
     dialog.accepted.connect(lambda: then(chooser.value()))
     dialog.resize(640, dialog.sizeHint().height())

@@ -54,7 +54,9 @@ def _show_conflicts(
 ) -> None:
     gold = session.current.workspace.gold
     dialog, table, text = QDialog(window), SheetView("Conflicts", session), label(wrap=True)
-    text.setText(f"{summary} These contradict yours, which stay unless you take the imported ones.")
+    text.setText(
+        f"{summary} These notes contradict yours. Yours are kept unless you choose the imported ones."
+    )
     buttons = QDialogButtonBox()
     buttons.addButton("&Keep Yours", QDialogButtonBox.ButtonRole.RejectRole)
 
@@ -101,7 +103,7 @@ def add_notes(window: QWidget, session: Session, annotator: Annotator, projects:
         annotator.do("Add Notes", found.added, signed=False)
     summary = f"Added {counted(len(found.added.notes), 'note')}."
     if found.unplaced:
-        summary += f" This gold has no place for {found.unplaced:,} of them."
+        summary += f" {found.unplaced:,} of them could not be matched to this gold file."
     session.message.emit(
         summary if found.added.notes or found.conflicts else "All these notes are here already."
     )

@@ -39,7 +39,7 @@ def _describe(offer: FoundNotes) -> str:
     else:
         source = f"made on {gold or 'pasted or piped trees'}"
     more = f", and in {counted(len(offer.sets) - 1, 'other set')}" if len(offer.sets) > 1 else ""
-    found = f"Found {counted(len(offer.notes), 'note')} for much the same sentences"
+    found = f"Found {counted(len(offer.notes), 'note')} for almost the same sentences"
     return visible(f"{found}, {source} ({stored.saved:%Y-%m-%d %H:%M}){more}.")
 
 

@@ -8,7 +8,10 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import label
 
-_HINT = "For two annotators or two releases: neither is called gold or wrong. Empty the first to go back."
+_HINT = (
+    "For two annotators or two releases: neither side is called gold or wrong. Clear the first name to use "
+    "Gold and Predicted again."
+)
 
 
 def ask_for_sides(window: QWidget, session: Session) -> None:

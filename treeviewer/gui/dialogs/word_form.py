@@ -72,7 +72,9 @@ def ask_for_cells(
                 if name in known and value not in (*known[name], *doubted, cells[name], ""):
                     doubted.add(value)
                     hint = suggestion(value, known[name])
-                    raise CorrectionError(f"The gold never has {quoted(value)}.{hint} Enter uses it anyway.")
+                    raise CorrectionError(
+                        f"The gold never has {quoted(value)}.{hint} Press Enter to use it anyway."
+                    )
             then({**typed, "head": head.value()} if head.currentIndex() >= 0 else typed)
         except CorrectionError as error:
             reason.setText(visible(str(error)))

@@ -19,8 +19,8 @@ _MEANINGS = {
     "MWEs": "How well multiword expressions are found",
     "Measures": "Every official metric, features, kappa and whole trees",
     "Treebanks": "The scores on each treebank, and their average",
-    "Training": "Where the training file is annotated otherwise than the gold, and what it lacks",
-    "Suspects": "The arcs that the training file makes unlikely",
+    "Training": "Where the training file is annotated differently from the gold, and what is missing from it",
+    "Suspects": "The arcs that are unlikely according to the training file",
     "Roles": "The scores and errors of semantic roles",
 }
 

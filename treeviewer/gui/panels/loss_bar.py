@@ -116,6 +116,8 @@ class LossBar(Guarded, QWidget):
             meaning = f"{CAUSE_TITLES[share.cause]}: {self.loss.number(share)} points"
             meaning += "" if self.loss.is_gap else f", {counted(share.words, 'word')}"
             button.setAccessibleName(meaning)
-            button.setToolTip(tooltip(f"{meaning}\nClick: only this cause, or all again"))
+            button.setToolTip(
+                tooltip(f"{meaning}\nClick to show only this cause. Click again to show all causes")
+            )
             button.update()
             left = right

@@ -70,7 +70,7 @@ class MistakeBar(Surface):
             for key, (tag, title) in enumerate(VERDICTS.items(), 1)
         }
         self.own_verdict = Button(
-            "", "Your own tag; a click removes it", lambda: annotator.give_verdict(None)
+            "", "Your own tag. Click to remove it", lambda: annotator.give_verdict(None)
         )
         self.note, self.more = Button("Note", icon="note"), Button("Details", arrow="down")
         for one in (*self.verdicts.values(), self.own_verdict):
@@ -169,9 +169,9 @@ class MistakeBar(Surface):
             return Account("Select a word to read about it.", ("To score a parse, use File > Add Systems.",))
         walk = state.walks["next"]
         if walk.per_sentence[self._session.cursor.sentence]:
-            return Account("Select a word to read about it.", (f"N goes to the next {walk.noun}.",))
+            return Account("Select a word to read about it.", (f"Press N to go to the next {walk.noun}.",))
         among = " among its matches" if state.selection.query and walk.noun != "match" else ""
-        return Account(f"This sentence has no {walk.noun}{among}.", ("N goes to the next.",))
+        return Account(f"This sentence has no {walk.noun}{among}.", ("Press N to go to the next one.",))
 
     def _show_place(self) -> None:
         state, cursor, review = self._session.current, self._session.cursor, self._session.review

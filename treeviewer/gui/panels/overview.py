@@ -62,7 +62,9 @@ class Overview(SheetPanel):
         """How far the table has come, and then its signature."""
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.cancel = Button("Cancel", "Stop reading the treebanks (Esc)", session.tasks.cancel, look="link")
-        self.groups = Button("Group treebanks…", "Name a group with an average of its own", look="link")
+        self.groups = Button(
+            "Group treebanks…", "Define a group of treebanks that gets its own average", look="link"
+        )
         self.left_out = Banner()
         self.table.keep_rows_named()
         body, controls, foot = QWidget(), QWidget(), QWidget()

@@ -34,7 +34,7 @@ class Toolbar(QToolBar):
         super().__init__("Toolbar", movable=False)
         self._session = session
         self.gold, self._against = Button(icon="folder"), label("against", soft=True)
-        self.treebank = Chooser("One treebank, or all", self.choose_treebank, widest=230)
+        self.treebank = Chooser("Show one treebank or all treebanks", self.choose_treebank, widest=230)
         self.system = Chooser("System (S)", self._choose_system, widest=230)
         for chooser in (self.treebank, self.system):
             chooser.setFont(resized(self.font(), 1, bold=True))
@@ -137,4 +137,4 @@ class Toolbar(QToolBar):
         self._offered = path
         self.training.show_text("Add the training file" if path else "")
         if path:
-            self.training.explain(f"Compare with {path.name}, which lies beside the gold")
+            self.training.explain(f"Compare with {path.name}, which is in the same folder as the gold file")

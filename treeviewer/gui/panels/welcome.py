@@ -38,9 +38,8 @@ class Welcome(Surface):
         self.sample.setAutoDefault(True)
         hint = label(
             (
-                f"Or drop files here, or paste trees with {named_keys('Ctrl+V')}.\n"
-                "CoNLL-U, CoNLL-X, CoNLL-2009 and "
-                "more; packed files too."
+                f"Or drop files here, or paste trees with {named_keys('Ctrl+V')}.\nCoNLL-U, CoNLL-X, "
+                "CoNLL-2009 and more; compressed files too."
             ),
             soft=True,
         )

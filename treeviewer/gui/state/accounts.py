@@ -156,13 +156,18 @@ def account_of_case(state: ViewState, cases: Review, place: int) -> Account:
     arc = arc_in_words(gold, word, gold.words["head"][word], gold.words["deprel"][word])
     rules = changed_rules(workspace, int(gold.sentence[word]))
     if word in workspace.corrections.edits:
-        remark = _new_fault(state, rules) or "N goes on; Ctrl+Z undoes it."
+        remark = _new_fault(state, rules) or "Press N to continue, or Ctrl+Z to undo."
         return Account(f"{_quoted(state, word)} is corrected: {_corrections(state, word)}.", (remark,))
     edits = proposed_edits(workspace, case)
     if edits is None and word in rules and rules[word] is None:
-        return Account(f"{_quoted(state, word)} breaks no rule any more. N goes on.", (case.reason,))
+        return Account(
+            f"{_quoted(state, word)} no longer breaks a rule. Press N to continue.", (case.reason,)
+        )
     if proposal is None or edits is None:
-        return Account(f"{_quoted(state, word)} is {arc}. B picks a head, F2 a label or tag.", (case.reason,))
+        return Account(
+            f"{_quoted(state, word)} is {arc}. Press B to choose a head, or F2 to edit a label or tag.",
+            (case.reason,),
+        )
     others = [row for row in edits if row != word]
     more = f", with {counted(len(others), 'more arc')}" if others else ""
     if 0 < len(others) <= _NAMED_WORDS:

@@ -90,7 +90,7 @@ class Cursor(QObject):
         elif state.selection.query and not state.selection.count:
             self.blocked.emit("Nothing matches.")
         elif state.selection.query:
-            self.blocked.emit("All the matches are right. X goes through them.")
+            self.blocked.emit("All the matches are correct. Press X to go through them.")
         else:
             self.blocked.emit("There is no error here.")
 

@@ -38,9 +38,8 @@ def _scored(title: str, counts: Counts, query: str, meaning: str, below: str = "
         reason = lacking_note({"the system": counts.lacking})
         return ScoreFigure(title, score(None), query, f"{meaning}.\n{reason}")
     help = (
-        f"{meaning}.\n"
-        f"{counts.correct:,} right, of {counts.gold:,} in the gold and {counts.system:,} predicted.\n"
-        f"{precision_and_recall(counts).capitalize()}.\nClick to see the errors."
+        f"{meaning}.\n{counts.correct:,} correct, of {counts.gold:,} in the gold and {counts.system:,} "
+        f"predicted.\n{precision_and_recall(counts).capitalize()}.\nClick to see the errors."
     )
     below = below or f"P {score(counts.precision)}  R {score(counts.recall)}"
     return ScoreFigure(title, score(counts.score), query, help, below)
@@ -131,7 +130,9 @@ def _of_relation(state: ViewState, counts: Counts) -> list[ScoreFigure]:
         help = figure.help.replace("the errors", "the predicted words")
         found.append(replace(figure, value=f"{score(counts.precision)} · {figure.value}", help=help))
     for (side, errors), joint in zip(state.side_errors.items(), ("as", "were"), strict=True):
-        meaning = f"Words with this relation in the {side} tree, and another head or label in the other"
+        meaning = (
+            f"Words with this relation in the {side} tree, and a different head or label in the other tree"
+        )
         instead = f"{errors.times:,} {joint} {errors.instead}" if errors.times else ""
         query = conjoin(state.subject, relation.errors(side))
         found.append(
@@ -146,8 +147,8 @@ def _kappas(state: ViewState) -> list[ScoreFigure]:
             f"Kappa of {name if name.isupper() else name.lower()}",
             f"{one.kappa:.3f}",
             differing(name),
-            f"Cohen's kappa. {one.same:,} of the {one.words:,} words that both sides have agree.\n"
-            "Click to see the others.",
+            f"Cohen's kappa. The two sides agree on {one.same:,} of the {one.words:,} words that both "
+            "have.\nClick to see the other words.",
         )
         for name, one in state.kappas.items()
         if one.kappa is not None and not one.lacking

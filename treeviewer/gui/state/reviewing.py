@@ -99,7 +99,9 @@ class Reviewing(QObject):
         if place >= 0:
             self.go_to(place)
         else:
-            self._cursor.blocked.emit("No open case follows." if direction > 0 else "This is the first case.")
+            self._cursor.blocked.emit(
+                "There is no open case after this one." if direction > 0 else "This is the first case."
+            )
 
     def likely_heads(self, word: int | None) -> tuple[int, ...]:
         """Where a case has no proposal, most faults are mended one step up."""

@@ -171,7 +171,7 @@ class WatchedFiles(QObject):
         def load() -> tuple[Workspace, dict[str, RunChange], bool]:
             workspace = Workspace.load(inputs, old.scoring)
             if by_itself and _looks_half_written(workspace, old):
-                raise TreeviewerError("It lacks sentences, as if it were still being written.")
+                raise TreeviewerError("Sentences are missing from it, as if it were still being written.")
             rewritten = {path for path, stamp in stamps.items() if seen.get(path, stamp) != stamp}
             return workspace, *changes_since(old, old.with_files(workspace), rewritten, kept)
 

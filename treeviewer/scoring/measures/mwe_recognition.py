@@ -17,7 +17,7 @@ MWE_MEASURES = {
     "Expressions": "A hit is an expression with exactly the gold's words",
     "Tagged": "A hit has the gold's words and its category too",
     "Tokens": "A hit is a shared word, with expressions paired one to one so as to share most",
-    "Components": "A hit is a later member of an expression with the right first member",
+    "Components": "A hit is a later member of an expression with the correct first member",
 }
 
 

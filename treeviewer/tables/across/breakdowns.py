@@ -116,7 +116,9 @@ def _charted(found: FiguresAcross) -> Ints:
 def _note(found: FiguresAcross, start: str, light: str, keys: Ints | slice = slice(None)) -> str:
     notes = [start, runs_note(found.systems, of_chart=True)]
     if any(grid.is_light[keys].any() for grid in found.grids.values()):
-        notes.append(f"{light} is over fewer than {FEW_WORDS} words, and weighs that much less in a mean.")
+        notes.append(
+            f"{light} is based on fewer than {FEW_WORDS} words, and has proportionally less weight in a mean."
+        )
     notes.append(left_out_note(found.left_out))
     if partial := [name for name in found.systems if not found.is_whole(name, found.treebanks)]:
         notes.append(f"No mean for {', '.join(partial)}, since another system has more treebanks.")

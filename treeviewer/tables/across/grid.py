@@ -69,7 +69,7 @@ def label_shortfall(evaluation: Evaluation) -> str:
     if not evaluation.comparison.has_labels:
         return "no labels"
     if any(group.kind == ProblemKind.DIFFERENT_LABEL_SETS for group in evaluation.problems):
-        return "other labels than the gold's"
+        return "labels that differ from the gold's"
     return ""
 
 

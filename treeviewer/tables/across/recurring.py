@@ -41,7 +41,11 @@ def _sheet(
     }
     columns = [
         Column("title", found.listing.sorting.noun),
-        *([Column("labels", "Labels", help="The gold's and the system's")] if any(texts["labels"]) else []),
+        *(
+            [Column("labels", "Labels", help="The gold's label or tag, and the system's")]
+            if any(texts["labels"])
+            else []
+        ),
         *(column for column, _ in figures),
         Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__, detail=True),
     ]
@@ -123,7 +127,7 @@ def peculiar_sheet(found: KindsAcross) -> Sheet:
     times = Column(
         "mistakes", "Times", "count", "Mistakes of this kind there", links=leading_link, detail=True
     )
-    most = Column("elsewhere", "Elsewhere, at most", "score", "In the next worst treebank")
+    most = Column("elsewhere", "Elsewhere, at most", "score", "In the second worst treebank")
     figures = [
         (Column("treebank", "Treebank"), _names(found, worst)),
         (

@@ -38,7 +38,7 @@ FACTORS = {name: field_title(name) for name in _FACTORS.split()}
 Intervals = Sequence[tuple[float, float] | None]
 
 _BARS = 24
-_INTERVAL_HELP = "95% bootstrap interval over sentences; none where there are too few to tell"
+_INTERVAL_HELP = "95% bootstrap interval over sentences; empty if there are too few sentences"
 
 
 def factor_sheet(
@@ -158,17 +158,29 @@ def sided_sheet(
     frame, gold, system = breakdown.scores(right), breakdown.gold_links(), breakdown.system_link
     columns = [
         Column("key", title),
-        Column("gold", "Gold", "count", "How many have this value in the gold", links=gold),
-        Column("recall", "Recall", "score", "The share of those that is right", links=gold),
+        Column("gold", "Gold", "count", "The number of words with this value in the gold", links=gold),
+        Column(
+            "recall",
+            "Recall",
+            "score",
+            "The share of the system words with this value that are correct",
+            links=gold,
+        ),
         _interval_column("recall_interval", "Recall, 95%"),
         Column(
             "system",
             "System",
             "count",
-            "How many have this value in the system's output, or in text that it lacks",
+            "The number of words with this value in the system's output, or in text that is missing from it",
             links=system,
         ),
-        Column("precision", "Precision", "score", "The share of those that is right", links=system),
+        Column(
+            "precision",
+            "Precision",
+            "score",
+            "The share of the system words with this value that are correct",
+            links=system,
+        ),
         _interval_column("precision_interval", "Precision, 95%"),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
     ]
@@ -225,8 +237,8 @@ def _plain_sheet(
     columns = [
         Column("key", title),
         Column("words", "Words", "count", f"Scored {side} words with this value", links=counted),
-        Column("UAS", f"UAS{suffix}", "score", f"Right heads, as {name}"),
-        Column("LAS", f"LAS{suffix}", "score", f"Right heads and labels, as {name}"),
+        Column("UAS", f"UAS{suffix}", "score", f"Correct heads, as {name}"),
+        Column("LAS", f"LAS{suffix}", "score", f"Correct heads and labels, as {name}"),
         _interval_column("interval", f"{metric}, 95%"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
         Column(

@@ -23,10 +23,20 @@ from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
 _QUERYABLE = re.compile(r"""[^\s()=!<>~,"']+""")
 _COLUMNS = [
     Column("key", "Attribute", help="The part of speech, or a feature that either file has"),
-    Column("all", "All", "score", "Matches over all gold words, null for null included; opens the others"),
-    Column("non_null", "Non-null", "score", "Matches over the words with a gold value; opens the others"),
+    Column(
+        "all",
+        "All",
+        "score",
+        "The share of all gold words where the values match or both are empty. Click to see the other words",
+    ),
+    Column(
+        "non_null",
+        "Non-null",
+        "score",
+        "The share of words with a gold value where the values match. Click to see the other words",
+    ),
     Column("gold", "Gold", "count", "Scored words that have a value in the gold"),
-    Column("confused", "Wrong value", "count", "Scored words to which the system gives another value"),
+    Column("confused", "Wrong value", "count", "Scored words to which the system gives a different value"),
     Column("missed", "Missed", "count", "Scored words with a value in the gold only, unaligned ones too"),
     Column("spurious", "Spurious", "count", "Scored, aligned words with a value in the system's output only"),
 ]

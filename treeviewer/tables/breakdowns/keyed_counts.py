@@ -70,9 +70,8 @@ def _check_labels(evaluation: Evaluation) -> None:
         one.has_labels for runs in evaluation.runs_by_system.values() for one in runs
     ):
         raise TreeviewerError(
-            f"{evaluation.name} has no labels, so it cannot stand beside systems that have them "
-            "in this table. "
-            "Look at one system at a time, or break the scores down by UAS."
+            f"{evaluation.name} has no labels, so this table cannot compare it with systems that have "
+            "labels. Look at one system at a time, or break the scores down by UAS."
         )
 
 

@@ -72,22 +72,26 @@ def relation_sheet(
             "system",
             "System",
             "count",
-            "Scored words with this relation in the system's output, or in text that it lacks",
+            "Scored words with this relation in the system's output, or in text that is missing from it",
             links=system,
         ),
         Column(
-            "precision", "Precision", "score", "Right head and label, of the system's words", links=system
+            "precision",
+            "Precision",
+            "score",
+            "The share of the system's words with the correct head and label",
+            links=system,
         ),
-        Column("recall", "Recall", "score", "Right head and label, of the gold's words"),
+        Column("recall", "Recall", "score", "The share of the gold's words with the correct head and label"),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
-        Column("uas", "UAS", "score", "Right head, of the gold's words"),
+        Column("uas", "UAS", "score", "The share of the gold's words with the correct head"),
         Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
     ]
     columns = measurable(columns, measure)
     if not comparison.has_labels:
         columns = [column for column in columns if column.key in ("key", "lost", "gold", "uas", "wrong")]
     stricter = subtypes and comparison.has_labels and comparison.scoring.labels != "full"
-    note = "Precision and recall need the right subtype here; the points lost do not." if stricter else ""
+    note = "Precision and recall need the correct subtype here; the points lost do not." if stricter else ""
     sheet = Sheet("Relations", columns, frame, note, row_links=links())
     if not comparison.has_labels:  # The system has no words with a relation.
         sheet = sheet.filtered(pl.col("gold") > 0)
@@ -111,13 +115,19 @@ def confusion_sheet(
     columns = [
         Column("gold", f"Gold {noun}"),
         Column("system", f"Predicted {noun}"),
-        Column("count", "Count", "count", "How often the gold has the first and the system the second"),
+        Column(
+            "count", "Count", "count", "How often the gold has the first value and the system has the second"
+        ),
     ]
     if right_head is not None:
         heads = grouping.query.links(frame["keys"], equals("error", "head"))
         columns.append(
             Column(
-                "head", "With a wrong head", "count", "How many of those have a wrong head too", links=heads
+                "head",
+                "With a wrong head",
+                "count",
+                "How many of these words also have a wrong head",
+                links=heads,
             )
         )
     title = f"Confusions of {noun}, gold to predicted"
@@ -175,7 +185,7 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
             "knockon",
             "Knock-on",
             "count",
-            "Words that are wrong only because another word of their mistake is",
+            "Words that are wrong only because another word of their mistake is wrong",
         ),
         Column("tag", "Wrong tag", "count", "Of those words, the ones whose UPOS is wrong too"),
     ]

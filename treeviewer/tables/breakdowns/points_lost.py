@@ -6,7 +6,7 @@ from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.metrics import Scorer
 from treeviewer.tables.sheets.sheet import Column
 
-HELP = "Wrong gold words, over all scored gold words. They add up to 100 minus the recall"
+HELP = "Wrong gold words as a percentage of all scored gold words. The rows add up to 100 minus the recall"
 _NOTICEABLE = 0.05
 
 

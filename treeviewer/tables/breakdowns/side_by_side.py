@@ -196,7 +196,10 @@ class SideBySide:
         if self._examples:
             shown = [next(iter(found.values()), None) for found in self._examples]
             spans = [one.span if one else None for one in shown]
-            help = f"The baseline's, if it has this {self._say('mistake')}. The leading word is marked"
+            help = (
+                f"An example from the baseline, if it has this {self._say('mistake')}. The leading word is "
+                "marked"
+            )
             columns.append(Column("example", "Example", help=help, spans=spans.__getitem__, detail=True))
             values.append(pl.Series("example", [one.text if one else None for one in shown], pl.String))
         details = ("interval", "p") if len(others) == 1 else ("difference", "interval", "p")

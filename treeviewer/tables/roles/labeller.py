@@ -51,12 +51,17 @@ def distribution_sheet(labeller: Labeller, test: Treebank) -> Sheet:
     columns = [
         Column("key", "Distribution", help="What the role is conditioned on, or how all are combined"),
         Column("coverage", "Coverage", "score", "Arguments whose values were seen in training"),
-        Column("accuracy", "Accuracy", "score", "The share of those whose likeliest role is right"),
+        Column(
+            "accuracy",
+            "Accuracy",
+            "score",
+            "The share of these arguments whose most probable role is correct",
+        ),
         Column("performance", "Performance", "score", "Coverage times accuracy"),
     ]
     note = (
-        f"On {arguments.height:,} gold arguments. "
-        "Where nothing was seen, a combination takes the commonest role."
+        f"On {arguments.height:,} gold arguments. If no value was seen in training, a combination takes the "
+        "most frequent role."
     )
     return Sheet.of("Role distributions", columns, rows, note=note)
 
@@ -82,14 +87,19 @@ def identification_sheet(labeller: Labeller, test: Treebank) -> Sheet:
         for at, threshold in enumerate(thresholds)
     ]
     scores = [
-        Column("precision", "Precision", "score", "Gold arguments, of the words taken"),
-        Column("recall", "Recall", "score", "Words taken, of the gold arguments"),
+        Column("precision", "Precision", "score", "The share of the selected words that are gold arguments"),
+        Column("recall", "Recall", "score", "The share of the gold arguments that are selected"),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
     ]
     columns = [
-        Column("threshold", "Threshold", "number", "The probability from which a word is taken"),
-        Column("system", "Found", "count", "Words taken as arguments"),
-        Column("correct", "Correct", "count", "Those that are arguments in the gold"),
+        Column(
+            "threshold",
+            "Threshold",
+            "number",
+            "The lowest probability at which a word is selected as an argument",
+        ),
+        Column("system", "Found", "count", "Words selected as arguments"),
+        Column("correct", "Correct", "count", "Selected words that are arguments in the gold"),
         *scores,
     ]
     sheet = Sheet.of("Finding the arguments", columns, rows, note=f"Of {gold:,} gold arguments.")

@@ -33,9 +33,9 @@ BREAKDOWNS = {name: field_title(name) for name in ("role", *(f"role.{name}" for 
 _GOLD, _SYSTEM = has("gold.role"), has("system.role")
 _RIGHT, _FOUND = equals("role.error", "none"), equals("role.error", "none", "label")
 _ERRORS = {
-    "missed": "A gold argument that the system lacks",
-    "spurious": "A predicted argument that the gold lacks",
-    "label": "The right word with another role",
+    "missed": "A gold argument that is missing from the system's output",
+    "spurious": "A predicted argument that is not in the gold",
+    "label": "The correct word with a different role",
 }
 
 
@@ -60,16 +60,24 @@ def summary_sheet(table: "RoleTable", rows: Mask | None = None) -> Sheet:
 
     columns = [
         Column("key", "Metric", help="What is counted"),
-        Column("precision", "Precision", "score", "Correct items, of the system's"),
-        Column("recall", "Recall", "score", "Correct items, of the gold's"),
+        Column("precision", "Precision", "score", "Correct items as a share of the system's items"),
+        Column("recall", "Recall", "score", "Correct items as a share of the gold's items"),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
         Column("correct", "Correct", "count", "Items on which both files agree"),
         Column("gold", "Gold", "count", "Items in the gold"),
-        Column("system", "System", "count", "Items in the system's output, and in sentences that it lacks"),
+        Column(
+            "system",
+            "System",
+            "count",
+            "Items in the system's output, and in sentences that are missing from it",
+        ),
     ]
     note = "V, C-V and labels on the predicate's own word are not scored."
     if follows_conll09(table.words.gold):
-        note = "As in eval09.pl, roles on the predicate's own word count, and perfect needs the right sense."
+        note = (
+            "As in eval09.pl, roles on the predicate's own word count, and a perfect proposition needs the "
+            "correct sense."
+        )
         if rows is None:
             note += " Macro is half roles with senses, half attachment of all words with whole labels."
     metrics = (row(name, counts) for name, counts in reported_metrics(table, rows).items())
@@ -94,7 +102,7 @@ def _class_sheet(
     columns = [
         Column("key", axis, help=table.field(name).help),
         Column("count", "Arguments", "count", "How many arguments are in this class"),
-        Column("share", "Share", "score", "Those, of all in this table"),
+        Column("share", "Share", "score", "These arguments as a share of all arguments in this table"),
         Column("meaning", "Meaning", help="What the class stands for"),
     ]
     sheet = Sheet.of(title, columns, listed)

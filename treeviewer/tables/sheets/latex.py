@@ -86,7 +86,7 @@ class LatexTable:
         self._fit = fit = fitted(sheet, printing, self.footer)
         self.width, self.pages, self.place = fit.width, fit.pages, _PLACES[fit.width]
         if len(fit.pages) > 1:
-            self.place += f" Being longer than a page, it is broken into {len(fit.pages)} parts."
+            self.place += f" It is longer than a page, so it is split into {len(fit.pages)} parts."
         self.warning = None
         if fit.is_too_wide:
             self.warning = f"It is too wide for a {fit.width}. Choose fewer columns, or shorter names."

@@ -65,7 +65,12 @@ def pair_sheet(
     corrected = [Column("p_holm", "p, Holm", "p", meaning)]
     if test in ONE_SIDED:
         corrected = [
-            Column("p_holm_two_sided", "p, Holm, two-sided", "p", f"{meaning}. Significance rests on this"),
+            Column(
+                "p_holm_two_sided",
+                "p, Holm, two-sided",
+                "p",
+                f"{meaning}. Significance is decided by this value",
+            ),
             Column("p_holm", "p, Holm, one-sided", "p", meaning),
         ]
     columns = [
@@ -77,7 +82,7 @@ def pair_sheet(
         *corrected,
         interval_column(
             "95% interval",
-            f"Of the difference, by the paired bootstrap over {_drawn(of_runs)}",
+            f"The interval of the difference, by the paired bootstrap over {_drawn(of_runs)}",
         ),
         Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
         Column("broken", "Broken", "count", "Gold words that only A gets right"),
@@ -86,20 +91,28 @@ def pair_sheet(
             "bootstrap", "Bootstrap, one-sided", "p", "How often the worse system wins or ties a resample"
         ),
         Column(
-            "mcnemar", "McNemar", "p", "Two-sided and exact; takes the words of a sentence as independent"
+            "mcnemar",
+            "McNemar",
+            "p",
+            "Two-sided and exact; assumes that the words of a sentence are independent",
         ),
-        Column("t", "t-test, one-sided", "p", "On the sentences' scores as two independent samples"),
+        Column(
+            "t",
+            "t-test, one-sided",
+            "p",
+            "Treats the sentence scores of the two systems as independent samples",
+        ),
         Column(
             "error_reduction",
             "Error reduction",
             "difference",
-            "The percentage of A's errors that B does without",
+            "The relative error reduction from A to B, in percent",
         ),
         Column(
             "detectable_at_80",
             "Gap needed, 80% power",
             "score",
-            "A true difference of this size comes out significant on four of five such test sets",
+            "The smallest true difference that is significant on 80% of such test sets",
         ),
         Column("margin_of_error", "Margin of error", "score", "1.96 standard errors of the difference"),
     ]
@@ -164,9 +177,14 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
                 "parsed",
                 "Fully parsed",
                 "score",
-                "The percentage of gold sentences that it made a full tree of",
+                "The percentage of gold sentences for which the system produced a full tree",
             ),
-            Column("on_parsed", f"{compared.metric} on those", "score", "Its score on those sentences alone"),
+            Column(
+                "on_parsed",
+                f"{compared.metric} on those",
+                "score",
+                "The system's score on those sentences only",
+            ),
         ]
     if upper is not None:
         columns.append(

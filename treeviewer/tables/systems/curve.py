@@ -103,7 +103,7 @@ def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto",
         interval_column(
             f"{compared.metric}, 95%", "By the bootstrap over sentences, and over a group's runs"
         ),
-        *([Column("x", title or "Axis", "number", "Its place on the curve")] if places else []),
+        *([Column("x", title or "Axis", "number", "The system's value on the x-axis")] if places else []),
     ]
     notes = [compared.bias, *unmeasured.values()]
     note = " ".join(filter(None, [runs_note(systems), *notes]))
@@ -122,7 +122,7 @@ def average_curve_sheet(
     ranked = ranking.frame["name"].to_list()
     sheet = replace(ranking.take(np.array([ranked.index(name) for name in names])), subject="Curve")
     if places:
-        column = Column("x", title or "Axis", "number", "Its place on the curve")
+        column = Column("x", title or "Axis", "number", "The system's value on the x-axis")
         frame = sheet.frame.with_columns(x=pl.Series(places, dtype=pl.Float64))
         sheet = replace(sheet, columns=[*sheet.columns, column], frame=frame)
     intervals = {collection.metric: (collection.shared or collection).intervals}

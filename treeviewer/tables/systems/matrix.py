@@ -53,7 +53,7 @@ def matrix_sheet(compared: SystemComparison, pairs: Sequence[Pair], test: str) -
         Column("number", "#", "count"),
         Column("name", "System"),
         score_column(compared, metric),
-        Column("rank", "Rank", "figure", "The ranks that the tests leave open"),
+        Column("rank", "Rank", "figure", "The range of ranks that the significance tests allow"),
         *(
             Column(f"over:{name}", str(number), "difference", f"The lead over {name}", blank=True)
             for number, name in enumerate(names[1:], 2)

@@ -68,12 +68,18 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
             "The score of the k-th candidate alone",
         ),
         Column("oracle", "Oracle", "score", "With the best of the first k trees for each sentence"),
-        Column("found", "Gold arcs found", "score", "The share of gold arcs that some of the first k have"),
+        Column(
+            "found",
+            "Gold arcs found",
+            "score",
+            "The share of gold arcs that occur in at least one of the first k candidates",
+        ),
         Column(
             "gap",
             "Its gap closed",
             "difference",
-            "How far this one alone goes from the first to the oracle, in percent",
+            "The percentage of the gap between the first candidate and the oracle that this candidate "
+            "alone closes",
         ),
     ]
     series = [

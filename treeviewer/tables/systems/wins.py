@@ -62,9 +62,20 @@ def wins_sheet(collection: Collection) -> Sheet:
     is_even = all(len(own) == len(contested) for own in gaps.values())
     columns = [
         Column("system", "System"),
-        Column("treebanks", "Treebanks", "count", "Those in which it has a rival", detail=is_even),
+        Column(
+            "treebanks",
+            "Treebanks",
+            "count",
+            "The treebanks in which this system and another one have a score",
+            detail=is_even,
+        ),
         Column("wins", "Wins", "count", "The treebanks in which no system scores higher"),
-        Column("clear", "Clear wins", "count", "Those in which every other system is significantly lower"),
+        Column(
+            "clear",
+            "Clear wins",
+            "count",
+            "The treebanks in which every other system scores significantly lower",
+        ),
         Column("gap", "Mean gap", "score", "The points below each treebank's best score"),
         Column(
             "far", "Far behind", "count", f"The treebanks in which it is at least {FAR} points below the best"
@@ -74,7 +85,7 @@ def wins_sheet(collection: Collection) -> Sheet:
         Column("wins_in", "Wins in", detail=True, wraps=True),
         Column("far_in", "Far behind in", detail=True, wraps=True),
     ]
-    uneven = "" if is_even else " A system that lacks a treebank has no mean gap."
+    uneven = "" if is_even else " A system with a missing treebank has no mean gap."
     note = (
         f"A gap is the {collection.metric} points below a treebank's best score, and {FAR} or more is far. "
         f"In a clear win, every other system is lower at p < {LEVEL}. A tie is a win for each.{uneven}"

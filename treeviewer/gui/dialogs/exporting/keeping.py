@@ -38,7 +38,8 @@ class Keeper:
         workspace, store = session.current.workspace, session.store
         if len(workspace.own_runs) < len(workspace.runs):
             message = (
-                "The earlier run is in no file, so this could not be written again. Reload with F5 first."
+                "The earlier run is no longer in a file, so this export could not be written again. Press "
+                "F5 to reload first."
             )
             session.tasks.failed.emit(TreeviewerError(message))
             return
@@ -92,7 +93,7 @@ class KeptDialog(Guarded, QDialog):
             SheetView("Kept exports", session, sortable=False),
             label(wrap=True, soft=True),
         )
-        self.table.set_empty_text("Nothing is kept. Tick Keep in the project when you export.")
+        self.table.set_empty_text("No exports are kept. Tick “Keep in the project” when you export.")
         self.write_all = QPushButton("Write &All", default=True)
         self.write_one, self.forget, close = (
             QPushButton(title, autoDefault=False) for title in ("&Write", "&Forget", "Close")

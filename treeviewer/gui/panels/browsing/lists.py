@@ -25,7 +25,7 @@ _ORDERS = {
     "-las": "Highest LAS",
     "-head": "Most wrong heads",
     "-label": "Most wrong labels",
-    "-unaligned": "Most words split otherwise",
+    "-unaligned": "Most words tokenised differently",
     "words": "Shortest",
     "-words": "Longest",
     "text": "By their text",
@@ -83,9 +83,9 @@ class Lists(QWidget):
         self.errors_only.setText(say("Errors only"))
         self.errors_only.setVisible(not (state.evaluation.is_alone or state.is_of_relation))
         narrowed = state.request.query or state.request.search or state.request.errors_only
-        hint = "No {} matches. Esc clears the query and the search."
+        hint = "No {} matches. Press Esc to clear the query and the search."
         if state.is_of_relation and state.errors_only and state.selection.count and not state.errors.any():
-            hint = say("This relation has no error. All lists its words.")
+            hint = say("This relation has no errors. Choose All to list its words.")
         self.sentences.set_empty_text(hint.format("sentence") if narrowed else "No sentence is scored.")
         self.words.set_empty_text(hint.format("word") if narrowed else "There is no error.")
         none = hint.format("mistake") if narrowed else "There is no mistake."
@@ -140,7 +140,7 @@ class Lists(QWidget):
                 self._session.cursor.go_to(sentence, word)
             else:
                 self._session.message.emit(
-                    "The gold lacks this word's sentence, so there is nothing to draw it against."
+                    "This word's sentence is missing from the gold, so it cannot be drawn."
                 )
 
     def _mark(self, table: TableView, place: int) -> None:

@@ -39,7 +39,9 @@ class ReviewList(EntryList):
         self.entries.fill(state, 0 if cases is None else len(cases))
         self._following = False
         hint = (
-            "Esc clears the query." if state.selection.query else "More systems or a training file may help."
+            "Press Esc to clear the query."
+            if state.selection.query
+            else "More systems or a training file may help."
         )
         self.set_empty_text("" if cases is None or len(cases) else f"Nothing stands out. {hint}")
         self._follow()
