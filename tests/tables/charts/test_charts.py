@@ -1,12 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+import numpy as np
 import pytest
 from matplotlib.backends import backend_agg
 
 from treeviewer.base.colours import LIGHT
 from treeviewer.tables.charts.drawing import Drawing
-from treeviewer.tables.charts.files import chart_file, chart_image
+from treeviewer.tables.charts.files import chart_figure, chart_file, chart_image
 from treeviewer.tables.sheets.chart import Chart, Series
 
 
@@ -29,6 +30,16 @@ def test_new_workers_load_no_fonts_again(monkeypatch):
         list(workers.map(lambda _: (together.wait(), draw()), range(3)))
     assert first
     assert fonts == first
+
+
+def test_a_hebrew_label_starts_on_the_right():
+    """This is why matplotlib 3.11 is required. Lamed, the first letter, is much taller than yod."""
+    figure = chart_figure(Chart("bars", ["ל" + "י" * 8], [Series("LAS", [60])], "Form", "LAS"))
+    figure.canvas.draw()
+    label = figure.axes[0].get_yticklabels()[0].get_window_extent()
+    ink = np.asarray(figure.canvas.buffer_rgba())[:, : int(label.x1) + 1, 0] < 128
+    _, column_of_highest_ink = np.argwhere(ink)[0]
+    assert column_of_highest_ink > (label.x0 + label.x1) / 2
 
 
 def of_systems(kind, count):
