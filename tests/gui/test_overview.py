@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.support import sample
+from tests.tables.test_across import rewrite
 from treeviewer.workspace import study
 
 LANGUAGES = ("chinese", "english", "hebrew")
@@ -183,7 +184,7 @@ def test_relations_and_values_are_offered_with_no_count_of_one_treebank(start, f
     assert [offered.index(0, at).data() for at in (0, 1)] == ["NOUN", ""]
 
 
-def test_a_kept_table_of_all_treebanks_follows_a_file_that_is_not_open(start, folders, tmp_path):
+def test_a_table_and_its_kept_export_follow_a_file_that_is_not_open(start, folders, tmp_path):
     user, path = start(*folders), tmp_path / "scores.tex"
     dialog = user.press("Ctrl+T").dialog
     dialog.keep.setChecked(True)
@@ -192,6 +193,20 @@ def test_a_kept_table_of_all_treebanks_follows_a_file_that_is_not_open(start, fo
     shutil.copy(sample("hebrew.udpipe-raw"), folders[2] / "hebrew.conllu")
     user.press("Ctrl+Shift+E")
     assert path.read_text("utf-8").count("33.93") == 2
+    for _ in range(2):
+        user.window.files.check_disk()
+    assert user.wait().window.overview.table.sheet.cells()[2] == ["hebrew", "33.93", "33.93"]
+
+
+def test_the_tabs_are_those_of_all_treebanks_when_the_open_one_has_no_labels(start, folders):
+    tabs = start(*folders).window.overview.tabs.names
+    for folder in folders:
+        rewrite(folder / "chinese.conllu", 7, lambda _: "_")
+    user = start(*folders)
+    overview = user.window.overview
+    assert not user.session.current.workspace.gold.has_labels and overview.tabs.names == tabs
+    user.click_tab(overview.tabs, "Confusions")
+    assert set(first_column(overview)) == {"english", "hebrew"} and "chinese" in overview.note.text()
 
 
 def test_a_long_list_of_wins_gets_more_lines(start, folders):

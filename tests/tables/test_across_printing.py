@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables.test_across import folders, sheet  # noqa: F401
+from tests.tables.test_across import folders, rewrite, sheet  # noqa: F401
 from treeviewer.base.colours import LIGHT
 from treeviewer.project.printing import Printing
 from treeviewer.tables.charts.drawing import Drawing
@@ -33,3 +33,11 @@ def test_a_wide_chart_has_room_for_the_end_of_a_long_label():
     with styled(LIGHT, chart):
         (axes,) = Drawing(chart, LIGHT, (13, 6), 96).figure.axes
         assert [label.get_text() for label in axes.get_yticklabels()] == labels
+
+
+def test_a_first_treebank_with_no_labels_leaves_the_relations_of_the_others(folders, run):  # noqa: F811
+    for folder in folders:
+        rewrite(folder / "aa.conllu", 7, lambda _: "_")
+    outcome = run("score", *folders[:2], "--table", "relations")
+    assert outcome.status == 0, outcome.err
+    assert "the mean over 2 treebanks" in outcome.out and "n/a for aa" in outcome.out

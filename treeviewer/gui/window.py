@@ -82,6 +82,7 @@ class Window(Frame):
             lambda text: banner.show_message("saving", text, {"Save Project As…": annotator.save_as})
         )
         annotator.saved.connect(lambda: banner.dismiss("saving"))
+        files.polled.connect(self.overview.check_disk)
         files.notes_touched.connect(annotator.reload_notes)
         for signal in (files.notes_touched, annotator.saved):
             signal.connect(self.recoverer.look_after_loss)

@@ -37,6 +37,8 @@ def table_of(workspace: Workspace, job: Job, name: str, **options: str) -> Table
     # The mistakes that recur are of one system. Those of several are set side by side in each treebank.
     has_across = analysis.across is not None and not (name == "findings" and baseline)
     is_across = workspace.inputs.is_study and has_across
+    if is_across:
+        analysis = analysis.for_treebanks()
 
     @cache
     def whole() -> Sheet:

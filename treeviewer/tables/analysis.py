@@ -14,7 +14,7 @@ from treeviewer.query.selection import select
 from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.breakdowns.keyed_counts import Counter
 from treeviewer.tables.breakdowns.side_by_side import SideBySide
-from treeviewer.tables.needs import LABELLED_ALIKE, SYSTEM, Need
+from treeviewer.tables.needs import LABELLED_ALIKE, OF_EACH_TREEBANK, SYSTEM, Need
 from treeviewer.tables.paper import for_paper
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
@@ -136,6 +136,10 @@ class Analysis(Struct, frozen=True):
 
     def applies(self, workspace: Workspace) -> bool:
         return all(need.met(workspace) for need in self.needs) and self.offered(workspace)
+
+    def for_treebanks(self) -> "Analysis":
+        """As it is over many treebanks, where it does not matter what the open one lacks."""
+        return replace(self, needs=tuple(need for need in self.needs if need not in OF_EACH_TREEBANK))
 
     def key(self, request: Request) -> Hashable:
         """All that the sheet is computed from. While that stays equal, a result can be kept."""

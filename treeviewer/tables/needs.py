@@ -42,6 +42,8 @@ TREES = Need(
     lambda w: w.gold.has_trees and all(run.alignment.system.has_trees for run in w.runs),
     "trees in the gold file and in each system's",
 )
+OF_EACH_TREEBANK = (GOLD_LABELS, LABELS, MWES, TREES)
+"""In folders, a treebank that lacks one of these is left out of the table, and the others make it."""
 TRAINING = Need(
     lambda w: w.train is not None, "a training file: give --train, or use File > Add Training File"
 )

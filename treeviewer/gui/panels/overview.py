@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from msgspec import Struct
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from treeviewer.base.errors import TreeviewerError, counted
@@ -12,7 +12,14 @@ from treeviewer.base.records import replace
 from treeviewer.gui.panels.notices import Banner, without_flags
 from treeviewer.gui.panels.sheet_panel import SheetPanel
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.state.study_tables import SoFar, is_stacked, link_finder, table_key, table_over_treebanks
+from treeviewer.gui.state.study_tables import (
+    SoFar,
+    files_key,
+    is_stacked,
+    link_finder,
+    table_key,
+    table_over_treebanks,
+)
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import ElidedLabel, column, padded, row
 from treeviewer.gui.widgets.controls import Button, tab_row
@@ -55,6 +62,9 @@ class Overview(SheetPanel):
         self._results: dict[Hashable, _Result] = {}
         self._setup: object = None
         self._files: object = None
+        self._seen: Hashable = None
+        self._read: Hashable = None
+        """The files' stamps at the last look, and when the table in view was asked for."""
         self._running: Request | None = None
         self._so_far, self._total = SoFar(), 0
         self._advanced.connect(self._advance, Qt.ConnectionType.QueuedConnection)
@@ -101,7 +111,7 @@ class Overview(SheetPanel):
 
     def available(self) -> list[Analysis]:
         workspace = self._workspace
-        found = [one for one in ANALYSES.values() if one.applies(workspace)]
+        found = [one for one in ANALYSES.values() if one.for_treebanks().applies(workspace)]
         return sorted(found, key=is_stacked)
 
     @property
@@ -141,11 +151,13 @@ class Overview(SheetPanel):
         else:
             self._refresh()
 
-    def changeEvent(self, event: QEvent) -> None:
-        """Only the open treebank's files are watched, and others may have changed while the user was away."""
-        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self._is_whole:
+    def check_disk(self) -> None:
+        """Compute the table in view again once a changed file rests, whichever treebank it is of."""
+        if not (self._session.is_overview and self._is_whole):
+            return
+        seen, self._seen = self._seen, files_key(self._workspace)
+        if self._seen == seen != self._read:
             self._refresh()
-        super().changeEvent(event)
 
     def _refresh(self, *, asked: bool = False) -> None:
         if (analysis := self.analysis) is None or not self._session.is_overview:
@@ -155,7 +167,7 @@ class Overview(SheetPanel):
         self.groups.setVisible(
             self.tabs.current == _FIRST_TAB and len(request.workspace.inputs.treebanks) > 1
         )
-        key = table_key(analysis, request)
+        key, self._read = table_key(analysis, request), files_key(request.workspace)
         if key == self._key and not asked:
             return
         self._key, self._so_far, self._running = key, SoFar(), None

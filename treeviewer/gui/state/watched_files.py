@@ -67,6 +67,8 @@ class WatchedFiles(QObject):
     """The line that does not decode, and what to call with the name of the file's encoding."""
     run_changed = Signal()
     """A system's file has other trees now; `changes` says how they differ."""
+    polled = Signal()
+    """It is time to look at the files that are not open."""
     notes_touched = Signal()
     """The file with the notes changed on disk."""
 
@@ -230,6 +232,7 @@ class WatchedFiles(QObject):
         session = self._session
         if session.state is None or session.tasks.is_busy("load") or session.tasks.is_busy("state"):
             return
+        self.polled.emit()
         notes_seen, self._notes_seen = self._notes_seen, stamps_of(list(filter(None, [session.store.path])))
         if self._notes_seen != notes_seen:
             self.notes_touched.emit()
