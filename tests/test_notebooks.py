@@ -80,6 +80,11 @@ def test_systems_stand_side_by_side():
         assert f"LAS {a:.2f} {b:.2f} {b - a:+.2f} CLAS" in shown
 
 
+def test_a_groups_sample_names_the_run_that_it_is_of():
+    group = treeviewer.compare(GOLD, groups={"seeds": [SYSTEM, SWAP]})
+    assert repr(group.sample(1)).startswith("A sample of 1 mistake of english.udpipe\n")
+
+
 def test_a_sample_is_drawn_explained_and_translated(qapp):
     drawn = translated(conllu("Katzen/2/obj schlafen/0/root")).sample(5)
     page = drawn._repr_html_()

@@ -57,8 +57,9 @@ def _with_examples(
 
 def sample_cell(workspace: Workspace, system: str, where: str) -> Cell:
     """It has no scores, since they say nothing about words that were chosen for being wrong."""
-    rows, say = _stops(workspace, system, where), workspace.evaluation(system).sides.say
-    cell = Cell(f"A sample of {counted(len(rows), say('mistake'))} of {system}", problems=workspace.problems)
+    rows, evaluation = _stops(workspace, system, where), workspace.evaluation(system)
+    mistakes = counted(len(rows), evaluation.sides.say("mistake"))
+    cell = Cell(f"A sample of {mistakes} of {evaluation.name}", problems=workspace.problems)
     return _with_examples(cell, workspace, system, where, rows, _DRAWN_OF_SAMPLE)
 
 
@@ -92,7 +93,7 @@ def scores_cell(workspace: Workspace, system: str, where: str, scores: Scores) -
             'analysis("pairs") tests the differences.'
         )
         cell = replace(cell, sheets=[_side_by_side(workspace, system, where)], hint=hint)
-    elif where:
+    elif where and system not in workspace.groups:  # A group's mean needs the table's note.
         headline = {name: scores[name] for name in ("UAS", "LAS")}
         cell = replace(cell, title=f"{system}, within {where}", headline=headline, sheets_are_closed=True)
     if not where or not (rows := _stops(workspace, system, where)):
