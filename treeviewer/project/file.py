@@ -300,8 +300,10 @@ def _project(document: dict[str, Any], path: Path, version: int) -> Project:
     setup = project.setup
     in_table = list(dict.fromkeys(name for entry in setup.treebanks for name in entry.systems))
     systems = {*in_table, *setup.names, *setup.lineup.groups, *(file.stem for file in setup.systems)}
+    # msgspec 0.22 leaves the keys of a mapping as text.
+    by_path = {path_of(Path, os.fspath(file)): one for file, one in project.exports.items()}
     project = replace(
-        project, exports={file: with_current_keys(one, systems) for file, one in project.exports.items()}
+        project, exports={file: with_current_keys(one, systems) for file, one in by_path.items()}
     )
     if setup.names or setup.lineup != Lineup():
         if not in_table and len(setup.names) != len(setup.systems):
