@@ -155,7 +155,7 @@ def test_predicted_heads_do_not_get_the_golds_labels():
         ('{"learning_rate": 0.1, "heads": 8}', 1, "holds no trees"),
         ('{"id": "1", "tops": [0], "nodes": [], "edges": []}', 1, "semantic graph"),
         ('{"a": ' + "[" * 100_000, 1, "nested too deeply"),
-        ('{"tokens": [{"id": 0, "start": 0, "end": 2, "dep": "ROOT"}]}', 1, "spaCy's JSON, but lacks"),
+        ('{"tokens": [{"id": 0, "start": 0, "end": 2, "dep": "ROOT"}]}', 1, "spaCy's JSON, but the key"),
         (json.dumps({"words": ["a"] * 10_001, "heads": [0] * 10_001}), 1, "limit of 10,000 words"),
         ("nsubj(ran-2, I-1)\nroot(ROOT-0, ran-2)\nnsubj(fell-3, I-1)\n", 3, "second head"),
         ("root(ROOT-0, ran-1)\nprep_to(ran-1, me-3)\n", 2, "collapsed"),

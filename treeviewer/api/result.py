@@ -222,7 +222,7 @@ class Result(Scored):
     def _table(self, name: str, options: dict[str, Any], printing: Printing) -> Output:
         seed = str(options.pop("seed", SEED))
         if not seed.isdecimal():
-            raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number from 0.")
+            raise TreeviewerError(f"The seed {quoted(seed)} is not a whole number, 0 or more.")
         return run(self._workspace, Job(name, options, self.name, self._selection.query, int(seed), printing))
 
     def _document(

@@ -71,7 +71,9 @@ def counted_from_one(rows: pl.DataFrame, log: ProblemLog) -> pl.DataFrame:
             raise log.refusal(line, cause, "Count words from 1, and give the root the head 0.")
         best = STANDARD
     if found := _described(best, from_zero):
-        log.repaired(ProblemKind.COUNTING, line, f"Throughout the file, {found}. It was read so.")
+        log.repaired(
+            ProblemKind.COUNTING, line, f"Throughout the file, {found}. The file was read accordingly."
+        )
     if best == STANDARD:
         return rows
     standard = best.standard(heads, ids)

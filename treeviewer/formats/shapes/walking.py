@@ -214,7 +214,7 @@ def _as_written_by(tool: str, records: Iterator[Record]) -> Iterator[Record]:
     try:
         yield from records
     except (KeyError, TypeError, AttributeError) as error:
-        fault = f"lacks the key {error}" if isinstance(error, KeyError) else "has a value of another type"
+        fault = f"the key {error} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
         raise ShapeError(
             f"It looks like {tool}'s JSON, but {fault}.", f"Give it as {tool} wrote it."
         ) from error

@@ -99,7 +99,7 @@ def recurring_sheet(found: KindsAcross) -> Sheet:
         f"the kind is among the {FIRST} costliest, and where it costs most."
     )
     if np.isnan(grid.values).any():
-        note += " A mean leaves out the treebanks whose gold lacks the kind's labels or tags."
+        note += " A mean leaves out the treebanks whose gold does not have the kind's labels or tags."
     return _sheet(found, kinds, "that recur", figures, note)
 
 
