@@ -164,7 +164,7 @@ def test_completion(table):
 
     assert choices("gold.chi") == ["gold.children", "gold.child("]
     assert choices("betw") == ["gold.between(", "system.between("]
-    assert choices("gold.child(")[:2] == ["form=", "lemma="]
+    assert choices("gold.child(")[:3] == ["form=", "lower=", "lemma="]
     assert choices("gold.child(up")[0] == "upos="
     assert "gold.upos=" not in choices("gold.child(up")
     assert choices("gold.child(rel=obj betw") == ["between("]
