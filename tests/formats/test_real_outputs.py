@@ -213,3 +213,11 @@ def test_a_long_first_line_is_refused_by_its_limit():
 def test_too_many_systems_are_refused_before_any_is_read():
     with pytest.raises(TreeviewerError, match="300 systems are over the limit of 200"):
         workspace(GOLD, *["not a treebank"] * 300)
+
+
+def test_las_is_not_given_if_neither_file_has_labels(run, tmp_path):
+    for name, head in (("gold", 2), ("system", 3)):
+        (tmp_path / name).write_text(conllu(f"a/{head}/_ b/0/_ c/2/_"))
+    outcome = run("score", tmp_path / "gold", tmp_path / "system", "--format", "json")
+    metrics = outcome.json["systems"][0]["metrics"]
+    assert (metrics["UAS"]["correct"], metrics["LAS"]["f1"]) == (2, None)
