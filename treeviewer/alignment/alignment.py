@@ -65,7 +65,7 @@ def shared_segments(
 ) -> Segments:
     """The segments that both files have, from gold's and system's first words and word spans."""
     (gold_start, gold_end), (system_start, system_end) = (
-        (start.take(first), end.take(np.append(first[1:], len(end)) - 1))
+        (start.take(first), end.take(np.append(first[1:], [len(end)]) - 1))
         for first, start, end in zip(firsts, starts, ends, strict=True)
     )
     found = same_span(system_start, system_end, gold_start, gold_end)

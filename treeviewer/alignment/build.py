@@ -207,7 +207,7 @@ def _place_changed_words(
     start[system_words] = text.spans.start[gold_words]
     # A word that is only a part of a gold token does not end it, and so is no hit for Tokens.
     whole = gold.opens_token[gold_words] | ~system.opens_token[system_words]
-    closes = np.append(gold.opens_token[1:], True)[gold_words]
+    closes = np.append(gold.opens_token[1:], [True])[gold_words]
     end[system_words] = np.where(closes, text.spans.end[gold_words], -1)
     start[system_words[~whole]] = text.spans.end[gold_words[~whole]] - 1
     matched = np.flatnonzero(changed & (places[:, 0] >= 0))

@@ -92,7 +92,7 @@ def count_queries(request: Request) -> Counter:
         samples = [one.sample(run) for one in selections]
         sentence = np.arange(-1, run.gold.sentence_count)
         rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples]
-        totals = [Entries(sentence, None, np.append(one.beyond, one.total)) for one in samples]
+        totals = [Entries(sentence, None, np.append([one.beyond], one.total)) for one in samples]
         sides = [word_sides(run.about(one.where), one.rows(run)) for one in selections]
         words = [
             both.system if one.measure == "precision" else both.gold

@@ -344,7 +344,7 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         return replace(
             self,
             words=self.words[words],
-            starts=np.append(0, np.cumsum(self.lengths[sentences])).astype(np.int32),
+            starts=np.append([0], np.cumsum(self.lengths[sentences])).astype(np.int32),
             multiword_tokens=self.multiword_tokens[tokens].with_columns(first=first),
             empty_nodes=self.empty_nodes.filter(chosen).with_columns(sentence=renumbered),
             comments=self.comments.filter(chosen).with_columns(sentence=renumbered),

@@ -94,7 +94,7 @@ def _convention(table: SystemWords, _: str) -> pl.Series:
 
 
 def _frequency(table: SystemWords) -> Ints:
-    counts = np.append(np.bincount(codes(table.snapshot.require_training().words["form"])), 0)
+    counts = np.append(np.bincount(codes(table.snapshot.require_training().words["form"])), [0])
     sides = table.comparison.gold, table.comparison.system
     gold, system = (side.rows(codes(side.annotated.words["form"]), 0) for side in sides)
     return counts.take(np.where(table.comparison.in_gold, gold, system), mode="clip")

@@ -36,7 +36,7 @@ def tree_share(heads: Ints, ids: Ints, opens: Mask) -> float:
     sentence = np.cumsum(opens) - 1
     lengths = np.bincount(sentence)
     parent = np.arange(len(heads)) + heads - ids
-    inside = (heads > 0) & (np.append(sentence, -1)[np.clip(parent, -1, len(heads))] == sentence)
+    inside = (heads > 0) & (np.append(sentence, [-1])[np.clip(parent, -1, len(heads))] == sentence)
     parent = np.where(heads == 0, ROOT, np.where(inside, parent, NO_HEAD)).astype(np.int32)
     few_roots = np.bincount(sentence, heads == 0) <= np.maximum(1, lengths // 3)
     return float(((Forest(parent).depth >= 0) & few_roots[sentence]).mean())

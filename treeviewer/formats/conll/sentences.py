@@ -59,7 +59,7 @@ class SentenceFinder:
     def _trust_ranges(self) -> None:
         """A range takes the rows that follow whatever their IDs say, as in the official scorer."""
         first, size = self._range_spans()
-        ids = np.append(self.number[self.words], 0)
+        ids = np.append(self.number[self.words], [0])
         end = np.clip(first + size - 1, 0, len(self.words))
         odd = (ids[first] != self.number[self.ranges]) | (ids[end] != self.last[self.ranges])
         for index in np.flatnonzero(odd & (size > 0) & (end < len(self.words))):
@@ -117,9 +117,9 @@ class SentenceFinder:
     def _valid_ranges(self) -> tuple[Ints, Ints, Ints]:
         first, size = self._range_spans()
         end = first + size
-        sentence = np.append(self.sentence, -1)
+        sentence = np.append(self.sentence, [-1])
         valid = (size > 0) & (sentence[first] == sentence[np.clip(end - 1, 0, len(self.words))])
-        valid &= end <= np.append(first[1:], len(self.words))
+        valid &= end <= np.append(first[1:], [len(self.words)])
         lines = self.line[self.ranges[~valid]].tolist()
         cause = "Some words of the multiword token are missing."
         if lines and self.is_gold:

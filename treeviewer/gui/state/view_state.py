@@ -313,7 +313,7 @@ class ViewState:
     def listed_mistakes(self) -> Ints:
         stops = self.walks["mistakes"].stops
         if self.request.search.strip():
-            return stops[np.append(self.rank, -1)[self.evaluation.comparison.sentence[stops]] >= 0]
+            return stops[np.append(self.rank, [-1])[self.evaluation.comparison.sentence[stops]] >= 0]
         return stops
 
     @lazy
@@ -347,7 +347,7 @@ class ViewState:
             self.evaluation.visible if self.evaluation.is_alone and not self.selection.query else self.marked
         )
         if self.request.search.strip():
-            rows = rows & (np.append(self.rank, -1)[self.evaluation.comparison.sentence] >= 0)
+            rows = rows & (np.append(self.rank, [-1])[self.evaluation.comparison.sentence] >= 0)
         return in_text_order(self.evaluation, rows)
 
     @property

@@ -32,7 +32,7 @@ def bootstrap_sums(counts: Ints, seed: int = SEED, *, empty: int = 0) -> Floats:
     rows, times = kinds(counts)
     if 8 * len(rows) < size:
         # Equal rows are interchangeable, so it is enough to draw how often each kind comes up.
-        rng, shares = np.random.default_rng(seed), np.append(empty, times) / size
+        rng, shares = np.random.default_rng(seed), np.append([empty], times) / size
         step = max(_CELLS_AT_ONCE // 10 // len(shares), 1)
         draws = (rng.multinomial(size, shares, min(step, ROUNDS - done))[:, 1:] for done in _steps(step))
         return np.concatenate([drawn @ rows.astype(float) for drawn in draws])

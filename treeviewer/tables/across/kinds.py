@@ -148,7 +148,7 @@ class KindsAcross(Struct, frozen=True, dict=True):
     def amounts(self, name: str) -> Floats:
         """A field of `TreebankKinds` by kind and treebank; NaN where a treebank lacks that field."""
         columns = [
-            np.full(len(ranks), np.nan) if own is None else np.append(own, 0.0)[ranks]
+            np.full(len(ranks), np.nan) if own is None else np.append(own, [0.0])[ranks]
             for ranks, part in zip(self.ranks.T, self.counted.values(), strict=True)
             for own in [getattr(part, name)]
         ]

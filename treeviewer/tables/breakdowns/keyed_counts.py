@@ -206,7 +206,7 @@ def by_metric(evaluation: Evaluation, rows: Mask | None, measure: Measure) -> Ke
     }
     sentence, names = np.arange(-1, evaluation.gold.sentence_count), list(samples)
     rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples.values()]
-    totals = [Entries(sentence, None, np.append(one.beyond, one.total)) for one in samples.values()]
+    totals = [Entries(sentence, None, np.append([one.beyond], one.total)) for one in samples.values()]
     return KeyedCounts(
         "Metric",
         MEASURES[measure],
