@@ -31,8 +31,9 @@ def _occurrences(trees: Treebank, scoring: Scoring, *, by_lemma: bool) -> dict[s
     word, label = np.arange(len(trees)), codes(compared_labels(trees.words["deprel"], scoring))
     step, tag = parent - word, _lowered(trees.words["upos"])  # Tags keep homographs apart.
     markers = np.flatnonzero(holds(trees.relation, VALUE.is_in(["case", "mark", "cc"])) & (parent >= 0))
-    marker = np.full(len(trees), -1, np.int32)
-    np.maximum.at(marker, parent[markers], form[markers])
+    # Chosen by position, because the order of the codes differs from run to run.
+    last_marker = np.full(len(trees), -1)
+    np.maximum.at(last_marker, parent[markers], markers)
     before, after = (take(form, neighbours(trees, which), -1) for which in ("prev.", "next."))
     is_near = (parent >= 0) & (np.abs(step) == 1)
     pairs = {"word": word, "step": np.sign(step), "label": label} | {
@@ -41,7 +42,7 @@ def _occurrences(trees: Treebank, scoring: Scoring, *, by_lemma: bool) -> dict[s
         "key_head": take(lemma, parent, -1),
         "key_head_tag": take(tag, parent, -1),
         "key_side": step > 0,
-        "key_marker": marker,
+        "key_marker": take(form, last_marker, -1),
     }
     phrases = {"word": word, "step": np.where(is_near, step, _FAR), "label": label * is_near} | {
         "key_before": before,
