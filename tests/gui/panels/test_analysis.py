@@ -15,7 +15,6 @@ from treeviewer.tables.catalogue import ANALYSES
     [
         "relations",
         "subtypes",
-        "causes",
         "confusions",
         "upos-confusions",
         "factors",
