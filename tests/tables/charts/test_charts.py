@@ -8,7 +8,7 @@ from matplotlib.backends import backend_agg
 from treeviewer.base.colours import LIGHT
 from treeviewer.tables.charts.drawing import Drawing
 from treeviewer.tables.charts.files import chart_figure, chart_file, chart_image
-from treeviewer.tables.sheets.chart import Chart, Series
+from treeviewer.tables.sheets.chart import Chart, Dot, Series
 
 
 def test_new_workers_load_no_fonts_again(monkeypatch):
@@ -57,3 +57,19 @@ def test_no_two_series_look_alike(kind):
     else:
         looks = [(bar.get_facecolor(), bar.get_hatch()) for bar in drawing.axes.patches[::2]]
     assert len(set(looks)) == len(looks) == 14
+
+
+@pytest.mark.parametrize("footer", ["", "A long caption. " * 20])
+def test_a_spread_without_hollow_dots_keeps_its_height(footer):
+    dots = [[Dot("x", 20), Dot("y", 80)]] * 3
+    chart = Chart("spread", ["a", "b", "c"], [Series("LAS", [50] * 3, dots=dots)], "System", "LAS")
+    figure = chart_figure(chart, footer)
+    figure.draw_without_rendering()
+    first, second, third = (label.get_window_extent() for label in figure.axes[0].get_yticklabels())
+    assert first.y0 > second.y1 and second.y0 > third.y1
+
+
+def test_labels_that_differ_at_their_ends_are_told_apart_on_screen():
+    labels = [f"A nominal modifier of a noun is attached to {head}" for head in ("a verb", "another noun")]
+    drawing = Drawing(Chart("bars", labels, [Series("LAS", [1, 2])], "Kind", "LAS"), LIGHT, (5, 3), 96)
+    assert [one.get_text().replace("\n", " ") for one in drawing.axes.get_yticklabels()] == labels

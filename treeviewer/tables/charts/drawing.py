@@ -60,8 +60,10 @@ def _text_width(text: str) -> float:
     return float(max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)) / 72
 
 
-def _short(label: str, inches: float = 0) -> str:
+def _short(label: str, inches: float = 0, lines: int = 1) -> str:
     letters = max(int(inches / _LETTER), 36)
+    if lines > 1 and len(label) > letters:
+        return textwrap.fill(visible(label), letters, max_lines=lines, placeholder="…")
     return visible(label if len(label) <= letters else label[: letters - 1] + "…")
 
 
@@ -195,8 +197,11 @@ class Drawing:
             ]
         sizes = [f" ({size:,})" for size in chart.sizes] or [""] * count
         room = 0.45 * self.width
+        # Long labels often differ only at their ends, so they take a second line where there is room.
+        lines = 2 if (self.height - 0.8) / count >= 1.7 * _LINE else 1
         labels = [
-            _short(label, room) + size for label, size in zip(chart.labels[:count], sizes, strict=False)
+            _short(label, room, lines) + size
+            for label, size in zip(chart.labels[:count], sizes, strict=False)
         ]
         axes.set_yticks(
             range(count), bar_labels(chart, self.width) if self.for_print else labels, linespacing=0.95
@@ -223,7 +228,8 @@ class Drawing:
         hollow: dict[str, Any] = {"markeredgewidth": 0.5 * self.scale, "markerfacecolor": "none"}
         for is_hollow, fill in enumerate((solid, hollow)):
             chosen = [(dot.value, y) for y, dot, _ in placed if dot.is_hollow == is_hollow]
-            self.axes.plot(*np.reshape(chosen, (-1, 2)).T, **style, **fill)
+            # Unclipped and without points, a line would claim the figure's corner and flatten the axes.
+            self.axes.plot(*np.reshape(chosen, (-1, 2)).T, **style, **fill, in_layout=False)
         means, reach = self._values(series)[: len(ys)], min(height / 2, 0.3)
         self.axes.vlines(
             means, ys - reach, ys + reach, self.theme["ink"], linewidth=1.3 * self.scale, zorder=3
