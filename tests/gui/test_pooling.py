@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit, QPlainTextEdit
 
 from tests.workspace.test_pooling import CAT, DOG, WRONG_DOG, folder
 from treeviewer.formats.reading import ReadOptions
@@ -82,3 +82,9 @@ def test_many_small_files_do_not_keep_the_window_from_opening(tmp_path):
     assert read_if_small(opening, Preferences())
     folder(tmp_path / "g", **{f"doc{number}": DOG for number in range(30)})
     assert read_if_small(opening, Preferences()) is None
+
+
+def test_open_folders_asks_for_more_systems_at_once(start):
+    user = start()
+    user.menu("File", "Open Folders…")
+    assert user.dialog.findChild(QPlainTextEdit).isVisible()

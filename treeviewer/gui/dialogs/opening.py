@@ -91,10 +91,14 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         ("&Predicted", with_browser(window, session, predicted, f"Predicted {noun}", folders=folders)),
     ]
     pool = QCheckBox("Pool the files: each folder is one &corpus")
-    if folders:
-        fields.append(("", pool))
-    options = [
-        ("&More systems", with_browser(window, session, others, f"More predicted {noun}s", folders=folders)),
+    systems = (
+        "&More systems",
+        with_browser(window, session, others, f"More predicted {noun}s", folders=folders),
+    )
+    if folders:  # Systems cannot be added to open folders, so this field must be in sight.
+        fields += [systems, ("", pool)]
+    options: list[tuple[str, QWidget]] = [
+        *([] if folders else [systems]),
         ("&Formats", _side_by_side(*formats)),
         ("&Encodings", _side_by_side(gold_encoding, encoding)),
         ("", k_best),
@@ -113,7 +117,7 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         for _, field in options:
             cast(QFormLayout, dialog.layout()).setRowVisible(field, shown)
         more.setVisible(not shown)  # An option that is set must not go out of sight.
-        (others if shown else gold).setFocus()
+        (options[0][1] if shown else gold).setFocus()
         dialog.resize(640, dialog.sizeHint().height())
 
     def open_them() -> None:
