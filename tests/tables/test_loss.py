@@ -8,6 +8,7 @@ import treeviewer
 from tests.support import conllu, corpus, sample, workspace
 from treeviewer.tables import opening as opening_module
 from treeviewer.tables.analysis import Request
+from treeviewer.tables.loss import Loss, Share
 from treeviewer.tables.opening import opening
 from treeviewer.tables.statement import Statement
 
@@ -169,3 +170,22 @@ def test_side_by_side_the_kinds_that_differ_most_come_first(tmp_path):
         (tmp_path / name).write_text(conllu(*sentences))
     table = treeviewer.compare(*(tmp_path / name for name in texts)).analysis("findings", baseline="a")
     assert table["difference:b"].to_list() == pytest.approx([100 * 4 / 48, 0])
+
+
+def test_small_gains_and_small_losses_are_joined_apart():
+    points = {"pp": 0.2, "np": 0.1, "root": -6, "other": -3, "label": -0.5, "mwe": -0.2}
+    fitted = Loss("", "", [Share(*one) for one in points.items()], is_gap=True).fitted(10)
+    assert [(part.name, [one.cause for one in part.joined]) for part, _ in fitted] == [
+        ("Other", ["pp", "np"]),
+        ("Root", []),
+        ("Other", ["other", "label", "mwe"]),
+    ]
+    assert [part.points for part, _ in fitted] == pytest.approx([0.3, -6, -3.7])
+    assert [width for _, width in fitted] == pytest.approx([1, 9 * 6 / 9.7, 9 * 3.7 / 9.7])
+
+
+@pytest.mark.parametrize("room", [0, 1, 2, 5, 100])
+def test_the_parts_fill_the_room_and_add_up_to_the_loss(room):
+    fitted = Loss("", "", [Share("root", 5), Share("pp", 4), Share("np", 1)]).fitted(room)
+    assert sum(width for _, width in fitted) == pytest.approx(room)
+    assert sum(part.points for part, _ in fitted) == 10

@@ -34,6 +34,8 @@ _SHORT = {
     "other": "Other",
 }
 _ROUNDING = 1e-9
+_MOST_WIDENED = 1.25
+"""How much wider than its scale a part of the bar may be drawn, to hold its name."""
 
 _Lost = Callable[[Evaluation, Mask | None], Mapping[str, float]]
 
@@ -152,6 +154,8 @@ class Share(Struct, frozen=True):
     points: float
     """Of a gap, what the system gains; below 0, what it loses."""
     words: int = 0
+    joined: tuple["Share", ...] = ()
+    """The small shares that it stands for, if any."""
 
     @property
     def name(self) -> str:
@@ -168,6 +172,41 @@ class Loss(Struct, frozen=True):
 
     def number(self, share: Share) -> str:
         return _signed(share.points) if self.is_gap else f"{share.points:.2f}"
+
+    def fitted(
+        self, room: float, needed: Callable[[Share], float] = lambda _: 1
+    ) -> list[tuple[Share, float]]:
+        """The parts and their widths. The smallest shares are joined, until each part has room for its name.
+
+        Without `needed`, the room is counted in names.
+        """
+        ranked = sorted(self.shares, key=lambda share: -abs(share.points))
+        whole, parts = sum(abs(share.points) for share in ranked), list[Share]()
+        for count in range(len(ranked), 0, -1):
+            named = ranked[:count]
+            parts = self._joined(named)
+            are_wide = all(needed(one) * whole <= _MOST_WIDENED * abs(one.points) * room for one in named)
+            if are_wide and sum(map(needed, parts)) <= room:
+                break
+        squeeze = min(room / (sum(map(needed, parts)) or 1), 1)
+        widths = {}
+        for part in sorted(parts, key=lambda one: abs(one.points) / needed(one)):
+            widths[part] = max(needed(part) * squeeze, room * abs(part.points) / whole)
+            room, whole = room - widths[part], whole - abs(part.points)
+        return [(part, widths[part]) for part in parts]
+
+    def _joined(self, named: Sequence[Share]) -> list[Share]:
+        """Gains and losses are joined apart, so that they do not cancel out."""
+        parts: list[Share] = []
+        for is_negative in (False, True):
+            side = [share for share in self.shares if (share.points < 0) == is_negative]
+            small = tuple(share for share in side if share not in named or share.cause == "other")
+            if len(small) < 2:
+                parts += side
+            else:
+                points, words = sum(one.points for one in small), sum(one.words for one in small)
+                parts += [*(one for one in side if one not in small), Share("other", points, words, small)]
+        return parts
 
 
 def _signed(points: float) -> str:

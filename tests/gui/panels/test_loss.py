@@ -1,7 +1,9 @@
 """The bar of the whole loss, the opening, and the groupings, as a user works them."""
 
 import pytest
+from PySide6.QtWidgets import QMenu
 
+from tests.support import sample
 from tests.tables.test_loss import files  # noqa: F401
 from treeviewer.base.records import replace
 
@@ -83,3 +85,18 @@ def test_the_bar_makes_room_for_a_wider_total_at_once(reader):
     head = reader.window.analysis.head
     head._show(replace(head.bar.loss, of_what="points lost in these words"))
     assert head.total.geometry().right() < head.bar.x()
+
+
+def test_every_part_has_room_for_its_name_and_other_opens_the_small_causes(start):
+    user = start(sample("english.gold"), sample("english.udpipe"))
+    bar = user.window.analysis.head.bar
+    assert all(part.width() > bar.fontMetrics().horizontalAdvance(part.share.name) for part in bar.parts)
+    *named, other = bar.parts
+    user.click(other)
+    (menu,) = bar.findChildren(QMenu)
+    assert other.share.name == "Other" and not other.isChecked()
+    assert len(named) + len(menu.actions()) == len(bar.loss.shares)
+    menu.close()
+    menu.actions()[-1].trigger()
+    assert user.wait().session.current.selection.count == bar.loss.shares[-1].words
+    assert other.isChecked()

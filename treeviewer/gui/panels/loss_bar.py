@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base.errors import counted
@@ -15,11 +15,11 @@ from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import TIGHT, colours
 from treeviewer.tables.loss import Loss, Share
 
-_THICKNESS, _BETWEEN = 9, 2
+_THICKNESS, _BETWEEN, _BESIDE_A_NAME = 9, 2, 4
 
 
 class _Part(Guarded, QToolButton):
-    """A stretch of the bar, with its name and its points where they fit."""
+    """A stretch of the bar, with its name, and its points where they fit."""
 
     def __init__(self, bar: "LossBar") -> None:
         super().__init__(bar)
@@ -33,12 +33,6 @@ class _Part(Guarded, QToolButton):
             self.click()
         else:
             super().keyPressEvent(event)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        """A narrow part has no name on it."""
-        super().focusInEvent(event)
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), self.toolTip(), self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         found, bar = colours(), self._bar
@@ -58,13 +52,10 @@ class _Part(Guarded, QToolButton):
 
     def _paint_text(self, painter: QPainter, area: QRectF) -> None:
         metrics, name, number = self._bar.fontMetrics(), self.share.name, self._bar.loss.number(self.share)
-
-        def fits(text: str) -> bool:
-            return metrics.horizontalAdvance(text) <= area.width() - 2
-
         if self._bar.is_flat:
-            painter.drawText(area, CENTRE, next(filter(fits, (f" {name} {number} ", name)), ""))
-        elif fits(name) and fits(number):
+            both = f" {name} {number} "
+            painter.drawText(area, CENTRE, both if metrics.horizontalAdvance(both) <= area.width() else name)
+        else:
             line = QRectF(0, _THICKNESS + 1, area.width(), metrics.height())
             painter.drawText(line, MIDDLE, name)
             painter.setPen(colours()["accent"])
@@ -72,22 +63,19 @@ class _Part(Guarded, QToolButton):
 
 
 class LossBar(Guarded, QWidget):
-    """The parts are to scale. A flat bar has its names inside, and not below."""
+    """Every part has its name: inside it if the bar is flat, and else below. "Other" joins the small ones."""
 
     def __init__(self, clicked: Callable[[Share], None]) -> None:
         super().__init__()
         self._clicked = clicked
         self.loss, self.chosen = Loss("", "", []), tuple[str, ...]()
+        self.parts: list[_Part] = []
         self._buttons = [_Part(self) for _ in CAUSE_TITLES]
         for button in self._buttons:
             button.clicked.connect(partial(self._choose, button))
             button.hide()
         self.setFont(resized(self.font(), 0.9))
         self.flatten(False)
-
-    @property
-    def parts(self) -> list[_Part]:
-        return self._buttons[: len(self.loss.shares)]
 
     def flatten(self, is_flat: bool) -> None:
         self.is_flat, line = is_flat, self.fontMetrics().height()
@@ -101,23 +89,42 @@ class LossBar(Guarded, QWidget):
         self._arrange()
 
     def _choose(self, button: _Part, _: bool = False) -> None:
-        self._clicked(button.share)
+        if not button.share.joined:
+            self._clicked(button.share)
+            return
+        self._arrange()  # Nothing is chosen yet, though the click has checked the part.
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for share in button.share.joined:
+            action = menu.addAction(self._meaning(share), partial(self._clicked, share))
+            action.setCheckable(True)
+            action.setChecked(share.cause in self.chosen)
+        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+    def _meaning(self, share: Share) -> str:
+        title = f"{len(share.joined)} smaller causes" if share.joined else CAUSE_TITLES[share.cause]
+        words = "" if self.loss.is_gap else f", {counted(share.words, 'word')}"
+        return f"{title}: {self.loss.number(share)} points{words}"
+
+    def _needed(self, share: Share) -> int:
+        texts = [share.name] if self.is_flat else [share.name, self.loss.number(share)]
+        return max(map(self.fontMetrics().horizontalAdvance, texts)) + _BETWEEN + _BESIDE_A_NAME
 
     def _arrange(self) -> None:
-        shares, left = self.loss.shares, 0.0
-        scale = self.width() / (sum(abs(share.points) for share in shares) or 1)
-        for at, button in enumerate(self._buttons):
-            button.setVisible(at < len(shares))
-        for button, share in zip(self.parts, shares, strict=True):
-            right = left + abs(share.points) * scale
+        fitted, left = self.loss.fitted(self.width(), self._needed), 0.0
+        self.parts = self._buttons[: len(fitted)]
+        for button in self._buttons:
+            button.setVisible(button in self.parts)
+        for button, (share, width) in zip(self.parts, fitted, strict=True):
             button.share = share
-            button.setGeometry(round(left), 0, max(round(right) - round(left), 1), self.height())
-            button.setChecked(share.cause in self.chosen)
-            meaning = f"{CAUSE_TITLES[share.cause]}: {self.loss.number(share)} points"
-            meaning += "" if self.loss.is_gap else f", {counted(share.words, 'word')}"
-            button.setAccessibleName(meaning)
-            button.setToolTip(
-                tooltip(f"{meaning}\nClick to show only this cause. Click again to show all causes")
+            button.setGeometry(round(left), 0, round(left + width) - round(left), self.height())
+            button.setChecked(any(one.cause in self.chosen for one in share.joined or [share]))
+            button.setAccessibleName(self._meaning(share))
+            hint = (
+                "Click to choose one of them"
+                if share.joined
+                else "Click to show only this cause. Click again to show all causes"
             )
+            button.setToolTip(tooltip(f"{self._meaning(share)}\n{hint}"))
             button.update()
-            left = right
+            left += width
