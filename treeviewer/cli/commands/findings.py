@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--by",
-        choices=SORTINGS,
+        choices=list(SORTINGS),
         help="group the mistakes by kind (the default), or by the wrong tag or the form of their "
         "leading word",
     )
