@@ -20,6 +20,7 @@ _IN_THE_WINDOW = {
     "With --ignore-case": "Ignoring case",
     "With --labels full": "With subtypes",
     "--sentences common leaves it out": "only the sentences in both files are scored",
+    "--sentences common leaves them out": "only the sentences in both files are scored",
     "--convert spacy-ud rewrites it": "it can be rewritten",
     "give --k-best": "tick their box under File > Open",
     "The rule --punct ": "The punctuation rule ",
