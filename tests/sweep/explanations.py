@@ -283,7 +283,7 @@ STATEMENTS = {
         rf"({NAME}) is rightly (?:attached to ({NAME})|the root), but as ({LABEL})": Trees.relabelled,
         rf"({NAME}) was made the head of ({NAME})(?: \(({LABEL})\))?": Trees.made_head,
         rf"In the gold (?:it|({NAME})) is (?:a dependent|({LABEL})) of ({NAME})"
-        "(, which the system cut otherwise)?": Trees.gold_arc,
+        "(, which the system tokenised differently)?": Trees.gold_arc,
         rf"In the gold (?:it|({NAME})) is the root(?: as ({LABEL}))?": Trees.gold_root,
         rf"In the gold it is ({LABEL})": Trees.gold_label,
         rf"The sentence was cut between ({NAME}) and ({NAME})": Trees.sentence_cut,
@@ -291,7 +291,7 @@ STATEMENTS = {
         rf"({QUOTE}) was (not seen as|taken for) one expression": Trees.expression,
         rf"The system has (?:no word of its own for|([\d,]+) words?, ({QUOTE}), where the gold has ([\d,]+):)"
         rf" ({QUOTE})": Trees.cut,
-        rf"The system's file lacks the text at ({NAME})": Trees.lacking,
+        rf"The text at ({NAME}) is missing from the system's file": Trees.lacking,
     }.items()
 }
 

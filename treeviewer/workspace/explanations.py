@@ -102,13 +102,13 @@ def _wrong_arc(comparison: Comparison, row: int, *, as_phrase: bool = True) -> s
         place = f"attached to {name}" if name else "the root"
         gold, system = label_of(comparison.gold, row), label_of(comparison.system, row)
         return f"{subject} is rightly {place}, but as {system}. In the gold it is {gold}."
-    why = ", which the system cut otherwise" if only_head_is_cut(comparison, row) else ""
+    why = ", which the system tokenised differently" if only_head_is_cut(comparison, row) else ""
     return f"{subject} {_predicted(comparison, row, system_name)}. In the gold it is {role}{why}."
 
 
 def _unaligned(comparison: Comparison, row: int) -> str:
     if comparison.missing[row]:
-        return f"The system's file lacks the text at {names_of(comparison, row)[0]}."
+        return f"The text at {names_of(comparison, row)[0]} is missing from the system's file."
     gold, system = cut_of(comparison, row)
     if system:
         return (
