@@ -4,7 +4,7 @@ import pytest
 
 import treeviewer
 from tests.support import conllu, corpus, sample, workspace
-from treeviewer.tables.findings import find_kinds
+from treeviewer.tables.findings import find_kinds, kind_sheet
 from treeviewer.tables.reasons import main_reason
 
 PP = "saw/0/root/VERB men/1/obj/NOUN ,/2/punct with/5/case hats/2/nmod"
@@ -234,3 +234,12 @@ def test_a_swaps_labels_are_printed_once(run, tmp_path, kind):
         (tmp_path / name).write_text(conllu(sentence))
     printed = run("findings", tmp_path / "gold", tmp_path / "system", "--format", kind).out
     assert "swapped" in printed and printed.count("appos") == 1
+
+
+def test_the_totals_of_a_selection_count_mistakes_that_it_does_not_lead(files):
+    evaluation = workspace(*files[:2]).evaluation()
+    # Two commas are wrong by themselves, and two moved with "hats".
+    assert kind_sheet(evaluation, evaluation.select("relation=punct").rows).note == (
+        "In all, 4 mistakes with 4 wrong words. Times omits 2 whose leading word is not selected."
+    )
+    assert kind_sheet(evaluation).note == "In all, 5 mistakes with 7 wrong words."

@@ -203,8 +203,7 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
         columns.append(Column("preferred", "Training", help=help, links=in_training.__getitem__))
     spans = [one.examples[0].span if one.examples else None for one in found]
     columns.append(Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__))
-    mistakes, words = sum(one.mistakes for one in found), sum(one.words for one in found)
-    totals = f"In all, {counted(mistakes, say('mistake'))} with {counted(words, say('wrong word'))}."
+    totals = _totals(evaluation, rows, listing, found)
     notes = totals, _LEFT_OUT.get(listing.by), listing.note, points_lost.recall_note(evaluation.comparison)
     note = " ".join(filter(None, notes))
     sheet = Sheet.of(_SUBJECTS[listing.by], columns, map(row, found), note=note)
@@ -213,6 +212,27 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
     titles = [say(one.kind.title) for one in found[:_CHARTED]]
     chart = Chart("bars", titles, [top.series("points", lost)], listing.sorting.title, lost)
     return replace(sheet, chart=chart) if found else sheet
+
+
+def _totals(evaluation: Evaluation, rows: Mask | None, listing: Listing, found: list[Finding]) -> str:
+    """Accounts for every mistake that the selection's list has, also those that Times does not count."""
+    comparison, say = evaluation.comparison, evaluation.sides.say
+    total = led = sum(one.mistakes for one in found)
+    if (selected := listing.rows(evaluation, rows)) is not None:
+        mistakes = mistakes_of(comparison)
+        kinds = listing.sorting.of(comparison).number[mistakes.number[mistakes.stops(selected)]]
+        total = int(np.count_nonzero(kinds >= 0))
+    words = sum(one.words for one in found)
+    parts = [f"In all, {counted(total, say('mistake'))} with {counted(words, say('wrong word'))}."]
+    if total > led:
+        parts.append(f"Times omits {total - led:,} whose leading word is not selected.")
+    if selected is not None and (
+        subtypes := int(np.count_nonzero(selected & comparison.right & ~evaluation.hits))
+    ):
+        count = f"{subtypes:,} more" if total else counted(subtypes, say("mistake"))
+        only_subtypes = f"In {count}, only the subtype differs, which {comparison.arc_metric} ignores."
+        parts = [*parts, only_subtypes] if total else [only_subtypes]
+    return " ".join(parts)
 
 
 def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support import FAULTS, conllu, sample
@@ -93,3 +95,12 @@ def test_only_mwes_lists_those_of_either_tree(start, tmp_path):
     assert user.press("N").place == ("3", "Ann")
     assert "Ann news" in user.said
     assert [one.label for one in user.window.diagram.view.trees[1].brackets] == ["flat false"]
+
+
+@pytest.mark.parametrize("relation", ["obl:agent", "nmod:poss", "punct", "nsubj"])
+def test_findings_account_for_every_mistake_in_the_status_bar(user, qtbot, relation):
+    user.query(f"relation={relation}")
+    table = user.window.analysis.table
+    qtbot.waitUntil(lambda: table.sheet is not None and table.sheet.where == f"relation={relation}")
+    in_findings = sum(map(int, re.findall(r"(\d+) (?:mistakes?|more)\b", table.sheet.note)))
+    assert f" {in_findings} mistakes " in user.window.statusBar().found.text()
