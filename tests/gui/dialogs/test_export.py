@@ -141,3 +141,12 @@ def test_a_column_is_clean_and_the_last_exports_layout_and_rows_return(user, qtb
     options = opened(user.click(dialog.copy), qtbot).options()
     assert (options.style.layout, options.style.rows) == ("difference", ("lemma",))
     assert not options.shows_selection and not options.shows_signature
+
+
+def test_words_that_were_folded_only_to_make_room_for_a_note_are_in_the_figure(user, qtbot):
+    user.window.resize(1152, 648)
+    user.press("G").type("en-02").press("Return", "A").type("Remark").press("Return")
+    assert user.window.diagram.scene.is_folded
+    assert len(words_in(opened(user, qtbot))) == 9
+    user.press("Esc", "F")
+    assert len(words_in(opened(user, qtbot))) < 9

@@ -30,6 +30,7 @@ from treeviewer.roles.propositions import Proposition
 CHOOSER_WIDTH = 320
 _CHOOSER_HEIGHT = 32
 _AT_ONCE = 150
+_ANY_HEIGHT = 100_000
 _ROOMY_LEVEL = 28
 _WIDEST_NAME = 200
 _SCROLL_BAR = 16
@@ -98,6 +99,7 @@ class Built(Struct, frozen=True):
     view: SentenceView
     """As it is drawn."""
     scene: Scene
+    recipe: "Recipe"
 
 
 class Recipe(Struct, frozen=True):
@@ -125,6 +127,11 @@ class Recipe(Struct, frozen=True):
         words = len(self.subject.state.evaluation.comparison.sentence_rows(self.sentence))
         return words * (1 + len(self.subject.also_shown)) <= _AT_ONCE
 
+    def fits_in_width(self) -> bool:
+        """Whether the whole sentence would be shown if the pane were high enough."""
+        high = replace(self, size=(self.size[0], _ANY_HEIGHT), held=None)
+        return self.is_quick and high.build().folding.kept is None
+
     def build(self) -> Built:
         view, layout, (width, height) = self.subject.view(self.sentence), self.layout, self.size
         if self.gold_alone:
@@ -149,7 +156,7 @@ class Recipe(Struct, frozen=True):
             gutter,
             is_folded=folding.kept is not None,
         )
-        return Built(view, folding, drawn, scene)
+        return Built(view, folding, drawn, scene, self)
 
     def _fitted(self, view: SentenceView, settings: Settings, room: Room) -> Fitted:
         if self.reach is None:

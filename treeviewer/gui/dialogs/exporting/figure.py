@@ -58,6 +58,9 @@ class ExportDialog(Guarded, QDialog):
         self.setWindowTitle("Export Figure")
         self._session, self._subject, self._sentence = session, Subject.of(session), session.cursor.sentence
         self._window, self._annotator, self._on_screen = window, annotator, _as_on_screen(built)
+        # A figure may have any height, so words that were folded only for a low pane or a note return.
+        if built and self._on_screen and built.recipe.fits_in_width():
+            self._on_screen = None
         view = built.whole if built else self._subject.view(self._sentence)
         self._stored, self._view = stored_choice(view), replace(view, choices=())
         self._span = session.current.workspace.gold.span(self._sentence)
