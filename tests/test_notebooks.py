@@ -237,3 +237,11 @@ def test_a_notebook_runs_in_a_kernel_with_no_display(tmp_path, monkeypatch):
         page = output.data["text/html"]
         assert part in text_of(page) and len(pictures(page)) == count, source
         assert len(output.data["text/plain"]) < 3000, source
+
+
+@pytest.mark.slow
+def test_a_figure_too_wide_for_a_column_warns_once_with_a_remedy_that_works(result, qapp, tmp_path):
+    with pytest.warns(UserWarning, match='crop="mistake"') as caught:
+        result.sentence("en-17").draw(width="column").save(tmp_path / "whole.pdf")
+        result.sentence("en-17").draw(width="column", crop="mistake").save(tmp_path / "folded.pdf")
+    assert [one.filename for one in caught] == [__file__]

@@ -12,6 +12,7 @@ from treeviewer.api.hosting import with_qt
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
 from treeviewer.base.text import visible
+from treeviewer.diagram.layouts.registry import layout_named
 from treeviewer.diagram.sentence.view import SentenceView
 from treeviewer.jobs.drawing import FigureJob, write_figure
 
@@ -22,11 +23,21 @@ class Figure:
     def __init__(self, view: SentenceView, job: FigureJob, inputs: Sequence[Path]) -> None:
         self._view, self._job, self._inputs = view, job, inputs
         self._example = Example(view, job.options)
+        self._has_warned = False
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Save as PNG, SVG, PDF or TikZ, by the name's ending."""
-        if warning := self._write(Path(path)):
-            warnings.warn(warning, stacklevel=2)
+        self._warn(self._write(Path(path)), stacklevel=3)
+
+    def _warn(self, warning: str | None, stacklevel: int) -> None:
+        """Warn once for each figure, and name the keyword that helps."""
+        if not warning or self._has_warned:
+            return
+        options = self._job.options
+        if options.crop is None and not layout_named(options.style.layout).is_tall:
+            warning += ' To fold it, pass crop="mistake" to draw().'
+        self._has_warned = True
+        warnings.warn(warning, stacklevel=stacklevel)
 
     def _write(self, path: Path) -> str | None:
         """Returns the warning, if there is one."""
@@ -45,6 +56,5 @@ class Figure:
 def drawn(view: SentenceView, job: FigureJob, inputs: Sequence[Path], path: Path | None) -> Figure | None:
     """Without a path the figure is drawn at once too, so that a wrong option raises at the call."""
     figure = Figure(view, job, inputs)
-    if warning := figure._write(path) if path else figure._example.picture.warning:
-        warnings.warn(warning, stacklevel=3)
+    figure._warn(figure._write(path) if path else figure._example.picture.warning, stacklevel=4)
     return None if path else figure
