@@ -245,3 +245,10 @@ def test_a_figure_too_wide_for_a_column_warns_once_with_a_remedy_that_works(resu
         result.sentence("en-17").draw(width="column").save(tmp_path / "whole.pdf")
         result.sentence("en-17").draw(width="column", crop="mistake").save(tmp_path / "folded.pdf")
     assert [one.filename for one in caught] == [__file__]
+
+
+@pytest.mark.slow
+def test_an_f1_beside_a_recall_is_named(result, qapp):
+    assert re.search(
+        r"UAS recall 47\.83 .* LAS F1 50\.00", text_of(result.where(relation="obl")._repr_html_())
+    )
