@@ -1,5 +1,6 @@
 """Projects under git, behind links and on shared file systems."""
 
+import os
 import shutil
 import subprocess
 
@@ -20,6 +21,8 @@ from treeviewer.project.store import Store
 @pytest.fixture
 def linked(tmp_path):
     """A gold file, a folder deep down, and a link to that folder beside the gold file."""
+    if os.name == "nt":
+        pytest.skip("Windows makes symbolic links only with special rights")
     (real := tmp_path / "deep" / "down" / "real").mkdir(parents=True)
     (link := tmp_path / "link").symlink_to(real, target_is_directory=True)
     (gold := tmp_path / "gold").write_text(GOLD)

@@ -1,5 +1,6 @@
 """A run counts once in its group."""
 
+import os
 import shutil
 
 import pytest
@@ -16,6 +17,7 @@ def test_one_file_thrice_is_refused(run):
     assert "run.conllu more than once" in outcome.err
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows makes symbolic links only with special rights")
 def test_so_is_a_link_to_a_run(tmp_path):
     (link := tmp_path / "link.conllu").symlink_to(RUN)
     with pytest.raises(treeviewer.TreeviewerError, match="more than once"):
