@@ -125,10 +125,12 @@ READING = {
 }
 # These change a project, and are tested with the kept exports.
 KEEPING = {"--keep", "--forget", "--force"}
+# These are tested with the pooled folders.
+POOLING = {"--pool", "--no-pool"}
 # These say what the systems are, and have a test of their own below.
 NAMING = {"--names", "--group", "--sides"}
 # These need several treebanks, or a query on their fields. `score` shows them acting.
-SELDOM = {"--train", "--versus", "--system", "--treebank"}
+SELDOM = {"--train", "--versus", "--system", "--treebank", "--treebank-group"}
 # These need scores or groups, which some commands never print.
 SELDOM |= {"--decimals", "--deviation"}
 VALUES = {
@@ -196,6 +198,7 @@ VALUES = {
     "--top": "0",
     "--train": {"review": "a", "": "train"},
     "--treebank": "y",
+    "--treebank-group": "g=y",
     "--upper": "99",
     "--versus": {"roles score": "other", "suspects": "a", "": "c"},
     "--where": "gold.upos=VERB",
@@ -390,11 +393,11 @@ def test_an_output_declares_what_it_reads(call, read_once, command, line):
 @pytest.mark.slow
 @pytest.mark.parametrize("command", CALLS)
 def test_no_option_is_silently_ignored(call, read_once, command):
-    options, acted = options_of(command), {*READING, *NAMING, *KEEPING}
-    left_out = {*READING, *NAMING, "--force"}
+    options, acted = options_of(command), {*READING, *NAMING, *KEEPING, *POOLING}
+    left_out = {*READING, *NAMING, *POOLING, "--force"}
     for line in CALLS[command]:
         acted |= try_flags(call, command, line, [flag for flag in options if flag not in left_out])
-        left_out |= SHARED if command == "score" else SHARED | {"--train", "--treebank"}
+        left_out |= SHARED if command == "score" else SHARED | {"--train", "--treebank", "--treebank-group"}
     assert set(options) - acted <= (set() if command == "score" else SELDOM)
 
 
