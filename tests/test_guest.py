@@ -149,7 +149,7 @@ with open(sys.argv[1], "rb") as file:
     result, sentence, scores = pickle.load(file)
 print(result.name, scores["LAS"].correct, sentence.to_networkx("system").edges[4, 6]["deprel"])
 print(result.where("sentence.id=en-01").table("gold.form", "system.rel", "cause").rows())
-print(ascii(result.analysis("relations").rows()), ascii(result.system("b").findings()))
+print(ascii(result.analysis("relations").rows()), ascii(dict(result.system("b").findings())))
 """
 
 
@@ -158,7 +158,7 @@ def test_results_reach_another_process_without_their_files(tmp_path):
     (gold := tmp_path / "gold.conllu").write_bytes(GOLD.read_bytes())
     whole = treeviewer.compare(gold, SYSTEM.read_text("utf-8"), SWAP, names=["a", "b"])
     result = whole.where("error=any")
-    expected = f"{result.analysis('relations').rows()!a} {result.system('b').findings()!a}"
+    expected = f"{result.analysis('relations').rows()!a} {dict(result.system('b').findings())!a}"
     (tmp_path / "kept").write_bytes(pickle.dumps((result, whole.sentence("en-01"), whole.scores)))
     gold.unlink()
     assert host(UNPICKLING, tmp_path / "kept") == [
