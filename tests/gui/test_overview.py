@@ -217,3 +217,12 @@ def test_a_long_list_of_wins_gets_more_lines(start, folders):
     assert table.sheet.frame["wins"].to_list() == [3, 0]
     assert table.rowHeight(0) >= 3 * table.fontMetrics().height()
     assert table.horizontalScrollBar().maximum() == 0
+
+
+def test_the_chart_explains_its_dots_and_has_no_idle_switch_in_the_export(start, folders, qtbot):
+    user = start(*folders)
+    assert "A dot is a treebank" in user.window.overview.note.text()
+    dialog = user.press("Ctrl+T").dialog
+    assert dialog.controls.widgets["signed"].isEnabled()
+    user.choose(dialog.format, "pdf")
+    qtbot.waitUntil(lambda: not dialog.controls.widgets["signed"].isEnabled())

@@ -56,3 +56,16 @@ def test_the_mark_on_a_kind_opens_the_training_sentences(user):
     user.click(table.viewport(), table.itemDelegate().badges[0].center().toPoint())
     assert user.session.current.workspace.gold.file.endswith("train")
     assert user.session.current.selection.count == 20
+
+
+@pytest.mark.slow
+def test_a_training_file_with_the_same_conventions_says_so_once(start, tmp_path):
+    for name, text in {"gold": GOLD, "system": SYSTEM, "train": GOLD}.items():
+        (tmp_path / name).write_text(text)
+    user, messages = start(tmp_path / "gold", tmp_path / "system"), []
+    user.session.message.connect(messages.append)
+    user.window.files.set_training(str(tmp_path / "train"))
+    user.wait().window.show_analysis("conventions")
+    panel = user.wait().window.analysis
+    assert "The training file was added. See the Training tab." in messages
+    assert panel.table._empty_text == panel.table.sheet.note != "" and not panel.note.isVisible()

@@ -72,4 +72,5 @@ def test_a_spread_without_hollow_dots_keeps_its_height(footer):
 def test_labels_that_differ_at_their_ends_are_told_apart_on_screen():
     labels = [f"A nominal modifier of a noun is attached to {head}" for head in ("a verb", "another noun")]
     drawing = Drawing(Chart("bars", labels, [Series("LAS", [1, 2])], "Kind", "LAS"), LIGHT, (5, 3), 96)
-    assert [one.get_text().replace("\n", " ") for one in drawing.axes.get_yticklabels()] == labels
+    first, second = (one.get_text() for one in drawing.axes.get_yticklabels())
+    assert first.startswith("A nominal") and first.endswith("a verb") and second.endswith("another noun")

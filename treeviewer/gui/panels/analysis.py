@@ -213,8 +213,17 @@ class AnalysisPanel(SheetPanel):
 
     def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:
         super()._show(sheet, otherwise, refined=refined)
-        if sheet and self.tabs.current == findings.TAB:
+        if sheet and self._note_replaces_table:
             self.table.set_empty_text(sheet.note)
+
+    @property
+    def _note_replaces_table(self) -> bool:
+        """In these tabs, the note of an empty table says why it is empty."""
+        sheet = self.table.sheet
+        return sheet is not None and not sheet.height and self.tabs.current in (findings.TAB, "Training")
+
+    def _sheet_note(self) -> str:
+        return "" if self._note_replaces_table else super()._sheet_note()
 
     def _show_note(self, text: str) -> None:
         """It stands beside the ways to other findings, unless those of several systems leave no room."""

@@ -36,14 +36,17 @@ class _Part(Guarded, QToolButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         found, bar = colours(), self._bar
-        is_gain = bar.loss.is_gap and self.share.points > 0
+        if bar.loss.is_gap:
+            colour = "pale missed" if self.share.points > 0 else "amount"
+        else:
+            colour = "arc" if self.share.joined else "amount"
         area = QRectF(0, 0, max(self.width() - _BETWEEN, 1), self.height())
         strength = 1 if self.isChecked() or self.underMouse() else 0.3 if bar.chosen else 0.85
         with QPainter(self) as painter:
             painter.setFont(bar.font())
             painter.setOpacity(strength * 0.55 if bar.is_flat else strength)
             block = area if bar.is_flat else QRectF(0, 0, area.width(), _THICKNESS)
-            rounded(painter, block, found["pale missed" if is_gain else "amount"], None, 2)
+            rounded(painter, block, found[colour], None, 2)
             painter.setOpacity(1)
             if self.hasFocus():
                 rounded(painter, area, None, found["accent"], 2)

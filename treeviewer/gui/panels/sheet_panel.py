@@ -18,6 +18,7 @@ from treeviewer.project.exports import Export, KeptTable
 from treeviewer.query.link import Link
 from treeviewer.tables.analysis import BASELINE, Analysis, Option
 from treeviewer.tables.catalogue import ANALYSES
+from treeviewer.tables.sheets.chart import DOTS_NOTE
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.workspace import Workspace
 
@@ -166,8 +167,10 @@ class SheetPanel(Surface):
             return ""
         if self.table.isHidden():
             return sheet.chart_note
-        whiskers = sheet.chart.whiskers_note if sheet.chart and not self.chart.isHidden() else ""
-        return f"{sheet.note} {whiskers}".strip()
+        if sheet.chart is None or self.chart.isHidden():
+            return sheet.note
+        marks = DOTS_NOTE if sheet.chart.kind == "spread" else sheet.chart.whiskers_note
+        return f"{sheet.note} {marks}".strip()
 
     def _show_note(self, text: str) -> None:
         self.note.setText(text)

@@ -213,6 +213,8 @@ class WatchedFiles(QObject):
             )
             if by_itself and not has_news:  # A banner has the news.
                 session.message.emit("A file changed on disk and was reloaded.")
+            elif inputs.train and not old.inputs.train:
+                session.message.emit("The training file was added. See the Training tab.")
 
         def hold_back(error: TreeviewerError) -> None:
             self.held_back.emit(f"A file changed on disk; its last good state is shown. {error}")

@@ -60,11 +60,11 @@ def _text_width(text: str) -> float:
     return float(max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)) / 72
 
 
-def _short(label: str, inches: float = 0, lines: int = 1) -> str:
+def _short(label: str, inches: float = 0) -> str:
+    """It is cut in the middle, since long labels often differ only at their ends."""
     letters = max(int(inches / _LETTER), 36)
-    if lines > 1 and len(label) > letters:
-        return textwrap.fill(visible(label), letters, max_lines=lines, placeholder="…")
-    return visible(label if len(label) <= letters else label[: letters - 1] + "…")
+    half = letters // 2
+    return visible(label if len(label) <= letters else f"{label[: half - 1]}…{label[-half:]}")
 
 
 def _wrapped(label: str, inches: float) -> str:
@@ -197,11 +197,8 @@ class Drawing:
             ]
         sizes = [f" ({size:,})" for size in chart.sizes] or [""] * count
         room = 0.45 * self.width
-        # Long labels often differ only at their ends, so they take a second line where there is room.
-        lines = 2 if (self.height - 0.8) / count >= 1.7 * _LINE else 1
         labels = [
-            _short(label, room, lines) + size
-            for label, size in zip(chart.labels[:count], sizes, strict=False)
+            _short(label, room) + size for label, size in zip(chart.labels[:count], sizes, strict=False)
         ]
         axes.set_yticks(
             range(count), bar_labels(chart, self.width) if self.for_print else labels, linespacing=0.95

@@ -207,6 +207,8 @@ class TableExportDialog(Guarded, QDialog):
         output = "chart" if kind in _CHARTS else TABLE_FORMATS[kind]
         for name, option in self.controls.options.items():
             self.controls.widgets[name].setEnabled(option.acts_on(output))
+        if kind in _CHARTS and not printing.width:  # Such a chart always has its signature.
+            self.controls.widgets["signed"].setEnabled(False)
 
         def make() -> tuple[QImage | _Preview, str]:
             if not possible:
