@@ -50,7 +50,7 @@ def test_other_files_end_the_visit(user, tmp_path):
 
 @pytest.mark.slow
 def test_the_mark_on_a_kind_opens_the_training_sentences(user):
-    user.press("Escape").window.show_analysis("findings")
+    user.press("Escape", "F4").window.show_analysis("findings")  # A row of one line has no room for the mark.
     table = user.wait().window.analysis.table
     table.grab()
     user.click(table.viewport(), table.itemDelegate().badges[0].center().toPoint())
