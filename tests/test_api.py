@@ -132,6 +132,7 @@ def test_show_opens_the_window_on_a_result_after_drawing():
     assert (done.returncode, done.stdout) == (0, f"{100 * 17 / 46:.2f} gold.rel=obl True\n"), done.stderr
 
 
+@pytest.mark.slow
 def test_a_result_gives_latex_notes_a_report_and_plain_scores(tmp_path, qapp):
     gold, system = (support.conllu(f"Cats/2/{label} sleep/0/root") for label in ("nsubj", "obj"))
     (tmp_path / "gold").write_text(gold)
@@ -149,6 +150,7 @@ def test_a_result_gives_latex_notes_a_report_and_plain_scores(tmp_path, qapp):
     assert "A subject" in (tmp_path / "r.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_project", [False, True])
 def test_of_several_treebanks_one_is_named_or_all_are_averaged(as_project):
     faults = Path(__file__).parent / "faults"

@@ -63,6 +63,7 @@ def test_page_is_current(page):
     assert page.stem in (*PAGES, "README")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "code"), [("english", "en"), ("french", "fr"), ("hebrew", "he"), ("chinese", "zh")]
 )

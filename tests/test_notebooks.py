@@ -94,6 +94,7 @@ def test_a_sample_is_drawn_explained_and_translated(qapp):
     assert "In the gold it is nsubj" in repr(drawn)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", ["", "gold.rel=nsubj", "gold.rel=vocative"])
 @pytest.mark.parametrize(
     "systems",

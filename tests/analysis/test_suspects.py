@@ -102,6 +102,7 @@ def by_definition(train, words, method):
     return scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_scores_equal_their_definitions_on_random_trees(method):
     rng = random.Random(5)

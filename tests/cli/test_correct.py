@@ -77,6 +77,7 @@ def test_taking_says_what_it_skipped(run):
     assert Path("copy").read_text("utf-8") == SYSTEM
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("deps", "after", "stale"),
     [

@@ -371,6 +371,7 @@ def try_flags(call, command, line, flags):
     return acted
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "line"),
     [
@@ -449,6 +450,7 @@ def test_a_chart_has_every_system(call, charts):
     assert footer.split(".")[0].endswith(", c")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [name for name, one in OF_ONE_TREEBANK.items() if one.command in ("score", "compare")]
 )

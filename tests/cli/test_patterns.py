@@ -1,9 +1,12 @@
+import pytest
+
 from tests.support import SAMPLES, sample
 
 GOLD, PATTERN = sample("english.gold"), SAMPLES / "english.udpipe-*.conllu"
 MATCHES = sample("english.udpipe-raw"), sample("english.udpipe-swap")
 
 
+@pytest.mark.slow
 def test_a_pattern_is_its_files_in_order(run):
     for before in ([], ["--group", "runs"]):
         spelled = run("score", GOLD, *before, *MATCHES, "--format", "json").json

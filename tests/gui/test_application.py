@@ -56,6 +56,7 @@ application.exec()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "printed"),
     [(WAITING, "False True\nTrue\n"), (HOSTED, "False\n76.87 True\n")],

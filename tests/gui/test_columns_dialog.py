@@ -7,6 +7,7 @@ from tests.formats.test_columns import NAMES, english, expected_of, table
 from treeviewer.gui.widgets.common import Chooser
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_added", [False, True])
 def test_named_columns_open_the_file_and_outlast_a_reload(start, tmp_path, is_added):
     gold, system = english()

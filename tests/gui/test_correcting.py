@@ -63,6 +63,7 @@ def test_a_head_is_chosen_by_mouse(user):
     assert edits(user) == {4: {"head": "1", "deprel": "nmod"}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["side-by-side", "stacked", "mirrored", "difference"])
 def test_the_gold_has_the_whole_diagram_while_a_head_is_chosen(user, layout):
     user.session.looks.set_layout(layout)
@@ -122,12 +123,14 @@ def test_tags_are_taken_or_typed(user):
     assert edits(user) == {4: {"lemma": "hat", "upos": "PROPN"}}
 
 
+@pytest.mark.slow
 def test_the_verdict_offers_a_correction(user):
     assert not user.window.correction_banner.isVisible()
     user.press("2").click(answer(user.window.correction_banner, "Take"))
     assert edits(user) == HATS
 
 
+@pytest.mark.slow
 def test_the_copy_is_written_and_then_shows_as_applied(user, tmp_path):
     user.press("Y").menu("Export", "Corrected Gold").name_file(tmp_path / "copy.conllu")
     assert (tmp_path / "copy.conllu").read_text("utf-8") == GOLD.replace("2\tobl", "3\tnmod")
@@ -137,6 +140,7 @@ def test_the_copy_is_written_and_then_shows_as_applied(user, tmp_path):
     assert (user.las, user.window.metrics.corrected.isVisible()) == ("100.00", False)
 
 
+@pytest.mark.slow
 def test_a_colleagues_corrections_are_imported_and_conflicts_shown(user, tmp_path):
     other, path = workspace(GOLD), tmp_path / "other.treeviewer"
     change = Change.signed(correct(other, {4: {"head": 1}, 5: {"lemma": "a"}}), "CD", other.project)
@@ -148,6 +152,7 @@ def test_a_colleagues_corrections_are_imported_and_conflicts_shown(user, tmp_pat
     assert {note.author for note in user.session.store.project.notes} == {"CD"}
 
 
+@pytest.mark.slow
 def test_fifteen_cases_by_keyboard_give_the_score_that_was_shown(start, tmp_path):
     user = start(sample("english.gold"), sample("english.udpipe"))
     for _ in range(30):

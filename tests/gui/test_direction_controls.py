@@ -19,6 +19,7 @@ def files(tmp_path, control):
     return tmp_path / "gold.conllu", tmp_path / "system.conllu"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -25,6 +25,7 @@ def rewrite(start, tmp_path):
     return write
 
 
+@pytest.mark.slow
 def test_the_change_is_said_and_its_words_open(rewrite):
     user = rewrite.user
     bar = user.window.run_banner
@@ -52,6 +53,7 @@ def test_the_change_is_said_and_its_words_open(rewrite):
     assert user.session.current.workspace.names == ["parser"]
 
 
+@pytest.mark.slow
 def test_the_same_trees_again_are_no_news_and_lose_no_earlier_run(rewrite):
     better = parse("nsubj", "obj", "obj", "nsubj")
     rewrite(better)
@@ -68,6 +70,7 @@ def test_a_system_that_is_chosen_before_it_arrives_is_not_drawn_yet(rewrite):
     assert len(user.window.diagram.built.whole.trees) == 2
 
 
+@pytest.mark.slow
 def test_the_bar_offers_to_write_kept_exports_again(rewrite, tmp_path):
     user, table = rewrite.user, tmp_path / "scores.tex"
     user.window.analysis.show_analysis("metrics")

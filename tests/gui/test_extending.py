@@ -1,5 +1,7 @@
 """One registration is enough for the command line, the API and the window."""
 
+import pytest
+
 import treeviewer
 from tests.support import conllu, read, sample
 from treeviewer.scoring.metrics import METRICS, Metric
@@ -17,6 +19,7 @@ def written(folder, **texts):
     return [folder / f"{name}.conllu" for name in texts]
 
 
+@pytest.mark.slow
 def test_a_new_metric(monkeypatch, tmp_path, run, start):
     either = Metric(
         "HOL", "Right head or label", lambda s: s.words(s.comparison.right_head | s.comparison.right_label)
@@ -70,6 +73,7 @@ def on_screen(user):
     return shown | {"headline": user.las, "trees": trees, "explanation": explanation}
 
 
+@pytest.mark.slow
 def test_every_panel_follows_a_corrected_gold_and_the_window_keeps_its_place(start, tmp_path):
     text = sample("english.gold").read_text("utf-8")
     line = next(line for line in text.splitlines() if line.startswith("8\ttelescope"))

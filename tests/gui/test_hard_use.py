@@ -57,6 +57,7 @@ def worst_shapes():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", worst_shapes())
 def test_worst_shapes(start, tmp_path, shape):
     for name, sentences in zip(("gold", "system"), worst_shapes()[shape], strict=True):
@@ -66,6 +67,7 @@ def test_worst_shapes(start, tmp_path, shape):
     assert user.window.analysis.table.sheet is not None
 
 
+@pytest.mark.slow
 def test_fifty_systems(start):
     user = start(sample("french.gold"), *[sample("french.udpipe")] * 50)
     user.window.analysis.show_analysis("ranking")

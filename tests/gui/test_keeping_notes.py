@@ -45,6 +45,7 @@ def accept(user):
     return user.click(user.window.notes_banner.buttons[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("menu", "suffix"),
     [(("File", "Save Project"), "treeviewer"), (("Export", "Report"), "html"), (("Export", "Notes"), "csv")],
@@ -70,6 +71,7 @@ def test_an_empty_list_of_sentences_is_not_saved(start, pair):
     assert start(*pair).query("gold.form=zzz").menu("Export", "Listed Gold").dialog is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("typo", ["bark", "little"], ids=["elsewhere", "in the noted sentence"])
 def test_notes_are_offered_for_a_gold_that_was_corrected_and_moved(start, pair, tmp_path, typo):
     add(start(*pair), "Kept").window.close()
@@ -91,6 +93,7 @@ def test_other_sentences_get_no_offer_but_can_recover_any_set(start, pair):
     assert texts(user.press("Return")) == ["Kept"]
 
 
+@pytest.mark.slow
 def test_a_second_window_follows_the_notes_into_their_project(start, pair, tmp_path):
     one, two = start(*pair), start(*pair)
     add(one, "One").press("Ctrl+S").name_file(tmp_path / "p")
@@ -100,6 +103,7 @@ def test_a_second_window_follows_the_notes_into_their_project(start, pair, tmp_p
     assert texts(start(pair[0])) == ["One", "Two"]
 
 
+@pytest.mark.slow
 def test_a_note_made_after_the_folder_was_renamed_comes_back(start, pair, tmp_path):
     user = add(start(*pair), "Before").press("Ctrl+S").name_file(pair[0].with_name("p"))
     user.window.files.stop()
@@ -110,6 +114,7 @@ def test_a_note_made_after_the_folder_was_renamed_comes_back(start, pair, tmp_pa
     assert texts(accept(start(moved / "p.treeviewer"))) == ["Before", "After"]
 
 
+@pytest.mark.slow
 def test_the_gold_of_a_renamed_project_says_so_and_finds_it_again(start, pair, tmp_path):
     user = add(start(*pair), "Old").press("Ctrl+S").name_file(tmp_path / "p")
     add(user, "New").window.close()
@@ -121,6 +126,7 @@ def test_the_gold_of_a_renamed_project_says_so_and_finds_it_again(start, pair, t
     assert (user.session.store.path, texts(user), offered(user)) == (renamed, ["Old", "New"], "")
 
 
+@pytest.mark.slow
 def test_an_offer_that_was_declined_is_not_made_again(start, pair, tmp_path):
     add(start(*pair), "Old").press("Ctrl+S").name_file(tmp_path / "p").window.close()
     (tmp_path / "p.treeviewer").unlink()
@@ -128,6 +134,7 @@ def test_an_offer_that_was_declined_is_not_made_again(start, pair, tmp_path):
     assert not offered(user.click(user.window.notes_banner.buttons[1]).open(*pair))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noticed_by", ["the next note", "looking"])
 def test_notes_are_offered_when_an_older_project_is_put_back(start, pair, tmp_path, noticed_by):
     user = add(start(*pair), "Old").press("Ctrl+S").name_file(project := tmp_path / "p.treeviewer")
@@ -141,6 +148,7 @@ def test_notes_are_offered_when_an_older_project_is_put_back(start, pair, tmp_pa
     assert texts(accept(user)) == ["Old", "Three", "One", "Two"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_named", [False, True])
 def test_a_file_with_the_same_words_has_its_own_notes(start, pair, tmp_path, is_named):
     anna = add(start(*pair), "Anna's")
@@ -152,6 +160,7 @@ def test_a_file_with_the_same_words_has_its_own_notes(start, pair, tmp_path, is_
     assert texts(start(*pair)) == ["Anna's"]
 
 
+@pytest.mark.slow
 def test_recovered_notes_are_checked_for_conflicts(start, pair, tmp_path):
     start(*pair).press("2")
     user = start(shutil.copy(pair[0], tmp_path / "ben.conllu"), pair[1]).press("1")
@@ -161,6 +170,7 @@ def test_recovered_notes_are_checked_for_conflicts(start, pair, tmp_path):
     assert texts(user) == ["parser"]
 
 
+@pytest.mark.slow
 def test_undo_and_redo_keep_what_another_window_wrote(start, pair):
     one = add(start(*pair), "First")
     uid = one.session.store.project.notes[0].uid
@@ -175,6 +185,7 @@ def test_undo_and_redo_keep_what_another_window_wrote(start, pair):
     assert [(note.text, note.dx) for note in load(one.session.store.path).notes] == [("Edited", 30)]
 
 
+@pytest.mark.slow
 def test_a_note_on_a_mended_error_says_so(start, pair):
     user = add(start(*pair), "An object")
     pair[1].write_text(GOLD)
@@ -183,6 +194,7 @@ def test_a_note_on_a_mended_error_says_so(start, pair):
     assert notes.table.sheet.frame["state"].to_list() == ["fixed"]
 
 
+@pytest.mark.slow
 def test_the_window_does_not_wait_for_another_that_is_saving(start, pair):
     user = start(*pair)
     store = user.session.store
@@ -194,6 +206,7 @@ def test_the_window_does_not_wait_for_another_that_is_saving(start, pair):
     assert texts(start(*pair)) == ["parser"]
 
 
+@pytest.mark.slow
 def test_scores_follow_the_verdicts_of_a_second_window(start, pair):
     one = start(*pair).menu("Scoring", "Leave Out").type("verdict=gold").press("Return")
     assert one.las == "83.33"
@@ -202,6 +215,7 @@ def test_scores_follow_the_verdicts_of_a_second_window(start, pair):
     assert one.wait().las == "100.00"
 
 
+@pytest.mark.slow
 def test_swapping_keeps_the_whole_scoring(start, pair):
     user = start(*pair)
     user.session.change_scoring(exclude="gold.rel=amod", sentences="common", punct="upos")
@@ -210,6 +224,7 @@ def test_swapping_keeps_the_whole_scoring(start, pair):
     assert workspace.scoring == Scoring(exclude="gold.rel=amod", sentences="common", punct="upos")
 
 
+@pytest.mark.slow
 def test_scoring_is_remembered_with_its_files(start, pair, tmp_path):
     start(*pair).press(".").window.close()
     user = start(*(shutil.copy(path, tmp_path) for path in pair))

@@ -25,6 +25,7 @@ def test_help_and_hints_say_cmd(start, monkeypatch):
     assert "Option+Left" in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["Del", "Backspace"])
 def test_either_key_deletes_a_note(user, key):
     user.press("A").type("gone").press("Return")
@@ -69,6 +70,7 @@ run_window(lambda window: QTimer.singleShot(0, lambda: send(window)))
 """
 
 
+@pytest.mark.slow
 def test_files_from_the_finder_open_together_without_the_words_of_the_command_line():
     files = f"{sample('english.udpipe')}\n{sample('english.gold')}"
     command = [sys.executable, "-c", FINDER, "typed"]

@@ -13,6 +13,7 @@ def shown(score):
     return "n/a" if score is None else f"{score:.2f}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(100, 103))
 def test_every_surface_agrees(seed, tmp_path, run, start):
     case = make_case(seed, tmp_path)

@@ -46,6 +46,7 @@ def test_a_verdict_on_a_tag_is_not_one_on_the_arc(start, files):
     assert session.current.evaluation.select("verdict=gold").count == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "state"), [("\tobj", "\tobl", ""), ("PROPN", "X", "outdated"), ("PROPN", "NOUN", "fixed")]
 )

@@ -74,6 +74,7 @@ def test_the_palette_gains_the_commands_of_files_that_finish_loading(start):
     assert user.query("gold.rel=obl").dialog is None
 
 
+@pytest.mark.slow
 def test_a_tall_diagram_has_the_panels_beside_it(user):
     def corner(widget):
         return widget.mapTo(window, widget.rect().topLeft())
@@ -87,6 +88,7 @@ def test_a_tall_diagram_has_the_panels_beside_it(user):
     assert corner(window.browser).x() == 0 and window.analysis.size() == before
 
 
+@pytest.mark.slow
 def test_it_reopens_where_it_was_left(start):
     files = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
     user = start(*files).press("S").query("gold.rel=obl").press("N", "N", "M")
@@ -105,6 +107,7 @@ def test_it_reopens_where_it_was_left(start):
     assert (later.wait().place, later.session.current.selection.query) == (("en-03", "saw"), "")
 
 
+@pytest.mark.slow
 def test_a_project_that_was_just_saved_reopens_where_it_was_left(user, start, tmp_path):
     user.press("Ctrl+S").name_file(tmp_path / "work").query("gold.rel=obl").press("N", "N")
     place = user.wait().place
@@ -113,6 +116,7 @@ def test_a_project_that_was_just_saved_reopens_where_it_was_left(user, start, tm
     assert (later.place, later.session.current.selection.query) == (place, "gold.rel=obl")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["Ctrl+E", "Ctrl+T", "Ctrl+O"])
 def test_no_two_controls_of_a_dialog_share_a_letter(user, key):
     dialog = user.press(key).dialog

@@ -85,6 +85,7 @@ def test_impossible_decimals_are_refused(decimals):
         Printing(decimals=decimals)
 
 
+@pytest.mark.slow
 def test_the_command_python_and_a_kept_export_agree(run, tmp_path):
     files = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
     flags = ["--table", "ranking", "--decimals", "1", "--transpose"]

@@ -45,6 +45,7 @@ def test_exports_follow_the_files(call):
     assert (outcome.status, outcome.out.split(), las(), las("bare.csv")) == (0, ["t.csv", "bare.csv"], 60, 50)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options", ["--word 1 --note 2=verb", "--crop 1,3", "--crop 1-2 --layout mirrored --no-legend"]
 )
@@ -101,6 +102,7 @@ def test_an_export_keeps_its_whole_scoring(call):
     assert (call("export p.treeviewer").status, las(), las("bare.csv")) == (0, 80, 75)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("analysis", "show", "titles"),
     [
@@ -133,6 +135,7 @@ def test_an_export_of_format_2_has_the_projects_scoring_and_its_own_departures(c
     assert (call("export p.treeviewer").status, las(), las("bare.csv")) == (0, 80, 75)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [2, 3])
 @pytest.mark.parametrize("name", ["a.conllu", "gold.conllu"])
 def test_a_half_written_file_replaces_nothing(call, name, version):
@@ -203,6 +206,7 @@ def test_exports_move_with_the_project(call, tmp_path):
     assert las("moved/t.csv") == 80
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -230,6 +234,7 @@ def test_a_damaged_export_is_said_to_be(call, export):
     assert "The project is damaged" in call("export p.treeviewer").err
 
 
+@pytest.mark.slow
 def test_each_treebank_keeps_its_own_exports(call):
     for folder, texts in {"golds": (GOLD, GOLD), "parser": (GOLD, WRONG)}.items():
         Path(folder).mkdir()
@@ -241,6 +246,7 @@ def test_each_treebank_keeps_its_own_exports(call):
     assert (las("x.csv"), las("y.csv")) == (100, 80)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "acts"),
     [(["causes"], False), (["causes", "--option", "baseline=udpipe"], True), (["ranking"], True)],

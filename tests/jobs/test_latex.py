@@ -81,6 +81,7 @@ def test_a_command_warns_of_a_table_that_is_wider_than_asked(run):
     assert "too wide for a column" in run(*call, *long_name).err
 
 
+@pytest.mark.slow
 def test_every_table_compiles_and_fits_where_it_says(tmp_path):
     trees = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")]
     for folder, path in zip(("gold", "first", "second"), trees, strict=True):

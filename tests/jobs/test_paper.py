@@ -5,10 +5,13 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.jobs.typesetting import compiled
 from tests.support import ROOT, SAMPLES, corpus
 
 
+@pytest.mark.slow
 def test_the_manual_s_section_compiles(run, tmp_path, monkeypatch, qapp):
     shutil.copytree(SAMPLES, tmp_path / "samples")
     monkeypatch.chdir(tmp_path)
@@ -38,6 +41,7 @@ Tables~1 and~2 and Figures~1 to~3 compare two parsers of the 2018 shared task on
 """
 
 
+@pytest.mark.slow
 def test_a_section_on_two_real_parsers(run, tmp_path, monkeypatch, qapp):
     folder, names = corpus("conll2018/en_pud"), {"gold": "gold", "turku": "TurkuNLP-18", "hit": "HIT-SCIR-18"}
     files = {key: shlex.quote(str((folder / f"{name}.conllu").resolve())) for key, name in names.items()}

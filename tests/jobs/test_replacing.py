@@ -31,6 +31,7 @@ def call(run, tmp_path, monkeypatch, qapp):
     return lambda line: run(*shlex.split(line))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", MARKED)
 def test_marked_output_is_replaced_on_any_machine_and_other_files_are_not(call, tmp_path, line):
     path = Path(line.split()[-1])
@@ -44,6 +45,7 @@ def test_marked_output_is_replaced_on_any_machine_and_other_files_are_not(call, 
     assert (call(f"{line} --punct upos").status, path.read_bytes() != first) == (0, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", UNMARKED)
 def test_other_output_is_replaced_until_it_is_edited(call, line):
     path = Path(line.split()[-1])

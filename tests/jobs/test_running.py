@@ -7,6 +7,7 @@ FILES = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")
 NAMED = [*FILES, "--names", "old,new"]
 
 
+@pytest.mark.slow
 def test_command_python_and_kept_export_give_one_table(run, tmp_path):
     path = tmp_path / "t.tex"
     kept = ["--table", "factors", "--option", "by=distance", "--project", tmp_path / "p.treeviewer"]
@@ -17,6 +18,7 @@ def test_command_python_and_kept_export_give_one_table(run, tmp_path):
     assert printed == path.read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [["--by", "distance"], ["--table", "causes"]])
 def test_several_systems_stand_side_by_side_against_the_first(run, table):
     unasked = run("score", *NAMED, *table)
@@ -24,6 +26,7 @@ def test_several_systems_stand_side_by_side_against_the_first(run, table):
     assert unasked.out == run("score", *NAMED, *table, "--baseline", "old").out
 
 
+@pytest.mark.slow
 def test_another_table_is_printed_for_each_system_but_csv_says_which_it_has(run):
     def kappa(*more):
         return run("score", *NAMED, "--table", "kappa", *more)

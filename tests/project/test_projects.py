@@ -111,6 +111,7 @@ def test_the_verdict_of_a_deleted_sentence_is_not_counted_on_its_twin():
 GOLD, SYSTEM = conllu("a/0/root b/1/obj c/1/obl"), conllu("a/0/root b/1/obj c/2/obl")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tag", "gold", "system", "state"),
     [
@@ -220,6 +221,7 @@ def writer(project, name, notes):
     return subprocess.Popen([sys.executable, "-c", WRITER, project, name, str(notes)], stdout=subprocess.PIPE)
 
 
+@pytest.mark.slow
 def test_two_processes_lose_nothing(project):
     for process in [writer(project, name, 25) for name in "ab"]:
         process.communicate()

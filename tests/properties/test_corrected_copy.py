@@ -113,6 +113,7 @@ def test_the_copy_has_exactly_the_corrected_cells(tmp_path, shape, seed):
         assert path.read_bytes() == copy.read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4 * len(SEEDS)))
 def test_taking_leaves_trees_and_accounts_for_every_wrong_word(tmp_path, seed):
     rng = random.Random(seed)

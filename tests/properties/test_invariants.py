@@ -16,6 +16,7 @@ pytestmark = pytest.mark.parametrize("seed", SEEDS)
 OF_GOLD = [term for term in TERMS if not term.of_system]
 
 
+@pytest.mark.slow
 def test_equal_queries_give_equal_results(seed, tmp_path):
     rng, gold, _ = random_case(seed)
     files = write(tmp_path, gold, random_parse(rng, gold, "a", own_tokens=True, drops=seed % 2))
@@ -60,6 +61,7 @@ def numbers(result):
     }
 
 
+@pytest.mark.slow
 def test_the_order_of_files_and_the_current_system_change_no_number(seed, tmp_path):
     rng, gold, systems = random_case(seed)
     gold_file, *files = write(tmp_path, gold, *systems)
@@ -70,6 +72,7 @@ def test_the_order_of_files_and_the_current_system_change_no_number(seed, tmp_pa
     assert numbers(first) == numbers(second)
 
 
+@pytest.mark.slow
 def test_dropping_a_sentence_raises_no_recall(seed, tmp_path):
     rng = random.Random(seed)
     gold, own_tokens = random_gold(rng), seed % 2
@@ -90,6 +93,7 @@ def test_dropping_a_sentence_raises_no_recall(seed, tmp_path):
     assert all((recall or 0) <= (recalls[0].get(key) or 0) for key, recall in recalls[1].items())
 
 
+@pytest.mark.slow
 def test_the_oracle_of_k_best_lists(seed, tmp_path):
     rng = random.Random(seed)
     gold, scoring = random_gold(rng), random_scoring(rng)

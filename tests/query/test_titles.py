@@ -46,6 +46,7 @@ def test_a_query_is_put_in_words():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["length_bin", "sentence.meta.sent_id", "gold.head.upos", "mistake.size"])
 @pytest.mark.parametrize(
     ("table", "options"),

@@ -166,6 +166,7 @@ def test_a_mistake_of_one_treebank_is_peculiar_to_it(folders):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["relations-by-treebank", "causes-by-treebank", "factors-by-treebank"])
 def test_a_treebank_without_labels_has_no_figure(folders, table):
     for folder in folders:
@@ -176,12 +177,14 @@ def test_a_treebank_without_labels_has_no_figure(folders, table):
     assert "n/a for bb: no labels." in found.note
 
 
+@pytest.mark.slow
 def test_heads_alone_are_scored_without_labels(folders):
     rewrite(folders[1] / "bb.conllu", 7, lambda _: "_")
     assert sheet(folders, "factors-by-treebank", metric="UAS").frame["treebank:bb"][0] is not None
     assert "n/a for bb: no labels." in sheet(folders, "recurring").note
 
 
+@pytest.mark.slow
 def test_a_lacking_column_is_no_score_of_zero(folders):
     rewrite(folders[1] / "bb.conllu", 3, lambda _: "_")
     found = sheet(folders, "factors-by-treebank", by="upos")
@@ -214,6 +217,7 @@ def test_a_missing_file_spoils_only_its_system_s_cells_and_means(folders):
     assert "over 2 treebanks" in sheet(folders, "recurring", "B").note
 
 
+@pytest.mark.slow
 def test_a_group_of_runs_has_their_mean(folders):
     runs = sheet(folders, "causes-by-treebank")
     group = treeviewer.compare(folders[0], groups={"both": folders[1:]}).analysis("causes-by-treebank")

@@ -52,6 +52,7 @@ def column(frame, name):
     return {key: value for key, value in frame["key", name].rows() if value is not None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", RULES)
 def test_a_metric_is_broken_down_as_a_recount_has_it(run, metric):
     result = treeviewer.compare(GOLD, A, B, names=["a", "b"])
@@ -70,6 +71,7 @@ def test_a_metric_is_broken_down_as_a_recount_has_it(run, metric):
     assert "no effect" not in printed.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", metric_names())
 @pytest.mark.parametrize(
     ("by", "where"),
@@ -115,6 +117,7 @@ def project(tmp_path):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["LAS", "UPOS"])
 def test_each_saved_query_has_the_score_of_its_selection(run, project, metric):
     call = ["score", project, "--format", "json"]
@@ -163,6 +166,7 @@ def test_bad_queries_are_refused_by_name(text, message):
         treeviewer.compare(GOLD, A).analysis("queries", queries=text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["changes", "change-causes"])
 @pytest.mark.parametrize("runs", [("gold", "b", "b2"), ("b", "b2", "gold")])
 def test_changes_count_all_runs_of_a_group(tmp_path, table, runs):

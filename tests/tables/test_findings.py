@@ -107,6 +107,7 @@ def test_missing_text_is_named_as_the_main_reason():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("system", "expected"),
     [

@@ -47,6 +47,7 @@ def spoilt(tmp_path):
     return [tmp_path / "study" / name for name in ("gold", "A", "B")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", LISTS, ids=" ".join)
 def test_each_treebanks_rows_are_those_of_its_files_alone(run, command):
     command, *options = *command, "--format", "csv"
@@ -62,6 +63,7 @@ def test_each_treebanks_rows_are_those_of_its_files_alone(run, command):
     assert one == [row for row in expected if row["Treebank"] == "bb"]
 
 
+@pytest.mark.slow
 def test_one_treebank_is_named_in_every_format(run):
     assert "This is bb, one of 3" in run("errors", *FOLDERS, "--treebank", "bb").out
     assert run("score", *FOLDERS, "--treebank", "bb", "--format", "json").json["treebank"] == "bb"
@@ -69,12 +71,14 @@ def test_one_treebank_is_named_in_every_format(run):
     assert "one of 3" not in run("score", *FOLDERS).out
 
 
+@pytest.mark.slow
 def test_lists_in_json_name_each_words_treebank(run):
     words = run("errors", *FOLDERS, "--format", "json").json["words"]
     alone = {name: run("errors", *files(name), "--format", "json").json["words"] for name in NAMES}
     assert words == [{"treebank": name, **word} for name in NAMES for word in alone[name]]
 
 
+@pytest.mark.slow
 def test_another_system_never_stands_in_for_a_bad_file(run, spoilt):
     printed = run("errors", *spoilt, "--format", "csv")
     assert rows(printed) == [
@@ -86,6 +90,7 @@ def test_another_system_never_stands_in_for_a_bad_file(run, spoilt):
     assert rows(run("errors", *spoilt, *of_b)) == rows(run("errors", *FOLDERS, *of_b))
 
 
+@pytest.mark.slow
 def test_a_kept_ranking_is_of_all_treebanks(run, tmp_path):
     table, project = tmp_path / "ranking.tex", tmp_path / "p.treeviewer"
     run("keep", *FOLDERS, "--table", "ranking", "--project", project, "-o", table)
@@ -97,6 +102,7 @@ def test_a_kept_ranking_is_of_all_treebanks(run, tmp_path):
     assert table.read_text() == kept
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("chosen", "expected"), [("bb", {"bb"}), ("aa,cc", {"aa", "cc"})])
 def test_a_kept_table_keeps_its_treebanks(run, tmp_path, chosen, expected):
     table, project = tmp_path / "metrics.csv", tmp_path / "p.treeviewer"
@@ -107,6 +113,7 @@ def test_a_kept_table_keeps_its_treebanks(run, tmp_path, chosen, expected):
     assert treeviewer.compare(project).treebanks == NAMES
 
 
+@pytest.mark.slow
 def test_python_is_of_all_treebanks():
     result = treeviewer.compare(*FOLDERS).system("B")
     alone = [treeviewer.compare(*files(name, FOLDERS[::2])) for name in NAMES]
@@ -118,6 +125,7 @@ def test_python_is_of_all_treebanks():
         result.sentence(1)
 
 
+@pytest.mark.slow
 def test_a_system_that_lacks_a_treebank_has_no_average(run):
     printed = run("score", *PARTIAL, "--format", "json")
     good, bad = printed.json["averages"]
@@ -152,6 +160,7 @@ def test_the_report_is_of_all_treebanks(run, tmp_path):
     assert all(name in page for name in NAMES)
 
 
+@pytest.mark.slow
 def test_the_curve_is_of_the_averages(run, tmp_path):
     averages = run("score", *FOLDERS, "--format", "json").json["averages"]
     curve = treeviewer.compare(*FOLDERS).analysis("curve", axis="8,2")
@@ -161,6 +170,7 @@ def test_the_curve_is_of_the_averages(run, tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_sample_is_drawn_in_each_treebank(run):
     options = "--sample", "1", "--format", "json"
     words = run("errors", *FOLDERS, *options).json["words"]

@@ -75,6 +75,7 @@ def assert_official(tmp_path, files, seed, pieces=4):
         assert counts(evaluation.comparison, names) == {name: expected[name] for name in names}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", ["english.udpipe", "english.udpipe-raw", "hebrew.udpipe-raw"])
 def test_scores_are_the_official_scorers_on_the_joined_files(tmp_path, system):
     assert_official(tmp_path, [sample(system.split(".")[0] + ".gold"), sample(system)], seed=1)
@@ -120,6 +121,7 @@ def test_sentences_are_never_aligned_across_files(tmp_path):
     assert counts(pooled(gold, system).evaluation().comparison)["LAS"] == (4, 7, 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lacking", [{}, {"a": ""}])
 def test_a_missing_or_empty_file_counts_as_wrong(tmp_path, run, lacking):
     gold, system = folder(tmp_path / "g", a=CAT, b=DOG), folder(tmp_path / "s", b=DOG, **lacking)
@@ -234,6 +236,7 @@ def test_corrections_give_a_patch_or_a_folder(project, tmp_path, run):
     assert {path.name: path.read_text() for path in gold.iterdir()} == expected
 
 
+@pytest.mark.slow
 def test_an_export_stays_as_it_was_kept_when_the_project_is_switched(project, tmp_path, run):
     one, each = tmp_path / "one.csv", tmp_path / "each.csv"
     assert run("keep", project, "--table", "metrics", "-o", one).status == 0
@@ -278,6 +281,7 @@ def test_files_with_and_without_roles_or_untidy_cells_join_and_part_again(tmp_pa
     assert len(read_roles(whole).arguments) == len(read_roles(read(roles)).arguments)
 
 
+@pytest.mark.slow
 def test_lists_of_words_name_the_file(tmp_path, run):
     twice = conllu("Eat/0/root/VERB fish/1/obj/NOUN rice/1/obj/NOUN")
     gold, system = folder(tmp_path / "g", a=DOG, b=DOG), folder(tmp_path / "s", a=DOG, b=WRONG_DOG, c=CAT)

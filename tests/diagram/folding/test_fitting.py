@@ -88,6 +88,7 @@ def test_bad_crops_are_refused(crop):
         FigureOptions(crop=crop).cropped(sailor())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["stacked", "difference"])
 def test_mistakes_fit_a_column_with_their_prepositions(layout):
     evaluation = workspace(*ENGLISH).evaluation()
@@ -127,6 +128,7 @@ def test_leaders_touch_no_arrowhead(layout):
                 assert abs(tip_x - x) > 6 or not min(start, end) - 7 <= tip_y <= max(start, end) + 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flag", "gone"),
     [

@@ -51,6 +51,7 @@ def test_a_verdict_moves_on_and_can_be_queried(user):
     assert user.press("Ctrl+F").type("is wrong").click_cell(notes.table, 0, 0).place == ("en-01", "book")
 
 
+@pytest.mark.slow
 def test_notes_return_with_another_system_and_in_a_named_project(user, start, tmp_path):
     user.press("A").type("Kept").press("Return").window.close()
     later = start(sample("english.gold"), sample("english.udpipe-swap"))
@@ -93,6 +94,7 @@ def test_scores_that_leave_out_verdicts_follow_each_new_one(user):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tree", [0, 1])
 @pytest.mark.parametrize(("clicked", "kind"), [("label", "arc"), ("word", "word")])
 def test_a_note_sits_on_what_was_clicked(user, clicked, kind, tree):

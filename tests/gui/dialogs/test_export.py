@@ -7,6 +7,7 @@ from tests.gui.test_keeping_notes import answer
 from tests.support import read
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "start_of_file"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF"), ("tex", b"% Needs")]
 )
@@ -45,6 +46,7 @@ def test_the_dialog_starts_from_the_screen_and_folds_to_a_column_by_itself(user,
     qtbot.waitUntil(lambda: not dialog.warning.text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_note", [True, False])
 def test_words_clicked_in_the_preview_are_stored_and_return(user, qtbot, has_note):
     if has_note:
@@ -80,6 +82,7 @@ def test_copying_the_figure_and_a_table(user):
     assert QGuiApplication.clipboard().text().splitlines()[1].startswith("obl\t")
 
 
+@pytest.mark.slow
 def test_the_other_exports(user, tmp_path):
     user.press("1").query("gold.rel=iobj")
     names = {"Screenshot": "w.png", "Report": "r.html", "Analysis Table": "t.md", "Analysis Chart": "c.svg"}
@@ -108,6 +111,7 @@ def test_the_other_exports(user, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_saving_starts_in_the_last_export_folder_or_the_projects_or_the_working_one(
     user, tmp_path, monkeypatch
 ):

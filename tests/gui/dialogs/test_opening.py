@@ -29,6 +29,7 @@ def test_the_welcome_view_opens_the_sample(start):
     assert user.window.size().toTuple() == (1280, 720)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLE_FILES)
 def test_every_sample_opens_without_problems(start, name):
     user = start().menu("File", "Open Sample", name)
@@ -36,6 +37,7 @@ def test_every_sample_opens_without_problems(start, name):
     assert user.window.diagram.view.trees[1].words
 
 
+@pytest.mark.slow
 def test_the_dialog_then_recent_files_and_remembered_settings(start, tmp_path):
     gold, system = (shutil.copy(path, tmp_path) for path in (GOLD, SYSTEM))
     user = start().press("Ctrl+O").type(gold).press("Tab", "Tab").type(system).press("Return")
@@ -99,6 +101,7 @@ def test_problems_lead_to_their_line_and_offer_the_remedy(start):
     assert "2 of 3 sentences" in user.window.metrics.caveat.text()
 
 
+@pytest.mark.slow
 def test_a_changed_file_is_reloaded_but_a_half_written_one_is_not(start, tmp_path):
     system = tmp_path / "system.conllu"
     shutil.copy(SYSTEM, system)
@@ -119,6 +122,7 @@ def test_a_changed_file_is_reloaded_but_a_half_written_one_is_not(start, tmp_pat
     assert not user.window.banner.isVisible()
 
 
+@pytest.mark.slow
 def test_a_cell_of_the_table_of_treebanks_opens_its_pair(start, tmp_path):
     for folder, name in (("gold", "gold"), ("a", "udpipe"), ("b", "udpipe-raw")):
         (tmp_path / folder).mkdir()

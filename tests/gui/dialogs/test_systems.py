@@ -33,6 +33,7 @@ def test_one_system_shows_none_of_this(user):
     assert user.window.groups_banner.isHidden()
 
 
+@pytest.mark.slow
 def test_seeds_are_grouped_on_request_and_counted_for_a_word(seeds):
     banner = seeds.window.groups_banner
     assert "old (2 runs), new (2 runs)" in banner.message.text()
@@ -44,6 +45,7 @@ def test_seeds_are_grouped_on_request_and_counted_for_a_word(seeds):
     assert (list(seeds.wait().session.current.workspace.groups), banner.isHidden()) == (["old", "new"], True)
 
 
+@pytest.mark.slow
 def test_a_cell_opens_its_words_in_its_system(start):
     user = relations(start(GOLD, A, B))
     sheet = user.window.analysis.table.sheet
@@ -53,6 +55,7 @@ def test_a_cell_opens_its_words_in_its_system(start):
     assert "Precision" in titles(user.choose(user.window.analysis.option_choosers["baseline"], ""))
 
 
+@pytest.mark.slow
 def test_the_dialog_names_orders_hides_and_saves(start, tmp_path):
     Store().save_as(project := tmp_path / "p.treeviewer", Setup(GOLD, (A, B, sample("english.udpipe-raw"))))
     user = relations(start(project)).menu("File", "Name and Group")

@@ -57,6 +57,7 @@ def test_a_clicked_count_is_the_count_found(start, system, name):
     assert clicks
 
 
+@pytest.mark.slow
 def test_clicked_counts_on_raw_text_output_with_pairs_of_fields(start):
     user = start(corpus("he_iahltwiki/gold.conllu"), corpus("he_iahltwiki/udpipe.raw.conllu"))
     panel = user.click_tab(user.window.analysis.tabs, "Factors").window.analysis
@@ -73,6 +74,7 @@ def test_clicked_counts_on_raw_text_output_with_pairs_of_fields(start):
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["confusions", "factors", "curve", "ranking"])
 def test_a_click_on_a_chart_follows_its_link(start, name):
     user = start(*(sample(f"english.{file}") for file in ("gold", "udpipe", "udpipe-swap")))
@@ -88,6 +90,7 @@ def test_a_click_on_a_chart_follows_its_link(start, name):
     )
 
 
+@pytest.mark.slow
 def test_every_analysis_shows_a_table(start):
     user = start(sample("roles.gold"), sample("roles.labelled"), sample("roles.labelled"))
     user.menu("File", "Add Training File").name_file(sample("roles.train"))
@@ -101,6 +104,7 @@ def test_every_analysis_shows_a_table(start):
         assert "punct:include" in user.wait().window.analysis.table.sheet.signature, analysis.name
 
 
+@pytest.mark.slow
 def test_a_saved_query_becomes_a_row_that_opens_its_words(user):
     panel = user.window.analysis
     panel.show_analysis("factors")
@@ -120,6 +124,7 @@ def test_an_analysis_within_the_selection_counts_within_it(user):
     assert user.click_cell(panel.table, 0, 2).session.current.selection.count == count < 46
 
 
+@pytest.mark.slow
 def test_whiskers_are_explained_while_they_are_shown(start):
     user = start(*(sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-swap")))
     panel, seen = user.window.analysis, set()
@@ -130,6 +135,7 @@ def test_whiskers_are_explained_while_they_are_shown(start):
     assert seen == {(True, True), (False, False)}
 
 
+@pytest.mark.slow
 def test_five_tabs_are_in_view_and_the_rest_behind_more(start):
     user = start(sample("roles.gold"), sample("roles.labelled"), sample("roles.labelled"))
     panel = user.window.analysis
@@ -150,6 +156,7 @@ def test_five_tabs_are_in_view_and_the_rest_behind_more(start):
     assert stepped == {*titles()[:5], "MWEs", "Measures", "Roles"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["findings", "relations", "causes"])
 def test_a_table_with_bars_has_no_chart_beside_it(user, name):
     panel = user.window.analysis

@@ -3,6 +3,7 @@ import pytest
 from tests.support import sample
 
 
+@pytest.mark.slow
 def test_the_list_sorts_searches_and_keeps_errors_only(user):
     lists = user.window.browser.lists
     user.press("Ctrl+F").choose(lists.order, "-words")
@@ -36,6 +37,7 @@ def test_the_counts_in_the_metrics_panel_and_the_list_agree(start):
         user.press("Esc")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "direction"), [("hebrew", -1), ("chinese", 1)])
 def test_a_word_of_the_running_text_is_clicked_where_it_is_written(start, name, direction):
     user = start(sample(f"{name}.gold"), sample(f"{name}.udpipe-raw"))

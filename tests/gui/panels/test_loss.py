@@ -26,6 +26,7 @@ def test_a_part_of_the_bar_narrows_the_kinds_and_lists_its_words(reader):
     assert panel.table.sheet.height == 2 and not parts[1].isChecked()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["Space", "Return"])
 def test_the_bar_is_worked_by_keys(reader, key):
     panel = reader.window.analysis

@@ -90,6 +90,7 @@ def test_details_give_heads_by_their_gold_ids(start, tmp_path):
     assert "from “c\u200e” up to “d\u200e”, up to the root" in details.explanation.toPlainText()
 
 
+@pytest.mark.slow
 def test_a_sample_has_its_size_and_counts_what_is_judged(user):
     def drawn():
         user.press("Esc").menu("Go", "Random Sample").type("7").press("Return")
@@ -112,6 +113,7 @@ def test_the_findings_open_first_and_lead_to_their_mistakes(start):
     assert user.click(panel.others.pills["contexts"]) and panel.analysis.name == "contexts"
 
 
+@pytest.mark.slow
 def test_a_click_on_a_finding_opens_the_example_that_it_shows(user):
     table = user.window.analysis.table
     for row in range(3):
@@ -130,6 +132,7 @@ def test_a_quotation_mark_is_not_put_between_two_others(start, tmp_path):
     assert user.said.startswith("[“] was attached to “a”")
 
 
+@pytest.mark.slow
 def test_intervals_give_way_to_the_names_of_findings_until_there_is_room(start):
     user = start(*map(sample, ("english.gold", "english.udpipe", "english.udpipe-swap")))
     table = user.window.analysis.table
@@ -140,6 +143,7 @@ def test_intervals_give_way_to_the_names_of_findings_until_there_is_room(start):
     assert not table.isColumnHidden(interval)
 
 
+@pytest.mark.slow
 def test_many_systems_leave_names_and_titles_readable(start, tmp_path):
     paths = [tmp_path / f"WWW{letter}.conllu" for letter in "ABCDEFGH"]
     for path in paths:
@@ -160,6 +164,7 @@ def test_a_long_title_goes_on_in_the_second_line(user, monkeypatch):
     assert any(f"{first} {rest}" == title for first in drawn for rest in drawn)
 
 
+@pytest.mark.slow
 def test_side_by_side_a_finding_opens_its_example_and_the_dagger_is_explained(start):
     user = start(*map(sample, ("english.gold", "english.udpipe", "english.udpipe-swap")))
     panel = user.window.analysis

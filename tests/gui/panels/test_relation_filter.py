@@ -17,6 +17,7 @@ def opened(start, folder, gold, system):
     return start(folder / "gold.conllu", folder / "system.conllu")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("systems", [["udpipe"], ["udpipe-raw"], ["udpipe", "udpipe-swap"]])
 def test_the_panel_is_the_relations_row_and_the_list_its_errors(start, systems):
     user = start(*(sample(f"english.{name}") for name in ("gold", *systems)))
@@ -64,6 +65,7 @@ def test_a_subtype_is_found_and_must_be_right(start, tmp_path):
     assert not len(user.session.current.order)
 
 
+@pytest.mark.slow
 def test_a_click_narrows_the_lists_and_leaves_the_table(user):
     panel = user.query("relation=obl").window.analysis
     sheet, las = panel.table.sheet, user.las
@@ -76,6 +78,7 @@ def test_a_click_narrows_the_lists_and_leaves_the_table(user):
     assert (panel.chip.isVisible(), panel.table.sheet.where, user.las) == (False, "", "76.87")
 
 
+@pytest.mark.slow
 def test_the_picker_and_the_box_are_one_selection(user):
     toolbar = user.window.toolbar
     user.press("R").type("iobj").press("Space").type("obl").press("Return")

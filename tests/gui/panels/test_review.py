@@ -1,5 +1,6 @@
 """The review list, worked by keys."""
 
+import pytest
 from PySide6.QtGui import QPainter, QTextLayout
 
 from tests.support import FAULTS, conllu, sample
@@ -14,6 +15,7 @@ def arcs(user):
     return list(zip(gold.words["head"], gold.words["deprel"], strict=True))
 
 
+@pytest.mark.slow
 def test_it_stays_out_of_the_way_until_asked_for(start):
     user = start(*FILES)
     tabs = user.window.browser.tabs
@@ -30,12 +32,14 @@ def test_it_stays_out_of_the_way_until_asked_for(start):
     assert "Case" not in user.window.bar.place.text()
 
 
+@pytest.mark.slow
 def test_a_look_at_another_case_does_not_lose_the_place(start):
     user = start(*FILES).press("Shift+R", "N", "N", "N", "N")
     assert user.place == ("en-12", "their")
     assert user.press("Right", "Right", "N").place == ("en-13", "Lisbon")
 
 
+@pytest.mark.slow
 def test_fifteen_cases_by_keyboard(start):
     user = start(*FILES).press("Shift+R")
     review, listed = user.session.review, user.session.review.cases.words.tolist()
@@ -72,6 +76,7 @@ def test_a_treebank_alone_and_its_report(start, tmp_path):
     assert user.press("Ctrl+Z").window.browser.judged.text() == "3 worth a look, 2 done"
 
 
+@pytest.mark.slow
 def test_the_bar_has_room_for_the_whole_reason_of_a_case(start):
     user = start(*FILES)
     remarks, usual = user.window.bar.remarks, user.window.bar.height()
@@ -110,6 +115,7 @@ def test_a_case_late_in_a_chinese_sentence_is_in_view_in_the_list(start, tmp_pat
     assert entry.text.count("马来西亚") <= 3
 
 
+@pytest.mark.slow
 def test_the_first_correction_leaves_the_panes_in_place(start):
     user = start(*FILES).press("Shift+R")
     width = user.window.analysis.width()
@@ -159,6 +165,7 @@ def test_a_proposal_is_drawn_whole_and_then_taken(start):
     assert (drawn()[0], "Press Y" in user.said) == ("pred", False)
 
 
+@pytest.mark.slow
 def test_other_files_end_the_review(user):
     user.press("Shift+R").open(sample("hebrew.gold"), sample("hebrew.udpipe-raw"))
     before = user.session.cursor.word

@@ -1,11 +1,14 @@
 """When the window's workers start, and what they do ahead."""
 
+import pytest
+
 from tests.support import sample
 from treeviewer.gui.state import prefetching
 
 GOLD, SYSTEM = sample("english.gold"), sample("english.udpipe")
 
 
+@pytest.mark.slow
 def test_whole_labels_are_grouped_ahead_in_a_large_file_with_the_same_result(start, monkeypatch):
     def mistakes_by_whole_labels(user):
         user.window.session.change_scoring(labels="full")
