@@ -26,6 +26,11 @@ def tune_process() -> None:
             ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)  # A heap for each worker would fragment, and grow.
 
 
+def skip_last_collection() -> None:
+    """Call it just before the program exits, where Python would search all objects for garbage."""
+    gc.freeze()
+
+
 def tune_for_workers(window: object, on: bool) -> None:
     """Make workers safe beside a window, until it is turned off again for every window.
 

@@ -11,7 +11,7 @@ from typing import TextIO
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.files import is_closed_pipe
-from treeviewer.base.tuning import tune_process
+from treeviewer.base.tuning import skip_last_collection, tune_process
 from treeviewer.base.version import __version__
 from treeviewer.cli.parsing import parse
 from treeviewer.cli.patterns import expand_patterns
@@ -115,4 +115,5 @@ def run() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     if status == _INTERRUPTED or _command_of(sys.argv[1:]) == "window":
         os._exit(status)  # All is saved, and a cancelled worker may take long to notice.
+    skip_last_collection()
     sys.exit(status)
