@@ -8,7 +8,6 @@ from pathlib import Path
 
 from treeviewer.cli import main
 from treeviewer.cli.commands import window as command
-from treeviewer.gui.dialogs.exporting.figure import copy_figure
 
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -26,6 +25,7 @@ QUERIES += ["gold.head.upos=VERB gold.length>3", "gold.form~^[A-Z]", "cause=pp",
 def heavy_work(window):
     """What takes long, by title. Files are saved as the menu does it, but with no dialog."""
     from treeviewer.gui import commands
+    from treeviewer.gui.dialogs.exporting.figure import copy_figure
     from treeviewer.gui.widgets import prompts
 
     def show(name):
