@@ -145,6 +145,7 @@ def test_a_column_is_clean_and_the_last_exports_layout_and_rows_return(user, qtb
     options = opened(user.click(dialog.copy), qtbot).options()
     assert (options.style.layout, options.style.rows) == ("difference", ("lemma",))
     assert not options.shows_selection and not options.shows_signature
+    assert options.dpi == 600
 
 
 def test_words_that_were_folded_only_to_make_room_for_a_note_are_in_the_figure(user, qtbot):

@@ -16,6 +16,7 @@ from treeviewer.gui.widgets.option_controls import OptionControls
 from treeviewer.scoring.tag_differences import CELLS
 from treeviewer.treebank.treebank import Treebank
 
+_PRINT_DPI = 600
 _CROPS = {
     "mistake": "Folded to fit",
     "chosen": "The words clicked in the preview",
@@ -132,6 +133,8 @@ class FigureForm(QWidget):
     def _clean_for_paper(self) -> None:
         is_clean = self.width_preset.value() in PAPER_WIDTHS
         self.controls.restore({"highlight": not is_clean, "signature": not is_clean and self.is_on("scores")})
+        if is_clean and (dpi := self.controls.numbers["dpi"]).value() == FigureOptions().dpi:
+            dpi.setValue(_PRINT_DPI)
 
     def _follow_format(self) -> None:
         for name, control in self.controls.widgets.items():
