@@ -46,6 +46,7 @@ def test_missing_and_extra_sentences_shift_nothing(pair, ids):
     assert kinds(comparison)["Extra sentence"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS, ids=lambda pair: pair[1])
 def test_shuffled_sentences_score_as_before(pair):
     gold, system = map(corpus, pair)

@@ -70,6 +70,7 @@ def test_a_real_parse_against_a_recount():
         assert (scores[name].words, scores[name].gold) == (len(gold), sum(name in a for a in gold))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("punct", ["include", "upos"])
 def test_every_count_is_what_its_query_finds(punct):
     paths = corpus("he_iahltwiki/gold.conllu"), corpus("he_iahltwiki/udpipe.raw.conllu")

@@ -181,6 +181,7 @@ def test_other_label_sets_and_many_warnings_are_one_line(run):
     )
 
 
+@pytest.mark.slow
 def test_roles_from_labelling_to_score(run, tmp_path):
     files = corpus("up_en_ewt/en_ewt-up-dev.conllu"), corpus("up_en_ewt/en_ewt-up-test.conllu")
     assert run("roles", "label", *files, "-o", tmp_path / "out").status == 0
@@ -250,6 +251,7 @@ def test_output_is_utf8_in_any_locale():
     assert any("\u4e00" <= character <= "\u9fff" for character in done.stdout)
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error():
     command = [sys.executable, "-m", "treeviewer", "errors", *ENGLISH, "--format", "json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

@@ -115,6 +115,7 @@ def test_text_has_one_layout(run, files):
     assert "only the vertical" in run("draw", *files(), "-o", "-", "--layout", "stacked").err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case", ["system-cycle", "system-head-out-of-range", "missing-sentence", "empty-nodes"]
 )

@@ -36,6 +36,7 @@ def test_all_of_ewt_are_found():
     assert treeviewer.compare(path).table("gold.empty_nodes").to_series().sum() == expected > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", [1, 2])
 def test_they_are_selected_by_key_and_mouse(start, files):
     user = start(*[GOLD] * files)

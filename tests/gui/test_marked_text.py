@@ -35,6 +35,7 @@ def test_an_outline_is_open_where_text_touches_its_word(qapp, text, word, closed
     assert (min(ink) < box.left() - 1, max(ink) > box.right()) == closed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("wrong", "colour"), [("cats/2/obj", "label"), ("cats/3/nsubj", "head")])
 def test_a_findings_example_has_the_colour_of_its_error(start, tmp_path, monkeypatch, wrong, colour):
     for name, word in (("gold", "cats/2/nsubj"), ("system", wrong)):

@@ -33,5 +33,7 @@ def test_notes_are_listed_and_reported(start, run, tmp_path):
     assert run("errors", project).status == 2
     assert run("report", project, "--notes", "-o", report).status == 0
     page = report.read_text("utf-8")
-    assert all(text in page for text in ("look again", "Counts by part of speech", f"{TAGS.total()} words in"))
+    assert all(
+        text in page for text in ("look again", "Counts by part of speech", f"{TAGS.total()} words in")
+    )
     assert "against" not in page and ">LAS<" not in page

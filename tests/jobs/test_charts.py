@@ -57,6 +57,7 @@ def test_labels_stand_upright_as_long_as_they_do_not_touch(result, monkeypatch, 
     assert slant or all(left.x1 < right.x0 for left, right in pairwise(boxes))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "width", "centimetres", "smallest"),
     [

@@ -99,6 +99,7 @@ def test_files_from_one_sentence_to_more_than_the_reader_samples(sentences, tmp_
         assert set(result.analysis("factors", by="gold.upos")["interval"]) == {None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [1, 127, 128, 200, 201, 256, 257])
 def test_sentences_past_a_byte_and_past_the_longest_edited(size, tmp_path):
     gold = Parse("gold", [star(size), star(3, 1)])

@@ -34,6 +34,7 @@ CONVERSIONS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("spacy", "ud"), CONVERSIONS)
 def test_conversion(spacy, ud):
     assert treeviewer.compare(conllu(ud), conllu(spacy), convert="spacy-ud").scores["LAS"].f1 == 100

@@ -96,6 +96,7 @@ def test_text_has_means_with_deviations(run, runs, las, command):
     assert all(f"{fmean(scores):.2f} ± {stdev(scores):.2f}" in printed for scores in las.values())
 
 
+@pytest.mark.slow
 def test_score_and_the_api_give_a_groups_mean(run, runs, las):
     new = run("score", GOLD, *flags(runs), "--format", "json").json["systems"][1]
     assert [one["metrics"]["LAS"]["f1"] for one in new["each_run"]] == approx(las["new"])
@@ -199,6 +200,7 @@ def test_a_curve_lies_along_its_axis(runs, las):
     assert (typed.positions, typed.logarithmic, typed.label_axis) == ([1, 2, 4], False, "Epochs")
 
 
+@pytest.mark.slow
 def test_the_plotted_values(runs, las):
     result = treeviewer.compare(GOLD, groups={"n1000": runs["new"], "n10": runs["old"]})
     (axes,) = result.chart("curve").axes

@@ -83,6 +83,7 @@ def test_table_of_treebanks(run, folders):
     assert r"Average & \textbf{78.60} & 54.70" in latex
 
 
+@pytest.mark.slow
 def test_a_bad_file_spoils_only_its_own_cell(run, folders):
     (folders[2] / "hebrew.conllu").write_text("not a treebank")
     outcome = run("score", *folders)

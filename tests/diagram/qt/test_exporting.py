@@ -225,6 +225,7 @@ def test_exports_that_cannot_be_made_leave_nothing(run, tmp_path):
     assert (list(tmp_path.iterdir()), gold.read_text("utf-8")) == ([gold], text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
 def test_charts_take_any_label(run, hostile, tmp_path, suffix):
     assert run("score", *hostile[0], "--by", "form", "--chart", tmp_path / f"c.{suffix}").status == 0

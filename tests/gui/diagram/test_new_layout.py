@@ -40,6 +40,7 @@ def test_the_command_draws_it(qapp, run, tmp_path, kind):
         assert gold_is_last(path.with_stem(layout)) == (layout == "gold-last")
 
 
+@pytest.mark.slow
 def test_the_window_the_dialog_and_a_kept_figure_have_it(user, tmp_path):
     button = user.window.header.layouts["gold-last"]
     assert "Gold last" in button.toolTip()

@@ -1,3 +1,7 @@
+import pytest
+
+
+@pytest.mark.slow
 def test_scoring_acts_on_numbers_list_and_diagram(user):
     user.click(user.window.metrics.punct.buttons["exclude"])
     assert (user.las, user.window.metrics.las.other.text()) == ("76.79", "76.87 with punct.")

@@ -11,6 +11,7 @@ from treeviewer.tables.charts.files import chart_figure, chart_file, chart_image
 from treeviewer.tables.sheets.chart import Chart, Dot, Series
 
 
+@pytest.mark.slow
 def test_new_workers_load_no_fonts_again(monkeypatch):
     chart = Chart("bars", ["obl", "nmod"], [Series("LAS", [60, 70])], "Relation", "LAS")
     fonts, get_font, together = set(), backend_agg.get_font, Barrier(3)
