@@ -5,15 +5,17 @@ import os
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from tests.benchmarks.__main__ import measure
-from tests.support import CORPUS, ROOT
-
-FOLDERS = [CORPUS / "wide" / name for name in ("gold", "HIT-SCIR-18", "Stanford-18", "conll18-baseline")]
+from tests.benchmarks.study import unpacked
+from tests.support import ROOT
 
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "treeviewer", quiet=1)
     with tempfile.TemporaryDirectory() as home:
         os.environ["TREEVIEWER_HOME"] = home
-        run = measure([sys.executable, "-m", "tests.benchmarks.window", "folders", time.time(), *FOLDERS])
-    print(f"window, thirty treebanks: {run.megabytes:.0f} MB\n{run.output}", end="")
+        folders = unpacked(Path(home) / "wide")
+        for _ in range(3):
+            run = measure([sys.executable, "-m", "tests.benchmarks.window", "folders", time.time(), *folders])
+            print(f"window, thirty treebanks: {run.megabytes:.0f} MB\n{run.output}", end="", flush=True)

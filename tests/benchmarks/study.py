@@ -14,7 +14,7 @@ TREEVIEWER = [sys.executable, "-m", "treeviewer"]
 _WORD = re.compile(r"(?m)^(\d[^\t\n]*\t[^\t\n]+\t[^\t\n]+)")
 
 
-def _unpacked(folder):
+def unpacked(folder):
     """The gold's folder, and then the systems'."""
     for path in WIDE.glob("*/*.conllu.xz"):
         target = folder / path.parent.name / path.stem
@@ -25,7 +25,7 @@ def _unpacked(folder):
 
 
 def speed(folder, measure):
-    gold, *systems = folders = _unpacked(folder / "wide")
+    gold, *systems = folders = unpacked(folder / "wide")
     table = measure([*TREEVIEWER, "score", *folders], 3)
     print(f"the table of three systems: {table.seconds:.1f} s, {table.megabytes:.0f} MB", flush=True)
     for count in (1, 3):
@@ -52,7 +52,7 @@ def speed(folder, measure):
 def memory(folder, measure):
     """Each copy has letters of its own, so that the dictionaries of text grow as with real treebanks."""
     copies = []
-    for side in _unpacked(folder / "wide"):
+    for side in unpacked(folder / "wide"):
         copies.append(folder / "wider" / side.name)
         copies[-1].mkdir(parents=True, exist_ok=True)
         for path in side.iterdir():
