@@ -231,6 +231,8 @@ class Overview(SheetPanel):
             self._name_left_out(so_far.left_out)
         if so_far.rows:
             note = "The table is not complete: it has only the treebanks that were read."
+            if so_far.done == self._total:
+                note = "All treebanks were read, but the table is not complete yet."
             self._show(replace(so_far.rows, chart=None, own_note=note), refined=self.table.sheet is not None)
 
     def _show_progress(self, text: str, *, may_start: bool = False) -> None:
