@@ -90,7 +90,7 @@ def as_done(jobs: Sequence[Callable[[], T]], step: str) -> Iterator[T]:
     with ExitStack() as stack:
         stack.callback(has_result.set)
         with listening(forward):
-            ordered = [*jobs[:1], *(partial(after_first, job) for job in jobs[1:])]
+            ordered = [partial(after_first, job) if at else job for at, job in enumerate(jobs)]
             futures = stack.enter_context(in_background(ordered))
         for future in as_completed(futures):
             result = future.result()
