@@ -50,8 +50,9 @@ def _check_lists(folders, _, treebanks):
 
 
 def _table(result, name):
+    options = {"queries": "Nouns: gold.upos=NOUN; Long arcs: gold.length>3"} if name == "queries" else {}
     try:
-        return result.analysis(name)
+        return result.analysis(name, **options)
     except TreeviewerError as error:
         if "this needs" in str(error):
             return pl.DataFrame()
