@@ -5,7 +5,7 @@ import pytest
 import treeviewer
 from tests.support import conllu, read, sample
 from treeviewer.scoring.metrics import METRICS, Metric
-from treeviewer.tables.analysis import Analysis, Option
+from treeviewer.tables.analysis import Analysis, TableOption
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 
@@ -43,7 +43,7 @@ def test_a_new_analysis(monkeypatch, tmp_path, run, start):
         found = request.evaluation.select(f"error={request.options['error']}").count
         return Sheet.of("Tally", [Column("words", "Words", "count")], [Row({"words": found})])
 
-    option = Option("error", "Error", lambda _: {"head": "Head", "label": "Label"})
+    option = TableOption("error", "Error", lambda _: {"head": "Head", "label": "Label"})
     monkeypatch.setitem(ANALYSES, "tally", Analysis("tally", "Tally", "Tally", compute, options=(option,)))
     files = written(tmp_path, gold=GOLD, a=SYSTEM)
     tables = run("score", *files, "--table", "tally", "--format", "json").json["tables"]

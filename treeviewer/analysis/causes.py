@@ -49,7 +49,7 @@ def knows_labels(comparison: Comparison) -> bool:
     return bool(holds(labels, plain.is_in([*_CLASS_OF, *_OTHER_KNOWN])).mean() >= _KNOWN_SHARE)
 
 
-class Evidence:
+class _WrongWords:
     """The tests that the rules of causes use, computed for the wrong gold words only, scored or not."""
 
     def __init__(self, comparison: Comparison) -> None:
@@ -133,7 +133,7 @@ class Cause(Struct, frozen=True):
     name: str
     title: str
     rule: str
-    applies: Callable[[Evidence], Mask]
+    applies: Callable[[_WrongWords], Mask]
 
 
 def _by_gold_label(name: str, title: str) -> Cause:
@@ -147,7 +147,7 @@ CAUSES = (
         "unparsed",
         "No analysis",
         "The system lacks the word or its gold head, or gave no usable head",
-        Evidence.unparsed,
+        _WrongWords.unparsed,
     ),
     Cause(
         "tokenisation",
@@ -159,19 +159,19 @@ CAUSES = (
         "split",
         "Sentence split",
         "One file has a sentence boundary between the word and its head in the other file",
-        Evidence.split,
+        _WrongWords.split,
     ),
     Cause(
         "punctuation",
         "Punctuation",
         "The gold tag is PUNCT, or the gold label is punct or p",
-        Evidence.punctuation,
+        _WrongWords.punctuation,
     ),
     Cause(
         "mwe",
         "Multiword expression",
         "The arc is inside an MWE in either tree, or goes to the wrong member",
-        Evidence.in_mwe,
+        _WrongWords.in_mwe,
     ),
     Cause("label", "Label only", "The head is correct", lambda e: ~e.wrong_head),
     Cause(
@@ -184,7 +184,7 @@ CAUSES = (
         "reversed",
         "Head and dependent reversed",
         "The word's head in one tree is its dependent in the other",
-        Evidence.reversed,
+        _WrongWords.reversed,
     ),
     Cause(
         "coordination",
@@ -212,7 +212,7 @@ def causes(comparison: Comparison) -> Ints:
 
 
 def _find(comparison: Comparison) -> Ints:
-    evidence = Evidence(comparison)
+    evidence = _WrongWords(comparison)
     result = np.full(len(comparison), -1, np.int8)
     result[evidence.rows] = np.argmax([cause.applies(evidence) for cause in CAUSES], axis=0)
     return result

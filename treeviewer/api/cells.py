@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct, field
 
-from treeviewer.api.examples import Example
+from treeviewer.api.examples import ShownSentence
 from treeviewer.base.lazy import lazy
 from treeviewer.base.terminal import wrapped
 from treeviewer.base.text import visible
@@ -23,7 +23,7 @@ _LONGEST_TEXT = 1500
 _TEXT_WIDTH = 110
 
 
-class Cell(Struct, frozen=True, dict=True):
+class NotebookCell(Struct, frozen=True, dict=True):
     """The parts are shown in this order. Plain text has no headline, bars, pictures or further tables."""
 
     title: str = ""
@@ -32,7 +32,7 @@ class Cell(Struct, frozen=True, dict=True):
     bars: Sequence[Loss] = ()
     sheets: Sequence[Sheet] = ()
     examples_title: str = ""
-    examples: Callable[[], Sequence[Example]] = tuple
+    examples: Callable[[], Sequence[ShownSentence]] = tuple
     further_examples: int = 0
     """How many more there are."""
     further: Callable[[], Sequence[Sheet]] = tuple
@@ -53,7 +53,7 @@ class Cell(Struct, frozen=True, dict=True):
             shown.append(f"Warning: {len(self.problems) - _WARNINGS:,} more are in result.problems.")
         return shown
 
-    def _drawn(self, examples: Sequence[Example]) -> list[Example]:
+    def _drawn(self, examples: Sequence[ShownSentence]) -> list[ShownSentence]:
         """As many as fit. Right-to-left text is drawn as outlines, which take much more space."""
         drawn, size = [], 0
         for example in examples:

@@ -8,8 +8,8 @@ import numpy as np
 
 from treeviewer.analysis.causes import CAUSES
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.api.cells import Cell
-from treeviewer.api.examples import Example, example_at
+from treeviewer.api.cells import NotebookCell
+from treeviewer.api.examples import ShownSentence, example_at
 from treeviewer.api.scores import Scores
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
@@ -49,25 +49,27 @@ def _stops(workspace: Workspace, system: str, where: str) -> list[int]:
 
 
 def _with_examples(
-    cell: Cell, workspace: Workspace, system: str, where: str, rows: list[int], most: int
-) -> Cell:
+    cell: NotebookCell, workspace: Workspace, system: str, where: str, rows: list[int], most: int
+) -> NotebookCell:
     examples = cache(lambda: [example_at(workspace, system, where, row) for row in rows[:most]])
     return replace(cell, examples=examples, further_examples=max(len(rows) - most, 0))
 
 
-def sample_cell(workspace: Workspace, system: str, where: str) -> Cell:
+def sample_cell(workspace: Workspace, system: str, where: str) -> NotebookCell:
     """It has no scores, since they say nothing about words that were chosen for being wrong."""
     rows, evaluation = _stops(workspace, system, where), workspace.evaluation(system)
     mistakes = counted(len(rows), evaluation.sides.say("mistake"))
-    cell = Cell(f"A sample of {mistakes} of {evaluation.name}", problems=workspace.problems)
+    cell = NotebookCell(f"A sample of {mistakes} of {evaluation.name}", problems=workspace.problems)
     return _with_examples(cell, workspace, system, where, rows, _DRAWN_OF_SAMPLE)
 
 
-def gold_cell(workspace: Workspace, system: str, where: str) -> Cell:
+def gold_cell(workspace: Workspace, system: str, where: str) -> NotebookCell:
     if not where:
-        return Cell(counted(workspace.gold.sentence_count, "gold sentence"), problems=workspace.problems)
+        return NotebookCell(
+            counted(workspace.gold.sentence_count, "gold sentence"), problems=workspace.problems
+        )
     title = f"{where}: {workspace.evaluation(system).select(where).summary()}"
-    cell = Cell(title, hint="search() lists all matches.", problems=workspace.problems)
+    cell = NotebookCell(title, hint="search() lists all matches.", problems=workspace.problems)
     return _with_examples(
         cell, workspace, system, where, _stops(workspace, system, where), _DRAWN_OF_SELECTION
     )
@@ -83,10 +85,10 @@ def _side_by_side(workspace: Workspace, system: str, where: str) -> Sheet:
     return replace(sheet, columns=columns, own_note=note, signature=workspace.signature())
 
 
-def scores_cell(workspace: Workspace, system: str, where: str, scores: Scores) -> Cell:
+def scores_cell(workspace: Workspace, system: str, where: str, scores: Scores) -> NotebookCell:
     """All systems side by side, or else these scores. A selection also has its first mistakes."""
     evaluation = workspace.evaluation(system)
-    cell = Cell(sheets=[scores._sheet], problems=workspace.problems)
+    cell = NotebookCell(sheets=[scores._sheet], problems=workspace.problems)
     if len(workspace.systems) > 1:
         hint = (
             f"scores, findings() and sample() are for {system}; system(name) selects another system. "
@@ -103,13 +105,13 @@ def scores_cell(workspace: Workspace, system: str, where: str, scores: Scores) -
     return _with_examples(cell, workspace, system, where, rows, _DRAWN_OF_SELECTION)
 
 
-def treebanks_cell(workspace: Workspace, system: str, where: str) -> Cell:
+def treebanks_cell(workspace: Workspace, system: str, where: str) -> NotebookCell:
     names = [entry.name for entry in workspace.inputs.studied]
     hint = f"treebank({names[0]!r}) gives the result for one treebank."
     if not workspace.runs:
-        return Cell(counted(len(names), "gold treebank"), hint=hint)
+        return NotebookCell(counted(len(names), "gold treebank"), hint=hint)
     output = run(workspace, Job(None, {}, system, where, command="score"))
-    return Cell(sheets=[output.sheet], hint=hint, problems=output.problems, rows=_TREEBANKS)
+    return NotebookCell(sheets=[output.sheet], hint=hint, problems=output.problems, rows=_TREEBANKS)
 
 
 def _mean_loss(document: Document, where: str) -> list[Loss]:
@@ -120,9 +122,9 @@ def _mean_loss(document: Document, where: str) -> list[Loss]:
     return [Loss(total, "points lost, as the mean over the treebanks", shares)] if shares else []
 
 
-def findings_cell(workspace: Workspace, output: Output, document: Document) -> Cell:
+def findings_cell(workspace: Workspace, output: Output, document: Document) -> NotebookCell:
     job, (first, *others) = output.job, output.tables
-    cell = Cell(
+    cell = NotebookCell(
         sheets=[first.sheet(None)],
         further=lambda: [sheet for table in others if (sheet := table.sheet(None)).height],
         hint=f"This is a dictionary with the keys {', '.join(document)}.",
@@ -136,7 +138,7 @@ def findings_cell(workspace: Workspace, output: Output, document: Document) -> C
     def treebank(name: str | None) -> Workspace:
         return workspace if name is None else Study.of(workspace).workspace(name)
 
-    def example(kind: Mapping[str, Any]) -> Example:
+    def example(kind: Mapping[str, Any]) -> ShownSentence:
         found = kind["examples"][0]
         own = treebank(name := found.get("treebank"))
         row = own.gold.span(found["sentence"] - 1)[found["id"] - 1]
@@ -157,12 +159,12 @@ def findings_cell(workspace: Workspace, output: Output, document: Document) -> C
     )
 
 
-def review_cell(output: Output) -> Cell:
+def review_cell(output: Output) -> NotebookCell:
     hint = "This is a list with a dictionary for each word."
-    return Cell(sheets=[output.sheet], hint=hint, rows=_REVIEWED)
+    return NotebookCell(sheets=[output.sheet], hint=hint, rows=_REVIEWED)
 
 
-def precedents_cell(found: Mapping[str, Any]) -> Cell:
+def precedents_cell(found: Mapping[str, Any]) -> NotebookCell:
     columns = [Column("label", "Relation"), Column("sentence", "Sentence"), Column("id", "Word", "count")]
     rows = [
         Row({**one, "label": side["label"], "sentence": one["sent_id"] or str(one["sentence"])})
@@ -170,4 +172,4 @@ def precedents_cell(found: Mapping[str, Any]) -> Cell:
         for one in side["examples"]
     ]
     examples = Sheet.of("Examples from the training file", [*columns, Column("text", "Text")], rows)
-    return Cell(found["text"], sheets=[examples] if rows else [])
+    return NotebookCell(found["text"], sheets=[examples] if rows else [])

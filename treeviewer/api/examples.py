@@ -75,7 +75,7 @@ def picture_of(view: SentenceView, options: FigureOptions) -> Picture:
     return picture
 
 
-class Example(Struct, frozen=True, dict=True):
+class ShownSentence(Struct, frozen=True, dict=True):
     view: SentenceView
     options: FigureOptions
     heading: str = ""
@@ -90,7 +90,7 @@ class Example(Struct, frozen=True, dict=True):
         return picture_of(self.view, self.options)
 
 
-def example_at(workspace: Workspace, system: str, where: str, row: int, heading: str = "") -> Example:
+def example_at(workspace: Workspace, system: str, where: str, row: int, heading: str = "") -> ShownSentence:
     """A gold word's sentence, folded around the word and its mistake."""
     evaluation, gold = workspace.evaluation(system), workspace.gold
     sentence = int(gold.sentence[row])
@@ -98,7 +98,7 @@ def example_at(workspace: Workspace, system: str, where: str, row: int, heading:
     options = replace(_EXCERPT, matches=evaluation.is_alone)
     view = run_figure(workspace, FigureJob(sentence, options, system, where, row=row, notes=notes))
     mistake = None if evaluation.is_alone else mistake_at(evaluation, row)
-    return Example(
+    return ShownSentence(
         view,
         options,
         heading or (mistake.kind if mistake else ""),

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from treeviewer.api.cells import Cell
-from treeviewer.api.examples import Example
+from treeviewer.api.cells import NotebookCell
+from treeviewer.api.examples import ShownSentence
 from treeviewer.api.hosting import with_qt
 from treeviewer.base.files import format_of
 from treeviewer.base.outputs import write_output
@@ -22,7 +22,7 @@ class Figure:
 
     def __init__(self, view: SentenceView, job: FigureJob, inputs: Sequence[Path]) -> None:
         self._view, self._job, self._inputs = view, job, inputs
-        self._example = Example(view, job.options)
+        self._example = ShownSentence(view, job.options)
         self._has_warned = False
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -50,7 +50,7 @@ class Figure:
         return f"<Figure of sentence {visible(self._view.name)}>"
 
     def _repr_html_(self) -> str:
-        return Cell(examples=lambda: [self._example]).html
+        return NotebookCell(examples=lambda: [self._example]).html
 
 
 def drawn(view: SentenceView, job: FigureJob, inputs: Sequence[Path], path: Path | None) -> Figure | None:

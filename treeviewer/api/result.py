@@ -11,7 +11,7 @@ import polars as pl
 
 from treeviewer.api import contents
 from treeviewer.api.averages import Measured, average_scores, measured, signature_of
-from treeviewer.api.cells import Cell
+from treeviewer.api.cells import NotebookCell
 from treeviewer.api.hosting import require_window, with_qt
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
@@ -336,7 +336,7 @@ class Result(Scored):
         show_workspace(self._workspace, self.name if self.systems else None, self._selection.query)
 
     @lazy
-    def _cell(self) -> Cell:
+    def _cell(self) -> NotebookCell:
         about = self._workspace, self.name, self._selection.query
         if self._is_study:
             return contents.treebanks_cell(*about)

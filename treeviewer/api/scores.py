@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from treeviewer.api.cells import Cell
+from treeviewer.api.cells import NotebookCell
 from treeviewer.base.forks import require_threads
 from treeviewer.scoring.counts import Counts
 from treeviewer.tables.analysis import signed
@@ -42,4 +42,4 @@ class Scores(Mapping[str, Counts]):
         return as_text(self._sheet)
 
     def _repr_html_(self) -> str:
-        return Cell(sheets=[self._sheet]).html
+        return NotebookCell(sheets=[self._sheet]).html

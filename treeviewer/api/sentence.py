@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.api.cells import Cell
+from treeviewer.api.cells import NotebookCell
 from treeviewer.api.contents import precedents_cell
-from treeviewer.api.examples import Example
+from treeviewer.api.examples import ShownSentence
 from treeviewer.api.figure import Figure, drawn
 from treeviewer.api.pickling import packed, unpacked
 from treeviewer.api.scored import Scored
@@ -136,7 +136,7 @@ class Sentence(Scored):
         return f"<Sentence {self.sent_id or self.number}: {self.text}>"
 
     @lazy
-    def _example(self) -> Example:
+    def _example(self) -> ShownSentence:
         evaluation, span = self._evaluation, self._workspace.gold.span(self._index)
         job = self._job(FigureOptions(signature=False), {}, project_notes=True)
         numbers = [] if evaluation.is_alone else mistakes_of(evaluation.comparison).number[span].tolist()
@@ -144,10 +144,10 @@ class Sentence(Scored):
         statements = [explain_mistake(evaluation, number) for number in mistakes[:_EXPLAINED]]
         if len(mistakes) > _EXPLAINED:
             statements.append(f"{len(mistakes) - _EXPLAINED:,} more are not explained here.")
-        return Example(run_figure(self._workspace, job), job.options, statements=statements)
+        return ShownSentence(run_figure(self._workspace, job), job.options, statements=statements)
 
     def _repr_html_(self) -> str:
-        return Cell(examples=lambda: [self._example]).html
+        return NotebookCell(examples=lambda: [self._example]).html
 
     def _repr_svg_(self) -> str | None:
         """For programs that show no HTML, such as a notebook's export to PDF."""

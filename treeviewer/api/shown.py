@@ -1,4 +1,4 @@
-"""Dictionaries, lists and frames that a notebook shows as a `Cell`, as long as they are unchanged."""
+"""Dictionaries, lists and frames that a notebook shows as a `NotebookCell`, as long as they are unchanged."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from treeviewer.api.cells import ROWS, Cell
+from treeviewer.api.cells import ROWS, NotebookCell
 from treeviewer.base.records import replace
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.stacking import detached
@@ -15,7 +15,7 @@ from treeviewer.tables.stacking import detached
 class ShownDict(dict[str, Any]):
     """It is pickled and copied as a plain dictionary."""
 
-    def __init__(self, items: Mapping[str, Any], cell: Callable[[], Cell] | None = None) -> None:
+    def __init__(self, items: Mapping[str, Any], cell: Callable[[], NotebookCell] | None = None) -> None:
         """Libraries rebuild a dictionary by calling its type, and give no `cell`."""
         super().__init__(items)
         self._original, self._cell = dict(self), cell and cache(cell)
@@ -33,7 +33,9 @@ class ShownDict(dict[str, Any]):
 class ShownList(list[dict[str, Any]]):
     """It is pickled and copied as a plain list."""
 
-    def __init__(self, items: Iterable[dict[str, Any]], cell: Callable[[], Cell] | None = None) -> None:
+    def __init__(
+        self, items: Iterable[dict[str, Any]], cell: Callable[[], NotebookCell] | None = None
+    ) -> None:
         super().__init__(items)
         self._original, self._cell = list(self), cell and cache(cell)
 
@@ -56,7 +58,7 @@ def shown_frame(sheet: Sheet) -> pl.DataFrame:
     def html() -> str:
         if not frame.equals(original):
             return pl.DataFrame._repr_html_(frame)
-        return Cell(sheets=[first_rows], with_keys=True).html
+        return NotebookCell(sheets=[first_rows], with_keys=True).html
 
     vars(frame)["_repr_html_"] = html
     return frame

@@ -24,17 +24,17 @@ from treeviewer.workspace.study import Study, Visit
 from treeviewer.workspace.workspace import Workspace
 
 
-class _Counted(Struct, frozen=True):
+class _OfTreebank(Struct, frozen=True):
     kinds: TreebankKinds
     causes: TreebankFigures | None
     loss: list[Part]
 
 
-def _count(workspace: Workspace, run: str, where: str, listing: Listing) -> _Counted | None:
+def _count(workspace: Workspace, run: str, where: str, listing: Listing) -> _OfTreebank | None:
     if (kinds := count_kinds(workspace, run, where, listing)) is None:
         return None
     causes = count_figures(workspace, CAUSES, [run], run, where, {})
-    return _Counted(kinds, causes, loss_by_cause(Request(workspace, run, where)))
+    return _OfTreebank(kinds, causes, loss_by_cause(Request(workspace, run, where)))
 
 
 class _Findings(Struct, frozen=True, dict=True):
@@ -44,7 +44,7 @@ class _Findings(Struct, frozen=True, dict=True):
     listing: Listing
 
     @lazy
-    def _visits(self) -> list[Visit[_Counted | None]]:
+    def _visits(self) -> list[Visit[_OfTreebank | None]]:
         return self.study.results(partial(_count, run=self.run, where=self.where, listing=self.listing))
 
     @lazy

@@ -48,7 +48,7 @@ class Request(Struct, frozen=True):
         return SystemComparison(self.workspace, self.evaluation, self.where, metric, self.seed)
 
 
-class Option(Struct, frozen=True):
+class TableOption(Struct, frozen=True):
     key: str
     label: str
     choices: Callable[[Workspace], Mapping[str, str]] = lambda _: {"": ""}
@@ -101,7 +101,7 @@ def _baselines(workspace: Workspace) -> dict[str, str]:
     return systems | alone if is_unasked else alone | systems
 
 
-BASELINE = Option("baseline", "Baseline", _baselines, of_systems=True)
+BASELINE = TableOption("baseline", "Baseline", _baselines, of_systems=True)
 
 
 class Analysis(Struct, frozen=True):
@@ -110,7 +110,7 @@ class Analysis(Struct, frozen=True):
     title: str
     compute: Callable[[Request], Sheet]
     needs: tuple[Need, ...] = (SYSTEM,)
-    options: tuple[Option, ...] = ()
+    options: tuple[TableOption, ...] = ()
     command: str | None = "score"
     """The command whose --table offers it."""
     covers: Literal["system", "systems", "treebanks"] = "system"

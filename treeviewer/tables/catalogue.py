@@ -17,10 +17,10 @@ from treeviewer.scoring.metrics import METRICS, metric_names
 from treeviewer.scoring.statistics.significance import TESTS
 from treeviewer.tables import contexts, mwes, suspects, training
 from treeviewer.tables.across.breakdowns import breakdown_sheet
-from treeviewer.tables.across.figures import CAUSES, Breakdown, FiguresAcross
+from treeviewer.tables.across.figures import CAUSES, FiguresAcross, TreebankBreakdown
 from treeviewer.tables.across.kinds import KindsAcross
 from treeviewer.tables.across.recurring import peculiar_sheet, recurring_sheet
-from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
+from treeviewer.tables.analysis import BASELINE, Analysis, Request, TableOption
 from treeviewer.tables.breakdowns import keyed_counts
 from treeviewer.tables.breakdowns.factors import FACTORS, factor_sheet, metric_factor_sheet
 from treeviewer.tables.breakdowns.features import feature_sheet
@@ -123,7 +123,7 @@ def _relations(name: str, title: str, *, subtypes: bool) -> Analysis:
     )
 
 
-def _breakdown(analysis: Analysis, counter: Callable[[Request], Counter], *options: Option) -> Analysis:
+def _breakdown(analysis: Analysis, counter: Callable[[Request], Counter], *options: TableOption) -> Analysis:
     """An analysis that can also set the systems side by side."""
     return replace(analysis, counter=counter, options=(*analysis.options, BASELINE, *options))
 
@@ -187,7 +187,7 @@ def _count_relations(request: Request, *, subtypes: bool) -> Counter:
 
 
 def _relations_by_treebank(request: Request, *, subtypes: bool = False) -> Sheet:
-    breakdown = Breakdown(partial(_count_relations, subtypes=subtypes), ("rel",))
+    breakdown = TreebankBreakdown(partial(_count_relations, subtypes=subtypes), ("rel",))
     return breakdown_sheet(FiguresAcross.of(request, breakdown))
 
 
@@ -197,7 +197,7 @@ def _causes_by_treebank(request: Request) -> Sheet:
 
 def _factors_by_treebank(request: Request) -> Sheet:
     fields, reads_labels = tuple(_factor_names(request)), "deprel" in METRICS[request.options["metric"]].needs
-    return breakdown_sheet(FiguresAcross.of(request, Breakdown(_count_factors, fields, reads_labels)))
+    return breakdown_sheet(FiguresAcross.of(request, TreebankBreakdown(_count_factors, fields, reads_labels)))
 
 
 def _system_choices(workspace: Workspace) -> dict[str, str]:
@@ -221,22 +221,22 @@ def role_pairs(request: Request) -> list[Pair]:
 
 
 _PAIR = ("system", "versus")
-_METRIC = Option("metric", "Score", lambda _: {name: name for name in metric_names()})
-_TEST = Option("test", "Test", lambda _: TESTS)
-_MEASURE = Option(
+_METRIC = TableOption("metric", "Score", lambda _: {name: name for name in metric_names()})
+_TEST = TableOption("test", "Test", lambda _: TESTS)
+_MEASURE = TableOption(
     "measure", "Measure", lambda _: {str(name): title for name, title in MEASURES.items()}, of_systems=True
 )
 _ANY_MEASURE = replace(_MEASURE, of_systems=False)
-_SYSTEMS = Option("systems", "Systems", _system_choices)
+_SYSTEMS = TableOption("systems", "Systems", _system_choices)
 _CURVE_OPTIONS = (
-    Option("scale", "Scale", lambda _: SCALES),
-    Option("axis", "Values", takes="text"),
-    Option("axis_title", "Title", takes="text"),
+    TableOption("scale", "Scale", lambda _: SCALES),
+    TableOption("axis", "Values", takes="text"),
+    TableOption("axis_title", "Title", takes="text"),
 )
-_METHOD = Option("suspect_method", "Method", lambda _: METHODS, setting=True)
+_METHOD = TableOption("suspect_method", "Method", lambda _: METHODS, setting=True)
 _FACTOR_OPTIONS = (
-    Option("by", "By", _factor_choices, "field"),
-    Option("and", "and", lambda workspace: {"": ""} | _factor_choices(workspace), "field"),
+    TableOption("by", "By", _factor_choices, "field"),
+    TableOption("and", "and", lambda workspace: {"": ""} | _factor_choices(workspace), "field"),
     _METRIC,
 )
 
@@ -258,11 +258,15 @@ def _of_errors(name: str, title: str, compute: Callable[[Request], Sheet]) -> An
     return replace(_of_systems(name, title, compute), needs=(SEVERAL, LABELLED_ALIKE), reads=_PAIR)
 
 
-def _of_systems(name: str, title: str, compute: Callable[[Request], Sheet], *options: Option) -> Analysis:
+def _of_systems(
+    name: str, title: str, compute: Callable[[Request], Sheet], *options: TableOption
+) -> Analysis:
     return Analysis(name, "Systems", title, compute, (SEVERAL,), options, "compare")
 
 
-def _of_treebanks(name: str, title: str, compute: Callable[[Request], Sheet], *options: Option) -> Analysis:
+def _of_treebanks(
+    name: str, title: str, compute: Callable[[Request], Sheet], *options: TableOption
+) -> Analysis:
     return Analysis(
         name, "Treebanks", title, compute, (MANY_TREEBANKS,), options, None, "treebanks", reads=()
     )
@@ -298,8 +302,8 @@ _BUILT_IN = (
         _counts,
         (),
         (
-            Option("by", "By", _count_choices, "field"),
-            Option("and", "and", lambda workspace: {"": ""} | _count_choices(workspace), "field"),
+            TableOption("by", "By", _count_choices, "field"),
+            TableOption("and", "and", lambda workspace: {"": ""} | _count_choices(workspace), "field"),
         ),
         command=None,
         offered=lambda w: not w.runs,
@@ -390,7 +394,7 @@ _BUILT_IN = (
             "Ranking",
             lambda r: systems.ranking_sheet(r.systems, _upper(r)),
             _METRIC,
-            Option("upper", "Upper bound", takes="number"),
+            TableOption("upper", "Upper bound", takes="number"),
         ),
         covers="systems",
         seeded=True,
@@ -483,8 +487,8 @@ _BUILT_IN = (
         ),
         (ROLES,),
         (
-            Option("by", "By", lambda _: roles.BREAKDOWNS, "field"),
-            Option("and", "and", lambda _: {"": "", **roles.BREAKDOWNS}, "field"),
+            TableOption("by", "By", lambda _: roles.BREAKDOWNS, "field"),
+            TableOption("and", "and", lambda _: {"": "", **roles.BREAKDOWNS}, "field"),
         ),
         "roles",
         seeded=True,

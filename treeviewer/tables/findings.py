@@ -8,7 +8,7 @@ from msgspec import Struct
 from treeviewer.analysis.mistakes.costs import Costs, costs_by
 from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
 from treeviewer.analysis.mistakes.grouping import mistakes_of
-from treeviewer.analysis.mistakes.sorting import SORTINGS, Heading
+from treeviewer.analysis.mistakes.sorting import SORTINGS, KindHeading
 from treeviewer.analysis.mistakes.tags import WORD, has_tags, tag_places
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, counted
@@ -17,7 +17,7 @@ from treeviewer.query.building import all_of, compares, conjoin, equals, link_to
 from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node, unparse
 from treeviewer.scoring.counts import percent
-from treeviewer.tables.analysis import Option, Request
+from treeviewer.tables.analysis import Request, TableOption
 from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.contexts import selected_contexts, selected_sentence_kinds
 from treeviewer.tables.examples import Example, best_examples
@@ -42,8 +42,10 @@ _LEFT_OUT = {
     "word": "Segmentation and punctuation are left out.",
 }
 
-GROUP_BY = Option("by", "Group by", lambda _: {name: sorting.title for name, sorting in SORTINGS.items()})
-CAUSE = Option("cause", "Cause", takes="text")
+GROUP_BY = TableOption(
+    "by", "Group by", lambda _: {name: sorting.title for name, sorting in SORTINGS.items()}
+)
+CAUSE = TableOption("cause", "Cause", takes="text")
 
 
 class Commonest(Struct, frozen=True):
@@ -55,7 +57,7 @@ class Commonest(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True):
-    kind: Heading
+    kind: KindHeading
     of_kind: Node
     mistakes: int
     words: int

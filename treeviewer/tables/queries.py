@@ -14,7 +14,7 @@ from treeviewer.query.syntax import QueryError, unparse
 from treeviewer.query.titles import query_words
 from treeviewer.scoring.lacking import lacking_note
 from treeviewer.scoring.statistics.keyed import Entries
-from treeviewer.tables.analysis import BASELINE, Option, Request
+from treeviewer.tables.analysis import BASELINE, Request, TableOption
 from treeviewer.tables.breakdowns.factors import measure_name
 from treeviewer.tables.breakdowns.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.breakdowns.side_by_side import SideBySide
@@ -36,7 +36,7 @@ def _baselines(workspace: Workspace) -> dict[str, str]:
     return dict(sorted(BASELINE.choices(workspace).items(), key=lambda choice: not choice[0]))
 
 
-QUERY_OPTIONS = (Option("queries", "Only", _choices, "text"), replace(BASELINE, choices=_baselines))
+QUERY_OPTIONS = (TableOption("queries", "Only", _choices, "text"), replace(BASELINE, choices=_baselines))
 
 
 def _chosen(request: Request) -> dict[str, str]:

@@ -11,7 +11,7 @@ from treeviewer.analysis.causes import CAUSE_FIELDS, CAUSE_NAMES, causes
 from treeviewer.analysis.mistakes.fields import MISTAKE_FIELDS, in_most, number_column, shared_by
 from treeviewer.analysis.mwes import MWE_FIELDS
 from treeviewer.analysis.suspects import suspect_column, suspect_scores
-from treeviewer.analysis.training.evidence import SEEN, Evidence, evidence_of
+from treeviewer.analysis.training.evidence import SEEN, TrainingEvidence, evidence_of
 from treeviewer.base.columns import Floats, Ints, Mask, codes, dictionary, gather, named, optional, take
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.base.lazy import lazy
@@ -70,7 +70,7 @@ class SystemWords(WordTable):
         return suspect_scores(snapshot.require_training(), parsed, method, snapshot.scoring)
 
     @property
-    def training(self) -> Evidence:
+    def training(self) -> TrainingEvidence:
         return evidence_of(self.gold, self.snapshot.require_training(), self.comparison.scoring)
 
 
@@ -78,7 +78,7 @@ def _has_comparable_training(table: SystemWords) -> bool:
     return table.snapshot.train is not None and not table.training.obstacle
 
 
-def _comparable_training(table: SystemWords, field: str) -> Evidence:
+def _comparable_training(table: SystemWords, field: str) -> TrainingEvidence:
     if obstacle := table.training.obstacle:
         raise TreeviewerError(f"{obstacle} The field {field} cannot be computed.")
     return table.training

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import conllu, corpus, read, workspace
 from treeviewer.analysis.training.conventions import Answer
-from treeviewer.analysis.training.evidence import SEEN, Evidence
+from treeviewer.analysis.training.evidence import SEEN, TrainingEvidence
 from treeviewer.analysis.training.preferences import preference
 from treeviewer.scoring.options import Scoring
 
@@ -19,7 +19,7 @@ WIDE = "af_afribooms cs_cac da_ddt de_gsd el_gdt eu_bdt hu_szeged ko_kaist ro_rr
 
 
 def evidence(gold, train):
-    return Evidence(read(corpus(gold)), read(corpus(train)), SCORING)
+    return TrainingEvidence(read(corpus(gold)), read(corpus(train)), SCORING)
 
 
 @pytest.mark.slow
@@ -65,7 +65,7 @@ def test_random_halves_of_a_treebank_share_their_conventions():
         whole = read(corpus(f"wide/gold/{name}.conllu.xz"))
         first = np.random.default_rng(1).random(whole.sentence_count) < 0.5
         halves = (whole.select(np.flatnonzero(half)) for half in (first, ~first))
-        conventions = Evidence(*halves, SCORING).conventions
+        conventions = TrainingEvidence(*halves, SCORING).conventions
         found, compared = found + len(conventions.found), compared + conventions.compared
     assert found <= 1
     assert compared > 5000
@@ -136,7 +136,7 @@ def recounted_conventions(gold, train):
 def test_generated_files_against_a_plain_recount(seed):
     files = [generated(seed, is_training=is_training) for is_training in (False, True)]
     texts = (conllu(*(" ".join("/".join(map(str, w)) for w in words) for words in one)) for one in files)
-    found = Evidence(*map(read, texts), SCORING)
+    found = TrainingEvidence(*map(read, texts), SCORING)
     gold, train = (list(recounted_words(one)) for one in files)
     compared, conventions = recounted_conventions(gold, train)
     assert conventions

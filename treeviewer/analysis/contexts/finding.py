@@ -61,7 +61,7 @@ def hard_contexts(table: WordTable, rows: Mask | None = None) -> list[Context]:
 
     The rows must not depend on a system's output, or the test is biased.
     """
-    words = _Words.of_system(table, rows)
+    words = _TestedWords.of_system(table, rows)
     sample = words.sample
     return [
         Context(
@@ -79,7 +79,7 @@ def hard_contexts(table: WordTable, rows: Mask | None = None) -> list[Context]:
 
 def hard_sentences(table: WordTable, rows: Mask | None = None) -> list[tuple[Context, HardKind]]:
     """The confirmed kinds of sentence, likewise."""
-    words, gold = _Words.of_system(table, rows), table.gold
+    words, gold = _TestedWords.of_system(table, rows), table.gold
 
     def context(kind: HardKind) -> Context:
         condition = kind.condition
@@ -103,11 +103,11 @@ def context_differences(a: WordTable, b: WordTable, rows: Mask | None = None) ->
         ContextDifference(
             title(one.candidate.conditions), query, one.hits, one.words - one.hits, one.expected, one.p_holm
         )
-        for one, query in _Words(a, wanted, aligned, first.wrong).contexts(contest=True)
+        for one, query in _TestedWords(a, wanted, aligned, first.wrong).contexts(contest=True)
     ]
 
 
-class _Words:
+class _TestedWords:
     """The wanted gold words that are tested: those that are aligned and no punctuation."""
 
     def __init__(self, table: WordTable, wanted: Mask, aligned: Mask, outcome: Mask) -> None:
@@ -120,7 +120,7 @@ class _Words:
         self.sample = Outcomes.of(table.comparison.gold, words, outcome)
 
     @classmethod
-    def of_system(cls, table: WordTable, rows: Mask | None) -> "_Words":
+    def of_system(cls, table: WordTable, rows: Mask | None) -> "_TestedWords":
         comparison = table.comparison
         wanted = comparison.scored if rows is None else comparison.scored & rows
         return cls(table, wanted[: len(table.gold)], comparison.aligned, comparison.wrong)

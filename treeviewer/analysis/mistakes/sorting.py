@@ -19,7 +19,7 @@ from treeviewer.scoring.labels import UD_RELATIONS, has_ud_labels
 _NOT_OF_PARSING = (Type.UNPARSED, Type.TOKENISATION, Type.SPLIT, Type.PUNCTUATION)
 
 
-class Heading(Struct, frozen=True):
+class KindHeading(Struct, frozen=True):
     """What the mistakes of one row have in common."""
 
     name: str
@@ -34,7 +34,7 @@ class Heading(Struct, frozen=True):
 
 
 class Sorted(Struct, frozen=True, eq=False):
-    headings: list[Heading]
+    headings: list[KindHeading]
     number: Ints
     """Each mistake's place among them; -1 where it is left out."""
 
@@ -55,7 +55,7 @@ class Sorting(Struct, frozen=True):
 def _by_kind(comparison: Comparison) -> Sorted:
     found = kinds_of(comparison)
     headings = [
-        Heading(
+        KindHeading(
             kind.name,
             kind_title(kind),
             kind_labels(kind),
@@ -92,18 +92,20 @@ def of_parsing(comparison: Comparison) -> Mask:
     return result
 
 
-def _by_value(values: pl.Series, kept: Mask, heading: Callable[[str], Heading]) -> Sorted:
+def _by_value(values: pl.Series, kept: Mask, heading: Callable[[str], KindHeading]) -> Sorted:
     """`values` has one for each of the kept mistakes."""
     number = np.full(len(kept), -1, np.int32)
     names, number[kept] = np.unique(values.cast(pl.String).to_numpy(), return_inverse=True)
     return Sorted(list(map(heading, names.tolist())), number)
 
 
-def _tag_heading(gold: str, system: str) -> Heading:
+def _tag_heading(gold: str, system: str) -> KindHeading:
     are_known = gold in TAGS and system in TAGS
     first, second = (with_article(tag_name(tag)) if are_known else tag for tag in (gold, system))
     title = f"{first[0].upper()}{first[1:]}" if are_known else first
-    return Heading(f"{gold}>{system}", f"{title} is tagged as {second}", f"{gold} → {system}", terms=(gold,))
+    return KindHeading(
+        f"{gold}>{system}", f"{title} is tagged as {second}", f"{gold} → {system}", terms=(gold,)
+    )
 
 
 def _by_tag(comparison: Comparison) -> Sorted:
@@ -119,7 +121,7 @@ def _by_word(comparison: Comparison) -> Sorted:
     kept = of_parsing(comparison)
     forms = comparison.alignment.gold.words["form"].gather(mistakes_of(comparison).leader[kept])
     lower = forms.cast(pl.String).str.to_lowercase()
-    return _by_value(lower, kept, lambda form: Heading(form, f"“{form}”"))
+    return _by_value(lower, kept, lambda form: KindHeading(form, f"“{form}”"))
 
 
 SORTINGS = {

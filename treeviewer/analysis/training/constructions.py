@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from treeviewer.analysis.training.evidence import Evidence
+from treeviewer.analysis.training.evidence import TrainingEvidence
 from treeviewer.base.columns import Mask
 
 CONSTRUCTION = ("tag", "label", "head_tag")
@@ -11,7 +11,7 @@ RARER = 10
 """How many times as frequent a construction must be in the gold as in the training file."""
 
 
-def lacking_constructions(evidence: Evidence, counted: Mask, wrong: Mask) -> pl.DataFrame:
+def lacking_constructions(evidence: TrainingEvidence, counted: Mask, wrong: Mask) -> pl.DataFrame:
     """CONSTRUCTION, with its `words` and `wrong` words among the counted gold words, and `train_words`."""
     gold, train = evidence.gold.clear() if evidence.obstacle else evidence.gold, evidence.train
     rows = gold["row"].to_numpy()

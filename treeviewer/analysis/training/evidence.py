@@ -21,7 +21,7 @@ _LEAST_SHARED = 0.5
 """The share of a file's words whose tag or label the other file must have at all."""
 
 
-class Evidence:
+class TrainingEvidence:
     def __init__(self, gold: Treebank, train: Treebank, scoring: Scoring) -> None:
         self._gold, self._train, self._scoring = gold, train, scoring
         self._preferences = Recent[Preference](100)
@@ -91,7 +91,7 @@ def _share_among(column: pl.Series, other: pl.Series) -> float:
     return float(holds(column, VALUE.is_in(distinct_values(other).to_list())).mean())
 
 
-def evidence_of(gold: Treebank, train: Treebank, scoring: Scoring) -> Evidence:
+def evidence_of(gold: Treebank, train: Treebank, scoring: Scoring) -> TrainingEvidence:
     key = evidence_of, train.digest, cache.arcs(scoring)
-    found: Evidence = gold.results.get(key, lambda: Evidence(gold, train, scoring))
+    found: TrainingEvidence = gold.results.get(key, lambda: TrainingEvidence(gold, train, scoring))
     return found

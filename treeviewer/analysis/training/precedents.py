@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 from msgspec import Struct
 
-from treeviewer.analysis.training.evidence import Evidence
+from treeviewer.analysis.training.evidence import TrainingEvidence
 from treeviewer.analysis.training.keys import K0, K3, KEYS, having
 from treeviewer.treebank.treebank import Treebank
 
@@ -40,7 +40,9 @@ class Precedents(Struct, frozen=True):
         return sum(one.sentences for one in self.shown)
 
 
-def find_precedents(evidence: Evidence, train: Treebank, word: int, other: str | None) -> Precedents | None:
+def find_precedents(
+    evidence: TrainingEvidence, train: Treebank, word: int, other: str | None
+) -> Precedents | None:
     """With `other`, that label is counted beside the gold's. Punctuation has no precedents."""
     own = evidence.gold.filter(pl.col("row") == word)
     if evidence.obstacle or own.is_empty():

@@ -17,7 +17,7 @@ from treeviewer.gui.widgets.common import ElidedLabel, column, padded, resized, 
 from treeviewer.gui.widgets.controls import Button, tab_row
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.query.link import Link
-from treeviewer.tables.analysis import BASELINE, Analysis, Option, Request
+from treeviewer.tables.analysis import BASELINE, Analysis, Request, TableOption
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.findings import CAUSE, GROUP_BY
 from treeviewer.tables.sheets.sheet import Sheet
@@ -93,10 +93,10 @@ class AnalysisPanel(SheetPanel):
         self.views.hide()  # The findings start right under the tabs, so their choices stand below them.
         return self._foot_options
 
-    def _offered_options(self) -> list[Option]:
+    def _offered_options(self) -> list[TableOption]:
         return [option for option in super()._offered_options() if option not in (GROUP_BY, CAUSE)]
 
-    def _default(self, option: Option) -> str:
+    def _default(self, option: TableOption) -> str:
         default = super()._default(option)
         if option is BASELINE:  # Several systems stand side by side until the user asks for one.
             return default or next(iter(self._workspace.systems))

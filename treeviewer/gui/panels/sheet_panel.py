@@ -16,7 +16,7 @@ from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.jobs.kept import export_of
 from treeviewer.project.exports import Export, KeptTable
 from treeviewer.query.link import Link
-from treeviewer.tables.analysis import BASELINE, Analysis, Option
+from treeviewer.tables.analysis import BASELINE, Analysis, TableOption
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.sheets.chart import DOTS_NOTE
 from treeviewer.tables.sheets.sheet import Sheet
@@ -123,12 +123,12 @@ class SheetPanel(Surface):
     def _place_for_options(self) -> QBoxLayout:
         return self._option_row
 
-    def _offered_options(self) -> list[Option]:
+    def _offered_options(self) -> list[TableOption]:
         several = len(self._workspace.runs) > 1
         options = self.analysis.options if self.analysis else ()
         return [option for option in options if several or not option.of_systems]
 
-    def _chooser(self, tab: str, option: Option) -> Chooser:
+    def _chooser(self, tab: str, option: TableOption) -> Chooser:
         workspace = self._workspace
         tab = "" if option is BASELINE else tab  # One baseline serves all tabs.
 
@@ -151,7 +151,7 @@ class SheetPanel(Surface):
         chooser.select(value if value in choices or option.takes != "choice" else default)
         return chooser
 
-    def _default(self, option: Option) -> str:
+    def _default(self, option: TableOption) -> str:
         return option.default(self._workspace)
 
     def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:

@@ -64,7 +64,7 @@ class TreebankFigures(Struct, frozen=True):
     """The run whose output the selection depends on. Only there do links find what was counted."""
 
 
-class Breakdown(Struct, frozen=True):
+class TreebankBreakdown(Struct, frozen=True):
     """What is counted in each treebank."""
 
     counter: Callable[[Request], Counter]
@@ -77,7 +77,7 @@ def _count_causes(_: Request) -> Counter:
     return by_cause
 
 
-CAUSES = Breakdown(_count_causes)
+CAUSES = TreebankBreakdown(_count_causes)
 
 
 def _check_columns(evaluation: Evaluation, fields: Sequence[str]) -> None:
@@ -94,7 +94,12 @@ def _check_columns(evaluation: Evaluation, fields: Sequence[str]) -> None:
 
 
 def count_figures(
-    workspace: Workspace, breakdown: Breakdown, runs: Sequence[str], current: str, where: str, options: Any
+    workspace: Workspace,
+    breakdown: TreebankBreakdown,
+    runs: Sequence[str],
+    current: str,
+    where: str,
+    options: Any,
 ) -> TreebankFigures | None:
     is_there = current in workspace.names
     request = Request(workspace, current if is_there else None, where, options)
@@ -153,7 +158,7 @@ class FiguresAcross(Struct, frozen=True, dict=True):
     visits: Sequence[Visit[TreebankFigures | None]]
 
     @classmethod
-    def of(cls, request: Request, breakdown: Breakdown) -> "FiguresAcross":
+    def of(cls, request: Request, breakdown: TreebankBreakdown) -> "FiguresAcross":
         study = Study.of(request.workspace)
         systems = _shown_systems(study, request)
         count = partial(

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from treeviewer.analysis.mistakes.costs import costs_by
 from treeviewer.analysis.mistakes.fields import shared_by
-from treeviewer.analysis.mistakes.sorting import Heading, terms_in_gold
+from treeviewer.analysis.mistakes.sorting import KindHeading, terms_in_gold
 from treeviewer.analysis.mistakes.tags import WORD, has_tags, tag_places
 from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.lazy import lazy
@@ -47,7 +47,7 @@ class TreebankKinds(Struct, frozen=True):
     shortfall: str
     terms: frozenset[str]
     """The labels and tags that its gold could have."""
-    headings: list[Heading]
+    headings: list[KindHeading]
     mistakes: Ints
     words: Ints
     points: Floats
@@ -127,9 +127,9 @@ class KindsAcross(Struct, frozen=True, dict=True):
         return cls(study, run, listing, counted, left_out)
 
     @lazy
-    def headings(self) -> list[Heading]:
+    def headings(self) -> list[KindHeading]:
         """The costliest first, with lone punctuation last. A kind that most treebanks cannot have is low."""
-        found, costs = dict[str, Heading](), dict[str, float]()
+        found, costs = dict[str, KindHeading](), dict[str, float]()
         for part in self.counted.values():
             for heading, points in zip(part.headings, part.points.tolist(), strict=True):
                 found.setdefault(heading.name, heading)

@@ -28,7 +28,7 @@ Tests = Mapping[str, Mapping[int, Tested]]
 """By system and row."""
 
 
-class _Rows(Struct, frozen=True):
+class _SharedRows(Struct, frozen=True):
     """The keys of all runs together, in the order in which they are shown."""
 
     labels: list[str]
@@ -39,7 +39,7 @@ class _Rows(Struct, frozen=True):
     """Each run's counts, under the numbers of these rows."""
 
     @classmethod
-    def of(cls, runs: Mapping[str, KeyedCounts], gaps: Mapping[Hashable, float]) -> "_Rows":
+    def of(cls, runs: Mapping[str, KeyedCounts], gaps: Mapping[Hashable, float]) -> "_SharedRows":
         """Keys with larger `gaps` come first, where there are any."""
         found: dict[Hashable, tuple[KeyedCounts, int]] = {}
         sizes: dict[Hashable, int] = {}
@@ -89,7 +89,7 @@ class SideBySide:
             for run in progress.track(shown, "Counting")
         }
         self._about = counted[self._systems[baseline][0]]
-        self._rows = _Rows.of(counted, self._gaps(counted) if self._about.by_difference else {})
+        self._rows = _SharedRows.of(counted, self._gaps(counted) if self._about.by_difference else {})
         self._say = say = compared.current.sides.say
         if self._about.is_cost:  # These rows are named by the program, and not by values in the files.
             measure = points_lost.lost_title(*(run.comparison for run in shown))

@@ -112,7 +112,7 @@ class SetColumn:
         return _lines([f"{word} " for word in cell.split()], self.width) if self.wraps else [cell]
 
 
-class Block(Struct, frozen=True):
+class TableBlock(Struct, frozen=True):
     """Some rows of some columns, under their own heading."""
 
     columns: Sequence[SetColumn]
@@ -120,7 +120,7 @@ class Block(Struct, frozen=True):
     height: float
 
 
-Page = list[list[Block]]
+Page = list[list[TableBlock]]
 """Bands from top to bottom, each with its blocks from left to right."""
 
 
@@ -205,7 +205,7 @@ def _groups(columns: Sequence[SetColumn], room: float) -> list[list[SetColumn]]:
 
 def _bands(
     columns: Sequence[SetColumn], gap: int, width: str, height: float, abreast: int
-) -> Iterator[list[Block]]:
+) -> Iterator[list[TableBlock]]:
     columns = [copy(one) for one in columns]
     _share(columns, (_points(width) + BETWEEN_BLOCKS) / abreast - BETWEEN_BLOCKS - _least(columns, gap))
     heading = _RULES + _LINE * max(len(one.title_lines) for one in columns)
@@ -215,7 +215,9 @@ def _bands(
     # Blocks that share one page are of about the same height.
     even = (_cut(lines, limit) for limit in range(ceil(sum(lines) / abreast), most))
     parts = next((parts for parts in even if len(parts) <= abreast), None) or _cut(lines, most)
-    blocks = [Block(columns, rows, heading + _LINE * sum(lines[rows.start : rows.stop])) for rows in parts]
+    blocks = [
+        TableBlock(columns, rows, heading + _LINE * sum(lines[rows.start : rows.stop])) for rows in parts
+    ]
     return (blocks[at : at + abreast] for at in range(0, len(blocks), abreast))
 
 
@@ -230,7 +232,7 @@ def _cut(lines: Sequence[int], most: int) -> list[range]:
     return list(map(range, starts, [*starts[1:], len(lines)]))
 
 
-def _pages(bands: Iterable[list[Block]], height: float) -> list[Page]:
+def _pages(bands: Iterable[list[TableBlock]], height: float) -> list[Page]:
     pages: list[Page] = []
     left = 0.0
     for band in bands:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from treeviewer.base.latex import Typesetting, latex_with_fonts
 from treeviewer.base.text import visible
 from treeviewer.project.printing import Printing
-from treeviewer.tables.sheets.fitting import BETWEEN_BLOCKS, DEVIATION, Block, Page, SetColumn, fitted
+from treeviewer.tables.sheets.fitting import BETWEEN_BLOCKS, DEVIATION, Page, SetColumn, TableBlock, fitted
 from treeviewer.tables.sheets.printing import shown_table, with_selection_in_words
 from treeviewer.tables.sheets.sheet import SUMMARY, Sheet
 
@@ -53,7 +53,7 @@ def _cell(column: SetColumn, row: int) -> str:
     return text.replace(" ± ", r"\,$\pm$\,").replace("±", r"$\pm$")
 
 
-def _tabular(block: Block, sheet: Sheet, *, at_top: bool) -> str:
+def _tabular(block: TableBlock, sheet: Sheet, *, at_top: bool) -> str:
     columns = block.columns
 
     def row(cells: Sequence[str]) -> str:

@@ -31,7 +31,7 @@ from treeviewer.jobs.job import Output
 from treeviewer.jobs.writing import TABLE_FORMATS, as_file, write
 from treeviewer.project.exports import Export
 from treeviewer.project.printing import CENTIMETRES, MOST_DECIMALS, Printing
-from treeviewer.tables.sheets.fitting import DEVIATION, Block, Page, SetColumn, fitted
+from treeviewer.tables.sheets.fitting import DEVIATION, Page, SetColumn, TableBlock, fitted
 from treeviewer.tables.sheets.latex import LatexTable
 from treeviewer.tables.sheets.printing import ALL, CHART_FORMATS, shown_table
 from treeviewer.tables.sheets.sheet import Sheet
@@ -63,7 +63,7 @@ class _Paper(Guarded, QWidget):
             painter.drawImage(area, self.image.scaledToWidth(max(round(area.width() * ratio), 1), smooth))
 
 
-def _block_html(block: Block) -> str:
+def _block_html(block: TableBlock) -> str:
     """Much as booktabs sets it, with the same line breaks."""
 
     def cell(lines: list[str], of: SetColumn, style: str) -> str:
