@@ -5,6 +5,7 @@ A new option fails here until VALUES has a value for it and some call in CALLS s
 
 import argparse
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -494,3 +495,13 @@ def test_sides_name_both_files(call, command):
     (status, out, written), _ = call(command, f"{line} --sides first,second")
     assert status == 0
     assert all(name in out + str(written) for name in ("first", "second"))
+
+
+@pytest.mark.parametrize(
+    "flags", [["--where=error=any"], ["--relation", "obl"], ["--where=error=any", "--relation=obl"]]
+)
+def test_the_warning_names_each_flag_that_set_the_option(run, tmp_path, flags):
+    (tmp_path / "gold").write_text(conllu("a/0/root b/1/obl"))
+    warnings = run("correct", tmp_path / "gold", *flags, "-o", tmp_path / "copy.conllu").err
+    typed = [flag.partition("=")[0] for flag in flags if flag.startswith("--")]
+    assert re.findall(r"(--\w+) has no effect", warnings) == typed
