@@ -142,6 +142,20 @@ def test_grouping_and_wording(gold, system, expected, statement):
     assert mistake_at(evaluation, int(evaluation.comparison.wrong.argmax())).statement == statement
 
 
+@pytest.mark.parametrize(
+    ("gold", "system", "joined"),
+    [
+        # The middle sentence has arcs into both its neighbours.
+        ("a/0/root | b/0/root c/1/obj | d/0/root", "a/0/root b/1/conj c/4/obj d/1/conj", ["b: c", "d:"]),
+        # The second sentence is joined to the first, and cut as well.
+        ("a/0/root | b/0/root c/3/amod d/1/obj", "a/0/root b/1/conj c/1/amod | d/0/root", ["b: c"]),
+    ],
+)
+def test_a_sentence_is_joined_only_once(gold, system, joined):
+    found = [one for one in grouped(evaluated(gold, system)) if one.startswith("split/joined")]
+    assert found == [f"split/joined {words}" for words in joined]
+
+
 def test_the_first_scored_word_stands_in_for_a_leader_that_is_not_scored():
     assert grouped(evaluated(*QUOTATION, punct="relation")) == ["swap/parataxis/ccomp said: won"]
     assert grouped(evaluated(*QUOTATION, exclude="gold.form=said")) == ["swap/parataxis/ccomp “: won , ."]

@@ -151,9 +151,9 @@ class _Rules:
         joined = self.open & self.wrong_head & (self.system_head >= 0) & (elsewhere != self.sentence)
         if cut.any() or joined.any():
             rank = self.gold.forest.depth[self.rows] + 20_000 * self.is_punctuation
-            # A break is known by the system's sentence after it.
+            self.group(joined, Type.SPLIT, rank=rank)
+            # A false break is known by the system's sentence after it.
             self.group(cut, Type.SPLIT, piece + (head_piece > piece), rank=rank)
-            self.group(joined, Type.SPLIT, np.sign(elsewhere - self.sentence), rank=rank)
 
     def _promoted(self) -> Ints:
         """The row of the highest of each word's own descendants that the system put straight above it."""

@@ -9,7 +9,7 @@ _PLAIN = {
     (Type.TOKENISATION, "more"): "Text is split into too many words",
     (Type.TOKENISATION, "fewer"): "Text is split into too few words",
     (Type.TOKENISATION, "other"): "Words are tokenised or spelled differently",
-    (Type.SPLIT, "cut"): "A sentence is split into pieces",
+    (Type.SPLIT, "cut"): "A false break cuts a sentence",
     (Type.SPLIT, "joined"): "A sentence is joined to its neighbour",
     (Type.UNPARSED, "missing"): "The text is missing from the system's file",
     (Type.UNPARSED, "headless"): "Words are given no usable head",
