@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from treeviewer.alignment.build import align
+from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.options import options_of
 from treeviewer.formats.reading import read_treebank
 from treeviewer.formats.source import Source
@@ -30,6 +31,20 @@ def corpus(name):
     if not path.exists():
         pytest.skip("the test corpus is absent; TREEVIEWER_CORPUS names its folder")
     return path
+
+
+def random_heads(rng, size):
+    """A random tree, as the head of each word ID. The root comes first."""
+    order = rng.sample(range(1, size + 1), size)
+    return {word: rng.choice(order[:at]) if at else 0 for at, word in enumerate(order)}
+
+
+def listed_count(evaluation, query, key):
+    """What a column with this key counts of a query's words: mistakes, or else the words."""
+    selection = evaluation.select(query)
+    if key == "mistakes":
+        return len(set(mistakes_of(evaluation.comparison).number[selection.rows].tolist()) - {-1})
+    return selection.count
 
 
 def conllu(*sentences):

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from tests.support import conllu, corpus, workspace
+from tests.support import conllu, corpus, random_heads, workspace
 from treeviewer.analysis.contexts import confirmation
 from treeviewer.analysis.contexts.conditions import Condition, conditions
 from treeviewer.analysis.contexts.finding import context_differences, hard_contexts
@@ -41,8 +41,7 @@ def sentences():
     rng, made = random.Random(0), []
     for _ in range(400):
         size = rng.randint(4, 12)
-        order = rng.sample(range(1, size + 1), size)
-        heads = {word: rng.choice(order[:at]) if at else 0 for at, word in enumerate(order)}
+        heads = random_heads(rng, size)
         words = [
             Word(
                 word,
@@ -54,7 +53,7 @@ def sentences():
             )
             for word in range(1, size + 1)
         ]
-        made.append([*words, Word(size + 1, ".", order[0], "punct", "PUNCT", "_")])
+        made.append([*words, Word(size + 1, ".", next(iter(heads)), "punct", "PUNCT", "_")])
     return made
 
 

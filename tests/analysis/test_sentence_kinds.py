@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from msgspec.structs import replace
 
-from tests.support import FAULTS, corpus, read, with_cells, workspace
+from tests.support import FAULTS, corpus, random_heads, read, with_cells, workspace
 from treeviewer.analysis.contexts import finding, malformed_trees
 from treeviewer.analysis.contexts.finding import hard_sentences
 from treeviewer.analysis.contexts.sentence_conditions import sentence_conditions
@@ -29,9 +29,7 @@ def sentences():
     """Each has comments, words as (head, label, tag), and the first word of its multiword token or 0."""
     rng, made = random.Random(0), []
     for number in range(300):
-        size = rng.randint(5, 12)
-        order = rng.sample(range(1, size + 1), size)
-        heads = {word: rng.choice(order[:at]) if at else 0 for at, word in enumerate(order)}
+        heads = random_heads(rng, rng.randint(5, 12))
         words = [
             (
                 head,

@@ -26,6 +26,7 @@ from tests.properties.recount import (
     top,
 )
 from tests.properties.treebanks import random_case, random_scoring
+from tests.support import listed_count
 from treeviewer.query.building import conjoin
 from treeviewer.tables.catalogue import ANALYSES
 
@@ -140,7 +141,8 @@ def test_causes_share_out_the_wrong_words(case):
     assert sum(record["lost"] for record in records) == approx(100 * len(wrong) / scored_gold(case))
     mistagged = sum(row.aligned and not row.same("upos") for row in wrong) * case.has("upos", case.current)
     assert sum(record.get("tag", 0) for record in records) == mistagged
-    assert all(record["mistakes"] + record["knockon"] == record["wrong"] for record in records)
+    if not case.where.text:  # A selection may have a mistake without its leading word.
+        assert all(record["mistakes"] + record["knockon"] == record["wrong"] for record in records)
 
 
 def test_causes_by_word(case):
@@ -169,6 +171,7 @@ def test_kinds_share_out_the_wrong_words(case):
     assert kinds["words"].sum() == causes["charged"].sum() == wrong
     assert kinds["points"].sum() == approx(100 * wrong / scored_gold(case))
     assert kinds["mistakes"].sum() == causes["mistakes"].sum()
+    assert kinds["mistakes"].is_between(1, kinds["words"]).all()
 
 
 def test_features(case):
@@ -440,4 +443,5 @@ def test_a_count_is_what_its_link_lists_and_no_share_passes_100(case):
                     opened = replace(case.workspace, versus=link.versus).evaluation(
                         link.system or case.current
                     )
-                    assert opened.select(conjoin(scope, link.query)).count == value, (name, column.key, link)
+                    listed = listed_count(opened, conjoin(scope, link.query), column.key)
+                    assert listed == value, (name, column.key, link)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.support import listed_count
 from tests.sweep.running import Run, noting_crash
 from tests.sweep.scores import QUERIES
 from tests.sweep.treebanks import Contents
@@ -102,20 +103,21 @@ class Tables:
         if sheet.height > _LINKED_ROWS:
             rows = [rows[0], rows[-1], *self.rng.sample(rows[1:-1], _LINKED_ROWS - 2)]
         for row in rows:
-            listed = {}
+            known = {}
             for column in sheet.columns:
                 if (link := sheet.link(row, column.key)) is None or link.query is None:
                     continue
+                asked = link, column.key == "mistakes"
                 if link.in_training:
-                    listed[link] = training_alone(self.workspace).evaluation().select(link.query).count
-                if link not in listed:  # Every link must open, whatever its cell holds.
+                    known[asked] = training_alone(self.workspace).evaluation().select(link.query).count
+                if asked not in known:  # Every link must open, whatever its cell holds.
                     workspace = replace(self.workspace, versus=link.versus) if link.versus else self.workspace
                     evaluation = workspace.evaluation(link.system or self.current)
-                    listed[link] = evaluation.select(conjoin(where, link.query)).count
+                    known[asked] = listed_count(evaluation, conjoin(where, link.query), column.key)
                 count = sheet.frame[column.key][row]
                 is_of_words = column.kind == "count" and column.key not in _NOT_OF_WORDS.get(table, ())
-                if is_of_words and table not in _OPEN_THEIR_ERRORS and count not in (None, listed[link]):
-                    yield f"{column.key} is {count}, but {link} lists {listed[link]}"
+                if is_of_words and table not in _OPEN_THEIR_ERRORS and count not in (None, known[asked]):
+                    yield f"{column.key} is {count}, but {link} lists {known[asked]}"
 
     def expect(self, what, parts, whole):
         if abs(parts.sum() - whole) > 1e-6:

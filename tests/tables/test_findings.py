@@ -208,7 +208,7 @@ def test_a_sample_of_no_mistakes_names_no_negative_number(run):
         (
             ["go/0/root run/1/conj"],
             ["go/0/root", "run/0/root"],
-            "A sentence is split",
+            "A false break",
             "go ‖ [run]",
             {"go": "missed"},
         ),
@@ -240,7 +240,33 @@ def test_a_swaps_labels_are_printed_once(run, tmp_path, kind):
 def test_the_totals_of_a_selection_count_mistakes_that_it_does_not_lead(files):
     evaluation = workspace(*files[:2]).evaluation()
     # Two commas are wrong by themselves, and two moved with "hats".
-    assert kind_sheet(evaluation, evaluation.select("relation=punct").rows).note == (
-        "In all, 4 mistakes with 4 wrong words. Times omits 2 whose leading word is not selected."
-    )
+    sheet = kind_sheet(evaluation, evaluation.select("relation=punct").rows)
+    assert sheet.note == "In all, 4 mistakes with 4 wrong words."
+    assert sheet.frame["mistakes", "words"].rows() == [(2, 2), (2, 2)]
+    assert "[hats]" in sheet.frame["example"][0]
+    moved, alone = sheet.link(0, "mistakes"), sheet.link(1, "mistakes")
+    assert evaluation.gold.words["form"][moved.word] == ","
+    assert [evaluation.select(f"relation=punct {one.query}").count for one in (moved, alone)] == [2, 2]
+    causes = treeviewer.compare(*files[:2], relation="punct").analysis("causes")
+    assert causes.filter(causes["charged"] > 0)["mistakes"].to_list() == [2, 2]
     assert kind_sheet(evaluation).note == "In all, 5 mistakes with 7 wrong words."
+
+
+@pytest.mark.parametrize(
+    ("relation", "sides", "told"),
+    [
+        ("obl", (), "3 wrong words. These words: 2 missed, 1 with the relation only in the system's output."),
+        ("obl", ("A", "B"), "These words: 2 with the relation in A, 1 only in B."),
+        ("obl:tmod", (), "These words: 1 of 2 missed, 0 with the relation only in the system's output."),
+    ],
+)
+def test_the_totals_of_a_relation_tell_how_many_words_are_missed(run, tmp_path, relation, sides, told):
+    texts = {
+        "gold": "go/0/root a/1/obl:tmod b/1/obl c/1/obj d/1/obl:tmod",
+        "system": "go/0/root a/1/obj b/2/obl c/1/obl d/1/obl",
+    }
+    for name, sentence in texts.items():
+        (tmp_path / name).write_text(conllu(sentence))
+    named = ["--sides", ",".join(sides)] if sides else []
+    line = tmp_path / "gold", tmp_path / "system", "--table", "findings", "--relation", relation, *named
+    assert told in run("score", *line).out

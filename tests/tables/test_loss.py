@@ -8,7 +8,7 @@ import treeviewer
 from tests.support import conllu, corpus, sample, workspace
 from treeviewer.tables import opening as opening_module
 from treeviewer.tables.analysis import Request
-from treeviewer.tables.loss import Loss, Share
+from treeviewer.tables.loss import Loss, Share, loss_of
 from treeviewer.tables.opening import opening
 from treeviewer.tables.statement import Statement
 
@@ -49,7 +49,8 @@ def test_mistagged_auxiliaries_come_first(files, run):
         "100% of the words tagged so have a wrong arc, against 0% of those tagged right."
     )
     assert first["words"] == result.where(first["query"]).table().height == 90
-    assert run("findings", files["gold"], files["tagger"]).out.startswith(first["text"])
+    for kind in ("text", "markdown"):
+        assert run("findings", files["gold"], files["tagger"], "--format", kind).out.startswith(first["text"])
 
 
 @pytest.mark.slow
@@ -158,6 +159,31 @@ def test_a_group_is_the_mean_of_its_runs(files, run):
 def test_equal_systems_have_no_statement_on_their_gap(files):
     found = treeviewer.compare(files["gold"], files["labeller"], files["labeller"]).findings()
     assert (found["opening"], found["gap"]["causes"]) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("wrong", "where", "significant", "caveat"),
+    [
+        (40, "", True, ""),
+        (11, "", False, "not significant"),
+        (40, "sentence.number<=22", False, "not significant"),
+        (40, "system.rel=obj", None, "not tested"),
+    ],
+)
+def test_a_gap_that_may_be_chance_says_so(tmp_path, wrong, where, significant, caveat):
+    """a is wrong in the first 10 sentences, and b in some of those that follow."""
+    texts = {
+        "gold": [RIGHT] * 50,
+        "a": [OBL_AS_OBJ] * 10 + [RIGHT] * 40,
+        "b": [RIGHT] * 10 + [OBL_AS_OBJ] * wrong + [RIGHT] * (40 - wrong),
+    }
+    for name, sentences in texts.items():
+        (tmp_path / name).write_text(conllu(*sentences))
+    result = treeviewer.compare(*(tmp_path / name for name in texts)).where(where)
+    found = result.findings()
+    assert found["gap"]["significant"] is significant
+    assert loss_of(Request(result._workspace, None, where, {"baseline": "a"})).caveat == caveat
+    assert ("against a (not significant)" in found._repr_html_()) == (significant is False)
 
 
 def test_side_by_side_the_kinds_that_differ_most_come_first(tmp_path):

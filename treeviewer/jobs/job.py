@@ -69,7 +69,7 @@ class Output(Struct, frozen=True):
     problems: Sequence[ProblemGroup] = ()
     """Over many treebanks, they are known only once the output has been written."""
     opening: Callable[[], Sequence[str]] = tuple
-    """The sentences that stand above the tables, as text."""
+    """The sentences that stand above the tables in text and Markdown."""
     system: str | None = None
     """The system that all of it is of, if any."""
     treebank: str | None = None

@@ -18,7 +18,7 @@ from treeviewer.tables.across.recurring import kinds_json, peculiar_sheet, recur
 from treeviewer.tables.analysis import Request, signed
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.tables.kind_listing import Listing
-from treeviewer.tables.loss import Part, cause_query, loss_by_cause
+from treeviewer.tables.loss import Share, cause_query, loss_by_cause
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.study import Study, Visit
 from treeviewer.workspace.workspace import Workspace
@@ -27,7 +27,7 @@ from treeviewer.workspace.workspace import Workspace
 class _OfTreebank(Struct, frozen=True):
     kinds: TreebankKinds
     causes: TreebankFigures | None
-    loss: list[Part]
+    loss: list[Share]
 
 
 def _count(workspace: Workspace, run: str, where: str, listing: Listing) -> _OfTreebank | None:

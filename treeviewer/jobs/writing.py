@@ -10,7 +10,7 @@ from treeviewer.base.files import format_of
 from treeviewer.base.options import options_of
 from treeviewer.base.records import replace
 from treeviewer.base.terminal import wrapped
-from treeviewer.base.text import visible
+from treeviewer.base.text import markdown, visible
 from treeviewer.jobs.job import Document, Output
 from treeviewer.project.printing import Printing
 from treeviewer.tables.sheets.latex import LatexTable
@@ -49,7 +49,8 @@ def write(output: Output, kind: str, line_width: int | None = None) -> Rendered:
         typeset = [LatexTable(sheet, printing) for sheet, printing in sheets]
         warning = " ".join(table.warning for table in typeset if table.warning)
         return Rendered("\n".join(table.source() for table in typeset), warning or None)
-    return Rendered("\n".join(written(sheet, kind, printing) for sheet, printing in sheets))
+    opening = [f"{markdown(text)}\n" for text in output.opening()] if kind == "markdown" else []
+    return Rendered("\n".join([*opening, *(written(sheet, kind, printing) for sheet, printing in sheets)]))
 
 
 def kind_of(path: Path) -> str:

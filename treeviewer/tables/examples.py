@@ -25,6 +25,7 @@ class Example(Struct, frozen=True):
     """Around the leading word, which is in square brackets. A ‖ is a break that only one file has."""
     span: ExampleSpan
     row: int
+    """The word at which it opens."""
 
 
 def best_examples(evaluation: Evaluation, among: Ints, kinds: Ints, each: int) -> dict[int, list[Example]]:

@@ -5,11 +5,9 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from treeviewer.analysis.mistakes.costs import Costs, costs_by
-from treeviewer.analysis.mistakes.fields import random_numbers, shared_by
+from treeviewer.analysis.mistakes.fields import random_numbers
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.sorting import SORTINGS, KindHeading
-from treeviewer.analysis.mistakes.tags import WORD, has_tags, tag_places
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
@@ -20,20 +18,19 @@ from treeviewer.scoring.counts import percent
 from treeviewer.tables.analysis import Request, TableOption
 from treeviewer.tables.breakdowns import points_lost
 from treeviewer.tables.contexts import selected_contexts, selected_sentence_kinds
-from treeviewer.tables.examples import Example, best_examples
-from treeviewer.tables.kind_listing import ALL_KINDS, Listing
+from treeviewer.tables.examples import Example
+from treeviewer.tables.kind_listing import ALL_KINDS, KindCosts, Listing
 from treeviewer.tables.loss import gap_json, loss_by_cause
 from treeviewer.tables.opening import opening
 from treeviewer.tables.reasons import main_reason
 from treeviewer.tables.sheets.chart import Chart
-from treeviewer.tables.sheets.sheet import Column, PerRow, Row, Sheet
+from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.training import Preferred, preferred_labels, training_json
 from treeviewer.workspace.evaluation import Evaluation
 
 _CHARTED = 12
 _EXAMPLES = 3
 _FEWEST_ALIKE = 5
-_LEADS = equals("knockon", "false")
 _SUBJECTS = {"kind": "Kinds of mistake", "tag": "Mistakes by wrong tag", "word": "Mistakes by word"}
 _LEFT_OUT = {
     "tag": (
@@ -59,6 +56,8 @@ class Commonest(Struct, frozen=True):
 class Finding(Struct, frozen=True):
     kind: KindHeading
     of_kind: Node
+    leading: list[Node]
+    """What narrows its query to the words that stand for its mistakes."""
     mistakes: int
     words: int
     points: float
@@ -72,7 +71,7 @@ class Finding(Struct, frozen=True):
 
     def to_json(self, where: str = "") -> dict[str, Any]:
         def query(*terms: Node) -> str:
-            return conjoin(where, unparse(all_of(self.of_kind, _LEADS, *terms)))
+            return conjoin(where, unparse(all_of(self.of_kind, *self.leading, *terms)))
 
         most, preferred = self.commonest, self.preferred
         return {
@@ -96,41 +95,37 @@ class Finding(Struct, frozen=True):
 def find_kinds(
     evaluation: Evaluation, rows: Mask | None = None, listing: Listing = ALL_KINDS, *, examples: int = 1
 ) -> list[Finding]:
-    """Costliest first, with lone punctuation last. A selection has its leading and wrong words."""
-    comparison, others, sorting = evaluation.comparison, evaluation.other_systems, listing.sorting
-    kinds, costs = sorting.of(comparison), costs_by(sorting, comparison, listing.rows(evaluation, rows))
-    led, times, words = costs.led, costs.mistakes, costs.words
-    shared = np.bincount(kinds.number[led], shared_by(comparison, others)[led], len(words)).tolist()
-    with_wrong_tag = led[tag_places(comparison)[led] == WORD]
-    wrong_tags = np.bincount(kinds.number[with_wrong_tag], minlength=len(words)).tolist()
-    chosen, tagged = best_examples(evaluation, led, kinds.number, examples), has_tags(comparison)
-    commonest = _commonest(evaluation, listing, costs)
+    """Costliest first, with lone punctuation last. A mistake counts if any of its words is selected."""
+    kinds, others = KindCosts(evaluation, rows, listing), len(evaluation.other_systems)
+    costs, shared, wrong_tags = kinds.costs, kinds.shared, kinds.wrong_tags
+    chosen, commonest = kinds.examples(examples), _commonest(evaluation, listing, kinds)
     preferred = preferred_labels(evaluation) if listing.by == "kind" else {}
-    found = [
-        Finding(
+
+    def finding(at: int) -> Finding:
+        kind = kinds.headings[at]
+        return Finding(
             kind,
-            all_of(equals(sorting.field, kind.name), *listing.terms),
-            times[at],
-            words[at],
+            listing.query(kind.name),
+            costs.leading(at),
+            costs.mistakes[at],
+            costs.words[at],
             costs.points(at),
-            percent(shared[at], times[at] * len(others)),
-            wrong_tags[at] if tagged else None,
+            None if shared is None else percent(float(shared[at]), costs.mistakes[at] * others),
+            None if wrong_tags is None else int(wrong_tags[at]),
             commonest.get(at),
             preferred.get(kind.name),
-            chosen.get(at, []),
+            chosen[kind.name],
         )
-        for at, kind in enumerate(kinds.headings)
-        if words[at]
-    ]
-    return sorted(found, key=lambda one: (one.kind.is_last, -one.words, -one.mistakes, one.kind.name))
+
+    return list(map(finding, kinds.order))
 
 
-def _commonest(evaluation: Evaluation, listing: Listing, costs: Costs) -> dict[int, Commonest]:
+def _commonest(evaluation: Evaluation, listing: Listing, counted: KindCosts) -> dict[int, Commonest]:
     """By kind, where one covers a third of it. A confusion of tags goes before a word."""
-    kinds, found = listing.sorting.of(evaluation.comparison).number[costs.led], {}
+    kinds, costs, found = counted.of_counted, counted.costs, {}
     for by in (name for name in ("word", "tag") if name != listing.by):
         other = SORTINGS[by].of(evaluation.comparison)
-        numbers, size = other.number[costs.led], max(len(other.headings), 1)
+        numbers, size = other.number[costs.counted], max(len(other.headings), 1)
         pairs, counts = np.unique((kinds.astype(np.int64) * size + numbers)[numbers >= 0], return_counts=True)
         for count, pair in sorted(zip(counts.tolist(), pairs.tolist(), strict=True)):
             kind, heading = pair // size, other.headings[pair % size]
@@ -153,20 +148,22 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
             "shared": one.shared,
             "commonest": one.commonest.text if one.commonest else None,
             "preferred": f"training prefers {one.preferred.label}" if one.preferred else None,
-            "example": one.examples[0].text if one.examples else None,
+            "example": one.examples[0].text,
         }
         return Row(cells, id=one.kind.name)
 
-    def links(*narrowing: Node) -> PerRow[Link]:
-        def link(at: int) -> Link:
-            example = next((one.row for one in found[at].examples), None)
-            return replace(link_to(found[at].of_kind, *narrowing), word=example)
+    def word_link(at: int, *narrowing: Node) -> Link:
+        return replace(link_to(found[at].of_kind, *narrowing), word=found[at].examples[0].row)
 
-        return link
+    def mistake_link(at: int, *narrowing: Node) -> Link:
+        return word_link(at, *found[at].leading, *narrowing)
+
+    def shared_link(at: int) -> Link:
+        return mistake_link(at, compares("mistake.shared", ">", 0))
 
     def commonest_link(at: int) -> Link | None:
         most = found[at].commonest
-        return link_to(found[at].of_kind, _LEADS, most.term) if most else None
+        return link_to(found[at].of_kind, *found[at].leading, most.term) if most else None
 
     of_relation = evaluation.relation and not evaluation.sides.are_neutral
     heading = f"What goes wrong with {evaluation.relation.title}"
@@ -178,21 +175,19 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
             help="The gold's label or tag, and the system's. For a swap, those of the new head "
             "and the old head",
         ),
-        Column("mistakes", "Times", "count", "Mistakes of this kind"),
+        Column("mistakes", "Times", "count", "Mistakes of this kind that have a selected word"),
         Column(
             "words",
             "Words",
             "count",
             "The wrong words of these mistakes, including words that only follow from the leading word",
-            links=links(),
+            links=word_link,
         ),
-        replace(points_lost.lost_column("points", evaluation.comparison), links=links()),
+        replace(points_lost.lost_column("points", evaluation.comparison), links=word_link),
     ]
     if evaluation.other_systems:
         help = "The percentage of these mistakes that another system makes too"
-        columns.append(
-            Column("shared", "Shared", "score", help, links=links(_LEADS, compares("mistake.shared", ">", 0)))
-        )
+        columns.append(Column("shared", "Shared", "score", help, links=shared_link))
     if any(one.commonest for one in found):
         help = "The tag confusion, or else the leading word, that at least a third of these mistakes share"
         columns.append(Column("commonest", "Commonest", help=help, links=commonest_link))
@@ -203,13 +198,13 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
         )
         in_training = [one.preferred.link if one.preferred else None for one in found]
         columns.append(Column("preferred", "Training", help=help, links=in_training.__getitem__))
-    spans = [one.examples[0].span if one.examples else None for one in found]
+    spans = [one.examples[0].span for one in found]
     columns.append(Column("example", "Example", help="The leading word is marked", spans=spans.__getitem__))
     totals = _totals(evaluation, rows, listing, found)
     notes = totals, _LEFT_OUT.get(listing.by), listing.note, points_lost.recall_note(evaluation.comparison)
     note = " ".join(filter(None, notes))
     sheet = Sheet.of(_SUBJECTS[listing.by], columns, map(row, found), note=note)
-    sheet = replace(sheet, row_links=links(_LEADS))
+    sheet = replace(sheet, row_links=mistake_link)
     top, lost = sheet.head(_CHARTED), points_lost.lost_title(evaluation.comparison)
     titles = [say(one.kind.title) for one in found[:_CHARTED]]
     chart = Chart("bars", titles, [top.series("points", lost)], listing.sorting.title, lost)
@@ -217,17 +212,14 @@ def kind_sheet(evaluation: Evaluation, rows: Mask | None = None, listing: Listin
 
 
 def _totals(evaluation: Evaluation, rows: Mask | None, listing: Listing, found: list[Finding]) -> str:
-    """Accounts for every mistake that the selection's list has, also those that Times does not count."""
+    """Accounts for the numbers of the selection's lists: its mistakes, and a relation's missed words."""
     comparison, say = evaluation.comparison, evaluation.sides.say
-    total = led = sum(one.mistakes for one in found)
-    if (selected := listing.rows(evaluation, rows)) is not None:
-        mistakes = mistakes_of(comparison)
-        kinds = listing.sorting.of(comparison).number[mistakes.number[mistakes.stops(selected)]]
-        total = int(np.count_nonzero(kinds >= 0))
-    words = sum(one.words for one in found)
+    total, words = sum(one.mistakes for one in found), sum(one.words for one in found)
     parts = [f"In all, {counted(total, say('mistake'))} with {counted(words, say('wrong word'))}."]
-    if total > led:
-        parts.append(f"Times omits {total - led:,} whose leading word is not selected.")
+    selected = listing.rows(evaluation, rows)
+    if words and evaluation.relation and rows is not None and selected is not None:
+        is_listed = mistakes_of(comparison).by_row(listing.sorting.of(comparison).number) >= 0
+        parts.append(_by_side(evaluation, rows, selected & is_listed))
     if selected is not None and (
         subtypes := int(np.count_nonzero(selected & comparison.right & ~evaluation.hits))
     ):
@@ -235,6 +227,16 @@ def _totals(evaluation: Evaluation, rows: Mask | None, listing: Listing, found: 
         only_subtypes = f"In {count}, only the subtype differs, which {comparison.arc_metric} ignores."
         parts = [*parts, only_subtypes] if total else [only_subtypes]
     return " ".join(parts)
+
+
+def _by_side(evaluation: Evaluation, rows: Mask, listed: Mask) -> str:
+    """A relation's errors are in either tree, so the listed words are not just the missed ones."""
+    missed, sides = rows & evaluation.select(evaluation.relation.errors("gold")).rows, evaluation.sides
+    in_gold, others = np.count_nonzero(listed & missed), np.count_nonzero(listed & ~missed)
+    count = f"{in_gold:,}" if in_gold == missed.sum() else f"{in_gold:,} of {missed.sum():,}"
+    if sides.are_neutral:
+        return f"These words: {count} with the relation in {sides.gold}, {others:,} only in {sides.system}."
+    return f"These words: {count} missed, {others:,} with the relation only in the system's output."
 
 
 def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:

@@ -1,12 +1,10 @@
 """The statement on where one system beats another."""
 
 from treeviewer.analysis.causes import CAUSE_TITLES
-from treeviewer.base.records import replace
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.breakdowns import points_lost
-from treeviewer.tables.loss import Gap, cause_query, gap_of
+from treeviewer.tables.loss import cause_query, gap_of
 from treeviewer.tables.statement import Statement
-from treeviewer.workspace.system_comparison import pairs_of
 
 _NAMED = 2
 _WORTH_NAMING = 0.2
@@ -16,7 +14,7 @@ _WORTH_NAMING = 0.2
 def gap_statements(request: Request) -> list[Statement]:
     """Nothing where the two do not differ significantly."""
     gap = gap_of(request)
-    if gap is None or not gap.points or not _is_significant(request, gap):
+    if gap is None or not gap.points or not gap.is_significant:
         return []
     better, worse, sign = (gap.system, gap.baseline, 1) if gap.points > 0 else (gap.baseline, gap.system, -1)
     lead = abs(gap.points)
@@ -37,12 +35,3 @@ def gap_statements(request: Request) -> list[Statement]:
         text += f", and loses {part(*gains[-1]) if len(losses) == 1 else f'{lost:.2f} in other causes'}"
     query = cause_query([cause for _, cause in named])
     return [Statement(f"{text}.", query, behind.select(query).count, lead, behind.name)]
-
-
-def _is_significant(request: Request, gap: Gap) -> bool:
-    workspace = request.workspace
-    compared = replace(request.systems, metric=request.evaluation.comparison.arc_metric)
-    systems = {name: workspace.systems[name] for name in (gap.baseline, gap.system)}
-    samples = {run: compared.sample(workspace.evaluation(run)) for runs in systems.values() for run in runs}
-    (pair,) = pairs_of(samples, compared.metric, systems, seed=request.seed)
-    return bool(pair.is_significant())

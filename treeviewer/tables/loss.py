@@ -7,13 +7,15 @@ from typing import Any
 from msgspec import Struct
 
 from treeviewer.analysis.causes import CAUSE_TITLES, CAUSES
-from treeviewer.analysis.mistakes.costs import costs_by, costs_by_cause
+from treeviewer.analysis.mistakes.costs import costs_by_cause
 from treeviewer.base.columns import Mask
+from treeviewer.base.records import replace
 from treeviewer.query.building import conjoin, equals
 from treeviewer.query.syntax import unparse
 from treeviewer.tables.analysis import Request
-from treeviewer.tables.kind_listing import Listing
+from treeviewer.tables.kind_listing import KindCosts, Listing
 from treeviewer.workspace.evaluation import Evaluation
+from treeviewer.workspace.system_comparison import pairs_of
 
 _SHORT = {
     "unparsed": "Missing",
@@ -40,33 +42,39 @@ _MOST_WIDENED = 1.25
 _Lost = Callable[[Evaluation, Mask | None], Mapping[str, float]]
 
 
-class Part(Struct, frozen=True):
-    """The mistakes whose leading word has one cause."""
+class Share(Struct, frozen=True):
+    """The mistakes whose leading word has one cause, which are a stretch of the bar."""
 
     cause: str
-    title: str
-    mistakes: int
-    words: int
     points: float
+    """Of a gap, what the system gains; below 0, what it loses."""
+    words: int = 0
+    mistakes: int = 0
+    joined: tuple["Share", ...] = ()
+    """The small shares that it stands for, if any."""
 
     @property
-    def query(self) -> str:
-        return cause_query([self.cause])
+    def name(self) -> str:
+        return _SHORT[self.cause]
 
-    def to_json(self, where: str = "") -> dict[str, Any]:
+    def to_json(self, where: str) -> dict[str, Any]:
         counts = {"mistakes": self.mistakes, "words": self.words, "points": self.points}
-        return {"title": self.title, "query": conjoin(where, self.query), **counts}
+        return {
+            "title": CAUSE_TITLES[self.cause],
+            "query": conjoin(where, cause_query([self.cause])),
+            **counts,
+        }
 
 
 def cause_query(causes: Sequence[str]) -> str:
     return unparse(equals("mistake.cause", *causes))
 
 
-def loss_by_cause(request: Request) -> list[Part]:
+def loss_by_cause(request: Request) -> list[Share]:
     """The costliest first. They add up to the loss."""
     costs = costs_by_cause(request.evaluation.comparison, request.rows)
     parts = [
-        Part(cause.name, cause.title, costs.mistakes[at], costs.words[at], costs.points(at))
+        Share(cause.name, costs.points(at), costs.words[at], costs.mistakes[at])
         for at, cause in enumerate(CAUSES)
         if costs.words[at]
     ]
@@ -80,6 +88,8 @@ class Gap(Struct, frozen=True):
     system: str
     gains: Mapping[str, float]
     """By cause: the points that the baseline loses, less those that the system loses. Largest gain first."""
+    is_significant: bool | None
+    """None where the selection would bias a test."""
 
     @property
     def points(self) -> float:
@@ -116,7 +126,20 @@ def gap_of(request: Request) -> Gap | None:
         costs = costs_by_cause(run.comparison, rows)
         return {cause.name: costs.points(at) for at, cause in enumerate(CAUSES)}
 
-    return Gap(*pair, _gains(request, pair, lost)) if (pair := rivals(request)) else None
+    if (pair := rivals(request)) is None:
+        return None
+    return Gap(*pair, _gains(request, pair, lost), _is_significant(request, pair))
+
+
+def _is_significant(request: Request, pair: tuple[str, str]) -> bool | None:
+    workspace = request.workspace
+    compared = replace(request.systems, metric=request.evaluation.comparison.arc_metric)
+    if compared.is_biased:
+        return None
+    systems = {name: workspace.systems[name] for name in pair}
+    samples = {run: compared.sample(workspace.evaluation(run)) for runs in systems.values() for run in runs}
+    (tested,) = pairs_of(samples, compared.metric, systems, seed=request.seed, only_permutation=True)
+    return bool(tested.is_significant())
 
 
 def gap_json(request: Request, listing: Listing, top: int | None) -> dict[str, Any] | None:
@@ -126,10 +149,9 @@ def gap_json(request: Request, listing: Listing, top: int | None) -> dict[str, A
     sorting, titles = listing.sorting, {}
 
     def lost(run: Evaluation, rows: Mask | None) -> dict[str, float]:
-        headings = sorting.of(run.comparison).headings
-        costs = costs_by(sorting, run.comparison, listing.rows(run, rows))
-        titles.update({heading.name: heading.title for heading in headings})
-        return {heading.name: costs.points(at) for at, heading in enumerate(headings)}
+        kinds = KindCosts(run, rows, listing)
+        titles.update({heading.name: heading.title for heading in kinds.headings})
+        return {heading.name: kinds.costs.points(at) for at, heading in enumerate(kinds.headings)}
 
     def entry(title: str, query: str, gain: float) -> dict[str, Any]:
         return {"title": title, "query": conjoin(request.where, query), "points": gain}
@@ -139,27 +161,13 @@ def gap_json(request: Request, listing: Listing, top: int | None) -> dict[str, A
         "baseline": gap.baseline,
         "system": gap.system,
         "points": gap.points,
+        "significant": gap.is_significant,
         "causes": [entry(CAUSE_TITLES[name], cause_query([name]), gain) for name, gain in gap.gains.items()],
         "kinds": [
             {"kind": name} | entry(titles[name], unparse(equals(sorting.field, name)), gain)
             for name, gain in kinds[:top]
         ],
     }
-
-
-class Share(Struct, frozen=True):
-    """A stretch of the bar."""
-
-    cause: str
-    points: float
-    """Of a gap, what the system gains; below 0, what it loses."""
-    words: int = 0
-    joined: tuple["Share", ...] = ()
-    """The small shares that it stands for, if any."""
-
-    @property
-    def name(self) -> str:
-        return _SHORT[self.cause]
 
 
 class Loss(Struct, frozen=True):
@@ -169,6 +177,8 @@ class Loss(Struct, frozen=True):
     of_what: str
     shares: Sequence[Share]
     is_gap: bool = False
+    caveat: str = ""
+    """Why a gap may be chance."""
 
     def number(self, share: Share) -> str:
         return _signed(share.points) if self.is_gap else f"{share.points:.2f}"
@@ -205,7 +215,10 @@ class Loss(Struct, frozen=True):
                 parts += side
             else:
                 points, words = sum(one.points for one in small), sum(one.words for one in small)
-                parts += [*(one for one in side if one not in small), Share("other", points, words, small)]
+                parts += [
+                    *(one for one in side if one not in small),
+                    Share("other", points, words, joined=small),
+                ]
         return parts
 
 
@@ -218,10 +231,8 @@ def loss_of(request: Request) -> Loss:
     if request.options.get("baseline") and (gap := gap_of(request)):
         order = sorted(gap.gains.items(), key=lambda item: (item[1] < 0, -abs(item[1])))
         shares = [Share(cause, gain) for cause, gain in order]
-        return Loss(f"{_signed(gap.points)} {gap.system}", f"against {gap.baseline}", shares, is_gap=True)
+        caveat = {None: "not tested", False: "not significant", True: ""}[gap.is_significant]
+        return Loss(f"{_signed(gap.points)} {gap.system}", f"against {gap.baseline}", shares, True, caveat)
     parts = loss_by_cause(request)
-    return Loss(
-        f"{sum(part.points for part in parts):.2f}",
-        "points differ" if request.evaluation.sides.are_neutral else "points lost",
-        [Share(part.cause, part.points, part.words) for part in parts],
-    )
+    of_what = "points differ" if request.evaluation.sides.are_neutral else "points lost"
+    return Loss(f"{sum(part.points for part in parts):.2f}", of_what, parts)

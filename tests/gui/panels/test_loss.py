@@ -64,9 +64,15 @@ def test_with_two_systems_the_bar_holds_the_gap(start, files):  # noqa: F811
     user = start(files["gold"], files["tagger"], files["labeller"])
     panel = user.window.analysis
     assert [part.share.points for part in panel.head.bar.parts] == [22.5, -7.5]
-    assert panel.head.total.text() == "+15.00 labeller"
+    assert panel.head.total.text() == "+15.00 labeller" and not panel.head.caveat.isVisible()
     user.click(panel.head.bar.parts[1])
     assert panel.table.sheet.frame["score:tagger", "score:labeller"].rows() == [(2.5, 10)]
+
+
+def test_the_bar_says_that_a_gap_may_be_chance(start):
+    user = start(sample("english.gold"), sample("english.udpipe"), sample("english.udpipe-swap"))
+    caveat = user.window.analysis.head.caveat
+    assert caveat.isVisible() and caveat.text() == "not significant"
 
 
 def test_the_opening_stays_away_from_a_selection_however_it_was_left(reader):

@@ -7,8 +7,12 @@ from treeviewer.analysis.causes import CAUSES, causes
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.sorting import Sorting
 from treeviewer.base.columns import Ints, Mask
+from treeviewer.query.building import equals
+from treeviewer.query.syntax import Node
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.statistics.keyed import Entries
+
+LEADS = equals("knockon", "false")
 
 
 class Costs:
@@ -17,11 +21,19 @@ class Costs:
         mistakes = mistakes_of(comparison)
         self._scored = scored_gold_words(comparison)
         self.wrong: Mask = comparison.wrong if rows is None else comparison.wrong & rows
-        self.led: Ints = np.flatnonzero(self.wrong[mistakes.leader] & (group >= 0))
-        """The mistakes whose leading word is selected."""
+        self.counted: Ints = np.flatnonzero(mistakes.having(self.wrong) & (group >= 0))
+        """The mistakes that have a selected word."""
+        self.is_led: Mask = self.wrong[mistakes.leader[self.counted]]
+        """For each of those, whether its leading word is selected."""
         self.lost = Entries.of(comparison.sentence, mistakes.by_row(group), self.wrong)
         self.words: list[int] = self.lost.totals(groups).astype(np.int64).tolist()
-        self.mistakes: list[int] = np.bincount(group[self.led], minlength=groups).tolist()
+        self.mistakes: list[int] = np.bincount(group[self.counted], minlength=groups).tolist()
+        self.unled: Ints = np.bincount(group[self.counted[~self.is_led]], minlength=groups)
+        """By group, the mistakes of which only knock-on words are selected."""
+
+    def leading(self, group: int) -> list[Node]:
+        """What narrows a link to the group's leading words, unless the selection lacks some of them."""
+        return [] if self.unled[group] else [LEADS]
 
     def points(self, group: int) -> float:
         return 100 * self.words[group] / self._scored

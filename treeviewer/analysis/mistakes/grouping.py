@@ -40,6 +40,10 @@ class Mistakes(Struct, frozen=True, eq=False):
         """The rows of a mistake in its gold sentence."""
         return [row for row in sentence if self.number[row] == mistake]
 
+    def having(self, rows: Mask) -> Mask:
+        """The mistakes that have one of these rows."""
+        return np.bincount(self.number[rows & (self.number >= 0)], minlength=len(self)) > 0
+
     def stops(self, rows: Mask) -> Ints:
         """One of these rows for each mistake that has any: its leading word, or else the first."""
         chosen = np.flatnonzero(rows & (self.number >= 0))[::-1]

@@ -81,8 +81,11 @@ class FindingsHead(QWidget):
         self.total, self.of_what = ElidedLabel(), ElidedLabel(soft=True)
         self.total.setFont(resized(self.font(), 0.96, bold=True))
         self.of_what.setFont(self.bar.font())
+        self.caveat = label("", soft=True)
+        self.caveat.setFont(self.bar.font())
         self._strip = QWidget()
-        strip = row(column(None, self.total, self.of_what, None), self.bar, spacing=WIDE, grow=self.bar)
+        totals = column(None, self.total, self.of_what, None)
+        strip = row(totals, self.caveat, self.bar, spacing=WIDE, grow=self.bar)
         self._strip_layout = padded(strip, EDGE, TIGHT - 1, 0)
         self._strip.setLayout(self._strip_layout)
         self.setLayout(column(self.opening, self._strip))
@@ -159,6 +162,8 @@ class FindingsHead(QWidget):
             one.show_text(text)
             one.setVisible(bool(text))
             one.setFixedWidth(min(width + 2, _WIDEST_TOTAL))
+        self.caveat.setText(loss.caveat)
+        self.caveat.setVisible(bool(loss.caveat))
         self._strip_layout.activate()  # A label widens at once, and would lie under the bar until that moves.
         self.bar.show_loss(loss, self.causes if self._request else ())
 

@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from treeviewer.analysis.mistakes.costs import costs_by
-from treeviewer.analysis.mistakes.fields import shared_by
+from treeviewer.analysis.mistakes.costs import LEADS
 from treeviewer.analysis.mistakes.sorting import KindHeading, terms_in_gold
-from treeviewer.analysis.mistakes.tags import WORD, has_tags, tag_places
 from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
-from treeviewer.query.building import all_of, equals, link_to
+from treeviewer.query.building import link_to
 from treeviewer.query.link import Link
 from treeviewer.query.syntax import Node
 from treeviewer.tables.across.grid import (
@@ -29,8 +27,8 @@ from treeviewer.tables.across.grid import (
 )
 from treeviewer.tables.analysis import Request
 from treeviewer.tables.breakdowns import points_lost
-from treeviewer.tables.examples import Example, best_examples
-from treeviewer.tables.kind_listing import Listing
+from treeviewer.tables.examples import Example
+from treeviewer.tables.kind_listing import KindCosts, Listing
 from treeviewer.workspace.signatures import joint_signature
 from treeviewer.workspace.study import Study, Visit
 from treeviewer.workspace.workspace import Workspace
@@ -49,6 +47,8 @@ class TreebankKinds(Struct, frozen=True):
     """The labels and tags that its gold could have."""
     headings: list[KindHeading]
     mistakes: Ints
+    unled: Ints
+    """The mistakes of which only knock-on words are selected."""
     words: Ints
     points: Floats
     shared: Floats | None
@@ -62,32 +62,22 @@ def count_kinds(workspace: Workspace, run: str, where: str, listing: Listing) ->
     if run not in workspace.names:
         return None
     request = Request(workspace, run, where)
-    evaluation, sorting = request.evaluation, listing.sorting
-    comparison, others = evaluation.comparison, evaluation.other_systems
-    kinds = sorting.of(comparison)
-    costs = costs_by(sorting, comparison, listing.rows(evaluation, request.rows))
-    headings, led = kinds.headings, costs.led
-    order = sorted(
-        np.flatnonzero(costs.words).tolist(),
-        key=lambda at: (headings[at].is_last, -costs.words[at], -costs.mistakes[at], headings[at].name),
-    )
-
-    def by_kind(amounts: Any) -> Floats:
-        return np.bincount(kinds.number[led], amounts[led], len(headings)).astype(float)[order]
-
-    examples = best_examples(evaluation, led[np.isin(kinds.number[led], order[:FIRST])], kinds.number, 1)
+    evaluation, kinds = request.evaluation, KindCosts(request.evaluation, request.rows, listing)
+    comparison, costs, order = evaluation.comparison, kinds.costs, kinds.order
+    shared, wrong_tags = kinds.shared, kinds.wrong_tags
     return TreebankKinds(
         evaluation.signature,
         points_lost.lost_title(comparison),
         label_shortfall(evaluation),
         terms_in_gold(comparison),
-        [headings[at] for at in order],
+        [kinds.headings[at] for at in order],
         np.array(costs.mistakes, np.int32)[order],
+        costs.unled[order],
         np.array(costs.words, np.int32)[order],
         np.array([costs.points(at) for at in order]),
-        by_kind(shared_by(comparison, others)) / len(others) if others else None,
-        by_kind(tag_places(comparison) == WORD).astype(np.int32) if has_tags(comparison) else None,
-        {headings[at].name: best[0] for at, best in examples.items()},
+        None if shared is None else shared[order] / len(evaluation.other_systems),
+        None if wrong_tags is None else wrong_tags[order],
+        {name: best[0] for name, best in kinds.examples(1, order[:FIRST]).items()},
     )
 
 
@@ -175,7 +165,15 @@ class KindsAcross(Struct, frozen=True, dict=True):
         return worst
 
     def of_kind(self, kind: int) -> Node:
-        return all_of(equals(self.listing.sorting.field, self.headings[kind].name), *self.listing.terms)
+        return self.listing.query(self.headings[kind].name)
+
+    @lazy
+    def _unled(self) -> Floats:
+        return self.amounts("unled")
+
+    def leading(self, kind: int, treebanks: int | slice = slice(None)) -> list[Node]:
+        """As `Costs.leading`, in one treebank or in all."""
+        return [] if self._unled[kind, treebanks].any() else [LEADS]
 
     def example(self, kind: int, treebank: int) -> Example | None:
         return self.counted[self.grid.treebanks[treebank]].examples.get(self.headings[kind].name)

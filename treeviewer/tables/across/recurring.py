@@ -8,7 +8,7 @@ import polars as pl
 from treeviewer.base.columns import Floats, Ints
 from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
-from treeviewer.query.building import all_of, conjoin, equals
+from treeviewer.query.building import all_of, conjoin
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.syntax import unparse
 from treeviewer.scoring.counts import percent
@@ -22,7 +22,6 @@ _CHARTED = 12
 _TIMES = 3
 _FEWEST_MISTAKES = 5
 _EXAMPLES = 3
-_LEADS = equals("knockon", "false")
 _SUBJECTS = {"kind": "Mistakes", "tag": "Mistakes by wrong tag", "word": "Mistakes by word"}
 
 
@@ -122,7 +121,7 @@ def peculiar_sheet(found: KindsAcross) -> Sheet:
         return found.link(kinds[row], second[row]) or NO_LINK
 
     def leading_link(row: int) -> Link | None:
-        return found.link(kinds[row], worst[row], _LEADS)
+        return found.link(kinds[row], worst[row], *found.leading(kinds[row], worst[row]))
 
     times = Column(
         "mistakes", "Times", "count", "Mistakes of this kind there", links=leading_link, detail=True
@@ -163,7 +162,7 @@ def kinds_json(found: KindsAcross, where: str, top: int | None) -> dict[str, Any
         return {
             "title": heading.title,
             "kind": heading.name,
-            "query": conjoin(where, unparse(all_of(found.of_kind(kind), _LEADS))),
+            "query": conjoin(where, unparse(all_of(found.of_kind(kind), *found.leading(kind)))),
             "mistakes": int(times or 0),
             "words": int(wrong or 0),
             "points": means[kind],

@@ -1,6 +1,7 @@
 """One run's breakdown by key and sentence: the form in which systems are set side by side and tested."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import polars as pl
 from msgspec import Struct
 
 from treeviewer.analysis.breakdown import grouped_measure, is_sideless, word_breakdown, word_sides
-from treeviewer.analysis.causes import CAUSES
+from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.analysis.features import POS, attributes, column_of
 from treeviewer.analysis.metric_breakdown import BY_ARCS, scored_breakdown
-from treeviewer.analysis.mistakes.costs import Costs, costs_by, costs_by_cause
+from treeviewer.analysis.mistakes.costs import Costs, costs_by_cause
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -26,8 +27,8 @@ from treeviewer.scoring.statistics.keyed import Entries, Shares
 from treeviewer.tables.breakdowns.factors import measure_name
 from treeviewer.tables.breakdowns.features import feature_link
 from treeviewer.tables.breakdowns.overviews import relation_field
-from treeviewer.tables.examples import Example, best_examples
-from treeviewer.tables.kind_listing import Listing
+from treeviewer.tables.examples import Example
+from treeviewer.tables.kind_listing import KindCosts, Listing
 from treeviewer.tables.sheets.sheet import PerRow
 from treeviewer.workspace.evaluation import Evaluation
 
@@ -131,9 +132,9 @@ def by_relation(
 
 
 def _of_mistakes(
-    evaluation: Evaluation, costs: Costs, subject: str, field: str, titles: dict[str, str], *within: Node
+    evaluation: Evaluation, costs: Costs, subject: str, titles: dict[str, str], query: Callable[[str], Node]
 ) -> KeyedCounts:
-    """`titles` has the field's values, in the order of the costs."""
+    """`titles` is by the values that `query` takes, in the order of the costs."""
     _check_labels(evaluation)
     comparison, names, sizes = evaluation.comparison, list(titles), np.array(costs.words, np.int64)
     made = np.flatnonzero(sizes)
@@ -142,7 +143,7 @@ def _of_mistakes(
         f"{comparison.arc_metric} points lost",
         [names[at] for at in made],
         [titles[names[at]] for at in made],
-        lambda row: link_to(equals(field, names[made[row]]), *within),
+        lambda row: link_to(query(names[made[row]])),
         [
             costs.lost.rekeyed(np.cumsum(sizes > 0) - 1),
             Entries.of(comparison.sentence, None, comparison.scored & comparison.in_gold),
@@ -153,25 +154,19 @@ def _of_mistakes(
 
 
 def by_cause(evaluation: Evaluation, rows: Mask | None) -> KeyedCounts:
-    titles = {cause.name: cause.title for cause in CAUSES}
-    return _of_mistakes(
-        evaluation, costs_by_cause(evaluation.comparison, rows), "Cause", "mistake.cause", titles
-    )
+    costs = costs_by_cause(evaluation.comparison, rows)
+    return _of_mistakes(evaluation, costs, "Cause", CAUSE_TITLES, partial(equals, "mistake.cause"))
 
 
 def by_kind(evaluation: Evaluation, rows: Mask | None, listing: Listing) -> KeyedCounts:
-    sorting, comparison = listing.sorting, evaluation.comparison
-    found, costs = sorting.of(comparison), costs_by(sorting, comparison, listing.rows(evaluation, rows))
-    titles = {heading.name: heading.title for heading in found.headings}
+    kinds = KindCosts(evaluation, rows, listing)
+    titles = {heading.name: heading.title for heading in kinds.headings}
     return replace(
-        _of_mistakes(evaluation, costs, sorting.noun, sorting.field, titles, *listing.terms),
-        last=[heading.name for heading in found.headings if heading.is_last],
+        _of_mistakes(evaluation, kinds.costs, listing.sorting.noun, titles, listing.query),
+        last=[heading.name for heading in kinds.headings if heading.is_last],
         by_difference=True,
         why_unmeasured=listing.note,
-        examples=lambda: {
-            found.headings[at].name: best[0]
-            for at, best in best_examples(evaluation, costs.led, found.number, 1).items()
-        },
+        examples=lambda: {name: best[0] for name, best in kinds.examples().items()},
     )
 
 

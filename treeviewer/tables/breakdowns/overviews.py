@@ -154,7 +154,6 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     cause, costs = causes(table.comparison), costs_by_cause(table.comparison, rows)
     parts = {
         "wrong": all_of(),
-        "mistakes": equals("knockon", "false"),
         "knockon": equals("knockon", "true"),
         "tag": differ("gold.upos", "system.upos"),
     }
@@ -167,9 +166,10 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
         query = equals("cause", CAUSES[at].name)
         cells = {key: Cell(int(counts[key][at]), link_to(query, part)) for key, part in parts.items()}
         lost = 100 * counts["wrong"][at] / scored_gold_words(table.comparison)
-        led = link_to(equals("mistake.cause", CAUSES[at].name))
-        cells["charged"] = Cell(costs.words[at], led)
-        cells["charged_lost"] = Cell(costs.points(at), led)
+        led = equals("mistake.cause", CAUSES[at].name)
+        cells["mistakes"] = Cell(costs.mistakes[at], link_to(led, *costs.leading(at)))
+        cells["charged"] = Cell(costs.words[at], link_to(led))
+        cells["charged_lost"] = Cell(costs.points(at), link_to(led))
         return Row({"key": CAUSES[at].title, "lost": lost, **cells}, link_to(query))
 
     columns = [
