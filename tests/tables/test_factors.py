@@ -14,3 +14,9 @@ def test_a_count_of_none_opens_no_words_where_one_field_names_its_side():
         assert (
             tuple(select(table, sheet.link(row, side).query).sum() for side in ("gold", "system")) == expected
         )
+
+
+def test_recall_is_explained_by_the_gold_words_and_precision_by_the_systems():
+    evaluation = workspace(conllu("a/0/root b/1/obj"), conllu("a/0/root b/1/obl")).evaluation()
+    helps = {column.key: column.help for column in factor_sheet(evaluation, ["rel"]).columns}
+    assert "gold words" in helps["recall"] and "system words" in helps["precision"]

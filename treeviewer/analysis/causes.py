@@ -204,10 +204,11 @@ CAUSE_NAMES = tuple(cause.name for cause in CAUSES)
 CAUSE_TITLES = {cause.name: cause.title for cause in CAUSES}
 
 
+@cache.per_comparison
 def causes(comparison: Comparison) -> Ints:
     """Each row's place in CAUSES; -1 for all but the wrong gold words."""
     found = cache.memoized(comparison, _find, cache.arcs_and_mwes, lambda: _find(comparison))
-    result: Ints = comparison.results.get(_find, lambda: (found + 1) * comparison.scored - 1)
+    result: Ints = (found + 1) * comparison.scored - 1
     return result
 
 

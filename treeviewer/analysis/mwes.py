@@ -10,6 +10,7 @@ from treeviewer.base.columns import dictionary, gather
 from treeviewer.base.lazy import lazy
 from treeviewer.query.fields import Field
 from treeviewer.query.word_table import WordTable
+from treeviewer.scoring import cache
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.measures.mwe_recognition import (
     expressions,
@@ -57,11 +58,9 @@ class MatchedExpressions:
         return pl.concat([self.gold, self.system.filter(pl.col("found") == "spurious")])
 
 
+@cache.per_comparison
 def matched_expressions(comparison: Comparison) -> MatchedExpressions:
-    result: MatchedExpressions = comparison.results.get(
-        MatchedExpressions, lambda: MatchedExpressions(comparison)
-    )
-    return result
+    return MatchedExpressions(comparison)
 
 
 def _field(

@@ -1,6 +1,6 @@
 """Dictionaries, lists and frames that a notebook shows as a `NotebookCell`, as long as they are unchanged."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -12,16 +12,19 @@ from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.tables.stacking import detached
 
 
-class ShownDict(dict[str, Any]):
-    """It is pickled and copied as a plain dictionary."""
+class _Shown:
+    """It is pickled and copied as a plain dictionary or list."""
 
-    def __init__(self, items: Mapping[str, Any], cell: Callable[[], NotebookCell] | None = None) -> None:
-        """Libraries rebuild a dictionary by calling its type, and give no `cell`."""
-        super().__init__(items)
-        self._original, self._cell = dict(self), cell and cache(cell)
+    def __init__(self, items: Any, cell: Callable[[], NotebookCell] | None = None) -> None:
+        """Libraries rebuild a dictionary or list by calling its type, and give no `cell`."""
+        super().__init__(items)  # type: ignore[call-arg]
+        self._original, self._cell = self._plain(), cell and cache(cell)
+
+    def _plain(self: Any) -> Any:
+        return self.copy()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return dict, (dict(self),)
+        return type(self._original), (self._plain(),)
 
     def __repr__(self) -> str:
         return self._cell().text if self._cell and self == self._original else super().__repr__()
@@ -30,23 +33,12 @@ class ShownDict(dict[str, Any]):
         return self._cell().html if self._cell and self == self._original else None
 
 
-class ShownList(list[dict[str, Any]]):
-    """It is pickled and copied as a plain list."""
+class ShownDict(_Shown, dict[str, Any]):
+    pass
 
-    def __init__(
-        self, items: Iterable[dict[str, Any]], cell: Callable[[], NotebookCell] | None = None
-    ) -> None:
-        super().__init__(items)
-        self._original, self._cell = list(self), cell and cache(cell)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return list, (list(self),)
-
-    def __repr__(self) -> str:
-        return self._cell().text if self._cell and self == self._original else super().__repr__()
-
-    def _repr_html_(self) -> str | None:
-        return self._cell().html if self._cell and self == self._original else None
+class ShownList(_Shown, list[dict[str, Any]]):
+    pass
 
 
 def shown_frame(sheet: Sheet) -> pl.DataFrame:

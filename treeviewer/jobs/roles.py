@@ -5,7 +5,7 @@ from treeviewer.base.records import replace
 from treeviewer.jobs.job import Document, Job, Output
 from treeviewer.jobs.tables import each_system, records, request_of, table_of
 from treeviewer.roles.scores import reported_metrics
-from treeviewer.tables.catalogue import role_pairs
+from treeviewer.tables.answers import role_pairs
 from treeviewer.workspace.workspace import Workspace
 
 

@@ -6,6 +6,7 @@ in every key, so a new one is never served stale.
 """
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, Protocol, TypeVar
 
 from treeviewer.alignment.alignment import Alignment
@@ -72,6 +73,17 @@ def memoized(owner: Owner, name: object, basis: Basis, compute: Callable[[], T])
     kept: Recent[T] = owner.alignment.results.setdefault(name, Recent(_KEPT))
     scoring = owner.scoring
     return kept.get((basis(scoring), *(getattr(scoring, option) for option in _IN_EVERY_KEY)), compute)
+
+
+def per_comparison(compute: Callable[[Any], T]) -> Callable[[Any], T]:
+    """A function of a `Comparison` that reads any option, and so is kept with the comparison."""
+
+    @wraps(compute)
+    def get(comparison: Any) -> T:
+        result: T = comparison.results.get(get, lambda: compute(comparison))
+        return result
+
+    return get
 
 
 def cached(basis: Basis) -> Callable[[Callable[[Any], T]], lazy[T]]:

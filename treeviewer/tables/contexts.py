@@ -31,20 +31,20 @@ def _of_gold(request: Request) -> tuple[str, Request]:
     return side, replace(request, where=conjoin(side, rest))
 
 
-def selected_contexts(request: Request) -> list[Context]:
-    """The hard contexts, with queries that include the selection. None where it would bias the test."""
-    return [replace(one, query=conjoin(request.where, one.query)) for one in _contexts(request)]
-
-
-def selected_sentence_kinds(request: Request) -> list[Context]:
-    """The same for the hard kinds of sentence."""
-    return [replace(one, query=conjoin(request.where, one.query)) for one in _sentence_kinds(request)]
-
-
-def _sentence_kinds(request: Request) -> list[Context]:
+def _found(request: Request, *, of_sentences: bool) -> list[Context]:
+    """None where the selection would bias the test."""
     side, request = _of_gold(request)
-    found = [] if request.systems.is_biased else hard_sentences(request.evaluation, request.rows)
-    return [replace(one, query=conjoin(side, one.query)) for one, _ in found]
+    if request.systems.is_biased:
+        return []
+    asked = request.evaluation, request.rows
+    found = [one for one, _ in hard_sentences(*asked)] if of_sentences else hard_contexts(*asked)
+    return [replace(one, query=conjoin(side, one.query)) for one in found]
+
+
+def selected_contexts(request: Request, *, of_sentences: bool = False) -> list[Context]:
+    """The hard contexts, or kinds of sentence, with queries that include the selection."""
+    found = _found(request, of_sentences=of_sentences)
+    return [replace(one, query=conjoin(request.where, one.query)) for one in found]
 
 
 def sentence_statements(request: Request) -> Iterator[Statement]:
@@ -66,12 +66,6 @@ def sentence_statements(request: Request) -> Iterator[Statement]:
             yield Statement(text, context.query, context.words, points)
 
 
-def _contexts(request: Request) -> list[Context]:
-    side, request = _of_gold(request)
-    found = [] if request.systems.is_biased else hard_contexts(request.evaluation, request.rows)
-    return [replace(one, query=conjoin(side, one.query)) for one in found]
-
-
 def context_sheet(request: Request) -> Sheet:
     columns = [
         Column("title", "Context"),
@@ -91,6 +85,7 @@ def context_sheet(request: Request) -> Sheet:
         ),
         _P,
     ]
+    found = [*_found(request, of_sentences=True), *_found(request, of_sentences=False)]
     rows = [
         Row(
             one.to_json()
@@ -101,7 +96,7 @@ def context_sheet(request: Request) -> Sheet:
             },
             Link(conjoin(one.query, "error=any")),
         )
-        for one in sorted([*_sentence_kinds(request), *_contexts(request)], key=lambda one: -one.surprise)
+        for one in sorted(found, key=lambda one: -one.surprise)
     ]
     note = (
         "In each context more words are wrong than their relations and arc lengths would lead one to expect."

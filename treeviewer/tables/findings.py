@@ -17,7 +17,7 @@ from treeviewer.query.syntax import Node, unparse
 from treeviewer.scoring.counts import percent
 from treeviewer.tables.analysis import Request, TableOption
 from treeviewer.tables.breakdowns import points_lost
-from treeviewer.tables.contexts import selected_contexts, selected_sentence_kinds
+from treeviewer.tables.contexts import selected_contexts
 from treeviewer.tables.examples import Example
 from treeviewer.tables.kind_listing import ALL_KINDS, KindCosts, Listing
 from treeviewer.tables.loss import gap_json, loss_by_cause
@@ -253,7 +253,7 @@ def findings_json(request: Request, top: int | None = None) -> dict[str, Any]:
         "causes": [part.to_json(request.where) for part in causes],
         "gap": gap_json(request, listing, top),
         "kinds": [one.to_json(request.where) for one in found[:top]],
-        "sentences": [one.to_json() for one in selected_sentence_kinds(request)],
+        "sentences": [one.to_json() for one in selected_contexts(request, of_sentences=True)],
         "contexts": [one.to_json() for one in selected_contexts(request)],
         **training_json(request),
     }

@@ -13,10 +13,9 @@ from treeviewer.query.link import Link
 from treeviewer.query.syntax import QueryError, unparse
 from treeviewer.query.titles import query_words
 from treeviewer.scoring.lacking import lacking_note
-from treeviewer.scoring.statistics.keyed import Entries
 from treeviewer.tables.analysis import BASELINE, Request, TableOption
 from treeviewer.tables.breakdowns.factors import measure_name
-from treeviewer.tables.breakdowns.keyed_counts import Counter, KeyedCounts
+from treeviewer.tables.breakdowns.keyed_counts import Counter, KeyedCounts, sample_shares
 from treeviewer.tables.breakdowns.side_by_side import SideBySide
 from treeviewer.tables.sheets.sheet import Sheet
 from treeviewer.workspace.evaluation import Evaluation
@@ -89,10 +88,6 @@ def count_queries(request: Request) -> Counter:
 
     def count(run: Evaluation, _: Mask | None) -> KeyedCounts:
         run = request.workspace.evaluation(run.name)
-        samples = [one.sample(run) for one in selections]
-        sentence = np.arange(-1, run.gold.sentence_count)
-        rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples]
-        totals = [Entries(sentence, None, np.append([one.beyond], one.total)) for one in samples]
         sides = [word_sides(run.about(one.where), one.rows(run)) for one in selections]
         words = [
             both.system if one.measure == "precision" else both.gold
@@ -108,7 +103,7 @@ def count_queries(request: Request) -> Counter:
             list(queries),
             labels,
             links.__getitem__,
-            [Entries.joined(rights), Entries.joined(totals)],
+            sample_shares([one.sample(run) for one in selections]),
             np.array([np.count_nonzero(one.rows) for one in words]),
             range(len(queries)),
             None if "precision" in measures else word_link,

@@ -53,12 +53,8 @@ class Mistakes(Struct, frozen=True, eq=False):
         return np.sort(stop[stop >= 0], kind="stable")  # The fastest, since they are nearly in order.
 
 
+@cache.per_comparison
 def mistakes_of(comparison: Comparison) -> Mistakes:
-    result: Mistakes = comparison.results.get(_group, lambda: _group(comparison))
-    return result
-
-
-def _group(comparison: Comparison) -> Mistakes:
     following = cache.memoized(
         comparison, find_following, cache.arcs_and_mwes, lambda: find_following(comparison)
     )

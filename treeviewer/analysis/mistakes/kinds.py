@@ -8,6 +8,7 @@ from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import Mistakes, mistakes_of
 from treeviewer.base.columns import VALUE, Ints, codes, gather, per_value, take
 from treeviewer.base.lazy import lazy
+from treeviewer.scoring import cache
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.mwes import joins
 from treeviewer.scoring.options import DEFAULT_MWE_RELATIONS
@@ -42,12 +43,8 @@ class Kinds(Struct, frozen=True, eq=False):
     """Each mistake's place among them."""
 
 
+@cache.per_comparison
 def kinds_of(comparison: Comparison) -> Kinds:
-    result: Kinds = comparison.results.get(_sort, lambda: _sort(comparison))
-    return result
-
-
-def _sort(comparison: Comparison) -> Kinds:
     mistakes = mistakes_of(comparison)
     gold, system = comparison.gold, comparison.system
 

@@ -13,6 +13,7 @@ from treeviewer.analysis.mistakes.tags import mistagged
 from treeviewer.analysis.mistakes.titles import kind_labels, kind_title
 from treeviewer.analysis.terms import TAGS, tag_name, with_article
 from treeviewer.base.columns import VALUE, Ints, Mask, distinct_values, holds
+from treeviewer.scoring import cache
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.labels import UD_RELATIONS, has_ud_labels
 
@@ -45,13 +46,10 @@ class Sorting(Struct, frozen=True):
     """What the window's switch says."""
     noun: str
     """What a row is."""
-    sort: Callable[[Comparison], Sorted]
-
-    def of(self, comparison: Comparison) -> Sorted:
-        result: Sorted = comparison.results.get(self.sort, lambda: self.sort(comparison))
-        return result
+    of: Callable[[Comparison], Sorted]
 
 
+@cache.per_comparison
 def _by_kind(comparison: Comparison) -> Sorted:
     found = kinds_of(comparison)
     headings = [
@@ -80,16 +78,12 @@ def terms_in_gold(comparison: Comparison) -> frozenset[str]:
     return frozenset({*relations, *tags, TOP})
 
 
+@cache.per_comparison
 def of_parsing(comparison: Comparison) -> Mask:
     """The mistakes that are neither of segmentation nor of punctuation."""
-
-    def find() -> Mask:
-        mistakes = mistakes_of(comparison)
-        is_mark = holds(comparison.alignment.gold.words["upos"].gather(mistakes.leader), VALUE == "PUNCT")
-        return ~np.isin(mistakes.type, _NOT_OF_PARSING) & ~is_mark
-
-    result: Mask = comparison.results.get(of_parsing, find)
-    return result
+    mistakes = mistakes_of(comparison)
+    is_mark = holds(comparison.alignment.gold.words["upos"].gather(mistakes.leader), VALUE == "PUNCT")
+    return ~np.isin(mistakes.type, _NOT_OF_PARSING) & ~is_mark
 
 
 def _by_value(values: pl.Series, kept: Mask, heading: Callable[[str], KindHeading]) -> Sorted:
@@ -108,6 +102,7 @@ def _tag_heading(gold: str, system: str) -> KindHeading:
     )
 
 
+@cache.per_comparison
 def _by_tag(comparison: Comparison) -> Sorted:
     leader, alignment = mistakes_of(comparison).leader, comparison.alignment
     kept = of_parsing(comparison) & mistagged(comparison)[leader]
@@ -117,6 +112,7 @@ def _by_tag(comparison: Comparison) -> Sorted:
     return _by_value(names, kept, lambda name: _tag_heading(*pairs[name]))
 
 
+@cache.per_comparison
 def _by_word(comparison: Comparison) -> Sorted:
     kept = of_parsing(comparison)
     forms = comparison.alignment.gold.words["form"].gather(mistakes_of(comparison).leader[kept])

@@ -4,6 +4,7 @@ import numpy as np
 
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.base.columns import Ints, Mask, take
+from treeviewer.scoring import cache
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.lacking import lacking_columns
 
@@ -15,18 +16,14 @@ def has_tags(comparison: Comparison) -> bool:
     return "upos" not in lacking_columns(comparison)
 
 
+@cache.per_comparison
 def mistagged(comparison: Comparison) -> Mask:
     """The aligned gold words whose UPOS is wrong, scored or not. None is, where a file has no tags."""
-
-    def find() -> Mask:
-        if not has_tags(comparison):
-            return np.zeros(len(comparison), bool)
-        gold, system = comparison.alignment.gold, comparison.alignment.system
-        differ: Mask = comparison.aligned & ~comparison.agree(gold.words["upos"], system.words["upos"])
-        return differ
-
-    result: Mask = comparison.results.get(mistagged, find)
-    return result
+    if not has_tags(comparison):
+        return np.zeros(len(comparison), bool)
+    gold, system = comparison.alignment.gold, comparison.alignment.system
+    differ: Mask = comparison.aligned & ~comparison.agree(gold.words["upos"], system.words["upos"])
+    return differ
 
 
 def tag_places(comparison: Comparison) -> Ints:

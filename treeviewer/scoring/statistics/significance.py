@@ -95,9 +95,11 @@ def error_reduction(old: float, new: float) -> float | None:
     return gap_closed(old, new, 100)
 
 
-def gap_closed(old: float, new: float, upper: float) -> float | None:
+def gap_closed(old: float | None, new: float | None, upper: float | None) -> float | None:
     """None where the bound leaves no gap above the old score."""
-    return percent(new - old, upper - old) if upper > old else None
+    if old is None or new is None or upper is None or upper <= old:
+        return None
+    return percent(new - old, upper - old)
 
 
 def difference(a: Sample, b: Sample, *, test: bool = True, seed: int = SEED) -> Difference:

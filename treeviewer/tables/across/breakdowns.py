@@ -10,10 +10,10 @@ from treeviewer.base.errors import counted
 from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK
 from treeviewer.tables.across.figures import FEW_WORDS, FiguresAcross
-from treeviewer.tables.across.grid import left_out_note, numbers, other_settings_note
+from treeviewer.tables.across.grid import left_out_note, other_settings_note
 from treeviewer.tables.sheets.chart import DOTS_NOTE, Chart
 from treeviewer.tables.sheets.sheet import Column, Sheet
-from treeviewer.tables.systems.common import runs_note
+from treeviewer.tables.systems.common import are_best, numbers, runs_note
 from treeviewer.workspace.sides import Sides
 
 _FEW = "?"
@@ -35,9 +35,7 @@ def _means(found: FiguresAcross, treebanks: Sequence[str]) -> Floats:
 def _mean_column(
     key: str, title: str, help: str, means: Floats, *, is_cost: bool
 ) -> tuple[Column, pl.Series]:
-    gains = -means if is_cost else means
-    best, worst = (extreme.reduce(gains, axis=1)[:, None] for extreme in (np.fmax, np.fmin))
-    bold = (np.isclose(gains, best, 0, 1e-9) & ~np.isclose(best, worst, 0, 1e-9)).ravel()
+    bold = are_best(means, is_cost=is_cost).ravel()
     return Column(key, title, "score", help, bold=lambda row: bool(bold[row])), numbers(key, means.ravel())
 
 

@@ -5,13 +5,13 @@ from math import isnan
 from typing import Any
 
 import numpy as np
-import polars as pl
 from msgspec import Struct
 
 from treeviewer.base.columns import Floats, Mask
 from treeviewer.base.errors import TreeviewerError, quoted
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.tables.sheets.chart import Dot, Series
+from treeviewer.tables.systems.common import numbers
 from treeviewer.treebank.problems import ProblemKind
 from treeviewer.workspace.evaluation import Evaluation
 from treeviewer.workspace.signatures import settings_in
@@ -53,10 +53,6 @@ class Grid(Struct, frozen=True):
             ]
 
         return Series(name, numbers("", means[list(keys)]).to_list(), dots=list(map(dots, keys)))
-
-
-def numbers(key: str, values: Floats) -> pl.Series:
-    return pl.Series(key, values, pl.Float64).fill_nan(None)
 
 
 def by_treebank(treebanks: Sequence[str], values: Floats) -> dict[str, float]:

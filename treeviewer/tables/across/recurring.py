@@ -12,10 +12,11 @@ from treeviewer.query.building import all_of, conjoin
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.syntax import unparse
 from treeviewer.scoring.counts import percent
-from treeviewer.tables.across.grid import by_treebank, numbers
+from treeviewer.tables.across.grid import by_treebank
 from treeviewer.tables.across.kinds import FIRST, KindsAcross
 from treeviewer.tables.sheets.chart import DOTS_NOTE, Chart
 from treeviewer.tables.sheets.sheet import Column, Sheet
+from treeviewer.tables.systems.common import numbers
 from treeviewer.workspace.sides import Sides
 
 _CHARTED = 12

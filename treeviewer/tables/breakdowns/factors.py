@@ -1,6 +1,6 @@
 """Breakdowns as sheets and charts, among them the error factors of McDonald and Nivre (2007)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -14,7 +14,7 @@ from treeviewer.analysis.breakdown import (
     word_breakdown,
     word_sides,
 )
-from treeviewer.analysis.metric_breakdown import MetricBreakdown
+from treeviewer.analysis.metric_breakdown import BY_ARCS, MetricBreakdown, scored_breakdown
 from treeviewer.base.columns import Ints, Mask
 from treeviewer.base.records import replace
 from treeviewer.query.building import (
@@ -42,64 +42,94 @@ _INTERVAL_HELP = "95% bootstrap interval over sentences; empty if there are too 
 
 
 def factor_sheet(
-    table: WordTable,
+    evaluation: Evaluation,
     names: Sequence[str],
     rows: Mask | None = None,
     measure: Measure = "f1",
-    *,
-    labelled: bool = True,
+    metric: str = "LAS",
     seed: int = SEED,
 ) -> Sheet:
     """`measure` is that of the selection."""
-    comparison = table.comparison
-    labelled = labelled and comparison.has_labels
-    title = fields_title(names)
-    right = table.hits if labelled else comparison.right_head
-    breakdown = word_breakdown(table, names, rows, grouped_measure(names, measure))
-    if breakdown.is_sided:
-        metric = "LAS" if labelled else "UAS"
-        return sided_sheet(breakdown, title, comparison.sentence, right, metric, measure, seed)
-    rows = comparison.scored if rows is None else rows
-    return _plain_sheet(breakdown, table, title, rows, grouped_measure(names, measure), labelled, seed)
-
-
-def metric_factor_sheet(
-    evaluation: Evaluation, names: Sequence[str], rows: Mask | None, measure: Measure, metric: str, seed: int
-) -> Sheet:
-    """For a metric other than LAS and UAS, which has no mistakes and lost points of its own."""
-    title, grouped, sentence = (
-        fields_title(names),
-        grouped_measure(names, measure),
-        evaluation.comparison.sentence,
-    )
+    comparison, title, grouped = evaluation.comparison, fields_title(names), grouped_measure(names, measure)
+    metric = "UAS" if metric == "LAS" and not comparison.has_labels else metric
     words = word_breakdown(evaluation, names, rows, grouped)
-    breakdown = MetricBreakdown.of(words, evaluation.scores, metric, measure if words.is_sided else grouped)
-    lacking = lacking_note({evaluation.name: evaluation.scores.lacking(metric)})
-    note = lacking or f"{metric}: {METRICS[metric].help}."
+    breakdown, right = scored_breakdown(
+        evaluation, evaluation.scores, words, metric, measure if words.is_sided else grouped
+    )
+    note = ""
+    if metric not in BY_ARCS:
+        lacking = lacking_note({evaluation.name: evaluation.scores.lacking(metric)})
+        note = lacking or f"{metric}: {METRICS[metric].help}."
     if breakdown.is_sided:
-        sheet = sided_sheet(breakdown, title, sentence, evaluation.hits, metric, measure, seed)
-        return sheet.changed(lambda one: replace(one, own_note=note))
-    part, whole = breakdown.totals(grouped)
-    frame = breakdown.frame.with_columns(words=breakdown.sizes(grouped), part=part, whole=whole)
-    frame = frame.with_columns(percent_of("part", "whole").alias(metric))
+        return sided_sheet(breakdown, title, comparison.sentence, right, metric, measure, seed, note)
+    side = "system" if grouped == "precision" else "gold"
     in_gold = breakdown.gold_links(word_sides(evaluation, rows).gold.query) if grouped == "f1" else None
-    side, scored = "system" if grouped == "precision" else "gold", f"{metric} {measure_name(grouped)}"
     columns = [
         Column("key", title),
         Column("words", "Words", "count", f"Scored {side} words with this value", links=in_gold),
-        Column(metric, scored, "score", METRICS[metric].help),
+    ]
+    frame = breakdown.frame.with_columns(words=breakdown.sizes(grouped))
+    sheet = Sheet(f"{metric} by {title}", columns, frame, note, row_links=breakdown.gold_links())
+    if isinstance(breakdown, MetricBreakdown):
+        sheet = _with_metric(sheet, breakdown, metric, grouped)
+    else:
+        sheet = _with_arcs(
+            replace(sheet, subject=f"Scores by {title}"), breakdown, evaluation, rows, metric, grouped
+        )
+    return _with_intervals(
+        sheet,
+        {metric: ("interval", grouped)},
+        lambda measure: breakdown.intervals(comparison.sentence, right, measure, seed),
+        "words",
+        next(column.title for column in sheet.columns if column.key == metric),
+        ordered=breakdown.ordered,
+    )
+
+
+def _with_metric(sheet: Sheet, breakdown: MetricBreakdown, metric: str, measure: Measure) -> Sheet:
+    """For a metric other than LAS and UAS, which has no mistakes and lost points of its own."""
+    part, whole = breakdown.totals(measure)
+    frame = sheet.frame.with_columns(part=part, whole=whole)
+    columns = [
+        Column(metric, f"{metric} {measure_name(measure)}", "score", METRICS[metric].help),
         _interval_column("interval", f"{metric}, 95%"),
     ]
+    frame = frame.with_columns(percent_of("part", "whole").alias(metric))
+    return replace(sheet, columns=[*sheet.columns, *columns], frame=frame)
 
-    def build(intervals: Intervals) -> Sheet:
-        full = frame.with_columns(_interval_values("interval", intervals))
-        sheet = Sheet(f"{metric} by {title}", columns, full, note, row_links=breakdown.gold_links())
-        return _with_chart(sheet, {metric: intervals}, "words", ordered=breakdown.ordered, metric=scored)
 
-    def refine() -> Sheet:
-        return build(breakdown.intervals(sentence, evaluation.hits, grouped, seed))
-
-    return replace(build([None] * frame.height), refine=refine)
+def _with_arcs(
+    sheet: Sheet, breakdown: Breakdown, table: WordTable, rows: Mask | None, metric: str, measure: Measure
+) -> Sheet:
+    comparison, name = table.comparison, measure_name(measure)
+    frame = sheet.frame.with_columns(
+        total=(pl.col("gold") + pl.col("system")) / 2 if measure == "f1" else pl.col("words"),
+        heads=breakdown.count(comparison.right_head),
+        hits=breakdown.count(table.hits),
+        wrong=breakdown.count(comparison.wrong),
+    ).with_columns(
+        UAS=percent_of("heads", "total"),
+        LAS=percent_of("hits", "total"),
+        lost=100 * pl.col("wrong") / scored_gold_words(comparison),
+    )
+    # Where the system has the gold's words, recall, precision and F1 are all plain accuracy.
+    are_aligned = comparison.aligned[comparison.scored if rows is None else rows].all()
+    suffix = "" if are_aligned and not table.relation else f" {name}"
+    errors = breakdown.gold_links(has("cause"))
+    columns = [
+        *sheet.columns,
+        Column("UAS", f"UAS{suffix}", "score", f"Correct heads, as {name}"),
+        Column("LAS", f"LAS{suffix}", "score", f"Correct heads and labels, as {name}"),
+        _interval_column("interval", f"{metric}, 95%"),
+        Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
+        Column(
+            "lost", f"{comparison.arc_metric} points lost", "score", points_lost.HELP, bar=True, links=errors
+        ),
+    ]
+    columns = [column for column in columns if comparison.has_labels or column.key != "LAS"]
+    if table.relation and measure == "f1" and metric == "LAS":  # A right head is no hit of the relation.
+        columns = [column for column in columns if column.key != "UAS"]
+    return replace(sheet, columns=columns, frame=frame, own_note=points_lost.recall_note(comparison))
 
 
 def measurable(columns: Sequence[Column], measure: Measure) -> list[Column]:
@@ -128,22 +158,30 @@ def charted_rows(sizes: Ints, most: int | None) -> Ints:
     return np.flatnonzero(sizes)[:most]
 
 
-def _with_chart(
-    sheet: Sheet, scores: Mapping[str, Intervals], sizes: str, *, ordered: bool, metric: str
+def _with_intervals(
+    sheet: Sheet,
+    scores: Mapping[str, tuple[str, Measure]],
+    find: Callable[[Measure], Intervals],
+    sizes: str,
+    metric: str,
+    *,
+    ordered: bool,
 ) -> Sheet:
-    """Charts these columns, each with its intervals."""
+    """Charts these columns, each with the key and measure of its interval. Those come with `refine`."""
     rows = charted_rows(sheet.frame[sizes].to_numpy(), None if ordered else _BARS)
-    top = sheet.take(rows)
-    titles = {column.key: column.title for column in sheet.columns}
-    chart = Chart(
-        "lines" if ordered else "bars",
-        top.frame["key"].to_list(),
-        [top.series(key, titles[key], [intervals[row] for row in rows]) for key, intervals in scores.items()],
-        titles["key"],
-        f"{metric} (%)",
-        top.frame[sizes].to_list(),
-    )
-    return replace(sheet, chart=chart)
+    top, titles = sheet.take(rows), {column.key: column.title for column in sheet.columns}
+
+    def filled(find: Callable[[Measure], Intervals]) -> Sheet:
+        values, series = [], []
+        for score, (key, measure) in scores.items():
+            intervals = find(measure)
+            values += _interval_values(key, intervals)
+            series.append(top.series(score, titles[score], [intervals[row] for row in rows]))
+        labels, counts = top.frame["key"].to_list(), top.frame[sizes].to_list()
+        chart = Chart("lines" if ordered else "bars", labels, series, titles["key"], f"{metric} (%)", counts)
+        return replace(sheet, frame=sheet.frame.with_columns(values), chart=chart)
+
+    return replace(filled(lambda _: [None] * sheet.height), refine=lambda: filled(find))
 
 
 def sided_sheet(
@@ -154,6 +192,7 @@ def sided_sheet(
     metric: str,
     measure: Measure = "f1",
     seed: int = SEED,
+    note: str = "",
 ) -> Sheet:
     frame, gold, system = breakdown.scores(right), breakdown.gold_links(), breakdown.system_link
     columns = [
@@ -163,7 +202,7 @@ def sided_sheet(
             "recall",
             "Recall",
             "score",
-            "The share of the system words with this value that are correct",
+            "The share of the gold words with this value that are correct",
             links=gold,
         ),
         _interval_column("recall_interval", "Recall, 95%"),
@@ -184,81 +223,13 @@ def sided_sheet(
         _interval_column("precision_interval", "Precision, 95%"),
         Column("f1", "F1", "score", "The harmonic mean of precision and recall"),
     ]
-
-    def build(recall: Intervals, precision: Intervals) -> Sheet:
-        full = frame.with_columns(
-            *_interval_values("recall_interval", recall), *_interval_values("precision_interval", precision)
-        )
-        sheet = Sheet(f"{metric} by {title}", measurable(columns, measure), full, row_links=breakdown.link)
-        both = {"recall": recall, "precision": precision}
-        scores = {name: found for name, found in both.items() if measure in ("f1", name)}
-        return _with_chart(sheet, scores, "gold", ordered=breakdown.ordered, metric=metric)
-
-    def refine() -> Sheet:
-        return build(
-            breakdown.intervals(sentence, right, "recall", seed),
-            breakdown.intervals(sentence, right, "precision", seed),
-        )
-
-    return replace(build([None] * frame.height, [None] * frame.height), refine=refine)
-
-
-def _plain_sheet(
-    breakdown: Breakdown,
-    table: WordTable,
-    title: str,
-    rows: Mask,
-    measure: Measure,
-    labelled: bool,
-    seed: int,
-) -> Sheet:
-    comparison = table.comparison
-    metric, right = ("LAS", table.hits) if labelled else ("UAS", comparison.right_head)
-    words = breakdown.sizes(measure)
-    frame = breakdown.frame.with_columns(
-        words=words,
-        total=(pl.col("gold") + pl.col("system")) / 2 if measure == "f1" else words,
-        heads=breakdown.count(comparison.right_head),
-        hits=breakdown.count(table.hits),
-        wrong=breakdown.count(comparison.wrong),
-    ).with_columns(
-        UAS=percent_of("heads", "total"),
-        LAS=percent_of("hits", "total"),
-        lost=100 * pl.col("wrong") / scored_gold_words(comparison),
+    sheet = Sheet(f"{metric} by {title}", measurable(columns, measure), frame, note, row_links=breakdown.link)
+    sides: tuple[Measure, ...] = ("recall", "precision") if measure == "f1" else (measure,)
+    return _with_intervals(
+        sheet,
+        {side: (f"{side}_interval", side) for side in sides},
+        lambda side: breakdown.intervals(sentence, right, side, seed),
+        "gold",
+        metric,
+        ordered=breakdown.ordered,
     )
-    links, name = breakdown.gold_links, measure_name(measure)
-    # Where the system has the gold's words, recall, precision and F1 are all plain accuracy.
-    suffix = "" if (comparison.aligned | ~rows).all() and not table.relation else f" {name}"
-    errors, counted = (
-        links(has("cause")),
-        links(word_sides(table, rows).gold.query) if measure == "f1" else None,
-    )
-    side = "system" if measure == "precision" else "gold"
-    columns = [
-        Column("key", title),
-        Column("words", "Words", "count", f"Scored {side} words with this value", links=counted),
-        Column("UAS", f"UAS{suffix}", "score", f"Correct heads, as {name}"),
-        Column("LAS", f"LAS{suffix}", "score", f"Correct heads and labels, as {name}"),
-        _interval_column("interval", f"{metric}, 95%"),
-        Column("wrong", "Wrong", "count", "Gold words with a wrong head or label", links=errors),
-        Column(
-            "lost", f"{comparison.arc_metric} points lost", "score", points_lost.HELP, bar=True, links=errors
-        ),
-    ]
-    columns = [column for column in columns if comparison.has_labels or column.key != "LAS"]
-    if table.relation and measure == "f1" and labelled:  # A right head is no hit of the relation.
-        columns = [column for column in columns if column.key != "UAS"]
-
-    def build(intervals: Intervals) -> Sheet:
-        full = frame.with_columns(_interval_values("interval", intervals))
-        sheet = Sheet(
-            f"Scores by {title}", columns, full, points_lost.recall_note(comparison), row_links=links()
-        )
-        return _with_chart(
-            sheet, {metric: intervals}, "words", ordered=breakdown.ordered, metric=metric + suffix
-        )
-
-    def refine() -> Sheet:
-        return build(breakdown.intervals(comparison.sentence, right, measure, seed))
-
-    return replace(build([None] * frame.height), refine=refine)

@@ -24,6 +24,7 @@ from treeviewer.scoring.counts import MEASURES, Measure
 from treeviewer.scoring.lacking import columns_note, lacking_columns, lacking_note
 from treeviewer.scoring.metrics import METRICS
 from treeviewer.scoring.statistics.keyed import Entries, Shares
+from treeviewer.scoring.statistics.significance import Sample
 from treeviewer.tables.breakdowns.factors import measure_name
 from treeviewer.tables.breakdowns.features import feature_link
 from treeviewer.tables.breakdowns.overviews import relation_field
@@ -63,6 +64,14 @@ class KeyedCounts(Struct, frozen=True):
 
 
 Counter = Callable[[Evaluation, Mask | None], KeyedCounts]
+
+
+def sample_shares(samples: Sequence[Sample]) -> Shares:
+    """With a key for each sample."""
+    sentence = np.arange(-1, len(samples[0].correct))
+    rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples]
+    totals = [Entries(sentence, None, np.append([one.beyond], one.total)) for one in samples]
+    return [Entries.joined(rights), Entries.joined(totals)]
 
 
 def _check_labels(evaluation: Evaluation) -> None:
@@ -199,16 +208,14 @@ def by_metric(evaluation: Evaluation, rows: Mask | None, measure: Measure) -> Ke
         for name in evaluation.scores.names
         if not evaluation.relation or METRICS[name].measure_for_relation(measure) == measure
     }
-    sentence, names = np.arange(-1, evaluation.gold.sentence_count), list(samples)
-    rights = [Entries(sentence[1:], None, 2 * one.correct) for one in samples.values()]
-    totals = [Entries(sentence, None, np.append([one.beyond], one.total)) for one in samples.values()]
+    names = list(samples)
     return KeyedCounts(
         "Metric",
         MEASURES[measure],
         names,
         names,
         lambda row: Link(METRICS[names[row]].losses),
-        [Entries.joined(rights), Entries.joined(totals)],
+        sample_shares(list(samples.values())),
         np.zeros(len(names), np.int64),
         range(len(names)),
         why_unmeasured=lacking_note(

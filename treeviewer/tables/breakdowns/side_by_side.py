@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from treeviewer.analysis.breakdown import INTERVALS
 from treeviewer.base import progress
-from treeviewer.base.columns import Floats, Ints
+from treeviewer.base.columns import Ints
 from treeviewer.base.records import replace
 from treeviewer.query.link import NO_LINK, Link
 from treeviewer.scoring.statistics.keyed import MOST_TESTS, Shares, Tested, run_scores, tested
@@ -19,7 +19,7 @@ from treeviewer.tables.breakdowns.keyed_counts import Counter, KeyedCounts
 from treeviewer.tables.examples import Example
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import BELOW, Column, PerRow, Sheet
-from treeviewer.tables.systems.common import DAGGER, runs_caution, runs_note, span
+from treeviewer.tables.systems.common import DAGGER, are_best, numbers, runs_caution, runs_note, span
 from treeviewer.workspace.system_comparison import SystemComparison
 
 _BARS = 12
@@ -218,9 +218,8 @@ class SideBySide:
 
     def _score(self, name: str, tests: Mapping[int, Tested]) -> tuple[list[Column], list[pl.Series]]:
         mean, runs = self._means[name], len(self._systems[name])
-        best = (np.fmin if self._about.is_cost else np.fmax).reduce(list(self._means.values()))
-        worst = (np.fmax if self._about.is_cost else np.fmin).reduce(list(self._means.values()))
-        bold = np.isclose(mean, best, 0, 1e-9) & ~np.isclose(best, worst, 0, 1e-9)
+        best = are_best(np.column_stack(list(self._means.values())), is_cost=self._about.is_cost)
+        bold = best[:, list(self._means).index(name)]
         column = Column(
             f"score:{name}",
             name,
@@ -233,8 +232,8 @@ class SideBySide:
             marks=None if name == self._baseline else _daggers(tests),
             deviation=f"sd:{name}" if runs > 1 else "",
         )
-        deviations = [_numbers(column.deviation, self._scores[name].std(axis=0, ddof=1))] if runs > 1 else []
-        return [column], [_numbers(column.key, mean), *deviations]
+        deviations = [numbers(column.deviation, self._scores[name].std(axis=0, ddof=1))] if runs > 1 else []
+        return [column], [numbers(column.key, mean), *deviations]
 
     def _difference(
         self, name: str, tests: Mapping[int, Tested], *, alone: bool
@@ -269,10 +268,10 @@ class SideBySide:
         intervals = [row.difference_interval for row in rows]
         ends = np.array([interval or (np.nan, np.nan) for interval in intervals]).reshape(-1, 2).T
         return columns, [
-            _numbers(columns[0].key, self._means[name] - self._means[self._baseline]),
+            numbers(columns[0].key, self._means[name] - self._means[self._baseline]),
             pl.Series(columns[1].key, [span(interval, "+") for interval in intervals], pl.String),
             pl.Series(columns[2].key, [row.p for row in rows], pl.Float64),
-            *map(_numbers, bounds, ends),
+            *map(numbers, bounds, ends),
         ]
 
     def _brief(self, compares: bool) -> str:
@@ -329,7 +328,3 @@ class SideBySide:
 def _daggers(tests: Mapping[int, Tested]) -> PerRow[str | None]:
     low = {row for row, one in tests.items() if one.p is not None and one.p < LEVEL}
     return lambda row: DAGGER if row in low else None
-
-
-def _numbers(key: str, values: Floats) -> pl.Series:
-    return pl.Series(key, values, pl.Float64).fill_nan(None)

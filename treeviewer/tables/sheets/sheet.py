@@ -157,7 +157,8 @@ class Sheet(Struct, frozen=True, dict=True):
         """The note, for where the chart stands without the table."""
         if self.chart is None:
             return self.note
-        sheet = self if self.own_chart_note is None else replace(self, own_note=self.own_chart_note)
+        own = self.own_note.replace(MEAN_AND_DEVIATION, "Mean")
+        sheet = replace(self, own_note=own if self.own_chart_note is None else self.own_chart_note)
         return _sentences(sheet.note, self.chart.whiskers_note)
 
     @property

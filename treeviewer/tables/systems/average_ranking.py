@@ -3,7 +3,7 @@
 from treeviewer.base.errors import counted
 from treeviewer.scoring.statistics.significance import LEVEL, gap_closed
 from treeviewer.tables.sheets.sheet import Cell, Column, Row, Sheet
-from treeviewer.tables.systems.common import DAGGER, interval_cells, interval_column, runs_note
+from treeviewer.tables.systems.common import DAGGER, gap_columns, interval_cells, interval_column, runs_note
 from treeviewer.tables.systems.treebanks import Collection, collection_sheet
 
 
@@ -17,7 +17,7 @@ def average_ranking_sheet(collection: Collection, upper: float | None = None) ->
     def row(name: str) -> Row:
         score = averages.get(name)
         mark = DAGGER if name in ranked.beaten else None
-        gap = None if upper is None or first is None or score is None else gap_closed(first, score, upper)
+        gap = gap_closed(first, score, upper)
         average = Cell(score, bold=score is not None and score == best, mark=mark)
         spread = {"sd": ranked.deviation(name), **interval_cells(ranked.intervals.get(name))}
         return Row({"name": name, collection.metric: average, "gap": gap, **spread})
@@ -26,10 +26,8 @@ def average_ranking_sheet(collection: Collection, upper: float | None = None) ->
         Column("name", "System"),
         Column(collection.metric, measure, "score", deviation="sd" if collection.lineup.groups else ""),
         interval_column("95% interval", "By the bootstrap over each treebank's sentences"),
+        *gap_columns(upper),
     ]
-    if upper is not None:
-        help = f"Percent of the way from the first system to {upper}"
-        columns.append(Column("gap", "Gap closed", "difference", help))
     scored = [one.entry.name for one in ranked.rows if one.metrics]
     notes = [runs_note(collection.runs), f"The unweighted average over {counted(len(scored), 'treebank')}."]
     if others := [one.entry.name for one in collection.rows if one.entry.name not in scored]:

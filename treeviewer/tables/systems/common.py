@@ -3,6 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+import polars as pl
+
+from treeviewer.base.columns import Floats, Mask
 from treeviewer.query.building import (
     equals,
     link_to,
@@ -11,11 +15,23 @@ from treeviewer.query.link import NO_LINK, Link
 from treeviewer.query.syntax import Node
 from treeviewer.scoring.counts import MEASURES, Counts, titled
 from treeviewer.scoring.statistics.runs import MeanCounts
-from treeviewer.tables.sheets.sheet import Column
+from treeviewer.tables.sheets.sheet import MEAN_AND_DEVIATION, Column
 from treeviewer.workspace.system_comparison import SystemComparison
 
 DAGGER = "†"
 _FEW_RUNS = 5
+
+
+def numbers(key: str, values: Floats) -> pl.Series:
+    return pl.Series(key, values, pl.Float64).fill_nan(None)
+
+
+def are_best(figures: Floats, *, is_cost: bool) -> Mask:
+    """`figures` is by row and system. Where all systems are equal, none is the best."""
+    gains = -figures if is_cost else figures
+    best, worst = (extreme.reduce(gains, axis=1)[:, None] for extreme in (np.fmax, np.fmin))
+    found: Mask = np.isclose(gains, best, 0, 1e-9) & ~np.isclose(best, worst, 0, 1e-9)
+    return found
 
 
 def span(interval: tuple[float, float] | None, sign: str = "") -> str | None:
@@ -29,6 +45,11 @@ def interval_column(title: str, help: str) -> Column:
 def interval_cells(interval: tuple[float, float] | None, sign: str = "") -> dict[str, Any]:
     low, high = interval or (None, None)
     return {"interval": span(interval, sign), "interval_low": low, "interval_high": high}
+
+
+def gap_columns(upper: float | None) -> list[Column]:
+    help = f"Percent of the way from the first system to {upper}"
+    return [] if upper is None else [Column("gap", "Gap closed", "difference", help)]
 
 
 def score_column(compared: SystemComparison, metric: str) -> Column:
@@ -48,7 +69,7 @@ def score_cells(metrics: Mapping[str, Counts]) -> dict[str, Any]:
 
 def runs_note(systems: Mapping[str, Sequence[str]], *, of_chart: bool = False) -> str:
     """What the numbers of groups are. Nothing where no system has several runs."""
-    shown = "Mean" if of_chart else "Mean ± standard deviation"
+    shown = "Mean" if of_chart else MEAN_AND_DEVIATION
     sizes = {name: len(runs) for name, runs in systems.items()}
     if set(sizes.values()) <= {1}:
         return ""

@@ -27,6 +27,7 @@ from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import BELOW, Cell, Column, Row, Sheet
 from treeviewer.tables.systems.common import (
     change_link,
+    gap_columns,
     interval_cells,
     interval_column,
     pair_link,
@@ -157,12 +158,8 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
             | score_cells(found[name])
             | interval_cells(intervals[name])
         )
-    first = records[0][compared.metric]
     for record in records:
-        score = record[compared.metric]
-        record["gap"] = (
-            None if upper is None or first is None or score is None else gap_closed(first, score, upper)
-        )
+        record["gap"] = gap_closed(records[0][compared.metric], record[compared.metric], upper)
     records.sort(key=lambda record: -(record[compared.metric] or 0))
     columns = [
         Column("name", "System"),
@@ -186,10 +183,7 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
                 "The system's score on those sentences only",
             ),
         ]
-    if upper is not None:
-        columns.append(
-            Column("gap", "Gap closed", "difference", f"Percent of the way from the first system to {upper}")
-        )
+    columns += gap_columns(upper)
     scores = {name: [record[name] for record in records] for name in metrics}
     # A system cannot be called the best by a metric that does not measure one of the others.
     best = {name: max(found) for name, found in scores.items() if None not in found}
@@ -215,8 +209,7 @@ def ranking_sheet(compared: SystemComparison, upper: float | None = None) -> She
         "System",
         f"{titled(compared.metric, compared.measure)} (%)",
     )
-    chart_note = " ".join(filter(None, [runs_note(workspace.systems, of_chart=True), *notes]))
-    return replace(sheet, chart=chart, own_chart_note=chart_note)
+    return replace(sheet, chart=chart)
 
 
 def _parsed(compared: SystemComparison, evaluation: Evaluation) -> tuple[float | None, float | None]:

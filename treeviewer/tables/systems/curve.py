@@ -10,6 +10,7 @@ import polars as pl
 from treeviewer.base.errors import TreeviewerError, counted, quoted
 from treeviewer.base.records import replace
 from treeviewer.query.link import Link
+from treeviewer.scoring.statistics.keyed import Interval
 from treeviewer.tables.sheets.chart import Chart
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
 from treeviewer.tables.systems.average_ranking import average_ranking_sheet
@@ -84,33 +85,26 @@ def _axis(names: Sequence[str], axis: str, scale: str) -> tuple[list[float], boo
 def curve_sheet(compared: SystemComparison, axis: str = "", scale: str = "auto", title: str = "") -> Sheet:
     """The rows are in the order in which the systems were given."""
     systems, metrics = compared.workspace.systems, list(dict.fromkeys([compared.metric, "UAS", "LAS"]))
-    names = list(systems)
-    places, logarithmic = _axis(names, axis, scale)
     intervals = {metric: replace(compared, metric=metric).intervals() for metric in metrics}
-    unmeasured = compared.unmeasured
     rows = [
         Row(
-            {"name": name, "x": places[at] if places else None}
+            {"name": name}
             | score_cells(compared.metrics(name, metrics))
             | interval_cells(intervals[compared.metric][name]),
             Link(system=runs[0]),
         )
-        for at, (name, runs) in enumerate(systems.items())
+        for name, runs in systems.items()
     ]
     columns = [
-        Column("name", title if title and not places else "System"),
+        Column("name", title if title and not (axis or numbers_in(list(systems))) else "System"),
         *(score_column(compared, name) for name in metrics),
         interval_column(
             f"{compared.metric}, 95%", "By the bootstrap over sentences, and over a group's runs"
         ),
-        *([Column("x", title or "Axis", "number", "The system's value on the x-axis")] if places else []),
     ]
-    notes = [compared.bias, *unmeasured.values()]
-    note = " ".join(filter(None, [runs_note(systems), *notes]))
+    note = " ".join(filter(None, [runs_note(systems), compared.bias, *compared.unmeasured.values()]))
     sheet = Sheet.of("Curve", columns, rows, note=note, signature=compared.signature)
-    chart = _chart(sheet, intervals, places if scale != "names" else [], logarithmic, title, axis)
-    chart_note = " ".join(filter(None, [runs_note(systems, of_chart=True), *notes]))
-    return replace(sheet, chart=chart, own_chart_note=chart_note)
+    return _along_axis(sheet, intervals, axis, scale, title)
 
 
 def average_curve_sheet(
@@ -118,27 +112,22 @@ def average_curve_sheet(
 ) -> Sheet:
     """Of the averages over many treebanks, as in their ranking."""
     names, ranking = collection.systems, average_ranking_sheet(collection)
-    places, logarithmic = _axis(names, axis, scale)
     ranked = ranking.frame["name"].to_list()
     sheet = replace(ranking.take(np.array([ranked.index(name) for name in names])), subject="Curve")
+    intervals = {collection.metric: (collection.shared or collection).intervals}
+    return _along_axis(sheet, intervals, axis, scale, title)
+
+
+def _along_axis(
+    sheet: Sheet, intervals: Mapping[str, Mapping[str, Interval]], axis: str, scale: str, title: str
+) -> Sheet:
+    """With each system's place, and a chart that has a line for each metric of `intervals`."""
+    places, logarithmic = _axis(sheet.frame["name"].to_list(), axis, scale)
     if places:
         column = Column("x", title or "Axis", "number", "The system's value on the x-axis")
         frame = sheet.frame.with_columns(x=pl.Series(places, dtype=pl.Float64))
         sheet = replace(sheet, columns=[*sheet.columns, column], frame=frame)
-    intervals = {collection.metric: (collection.shared or collection).intervals}
     along = places if scale != "names" else []
-    return replace(sheet, chart=_chart(sheet, intervals, along, logarithmic, title, axis))
-
-
-def _chart(
-    sheet: Sheet,
-    intervals: Mapping[str, Mapping[str, tuple[float, float] | None]],
-    along: Sequence[float],
-    logarithmic: bool,
-    title: str,
-    axis: str,
-) -> Chart:
-    """A line for each metric of `intervals`."""
     drawn = sheet.take(np.argsort(along, kind="stable")) if along else sheet
     labels = drawn.frame["name"].to_list()
     series = [
@@ -146,6 +135,7 @@ def _chart(
         for metric, found in intervals.items()
     ]
     stem = _NUMBER.sub(" ", sheet.frame["name"][0]).strip(" -_.=/") if along and not axis else ""
-    return Chart(
+    chart = Chart(
         "lines", labels, series, title or stem or "System", "Score (%)", (), sorted(along), logarithmic
     )
+    return replace(sheet, chart=chart)

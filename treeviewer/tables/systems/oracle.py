@@ -53,11 +53,8 @@ def oracle_sheet(compared: SystemComparison) -> Sheet:
             }
         )
         links.append(Link(system=evaluation.name if candidates else name))
-    first, upper = records[0]["score"], records[-1]["oracle"]
     for record in records:
-        record["gap"] = (
-            None if None in (first, upper, record["score"]) else gap_closed(first, record["score"], upper)
-        )
+        record["gap"] = gap_closed(records[0]["score"], record["score"], records[-1]["oracle"])
     columns = [
         Column("k", "k", "count", "How many candidates are chosen from"),
         Column("name", "Candidate"),
