@@ -1,13 +1,17 @@
 """Times the real program from inside. It runs on the display if there is one, and else offscreen."""
 
+import importlib
 import os
 import sys
 import time
 from itertools import pairwise
 from pathlib import Path
 
+from treeviewer.base.tuning import tune_process
 from treeviewer.cli import main
-from treeviewer.cli.commands import window as command
+
+tune_process()  # The program does this before it imports its command, which imports polars.
+command = importlib.import_module("treeviewer.cli.commands.window")
 
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

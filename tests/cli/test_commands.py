@@ -27,7 +27,7 @@ def test_json_of_score(run):
     document = run("score", *ENGLISH, "--all", "--format", "json").json
     (system,) = document["systems"]
     assert (
-        document["signature"] == "punct:include|mwe:annotated|labels:universal|trees:2e0a9f80|version:0.2.0"
+        document["signature"] == "punct:include|mwe:annotated|labels:universal|trees:65931960|version:0.2.0"
     )
     assert (system["name"], Path(system["file"]).expanduser(), document["problems"]) == (
         "english.udpipe",

@@ -164,9 +164,10 @@ def test_the_signature_tells_two_golds_apart_but_not_their_comments():
         gold.replace("nsubj", "obj"),
         gold.replace("NOUN", "PROPN"),
         conllu("a/0/nsubj/NOUN b/1/root/VERB"),
+        conllu("a/2/nsubj/VERB b/0/root/NOUN"),
     ]
     signatures = [treeviewer.compare(text, gold).signature for text in (gold, *others, f"# c\n{gold}")]
-    assert len(set(signatures[:-1])) == 4 and signatures[-1] == signatures[0]
+    assert len(set(signatures[:-1])) == 5 and signatures[-1] == signatures[0]
 
 
 def test_the_average_over_folders_has_the_official_figure_and_is_marked(run, tmp_path):

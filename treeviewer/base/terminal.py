@@ -3,7 +3,6 @@
 import re
 
 from rich.cells import cell_len
-from rich.text import Text
 
 from treeviewer.base.text import isolated, visible
 
@@ -20,5 +19,6 @@ def wrapped(text: str, width: int | None) -> list[str]:
     if width is None or cell_len(text) <= width:
         return [text]
     from rich.console import Console  # Slow to import, and piped output never wraps.
+    from rich.text import Text
 
     return [line.plain.rstrip() for line in Text(text).wrap(Console(), width)]

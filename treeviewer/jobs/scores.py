@@ -3,6 +3,7 @@
 from treeviewer.analysis.breakdown import groups_json, is_sideless, word_breakdown
 from treeviewer.analysis.features import feature_scores
 from treeviewer.analysis.metric_breakdown import scored_breakdown
+from treeviewer.base import progress
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -71,10 +72,11 @@ def _tables(workspace: Workspace, job: Job, name: str, baseline: str | None) -> 
 
 def _metric_sheet(workspace: Workspace, job: Job) -> Sheet:
     compared, current = request_of(workspace, job).systems, workspace.evaluation(job.system)
-    results = {name: compared.metrics(name) for name in workspace.names}
-    remarks = compared.remarks(results)
-    sheet = for_paper("metrics", metric_sheet(results, remarks, current.sides if len(results) == 1 else None))
-    return signed(sheet, workspace.signature(), job.where)
+    with progress.in_background([workspace.signature]) as (signature,):  # It hashes the whole gold.
+        results = {name: compared.metrics(name) for name in workspace.names}
+        sides = current.sides if len(results) == 1 else None
+        sheet = for_paper("metrics", metric_sheet(results, compared.remarks(results), sides))
+        return signed(sheet, signature.result(), job.where)
 
 
 def _systems(workspace: Workspace, job: Job) -> list[Document]:

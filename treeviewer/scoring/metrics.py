@@ -88,10 +88,6 @@ class _Summing:
     def total(self, column: NDArray[Any]) -> int:
         values = column[self.rows] * self.counted
         return int(np.count_nonzero(values) if values.dtype == bool else values.sum())
-        values = column[self.rows] if self._counts_all else column[self.rows] * self.counted
-        total = int(np.count_nonzero(values) if values.dtype == bool else values.sum())
-        self._sums.append((column, total))
-        return total
 
 
 class Scorer:

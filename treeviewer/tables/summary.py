@@ -15,6 +15,8 @@ WORD_COUNTS = {
     ),
     "Not in the gold": ("not has(gold.form)", "System words that are not aligned with a gold word"),
 }
+# The panel shows no other metric, and the enhanced ones would delay the first diagram.
+PANEL_METRICS = "Sentences Words UPOS XPOS UFeats Lemmas UAS LAS CLAS MLAS BLEX".split()
 _score = Column("", "", "score").show
 
 

@@ -113,4 +113,4 @@ def collapsed_deps(treebank: Treebank) -> pl.Series:
         "|".join(dict.fromkeys(items(sentence, cell, frozenset()))) or "_"
         for sentence, cell in zip(treebank.sentence[words].tolist(), deps.gather(words), strict=True)
     ]
-    return deps.cast(pl.String).scatter(words, cells) if cells else deps
+    return deps.clone().scatter(words, pl.Series(cells, dtype=deps.dtype)) if cells else deps

@@ -11,7 +11,18 @@ import numpy as np
 import polars as pl
 from msgspec import Struct, field
 
-from treeviewer.base.columns import VALUE, Ints, Mask, dictionary, distinct, holds, per_value, ranges, take
+from treeviewer.base.columns import (
+    VALUE,
+    Ints,
+    Mask,
+    dictionary,
+    distinct,
+    gather,
+    holds,
+    per_value,
+    ranges,
+    take,
+)
 from treeviewer.base.lazy import lazy
 from treeviewer.base.recent import Recent
 from treeviewer.base.records import replace
@@ -124,14 +135,20 @@ class Treebank(Struct, frozen=True, eq=False, dict=True):
         return bool(holds(self.words["deprel"], ~VALUE.is_in(["_", ""])).any())
 
     @lazy
+    def has_enhanced(self) -> bool:
+        return bool(holds(self.words["deps"], VALUE.str.contains(r"^[\d.]+:")).any())
+
+    @lazy
     def digest(self) -> str:
         """Eight characters that change with any word or its annotation, but not with comments or format."""
         parts = [self.starts.astype("<i4").tobytes(), self.parent.astype("<i4").tobytes()]
         for name in ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps"):
-            # Codes differ from run to run, so each value is numbered by its place in the sorted values.
+            # Codes differ from run to run, so each value is numbered by the last word that has it.
             values, slots = distinct(self.words[name])
-            parts.append(values.sort().str.join("\t").item().encode())
-            parts.append(values.rank("ordinal").to_numpy().astype("<u4").take(slots).tobytes())
+            last_word = np.zeros(len(values), "<u4")
+            last_word[slots] = np.arange(len(slots), dtype="<u4")
+            parts.append(gather(values, last_word.argsort()).str.join("\t").item().encode())
+            parts.append(last_word.take(slots).tobytes())
         return f"{reduce(lambda so_far, part: zlib.crc32(part, so_far), parts, 0):08x}"
 
     @lazy

@@ -53,7 +53,7 @@ def _rules_for(gold: Treebank) -> list[tuple[int, Rule]]:
         "": True,
         "tags": _share(gold.words["upos"], VALUE.is_in(list(TAGS))) >= _UD_SHARE,
         "features": _share(feats, VALUE.str.contains(f"^{FEATURE}")) > _share(feats, VALUE != "_") / 2,
-        "graphs": _share(gold.words["deps"], VALUE.str.contains(r"^[\d.]+:")) > 0,
+        "graphs": gold.has_enhanced,
         "empty nodes": gold.empty_nodes.height > 0,
     }
     return [(number, rule) for number, rule in enumerate(UD_RULES) if has[rule.needs]]

@@ -41,7 +41,7 @@ def has_role_file(w: Frame) -> bool:
 
 
 def has_enhanced(w: Frame) -> bool:
-    return is_open(w) and w.session.current.corpus.metrics["ELAS"].gold > 0
+    return is_open(w) and w.session.current.workspace.gold.has_enhanced
 
 
 def is_reviewing(w: Frame) -> bool:

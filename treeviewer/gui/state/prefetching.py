@@ -11,6 +11,7 @@ from treeviewer.gui.state.view_state import ViewState
 from treeviewer.scoring.comparison import Comparison
 from treeviewer.scoring.measures.mwe_recognition import all_expressions
 from treeviewer.scoring.metrics import Scorer
+from treeviewer.tables.summary import PANEL_METRICS
 
 LARGE = 100_000
 """With fewer words, nothing takes long enough to be worth it."""
@@ -25,7 +26,7 @@ def prefetch(comparison: Comparison) -> None:
     scoring = comparison.scoring
     labels = "full" if scoring.labels == "universal" else "universal"
     other = replace(comparison, scoring=replace(scoring, labels=labels))
-    Scorer(other).all()
+    Scorer(other).all(names=PANEL_METRICS)
     mistakes_of(other)
 
 

@@ -28,7 +28,7 @@ from treeviewer.scoring.mwes import what_makes_mwes
 from treeviewer.scoring.options import Scoring
 from treeviewer.scoring.tag_differences import wrong_cells
 from treeviewer.tables.listings import in_text_order, sentence_frame
-from treeviewer.tables.summary import WORD_COUNTS, Totals
+from treeviewer.tables.summary import PANEL_METRICS, WORD_COUNTS, Totals
 from treeviewer.treebank.text import running_text
 from treeviewer.workspace.evaluation import Evaluation, Selection
 from treeviewer.workspace.verdicts import ARC, current_verdicts, repeated_verdicts
@@ -138,11 +138,9 @@ class ViewState:
             words = np.zeros(len(self._kinds), bool)
             words[rows] = True
             roles = role_metrics(table, words[table.word_row] if arguments is None else arguments)["Roles"]
-        return Totals(
-            (self.evaluation if isinstance(rows, slice) else self.about).scores.all(rows, measure=measure),
-            dict(zip(WORD_COUNTS, kinds, strict=True)),
-            roles,
-        )
+        scores = (self.evaluation if isinstance(rows, slice) else self.about).scores
+        counts = dict(zip(WORD_COUNTS, kinds, strict=True))
+        return Totals(scores.all(rows, PANEL_METRICS, measure), counts, roles)
 
     @lazy
     def corpus(self) -> Totals:
