@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +12,8 @@ from typing import TypeVar
 from treeviewer.base.errors import TreeviewerError
 
 T = TypeVar("T")
+Stamps = dict[Path, tuple[int, int] | None]
+"""Each file's time and size, which tell that it has changed. A missing file has None."""
 
 # Only Windows refuses a file that another program has open.
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.1, 0.2, 0.5, 1.0) if os.name == "nt" else ()
@@ -19,6 +21,15 @@ _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.1, 0.2, 0.5, 1.0) if os.name == "nt" else ()
 
 class WriteError(TreeviewerError):
     """A file that could not be written. What was there before is unchanged."""
+
+
+def stamps_of(paths: Sequence[Path]) -> Stamps:
+    stamps: Stamps = dict.fromkeys(paths)
+    for path in paths:
+        with suppress(OSError, ValueError):
+            status = path.stat()
+            stamps[path] = (status.st_mtime_ns, status.st_size)
+    return stamps
 
 
 def write_file(path: Path, content: bytes | str) -> None:

@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 Listener = Callable[[str, float | None], None]
 
-_HEAD_START = 0.6  # In seconds.
 READER_THREAD = "treeviewer reader"
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _watcher: ContextVar[Callable[[Any], None] | None] = ContextVar("watcher", default=None)
@@ -79,26 +77,15 @@ def as_done(jobs: Sequence[Callable[[], T]], step: str) -> Iterator[T]:
         if outer:
             outer(step, done / len(jobs))
 
-    has_result = threading.Event()
-
-    def after_first(job: Callable[[], T]) -> T:
-        """The first job gets a head start, so that a window shows its result sooner."""
-        has_result.wait(_HEAD_START)
-        has_result.set()
-        return job()
-
     with ExitStack() as stack:
-        stack.callback(has_result.set)
         with listening(forward):
-            ordered = [partial(after_first, job) if at else job for at, job in enumerate(jobs)]
-            futures = stack.enter_context(in_background(ordered))
+            futures = stack.enter_context(in_background(jobs))
         for future in as_completed(futures):
             result = future.result()
             done += 1
             report(step, done / len(jobs))
             if watcher := _watcher.get():
                 watcher(result)
-            has_result.set()
             yield result
 
 

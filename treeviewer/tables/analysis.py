@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from treeviewer.base.columns import Mask
 from treeviewer.base.errors import TreeviewerError, quoted
+from treeviewer.base.files import stamps_of
 from treeviewer.base.records import replace
 from treeviewer.project.file import is_project
 from treeviewer.query.selection import select
@@ -146,14 +147,13 @@ class Analysis(Struct, frozen=True):
         workspace, options = request.workspace, request.options
         asked = self.name, request.where, tuple(sorted(options.items())), request.seed
         if self.covers == "treebanks":  # It reads the files itself, whichever of them is open.
-            files = (path for path in workspace.inputs.protected if path.exists() and not is_project(path))
-            stamps = tuple(path.stat().st_mtime_ns for path in files)
+            stamps = stamps_of([path for path in workspace.inputs.protected if not is_project(path)])
             scoring = workspace.table_scoring or workspace.scoring
             return (
                 asked,
                 repr((workspace.inputs.studied, workspace.inputs.lineup, workspace.inputs.treebank_groups)),
                 request.system if "system" in self.reads or request.where else None,
-                stamps,
+                tuple(stamps.values()),
                 scoring,
                 workspace.verdicts,
             )

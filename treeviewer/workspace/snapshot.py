@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Self
 from msgspec import Struct, field
 
 from treeviewer.alignment.build import align
-from treeviewer.base.errors import TreeviewerError, counted, quoted, suggestion
+from treeviewer.base.errors import InputError, TreeviewerError, counted, quoted, suggestion
+from treeviewer.base.files import Stamps, stamps_of
 from treeviewer.base.lazy import lazy
 from treeviewer.base.options import signature_parts
 from treeviewer.base.records import replace
@@ -72,15 +73,29 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
     """Where `gold` has the project's corrections, the gold as its file has it."""
     unread: tuple[ProblemGroup, ...] = ()
     """In a table of treebanks, why systems of the open one are left out."""
+    stamps: Stamps = field(default_factory=dict)
+    """Of the files just before they were read. Empty where the trees are no longer those of the files."""
 
     @classmethod
     def load(cls, inputs: Inputs, scoring: Scoring) -> Self:
+        stamps = stamps_of(inputs.paths)
         if inputs.is_pooled:
             gold, runs = read_pooled(inputs)
-            return cls(inputs, gold, runs, Anchors(gold), scoring, read_pooled_training(inputs))
-        gold, runs, failures = read_files(inputs)
+            train, failures = read_pooled_training(inputs), dict[str, InputError]()
+        else:
+            gold, runs, failures = read_files(inputs)
+            train = read_training(inputs)
         unread = tuple(group for error in failures.values() for group in not_scored(error))
-        return cls(inputs, gold, runs, Anchors(gold), scoring, read_training(inputs), unread=unread)
+        return cls(inputs, gold, runs, Anchors(gold), scoring, train, unread=unread, stamps=stamps)
+
+    def has_read(self, inputs: Inputs) -> bool:
+        """Whether reading these files now would give its own gold and runs."""
+        wanted = [(name, source.path) for name, source in zip(inputs.run_names, inputs.systems, strict=True)]
+        return (
+            (self.inputs.gold.path, self.inputs.options) == (inputs.gold.path, inputs.options)
+            and [(run.name, run.source.path) for run in self.runs] == wanted
+            and self.stamps == stamps_of(inputs.paths)
+        )
 
     def with_files(self, loaded: "Snapshot") -> Self:
         """The same settings and notes, on files that were read anew."""
@@ -93,6 +108,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
             uncorrected=None,
             train=loaded.train,
             unread=loaded.unread,
+            stamps=loaded.stamps,
             versus=self.versus if self.versus in loaded.names else None,
             revisions=replace(self.revisions, files=loaded.revisions.files, gold=loaded.revisions.gold),
         )
@@ -119,6 +135,7 @@ class Snapshot(Struct, frozen=True, eq=False, dict=True):
             runs=tuple(map(realigned, self.runs)),
             anchors=self.anchors if same_tokens and gold.comments is self.gold.comments else Anchors(gold),
             revisions=replace(self.revisions, gold=_new_revision()),
+            stamps={},
         )
 
     def with_runs(self, runs: tuple[Run, ...]) -> Self:

@@ -57,6 +57,8 @@ class Study(Struct, frozen=True):
     versus: str | None = None
     suspect_method: str = "whole-rule"
     project_path: Path | None = None
+    opened: Workspace | None = None
+    """The treebank that is open. Its files are read again only if they have changed."""
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Study":
@@ -69,6 +71,7 @@ class Study(Struct, frozen=True):
             workspace.versus,
             workspace.suspect_method,
             workspace.project_path,
+            workspace,
         )
 
     @property
@@ -145,7 +148,10 @@ class Study(Struct, frozen=True):
                 cause = f"{name} has no file for this treebank."
                 fail([name], InputError(str(entry.gold), None, cause, "It is left out."))
         try:
-            gold, runs, failures = read_files(inputs)
+            if self.opened and self.opened.has_read(inputs):
+                gold, runs, failures = self.opened.gold, self.opened.runs, dict[str, InputError]()
+            else:
+                gold, runs, failures = read_files(inputs)
         except InputError as error:
             fail(list(entry.systems), error)
             if not entry.systems:

@@ -60,6 +60,7 @@ class Workspace(Snapshot, frozen=True, eq=False):
             gold=made.gold,
             runs=made.runs,
             uncorrected=self.gold,
+            stamps={},
             revisions=replace(revisions, gold=made.revisions.gold),
             _scopes=made._scopes,
             _corrected=made._corrected,
@@ -67,7 +68,7 @@ class Workspace(Snapshot, frozen=True, eq=False):
 
     def of_runs(self, runs: tuple[Run, ...]) -> "Workspace":
         """With other systems in place of its own. What is cached for those is left alone."""
-        return replace(self.with_runs(runs), _scopes=Recent(1), _corrected=Recent(1))
+        return replace(self.with_runs(runs), stamps={}, _scopes=Recent(1), _corrected=Recent(1))
 
     @lazy
     def problems(self) -> list[ProblemGroup]:

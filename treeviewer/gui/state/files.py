@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from PySide6.QtCore import Qt, Signal
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import stamps_of
 from treeviewer.base.packaged import SAMPLES
 from treeviewer.base.records import replace
 from treeviewer.formats.compression import uncompressed_name
@@ -16,7 +17,7 @@ from treeviewer.formats.reading import ReadOptions
 from treeviewer.formats.source import Source
 from treeviewer.gui.state.entering import StartingPlace, entry_at, place_named
 from treeviewer.gui.state.history import QueryHistory
-from treeviewer.gui.state.loading import Read, read_opening, stamps_of
+from treeviewer.gui.state.loading import Read, read_opening
 from treeviewer.gui.state.overview import first_readable, first_request
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
@@ -68,9 +69,8 @@ class Files(WatchedFiles):
 
         def load() -> tuple[Loaded, StartingPlace]:
             found = read or read_opening(opening, session.preferences)
-            workspace, store, stamps = found.workspace, found.store, found.stamps
-            workspace = replace(workspace, versus=versus and workspace.system_named(versus))
-            loaded = self._with_notes(workspace, store, stamps)
+            workspace = replace(found.workspace, versus=versus and found.workspace.system_named(versus))
+            loaded = self._with_notes(workspace, found.store, workspace.stamps)
             bookmark = session.preferences.bookmark_for(workspace.inputs.protected)
             if bookmark and not (is_told or workspace.inputs.treebanks):
                 return loaded, entry_at(loaded.workspace, bookmark)
@@ -140,9 +140,8 @@ class Files(WatchedFiles):
             inputs = with_pooling(shown.inputs, not shown.inputs.is_pooled)
             own = (one for one in inputs.treebanks if uncompressed_name(one.gold.name) == bookmark.file)
             inputs = next(map(inputs.at, own), inputs)
-            stamps = stamps_of(inputs.paths)
             workspace = load_workspace(inputs, shown.table_scoring or shown.scoring, store)
-            return self._with_notes(workspace, store, stamps)
+            return self._with_notes(workspace, store, workspace.stamps)
 
         def done(loaded: Loaded) -> None:
             workspace = loaded.workspace
@@ -227,12 +226,10 @@ class Files(WatchedFiles):
         def load() -> tuple[Loaded | None, Arrival]:
             if is_open:
                 return None, wanted(request)
-            stamps, workspace = stamps_of(old.inputs.protected), first_readable(old, names, store)
+            workspace = first_readable(old, names, store)
             versus = old.versus if old.versus in workspace.names else None
             workspace = replace(workspace, versus=versus, suspect_method=old.suspect_method)
-            loaded = self._with_notes(
-                workspace, store, {path: stamps[path] for path in workspace.inputs.paths}
-            )
+            loaded = self._with_notes(workspace, store, workspace.stamps)
             system = request.system if request.system in workspace.names else None
             return loaded, wanted(
                 ViewRequest(loaded.workspace, system, request.subject, chosen=request.chosen)

@@ -1,12 +1,11 @@
 """Reading the files of an opening for the window. It needs no Qt, and so can come before the window."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from msgspec import Struct
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import stamps_of
 from treeviewer.base.records import replace
 from treeviewer.gui.state.preferences import Preferences
 from treeviewer.project.store import Store
@@ -16,22 +15,11 @@ from treeviewer.workspace.workspace import Workspace
 SMALL_BYTES = 6 << 20
 """Inputs up to this size are read before the window opens."""
 _FEW_FILES = 12  # Each file of a pool takes some time, however small it is.
-Stamps = dict[Path, tuple[int, int] | None]
 
 
 class Read(Struct, frozen=True):
     workspace: Workspace
     store: Store
-    stamps: Stamps
-
-
-def stamps_of(paths: Sequence[Path]) -> Stamps:
-    stamps: Stamps = dict.fromkeys(paths)
-    for path in paths:
-        with suppress(OSError, ValueError):
-            status = path.stat()
-            stamps[path] = (status.st_mtime_ns, status.st_size)
-    return stamps
 
 
 def read_opening(opening: Opening, preferences: Preferences) -> Read:
@@ -40,8 +28,7 @@ def read_opening(opening: Opening, preferences: Preferences) -> Read:
         scoring = replace(preferences.scoring_for(inputs.protected), **opening.scoring)
     if inputs.is_study:  # The overview offers the systems of the treebank that is open.
         inputs = inputs.at(max(inputs.studied, key=lambda entry: len(entry.systems)))
-    stamps = stamps_of(inputs.paths)
-    return Read(load_workspace(inputs, scoring, store), store, stamps)
+    return Read(load_workspace(inputs, scoring, store), store)
 
 
 def read_if_small(opening: Opening, preferences: Preferences) -> Read | None:

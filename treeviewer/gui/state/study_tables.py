@@ -7,8 +7,8 @@ import polars as pl
 from msgspec import Struct
 
 from treeviewer.base import progress
+from treeviewer.base.files import stamps_of
 from treeviewer.base.records import replace
-from treeviewer.gui.state.loading import stamps_of
 from treeviewer.gui.state.relations import relation_entries
 from treeviewer.jobs.job import Job
 from treeviewer.jobs.running import run

@@ -9,11 +9,11 @@ from msgspec import Struct
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from treeviewer.base.errors import TreeviewerError
+from treeviewer.base.files import Stamps, stamps_of
 from treeviewer.base.records import replace
 from treeviewer.formats.conll.column_names import UnclearColumns
 from treeviewer.formats.encoding import UndecodableLine
 from treeviewer.formats.reading import ReadOptions
-from treeviewer.gui.state.loading import Stamps, stamps_of
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.state.view_state import ViewRequest
 from treeviewer.project.notes import Place
