@@ -19,12 +19,12 @@ from treeviewer.diagram.shapes import (
     SMALLEST,
     TITLE,
     Font,
-    Heading,
     Line,
     Measure,
     Shape,
     Spot,
     Text,
+    TreeHeading,
     in_language,
     text_from,
     wrap,
@@ -123,7 +123,7 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
     )
 
 
-def _fitted(heading: Heading, options: FigureOptions, measure: Measure) -> list[Shape]:
+def _fitted(heading: TreeHeading, options: FigureOptions, measure: Measure) -> list[Shape]:
     """A long heading is shortened before it makes the whole figure unreadable."""
     room = options.widest - 2 * MARGIN - measure(heading.scores, LABEL) - 10
     name = heading.name

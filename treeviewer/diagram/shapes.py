@@ -153,7 +153,7 @@ class Spot(Struct, frozen=True):
     """Whose word or arc it is. The difference layout draws several systems as one tree."""
 
 
-class Heading(Struct, frozen=True):
+class TreeHeading(Struct, frozen=True):
     """A tree's name. On screen it stays in view while the tree scrolls."""
 
     name: str
@@ -169,7 +169,7 @@ class Panel(Struct):
     lines: list[Shape] = field(default_factory=list)
     front: list[Shape] = field(default_factory=list)
     spots: list[Spot] = field(default_factory=list)
-    headings: list[Heading] = field(default_factory=list)
+    headings: list[TreeHeading] = field(default_factory=list)
 
     @property
     def shapes(self) -> list[Shape]:

@@ -35,13 +35,13 @@ from treeviewer.diagram.shapes import (
     STRONG_CELL,
     TITLE,
     Box,
-    Heading,
     Line,
     Measure,
     Panel,
     Rect,
     Shape,
     Spot,
+    TreeHeading,
     text_at,
     text_from,
 )
@@ -53,7 +53,7 @@ BRACKET = 21
 ABOVE_ARCS = LABEL_HEIGHT / 2 + 4
 
 
-def heading_shapes(heading: Heading, x: float, y: float, measure: Measure) -> list[Shape]:
+def heading_shapes(heading: TreeHeading, x: float, y: float, measure: Measure) -> list[Shape]:
     name = text_from(x, y + HEADING / 2, heading.name, TITLE, "ink", measure)
     left = name.bounds.right + (10 if heading.name else 0)
     detail = text_from(left, y + HEADING / 2, heading.scores, LABEL, "soft", measure)
@@ -136,7 +136,9 @@ class ArcDrawing:
             panel, [one for one in self._on_words(cells_end + 3) if self._tree_of(one[0]) == tree], y
         )
         panel.height = y + 8
-        panel.headings.append(Heading(shown(shown_tree.name), self._subtitle(shown_tree), top, panel.height))
+        panel.headings.append(
+            TreeHeading(shown(shown_tree.name), self._subtitle(shown_tree), top, panel.height)
+        )
 
     def _notes_above(self, panel: Panel, tree: int, base: float) -> None:
         targets = [self._on_arc(tree, placed, base, -1) for _, placed in self._arc_marks(tree)]
@@ -186,10 +188,10 @@ class ArcDrawing:
         name = shown(system.name)
         if self.heading:
             name = f"{gold.name} above, {name} below{remark}"
-            panel.headings.append(Heading(name, self._subtitle(system), 0, panel.height))
+            panel.headings.append(TreeHeading(name, self._subtitle(system), 0, panel.height))
         else:
-            panel.headings.append(Heading(gold.name, "", max(base - 2 * LEVEL, 0), y))
-            panel.headings.append(Heading(name, self._subtitle(system), y, panel.height))
+            panel.headings.append(TreeHeading(gold.name, "", max(base - 2 * LEVEL, 0), y))
+            panel.headings.append(TreeHeading(name, self._subtitle(system), y, panel.height))
 
     @staticmethod
     def _identity(tree: Tree, bracket: Bracket) -> Bracket:
