@@ -15,7 +15,10 @@ import pytest
 
 import treeviewer
 from tests.support import ROOT, conllu, sample
+from treeviewer.diagram.figure import compose
+from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.display import DRAWING_PACKAGES
+from treeviewer.diagram.shapes import Text, estimated_width
 
 GOLD, SYSTEM, SWAP = map(sample, ("english.gold", "english.udpipe", "english.udpipe-swap"))
 FOLDERS = [ROOT / "tests" / "faults" / "average" / name for name in ("gold", "full")]
@@ -253,3 +256,37 @@ def test_an_f1_beside_a_recall_is_named(result, qapp):
     assert re.search(
         r"UAS recall 47\.83 .* LAS F1 50\.00", text_of(result.where(relation="obl")._repr_html_())
     )
+
+
+def texts_in(svg):
+    return re.findall(r"<text[^>]*>([^<]*)</text>", svg)
+
+
+def test_a_sentence_shows_the_gold_ids_and_a_figure_only_if_asked(qapp):
+    gold, system = (
+        conllu("a/2/det b/0/root cd/2/obj e/2/obl"),
+        conllu("a/2/det b/0/root c/2/obj d/2/obj e/2/obl"),
+    )
+    sentence = treeviewer.compare(gold, system).sentence(1)
+
+    def numbers(shown):
+        return sorted(filter(str.isdigit, texts_in(pictures(shown._repr_html_())[0])))
+
+    assert numbers(sentence) == numbers(sentence.draw(rows=["id"])) == list("1122344")
+    assert numbers(sentence.draw()) == []
+
+
+@pytest.mark.slow
+def test_a_wide_right_to_left_sentence_starts_at_its_first_word_with_names_and_legend(qapp):
+    gold, system = (conllu("שלום/0/root" + f" עולם/1/{label}" * 20) for label in ("obj", "obl"))
+    sentence = treeviewer.compare(gold, system).sentence(1)
+    assert 'class="wide picture" dir="rtl"' in sentence._repr_html_()
+    figure = compose(sentence._example.view, FigureOptions(), estimated_width)
+    lefts = {
+        shape.text: left + shape.bounds.left
+        for left, _, shapes in figure.parts
+        for shape in shapes
+        if isinstance(shape, Text)
+    }
+    assert figure.width > 1000
+    assert min(lefts["Gold"], lefts["wrong label"]) > figure.width - 500

@@ -10,6 +10,7 @@ from treeviewer.api.hosting import with_qt
 from treeviewer.base.errors import NotInstalledError
 from treeviewer.base.lazy import lazy
 from treeviewer.base.records import replace
+from treeviewer.diagram.layouts.layout import rows_of
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.sentence.for_figure import notes_for_figure
 from treeviewer.diagram.sentence.mistake import mistake_at
@@ -61,11 +62,14 @@ def _as_text(view: SentenceView, options: FigureOptions, obstacle: str) -> Pictu
     return Picture(lines=lines, obstacle=f"The trees are shown as text. {obstacle}")
 
 
-def picture_of(view: SentenceView, options: FigureOptions) -> Picture:
+def picture_of(view: SentenceView, options: FigureOptions, *, with_ids: bool) -> Picture:
     # A notebook keeps every figure in its file, and outlines of letters are most of a figure's size.
     options = replace(options, outlines=False)
+    style = options.style
+    if with_ids:
+        style = replace(style, rows=(*rows_of(view, style.rows), "id"))
     try:
-        picture = with_qt(partial(_drawn, view, options))
+        picture = with_qt(partial(_drawn, view, replace(options, style=style)))
     except NotInstalledError as error:
         return _as_text(view, options, str(error))
     if len(picture.svg) > _LARGEST_SVG:
@@ -84,10 +88,12 @@ class ShownSentence(Struct, frozen=True, dict=True):
     text: str = ""
     translation: str = ""
     place: str = ""
+    with_ids: bool = True
+    """Whether the words have the gold IDs by which `draw` takes notes."""
 
     @lazy
     def picture(self) -> Picture:
-        return picture_of(self.view, self.options)
+        return picture_of(self.view, self.options, with_ids=self.with_ids)
 
 
 def example_at(workspace: Workspace, system: str, where: str, row: int, heading: str = "") -> ShownSentence:

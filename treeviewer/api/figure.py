@@ -22,7 +22,7 @@ class Figure:
 
     def __init__(self, view: SentenceView, job: FigureJob, inputs: Sequence[Path]) -> None:
         self._view, self._job, self._inputs = view, job, inputs
-        self._example = ShownSentence(view, job.options)
+        self._example = ShownSentence(view, job.options, with_ids=False)  # It is shown as it is saved.
         self._has_warned = False
 
     def save(self, path: str | os.PathLike[str]) -> None:

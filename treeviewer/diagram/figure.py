@@ -32,6 +32,7 @@ from treeviewer.diagram.shapes import (
 from treeviewer.project.printing import CENTIMETRES
 
 _LEAST_TEXT_WIDTH = 290  # Under a very narrow tree, legend and caption would take a line for every word.
+_SCROLLED_WIDTH = 800  # A wider figure is scrolled on a web page, from where its sentence starts.
 
 
 class Figure(Struct, frozen=True):
@@ -83,6 +84,12 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
     parts: list[tuple[float, float, list[Shape]]] = []
     spots: list[tuple[float, Spot]] = []
     width, y = 0.0, panels[0].height
+
+    def indent(right: float, room: float) -> float:
+        """Names, legend and captions are in view with the first words, also of a right-to-left sentence."""
+        starts_at_right = view.right_to_left and not layout.is_tall and room > _SCROLLED_WIDTH
+        return max(room - right, 0) if starts_at_right else 0
+
     for panel in panels:
         headings = [
             shape
@@ -93,23 +100,24 @@ def compose(view: SentenceView, options: FigureOptions, measure: Measure) -> Fig
         if (row := view.selected) is not None:
             panel.back += glow(panel.spots_of, row) + reversed_arcs(view, panel.spots_of, row)
             panel.back += outlined_heads(panel.spots_of, row)
-        parts.append((width, 0, [*rule, *panel.shapes, *headings]))
+        right = max((shape.bounds.right + MARGIN for shape in headings), default=0)
+        parts += [(width, 0, [*rule, *panel.shapes]), (width + indent(right, panel.width), 0, headings)]
         spots += [(width - options.trim, spot) for spot in panel.spots]
-        width += max([panel.width, *(shape.bounds.right + MARGIN for shape in headings)])
+        width += max(panel.width, right)
     room = max(width, _LEAST_TEXT_WIDTH)
 
     def write(text: str, font: Font, colour: str) -> None:
         nonlocal width, y
         for line in wrap(text, room - 2 * MARGIN, font, measure) if text else ():
             shape = text_from(MARGIN, font.size - 4, visible(line), font, colour, measure)
-            parts.append((0, y, [shape]))
+            parts.append((indent(shape.bounds.right + MARGIN, room), y, [shape]))
             width, y = max(width, shape.bounds.right + MARGIN), y + font.size + 5
         y += 4 if text else 0
 
     write(options.translation_of(view), NOTE, "ink")
     key = legend(drawn, room, measure, panels=panels, rows=rows_of(drawn, style.rows))
     if options.legend and key.shapes:
-        parts.append((0, y, key.shapes))
+        parts.append((indent(key.width, room), y, key.shapes))
         width, y = max(width, key.width), y + key.height + 4
     write(view.caption if options.caption is None else options.caption, NOTE, "ink")
     write(options.footer(view), CELL, "soft")

@@ -178,6 +178,8 @@ class _TreeBuilder:
             differs = frozenset(name for name in judged if cell_differs(name, expected[name], cells[name]))
             # A parser seldom copies the glosses, and they are as true of its words.
             aids = {name: cell for name, cell in misc_cells(expected["misc"]).items() if name in READING_AIDS}
+            if row in self.span:
+                aids["id"] = str(row - self.span.start + 1)
             if "feats" in differs:
                 cells = cells | {"feats": _other_features(expected["feats"], cells["feats"])}
             key = row if self.current or row in self.span else NO_ROW

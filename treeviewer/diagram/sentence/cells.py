@@ -9,7 +9,7 @@ from treeviewer.treebank.treebank import Treebank
 
 READING_AIDS = {"translit": "Transliteration", "gloss": "Gloss"}
 """They stand right under the words, as in an interlinear text, and show by themselves."""
-ROW_TITLES = READING_AIDS | CELLS
+ROW_TITLES = READING_AIDS | CELLS | {"id": "Gold ID"}
 USUAL_ROWS = ("upos",)
 _SHORT_NAMES = {"misc.Translit": "translit", "misc.Gloss": "gloss"}
 

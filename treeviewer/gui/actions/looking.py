@@ -61,7 +61,7 @@ def _row(name: str, title: str, keys: str = "") -> Action:
 def _misc_rows(window: Frame) -> Iterator[Action]:
     """The items that either file has, and any other that is switched on."""
     alignment = window.session.current.evaluation.run.alignment
-    names = {*misc_rows(alignment.gold), *misc_rows(alignment.system), *_rows(window)} - CELLS.keys()
+    names = {*misc_rows(alignment.gold), *misc_rows(alignment.system), *_rows(window)} - {*CELLS, "id"}
     for name in sorted(names, key=lambda name: (name not in ROW_TITLES, name))[:_MOST_MISC_ROWS]:
         yield _row(name, menu_text(ROW_TITLES.get(name, name.removeprefix("misc."))))
     if not names:
@@ -135,6 +135,7 @@ VIEW: list[Action | Menu | None] = [
         "&Rows",
         [
             *(_row(name, title, f"Ctrl+{key}") for key, (name, title) in enumerate(CELLS.items(), 1)),
+            _row("id", ROW_TITLES["id"]),
             Menu("&Glosses and Other MISC", _misc_rows, is_open),
         ],
         is_open,
