@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtTest import QTest
 
 from tests.support import CASES, sample
@@ -74,3 +75,21 @@ def test_next_finds_role_errors_and_shows_their_predicate(start):
     ]
     assert marked and all(bracket.kind == "role" for bracket in marked)
     assert user.said.startswith("“quietly” was made ARGM-TMP of “said”; it should be ARGM-MNR.")
+
+
+@pytest.mark.slow
+def test_a_trees_name_covers_no_label_however_the_tree_is_scrolled(user):
+    diagram = user.press("U", *"++++++").window.diagram
+    diagram.horizontalScrollBar().setValue(0)
+    bar, lefts = diagram.verticalScrollBar(), set()
+    for value in range(0, bar.maximum(), 5):
+        bar.setValue(value)
+        for name in (shape.bounds for shape in diagram._headings(1) if isinstance(shape, Box)):
+            lefts.add((name.left, name.right))
+            corner = diagram.origin(1)
+            covered = QRectF(name.left, name.top, name.right - name.left, name.bottom - name.top)
+            for spot in diagram.scene.panels[1].spots:
+                left, top, right, bottom = (side * diagram.zoom for side in spot.bounds)
+                box = QRectF(left, top, right - left, bottom - top).translated(corner)
+                assert not box.intersects(covered.adjusted(0, 1.01, 0, -1.01))
+    assert len(lefts) > 1

@@ -5,11 +5,24 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QNativeGestureEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
+from treeviewer.base.records import replace
 from treeviewer.diagram.layouts.arc_drawing import heading_shapes
 from treeviewer.diagram.layouts.columns import MARGIN
 from treeviewer.diagram.layouts.layout import HEADING
 from treeviewer.diagram.qt.painter import ShapePainter, measure
-from treeviewer.diagram.shapes import LABEL, TITLE, WORD, Box, Line, Panel, Rect, Shape, Spot, text_from
+from treeviewer.diagram.shapes import (
+    LABEL,
+    TITLE,
+    WORD,
+    Box,
+    Line,
+    Panel,
+    Rect,
+    Shape,
+    Spot,
+    TreeHeading,
+    text_from,
+)
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import theme_of
 
@@ -19,6 +32,7 @@ _ZOOM_RANGE = (0.05, 4.0)
 _ZOOM_STEP = 1.2
 _MARGIN = 6
 _NAME_LINE = 17
+_BESIDE_A_NAME = 8
 _GUTTER = 7  # Without it, arcs seem to run on into the next tree.
 
 
@@ -214,18 +228,35 @@ class Viewport(Guarded, QAbstractScrollArea):
             shapes.draw(self.scene.legend.shapes)
 
     def _headings(self, index: int) -> list[Shape]:
-        """Each tree's name keeps to the edge of the pane for as long as its tree is in view."""
-        width, top = self.pane_size()[0], self.origin(index).y()
-        headings, shapes = self.scene.panels[index].headings, []
-        for number, heading in enumerate(headings):
-            start, other = top + heading.top * self.zoom, top + heading.bottom * self.zoom
-            y = min(max(start if number else 0, 0), other - HEADING)
-            texts = heading_shapes(heading, index * width + MARGIN + 2, y + 4, measure)
-            box = Rect(
-                texts[0].bounds.left, texts[0].bounds.top, texts[-1].bounds.right, texts[0].bounds.bottom
+        """Each tree's name stays in view with its tree. It may cover an arc at worst, and never a text."""
+        top, panel = self.origin(index).y(), self.scene.panels[index]
+        texts = [spot.bounds for spot in panel.spots]
+        everything = texts + [spot.line.bounds for spot in panel.spots if spot.line]
+        shapes: list[Shape] = []
+        for number, heading in enumerate(panel.headings):
+            start, end = top + heading.top * self.zoom, top + heading.bottom * self.zoom
+            y, name = min(max(start if number else 0, 0), end - HEADING) + 4, replace(heading, scores="")
+            shapes += (
+                self._clear_of(everything, heading, index, y)
+                or self._clear_of(everything, name, index, y)
+                or self._clear_of(texts, name, index, y)
             )
-            shapes += [Box(box.grown(4, 1), "paper"), *texts]
         return shapes
+
+    def _clear_of(self, boxes: list[Rect], heading: TreeHeading, index: int, y: float) -> list[Shape]:
+        """The heading at the first place of its line that is free of the boxes, if there is one."""
+        width, origin = self.pane_size()[0], self.origin(index)
+        x = edge = index * width + MARGIN + 2
+        texts = heading_shapes(heading, x, y, measure)
+        length, line = texts[-1].bounds.right - x, texts[0].bounds
+        top, bottom = ((side - origin.y()) / self.zoom for side in (line.top, line.bottom))
+        for box in sorted((b for b in boxes if b.top < bottom and b.bottom > top), key=lambda b: b.left):
+            if origin.x() + box.left * self.zoom < x + length + _BESIDE_A_NAME:
+                x = max(x, origin.x() + box.right * self.zoom + _BESIDE_A_NAME)
+        if x > edge and x + length > (index + 1) * width - _GUTTER:
+            return []
+        ground = Rect(x, line.top, x + length, line.bottom).grown(4, 1)
+        return [Box(ground, "paper"), *heading_shapes(heading, x, y, measure)]
 
     def _names(self) -> list[Shape]:
         """Each tree's names and scores, in the strip beside the middle of what is in view of it."""
