@@ -67,7 +67,7 @@ class Window(Frame):
             session.notes_changed,
             session.review.changed,
             session.looks.changed,
-            annotator.undo_stack.indexChanged,
+            annotator.undo_changed,
         ):
             signal.connect(self._update_menus)
         files.opened.connect(self._opened)

@@ -55,6 +55,7 @@ class _Step(QUndoCommand):
 class Annotator(QObject):
     save_failed = Signal(str)
     saved = Signal()
+    undo_changed = Signal()
     gold_blamed = Signal(int)
     """This word got the verdict that the gold is wrong."""
 
@@ -62,8 +63,11 @@ class Annotator(QObject):
         super().__init__(session)
         self._session, self._window = session, window
         self._last_store: Store | None = None
+        self._store_before: Store | None = None
         self._setup_seen: Setup | None = None
-        self.undo_stack = QUndoStack(self)
+        self.undo_stack, self._stack_before = QUndoStack(self), QUndoStack(self)
+        for stack in (self.undo_stack, self._stack_before):
+            stack.indexChanged.connect(self.undo_changed)
         session.changed.connect(self._follow)
 
     @property
@@ -76,8 +80,11 @@ class Annotator(QObject):
         setup = workspace.inputs.setup(workspace.table_scoring or workspace.scoring)
         seen, self._setup_seen = self._setup_seen, setup
         if self.store is not self._last_store:
-            self._last_store = self.store
-            self.undo_stack.clear()
+            self.undo_stack, self._stack_before = self._stack_before, self.undo_stack
+            if self.store is not self._store_before:  # Back from the training file, undo goes on.
+                self.undo_stack.clear()
+            self._last_store, self._store_before = self.store, self._last_store
+            self.undo_changed.emit()
             self.saved.emit()
             if not self.store.is_saved:
                 self._save()
