@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QLineEdit
@@ -48,3 +50,34 @@ def test_the_note_under_the_measures_of_three_systems_is_whole(start):
     note = user.wait().window.analysis.note
     assert note.text().count("no enhanced dependencies") == 1
     assert note.heightForWidth(note.width()) <= note.height()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 640)])
+def test_no_note_or_choice_of_a_table_is_clipped(start, size, tmp_path):
+    long_name = shutil.copy(sample("english.udpipe"), tmp_path / "conll18-baseline.conllu")
+    user = start(sample("english.gold"), long_name, sample("english.udpipe-swap"))
+    user.window.resize(*size)
+    panel = user.window.analysis
+    for name in ("findings", "contexts", "relations", "factors", "metrics"):
+        panel.show_analysis(name)
+        user.wait()
+        note = panel.note
+        assert note.heightForWidth(note.width()) <= note.height(), name
+        for part in (note, panel.others, *panel.option_choosers.values()):
+            assert part.isHidden() or part.visibleRegion().boundingRect() == part.rect(), name
+        for chooser in panel.option_choosers.values():
+            assert chooser.width() >= chooser.fontMetrics().horizontalAdvance(chooser.currentText()) + 30
+
+
+@pytest.mark.slow
+def test_the_interval_of_two_systems_moves_to_the_tooltip_so_that_p_is_in_view(start, tmp_path):
+    long_name = shutil.copy(sample("english.udpipe"), tmp_path / "conll18-baseline.conllu")
+    user = start(sample("english.gold"), sample("english.udpipe-swap"), long_name)
+    panel = user.window.analysis
+    panel.show_analysis("factors")
+    table = user.wait().click(panel.chart_button).window.analysis.table
+    interval = next(column for column in table.sheet.columns if column.bounds)
+    assert table.isVisible() and table.horizontalScrollBar().maximum() == 0
+    assert table.sheet.columns[-1].kind == "p" and not table.isColumnHidden(len(table.sheet.columns) - 1)
+    assert table.sheet.text(1, interval) in table.model().help(1, 0)

@@ -50,8 +50,11 @@ def test_other_files_end_the_visit(user, tmp_path):
 
 @pytest.mark.slow
 def test_the_mark_on_a_kind_opens_the_training_sentences(user):
-    user.press("Escape", "F4").window.show_analysis("findings")  # A row of one line has no room for the mark.
+    user.press("Escape").window.show_analysis("findings")
     table = user.wait().window.analysis.table
+    table.setFixedSize(480, 120)
+    user.wait()
+    assert table.verticalHeader().defaultSectionSize() < 2 * table.fontMetrics().height()
     table.grab()
     user.click(table.viewport(), table.itemDelegate().badges[0].center().toPoint())
     assert user.session.current.workspace.gold.file.endswith("train")
@@ -69,3 +72,14 @@ def test_a_training_file_with_the_same_conventions_says_so_once(start, tmp_path)
     panel = user.wait().window.analysis
     assert "The training file was added. See the Training tab." in messages
     assert panel.table._empty_text == panel.table.sheet.note != "" and not panel.note.isVisible()
+
+
+@pytest.mark.slow
+def test_undo_goes_on_after_a_visit(user):
+    assert len(user.press("A").type("mine").press("Return").notes) == 1
+    open_training(user)
+    assert not user.window.annotator.undo_stack.canUndo()
+    user.press("A").type("in training").press("Return", "Alt+Left")
+    assert [text for _, _, text in user.notes] == ["mine"]
+    assert user.press("Ctrl+Z").notes == []
+    assert len(user.press("Ctrl+Shift+Z").notes) == 1

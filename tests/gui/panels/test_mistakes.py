@@ -168,8 +168,8 @@ def test_a_long_title_goes_on_in_the_second_line(user, monkeypatch):
 def test_side_by_side_a_finding_opens_its_example_and_the_dagger_is_explained(start):
     user = start(*map(sample, ("english.gold", "english.udpipe", "english.udpipe-swap")))
     panel = user.window.analysis
-    table, note = panel.table, panel.short_note
-    assert note.isVisible() and " ".join(note.lines) == "LAS points lost. † Differs at p < 0.05."
+    table, note = panel.table, panel.note
+    assert note.isVisible() and note.text() == "LAS points lost. † Differs at p < 0.05."
     assert panel.others.pills["context-differences"].text() == "Where systems differ"
     assert not table.horizontalScrollBar().isVisible()
     for row, example in enumerate(table.sheet.frame["example"][:6]):

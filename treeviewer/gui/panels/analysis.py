@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
+from PySide6.QtCore import QMargins, Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from treeviewer.analysis.breakdown import is_sideless
 from treeviewer.base.errors import TreeviewerError
@@ -13,8 +13,9 @@ from treeviewer.gui.panels import findings
 from treeviewer.gui.panels.findings_head import FindingsHead, GroupBy
 from treeviewer.gui.panels.sheet_panel import NOTHING, SheetPanel
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import ElidedLabel, column, padded, resized, row, tooltip
+from treeviewer.gui.widgets.common import column, row
 from treeviewer.gui.widgets.controls import Button, tab_row
+from treeviewer.gui.widgets.flow import Flow
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.query.link import Link
 from treeviewer.tables.analysis import BASELINE, Analysis, Request, TableOption
@@ -24,8 +25,6 @@ from treeviewer.tables.sheets.sheet import Sheet
 
 _CHART_FIRST = {"factors", "curve"}
 _KEPT = 9
-_ONE_LINE = 70
-"""The characters of a note that fit beside the ways to other findings."""
 _TAB_OF_TOPIC = {"mwes": "MWEs", "tags": "Measures"}
 
 
@@ -46,29 +45,24 @@ class AnalysisPanel(SheetPanel):
         self.head = FindingsHead(session, lambda link: self.followed.emit(link, self._scope))
         self.group_by = GroupBy(self.table.horizontalHeader(), self._refresh)
         self.others = findings.OtherFindings(session, self.show_analysis, self._results)
-        self.short_note = ElidedLabel(soft=True)
-        self.short_note.setFont(resized(self.font(), 0.92))
         self._lay_out()
         session.changed.connect(self._enter)
         session.notes_changed.connect(self._enter)
 
     def _lay_out(self) -> None:
-        self._controls, self._foot, body = QWidget(), QWidget(), QWidget()
-        choices = row(self.views, self._option_row, self.compute, None, spacing=GAP)
-        self._controls.setLayout(padded(choices, EDGE, GAP, 0))
-        foot = padded(row(self.short_note, self.others, self._foot_options, spacing=GAP), 0)
+        self._controls = Flow(QMargins(EDGE, GAP, EDGE, 0), self.views, self.compute)
+        self._foot, body = Flow(QMargins(EDGE, TIGHT, EDGE, TIGHT), self.others, note=self.note), QWidget()
         body.setLayout(both := row(self.table, self.chart, spacing=GAP))
         both.setContentsMargins(GAP, 0, 0, 0)
-        for layout, at in ((foot, 0), (both, 0), (both, 1)):
-            layout.setStretch(at, 1)
-        self._foot.setLayout(padded(column(self.note, foot, spacing=2), EDGE, TIGHT))
+        for at in (0, 1):
+            both.setStretch(at, 1)
+        self.table.keep_rows_named()
         top = tab_row(self.tabs.bar, self.chip, self.chart_button, self.more, self.enlarge)
         self.setLayout(column(top, self.head, self._controls, body, self._foot, grow=body))
         self.setMinimumWidth(300)
 
     def resizeEvent(self, event: object) -> None:
         self.head.fit(self.height())
-        self._renew_note()
 
     @property
     def _lists_kinds(self) -> bool:
@@ -87,11 +81,13 @@ class AnalysisPanel(SheetPanel):
             one for one in ANALYSES.values() if one.covers != "treebanks" and one.applies(self._workspace)
         ]
 
-    def _place_for_options(self) -> QBoxLayout:
-        if self.tabs.current != findings.TAB:
-            return self._option_row
-        self.views.hide()  # The findings start right under the tabs, so their choices stand below them.
-        return self._foot_options
+    def _show_options(self, widgets: list[QWidget]) -> None:
+        """The findings start right under the tabs, so their choices stand below them."""
+        in_findings = self.tabs.current == findings.TAB
+        if in_findings:
+            self.views.hide()
+        self._controls.offer([] if in_findings else widgets)
+        self._foot.offer(widgets if in_findings else [])
 
     def _offered_options(self) -> list[TableOption]:
         return [option for option in super()._offered_options() if option not in (GROUP_BY, CAUSE)]
@@ -168,7 +164,7 @@ class AnalysisPanel(SheetPanel):
         known = self._results.get(key)
         waits = known is None and analysis.slow and not asked
         self._show(known, "These measures take a while. Press Compute." if waits else "Computing…")
-        self._offer_compute(waits)
+        self.compute.setVisible(waits)
         in_findings = analysis.tab == findings.TAB
         others = [
             one
@@ -195,7 +191,7 @@ class AnalysisPanel(SheetPanel):
 
         def failed(error: TreeviewerError | None = None) -> None:
             self._show(None, str(error or "Cancelled."))
-            self._offer_compute(True)
+            self.compute.setVisible(True)
 
         if known is None and not waits:
             tasks.submit(
@@ -206,10 +202,6 @@ class AnalysisPanel(SheetPanel):
                 failed=failed,
                 stopped=failed,
             )
-
-    def _offer_compute(self, offered: bool) -> None:
-        self.compute.setVisible(offered)
-        self._controls.setVisible(offered or not self.views.isHidden() or bool(self._option_row.count()))
 
     def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:
         super()._show(sheet, otherwise, refined=refined)
@@ -226,20 +218,17 @@ class AnalysisPanel(SheetPanel):
         return "" if self._note_replaces_table else super()._sheet_note()
 
     def _show_note(self, text: str) -> None:
-        """It stands beside the ways to other findings, unless those of several systems leave no room."""
-        in_findings = self.tabs.current == findings.TAB
-        short = in_findings and (self.head.is_tight or len(self._session.current.workspace.runs) < 2)
-        sheet = self.table.sheet
-        is_brief = (
-            in_findings and sheet and text == sheet.note and not (sheet.where or self.enlarge.isChecked())
-        )
-        self.note.setText((sheet.brief if sheet and is_brief else "") or text)
-        self.note.setToolTip(tooltip(text))
-        self.short_note.set_lines(2 if short and len(text) > _ONE_LINE else 1)
-        self.short_note.show_text(self.note.text() if short else "")
-        self.note.setVisible(not short and bool(text))
-        self.short_note.setVisible(in_findings)
-        self._foot.setVisible(in_findings or bool(text))
+        """Beside the ways to other findings, it is the table's brief note if there is one."""
+        sheet, is_small = self.table.sheet, not self.enlarge.isChecked()
+        super()._show_note(text)
+        if (
+            self.tabs.current == findings.TAB
+            and is_small
+            and sheet
+            and text == sheet.note
+            and not sheet.where
+        ):
+            self.note.setText(sheet.brief or text)
 
     def _has_chart(self) -> bool:
         sheet = self.table.sheet

@@ -92,10 +92,6 @@ class FindingsHead(QWidget):
         self._room = _ROOMY
         self.opening.changed.connect(lambda: self.fit(self._room))
 
-    @property
-    def is_tight(self) -> bool:
-        return self._room < _TIGHT
-
     def fit(self, room: int) -> None:
         """In a low pane the bar is flat and the statements take turns, so that the kinds keep some rows."""
         self._room = room

@@ -10,34 +10,13 @@ from treeviewer.base.errors import counted
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, label, menu_text, padded, resized, row
 from treeviewer.gui.widgets.controls import Button
+from treeviewer.gui.widgets.flags import without_flags
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.keys import named_keys
 from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE, theme_of
 
 _QUIET_MS = 250  # Work that is over sooner than this is not announced.
 _MESSAGE_MS = 6000
-_IN_THE_WINDOW = {
-    "With --ignore-case": "Ignoring case",
-    "With --labels full": "With subtypes",
-    "--sentences common leaves it out": "only the sentences in both files are scored",
-    "--sentences common leaves them out": "only the sentences in both files are scored",
-    "--convert spacy-ud rewrites it": "it can be rewritten",
-    "give --k-best": "tick their box under File > Open",
-    "The rule --punct ": "The punctuation rule ",
-    " If they are others, name them with --columns.": "",
-    " If they are others, name them with --gold-columns.": "",
-    " If the parse is in other columns, name them with --columns.": "",
-    "with --encoding": "under File > Open",
-    "with --gold-encoding": "under File > Open",
-    "with --input-format": "under File > Open",
-}
-
-
-def without_flags(message: str) -> str:
-    """A message that was worded for the command line, for the window."""
-    for flag, instead in _IN_THE_WINDOW.items():
-        message = message.replace(flag, instead)
-    return message
 
 
 class Banner(Guarded, QWidget):

@@ -4,12 +4,12 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from msgspec import Struct
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QMargins, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
-from treeviewer.gui.panels.notices import Banner, without_flags
+from treeviewer.gui.panels.notices import Banner
 from treeviewer.gui.panels.sheet_panel import SheetPanel
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.study_tables import (
@@ -23,6 +23,8 @@ from treeviewer.gui.state.study_tables import (
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import ElidedLabel, column, padded, row
 from treeviewer.gui.widgets.controls import Button, tab_row
+from treeviewer.gui.widgets.flags import without_flags
+from treeviewer.gui.widgets.flow import Flow
 from treeviewer.gui.widgets.palette import EDGE, GAP, TIGHT
 from treeviewer.project.exports import Export
 from treeviewer.query.link import Link
@@ -77,6 +79,9 @@ class Overview(SheetPanel):
         )
         self.left_out = Banner()
         self.table.keep_rows_named()
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)  # A long list of treebanks loses only its end.
+        self.note.setMaximumHeight(5 * self.note.fontMetrics().lineSpacing())
+        self._choices = Flow(QMargins(), self.views, self.groups)
         body, controls, foot = QWidget(), QWidget(), QWidget()
         body.setLayout(both := padded(row(self.table, self.chart), GAP))
         for at in (0, 1):
@@ -84,7 +89,7 @@ class Overview(SheetPanel):
         progress = self.count, self.cancel, self.compute
         controls.setLayout(
             padded(
-                row(self.views, self._option_row, self.groups, *progress, spacing=GAP, grow=self.count),
+                row(self._choices, *progress, spacing=GAP, grow=self.count),
                 EDGE,
                 TIGHT,
             )
@@ -124,6 +129,9 @@ class Overview(SheetPanel):
 
     def _title_of(self, analysis: Analysis) -> str:
         return f"{analysis.title}, of each treebank" if is_stacked(analysis) else analysis.title
+
+    def _show_options(self, widgets: list[QWidget]) -> None:
+        self._choices.offer(widgets)
 
     def _shows_both(self) -> bool:
         """The scores of a few systems leave room for their chart."""
@@ -198,7 +206,7 @@ class Overview(SheetPanel):
 
         def failed(error: TreeviewerError) -> None:
             self._running = None
-            self._show(None, without_flags(str(error)))
+            self._show(None, str(error))
             self._show_progress("", may_start=True)
 
         def stopped() -> None:

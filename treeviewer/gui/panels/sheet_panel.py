@@ -1,17 +1,18 @@
 """Tabs of analyses, each with its options, its table and its chart. A subclass says what they are of."""
 
+from itertools import pairwise
 from typing import cast
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QMenu, QPushButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from treeviewer.gui.panels.analysis_tabs import AnalysisTabs
 from treeviewer.gui.panels.relation_filter import FilterChip
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets.chart_view import ChartView
-from treeviewer.gui.widgets.common import Chooser, label, resized, row, tooltip
+from treeviewer.gui.widgets.common import Chooser, label, resized, tooltip
 from treeviewer.gui.widgets.controls import Button, Surface
-from treeviewer.gui.widgets.palette import GAP
+from treeviewer.gui.widgets.flags import without_flags
 from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.jobs.kept import export_of
 from treeviewer.project.exports import Export, KeptTable
@@ -42,7 +43,6 @@ class SheetPanel(Surface):
         self.tabs = AnalysisTabs(self._arrange)
         self.views = Chooser("Table (;)", self.show_analysis, widest=320)
         self.option_choosers: dict[str, Chooser] = {}
-        self._option_row, self._foot_options = row(spacing=GAP), row(spacing=GAP)
         self.compute = QPushButton("Compute")
         self.compute.clicked.connect(lambda: self._refresh(asked=True))
         self.chart_button = Button(
@@ -54,8 +54,6 @@ class SheetPanel(Surface):
         self.table, self.chart = SheetView("Analysis", session), ChartView(session, f"chart of {channel}")
         self.note = label(wrap=True, soft=True)
         self.note.setFont(resized(self.font(), 0.92))
-        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)  # A long note loses only its end.
-        self.note.setMaximumHeight(5 * self.note.fontMetrics().lineSpacing())
         for view in (self.table, self.chart):
             view.followed.connect(self._follow)
         self.table.row_chosen.connect(self._show_row_note)
@@ -104,24 +102,20 @@ class SheetPanel(Surface):
         self.views.offer(choices)
         self.views.select(self._chosen[tab] if self._chosen.get(tab) in choices else next(iter(choices), ""))
         self.views.setVisible(len(choices) > 1)
-        for options in (self._option_row, self._foot_options):
-            while item := options.takeAt(0):
-                if widget := item.widget():
-                    widget.hide()
-                    widget.deleteLater()
-        options = self._place_for_options()
         self.option_choosers = {}
-        previous: QWidget = self.views
+        widgets: list[QWidget] = []
         for option in self._offered_options():
-            chooser = self.option_choosers[option.key] = self._chooser(tab, option)
             if option.takes != "choice":
-                options.addWidget(label(option.label, soft=True))
-            options.addWidget(chooser)
-            self.setTabOrder(previous, previous := chooser)
+                widgets.append(label(option.label, soft=True))
+            self.option_choosers[option.key] = self._chooser(tab, option)
+            widgets.append(self.option_choosers[option.key])
+        self._show_options(widgets)
+        for first, second in pairwise([self.views, *self.option_choosers.values()]):
+            self.setTabOrder(first, second)
         self._refresh()
 
-    def _place_for_options(self) -> QBoxLayout:
-        return self._option_row
+    def _show_options(self, widgets: list[QWidget]) -> None:
+        raise NotImplementedError
 
     def _offered_options(self) -> list[TableOption]:
         several = len(self._workspace.runs) > 1
@@ -140,7 +134,7 @@ class SheetPanel(Surface):
                 self._refresh()
 
         choices = option.choices(workspace)
-        chooser = Chooser(option.label, chosen, choices, widest=200 if option is BASELINE else 165)
+        chooser = Chooser(option.label, chosen, choices, widest=320)
         chooser.setEditable(option.takes != "choice")
         chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         if editor := chooser.lineEdit():
@@ -155,7 +149,7 @@ class SheetPanel(Surface):
         return option.default(self._workspace)
 
     def _show(self, sheet: Sheet | None, otherwise: str = "", *, refined: bool = False) -> None:
-        self.table.set_empty_text(otherwise if sheet is None else NOTHING)
+        self.table.set_empty_text(without_flags(otherwise) if sheet is None else NOTHING)
         self.table.show_sheet(sheet, keep_place=refined)
         self._share_room()
         self.chart.show_chart(sheet.chart if sheet else None, refined=refined)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.formats.compression import COMPRESSED_SUFFIXES
 from treeviewer.formats.registry import suffixes
+from treeviewer.gui.widgets.flags import without_flags
 from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 
 _FILE_DIALOG = (820, 520)
@@ -37,7 +38,7 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     box.setIcon(icon)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    box.setText(text)
+    box.setText(without_flags(text))
     return box
 
 

@@ -21,7 +21,8 @@ WRAP = Qt.TextFlag.TextWordWrap
 _LEAST_EXAMPLE = 150
 LABELS = "labels"
 """In a sheet with examples, this column is painted beside the title."""
-BADGES = ("preferred", "commonest")
+PREFERRED = "preferred"
+BADGES = (PREFERRED, "commonest")
 """The first of these that a row has is painted as a badge after the example, and has its own link."""
 
 
@@ -128,10 +129,13 @@ class SheetCells(Guarded, QStyledItemDelegate):
     def _paint_after_title(self, painter: QPainter, area: QRectF, labels: str, row: int) -> None:
         """The labels, the badge and the example, as far as they fit."""
         area.setHeight(self._view.fontMetrics().height())
-        if labels:
+        if labels and not (self.sheet and badge_key(self.sheet, row) == PREFERRED):
             area.setLeft(area.left() + self._paint_labels(painter, area, labels))
+            labels = ""
         if badge := self._paint_badge(painter, area, row):
             area.setRight(badge.left() - GAP)
+        if labels:  # The training file's mark comes first, since it names a label too.
+            area.setLeft(area.left() + self._paint_labels(painter, area, labels))
         if self.sheet and self._example is not None and area.width() >= _LEAST_EXAMPLE:
             self._paint_example(painter, area, self.sheet, self.sheet.columns[self._example], row)
 

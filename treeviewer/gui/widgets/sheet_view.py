@@ -1,5 +1,6 @@
 """Any sheet as a table whose numbers can be clicked, copied and saved."""
 
+from collections.abc import Collection
 from functools import partial
 from itertools import takewhile
 
@@ -23,6 +24,7 @@ from treeviewer.gui.widgets.sheet_cells import (
     BAR,
     LABELS,
     PADDING,
+    PREFERRED,
     WRAP,
     SheetCells,
     badge_key,
@@ -47,6 +49,8 @@ def _is_tested(sheet: Sheet) -> bool:
 
 class _SheetModel(RowModel):
     sheet: Sheet | None = None
+    left_out: Collection[int] = ()
+    """The columns for which there is no room. A row's tooltip has them."""
 
     def cells(self, row: int) -> list[str]:
         return [self.sheet.text(row, column) for column in self.sheet.columns] if self.sheet else []
@@ -68,6 +72,7 @@ class _SheetModel(RowModel):
         link = self.sheet and self.sheet.link(row, self.sheet.columns[column].key)
         lines = [
             super().help(row, column),
+            *(f"{self.headers[at][0]}: {self.cells(row)[at]}" for at in sorted(self.left_out)),
             self.sheet and self.sheet.row_note(row),
             link and link.query and f"Click: {link.query}",
         ]
@@ -117,7 +122,7 @@ class SheetView(TableView):
         if sheet and key:
             sheet = sheet.sorted(key, descending=descending)
         model = self._model
-        model.sheet, self._widths = sheet, []
+        model.sheet, model.left_out, self._widths = sheet, (), []
         arrow = " ▾" if descending else " ▴"
         model.headers = [(c.title + arrow if c.key == key else c.title, c.help) for c in columns]
         model.alignments = [LEFT if column.kind == "text" or column.bar else RIGHT for column in columns]
@@ -176,12 +181,14 @@ class SheetView(TableView):
         return left_out
 
     def _spare_columns(self, sheet: Sheet) -> set[int]:
-        """Intervals beside a p give way to long names of rows, and so does a last column of detail."""
-        if not (self._is_wordy and sum(self._widths) > self.viewport().width()):
+        """Intervals beside a p give way, and so does a last column of detail to long names of rows."""
+        if (excess := sum(self._widths) - self.viewport().width()) <= 0:
             return set()
         if _is_tested(sheet):
-            return {at for at, column in enumerate(sheet.columns) if column.bounds}
-        return {len(sheet.columns) - 1} if sheet.columns[-1].detail else set()
+            intervals = {at for at, column in enumerate(sheet.columns) if column.bounds}
+            then_fits = sum(self._widths[at] for at in intervals) >= excess
+            return intervals if self._is_wordy or then_fits else set()
+        return {len(sheet.columns) - 1} if self._is_wordy and sheet.columns[-1].detail else set()
 
     def _spread(self) -> None:
         """Share out spare room. Where room is short, long texts give way to the numbers."""
@@ -208,17 +215,23 @@ class SheetView(TableView):
             self.setColumnHidden(at, at in left_out)
             if at in widths:
                 self.setColumnWidth(at, widths[at] + min(max(spare, 0) // len(widths), 80))
-        if wrapping:
-            self._fit_wrapped(wrapping)
+        self._model.left_out = left_out if example_column(self.sheet) is None else set()
+        self._fit_tall_rows(self.sheet, wrapping)
 
-    def _fit_wrapped(self, columns: list[int]) -> None:
+    def _fit_tall_rows(self, sheet: Sheet, wrapping: list[int]) -> None:
+        """Those with wrapped texts, and those with the training file's mark, which needs a second line."""
+
         def height(text: str, at: int) -> int:
             area = QRect(0, 0, self.columnWidth(at) - 2 * PADDING, 0)
             return self.fontMetrics().boundingRect(area, int(WRAP), visible(text)).height() + PADDING
 
-        for row in range(self._model.rowCount()):
-            cells, usual = self._model.cells(row), self.verticalHeader().defaultSectionSize()
-            self.setRowHeight(row, max(usual, *(height(cells[at], at) for at in columns)))
+        usual = self.verticalHeader().defaultSectionSize()
+        self.verticalHeader().setDefaultSectionSize(usual)  # It resets the rows.
+        for row in sheet.frame[PREFERRED].is_not_null().arg_true() if PREFERRED in sheet.frame else ():
+            self.setRowHeight(row, max(usual, 2 * self.fontMetrics().height() + 4))
+        for row in range(sheet.height) if wrapping else ():
+            cells = self._model.cells(row)
+            self.setRowHeight(row, max(usual, *(height(cells[at], at) for at in wrapping)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         index, shapes = self.indexAt(event.position().toPoint()), Qt.CursorShape

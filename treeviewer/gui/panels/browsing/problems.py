@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTreeWidget, QTreeWid
 from treeviewer.base.errors import place
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
-from treeviewer.gui.panels.notices import without_flags
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import column, label, padded, tooltip
+from treeviewer.gui.widgets.flags import without_flags
 from treeviewer.gui.widgets.palette import GAP, TIGHT
 from treeviewer.treebank.problems import Offer, Problem, ProblemGroup
 from treeviewer.workspace.locating import place_of, source_line
