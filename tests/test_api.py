@@ -78,6 +78,7 @@ def test_notebook_views(qapp):
     assert result.sentence(1).to_conllu("system")[5]["head"] == 4
 
 
+@pytest.mark.slow
 def test_scoring_imports_neither_qt_nor_matplotlib():
     code = (
         "import sys, treeviewer as t; t.compare(t.sample('english.gold'), "

@@ -79,6 +79,7 @@ def test_a_host_that_has_drawn_outlives_its_display_and_can_use_the_next(tmp_pat
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_one_process_draws_until_it_ends_and_then_another():
     drawing = DrawingProcess()
     first = drawing.run(os.getpid)
@@ -185,6 +186,7 @@ def test_a_notebooks_figure_is_small(qapp):
     assert len(treeviewer.compare(*trees).sentence(1)._repr_svg_()) < 150_000
 
 
+@pytest.mark.slow
 def test_qt_is_not_loaded_while_a_reader_may_import():
     """The reader of a system runs on when the gold is refused, and PySide aborts if `sys.modules` changes."""
     code = """

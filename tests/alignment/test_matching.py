@@ -62,6 +62,7 @@ def test_shuffled_sentences_score_as_before(pair):
 ESCAPES = {"(": "-LRB-", ")": "-RRB-"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS[:3], ids=lambda pair: pair[1])
 def test_lower_case_and_escapes_score_as_before(pair):
     gold, system = map(corpus, pair)
@@ -73,6 +74,7 @@ def test_lower_case_and_escapes_score_as_before(pair):
     assert set(kinds(comparison)) == {"Changed form"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS[:2], ids=lambda pair: pair[1])
 def test_unknown_words_and_a_missing_sentence(pair):
     gold, system = map(corpus, pair)
@@ -89,6 +91,7 @@ def test_unknown_words_and_a_missing_sentence(pair):
     assert differing <= (0 if "goldtok" in pair[1] else 0.03 * len(found))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["fr_sequoia", "he_iahltwiki"])
 def test_dropped_multiword_token_lines(folder):
     gold, system = corpus(f"{folder}/gold.conllu"), corpus(f"{folder}/udpipe.goldtok.conllu")
@@ -128,6 +131,7 @@ def test_a_sentence_cut_short():
     assert kinds(comparison) == {"Sentence cut short": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changed", "hits"),
     [("The/2/det x/3/nsubj barked/0/root y/3/advmod", 12), ("The/2/det x/3/nsubj z/0/root y/3/advmod", 8)],
@@ -140,6 +144,7 @@ def test_a_match_needs_half_of_the_forms_or_the_same_id_and_place(changed, hits)
     assert counts(compare(gold, named([*numbered[1:], numbered[0]])))["LAS"][0] == hits
 
 
+@pytest.mark.slow
 def test_another_text_is_refused():
     with pytest.raises(InputError, match="not a parse of the text"):
         compare(corpus("en_ewt/gold.conllu"), corpus("en_ewt/dev.gold.conllu"))
@@ -163,6 +168,7 @@ def overlapping(offset, tokens):
     return "".join(rows)
 
 
+@pytest.mark.slow
 def test_a_long_run_of_overlapping_tokens_is_aligned_as_officially():
     gold, system = overlapping(0, 300), overlapping(1, 300)
     expected = official(gold, system)
@@ -224,6 +230,7 @@ def test_ids_and_lengths_alone_do_not_make_another_text_the_golds():
         compare(gold, with_cells(gold, lambda c: [c[0], f"other{c[0]}", *c[2:]]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["english", "french", "hebrew"])
 def test_the_golds_own_words_align_as_they_do_by_their_spans(language, monkeypatch):
     text = (ROOT / "samples" / f"{language}.gold.conllu").read_text("utf-8")

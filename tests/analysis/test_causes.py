@@ -20,6 +20,7 @@ def explained(gold, system):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("gold", "system", "expected"),
     [

@@ -166,6 +166,7 @@ def test_a_large_corpus_is_searched_in_part_and_counted_whole(planted, monkeypat
     assert found.p_holm < whole.p_holm
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scoring", [{}, {"labels": "full"}])
 def test_every_condition_holds_where_its_query_does(scoring):
     gold = text() + conllu("a/0/root/NOUN b/0/obj/VERB c/0/obj/NOUN")
@@ -260,6 +261,7 @@ def test_titles(parts, expected):
     assert title([Condition(*part.split(":", 1), None) for part in parts.split()]) == expected
 
 
+@pytest.mark.slow
 def test_on_ewt_the_subject_after_its_head_is_hard():
     files = corpus("en_ewt/gold.conllu"), corpus("en_ewt/udpipe-projective.goldtok.conllu")
     table = workspace(*files).evaluation()

@@ -51,6 +51,7 @@ def test_odd_features():
     assert sheet.frame["gold"].to_list() == [1] * 5
 
 
+@pytest.mark.slow
 def test_a_real_parse_against_a_recount():
     paths = corpus("fr_sequoia/gold.conllu"), corpus("fr_sequoia/udpipe.goldtok.conllu")
     gold, system = (

@@ -7,6 +7,7 @@ import pytest
 from treeviewer.base.columns import VALUE, codes, dictionary, distinct, holds
 
 
+@pytest.mark.slow
 def test_a_code_keeps_its_text_after_its_column_is_gone():
     def coded(*texts):
         # A dictionary of its own, which no other test's column can keep alive.

@@ -39,6 +39,7 @@ def test_json_of_score(run):
     assert {"LA", "UEM", "LEM", "UTEDS", "LTEDS", "LeafAncestor"} <= set(system["metrics"])
 
 
+@pytest.mark.slow
 def test_by_with_and_without_a_side(run):
     files = corpus("en_ewt/gold.conllu"), corpus("en_ewt/udpipe-projective.goldtok.conllu")
     sided, plain = (
@@ -68,6 +69,7 @@ def test_hits_can_differ_between_the_sides(run, tmp_path):
     assert found == [("1", 1, 1, 1, 1), ("2", 1, 2, 1, 1), ("3", 1, 1, 0, 1), ("4", 0, 0, 1, 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "by", [["gold.length"], ["system.upos", "error"], ["sentence.length_bin"], ["gold.feats.Number"]]
 )
@@ -172,6 +174,7 @@ def test_warnings(run, files, options, warning):
     assert warning in run("score", *files, *options).err
 
 
+@pytest.mark.slow
 def test_other_label_sets_and_many_warnings_are_one_line(run):
     gold = corpus("en_ewt/gold.conllu")
     assert "LAS means little" in run("score", gold, corpus("en_ewt/spacy-sm.raw.conllu")).err
@@ -238,6 +241,7 @@ def test_screenshot_needs_no_display_and_leaves_no_settings(tmp_path):
     assert spawn(ENGLISH[0], "nowhere.conllu", "--screenshot", tmp_path / "x.png").returncode == 2
 
 
+@pytest.mark.slow
 def test_output_is_utf8_in_any_locale():
     done = spawn(
         "errors",

@@ -160,6 +160,7 @@ def test_an_unnamed_prediction_beside_the_gold_does_not_score_100(header):
     )
 
 
+@pytest.mark.slow
 def test_unclear_columns_are_refused_until_named_and_a_project_keeps_the_names(tmp_path, run, monkeypatch):
     gold, system = english()
     both = [
@@ -224,6 +225,7 @@ SLIPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at", [0, 2, -1])
 @pytest.mark.parametrize("slip", SLIPS)
 def test_a_bad_row_spoils_at_most_its_sentence(slip, at):
@@ -251,6 +253,7 @@ def test_the_root_of_corenlp_is_the_golds(spelling):
     assert scores(table(gold, NAMES, change=spelled(spelling)), text) == expected_of(gold, system)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options", [{}, {"index": False}, {"sep": "\t"}, {"sep": ";", "quoting": csv.QUOTE_ALL}], ids=str
 )
@@ -263,6 +266,7 @@ def test_a_frame_saved_by_pandas(options):
     assert scores(table(gold, NAMES), frame.to_csv(**options), metrics) == expected_of(gold, system, metrics)
 
 
+@pytest.mark.slow
 def test_what_udpipe_writes():
     udpipe = pytest.importorskip("ufal.udpipe")
     model = udpipe.Model.load(str(corpus("models/en.udpipe")))

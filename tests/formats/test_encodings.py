@@ -148,6 +148,7 @@ def test_a_file_alone_takes_the_plain_option(run, russian):
     assert "Собаки" in run("search", russian[0], "--where", "gold.rel=nsubj", "--encoding", "cp1251").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize(("gold", "system"), [("cp1251", "utf-8"), ("utf-8", "cp1251")])
 def test_an_older_projects_encoding_goes_to_the_file_that_needs_it(russian, tmp_path, version, gold, system):

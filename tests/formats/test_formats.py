@@ -140,6 +140,7 @@ def test_the_deepest_chain_is_read():
     assert (treebank.forest.depth.max(), treebank.problems) == (10_000, ())
 
 
+@pytest.mark.slow
 def test_unpacking_stops_at_the_limit(monkeypatch):
     monkeypatch.setattr(source, "MAX_BYTES", 10 << 20)
     with pytest.raises(InputError, match="2 GB"):
@@ -172,6 +173,7 @@ def test_strict_refuses_what_the_official_scorer_does(text):
         from_bytes(text.encode(), strict=True)
 
 
+@pytest.mark.slow
 def test_standard_input():
     command = [sys.executable, "-m", "treeviewer", "score", sample("english.gold"), "-", "--format", "csv"]
     done = subprocess.run(

@@ -62,6 +62,7 @@ RUNNING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", RUNNING)
 def test_ids_that_count_through_the_file(kind, expected):
     assert arcs(GOLD, table(SYSTEM, **RUNNING[kind])) == expected
@@ -87,6 +88,7 @@ def test_a_running_head_in_another_sentence_is_unusable():
     assert problem.examples[0].line == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "row",
     [
@@ -124,6 +126,7 @@ def in_cyrillic(text):
     return with_forms(text, lambda form: re.sub("[a-z]", lambda c: chr(ord(c[0]) + 975), form.lower()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("gold", "system"),
     [

@@ -273,6 +273,7 @@ def test_what_spacy_itself_saves(means, documents, tmp_path):
     assert result.scores["UPOS"].correct == official(gold, clean)["UPOS"][0]
 
 
+@pytest.mark.slow
 def test_a_spacy_file_that_cannot_be_read(documents, tmp_path, monkeypatch):
     from spacy.tokens import DocBin
 

@@ -13,6 +13,7 @@ GOLD, SYSTEM = ((CASES / "clean" / f"{side}.conllu").read_text("utf-8") for side
 WORD = '<word id="1" form="Go" head="0" relation="root"/>'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("write", [perseus, proiel, malt_xml, lambda text: perseus(text).replace("\n", "")])
 def test_xml_has_the_official_counts_of_its_conllu(write):
     for gold, system in ((write(GOLD), SYSTEM), (GOLD, write(SYSTEM))):

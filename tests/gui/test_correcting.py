@@ -34,6 +34,7 @@ def answer(holder, title):
     return next(one for one in holder.findChildren(QPushButton) if title in one.text() and one.isVisible())
 
 
+@pytest.mark.slow
 def test_one_key_takes_the_analysis_and_undo_takes_it_back(user):
     corrected = user.window.metrics.corrected
     assert not corrected.isVisible()
@@ -47,17 +48,20 @@ def test_one_key_takes_the_analysis_and_undo_takes_it_back(user):
     assert edits(user.press("Ctrl+Y")) == HATS
 
 
+@pytest.mark.slow
 def test_a_correction_is_saved_with_its_author_and_date(user):
     user.menu("Edit", "Your Name").type("AB").press("Return", "Y")
     (note,) = load(user.session.store.path).notes
     assert (note.kind, note.author, len(note.date)) == ("correction", "AB", 10)
 
 
+@pytest.mark.slow
 def test_a_head_is_chosen_by_keys_and_the_label_completed(user):
     user.press("B", "Left", "Left", "Return").type("nm").press("Return")
     assert (edits(user), user.dialog, user.place[1]) == (HATS, None, "hats")
 
 
+@pytest.mark.slow
 def test_a_head_is_chosen_by_mouse(user):
     user.press("B").click_word(0).type("nmod").press("Return")
     assert edits(user) == {4: {"head": "1", "deprel": "nmod"}}
@@ -72,12 +76,14 @@ def test_the_gold_has_the_whole_diagram_while_a_head_is_chosen(user, layout):
     assert len(user.press("Esc").window.diagram.view.trees) == 2
 
 
+@pytest.mark.slow
 def test_a_head_is_chosen_in_the_running_text(user):
     text = user.press("B").window.header.text
     user.click(text, text.bounds_of(0).center().toPoint()).type("nmod").press("Return")
     assert edits(user) == {4: {"head": "1", "deprel": "nmod"}}
 
 
+@pytest.mark.slow
 def test_the_form_asks_before_it_breaks_a_rule(user):
     user.press("F2").type("obj").press("Return")
     said = " ".join(one.text() for one in user.dialog.findChildren(QLabel))
@@ -85,6 +91,7 @@ def test_the_form_asks_before_it_breaks_a_rule(user):
     assert edits(user.press("Return")) == {4: {"deprel": "obj"}}
 
 
+@pytest.mark.slow
 def test_taking_asks_before_it_breaks_a_rule(start):
     user = start(*(FAULTS / "correction-makes-invalid" / f"{name}.conllu" for name in ("gold", "system")))
     banner = user.press("Y").window.correction_banner
@@ -98,6 +105,7 @@ def test_escape_ends_the_choice(user):
     assert (user.click_word(0).dialog, edits(user)) == (None, {})
 
 
+@pytest.mark.slow
 def test_a_cycle_is_refused_and_the_two_words_can_change_places(user):
     user.click_word(1).press("B", "Right", "Return")
     assert ("cycle" in user.window.correction_banner.message.text(), user.dialog) == (True, None)
@@ -106,6 +114,7 @@ def test_a_cycle_is_refused_and_the_two_words_can_change_places(user):
     assert edits(user.menu("Edit", "Correct the Gold", "Remove")) == {}
 
 
+@pytest.mark.slow
 def test_the_form_refuses_a_second_root_and_doubts_a_new_label(user):
     def said():
         return " ".join(one.text() for one in user.dialog.findChildren(QLabel))
@@ -118,6 +127,7 @@ def test_the_form_refuses_a_second_root_and_doubts_a_new_label(user):
     assert ("second root" in said(), edits(user)) == (True, {})
 
 
+@pytest.mark.slow
 def test_tags_are_taken_or_typed(user):
     user.press("Shift+Y", "Shift+B", "Tab").type("hat").press("Return")
     assert edits(user) == {4: {"lemma": "hat", "upos": "PROPN"}}
@@ -165,11 +175,13 @@ def test_fifteen_cases_by_keyboard_give_the_score_that_was_shown(start, tmp_path
     assert f"{las.f1:.2f}" != user.las
 
 
+@pytest.mark.slow
 def test_the_count_above_a_corrected_tree_says_that_it_is_of_the_gold_file(user):
     facts = user.window.header.facts
     assert user.press("Y") and facts.text().endswith("1 mistake, 1 wrong arc before the corrections")
     assert user.press("Ctrl+Z") and facts.text().endswith("1 mistake, 1 wrong arc")
 
 
+@pytest.mark.slow
 def test_choosing_a_word_as_its_own_head_is_answered(user):
     assert "cannot be its own head" in user.press("B", "Return").window.status.currentMessage()

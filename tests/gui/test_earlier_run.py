@@ -83,6 +83,7 @@ def test_the_bar_offers_to_write_kept_exports_again(rewrite, tmp_path):
     assert "87.50" in table.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_news_of_a_run_leaves_the_status_bars_message_alone(rewrite):
     rewrite.user.session.message.emit("Wrote 1 export.")
     assert rewrite(parse(*["nsubj"] * 4)).window.status.currentMessage() == "Wrote 1 export."

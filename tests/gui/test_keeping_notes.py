@@ -67,6 +67,7 @@ def test_numbered_figures_replace_nothing_unasked(start, pair, tmp_path):
     assert existing.read_text("utf-8") == "precious"
 
 
+@pytest.mark.slow
 def test_an_empty_list_of_sentences_is_not_saved(start, pair):
     assert start(*pair).query("gold.form=zzz").menu("Export", "Listed Gold").dialog is None
 
@@ -84,6 +85,7 @@ def test_notes_are_offered_for_a_gold_that_was_corrected_and_moved(start, pair, 
     assert not offered(user.wait().open(gold))
 
 
+@pytest.mark.slow
 def test_other_sentences_get_no_offer_but_can_recover_any_set(start, pair):
     add(start(*pair), "Kept").window.close()
     user = start(sample("english.gold"))

@@ -14,6 +14,7 @@ from treeviewer.gui.dialogs.help import HelpWindow
 from treeviewer.gui.widgets import keys
 
 
+@pytest.mark.slow
 def test_help_and_hints_say_cmd(start, monkeypatch):
     monkeypatch.setattr(keys, "ON_MAC", True)
     window = start(sample("english.gold"), sample("english.udpipe")).window
@@ -34,6 +35,7 @@ def test_either_key_deletes_a_note(user, key):
     assert user.press(key).notes == []
 
 
+@pytest.mark.slow
 def test_the_clipboard_items_act_on_what_has_the_focus(user):
     items = {action.title: action for action in changing._MAC_CLIPBOARD}
     box = user.press("Ctrl+L").type("gold").window.toolbar.query

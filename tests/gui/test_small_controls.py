@@ -33,6 +33,7 @@ def test_a_dialog_writes_a_decimal_point_on_a_german_desktop(qapp):
         QLocale.setDefault(before)
 
 
+@pytest.mark.slow
 def test_the_window_fits_a_full_hd_screen_at_scale_factor_2(user):
     window = user.window
     for layout in ("side-by-side", "vertical"):

@@ -1,6 +1,8 @@
 import json
 from collections import Counter
 
+import pytest
+
 from tests.support import sample
 
 GOLD = sample("english.gold")
@@ -17,10 +19,12 @@ def test_counts_open_their_words(start):
     assert user.window.session.current.selection.count == max(TAGS.values())
 
 
+@pytest.mark.slow
 def test_a_comparison_has_no_tab_of_counts(user):
     assert "Counts" not in user.window.analysis.tabs.names
 
 
+@pytest.mark.slow
 def test_notes_are_listed_and_reported(start, run, tmp_path):
     user, project, report = start(GOLD), tmp_path / "p.treeviewer", tmp_path / "r.html"
     user.click_word(1)

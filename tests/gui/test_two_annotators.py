@@ -16,6 +16,7 @@ def files(tmp_path):
     return tmp_path / "a", tmp_path / "b"
 
 
+@pytest.mark.slow
 def test_naming_the_sides_rewords_the_window(start, files):
     user = start(*files)
     user.menu("File", "Name the Two Sides…")
@@ -29,6 +30,7 @@ def test_naming_the_sides_rewords_the_window(start, files):
     assert window.metrics.figures.figures[0].value == f"{(3 / 4 - 4 / 16) / (1 - 4 / 16):.3f}"
 
 
+@pytest.mark.slow
 def test_a_verdict_on_a_tag_is_not_one_on_the_arc(start, files):
     user = start(*files)
     user.menu("Go", "Differences in", "Tags or Features")

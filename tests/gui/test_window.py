@@ -12,6 +12,7 @@ from treeviewer.gui.state.preferences import Bookmark
 from treeviewer.workspace.opening import Opening
 
 
+@pytest.mark.slow
 def test_dark_and_light(user):
     def paper():
         return user.window.diagram.grab().toImage().pixelColor(3, 60).lightness()
@@ -20,6 +21,7 @@ def test_dark_and_light(user):
     assert user.menu("View", "Theme", "Light") and paper() > 240
 
 
+@pytest.mark.slow
 def test_help_lists_every_key_once(user):
     keys = [key for menu in MENUS for action in actions_of(menu) for key in action.keys.split()]
     assert len(keys) == len(set(keys))
@@ -28,6 +30,7 @@ def test_help_lists_every_key_once(user):
     assert text.verticalScrollBar().value() == 0
 
 
+@pytest.mark.slow
 def test_the_menus_are_short_and_every_key_is_heard(user):
     menus = user.window.menus.top.values()
     items = [one for menu in menus for one in menu.actions() if not one.isSeparator()]
@@ -40,6 +43,7 @@ def test_the_menus_are_short_and_every_key_is_heard(user):
     assert user.command("previous sentence").place[0] == "en-01"
 
 
+@pytest.mark.slow
 def test_one_way_of_folding_is_ticked_at_a_time(user):
     view = user.window.menus.top["View"]
     folding = next(one for one in view.findChildren(QMenu) if one.title() == "&Folding")
@@ -48,6 +52,7 @@ def test_one_way_of_folding_is_ticked_at_a_time(user):
         assert [one.shortcut().toString() for one in folding.actions() if one.isChecked()] == [ticked]
 
 
+@pytest.mark.slow
 def test_controls_have_accessible_names(user):
     for kind in (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit):
         for control in user.window.findChildren(kind):
@@ -55,6 +60,7 @@ def test_controls_have_accessible_names(user):
                 assert control.accessibleName() or (kind is QAbstractButton and control.text()), control
 
 
+@pytest.mark.slow
 def test_the_palette_runs_a_command_or_opens_a_table(user):
     assert user.press("Ctrl+K").type("stack").press("Return").session.preferences.layout == "stacked"
     assert (
@@ -65,6 +71,7 @@ def test_the_palette_runs_a_command_or_opens_a_table(user):
     assert user.dialog.nothing.isVisible()
 
 
+@pytest.mark.slow
 def test_the_palette_gains_the_commands_of_files_that_finish_loading(start):
     user = start().press("Ctrl+K").type("table xpos")
     assert user.dialog.found == []
@@ -132,11 +139,13 @@ def test_a_bookmark_that_has_lost_its_meaning_is_dropped(start):
     assert user.dialog is None and not user.window.banner.isVisible()
 
 
+@pytest.mark.slow
 def test_a_banner_names_no_flag(start):
     user = start(*(CASES / "missing-sentence" / f"{name}.conllu" for name in ("gold", "system")))
     assert "count as wrong" in (text := user.window.banner.message.text()) and "--" not in text
 
 
+@pytest.mark.slow
 def test_a_system_without_tags_has_no_scores_for_them(start, tmp_path):
     rows = (line.split("\t") for line in sample("english.udpipe").read_text("utf-8").split("\n"))
     bare = ([*row[:2], *"____", *row[6:]] if len(row) == 10 else row for row in rows)

@@ -33,6 +33,7 @@ def test_bars_are_the_first_rows_of_the_table(result):
     assert [label.get_text() for label in axes.get_yticklabels()] == table["key"].to_list()
 
 
+@pytest.mark.slow
 def test_lines_are_the_chosen_columns(result):
     table = result.analysis("factors", by="distance")
     (axes,) = result.chart("factors", by="distance", show="recall", width="column").axes
@@ -45,6 +46,7 @@ def test_lines_are_the_chosen_columns(result):
     assert bars == [pytest.approx(pair) for pair in ends] != []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("font", "slant"), [("Noto Sans", 0), ("DejaVu Sans", 60)])
 def test_labels_stand_upright_as_long_as_they_do_not_touch(result, monkeypatch, font, slant):
     if font not in font_manager.get_font_names():

@@ -65,6 +65,7 @@ def test_a_figure_whose_error_is_gone_says_so(call):
     assert (outcome.status, "Cats' is now fixed" in outcome.err) == (0, True), outcome.err
 
 
+@pytest.mark.slow
 def test_what_can_no_longer_be_made_is_named_and_the_rest_is_written(call):
     call("draw p.treeviewer --sentence 2 -o f.tex --keep")
     call("keep p.treeviewer --table metrics -o last.csv")
@@ -155,6 +156,7 @@ def test_a_half_written_file_replaces_nothing(call, name, version):
     )
 
 
+@pytest.mark.slow
 def test_the_ids_of_a_figure_follow_their_words(call):
     fault = Path(__file__).parents[1] / "faults" / "kept-callout-moves"
     for name in ("gold.conllu", "a.conllu"):
@@ -167,6 +169,7 @@ def test_the_ids_of_a_figure_follow_their_words(call):
     assert Path("kept.svg").read_bytes() == Path("drawn.svg").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_figure_has_the_notes_that_it_was_kept_with(call):
     note = {"kind": "word", "sentence": "Cats sleep .", "word": 1, "form": "Cats"}
     edit_project(notes=[note | {"text": "Shown"}])

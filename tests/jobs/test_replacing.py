@@ -58,6 +58,7 @@ def test_other_output_is_replaced_by_a_different_result(call):
     assert [call(f"draw gold.conllu --sentence {at} -o out.conllu").status for at in (1, 2)] == [0, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tex", "md"])
 def test_a_document_with_a_pasted_table_is_not_replaced(call, kind):
     line, path = f"keep study.treeviewer --table relations -o out.{kind}", Path(f"out.{kind}")

@@ -228,6 +228,7 @@ def test_two_processes_lose_nothing(project):
     assert len(texts(project)) == 51
 
 
+@pytest.mark.slow
 def test_a_process_killed_while_saving_loses_nothing(project):
     writer(project, "dies", 1).communicate()
     assert texts(project) == {"first"}

@@ -87,6 +87,7 @@ def merged(folder, base, ours, theirs, *style):
     ).returncode
 
 
+@pytest.mark.slow
 def test_two_branches_that_each_add_notes_usually_merge(tmp_path):
     old, clean = [f"old {number}" for number in range(30)], 0
     for trial in range(20):

@@ -111,6 +111,7 @@ def test_scores(case):
     }
 
 
+@pytest.mark.slow
 def test_errors_and_confusions(case):
     gold, system = case.roles, case.systems["x"].roles
     confused = Counter((role, system[pair]) for pair, role in gold.items() if system.get(pair, role) != role)

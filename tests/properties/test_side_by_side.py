@@ -63,6 +63,7 @@ def test_breakdowns_by_both_sides(case, table, name, measure):
     assert_columns(case.sheet(table, baseline="b", measure=measure, **by), expected)
 
 
+@pytest.mark.slow
 def test_a_breakdown_by_the_gold(case):
     def expected(system):
         rows = [row for row in rows_of(case, system) if row.gold]

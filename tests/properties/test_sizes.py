@@ -117,6 +117,7 @@ def test_sentences_past_a_byte_and_past_the_longest_edited(size, tmp_path):
     assert (edited["score"], edited["skipped"]) == (approx(share(words - 1, words)), size > 200)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sentences", [11, 12, 13, 30])
 def test_lots_and_the_number_of_tested_rows_change_no_score(sentences, tmp_path, lower):
     lower(MOST_UNITS=12, INTERVALS=12)

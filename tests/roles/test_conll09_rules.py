@@ -42,6 +42,7 @@ def test_a_proposition_with_the_wrong_sense_is_not_perfect():
     assert role_metrics(role_table(*files("conll09-perfect")))["Perfect propositions"] == Counts(0, 1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "labelled_macro", "unlabelled_macro"),
     [

@@ -116,6 +116,7 @@ def test_completion_offers_roles():
     assert complete(role_table(GOLD, SYSTEM), "gold.role=ARGM").choices == [("ARGM-LOC", "1")]
 
 
+@pytest.mark.slow
 def test_punctuation_and_mwe_settings_do_not_act():
     gold, system = (text.replace("PROPN", "PUNCT") for text in (GOLD, SYSTEM))
     plain, other = role_table(gold, system), role_table(gold, system, punct="upos", mwe="only")
@@ -200,6 +201,7 @@ def test_every_count_is_what_its_query_finds(name):
         assert all(select(table, sheet.link(row).query).any() for row in range(sheet.frame.height))
 
 
+@pytest.mark.slow
 def test_links_on_the_corpus():
     table = corpus_table("find")
     for sheet in (role_confusion_sheet(table), *(role_breakdown_sheet(table, name) for name in BREAKDOWNS)):

@@ -83,6 +83,7 @@ def test_las_needs_labels_in_both_files(labelled):
     assert result.scores["UAS"].f1 == 100
 
 
+@pytest.mark.slow
 def test_a_parser_without_labels_is_analysed_by_its_heads_alone(run, tmp_path):
     (gold := tmp_path / "gold").write_text(conllu("a/2/nsubj/NOUN b/0/root/VERB c/2/obj/NOUN d/2/obl/NOUN"))
     (bare := tmp_path / "bare").write_text(conllu("a/2/_/NOUN b/0/_/VERB c/2/_/NOUN d/3/_/NOUN"))
@@ -101,6 +102,7 @@ def test_a_parser_without_labels_is_analysed_by_its_heads_alone(run, tmp_path):
         assert "UAS" in out and "LAS" not in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pair",
     [
@@ -158,6 +160,7 @@ def test_the_table_itself_says_what_the_case_of_a_label_costs(run, tmp_path):
     assert all("50.00" in table and "With --ignore-case, LAS is 100.00" in table for table in tables)
 
 
+@pytest.mark.slow
 def test_the_signature_tells_two_golds_apart_but_not_their_comments():
     gold = conllu("a/2/nsubj/NOUN b/0/root/VERB")
     others = [
@@ -181,6 +184,7 @@ def test_the_average_over_folders_has_the_official_figure_and_is_marked(run, tmp
 
 
 class TestSelections:
+    @pytest.mark.slow
     def test_gold_words_have_a_recall_and_no_precision(self, run):
         pair = files("selection-precision", "gold", "sys")
         las = treeviewer.compare(*pair).where("gold.rel=obj").scores["LAS"]
@@ -222,6 +226,7 @@ class TestSelections:
         assert a["metrics"] == b["metrics"]
         assert query != "sentence.parsed=true" or a["metrics"]["LAS"]["f1"] == 40
 
+    @pytest.mark.slow
     def test_a_selection_of_all_sentences_changes_no_score_of_raw_text(self, run):
         named = [
             corpus(f"conll2018/fr_sequoia/{name}.conllu") for name in ("gold", "Stanford-18", "ArmParser")

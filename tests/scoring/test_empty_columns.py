@@ -14,6 +14,7 @@ def without(path, *columns):
     return "\n".join("\t".join("_" if at in columns else cell for at, cell in enumerate(row)) for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [0, 1])
 def test_json_is_null_for_empty_columns(run, tmp_path, side):
     files = [GOLD, SYSTEM]
@@ -39,6 +40,7 @@ def test_a_parse_without_marks_has_no_scores_of_verbal_expressions():
     assert treeviewer.compare(gold, gold).analysis("mwes")["f1"][0] == 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("columns", [(UPOS, XPOS), (DEPREL,)])
 def test_suspects_do_without_a_column_that_only_one_file_has(columns):
     train = without(GOLD, *columns)

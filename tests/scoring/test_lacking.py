@@ -74,6 +74,7 @@ def test_tables_of_several_systems_have_no_score_for_the_untagged_one(run, files
     assert next(row["F1"] for row in rows if row["Metric"] == "UPOS") == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["ranking", "pairs", "matrix", "curve", "oracle"])
 def test_no_table_by_a_metric_of_tags_has_a_number_for_the_untagged_system(files, table):
     sheet = ANALYSES[table].sheet(Request(treeviewer.compare(*files)._workspace, options={"metric": "UPOS"}))

@@ -37,6 +37,7 @@ def test_corpus_pair_has_the_recorded_counts(record, run):
         assert len(found) == 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scoring", "words", "uas", "las", "full", "sentences", "uem", "lem"),
     [

@@ -154,6 +154,7 @@ def test_real_treebanks(run, tmp_path):
     check_scores(folders, names, "relations-by-treebank", "relations")
 
 
+@pytest.mark.slow
 def test_a_mistake_of_one_treebank_is_peculiar_to_it(folders):
     rewrite(folders[1] / "bb.conllu", 7, lambda label: "amod" if label == "det" else label)
     found = sheet(folders, "peculiar")

@@ -88,6 +88,7 @@ def test_a_row_has_the_score_of_its_selection(metric, by, where):
         assert column(both.frame, f"score:{RAW.stem}").get(key) == approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["gold.rel", "rel"])
 def test_a_column_that_a_file_lacks_gives_no_score(run, tmp_path, by):
     bare = tmp_path / "bare.conllu"
@@ -138,6 +139,7 @@ def test_a_cell_opens_the_words_that_it_counted(project):
     assert "none is tested" in sheet.note
 
 
+@pytest.mark.slow
 def test_queries_are_chosen_or_spelled_out_and_kept(run, project, tmp_path):
     text = 'Nouns; Semicolons: gold.form=";",the'
     frame = treeviewer.compare(project).analysis("queries", queries=text)

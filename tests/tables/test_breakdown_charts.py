@@ -25,6 +25,7 @@ def test_words_are_the_golds_words():
     assert loaded.evaluation().select(found.link(0, "words").query).count == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("baseline", [False, True])
 @pytest.mark.parametrize("by", ["sentence.length", "length"])
 def test_a_line_has_every_value(baseline, by):
@@ -100,6 +101,7 @@ def test_other_tables_of_several_systems_have_neutral_words(run, asked):
     assert not [word for word in ("Wrong", "Gold", "the gold") if word in printed]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["findings", "causes"])
 def test_systems_side_by_side_have_neutral_words(run, table):
     english = [sample(f"english.{name}") for name in ("gold", "udpipe", "udpipe-raw")]

@@ -123,6 +123,7 @@ def test_a_group_of_folders_is_a_column_of_treebanks(run, runs, las, tmp_path):
     assert [cell["metrics"] is None for cell in cells] == [False, True]
 
 
+@pytest.mark.slow
 def test_the_best_is_bold_and_a_significant_difference_has_a_dagger(runs):
     found = sheet("relations", groups=runs)
     keys, (old, new) = found.frame["key"].to_list(), found.columns[2:4]
@@ -214,6 +215,7 @@ def test_the_plotted_values(runs, las):
     assert [one[at] for one in bars] == approx([fmean(las["new"]), fmean(las["old"])])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rest", ["--axis 1,2", "--axis 1,x,3", "--axis 0,1,2 --scale log", "--names a,b,c --scale linear"]
 )

@@ -161,6 +161,7 @@ def test_equal_systems_have_no_statement_on_their_gap(files):
     assert (found["opening"], found["gap"]["causes"]) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wrong", "where", "significant", "caveat"),
     [

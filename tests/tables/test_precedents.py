@@ -80,6 +80,7 @@ def test_python_gives_the_shortest_different_examples():
         treeviewer.compare(GOLD, RELABELLED).sentence(1).precedents(3)
 
 
+@pytest.mark.slow
 def test_the_command_says_them_under_each_mistake(tmp_path, capsys):
     paths = [tmp_path / f"{name}.conllu" for name in ("gold", "system", "train")]
     for path, content in zip(paths, (GOLD, RELABELLED, TRAIN), strict=True):

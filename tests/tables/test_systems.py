@@ -53,6 +53,7 @@ def test_systems_are_compared_on_the_sentences_that_all_have():
     assert sheet("pairs", loaded).frame["difference"].to_list() == [0]
 
 
+@pytest.mark.slow
 def test_learning_curve():
     files = [corpus(f"en_ewt/curve/train{size:04}.conllu") for size in (50, 100, 200, 400, 800, 2500)]
     curve = sheet("curve", workspace(corpus("en_ewt/curve/gold.conllu"), *files))

@@ -65,6 +65,7 @@ def test_conventions_need_no_system(run, files):
     assert "needs a system file" in run("findings", gold).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mwe", ["annotated", "flattened"])
 @pytest.mark.parametrize(("where", "words", "wrong"), [("", 12, 9), ("sentence.number>2", 10, 7)])
 def test_each_count_opens_its_words(where, words, wrong, mwe):

@@ -40,6 +40,7 @@ def test_a_group_errs_where_most_of_its_runs_do(tmp_path):
     assert result.system("a").table("mistake.shared").to_series().to_list() == [None, 1, 1, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["compare --table pairs", "compare --table matrix", "score --table relations --baseline a"]
 )

@@ -26,6 +26,7 @@ def test_on_the_samples():
     assert [fault for pair in pairs for fault in false_statements(*pair)] == []
 
 
+@pytest.mark.slow
 def test_on_generated_trees(tmp_path):
     treebank = treebank_named("generated-full", tmp_path, 1)
     for system in treebank.systems.values():

@@ -102,6 +102,7 @@ def test_every_table_is_that_of_the_joined_files(tmp_path):
     assert sum(map(bool, tables.values())) >= 20
 
 
+@pytest.mark.slow
 def test_the_file_is_a_field_and_the_signature_says_so(tmp_path, run):
     gold, system = (
         folder(tmp_path / "g", a=DOG, b=DOG + CAT),
@@ -171,6 +172,7 @@ def test_warnings_and_errors_name_the_real_file_and_line(tmp_path, run):
     assert "no such folder" in run("score", gold / "a.conllu", system, "--pool").err
 
 
+@pytest.mark.slow
 def test_groups_k_best_lists_training_folders_and_a_gold_alone(tmp_path, run):
     gold = folder(tmp_path / "g", a=DOG, b=CAT)
     one, two = folder(tmp_path / "one", a=WRONG_DOG, b=CAT), folder(tmp_path / "two", a=DOG, b=CAT)
@@ -204,6 +206,7 @@ def places(project, treebank=None, pool=None):
     return [workspace.anchors.place(note) for note in workspace.project.notes]
 
 
+@pytest.mark.slow
 def test_a_note_belongs_to_its_file_pooled_or_not(project, tmp_path):
     assert places(project) == [Place(2, 5)]
     assert places(project, "c") == [Place(1, 3)]
@@ -223,6 +226,7 @@ def test_a_note_that_names_no_file_corrects_only_where_its_place_is_certain(proj
     assert anchors.place(alone.note("correction", "", Place(1, 3))) is None
 
 
+@pytest.mark.slow
 def test_corrections_give_a_patch_or_a_folder(project, tmp_path, run):
     gold, copies = tmp_path / "g", tmp_path / "corrected"
     assert "corrected gold: UAS 100.00, LAS 100.00" in run("correct", project, "-o", copies).out
@@ -252,6 +256,7 @@ def test_an_export_stays_as_it_was_kept_when_the_project_is_switched(project, tm
     assert run("export", project).status and one.read_bytes() == before[0]
 
 
+@pytest.mark.slow
 def test_each_note_is_listed_once_with_its_file_and_line(project):
     for pool in (True, False):
         notes = treeviewer.compare(project, pool=pool).notes()

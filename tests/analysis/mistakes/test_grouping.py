@@ -184,6 +184,7 @@ def planted(gold, change):
     return [(gold[leader], size) for leader, size in zip(mistakes.leader, mistakes.size, strict=True)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_a_planted_swap_comes_back_as_one_mistake(seed):
     rng = random.Random(seed)

@@ -25,6 +25,7 @@ def test_other_schemes_are_not_held_to_the_rules(label):
     assert review(conllu(f"a/2/conj b/0/root c/2/{label}")) == []
 
 
+@pytest.mark.slow
 def test_systems_that_agree_against_the_gold():
     reason = "2 of 3 systems agree on another head and label; 1 has the gold's."
     assert brief(review(OBL, NMOD, OBL, NMOD)) == [("tails", (3, "nmod"), reason)]

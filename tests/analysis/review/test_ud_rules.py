@@ -69,6 +69,7 @@ def test_slips_in_a_cell(tmp_path, old, new, name):
     assert our_errors(read(path)) == {(57, name)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "sentences"), [("invalid", 6), ("valid", 0)])
 def test_the_review_lists_what_the_validator_finds(name, sentences):
     path = FAULTS / "ud-rules" / f"{name}.conllu"

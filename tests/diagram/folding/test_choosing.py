@@ -52,6 +52,7 @@ def view_of(gold, system, row):
     return in_focus(sentence_view(workspace(conllu(gold), conllu(system)).evaluation(), 0), row)
 
 
+@pytest.mark.slow
 def test_function_words_of_the_heads_come_first_then_the_phrase_and_far_mistakes_last():
     gold = (
         "Yesterday/7/advmod several/4/amod weathered/4/amod fishermen/7/nsubj have/7/aux repeatedly/7/advmod "
@@ -81,6 +82,7 @@ def test_a_word_that_is_narrower_than_its_fold_is_shown():
     assert unfolded(tree) == {"Sailors", ",", "boats"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_in_the_least_room_a_noted_word_keeps_its_callout_and_every_word_its_arcs(name):
     loaded, layout = workspace(conllu(GOLD), conllu(SYSTEM)), LAYOUTS[name]

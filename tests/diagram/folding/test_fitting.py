@@ -114,6 +114,7 @@ def test_own_tokens_and_graphs_fold_without_overlaps(folder):
             assert panel.spots_of(row) and not legibility.overlapping(panel.front)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["side-by-side", "stacked", "mirrored", "difference"])
 def test_leaders_touch_no_arrowhead(layout):
     loaded = workspace(*ENGLISH)
@@ -158,6 +159,7 @@ def test_a_hidden_signature_is_in_the_metadata(tmp_path):
     assert "punct:include".encode("utf-16-be") in (tmp_path / "f.pdf").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_choice_of_words_is_written_only_where_there_is_one_and_is_drawn(run, tmp_path):
     note, path = workspace(*ENGLISH).anchors.note("word", "Hm", Place(0, 5)), tmp_path / "p.treeviewer"
     setup = Setup(ENGLISH[0], ENGLISH[1:])

@@ -69,6 +69,7 @@ def test_no_labels_overlap_in_odd_trees(case, layout):
             assert_clear(sentence_view(table, sentence, enhanced=enhanced), Style(layout))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_callouts_cover_nothing_wherever_they_are_moved(layout):
     loaded = workspace(sample("english.gold"), sample("english.udpipe"))

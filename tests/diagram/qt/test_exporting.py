@@ -60,6 +60,7 @@ def test_svg_keeps_text_as_text(run, hostile, tmp_path, options):
     assert {form.replace("\x01", "�") for form in HOSTILE} | {"note <s>", "sys_<i>&", "wrong head"} <= texts
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 def test_pdf_keeps_text_as_text_and_has_a_page_for_each_match(run, hostile, tmp_path):
     run("draw", *hostile[0], *hostile[1], "-o", tmp_path / "f.pdf")
@@ -261,6 +262,7 @@ def test_report_opens_in_a_browser_with_text_as_text(run, hostile, tmp_path):
     assert "<s>" not in page
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 def test_tikz_keeps_notes_on_arcs_and_labels_no_larger_than_words(run, tmp_path):
     project = (

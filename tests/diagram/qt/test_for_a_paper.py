@@ -35,6 +35,7 @@ def test_a_papers_width_is_clean_unless_more_is_asked_for(drawn, tmp_path, width
         assert all(extra in drawn(*figure, *more) for extra in extras)
 
 
+@pytest.mark.slow
 def test_glosses_and_the_translation_show_by_themselves(drawn, tmp_path):
     gloss, translation = "neighbour-1SG", "‘My neighbour sold a bicycle.’"
     assert {gloss, translation} <= {*drawn(*GLOSSED, "--width", "column").splitlines()}
@@ -63,12 +64,14 @@ def test_python_warns_of_tiny_text(tmp_path):
         treeviewer.compare(*ENGLISH).sentence("en-17").draw(tmp_path / "f.pdf", width="column")
 
 
+@pytest.mark.slow
 def test_a_chart_saved_by_the_user_has_truetype_fonts(tmp_path):
     treeviewer.compare(*ENGLISH).chart("relations").savefig(tmp_path / "c.pdf")
     content = (tmp_path / "c.pdf").read_bytes()
     assert b"/FontFile2" in content and b"/Type3" not in content
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.path.isdir("/usr/share/fonts/truetype/dejavu"), reason="DejaVu is not installed")
 def test_letters_that_no_font_has_are_refused(tmp_path):
     command = [sys.executable, "-m", "treeviewer", "draw", sample("chinese.gold"), "-o", tmp_path / "f.png"]

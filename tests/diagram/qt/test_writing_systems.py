@@ -139,6 +139,7 @@ def test_snippets_choose_their_own_fonts(run, noto, tmp_path):
     assert compile_latex(document(tmp_path, "xelatex", packages, "".join(snippets))).count("հայերեն") == 2
 
 
+@pytest.mark.slow
 @needs("pdftotext")
 def test_every_sign_of_our_own_tables_compiles_with_pdflatex(run, tmp_path):
     packages = ("analysis", "measures", "roles", "sentence", "sheets", "tables")

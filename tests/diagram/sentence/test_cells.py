@@ -33,6 +33,7 @@ def test_a_reading_aid_shows_where_most_words_have_it(items, rows):
     assert rows_of(view, ("upos",)) == ["upos"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_draws_the_golds_glosses_and_a_systems_own_item(layout):
     loaded = workspace(with_misc("Gloss=dog", "Gloss=bark"), with_misc("Prob=0.25", "Prob=0.75"))
@@ -43,6 +44,7 @@ def test_every_layout_draws_the_golds_glosses_and_a_systems_own_item(layout):
     assert texts.count("0.25") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["f.txt", "f.tex"])
 def test_glosses_are_in_text_and_tikz_unless_other_rows_are_named(run, tmp_path, name):
     for rows, is_glossed in (((), True), (("--rows", "upos"), False), (("--rows", "gloss"), True)):

@@ -19,6 +19,7 @@ def statements(evaluation, query=""):
     return [explain_fault(evaluation, row, query) for row in np.flatnonzero(fault_rows(evaluation, query))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("gold", "system", "statement", "looks"),
     [

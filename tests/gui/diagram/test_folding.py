@@ -52,6 +52,7 @@ def test_a_wrong_word_and_its_heads_are_in_view(user, layout):
         assert not any(legibility.overlapping(panel.front) for panel in diagram.scene.panels)
 
 
+@pytest.mark.slow
 def test_selecting_a_word_in_view_moves_nothing(reader):
     before = places(reader)
     assert {2, 20, 39} <= shown(reader) and len(shown(reader)) < WORDS
@@ -69,6 +70,7 @@ def test_a_click_opens_a_fold_and_a_key_all(reader):
     assert len(shown(reader.press("U"))) < WORDS and not diagram.horizontalScrollBar().maximum()
 
 
+@pytest.mark.slow
 def test_arrow_keys_reach_folded_words(reader):
     for row in range(38, 30, -1):
         assert reader.press("Left").session.cursor.word == row

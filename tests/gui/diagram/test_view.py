@@ -16,6 +16,7 @@ def selected_word_is_in_view(user):
     )
 
 
+@pytest.mark.slow
 def test_keys_walk_through_errors_sentences_and_words(user):
     assert user.press("N").place == ("en-01", "kids")
     assert user.press("P").place == ("en-01", "book")
@@ -35,6 +36,7 @@ def test_next_visits_every_error_once_and_centres_on_it(user):
     assert len(set(seen)) == len(seen)
 
 
+@pytest.mark.slow
 def test_pointing_at_a_word_lights_its_head_in_each_tree_and_explains_it(user):
     diagram = user.window.diagram
     assert "attached to “kids" in user.press("Shift+I").said

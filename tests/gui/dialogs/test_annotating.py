@@ -10,6 +10,7 @@ from tests.support import sample
 from treeviewer.project.file import load
 
 
+@pytest.mark.slow
 def test_notes_highlights_and_captions_with_undo(user):
     user.press("A").type("<b>An object").press("Return")
     user.click_word(2).click_word(3, Qt.KeyboardModifier.ShiftModifier).press("H", "C").type(
@@ -25,6 +26,7 @@ def test_notes_highlights_and_captions_with_undo(user):
     assert user.press("Ctrl+Shift+Z").window.diagram.view.marks[1].note.length == 2
 
 
+@pytest.mark.slow
 def test_a_callout_is_dragged_or_nudged(user):
     def callout():
         return user.point_of(lambda spot: spot.uid)
@@ -71,6 +73,7 @@ def test_notes_return_with_another_system_and_in_a_named_project(user, start, tm
     assert {text for _, _, text in second.notes} == {"Kept", "Second", "First"}
 
 
+@pytest.mark.slow
 def test_a_failed_save_is_reported_and_blocks_closing(user, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -85,6 +88,7 @@ def test_a_failed_save_is_reported_and_blocks_closing(user, monkeypatch):
     assert len(load(user.window.annotator.store.path).notes) == 1
 
 
+@pytest.mark.slow
 def test_scores_that_leave_out_verdicts_follow_each_new_one(user):
     user.menu("Scoring", "Leave Out").type("verdict=gold").press("Return", "2")
     assert user.las == f"{100 * 535 / 695:.2f}"

@@ -31,6 +31,7 @@ def opened(user, qtbot):
     return dialog
 
 
+@pytest.mark.slow
 def test_the_dialog_starts_from_the_screen_and_folds_to_a_column_by_itself(user, qtbot):
     user.press("G").type("en-17").press("Return")
     on_screen = {spot.row for spot in user.window.diagram.scene.panels[0].spots if spot.kind == "word"}
@@ -68,6 +69,7 @@ def test_words_clicked_in_the_preview_are_stored_and_return(user, qtbot, has_not
     assert 1 in words_in(user.click(dialog.preview, box.center().toPoint()).dialog)
 
 
+@pytest.mark.slow
 def test_export_all_matches(user, tmp_path):
     user.query("sentence.number<4").press("Ctrl+E")
     user.click(user.dialog.save_all).name_file(tmp_path / "all.png")
@@ -136,6 +138,7 @@ def test_saving_starts_in_the_last_export_folder_or_the_projects_or_the_working_
     assert starts_in("Export", "Screenshot") == project
 
 
+@pytest.mark.slow
 def test_a_column_is_clean_and_the_last_exports_layout_and_rows_return(user, qtbot):
     dialog = opened(user, qtbot)
     assert dialog.options().shows_selection and dialog.options().shows_signature
@@ -148,6 +151,7 @@ def test_a_column_is_clean_and_the_last_exports_layout_and_rows_return(user, qtb
     assert options.dpi == 600
 
 
+@pytest.mark.slow
 def test_words_that_were_folded_only_to_make_room_for_a_note_are_in_the_figure(user, qtbot):
     user.window.resize(1152, 648)
     user.press("G").type("en-02").press("Return", "A").type("Remark").press("Return")

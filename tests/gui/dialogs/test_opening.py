@@ -48,6 +48,7 @@ def test_the_dialog_then_recent_files_and_remembered_settings(start, tmp_path):
     assert (again.las, again.window.header.layouts["stacked"].isChecked()) == ("76.79", True)
 
 
+@pytest.mark.slow
 def test_dropped_files_are_told_apart_by_name_and_can_be_swapped(start):
     user, data = start(), QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in (SYSTEM, GOLD)])
@@ -63,6 +64,7 @@ def test_dropped_files_are_told_apart_by_name_and_can_be_swapped(start):
     assert user.press("Ctrl+Shift+W").session.current.workspace.names == ["english.gold"]
 
 
+@pytest.mark.slow
 def test_one_file_is_a_viewer_until_a_prediction_is_pasted(start):
     user = start(GOLD)
     assert not user.window.metrics.isVisible()
@@ -87,6 +89,7 @@ def test_a_load_that_hangs_can_be_cancelled(user, tmp_path, qtbot):
     assert user.wait().las == "76.87"
 
 
+@pytest.mark.slow
 def test_problems_lead_to_their_line_and_offer_the_remedy(start):
     folder = CASES / "missing-sentence"
     user = start(folder / "gold.conllu", folder / "system.conllu")

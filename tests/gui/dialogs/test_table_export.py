@@ -60,6 +60,7 @@ def test_a_table_is_copied_and_saved_without_the_dialog_too(user, tmp_path):
     assert (tmp_path / "t.csv").read_bytes().startswith(b"\xef\xbb\xbfRelation,")
 
 
+@pytest.mark.slow
 def test_a_kept_table_is_written_again_in_the_order_shown(user, tmp_path, run):
     table, path = user.window.analysis.table, tmp_path / "t.tex"
     table.horizontalHeader().sectionClicked.emit(0)
@@ -73,6 +74,7 @@ def test_a_kept_table_is_written_again_in_the_order_shown(user, tmp_path, run):
     assert (run("export", tmp_path / "p.treeviewer").status, path.read_bytes()) == (0, written)
 
 
+@pytest.mark.slow
 def test_a_kept_table_follows_a_renamed_system(user, tmp_path, run):
     keep_table(user, tmp_path / "t.tex")
     apply_lineup(user.session, {"parser": "Ours"}, Lineup())
@@ -80,6 +82,7 @@ def test_a_kept_table_follows_a_renamed_system(user, tmp_path, run):
     assert (export.system, run("export", tmp_path / "p.treeviewer").status) == ("Ours", 0)
 
 
+@pytest.mark.slow
 def test_one_that_fails_is_listed_and_can_be_forgotten(user, tmp_path):
     (tmp_path / "paper").mkdir()
     keep_table(user, tmp_path / "paper" / "t.tex")
@@ -92,6 +95,7 @@ def test_one_that_fails_is_listed_and_can_be_forgotten(user, tmp_path):
     assert list(json.loads((tmp_path / "p.treeviewer").read_text("utf-8"))["exports"]) == ["paper/t.tex"]
 
 
+@pytest.mark.slow
 def test_a_kept_figure_is_the_one_that_is_saved(user, tmp_path):
     for name in ("saved.svg", "kept.svg"):
         dialog = user.press("Ctrl+E").dialog

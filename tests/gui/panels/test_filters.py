@@ -12,6 +12,7 @@ def test_scoring_acts_on_numbers_list_and_diagram(user):
     assert "mwe:flattened" in user.window.status.signature.text()
 
 
+@pytest.mark.slow
 def test_a_faulty_query_is_pointed_at_and_changes_nothing(user):
     count = user.query("gold.rel=obl").session.current.selection.count
     user.query("error=any gold.rell=x")

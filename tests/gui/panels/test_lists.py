@@ -26,6 +26,7 @@ def test_the_word_list_shows_matches_in_context(user):
     assert model.cells(0) == ["She read the kids a book about owls .", "obj of read", "nmod of kids"]
 
 
+@pytest.mark.slow
 def test_the_counts_in_the_metrics_panel_and_the_list_agree(start):
     user = start(sample("hebrew.gold"), sample("hebrew.udpipe-raw"))
     listed, figures = user.session.current.sentences, user.window.metrics.figures

@@ -35,6 +35,7 @@ def test_the_bar_is_worked_by_keys(reader, key):
     assert reader.press("Esc").window.analysis.table.sheet.height == 2
 
 
+@pytest.mark.slow
 def test_a_statement_and_a_badge_open_what_they_count(reader):
     panel = reader.window.analysis
     line = panel.head.opening.lines[0]
@@ -69,12 +70,14 @@ def test_with_two_systems_the_bar_holds_the_gap(start, files):  # noqa: F811
     assert panel.table.sheet.frame["score:tagger", "score:labeller"].rows() == [(2.5, 10)]
 
 
+@pytest.mark.slow
 def test_the_bar_says_that_a_gap_may_be_chance(start):
     user = start(sample("english.gold"), sample("english.udpipe"), sample("english.udpipe-swap"))
     caveat = user.window.analysis.head.caveat
     assert caveat.isVisible() and caveat.text() == "not significant"
 
 
+@pytest.mark.slow
 def test_the_opening_stays_away_from_a_selection_however_it_was_left(reader):
     panel = reader.window.analysis
     reader.click_tab(panel.tabs, "Relations").query("gold.rel=obl").click_tab(panel.tabs, "Findings")
@@ -94,6 +97,7 @@ def test_the_bar_makes_room_for_a_wider_total_at_once(reader):
     assert head.total.geometry().right() < head.bar.x()
 
 
+@pytest.mark.slow
 def test_every_part_has_room_for_its_name_and_other_opens_the_small_causes(start):
     user = start(sample("english.gold"), sample("english.udpipe"))
     bar = user.window.analysis.head.bar

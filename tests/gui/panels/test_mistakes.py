@@ -32,6 +32,7 @@ def walked(user, key, steps):
     return " ".join(user.press(key).place[1] for _ in range(steps))
 
 
+@pytest.mark.slow
 def test_n_goes_by_mistake_with_the_largest_first_and_e_by_arc(reader):
     assert (reader.place[1], reader.window.bar.place.text()) == ("said", "Mistake 1 of 2")
     assert reader.said == (
@@ -57,6 +58,7 @@ def test_the_pointer_does_not_change_what_a_verdict_is_about(reader):
     assert reader.wait().said == said
 
 
+@pytest.mark.slow
 def test_a_relation_filter_skips_right_words_and_a_search_does_not(reader):
     reader.query("gold.rel=obj,advmod,root")
     assert (reader.place[1], walked(reader, "N", 2)) == ("so", "x so")
@@ -64,6 +66,7 @@ def test_a_relation_filter_skips_right_words_and_a_search_does_not(reader):
     assert walked(reader.query("gold.form=he,a,d"), "N", 3) == "a d he"
 
 
+@pytest.mark.slow
 def test_one_verdict_covers_a_mistake_and_is_shown_once(reader):
     bar, browser = reader.window.bar, reader.window.browser
     assert reader.click(bar.verdicts["parser"]).place[1] == "x"
@@ -101,6 +104,7 @@ def test_a_sample_has_its_size_and_counts_what_is_judged(user):
     assert user.press("1", "3").window.browser.judged.text() == "Sample: 2 of 7 judged"
 
 
+@pytest.mark.slow
 def test_the_findings_open_first_and_lead_to_their_mistakes(start):
     user = start(sample("english.gold"), sample("english.udpipe"))
     panel = user.window.analysis

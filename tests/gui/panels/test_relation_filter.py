@@ -55,6 +55,7 @@ def test_a_false_relation_is_an_error(start):
     assert user.window.metrics.figures.figures[2].aside == "1 were nmod"
 
 
+@pytest.mark.slow
 def test_a_subtype_is_found_and_must_be_right(start, tmp_path):
     gold = ["was/2/aux:pass seen/0/root", "is/2/aux:pass told/0/root"]
     user = opened(start, tmp_path, gold, [gold[0], "is/2/aux told/0/root"])
@@ -89,6 +90,7 @@ def test_the_picker_and_the_box_are_one_selection(user):
     assert errors == sorted(errors, reverse=True)
 
 
+@pytest.mark.slow
 def test_only_mwes_lists_those_of_either_tree(start, tmp_path):
     gold = ["Go/0/root", "Ann/0/root Lee/1/flat", "Tell/0/root Ann/1/iobj news/1/obj"]
     user = opened(start, tmp_path, gold, [*gold[:2], "Tell/0/root Ann/1/iobj news/2/flat"])
@@ -100,6 +102,7 @@ def test_only_mwes_lists_those_of_either_tree(start, tmp_path):
     assert [one.label for one in user.window.diagram.view.trees[1].brackets] == ["flat false"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("relation", ["obl:agent", "nmod:poss", "punct", "nsubj"])
 def test_findings_account_for_every_mistake_in_the_status_bar(user, qtbot, relation):
     user.query(f"relation={relation}")

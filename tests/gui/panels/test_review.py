@@ -59,6 +59,7 @@ def test_fifteen_cases_by_keyboard(start):
     assert user.window.browser.review.entries.entry(0).look == "right"
 
 
+@pytest.mark.slow
 def test_a_treebank_alone_and_its_report(start, tmp_path):
     usual, odd = "Go/0/root home/1/advmod", "Go/0/root home/1/obj"
     path = tmp_path / "alone.conllu"
@@ -122,6 +123,7 @@ def test_the_first_correction_leaves_the_panes_in_place(start):
     assert user.press("Y").window.analysis.width() == width
 
 
+@pytest.mark.slow
 def test_the_bar_says_which_rules_a_correction_breaks_and_mends(start, tmp_path):
     (tmp_path / "gold").write_text(conllu("Eat/0/root/VERB it/1/obj/PRON today/1/obj/NOUN"))
     user = start(tmp_path / "gold").press("Shift+R", "N")
@@ -152,6 +154,7 @@ def test_the_bar_names_the_other_word_that_a_proposal_changes(start, tmp_path):
     assert "Press Y to make “Big” amod of “Ben” (2), and change “Ben”." in user.said
 
 
+@pytest.mark.slow
 def test_a_proposal_is_drawn_whole_and_then_taken(start):
     def drawn():
         tree = user.window.diagram.view.trees[-1]

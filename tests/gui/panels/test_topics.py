@@ -1,5 +1,7 @@
 """Files and queries that are about MWEs or tags, not arcs."""
 
+import pytest
+
 from tests.support import sample
 
 COLUMNS = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n"
@@ -29,6 +31,7 @@ def test_an_mwe_taggers_output_opens_on_its_scores_and_errors(start, tmp_path):
     assert user.press("N").place[1] == "take"
 
 
+@pytest.mark.slow
 def test_a_query_for_wrong_tags_walks_and_says_them(user):
     user.query("lost.UPOS=true").press("N")
     column, word = user.session.current.evaluation.column, user.session.cursor.word
@@ -37,6 +40,7 @@ def test_a_query_for_wrong_tags_walks_and_says_them(user):
     assert user.query("lost.UPOS=true error=head").window.bar.place.text().startswith("Mistake")
 
 
+@pytest.mark.slow
 def test_raw_text_with_many_words_split_otherwise_says_so_first(start):
     user = start(sample("hebrew.gold"), sample("hebrew.udpipe-raw"))
     assert [figure.title for figure in user.window.metrics.figures.figures[:2]] == [

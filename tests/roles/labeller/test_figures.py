@@ -22,6 +22,7 @@ def figures(**options):
     return {key: values for key, *values in sheet.frame["key", "coverage", "accuracy", "performance"].rows()}
 
 
+@pytest.mark.slow
 def test_each_distribution():
     expected = [
         (27.0, 88.0, 23.8),
@@ -36,6 +37,7 @@ def test_each_distribution():
     assert list(figures(distributions=8).values())[:8] == [approx(row, abs=0.1) for row in expected]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "expected"), [(8, [74.6, 73.8, 73.5, 73.1, 36.6]), (10, [77.6, 76.9, 77.2, 76.3, 36.6])]
 )
@@ -68,6 +70,7 @@ def test_clustering():
     assert 54.5 < 100 * by_cluster.mean() < 55.6 < 100 * (by_head | by_cluster).mean() < 56.5
 
 
+@pytest.mark.slow
 def test_the_written_file_scores_as_the_labeller_did():
     roles = role_metrics(corpus_table("gold"))["Roles"]
     assert (roles.gold, roles.system, roles.f1) == (9419, 9419, approx(77.6, abs=0.1))
@@ -84,6 +87,7 @@ def test_finding_arguments():
     assert boundary_sheet(table).frame["count"].to_list() == [8408, 109, 9, 0, 463]
 
 
+@pytest.mark.slow
 def test_the_curve_over_the_threshold():
     sheet = identification_sheet(corpus_labeller(arguments="find"), read(corpus(TEST)))
     [middle] = [record for record in sheet.records() if record["threshold"] == 0.5]

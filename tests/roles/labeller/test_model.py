@@ -54,6 +54,7 @@ def test_combinations_worked_by_hand(method, role):
     assert role_of(trained(train, method=method, distributions=8), clause("door", "X")) == role
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_with_nothing_seen_the_commonest_role_and_then_the_alphabet_decide(method):
     labeller = trained(role_file(*(clause("man", role) for role in "CCBBA")), method=method)
@@ -111,6 +112,7 @@ def test_the_samples_are_labelled_better_than_by_the_baseline():
     assert backoff["Roles"].f1 > baseline["Roles"].f1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["up", "up-other", "conll09"])
 def test_the_output_has_the_inputs_layout(layout):
     sentence = WANTS if layout == "up" else re.sub(r"/V\b", "/_", WANTS)

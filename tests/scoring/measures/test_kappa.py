@@ -38,6 +38,7 @@ def test_kappa_is_undefined_for_one_value_or_no_words():
     assert set(result.where("gold.form=c").kappa().values()) == {None}
 
 
+@pytest.mark.slow
 def test_the_command_gives_it_with_all_or_for_neutral_sides(run):
     pair = sample("english.gold"), sample("english.udpipe")
     expected = cohen_kappa_score(*(cells(path, 3) for path in pair))

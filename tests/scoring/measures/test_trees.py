@@ -95,6 +95,7 @@ def test_a_distance_is_capped_at_the_length_of_its_sentence():
     assert found["UTEDS"] == pytest.approx(100 * (1 - 5 / 11))
 
 
+@pytest.mark.slow
 def test_pruned_distances_equal_plain_apted():
     rng = random.Random(1)
     for _ in range(500):
