@@ -505,3 +505,8 @@ def test_the_warning_names_each_flag_that_set_the_option(run, tmp_path, flags):
     warnings = run("correct", tmp_path / "gold", *flags, "-o", tmp_path / "copy.conllu").err
     typed = [flag.partition("=")[0] for flag in flags if flag.startswith("--")]
     assert re.findall(r"(--\w+) has no effect", warnings) == typed
+
+
+def test_the_help_lists_the_commands_before_the_options(run):
+    text = run("--help").out
+    assert text.index("findings") < text.index("--sample")

@@ -5,14 +5,16 @@ The explanations are parsed as text, and the trees are read without the program.
 
 import re
 import unicodedata
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from tests.support import blocks, workspace
 from tests.sweep.running import Run
+from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.tables.listings import errors_json
-from treeviewer.workspace.explanations import explain_word
+from treeviewer.workspace.explanations import explain_tags, explain_word
 
 ROOT = -1
 QUOTE = r"(?:“.+?”|\[.+?\])"
@@ -26,6 +28,7 @@ class Word(NamedTuple):
     form: str
     head: int | None
     label: str
+    upos: str
     token: tuple[int, str] | None
     """Of the first word of a multiword token: how many words it has, and its form."""
 
@@ -38,7 +41,9 @@ def read_words(path):
         tokens = {first: (int(last) - int(first) + 1, form) for first, last, form in ranges}
         for cells in (line.split("\t") for line in block.split("\n") if re.match(r"\d+\t", line)):
             head = None if cells[6] == "_" else start + int(cells[6]) - 1 if int(cells[6]) else ROOT
-            words.append(Word(sentence, int(cells[0]), cells[1], head, cells[7], tokens.get(cells[0])))
+            words.append(
+                Word(sentence, int(cells[0]), cells[1], head, cells[7], cells[3], tokens.get(cells[0]))
+            )
     return words
 
 
@@ -64,6 +69,8 @@ class Trees:
 
     def __init__(self, gold, system, partner):
         self.gold, self.system, self.partner = read_words(gold), read_words(system), partner
+        self.mistake_words = defaultdict(list)
+        """By leading word."""
         self.gold_of = {word: at for at, word in enumerate(partner) if word >= 0}
 
     def false_statement(self, at, text):
@@ -273,6 +280,22 @@ class Trees:
     def lacking(self, word):
         return self.own < 0 and self.names(word, self.at)
 
+    def _tags(self):
+        """Both tags of the word, its two heads, and the words of its mistake."""
+        words = [self.at, self.word.head, self.gold_of.get(self.parsed.head), *self.mistake_words[self.at]]
+        aligned = (at for at in words if at not in (ROOT, None) and self.partner[at] >= 0)
+        return {at: (self.gold[at].upos, self.system[self.partner[at]].upos) for at in aligned}
+
+    def mistagged(self, word, *tags):
+        return any(self.names(word, at) and tags == found for at, found in self._tags().items())
+
+    def tagged_correctly(self, *words):
+        """It must not hide a wrong tag in the same mistake."""
+        tags = self._tags()
+        return all(gold == system for gold, system in tags.values()) and all(
+            any(self.names(word, at) for at in tags) for word in filter(None, words)
+        )
+
 
 STATEMENTS = {
     re.compile(pattern): holds
@@ -280,7 +303,7 @@ STATEMENTS = {
         rf"({NAME}) was attached to ({NAME})(?: as ({LABEL}))?": Trees.attached,
         rf"({NAME}) was made (the|a) root(?: as ({LABEL}))?": Trees.made_root,
         rf"({NAME}) was given no usable head": Trees.headless,
-        rf"({NAME}) is rightly (?:attached to ({NAME})|the root), but as ({LABEL})": Trees.relabelled,
+        rf"({NAME}) is correctly (?:attached to ({NAME})|the root), but as ({LABEL})": Trees.relabelled,
         rf"({NAME}) was made the head of ({NAME})(?: \(({LABEL})\))?": Trees.made_head,
         rf"In the gold (?:it|({NAME})) is (?:a dependent|({LABEL})) of ({NAME})"
         "(, which the system tokenised differently)?": Trees.gold_arc,
@@ -292,11 +315,13 @@ STATEMENTS = {
         rf"The system has (?:no word of its own for|([\d,]+) words?, ({QUOTE}), where the gold has ([\d,]+):)"
         rf" ({QUOTE})": Trees.cut,
         rf"The text at ({NAME}) is missing from the system's file": Trees.lacking,
+        rf"({NAME}) is tagged (\S+) → (\S+)": Trees.mistagged,
+        rf"correct UPOS: ({NAME})(?:, ({NAME}))?(?:, ({NAME}))?": Trees.tagged_correctly,
     }.items()
 }
 
 
-def explanations(gold, system):
+def explanations(gold, system, *, of_tags=False):
     """The trees; and each wrong word with what is said of it, which for a leading word is its mistake."""
     evaluation = workspace(gold, system).evaluation()
     rows = np.flatnonzero(evaluation.comparison.wrong)
@@ -304,11 +329,18 @@ def explanations(gold, system):
         (row, explain_word(evaluation, row) if word["knockon"] else word["mistake"]["explanation"])
         for row, word in zip(rows.tolist(), errors_json(evaluation, rows), strict=True)
     ]
-    return Trees(gold, system, evaluation.comparison.alignment.partner.tolist()), said
+    trees = Trees(gold, system, evaluation.comparison.alignment.partner.tolist())
+    if of_tags:
+        mistakes = mistakes_of(evaluation.comparison)
+        for row in rows.tolist():
+            trees.mistake_words[int(mistakes.leader[mistakes.number[row]])].append(row)
+        remarks = ((row, explain_tags(evaluation, at)) for at, row in enumerate(mistakes.leader.tolist()))
+        said += [(row, f"{remark}.") for row, remark in remarks if remark]
+    return trees, said
 
 
 def false_statements(gold, system):
-    trees, said = explanations(gold, system)
+    trees, said = explanations(gold, system, of_tags=True)
     for row, text in said:
         if rest := trees.false_statement(row, text) if text else "nothing is said":
             yield f"sentence {trees.word.sentence + 1}, word {trees.word.id}: {text} FALSE: {rest}"

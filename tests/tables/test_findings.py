@@ -65,6 +65,7 @@ def test_the_text_and_the_report_open_with_the_findings(run, files, tmp_path):
     text = run("findings", *files, "--top", "1").out
     assert "attached to a verb" in text and "labelled as" not in text
     assert "The first 1 of 3." in text and "No hard context was confirmed" in text
+    assert "p, Holm" not in text
     assert run("report", *files, "-o", tmp_path / "r.html").status == 0
     report = (tmp_path / "r.html").read_text("utf-8")
     assert report.split("<h2>")[1].startswith("Kinds of mistake")

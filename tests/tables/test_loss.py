@@ -46,7 +46,7 @@ def test_mistagged_auxiliaries_come_first(files, run):
     first = result.findings()["opening"][0]
     assert first["text"] == (
         "Mistakes with a wrong tag, AUX → VERB, hold 22.5 of the 25.0 points lost: "
-        "100% of the words tagged so have a wrong arc, against 0% of those tagged right."
+        "100% of the words tagged so have a wrong arc, against 0% of those tagged correctly."
     )
     assert first["words"] == result.where(first["query"]).table().height == 90
     for kind in ("text", "markdown"):

@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.support import conllu, sample
+from tests.support import conllu, sample, workspace
 from tests.sweep.explanations import explanations, false_statements
 from tests.sweep.treebanks import treebank_named
+from treeviewer.workspace.explanations import explain_word
 
 
 @pytest.fixture
@@ -31,6 +32,26 @@ def test_on_generated_trees(tmp_path):
     treebank = treebank_named("generated-full", tmp_path, 1)
     for system in treebank.systems.values():
         assert list(false_statements(treebank.gold, system)) == []
+
+
+@pytest.mark.slow
+def test_a_wrong_tag_anywhere_in_the_mistake_is_named():
+    trees, said = explanations(sample("english.gold"), sample("english.udpipe"), of_tags=True)
+    (row,) = (row for row, text in said if text == "“since” is tagged ADP → NOUN.")
+    assert trees.gold[row].form == "dawn"
+    for false in ("correct UPOS: “dawn”.", "“dawn” is tagged ADP → NOUN."):
+        assert trees.false_statement(row, false) == false
+
+
+def test_a_subtype_that_is_not_scored_is_not_called_correct(tmp_path):
+    paths = [tmp_path / "gold.conllu", tmp_path / "system.conllu"]
+    for path, label in zip(paths, ("nmod:poss", "nmod"), strict=True):
+        path.write_text(f"1\tmy\t_\t_\t_\t_\t2\t{label}\t_\t_\n2\tdog\t_\t_\t_\t_\t0\troot\t_\t_\n\n")
+    evaluation = workspace(*paths).evaluation()
+    assert [explain_word(evaluation, row) for row in (0, 1)] == [
+        "“my” is parsed as nmod of “dog”, which counts as correct. In the gold it is nmod:poss of “dog”.",
+        "“dog” is correctly parsed as the root.",
+    ]
 
 
 def test_a_word_is_not_called_the_head_of_one_that_is_only_below_it(said):

@@ -32,5 +32,6 @@ def add_flags(
             how = {"type": option.parse, "choices": list(option.choices) or None, "metavar": option.metavar}
             if option.default and isinstance(option.default, str | int):
                 help += f" (default: {option.default})"
+            help += "".join(f". {value}: {meaning}" for value, meaning in option.meanings.items())
         default = None if overriding else option.default
         group.add_argument(option.flags[0], dest=name, default=default, help=help, **how)

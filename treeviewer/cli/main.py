@@ -19,7 +19,7 @@ from treeviewer.cli.progress_bar import showing_progress
 
 COMMANDS = {
     "score": "print the scores",
-    "findings": "list the kinds of mistake that a parser makes most",
+    "findings": "rank a parser's kinds of mistake by the LAS points that they cost",
     "errors": "list the wrong words",
     "search": "list or count the words that match a query",
     "review": "rank the gold words that may be annotated wrongly",
@@ -43,8 +43,9 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         listing = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
         parser = argparse.ArgumentParser(
             "treeviewer",
-            description="Open the window on a gold file and any number of parser outputs.",
-            epilog=f"commands, each with its own --help:\n{listing}",
+            usage="%(prog)s [GOLD [SYSTEM ...]] [options]\n       %(prog)s COMMAND ...",
+            description=f"commands, each with its own --help:\n{listing}\n\n"
+            "Without a command, open the window on a gold file and any parser outputs.",
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )

@@ -58,8 +58,9 @@ class FigureOptions(Struct, frozen=True):
     crop: Annotated[
         Crop,
         Option(
-            "the part of the sentence to show: mistake (the mistake of --word), errors, focus (only the "
-            "errors), a list of gold IDs (3,5-7,12), one ID (that word and its heads), or a span (3-9)",
+            "the part of the sentence to show: mistake (the mistake of --word), errors (all words from the "
+            "first error to the last), focus (the errors, with other words folded), a list of gold IDs "
+            "(3,5-7,12), one ID (that word and its heads), or a span (3-9)",
             metavar="PART",
             parse=as_crop,
         ),

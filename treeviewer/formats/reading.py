@@ -46,10 +46,16 @@ class ReadOptions(Struct, frozen=True):
         str | None, Option("the encoding of the gold file and the training file", metavar="ENCODING")
     ] = None
     strict: Annotated[
-        bool, Option("give the official scorer's figures, and refuse the files that it refuses")
+        bool, Option("give the official scorer's numbers, and refuse the files that it refuses")
     ] = False
     k_best: Annotated[bool, Option("read consecutive sentences with the same words as a k-best list")] = False
-    pool: Annotated[bool | None, Option("treat the files of each folder as one corpus")] = None
+    pool: Annotated[
+        bool | None,
+        Option(
+            "join the files of each folder into one corpus; --no-pool keeps them as separate treebanks "
+            "(default: separate, unless the project is pooled)"
+        ),
+    ] = None
 
     def encoding_of(self, is_gold: bool) -> str | None:
         return self.gold_encoding if is_gold else self.encoding

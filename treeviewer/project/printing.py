@@ -31,7 +31,7 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
             "fit the table or chart to an ACL column, a page or a slide",
             "&Width",
             WIDTH_TITLES,
-            hint="As needed",
+            hint="As wide as needed",
             only_for=("latex", "chart"),
         ),
     ] = None
@@ -63,9 +63,9 @@ class Printing(Struct, frozen=True, forbid_unknown_fields=True):
         Option(
             "how the standard deviation of runs is printed (default: full, but small in LaTeX if space is "
             "short)",
-            "De&viation",
-            {"full": "Full size", "small": "Small", "none": "Left out"},
-            hint="As room allows",
+            "Std. de&viation",
+            {"full": "Full size", "small": "Small", "none": "Not shown"},
+            hint="Full size if it fits",
             only_for=_TABLES,
         ),
     ] = None

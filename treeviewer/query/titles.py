@@ -91,10 +91,10 @@ _TITLES = _OF_A_WORD | {
     "role.position": "position",
     "role.voice": "voice",
     "role.system_path": "system path",
-    "role.path_right": "path parsed right",
+    "role.path_right": "path parsed correctly",
     "role.boundary": "argument boundary",
-    "role.sense_right": "sense right",
-    "role.perfect": "all roles right",
+    "role.sense_right": "sense correct",
+    "role.perfect": "all roles correct",
     "role.text_missing": "text missing",
 }
 _BEFORE_A_FIELD = {

@@ -134,7 +134,7 @@ ROLE_FIELDS: list[Field[RoleTable]] = [
     Field("system.role", "Its predicted role", lambda t, _: t.matching.items["system"], uses_system=True),
     Field(
         "role.error",
-        "missed, spurious, label (the right word with another role), any or none",
+        "missed, spurious, label (the correct word with another role), any or none",
         lambda t, _: named(t.matching.error, ROLE_ERRORS),
         values=ROLE_ERRORS,
         aliases={"any": ROLE_ERRORS[1:]},
@@ -154,7 +154,7 @@ ROLE_FIELDS: list[Field[RoleTable]] = [
     ),
     flag(
         "role.path_right",
-        "Whether every arc on the gold path has the right head and label in the system's tree",
+        "Whether every arc on the gold path has the correct head and label in the system's tree",
         _path_right,
         uses_system=True,
     ),
@@ -167,13 +167,13 @@ ROLE_FIELDS: list[Field[RoleTable]] = [
     ),
     flag(
         "role.sense_right",
-        "Whether the predicate has the right sense",
+        "Whether the predicate has the correct sense",
         lambda t: t.matching.right_sense[t.matching.proposition],
         uses_system=True,
     ),
     flag(
         "role.perfect",
-        "Whether all arguments of the predicate are right; in CoNLL-2009 files, its sense too",
+        "Whether all arguments of the predicate are correct; in CoNLL-2009 files, its sense too",
         lambda t: t.matching.perfect[t.matching.proposition],
         uses_system=True,
     ),

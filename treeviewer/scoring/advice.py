@@ -21,7 +21,7 @@ def advise(comparison: Comparison) -> tuple[ProblemGroup, ...]:
     log = ProblemLog(system.file)
     if comparison.punct != "include" and not (comparison.punctuation & comparison.in_gold).any():
         message = (
-            f"The rule --punct {comparison.punct} leaves out no word of this file. Is it the right rule?"
+            f"The rule --punct {comparison.punct} leaves out no word of this file. Is it the correct rule?"
         )
         log.about(gold.file).advise(ProblemKind.NO_PUNCTUATION, None, message)
     _label_case(comparison, log)

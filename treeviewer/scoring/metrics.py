@@ -353,11 +353,11 @@ METRICS = {
             lambda s: s.words(s.comparison.aligned),
             query="error=unaligned",
         ),
-        Metric("UPOS", "Right universal tag", lambda s: s.words(s.same("upos")), needs=("upos",)),
-        Metric("XPOS", "Right treebank-specific tag", lambda s: s.words(s.same("xpos")), needs=("xpos",)),
+        Metric("UPOS", "Correct universal tag", lambda s: s.words(s.same("upos")), needs=("upos",)),
+        Metric("XPOS", "Correct treebank-specific tag", lambda s: s.words(s.same("xpos")), needs=("xpos",)),
         Metric(
             "UFeats",
-            "Right universal features",
+            "Correct universal features",
             lambda s: s.words(s.same_features),
             needs=("universal_feats",),
         ),
@@ -400,7 +400,7 @@ METRICS = {
         ),
         Metric(
             "ELAS",
-            "Right enhanced dependencies",
+            "Correct enhanced dependencies",
             lambda s: s.enhanced["label"],
             unit="item",
             needs=("deps",),

@@ -27,13 +27,13 @@ MWE_MODES = {
     "labeled": "Labeled",
 }
 _MWE_MEANINGS = {
-    "annotated": "The arcs inside multiword expressions are scored like any others",
-    "exclude": "The arcs inside the gold's multiword expressions are not scored",
-    "only": "Only the arcs inside multiword expressions are scored",
-    "collapsed": "Each of the gold's multiword expressions counts as one word in both trees",
-    "flattened": "In each tree, the words of every multiword expression are attached to its first word",
-    "structured": "Only headless expressions are flattened, and the others keep their syntax",
-    "labeled": "As Structured, and the arcs inside the other expressions get +mwe on their label",
+    "annotated": "The arcs inside MWEs are scored like any others",
+    "exclude": "The arcs inside the gold's MWEs are not scored",
+    "only": "Only the arcs inside MWEs are scored",
+    "collapsed": "Each of the gold's MWEs counts as one word in both trees",
+    "flattened": "In each tree, the words of every MWE are attached to its first word",
+    "structured": "Only headless MWEs are flattened, and the others keep their syntax",
+    "labeled": "As structured, and the arcs inside the other MWEs get +mwe on their label",
 }
 _LABELS = {
     "auto": "Without subtypes, except in SUD",
@@ -53,7 +53,8 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
     punct: Annotated[
         str,
         Option(
-            "score punctuation, or choose the rule by which it is left out",
+            "include or exclude punctuation. The other values also exclude it, but find it by UPOS, by "
+            "Unicode characters, by Penn tags or by relation",
             "&Punctuation",
             _PUNCT,
             always_signed=True,
@@ -62,7 +63,7 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
     mwe: Annotated[
         str,
         Option(
-            "how multiword expressions are scored",
+            "how multiword expressions (MWEs) are scored",
             "&MWEs",
             MWE_MODES,
             always_signed=True,
@@ -98,11 +99,22 @@ class Scoring(Struct, frozen=True, forbid_unknown_fields=True):
     ] = False
     convert: Annotated[
         str,
-        Option("convert the systems' trees before scoring", "Con&vert the Trees", _CONVERSIONS, rare=True),
+        Option(
+            "spacy-ud converts the systems' trees from spaCy's English scheme to UD",
+            "Con&vert the Trees",
+            _CONVERSIONS,
+            rare=True,
+        ),
     ] = "none"
-    sentences: Annotated[str, Option("which sentences are scored", "&Sentences", _SENTENCES, rare=True)] = (
-        "all"
-    )
+    sentences: Annotated[
+        str,
+        Option(
+            "score all sentences, those in both files (common), or those fully parsed (parsed)",
+            "&Sentences",
+            _SENTENCES,
+            rare=True,
+        ),
+    ] = "all"
     exclude: Annotated[
         str | None,
         Option(

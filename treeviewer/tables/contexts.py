@@ -116,8 +116,8 @@ def difference_sheet(request: Request) -> Sheet:
     columns = [
         Column("title", "Context"),
         Column("better", "Better"),
-        Column("fixed", "Fixed", "count", f"Gold words that only {b} gets right"),
-        Column("broken", "Broken", "count", f"Gold words that only {a} gets right"),
+        Column("fixed", "Fixed", "count", f"Gold words that only {b} parses correctly"),
+        Column("broken", "Broken", "count", f"Gold words that only {a} parses correctly"),
         Column(
             "expected",
             "Expected fixed",

@@ -49,5 +49,5 @@ def tag_statements(request: Request) -> list[Statement]:
     text = f"{start}, {heading.labels}, hold {points:.1f} of the {whole}: "
     text += f"{risk:.0%} of the words tagged so have {'another' if is_neutral else 'a wrong'} arc"
     if usual is not None:
-        text += f", against {usual:.0%} of those tagged {'alike' if is_neutral else 'right'}"
+        text += f", against {usual:.0%} of those tagged {'alike' if is_neutral else 'correctly'}"
     return [Statement(f"{text}.", unparse(equals(by_tag.field, heading.name)), words, points)]

@@ -5,6 +5,8 @@ import numpy as np
 from treeviewer.analysis.mistakes.following import Type
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
+from treeviewer.analysis.mistakes.sorting import of_parsing
+from treeviewer.analysis.mistakes.tags import mistagged
 from treeviewer.analysis.mistakes.wording import (
     cut_of,
     label_of,
@@ -48,6 +50,22 @@ def explain_mistake(evaluation: Evaluation, number: int) -> str:
     return _wrong_arc(comparison, row)
 
 
+def explain_tags(evaluation: Evaluation, number: int) -> str:
+    """Name the first wrong UPOS at a mistake. If there is none, name the words whose UPOS is correct."""
+    comparison, mistakes = evaluation.comparison, mistakes_of(evaluation.comparison)
+    row, wrong = int(mistakes.leader[number]), mistagged(comparison)
+    if not wrong.any() or not of_parsing(comparison)[number]:
+        return ""
+    arc = dict.fromkeys([row, int(comparison.gold_head[row]), int(comparison.system_head[row])])
+    tagged = [at for at in arc if at >= 0 and comparison.aligned[at]]
+    for at in (*tagged, *mistakes.words(number, evaluation.gold.span(int(comparison.sentence[row])))):
+        if wrong[at]:
+            gold, system = (evaluation.column(f"{side}.upos")[at] for side in ("gold", "system"))
+            return f"{names_of(comparison, row, at)[1]} is tagged {gold} → {system}"
+    names = ", ".join(names_of(comparison, *tagged))
+    return f"{'same' if evaluation.sides.are_neutral else 'correct'} UPOS: {names}"
+
+
 def explain_word(evaluation: Evaluation, row: int) -> str:
     comparison = evaluation.comparison
     head, system_head = int(comparison.gold_head[row]), int(comparison.system_head[row])
@@ -63,7 +81,10 @@ def explain_word(evaluation: Evaluation, row: int) -> str:
             f"{_unaligned(comparison, row)} In the gold {word} is {_role(comparison.gold, row, head, name)}."
         )
     elif comparison.right[row]:
-        text = f"{word} is rightly {_role(comparison.gold, row, head, name)}."
+        role, parsed = _role(comparison.gold, row, head, name), _parsed(comparison, row, system_name)
+        text = f"{word} is correctly parsed as {role}."
+        if parsed != role:
+            text = f"{word} is parsed as {parsed}, which counts as correct. In the gold it is {role}."
     else:
         text = _wrong_arc(comparison, row)
     return text if comparison.scored[row] else f"{text} Not scored."
@@ -77,6 +98,10 @@ def _role(side: Side, row: int, head: int, name: str) -> str:
     if head == ROOT:
         return "the root" if label in ("root", "_") else f"the root as {label}"
     return f"{'a dependent' if label == '_' else label} of {name}"
+
+
+def _parsed(comparison: Comparison, row: int, name: str) -> str:
+    return _role(comparison.system, row, int(comparison.system_head[row]), name)
 
 
 def _predicted(comparison: Comparison, row: int, name: str) -> str:
@@ -98,10 +123,11 @@ def _wrong_arc(comparison: Comparison, row: int, *, as_phrase: bool = True) -> s
     role = _role(comparison.gold, row, head, name)
     if head == system_head != NO_HEAD:
         if comparison.gold.label[row] == comparison.system.label[int(comparison.system.word[row])]:
-            return f"{subject} is rightly {role}, but its MWE as a whole is attached wrongly."
+            parsed = _parsed(comparison, row, name)
+            return f"{subject} is correctly parsed as {parsed}, but its MWE as a whole is attached wrongly."
         place = f"attached to {name}" if name else "the root"
         gold, system = label_of(comparison.gold, row), label_of(comparison.system, row)
-        return f"{subject} is rightly {place}, but as {system}. In the gold it is {gold}."
+        return f"{subject} is correctly {place}, but as {system}. In the gold it is {gold}."
     why = ", which the system tokenised differently" if only_head_is_cut(comparison, row) else ""
     return f"{subject} {_predicted(comparison, row, system_name)}. In the gold it is {role}{why}."
 
@@ -134,7 +160,7 @@ def _expression(comparison: Comparison, side: Side, row: int) -> str:
 
 
 def _contrast(evaluation: Evaluation, row: int) -> str:
-    """What each side makes of a word, with neither taken for right."""
+    """What each side makes of a word, with neither called correct."""
     comparison, sides = evaluation.comparison, evaluation.sides
     heads = int(comparison.gold_head[row]), int(comparison.system_head[row])
     word, *names = names_of(comparison, row, *heads)
@@ -152,4 +178,4 @@ def _contrast(evaluation: Evaluation, row: int) -> str:
         else "no usable head"
         for side, head, name in zip((comparison.gold, comparison.system), heads, names, strict=True)
     )
-    return f"{word}: both have {gold}." if comparison.right[row] else sides.contrast(word, gold, system)
+    return f"{word}: both have {gold}." if gold == system else sides.contrast(word, gold, system)

@@ -5,6 +5,9 @@ from msgspec import Struct
 from treeviewer.project.notes import VERDICTS, Note
 from treeviewer.scoring.tag_differences import CELLS
 
+GOLD_IS_CORRECT = "Gold is right"
+"""The stored verdict in place of "parser" on a word that no parser has wrong."""
+_VERDICT_TITLES = VERDICTS | {GOLD_IS_CORRECT: "Gold is correct"}
 # The usual wording, and the neutral one. In that, {0} is the gold's name and {1} the system's.
 _NEUTRAL = {
     "Gold": "{0}",
@@ -92,7 +95,7 @@ class Sides(Struct, frozen=True):
         return phrase
 
     def verdict(self, tag: str) -> str:
-        return self.say(VERDICTS[tag]) if tag in VERDICTS else tag
+        return self.say(_VERDICT_TITLES[tag]) if tag in _VERDICT_TITLES else tag
 
     def text_of(self, note: Note) -> str:
         if note.kind != "verdict":

@@ -71,7 +71,7 @@ CASES = [
         "big/2/amod dog/0/root ./2/punct",
         "big/2/compound dog/0/root ./1/punct",
         ["label/amod/compound big: ."],
-        "“big” is rightly attached to “dog”, but as compound. In the gold it is amod.",
+        "“big” is correctly attached to “dog”, but as compound. In the gold it is amod.",
     ),
     (
         "a/0/root as/5/cc well/2/fixed as/2/fixed b/1/conj",
@@ -85,7 +85,7 @@ CASES = [
         "Prince/0/root Harry/1/flat",
         ["expression/false/appos/flat Harry:"],
         "“Prince Harry” was taken for one expression. "
-        "“Harry” is rightly attached to “Prince”, but as flat. In the gold it is appos.",
+        "“Harry” is correctly attached to “Prince”, but as flat. In the gold it is appos.",
     ),
     (
         "an/4/det e/4/compound -/4/punct mail/0/root",
@@ -110,13 +110,13 @@ CASES = [
         "it/2/expl pays/0/root to/4/mark wait/2/csubj",
         "it/2/nsubj pays/0/root to/4/case wait/2/xcomp",
         ["label/csubj/xcomp wait: it to"],
-        "“to wait” is rightly attached to “pays”, but as xcomp. In the gold it is csubj.",
+        "“to wait” is correctly attached to “pays”, but as xcomp. In the gold it is csubj.",
     ),
     (
         "let/0/root us/3/nsubj go/1/ccomp",
         "let/0/root us/1/obj go/1/xcomp",
         ["label/ccomp/xcomp go: us"],
-        "“go” is rightly attached to “let”, but as xcomp. In the gold it is ccomp.",
+        "“go” is correctly attached to “let”, but as xcomp. In the gold it is ccomp.",
     ),
     (
         "go/0/root now/1/advmod !/1/punct",

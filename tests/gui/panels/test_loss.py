@@ -58,7 +58,7 @@ def test_the_link_under_the_explanation_lists_the_same_confusion(reader):
     link = reader.window.bar.same_tags
     assert link.text() == "29 more tagged AUX → VERB"
     assert reader.click(link).session.current.selection.count == 30
-    assert reader.query("error=label gold.rel=obl").window.bar.tags.text().endswith("tags are right")
+    assert reader.query("error=label gold.rel=obl").window.bar.tags.text().count("correct UPOS: “")
 
 
 def test_with_two_systems_the_bar_holds_the_gap(start, files):  # noqa: F811

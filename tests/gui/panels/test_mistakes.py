@@ -37,7 +37,7 @@ def test_n_goes_by_mistake_with_the_largest_first_and_e_by_arc(reader):
     assert (reader.place[1], reader.window.bar.place.text()) == ("said", "Mistake 1 of 2")
     assert reader.said == (
         "“said” was made the head of “left” (ccomp). In the gold “said” is parataxis of “left”. "
-        "2 more arcs follow from this.   perfect gets it right."
+        "2 more arcs follow from this.   perfect has the correct arc at “said”."
     )
     assert walked(reader, "N", 3) == "x d said"
     assert walked(reader, "P", 3) == "d x said"
@@ -113,7 +113,7 @@ def test_the_findings_open_first_and_lead_to_their_mistakes(start):
     assert len(user.click_cell(panel.table, 0, times).session.current.listed_mistakes) == count
     assert user.window.bar.alike.text() == f"{count - 1} more like it"
     assert user.press("Esc").click(user.window.bar.alike).session.current.selection.count == count
-    assert panel.others.pills["contexts"].text() == "Hard contexts: none"
+    assert panel.others.pills["contexts"].text() == "Hard contexts: none found"
     assert user.click(panel.others.pills["contexts"]) and panel.analysis.name == "contexts"
 
 

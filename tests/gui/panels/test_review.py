@@ -70,11 +70,11 @@ def test_a_treebank_alone_and_its_report(start, tmp_path):
     assert user.press("1", "2").place == ("2", "home")
     assert [text for _, _, text in user.notes] == ["Gold is right", "gold"]
     assert arcs(user.press("Y"))[4] == (1, "advmod")
-    assert user.window.browser.judged.text() == "3 worth a look, 3 done"
+    assert user.window.browser.judged.text() == "3 of 3 words checked"
     page = report_html(user.session.current.workspace, lambda view, options: b"<svg/>", with_notes=True)
     flagged = page.split("Flagged in the gold")[1]
     assert [f"Sentence {number}:" in flagged for number in (1, 2, 3)] == [True, True, False]
-    assert user.press("Ctrl+Z").window.browser.judged.text() == "3 worth a look, 2 done"
+    assert user.press("Ctrl+Z").window.browser.judged.text() == "2 of 3 words checked"
 
 
 @pytest.mark.slow

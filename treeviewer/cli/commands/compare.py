@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--test",
         choices=list(TESTS),
         default="permutation",
-        help="the significance test whose result is explained in words",
+        help="the significance test whose result is explained in words (default: permutation)",
     )
     parser.add_argument(
         "--seed", type=shared.natural, default=SEED, help=f"the random seed for resampling (default: {SEED})"
@@ -31,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--upper",
         metavar="SCORE",
         type=shared.number,
-        help="an upper bound; each system gets the percentage of the gap to it that it closes",
+        help="the best possible score. Each system's gain over the first system is then also shown as a "
+        "percentage of the possible gain",
     )
     curve = parser.add_argument_group("learning curve (--table curve)")
     curve.add_argument(

@@ -17,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--by",
         choices=list(SORTINGS),
-        help="group the mistakes by kind (the default), or by the wrong tag or the form of their "
-        "leading word",
+        help="group the mistakes by kind (the default), by their leading word's wrong UPOS (tag), or by its "
+        "form (word)",
     )
     shared.add_baseline(parser)
     shared.add_format(parser)

@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="an option of the table, as in by=distance or metric=UAS; may be repeated",
     )
-    parser.add_argument("--seed", type=shared.natural, help="the random seed for resampling")
+    parser.add_argument("--seed", type=shared.natural, help="the random seed for resampling (default: 1)")
     parser.add_argument(
         "--project",
         type=Path,

@@ -57,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--arguments",
         choices=list(ARGUMENTS),
         default="gold",
-        help="use the arguments that INPUT marks (gold), or let the labeller find them (find)",
+        help="use the arguments that INPUT marks (gold, the default), or let the labeller find them (find)",
     )
     labeller.add_argument(
         "--method",
@@ -93,7 +93,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         type=shared.number,
         default=0.5,
-        help="the probability from which --arguments find takes a word as an argument (default: 0.5)",
+        help="with --arguments find, the lowest probability that makes a word an argument (default: 0.5)",
     )
     labeller.add_argument(
         "--table",

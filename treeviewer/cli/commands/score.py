@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--metric",
         choices=metric_names(),
         default="LAS",
-        help="the metric for --by, for --table queries, and for a table of treebanks",
+        help="the metric for --by, for --table queries, and for a table of treebanks (default: LAS)",
     )
     parser.add_argument(
         "--queries",
@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--measure",
         choices=list(MEASURES),
-        help="the measure to show where systems are side by side, by relation or with --by (default: f1)",
+        help="the measure in breakdowns that show several systems side by side (default: f1)",
     )
     parser.add_argument(
         "--seed", type=shared.natural, default=SEED, help=f"the random seed for resampling (default: {SEED})"

@@ -53,7 +53,7 @@ class OtherFindings(QWidget):
         titles, waiting = {analysis.name: analysis.title for analysis in analyses}, []
         for analysis in analyses if request else ():
             if request and (sheet := self._results.get(analysis.key(_for(analysis, request)))):
-                titles[analysis.name] += f": {sheet.height or 'none'}"
+                titles[analysis.name] += f": {sheet.height or 'none found'}"
             else:
                 titles[analysis.name] += "…"
                 waiting.append(analysis)

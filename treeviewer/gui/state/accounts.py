@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
-from treeviewer.analysis.mistakes.sorting import SORTINGS, of_parsing
-from treeviewer.analysis.mistakes.tags import mistagged
+from treeviewer.analysis.mistakes.sorting import SORTINGS
 from treeviewer.analysis.review.ranking import Review
 from treeviewer.analysis.training.precedents import Precedents
 from treeviewer.base.errors import counted
@@ -27,7 +26,7 @@ from treeviewer.tables.listings import context_of
 from treeviewer.tables.precedents import precedents_at
 from treeviewer.tables.review import arc_in_words
 from treeviewer.workspace.corrections import described
-from treeviewer.workspace.explanations import explain_word
+from treeviewer.workspace.explanations import explain_tags, explain_word
 
 _NAMED_SYSTEMS = 2
 _NAMED_WORDS = 2
@@ -70,9 +69,10 @@ def _other_systems(state: ViewState, mistake: MistakeView) -> list[str]:
     evaluation, same = state.evaluation, mistake.shared_with
     rest = {name: peer for name, peer in evaluation.peers.items() if name not in (evaluation.name, *same)}
     right = [name for name, peer in rest.items() if peer.right[mistake.leader]]
+    at = f" at {_quoted(state, mistake.leader)}" if len(mistake.rows) > 1 else ""  # Only one arc is compared.
     return [
-        _listed(same, "does the same", "do the same"),
-        _listed(right, "gets it right", "get it right"),
+        _listed(same, f"does the same{at}", f"do the same{at}"),
+        _listed(right, f"has the correct arc{at}", f"have the correct arc{at}"),
         _listed(
             [name for name in rest if name not in right],
             "makes a different mistake",
@@ -83,24 +83,12 @@ def _other_systems(state: ViewState, mistake: MistakeView) -> list[str]:
 
 def _of_tags(state: ViewState, mistake: MistakeView) -> tuple[str, str]:
     """A remark, and the query of the mistakes with the same confusion if there are more."""
-    evaluation, word = state.evaluation, mistake.leader
-    comparison, number = evaluation.comparison, int(state.mistakes.number[word])
-    wrong, is_neutral = mistagged(comparison), evaluation.sides.are_neutral
-    if not wrong.any() or not of_parsing(comparison)[number]:
-        return "", ""
-    if wrong[word]:
-        by_tag = SORTINGS["tag"]
-        found = by_tag.of(comparison)
-        heading = found.headings[found.number[number]]
-        if not (more := int(np.count_nonzero(found.number == found.number[number])) - 1):
-            return f"tagged {heading.labels}", ""
-        query = all_of(equals(by_tag.field, heading.name), equals("knockon", "false"))
-        return f"{more:,} more tagged {heading.labels}", unparse(query)
-    for head in (int(comparison.gold_head[word]), int(comparison.system_head[word])):
-        if head >= 0 and wrong[head]:
-            gold, system = (evaluation.column(f"{side}.upos")[head] for side in SIDES)
-            return f"{_quoted(state, head)} is tagged {gold} → {system}", ""
-    return "same tags" if is_neutral else "tags are right", ""
+    number, by_tag = int(state.mistakes.number[mistake.leader]), SORTINGS["tag"]
+    found = by_tag.of(state.evaluation.comparison)
+    if (place := found.number[number]) >= 0 and (more := np.count_nonzero(found.number == place) - 1):
+        query = all_of(equals(by_tag.field, found.headings[place].name), equals("knockon", "false"))
+        return f"{more:,} more tagged {found.headings[place].labels}", unparse(query)
+    return explain_tags(state.evaluation, number), ""
 
 
 def _of_mistake(state: ViewState, row: int, mistake: MistakeView) -> Account:

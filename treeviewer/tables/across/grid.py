@@ -89,7 +89,7 @@ def some_of(names: Sequence[str]) -> str:
 
 
 def nothing_counted(reasons: Mapping[str, str]) -> TreeviewerError:
-    return TreeviewerError(f"No treebank has these figures. {left_out_note(reasons)}".strip())
+    return TreeviewerError(f"No treebank has these numbers. {left_out_note(reasons)}".strip())
 
 
 def other_settings_note(signatures: Mapping[str, str], joint: str) -> str:

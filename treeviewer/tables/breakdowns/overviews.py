@@ -175,11 +175,16 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     columns = [
         Column("key", "Cause"),
         Column("mistakes", "Mistakes", "count", "Mistakes whose leading word has this cause"),
-        Column("charged", "Their words", "count", "All the wrong words of the mistakes with this cause"),
-        points_lost.lost_column("charged_lost", table.comparison),
-        Column("wrong", "By word", "count", "Wrong gold words that have this cause themselves"),
         Column(
-            "lost", "Lost by word", "score", "The points lost on the words that have this cause themselves"
+            "charged", "Words in mistakes", "count", "All the wrong words of the mistakes with this cause"
+        ),
+        points_lost.lost_column("charged_lost", table.comparison),
+        Column("wrong", "Words by own cause", "count", "Wrong gold words that have this cause themselves"),
+        Column(
+            "lost",
+            "Lost by own cause",
+            "score",
+            "The points lost on the words that have this cause themselves",
         ),
         Column(
             "knockon",
@@ -192,5 +197,7 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     if "upos" in lacking_columns(table.comparison):
         columns = [column for column in columns if column.key != "tag"]
     rows_shown = map(row, np.flatnonzero(counts["wrong"] + costs.words).tolist())
-    sheet = Sheet.of("Causes of errors", columns, rows_shown).sorted("charged", descending=True)
+    note = "A mistake has the cause of its leading word. Each of its words also has its own cause."
+    sheet = Sheet.of("Causes of errors", columns, rows_shown, note=note if costs.wrong.any() else "")
+    sheet = sheet.sorted("charged", descending=True)
     return _with_ranked_bars(sheet, table, "Cause", "charged_lost") if sheet.height else sheet

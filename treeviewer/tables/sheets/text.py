@@ -109,6 +109,11 @@ def as_text(sheet: Sheet, width: int | None = None) -> str:
         for at, column in enumerate(sheet.columns)
     ]
     lines, natural = wrapped(visible(sheet.title), width), [column.natural() for column in columns]
+    footer = [
+        line for text in (sheet.note, sheet.signature) if text for line in wrapped(visible(text), width)
+    ]
+    if not rows and sheet.note:  # The note says more than empty columns do.
+        return "\n".join([*lines, *footer]) + "\n"
     if width is None or _total(natural) <= width:
         lines += ["", *_table(columns, natural, 2, False)]
     else:
@@ -123,7 +128,4 @@ def as_text(sheet: Sheet, width: int | None = None) -> str:
             shown, lows = [columns[at] for at in block], [least[at] for at in block]
             gap = 2 if _total(lows) <= width else 1
             lines += ["", *_table(shown, _narrowed(shown, lows, width, gap), gap, True)]
-    footer = [
-        line for text in (sheet.note, sheet.signature) if text for line in wrapped(visible(text), width)
-    ]
     return "\n".join([*lines, *(["", *footer] if footer else [])]) + "\n"

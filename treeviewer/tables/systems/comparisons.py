@@ -85,8 +85,8 @@ def pair_sheet(
             "95% interval",
             f"The interval of the difference, by the paired bootstrap over {_drawn(of_runs)}",
         ),
-        Column("fixed", "Fixed", "count", "Gold words that only B gets right"),
-        Column("broken", "Broken", "count", "Gold words that only A gets right"),
+        Column("fixed", "Fixed", "count", "Gold words that only B parses correctly"),
+        Column("broken", "Broken", "count", "Gold words that only A parses correctly"),
         Column("permutation", "Permutation", "p", "Two-sided: the systems' sentences are swapped at random"),
         Column(
             "bootstrap", "Bootstrap, one-sided", "p", "How often the worse system wins or ties a resample"
@@ -249,8 +249,8 @@ def change_sheet(compared: SystemComparison, name: str) -> Sheet:
     groups = groups.sort(pl.col("fixed") + pl.col("broken"), "key", descending=[True, False])
     columns = [
         Column("key", "Cause" if by_cause else evaluation.sides.say("Gold relation")),
-        Column("fixed", "Fixed", "count", f"Gold words that only {new} gets right"),
-        Column("broken", "Broken", "count", f"Gold words that only {old} gets right"),
+        Column("fixed", "Fixed", "count", f"Gold words that only {new} parses correctly"),
+        Column("broken", "Broken", "count", f"Gold words that only {old} parses correctly"),
         Column("net", "Net", "count", "Fixed minus broken"),
     ]
     title = f"From {old} to {new}"

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
+from treeviewer.base.errors import counted
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.sampling import ask_for_sample, is_sample
 from treeviewer.gui.panels.browsing.lists import Lists
@@ -115,7 +116,7 @@ class Browser(Surface):
     def _show_progress(self) -> None:
         cases, done = self._session.review.cases, list(self._session.review.done)
         ticked = 0 if cases is None else np.isin(cases.words, done).sum()
-        self.judged.show_text("" if cases is None else f"{len(cases):,} worth a look, {ticked:,} done")
+        self.judged.show_text(f"{ticked:,} of {counted(len(cases), 'word')} checked" if cases else "")
         self.sample.hide()
 
     def _make_room(self) -> None:
