@@ -28,7 +28,9 @@ from treeviewer.tables.sheets.sheet import Sheet
 
 
 def export_figure(window: Frame) -> None:
-    prompts.present(ExportDialog(window, window.session, window.annotator, window.diagram.built))
+    prompts.present(
+        ExportDialog(window, window.session, window.keeper, window.annotator, window.diagram.built)
+    )
 
 
 def export_analysis(window: Frame, *, chart: bool | None = None) -> None:
@@ -135,12 +137,6 @@ def save_words(window: Frame) -> None:
 
 def save_notes(window: Frame) -> None:
     save_sheet(window, window.session, note_sheet(window.session.current.evaluation))
-
-
-def ask_files(
-    window: Frame, title: str, then: Callable[[list[str]], object], *, several: bool = False
-) -> None:
-    prompts.ask_files(window, title, window.session.preferences.folder, then, several=several)
 
 
 def edit_focused(slot: str) -> bool:

@@ -62,7 +62,8 @@ class Frame(Guarded, QMainWindow):
         self.notes_banner = Banner()
         """Its own bar, so that no message about the files hides one about the notes."""
         self.groups_banner = Banner()
-        self.toolbar, self.banner, self.status = Toolbar(session), Banner(), StatusBar(session)
+        self.toolbar = Toolbar(session, self.files, self.follower)
+        self.banner, self.status = Banner(), StatusBar(session)
         self.diagram, self.header, self.bar = (
             Diagram(session),
             Header(session),
@@ -78,15 +79,11 @@ class Frame(Guarded, QMainWindow):
             AnalysisPanel(session),
             MetricsPanel(session),
         )
-        self.overview = Overview(session)
+        self.overview = Overview(session, self.follower)
         self.welcome = Welcome(
             self.files, session.preferences.recent, lambda: ask_to_open(self, session, self.files)
         )
         self._arrange()
-        self.toolbar.training_chosen.connect(self.files.set_training)
-        self.toolbar.step_chosen.connect(self.follower.show_step)
-        self.toolbar.pooling_switched.connect(self.files.switch_pooling)
-        self.overview.cell_followed.connect(self.follower.follow_in)
         self.analysis.enlarged.connect(self._enlarge_analysis)
         self.metrics.all.clicked.connect(lambda: self.show_analysis("metrics"))
         session.looks.changed.connect(self.follow_looks)

@@ -67,8 +67,7 @@ class Menus:
         action.setShortcuts([QKeySequence(key) for key in entry.keys.split()])
         action.setCheckable(entry.checked is not None)
         action.setToolTip(entry.help)
-        action.triggered.connect(lambda: entry.run(self._window))
-        action.triggered.connect(lambda: self.update())
+        action.triggered.connect(lambda: self._run(entry))
         if entry.name:
             self.named[entry.name] = action
         return action

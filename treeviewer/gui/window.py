@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.text import visible
 from treeviewer.diagram.shapes import Spot
@@ -22,6 +22,7 @@ from treeviewer.gui.state.overview import treebank_choices
 from treeviewer.gui.state.preferences import Bookmark
 from treeviewer.gui.training_visit import TrainingVisit
 from treeviewer.gui.widgets import prompts
+from treeviewer.gui.widgets.common import popup_menu
 from treeviewer.gui.widgets.palette import apply_theme
 from treeviewer.query.syntax import QueryError
 from treeviewer.tables.catalogue import ANALYSES
@@ -252,32 +253,25 @@ class Window(Frame):
         self.banner.show_message("query", text, {"Examples": lambda: self.show_help("queries")})
 
     def _show_context_menu(self, spot: Spot | None, position: QPoint) -> None:
-        menu, annotator = QMenu(self, toolTipsVisible=True), self.annotator
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if spot and spot.uid:
-            menu.addAction("Edit Note…", lambda: annotator.edit(spot.uid))
-            menu.addAction("Delete Note", lambda: annotator.delete(spot.uid))
-        else:
-            target = (
-                "sentence"
-                if spot is None
-                else "word"
-                if spot.kind == "word"
-                else "system"
-                if spot.tree
-                else "gold"
-            )
-            noun = {"sentence": "Sentence", "word": "Word"}.get(target, "Arc")
-            menu.addAction(f"Note on This {noun}…", lambda: annotator.add_note(target))
-        for names in (
-            ["highlight", "caption"],
-            ["parser", "gold", "ambiguous", "tag"] if spot else [],
-            ["take", "head", "correct"] if spot else [],
-            ["copy", "export"],
-        ):
-            menu.addSeparator()
-            menu.addActions([self.menus.named[name] for name in names])
-        menu.popup(position)
+        annotator, target, noun = self.annotator, "sentence", "Sentence"
+        if spot and spot.kind == "word":
+            target, noun = "word", "Word"
+        elif spot:
+            target, noun = "system" if spot.tree else "gold", "Arc"
+        with popup_menu(self, position) as menu:
+            if spot and spot.uid:
+                menu.addAction("Edit Note…", lambda: annotator.edit(spot.uid))
+                menu.addAction("Delete Note", lambda: annotator.delete(spot.uid))
+            else:
+                menu.addAction(f"Note on This {noun}…", lambda: annotator.add_note(target))
+            for names in (
+                ["highlight", "caption"],
+                ["parser", "gold", "ambiguous", "tag"] if spot else [],
+                ["take", "head", "correct"] if spot else [],
+                ["copy", "export"],
+            ):
+                menu.addSeparator()
+                menu.addActions([self.menus.named[name] for name in names])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

@@ -28,9 +28,7 @@ def _own_verdict(number: int) -> Action:
 
 def _toggle_punctuation(w: Frame) -> None:
     w.session.change_scoring(
-        punct="exclude"
-        if (w.session.request or w.session.current.request).scoring.punct == "include"
-        else "include"
+        punct="exclude" if w.session.latest_request.scoring.punct == "include" else "include"
     )
 
 
@@ -143,7 +141,7 @@ EDIT_IN_PALETTE: list[Action | Menu] = [
 _OPTIONS = [option for option in options_of(Scoring).values() if option.label]
 _UNOFFICIAL = Action(
     "Show the &Unofficial Score Without Gold Errors",
-    lambda w: w.session.looks.toggle_unofficial(),
+    lambda w: w.session.looks.toggle("unofficial"),
     "",
     has_system,
     lambda w: w.session.preferences.unofficial,

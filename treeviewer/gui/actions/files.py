@@ -52,6 +52,10 @@ def _add_systems(w: Frame) -> None:
     prompts.ask_files(w, "Add Systems", folder, add, several=True, folders=_is_pooled(w))
 
 
+def _add_training(w: Frame) -> None:
+    prompts.ask_files(w, "Training File", w.session.preferences.folder, lambda f: w.files.set_training(f[0]))
+
+
 def _can_name(w: Frame) -> bool:
     return has_system(w) and not w.session.current.evaluation.run.is_earlier
 
@@ -84,10 +88,7 @@ FILE: list[Action | Menu | None] = [
         has_systems,
         optional=True,
     ),
-    Action(
-        "Add &Training File…",
-        lambda w: commands.ask_files(w, "Training File", lambda f: w.files.set_training(f[0])),
-    ),
+    Action("Add &Training File…", _add_training),
     Action("S&wap Gold and Predicted", lambda w: w.files.swap(), "Ctrl+Shift+W", _can_swap),
     None,
     Action("&Save Project As…", lambda w: w.annotator.save_as(), "Ctrl+S", has_files),
@@ -97,11 +98,7 @@ FILE: list[Action | Menu | None] = [
 ]
 FILE_IN_PALETTE: list[Action | Menu] = [
     Action(
-        "Remove This System",
-        lambda w: w.files.remove_system(),
-        "",
-        lambda w: is_open(w) and has_systems(w),
-        optional=True,
+        "Remove This System", lambda w: w.files.remove_system(), "", lambda w: is_open(w) and has_systems(w)
     ),
     Action("Name the Two Sides…", lambda w: ask_for_sides(w, w.session), "", _can_name),
     Action(
@@ -109,22 +106,13 @@ FILE_IN_PALETTE: list[Action | Menu] = [
         lambda w: ask_for_treebank_group(w, w.session),
         enabled=lambda w: w.session.is_overview,
         name="group treebanks",
-        optional=True,
     ),
-    Action(
-        "Pool the Files",
-        lambda w: w.files.switch_pooling(),
-        enabled=_has_folders,
-        checked=_is_pooled,
-        optional=True,
-        help="Treat the files of each folder as one corpus, instead of as separate treebanks.",
-    ),
+    Action("Pool the Files", lambda w: w.files.switch_pooling(), "", _has_folders),
     Action("Reload", lambda w: w.files.reload(), "F5", has_files),
     Action(
         "Compare with the Earlier Run",
         commands.show_run_change,
         enabled=lambda w: is_open(w) and bool(w.files.changes),
-        optional=True,
     ),
     Action("Import Notes…", lambda w: ask_to_import(w, w.session, w.annotator)),
 ]
@@ -152,7 +140,7 @@ EXPORT_IN_PALETTE: list[Action | Menu] = [
     Action("Screenshot of the Window…", commands.save_screenshot, "Ctrl+Shift+S", has_files),
     Action("Analysis Chart…", lambda w: commands.export_analysis(w, chart=True), "", has_scores),
     Action("Notes…", commands.save_notes),
-    Action("List of Kept Exports…", lambda w: w.keeper.show_list(), "", _keeps_exports, optional=True),
+    Action("List of Kept Exports…", lambda w: w.keeper.show_list(), "", _keeps_exports),
     Action("Listed Words…", commands.save_words),
     Action("Listed Gold Sentences as CoNLL-U…", lambda w: commands.save_sentences(w, predicted=False)),
     Action(

@@ -102,7 +102,7 @@ def _errors_only(w: Frame) -> bool:
 
 def _fit(w: Frame, *, only_errors: bool = False) -> None:
     if w.session.preferences.focus != only_errors:
-        w.session.looks.toggle_focus()
+        w.session.looks.toggle("focus")
     w.diagram.fit()
 
 
@@ -153,7 +153,7 @@ VIEW: list[Action | Menu | None] = [
     None,
     Action(
         "&Details",
-        lambda w: w.session.looks.toggle_details(),
+        lambda w: w.session.looks.toggle("details"),
         "Shift+I",
         is_open,
         lambda w: w.session.preferences.details,
@@ -167,14 +167,8 @@ VIEW_IN_PALETTE: list[Action | Menu] = [
     Action("Next Layout", commands.next_layout, "L", has_system),
     Action("Zoom In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),
     Action("Zoom Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -", name="zoom-out"),
-    Action(
-        "Mistake Bar",
-        lambda w: w.session.looks.toggle_inspector(),
-        "I",
-        is_open,
-        lambda w: w.session.preferences.inspector,
-    ),
-    Action("Enlarge the Diagram", lambda w: w.toggle_panels(), "F3", checked=lambda w: w.panels.isHidden()),
+    Action("Mistake Bar", lambda w: w.session.looks.toggle("inspector"), "I"),
+    Action("Enlarge the Diagram", lambda w: w.toggle_panels(), "F3"),
     Action(
         "Enlarge the Analysis",
         lambda w: w.analysis.enlarge.toggle(),
@@ -203,8 +197,8 @@ GO_IN_PALETTE: list[Action | Menu] = [
     Action("Previous Match", lambda w: w.session.cursor.step(-1, "matches"), "Shift+X"),
     Action("Next Sentence", lambda w: w.session.cursor.step_sentence(1), "J"),
     Action("Previous Sentence", lambda w: w.session.cursor.step_sentence(-1), "K"),
-    Action("Next System", commands.next_system, "S", has_systems, optional=True),
-    Action("Next Predicate", lambda w: w.diagram.next_predicate(), "V", has_role_file, optional=True),
+    Action("Next System", commands.next_system, "S", has_systems),
+    Action("Next Predicate", lambda w: w.diagram.next_predicate(), "V", has_role_file),
     Action("Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L", has_files),
     Menu(
         "Differences in",
@@ -215,13 +209,7 @@ GO_IN_PALETTE: list[Action | Menu] = [
         has_system,
     ),
     Action("Search the List", lambda w: w.search_list(), "Ctrl+F"),
-    Action(
-        "Errors Only",
-        lambda w: w.session.change(errors_only=not _errors_only(w)),
-        "O",
-        has_system,
-        _errors_only,
-    ),
+    Action("Errors Only", lambda w: w.session.change(errors_only=not _errors_only(w)), "O", has_system),
     Action("Cancel, or Clear the Query", commands.escape, "Esc", always),
     Action(
         "Back",

@@ -120,7 +120,7 @@ class SentenceDrawing(Viewport):
     def toggle_folding(self) -> None:
         self.fitting, self.unfolded = True, not self.unfolded
         if self.unfolded and self._session.preferences.focus:
-            self._session.looks.toggle_focus()
+            self._session.looks.toggle("focus")
         self._start_afresh()
 
     def show_whole(self) -> None:

@@ -101,23 +101,15 @@ class Diagram(SentenceDrawing):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, dragged, self._pressed, self._dragged = self._pressed, self._dragged, None, None
-        if pressed and (spot := pressed[1]) and dragged and dragged.manhattanLength() > _DRAG:
-            self._move_note(spot, dragged.x(), dragged.y())
-        elif (
-            pressed
-            and (spot := pressed[1])
-            and spot.columns
-            and (event.position() - pressed[0]).manhattanLength() <= _DRAG
-        ):
-            self._opened |= set(spot.columns)
-            self.rebuild(reveal=spot.columns)
-        elif (
-            pressed
-            and (spot := pressed[1])
-            and spot.kind == "word"
-            and (event.position() - pressed[0]).manhattanLength() <= _DRAG
-        ):
-            self.word_chosen.emit(spot.row)
+        if pressed and (spot := pressed[1]):
+            is_click = (event.position() - pressed[0]).manhattanLength() <= _DRAG
+            if dragged and dragged.manhattanLength() > _DRAG:
+                self._move_note(spot, dragged.x(), dragged.y())
+            elif is_click and spot.columns:
+                self._opened |= set(spot.columns)
+                self.rebuild(reveal=spot.columns)
+            elif is_click and spot.kind == "word":
+                self.word_chosen.emit(spot.row)
         self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -24,7 +24,7 @@ from treeviewer.diagram.shapes import (
     text_from,
 )
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.gui.widgets.palette import current_theme
 
 LEGIBLE = 14 / WORD.size
 _LARGEST_FIT = 1.14
@@ -198,7 +198,7 @@ class Viewport(Guarded, QAbstractScrollArea):
             super().wheelEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, (width, height), area = theme_of(self), self.pane_size(), self.in_view().grown(8, 8)
+        theme, (width, height), area = current_theme(), self.pane_size(), self.in_view().grown(8, 8)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), QColor(theme["paper"]))
             painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)  # Or else it is the window's.

@@ -185,9 +185,7 @@ class Annotator(QObject):
                 self._put("Add Note", replace(note, kind=kind, side=tree, system=named))
 
         title = f"Note on “{blank.form}”" if blank.form else "Note on the Sentence"
-        dialog, _ = prompts.form_dialog(self._window, title, [("&Note", text), ("&On", on)], "Add")
-        dialog.accepted.connect(add)
-        prompts.present(dialog)
+        prompts.present(prompts.Form(self._window, title, [("&Note", text), ("&On", on)], add, "Add"))
 
     def edit(self, uid: str) -> None:
         if note := self.find(uid):
@@ -213,9 +211,7 @@ class Annotator(QObject):
             prompts.ask_text(self._window, title, f"{KINDS[note.kind]}:", note.text, then)
             return
         box = NoteBox(note.text)
-        dialog, _ = prompts.form_dialog(self._window, title, [("&Note", box)])
-        dialog.accepted.connect(lambda: then(box.text()))
-        prompts.present(dialog)
+        prompts.present(prompts.Form(self._window, title, [("&Note", box)], lambda: then(box.text())))
 
     def delete(self, uid: str) -> None:
         if (note := self.find(uid)) and note.kind == CORRECTION:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from treeviewer.base.errors import quoted
 from treeviewer.formats.conll.column_names import UnclearColumns, column_list
@@ -53,9 +53,8 @@ def ask_for_columns(window: QWidget, unclear: UnclearColumns, then: Callable[[st
     scroller.setMinimumHeight(preview.sizeHint().height() + 3 * GAP)
     hint = label(soft=True)
     question = label(f"{unclear.file}\n{unclear.cause} Say what each column holds.", wrap=True)
-    dialog, buttons = prompts.form_dialog(window, "Name the Columns", [], "&Open")
-    for place, widget in enumerate((question, scroller, hint)):
-        dialog.layout().insertRow(place, widget)  # type: ignore[union-attr]
+    fields = [(None, widget) for widget in (question, scroller, hint)]
+    dialog = prompts.Form(window, "Name the Columns", fields, lambda: then(named()), "&Open")
 
     def named() -> str:
         return column_list([chooser.value() for chooser in choosers])
@@ -65,10 +64,9 @@ def ask_for_columns(window: QWidget, unclear: UnclearColumns, then: Callable[[st
         twice = [name for name in names if names.count(name) > 1]
         fault = "" if "form" in names and {"head", "phead"} & set(names) else "Form and Head are needed."
         fault = f"Only one column can be {_TITLES[twice[0]]}." if twice else fault
-        buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not fault)
+        dialog.ok.setEnabled(not fault)
         hint.setText(fault or "A project remembers these names.")
 
     check()
-    dialog.accepted.connect(lambda: then(named()))
     dialog.resize(min(max(preview.sizeHint().width() + 120, 640), 1100), dialog.sizeHint().height())
     prompts.present(dialog)

@@ -41,12 +41,10 @@ def ask_for_encoding(window: QWidget, bad: UndecodableLine, then: Callable[[str]
 
     chooser.currentIndexChanged.connect(lambda _: show_line())
     show_line()
-    fields = [("&Encoding", chooser), (f"Line {bad.line}", line)]
-    dialog, _ = prompts.form_dialog(window, "Choose the Encoding", fields, "&Open")
     question = f"{place(bad.file, bad.line)}\nA byte is not valid {bad.encoding.upper()}."
     if not bad.is_marked:
         question += " Choose the encoding in which the line looks correct."
-    dialog.layout().insertRow(0, label(question, wrap=True))  # type: ignore[union-attr]
-    dialog.accepted.connect(lambda: then(chooser.value()))
+    fields = [(None, label(question, wrap=True)), ("&Encoding", chooser), (f"Line {bad.line}", line)]
+    dialog = prompts.Form(window, "Choose the Encoding", fields, lambda: then(chooser.value()), "&Open")
     dialog.resize(640, dialog.sizeHint().height())
     prompts.present(dialog)

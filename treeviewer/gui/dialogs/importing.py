@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.errors import counted
 from treeviewer.editing.importing import Conflict, import_notes
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.choosing_rows import RowsDialog
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import column, label, padded
-from treeviewer.gui.widgets.palette import EDGE, GAP
-from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project import retired
 from treeviewer.project.file import MergeConflictError, Project, load
 from treeviewer.project.notes import Note
@@ -53,16 +51,14 @@ def _show_conflicts(
     window: QWidget, session: Session, annotator: Annotator, conflicts: list[Conflict], summary: str
 ) -> None:
     gold = session.current.workspace.gold
-    dialog, table, text = QDialog(window), SheetView("Conflicts", session), label(wrap=True)
-    text.setText(
+    dialog = RowsDialog(window, session, "Notes That Contradict Yours", "&Keep Yours")
+    table = dialog.table
+    dialog.about.setText(
         f"{summary} These notes contradict yours. Yours are kept unless you choose the imported ones."
     )
-    buttons = QDialogButtonBox()
-    buttons.addButton("&Keep Yours", QDialogButtonBox.ButtonRole.RejectRole)
 
     def chosen() -> list[Conflict]:
-        row = table.currentIndex().row()
-        return [conflicts[int(table.sheet.row_id(row) or 0)]] if table.sheet and row >= 0 else []
+        return [conflicts[int(table.chosen_id)]] if table.chosen_id else []
 
     def show() -> None:
         table.show_sheet(_sheet(gold, session.current.evaluation.sides, conflicts))
@@ -82,15 +78,10 @@ def _show_conflicts(
         if home := annotator.store.path:  # So that they are not offered again.
             retired.decline(home, (note for one in conflicts for note in one.imported))
 
-    role = QDialogButtonBox.ButtonRole.ActionRole
-    buttons.addButton("&Take This One", role).clicked.connect(lambda: take(chosen()))
-    buttons.addButton("Take &All", role).clicked.connect(lambda: take(list(conflicts)))
-    buttons.rejected.connect(keep)
-    buttons.rejected.connect(dialog.reject)
+    dialog.add_button("&Take This One", lambda: take(chosen()))
+    dialog.add_button("Take &All", lambda: take(list(conflicts)))
+    dialog.close_button.clicked.connect(keep)
     table.row_chosen.connect(go)
-    dialog.setWindowTitle("Notes That Contradict Yours")
-    dialog.setLayout(padded(column(text, table, buttons, spacing=GAP, grow=table), EDGE, EDGE))
-    dialog.resize(1000, 340)
     show()
     prompts.present(dialog)
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QLineEdit,
     QPlainTextEdit,
@@ -73,10 +72,9 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
         ("T&hreshold", threshold),
         ("&Clusters", clusters),
         ("More te&xt", with_browser(window, session, text, "Parsed text")),
+        ("&Save as", output),
+        ("", tables),
     ]
-    dialog, buttons = prompts.form_dialog(
-        window, "Label Roles", [*fields, ("&Save as", output), ("", tables)], "Label"
-    )
 
     def start() -> None:
         settings = (
@@ -127,10 +125,9 @@ def ask_to_label(window: QWidget, session: Session, files: Files) -> None:
             window, others, lambda: session.tasks.submit("label", work, done, step="Labelling")
         )
 
-    accept = buttons.button(QDialogButtonBox.StandardButton.Ok)
-    accept.setEnabled(bool(train.text()))
-    train.textChanged.connect(lambda name: accept.setEnabled(bool(name.strip())))
-    dialog.accepted.connect(start)
+    dialog = prompts.Form(window, "Label Roles", fields, start, "Label")
+    dialog.ok.setEnabled(bool(train.text()))
+    train.textChanged.connect(lambda name: dialog.ok.setEnabled(bool(name.strip())))
     prompts.present(dialog)
 
 

@@ -4,12 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path, PurePath
-from typing import cast
 
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialogButtonBox,
-    QFormLayout,
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
@@ -105,17 +103,16 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         ("", strict),
     ]
     title = "Open Folders" if folders else "Open"
-    dialog, buttons = prompts.form_dialog(window, title, fields + options, "&Open")
-    accept = buttons.button(QDialogButtonBox.StandardButton.Ok)
-    accept.setEnabled(False)
-    accept.setShortcut("Ctrl+Return")
-    gold.textChanged.connect(lambda text: accept.setEnabled(bool(text.strip())))
-    more = buttons.addButton("Op&tions", QDialogButtonBox.ButtonRole.ResetRole)
+    dialog = prompts.Form(window, title, fields + options, lambda: open_them(), "&Open", stays=True)
+    dialog.ok.setEnabled(False)
+    dialog.ok.setShortcut("Ctrl+Return")
+    gold.textChanged.connect(lambda text: dialog.ok.setEnabled(bool(text.strip())))
+    more = dialog.box.addButton("Op&tions", QDialogButtonBox.ButtonRole.ResetRole)
     more.setAutoDefault(False)
 
     def show_options(shown: bool) -> None:
         for _, field in options:
-            cast(QFormLayout, dialog.layout()).setRowVisible(field, shown)
+            dialog.rows.setRowVisible(field, shown)
         more.setVisible(not shown)  # An option that is set must not go out of sight.
         (options[0][1] if shown else gold).setFocus()
         dialog.resize(640, dialog.sizeHint().height())
@@ -137,8 +134,6 @@ def ask_to_open(window: QWidget, session: Session, files: Files, *, folders: boo
         files.open(Opening(paths[0], paths[1:], options=reading))
 
     more.clicked.connect(lambda: show_options(True))
-    buttons.accepted.disconnect()
-    buttons.accepted.connect(open_them)
     show_options(False)
     prompts.present(dialog)
 

@@ -19,7 +19,7 @@ from treeviewer.diagram.sentence.focus import in_focus
 from treeviewer.gui.dialogs.exporting.preview import Preview, preview_image
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import column, label, left_to_right, padded, resized, row
+from treeviewer.gui.widgets.common import column, label, left_to_right, padded, row
 from treeviewer.gui.widgets.controls import Button
 from treeviewer.gui.widgets.palette import EDGE, GAP
 from treeviewer.query.link import Link
@@ -79,8 +79,7 @@ class PrecedentsDialog(QDialog):
         self._found, self._follow = found, follow
         self.counts: list[Button] = []
         self.previews: list[Preview] = []
-        self.statement = label(left_to_right(visible(in_words(found))), wrap=True)
-        self.statement.setFont(resized(self.font(), 1.04, bold=True))
+        self.statement = label(left_to_right(visible(in_words(found))), wrap=True, size=1.04, bold=True)
         parts = [self._part(*part) for part in zip(found.shown, whose, pictures, strict=False) if part[2]]
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
@@ -100,7 +99,7 @@ class PrecedentsDialog(QDialog):
         preview = Preview()
         preview.setFixedSize(_ROOM)
         preview.setAccessibleName(picture.text)
-        preview.show_figure(picture.figure, picture.image, is_transparent=False)
+        preview.show_image(picture.image, picture.figure)
         preview.picked.connect(lambda _: self._open(link_of(self._found, one, picture.word)))
         self.previews.append(preview)
         return preview

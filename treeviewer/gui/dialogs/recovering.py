@@ -2,16 +2,15 @@
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.errors import counted
 from treeviewer.base.text import visible
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.choosing_rows import RowsDialog
 from treeviewer.gui.dialogs.importing import add_notes
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import column, label
-from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.project import recovery, retired
 from treeviewer.project.recovery import FoundNotes, StoredSet
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
@@ -113,33 +112,22 @@ class Recoverer(QObject):
         self._session.tasks.submit("sets", recovery.stored_sets, self._show_sets, step="Looking for notes")
 
     def _show_sets(self, sets: list[StoredSet]) -> None:
-        dialog, table = QDialog(self._window), SheetView("Stored notes", self._session)
+        dialog = RowsDialog(self._window, self._session, "Recover Notes")
+        table, is_open = dialog.table, self._session.state is not None
         table.set_empty_text("No notes are stored yet.")
         table.show_sheet(_sheet(sets))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        add = buttons.addButton("&Add to the Open Files", QDialogButtonBox.ButtonRole.AcceptRole)
-        is_open = self._session.state is not None
-        add.setEnabled(is_open and bool(sets))
+        table.selectRow(0)
         hint = "Adding a set copies the notes that are missing here. It can be undone, and the set is kept."
-        text = label(wrap=True)
-        text.setText(hint if is_open else "Open a gold file first, to add one of these sets to it.")
+        dialog.about.setText(hint if is_open else "Open a gold file first, to add one of these sets to it.")
+        add = dialog.add_button("&Add to the Open Files", dialog.accept)
+        add.setEnabled(is_open and bool(sets))
+        add.setDefault(True)
 
         def take() -> None:
-            row = table.currentIndex().row()
-            if table.sheet and row >= 0:
-                stored = sets[int(table.sheet.row_id(row) or 0)]
-                add_notes(self._window, self._session, self._annotator, [stored.project])
+            if table.chosen_id:
+                add_notes(self._window, self._session, self._annotator, [sets[int(table.chosen_id)].project])
 
         for key in ("Return", "Enter"):  # The table would take them for itself.
             QShortcut(QKeySequence(key), table, add.click, context=Qt.ShortcutContext.WidgetShortcut)
-        buttons.accepted.connect(dialog.accept)
-        buttons.rejected.connect(dialog.reject)
         dialog.accepted.connect(take)
-        dialog.setWindowTitle("Recover Notes")
-        dialog.setLayout(layout := column(text, table, buttons, grow=table))
-        layout.setContentsMargins(10, 10, 10, 10)
-        layout.setSpacing(8)
-        dialog.resize(820, 360)
-        table.selectRow(0)
-        add.setDefault(True)
         prompts.present(dialog)

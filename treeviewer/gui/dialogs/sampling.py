@@ -41,7 +41,5 @@ def ask_for_sample(parent: QWidget, session: Session) -> None:
         )
 
     fields = [("&Mistakes", size), ("&Seed", seed), ("", about)]
-    dialog, _ = prompts.form_dialog(parent, "Random Sample", fields, "Draw")
-    dialog.accepted.connect(draw)
     size.selectAll()
-    prompts.present(dialog)
+    prompts.present(prompts.Form(parent, "Random Sample", fields, draw, "Draw"))

@@ -29,10 +29,8 @@ def ask_for_sides(window: QWidget, session: Session) -> None:
             return
         cursor = session.cursor
         place = cursor.sentence, cursor.word
-        request = replace((session.request or session.current.request), workspace=renamed, system=name)
+        request = replace(session.latest_request, workspace=renamed, system=name)
         session.show(request, lambda: cursor.go_to(*place))
 
     fields = [("&First side", gold), ("&Second side", system), ("", label(_HINT, wrap=True, soft=True))]
-    dialog, _ = prompts.form_dialog(window, "Name the Two Sides", fields, "Name")
-    dialog.accepted.connect(rename)
-    prompts.present(dialog)
+    prompts.present(prompts.Form(window, "Name the Two Sides", fields, rename, "Name"))

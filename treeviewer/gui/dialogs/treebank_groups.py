@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
@@ -58,7 +58,7 @@ def ask_for_treebank_group(window: QWidget, session: Session) -> None:
         except TreeviewerError as error:
             fault = str(error)
         message.setText(fault if fault and name.text().strip() else _HINT)
-        buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(not fault)
+        dialog.ok.setEnabled(not fault)
 
     def accept() -> None:
         if session.latest_workspace().inputs.treebanks == inputs.treebanks:
@@ -68,10 +68,9 @@ def ask_for_treebank_group(window: QWidget, session: Session) -> None:
     fields = [("&Name", name), ("&Treebanks", members), ("", message)]
     if inputs.treebank_groups:
         fields.insert(0, ("&Group", which))
-    dialog, buttons = prompts.form_dialog(window, "Group Treebanks", fields)
+    dialog = prompts.Form(window, "Group Treebanks", fields, accept)
     show_group("")
     name.textChanged.connect(lambda _: check())
     members.itemChanged.connect(lambda _: check())
-    dialog.accepted.connect(accept)
     name.setFocus()
     prompts.present(dialog)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from treeviewer.base.columns import distinct_values
 from treeviewer.base.errors import quoted, suggestion
@@ -56,10 +56,7 @@ def ask_for_cells(
     fields = {name: _field(name, cells[name], known.get(name, [])) for name in names}
     rows: list[tuple[str, QWidget]] = [("&Head", head), *((_TITLES[name], fields[name]) for name in names)]
     title = f"Correct “{visible(forms[word - span.start][:40])}” in the Gold"
-    dialog, buttons = prompts.form_dialog(parent, title, rows, "Correct")
-    reason, form = label(wrap=True), dialog.layout()
-    assert isinstance(form, QFormLayout)
-    form.insertRow(len(rows), reason)
+    reason = label(wrap=True)
     reason.hide()
     for field in fields.values():
         field.textEdited.connect(reason.hide)
@@ -82,8 +79,7 @@ def ask_for_cells(
         else:
             dialog.accept()
 
-    buttons.accepted.disconnect()
-    buttons.accepted.connect(accept)
+    dialog = prompts.Form(parent, title, [*rows, (None, reason)], accept, "Correct", stays=True)
     prompts.present(dialog)
     fields["deprel"].setFocus()
     fields["deprel"].selectAll()

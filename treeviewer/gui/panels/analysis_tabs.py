@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QSignalBlocker
 
+from treeviewer.gui.widgets.common import popup_menu
 from treeviewer.gui.widgets.controls import tab_bar
 
 _IN_VIEW = ("Treebanks", "Findings", "Relations", "Confusions", "Factors", "Systems")
@@ -76,8 +76,7 @@ class AnalysisTabs:
             self._open_menu()
 
     def _open_menu(self) -> None:
-        menu, more = QMenu(self.bar, toolTipsVisible=True), len(self._in_view)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for name in self.names[more:]:
-            menu.addAction(name, partial(self.choose, name)).setToolTip(_MEANINGS.get(name, ""))
-        menu.popup(self.bar.mapToGlobal(self.bar.tabRect(more).bottomLeft()))
+        more = len(self._in_view)
+        with popup_menu(self.bar, self.bar.mapToGlobal(self.bar.tabRect(more).bottomLeft())) as menu:
+            for name in self.names[more:]:
+                menu.addAction(name, partial(self.choose, name)).setToolTip(_MEANINGS.get(name, ""))

@@ -13,7 +13,7 @@ from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import padded, row, tooltip
 from treeviewer.gui.widgets.controls import Surface
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE, theme_of
+from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE, current_theme
 
 _HINT = "Point at a word to see its fields."
 
@@ -93,7 +93,7 @@ class Details(Guarded, QWidget):
         self._show(self._shown)
 
     def _show(self, found: Inspection | None) -> None:
-        self._shown, theme = found, theme_of(self)
+        self._shown, theme = found, current_theme()
         alone = self._session.state is not None and self._session.state.evaluation.is_alone
         self.explanation.setToolTip(
             tooltip("\n".join(": ".join(remark) for remark in found.remarks) if found else "")

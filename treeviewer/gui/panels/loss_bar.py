@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from treeviewer.analysis.causes import CAUSE_TITLES
 from treeviewer.base.errors import counted
-from treeviewer.gui.widgets.common import resized, tooltip
+from treeviewer.gui.widgets.common import popup_menu, resized, tooltip
 from treeviewer.gui.widgets.controls import CENTRE, MIDDLE, rounded
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import TIGHT, colours
@@ -96,13 +96,11 @@ class LossBar(Guarded, QWidget):
             self._clicked(button.share)
             return
         self._arrange()  # Nothing is chosen yet, though the click has checked the part.
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for share in button.share.joined:
-            action = menu.addAction(self._meaning(share), partial(self._clicked, share))
-            action.setCheckable(True)
-            action.setChecked(share.cause in self.chosen)
-        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+        with popup_menu(self, button.mapToGlobal(button.rect().bottomLeft())) as menu:
+            for share in button.share.joined:
+                action = menu.addAction(self._meaning(share), partial(self._clicked, share))
+                action.setCheckable(True)
+                action.setChecked(share.cause in self.chosen)
 
     def _meaning(self, share: Share) -> str:
         title = f"{len(share.joined)} smaller causes" if share.joined else CAUSE_TITLES[share.cause]

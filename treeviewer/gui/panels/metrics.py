@@ -36,11 +36,9 @@ class Headline(Guarded, QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._query = ""
-        self.title, self.score, self.other = label(soft=True), label(), label(soft=True)
-        self.title.setFont(resized(self.font(), 0.9, bold=True))
-        self.score.setFont(resized(self.font(), 2.3, bold=True))
+        self.title, self.score = label(soft=True, size=0.9, bold=True), label(size=2.3, bold=True)
+        self.other = label(soft=True, size=0.85)
         self.score.setFixedHeight(self.score.fontMetrics().ascent() + TIGHT)
-        self.other.setFont(resized(self.font(), 0.85))
         self.setLayout(column(self.title, self.score, self.other))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -112,13 +110,9 @@ class MetricsPanel(Surface):
         self.punct = Switch("Score punctuation (.)", partial(session.choose_scoring, "punct"), sides)
         sides = {"annotated": "With", "exclude": "Without", "only": "Only"}
         self.mwe = Switch("Score the arcs inside MWEs", partial(session.choose_scoring, "mwe"), sides)
-        self._mwe_title, self.caveat, self.unofficial = ElidedLabel(), label(wrap=True), label(wrap=True)
-        self.caveat.setFont(resized(self.font(), 0.9, bold=True))
-        self.unofficial.setFont(resized(self.font(), 0.9))
-        self.corrected = label(wrap=True)
-        self.corrected.setFont(resized(self.font(), 0.9))
-        self.mwe_note = label(wrap=True, soft=True)
-        self.mwe_note.setFont(resized(self.font(), 0.85))
+        self._mwe_title, self.mwe_note = ElidedLabel(), label(wrap=True, soft=True, size=0.85)
+        self.caveat = label(wrap=True, size=0.9, bold=True)
+        self.unofficial, self.corrected = label(wrap=True, size=0.9), label(wrap=True, size=0.9)
         self.all = Button("All measures", "Show every official metric in the Measures tab", look="link")
         self.options = Button("Scoring options", "All scoring options", look="link")
         self._arrange()

@@ -3,29 +3,27 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QProgressBar, QPushButton, QStatusBar, QWidget
+from PySide6.QtWidgets import QApplication, QProgressBar, QPushButton, QStatusBar
 
 from treeviewer.base.errors import counted
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import ElidedLabel, label, menu_text, padded, resized, row
-from treeviewer.gui.widgets.controls import Button
+from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.flags import without_flags
-from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.keys import named_keys
-from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE, theme_of
+from treeviewer.gui.widgets.palette import GAP, TIGHT, WIDE
 
 _QUIET_MS = 250  # Work that is over sooner than this is not announced.
 _MESSAGE_MS = 6000
 
 
-class Banner(Guarded, QWidget):
+class Banner(Surface):
     """A bar with one message and its buttons. A message is dismissed by its topic."""
 
     closed = Signal()
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(fill="note", below=True, line="note edge")
         self.topic = ""
         self.message = label(wrap=True)
         self.buttons: list[QPushButton] = []
@@ -61,11 +59,6 @@ class Banner(Guarded, QWidget):
     def dismiss(self, topic: str) -> None:
         if topic == self.topic:
             self.hide()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme_of(self)["note"]))
-            painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(theme_of(self)["note edge"]))
 
 
 class StatusBar(QStatusBar):

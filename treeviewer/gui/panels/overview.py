@@ -11,6 +11,7 @@ from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.base.records import replace
 from treeviewer.gui.panels.notices import Banner
 from treeviewer.gui.panels.sheet_panel import SheetPanel
+from treeviewer.gui.state.following import Follower
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.state.study_tables import (
     SoFar,
@@ -54,13 +55,12 @@ class _Result(Struct, frozen=True):
 
 
 class Overview(SheetPanel):
-    cell_followed = Signal(str, object, str)
-    """A treebank, what finds a link in it, and the selection within which that was counted."""
     _advanced = Signal(object, object)
     """From a worker: its request, and how far it has come."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, follower: Follower) -> None:
         super().__init__(session, "overview")
+        self._follower = follower
         self._results: dict[Hashable, _Result] = {}
         self._setup: object = None
         self._files: object = None
@@ -266,7 +266,7 @@ class Overview(SheetPanel):
         analysis, sheet, cell = self.analysis, self.table.sheet, self.table.currentIndex()
         if analysis and is_stacked(analysis) and sheet and link.treebank and cell.column() > 0:
             find = link_finder(analysis, self._request, sheet, cell.row(), sheet.columns[cell.column()].key)
-            self.cell_followed.emit(link.treebank, find, self._scope)
+            self._follower.follow_in(link.treebank, find, self._scope)
         else:
             super()._follow(link)
 

@@ -70,7 +70,7 @@ class RelationButton(Button):
     def _query(self) -> str:
         session = self._session
         try:
-            return (session.request or session.current.request).subject
+            return session.latest_request.subject
         except TreeviewerError:
             return session.current.subject
 

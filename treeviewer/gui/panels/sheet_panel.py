@@ -10,7 +10,7 @@ from treeviewer.gui.panels.analysis_tabs import AnalysisTabs
 from treeviewer.gui.panels.relation_filter import FilterChip
 from treeviewer.gui.state.session import Session, WorkspaceChanges
 from treeviewer.gui.widgets.chart_view import ChartView
-from treeviewer.gui.widgets.common import Chooser, label, resized, tooltip
+from treeviewer.gui.widgets.common import Chooser, label, tooltip
 from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.flags import without_flags
 from treeviewer.gui.widgets.sheet_view import SheetView
@@ -52,8 +52,7 @@ class SheetPanel(Surface):
         self.more = Button("", "Copy or save the table", icon="export", look="flat")
         self.more.clicked.connect(lambda: self.more.open_menu(self._fill_menu))
         self.table, self.chart = SheetView("Analysis", session), ChartView(session, f"chart of {channel}")
-        self.note = label(wrap=True, soft=True)
-        self.note.setFont(resized(self.font(), 0.92))
+        self.note = label(wrap=True, soft=True, size=0.92)
         for view in (self.table, self.chart):
             view.followed.connect(self._follow)
         self.table.row_chosen.connect(self._show_row_note)

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolBar, QWidget
 
 from treeviewer.base.text import visible
 from treeviewer.gui.panels.query_box import QueryBox
 from treeviewer.gui.panels.relation_filter import RelationButton
+from treeviewer.gui.state.files import Files
+from treeviewer.gui.state.following import Follower
 from treeviewer.gui.state.history import Step
 from treeviewer.gui.state.overview import treebank_choices
 from treeviewer.gui.state.session import Session
@@ -25,21 +27,20 @@ _SWITCH = "/"  # Among the treebanks, the choice of the other way to read the fo
 
 
 class Toolbar(QToolBar):
-    training_chosen = Signal(str)
-    step_chosen = Signal(object)
-    """Another treebank, or all of them."""
-    pooling_switched = Signal()
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, files: Files, follower: Follower) -> None:
         super().__init__("Toolbar", movable=False)
-        self._session = session
+        self._session, self._switch_pooling, self._show_step = (
+            session,
+            files.switch_pooling,
+            follower.show_step,
+        )
         self.gold, self._against = Button(icon="folder"), label("against", soft=True)
         self.treebank = Chooser("Show one treebank or all treebanks", self.choose_treebank, widest=230)
         self.system = Chooser("System (S)", self._choose_system, widest=230)
         for chooser in (self.treebank, self.system):
             chooser.setFont(resized(self.font(), 1, bold=True))
         self.add = Button("Add a system…")
-        self.training = Button("", "", lambda: self.training_chosen.emit(str(self._offered)), look="link")
+        self.training = Button("", "", lambda: files.set_training(str(self._offered)), look="link")
         self.training.hide()
         self._offered: Path | None = None
         self._files = 0
@@ -52,7 +53,7 @@ class Toolbar(QToolBar):
         self.table = Button("Export table", "Export the table or its chart", icon="export", look="primary")
         for field in (self.treebank, self.system, self.query):
             field.setFixedHeight(self.gold.sizeHint().height())
-        files = row(
+        inputs = row(
             self.gold, self.treebank, self._against, self.system, self.add, self.training, spacing=GAP
         )
         selection = row(
@@ -60,7 +61,7 @@ class Toolbar(QToolBar):
         )
         content, layout = (
             QWidget(),
-            padded(row(files, selection, self.export, self.table, spacing=EDGE), GAP + 2, TIGHT, GAP),
+            padded(row(inputs, selection, self.export, self.table, spacing=EDGE), GAP + 2, TIGHT, GAP),
         )
         layout.setStretch(1, 1)
         content.setLayout(layout)
@@ -79,13 +80,13 @@ class Toolbar(QToolBar):
         state = self._session.current
         if name == _SWITCH:
             self._show()  # Until the files are read anew, and if they cannot be, the choice is as it was.
-            self.pooling_switched.emit()
+            self._switch_pooling()
         elif not state.workspace.inputs.is_pooled:
-            self.step_chosen.emit(Step(state.subject, name or None, state.evaluation.name))
+            self._show_step(Step(state.subject, name or None, state.evaluation.name))
 
     def _choose_system(self, name: str) -> None:
         if self._session.is_overview:
-            self.step_chosen.emit(Step(self._session.current.subject, None, name))
+            self._show_step(Step(self._session.current.subject, None, name))
         else:
             self._session.change(system=name)
 

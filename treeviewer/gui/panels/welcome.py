@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 from treeviewer.base.packaged import RESOURCES
 from treeviewer.base.text import visible
 from treeviewer.gui.state.files import Files
-from treeviewer.gui.widgets.common import column, label, resized, row, tooltip
+from treeviewer.gui.widgets.common import column, label, row, tooltip
 from treeviewer.gui.widgets.controls import Button, Surface
 from treeviewer.gui.widgets.keys import named_keys
 
@@ -26,9 +26,8 @@ def recent_title(files: list[str]) -> str:
 class Welcome(Surface):
     def __init__(self, files: Files, recent: list[list[str]], open_files: Callable[[], None]) -> None:
         super().__init__()
-        icon, title = QLabel(), label("treeviewer")
+        icon, title = QLabel(), label("treeviewer", size=2.4, bold=True)
         icon.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(72, 72))
-        title.setFont(resized(self.font(), 2.4, bold=True))
         self.open, self.sample = QPushButton("Open Gold and Predicted…"), QPushButton("Open Sample")
         self.open.clicked.connect(lambda: open_files())
         self.sample.clicked.connect(lambda: files.open_sample())
@@ -50,8 +49,7 @@ class Welcome(Surface):
             entry.setToolTip(tooltip("\n".join(paths)))
             entry.clicked.connect(lambda _=False, paths=paths: files.open_paths(paths))
             self.recent.append(entry)
-        heading = label("Recent" if recent else "")
-        heading.setFont(resized(self.font(), 1, bold=True))
+        heading = label("Recent" if recent else "", bold=True)
         for text in (*parts, hint, heading):
             if isinstance(text, QLabel):
                 text.setAlignment(Qt.AlignmentFlag.AlignHCenter)

@@ -217,7 +217,7 @@ class Files(WatchedFiles):
     def open_treebank(self, names: Sequence[str], wanted: Callable[[ViewRequest], Arrival]) -> None:
         """Open the first readable one of these treebanks. In a worker, `wanted` says what to show."""
         session = self._session
-        request = replace(session.request or session.current.request, overview=False)
+        request = replace(session.latest_request, overview=False)
         old, is_open = request.workspace, names[0] == request.treebank
         if not (is_open or self.may_leave()):
             return

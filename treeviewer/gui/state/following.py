@@ -24,13 +24,9 @@ class Follower(QObject):
         self._session, self._files = session, files
         session.step_wanted.connect(self.show_step)
 
-    @property
-    def _request(self) -> ViewRequest:
-        return self._session.request or self._session.current.request
-
     def follow(self, link: Link, scope: str = "") -> None:
         """Open what a number stands for."""
-        request = self._request
+        request = self._session.latest_request
         if link.in_training:
             self.training_wanted.emit(link)
         elif link.treebank and link.treebank != request.treebank:
@@ -74,7 +70,7 @@ class Follower(QObject):
 
     def show_step(self, step: Step) -> None:
         """Show one treebank or the overview of all, with a query."""
-        request = self._request
+        request = self._session.latest_request
         if step.treebank and step.treebank == request.treebank:
             self._session.tasks.drop("load")  # Another treebank may be on its way.
             self._session.change(query=step.query)

@@ -1,15 +1,14 @@
 """How sentences and panels are shown. No score depends on any of it."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
 from treeviewer.diagram.sentence.cells import READING_AIDS
 from treeviewer.gui.state.preferences import Preferences
 
-
-def _toggled(values: list[str], value: str) -> list[str]:
-    return [other for other in values if other != value] if value in values else [*values, value]
+Switch = Literal["focus", "inspector", "details", "unofficial"]
 
 
 class Looks(QObject):
@@ -45,21 +44,11 @@ class Looks(QObject):
         (preferences.hidden_rows if name in shown else preferences.rows).append(name)
         self.changed.emit()
 
-    def toggle_focus(self) -> None:
-        self._preferences.focus = not self._preferences.focus
-        self.changed.emit()
-
-    def toggle_inspector(self) -> None:
-        self._preferences.inspector = not self._preferences.inspector
-        self.changed.emit()
-
-    def toggle_details(self) -> None:
-        self._preferences.details = not self._preferences.details
-        self._preferences.inspector |= self._preferences.details
-        self.changed.emit()
-
-    def toggle_unofficial(self) -> None:
-        self._preferences.unofficial = not self._preferences.unofficial
+    def toggle(self, name: Switch) -> None:
+        preferences = self._preferences
+        setattr(preferences, name, not getattr(preferences, name))
+        if name == "details" and preferences.details:  # They stand in the mistake bar.
+            preferences.inspector = True
         self.changed.emit()
 
     def toggle_enhanced(self) -> None:
@@ -67,5 +56,6 @@ class Looks(QObject):
         self.changed.emit()
 
     def toggle_system(self, name: str) -> None:
-        self.also_shown = _toggled(self.also_shown, name)
+        others = [other for other in self.also_shown if other != name]
+        self.also_shown = others if name in self.also_shown else [*others, name]
         self.changed.emit()

@@ -202,5 +202,9 @@ class Session(QObject):
         """The workspace on screen, with the notes that it may not have caught up with yet."""
         return self.current.workspace.with_notes(self.store.project)
 
+    @property
+    def latest_request(self) -> ViewRequest:
+        return self.request or self.current.request
+
     def latest_workspace(self) -> Workspace:
-        return (self.request or self.current.request).workspace
+        return self.latest_request.workspace

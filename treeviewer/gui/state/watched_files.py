@@ -179,7 +179,7 @@ class WatchedFiles(QObject):
 
         def done(outcome: tuple[Workspace, dict[str, RunChange], bool]) -> None:
             loaded, run_changes, has_news = outcome
-            request, shown = session.request or session.current.request, session.current.workspace
+            request, shown = session.latest_request, session.current.workspace
             if (
                 request.workspace.revisions.opening != old.revisions.opening
             ):  # Other files were opened meanwhile.

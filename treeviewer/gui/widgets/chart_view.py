@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import tooltip
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.gui.widgets.palette import colours, current_theme
 from treeviewer.tables.sheets.chart import Chart
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class ChartView(Guarded, QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        chart, theme, ratio = self._chart, theme_of(self), self.devicePixelRatioF()
+        chart, theme, ratio = self._chart, current_theme(), self.devicePixelRatioF()
         size = round(self.width() * ratio), round(self.height() * ratio)
         if chart is None or not self.isVisible():
             self._session.tasks.drop(self._channel)
@@ -70,10 +70,10 @@ class ChartView(Guarded, QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme_of(self)["paper"]))
+            painter.fillRect(self.rect(), colours()["paper"])
             painter.drawImage(0, 0, self._image)
             if self._image.isNull():
-                painter.setPen(QColor(theme_of(self)["faint"]))
+                painter.setPen(colours()["faint"])
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
 
     def _target_at(self, position: QPointF) -> "Hotspot | None":

@@ -2,16 +2,18 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Literal
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QLabel,
     QLayout,
+    QMenu,
     QTableView,
     QWidget,
 )
@@ -43,6 +45,15 @@ def menu_text(text: str) -> str:
     return visible(text).replace("&", "&&")
 
 
+@contextmanager
+def popup_menu(parent: QWidget, place: QPoint) -> Iterator[QMenu]:
+    """A menu to fill, which is then shown at this place on the screen."""
+    menu = QMenu(parent, toolTipsVisible=True)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    yield menu
+    menu.popup(place)
+
+
 def resized(font: QFont, factor: float, *, bold: bool = False) -> QFont:
     result = QFont(font)
     result.setPointSizeF(font.pointSizeF() * factor)
@@ -50,8 +61,12 @@ def resized(font: QFont, factor: float, *, bold: bool = False) -> QFont:
     return result
 
 
-def label(text: str = "", *, wrap: bool = False, soft: bool = False) -> QLabel:
+def label(
+    text: str = "", *, wrap: bool = False, soft: bool = False, size: float = 1, bold: bool = False
+) -> QLabel:
     result = QLabel()
+    if size != 1 or bold:
+        result.setFont(resized(result.font(), size, bold=bold))
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setText(text)
     result.setWordWrap(wrap)
@@ -226,6 +241,9 @@ def column(
 class TableView(Guarded, QTableView):
     """A table that stays quick with a million rows, and shows a hint when it is empty."""
 
+    row_entered = Signal(int)
+    """The user has moved to this row, which `mark` does not count as."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self._empty_text = ""
@@ -260,6 +278,25 @@ class TableView(Guarded, QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_rows()
         super().resizeEvent(event)
+
+    def setModel(self, model: QAbstractItemModel | None) -> None:
+        super().setModel(model)
+        self.selectionModel().currentRowChanged.connect(self._enter_row)
+
+    def _enter_row(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.row_entered.emit(index.row())
+
+    def mark(self, row: int, *, centred: bool = False) -> None:
+        """Select a row, or none with -1. It is scrolled to the centre if it is out of view."""
+        if row < 0:
+            self.clearSelection()
+        elif self.currentIndex().row() != row or not self.selectionModel().hasSelection():
+            index = self.model().index(row, 0)
+            if centred or not self.viewport().rect().contains(self.visualRect(index).center()):
+                self.scrollTo(index, QTableView.ScrollHint.PositionAtCenter)
+            with QSignalBlocker(self):
+                self.setCurrentIndex(index)
 
     def set_empty_text(self, text: str) -> None:
         self._empty_text = text

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QTabBar, QToolButton,
 
 from treeviewer.base.text import visible
 from treeviewer.gui.widgets import icons
-from treeviewer.gui.widgets.common import resized, row, tooltip
+from treeviewer.gui.widgets.common import popup_menu, resized, row, tooltip
 from treeviewer.gui.widgets.guard import Guarded
 from treeviewer.gui.widgets.palette import GAP, TIGHT, colours
 
@@ -82,10 +82,8 @@ class Button(Guarded, QToolButton):
         follow()
 
     def open_menu(self, fill: Callable[[QMenu], object]) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        fill(menu)
-        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        with popup_menu(self, self.mapToGlobal(self.rect().bottomLeft())) as menu:
+            fill(menu)
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
@@ -153,9 +151,10 @@ class Surface(Guarded, QWidget):
         above: bool = False,
         below: bool = False,
         edge: str = "",
+        line: str = "rule",
     ) -> None:
         super().__init__()
-        self._fill, self._lines, self._edge = fill, (above, below), edge
+        self._fill, self._lines, self._edge, self._line = fill, (above, below), edge, line
         if layout:
             self.setLayout(layout)
 
@@ -168,7 +167,7 @@ class Surface(Guarded, QWidget):
             painter.fillRect(event.rect(), found[self._fill])
             for wanted, y in zip(self._lines, (0, self.height() - 1), strict=True):
                 if wanted:
-                    painter.fillRect(0, y, self.width(), 1, found["rule"])
+                    painter.fillRect(0, y, self.width(), 1, found[self._line])
 
 
 class Switch(Surface):

@@ -37,7 +37,7 @@ def _is_dark() -> bool:
     return QGuiApplication.palette().color(_Role.Window).lightness() < 128
 
 
-def theme_of(_: QWidget) -> Theme:
+def current_theme() -> Theme:
     return DARK if _is_dark() else LIGHT
 
 

@@ -121,22 +121,42 @@ def ask_save(
     present(dialog)
 
 
-def form_dialog(
-    parent: QWidget, title: str, fields: Sequence[tuple[str, QWidget]], accept: str = "OK"
-) -> tuple[QDialog, QDialogButtonBox]:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    form = QFormLayout(dialog)
-    form.setContentsMargins(EDGE, EDGE, EDGE, EDGE)
-    form.setHorizontalSpacing(WIDE)
-    form.setVerticalSpacing(GAP)
-    for name, widget in fields:
-        form.addRow(name, widget)
-        widget.setAccessibleName(widget.accessibleName() or name.replace("&", ""))
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.button(QDialogButtonBox.StandardButton.Ok).setText(accept)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    form.addRow(buttons)
-    dialog.setMinimumWidth(520)
-    return dialog, buttons
+class Form(QDialog):
+    """Named fields, with OK and Cancel. A field whose name is None takes the whole width."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        fields: Sequence[tuple[str | None, QWidget]],
+        then: Callable[[], object],
+        accept: str = "OK",
+        *,
+        stays: bool = False,
+    ) -> None:
+        """`then` is called once the form has closed. If the form `stays`, `then` has to close it."""
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.rows = QFormLayout(self)
+        self.rows.setHorizontalSpacing(WIDE)
+        self.rows.setVerticalSpacing(GAP)
+        self.rows.setContentsMargins(EDGE, EDGE, EDGE, EDGE)
+        for name, widget in fields:
+            if name is None:
+                self.rows.addRow(widget)
+            else:
+                self.rows.addRow(name, widget)
+                widget.setAccessibleName(widget.accessibleName() or name.replace("&", ""))
+        self.box = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.ok = self.box.button(QDialogButtonBox.StandardButton.Ok)
+        self.ok.setText(accept)
+        self.box.rejected.connect(self.reject)
+        if stays:
+            self.box.accepted.connect(then)
+        else:
+            self.box.accepted.connect(self.accept)
+            self.accepted.connect(then)
+        self.rows.addRow(self.box)
+        self.setMinimumWidth(520)

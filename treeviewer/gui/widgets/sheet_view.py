@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QMenu
 
 from treeviewer.base.text import visible
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import TableView
+from treeviewer.gui.widgets.common import TableView, popup_menu
 from treeviewer.gui.widgets.models import DISPLAY, LEFT, RIGHT, RowModel
 from treeviewer.gui.widgets.saving import copy_table, save_sheet
 from treeviewer.gui.widgets.sheet_cells import (
@@ -84,7 +84,7 @@ class SheetView(TableView):
     """The link of a cell that was clicked."""
     row_chosen = Signal(int)
 
-    def __init__(self, name: str, session: Session, *, sortable: bool = True) -> None:
+    def __init__(self, name: str, session: Session) -> None:
         super().__init__(name)
         self._session = session
         self._model = _SheetModel(self)
@@ -96,8 +96,7 @@ class SheetView(TableView):
         self.setItemDelegate(self._cells)
         self._is_on_badge = False
         self.clicked.connect(lambda index: self._open(index, of_badge=self._is_on_badge))
-        if sortable:
-            self.horizontalHeader().sectionClicked.connect(self._sort)
+        self.horizontalHeader().sectionClicked.connect(self._sort)
 
     def keep_rows_named(self) -> None:
         """Once a wide table's names have scrolled out of view, they stand at its left edge."""
@@ -112,6 +111,12 @@ class SheetView(TableView):
     def sheet(self) -> Sheet | None:
         """In the order shown."""
         return self._model.sheet
+
+    @property
+    def chosen_id(self) -> str:
+        """Of the current row, or empty."""
+        row = self.currentIndex().row()
+        return (self.sheet.row_id(row) or "") if self.sheet and 0 <= row < self.sheet.height else ""
 
     def show_sheet(self, sheet: Sheet | None, *, keep_place: bool = False) -> None:
         place, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
@@ -289,10 +294,8 @@ class SheetView(TableView):
         menu.addAction("Save Table…", self.save).setEnabled(self.sheet is not None)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fill_menu(menu)
-        menu.popup(event.globalPos())
+        with popup_menu(self, event.globalPos()) as menu:
+            self.fill_menu(menu)
 
     def copy(self, kind: str = "tabs") -> None:
 

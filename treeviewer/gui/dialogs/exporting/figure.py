@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QTimer
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
@@ -19,12 +19,12 @@ from treeviewer.diagram.style import Style
 from treeviewer.gui.diagram.scenes import Built, Subject
 from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.exporting.figure_form import FigureForm
-from treeviewer.gui.dialogs.exporting.keeping import Keeper, keep_switch
-from treeviewer.gui.dialogs.exporting.preview import Preview, WordStrip, preview_image
+from treeviewer.gui.dialogs.exporting.keeping import Keeper
+from treeviewer.gui.dialogs.exporting.preview import WordStrip, preview_image
+from treeviewer.gui.dialogs.exporting.previewing import PreviewDialog
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import column, label, row
-from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.common import label, row
 from treeviewer.gui.widgets.saving import save_in_background, suggested_path
 from treeviewer.jobs.drawing import FigureJob, write_figure
 from treeviewer.jobs.figures import kept_figure
@@ -52,12 +52,13 @@ def _copy_image(session: Session, view: SentenceView, options: FigureOptions) ->
     session.tasks.submit("copy", lambda: as_image(figure_of(view, options), options), copied, step="Copying")
 
 
-class ExportDialog(Guarded, QDialog):
-    def __init__(self, window: QWidget, session: Session, annotator: Annotator, built: Built | None) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Export Figure")
-        self._session, self._subject, self._sentence = session, Subject.of(session), session.cursor.sentence
-        self._window, self._annotator, self._on_screen = window, annotator, _as_on_screen(built)
+class ExportDialog(PreviewDialog):
+    def __init__(
+        self, window: QWidget, session: Session, keeper: Keeper, annotator: Annotator, built: Built | None
+    ) -> None:
+        super().__init__(window, session, keeper, "Export Figure")
+        self._subject, self._sentence = Subject.of(session), session.cursor.sentence
+        self._annotator, self._on_screen = annotator, _as_on_screen(built)
         # A figure may have any height, so words that were folded only for a low pane or a note return.
         if built and self._on_screen and built.recipe.fits_in_width():
             self._on_screen = None
@@ -67,10 +68,8 @@ class ExportDialog(Guarded, QDialog):
         self._kept = self._first_choice()
         """The IDs of the words that the preview has unfolded."""
         self._chosen, self._was_changed = self._kept, False
-        self._timer = QTimer(self, singleShot=True, interval=30)
-        self._timer.timeout.connect(self._refresh)
         self.form = FigureForm(session.preferences, session.current.workspace.gold)
-        self.preview, self.words = Preview(), WordStrip()
+        self.words = WordStrip()
         self.size_note, self.warning = label(soft=True), label(wrap=True)
         self.form.crop.select("chosen" if self._chosen else "mistake")
         self.form.controls.switches["translation"].setEnabled(bool(view.translation))
@@ -78,8 +77,6 @@ class ExportDialog(Guarded, QDialog):
         self.preview.picked.connect(self._pick)
         self.words.toggled.connect(lambda number: self._choose(self._kept ^ {number}))
         self._arrange()
-        self.resize(min(1100, window.width() - 60), min(600, window.height() - 60))
-        self.finished.connect(lambda _: self._leave())
 
     def _first_choice(self) -> frozenset[int]:
         """The stretch of words that is selected, or else the stored choice, if any."""
@@ -96,29 +93,18 @@ class ExportDialog(Guarded, QDialog):
     def _arrange(self) -> None:
         matches = len(self._subject.state.order)
         self.shrink = QPushButton("Fold to Fit", autoDefault=False)
-        self.save, self.copy = QPushButton("&Save…", default=True), QPushButton("&Copy", autoDefault=False)
         self.save_all = QPushButton(f"Save All {matches:,} List&ed…", autoDefault=False)
-        close = QPushButton("Close", autoDefault=False)
         self.save_all.setEnabled(matches > 1)
-        self.keep = keep_switch()
         self.shrink.clicked.connect(self._shrink)
-        self.save.clicked.connect(lambda: self._ask_path(many=False))
         self.save_all.clicked.connect(lambda: self._ask_path(many=True))
         self.keep.toggled.connect(lambda on: self.save_all.setEnabled(matches > 1 and not on))
-        self.copy.clicked.connect(self._copy)
-        close.clicked.connect(self.reject)
-        right = column(
-            self.preview,
+        self._lay_out(
+            self.form,
             label("Click a word, in the figure or here, to fold or keep it.", soft=True),
             self.words,
             row(self.warning, self.shrink, grow=self.warning),
-            row(self.size_note, None, self.keep, self.save_all, self.copy, close, self.save),
-            spacing=8,
-            grow=self.preview,
+            beside_buttons=row(self.size_note, None, self.keep, self.save_all),
         )
-        layout = row(self.form, right, margin=16, spacing=16)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
         self.shrink.hide()
         self.warning.hide()
 
@@ -164,7 +150,7 @@ class ExportDialog(Guarded, QDialog):
 
         def show(drawn: tuple[Figure, QImage, frozenset[int]]) -> None:
             figure, image, self._kept = drawn
-            self.preview.show_figure(figure, image, is_transparent=options.transparent)
+            self.preview.show_image(image, figure, is_transparent=options.transparent)
             forms = [word.form for word in view.trees[0].words[: len(span)]]
             self.words.show_words(forms, self._kept, right_to_left=view.right_to_left)
             width, height = (side * figure.scale(options) for side in (figure.width, figure.height))
@@ -186,8 +172,7 @@ class ExportDialog(Guarded, QDialog):
         self._refresh()
 
     def _leave(self) -> None:
-        self._timer.stop()
-        self._session.tasks.drop("preview")
+        super()._leave()
         self.form.remember(was_exported=self.result() == QDialog.DialogCode.Accepted)
         stored, crop = self._stored.note if self._stored else None, self.form.crop.value()
         if crop == "chosen" and self._was_changed:
@@ -225,7 +210,7 @@ class ExportDialog(Guarded, QDialog):
             standalone=self.form.is_on("document"),
         )
 
-    def _ask_path(self, *, many: bool) -> None:
+    def _ask_path(self, *, many: bool = False) -> None:
         session, subject, sentence, job = self._session, self._subject, self._sentence, self._job()
         options, kind, separate = job.options, self.form.format.value(), self.form.is_on("separate")
         workspace, view, crop = subject.state.workspace, self._view, self.form.crop.value()
@@ -233,9 +218,7 @@ class ExportDialog(Guarded, QDialog):
 
         def save_one(path: Path) -> None:
             if kept:
-                Keeper(window, session, annotator).keep(
-                    path, export_of(workspace, job.system, job.where, figure=kept)
-                )
+                keeper.keep(path, export_of(workspace, job.system, job.where, figure=kept))
                 return
             save_in_background(
                 session,
@@ -273,7 +256,7 @@ class ExportDialog(Guarded, QDialog):
             numbered = () if is_one_file else numbered_paths(path, sentences).values()
             prompts.ask_to_replace(window, numbered, lambda: save_all(path))
 
-        window, annotator = self._window, self._annotator
+        window, keeper = self._window, self._keeper
         name = "figures" if many else f"sentence {workspace.gold.name_of(sentence)}"
         self.accept()
         prompts.ask_save(

@@ -4,28 +4,17 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from treeviewer.base.errors import TreeviewerError, counted
 from treeviewer.gui.dialogs.annotating import Annotator
+from treeviewer.gui.dialogs.choosing_rows import RowsDialog
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import column, label, row
-from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import EDGE, GAP
-from treeviewer.gui.widgets.sheet_view import SheetView
 from treeviewer.jobs.kept import Exporter, Outcome, described
 from treeviewer.project.change import Change
 from treeviewer.project.exports import Export
 from treeviewer.tables.sheets.sheet import Column, Row, Sheet
-
-
-def keep_switch() -> QCheckBox:
-    switch = QCheckBox("&Keep in the project")
-    switch.setToolTip(
-        "The project remembers this export, so that Write Kept Exports can update it when the files change"
-    )
-    return switch
 
 
 class Keeper:
@@ -83,35 +72,22 @@ class Keeper:
         prompts.present(KeptDialog(self._window, self._session, self, outcomes or []))
 
 
-class KeptDialog(Guarded, QDialog):
+class KeptDialog(RowsDialog):
     def __init__(self, window: QWidget, session: Session, keeper: Keeper, outcomes: list[Outcome]) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Kept Exports")
+        super().__init__(window, session, "Kept Exports")
         self._session, self._keeper = session, keeper
         self._outcomes: dict[Path, str] = {}
-        self.table, self.about = (
-            SheetView("Kept exports", session, sortable=False),
-            label(wrap=True, soft=True),
-        )
         self.table.set_empty_text("No exports are kept. Tick “Keep in the project” when you export.")
-        self.write_all = QPushButton("Write &All", default=True)
-        self.write_one, self.forget, close = (
-            QPushButton(title, autoDefault=False) for title in ("&Write", "&Forget", "Close")
-        )
-        self.write_all.clicked.connect(lambda: keeper.write(None, self._written))
-        self.write_one.clicked.connect(lambda: keeper.write(self._chosen(), self._written))
-        self.forget.clicked.connect(self._forget)
-        close.clicked.connect(self.reject)
+        self.write_one = self.add_button("&Write", lambda: keeper.write(self._chosen(), self._written))
+        self.forget = self.add_button("&Forget", self._forget)
+        self.write_all = self.add_button("Write &All", lambda: keeper.write(None, self._written))
+        self.write_all.setDefault(True)
         self.table.selectionModel().currentChanged.connect(self._follow)
-        buttons = row(self.write_one, self.forget, None, close, self.write_all, spacing=GAP)
-        self.setLayout(column(self.table, self.about, buttons, margin=EDGE, spacing=GAP, grow=self.table))
-        self.resize(min(760, window.width() - 60), 380)
         self.finished.connect(lambda _: session.tasks.drop("kept exports"))
         self._written(outcomes)
 
     def _chosen(self) -> list[Path]:
-        at, sheet = self.table.currentIndex().row(), self.table.sheet
-        return [Path(sheet.row_id(at) or "")] if sheet and 0 <= at < sheet.height else []
+        return [Path(self.table.chosen_id)] if self.table.chosen_id else []
 
     def _forget(self) -> None:
         for path in self._chosen():

@@ -1,4 +1,4 @@
-"""The export dialog's picture and the sentence under it. In both, a click folds or keeps words."""
+"""The picture of an export, and the sentence under a figure. In both, a click folds or keeps words."""
 
 import html
 from collections.abc import Collection, Sequence
@@ -12,8 +12,9 @@ from treeviewer.diagram.figure import Figure
 from treeviewer.diagram.options import FigureOptions
 from treeviewer.diagram.qt.exporting import paint
 from treeviewer.diagram.shapes import Spot
+from treeviewer.gui.widgets.controls import rounded
 from treeviewer.gui.widgets.guard import Guarded
-from treeviewer.gui.widgets.palette import theme_of
+from treeviewer.gui.widgets.palette import colours, current_theme
 
 _PAPER = 12  # Around the figure.
 _LARGEST = 1.25
@@ -43,12 +44,16 @@ class Preview(Guarded, QWidget):
         self.setMinimumSize(420, 240)
         self.setMouseTracking(True)
 
-    def show_figure(self, figure: Figure, image: QImage, *, is_transparent: bool) -> None:
+    def show_image(
+        self, image: QImage, figure: Figure | None = None, *, is_transparent: bool = False
+    ) -> None:
         self.figure, self.image, self._is_transparent = figure, image, is_transparent
         self.update()
 
     def _area(self) -> QRectF:
-        size = self.image.deviceIndependentSize()
+        """The image is shrunk where room is short."""
+        size, room = self.image.deviceIndependentSize(), self.size() - QSize(3 * _PAPER, 3 * _PAPER)
+        size = size.scaled(size.boundedTo(room), Qt.AspectRatioMode.KeepAspectRatio)
         left, top = (self.width() - size.width()) // 2, (self.height() - size.height()) // 2
         return QRectF(left, top, size.width(), size.height())
 
@@ -78,17 +83,16 @@ class Preview(Guarded, QWidget):
             self.picked.emit(spot)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, area = theme_of(self), self._area()
+        area, smooth = self._area(), Qt.TransformationMode.SmoothTransformation
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme["rule"]))
-            painter.drawRoundedRect(self.rect(), 8, 8)
-            painter.setBrush(QColor("#ffffff"))
-            painter.drawRoundedRect(area.adjusted(-_PAPER, -_PAPER, _PAPER, _PAPER), 3, 3)
+            rounded(painter, QRectF(self.rect()), colours()["rule"], None, 8)
+            if self.image.isNull():
+                return
+            rounded(painter, area.adjusted(-_PAPER, -_PAPER, _PAPER, _PAPER), QColor("#ffffff"), None, 3)
             if self._is_transparent:
                 painter.fillRect(area, QBrush(QColor("#d5d8de"), Qt.BrushStyle.Dense6Pattern))
-            painter.drawImage(area.topLeft(), self.image)
+            pixels = max(round(area.width() * self.devicePixelRatioF()), 1)
+            painter.drawImage(area, self.image.scaledToWidth(pixels, smooth))
 
 
 class WordStrip(Guarded, QTextBrowser):
@@ -106,7 +110,7 @@ class WordStrip(Guarded, QTextBrowser):
         self.anchorClicked.connect(lambda link: self.toggled.emit(int(link.fragment())))
 
     def show_words(self, forms: Sequence[str], kept: Collection[int], *, right_to_left: bool) -> None:
-        theme, scrolled = theme_of(self), self.verticalScrollBar().value()
+        theme, scrolled = current_theme(), self.verticalScrollBar().value()
         looks = f"color:{theme['faint']}", f"color:{theme['ink']}; background:{theme['match']}"
         links = (
             f'<a href="#{number}" style="text-decoration:none; {looks[number in kept]}">'

@@ -3,14 +3,12 @@
 import html
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent, QTextDocument
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QFont, QImage, QPainter, QTextDocument
 from PySide6.QtWidgets import (
-    QDialog,
     QFormLayout,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QWidget,
 )
 
@@ -18,14 +16,13 @@ from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.options import options_of
 from treeviewer.base.records import replace
 from treeviewer.base.text import visible
-from treeviewer.gui.dialogs.exporting.keeping import Keeper, keep_switch
+from treeviewer.gui.dialogs.exporting.keeping import Keeper
+from treeviewer.gui.dialogs.exporting.previewing import PreviewDialog
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
-from treeviewer.gui.widgets.common import Chooser, column, label, row
-from treeviewer.gui.widgets.controls import rounded
-from treeviewer.gui.widgets.guard import Guarded
+from treeviewer.gui.widgets.common import Chooser, label, row
 from treeviewer.gui.widgets.option_controls import OptionControls
-from treeviewer.gui.widgets.palette import EDGE, GAP, theme_of
+from treeviewer.gui.widgets.palette import GAP
 from treeviewer.gui.widgets.saving import copy_table, save_in_background, suggested_path
 from treeviewer.jobs.job import Output
 from treeviewer.jobs.writing import TABLE_FORMATS, as_file, write
@@ -39,28 +36,10 @@ from treeviewer.tables.sheets.sheet import Sheet
 _TABLES = {"tex": "LaTeX table", "csv": "CSV table", "md": "Markdown table"}
 _CHARTS = {kind: f"{kind.upper()} chart" for kind in CHART_FORMATS}
 _PREVIEWED_ROWS = 30
+_LARGEST = 0.7  # Of a preview, which is drawn at twice its size.
 _Preview = tuple[Page, list[str], float]
 """A page, its notes, and its width in centimetres."""
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-
-
-class _Paper(Guarded, QWidget):
-    """A picture drawn at twice its size, on white paper, and shrunk further where room is short."""
-
-    image = QImage()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            rounded(painter, QRectF(self.rect()), QColor(theme_of(self)["rule"]), None, 8)
-            if self.image.isNull():
-                return
-            width, height = self.image.width(), self.image.height()
-            scale = min((self.width() - 40) / width, (self.height() - 40) / height, 0.7)
-            area = QRectF(0, 0, width * scale, height * scale)
-            area.moveCenter(QRectF(self.rect()).center())
-            painter.fillRect(area.adjusted(-10, -10, 10, 10), Qt.GlobalColor.white)
-            ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
-            painter.drawImage(area, self.image.scaledToWidth(max(round(area.width() * ratio), 1), smooth))
 
 
 def _block_html(block: TableBlock) -> str:
@@ -118,35 +97,17 @@ def _latex_preview(sheet: Sheet, printing: Printing) -> tuple[_Preview, str]:
     return preview, about if is_whole else f"{about} The preview has the first."
 
 
-class TableExportDialog(Guarded, QDialog):
+class TableExportDialog(PreviewDialog):
     def __init__(
         self, window: QWidget, session: Session, keeper: Keeper, sheet: Sheet, export: Export, *, chart: bool
     ) -> None:
         """`sheet` is complete, and `export` makes it again."""
-        super().__init__(window)
-        self.setWindowTitle("Export Table or Chart" if sheet.chart else "Export Table")
-        self._window, self._session, self._keeper, self._sheet = window, session, keeper, sheet
-        self._export, self._chose_columns = export, False
-        self._timer = QTimer(self, singleShot=True, interval=30)
-        self._timer.timeout.connect(self._refresh)
+        super().__init__(window, session, keeper, "Export Table or Chart" if sheet.chart else "Export Table")
+        self._sheet, self._export, self._chose_columns = sheet, export, False
         self._formats = _TABLES | (_CHARTS if sheet.chart else {})
-        self.preview, self.about = _Paper(), label(wrap=True)
-        self.preview.setAccessibleName("Preview")
-        self.preview.setMinimumSize(420, 260)
-        form = self._controls()
+        self.about = label(wrap=True)
+        self._lay_out(self._controls(), beside_buttons=row(self.about))
         self.format.select("pdf" if chart and sheet.chart else "tex")
-        self.save, self.copy = QPushButton("&Save…", default=True), QPushButton("&Copy", autoDefault=False)
-        close = QPushButton("Close", autoDefault=False)
-        self.save.clicked.connect(self._ask_path)
-        self.copy.clicked.connect(self._copy)
-        close.clicked.connect(self.reject)
-        buttons = row(self.about, self.copy, close, self.save, spacing=GAP, grow=self.about)
-        right = column(self.preview, buttons, spacing=GAP, grow=self.preview)
-        layout = row(form, right, margin=EDGE, spacing=EDGE)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-        self.resize(min(1000, window.width() - 60), min(600, window.height() - 60))
-        self.finished.connect(lambda _: self._leave())
         self._refresh()
 
     def _controls(self) -> QFormLayout:
@@ -168,7 +129,6 @@ class TableExportDialog(Guarded, QDialog):
             item = QListWidgetItem(visible(one.title), self.columns)
             item.setCheckState(_CHECKED)
         self.columns.itemChanged.connect(lambda _: self._columns_chosen())
-        self.keep = keep_switch()
         form = QFormLayout()
         form.setSpacing(GAP)
         form.addRow("&Format", self.format)
@@ -222,18 +182,15 @@ class TableExportDialog(Guarded, QDialog):
 
         def show(made: tuple[QImage | _Preview, str]) -> None:
             picture, text = made
-            self.preview.image = picture if isinstance(picture, QImage) else _typeset(*picture)
+            image = picture if isinstance(picture, QImage) else _typeset(*picture)
+            image.setDevicePixelRatio(1 / _LARGEST)
+            self.preview.show_image(image)
             self.about.setText(text)
-            self.preview.update()
 
         def failed(error: TreeviewerError) -> None:
             show((QImage(), str(error)))
 
         self._session.tasks.submit("preview", make, show, failed=failed)
-
-    def _leave(self) -> None:
-        self._timer.stop()
-        self._session.tasks.drop("preview")
 
     def _copy(self) -> None:
         output, kind = Output.of(self._sheet, self.printing()), TABLE_FORMATS[self.format.value()]

@@ -1,17 +1,16 @@
 """The lists of sentences, mistakes and words, with their shared search, order and switch for errors."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QSignalBlocker
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
 from treeviewer.analysis.mistakes.kinds import kinds_of
-from treeviewer.base.columns import Ints
 from treeviewer.base.records import replace
 from treeviewer.gui.panels.browsing.list_rows import EntryList, mistake_entry, sentence_entry
 from treeviewer.gui.panels.browsing.word_list import WordList
 from treeviewer.gui.panels.relation_filter import RelationParts
 from treeviewer.gui.state.session import Session
-from treeviewer.gui.widgets.common import Chooser, TableView, column, row
+from treeviewer.gui.widgets.common import Chooser, column, row
 from treeviewer.gui.widgets.controls import Surface
 from treeviewer.gui.widgets.icons import add_clear_button
 from treeviewer.gui.widgets.palette import GAP, TIGHT
@@ -55,16 +54,11 @@ class Lists(QWidget):
         self.stack = QStackedWidget()
         for table in (self.sentences, self.mistakes, self.words):
             self.stack.addWidget(table)
-        self.sentences.selectionModel().currentRowChanged.connect(self._choose_sentence)
-        self.mistakes.selectionModel().currentRowChanged.connect(
-            lambda index: self._choose_word(index, session.current.listed_mistakes)
-        )
-        self.words.selectionModel().currentRowChanged.connect(
-            lambda index: self._choose_word(index, session.current.words)
-        )
+        self.sentences.row_entered.connect(lambda at: session.cursor.go_to(int(session.current.order[at])))
+        self.mistakes.row_entered.connect(lambda at: self._go_to(int(session.current.listed_mistakes[at])))
+        self.words.row_entered.connect(lambda at: self._go_to(int(session.current.words[at])))
         self.stack.currentChanged.connect(lambda _: self._turn())
         self.setLayout(column(self.controls, self.parts, self.stack, grow=self.stack))
-        self._following = False
         session.changed.connect(self._refill)
         session.notes_changed.connect(self._fill_mistakes)
         session.refused.connect(self._show_controls)
@@ -126,36 +120,19 @@ class Lists(QWidget):
             if len(session.current.order):
                 session.cursor.go_to(int(session.current.order[0]))
 
-        request = session.request or session.current.request
+        request = session.latest_request
         session.show(replace(request, sort=order.lstrip("-"), descending=order.startswith("-")), arrive)
 
-    def _choose_sentence(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._following:
-            self._session.cursor.go_to(int(self._session.current.order[index.row()]))
-
-    def _choose_word(self, index: QModelIndex, rows: Ints) -> None:
-        if index.isValid() and not self._following:
-            word = int(rows[index.row()])
-            if (sentence := int(self._session.current.evaluation.comparison.sentence[word])) >= 0:
-                self._session.cursor.go_to(sentence, word)
-            else:
-                self._session.message.emit(
-                    "This word's sentence is missing from the gold, so it cannot be drawn."
-                )
-
-    def _mark(self, table: TableView, place: int) -> None:
-        self._following = True
-        if place < 0:
-            table.clearSelection()
-        elif table.currentIndex().row() != place or not table.selectionModel().hasSelection():
-            index = table.model().index(place, 0)
-            if not table.viewport().rect().contains(table.visualRect(index).center()):
-                table.scrollTo(index, TableView.ScrollHint.PositionAtCenter)
-            table.setCurrentIndex(index)
-        self._following = False
+    def _go_to(self, word: int) -> None:
+        if (sentence := int(self._session.current.evaluation.comparison.sentence[word])) >= 0:
+            self._session.cursor.go_to(sentence, word)
+        else:
+            self._session.message.emit(
+                "This word's sentence is missing from the gold, so it cannot be drawn."
+            )
 
     def _follow(self) -> None:
-        self._mark(self.sentences, int(self._session.current.rank[self._session.cursor.sentence]))
+        self.sentences.mark(int(self._session.current.rank[self._session.cursor.sentence]))
         self._follow_word()
 
     def _follow_word(self) -> None:
@@ -164,9 +141,9 @@ class Lists(QWidget):
             return
         if table is self.words:
             found = np.flatnonzero(state.words == cursor.word)
-            self._mark(self.words, int(found[0]) if len(found) else -1)
+            self.words.mark(int(found[0]) if len(found) else -1)
             return
         walk = state.walks["mistakes"]
         at = walk.place_of(cursor.word, stops := walk.stops_in(cursor.sentence))
         found = np.flatnonzero(state.listed_mistakes == (-1 if at is None else stops[at]))
-        self._mark(self.mistakes, int(found[0]) if len(found) else -1)
+        self.mistakes.mark(int(found[0]) if len(found) else -1)

@@ -40,7 +40,11 @@ class NotesPanel(Guarded, QWidget):
         self.verdicts.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.verdicts.linkActivated.connect(lambda at: self.followed.emit(Link(self._queries[int(at)])))
         self.edit = Button(
-            "", "Edit the selected note", lambda: annotator.edit(self._uid()), icon="note", look="flat"
+            "",
+            "Edit the selected note",
+            lambda: annotator.edit(self.table.chosen_id),
+            icon="note",
+            look="flat",
         )
         self.delete = Button("", "Delete the selected note (Del)", self._delete, icon="delete", look="flat")
         self.save = Button("", "Save the notes as a table", self.table.save, icon="export", look="flat")
@@ -97,16 +101,12 @@ class NotesPanel(Guarded, QWidget):
         for control in (self.edit, self.delete, self.save):
             control.setEnabled(bool(sheet and sheet.height))
 
-    def _uid(self) -> str:
-        row = self.table.currentIndex().row()
-        return (self.table.sheet.row_id(row) if self.table.sheet and row >= 0 else None) or ""
-
     def _delete(self) -> None:
-        if uid := self._uid():
+        if uid := self.table.chosen_id:
             self._annotator.delete(uid)
 
     def _go(self) -> None:
-        note = self._annotator.find(self._uid())
+        note = self._annotator.find(self.table.chosen_id)
         if place := note and self._session.current.workspace.anchors.place(note):
             self._session.cursor.go_to(place.sentence, place.word)
         else:

@@ -1,6 +1,6 @@
 """The list of gold words that are worth a look."""
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QSignalBlocker
 
 from treeviewer.gui.panels.browsing.list_rows import Entry, EntryList, in_context
 from treeviewer.gui.state.reviewing import Reviewing
@@ -26,18 +26,17 @@ class ReviewList(EntryList):
     def __init__(self, session: Session) -> None:
         review = session.review
         super().__init__("Review", lambda state, place: _entry(review, state, place), lines_below=2)
-        self._session, self._following = session, False
+        self._session = session
         self.set_lines(3, 4)
-        self.selectionModel().currentRowChanged.connect(self._choose)
+        self.row_entered.connect(review.go_to)
         review.changed.connect(self._fill)
         session.cursor.moved.connect(self._follow)
         session.cursor.pointed.connect(self._follow)
 
     def _fill(self) -> None:
         cases, state = self._session.review.cases, self._session.current
-        self._following = True
-        self.entries.fill(state, 0 if cases is None else len(cases))
-        self._following = False
+        with QSignalBlocker(self):
+            self.entries.fill(state, 0 if cases is None else len(cases))
         hint = (
             "Press Esc to clear the query."
             if state.selection.query
@@ -46,13 +45,6 @@ class ReviewList(EntryList):
         self.set_empty_text("" if cases is None or len(cases) else f"Nothing stands out. {hint}")
         self._follow()
 
-    def _choose(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._following:
-            self._session.review.go_to(index.row())
-
     def _follow(self) -> None:
-        if (place := self._session.review.place) is not None and place != self.currentIndex().row():
-            self._following = True
-            self.setCurrentIndex(index := self.entries.index(place, 0))
-            self.scrollTo(index, self.ScrollHint.PositionAtCenter)  # So that the next cases can be seen.
-            self._following = False
+        if (place := self._session.review.place) is not None:
+            self.mark(place, centred=True)  # So that the next cases can be seen.
