@@ -56,7 +56,6 @@ class AnalysisPanel(SheetPanel):
         both.setContentsMargins(GAP, 0, 0, 0)
         for at in (0, 1):
             both.setStretch(at, 1)
-        self.table.keep_rows_named()
         top = tab_row(self.tabs.bar, self.chip, self.chart_button, self.more, self.enlarge)
         self.setLayout(column(top, self.head, self._controls, body, self._foot, grow=body))
         self.setMinimumWidth(300)
