@@ -155,3 +155,12 @@ def test_a_system_without_tags_has_no_scores_for_them(start, tmp_path):
     assert titles & {"UPOS", "CLAS", "MLAS", "BLEX"} == {"CLAS"}
     figures = {row[0]: row[3] for row in user.all_metrics().sheet.cells()}
     assert (figures["UPOS"], figures["MLAS"], figures["LAS"]) == ("n/a", "n/a", user.las)
+
+
+@pytest.mark.slow
+def test_the_palette_names_only_menus_that_list_the_command(start):
+    user = start(sample("english.gold"), sample("english.udpipe"))
+    listed = user.press("Ctrl+K").type("export").dialog.list
+    items = map(listed.topLevelItem, range(listed.topLevelItemCount()))
+    places = {item.text(0): item.text(1) for item in items}
+    assert (places["Report…"], places["Export Listed Gold Sentences as CoNLL-U…"]) == ("Export", "")

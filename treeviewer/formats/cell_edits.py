@@ -13,7 +13,7 @@ from treeviewer.formats.source import Source
 from treeviewer.treebank.treebank import Treebank
 
 AS_CONLLU = (
-    "Export the gold as CoNLL-U (with the command Listed Gold Sentences), and correct that file. Your "
+    "Export the gold as CoNLL-U (with Export Listed Gold Sentences), and correct that file. Your "
     "corrections apply to it too."
 )
 _CONTEXT = 3

@@ -44,8 +44,7 @@ class Menus:
         self._made.append((menu, widget.menuAction()))
         widget.setToolTipsVisible(True)
         for rare in menu.in_palette:
-            if isinstance(rare, Action):  # The window listens for its keys.
-                self._made.append((rare, self._add(self._window, rare)))
+            self._made.append((rare, self._add(self._window, rare)))  # The window listens for its keys.
         if callable(entries := menu.entries):
             widget.aboutToShow.connect(lambda: self._refill(widget, entries(self._window)))
             return
@@ -90,7 +89,11 @@ class Menus:
         self.update()
 
     def commands(
-        self, menus: Iterable[Action | Menu | None] = MENUS, place: tuple[str, ...] = ()
+        self,
+        menus: Iterable[Action | Menu | None] = MENUS,
+        place: tuple[str, ...] = (),
+        *,
+        in_menu: bool = True,
     ) -> Iterator[Command]:
         """All that can be done now."""
         for entry in menus:
@@ -98,10 +101,14 @@ class Menus:
                 continue
             if isinstance(entry, Action):
                 keys = named_keys(next(iter(entry.keys.split()), ""))
-                yield Command(_plain(entry.title), " › ".join(place), keys, partial(self._run, entry))
+                yield Command(
+                    _plain(entry.title), " › ".join(place), keys, partial(self._run, entry), in_menu
+                )
             else:
                 entries = entry.entries(self._window) if callable(entry.entries) else entry.entries
-                yield from self.commands((*entries, *entry.in_palette), (*place, _plain(entry.title)))
+                inside = (*place, _plain(entry.title))
+                yield from self.commands(entries, inside)
+                yield from self.commands(entry.in_palette, inside, in_menu=False)
 
 
 def actions_of(menu: Menu) -> Iterator[Action]:

@@ -87,7 +87,7 @@ class Window(Frame):
         files.notes_touched.connect(annotator.reload_notes)
         for signal in (files.notes_touched, annotator.saved):
             signal.connect(self.recoverer.look_after_loss)
-        answers = {"Add Them": self.recoverer.accept, "Not These": self.recoverer.decline}
+        answers = {"Add": self.recoverer.accept, "Do Not Add": self.recoverer.decline}
         self.recoverer.found.connect(lambda text: self.notes_banner.show_message("found", text, answers))
         for panel in (self.analysis, self.overview, self.metrics, self.bar, self.browser.notes):
             panel.followed.connect(self.follower.follow)

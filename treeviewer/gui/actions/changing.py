@@ -130,7 +130,7 @@ EDIT: list[Action | Menu | None] = [
         is_open,
     ),
 ]
-EDIT_IN_PALETTE: list[Action | Menu] = [
+EDIT_IN_PALETTE = [
     *([] if ON_MAC else [Action("Paste Trees", commands.paste, "Ctrl+V", always)]),
     Action("Highlight Words", lambda w: w.annotator.toggle_highlight(), "H", name="highlight"),
     Action("Caption…", lambda w: w.annotator.set_caption(), "C", name="caption"),

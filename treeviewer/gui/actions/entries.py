@@ -77,5 +77,5 @@ class Menu(Struct, frozen=True):
     """None is a separator. A function fills the menu each time it opens."""
     enabled: Test = always
     optional: bool = False
-    in_palette: "Sequence[Action | Menu]" = ()
+    in_palette: Sequence[Action] = ()
     """Its rarer commands, which only their keys and the command palette run."""

@@ -96,7 +96,7 @@ FILE: list[Action | Menu | None] = [
     None,
     Action("&Quit", lambda w: w.close(), "Ctrl+Q", always),
 ]
-FILE_IN_PALETTE: list[Action | Menu] = [
+FILE_IN_PALETTE = [
     Action(
         "Remove This System", lambda w: w.files.remove_system(), "", lambda w: is_open(w) and has_systems(w)
     ),
@@ -136,15 +136,15 @@ EXPORT: list[Action | Menu | None] = [
         optional=True,
     ),
 ]
-EXPORT_IN_PALETTE: list[Action | Menu] = [
-    Action("Screenshot of the Window…", commands.save_screenshot, "Ctrl+Shift+S", has_files),
-    Action("Analysis Chart…", lambda w: commands.export_analysis(w, chart=True), "", has_scores),
-    Action("Notes…", commands.save_notes),
+EXPORT_IN_PALETTE = [
+    Action("Export a Screenshot…", commands.save_screenshot, "Ctrl+Shift+S", has_files),
+    Action("Export Analysis Chart…", lambda w: commands.export_analysis(w, chart=True), "", has_scores),
+    Action("Export Notes…", commands.save_notes),
     Action("List of Kept Exports…", lambda w: w.keeper.show_list(), "", _keeps_exports),
-    Action("Listed Words…", commands.save_words),
-    Action("Listed Gold Sentences as CoNLL-U…", lambda w: commands.save_sentences(w, predicted=False)),
+    Action("Export Listed Words…", commands.save_words),
+    Action("Export Listed Gold Sentences as CoNLL-U…", lambda w: commands.save_sentences(w, predicted=False)),
     Action(
-        "Listed Predicted Sentences as CoNLL-U…",
+        "Export Listed Predicted Sentences as CoNLL-U…",
         lambda w: commands.save_sentences(w, predicted=True),
         "",
         has_system,

@@ -163,7 +163,7 @@ VIEW: list[Action | Menu | None] = [
     None,
     Menu("T&heme", [_theme(name, title) for name, title in THEMES.items()]),
 ]
-VIEW_IN_PALETTE: list[Action | Menu] = [
+VIEW_IN_PALETTE = [
     Action("Next Layout", commands.next_layout, "L", has_system),
     Action("Zoom In", lambda w: w.diagram.zoom_by(1), "Ctrl++ Ctrl+= +", name="zoom-in"),
     Action("Zoom Out", lambda w: w.diagram.zoom_by(-1), "Ctrl+- -", name="zoom-out"),
@@ -190,7 +190,7 @@ GO: list[Action | Menu | None] = [
     Action("Ran&dom Sample of Mistakes…", lambda w: ask_for_sample(w, w.session), "", has_system),
     Menu("Sa&ved Queries", _saved_queries, has_files),
 ]
-GO_IN_PALETTE: list[Action | Menu] = [
+GO_IN_PALETTE = [
     Action("Next Wrong Arc", lambda w: w.session.cursor.step(1, "errors"), "E", has_system),
     Action("Previous Wrong Arc", lambda w: w.session.cursor.step(-1, "errors"), "Shift+E", has_system),
     Action("Next Match", lambda w: w.session.cursor.step(1, "matches"), "X"),
@@ -200,13 +200,14 @@ GO_IN_PALETTE: list[Action | Menu] = [
     Action("Next System", commands.next_system, "S", has_systems),
     Action("Next Predicate", lambda w: w.diagram.next_predicate(), "V", has_role_file),
     Action("Query", lambda w: w.focus_on(w.toolbar.query), "/ Ctrl+L", has_files),
-    Menu(
-        "Differences in",
-        [
-            Action(title, with_value(lambda w, query: w.session.change(query=query), query))
-            for title, query in _DIFFERENCES.items()
-        ],
-        has_system,
+    *(
+        Action(
+            f"Differences in {title}",
+            with_value(lambda w, to: w.session.change(query=to), query),
+            "",
+            has_system,
+        )
+        for title, query in _DIFFERENCES.items()
     ),
     Action("Search the List", lambda w: w.search_list(), "Ctrl+F"),
     Action("Errors Only", lambda w: w.session.change(errors_only=not _errors_only(w)), "O", has_system),

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from treeviewer.base.errors import TreeviewerError
 from treeviewer.base.records import replace
 from treeviewer.editing.making_corrections import withdraw
-from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets import prompts
 from treeviewer.gui.widgets.common import Chooser
@@ -23,6 +22,7 @@ from treeviewer.project.file import SUFFIX, Setup
 from treeviewer.project.notes import CORRECTION, GOLD_IS_WRONG, KINDS, VERDICTS, Note, Place
 from treeviewer.project.store import ProjectGoneError, Store
 from treeviewer.workspace.naming import stem
+from treeviewer.workspace.sides import GOLD_IS_CORRECT
 from treeviewer.workspace.verdicts import by_mistake, judge, with_arcs
 
 _TARGETS = {
@@ -299,7 +299,7 @@ class Annotator(QObject):
             session.message.emit("A verdict is for a mistake. Press N to go to the next one.")
             return
         if is_case and tag == "parser" and state.evaluation.comparison.right[word]:
-            tag = GOLD_IS_RIGHT
+            tag = GOLD_IS_CORRECT
         latest = session.with_latest_notes()
         rows = state.mistake_rows(word) if state.topic.name == "arcs" else [word]
         if (change := judge(latest, state.evaluation.run.alignment, rows, tag, state.cells_at(word))).notes:

@@ -19,9 +19,11 @@ _ROWS = 12
 class Command(Struct, frozen=True):
     title: str
     place: str
-    """The menus that lead to it."""
+    """The menus that lead to it, or else the menu of related commands. It is searched too."""
     keys: str
     run: Callable[[], object]
+    shows_place: bool = True
+    """False where that menu does not list it."""
 
 
 def matching(commands: Sequence[Command], text: str) -> list[Command]:
@@ -78,7 +80,8 @@ class CommandPalette(Guarded, QDialog):
         self.list.clear()
         self.nothing.setVisible(not self.found)
         for command in self.found:
-            item = QTreeWidgetItem(self.list, [visible(command.title), command.place, command.keys])
+            place = command.place if command.shows_place else ""
+            item = QTreeWidgetItem(self.list, [visible(command.title), place, command.keys])
             item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             for at in (1, 2):
                 item.setForeground(at, soft)

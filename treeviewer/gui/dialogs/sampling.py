@@ -1,4 +1,4 @@
-"""Drawing a seeded random sample of the selected mistakes, to judge them one by one."""
+"""Taking a seeded random sample of the selected mistakes, to judge them one by one."""
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
@@ -20,12 +20,12 @@ def ask_for_sample(parent: QWidget, session: Session) -> None:
     state = session.current
     available = len(state.mistakes.stops(state.selection.rows))
     if not available:
-        session.message.emit("There is no mistake to draw a sample from.")
+        session.message.emit("There is no mistake to take a sample from.")
         return
     size = QSpinBox(minimum=1, maximum=available, value=min(_SIZE, available))
     seed = QSpinBox(minimum=0, maximum=2**31 - 1, value=1)
     about = label(
-        f"Drawn from the {counted(available, 'mistake')} of the "
+        f"Taken from the {counted(available, 'mistake')} of the "
         f"{'selection' if state.selection.query else 'corpus'}. The same seed gives the same sample.",
         wrap=True,
         soft=True,
@@ -37,9 +37,9 @@ def ask_for_sample(parent: QWidget, session: Session) -> None:
             "sample",
             lambda: sample_query(*asked),
             lambda query: session.change(query=query, search="", scope=session.current.subject),
-            step="Drawing a sample",
+            step="Taking a sample",
         )
 
     fields = [("&Mistakes", size), ("&Seed", seed), ("", about)]
     size.selectAll()
-    prompts.present(prompts.Form(parent, "Random Sample", fields, draw, "Draw"))
+    prompts.present(prompts.Form(parent, "Random Sample", fields, draw, "Take Sample"))

@@ -14,7 +14,6 @@ from treeviewer.gui.dialogs.annotating import Annotator
 from treeviewer.gui.dialogs.precedents import show_precedents
 from treeviewer.gui.panels.details import Details
 from treeviewer.gui.state.accounts import Account, account_of, account_of_case
-from treeviewer.gui.state.reviewing import GOLD_IS_RIGHT
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import (
     ElidedLabel,
@@ -31,6 +30,7 @@ from treeviewer.gui.widgets.palette import EDGE, GAP, WIDE
 from treeviewer.project.notes import VERDICTS
 from treeviewer.query.link import Link
 from treeviewer.tables.precedents import brief, in_words
+from treeviewer.workspace.sides import GOLD_IS_CORRECT
 
 _AFTER_PAINT = 0.015  # Seconds. The diagram comes first, and would share the interpreter with this work.
 _ROOM_FOR_KEYS, _ROOM_FOR_TITLES = 1360, 1250
@@ -194,19 +194,17 @@ class MistakeBar(Surface):
         state, word = self._session.current, self._annotator.gold_word()
         wrong = word is not None and bool(state.errors[word] or not state.evaluation.comparison.right[word])
         verdict = None if word is None else state.verdict_on(word)
-        review = self._session.review
+        review, say = self._session.review, state.evaluation.sides.verdict
         is_case = review.place_of(word) is not None
-        verdict = "parser" if is_case and verdict == GOLD_IS_RIGHT else verdict
+        verdict = "parser" if is_case and verdict == GOLD_IS_CORRECT else verdict
         for key, (tag, one) in enumerate(self.verdicts.items(), 1):
-            title = (
-                GOLD_IS_RIGHT if review.is_shown and tag == "parser" else state.evaluation.sides.verdict(tag)
-            )
+            title = say(GOLD_IS_CORRECT if review.is_shown and tag == "parser" else tag)
             one.show_text(title[:24])
             one.explain(f"{title}, for the whole {state.walks['mistakes'].noun} ({key})")
             one.setVisible(review.is_shown or not state.evaluation.is_alone)
             one.setEnabled(wrong or is_case or tag == verdict)
             one.setChecked(tag == verdict)
-        self.own_verdict.show_text(verdict[:20] if verdict and verdict not in VERDICTS else "")
+        self.own_verdict.show_text(say(verdict)[:20] if verdict and verdict not in VERDICTS else "")
         self.own_verdict.setChecked(True)
 
     def _show(self, account: Account) -> None:

@@ -13,9 +13,6 @@ from treeviewer.tables.review import review_gold
 from treeviewer.workspace.corrections import Edits
 from treeviewer.workspace.workspace import Workspace
 
-GOLD_IS_RIGHT = "Gold is right"
-"""The tag in place of "Parser error" on a word that no parser has wrong."""
-
 
 class Reviewing(QObject):
     changed = Signal()

@@ -121,7 +121,7 @@ class TableExportDialog(PreviewDialog):
         with QSignalBlocker(decimals):
             decimals.setRange(-1, MOST_DECIMALS)
             decimals.setValue(-1)
-        decimals.setSpecialValueText("As usual")
+        decimals.setSpecialValueText("2, but unrounded in CSV")
         self.columns = QListWidget()
         self.columns.setMaximumWidth(240)
         self.columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
