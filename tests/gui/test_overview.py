@@ -28,7 +28,7 @@ def folders(tmp_path):
 
 @pytest.fixture
 def read(monkeypatch):
-    """The treebanks that tables have read. Hebrew waits for `gate`."""
+    """The treebanks that tables have read, which leaves out the open one. Hebrew waits for `gate`."""
     names, read_files = type("Read", (list,), {"gate": threading.Event()})(), study.read_files
 
     def counted(inputs):
@@ -59,7 +59,7 @@ def test_a_cell_opens_its_treebank_and_back_finds_the_table_as_it_was(start, fol
     assert window.diagram.isVisible() and window.toolbar.treebank.currentText() == "english"
     user.press("N", "1").query("gold.rel=obl").press("Alt+Left", "Alt+Left")
     assert table.isVisible() and table.sheet is sheet and table.currentIndex().row() == 3
-    assert window.toolbar.system.value() == "a" and sorted(read) == list(LANGUAGES)
+    assert window.toolbar.system.value() == "a" and sorted(read) == ["english", "hebrew"]
     assert user.press("Alt+Right").las == "76.87" and len(user.notes) == 1
 
 
@@ -116,7 +116,7 @@ def test_results_are_kept_until_the_scoring_or_a_file_changes(start, folders, re
     official = table.sheet.cells()
     assert user.press(".").window.overview.table.sheet.cells() != official
     user.press(".")
-    assert table.sheet.cells() == official and len(read) == 6
+    assert table.sheet.cells() == official and sorted(read) == ["english", "english", "hebrew", "hebrew"]
     shutil.copy(sample("hebrew.udpipe-raw"), folders[2] / "hebrew.conllu")
     os.utime(folders[2] / "hebrew.conllu", (1, 1))
     user.press("F5")
