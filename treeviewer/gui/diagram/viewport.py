@@ -103,16 +103,17 @@ class Viewport(Guarded, QAbstractScrollArea):
         self._arrange()
 
     def _arrange(self) -> None:
-        scene = self.scene
+        scene, (width, height) = self.scene, self._room()
         if self.fitting:
-            width, height = self._room()
             largest = 1 if scene.is_folded else _LARGEST_FIT
             self.zoom = min(max(min(width / scene.width, height / scene.height), LEGIBLE), largest)
+        # Two bars that are needed only because of each other would come and go for ever.
+        needs_a_bar = max(scene.width * self.zoom - width, scene.height * self.zoom - height) > _MARGIN + 2
         bars = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar, room_there, size in zip(bars, self.pane_size(), (scene.width, scene.height), strict=True):
             # A scroll bar that would only uncover the margin would hide more than it shows.
             beyond = int(size * self.zoom - room_there)
-            bar.setRange(0, beyond if beyond > _MARGIN else 0)
+            bar.setRange(0, beyond if needs_a_bar and beyond > _MARGIN else 0)
             bar.setPageStep(int(room_there))
         self.viewport().update()
 
