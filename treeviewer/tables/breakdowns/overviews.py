@@ -175,17 +175,10 @@ def cause_sheet(table: WordTable, rows: Mask | None = None) -> Sheet:
     columns = [
         Column("key", "Cause"),
         Column("mistakes", "Mistakes", "count", "Mistakes whose leading word has this cause"),
-        Column(
-            "charged", "Words in mistakes", "count", "All the wrong words of the mistakes with this cause"
-        ),
+        Column("charged", "Words in mistakes", "count", "All the wrong words of these mistakes"),
         points_lost.lost_column("charged_lost", table.comparison),
         Column("wrong", "Words by own cause", "count", "Wrong gold words that have this cause themselves"),
-        Column(
-            "lost",
-            "Lost by own cause",
-            "score",
-            "The points lost on the words that have this cause themselves",
-        ),
+        Column("lost", "Lost by own cause", "score", "The points lost on the words that have this cause"),
         Column(
             "knockon",
             "Knock-on",
