@@ -356,8 +356,8 @@ def try_flags(call, command, line, flags):
         value = "" if options[flag].nargs == 0 else VALUES[flag]
         value = value.get(command, value.get("")) if isinstance(value, dict) else value
         given = f"{flag} {value}".strip()
-        # In these files, the table context-differences has no rows to cut.
-        if f"{given} " in f"{line} " or (flag == "--top" and "context-differences" in line):
+        # In these files, the table context-differences is empty, so it has no rows or columns to cut.
+        if f"{given} " in f"{line} " or (flag in ("--top", "--show") and "context-differences" in line):
             continue
         after, messages = call(command, f"{line} {given}")
         warned = f"{flag} has no effect" in messages
