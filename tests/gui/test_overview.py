@@ -221,7 +221,7 @@ def test_a_long_list_of_wins_gets_more_lines(start, folders):
 
 def test_the_chart_explains_its_dots_and_has_no_idle_switch_in_the_export(start, folders, qtbot):
     user = start(*folders)
-    assert "A dot is a treebank" in user.window.overview.note.text()
+    assert user.window.overview.note.text().startswith("A dot is a treebank, and a vertical line is the mean")
     dialog = user.press("Ctrl+T").dialog
     assert dialog.controls.widgets["signed"].isEnabled()
     user.choose(dialog.format, "pdf")

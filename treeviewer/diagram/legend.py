@@ -82,23 +82,24 @@ def legend(
     panels: Sequence[Panel] = (),
     rows: Sequence[str] = (),
     has_tooltips: bool = False,
+    notice: str = "",
 ) -> Panel:
     """Each entry is a piece of its arc with the shape of its label, so that greyscale loses nothing.
 
     The view is the one that is drawn in the `panels`, with these `rows`. Where there are tooltips, the marks
-    that mean no error are left to them.
+    that mean no error are left to them. A `notice` stands last.
     """
     panel = Panel(height=ROW)
     x = float(MARGIN)
 
-    def add(name: str, sample: float) -> tuple[float, float]:
+    def add(name: str, sample: float, colour: str = "soft") -> tuple[float, float]:
         """Write the name, and tell where its sample starts."""
         nonlocal x
         size = sample + 6 + measure(name, LABEL)
         if x > MARGIN and x + size > width - MARGIN:
             x, panel.height = MARGIN, panel.height + ROW - 4
         left, y = x, panel.height - ROW / 2
-        panel.front.append(text_from(left + sample + 6, y, name, LABEL, "soft", measure))
+        panel.front.append(text_from(left + sample + 6, y, name, LABEL, colour, measure))
         panel.width, x = max(panel.width, left + size + MARGIN), left + size + _BETWEEN
         return left, y
 
@@ -146,6 +147,8 @@ def legend(
     if folded := next(counts, 0):
         left, y = add(view.sides.say("errors folded away"), 18)
         panel.front += count_shapes(folded, left + 9, y, measure)
+    if notice:
+        add(notice, 0, "ink")
     return panel
 
 

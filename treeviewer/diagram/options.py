@@ -83,7 +83,7 @@ class FigureOptions(Struct, frozen=True):
             "a caption to replace the sentence's own caption",
             "Ca&ption",
             metavar="TEXT",
-            hint="The sentence's own caption, if any",
+            hint="The sentence's own",
         ),
     ] = None
     title: Annotated[bool, Option("do not show the names of the trees", "&Title", only_for=_GRAPHICS)] = True

@@ -148,7 +148,7 @@ class Recipe(Struct, frozen=True):
             room = Room(pane / zoom, (height - reserved - 2) / zoom, give, _ROOMY_LEVEL)
             fitted = self._fitted(view, settings, room)
             folding, drawn, panels = fitted.folding, fitted.view, fitted.panels
-            key = _legend(layout.as_drawn(drawn), width, panels, rows_of(drawn, self.rows))
+            key = _legend(layout.as_drawn(drawn), width, panels, rows_of(drawn, self.rows), _notice(fitted))
         scene = Scene(
             panels,
             key,
@@ -183,12 +183,16 @@ def _names_width(view: SentenceView) -> float:
     return min(max(measure("UAS 100.0  LAS 100.0", LABEL), *names), _WIDEST_NAME) + MARGIN
 
 
+def _notice(fitted: Fitted) -> str:
+    return "" if fitted.folding.all_arcs else "Arcs are hidden: F3 makes room, U shows all"
+
+
 def _legend(
-    view: SentenceView, width: float, panels: Sequence[Panel] = (), rows: Sequence[str] = ()
+    view: SentenceView, width: float, panels: Sequence[Panel] = (), rows: Sequence[str] = (), notice: str = ""
 ) -> Panel:
     has_chooser = any(bracket.kind == "predicate" for tree in view.trees for bracket in tree.brackets)
     room = width - CHOOSER_WIDTH if has_chooser else width
-    key = legend(view, room, measure, panels=panels, rows=rows, has_tooltips=True)
+    key = legend(view, room, measure, panels=panels, rows=rows, has_tooltips=True, notice=notice)
     if view.caption:
         key.front.append(text_from(MARGIN, key.height + 8, visible(view.caption), NOTE, "ink", measure))
         key.height += 20

@@ -23,7 +23,7 @@ from treeviewer.tables.opening import opening
 from treeviewer.tables.statement import Statement
 from treeviewer.workspace.evaluation import Evaluation
 
-_WIDEST_TOTAL = 150
+_WIDEST_TOTAL = 200
 _TIGHT, _ROOM_FOR_A_STATEMENT, _ROOMY = 290, 50, 440
 """Heights of the pane."""
 

@@ -56,6 +56,7 @@ class QueryBox(Guarded, QLineEdit):
             self._shown = query
             if self.text().strip() != query:
                 self.setText(query)
+                self.setCursorPosition(0)  # A long query is read from its start.
 
     def _point_at(self, error: QueryError) -> None:
         def units(offset: int) -> int:  # Qt counts in UTF-16.

@@ -162,8 +162,9 @@ class SheetPanel(Surface):
             return sheet.chart_note
         if sheet.chart is None or self.chart.isHidden():
             return sheet.note
-        marks = DOTS_NOTE if sheet.chart.kind == "spread" else sheet.chart.whiskers_note
-        return f"{sheet.note} {marks}".strip()
+        if sheet.chart.kind == "spread":  # It comes first, since the table's note may be long.
+            return f"{DOTS_NOTE} Point at a dot to see its name. {sheet.note}".strip()
+        return f"{sheet.note} {sheet.chart.whiskers_note}".strip()
 
     def _show_note(self, text: str) -> None:
         self.note.setText(text)

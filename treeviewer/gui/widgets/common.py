@@ -276,8 +276,15 @@ class TableView(Guarded, QTableView):
             self.verticalHeader().setDefaultSectionSize(height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        row = self.currentIndex().row() if self.selectionModel().hasSelection() else -1
+        is_new = not event.oldSize().isValid()
+        was_in_view = row >= 0 and (is_new or 0 <= self.rowViewportPosition(row) < event.oldSize().height())
         self._fit_rows()
         super().resizeEvent(event)
+        if was_in_view and self.rowViewportPosition(row) + self.rowHeight(row) > self.viewport().height():
+            left = self.horizontalScrollBar().value()
+            self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+            self.horizontalScrollBar().setValue(left)
 
     def setModel(self, model: QAbstractItemModel | None) -> None:
         super().setModel(model)

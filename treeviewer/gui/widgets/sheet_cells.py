@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from treeviewer.base.text import visible
 from treeviewer.gui.widgets.common import broken, left_to_right, resized
@@ -35,7 +35,7 @@ def example_column(sheet: Sheet | None) -> int | None:
 
 
 class SheetCells(Guarded, QStyledItemDelegate):
-    def __init__(self, view: QWidget) -> None:
+    def __init__(self, view: QAbstractItemView) -> None:
         super().__init__(view)
         self._view = view
         self.show_sheet(None)
@@ -90,7 +90,13 @@ class SheetCells(Guarded, QStyledItemDelegate):
         painter.setFont(font)
         painter.setPen(found["accent" if is_link else "ink"])
         side = LEFT if column.kind == "text" or column.bar else RIGHT
-        painter.drawText(area, side | int(WRAP if column.wraps else Qt.TextFlag.TextDontClip), text)
+        flags = side | int(WRAP if column.wraps else Qt.TextFlag.TextDontClip)
+        if column.kind != "text" and text:
+            number, seen = painter.boundingRect(area, flags, text), QRectF(self._view.viewport().rect())
+            if number.left() < seen.left() or number.right() > seen.right():
+                # The edge of the table would make 12 of 128.
+                area, text = area.intersected(seen), "…"
+        painter.drawText(area, flags, text)
 
     def _paint_bar(self, painter: QPainter, area: QRectF, value: float, column: Column) -> float:
         """Returns where the number starts."""

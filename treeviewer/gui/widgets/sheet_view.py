@@ -1,10 +1,12 @@
 """Any sheet as a table whose numbers can be clicked, copied and saved."""
 
+import math
+import re
 from collections.abc import Collection
 from functools import partial
 from itertools import takewhile
 
-from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -17,7 +19,7 @@ from PySide6.QtWidgets import QMenu
 from treeviewer.base.text import visible
 from treeviewer.gui.state.session import Session
 from treeviewer.gui.widgets.common import TableView, popup_menu
-from treeviewer.gui.widgets.models import DISPLAY, LEFT, RIGHT, RowModel
+from treeviewer.gui.widgets.models import DISPLAY, LEFT, RIGHT, Index, RowModel
 from treeviewer.gui.widgets.saving import copy_table, save_sheet
 from treeviewer.gui.widgets.sheet_cells import (
     BADGES,
@@ -47,10 +49,18 @@ def _is_tested(sheet: Sheet) -> bool:
     return any(column.kind == "p" for column in sheet.columns)
 
 
+def _in_two_lines(title: str) -> str:
+    """Broken between the parts of a name, near its middle."""
+    joints = (joint.end() for joint in re.finditer(r"[-._/ ](?=\w)", title))
+    at = min(joints, key=lambda at: abs(2 * at - len(title)), default=0)
+    return f"{title[:at]}\n{title[at:]}" if at else title
+
+
 class _SheetModel(RowModel):
     sheet: Sheet | None = None
     left_out: Collection[int] = ()
     """The columns for which there is no room. A row's tooltip has them."""
+    breaks_titles = False
 
     def cells(self, row: int) -> list[str]:
         return [self.sheet.text(row, column) for column in self.sheet.columns] if self.sheet else []
@@ -62,7 +72,8 @@ class _SheetModel(RowModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         if orientation == Qt.Orientation.Horizontal:
-            return super().headerData(section, orientation, role)
+            value = super().headerData(section, orientation, role)
+            return _in_two_lines(value) if self.breaks_titles and role == DISPLAY and value else value
         if role != DISPLAY or self.sheet is None or section >= self.sheet.height:
             return None
         name = " · ".join(self.sheet.text(section, column) for column in self.naming_columns[:2])
@@ -90,6 +101,7 @@ class SheetView(TableView):
         self._model = _SheetModel(self)
         self.sorted_by: tuple[str, bool] | None = None
         self._widths: list[int] = []
+        self._widths_under_two_lines: list[int] = []
         self.setModel(self._model)
         self._is_wordy = False
         self._cells = SheetCells(self)
@@ -106,6 +118,22 @@ class SheetView(TableView):
             self.verticalHeader().setVisible(bool(names) and left > PADDING)
 
         self.horizontalScrollBar().valueChanged.connect(scrolled)
+
+    def minimumSizeHint(self) -> QSize:
+        """What stands around the table must leave it two rows."""
+        size, rows = super().minimumSizeHint(), 2 * (self.fontMetrics().height() + 1)
+        return size.expandedTo(QSize(0, self.horizontalHeader().sizeHint().height() + rows))
+
+    def scrollTo(self, index: Index, hint: TableView.ScrollHint = TableView.ScrollHint.EnsureVisible) -> None:
+        super().scrollTo(index, hint)
+        if self.verticalHeader().isVisible():  # The names may have just come, and pushed the cell out again.
+            self.updateGeometries()
+            super().scrollTo(index, hint)
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        super().scrollContentsBy(across, down)
+        if across:  # Other numbers are now at the edges.
+            self.viewport().update()
 
     @property
     def sheet(self) -> Sheet | None:
@@ -130,7 +158,8 @@ class SheetView(TableView):
         model.sheet, model.left_out, self._widths = sheet, (), []
         arrow = " ▾" if descending else " ▴"
         model.headers = [(c.title + arrow if c.key == key else c.title, c.help) for c in columns]
-        model.alignments = [LEFT if column.kind == "text" or column.bar else RIGHT for column in columns]
+        right = RIGHT | int(Qt.TextFlag.TextDontClip)  # A title may reach into its padding.
+        model.alignments = [LEFT if column.kind == "text" or column.bar else right for column in columns]
         self._cells.show_sheet(sheet)
         self._choose_lines()
         model.restart(sheet.height if sheet else 0)
@@ -142,9 +171,16 @@ class SheetView(TableView):
         # A title of few letters can be wider than any number under it.
         longest = [[cells[0], *sorted(cells, key=len)[-4:]] for cells in zip(*rows, strict=True)]
         self._is_wordy = bool(longest) and len(longest[0][-1]) >= _WORDY
-        for column, cells in zip(columns, longest, strict=True):
-            width = min(max(advance(cell[:80]) for cell in cells) + 2, _WIDEST) + 2 * PADDING
-            self._widths.append(max(width, BAR + advance("00.00") + 3 * PADDING) if column.bar else width)
+
+        def width(column: Column, texts: list[str]) -> int:
+            needed = min(max(advance(text[:80]) for text in texts) + 2, _WIDEST) + 2 * PADDING
+            return max(needed, BAR + advance("00.00") + 3 * PADDING) if column.bar else needed
+
+        self._widths = list(map(width, columns, longest))
+        self._widths_under_two_lines = [
+            width(column, [*_in_two_lines(title).split("\n"), *(cell for cell in cells if cell != title)])
+            for column, (title, *cells) in zip(columns, longest, strict=True)
+        ]
         self._spread()
         if keep_place:
             if place >= 0:
@@ -195,12 +231,32 @@ class SheetView(TableView):
             return intervals if self._is_wordy or then_fits else set()
         return {len(sheet.columns) - 1} if self._is_wordy and sheet.columns[-1].detail else set()
 
+    def _narrowed(self, sheet: Sheet, shown: list[int]) -> dict[int, int]:
+        """The widths. Titles, padding and bars give way before a text is cut or the table scrolls."""
+        room, natural = self.viewport().width(), self._widths
+        names_systems = example_column(sheet) is not None and _is_tested(sheet)
+        breaks_titles = names_systems and room - sum(natural[at] for at in shown[1:]) < 2 * _NARROWEST
+        if breaks_titles != self._model.breaks_titles:
+            self._model.breaks_titles = breaks_titles
+            self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(natural) - 1)
+            self.updateGeometry()
+        widths = {at: (self._widths_under_two_lines if breaks_titles else natural)[at] for at in shown}
+        numbers = (at for at in shown if sheet.columns[at].kind != "text")
+        slack = {at: BAR // 2 if sheet.columns[at].bar else PADDING for at in numbers}
+        excess = sum(widths.values()) - room
+        if self._is_wordy and natural[0] > _WIDEST:
+            excess += _WORDY_WIDTH - widths[0]
+        if excess > 0 and (self._is_wordy or excess <= sum(slack.values())):
+            for at, most in slack.items():
+                widths[at] -= min(math.ceil(most * excess / sum(slack.values())), most)
+        return widths
+
     def _spread(self) -> None:
         """Share out spare room. Where room is short, long texts give way to the numbers."""
         if not (self.sheet and self._widths):
             return
         left_out = self._left_out()
-        widths = {at: width for at, width in enumerate(self._widths) if at not in left_out}
+        widths = self._narrowed(self.sheet, [at for at in range(len(self._widths)) if at not in left_out])
         wrapping = [at for at in widths if self.sheet.columns[at].wraps]
         room = self.viewport().width() - sum(width for at, width in widths.items() if at not in wrapping)
         widths |= {at: max(room // len(wrapping), _NARROWEST) for at in wrapping}

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from treeviewer.query.link import Link
 
-DOTS_NOTE = "A dot is a treebank, and a stroke is the mean."
+DOTS_NOTE = "A dot is a treebank, and a vertical line is the mean."
 
 
 class Dot(Struct, frozen=True):
