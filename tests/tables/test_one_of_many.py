@@ -193,3 +193,13 @@ def test_a_gold_folder_alone_is_searched(run, spoilt):
         for row in rows(run("search", files(name)[0], *options))
     ]
     assert "bb.conllu" in printed.err
+
+
+@pytest.mark.parametrize("pool", [False, True])
+def test_python_finds_folders_inside_the_home_folder(tmp_path, monkeypatch, pool):
+    """Messages shorten such a path with ~, which is not a name to open."""
+    shutil.copytree(FAULTS / "first-treebank", tmp_path / "study")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    at_home = treeviewer.compare(*(tmp_path / "study" / folder.name for folder in FOLDERS), pool=pool)
+    assert repr(at_home) == repr(treeviewer.compare(*FOLDERS, pool=pool))

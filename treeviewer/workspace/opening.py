@@ -54,7 +54,7 @@ class Opening(Struct, frozen=True):
 
     @property
     def _folders(self) -> list[str]:
-        return [run if isinstance(run, str) else run.name for run in self.runs]
+        return [run if isinstance(run, str) else run.location for run in self.runs]
 
     def resolve(self, *, gold_folder: bool = False) -> tuple[Inputs, Scoring, Store]:
         """The files and settings, with nothing read yet but a project.
