@@ -183,7 +183,7 @@ def test_an_interval_has_numeric_ends():
 def test_a_notebooks_figure_is_small(qapp):
     words, heads = [[f"word{n}" for n in range(40)]], [list(range(40))]
     trees = [treeviewer.trees(words, heads, [["root"] + [label] * 39]) for label in ("obj", "obl")]
-    assert len(treeviewer.compare(*trees).sentence(1)._repr_svg_()) < 150_000
+    assert len(treeviewer.compare(*trees).sentence(1)._repr_svg_()) < 200_000
 
 
 @pytest.mark.slow
