@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyleOptionViewItem
+from PySide6.QtWidgets import QApplication, QStyleOptionViewItem
 
 from tests.support import sample
 from treeviewer.diagram.shapes import Text
@@ -120,3 +120,18 @@ def test_the_list_shows_the_sentence_that_was_chosen_before_the_window_opened(st
     sentences = window.browser.lists.sentences
     assert 0 <= sentences.rowViewportPosition(8) <= sentences.viewport().height() - sentences.rowHeight(8)
     window.close()
+
+
+def test_a_table_comes_to_rest_at_every_height(user):
+    """Its rows and columns follow the room, which its scroll bars change. That once froze the window."""
+    table, changes, restless = user.window.analysis.table, [], []
+    table.show_sheet(table.sheet.head(4))
+    table.verticalScrollBar().rangeChanged.connect(lambda: changes.append(1))
+    for height in range(100, 220, 2):
+        table.setFixedSize(table.width(), height)
+        for _ in range(6):
+            changes.clear()
+            QApplication.processEvents()
+        if changes:
+            restless.append(height)
+    assert restless == []

@@ -109,6 +109,11 @@ class SheetView(TableView):
         self._is_on_badge = False
         self.clicked.connect(lambda index: self._open(index, of_badge=self._is_on_badge))
         self.horizontalHeader().sectionClicked.connect(self._sort)
+        # The bar always keeps its room. Columns and rows follow the room, and could switch it for ever.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda _, last: bar.setEnabled(last > 0))
 
     def keep_rows_named(self) -> None:
         """Once a wide table's names have scrolled out of view, they stand at its left edge."""
