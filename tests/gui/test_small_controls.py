@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QLineEdit
 
 from tests.support import sample
 from treeviewer.gui.widgets import icons, prompts
+from treeviewer.gui.widgets.common import WrappedLabel
 
 
 def test_a_field_offers_to_be_cleared_only_while_it_has_text(qtbot):
@@ -79,6 +80,17 @@ def test_the_interval_of_two_systems_moves_to_the_tooltip_so_that_p_is_in_view(s
     panel.show_analysis("factors")
     table = user.wait().click(panel.chart_button).window.analysis.table
     interval = next(column for column in table.sheet.columns if column.bounds)
+    for _ in range(10):  # How much room the table needs depends on the fonts.
+        if not table.isColumnHidden(table.sheet.columns.index(interval)):
+            table.setFixedWidth(table.width() - 10)
+            user.wait()
     assert table.isVisible() and table.horizontalScrollBar().maximum() == 0
     assert table.sheet.columns[-1].kind == "p" and not table.isColumnHidden(len(table.sheet.columns) - 1)
     assert table.sheet.text(1, interval) in table.model().help(1, 0)
+
+
+def test_a_wrapped_note_keeps_the_dagger_with_its_meaning(qtbot):
+    qtbot.addWidget(note := WrappedLabel())
+    note.resize(note.fontMetrics().horizontalAdvance("Points of LAS recall lost. † Dif"), 40)
+    note.show_text("Points of LAS recall lost. † Differs at p < 0.05.")
+    assert note.lines == ["Points of LAS recall lost.", "† Differs at p < 0.05."]

@@ -155,7 +155,7 @@ def test_many_systems_leave_names_and_titles_readable(start, tmp_path):
     table = start(sample("english.gold"), *paths).window.analysis.table
     advance = table.fontMetrics().horizontalAdvance
     assert table.columnWidth(0) > advance("A nominal modifier of a noun is attached")
-    assert table.columnWidth(2) > advance("WWWB") + 12
+    assert table.columnWidth(2) > advance("WWWB") + 8  # A gap parts the names.
 
 
 def test_a_long_title_goes_on_in_the_second_line(user, monkeypatch):

@@ -142,7 +142,7 @@ class WrappedLabel(ElidedLabel):
             ]
 
         # Each sentence starts a line, where that takes no more lines.
-        return min(wrapped(*re.split(r"(?<=\.) (?=[A-Z])", self.text())), wrapped(self.text()), key=len)
+        return min(wrapped(*re.split(r"(?<=\.) (?=[A-Z†])", self.text())), wrapped(self.text()), key=len)
 
     def show_text(self, text: str) -> None:
         self.setText(visible(text))
