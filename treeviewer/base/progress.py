@@ -77,16 +77,18 @@ def as_done(jobs: Sequence[Callable[[], T]], step: str) -> Iterator[T]:
         if outer:
             outer(step, done / len(jobs))
 
-    with ExitStack() as stack:
-        with listening(forward):
-            futures = stack.enter_context(in_background(jobs))
-        for future in as_completed(futures):
-            result = future.result()
-            done += 1
-            report(step, done / len(jobs))
-            if watcher := _watcher.get():
-                watcher(result)
-            yield result
+    # The first job runs alone, so that a window can show its result in half the time.
+    for batch in (jobs[:1], jobs[1:]):
+        with ExitStack() as stack:
+            with listening(forward):
+                futures = stack.enter_context(in_background(batch))
+            for future in as_completed(futures):
+                result = future.result()
+                done += 1
+                report(step, done / len(jobs))
+                if watcher := _watcher.get():
+                    watcher(result)
+                yield result
 
 
 def wait_for_readers(seconds: float) -> None:
