@@ -88,7 +88,7 @@ def test_scoring_imports_neither_qt_nor_matplotlib():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "polars" in modules
-    assert not {"PySide6", "matplotlib", "networkx", "scipy"} & set(modules)
+    assert not {"PySide6", "matplotlib", "networkx", "scipy", "rapidfuzz"} & set(modules)
 
 
 @pytest.mark.parametrize(

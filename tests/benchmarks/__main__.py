@@ -154,7 +154,7 @@ def against(folder, other):
             return float(measure([*driver, time.time(), *files], checkout=checkout).output)
 
     commands = {name: partial(printed, name) for name in ("score", "findings")}
-    for size, pairs in ((1, 31), (40, 5)):
+    for size, pairs in ((1, 31), (40, 11)):
         files = [
             enlarged(CORPUS / "en_ewt" / f"{name}.conllu", size, folder)
             for name in ("gold", SYSTEMS["gold tokens"])

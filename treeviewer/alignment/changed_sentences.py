@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from rapidfuzz.distance import Hamming, Indel, LCSseq
 
 from treeviewer.alignment.sentence_matching import Placing
 from treeviewer.base import progress
@@ -86,6 +85,8 @@ class ChangedSentences:
 
     def pairs(self, sentence: int) -> Iterator[tuple[int, int]]:
         """Gold and system words: equal forms, and between those, as many on one side as on the other."""
+        from rapidfuzz.distance import Hamming, Indel, LCSseq
+
         window, span = self.windows[sentence], self._system.treebank.span(sentence)
         if sentence in self._by_position:
             yield from zip(window, span, strict=True)
@@ -125,6 +126,8 @@ class ChangedSentences:
         self._placing.claim(sentence, *self._text_span(window))
 
     def _similarity(self, forms: list[int], window: range) -> float:
+        from rapidfuzz.distance import LCSseq
+
         if not 0 <= window.start < window.stop <= len(self._gold_forms):
             return 0
         if not self._placing.is_free(*self._text_span(window)):

@@ -1,7 +1,6 @@
 """Pairing sentences by their ids and lengths, where the forms are placeholders or are spelled differently."""
 
 import numpy as np
-from rapidfuzz.distance import Indel
 
 from treeviewer.alignment.sentence_matching import Placing
 from treeviewer.base.columns import Ints, codes, ranges
@@ -61,6 +60,8 @@ def paired_by_lengths(placing: Placing, log: ProblemLog) -> dict[int, int]:
 
 def _is_respelled(placing: Placing, pairs: dict[int, int]) -> bool:
     """Whether many forms differ, and yet the files must have the same words."""
+    from rapidfuzz.distance import Indel
+
     gold, system = placing.gold, placing.system
     system_sentences, gold_sentences = np.array(list(pairs.items())).T
     lengths = gold.treebank.lengths[gold_sentences]

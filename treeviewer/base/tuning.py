@@ -1,17 +1,19 @@
 """All tuning of allocators, garbage collector and GIL. Each setting's cost was measured by taking it away.
 
-Only the program calls `tune_process`. In a user's own process, nothing is changed for good.
+The window's tuning for workers is undone when it closes. Only the program itself calls the rest.
 """
 
+import builtins
 import ctypes
 import gc
 import os
 import sys
 from contextlib import suppress
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _SWITCH_INTERVAL = 0.0002
 
+_plain_import = builtins.__import__
 _windows: set[int] = set()
 _before = (True, 0.0)
 
@@ -24,8 +26,17 @@ def tune_process() -> None:
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:100,muzzy_decay_ms:0,narenas:1")
     if sys.platform == "linux":
         with suppress(OSError, AttributeError):  # Only glibc has the function.
+            mallopt = ctypes.CDLL(None).mallopt
             # With a heap for each worker, the window needs 1/10 more memory.
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+            mallopt(_M_ARENA_MAX, 1)
+            # Use the pages of freed arrays again. Without it, a million words take 1/12 more time.
+            mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+            mallopt(_M_TRIM_THRESHOLD, 128 << 20)
+
+
+def remove_import_hook() -> None:
+    """PySide searches each module that is imported after it for `__feature__`, which takes 0.06 s in all."""
+    builtins.__import__ = _plain_import
 
 
 def skip_last_collection() -> None:

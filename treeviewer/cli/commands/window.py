@@ -10,6 +10,7 @@ from pathlib import Path
 
 from treeviewer.base.errors import TreeviewerError, suggestion
 from treeviewer.base.packaged import SAMPLES
+from treeviewer.base.tuning import remove_import_hook
 from treeviewer.cli import options as shared
 from treeviewer.cli import output
 from treeviewer.cli.flags import add_flags
@@ -84,6 +85,11 @@ def _read_early(options: argparse.Namespace) -> list[Read]:
     return [found] if found else []
 
 
+def _import_window() -> None:
+    remove_import_hook()
+    importlib.import_module("treeviewer.gui.application")
+
+
 def run(options: argparse.Namespace) -> int:
     if options.gold:
         warn_of_unread(options, (), {"sample": "starting without files"})
@@ -103,7 +109,7 @@ def run(options: argparse.Namespace) -> int:
     read = [] if options.screenshot else _read_early(options)
     if options.screenshot:
         require_qt()
-    elif problem := display_problem(lambda: importlib.import_module("treeviewer.gui.application")):
+    elif problem := display_problem(_import_window):
         return without_window(options, problem)
     from treeviewer.gui.application import Start, run_window, save_screenshot
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
-from rapidfuzz.distance import Levenshtein
 
 
 class Node(Struct, frozen=True):
@@ -118,6 +117,8 @@ def _by_traversals(first: Node, second: Node) -> int | None:
     A tree mapping is a pairing of nodes that keeps both preorder and postorder. So a cheapest alignment
     of the strings in one order, if it happens to keep the other, is a cheapest tree mapping too.
     """
+    from rapidfuzz.distance import Levenshtein
+
     orders = [[_preorder(tree, mirrored=mirrored) for tree in (first, second)] for mirrored in (False, True)]
     for (first_names, second_names), others in (orders, orders[::-1]):
         first_rank, second_rank = ({name: at for at, name in enumerate(names)} for names in others)
@@ -132,6 +133,8 @@ def _by_traversals(first: Node, second: Node) -> int | None:
 
 
 def _aligned(first: list[int], second: list[int]) -> Iterator[tuple[int, int]]:
+    from rapidfuzz.distance import Levenshtein
+
     for block in Levenshtein.opcodes(first, second):
         if block.tag in ("equal", "replace"):
             yield from zip(

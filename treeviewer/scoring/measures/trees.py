@@ -2,7 +2,6 @@
 
 import numpy as np
 from msgspec import Struct
-from rapidfuzz.distance import Levenshtein
 
 from treeviewer.base import progress
 from treeviewer.base.columns import Ints, Mask, codes, ranges, take
@@ -115,6 +114,8 @@ def _edits(gold: _MeasuredTrees, system: _MeasuredTrees, spans: list[slice]) -> 
 
 def _lineage_loss(gold: _MeasuredTrees, system: _MeasuredTrees, spans: list[slice]) -> float:
     """What the words' leaf-ancestor scores lack to 1, summed."""
+    from rapidfuzz.distance import Levenshtein
+
     step, loss = "Comparing lineages", 0.0
     for done, span in enumerate(progress.track(spans, step)):
         letters: dict[int, str] = {}

@@ -171,7 +171,7 @@ def swapped(changes: Ints, seed: int) -> Ints:
     return moved.T
 
 
-def _heads(rng: np.random.Generator, coins: int) -> Ints:
+def _heads(rng: "np.random.Generator", coins: int) -> Ints:
     """How many of the coins come up heads in each round. For a few, this is numpy's own draw, but faster."""
     if coins > _FEW_COINS:
         return rng.binomial(coins, 0.5, ROUNDS)
