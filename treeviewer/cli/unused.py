@@ -40,5 +40,6 @@ def warn_of_unread(
     options: argparse.Namespace, read: Collection[str], purposes: Mapping[str, str] = PURPOSES
 ) -> None:
     for name, flags in options.given.items():
-        for flag in dict.fromkeys(flags) if name in purposes and name not in read else ():
-            say(f"warning: {flag} has no effect here. It is for {purposes[name]}.")
+        if name in purposes and name not in read:
+            for flag in dict.fromkeys(flags):
+                say(f"warning: {flag} has no effect here. It is for {purposes[name]}.")

@@ -19,6 +19,7 @@ from treeviewer.project.change import Change
 from treeviewer.project.exports import Export, KeptTable
 from treeviewer.project.file import SUFFIX, Setup, is_project
 from treeviewer.project.store import Store
+from treeviewer.scoring.statistics.resampling import SEED
 from treeviewer.tables.catalogue import ANALYSES
 from treeviewer.treebank.problems import ProblemGroup
 from treeviewer.workspace.study import noting_problems
@@ -46,7 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="an option of the table, as in by=distance or metric=UAS; may be repeated",
     )
-    parser.add_argument("--seed", type=shared.natural, help="the random seed for resampling (default: 1)")
+    parser.add_argument(
+        "--seed", type=shared.natural, help=f"the random seed for resampling (default: {SEED})"
+    )
     parser.add_argument(
         "--project",
         type=Path,

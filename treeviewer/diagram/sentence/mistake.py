@@ -3,6 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
+from treeviewer.analysis.mistakes.costs import LEADS
 from treeviewer.analysis.mistakes.fields import same_arc
 from treeviewer.analysis.mistakes.grouping import mistakes_of
 from treeviewer.analysis.mistakes.kinds import kinds_of
@@ -41,7 +42,7 @@ def mistake_at(evaluation: Evaluation, row: int) -> MistakeView | None:
         explain_mistake(evaluation, number),
         evaluation.sides.say(kind_title(kind)),
         int(np.count_nonzero(kinds.number == kinds.number[number])) - 1,
-        unparse(all_of(equals("mistake.kind", kind.name), equals("knockon", "false"))),
+        unparse(all_of(equals("mistake.kind", kind.name), LEADS)),
         [
             name
             for name, other in evaluation.peers.items()

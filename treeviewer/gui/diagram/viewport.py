@@ -108,6 +108,7 @@ class Viewport(Guarded, QAbstractScrollArea):
             largest = 1 if scene.is_folded else _LARGEST_FIT
             self.zoom = min(max(min(width / scene.width, height / scene.height), LEGIBLE), largest)
         # Two bars that are needed only because of each other would come and go for ever.
+        # The 2 pixels allow for rounding, so that a bar which is needed here is also shown below.
         needs_a_bar = max(scene.width * self.zoom - width, scene.height * self.zoom - height) > _MARGIN + 2
         bars = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar, room_there, size in zip(bars, self.pane_size(), (scene.width, scene.height), strict=True):

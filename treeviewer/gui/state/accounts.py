@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
+from treeviewer.analysis.mistakes.costs import LEADS
 from treeviewer.analysis.mistakes.sorting import SORTINGS
 from treeviewer.analysis.review.ranking import Review
 from treeviewer.analysis.training.precedents import Precedents
@@ -86,7 +87,7 @@ def _of_tags(state: ViewState, mistake: MistakeView) -> tuple[str, str]:
     number, by_tag = int(state.mistakes.number[mistake.leader]), SORTINGS["tag"]
     found = by_tag.of(state.evaluation.comparison)
     if (place := found.number[number]) >= 0 and (more := np.count_nonzero(found.number == place) - 1):
-        query = all_of(equals(by_tag.field, found.headings[place].name), equals("knockon", "false"))
+        query = all_of(equals(by_tag.field, found.headings[place].name), LEADS)
         return f"{more:,} more tagged {found.headings[place].labels}", unparse(query)
     return explain_tags(state.evaluation, number), ""
 

@@ -109,7 +109,7 @@ class Session(QObject):
                 state, fault = ViewState(replace(request, query=kept, scope=scope), earlier), error
             if earlier is None or state.scores_key != earlier.scores_key:
                 others = state.workspace.evaluations[1:] if self.looks.also_shown else []
-                # A million words are then shown 0.3 s sooner.
+                # The signature and totals are computed beside the diagram, which helps on large files.
                 with progress.in_background([lambda: (state.evaluation.signature, state.corpus)]) as scores:
                     sentence_view(state.evaluation, 0, others=others)
                     scores[0].result()
